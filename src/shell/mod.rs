@@ -1,0 +1,56 @@
+//! Text to commands: words, working folder, wrappers removed, and whose exit status the line returns.
+//!
+//! Broken input is ordinary. A [`Reading`] holds what was found and what could not be read.
+
+mod command;
+mod word;
+
+use std::path::PathBuf;
+
+pub use command::{Command, Input, Output, Place, Status};
+pub use word::{Part, Word};
+
+/// The longest command line that is read at all.
+pub const MAX_BYTES: usize = 2 << 20;
+/// The deepest nesting of commands inside commands that is read.
+pub const MAX_DEPTH: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Bash,
+    PowerShell,
+}
+
+/// Where a line starts. Every other variable is unknown until the line sets it.
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub cwd: PathBuf,
+    pub home: Option<PathBuf>,
+    pub temp: PathBuf,
+}
+
+#[derive(Debug, Default)]
+pub struct Reading {
+    /// Every command that may run, in the order of running. [`Input`] and [`Part`] index into it.
+    pub commands: Vec<Command>,
+    pub unread: Vec<Unread>,
+}
+
+/// A stretch of text that would run but could not be understood.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Unread {
+    pub text: String,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Syntax,
+    TooLong,
+    TooDeep,
+}
+
+pub fn read(source: &str, _dialect: Dialect, _context: &Context) -> Reading {
+    let unread = vec![Unread { text: source.to_owned(), cause: Cause::Syntax }];
+    Reading { commands: Vec::new(), unread }
+}

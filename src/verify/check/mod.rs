@@ -1,0 +1,115 @@
+//! Which commands are checks, what each covers, and which the project has.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Kind;
+use crate::shell::Reading;
+
+/// One check in a command line. It is stored in ledgers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Check {
+    /// The check alone, as a person would type it again: `pytest -q tests/test_calc.py`.
+    pub command: String,
+    /// The tool that does the work, behind any task runner that could be read: `pytest` for `make test`.
+    pub tool: String,
+    /// What it looks at, strongest first. `make check` can be a test and a lint at once.
+    pub kinds: Vec<Kind>,
+}
+
+impl Check {
+    /// Whether this runs at least everything that `other` does, so that its pass clears `other`'s failure.
+    pub fn includes(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+/// A check and its surroundings in the line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub check: Check,
+    /// Exit status 0 proves that it passed.
+    pub proves: bool,
+    /// It runs behind `&`.
+    pub detached: bool,
+    pub view: View,
+    /// Something earlier in the line may have changed the project's code.
+    pub write_before: bool,
+    /// Something later in the line may change it. A commit does not, nor does saving the check's output.
+    pub write_after: bool,
+    /// A failing status can only be this check's: nothing else in the line that decides it could fail.
+    pub alone: bool,
+}
+
+/// How much of a check's output reaches the tool's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    /// All of it, also through `cat` or `tee`.
+    Whole,
+    /// Its last lines, also from a log file that the line prints afterwards.
+    Tail {
+        lines: usize,
+    },
+    /// Its first lines. Shorter output than that was not cut.
+    Head {
+        lines: usize,
+    },
+    /// Whatever a filter such as `grep` let through.
+    Filtered,
+    Hidden,
+}
+
+/// What a command line means to the gate.
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    pub checks: Vec<Sighting>,
+    /// False only when every command in it is known to leave files alone.
+    pub may_write: bool,
+}
+
+/// How well a check vouches for one changed file. The order is from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Coverage {
+    /// It belongs to another package or language, or its target has no link to the file.
+    Uncertain,
+    /// It runs the file's package.
+    Generic,
+    /// It names the file or its tests.
+    Direct,
+}
+
+/// The project that checks run in. It reads manifests only when a question needs them.
+#[derive(Debug)]
+pub struct Project<'a> {
+    root: &'a Path,
+    named: &'a [String],
+}
+
+impl<'a> Project<'a> {
+    /// `named` holds the checks that the settings list, as shell lines to run at `root`.
+    pub fn new(root: &'a Path, named: &'a [String]) -> Self {
+        Self { root, named }
+    }
+
+    pub fn examine(&self, _reading: &Reading) -> Line {
+        Line { checks: Vec::new(), may_write: true }
+    }
+
+    /// `path` is from the root, with `/`. It may name a deleted file.
+    pub fn coverage(&self, _check: &Check, _path: &str) -> Coverage {
+        Coverage::Generic
+    }
+
+    /// The shell lines that check the whole project from its root: the named ones, or else the detected ones.
+    pub fn checks(&self) -> Vec<String> {
+        self.named.to_vec()
+    }
+
+    /// The shell lines to run from the root for a change to `paths`, tests first. Empty if the project has none.
+    pub fn checks_for(&self, _paths: &[&str]) -> Vec<String> {
+        self.checks()
+    }
+}

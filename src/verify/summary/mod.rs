@@ -1,0 +1,42 @@
+//! What a runner's own output says about its run.
+
+use serde::{Deserialize, Serialize};
+
+/// Totals over every test run in the output.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    pub passed: u32,
+    /// Failures and errors.
+    pub failed: u32,
+    pub skipped: u32,
+    /// Names of failing tests, as far as they were printed: sorted, and the same from run to run.
+    pub failing: Vec<String>,
+    /// The runner named no number of tests, so the counts are of packages or files (`go test`).
+    pub uncounted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Said {
+    /// The runner's closing summary is there, with no failure in it or after it.
+    Passed(Summary),
+    /// Tests failed, or the code did not compile or load. The counts may be partial.
+    Failed(Summary),
+    /// The run ended without running a test.
+    NoTests,
+    /// The command itself was wrong: a missing program, script, target, path or flag.
+    Mistyped,
+    /// No summary, or one that is cut short.
+    Nothing,
+}
+
+/// Reads the output of a test command. The runner is recognised from the text, since `make test` can be any.
+pub fn tests(_output: &str) -> Said {
+    Said::Nothing
+}
+
+/// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.
+/// `tool` is the checker's name, or the task runner's when the checker is unknown.
+pub fn diagnostics(_tool: &str, _output: &str) -> Said {
+    Said::Nothing
+}
