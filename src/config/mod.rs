@@ -1,5 +1,166 @@
-//! Settings: defaults, the user's `config.toml`, the project's `hookbin.toml`, the environment.
+//! Settings, where the last wins: defaults, the user's `config.toml`, the project's `hookbin.toml`, the environment.
 
 mod guard;
+mod source;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::{Table, Value};
 
 pub use guard::{CustomRule, Decision, Guard, Profile};
+pub use source::Source;
+
+use crate::error::{Error, Result};
+use crate::folders;
+use crate::git::Repository;
+
+pub const PROJECT_FILE: &str = "hookbin.toml";
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// How the Stop gate acts on its verdict.
+    pub enforcement: Enforcement,
+    /// How the guard acts. Only the user's own file sets it, since a project cannot loosen the guard.
+    #[serde(skip)]
+    pub guard_enforcement: Enforcement,
+    pub guard: Guard,
+    pub verify: Verify,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Enforcement {
+    #[default]
+    Block,
+    /// Tell the user, and stop nothing.
+    Warn,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Verify {
+    /// Shell lines that must all pass. They are detected from the project when there are none.
+    pub checks: Vec<String>,
+    /// How long `hookbin` lets one check run.
+    pub timeout_secs: u64,
+}
+
+impl Default for Verify {
+    fn default() -> Self {
+        Self { checks: Vec::new(), timeout_secs: 900 }
+    }
+}
+
+/// The settings that could be read, and what was wrong with the rest. A hook goes on with those; a command stops.
+#[derive(Debug, Default)]
+pub struct Loaded {
+    pub settings: Settings,
+    pub faults: Vec<Error>,
+}
+
+impl Loaded {
+    pub fn strict(self) -> Result<Settings> {
+        self.faults.into_iter().next().map_or(Ok(self.settings), Err)
+    }
+}
+
+/// Whether `HOOKBIN=off` has switched the hooks off.
+pub fn switched_off() -> bool {
+    env::var("HOOKBIN").is_ok_and(|value| value.trim().eq_ignore_ascii_case("off"))
+}
+
+/// The nearest `hookbin.toml` from `folder` up to the top of its repository.
+pub fn project_file(folder: &Path) -> Option<PathBuf> {
+    let top = Repository::around(folder).map_or_else(|| folder.to_owned(), |repository| repository.top);
+    let within = folder.ancestors().take_while(|above| above.starts_with(&top));
+    within.map(|above| above.join(PROJECT_FILE)).find(|file| file.is_file())
+}
+
+/// The settings in force in `folder`.
+pub fn load(folder: &Path) -> Loaded {
+    load_with(project_file(folder).map(|file| Source::read(&file)))
+}
+
+/// The user's settings under a project file from anywhere, such as a commit.
+pub fn load_with(project: Option<Result<Source>>) -> Loaded {
+    let user = folders::user_settings().ok().filter(|file| file.exists());
+    layer(user.map(|file| Source::read(&file)), project)
+}
+
+fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>) -> Loaded {
+    let mut faults = Vec::new();
+    let [mut table, project] = [user, project].map(|source| {
+        let (table, fault) = match source {
+            Some(Ok(source)) => source.parse(),
+            unread => (Table::new(), unread.and_then(Result::err)),
+        };
+        faults.extend(fault);
+        table
+    });
+    let (users, projects) = (settings_of(&table), settings_of(&project));
+    merge(&mut table, project);
+    let mut settings = Settings { guard: users.guard, guard_enforcement: users.enforcement, ..settings_of(&table) };
+    settings.guard.tighten(projects.guard);
+    Loaded { settings, faults }
+}
+
+/// [`Source::parse`] has already left out whatever does not fit.
+fn settings_of(table: &Table) -> Settings {
+    table.clone().try_into().unwrap_or_default()
+}
+
+fn merge(lower: &mut Table, upper: Table) {
+    for (key, value) in upper {
+        match (lower.get_mut(&key), value) {
+            (Some(Value::Table(lower)), Value::Table(upper)) => merge(lower, upper),
+            (_, value) => drop(lower.insert(key, value)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn loaded(user: &str, project: &str) -> Loaded {
+        let source = |name: &str, text: &str| Some(Source::new(name.into(), text.as_bytes()));
+        layer(source("config.toml", user), source(PROJECT_FILE, project))
+    }
+
+    fn fault(project: &str) -> String {
+        loaded("", project).strict().unwrap_err().to_string()
+    }
+
+    #[test]
+    fn the_project_wins_key_by_key() {
+        let user = "[verify]\nchecks = ['a']\ntimeout_secs = 5";
+        let verify = loaded(user, "\u{feff}[verify]\r\nchecks = ['b']\r\n").strict().unwrap().verify;
+        assert_eq!((verify.checks, verify.timeout_secs), (vec!["b".to_owned()], 5));
+    }
+
+    #[test]
+    fn a_project_cannot_loosen_the_guard() {
+        let project = "enforcement = 'warn'\n[guard]\nprofile = 'default'\nrules = { 'git.push' = 'off' }";
+        let settings = loaded("[guard]\nprofile = 'strict'", project).strict().unwrap();
+        assert_eq!((settings.enforcement, settings.guard_enforcement), (Enforcement::Warn, Enforcement::Block));
+        assert_eq!(settings.guard.profile, Profile::Strict);
+        assert!(settings.guard.rules.is_empty());
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line_and_the_nearest_word() {
+        assert_eq!(fault("\n[verify]\nChecks = []"), "hookbin.toml:3: unknown key `Checks`; did you mean `checks`?");
+        assert_eq!(fault("enforcement = 'wran'"), "hookbin.toml:1: unknown value `wran`; did you mean `warn`?");
+        assert!(fault("[verify\n").starts_with("hookbin.toml:1: "));
+    }
+
+    #[test]
+    fn a_mistake_costs_only_its_own_key() {
+        let loaded = loaded("[guard]\nprofile = 'strict'\nprofil = 1\n[verify]\nchecks = ['a']", "");
+        assert_eq!((loaded.settings.guard.profile, loaded.faults.len()), (Profile::Strict, 1));
+        assert_eq!(loaded.settings.verify.checks, ["a"]);
+    }
+}

@@ -1,0 +1,41 @@
+//! Colour and alignment. anstream drops the colour off a terminal and under `NO_COLOR`.
+
+use std::fmt::{self, Display};
+
+use anstyle::{AnsiColor, Style};
+
+fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn good(text: impl Display) -> String {
+    paint(AnsiColor::Green.on_default(), text)
+}
+
+pub fn caution(text: impl Display) -> String {
+    paint(AnsiColor::Yellow.on_default(), text)
+}
+
+pub fn bad(text: impl Display) -> String {
+    paint(AnsiColor::Red.on_default().bold(), text)
+}
+
+pub fn strong(text: impl Display) -> String {
+    paint(Style::new().bold(), text)
+}
+
+pub fn dim(text: impl Display) -> String {
+    paint(Style::new().dimmed(), text)
+}
+
+/// Writes `rows` with their columns aligned. Cells may be coloured.
+pub fn table<const N: usize>(f: &mut fmt::Formatter<'_>, rows: impl IntoIterator<Item = [String; N]>) -> fmt::Result {
+    let width = |cell: &str| anstream::adapter::strip_str(cell).map(|part| part.chars().count()).sum::<usize>();
+    let rows: Vec<[String; N]> = rows.into_iter().collect();
+    let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0));
+    for row in &rows {
+        let padded = row.iter().zip(widths).map(|(cell, widest)| cell.clone() + &" ".repeat(widest - width(cell)));
+        writeln!(f, "{}", padded.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! The git CLI, and where a repository keeps its files.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs};
+
+use crate::error::Result;
+use crate::process::{self, Child, Finished};
+
+/// Set when we are started by a git hook. They would point every call at that repository.
+const INHERITED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+
+/// Runs git in one folder. It runs no git hooks, asks no questions and takes no optional locks.
+#[derive(Clone, Debug)]
+pub struct Git {
+    folder: PathBuf,
+    limit: Duration,
+    env: Vec<(&'static str, OsString)>,
+}
+
+impl Git {
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), limit: Duration::from_secs(120), env: Vec::new() }
+    }
+
+    /// Sets the time limit of each call.
+    pub fn within(self, limit: Duration) -> Self {
+        Self { limit, ..self }
+    }
+
+    pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.env.push((name, value.into()));
+        self
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Starts a call, so that several can run side by side.
+    pub fn start(&self, args: &[impl AsRef<OsStr>]) -> Result<Child> {
+        let mut command = Command::new("git");
+        command.current_dir(&self.folder).args(["-c", "core.hooksPath=/dev/null"]).args(args);
+        for name in INHERITED {
+            command.env_remove(name);
+        }
+        command.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_TERMINAL_PROMPT", "0"), ("LC_ALL", "C")]);
+        command.envs(self.env.iter().cloned());
+        let verb = args.first().map(|verb| verb.as_ref().to_string_lossy()).unwrap_or_default();
+        Ok(Child::start(&mut command, self.limit)?.named(format!("git {verb}")))
+    }
+
+    /// A call whose exit status the caller judges.
+    pub fn attempt(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Finished> {
+        let mut child = self.start(args)?;
+        child.feed(input.to_vec());
+        child.finish()
+    }
+
+    pub fn run(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
+        self.attempt(args, b"")?.success()
+    }
+
+    /// What a call prints, without the final line break.
+    pub fn text(&self, args: &[impl AsRef<OsStr>]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.run(args)?).trim_end().to_owned())
+    }
+
+    /// The answer to a question that git gives as exit status 0 or 1.
+    pub fn holds(&self, args: &[impl AsRef<OsStr>]) -> Result<bool> {
+        let finished = self.attempt(args, b"")?;
+        if finished.status.code() == Some(1) { Ok(false) } else { finished.success().map(|_| true) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Repository {
+    /// The top of the working tree.
+    pub top: PathBuf,
+    /// This working tree's own git folder.
+    pub git_dir: PathBuf,
+}
+
+impl Repository {
+    /// The repository that holds `folder`. It looks at the disk and starts no git, so every hook can afford it.
+    pub fn around(folder: &Path) -> Option<Self> {
+        let ceilings = env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
+        let is_ceiling = |above: &Path| above != folder && env::split_paths(&ceilings).any(|ceiling| ceiling == above);
+        folder.ancestors().take_while(|above| !is_ceiling(above)).find_map(Self::at)
+    }
+
+    /// The repository whose top is `top`.
+    pub fn at(top: &Path) -> Option<Self> {
+        let dot_git = top.join(".git");
+        let git_dir = if dot_git.is_dir() {
+            dot_git
+        } else {
+            top.join(process::path_from_bytes(fs::read(&dot_git).ok()?.strip_prefix(b"gitdir:")?.trim_ascii()))
+        };
+        git_dir.join("HEAD").exists().then(|| Self { top: top.to_owned(), git_dir })
+    }
+
+    /// The git folder that all linked working trees share.
+    pub fn common_dir(&self) -> PathBuf {
+        match fs::read(self.git_dir.join("commondir")) {
+            Ok(link) => process::real_path(&self.git_dir.join(process::path_from_bytes(link.trim_ascii()))),
+            Err(_) => self.git_dir.clone(),
+        }
+    }
+
+    /// Where the journals of the loop and of DEO live.
+    pub fn state_dir(&self) -> PathBuf {
+        self.common_dir().join("hookbin")
+    }
+
+    pub fn git(&self) -> Git {
+        Git::new(&self.top)
+    }
+}

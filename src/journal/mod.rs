@@ -1,0 +1,178 @@
+//! Versioned, append-only, locked and redacted JSON Lines.
+//!
+//! The first line names the journal and its format version. Every other line is `{"at": ms, "event": {tag: …}}`.
+//! A line that does not parse was torn by a crash, and costs only itself.
+
+mod backwards;
+mod files;
+mod lock;
+mod redact;
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use files::{digest, write_whole};
+pub use lock::Lock;
+pub use redact::{holds_token, redact};
+
+use crate::clock::Time;
+use crate::error::{At, Error, Result};
+use backwards::Backwards;
+
+/// What one kind of journal holds: an enum with serde's default tagging.
+pub trait Event: Serialize + DeserializeOwned {
+    const JOURNAL: &'static str;
+    const VERSION: u32;
+    /// Whether an append waits for the disk. Money and trust are worth that; a hook's time is not.
+    const DURABLE: bool;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record<E> {
+    pub at: Time,
+    pub event: E,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    journal: String,
+    version: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Journal<E> {
+    path: PathBuf,
+    events: PhantomData<fn() -> E>,
+}
+
+impl<E: Event> Journal<E> {
+    /// The file and its folder are made by the first append.
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, events: PhantomData }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn append(&self, event: E) -> Result<()> {
+        self.lock()?.append(event)
+    }
+
+    /// Keeps other writers out, so that the holder can read, decide and append as one step.
+    pub fn lock(&self) -> Result<Writer<'_, E>> {
+        let open = || OpenOptions::new().read(true).append(true).create(true).open(&self.path);
+        let lock = Lock::wait(files::in_its_folder(&self.path, open)?, &self.path)?;
+        self.check_version(lock.file())?;
+        Ok(Writer { journal: self, lock })
+    }
+
+    /// Every record, oldest first.
+    pub fn read(&self) -> Result<Vec<Record<E>>> {
+        if self.open()?.is_none() {
+            return Ok(Vec::new());
+        }
+        let bytes = fs::read(&self.path).at("read", &self.path)?;
+        Ok(bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+    }
+
+    /// The records whose tag is `wanted`, newest first. It reads no further than it is asked to, and parses no others.
+    pub fn newest(&self, mut wanted: impl FnMut(&str) -> bool) -> Result<impl Iterator<Item = Record<E>>> {
+        let mut lines = self.open()?.map(Backwards::new).transpose().at("read", &self.path)?;
+        Ok(std::iter::from_fn(move || {
+            loop {
+                let line = lines.as_mut()?.previous()?;
+                if tag(line).is_some_and(&mut wanted)
+                    && let Ok(record) = serde_json::from_slice(line)
+                {
+                    return Some(record);
+                }
+            }
+        }))
+    }
+
+    fn open(&self) -> Result<Option<File>> {
+        match File::open(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            opened => {
+                let file = opened.at("read", &self.path)?;
+                self.check_version(&file)?;
+                Ok(Some(file))
+            }
+        }
+    }
+
+    fn check_version(&self, file: &File) -> Result<()> {
+        let mut start = Vec::with_capacity(512);
+        file.take(512).read_to_end(&mut start).at("read", &self.path)?;
+        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        match serde_json::from_slice(first_line) {
+            Ok(Header { version, .. }) if version > E::VERSION => {
+                Err(Error::NewerJournal { path: self.path.clone(), found: version, known: E::VERSION })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A journal with its lock held.
+pub struct Writer<'a, E> {
+    journal: &'a Journal<E>,
+    lock: Lock,
+}
+
+impl<E: Event> Writer<'_, E> {
+    pub fn append(&mut self, event: E) -> Result<()> {
+        self.extend([Record { at: Time::now(), event }])
+    }
+
+    /// Appends records that carry their own times, in one write.
+    pub fn extend(&mut self, records: impl IntoIterator<Item = Record<E>>) -> Result<()> {
+        self.write(records).at("write", &self.journal.path)
+    }
+
+    fn write(&self, records: impl IntoIterator<Item = Record<E>>) -> io::Result<()> {
+        let mut file = self.lock.file();
+        let mut lines = Vec::new();
+        match last_byte(file)? {
+            None => push_line(&mut lines, &Header { journal: E::JOURNAL.to_owned(), version: E::VERSION })?,
+            Some(b'\n') => {}
+            Some(_torn) => lines.push(b'\n'),
+        }
+        for Record { at, event } in records {
+            let mut event = serde_json::to_value(event)?;
+            redact::strings_in(&mut event);
+            push_line(&mut lines, &Record { at, event })?;
+        }
+        file.write_all(&lines)?;
+        if E::DURABLE { file.sync_data() } else { Ok(()) }
+    }
+}
+
+fn push_line(lines: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *lines, value)?;
+    lines.write_all(b"\n")
+}
+
+fn last_byte(mut file: &File) -> io::Result<Option<u8>> {
+    if file.metadata()?.len() == 0 {
+        return Ok(None);
+    }
+    let mut byte = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut byte)?;
+    Ok(Some(byte[0]))
+}
+
+/// An event's tag is the third string of its line, after `"at"` and `"event"`.
+fn tag(line: &[u8]) -> Option<&str> {
+    str::from_utf8(line.split(|&byte| byte == b'"').nth(5)?).ok()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,54 @@
+//! Children with deadlines and process groups, and all else that differs between platforms.
+
+mod child;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use once_cell::sync::Lazy;
+
+pub use child::{Child, Event, Finished};
+pub use platform::{create_private_dir, file_stamp, make_executable, path_from_bytes, real_path, shell};
+
+use crate::error::Result;
+
+static INTERRUPTED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
+
+/// Runs `command` to its end, with `input` on stdin.
+pub fn run(command: &mut Command, input: &[u8], limit: Duration) -> Result<Finished> {
+    let mut child = Child::start(command, limit)?;
+    child.feed(input.to_vec());
+    child.finish()
+}
+
+/// From here on, a signal to stop ends each wait for a child with `Error::Interrupted`, so that callers clean up.
+pub fn catch_interrupts() {
+    for &signal in platform::STOP_SIGNALS {
+        // If this fails the signal keeps its default action, which still stops us.
+        let _ = signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED));
+    }
+}
+
+/// Lets children run again after an interrupt, for the clean-up. Returns whether there was one.
+pub fn acknowledge_interrupt() -> bool {
+    INTERRUPTED.swap(false, Ordering::Relaxed)
+}
+
+fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// The absolute path of `program` on PATH.
+pub fn which(program: &str) -> Option<PathBuf> {
+    let folders = env::var_os("PATH")?;
+    env::split_paths(&folders)
+        .filter(|folder| folder.is_absolute())
+        .find_map(|folder| platform::executable(&folder.join(program)))
+}

@@ -1,0 +1,68 @@
+//! Linux and macOS.
+
+use std::ffi::{OsStr, c_int};
+use std::fs::{self, DirBuilder, Metadata, Permissions};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP];
+
+pub(super) fn own_group(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
+pub(super) fn ask_group_to_stop(id: u32) {
+    signal_group(id, Signal::TERM);
+}
+
+pub(super) fn kill_group(id: u32) {
+    signal_group(id, Signal::KILL);
+}
+
+fn signal_group(id: u32, signal: Signal) {
+    // Group 1 would mean every process that we may signal.
+    if let Some(group) = id.try_into().ok().filter(|&id| id > 1).and_then(Pid::from_raw) {
+        let _ = kill_process_group(group, signal);
+    }
+}
+
+pub(super) fn executable(path: &Path) -> Option<PathBuf> {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0).then(|| path.to_owned())
+}
+
+/// A command that runs one shell line: in bash where there is one, since that is what agents and people write.
+pub fn shell(line: &str) -> Command {
+    let mut command = Command::new(super::which("bash").unwrap_or_else(|| "/bin/sh".into()));
+    command.args(["-c", line]);
+    command
+}
+
+/// Creates `path` and its parents for their owner alone.
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+/// Text that changes whenever the file is written, even if its modification time is put back.
+pub fn file_stamp(file: &Metadata) -> String {
+    format!("{:x}-{:x}-{:x}.{:x}", file.ino(), file.len(), file.ctime(), file.ctime_nsec())
+}
+
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+/// `path` with its symlinks resolved, or as it is when it does not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,89 @@
+//! Small things done to text that people and models wrote.
+
+use std::fs;
+use std::path::Path;
+
+use crate::error::{At, Error, Result};
+
+/// Reads a file that people edit, without its byte order mark and with `\n` line ends.
+pub fn read(path: &Path) -> Result<String> {
+    decode(&fs::read(path).at("read", path)?, path)
+}
+
+/// [`read`], for bytes that came from elsewhere. `path` names them in an error.
+pub fn decode(bytes: &[u8], path: &Path) -> Result<String> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)).collect::<Result<String, _>>().ok()
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).ok().map(str::to_owned),
+    };
+    let text = text.ok_or_else(|| Error::cannot(format!("{} is not UTF-8", path.display()), "Save it as UTF-8."))?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// At most `most` characters, with `…` where the rest was.
+pub fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.to_owned(),
+    }
+}
+
+/// One line of at most `most` characters that cannot steer a terminal.
+pub fn line(text: &str, most: usize) -> String {
+    let text = clip(text.trim(), most).replace(char::is_control, " ");
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A Markdown code span that `text` cannot break out of.
+pub fn code(text: &str) -> String {
+    let text = line(text, 200);
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, gap) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{gap}{text}{gap}{fence}")
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a, b, c and 4 more`.
+pub fn some(items: &[impl AsRef<str>], most: usize) -> String {
+    let shown: Vec<String> = items.iter().take(most).map(|item| line(item.as_ref(), 200)).collect();
+    match items.len() - shown.len() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}
+
+/// The candidate that `word` was most likely meant to be.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    candidates.into_iter().min_by_key(|candidate| strsim::damerau_levenshtein(&word, &candidate.to_lowercase()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_reads_the_same() {
+        let saved: [&[u8]; 4] = [b"a\nb", b"\xEF\xBB\xBFa\r\nb", b"\xFF\xFEa\0\r\0\n\0b\0", b"a\rb"];
+        for bytes in saved {
+            assert_eq!(decode(bytes, Path::new("f")).unwrap(), "a\nb");
+        }
+        assert_eq!(decode(b"caf\xE9", Path::new("f")).unwrap_err().to_string(), "f is not UTF-8");
+    }
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(line("a\n\x1b[31m  b", 20), "a [31m b");
+        assert_eq!(clip("가나다라", 2), "가나…");
+        assert_eq!(code("a `b`"), "`` a `b` ``");
+        assert_eq!(some(&["a", "b", "c"], 2), "a, b and 1 more");
+    }
+}
