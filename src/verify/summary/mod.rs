@@ -1,5 +1,12 @@
 //! What a runner's own output says about its run.
 
+mod counts;
+mod names;
+mod runners;
+mod signs;
+mod tally;
+mod text;
+
 use serde::{Deserialize, Serialize};
 
 /// Totals over every test run in the output.
@@ -13,6 +20,7 @@ pub struct Summary {
     /// Names of failing tests, as far as they were printed: sorted, and the same from run to run.
     pub failing: Vec<String>,
     /// The runner named no number of tests, so the counts are of packages or files (`go test`).
+    /// With `passed` at 0, the ending is clean but does not show whether any test ran.
     pub uncounted: bool,
 }
 
@@ -31,8 +39,10 @@ pub enum Said {
 }
 
 /// Reads the output of a test command. The runner is recognised from the text, since `make test` can be any.
-pub fn tests(_output: &str) -> Said {
-    Said::Nothing
+pub fn tests(output: &str) -> Said {
+    let plain = text::without_escapes(output);
+    let lines = text::lines(&plain);
+    runners::read(&lines).judge(&signs::read(&lines), names::failing(&lines))
 }
 
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.

@@ -1,0 +1,91 @@
+//! The runs seen in an output, and what they come to.
+
+use super::counts::Counts;
+use super::signs::Signs;
+use super::{Said, Summary};
+
+#[derive(Debug, Default)]
+pub struct Tally {
+    totals: Summary,
+    /// The line of the last closing summary.
+    closed_at: Option<usize>,
+    /// Runs that began and never reached their summary.
+    unfinished: u32,
+    /// A run failed without saying how many tests did.
+    broken: bool,
+}
+
+impl Tally {
+    pub fn begin(&mut self) {
+        self.unfinished = self.unfinished.saturating_add(1);
+    }
+
+    /// Records a closing summary.
+    pub fn close(&mut self, at: usize, counts: Counts) {
+        self.add(counts);
+        self.closed_at = Some(at);
+        self.unfinished = self.unfinished.saturating_sub(1);
+    }
+
+    /// Records an ending that shows no failure and no number of tests. `counts` are of packages, if of anything.
+    pub fn close_uncounted(&mut self, at: usize, counts: Counts) {
+        self.close(at, counts);
+        self.totals.uncounted = true;
+    }
+
+    /// Records numbers that do not show by themselves that a run ended well.
+    pub fn add(&mut self, counts: Counts) {
+        self.totals.passed = self.totals.passed.saturating_add(counts.passed());
+        self.totals.failed = self.totals.failed.saturating_add(counts.failed());
+        self.totals.skipped = self.totals.skipped.saturating_add(counts.skipped());
+    }
+
+    pub fn fail_if(&mut self, failed: bool) {
+        self.broken |= failed;
+    }
+
+    pub fn any_passed(&self) -> bool {
+        self.totals.passed > 0
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        let Summary { passed, failed, skipped, uncounted, .. } = other.totals;
+        self.add(Counts { failed: Some(failed), skipped: Some(skipped), ..Counts::passing(passed) });
+        self.totals.uncounted |= uncounted;
+        self.closed_at = self.closed_at.max(other.closed_at);
+        self.unfinished = self.unfinished.saturating_add(other.unfinished);
+        self.broken |= other.broken;
+        self
+    }
+
+    /// Passing tests log errors and retried tests are named as failing, so those count only when no summary follows.
+    pub fn judge(self, signs: &Signs, failing: Vec<(usize, String)>) -> Said {
+        let stands = |at: Option<usize>| at > self.closed_at;
+        let ran = self.any_passed() || self.totals.uncounted;
+        let test_failed = self.totals.failed > 0 || stands(failing.iter().map(|(at, _)| *at).max());
+        let failed = test_failed || self.broken || signs.fatal.is_some() || stands(signs.trouble);
+        let began = self.any_passed() || self.unfinished > 0 || test_failed || signs.trouble.is_some();
+
+        if signs.usage.is_some() && !self.any_passed() && (failed || !ran) || signs.missing.is_some() && !began && !ran
+        {
+            Said::Mistyped
+        } else if signs.empty.is_some() && !ran && !test_failed && !self.broken && signs.fatal.is_none() {
+            Said::NoTests
+        } else if failed || signs.task_failed.is_some() {
+            Said::Failed(Summary { failing: sorted(failing.into_iter().map(|(_, name)| name)), ..self.totals })
+        } else if self.closed_at.is_none() || self.unfinished > 0 || stands(signs.missing.max(signs.usage)) {
+            Said::Nothing
+        } else if ran {
+            Said::Passed(self.totals)
+        } else {
+            Said::NoTests
+        }
+    }
+}
+
+pub fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut names: Vec<_> = names.collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}
