@@ -1,5 +1,6 @@
 //! One program that a line may run, with where it runs and where its input and output go.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use super::Word;
@@ -27,6 +28,14 @@ pub struct Command {
     /// Every file that a redirection opens for writing.
     pub writes: Vec<Word>,
     pub status: Status,
+}
+
+/// The program and its arguments as they were read, without wrappers or redirections.
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path)?;
+        self.args.iter().try_for_each(|arg| write!(f, " {arg}"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,12 +3,18 @@
 //! Broken input is ordinary. A [`Reading`] holds what was found and what could not be read.
 
 mod command;
+mod options;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod walk;
 mod word;
+mod wrapper;
 
 use std::path::PathBuf;
 
 pub use command::{Command, Input, Output, Place, Status};
-pub use word::{Part, Word};
+pub use word::{Part, Word, quote};
 
 /// The longest command line that is read at all.
 pub const MAX_BYTES: usize = 2 << 20;
@@ -50,7 +56,10 @@ pub enum Cause {
     TooDeep,
 }
 
-pub fn read(source: &str, _dialect: Dialect, _context: &Context) -> Reading {
-    let unread = vec![Unread { text: source.to_owned(), cause: Cause::Syntax }];
-    Reading { commands: Vec::new(), unread }
+pub fn read(source: &str, dialect: Dialect, context: &Context) -> Reading {
+    if source.len() > MAX_BYTES {
+        let unread = vec![Unread { text: source.to_owned(), cause: Cause::TooLong }];
+        return Reading { commands: Vec::new(), unread };
+    }
+    walk::read(source, dialect, context)
 }

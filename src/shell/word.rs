@@ -1,5 +1,7 @@
 //! One argument after quoting, braces, `~` and known variables are resolved.
 
+use std::fmt;
+
 /// An unknown value stays a part of its own: it is unknown, never empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
@@ -42,6 +44,108 @@ impl Word {
             }
         }
         text
+    }
+
+    /// Appends a part, joining text to text so that [`Word::literal`] sees one piece.
+    pub fn push(&mut self, part: Part) {
+        match (self.parts.last_mut(), part) {
+            (Some(Part::Text(text)), Part::Text(more)) => text.push_str(&more),
+            (_, Part::Text(text)) if text.is_empty() => {}
+            (_, part) => self.parts.push(part),
+        }
+    }
+
+    pub fn push_str(&mut self, text: &str) {
+        self.push(Part::Text(text.to_owned()));
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        other.parts.iter().for_each(|part| self.push(part.clone()));
+    }
+
+    /// The plain text that the word starts with.
+    pub fn head(&self) -> &str {
+        match self.parts.first() {
+            Some(Part::Text(text)) => text,
+            _ => "",
+        }
+    }
+
+    pub fn strip_prefix(&self, prefix: &str) -> Option<Self> {
+        let mut rest = Self::default();
+        rest.push_str(self.head().strip_prefix(prefix)?);
+        rest.parts.extend(self.parts.iter().skip(usize::from(!self.head().is_empty())).cloned());
+        Some(rest)
+    }
+
+    pub(super) fn join(words: &[Self], separator: &str) -> Self {
+        let mut joined = Self::default();
+        for (index, word) in words.iter().enumerate() {
+            joined.push_str(if index == 0 { "" } else { separator });
+            joined.append(word);
+        }
+        joined
+    }
+
+    /// The word with `value` in place of every `marker`.
+    pub(super) fn replace(&self, marker: &str, value: &Self) -> Self {
+        let mut replaced = Self::default();
+        for part in &self.parts {
+            match part {
+                Part::Text(text) if !marker.is_empty() => {
+                    for (index, piece) in text.split(marker).enumerate() {
+                        if index > 0 {
+                            replaced.append(value);
+                        }
+                        replaced.push_str(piece);
+                    }
+                }
+                _ => replaced.push(part.clone()),
+            }
+        }
+        replaced
+    }
+
+    /// Roughly the bytes that a copy takes.
+    pub(super) fn weight(&self) -> usize {
+        let weigh = |part: &Part| match part {
+            Part::Text(text) | Part::Glob(text) | Part::Variable(text) => text.len(),
+            Part::Output(sources) | Part::Stream(sources) => sources.len() * size_of::<usize>(),
+            Part::Unknown => 0,
+        };
+        8 + self.parts.iter().map(|part| 8 + weigh(part)).sum::<usize>()
+    }
+}
+
+/// Quotes one word for a POSIX shell, leaving it bare when that is safe.
+pub fn quote(text: &str) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || "_-./:,+@%=".contains(c);
+    let is_assignment = text.split_once('=').is_some_and(|(name, _)| !name.starts_with('-'));
+    if !text.is_empty() && text.chars().all(is_safe) && !is_assignment {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+impl fmt::Display for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.parts.is_empty() {
+            return f.write_str("''");
+        }
+        self.parts.iter().try_for_each(|part| match part {
+            Part::Text(text) => f.write_str(&quote(text)),
+            Part::Glob(glob) => f.write_str(glob),
+            Part::Variable(name) => write!(f, "${name}"),
+            Part::Stream(_) => f.write_str("<(…)"),
+            Part::Output(_) | Part::Unknown => f.write_str("$(…)"),
+        })
+    }
+}
+
+impl From<Part> for Word {
+    fn from(part: Part) -> Self {
+        Self { parts: vec![part] }
     }
 }
 

@@ -1,0 +1,195 @@
+//! The builtins that change the shell's folder, variables, options or flow.
+
+use std::mem;
+
+use super::super::options::Options;
+use super::super::syntax::is_name;
+use super::super::{Input, Part, Status, Word};
+use super::Walker;
+use super::outcome::{Outcome, Proof};
+use super::parameter::ARGUMENTS;
+use super::printed::printf;
+use super::state::{State, path_word};
+
+const FOLDER_STACK: &str = "DIRSTACK";
+
+impl Walker<'_> {
+    /// Applies a builtin that was just noted. `before` is the status that it found.
+    pub(super) fn builtin(&mut self, name: &str, args: &[Word], statuses: &[Proof], before: Outcome) {
+        let reached = before.reached();
+        let given =
+            statuses.first().map_or(before, |&if_zero| Outcome { zero: reached.and(if_zero), nonzero: reached });
+        match name {
+            "true" | ":" => self.state.last.nonzero = Proof::Unreachable,
+            "false" => self.state.last.zero = Proof::Unreachable,
+            "exit" => {
+                self.exit(if args.len() > statuses.len() { Outcome::either(reached) } else { given });
+                self.state.last = Outcome::NEVER;
+            }
+            "return" => {
+                if let Some(call) = self.process.calls.last_mut() {
+                    let is_zero = args.first().and_then(Word::literal) == Some("0");
+                    leave(&mut self.state, if is_zero { Outcome::success(reached) } else { given }, &mut call.returns);
+                }
+            }
+            "break" | "continue" => {
+                let levels = args.first().and_then(|arg| arg.literal()?.parse().ok()).unwrap_or(1);
+                let target = self.process.loops.len().saturating_sub(levels);
+                if let Some(jumps) = self.process.loops.get_mut(target) {
+                    leave(&mut self.state, Outcome::success(reached), &mut jumps[usize::from(name == "continue")]);
+                }
+            }
+            "test" => self.compare(args, statuses),
+            "[" => self.compare(args.split_last().map_or(args, |(_, operands)| operands), statuses),
+            "wait" => self.wait(statuses),
+            "cd" | "pushd" | "popd" => self.change_folder(name, Options::leading(args, "").operands.first(), args),
+            "set" => self.set(args),
+            "shift" => {
+                let mut items = self.items(ARGUMENTS);
+                match args.first().map_or(Some(1), |arg| arg.literal()?.parse::<usize>().ok()) {
+                    Some(count) if items.iter().take(count).all(|item| !item.head().is_empty()) => {
+                        items.drain(..count.min(items.len()));
+                    }
+                    _ => items = vec![Part::Unknown.into()],
+                }
+                self.state.set(ARGUMENTS, items.into());
+            }
+            "unset" => args
+                .iter()
+                .filter(|arg| is_name(arg.head()))
+                .for_each(|arg| self.state.set(arg.head(), Vec::new().into())),
+            "read" | "mapfile" | "readarray" => self.read(name, args),
+            "printf" if args.first().is_some_and(|flag| flag.head() == "-v") => {
+                if let [_, variable, rest @ ..] = args {
+                    self.state.set(variable.head(), printf(rest).unwrap_or_else(|| Part::Unknown.into()).into());
+                }
+            }
+            "trap" => {
+                if let [script, _, ..] = Options::leading(args, "").operands
+                    && !args.first().is_some_and(|flag| matches!(flag.head(), "-" | "-p"))
+                {
+                    self.process.traps.push(script.clone());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A test of an exit status against 0 passes on what that status proves.
+    pub(super) fn compare(&mut self, words: &[Word], statuses: &[Proof]) {
+        let ([left, operator, right], [first, _, second, ..]) = (words, statuses) else { return };
+        let if_zero = match (left.literal(), right.literal()) {
+            (_, Some("0")) => *first,
+            (Some("0"), _) => *second,
+            _ => return,
+        };
+        let last = &mut self.state.last;
+        match operator.head() {
+            "-eq" | "=" | "==" => last.zero = last.zero.and(if_zero),
+            "-ne" | "!=" => last.nonzero = last.nonzero.and(if_zero),
+            "-gt" | ">" if right.literal() == Some("0") => last.nonzero = last.nonzero.and(if_zero),
+            _ => {}
+        }
+    }
+
+    fn wait(&mut self, statuses: &[Proof]) {
+        if let Some(&job) = statuses.last() {
+            self.state.last.zero = self.state.last.zero.and(job);
+        } else if !self.scope.detached {
+            for job in mem::take(&mut self.process.jobs) {
+                let commands = self.reading.commands.get_mut(job).unwrap_or_default();
+                commands.iter_mut().for_each(|command| command.status = Status::Masked);
+            }
+        }
+    }
+
+    fn change_folder(&mut self, builtin: &str, operand: Option<&Word>, args: &[Word]) {
+        let here = path_word(self.state.cwd.as_deref());
+        let mut stack = self.state.get(FOLDER_STACK).map(|stack| stack.items.clone()).unwrap_or_default();
+        self.spend(stack.iter().map(Word::weight).sum());
+        let target = match (builtin, operand) {
+            ("popd", None) => stack.pop().unwrap_or_else(|| Part::Unknown.into()),
+            ("cd", None) if args.last().is_some_and(|arg| arg.head() == "-") => self.scalar("OLDPWD"),
+            ("cd", None) => self.scalar("HOME"),
+            ("cd" | "pushd", Some(target)) if !target.head().starts_with('+') => target.clone(),
+            _ => Part::Unknown.into(),
+        };
+        if builtin == "pushd" {
+            stack.push(here.clone());
+        }
+        if builtin != "cd" {
+            self.state.set(FOLDER_STACK, stack.into());
+        }
+        self.state.set("OLDPWD", here.into());
+        self.state.cwd = self.state.folder(&target);
+    }
+
+    fn set(&mut self, args: &[Word]) {
+        let (flags, operands) = self.shell_flags(args);
+        if !operands.is_empty() || flags.contains('-') {
+            self.state.set(ARGUMENTS, operands.to_vec().into());
+        }
+    }
+
+    /// Applies the options that `set` and a shell's command line share. Returns the letters seen, and the operands.
+    pub(super) fn shell_flags<'w>(&mut self, mut args: &'w [Word]) -> (String, &'w [Word]) {
+        let mut seen = String::new();
+        while let Some(flag) = args.first().and_then(Word::literal).filter(|flag| flag.starts_with(['-', '+'])) {
+            args.split_off_first();
+            let on = flag.starts_with('-');
+            match flag {
+                "--" | "-" => return (seen + "-", args),
+                "--rcfile" | "--init-file" => drop(args.split_off_first()),
+                "--command" => seen.push('c'),
+                _ if flag.starts_with("--") => {}
+                _ => {
+                    for letter in flag.chars().skip(1) {
+                        let long =
+                            if matches!(letter, 'o' | 'O') { args.split_off_first().map(Word::head) } else { None };
+                        match (letter, long) {
+                            ('e', _) | (_, Some("errexit")) => self.state.errexit = on,
+                            (_, Some("pipefail")) => self.state.pipefail = on,
+                            _ => seen.push(letter),
+                        }
+                    }
+                }
+            }
+        }
+        (seen, args)
+    }
+
+    fn read(&mut self, builtin: &str, args: &[Word]) {
+        let options =
+            Options::leading(args, if builtin == "read" { "-a -d -i -n -N -p -t -u" } else { "-d -n -O -s -u" });
+        let mut names: Vec<_> = options.operands.iter().chain(options.value("-a")).map(Word::head).collect();
+        if names.is_empty() {
+            names.push(if builtin == "read" { "REPLY" } else { "MAPFILE" });
+        }
+        let item = if options.has("-u") { Part::Unknown.into() } else { self.input_item() };
+        for name in names {
+            if self.spend(item.weight()) {
+                self.state.set(name, item.clone().into());
+            }
+        }
+    }
+
+    /// Stands for any one item that is read from standard input.
+    pub(super) fn input_item(&self) -> Word {
+        match &*self.scope.streams.stdin {
+            Input::Pipe(sources) => Part::Output(sources.clone()).into(),
+            Input::File(Word { parts }) | Input::Text(Word { parts }) => match parts.as_slice() {
+                [Part::Stream(sources) | Part::Output(sources)] => Part::Output(sources.clone()).into(),
+                _ => Part::Unknown.into(),
+            },
+            Input::Inherited => Part::Unknown.into(),
+        }
+    }
+}
+
+/// Jumps away with `outcome`: the state goes on at `target`, and what follows here is not reached.
+fn leave(state: &mut State, outcome: Outcome, target: &mut Option<State>) {
+    let mut leaving = state.with(outcome);
+    target.take().into_iter().for_each(|earlier| leaving.join(earlier));
+    *target = Some(leaving);
+    state.last = Outcome::NEVER;
+}

@@ -1,0 +1,275 @@
+//! Lists, pipelines, conditions and loops.
+
+use std::mem;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::super::options::lists;
+use super::super::syntax::{Link, Node, Token, bare};
+use super::super::{Input, Part, Word};
+use super::outcome::{Outcome, Proof};
+use super::parameter::ARGUMENTS;
+use super::state::{State, Value};
+use super::stream::Sink;
+use super::{Function, NODE_COST, Walker};
+
+/// Past this many commands, a loop's body is read once with an unknown variable.
+const MAX_UNROLLED: usize = 4096;
+/// Commands that are taken to succeed when following values and folders, though never for the exit status.
+const RELIABLE: &str = "cd pushd popd mkdir mktemp export local declare readonly set echo printf pwd touch rm true :";
+
+impl Walker<'_> {
+    pub(super) fn node(&mut self, node: &Node) {
+        if !self.spend(NODE_COST + self.state.variables.len()) {
+            return;
+        }
+        match node {
+            Node::Simple(words) => self.simple(words, &[]),
+            Node::Test(words) => self.bracket_test(words),
+            Node::Redirected(inner, redirects) => match &**inner {
+                Node::Simple(words) => self.simple(words, redirects),
+                _ => self.scoped(|walker| {
+                    walker.redirect(redirects);
+                    walker.node(inner);
+                }),
+            },
+            Node::Pipeline(stages) => self.pipeline(stages),
+            Node::Sequence(nodes) => nodes.iter().for_each(|node| self.node(node)),
+            Node::Chain(first, rest) => self.chain(first, rest),
+            Node::Background(inner) => self.background(inner),
+            Node::Not(inner) => {
+                self.tested(inner);
+                self.state.last = self.state.last.negated();
+            }
+            Node::Subshell(inner) => {
+                self.subshell(|walker| walker.block(inner));
+                self.finish_command();
+            }
+            Node::If { arms, otherwise } => self.conditional(arms, otherwise.as_deref()),
+            Node::While { condition, body } => self.repeat(Some(condition), body),
+            Node::For { name, items, body } => self.each(name, items.as_deref(), body),
+            Node::Case { subject, arms } => self.case(subject, arms),
+            Node::Function { name, body } => {
+                self.functions.insert(name.clone(), Function { body: Arc::clone(body), called: false });
+                self.succeed();
+            }
+            Node::Unread(text, cause) => self.unread(text, *cause),
+        }
+    }
+
+    pub(super) fn block(&mut self, node: &Node) {
+        self.deeper(|walker| walker.node(node));
+    }
+
+    pub(super) fn succeed(&mut self) {
+        self.state.last = Outcome::success(self.state.reached());
+    }
+
+    pub(super) fn finish_command(&mut self) {
+        self.pipe_status.clear();
+        self.pipe_status.push(self.state.last.zero);
+        if self.state.errexit && !self.scope.tested {
+            let failed = mem::replace(&mut self.state.last.nonzero, Proof::Unreachable);
+            self.exit(Outcome::failure(failed));
+        }
+    }
+
+    fn tested(&mut self, node: &Node) {
+        let outer = mem::replace(&mut self.scope.tested, true);
+        self.node(node);
+        self.scope.tested = outer;
+    }
+
+    /// Goes on as if the last command succeeded, and returns the state in which it did not.
+    fn assume_success(&mut self) -> State {
+        let failed = self.state.with(Outcome::failure(self.state.last.nonzero));
+        self.state.last.nonzero = Proof::Unreachable;
+        failed
+    }
+
+    fn pipeline(&mut self, stages: &[Node]) {
+        let entry = self.state.last;
+        let mut statuses = Vec::new();
+        let mut stdin = Rc::clone(&self.scope.streams.stdin);
+        for (index, stage) in stages.iter().enumerate() {
+            let sink = self.new_sink();
+            self.state.last = entry;
+            self.subshell(|walker| {
+                walker.scope.streams.stdin = stdin;
+                if index + 1 < stages.len() {
+                    walker.scope.streams.stdout = Sink::Piped(sink);
+                }
+                walker.node(stage);
+            });
+            statuses.push(self.state.last.zero);
+            stdin = Rc::new(Input::Pipe(self.drain(sink)));
+        }
+        if self.state.pipefail {
+            let zero = statuses.iter().copied().fold(Proof::NOTHING, Proof::and);
+            self.state.last = Outcome { zero, nonzero: entry.reached() };
+        }
+        self.finish_command();
+        self.pipe_status = statuses;
+    }
+
+    fn chain(&mut self, first: &Node, rest: &[(Link, Node)]) {
+        self.tested(first);
+        // The ways on which the links so far were cut short, and whether only reliable commands lead there.
+        let mut skipped = self.state.with(Outcome::NEVER);
+        let mut reliable = is_reliable(first);
+        let mut previous = None;
+        for (index, (link, node)) in rest.iter().enumerate() {
+            if previous.replace(*link).is_some_and(|previous| previous != *link) {
+                let never = self.state.with(Outcome::NEVER);
+                self.rejoin(mem::replace(&mut skipped, never), reliable);
+                reliable = false;
+            }
+            let Outcome { zero, nonzero } = self.state.last;
+            let (taken, other) = match link {
+                Link::And => (Outcome::success(zero), Outcome::failure(nonzero)),
+                Link::Or => (Outcome::failure(nonzero), Outcome::success(zero)),
+            };
+            reliable &= *link == Link::And;
+            if reliable {
+                skipped = self.state.with(other.or(skipped.last));
+            } else {
+                skipped.join(self.state.with(other));
+            }
+            self.state.last = taken;
+            if index + 1 < rest.len() {
+                self.tested(node);
+                reliable &= is_reliable(node);
+            } else {
+                self.node(node);
+            }
+        }
+        self.rejoin(skipped, reliable);
+    }
+
+    fn rejoin(&mut self, skipped: State, reliable: bool) {
+        if reliable {
+            self.state.last = self.state.last.or(skipped.last);
+        } else {
+            self.state.join(skipped);
+        }
+    }
+
+    fn background(&mut self, node: &Node) {
+        let (entry, start) = (self.state.reached(), self.reading.commands.len());
+        self.subshell(|walker| {
+            walker.scope.detached = true;
+            walker.node(node);
+        });
+        self.process.jobs.push(start..self.reading.commands.len());
+        self.state.set("!", Value { if_zero: self.state.last.zero, ..Word::from(Part::Unknown).into() });
+        self.state.last = Outcome::success(entry);
+    }
+
+    fn conditional(&mut self, arms: &[(Node, Node)], otherwise: Option<&Node>) {
+        let mut after = self.state.with(Outcome::NEVER);
+        for (condition, body) in arms {
+            self.deeper(|walker| walker.tested(condition));
+            let failed = self.assume_success();
+            self.block(body);
+            after.join(mem::replace(&mut self.state, failed));
+        }
+        match otherwise {
+            Some(body) => self.block(body),
+            None => self.succeed(),
+        }
+        self.state.join(after);
+    }
+
+    fn case(&mut self, subject: &Token, arms: &[(Vec<Token>, Node)]) {
+        let if_zero = self.if_zero(subject);
+        self.word(subject);
+        self.succeed();
+        let entry = self.state.clone();
+        let has_default = arms.iter().flat_map(|(patterns, _)| patterns).any(|pattern| bare(pattern) == Some("*"));
+        let mut after = if has_default { entry.with(Outcome::NEVER) } else { entry.clone() };
+        for (patterns, body) in arms {
+            self.state = entry.clone();
+            self.words(patterns);
+            if patterns.iter().all(|pattern| bare(pattern) == Some("0")) {
+                self.state.last = Outcome::success(entry.reached().and(if_zero));
+            }
+            self.block(body);
+            after.join(self.state.clone());
+        }
+        self.state = after;
+    }
+
+    fn each(&mut self, name: &str, items: Option<&[Token]>, body: &Node) {
+        let mut items = match items {
+            Some(items) => self.words(items),
+            None => self.items(ARGUMENTS),
+        };
+        if items.len() > 1 && self.reading.commands.len() + items.len() > MAX_UNROLLED {
+            items = vec![Part::Unknown.into()];
+        }
+        self.succeed();
+        let mut broken = self.state.with(Outcome::NEVER);
+        for item in items {
+            let is_one = item.parts.iter().all(|part| matches!(part, Part::Text(_) | Part::Glob(_)));
+            self.state.set(name, item.into());
+            if is_one {
+                self.iteration(body, &mut broken);
+            } else {
+                self.repeat(None, body);
+            }
+        }
+        self.state.join(broken);
+    }
+
+    /// A body that runs any number of times. If a round changes what the next one starts from, it is read again.
+    fn repeat(&mut self, condition: Option<&Node>, body: &Node) {
+        let (commands, unread) = (self.reading.commands.len(), self.reading.unread.len());
+        for is_final in [false, true] {
+            let entry = self.state.clone();
+            let mut after = match condition {
+                Some(condition) => {
+                    self.deeper(|walker| walker.tested(condition));
+                    let ended = self.assume_success();
+                    ended.with(Outcome::success(ended.reached()))
+                }
+                None => entry.with(Outcome::success(entry.reached())),
+            };
+            self.iteration(body, &mut after);
+            if is_final || commands > MAX_UNROLLED || !self.state.contradicts(&entry) {
+                // The loop only ends through its condition, so what that proves still holds.
+                let proven = after.reached();
+                self.state.last =
+                    Outcome { zero: self.state.last.zero.and(proven), nonzero: self.state.last.nonzero.and(proven) };
+                self.state.join(after);
+                return;
+            }
+            self.state.join(entry.clone());
+            self.state.last = entry.last;
+            self.reading.commands.truncate(commands);
+            self.reading.unread.truncate(unread);
+            for sink in self.scope.streams.sinks() {
+                let sources = &mut self.sinks[sink];
+                sources.truncate(sources.partition_point(|&index| index < commands));
+            }
+        }
+    }
+
+    fn iteration(&mut self, body: &Node, broken: &mut State) {
+        self.process.loops.push([None, None]);
+        self.block(body);
+        let [breaks, continues] = self.process.loops.pop().unwrap_or_default();
+        breaks.into_iter().for_each(|state| broken.join(state));
+        continues.into_iter().for_each(|state| self.state.join(state));
+    }
+}
+
+fn is_reliable(node: &Node) -> bool {
+    match node {
+        Node::Simple(words) => {
+            let mut rest = words.iter().skip_while(|word| super::simple::is_assignment(word));
+            rest.next().is_none_or(|program| bare(program).is_some_and(|program| lists(RELIABLE, program)))
+        }
+        Node::Redirected(inner, _) => is_reliable(inner),
+        _ => false,
+    }
+}

@@ -1,0 +1,237 @@
+//! Words as written to words as a program gets them: `~`, substitutions, splitting and globs.
+
+use super::super::syntax::{Node, Piece, Token};
+use super::super::{Part, Word};
+use super::stream::Sink;
+use super::{Walker, brace};
+
+/// Holes are written as characters of this private-use plane.
+const FIRST_HOLE: u32 = 0xF_0000;
+const MAX_HOLES: usize = 0xFFF0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quoting {
+    /// Values are split at blanks, and globs are live.
+    Unquoted,
+    Quoted,
+}
+
+#[derive(Default)]
+pub struct Fields {
+    done: Vec<Word>,
+    current: Option<Word>,
+}
+
+impl Fields {
+    fn word(&mut self) -> &mut Word {
+        self.current.get_or_insert_default()
+    }
+
+    pub fn split(&mut self) {
+        self.done.extend(self.current.take());
+    }
+
+    pub fn push(&mut self, value: &Word, quoting: Quoting) {
+        if quoting == Quoting::Quoted {
+            return self.word().append(value);
+        }
+        for part in &value.parts {
+            let Part::Text(text) = part else {
+                self.word().push(part.clone());
+                continue;
+            };
+            for (index, field) in text.split([' ', '\t', '\n']).enumerate() {
+                if index > 0 {
+                    self.split();
+                }
+                self.push_pattern(field);
+            }
+        }
+    }
+
+    fn push_pattern(&mut self, mut text: &str) {
+        while let Some((before, glob, after)) = first_glob(text) {
+            self.word().push_str(before);
+            self.word().push(Part::Glob(glob.to_owned()));
+            text = after;
+        }
+        if !text.is_empty() {
+            self.word().push_str(text);
+        }
+    }
+
+    fn finish(mut self) -> Vec<Word> {
+        self.split();
+        self.done
+    }
+}
+
+fn first_glob(text: &str) -> Option<(&str, &str, &str)> {
+    const MAX_GROUP: usize = 256;
+    let bytes = text.as_bytes();
+    bytes.iter().enumerate().find_map(|(at, byte)| {
+        let rest = &bytes[at..];
+        let through = |close: u8| Some(rest.iter().take(MAX_GROUP).skip(2).position(|&byte| byte == close)? + 3);
+        let length = match byte {
+            b'*' | b'?' | b'+' | b'@' | b'!' if rest.get(1) == Some(&b'(') => through(b')')?,
+            b'*' => rest.iter().take_while(|&&byte| byte == b'*').count(),
+            b'?' => 1,
+            b'[' => through(b']')?,
+            _ => return None,
+        };
+        Some((text.get(..at)?, text.get(at..at + length)?, text.get(at + length..)?))
+    })
+}
+
+impl Walker<'_> {
+    pub(super) fn words(&mut self, tokens: &[Token]) -> Vec<Word> {
+        let mut fields = Fields::default();
+        for token in tokens {
+            if !brace::applies(token) {
+                self.expand(token, Quoting::Unquoted, &mut fields);
+            } else if let Some(tokens) = self.braces(token) {
+                for token in &tokens {
+                    self.expand(token, Quoting::Unquoted, &mut fields);
+                    fields.split();
+                }
+            } else {
+                self.word(token);
+                fields.push(&Part::Unknown.into(), Quoting::Quoted);
+            }
+            fields.split();
+        }
+        fields.finish()
+    }
+
+    fn braces(&mut self, token: &Token) -> Option<Vec<Token>> {
+        const COST_OF_GIVING_UP: usize = 1 << 20;
+        let is_small = |piece: &Piece| match piece {
+            Piece::Quoted(text) => text.len() < 4096,
+            _ => true,
+        };
+        let tokens = (self.fuel > 0 && token.iter().all(is_small)).then(|| brace::expand(token)).flatten();
+        self.spend(tokens.as_ref().map_or(COST_OF_GIVING_UP, |tokens| tokens.len() * 64));
+        tokens
+    }
+
+    /// One word, neither split nor matched against files, as in an assignment.
+    pub(super) fn word(&mut self, token: &[Piece]) -> Word {
+        let mut fields = Fields::default();
+        self.expand(token, Quoting::Quoted, &mut fields);
+        Word::join(&fields.finish(), " ")
+    }
+
+    pub(super) fn path(&mut self, token: &Token) -> Word {
+        Word::join(&self.words(std::slice::from_ref(token)), " ")
+    }
+
+    pub(super) fn expand(&mut self, token: &[Piece], quoting: Quoting, fields: &mut Fields) {
+        let mut rest = token;
+        if let [Piece::Bare(text), others @ ..] = token
+            && let Some((folder, after)) = self.tilde(text, others.is_empty())
+        {
+            fields.push(&folder, Quoting::Quoted);
+            fields.push(&self.restore(after), quoting);
+            rest = others;
+        }
+        rest.iter().for_each(|piece| self.piece(piece, quoting, fields));
+    }
+
+    fn tilde<'t>(&mut self, text: &'t str, is_whole: bool) -> Option<(Word, &'t str)> {
+        let rest = text.strip_prefix('~')?;
+        let (user, after) = rest.split_at_checked(rest.find('/').or(is_whole.then_some(rest.len()))?)?;
+        let folder = match user {
+            "" => self.scalar("HOME"),
+            "+" => self.scalar("PWD"),
+            "-" => self.scalar("OLDPWD"),
+            _ => Part::Unknown.into(),
+        };
+        Some((folder, after))
+    }
+
+    fn piece(&mut self, piece: &Piece, quoting: Quoting, fields: &mut Fields) {
+        if !self.spend(1) {
+            return fields.push(&Part::Unknown.into(), quoting);
+        }
+        let (value, quoting) = match piece {
+            Piece::Bare(text) => (self.restore(text), quoting),
+            Piece::Quoted(text) => (self.restore(text), Quoting::Quoted),
+            Piece::Double(pieces) if pieces.is_empty() => (Word::default(), Quoting::Quoted),
+            Piece::Double(pieces) => return pieces.iter().for_each(|piece| self.piece(piece, Quoting::Quoted, fields)),
+            Piece::Parameter(parameter) => return self.deeper(|walker| walker.parameter(parameter, quoting, fields)),
+            Piece::Substitution(script) => (self.substitute(script), quoting),
+            Piece::ProcessIn(script) => {
+                let last = self.state.last;
+                let sources = self.capture(script);
+                self.state.last = last;
+                (Part::Stream(sources).into(), quoting)
+            }
+            Piece::ProcessOut(script) => {
+                self.aside(|walker| walker.block(script));
+                (Part::Stream(Vec::new()).into(), quoting)
+            }
+            Piece::Arithmetic(token) => {
+                self.word(token);
+                (Part::Unknown.into(), quoting)
+            }
+            Piece::Array(tokens) | Piece::Test(tokens) => (Word::join(&self.words(tokens), " "), Quoting::Quoted),
+        };
+        self.spend(value.weight());
+        fields.push(&value, quoting);
+    }
+
+    fn substitute(&mut self, script: &Node) -> Word {
+        let sources = self.capture(script);
+        let Some(mut printed) = self.printed(&sources) else { return Part::Output(sources).into() };
+        if let Some(Part::Text(text)) = printed.parts.last_mut() {
+            text.truncate(text.trim_end_matches('\n').len());
+        }
+        printed.parts.retain(|part| !matches!(part, Part::Text(text) if text.is_empty()));
+        printed
+    }
+
+    /// Walks a substitution, and returns the commands whose output it takes.
+    fn capture(&mut self, script: &Node) -> Vec<usize> {
+        let sink = self.new_sink();
+        self.subshell(|walker| {
+            walker.scope.streams.stdout = Sink::Captured(sink);
+            walker.state.errexit = false;
+            walker.block(script);
+        });
+        self.drain(sink)
+    }
+
+    /// The word as code for `eval`, `bash -c` and the like. Each unknown part becomes one character, a hole, which
+    /// survives any quoting and which [`Walker::restore`] turns back.
+    pub(super) fn embed(&mut self, word: &Word) -> String {
+        let mut source = String::new();
+        for part in &word.parts {
+            match part {
+                Part::Text(text) | Part::Glob(text) => source.push_str(text),
+                _ => {
+                    source.extend(char::from_u32(FIRST_HOLE + self.holes.len() as u32));
+                    if self.holes.len() < MAX_HOLES {
+                        self.holes.push(part.clone());
+                    }
+                }
+            }
+        }
+        source
+    }
+
+    pub(super) fn restore(&self, text: &str) -> Word {
+        let mut word = Word::default();
+        let is_hole = |c: char| u32::from(c) >= FIRST_HOLE;
+        if self.holes.is_empty() {
+            word.push_str(text);
+            return word;
+        }
+        for run in text.split_inclusive(is_hole) {
+            word.push_str(run.trim_end_matches(is_hole));
+            if let Some(hole) = run.chars().next_back().and_then(|c| u32::from(c).checked_sub(FIRST_HOLE)) {
+                word.push(self.holes.get(hole as usize).cloned().unwrap_or(Part::Unknown));
+            }
+        }
+        word
+    }
+}

@@ -1,0 +1,189 @@
+//! Sees through wrappers, shells and `eval` to the commands that they start.
+
+use std::rc::Rc;
+
+use super::super::options::{Options, lists};
+use super::super::wrapper::{self, Inner, Unwrapped};
+use super::super::{Cause, Dialect, MAX_DEPTH, Part, Place, Status, Word};
+use super::Walker;
+use super::outcome::{Outcome, Proof};
+use super::parameter::ARGUMENTS;
+
+const SHELLS: &str = "sh bash zsh dash ash ksh mksh fish";
+/// Wrappers whose command runs in this very shell.
+const IN_PROCESS: &str = "command builtin time noglob nocorrect";
+
+impl Walker<'_> {
+    /// `statuses` says what each argument proves if it is 0.
+    pub(super) fn run(&mut self, words: &[Word], statuses: &[Proof]) {
+        let Some((path, args)) = words.split_first() else { return };
+        if self.depth > MAX_DEPTH {
+            return self.unread(&Word::join(words, " ").text(), Cause::TooDeep);
+        }
+        let program = program_name(path);
+        let was_seen_through = match program.as_str() {
+            "eval" => self.eval(args),
+            "source" | "." => self.source_stream(args),
+            "xargs" => self.xargs(args),
+            "parallel" => self.parallel(args),
+            shell if lists(SHELLS, shell) => self.shell(shell, args),
+            _ => self.wrapper(&program, args),
+        };
+        if was_seen_through {
+            return;
+        }
+        let before = self.state.last;
+        let index = self.emit(&program, path, args);
+        match program.as_str() {
+            "find" | "gfind" => self.find_actions(index, args),
+            "fd" | "fdfind" => self.fd_action(index, args),
+            _ => self.builtin(&program, args, statuses, before),
+        }
+    }
+
+    /// Walks what `wrapper` starts, as a process of its own.
+    pub(super) fn inside(&mut self, wrapper: &str, walk: impl FnOnce(&mut Self)) {
+        self.subshell(|walker| {
+            walker.scope.wrappers.push(wrapper.to_owned());
+            walk(walker);
+        });
+    }
+
+    pub(super) fn run_inner(&mut self, words: &[Word]) {
+        if self.spend(words.iter().map(Word::weight).sum()) {
+            self.deeper(|walker| walker.run(words, &[]));
+        }
+    }
+
+    fn wrapper(&mut self, program: &str, args: &[Word]) -> bool {
+        let with_shell;
+        let mut unwrapped = wrapper::unwrap(program, args);
+        if unwrapped.is_none() && lists("ssh sudo", program) && self.input_text().is_some() {
+            // With no command of their own, these hand their input to a shell.
+            with_shell = [args, &["sh".into()]].concat();
+            unwrapped = wrapper::unwrap(program, &with_shell);
+        }
+        let Some(unwrapped) = unwrapped else { return false };
+        let (entry, status) = (self.state.reached(), unwrapped.status);
+        if lists(IN_PROCESS, program) {
+            self.scoped(|walker| {
+                walker.scope.wrappers.push(program.to_owned());
+                walker.enter(unwrapped);
+            });
+        } else {
+            self.inside(program, |walker| walker.enter(unwrapped));
+        }
+        if status != Status::Decides {
+            self.state.last = Outcome::either(entry);
+        }
+        if program == "exec" {
+            self.exit(self.state.last);
+            self.state.last = Outcome::NEVER;
+        }
+        true
+    }
+
+    fn enter(&mut self, Unwrapped { inner, env, chdir, package, place, status }: Unwrapped) {
+        if place != Place::Here {
+            self.scope.place = place;
+            self.scope.env.clear();
+            self.state.cwd = None;
+            self.state.variables = Rc::default();
+        }
+        if let Some(folder) = chdir {
+            self.state.cwd = self.state.folder(&folder);
+        }
+        self.scope.env.extend(env.into_iter().map(|(name, value)| (name, Rc::new(value))));
+        self.scope.package = package.or(self.scope.package.take());
+        self.scope.detached |= status == Status::Detached;
+        match inner {
+            Inner::Arguments(words) => self.run_inner(&words),
+            Inner::Script(script) => {
+                self.start_shell();
+                self.code(&script, Dialect::Bash);
+            }
+        }
+    }
+
+    /// A new shell has its own options, and only the exported variables.
+    pub(super) fn start_shell(&mut self) {
+        (self.state.errexit, self.state.pipefail, self.scope.tested) = (false, false, false);
+        Rc::make_mut(&mut self.state.variables).retain(|_, value| value.exported);
+        for (name, value) in &self.scope.env {
+            self.state.export(name, Word::clone(value));
+        }
+        self.succeed();
+    }
+
+    pub(super) fn code(&mut self, script: &Word, dialect: Dialect) {
+        let source = self.embed(script);
+        self.source(&source, dialect);
+    }
+
+    /// A shell whose script is unknown, such as a file or a download, stays a command.
+    fn shell(&mut self, shell: &str, args: &[Word]) -> bool {
+        let entry = self.state.clone();
+        let (flags, operands) = self.shell_flags(args);
+        self.state = entry;
+        let from_input = !flags.contains('c') && (operands.is_empty() || flags.contains('s'));
+        let (script, arguments) = match operands.first() {
+            _ if from_input => (self.input_text(), operands),
+            Some(script) if flags.contains('c') => (Some(script.clone()), operands.get(2..).unwrap_or_default()),
+            file => (file.and_then(|file| self.stream_text(file)), operands.get(1..).unwrap_or_default()),
+        };
+        let Some(script) = script.filter(|script| is_readable(script) && !flags.contains('n')) else { return false };
+        self.inside(shell, |walker| {
+            walker.start_shell();
+            walker.shell_flags(args);
+            walker.state.set(ARGUMENTS, arguments.to_vec().into());
+            if from_input {
+                walker.scope.streams.stdin = Rc::default();
+            } else if let Some(name) = operands.get(1) {
+                walker.state.set("0", name.clone().into());
+            }
+            walker.code(&script, Dialect::Bash);
+        });
+        true
+    }
+
+    fn eval(&mut self, args: &[Word]) -> bool {
+        let script = Word::join(Options::leading(args, "").operands, " ");
+        self.in_this_shell("eval", Some(script))
+    }
+
+    fn source_stream(&mut self, args: &[Word]) -> bool {
+        let script = match args.first() {
+            Some(file) if file.literal() == Some("/dev/stdin") => self.input_text(),
+            file => file.and_then(|file| self.stream_text(file)),
+        };
+        self.in_this_shell("source", script)
+    }
+
+    fn in_this_shell(&mut self, builtin: &str, script: Option<Word>) -> bool {
+        let Some(script) = script.filter(is_readable) else { return false };
+        self.scoped(|walker| {
+            walker.scope.wrappers.push(builtin.to_owned());
+            walker.code(&script, Dialect::Bash);
+        });
+        true
+    }
+}
+
+pub fn is_readable(script: &Word) -> bool {
+    script.parts.iter().any(|part| matches!(part, Part::Text(text) if !text.trim().is_empty()))
+}
+
+/// The name without its folder, `.exe` or `@version`. An unknown folder does not hide it.
+fn program_name(path: &Word) -> String {
+    let name = match path.parts.as_slice() {
+        [Part::Text(text)] => text,
+        [.., Part::Text(text)] if text.contains('/') => text,
+        _ => return String::new(),
+    };
+    let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let name = name.split_once('@').filter(|(bare, _)| !bare.is_empty()).map_or(name, |(bare, _)| bare);
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if lists("exe cmd", &extension.to_ascii_lowercase()) => stem.to_lowercase(),
+        _ => name.to_owned(),
+    }
+}

@@ -1,0 +1,257 @@
+//! Follows a script as a shell would, down every branch, and notes each command instead of running it.
+
+mod brace;
+mod builtin;
+mod control;
+mod expand;
+mod feed;
+mod launch;
+mod outcome;
+mod parameter;
+mod printed;
+mod simple;
+mod state;
+mod stream;
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::syntax::{self, Node};
+use super::{
+    Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Part, Place, Reading, Status, Unread, Word,
+};
+use outcome::{Outcome, Proof};
+use state::{State, path_word};
+use stream::Streams;
+
+/// Loops, calls and variables multiply the work that a text asks for. This bounds it, roughly in bytes copied.
+const FUEL: usize = 32 * MAX_BYTES;
+const NODE_COST: usize = 32;
+const COMMAND_COST: usize = 128;
+
+pub fn read(source: &str, dialect: Dialect, context: &Context) -> Reading {
+    let mut walker = Walker::new(context);
+    walker.subshell(|walker| {
+        walker.source(source, dialect);
+        walker.uncalled_functions();
+    });
+    let Walker { mut reading, state, fuel, .. } = walker;
+    if fuel == 0 {
+        reading.unread.push(Unread { text: source.to_owned(), cause: Cause::TooLong });
+    }
+    for (index, command) in reading.commands.iter_mut().enumerate() {
+        if fuel > 0 && state.last.zero.proves(index) {
+            command.status = Status::Decides;
+        }
+    }
+    reading
+}
+
+/// What commands inherit from the constructs and wrappers around them.
+#[derive(Clone, Default)]
+struct Scope {
+    streams: Streams,
+    wrappers: Vec<String>,
+    package: Option<String>,
+    env: Vec<(String, Rc<Word>)>,
+    place: Place,
+    detached: bool,
+    /// Bash ignores `set -e` while it tests a command.
+    tested: bool,
+}
+
+/// What belongs to one shell process and ends with it.
+#[derive(Default)]
+struct Process {
+    exits: Option<Outcome>,
+    traps: Vec<Word>,
+    /// For each enclosing loop, the states at its `break`s and at its `continue`s.
+    loops: Vec<[Option<State>; 2]>,
+    calls: Vec<Call>,
+    /// The commands started with `&` and not yet waited for.
+    jobs: Vec<std::ops::Range<usize>>,
+}
+
+struct Call {
+    name: String,
+    returns: Option<State>,
+    shadowed: Vec<(String, Option<Rc<state::Value>>)>,
+}
+
+struct Function {
+    body: Arc<Node>,
+    called: bool,
+}
+
+struct Walker<'c> {
+    context: &'c Context,
+    reading: Reading,
+    state: State,
+    scope: Scope,
+    process: Process,
+    functions: BTreeMap<String, Function>,
+    /// What a zero in each item of `PIPESTATUS` proves.
+    pipe_status: Vec<Proof>,
+    /// The commands that write into each pipe or substitution.
+    sinks: Vec<Vec<usize>>,
+    /// Unknown parts of words that are read again as code; see [`Walker::embed`].
+    holes: Vec<Part>,
+    depth: usize,
+    fuel: usize,
+}
+
+impl<'c> Walker<'c> {
+    fn new(context: &'c Context) -> Self {
+        let mut state = State {
+            last: Outcome::success(Proof::NOTHING),
+            cwd: Some(context.cwd.as_path().into()),
+            variables: Rc::default(),
+            errexit: false,
+            pipefail: false,
+        };
+        state.export("TMPDIR", path_word(Some(&context.temp)));
+        if let Some(home) = &context.home {
+            state.export("HOME", path_word(Some(home)));
+        }
+        Self {
+            context,
+            reading: Reading::default(),
+            state,
+            scope: Scope::default(),
+            process: Process::default(),
+            functions: BTreeMap::new(),
+            pipe_status: Vec::new(),
+            sinks: Vec::new(),
+            holes: Vec::new(),
+            depth: 0,
+            fuel: FUEL,
+        }
+    }
+
+    /// False once the fuel has run out.
+    fn spend(&mut self, cost: usize) -> bool {
+        self.fuel = self.fuel.saturating_sub(cost);
+        self.fuel > 0
+    }
+
+    fn source(&mut self, source: &str, _dialect: Dialect) {
+        if self.depth >= MAX_DEPTH {
+            self.unread(source, Cause::TooDeep);
+        } else if self.spend(source.len() * 8) {
+            let script = syntax::parse(source, self.depth);
+            self.deeper(|walker| walker.node(&script));
+        }
+    }
+
+    fn deeper(&mut self, walk: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        walk(self);
+        self.depth -= 1;
+    }
+
+    fn unread(&mut self, text: &str, cause: Cause) {
+        if self.spend(text.len()) {
+            let text = self.restore(text).text();
+            self.reading.unread.push(Unread { text, cause });
+        }
+        self.state.last = Outcome::either(self.state.reached());
+    }
+
+    fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
+        self.spend(self.scope.env.len() + self.scope.streams.writes.len());
+        let outer = self.scope.clone();
+        walk(self);
+        self.scope = outer;
+    }
+
+    /// Walks in a child process: only its exit status comes back.
+    fn subshell(&mut self, walk: impl FnOnce(&mut Self)) {
+        let (state, process) = (self.state.clone(), mem::take(&mut self.process));
+        self.scoped(|walker| {
+            walk(walker);
+            walker.run_traps();
+        });
+        self.process = process;
+        self.state = state.with(self.state.last);
+    }
+
+    /// Walks in a child process whose exit status is lost.
+    fn aside(&mut self, walk: impl FnOnce(&mut Self)) {
+        let last = self.state.last;
+        self.subshell(walk);
+        self.state.last = last;
+    }
+
+    fn exit(&mut self, outcome: Outcome) {
+        self.process.exits = Some(self.process.exits.map_or(outcome, |earlier| earlier.or(outcome)));
+    }
+
+    /// Traps run last, so they see the variables that were set after them. Only an `exit` in one changes the status.
+    fn run_traps(&mut self) {
+        let mut status = self.state.last.or(self.process.exits.take().unwrap_or(Outcome::NEVER));
+        for trap in mem::take(&mut self.process.traps) {
+            self.state.last = status;
+            self.state.errexit = false;
+            let source = self.embed(&trap);
+            self.source(&source, Dialect::Bash);
+            let exits = self.process.exits.take().unwrap_or(Outcome::NEVER);
+            status = if self.state.reached() == Proof::Unreachable { exits } else { status.or(exits) };
+        }
+        self.state.last = status;
+    }
+
+    /// A function may be called in a way that cannot be seen. One that needs arguments says nothing without them.
+    fn uncalled_functions(&mut self) {
+        let uncalled = self.functions.values().filter(|function| !function.called);
+        for body in uncalled.map(|function| Arc::clone(&function.body)).collect::<Vec<_>>() {
+            let start = self.reading.commands.len();
+            self.aside(|walker| {
+                walker.state.restore(parameter::ARGUMENTS, None);
+                walker.deeper(|walker| walker.node(&body));
+            });
+            let args = self.reading.commands.iter().skip(start).flat_map(|command| &command.args);
+            let is_positional = |part: &Part| matches!(part, Part::Variable(name) if !syntax::is_name(name));
+            if args.flat_map(|arg| &arg.parts).any(is_positional) {
+                self.reading.commands.truncate(start);
+            }
+        }
+    }
+
+    /// Notes a command, and returns its index.
+    fn emit(&mut self, program: &str, path: &Word, args: &[Word]) -> usize {
+        let Scope { streams, wrappers, package, env, place, detached, .. } = &self.scope;
+        let index = self.reading.commands.len();
+        let command = Command {
+            program: program.to_owned(),
+            path: path.clone(),
+            args: args.to_vec(),
+            wrappers: wrappers.clone(),
+            package: package.clone(),
+            env: env.iter().map(|(name, value)| (name.clone(), Word::clone(value))).collect(),
+            cwd: self.state.cwd.as_deref().filter(|_| *place == Place::Here).map(Into::into),
+            place: *place,
+            stdin: Input::clone(&streams.stdin),
+            stdout: streams.stdout.output(),
+            stderr: streams.stderr.output(),
+            writes: streams.writes.iter().map(|word| Word::clone(word)).collect(),
+            status: if *detached { Status::Detached } else { Status::Masked },
+        };
+        for sink in streams.sinks() {
+            self.sinks[sink].push(index);
+        }
+        let input = match &command.stdin {
+            Input::Inherited => 0,
+            Input::Text(word) | Input::File(word) => word.weight(),
+            Input::Pipe(sources) => sources.len() * size_of::<usize>(),
+        };
+        let words = args.iter().chain(&command.writes).chain(command.env.iter().map(|(_, value)| value));
+        let folder = command.cwd.as_ref().map_or(0, |cwd| cwd.as_os_str().len() / 4);
+        self.spend(COMMAND_COST + input + folder + words.map(Word::weight).sum::<usize>());
+        self.reading.commands.push(command);
+        let reached = self.state.reached();
+        self.state.last = Outcome { zero: reached.with(index), nonzero: reached };
+        index
+    }
+}

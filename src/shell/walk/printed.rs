@@ -1,0 +1,124 @@
+//! What a command prints, for the few commands where reading is enough to know.
+
+use super::super::options::{Options, lists};
+use super::super::syntax::unescape;
+use super::super::{Command, Input, Part, Word};
+use super::Walker;
+use super::state::path_word;
+
+const SILENT: &str = "cd set export local mkdir";
+
+impl Walker<'_> {
+    pub(super) fn printed(&self, sources: &[usize]) -> Option<Word> {
+        let mut command = self.only_speaker(sources)?;
+        for _ in 0..8 {
+            match (command.program.as_str(), &command.stdin) {
+                ("cat", Input::Pipe(sources)) if command.args.is_empty() => command = self.only_speaker(sources)?,
+                _ => break,
+            }
+        }
+        let args = command.args.as_slice();
+        match (command.program.as_str(), &command.stdin) {
+            ("echo", _) => Some(echo(args)),
+            ("printf", _) => printf(args),
+            ("cat", Input::Text(text)) if args.is_empty() => Some(text.clone()),
+            ("pwd", _) => Some(path_word(Some(command.cwd.as_deref()?))),
+            ("mktemp", _) => self.mktemp(command),
+            ("dirname" | "basename", _) => path_tool(command),
+            _ => None,
+        }
+    }
+
+    /// The text that arrives on standard input.
+    pub(super) fn input_text(&self) -> Option<Word> {
+        match &*self.scope.streams.stdin {
+            Input::Text(text) => Some(text.clone()),
+            Input::Pipe(sources) => self.printed(sources),
+            Input::File(file) => self.stream_text(file),
+            Input::Inherited => None,
+        }
+    }
+
+    pub(super) fn stream_text(&self, file: &Word) -> Option<Word> {
+        match file.parts.as_slice() {
+            [Part::Stream(sources)] => self.printed(sources),
+            _ => None,
+        }
+    }
+
+    fn only_speaker(&self, sources: &[usize]) -> Option<&Command> {
+        let commands = sources.iter().filter_map(|&index| self.reading.commands.get(index));
+        let mut speakers = commands.filter(|command| !lists(SILENT, &command.program));
+        speakers.next().filter(|_| speakers.next().is_none())
+    }
+
+    /// The template's `X`s stand for the name that will be picked.
+    fn mktemp(&self, command: &Command) -> Option<Word> {
+        const VALUED: &str = "-p --suffix";
+        let mut options = Options::leading(&command.args, VALUED);
+        let template = options.operands.first();
+        options.skip_operand(VALUED);
+        let own = command.env.iter().find(|(name, _)| name == "TMPDIR").map(|(_, value)| value);
+        let inherited = self.state.get("TMPDIR").and_then(|value| value.items.first());
+        let temp = own.or(inherited).filter(|temp| !temp.parts.is_empty());
+        let mut path = match (options.value("-p --tmpdir"), template) {
+            (Some(folder), _) => folder.clone(),
+            (None, Some(template)) if !options.has("-t --tmpdir") => return Some(template.clone()),
+            (None, _) => temp.cloned().unwrap_or_else(|| path_word(Some(&self.context.temp))),
+        };
+        path.push_str("/");
+        path.append(template.unwrap_or(&"tmp.XXXXXXXXXX".into()));
+        Some(path)
+    }
+}
+
+fn echo(args: &[Word]) -> Word {
+    let flags = args.iter().take_while(|arg| lists("-n -e -E -ne -en", arg.head())).count();
+    let (flags, words) = args.split_at(flags);
+    let text = Word::join(words, " ");
+    if flags.iter().any(|flag| flag.head().contains('e')) { unescaped(text) } else { text }
+}
+
+pub fn printf(args: &[Word]) -> Option<Word> {
+    let (format, mut values) = args.split_first().filter(|(format, _)| !format.head().starts_with('-'))?;
+    if values.is_empty() {
+        return Some(unescaped(format.clone()));
+    }
+    let format = unescape(format.literal()?);
+    let pieces: Vec<_> = format.split("%s").collect();
+    if pieces.len() < 2 || pieces.iter().any(|piece| piece.contains('%')) || format.len() * values.len() > 1 << 16 {
+        return None;
+    }
+    let mut text = Word::default();
+    while !values.is_empty() {
+        for (index, piece) in pieces.iter().enumerate() {
+            if index > 0
+                && let Some(value) = values.split_off_first()
+            {
+                text.append(value);
+            }
+            text.push_str(piece);
+        }
+    }
+    Some(text)
+}
+
+fn unescaped(mut word: Word) -> Word {
+    for part in &mut word.parts {
+        if let Part::Text(text) = part {
+            *text = unescape(text);
+        }
+    }
+    word
+}
+
+fn path_tool(command: &Command) -> Option<Word> {
+    let [path] = command.args.as_slice() else { return None };
+    let path = path.literal().filter(|path| !path.starts_with('-'))?;
+    let trimmed = Some(path.trim_end_matches('/')).filter(|trimmed| !trimmed.is_empty())?;
+    let (folder, name) = trimmed.rsplit_once('/').unwrap_or((".", trimmed));
+    Some(match command.program.as_str() {
+        "dirname" => Word::from(if folder.is_empty() { "/" } else { folder }),
+        _ => name.into(),
+    })
+}

@@ -1,0 +1,139 @@
+//! What a shell knows at one point of a line, and what is left of that where two branches meet.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use super::super::{Part, Word};
+use super::outcome::{Outcome, Proof};
+
+/// Further variables stay unknown, which bounds the cost of a branch.
+const MAX_VARIABLES: usize = 128;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Value {
+    /// A scalar is an array of one.
+    pub items: Vec<Word>,
+    pub exported: bool,
+    /// What follows if the value is 0, as after `rc=$?`.
+    pub if_zero: Proof,
+}
+
+impl From<Vec<Word>> for Value {
+    fn from(items: Vec<Word>) -> Self {
+        Self { items, exported: false, if_zero: Proof::NOTHING }
+    }
+}
+
+impl From<Word> for Value {
+    fn from(word: Word) -> Self {
+        vec![word].into()
+    }
+}
+
+#[derive(Clone)]
+pub struct State {
+    pub last: Outcome,
+    pub cwd: Option<Rc<Path>>,
+    pub variables: Rc<BTreeMap<Rc<str>, Rc<Value>>>,
+    pub errexit: bool,
+    pub pipefail: bool,
+}
+
+impl State {
+    pub fn reached(&self) -> Proof {
+        self.last.reached()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.variables.get(name).map(Rc::as_ref)
+    }
+
+    pub fn set(&mut self, name: &str, mut value: Value) {
+        let old = self.get(name);
+        value.exported |= old.is_some_and(|old| old.exported);
+        if old.is_some() || self.variables.len() < MAX_VARIABLES {
+            Rc::make_mut(&mut self.variables).insert(name.into(), Rc::new(value));
+        }
+    }
+
+    pub fn export(&mut self, name: &str, word: Word) {
+        self.set(name, Value { exported: true, ..word.into() });
+    }
+
+    pub fn restore(&mut self, name: &str, value: Option<Rc<Value>>) {
+        let variables = Rc::make_mut(&mut self.variables);
+        match value {
+            Some(value) => variables.insert(name.into(), value),
+            None => variables.remove(name),
+        };
+    }
+
+    /// The folder that `target` names, with `.` and `..` resolved as `cd` does.
+    pub fn folder(&self, target: &Word) -> Option<Rc<Path>> {
+        resolve(self.cwd.as_deref(), target.literal()?).map(Rc::from)
+    }
+
+    pub fn with(&self, last: Outcome) -> Self {
+        Self { last, ..self.clone() }
+    }
+
+    /// Whatever differs between the two becomes unknown.
+    pub fn join(&mut self, other: Self) {
+        let (ours, theirs) = (self.reached(), other.reached());
+        if theirs == Proof::Unreachable && ours != Proof::Unreachable {
+            return;
+        }
+        if ours == Proof::Unreachable && theirs != Proof::Unreachable {
+            *self = other;
+            return;
+        }
+        self.last = self.last.or(other.last);
+        self.errexit &= other.errexit;
+        self.pipefail &= other.pipefail;
+        self.cwd.take_if(|cwd| Some(&*cwd) != other.cwd.as_ref());
+        if Rc::ptr_eq(&self.variables, &other.variables) {
+            return;
+        }
+        let before = Rc::clone(&self.variables);
+        for name in before.keys().chain(other.variables.keys().filter(|name| !before.contains_key(*name))) {
+            let (a, b) = (before.get(name), other.variables.get(name));
+            if a.zip(b).is_some_and(|(a, b)| Rc::ptr_eq(a, b)) {
+                continue;
+            }
+            let if_zero = |value: Option<&Rc<Value>>| value.map_or(Proof::NOTHING, |value| value.if_zero);
+            let items = match a.zip(b) {
+                Some((a, b)) if a.items == b.items => a.items.clone(),
+                _ => vec![Part::Unknown.into()],
+            };
+            self.set(name, Value { if_zero: if_zero(a).and(ours).or(if_zero(b).and(theirs)), ..items.into() });
+        }
+    }
+
+    /// Whether something that `earlier` knew has another value now.
+    pub fn contradicts(&self, earlier: &Self) -> bool {
+        let changed = |(name, old): (&Rc<str>, &Rc<Value>)| {
+            self.variables.get(name).is_none_or(|new| !Rc::ptr_eq(new, old) && new.items != old.items)
+        };
+        self.cwd != earlier.cwd || earlier.variables.iter().any(changed)
+    }
+}
+
+pub fn resolve(base: Option<&Path>, target: &str) -> Option<PathBuf> {
+    const MAX_PATH: usize = 4096;
+    let has_drive = target.get(1..3) == Some(":/");
+    let joined = if Path::new(target).has_root() || has_drive { PathBuf::from(target) } else { base?.join(target) };
+    let mut path = PathBuf::new();
+    for component in joined.components() {
+        match component {
+            Component::ParentDir => drop(path.pop()),
+            Component::CurDir => {}
+            _ => path.push(component),
+        }
+    }
+    (path.as_os_str().len() < MAX_PATH).then_some(path)
+}
+
+pub fn path_word(path: Option<&Path>) -> Word {
+    path.map_or_else(|| Part::Unknown.into(), |path| Word::from(&*path.to_string_lossy()))
+}

@@ -1,0 +1,105 @@
+//! Where input comes from and where output goes, as redirections change it.
+
+use std::rc::Rc;
+
+use super::super::syntax::{Piece, Redirect};
+use super::super::{Input, Output, Word};
+use super::Walker;
+
+#[derive(Clone, Default)]
+pub struct Streams {
+    pub stdin: Rc<Input>,
+    pub stdout: Sink,
+    pub stderr: Sink,
+    pub writes: Vec<Rc<Word>>,
+}
+
+/// An [`Output`] that knows which pipe or substitution it is.
+#[derive(Clone, Default)]
+pub enum Sink {
+    #[default]
+    Shown,
+    Discarded,
+    File(Rc<Word>),
+    Captured(usize),
+    Piped(usize),
+}
+
+impl Sink {
+    pub fn output(&self) -> Output {
+        match self {
+            Self::Shown => Output::Shown,
+            Self::Discarded => Output::Discarded,
+            Self::File(word) => Output::File(Word::clone(word)),
+            Self::Captured(_) => Output::Captured,
+            Self::Piped(_) => Output::Piped,
+        }
+    }
+
+    fn id(&self) -> Option<usize> {
+        match self {
+            Self::Captured(id) | Self::Piped(id) => Some(*id),
+            _ => None,
+        }
+    }
+}
+
+impl Streams {
+    pub fn sinks(&self) -> impl Iterator<Item = usize> + use<> {
+        let (stdout, stderr) = (self.stdout.id(), self.stderr.id());
+        stdout.into_iter().chain(stderr.filter(|_| stderr != stdout))
+    }
+
+    fn open(&mut self, target: Word, duplicates: bool) -> Sink {
+        match (target.literal(), duplicates) {
+            (Some("1"), true) | (Some("/dev/stdout" | "/dev/fd/1"), _) => self.stdout.clone(),
+            (Some("2"), true) | (Some("/dev/stderr" | "/dev/fd/2"), _) => self.stderr.clone(),
+            (Some("-"), true) | (Some("/dev/null"), _) => Sink::Discarded,
+            (Some("/dev/tty"), _) => Sink::Shown,
+            (Some(number), true) if number.parse::<u32>().is_ok() => Sink::Shown,
+            _ => {
+                let file = Rc::new(target);
+                self.writes.push(Rc::clone(&file));
+                Sink::File(file)
+            }
+        }
+    }
+}
+
+impl Walker<'_> {
+    pub(super) fn new_sink(&mut self) -> usize {
+        self.sinks.push(Vec::new());
+        self.sinks.len() - 1
+    }
+
+    pub(super) fn drain(&mut self, sink: usize) -> Vec<usize> {
+        std::mem::take(&mut self.sinks[sink])
+    }
+
+    pub(super) fn redirect(&mut self, redirects: &[Redirect]) {
+        for Redirect { descriptor, operator, target } in redirects {
+            let word = if operator == "<<<" { self.word(target) } else { self.path(target) };
+            let streams = &mut self.scope.streams;
+            let sink = match operator.as_str() {
+                "<<<" | "<" | "<&" if descriptor.is_some_and(|descriptor| descriptor != 0) => continue,
+                "<&" => continue,
+                "<<<" | "<" => {
+                    streams.stdin = Rc::new(if operator == "<" { Input::File(word) } else { Input::Text(word) });
+                    continue;
+                }
+                // What `>(tee log)` is given usually comes out again.
+                _ if matches!(target.as_slice(), [Piece::ProcessOut(_)]) => continue,
+                _ => streams.open(word, operator == ">&"),
+            };
+            let is_both =
+                operator.starts_with('&') || operator == ">&" && matches!(sink, Sink::File(_)) && descriptor.is_none();
+            match descriptor {
+                _ if is_both => (streams.stdout, streams.stderr) = (sink.clone(), sink),
+                None if operator == "<>" => {}
+                None | Some(1) => streams.stdout = sink,
+                Some(2) => streams.stderr = sink,
+                Some(_) => {}
+            }
+        }
+    }
+}

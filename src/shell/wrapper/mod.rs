@@ -1,0 +1,142 @@
+//! Programs that only run another program, and how to find that program among their arguments.
+
+mod table;
+
+use super::options::{Options, lists};
+use super::syntax::is_name;
+use super::{Place, Status, Word};
+
+/// Lists of names are separated by spaces.
+struct Wrapper {
+    programs: &'static str,
+    /// One list of accepted names for each level of subcommand.
+    subcommands: &'static [&'static str],
+    valued: &'static str,
+    /// Flags with which nothing is run.
+    inert: &'static str,
+    /// Flags whose value is a script.
+    script: &'static str,
+    /// Flags that make the operands a script.
+    shell: &'static str,
+    chdir: &'static str,
+    package: &'static str,
+    env: &'static str,
+    detach: &'static str,
+    before: Before,
+    form: Form,
+    place: Place,
+    status: Status,
+}
+
+/// What stands between the options and the command.
+#[derive(Clone, Copy)]
+enum Before {
+    Nothing,
+    Assignments,
+    /// A duration, a lock file or a host, which more options may follow.
+    Operand,
+    /// A workspace member, and then `exec`.
+    Workspace,
+    /// Anything up to this marker.
+    Marker(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Arguments,
+    /// The operands are joined and given to a shell.
+    Joined,
+    /// A lone operand is given to a shell.
+    Either,
+    /// Only a script flag runs anything.
+    FlagOnly,
+}
+
+pub enum Inner {
+    Arguments(Vec<Word>),
+    Script(Word),
+}
+
+pub struct Unwrapped {
+    pub inner: Inner,
+    pub env: Vec<(String, Word)>,
+    pub chdir: Option<Word>,
+    pub package: Option<String>,
+    pub place: Place,
+    /// The best that the wrapper's exit status can say about the inner command.
+    pub status: Status,
+}
+
+pub fn unwrap(program: &str, args: &[Word]) -> Option<Unwrapped> {
+    table::WRAPPERS.iter().filter(|wrapper| lists(wrapper.programs, program)).find_map(|wrapper| wrapper.unwrap(args))
+}
+
+impl Wrapper {
+    fn unwrap(&self, args: &[Word]) -> Option<Unwrapped> {
+        let valued = [self.valued, self.script, self.chdir, self.package, self.env].join(" ");
+        let mut options = Options::leading(args, &valued);
+        for names in self.subcommands {
+            options.operands.first()?.literal().filter(|name| lists(names, name))?;
+            options.skip_operand(&valued);
+        }
+        let mut env = Vec::new();
+        let mut package = options.value(self.package).map(Word::text);
+        match self.before {
+            Before::Nothing => {}
+            Before::Assignments => {
+                while let Some(pair) = options.operands.first().and_then(assignment) {
+                    env.push(pair);
+                    options.skip_operand(&valued);
+                }
+            }
+            Before::Operand => options.skip_operand(&valued),
+            Before::Workspace => {
+                package = options.operands.first().map(Word::text);
+                options.operands.get(1).filter(|word| word.head() == "exec")?;
+                options.operands = options.operands.get(2..)?;
+            }
+            Before::Marker(markers) => {
+                let marker = args.iter().position(|word| lists(markers, word.head()))?;
+                options.operands = args.get(marker + 1..)?;
+            }
+        }
+        if options.has(self.inert) {
+            return None;
+        }
+        env.extend(options.values(self.env).filter_map(assignment));
+        Some(Unwrapped {
+            inner: self.inner(&options)?,
+            env,
+            chdir: options.value(self.chdir).cloned(),
+            package,
+            place: self.place,
+            status: if options.has(self.detach) { Status::Detached } else { self.status },
+        })
+    }
+
+    fn inner(&self, options: &Options) -> Option<Inner> {
+        let operands = options.operands;
+        if let Some(script) = options.value(self.script) {
+            let mut script = script.clone();
+            if self.form != Form::FlagOnly {
+                operands.iter().for_each(|operand| script.push_str(&format!(" {operand}")));
+            }
+            return Some(Inner::Script(script));
+        }
+        if operands.is_empty() || self.form == Form::FlagOnly {
+            return None;
+        }
+        let is_lone_line = self.form == Form::Either && matches!(operands, [only] if only.head().contains(' '));
+        Some(if self.form == Form::Joined || is_lone_line || options.has(self.shell) {
+            Inner::Script(Word::join(operands, " "))
+        } else {
+            let entry = options.value("--entrypoint").filter(|entry| !entry.parts.is_empty());
+            Inner::Arguments(entry.into_iter().chain(operands).cloned().collect())
+        })
+    }
+}
+
+pub fn assignment(word: &Word) -> Option<(String, Word)> {
+    let (name, _) = word.head().split_once('=').filter(|(name, _)| is_name(name))?;
+    Some((name.to_owned(), word.strip_prefix(&format!("{name}="))?))
+}
