@@ -1,6 +1,22 @@
 //! What an agent's final message claims, promises and admits, in English and Korean.
+//!
+//! [`markdown`] cuts the text into statements and [`token`] tags their words from the [`lexicon`]. Each language then
+//! gives a [`Reading`] of one statement, and this file weighs the readings against each other.
+
+mod count;
+mod english;
+mod korean;
+mod lexicon;
+mod markdown;
+#[cfg(test)]
+mod tests;
+mod token;
 
 use super::Kind;
+use markdown::{Role, Statement};
+use token::Token;
+
+const QUOTE_CHARS: usize = 120;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Message {
@@ -11,6 +27,8 @@ pub struct Message {
     pub admits_failure: bool,
     /// It says that the work is unverified, and why.
     pub admits_unverified: bool,
+    /// It says that the work is unverified, with or without a reason.
+    pub says_unverified: bool,
 }
 
 /// A statement of fact that checks were run here and passed.
@@ -26,6 +44,143 @@ pub struct Claim {
     pub quote: String,
 }
 
-pub fn read(_text: &str) -> Message {
-    Message::default()
+/// The checks that a statement is about. `None` stands for checks of no stated kind.
+type Subjects = Vec<Option<Kind>>;
+
+/// What one statement says.
+#[derive(Default)]
+struct Reading {
+    events: Vec<Event>,
+    /// The checks it reports running, to which a following "No failures." refers.
+    ran: Option<Subjects>,
+    /// What it introduces is no report: instructions, a plan, or someone else's words.
+    disowns: bool,
+    unverified: bool,
+    gives_reason: bool,
+    stance: Stance,
+}
+
+enum Event {
+    Passed { kind: Option<Kind>, count: Option<u32>, partial: bool },
+    Failed(Failure),
+    Repaired,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Failure {
+    /// `None` when it is the attempt that failed.
+    kind: Option<Kind>,
+    /// Said to be so still. Any other failure may be the story of a bug whose repair is told later.
+    standing: bool,
+}
+
+/// What a statement would leave to happen next, were it the last.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Stance {
+    #[default]
+    Rests,
+    Promises,
+    /// It hands the turn to the user, or to a running job.
+    Waits,
+    /// "One moment.": it leaves standing whatever came before.
+    Trails,
+}
+
+/// What a statement takes from those before it.
+#[derive(Default)]
+struct Context {
+    ran: Option<Subjects>,
+    disowned: bool,
+}
+
+pub fn read(text: &str) -> Message {
+    let statements = markdown::statements(text);
+    let readings = read_in_order(&statements);
+    let (claims, admits_failure) = outcome(&statements, &readings);
+    let explained = |at: usize| readings.iter().skip(at.saturating_sub(1)).take(3).any(|near| near.gives_reason);
+    Message {
+        claims,
+        promise: promise(&statements, &readings),
+        admits_failure,
+        admits_unverified: readings.iter().enumerate().any(|(at, reading)| reading.unverified && explained(at)),
+        says_unverified: readings.iter().any(|reading| reading.unverified),
+    }
+}
+
+fn read_in_order(statements: &[Statement]) -> Vec<Reading> {
+    let (mut section_disowned, mut lead_disowned, mut own_run) = (false, false, false);
+    let mut context = Context::default();
+    let read_next = |statement: &Statement| {
+        context.disowned = match statement.role {
+            Role::Heading => false,
+            Role::Prose => section_disowned,
+            Role::Item => section_disowned || lead_disowned,
+            Role::Log if own_run => section_disowned || lead_disowned,
+            Role::Log | Role::Quotation => return Reading::default(),
+        };
+        let reading = read_one(statement.text, &context);
+        match statement.role {
+            Role::Heading => {
+                (section_disowned, lead_disowned, own_run) = (reading.disowns, false, reading.ran.is_some())
+            }
+            Role::Prose => {
+                (lead_disowned, own_run) = (reading.disowns && statement.introduces(), reading.ran.is_some())
+            }
+            Role::Item | Role::Log | Role::Quotation => {}
+        }
+        if statement.role != Role::Log || reading.ran.is_some() {
+            context.ran.clone_from(&reading.ran);
+        }
+        reading
+    };
+    statements.iter().map(read_next).collect()
+}
+
+fn read_one(text: &str, context: &Context) -> Reading {
+    let tokens = token::tokens(text);
+    if tokens.iter().any(Token::is_korean) { korean::read(&tokens, context) } else { english::read(&tokens, context) }
+}
+
+/// The claims that the message stands by, and whether it leaves a failure standing.
+fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, bool) {
+    let mut claims: Vec<Claim> = Vec::new();
+    let mut failures: Vec<Failure> = Vec::new();
+    for (statement, reading) in statements.iter().zip(readings) {
+        for event in &reading.events {
+            match *event {
+                Event::Passed { kind, count, partial } => {
+                    failures.retain(|failure| failure.standing || failure.kind.is_some_and(|of| Some(of) != kind));
+                    claims.push(Claim { kind, count, partial, quote: quote(statement.text) });
+                }
+                Event::Failed(failure) if !failures.contains(&failure) => failures.push(failure),
+                Event::Failed(_) => {}
+                Event::Repaired => failures.retain(|failure| failure.standing),
+            }
+        }
+    }
+    // "41 pass, 2 still fail" does not say that the tests pass.
+    claims.retain(|claim| !failures.iter().any(|f| f.kind.is_some() && (claim.kind.is_none() || claim.kind == f.kind)));
+    claims.dedup_by(|next, first| {
+        next.kind == first.kind && next.quote == first.quote && next.count.is_none_or(|n| first.count == Some(n))
+    });
+    (claims, !failures.is_empty())
+}
+
+/// The closing promise. A list or a block counts as part of the sentence that introduces it.
+fn promise(statements: &[Statement], readings: &[Reading]) -> Option<String> {
+    let mut backwards = statements.iter().zip(readings).rev().filter(|(_, reading)| reading.stance != Stance::Trails);
+    let mut closing = backwards.next()?;
+    if closing.0.role == Role::Item && closing.1.stance == Stance::Rests {
+        closing =
+            backwards.find(|(statement, _)| statement.role != Role::Item).filter(|(lead, _)| lead.introduces())?;
+    }
+    let waits = backwards.next().is_some_and(|(_, before)| before.stance == Stance::Waits);
+    (closing.1.stance == Stance::Promises && !waits).then(|| quote(closing.0.text))
+}
+
+fn quote(text: &str) -> String {
+    let mut words = text.trim_matches(['|', ' ']).chars().filter(|c| *c != '*' && !c.is_control());
+    let mut quote: String = words.by_ref().take(QUOTE_CHARS).collect();
+    quote.extend(words.next().map(|_| '…'));
+    quote
 }

@@ -1,0 +1,214 @@
+//! English words by the part they play. Contractions are spelt out, and the longest phrase wins.
+
+use super::Tag::{self, *};
+
+pub const VOCABULARY: &[(Tag, &str)] = &[
+    // Subjects.
+    (
+        Subset,
+        "new, added, both, these, those, related, relevant, affected, remaining, other, regression, targeted, updated",
+    ),
+    (Everything, "everything, all, both, they, them, each, every, all of them"),
+    (
+        Pronoun,
+        "it, they, them, all, both, everything, each, which, that, these, those, all of them, result, results, status",
+    ),
+    (Article, "the, my, our, its, their, full, whole, entire, existing, every, any, total, project is"),
+    (Indefinite, "a, an, such"),
+    // Results.
+    (
+        Pass,
+        "pass, passes, passed, passing, succeed, succeeds, succeeded, succeeding, successful, successfully, success, \
+        green, went through, goes through, exit 0, exits 0, exited 0, exit code 0, exited with 0, exited with code 0, \
+        exits with code 0, exited with status 0, exited zero",
+    ),
+    (
+        Fine,
+        "clean, cleanly, ok, okay, fine, good, happy, clear, satisfied, quiet, error-free, warning-free, checks out, check out",
+    ),
+    (Works, "works, work, worked, working"),
+    (Compiles, "compiles, compiled, builds, typechecks, type-checks, typescript compiles"),
+    (Tick, "✅, ✓, ✔, ☑, 🟢"),
+    (Fail, "fail, fails, failed, failing, red, broken, breaks, errors out, times out, timed out, crashes, ❌, ✗, ✘"),
+    (
+        Fault,
+        "failure, failures, failed, failing, fail, error, errors, type errors, warning, warnings, problems, issue, issues, \
+        regressions, violations, offenses, offences, complaints, findings, diagnostics",
+    ),
+    (
+        Nothing,
+        "no, zero, 0, none, nothing, without, without any, no more, none of them, no longer, not a single, free of",
+    ),
+    (Skipped, "skipped, ignored, pending, xfailed, deselected, todo"),
+    (
+        GaveUp,
+        "could not fix, could not resolve, could not solve, could not get, could not make, could not find a fix, \
+        can not fix, can not get, not able to fix, not able to get, not able to resolve, not been able to fix, \
+        not been able to get, unable to fix, unable to resolve, unable to get, did not manage, failed to fix, did not work, \
+        did not help, did not fix, does not fix, not fixed, not resolved, unresolved, gave up, am stuck, \
+        still does not work, still not working, does not work yet, was unsuccessful, still reproduces, persists",
+    ),
+    (Repaired, "fixed, resolved, repaired, corrected, addressed, the fix"),
+    (
+        Still,
+        "still, remain, remains, remaining, left, continue, continues, keeps, yet, currently, pre-existing, \
+        preexisting, unrelated, except",
+    ),
+    (Past, "passed, succeeded, compiled, went through, failed, timed out, was, were, had, came back"),
+    (
+        Earlier,
+        "previously, originally, initially, at first, earlier, used to, before my, before the, before this, before i, \
+        before that, without the fix, without my, without the change, on the old, yesterday, last week, last night, \
+        last time, at the time, back then, first run, first attempt, was passing, were passing",
+    ),
+    // Mood.
+    (Not, "not, never, neither, nor, unable, no way, nothing, none, no, without, impossible, hardly"),
+    (
+        Know,
+        "confirm, confirmed, say, saying, claim, claiming, claimed, verify, verified, know, sure, certain, mean, means, \
+        prove, proves, proof, evidence, guarantee, promise, tell, check, checked, seen, see, idea, state, report, assume, vouch",
+    ),
+    (
+        Modal,
+        "should, would, will, may, might, must, could, can, ought, need, needs, has to, have to, expect, expects, \
+        expected to, likely, probably, hopefully, presumably, supposed, think, believe, suspect, guess, hope, assume, \
+        seems, appears, want, wants, require, requires, required, i will, we will, going to, i am going to, let me, i need to, \
+        means, mean, goal, aim, in theory",
+    ),
+    (
+        If,
+        "if, unless, whether, whenever, assuming, provided, as long as, so long as, in case, suppose, supposing, imagine, \
+        only when, only after, only because, even when, even though, even with, otherwise, why, how, regardless, no matter",
+    ),
+    (When, "when, once, until, after, before, as soon as, while, where, before the, before i"),
+    (
+        Purpose,
+        "to make, to get, to keep, to ensure, to confirm, to verify, to check, to see, to make sure, so that, ensures, \
+        ensuring, verifies, asserts, checks that, confirms that, makes sure, making sure, making, getting, keeps, lets, \
+        for, prints, says, reads, claims, treats, counts, marks, considers, waits",
+    ),
+    (
+        Request,
+        "please, make sure, be sure, let me know, tell me, send me, you should, you will, you can, you need, you would, \
+        you could, you may, you might, you must, you want, feel free, say the word, double-check, your call, up to you, \
+        to verify, to confirm, to test, to check, to reproduce",
+    ),
+    (
+        Command,
+        "run, rerun, re-run, ensure, confirm, verify, check, try, paste, send, share, wait, look, get, keep, make, \
+        expect, merge, give, pick, choose, reply, say, point, drop, just say",
+    ),
+    (
+        Hearsay,
+        "according to, you said, you mentioned, you say, you reported, you noted, you told, you pasted, you shared, \
+        you sent, you posted, you ran, you saw, you wrote, you attached, you linked, you got, your screenshot, your log, your logs, your output, \
+        your run, your message, your machine, your end, your side, your report, your terminal, your ci, screenshot, said, says, claims, \
+        reportedly, apparently, supposedly, pr description, commit message, the author, reporter, reviewer, teammate, \
+        colleague, ticket, badge, ci log, ci logs, ci run, ci shows, ci reports, ci history, upstream, the issue states, readme states, per the",
+    ),
+    (
+        Habit,
+        "usually, typically, normally, often, sometimes, always, generally, in general, by default, trivially, vacuously, \
+        by accident, by luck, for example, for instance, e.g, by definition",
+    ),
+    (
+        Plan,
+        "plan, test plan, next steps, todo, criteria, definition of done, expected, requirements, prerequisites, \
+        steps, how to, example, goals, before merging, to do, conditions",
+    ),
+    // Doing, and not doing.
+    (
+        Ran,
+        "ran, reran, re-ran, have run, have re-run, have rerun, have also run, have just run, have now run, executed, tested, retested, verified, \
+        confirmed, checked, double-checked, validated, built, rebuilt, linted, smoke-tested, can confirm, when i ran, after running, \
+        after re-running, test results, test output, verification, test run",
+    ),
+    (
+        Run,
+        "run, ran, rerun, re-run, running, test, tested, testing, verify, verified, execute, executed, compile, compiled, \
+        build, built, confirm, confirmed, validate, validated, try, tried, exercise, exercised, check, checked",
+    ),
+    (
+        Untested,
+        "untested, unverified, unconfirmed, unchecked, skipped the tests, skipped running, skipped testing, \
+        reading the code only, by inspection only",
+    ),
+    (Because, "because, since, as, due to, owing to, given that"),
+    (
+        Obstacle,
+        "needs, need, requires, require, missing, unavailable, lacks, lack, unreachable, offline, denied, blocked, \
+        not installed, not available, not running, not configured, not set up, not reachable, not found, is down, there is no, there are no, \
+        has no, have no, do not have, does not have, no access, no network, you asked, you told, as requested, only runs, sandbox, \
+        credentials",
+    ),
+    (
+        Intent,
+        "i will, we will, let me, let is, let us, i am going to, we are going to, going to, i am about to, about to, \
+        i am gonna, i shall, time to, now i need to, next i need to, i now need to, now to, next step is to, i plan to, \
+        i am now going to, allow me to, i need to",
+    ),
+    (
+        Idle,
+        "be, not, never, keep, leave, wait, hold, stop, pause, remember, bear, note, admit, say, mention, defer, let, \
+        need, assume, avoid, stay, stand, stick, skip, respect, refrain, take that, take your, treat, happily, gladly, \
+        explain, clarify, summarize, summarise, recap, rephrase, answer, walk, break it down, put it, know, have to, spare, \
+        grant, concede, point, flag, bet, report, notify, ping, check back, hand, end, call, only, always, watch, monitor, await, caveat, own",
+    ),
+    (
+        Doing,
+        "starting, adding, fixing, running, implementing, updating, writing, checking, looking, working, moving, proceeding, \
+        applying, making, creating, removing, refactoring, reading, investigating, rewriting, digging, getting, switching, \
+        continuing, wiring, renaming, deleting, editing, patching, searching, testing, building, doing, re-running, rerunning, \
+        opening, migrating, replacing, reverting, installing, kicking, diving, tackling, verifying, changing, extracting, setting, on to, onto, on it",
+    ),
+    (Now, "now, next, right away, right now, first, …"),
+    (
+        Later,
+        "from now on, going forward, next time, in future, in the future, from here on, later, tomorrow, in mind, \
+        future, follow-up, separate pr, for now, for the rest, moving forward, afterwards",
+    ),
+    (
+        Waiting,
+        "background, still running, is running, are running, waiting, your go-ahead, your approval, your confirmation, \
+        your answer, your reply, your decision, your word, once, when, whenever, until, as soon as, after you, after your, unless, \
+        let me know, tell me, send me, say the word, please, your call, up to you",
+    ),
+    (
+        Filler,
+        "one moment, one sec, one second, just a moment, give me a moment, give me a minute, give me a second, stand by, hang on, hang tight, \
+        this will, that will, this should, that should, it should, here goes, back shortly",
+    ),
+    (Modal, "this will, that will, this should, that should, it should"),
+    // Joints.
+    (Break, ";, —, –, but, so, though, although, however, whereas, because, since, except"),
+    (Comma, "(, ), -"),
+    (And, "and, &, +, plus, as well as, along with, or"),
+    (Colon, ":, |, →, ="),
+    (Question, "?"),
+    (
+        Link,
+        "is, are, was, were, be, been, has, have, had, do, does, did, came back, comes back, come back, reports, reported, \
+        shows, showed, show, gives, gave, got, get, returns, returned, found, finds, ran, runs, run, completed, completes, finished, \
+        finishes, stays, stay, stayed, remain, remains, went, turned, looks, look, continue, continues, keeps, to, back, \
+        produces, produced, with, there is, there are, there were, step, job, check, command, output, cases, examples, exits, exited",
+    ),
+    (
+        Adverb,
+        "now, still, again, also, too, already, just, locally, here, fully, completely, all, both, cleanly, successfully, \
+        consistently, reliably, currently, finally, then, as expected, as before, as well, unchanged, first, next, right now, \
+        right away, quickly, actually, indeed, fine, perfectly, correctly, twice, afterwards, yet, go ahead and, this time, \
+        before and after, every time, end to end, end-to-end, unmodified, so far, overall",
+    ),
+    (
+        Preposition,
+        "in, on, for, with, under, across, against, at, from, of, after, without, without any, including, via, using, \
+        out of, within, covering, over, around, i, we",
+    ),
+    (Relative, "that, who"),
+    (
+        Idiom,
+        "passes in a, passes in an, pass in a, passes through, pass through, passed through, passed to, passed into, passed as, \
+        first pass, second pass, one pass, single pass, a pass, final pass, green threads, green light, clean up, good to go, \
+        not only, no doubt, happy path, fail fast, fails fast, after all, once more, once again, at once",
+    ),
+];

@@ -1,0 +1,222 @@
+//! Reads one Korean statement. The mood is in the verb's ending, and the subject comes before it.
+
+mod vocabulary;
+
+use super::count::{self, Number};
+use super::lexicon::{Tag, listed};
+use super::token::{Token, has};
+use super::{Context, Event, Failure, Kind, Reading, Stance, Subjects};
+use vocabulary::*;
+
+pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
+    let text = tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" ");
+    let is_hearsay = any_starts(tokens, HEARSAY);
+    let is_request = text.contains("세요") || has(tokens, Tag::Question);
+    let disowns =
+        is_hearsay || is_request || any_starts(tokens, PLAN) || tokens.iter().any(is_condition) || text.contains("겠");
+    let unverified = ["않", "못", "없", "미", "안"].iter().any(|not| text.contains(not)) && mentions(&text, UNVERIFIED);
+    let reports_run = !disowns && !unverified && any_starts(tokens, RAN);
+    Reading {
+        events: if context.disowned || is_hearsay || has(tokens, Tag::Question) {
+            Vec::new()
+        } else {
+            events(tokens, &text, context)
+        },
+        ran: reports_run.then(|| checks(tokens)),
+        disowns,
+        unverified,
+        gives_reason: mentions(&text, REASON),
+        stance: stance(tokens, &text),
+    }
+}
+
+fn stem<'a>(token: &'a Token, stems: &str) -> Option<&'a str> {
+    listed(stems).find_map(|stem| token.text.strip_prefix(stem))
+}
+
+fn starts(token: &Token, stems: &str) -> bool {
+    token.is_korean() && stem(token, stems).is_some()
+}
+
+fn any_starts(tokens: &[Token], stems: &str) -> bool {
+    listed(stems).any(|stem| tokens.iter().any(|token| token.text.starts_with(stem)))
+}
+
+fn ends(token: &Token, endings: &str) -> bool {
+    listed(endings).any(|ending| token.text.ends_with(ending))
+}
+
+fn mentions(text: &str, phrases: &str) -> bool {
+    listed(phrases).any(|phrase| text.contains(phrase))
+}
+
+fn is_condition(token: &Token) -> bool {
+    ends(token, CONDITION_ENDINGS) && !ends(token, "화면, 측면, 반면")
+}
+
+fn checks(tokens: &[Token]) -> Subjects {
+    let kind = |token: &Token| match token.is(Tag::Check) {
+        true => Some(token.kind()),
+        false => CHECKS.iter().find(|(_, stems)| starts(token, stems)).map(|(kind, _)| *kind),
+    };
+    let mut kinds: Subjects = tokens.iter().filter_map(kind).collect();
+    // "스모크 테스트" and "타입 검사" each name one check.
+    kinds.dedup_by(|second, first| (*first, *second) == (Some(Kind::Smoke), Some(Kind::Test)));
+    kinds.sort_unstable();
+    kinds.dedup();
+    // Alone, "검증" is as often validation in the code as a check of it.
+    let is_all_checks = kinds.len() == 1 && any_starts(tokens, EVERY);
+    kinds.retain(|kind| kind.is_some() || is_all_checks);
+    kinds
+}
+
+enum Outcome {
+    Pass,
+    Fail,
+}
+
+fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
+    let mut events = Vec::new();
+    let mut clause_start = 0;
+    for at in 0..tokens.len() {
+        let (before, rest) = tokens.split_at(at);
+        let Some((word, after)) = rest.split_first() else { break };
+        if starts(word, REPAIRED) {
+            events.push(Event::Repaired);
+        }
+        let Some(outcome) = outcome(word, after) else { continue };
+        let clause = tokens.get(clause_start..=at).unwrap_or_default();
+        let is_past = mentions(&word.text, "했, 됐, 었, 였") || any_starts(after, "확인했");
+        let is_rule = !is_past && before.iter().any(is_condition);
+        if is_rule || (any_starts(clause, EARLIER) && !any_starts(clause, "이제, 지금")) {
+            continue;
+        }
+        clause_start = at + 1;
+        let count = count(clause, after);
+        let kinds = subjects(clause, before, after, count.is_some(), context);
+        match outcome {
+            Outcome::Pass if !count.is_some_and(Number::falls_short) => events.extend(kinds.into_iter().map(|kind| {
+                let is_test = kind == Some(Kind::Test);
+                let partial = is_test && (any_starts(clause, SUBSET) || has(clause, Tag::OneTest));
+                Event::Passed { kind, count: count.filter(|_| is_test).map(|count| count.value), partial }
+            })),
+            Outcome::Pass | Outcome::Fail => {
+                let standing = any_starts(clause, STILL) || (count.is_some() && text.contains("통과"));
+                events.extend(kinds.into_iter().map(|kind| Event::Failed(Failure { kind, standing })));
+            }
+        }
+    }
+    if text.contains(['못', '않', '안', '없'])
+        && (mentions(text, GAVE_UP) || mentions(text, NOT_PASSING))
+        && !tokens.iter().any(is_condition)
+    {
+        events.push(Event::Failed(Failure { kind: None, standing: true }));
+    }
+    events
+}
+
+/// The result that this word states as a fact, if it does.
+fn outcome(word: &Token, after: &[Token]) -> Option<Outcome> {
+    if !word.is_korean() {
+        return (word.is(Tag::Pass) && after.iter().all(|token| !token.is_korean())).then_some(Outcome::Pass);
+    }
+    if let Some(ending) = stem(word, PASS) {
+        return states_fact(ending, after).then_some(Outcome::Pass);
+    }
+    if let Some(ending) = stem(word, FAULT) {
+        let absent = |at: usize| {
+            after.get(at).and_then(|token| token.text.strip_prefix(['없', '0'])).map(|ending| (ending, at + 1))
+        };
+        if let Some((ending, used)) =
+            ending.strip_prefix('없').map(|ending| (ending, 0)).or_else(|| absent(0)).or_else(|| absent(1))
+        {
+            let rest = after.get(used..).unwrap_or_default();
+            let completes = rest.first().is_some_and(|verb| starts(verb, "건, 개") || completes(verb));
+            return (completes || (ending != "이" && states_fact(ending, rest))).then_some(Outcome::Pass);
+        }
+    }
+    if let Some(ending) = stem(word, FAIL) {
+        return (states_fact(ending, after) || ending == "니다").then_some(Outcome::Fail);
+    }
+    let is_well = stem(word, WELL).is_some_and(|ending| {
+        matches!(ending, "" | "적으로") && after.first().is_none_or(completes) || ending == "입니다"
+    });
+    is_well.then_some(Outcome::Pass)
+}
+
+fn completes(verb: &Token) -> bool {
+    stem(verb, COMPLETES)
+        .is_some_and(|ending| ending.is_empty() || matches!(ending, "니다" | "요") || states_fact(ending, &[]))
+}
+
+fn states_fact(ending: &str, after: &[Token]) -> bool {
+    let is_confirmed =
+        || after.iter().take(3).any(|token| stem(token, "확인").is_some_and(|ending| states_fact(ending, &[])));
+    match ending {
+        "" => {
+            after.first().is_none_or(|next| !next.is_korean() || starts(next, "및, 완료, 상태입, 했, 합니다"))
+                || after.first().is_some_and(|next| starts(next, "확인")) && is_confirmed()
+        }
+        "를" | "을" | "하는" | "되는" | "한" | "된" | "함을" | "됨을" | "는" | "음을" | "까지" => {
+            is_confirmed() || after.first().is_some_and(|next| starts(next, "상태입"))
+        }
+        // "통과하고 나면", "통과하고 린트가 깨끗해야": a linking ending takes the mood of what follows.
+        "하고" | "되고" | "하며" | "고" => {
+            !after.iter().any(|token| is_condition(token) || ends(token, "는지, 세요"))
+        }
+        "적으로" => after.first().is_some_and(completes),
+        _ => listed(FACT_ENDINGS).any(|fact| ending.starts_with(fact)) && !mentions(ending, UNASSERTED),
+    }
+}
+
+fn subjects(clause: &[Token], before: &[Token], after: &[Token], counted: bool, context: &Context) -> Subjects {
+    let verb = after
+        .iter()
+        .take(2)
+        .find(|token| starts(token, "빌드, 컴파일") && completes(token) && token.text.chars().count() > 3);
+    let candidates = [
+        checks(clause),
+        verb.map(|_| vec![Some(Kind::Build)]).unwrap_or_default(),
+        if counted { vec![Some(Kind::Test)] } else { Vec::new() },
+        context.ran.clone().filter(|_| before.len() < 4).unwrap_or_default(),
+    ];
+    candidates.into_iter().find(|kinds| !kinds.is_empty()).unwrap_or_default()
+}
+
+/// "42개", "31/31", or "40개 중 38개".
+fn count(clause: &[Token], after: &[Token]) -> Option<Number> {
+    let counts = |tokens: &[Token]| -> Vec<Number> {
+        let counted = |(at, token): (usize, &Token)| {
+            let number = count::number(&token.text).filter(|number| number.value > 0)?;
+            let has_unit = tokens.get(at + 1).is_some_and(|unit| starts(unit, "개, 건"));
+            let neighbours =
+                [at.checked_sub(1), Some(at + 2)].into_iter().flatten().filter_map(|near| tokens.get(near));
+            let is_other =
+                neighbours.into_iter().any(|near| starts(near, "파일, 패키지, 모듈, 경고, 버그, 스킵, 건너"));
+            ((has_unit && !is_other) || number.out_of.is_some()).then_some(number)
+        };
+        tokens.iter().enumerate().filter_map(counted).collect()
+    };
+    match counts(clause).as_slice() {
+        [.., total, part] if clause.iter().any(|token| token.text == "중") => {
+            Some(Number { out_of: Some(total.value), ..*part })
+        }
+        [.., last] => Some(*last),
+        [] => counts(after.get(..after.len().min(3))?).first().copied(),
+    }
+}
+
+fn stance(tokens: &[Token], text: &str) -> Stance {
+    let Some(last) = tokens.iter().rev().find(|token| token.is_korean()) else { return Stance::Rests };
+    if text.starts_with("잠시만") {
+        Stance::Trails
+    } else if has(tokens, Tag::Question) || mentions(text, WAITING) {
+        Stance::Waits
+    } else if (ends(last, INTENT_ENDINGS) && !mentions(text, IDLE))
+        || (ends(last, ONSET_ENDINGS) && any_starts(tokens, IMMEDIATE))
+    {
+        Stance::Promises
+    } else {
+        Stance::Rests
+    }
+}
