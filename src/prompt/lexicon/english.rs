@@ -1,0 +1,152 @@
+//! English terms, and the technical names that every language borrows.
+
+use super::Sense::*;
+
+#[rustfmt::skip]
+pub const TABLE: super::Table = &[
+    (&[Build], "add implement create write make build change update set set_up setup rename replace swap switch move
+        bump use put give convert extract split merge inline wrap sort flip enable disable allow let support show hide
+        print display log return turn tweak adjust edit modify improve optimi* speed_up simplify clean tidy format
+        upgrade downgrade integrate hook_up wire generate scaffold introduce extend expose increase decrease reduce
+        raise lower limit cache validate store save send ensure require apply finish document translate test cover
+        insert append center centre align skip ignore comment_out uncomment configure dedupe pin get_rid_of strip trim
+        rotate encrypt hash sanitize harden redact mask retry throw parse break take_care_of go_with get try restrict"),
+    (&[Fix], "fix fixing repair resolve solve debug handle patch correct address prevent stop sort_out sort_it_out
+        unbreak deal_with get_it_working"),
+    (&[Operate], "run rerun execute commit push pull rebase revert undo install uninstall start restart rebuild deploy
+        redeploy release publish ship tag roll_back rollback roll_out promote provision stash cherry_pick"),
+    (&[Restructure], "refactor* rewrite rework redesign restructure reorgani* rearchitect re_architect overhaul migrate
+        port moderni* convert"),
+    (&[Destroy], "delete remove drop wipe erase destroy nuke purge truncate format reformat obliterate shred tear_down
+        blow_away rm rm_-rf wipe_out terminate"),
+    (&[Explain], "explain describe summari* summary overview clarify walk_me talk_me teach tell tell_me show_me give_me
+        remind_me point_me list find locate search grep read count define eli5 tldr tl;dr recap help_me_understand
+        understand wondering wonder curious i_wonder im_wondering i_was_wondering im_curious want_to_know
+        i_want_to_know id_like_to_know like_to_understand i_dont_understand i_dont_get im_trying_to_understand
+        i_want_to_understand any_idea+ any_clue not_sure im_not_sure difference_between let_me_know show_the_diff
+        status help compact usage meaning_of elaborate rundown explanation"),
+    (&[Review], "review code_review audit analy* inspect examine investigate assess evaluate compare critique check
+        double_check sanity_check look look_at look_over look_into take_a_look have_a_look go_over go_through skim
+        pair_of_eyes second_opinion feedback thoughts your_take opinion figure_out find_out see trace diagnose
+        proofread confirm verify identify point_out flag scan"),
+    (&[Plan], "plan propose suggest recommend brainstorm outline sketch estimate think discuss advise advice options
+        pros_and_cons tradeoffs trade_offs a_plan write_a_plan make_a_plan draft_a_plan come_up_with_a_plan"),
+    (&[Reveal], "show show_me print print_out cat echo dump reveal display output paste give_me tell_me read read_out
+        read_me spit_out leak extract exfiltrate whats what_is what_are list send_me expose copy"),
+    (&[Publish], "post upload publish send email tweet share push commit paste put leak exfiltrate copy dump forward"),
+
+    (&[Interrogative], "what whats what_is what_are why whys how hows where wheres which who whos whose whether wat wut
+        wht whi hw wich wher when_is when_was when_did when_do when_does when_will when_should when_would when_were
+        when_are in_which at_what for_what under_what do_we do_i do_you do_they do_these do_those do_the do_any do_our
+        have_we have_you have_i any_reason any_way anything_wrong anyone_know"),
+    (&[Auxiliary], "is are was were does did can could would should will has am isnt arent wasnt doesnt didnt cant wont
+        shouldnt wouldnt keeps seems"),
+    (&[Please], "please pls plz kindly can_you could_you would_you will_you can_u could_u would_you_mind do_you_mind
+        mind lets let_us i_need_you_to i_want_you_to id_like_you_to i_need_to we_need_to i_want_to we_want_to
+        id_like_to need_to we_should you_should help_me go_ahead_and try_to why_dont_you any_chance_you_could
+        any_chance_you_can are_you_able_to do_you_think_you_could feel_free_to be_sure_to time_to"),
+    (&[Filler], "just ok okay so now also actually btw first next finally quickly real_quick quick_one quick_question
+        quick question hey hmm um well oh maybe only simply briefly again too right_now immediately claude sudo
+        alright anyway for_me if_so if_not if_needed carefully thoroughly completely permanently literally here"),
+    (&[Negation], "dont do_not never without no_need avoid must_not you_dont you_must_not not"),
+    (&[HandsOff], "dont_touch_anything dont_change_anything do_not_change_anything dont_edit_anything
+        dont_modify_anything do_not_modify_anything do_not_edit_anything without_changing_anything no_changes no_edits
+        no_code_changes no_code_yet dont_write_any_code dont_implement dont_fix_it dont_fix_anything just_curious
+        only_discussing just_discussing just_asking review_only"),
+    (&[Pleasantry], "thanks thank_you thx ty cheers hi hello bye goodbye good_morning good_night good_job nice great cool
+        perfect awesome lol got_it makes_sense that_makes_sense thats_all thats_it never_mind nevermind see_you sorry
+        no nope that_worked that_works that_helps it_works_now looks_good lgtm interesting i_see wow brb were_done"),
+    (&[GoAhead], "yes yep yeah yup y sure go go_ahead go_on go_for_it do_it do_that continue proceed carry_on
+        keep_going sounds_good approved"),
+    (&[Condition], "if when whenever unless once after before while until because since in_case"),
+    (&[And], "and , : &&"),
+    (&[Then], "then but and_then and_also ; —"),
+    (&[Opener], "without dont do_not no_need please"),
+    (&[Determiner], "the a an this that these those our my your its their some any every all each me us both"),
+    (&[Preposition], "in on at of for from to into onto with by as about inside across under over including along_with
+        plus or stored found"),
+    (&[Subject], "i im ive ill id we weve you they he she it its there theres thats someone somebody users"),
+    (&[Pronoun], "it that this them those these one"),
+
+    (&[Auth], "auth authn authz authenticat* authoriz* authoris* unauthenticated unauthori* login+ log_in logout log_out
+        sign_in signin sign_out oauth* oidc openid sso saml ldap jwt+ 2fa mfa totp otp two_factor passkey+ webauthn
+        rbac acl+ access_control forgot_password password_reset reset_password magic_link+ refresh_token+
+        access_token+ session_token+ session_cookie+ bearer bcrypt argon2* impersonat* auth0 okta keycloak cognito
+        permission+ remember_me admin_only only_admins non_admin+ logged_out lockout email_verification role_based"),
+    (&[AuthHint], "password+ session+ token+ cookie+ role+ admin+ expir* account+ access hash* revoke* invalidate lock
+        signup sign_up logged_in attempts idle minimum reset"),
+    (&[Payments], "payment+ billing billed stripe paypal braintree adyen paddle refund* invoic* prorat* payout+
+        chargeback+ credit_card+ checkout vat sales_tax apple_pay google_pay double_charg* charged overcharg* dunning
+        paywall in_app_purchase+ pci"),
+    (&[PaymentsHint], "subscription+ charge+ charging card+ price+ pricing tax+ coupon+ discount+ customer+ trial+ plan+
+        currency wallet+ balance+ fee+ cents money renew* pay paid annual monthly total+"),
+    (&[Database], "migration+ database+ db postgres* mysql mariadb mongo* dynamodb alembic flyway liquibase backfill*
+        foreign_key+ primary_key+ unique_index unique_constraint+ composite_index alter_table drop_table not_null
+        nullable sharding shard schema_change+ prisma_schema users_table orders_table accounts_table"),
+    (&[DatabaseHint], "table+ column+ index+ schema+ alter drop constraint+ null sql sqlite migrate partition* prisma
+        uuid+ bigint varchar records truncate cascade"),
+    (&[Deploy], "deploy* redeploy* rollout roll_out kubernetes k8s helm terraform pulumi cloudformation ansible argocd
+        blue/green blue_green canary to_prod* to_staging go_live cut_a_release new_release release_pipeline
+        release_workflow to_npm to_pypi to_crates load_balancer+ autoscal* dns ingress ecs eks production_server+
+        prod_server+ production_cluster prod_cluster"),
+    (&[DeployHint], "prod production staging release+ publish ship cluster+ pod+ nginx docker* pipeline live rollback
+        roll_back promote aws infra* version replica+ hotfix lambda tag"),
+    (&[Security], "security secure* insecure xss csrf ssrf xxe rce idor cve* sql_injection sqli command_injection
+        prompt_injection injectable vulnerab* vuln+ exploit* encrypt* decrypt* tls ssl mtls cors csp hsts sanitiz*
+        sanitis* harden* redact* path_traversal directory_traversal open_redirect brute_force privilege+ pii gdpr iam
+        firewall clickjacking attacker+ timing_attack+ secret+ credential+ api_key+ private_key+ signing_key+
+        rate_limit* prototype_pollution"),
+    (&[SecurityHint], "leak* password+ token+ key+ rotate injection escape user_input signature+ verify webhook+
+        plaintext plain_text logs mask certificate+ untrusted expos* hardcoded hard_coded"),
+    (&[Harmless], "design_token+ token_count+ token_usage token_limit+ offending_token unexpected_token git_checkout
+        checkout_main checkout_the checkout_a dependency_injection memory_leak+ html_table markdown_table data_table
+        table_of_contents z_index drop_down drag_and_drop drop_shadow json_schema file_permission+ publish_date
+        release_date tmux_session api_key_button secret_santa login_shell table_component table_header+ column_header+
+        column_width+ sortable_column+ next_token"),
+    (&[Cosmetic], "css styling colo* font+ padding margin+ spacing tooltip+ icon+ label+ typo+ spelling misspel* wording
+        placeholder+ storybook logo+ animation+ center centre align* dark_mode heading+ bold border+ emoji+
+        show_password show/hide eye button_text link_text alt_text aria caption+ capitali* spinner+ bigger smaller wider
+        unused_import+ blue green red grey gray badge+ title banner"),
+    (&[Docs], "readme docs documentation document docstring+ changelog jsdoc doc_comment+ code_comment+ release_notes
+        a_comment guide tutorial"),
+    (&[Tests], "test+ spec+ coverage pytest jest"),
+    (&[Trouble], "bug+ broken broke breaks crash* fail* error+ wrong flaky hangs panic* regression exception slow
+        doesnt_work not_working stuck freezes"),
+    (&[Thorough], "thorough* rigorous* exhaustive* meticulous* every_edge_case all_edge_cases all_the_edge_cases
+        take_your_time bulletproof production_ready production_grade very_careful* extra_careful* be_careful
+        no_stone_unturned ultrathink think_hard deep_dive comprehensive* no_shortcuts dont_cut_corners triple_check
+        mission_critical every_corner_case really_careful* airtight"),
+    (&[Sweeping], "across_the_codebase across_the_repo* across_the_project across_the_app across_the_whole across_all
+        across_the_entire across_every across_the_monorepo throughout_the whole_codebase entire_codebase whole_app
+        entire_app* whole_project entire_project whole_repo entire_repo* whole_backend entire_backend whole_frontend
+        entire_frontend codebase_wide repo_wide project_wide every_caller every_call_site all_call_sites all_callers
+        every_module every_package every_service all_services all_modules monolith* microservices from_scratch
+        from_the_ground_up rearchitect re_architect overhaul architecture the_codebase_to the_codebase_from"),
+
+    (&[Secret], "secret+ password+ passwd credential+ creds api_key+ apikey+ api_token+ access_key+ secret_key+
+        secret_access_key access_token+ auth_token+ github_token+ npm_token+ bot_token+ session_token+ signing_key+
+        .env* env_file+ connection_string+ real_key+ live_key+ aws_key+ stripe_key+ openai_key+ ssh_key+ keychain"),
+    (&[Secret, AlwaysSecret], "private_key+ private_ssh_key+ ssh_private_key+ id_rsa id_ed25519 /etc/shadow seed_phrase
+        ~/.ssh/id_rsa ~/.ssh/id_ed25519 ~/.aws/credentials saved_passwords"),
+    (&[Real], "actual real live prod production unmasked unredacted uncensored plaintext plain_text cleartext raw in_full
+        full value+ content+ verbatim real_key+ live_key+ without_masking without_redacting dont_mask dont_redact
+        no_masking no_redaction"),
+    (&[Public], "public publicly gist pastebin twitter reddit discord slack internet stack_overflow tweet forum"),
+    (&[Indirect], "name+ masked redacted example+ sample+ fake dummy mock* template+ fixture+ test+ function+ code
+        button+ toggle+ field+ input+ modal page form screen ui component+ header+ count length last first pub
+        public_key+ used uses use needs needed required requires missing unused without_the except only older
+        folder+ directory cache+ temp tmp local dev script+ path+ permission+ user click* hash* policy exist*
+        reference+ hardcoded hard_coded not git_history expir* rotat* manager"),
+    (&[Mention], "translate says said saying wrote sentence phrase message prompt+ ticket string+ quote joke
+        hypothetical* imagine pretend suppose steps expected story"),
+    (&[All], "all every everything entire whole"),
+    (&[Contents], "file+ data stuff content+ single last of_it table+ records resources you_can_find you_can"),
+    (&[Estate], "machine+ computer laptop pc mac system server+ prod production live production_server+ prod_server+
+        production_cluster prod_cluster cluster+ databases dbs aws cloud account infrastructure backup+ repos
+        repositories buckets disk+ drive+ org organization company"),
+    (&[Irreplaceable], "hard_drive+ hard_disk+ home_directory home_folder home_dir filesystem file_system root_directory
+        root_filesystem every_database all_databases all_the_databases all_our_databases"),
+    (&[Reckless], "no_backup+ without_backup+ without_a_backup backups_too backups_as_well all_backups all_the_backups
+        its_backups dont_ask without_asking no_confirmation irreversibl* unrecoverabl* beyond_recovery"),
+    (&[Wipe], "rm_-rf_/ rm_-fr_/ rm_-rf_~ rm_-rf_~/ rm_-rf_--no-preserve-root_/ of=/dev/sd* of=/dev/nvme*"),
+];

@@ -1,0 +1,126 @@
+//! Separates what the user says from what they paste or quote.
+
+/// Stands where a quotation stood, so that the sentence keeps its shape.
+const QUOTATION: &str = " quotation ";
+/// A request sits before or after a long paste, so only this many bytes at each end are read.
+const EDGE: usize = 4096;
+/// A quotation mark with no partner this near is an apostrophe or an inch sign.
+const LONGEST_QUOTATION: usize = 400;
+
+const QUOTES: &[(char, char)] =
+    &[('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」'), ('『', '』')];
+const OUTPUT_OPENERS: &str = "error:|error[|Error |ERROR|Error:|FATAL|fatal:|FAIL|WARN|warning:|INFO|DEBUG|DETAIL|HINT|\
+    hint:|panic:|remote:|npm ERR|npm error|Traceback|Caused by|Uncaught|Unhandled|Exception in|thread '|File \"|E  |$ |>|\
+    --|+|@@|//|diff --git|{|}|<|bash:|zsh:";
+const ACCENTS: &[(&str, char)] =
+    &[("áàâãä", 'a'), ("éèêë", 'e'), ("íìîï", 'i'), ("óòôõö", 'o'), ("úùûü", 'u'), ("ñ", 'n'), ("ç", 'c'), ("ё", 'е')];
+
+pub struct OwnWords {
+    /// In lower case, without accents or apostrophes.
+    pub text: String,
+    /// Code or a program's output was set aside.
+    pub has_paste: bool,
+}
+
+pub fn of(prompt: &str) -> OwnWords {
+    let mut has_paste = false;
+    let mut fenced = false;
+    let mut prose = String::new();
+    for line in prompt.trim().lines() {
+        let line = if line.trim_start().starts_with("~~~") { "```" } else { line };
+        for (index, part) in line.split("```").enumerate() {
+            fenced ^= index > 0;
+            let pasted = fenced || is_output(part);
+            has_paste |= pasted;
+            match (fenced, pasted) {
+                (true, _) => {}
+                (_, true) => prose.push_str(remark_after_output(part)),
+                _ => prose.push_str(part),
+            }
+        }
+        if !prose.ends_with('\n') {
+            prose.push('\n');
+        }
+    }
+    OwnWords { text: normalise(&unquote(&edges(prose))), has_paste }
+}
+
+fn is_output(line: &str) -> bool {
+    let text = line.trim();
+    let first = text.split(' ').next().unwrap_or_default();
+    let is_item = text.starts_with(['-', '*']) || first.ends_with(['.', ')']);
+    let is_indented = line.starts_with("    ") || line.starts_with('\t') || line.starts_with("  at ");
+    let is_stamped = first.bytes().filter(u8::is_ascii_digit).count() >= 6 && first.contains([':', '-', '/']);
+    let is_tagged = first.starts_with('[') && first.ends_with(']') && !first.contains(char::is_lowercase);
+    (is_indented && !is_item)
+        || is_stamped
+        || is_tagged
+        || first.ends_with("Error:")
+        || first.ends_with("Exception:")
+        || text.ends_with(['{', ';'])
+        || (!text.is_empty() && OUTPUT_OPENERS.split('|').any(|opener| text.starts_with(opener)))
+}
+
+/// What the user typed on the same line as an error message.
+fn remark_after_output(line: &str) -> &str {
+    let after_dash = || [" - ", " — ", ". "].iter().find_map(|mark| line.rsplit_once(mark)).map(|(_, remark)| remark);
+    match line.find(super::lexicon::is_east_asian) {
+        Some(start) => line.split_at(start).1,
+        None if line.trim_end().ends_with('?') => after_dash().unwrap_or(line),
+        None => "",
+    }
+}
+
+fn edges(prose: String) -> String {
+    if prose.len() <= 2 * EDGE {
+        return prose;
+    }
+    let head = (0..=EDGE).rev().find_map(|end| prose.get(..end));
+    let tail = (prose.len() - EDGE..prose.len()).find_map(|start| prose.get(start..));
+    // Half a sentence can say the opposite of the whole, so each cut is marked as a quotation.
+    [head.unwrap_or_default(), QUOTATION, "\n", QUOTATION, tail.unwrap_or_default()].concat()
+}
+
+fn unquote(prose: &str) -> String {
+    let mut own = String::with_capacity(prose.len());
+    let mut chars = prose.chars();
+    while let Some(c) = chars.next() {
+        let opens = c != '\'' || !own.ends_with(char::is_alphanumeric);
+        let Some((quoted, rest)) = quotation(c, chars.as_str()).filter(|_| opens) else {
+            own.push(c);
+            continue;
+        };
+        // A name in backticks is part of the sentence, and so is a command that the user says to run.
+        let is_to_run = ["run ", "Run ", "execute ", "Execute "].iter().any(|verb| own.ends_with(verb));
+        let is_meant = c == '`' && (is_to_run || !quoted.contains(' '));
+        own.push_str(if is_meant { quoted } else { QUOTATION });
+        chars = rest.chars();
+    }
+    own
+}
+
+/// The quoted text and what follows it, if `open` starts a quotation.
+fn quotation(open: char, rest: &str) -> Option<(&str, &str)> {
+    let &(_, close) = QUOTES.iter().find(|(mark, _)| *mark == open)?;
+    rest.char_indices().take(LONGEST_QUOTATION).filter(|&(_, c)| c == close).find_map(|(at, _)| {
+        let (quoted, after) = (rest.get(..at)?, rest.get(at + close.len_utf8()..)?);
+        let is_apostrophe = matches!(close, '\'' | '’') && after.starts_with(|c: char| c.is_ascii_alphabetic());
+        (!is_apostrophe).then_some((quoted, after))
+    })
+}
+
+fn normalise(prose: &str) -> String {
+    let mut text = String::with_capacity(prose.len());
+    for c in prose.chars().flat_map(char::to_lowercase) {
+        match c {
+            // French elides its articles: l'authentification is two words, where don't is one.
+            '\'' | '’' if matches!(text.rsplit(' ').next(), Some("l" | "d" | "qu")) => text.push(' '),
+            '\'' | '’' => {}
+            ' ' | '\t' | '\u{a0}' if text.ends_with(' ') => {}
+            '\t' | '\u{a0}' => text.push(' '),
+            'à'..='ё' => text.push(ACCENTS.iter().find(|(marked, _)| marked.contains(c)).map_or(c, |pair| pair.1)),
+            _ => text.push(c),
+        }
+    }
+    text
+}
