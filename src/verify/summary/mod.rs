@@ -1,10 +1,14 @@
 //! What a runner's own output says about its run.
 
+mod checkers;
 mod counts;
+mod findings;
 mod names;
 mod runners;
 mod signs;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use serde::{Deserialize, Serialize};
@@ -41,12 +45,14 @@ pub enum Said {
 /// Reads the output of a test command. The runner is recognised from the text, since `make test` can be any.
 pub fn tests(output: &str) -> Said {
     let plain = text::without_escapes(output);
-    let lines = text::lines(&plain);
+    let lines: Vec<_> = text::lines(&plain).into_iter().map(text::without_package).collect();
     runners::read(&lines).judge(&signs::read(&lines), names::failing(&lines))
 }
 
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.
 /// `tool` is the checker's name, or the task runner's when the checker is unknown.
-pub fn diagnostics(_tool: &str, _output: &str) -> Said {
-    Said::Nothing
+/// The end of the output must be in sight, since some checkers say nothing when they pass.
+pub fn diagnostics(tool: &str, output: &str) -> Said {
+    let plain = text::without_escapes(output);
+    checkers::judge(tool, &text::lines(&plain))
 }

@@ -7,26 +7,28 @@ type Tidy = fn(&str) -> Option<&str>;
 
 /// Lines that name a failing test by themselves.
 const NAMING: &[(&str, Tidy)] = &[
-    ("test % ... FAILED", whole),                                 // cargo
-    ("FAIL [%", nextest),                                         // nextest
-    ("SIG%", nextest),                                            // nextest
-    ("TIMEOUT [%", nextest),                                      // nextest
-    ("FAILED %", pytest),                                         // pytest
-    ("ERROR %", pytest),                                          // pytest
-    ("FAIL: %", unittest),                                        // unittest
-    ("ERROR: %", unittest),                                       // unittest
-    ("--- FAIL: %", untimed),                                     // go
-    ("FAIL\t%", |package| package.split_whitespace().next()),     // go
-    ("FAIL %", |rest| untimed(rest).filter(|n| n.contains('.'))), // jest, vitest
-    ("● %", jest),                                                // jest
-    ("not ok %", tap),                                            // node, tape, bats
-    ("✖ %ms)", |rest| Some(rest.rsplit_once(" (")?.0)),           // node
-    ("(fail) %", untimed),                                        // bun
-    ("rspec %", |rest| Some(split(rest, " # ")?.1)),              // rspec
-    ("[ERROR] %<<< %!", surefire),                                // Maven
-    ("[ERROR]   %", surefire_recap),                              // Maven
-    ("% FAILED", |name| name.contains(" > ").then_some(name)),    // Gradle
-    ("Failed %s]", |rest| Some(rest.rsplit_once(" [")?.0)),       // dotnet
+    ("test % ... FAILED", whole),                                         // cargo
+    ("FAIL [%", nextest),                                                 // nextest
+    ("SIG%", nextest),                                                    // nextest
+    ("TIMEOUT [%", nextest),                                              // nextest
+    ("FAILED %", pytest),                                                 // pytest
+    ("ERROR %", pytest),                                                  // pytest
+    ("FAIL: %", unittest),                                                // unittest
+    ("ERROR: %", unittest),                                               // unittest
+    ("--- FAIL: %", untimed),                                             // go
+    ("FAIL\t%", go_package),                                              // go
+    ("FAIL %", test_file),                                                // jest, vitest
+    ("● %", jest),                                                        // jest
+    ("not ok %", tap),                                                    // node, tape, bats
+    ("✖ %ms)", |rest| Some(rest.rsplit_once(" (")?.0)),                   // node
+    ("(fail) %", untimed),                                                // bun
+    ("✗ %", |rest| untimed(rest).filter(|name| name.len() < rest.len())), // bun
+    ("% ... FAILED (%s)", whole),                                         // deno
+    ("rspec %", |rest| Some(split(rest, " # ")?.1)),                      // rspec
+    ("[ERROR] %<<< %!", surefire),                                        // Maven
+    ("[ERROR]   %", surefire_recap),                                      // Maven
+    ("% FAILED", |name| name.contains(" > ").then_some(name)),            // Gradle
+    ("Failed %s]", |rest| Some(rest.rsplit_once(" [")?.0)),               // dotnet
 ];
 
 /// Each name with the line that it was seen on.
@@ -137,8 +139,20 @@ fn unittest(rest: &str) -> Option<&str> {
     (fits("(%.%)%", place) || place.is_empty() && name.starts_with("test")).then_some(rest)
 }
 
+/// A package that could not be set up is no test, and is often a mistyped path.
+fn go_package(rest: &str) -> Option<&str> {
+    rest.split_whitespace().next().filter(|_| !rest.ends_with("[setup failed]"))
+}
+
+/// `calc.test.js (5.1 s)`, or `|project| calc.test.js > suite > name`.
+fn test_file(rest: &str) -> Option<&str> {
+    untimed(rest).filter(|name| name.split(' ').take(2).any(|word| word.contains('.')))
+}
+
 fn jest(title: &str) -> Option<&str> {
-    const NOTICES: [&str; 5] = ["Console", "Test suite failed", "Validation ", "Deprecation ", "Cannot log after"];
+    // An open handle is listed after a second space.
+    const NOTICES: &[&str] =
+        &[" ", "Unrecognized CLI", "Console", "Test suite failed", "Validation ", "Deprecation ", "Cannot log after"];
     (!NOTICES.iter().any(|notice| title.starts_with(notice))).then_some(title)
 }
 

@@ -19,6 +19,7 @@ const USAGE: &[&str] = &[
     "ERROR: not found: %",
     "ERROR: usage: %pytest%",
     "pytest: error: unrecognized arguments: %",
+    "ImportError: Start directory is not importable: %",
     "error: no test target named %",
     "error: no bin target named %",
     "error: no library targets found in %",
@@ -209,6 +210,13 @@ pub fn read(lines: &[&str]) -> Signs {
         empty: last(EMPTY),
         task_failed: last(TASK_FAILED),
         fatal: last(FATAL),
-        trouble: last(TROUBLE),
+        trouble: (0..lines.len()).rfind(|&at| is_trouble(lines, at)),
     }
+}
+
+fn is_trouble(lines: &[&str], at: usize) -> bool {
+    // Python prints these tracebacks as it shuts down, and still succeeds.
+    const HARMLESS: &[&str] = &["Exception ignored %", "--- Logging error ---"];
+    let is_one_of = |patterns, at| lines.get(at).is_some_and(|line: &&str| fits_any(patterns, line));
+    is_one_of(TROUBLE, at) && !at.checked_sub(1).is_some_and(|above| is_one_of(HARMLESS, above))
 }

@@ -13,6 +13,8 @@ pub struct Tally {
     unfinished: u32,
     /// A run failed without saying how many tests did.
     broken: bool,
+    /// Failures that are the runner's way of reporting a wrong argument.
+    mistakes: u32,
 }
 
 impl Tally {
@@ -44,6 +46,10 @@ impl Tally {
         self.broken |= failed;
     }
 
+    pub fn mistype(&mut self) {
+        self.mistakes = self.mistakes.saturating_add(1);
+    }
+
     pub fn any_passed(&self) -> bool {
         self.totals.passed > 0
     }
@@ -55,24 +61,23 @@ impl Tally {
         self.closed_at = self.closed_at.max(other.closed_at);
         self.unfinished = self.unfinished.saturating_add(other.unfinished);
         self.broken |= other.broken;
+        self.mistakes = self.mistakes.saturating_add(other.mistakes);
         self
     }
 
-    /// Passing tests log errors and retried tests are named as failing, so those count only when no summary follows.
     pub fn judge(self, signs: &Signs, failing: Vec<(usize, String)>) -> Said {
+        // Passing tests log errors, and retried tests are named as failing, so those count only if no summary follows.
         let stands = |at: Option<usize>| at > self.closed_at;
+        let test_failed = self.totals.failed > 0 || stands(failing.last().map(|(at, _)| *at));
+        let run_failed = test_failed || self.broken || signs.fatal.is_some();
         let ran = self.any_passed() || self.totals.uncounted;
-        let test_failed = self.totals.failed > 0 || stands(failing.iter().map(|(at, _)| *at).max());
-        let failed = test_failed || self.broken || signs.fatal.is_some() || stands(signs.trouble);
-        let began = self.any_passed() || self.unfinished > 0 || test_failed || signs.trouble.is_some();
 
-        if signs.usage.is_some() && !self.any_passed() && (failed || !ran) || signs.missing.is_some() && !began && !ran
-        {
+        if self.is_mistyped(signs, test_failed) {
             Said::Mistyped
-        } else if signs.empty.is_some() && !ran && !test_failed && !self.broken && signs.fatal.is_none() {
+        } else if signs.empty.is_some() && !ran && !run_failed {
             Said::NoTests
-        } else if failed || signs.task_failed.is_some() {
-            Said::Failed(Summary { failing: sorted(failing.into_iter().map(|(_, name)| name)), ..self.totals })
+        } else if run_failed || stands(signs.trouble) || signs.task_failed.is_some() {
+            Said::Failed(Summary { failing: sorted(failing), ..self.totals })
         } else if self.closed_at.is_none() || self.unfinished > 0 || stands(signs.missing.max(signs.usage)) {
             Said::Nothing
         } else if ran {
@@ -81,10 +86,20 @@ impl Tally {
             Said::NoTests
         }
     }
+
+    /// The same words can come from inside a test, so they count only when no test is seen to have run.
+    fn is_mistyped(&self, signs: &Signs, test_failed: bool) -> bool {
+        let crashed = signs.fatal.is_some() || signs.trouble.is_some();
+        let began = self.totals.uncounted || self.unfinished > 0;
+        !self.any_passed()
+            && (self.mistakes > 0 && self.mistakes >= self.totals.failed
+                || !test_failed && signs.usage.is_some()
+                || !test_failed && signs.missing.is_some() && !began && !crashed)
+    }
 }
 
-pub fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut names: Vec<_> = names.collect();
+fn sorted(failing: Vec<(usize, String)>) -> Vec<String> {
+    let mut names: Vec<_> = failing.into_iter().map(|(_, name)| name).collect();
     names.sort_unstable();
     names.dedup();
     names

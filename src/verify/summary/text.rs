@@ -38,6 +38,15 @@ pub fn lines(plain: &str) -> Vec<&str> {
         .collect()
 }
 
+/// Drops the label that Turborepo (`web:test: `) or pnpm (`packages/web test: `) puts before a package's output.
+pub fn without_package(line: &str) -> &str {
+    let is_label = |package: &str| match package.strip_suffix([':', ' ']) {
+        Some(package) => !package.is_empty() && !package.contains([' ', ':']),
+        None => false,
+    };
+    split(line, "test: ").filter(|(package, _)| is_label(package)).map_or(line, |(_, rest)| rest.trim_start())
+}
+
 /// Matches a whole line against a pattern in which `%` stands for any text, and returns what the first `%` stood for.
 #[inline]
 pub fn capture<'a>(pattern: &str, line: &'a str) -> Option<&'a str> {

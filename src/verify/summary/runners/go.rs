@@ -11,6 +11,11 @@ pub fn test(lines: &[&str], tally: &mut Tally) {
     for (at, &line) in lines.iter().enumerate() {
         let Some(outcome) = outcome(line) else {
             running |= line.starts_with("=== RUN ");
+            if line.starts_with("flag provided but not defined: ")
+                && lines.get(at + 1).is_some_and(|usage| fits("Usage of %.test%:", usage))
+            {
+                tally.mistype();
+            }
             continue;
         };
         running = false;

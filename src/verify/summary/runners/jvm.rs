@@ -7,7 +7,7 @@ use super::super::text::{before, capture, fits, fits_any, starts_with_digit};
 pub fn maven(lines: &[&str], tally: &mut Tally) {
     const LEVELS: [&str; 3] = ["[INFO] ", "[WARNING] ", "[ERROR] "];
     const FAILED: &[&str] = &["BUILD FAILURE", "COMPILATION ERROR%", "Failed to execute goal %", "[Help 1] %"];
-    let mut says_what_ran = false;
+    let (mut says_what_ran, mut closed) = (false, false);
     for (at, &line) in lines.iter().enumerate() {
         let message = LEVELS.iter().find_map(|level| line.strip_prefix(level)).unwrap_or(line);
         // The line for one class goes on to give a time, and so is not a list of counts.
@@ -18,8 +18,10 @@ pub fn maven(lines: &[&str], tally: &mut Tally) {
             says_what_ran = true;
         } else if fits_any(&["No tests to run.", "Tests are skipped."], message) {
             says_what_ran = true;
-        } else if message == "BUILD SUCCESS" {
+        } else if message == "BUILD SUCCESS" || fits("[INFO] Finished at: %", line) && !closed {
+            // A failed build goes on to print its errors, so the footer alone is a clean ending.
             close_build(at, std::mem::take(&mut says_what_ran), tally);
+            closed = true;
         } else {
             tally.fail_if(fits_any(FAILED, message));
         }

@@ -28,6 +28,7 @@ const READERS: &[Reader] = &[
     xunit::dotnet,
     xunit::one_line,
     xunit::phpunit,
+    xunit::rspec_paths,
 ];
 
 pub fn read(lines: &[&str]) -> Tally {

@@ -32,8 +32,14 @@ fn pytest_summary(line: &str) -> Option<Counts> {
 
 pub fn unittest(lines: &[&str], tally: &mut Tally) {
     let mut total = None;
+    let mut unloaded = None;
     for (at, &line) in lines.iter().enumerate() {
-        if let Some(ran) = number("Ran % test% in %s", line) {
+        if line.starts_with("ERROR: ") {
+            unloaded = capture("ERROR: % (unittest.loader._FailedTest%)", line);
+        } else if unloaded.is_some_and(|name| is_absent(name, line)) {
+            unloaded = None;
+            tally.mistype();
+        } else if let Some(ran) = number("Ran % test% in %s", line) {
             total = Some(ran);
             tally.begin();
         } else if let Some(counts) = capture("FAILED (%)", line).and_then(Counts::parse) {
@@ -44,4 +50,14 @@ pub fn unittest(lines: &[&str], tally: &mut Tally) {
             tally.close(at, Counts { total: total.take(), ..counts });
         }
     }
+}
+
+/// The test that could not be loaded is itself what is missing, and not something that it imports.
+fn is_absent(test: &str, error: &str) -> bool {
+    let missing = match capture("ModuleNotFoundError: No module named '%'", error) {
+        Some(module) => module.rsplit('.').next(),
+        None if error.starts_with("AttributeError: ") => error.rsplit('\'').nth(1),
+        None => None,
+    };
+    missing == Some(test)
 }

@@ -17,7 +17,7 @@ pub fn libtest(lines: &[&str], tally: &mut Tally) {
             tally.fail_if(outcome != "ok");
             tally.close(at, counts);
             view.record(at, counts);
-        } else if number("running % test%", line).is_some() {
+        } else if number("running % tests", line).or_else(|| number("running % test", line)).is_some() {
             tally.begin();
         } else if fits_any(&["Running % (%)", "Doc-tests %"], line) {
             view.binaries += 1;

@@ -22,6 +22,15 @@ pub fn one_line(lines: &[&str], tally: &mut Tally) {
     }
 }
 
+/// RSpec counts a path that is not there as an error, raised by its own code for loading files.
+pub fn rspec_paths(lines: &[&str], tally: &mut Tally) {
+    for pair in lines.windows(2) {
+        if pair == ["Failure/Error: __send__(method, file)", "LoadError:"] {
+            tally.mistype();
+        }
+    }
+}
+
 pub fn phpunit(lines: &[&str], tally: &mut Tally) {
     for (at, &line) in lines.iter().enumerate() {
         if let Some(tests) = number("OK (% test%, % assertion%)", line) {
