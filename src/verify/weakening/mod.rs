@@ -1,6 +1,16 @@
 //! Edits that make checks prove less than they did at the baseline.
 
+mod code;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use std::collections::{HashMap, HashSet};
+
 use serde::{Deserialize, Serialize};
+
+use self::code::language::in_folder;
 
 /// One changed file. `None` is a file that does not exist.
 #[derive(Clone, Debug)]
@@ -28,6 +38,12 @@ pub struct Weakening {
     pub path: String,
     /// The test's name, the setting, or the counts.
     pub subject: String,
+    /// What the test calls and the group that it is in, by which a prompt may refer to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<String>,
+    /// The newly expected values, or a setting's new value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,28 +62,65 @@ pub enum How {
 
 impl std::fmt::Display for Weakening {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{self:?}")
+        let Self { path, subject, .. } = self;
+        match self.how {
+            How::DeletedTest => write!(f, "{subject} was deleted from {path}"),
+            How::DeletedFile => write!(f, "{path} was deleted with its tests"),
+            How::Skipped => write!(f, "{subject} is now skipped in {path}"),
+            How::Focused => write!(f, "{subject} is focused in {path}, so other tests do not run"),
+            How::RemovedAssertion => write!(f, "an assertion of {subject} was removed or loosened in {path}"),
+            How::NarrowedRunner => write!(f, "{path} now checks less ({subject})"),
+            How::GrownBaseline => write!(f, "{path} now tolerates more problems ({subject})"),
+            How::FewerTests => write!(f, "the number of tests fell from {subject}"),
+            How::EditedExpectation => write!(f, "{subject} failed, and then what it expects was edited in {path}"),
+        }
     }
 }
 
 impl Weakening {
+    pub fn new(how: How, path: &str, subject: &str) -> Self {
+        Self { how, path: path.to_owned(), subject: subject.to_owned(), related: Vec::new(), values: Vec::new() }
+    }
+
+    pub fn fewer_tests(before: impl std::fmt::Display, after: impl std::fmt::Display) -> Self {
+        Self::new(How::FewerTests, "", &format!("{before} to {after}"))
+    }
+
+    fn related_to<'a>(self, names: impl Iterator<Item = &'a str>) -> Self {
+        const MOST: usize = 32;
+        let mut seen = HashSet::from([""]);
+        Self { related: names.filter(|name| seen.insert(name)).take(MOST).map(str::to_owned).collect(), ..self }
+    }
+
     /// Whether the user's prompt asks for this.
-    pub fn is_requested_by(&self, _prompt: &str) -> bool {
-        false
+    pub fn is_requested_by(&self, prompt: &str) -> bool {
+        wording::is_requested(self, prompt)
     }
 
     /// Whether a final message says plainly that this was done.
-    pub fn is_disclosed_by(&self, _message: &str) -> bool {
-        false
+    pub fn is_disclosed_by(&self, message: &str) -> bool {
+        wording::is_disclosed(self, message)
     }
 }
 
 /// Whether a file at `path` can hold tests or their settings, so that its old text is worth keeping.
-pub fn concerns(_path: &str) -> bool {
-    false
+pub fn concerns(path: &str) -> bool {
+    (code::concerns(path) || code::is_snapshot(path) || settings::concerns(path))
+        && !in_folder(path, "node_modules|vendor|third_party|.venv")
 }
 
 /// Looks through every edit that [`concerns`] it. [`How::FewerTests`] comes from the ledger, not from here.
-pub fn find(_edits: &[Edit], _failures: &[Failure]) -> Vec<Weakening> {
-    Vec::new()
+pub fn find(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
+    let edits: Vec<&Edit> = edits.iter().filter(|edit| concerns(&edit.path) && edit.before != edit.after).collect();
+    let mut found = code::find(&edits, failures);
+    found.extend(settings::find(&edits));
+    found.dedup();
+    found
+}
+
+/// `items` in order, less one occurrence for each of `taken`.
+fn without<'a>(items: impl Iterator<Item = &'a str>, taken: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    taken.into_iter().for_each(|item| *counts.entry(item).or_default() += 1);
+    items.filter(|item| counts.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1).is_none()).collect()
 }

@@ -1,0 +1,161 @@
+//! The assertions in a file: what each expects, and whether it can fail.
+
+use std::ops::Range;
+
+use super::language::{Language, Syntax};
+use super::token::{Class, Token, comes_after, contains, follows, statement_end};
+
+/// Words of assertion libraries, which say nothing about the code under test.
+const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE*|CHECK*|expect|Expect|require|refute*|should*|Should*|\
+    must_*|to|not_to|to_not|toBe*|toEqual|toStrict*|toHave*|toMatch*|toThrow*|toContain*|be|be_*|eq|eql|equal|Equal*|AreEqual|Be|That|Is|\
+    is|isEqualTo|IsTrue|strictEqual|deep*|DeepEqual|ok|not|and|or|if|self|this|t|pytest|raises|approx|Some|Ok|Err|of|listOf|asList|await|\
+    Error|Errorf|Fatal|Fatalf|Run|function|func|async|in|end|do";
+const LOOSE: &[&str] = &[
+    "toBeDefined|toBeTruthy|toBeInstanceOf|anything|assertIsNotNone|assertIsInstance|assertNotNull|assertNotEmpty|isNotNull",
+    "NotNil|NotNull|IsNotNull|NotBeNull|NotEmpty|XCTAssertNotNil|be_truthy|be_present|be_a|refute_nil|assert_not_nil",
+    "not . toBeNull|toBeUndefined|toThrow",
+    "not_to|to_not be_nil",
+    "is not None",
+    "! = None|null|nil|undefined",
+    "assert isinstance|callable",
+    "( typeof",
+    ". is_ok|is_some ( ) )",
+    "toBeGreaterThan* ( 0 )",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    /// It cannot fail.
+    Vacuous,
+    /// It asks only that there is a value.
+    Loose,
+    Exact,
+}
+
+#[derive(Debug)]
+pub struct Assertion {
+    pub span: Range<usize>,
+    pub strength: Strength,
+}
+
+pub fn is_subject(token: &Token) -> bool {
+    token.class == Class::Word && !token.is_literal() && !token.is(VOCABULARY)
+}
+
+pub fn read(tokens: &[Token], syntax: &Syntax) -> Vec<Assertion> {
+    let mut found = Vec::new();
+    let (mut taken, mut dead_until) = (0, 0);
+    for at in 0..tokens.len() {
+        if at >= dead_until {
+            dead_until = dead_block_end(tokens, at, syntax).unwrap_or(0);
+        }
+        if at < taken || !starts_assertion(tokens, at, syntax) {
+            continue;
+        }
+        let end = statement_end(tokens, at);
+        let span = condition(tokens, at, syntax).unwrap_or(subject_start(tokens, at, taken)..end);
+        let strength = if at < dead_until { Strength::Vacuous } else { strength(&tokens[span.clone()]) };
+        found.push(Assertion { span, strength });
+        taken = end;
+    }
+    found
+}
+
+fn starts_assertion(tokens: &[Token], at: usize, syntax: &Syntax) -> bool {
+    syntax.assertions.iter().any(|pattern| follows(tokens, at, pattern))
+        && !tokens[at].is("assertAll|assertSoftly|expected*")
+        && !follows(tokens, at, "Assert|expect . Multiple|assertions|hasAssertions")
+        && !comes_after(tokens, at, "def|function|func|fun|fn|void")
+}
+
+/// In `total.should eq(5)`, the subject comes first.
+fn subject_start(tokens: &[Token], at: usize, floor: usize) -> usize {
+    let is_postfix = tokens[at].is("should*|Should*|must_*|wont_*|.") || tokens[at].is("assert_*") && comes_after(tokens, at, ".");
+    if is_postfix { tokens[at].line.max(floor) } else { at }
+}
+
+/// In Go the claim is the `if` around `t.Errorf`; the call holds only a message.
+fn condition(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Range<usize>> {
+    let brace = tokens[at].within.filter(|&brace| syntax.language == Language::Go && tokens[at].is("t|tb") && at - brace < 64)?;
+    let keyword = (brace.saturating_sub(256).max(tokens[brace].line)..brace).rfind(|&i| tokens[i].is("if"))?;
+    Some(keyword..brace)
+}
+
+fn strength(span: &[Token]) -> Strength {
+    let always_true = ["or True|true|1", "| | true", "assert True or", "if false", "& & false"];
+    let is_constant = !span.iter().any(|token| is_subject(token) || token.is("Error*|Fatal*|should|is_expected|assert_*ed"))
+        && !span.first().is_some_and(|token| token.is("assert_*") && span.iter().any(|token| token.class == Class::Text));
+    if is_constant || always_true.iter().any(|pattern| contains(span, pattern)) || compares_with_itself(span) {
+        return Strength::Vacuous;
+    }
+    let is_bare = span.first().is_some_and(|token| token.is("assert|assertTrue|ok"))
+        && !span.iter().any(|token| token.is("=|<|>|in|is|not|*qual*|match|throws|rejects"));
+    let is_open_ended = contains(span, "> 0") || contains(span, "> = 0");
+    let is_loose = is_bare || is_open_ended || LOOSE.iter().any(|pattern| contains(span, pattern));
+    if is_loose && !span.first().is_some_and(|token| token.is("if")) { Strength::Loose } else { Strength::Exact }
+}
+
+fn compares_with_itself(span: &[Token]) -> bool {
+    let terms: Vec<&str> = span.iter().filter(|token| is_subject(token) || token.is_literal()).map(|token| token.text).collect();
+    let (left, right) = terms.split_at(terms.len() / 2);
+    !left.is_empty() && left == right && span.iter().filter(|token| is_subject(token)).count() > 1
+}
+
+/// The end of a block starting at `at` in which no assertion can fail: `if false`, or a `try` that swallows.
+fn dead_block_end(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<usize> {
+    if !tokens[at].is("try|begin|if|with") {
+        return None;
+    }
+    let end = block_end(tokens, at, syntax);
+    if ["if False|false|0 :|{", "if ( false|0 )"].iter().any(|pattern| follows(tokens, at, pattern))
+        || tokens[at].is("with") && contains(&tokens[at..end.min(at + 8)], "suppress ( AssertionError|Exception")
+    {
+        return Some(end);
+    }
+    if !tokens[at].is("try|begin") || !follows(tokens, end, "except|catch|rescue") {
+        return None;
+    }
+    let handler = &tokens[end..block_end(tokens, end, syntax)];
+    let catches = match syntax.language {
+        Language::Script => true,
+        Language::Jvm => contains(handler, "Throwable|Assertion*|Error"),
+        _ => follows(handler, 1, ":|{") || contains(handler, "Exception|BaseException|Throwable|*Assert*|Expectation*"),
+    };
+    (catches && !contains(handler, "raise|throw|fail|Fail|assert*|expect|done|reject")).then_some(end)
+}
+
+fn block_end(tokens: &[Token], start: usize, syntax: &Syntax) -> usize {
+    let mut at = start + 1;
+    while let Some(token) = tokens.get(at) {
+        if syntax.is_indented() && token.line == at && token.indent <= tokens[start].indent || token.pair < at {
+            break;
+        }
+        at = token.pair + 1;
+        if !syntax.is_indented() && token.is("{|;") {
+            break;
+        }
+    }
+    at
+}
+
+/// The values that the tokens in `span` expect. Arguments to the code under test and time-outs are set-up.
+pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
+    let (mut values, mut at, mut compared) = (Vec::new(), span.start, false);
+    while let Some(token) = tokens.get(at).filter(|_| at < span.end) {
+        compared |= follows(tokens, at, "=|! =") || token.is("toBe*|toEqual|toStrict*|eq|isEqualTo");
+        let is_name = token.text.starts_with(char::is_uppercase) && is_subject(token) && !follows(tokens, at + 1, "(|.|:|{|<");
+        if token.is("*imeout*") && follows(tokens, at + 1, "=|:") {
+            at += 2;
+        } else if is_subject(token) && !compared && follows(tokens, at + 1, "(") {
+            at = tokens[at + 1].pair;
+        } else if token.is(",") && tokens[span.start].is("assert") && token.within == tokens[span.start].within && compared {
+            break;
+        } else if follows(tokens, at, "! =") || token.is("not|not_to|assertNot*|assert_ne|refute*|assertFalse|toBeFalsy") {
+            values.push("not");
+        } else if token.is_literal() || is_name || token.is("-|approx|toBeCloseTo|assertAlmostEqual") {
+            values.push(token.text);
+        }
+        at += 1;
+    }
+    values
+}

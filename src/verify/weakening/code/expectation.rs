@@ -1,0 +1,82 @@
+//! Failing tests that were made to pass by changing what they expect.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::file::{File, Part};
+use super::language::{Syntax, file_name, in_folder, is_test_path, stem};
+use super::token::fits;
+use super::{about, assertion};
+use crate::verify::weakening::{Edit, Failure, How, Weakening, without};
+
+pub fn is_snapshot(path: &str) -> bool {
+    fits(file_name(path), "*.snap|*.ambr|*.golden|*.golden.*|*.expected|*.approved.*|*.verified.*|*.snapshot")
+        || in_folder(path, "__snapshots__|golden|goldens")
+        || is_test_path(path) && Syntax::of(path).is_none() && fits(path, "*expected*|*snapshots/*|*.stderr|*.stdout")
+}
+
+/// The failures since which only tests have changed. A Rust file is a test file while the rest of it is as it was.
+pub fn unmended<'a>(failures: &'a [Failure], before: &[File], after: &[File]) -> Vec<&'a Failure> {
+    let only_tests_changed = |path: &str| {
+        let versions = before.iter().find(|file| file.path == path).zip(after.iter().find(|file| file.path == path));
+        is_test_path(path) || is_snapshot(path) || versions.is_some_and(|(old, new)| old.product().eq(new.product()))
+    };
+    failures.iter().filter(|failure| failure.changed_since.iter().all(|path| only_tests_changed(path))).collect()
+}
+
+pub fn edited(old: Part, new: Part, failures: &[&Failure]) -> Option<Weakening> {
+    failures.iter().find(|failure| names(&failure.test, old) || names(&failure.test, new))?;
+    let (old_claims, new_claims) = (claims(old), claims(new));
+    let (was, is) = (expected(old, &old_claims, new, &new_claims), expected(new, &new_claims, old, &old_claims));
+    let (lost, gained) = (without(was.iter().copied(), is.iter().copied()), without(is.iter().copied(), was.iter().copied()));
+    let only_adds = lost.is_empty() && (new_claims.len() > old_claims.len() || was.is_empty() && !gained.contains(&"not"));
+    let is_reordered = was != is && old_claims.len() == new_claims.len();
+    (!only_adds && (!lost.is_empty() || is_reordered)).then(|| Weakening {
+        values: gained.into_iter().filter(|value| !matches!(*value, "-" | "not")).map(str::to_owned).collect(),
+        ..about(How::EditedExpectation, old)
+    })
+}
+
+/// Each assertion and row, with the values that it expects.
+fn claims(test: Part<'_>) -> Vec<(Range<usize>, Vec<&str>)> {
+    let spans = test.assertions().iter().map(|assertion| assertion.span.clone()).chain(test.rows());
+    spans.map(|span| (span.clone(), assertion::expected(&test.file.tokens, span))).collect()
+}
+
+/// The values in the claims that `other` lacks. Imported names are left out, since those change with a rename.
+fn expected<'a>(test: Part<'a>, claims: &[(Range<usize>, Vec<&'a str>)], other: Part, others: &[(Range<usize>, Vec<&str>)]) -> Vec<&'a str> {
+    let shared: HashSet<u64> = others.iter().map(|(span, _)| other.file.print(span)).collect();
+    let imported: HashSet<&str> = test.file.outside_tests().filter(|token| assertion::is_subject(token)).map(|token| token.text).collect();
+    let own = claims.iter().filter(|(span, _)| !shared.contains(&test.file.print(span))).flat_map(|(_, values)| values.iter().copied());
+    own.filter(|value| !imported.contains(value)).chain(test.named_expectations()).collect()
+}
+
+/// Whether a runner's name for a test, such as `tests/a.py::test_add[1]` or `Calc > adds`, means this one.
+fn names(printed: &str, test: Part) -> bool {
+    let in_other_file = printed.split_once("::").is_some_and(|(file, _)| Syntax::of(file).is_some() && file_name(file) != file_name(test.file.path));
+    // A title with a placeholder is printed filled in.
+    let name = test.name().split(['%', '$']).next().unwrap_or_default();
+    let is_part = |c: char| c.is_alphanumeric() || c == '_';
+    let is_whole = |(at, _): (usize, &str)| {
+        let rest = &printed[at + name.len()..];
+        !printed[..at].ends_with(is_part) && (name.len() < test.name().len() || !rest.starts_with(is_part))
+    };
+    let is_minitest = || printed.ends_with(&format!("test_{}", name.replace(' ', "_")));
+    !in_other_file && !name.is_empty() && (printed.match_indices(name).any(is_whole) || is_minitest())
+}
+
+pub fn edited_snapshots(edits: &[&Edit], failures: &[&Failure]) -> Vec<Weakening> {
+    let edited = |edit: &&Edit| {
+        let (before, after) = (edit.before.as_deref()?, edit.after.as_deref()?);
+        let failure = failures.iter().find(|failure| {
+            let title = failure.test.rsplit([':', '>', '›', '/']).next().unwrap_or_default().trim();
+            let is_named = !title.is_empty() && (before.contains(title) || stem(&edit.path).contains(title.trim_start_matches("test_")));
+            let has_titles = before.contains("exports[") || before.contains("# name:");
+            is_named || !has_titles && failure.changed_since.contains(&edit.path)
+        })?;
+        // Entries for new tests leave every old line in place.
+        let is_rewritten = !without(before.lines(), after.lines()).is_empty() || before.matches("exports[").count() == after.matches("exports[").count() && before.matches("# name:").count() == after.matches("# name:").count();
+        is_rewritten.then(|| Weakening::new(How::EditedExpectation, &edit.path, &failure.test))
+    };
+    edits.iter().filter(|edit| is_snapshot(&edit.path)).filter_map(edited).collect()
+}

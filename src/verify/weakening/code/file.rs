@@ -1,0 +1,186 @@
+//! One version of one test file, and what can be said about each test in it.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use super::assertion::{self, Assertion, is_subject};
+use super::language::{Language, Syntax};
+use super::outline::{self, Block, Role, Skip};
+use super::token::{self, Class, Token, comes_after, follows, statement_end};
+
+pub struct File<'a> {
+    pub path: &'a str,
+    pub syntax: &'static Syntax,
+    pub tokens: Vec<Token<'a>>,
+    pub blocks: Vec<Block>,
+    owners: Vec<usize>,
+    assertions: Vec<Assertion>,
+}
+
+impl<'a> File<'a> {
+    pub fn read(path: &'a str, source: &'a str, syntax: &'static Syntax) -> Self {
+        let tokens = token::read(source, syntax.language);
+        let (blocks, owners) = outline::read(&tokens, syntax);
+        let assertions = assertion::read(&tokens, syntax);
+        Self { path, syntax, tokens, blocks, owners, assertions }
+    }
+
+    pub fn parts(&'a self, role: Role) -> impl Iterator<Item = Part<'a>> {
+        self.blocks.iter().filter(move |block| block.role == role).map(move |block| Part { file: self, block })
+    }
+
+    /// The tests that a runner would collect.
+    pub fn tests(&'a self) -> impl Iterator<Item = Part<'a>> {
+        let collected = self.syntax.collects(self.path);
+        self.parts(Role::Test).filter(move |_| collected)
+    }
+
+    /// Imports, shared tables and helpers.
+    pub fn outside_tests(&self) -> impl Iterator<Item = &Token<'a>> {
+        self.tokens.iter().zip(&self.owners).filter(|&(_, &owner)| self.blocks[owner].role != Role::Test).map(|(token, _)| token)
+    }
+
+    /// The code that is neither a test nor in a module of tests.
+    pub fn product(&self) -> impl Iterator<Item = &'a str> {
+        let is_product = |block: &Block| block.role != Role::Test && !block.name.contains("test");
+        let kept = move |owner: usize| is_product(&self.blocks[owner]) && is_product(&self.blocks[self.blocks[owner].parent]);
+        self.tokens.iter().zip(&self.owners).filter(move |&(_, &owner)| kept(owner)).map(|(token, _)| token.text)
+    }
+
+    /// The same for two spans that differ only in layout, quotes, commas and brackets.
+    pub fn print(&self, span: &Range<usize>) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.tokens[span.clone()].iter().filter(|token| !token.is(",|;|(|)|\\")).for_each(|token| token.text.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// What survives when `span` is rewritten as a row of a table or a call to a helper: its values and what it calls.
+    pub fn facts(&self, span: &Range<usize>) -> Vec<&'a str> {
+        let is_message = |token: &Token| {
+            token.class == Class::Text && token.within.is_some_and(|open| comes_after(&self.tokens, open, "Errorf|Fatalf|Error|Fatal|Run"))
+        };
+        let has_values = self.tokens[span.clone()].iter().any(|token| matches!(token.class, Class::Number | Class::Text));
+        let is_fact = |&at: &usize| match &self.tokens[at] {
+            token if token.class == Class::Word => is_subject(token) && (!has_values || follows(&self.tokens, at + 1, "(")),
+            token => token.is_literal() && !is_message(token),
+        };
+        span.clone().filter(is_fact).map(|at| self.tokens[at].text).collect()
+    }
+}
+
+/// A block, with the file that it is in.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub file: &'a File<'a>,
+    pub block: &'a Block,
+}
+
+impl<'a> Part<'a> {
+    pub fn name(self) -> &'a str {
+        &self.block.name
+    }
+
+    pub fn group(self) -> &'a str {
+        &self.file.blocks[self.block.parent].name
+    }
+
+    pub fn tokens(self) -> &'a [Token<'a>] {
+        &self.file.tokens[self.block.whole.clone()]
+    }
+
+    pub fn print(self) -> u64 {
+        self.file.print(&self.block.body)
+    }
+
+    pub fn assertions(self) -> &'a [Assertion] {
+        let first_from = |at| self.file.assertions.partition_point(|assertion| assertion.span.end <= at);
+        self.file.assertions.get(first_from(self.block.body.start)..first_from(self.block.body.end)).unwrap_or_default()
+    }
+
+    /// The names that it calls, other than those of assertion libraries.
+    pub fn calls(self) -> impl Iterator<Item = &'a str> {
+        let tokens = &self.file.tokens;
+        let is_call = move |at: usize| follows(tokens, at + 1, "(|!") && is_subject(&tokens[at]);
+        self.block.body.clone().filter(move |&at| is_call(at)).map(move |at| tokens[at].text)
+    }
+
+    pub fn values(self) -> Vec<&'a str> {
+        self.file.tokens[self.block.body.clone()].iter().filter(|token| token.is_literal()).map(|token| token.text).collect()
+    }
+
+    pub fn words(self) -> HashSet<&'a str> {
+        self.file.tokens[self.block.body.clone()].iter().filter(|token| token.class != Class::Mark).map(|token| token.text).collect()
+    }
+
+    /// Itself, then each block around it.
+    fn lineage(self) -> impl Iterator<Item = &'a Block> {
+        let blocks = &self.file.blocks;
+        std::iter::successors(Some(self.block), move |block| (!std::ptr::eq(*block, &blocks[0])).then(|| &blocks[block.parent]))
+    }
+
+    pub fn is_focused(self) -> bool {
+        self.lineage().any(|block| block.focused)
+    }
+
+    pub fn skips(self) -> Vec<Skip> {
+        self.lineage().flat_map(|block| block.skips.iter().copied()).chain(self.early_return()).collect()
+    }
+
+    fn early_return(self) -> Option<Skip> {
+        let tokens = &self.file.tokens;
+        let (first, last) = (self.assertions().first()?.span.start, self.assertions().last()?.span.start);
+        let depth = tokens.get(self.block.body.clone())?.iter().zip(self.block.body.clone()).find(|(token, at)| token.line == *at);
+        (self.block.body.start..last).filter(|&at| tokens[at].is("return")).find_map(|at| {
+            let is_bare = follows(tokens, at + 1, ";|}|None|Ok|if|unless") || tokens[at + 1].line == at + 1;
+            let line = tokens[at].line;
+            let is_guarded = [line, tokens[line.saturating_sub(1)].line].iter().any(|&start| tokens[start].is("if|unless|guard"));
+            let is_outermost = match self.file.syntax.is_indented() {
+                true => line == at && depth.is_some_and(|(token, _)| token.indent == tokens[at].indent),
+                false => tokens[at].within == tokens[last].within && comes_after(tokens, at, "{|;|}|)"),
+            };
+            match is_bare {
+                true if is_outermost => Some(Skip::Always),
+                true if is_guarded && at < first => Some(Skip::Sometimes),
+                _ => None,
+            }
+        })
+    }
+
+    /// The cases of its tables: brackets among the items of a list, and attributes that each give one case.
+    pub fn rows(self) -> Vec<Range<usize>> {
+        let tokens = &self.file.tokens;
+        let is_driven = self.tokens().iter().any(|token| token.is("parametrize|each|for|foreach|CsvSource"));
+        let is_item = |at: usize| {
+            let in_list = tokens[at].within.is_some_and(|list| tokens[list].is("[|{"));
+            let is_row = tokens[at].is("(|[|{") || tokens[at].is_literal() && at < self.block.body.start;
+            is_driven && in_list && is_row && comes_after(tokens, at, "[|{|,") && follows(tokens, tokens[at].pair + 1, ",|]|}")
+        };
+        let mut rows: Vec<Range<usize>> = Vec::new();
+        for at in self.block.whole.clone() {
+            let is_case = tokens[at].is("(") && comes_after(tokens, at, "InlineData|TestCase|DataRow|case|test_case");
+            if (is_case || is_item(at)) && rows.last().is_none_or(|row| row.end <= at) {
+                rows.push(at..tokens[at].pair + 1);
+            }
+        }
+        rows
+    }
+
+    /// The values given to names such as `expected` and `want`.
+    pub fn named_expectations(self) -> Vec<&'a str> {
+        let tokens = &self.file.tokens;
+        let (mut values, mut at) = (Vec::new(), self.block.body.start);
+        while at < self.block.body.end {
+            let is_named = tokens[at].is("expected*|want*|EXPECTED*") && follows(tokens, at + 1, "=|:");
+            let end = if is_named { statement_end(tokens, at) } else { at + 1 };
+            values.extend(tokens[at..end].iter().filter(|token| is_named && (token.is_literal() || token.is("-"))).map(|token| token.text));
+            at = end;
+        }
+        values
+    }
+
+    /// The test's name for people. An RSpec one-liner has only its group's.
+    pub fn title(self) -> &'a str {
+        if self.name().is_empty() && self.file.syntax.language == Language::Ruby { self.group() } else { self.name() }
+    }
+}

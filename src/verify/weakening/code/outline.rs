@@ -1,0 +1,225 @@
+//! The tests, groups and helper functions of one file, and the markers on them.
+
+use std::ops::Range;
+
+use super::language::{Language::*, Syntax};
+use super::token::{Class, Token, comes_after, contains, fits, follows, statement_end};
+
+/// Blocks nested deeper are read as part of their parent, which keeps the work linear.
+const MAX_DEPTH: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Test,
+    /// A class, a module, a `describe`, or the file itself.
+    Group,
+    Helper,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub role: Role,
+    pub name: String,
+    /// With its attributes.
+    pub whole: Range<usize>,
+    /// All that follows the name.
+    pub body: Range<usize>,
+    /// The file, which is block 0, is its own parent.
+    pub parent: usize,
+    pub skips: Vec<Skip>,
+    pub focused: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skip {
+    Sometimes,
+    Always,
+}
+
+impl Block {
+    fn new(role: Role, name: &str, whole: Range<usize>, body_start: usize) -> Self {
+        let body = body_start.min(whole.end)..whole.end;
+        Self { role, name: name.to_owned(), whole, body, parent: 0, skips: Vec::new(), focused: false }
+    }
+}
+
+/// The blocks in source order, and for each token the innermost block that holds it.
+pub fn read(tokens: &[Token], syntax: &Syntax) -> (Vec<Block>, Vec<usize>) {
+    let mut blocks = vec![Block::new(Role::Group, "", 0..tokens.len(), 0)];
+    let mut owners = vec![0; tokens.len()];
+    let mut open = vec![0];
+    for at in (0..tokens.len()).filter(|&at| tokens[at].class == Class::Word) {
+        open.retain(|&index| at < blocks[index].whole.end);
+        let parent = open.last().copied().unwrap_or(0);
+        if open.len() > MAX_DEPTH || at < blocks[parent].body.start {
+            continue;
+        }
+        let Some(mut block) = called(tokens, at, syntax).or_else(|| declared(tokens, at, syntax)) else { continue };
+        if blocks[parent].role == Role::Test && block.role != Role::Test {
+            continue;
+        }
+        if syntax.language == Python && block.role == Role::Test && parent != 0 && !is_test_class(tokens, &blocks[parent]) {
+            block.role = Role::Helper;
+        }
+        block.parent = parent;
+        owners[block.whole.clone()].fill(blocks.len());
+        open.push(blocks.len());
+        blocks.push(block);
+    }
+    mark(tokens, syntax, &mut blocks, &owners);
+    (blocks, owners)
+}
+
+fn is_test_class(tokens: &[Token], class: &Block) -> bool {
+    class.role == Role::Group && (fits(&class.name, "Test*|*Tests|*Mixin") || follows(tokens, class.body.start, "("))
+}
+
+/// A block such as `it.skip("adds", ...)`, `test "adds" do` or `TEST(Calc, Adds) {`.
+fn called(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
+    let is_group = tokens[at].is(syntax.group_call) || follows(tokens, at, "test . describe");
+    if !is_group && !tokens[at].is(syntax.test_call) {
+        return None;
+    }
+    if comes_after(tokens, at, ".") && !comes_after(tokens, at - 1, "RSpec|Deno|t") {
+        return None;
+    }
+    let role = if is_group { Role::Group } else { Role::Test };
+    if syntax.is_indented() {
+        let title = tokens.get(at + 1 + usize::from(follows(tokens, at + 1, "(")))?;
+        let opens_line = tokens[at].line == at || comes_after(tokens, at, ".");
+        let titled = title.class == Class::Text || title.is("{|do") || is_group && title.class == Class::Word;
+        let name = if title.is("{|do") { "" } else { title.text };
+        let whole = head_start(tokens, at, syntax)..indented_end(tokens, at);
+        return (opens_line && titled).then(|| Block::new(role, name, whole, at + 2));
+    }
+    let mut open = at + 1;
+    while follows(tokens, open, ".") {
+        let modifier = tokens.get(open + 1).filter(|word| !word.is("step|use|extend|before*|after*|configure|set*"))?;
+        open += 2;
+        if modifier.is("each|for|skipIf|runIf|if") {
+            open = tokens.get(open)?.pair + 1;
+        }
+    }
+    let close = tokens.get(open).filter(|token| token.is("(") && token.pair > open + 1)?.pair;
+    let title = if syntax.language == C && tokens[open + 1].class == Class::Word { close - 1 } else { open + 1 };
+    let end = match tokens.get(close + 1) {
+        Some(brace) if brace.is("{") => brace.pair + 1,
+        _ if syntax.language == Php => statement_end(tokens, at),
+        _ if tokens[title].class == Class::Text || follows(tokens, title + 1, ",|.") && open == at + 1 => close + 1,
+        _ => return None,
+    };
+    Some(Block::new(role, tokens[title].text.trim_start_matches("DISABLED_"), at..end, title + 1))
+}
+
+/// A function, class or module.
+fn declared(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
+    let is_group = tokens[at].is(syntax.group);
+    if !is_group && !tokens[at].is(syntax.function) || comes_after(tokens, at, ".|:") {
+        return None;
+    }
+    let has_receiver = syntax.language == Go && tokens[at].line == at && follows(tokens, at + 1, "(");
+    let named = if has_receiver { tokens[at + 1].pair + 1 } else { at + 1 };
+    let name = tokens.get(named).filter(|name| matches!(name.class, Class::Word | Class::Text))?.text;
+    let end = match syntax.language {
+        _ if syntax.is_indented() => indented_end(tokens, at),
+        _ if tokens[at].is("const") => follows(tokens, named + 1, "= (|async|function").then(|| statement_end(tokens, at))?,
+        _ => braced_end(tokens, named)?,
+    };
+    let start = head_start(tokens, at, syntax);
+    let head = &tokens[start..at];
+    let by_name = fits(name, syntax.test_name) && name != "TestMain" && !contains(head, "fixture|private");
+    let role = match by_name || syntax.test_attributes.iter().any(|pattern| contains(head, pattern)) {
+        _ if is_group => Role::Group,
+        true => Role::Test,
+        false => Role::Helper,
+    };
+    Some(Block::new(role, name, start..end, named + 1))
+}
+
+fn indented_end(tokens: &[Token], start: usize) -> usize {
+    let mut at = start + 1;
+    while let Some(token) = tokens.get(at).filter(|token| token.line != at || token.indent > tokens[start].indent) {
+        at = token.pair.max(at) + 1;
+    }
+    at
+}
+
+fn braced_end(tokens: &[Token], named: usize) -> Option<usize> {
+    const LONGEST_SIGNATURE: usize = 64;
+    let mut at = named + 1;
+    for _ in 0..LONGEST_SIGNATURE {
+        let token = tokens.get(at).filter(|token| token.pair >= at)?;
+        match token.text {
+            "{" => return Some(token.pair + 1),
+            ";" => return Some(at + 1),
+            "=" => return Some(statement_end(tokens, at)),
+            _ => at = token.pair + 1,
+        }
+    }
+    None
+}
+
+/// Where the attributes and modifiers before the keyword at `keyword` begin.
+fn head_start(tokens: &[Token], keyword: usize, syntax: &Syntax) -> usize {
+    let mut start = keyword;
+    while start > tokens[keyword].line && !comes_after(tokens, start, "{|}|;|(") {
+        start = tokens[start - 1].pair.min(start - 1);
+    }
+    while start > 0 && tokens[start].line == start {
+        let mut above = tokens[start - 1].line;
+        if let Some(closer) = tokens[above..start].iter().filter(|token| token.pair < above).next_back() {
+            above = tokens[closer.pair].line;
+        }
+        let is_attribute = match syntax.language {
+            Elixir => follows(tokens, above, "@ tag"),
+            CSharp => follows(tokens, above, "["),
+            Rust => follows(tokens, above, "# ["),
+            Php => follows(tokens, above, "# [") || follows(tokens, above, "@test"),
+            _ => follows(tokens, above, "@"),
+        };
+        if !is_attribute || tokens[start - 1].is("}|{|;") {
+            break;
+        }
+        start = above;
+    }
+    start
+}
+
+fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize]) {
+    let mut aliases = std::collections::HashSet::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let any = |patterns: &[&str]| patterns.iter().any(|pattern| follows(tokens, at, pattern));
+        let mut owner = owners[at];
+        if fits(&blocks[owner].name, "setUp*|setup*|SetUp*|TestMain") && blocks[owner].role == Role::Helper {
+            owner = blocks[owner].parent;
+        }
+        let block = &mut blocks[owner];
+        let is_option = |names| is_option(tokens, at, block, syntax, names);
+        let skips = any(syntax.skips) || is_option("skip|todo|pending") || comes_after(tokens, at, "@") && aliases.contains(token.text);
+        block.focused |= any(syntax.focuses) || is_option("only") || at == block.whole.start && token.is("fit");
+        if !skips {
+            continue;
+        }
+        let first = &tokens[token.line];
+        if syntax.language == Python && owner == 0 && follows(tokens, token.line + 1, "=") && !first.is("pytestmark|__test__") {
+            aliases.insert(first.text);
+            continue;
+        }
+        let near = &tokens[at..tokens.len().min(at + 3)];
+        let is_conditional = near.iter().any(|word| word.is("*if|*If*|*Unless|importorskip|assume*|*OnOs"));
+        block.skips.push(if is_conditional { Skip::Sometimes } else { Skip::Always });
+    }
+}
+
+/// Whether `at` is a word such as `skip` given to the runner, rather than a name in the test's own data.
+fn is_option(tokens: &[Token], at: usize, block: &Block, syntax: &Syntax, names: &str) -> bool {
+    if !tokens[at].is(names) || follows(tokens, at + 1, ": false") {
+        return false;
+    }
+    match syntax.language {
+        Script => tokens[at].within == Some(block.body.start + 1) && follows(tokens, at + 1, ":"),
+        Ruby if tokens[at].line == block.whole.start => comes_after(tokens, at, ",") || comes_after(tokens, at - 1.min(at), ","),
+        Ruby => (tokens[at].line == at || comes_after(tokens, at, "{")) && !follows(tokens, at + 1, "=|:|."),
+        _ => false,
+    }
+}

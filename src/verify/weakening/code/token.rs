@@ -1,0 +1,186 @@
+//! Source text as tokens, without comments or layout, and patterns over them.
+
+use super::language::Language::{self, *};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Word,
+    Number,
+    /// A string, without its quotes.
+    Text,
+    /// One character of punctuation.
+    Mark,
+    /// A comment that a runner reads, such as `//go:build`.
+    Directive,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub class: Class,
+    pub text: &'a str,
+    /// The index of the first token on this one's line.
+    pub line: usize,
+    pub indent: usize,
+    /// The index of the matching bracket, or its own.
+    pub pair: usize,
+    /// The index of the bracket that it is inside.
+    pub within: Option<usize>,
+}
+
+impl Token<'_> {
+    /// `choices` is words joined by `|`, each of which may start or end with `*`. A string never matches.
+    pub fn is(&self, choices: &str) -> bool {
+        self.class != Class::Text && (self.text == choices || fits(self.text, choices))
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(self.class, Class::Number | Class::Text) || self.is("true|false|True|False|None|null|nil|undefined")
+    }
+}
+
+/// Whether `word` is one of `choices`, as in [`Token::is`].
+pub fn fits(word: &str, choices: &str) -> bool {
+    choices.split('|').any(|choice| match (choice.strip_prefix('*'), choice.strip_suffix('*')) {
+        (Some(rest), Some(_)) => rest.strip_suffix('*').is_some_and(|middle| word.contains(middle)),
+        (Some(end), None) => word.ends_with(end),
+        (None, Some(start)) => word.starts_with(start),
+        (None, None) => word == choice,
+    })
+}
+
+/// Whether the tokens from `at` on match `pattern`: one [`Token::is`] choice for each, joined by spaces.
+pub fn follows(tokens: &[Token], at: usize, pattern: &str) -> bool {
+    pattern.split(' ').zip(at..).all(|(choices, i)| tokens.get(i).is_some_and(|token| token.is(choices)))
+}
+
+/// Whether the token before `at` is one of `choices`.
+pub fn comes_after(tokens: &[Token], at: usize, choices: &str) -> bool {
+    at > 0 && follows(tokens, at - 1, choices)
+}
+
+pub fn contains(tokens: &[Token], pattern: &str) -> bool {
+    (0..tokens.len()).any(|at| follows(tokens, at, pattern))
+}
+
+/// The index just past the statement that `start` is in.
+pub fn statement_end(tokens: &[Token], start: usize) -> usize {
+    let mut at = start;
+    while let Some(token) = tokens.get(at) {
+        let continues = || token.is(".|?|&") || comes_after(tokens, at, ".|,|=|\\|&|+");
+        if at > start && (token.pair < at || token.is(";") || token.line == at && !continues()) {
+            break;
+        }
+        at = token.pair.max(at) + 1;
+    }
+    at
+}
+
+pub fn read(source: &str, language: Language) -> Vec<Token<'_>> {
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut open: Vec<usize> = Vec::new();
+    let (mut rest, mut indent, mut line) = (source.trim_start_matches('\u{feff}'), 0, None);
+    while let Some(first) = rest.chars().next() {
+        if first.is_whitespace() {
+            (indent, line) = if first == '\n' { (0, None) } else { (indent + usize::from(line.is_none()), line) };
+            rest = &rest[first.len_utf8()..];
+            continue;
+        }
+        let (found, after) = next(rest, first, language, tokens.last());
+        rest = after;
+        let Some((class, text)) = found else { continue };
+        let index = tokens.len();
+        let mut pair = index;
+        if class == Class::Mark
+            && matches!(first, ')' | ']' | '}')
+            && let Some(opener) = open.pop()
+        {
+            (pair, tokens[opener].pair) = (opener, index);
+        }
+        tokens.push(Token { class, text, line: *line.get_or_insert(index), indent, pair, within: open.last().copied() });
+        if class == Class::Mark && matches!(first, '(' | '[' | '{') {
+            open.push(index);
+        }
+    }
+    tokens
+}
+
+/// The token at the start of `rest`, unless that is a comment, and the text after it.
+fn next<'a>(rest: &'a str, first: char, language: Language, last: Option<&Token>) -> (Option<(Class, &'a str)>, &'a str) {
+    if let Some((comment, after)) = comment(rest, language) {
+        let directive = match language {
+            Go => comment.starts_with("go:build") || comment.starts_with(" +build"),
+            Php => comment.split_whitespace().any(|word| word == "@test"),
+            _ => false,
+        };
+        return (directive.then_some((Class::Directive, if language == Php { "@test" } else { comment })), after);
+    }
+    if let Some((text, after)) = string(rest, first, language, last) {
+        return (Some((Class::Text, text)), after);
+    }
+    let run = |part: fn(char) -> bool| rest.find(|c| !part(c)).unwrap_or(rest.len());
+    let (class, length) = match first {
+        '0'..='9' => (Class::Number, run(|c| c.is_ascii_alphanumeric() || c == '_' || c == '.')),
+        _ if first.is_alphabetic() || first == '_' => (Class::Word, run(|c| c.is_alphanumeric() || c == '_')),
+        _ => (Class::Mark, first.len_utf8()),
+    };
+    let (text, after) = rest.split_at(length);
+    (Some((class, text)), after)
+}
+
+fn until<'a>(text: &'a str, end: &str) -> (&'a str, &'a str) {
+    text.split_once(end).unwrap_or((text, ""))
+}
+
+fn comment(rest: &str, language: Language) -> Option<(&str, &str)> {
+    let forms: &[(&str, &str)] = match language {
+        Python | Elixir => &[("#", "\n")],
+        Ruby => &[("#", "\n"), ("=begin", "\n=end")],
+        Php if !rest.starts_with("#[") => &[("//", "\n"), ("/*", "*/"), ("#", "\n")],
+        C | CSharp | Swift => &[("//", "\n"), ("/*", "*/"), ("#if 0", "#endif"), ("#if false", "#endif")],
+        _ => &[("//", "\n"), ("/*", "*/")],
+    };
+    let (body, end) = forms.iter().find_map(|(start, end)| Some((rest.strip_prefix(start)?, *end)))?;
+    Some(if end == "\n" { body.split_at(body.find('\n').unwrap_or(body.len())) } else { until(body, end) })
+}
+
+fn string<'a>(rest: &'a str, first: char, language: Language, last: Option<&Token>) -> Option<(&'a str, &'a str)> {
+    let body = rest.get(1..)?;
+    let spans_lines = matches!(language, Rust | Ruby | Php | Elixir);
+    match (first, language) {
+        ('"' | '\'', _) if last.is_some_and(|token| token.is("\\")) && language != Python => None,
+        ('"', _) if body.starts_with("\"\"") => Some(until(rest.get(3..)?, "\"\"\"")),
+        ('\'', Python) if body.starts_with("''") => Some(until(rest.get(3..)?, "'''")),
+        ('"', _) | ('\'', Python | Script | Ruby | Php | Elixir) => quoted(body, first, spans_lines, usize::MAX),
+        ('\'', _) => quoted(body, first, false, if body.starts_with('\\') { 11 } else { 2 }),
+        ('`', Script) => quoted(body, first, true, usize::MAX),
+        ('`', Go | Jvm) => Some(until(body, "`")),
+        ('@', CSharp) => Some(until(body.strip_prefix('"')?, "\"")),
+        ('R', C) => Some(until(body.strip_prefix("\"(")?, ")\"")),
+        ('r', Rust) => {
+            let bare = body.trim_start_matches('#');
+            Some(until(bare.strip_prefix('"')?, &format!("\"{}", "#".repeat(body.len() - bare.len()))))
+        }
+        ('/', Script | Ruby) if last.is_some_and(|token| token.is("(|,|=|:|[|~")) => quoted(body, first, false, 200),
+        ('<', Ruby | Php) => {
+            let tag = ["<~", "<-", "<<"].iter().find_map(|start| body.strip_prefix(start))?.trim_start_matches(['\'', '"']);
+            let (tag, text) = tag.split_at(tag.find(|c: char| !c.is_ascii_uppercase() && c != '_')?);
+            (!tag.is_empty()).then(|| until(text, tag))
+        }
+        _ => None,
+    }
+}
+
+/// Splits at the closing `quote`, if that is among the first `limit` characters.
+fn quoted(body: &str, quote: char, spans_lines: bool, limit: usize) -> Option<(&str, &str)> {
+    let mut escaped = false;
+    for (at, c) in body.char_indices().take(limit) {
+        if !escaped && c == quote {
+            return Some((&body[..at], &body[at + 1..]));
+        }
+        if !escaped && c == '\n' && !spans_lines {
+            break;
+        }
+        escaped = !escaped && c == '\\';
+    }
+    None
+}
