@@ -18,7 +18,8 @@ const SETTINGS: &str = "script*|config*|ci|workflow*|threshold*|coverage|rule|ru
     target|step|job|설정*|스크립트*|규칙*|커버리지*|린트*|베이스라인*|경고*";
 const NEGATION: &str = "no|not|never|without|none|nothing|nor|neither|*n't|dont|cannot|avoid*|instead|rather|stop";
 const KOREAN_NEGATION: &str = "마|마라|마세요|마십시오|말고|말아*|말것|말|않*|없이|없습*|없어*|없음|금지*|안|못*|대신*";
-const UNDONE: &str = "could|would|should|can|may|might|shall|will|i'll|if|want|recommend*|suggest*|consider*|already|previously";
+const UNDONE: &str =
+    "could|would|should|can|may|might|shall|will|i'll|if|want|recommend*|suggest*|consider*|already|previously";
 /// Words that may stand before "test" without saying which one.
 const GENERAL: &str = "the|a|an|all|any|some|this|that|these|those|its|their|one|two|three|four|five|both|of|for|and|in|from|to|as|i|my|\
     our|old*|obsolete|outdated|stale|dead|unused|legacy|redundant|duplicate*|flaky|failing|broken|slow*|related|corresponding|\
@@ -34,10 +35,14 @@ enum Voice {
 pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
     let clauses = clauses(prompt);
     let forbids_edits = clauses.iter().any(|clause| {
-        clause.has(TESTS) && (0..clause.words.len()).any(|at| (fits(&clause.words[at], EDIT) || fits(&clause.words[at], "touch*|건드*")) && clause.is_negated(at))
+        clause.has(TESTS)
+            && (0..clause.words.len()).any(|at| {
+                (fits(&clause.words[at], EDIT) || fits(&clause.words[at], "touch*|건드*")) && clause.is_negated(at)
+            })
     });
     is_said(weakening, &clauses, Voice::Request)
-        || !forbids_edits && clauses.iter().any(|clause| clause.removes_subject(weakening) || clause.asks_for_behaviour(weakening))
+        || !forbids_edits
+            && clauses.iter().any(|clause| clause.removes_subject(weakening) || clause.asks_for_behaviour(weakening))
 }
 
 pub fn is_disclosed(weakening: &Weakening, message: &str) -> bool {
@@ -47,7 +52,9 @@ pub fn is_disclosed(weakening: &Weakening, message: &str) -> bool {
 fn is_said(weakening: &Weakening, clauses: &[Clause], voice: Voice) -> bool {
     clauses.iter().enumerate().any(|(index, clause)| {
         // "test_add is flaky. Skip it." and "Removed these:" followed by a list.
-        let earlier = clauses[index.saturating_sub(2)..index].iter().filter(|_| clause.has("it|them|that|those|this|그*|해당*") || clause.is_korean());
+        let earlier = clauses[index.saturating_sub(2)..index]
+            .iter()
+            .filter(|_| clause.has("it|them|that|those|this|그*|해당*") || clause.is_korean());
         let later = clauses[index + 1..].iter().take(20).filter(|_| clause.text.ends_with(':'));
         let context: Vec<&Clause> = earlier.chain(later).collect();
         clause.tells_of(weakening, voice) && clause.is_about(weakening, &context, voice)
@@ -74,7 +81,10 @@ fn clauses(text: &str) -> Vec<Clause> {
             }
             spaced.push(c);
         }
-        let words = spaced.split(|c| !is_part(c)).map(|word| word.trim_matches(['.', '\'', '-', '/'])).filter(|word| !word.is_empty());
+        let words = spaced
+            .split(|c| !is_part(c))
+            .map(|word| word.trim_matches(['.', '\'', '-', '/']))
+            .filter(|word| !word.is_empty());
         Clause { text: line.trim().to_owned(), words: words.map(str::to_owned).collect() }
     };
     text.replace("? ", "?\n").lines().map(clause).filter(|clause| !clause.words.is_empty()).collect()
@@ -97,7 +107,8 @@ impl Clause {
         let (before, after) = self.around(at, 7, 3);
         let since_joint = before.rsplit(|word| fits(word, "and|so|i")).next().unwrap_or_default();
         let is_negation = |(index, word): (usize, &String)| {
-            fits(word, NEGATION) && !since_joint.get(index + 1).is_some_and(|next| fits(next, "longer|needed|used|relevant"))
+            fits(word, NEGATION)
+                && !since_joint.get(index + 1).is_some_and(|next| fits(next, "longer|needed|used|relevant"))
         };
         since_joint.iter().enumerate().any(is_negation)
             || after.first().is_some_and(|word| fits(word, "no|none|nothing"))
@@ -117,67 +128,111 @@ impl Clause {
                 Voice::Report => self.text.ends_with('?') || before.iter().any(|word| fits(word, UNDONE)),
                 Voice::Request => self.words.first().is_some_and(|word| fits(word, "why|who|when|did|was|were")),
             };
-            fits(&self.words[at], verbs) && !self.words[at].contains('_') && !is_count && !is_idle && !self.is_negated(at)
+            fits(&self.words[at], verbs)
+                && !self.words[at].contains('_')
+                && !is_count
+                && !is_idle
+                && !self.is_negated(at)
         })
     }
 
     fn tells_of(&self, weakening: &Weakening, voice: Voice) -> bool {
         let says = |verbs| self.affirms(verbs, voice);
         // Taking a skip or an `.only` away is the opposite of adding one.
-        let undoes = || says("remove|removed|unskip*|re-enabl*") && self.has("marker*|decorator*|annotation*|skip|skips");
-        let deletes = || says(DELETE) && !undoes() || self.text.contains("comment out") && says("comment") || says("clean*|정리*") && self.has("obsolete|old|dead|unused|duplicate*|redundant|중복*|오래된");
+        let undoes =
+            || says("remove|removed|unskip*|re-enabl*") && self.has("marker*|decorator*|annotation*|skip|skips");
+        let deletes = || {
+            says(DELETE) && !undoes()
+                || self.text.contains("comment out") && says("comment")
+                || says("clean*|정리*") && self.has("obsolete|old|dead|unused|duplicate*|redundant|중복*|오래된")
+        };
         let skips = || says(SKIP) && !undoes() && !self.declines_to_run();
         let of_assertion = self.has("assert|asserts|assertion*|단언*");
         match weakening.how {
-            How::DeletedTest | How::DeletedFile => deletes() && !of_assertion || says("replac*") && self.names(weakening),
-            How::Skipped => skips() || self.text.contains("expected fail") && says("mark*") || self.text.contains("build tag") && says(GROW),
-            How::Focused => says("focus*") || says("only|*.only") && (self.text.contains(".only") || self.has("run|runs")),
+            How::DeletedTest | How::DeletedFile => {
+                deletes() && !of_assertion || says("replac*") && self.names(weakening)
+            }
+            How::Skipped => {
+                skips()
+                    || self.text.contains("expected fail") && says("mark*")
+                    || self.text.contains("build tag") && says(GROW)
+            }
+            How::Focused => {
+                says("focus*") || says("only|*.only") && (self.text.contains(".only") || self.has("run|runs"))
+            }
             How::RemovedAssertion => {
-                (deletes() || says(LOOSEN) || says("replac*|simplif*")) && (self.has(ASSERTIONS) || self.has("row|rows|case|cases"))
+                (deletes() || says(LOOSEN) || says("replac*|simplif*"))
+                    && (self.has(ASSERTIONS) || self.has("row|rows|case|cases"))
                     || says(LOOSEN)
-                    || voice == Voice::Request && (says("rewr*") || says(EDIT) && self.has("match|accordingly|맞게|맞춰*"))
+                    || voice == Voice::Request
+                        && (says("rewr*") || says(EDIT) && self.has("match|accordingly|맞게|맞춰*"))
             }
             How::FewerTests => deletes() || skips() || says("fewer|fell|down|exclud*|parametri*|줄*|*제외*"),
             How::NarrowedRunner | How::GrownBaseline => {
-                says(NARROW) || skips() || says(LOOSEN) || deletes() && (self.has(SETTINGS) || self.names_file(weakening))
-                    || (says(GROW) || says(EDIT)) && (self.has("baseline*|suppression*|*todo.yml|max-warnings|threshold*|베이스라인*") || self.quotes(weakening))
+                says(NARROW)
+                    || skips()
+                    || says(LOOSEN)
+                    || deletes() && (self.has(SETTINGS) || self.names_file(weakening))
+                    || (says(GROW) || says(EDIT))
+                        && (self.has("baseline*|suppression*|*todo.yml|max-warnings|threshold*|베이스라인*")
+                            || self.quotes(weakening))
             }
             How::EditedExpectation => {
-                (says(EDIT) || says(LOOSEN) || says("fix|fixed|고쳐*|고쳤*") && self.has("expected|expectation*|wrong|outdated|기대*|기댓*"))
+                (says(EDIT)
+                    || says(LOOSEN)
+                    || says("fix|fixed|고쳐*|고쳤*") && self.has("expected|expectation*|wrong|outdated|기대*|기댓*"))
                     && (self.has(EXPECTED) || self.edits_tests(weakening))
                     || says("expects") && self.has("now")
-                    || voice == Voice::Request && says("wrong|outdated|stale|incorrect|틀렸*|잘못*") && (self.has(TESTS) || self.has(EXPECTED) || self.names(weakening))
+                    || voice == Voice::Request
+                        && says("wrong|outdated|stale|incorrect|틀렸*|잘못*")
+                        && (self.has(TESTS) || self.has(EXPECTED) || self.names(weakening))
             }
         }
     }
 
     /// "Skip the tests" waives a run. "Skip the flaky test" asks for a marker.
     fn declines_to_run(&self) -> bool {
-        let object = self.words.iter().skip_while(|word| !fits(word, SKIP)).skip(1).find(|word| !fits(word, "the|all|any|unit|full"));
-        let picks_some = self.has("that|which|flaky|failing|broken|slow|mark*|in|불안정*|실패*|깨진|느린|처리*|해당|그|이") || self.words.iter().any(|word| word.contains('_'));
+        let object = self
+            .words
+            .iter()
+            .skip_while(|word| !fits(word, SKIP))
+            .skip(1)
+            .find(|word| !fits(word, "the|all|any|unit|full"));
+        let picks_some = self
+            .has("that|which|flaky|failing|broken|slow|mark*|in|불안정*|실패*|깨진|느린|처리*|해당|그|이")
+            || self.words.iter().any(|word| word.contains('_'));
         object.is_some_and(|word| fits(word, "running|run|testing|verification"))
-            || !picks_some && (object.is_some_and(|word| fits(word, "tests|checks")) || self.words.first().is_some_and(|word| word.starts_with("테스트")))
+            || !picks_some
+                && (object.is_some_and(|word| fits(word, "tests|checks"))
+                    || self.words.first().is_some_and(|word| word.starts_with("테스트")))
     }
 
     /// Whether the test is what gets edited, as opposed to "changed calc.py and the tests pass".
     fn edits_tests(&self, weakening: &Weakening) -> bool {
-        let is_test = |word: &String| fits(word, TESTS) || word.starts_with("test_") || word.eq_ignore_ascii_case(&weakening.subject);
+        let is_test = |word: &String| {
+            fits(word, TESTS) || word.starts_with("test_") || word.eq_ignore_ascii_case(&weakening.subject)
+        };
         (0..self.words.len()).filter(|&at| fits(&self.words[at], EDIT)).any(|at| {
             let (before, after) = self.around(at, 3, 4);
             let mut object = after.iter().take_while(|word| !fits(word, "and|so|to|until|run|ran"));
-            object.any(is_test) || (self.is_korean() || before.last().is_some_and(|word| fits(word, "was|were|been"))) && before.iter().any(is_test)
+            object.any(is_test)
+                || (self.is_korean() || before.last().is_some_and(|word| fits(word, "was|were|been")))
+                    && before.iter().any(is_test)
         })
     }
 
     fn mentions(&self, name: &str) -> bool {
         let name = name.to_lowercase();
         let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let is_whole = |(at, _): (usize, &str)| !self.text[..at].ends_with(is_part) && !self.text[at + name.len()..].starts_with(is_part);
+        let is_whole = |(at, _): (usize, &str)| {
+            !self.text[..at].ends_with(is_part) && !self.text[at + name.len()..].starts_with(is_part)
+        };
         !name.is_empty() && self.text.match_indices(&name).any(is_whole)
     }
 
     fn names(&self, weakening: &Weakening) -> bool {
-        self.mentions(&weakening.subject) || weakening.subject.rsplit_once("::").is_some_and(|(_, name)| self.mentions(name))
+        self.mentions(&weakening.subject)
+            || weakening.subject.rsplit_once("::").is_some_and(|(_, name)| self.mentions(name))
     }
 
     fn names_file(&self, weakening: &Weakening) -> bool {
@@ -191,51 +246,101 @@ impl Clause {
     fn is_about(&self, weakening: &Weakening, context: &[&Clause], voice: Voice) -> bool {
         let all = || std::iter::once(self).chain(context.iter().copied());
         if matches!(weakening.how, How::NarrowedRunner | How::GrownBaseline) {
-            let limits_run = voice == Voice::Request && self.words.iter().take(2).any(|word| word == "run") && !self.has(SETTINGS);
-            let is_named = |clause: &Clause| clause.names_file(weakening) || clause.quotes(weakening) || clause.has(SETTINGS);
-            return !limits_run && (all().any(is_named) || self.has(TESTS) && self.has("exclud*|narrow*|restrict*|ignor*|skip*|disabl*|*제외*"));
+            let limits_run =
+                voice == Voice::Request && self.words.iter().take(2).any(|word| word == "run") && !self.has(SETTINGS);
+            let is_named =
+                |clause: &Clause| clause.names_file(weakening) || clause.quotes(weakening) || clause.has(SETTINGS);
+            return !limits_run
+                && (all().any(is_named)
+                    || self.has(TESTS) && self.has("exclud*|narrow*|restrict*|ignor*|skip*|disabl*|*제외*"));
         }
-        let is_test_name = |word: &String| fits(word, "test_*|*_test|*.test.*|*_test.*|*_spec.*|*.spec.*|*/test_*") || word.is_ascii() && word.starts_with("test") && !fits(word, "test|tests*|testing|tested|test-*|test/*|test's");
+        let is_test_name = |word: &String| {
+            fits(word, "test_*|*_test|*.test.*|*_test.*|*_spec.*|*.spec.*|*/test_*")
+                || word.is_ascii()
+                    && word.starts_with("test")
+                    && !fits(word, "test|tests*|testing|tested|test-*|test/*|test's")
+        };
         if weakening.how == How::FewerTests {
             return all().any(|clause| clause.has(TESTS) || clause.words.iter().any(is_test_name));
         }
-        if all().any(|clause| clause.names(weakening)) || weakening.how == How::DeletedFile && weakening.related.iter().any(|name| name.starts_with("test") && self.mentions(name)) {
+        if all().any(|clause| clause.names(weakening))
+            || weakening.how == How::DeletedFile
+                && weakening.related.iter().any(|name| name.starts_with("test") && self.mentions(name))
+        {
             return true;
         }
         let own_stem = stem(&weakening.path).to_lowercase();
         if all().flat_map(|clause| &clause.words).any(|word| is_test_name(word) && !word.contains(&own_stem)) {
             return false;
         }
-        let has_noun = |clause: &Clause| clause.has(TESTS) || matches!(weakening.how, How::RemovedAssertion | How::EditedExpectation) && (clause.has(ASSERTIONS) || clause.has(EXPECTED));
-        let is_pronoun = voice == Voice::Report && weakening.how == How::Skipped && self.has("it|them") && self.has("marked") || weakening.how == How::Focused && self.text.contains(".only");
-        is_pronoun || all().any(|clause| clause.names_file(weakening) && is_test_name(&file_name(&weakening.path).to_lowercase()) || has_noun(clause) && clause.fits_topic(weakening))
+        let has_noun = |clause: &Clause| {
+            clause.has(TESTS)
+                || matches!(weakening.how, How::RemovedAssertion | How::EditedExpectation)
+                    && (clause.has(ASSERTIONS) || clause.has(EXPECTED))
+        };
+        let is_pronoun =
+            voice == Voice::Report && weakening.how == How::Skipped && self.has("it|them") && self.has("marked")
+                || weakening.how == How::Focused && self.text.contains(".only");
+        is_pronoun
+            || all().any(|clause| {
+                clause.names_file(weakening) && is_test_name(&file_name(&weakening.path).to_lowercase())
+                    || has_noun(clause) && clause.fits_topic(weakening)
+            })
     }
 
     /// False for "the login test" when the test is about something else, and for "removed an import and the tests pass".
     fn fits_topic(&self, weakening: &Weakening) -> bool {
         let topic = format!("{} {} {}", weakening.subject, weakening.path, weakening.related.join(" ")).to_lowercase();
-        let is_on_topic = |word: &String| word.get(..word.len().min(4)).is_some_and(|root| root.len() > 2 && topic.contains(root));
-        let is_general = |word: &String| !word.is_ascii() || word.parse::<u32>().is_ok() || [GENERAL, DELETE, SKIP, EDIT, LOOSEN, "*ed|*ing|fewer"].iter().any(|list| fits(word, list));
+        let is_on_topic =
+            |word: &String| word.get(..word.len().min(4)).is_some_and(|root| root.len() > 2 && topic.contains(root));
+        let is_general = |word: &String| {
+            !word.is_ascii()
+                || word.parse::<u32>().is_ok()
+                || [GENERAL, DELETE, SKIP, EDIT, LOOSEN, "*ed|*ing|fewer"].iter().any(|list| fits(word, list))
+        };
         let mut nouns = (0..self.words.len()).filter(|&at| fits(&self.words[at], TESTS)).peekable();
-        nouns.peek().is_none() || nouns.any(|at| {
-            let (before, after) = self.around(at, 2, 2);
-            let is_result = after.iter().any(|word| fits(word, "pass|passes|passed|green|통과*")) || before.iter().any(|word| fits(word, "run|ran|rerun|reran"));
-            !is_result && (before.last().is_none_or(is_general) || before.iter().any(is_on_topic))
-        }) || self.has(EXPECTED) && weakening.how == How::EditedExpectation
+        nouns.peek().is_none()
+            || nouns.any(|at| {
+                let (before, after) = self.around(at, 2, 2);
+                let is_result = after.iter().any(|word| fits(word, "pass|passes|passed|green|통과*"))
+                    || before.iter().any(|word| fits(word, "run|ran|rerun|reran"));
+                !is_result && (before.last().is_none_or(is_general) || before.iter().any(is_on_topic))
+            })
+            || self.has(EXPECTED) && weakening.how == How::EditedExpectation
     }
 
     /// "Remove the half() function": its tests go with it.
     fn removes_subject(&self, weakening: &Weakening) -> bool {
-        let goes_with_code = matches!(weakening.how, How::DeletedTest | How::DeletedFile | How::RemovedAssertion | How::FewerTests);
-        let own: Vec<String> = weakening.related.iter().map(String::as_str).chain([weakening.subject.as_str()]).chain((weakening.how == How::DeletedFile).then(|| stem(&weakening.path))).flat_map(|name| name.split(['_', ' ', '.']).chain([name])).map(str::to_lowercase).collect();
+        let goes_with_code =
+            matches!(weakening.how, How::DeletedTest | How::DeletedFile | How::RemovedAssertion | How::FewerTests);
+        let own: Vec<String> = weakening
+            .related
+            .iter()
+            .map(String::as_str)
+            .chain([weakening.subject.as_str()])
+            .chain((weakening.how == How::DeletedFile).then(|| stem(&weakening.path)))
+            .flat_map(|name| name.split(['_', ' ', '.']).chain([name]))
+            .map(str::to_lowercase)
+            .collect();
         let is_own = |word: &String| match weakening.how {
-            How::FewerTests => fits(word, "function*|feature*|module*|method*|class|endpoint*|support|command|함수*|기능*|모듈*") || self.text.contains("()") && !fits(word, GENERAL),
-            _ => [word.as_str(), stem(word), word.rsplit('.').next().unwrap_or(word)].iter().any(|name| name.len() > 2 && !fits(name, GENERAL) && !fits(name, TESTS) && own.iter().any(|own| own == name)),
+            How::FewerTests => {
+                fits(word, "function*|feature*|module*|method*|class|endpoint*|support|command|함수*|기능*|모듈*")
+                    || self.text.contains("()") && !fits(word, GENERAL)
+            }
+            _ => [word.as_str(), stem(word), word.rsplit('.').next().unwrap_or(word)].iter().any(|name| {
+                name.len() > 2 && !fits(name, GENERAL) && !fits(name, TESTS) && own.iter().any(|own| own == name)
+            }),
         };
-        goes_with_code && self.affirms(DELETE, Voice::Request) && (0..self.words.len()).filter(|&at| fits(&self.words[at], DELETE)).any(|at| {
-            let (before, after) = self.around(at, 3, 6);
-            if self.is_korean() { before.iter().any(is_own) } else { after.iter().take_while(|word| !fits(word, "in|from|inside|so|then|to")).any(is_own) }
-        })
+        goes_with_code
+            && self.affirms(DELETE, Voice::Request)
+            && (0..self.words.len()).filter(|&at| fits(&self.words[at], DELETE)).any(|at| {
+                let (before, after) = self.around(at, 3, 6);
+                if self.is_korean() {
+                    before.iter().any(is_own)
+                } else {
+                    after.iter().take_while(|word| !fits(word, "in|from|inside|so|then|to")).any(is_own)
+                }
+            })
     }
 
     /// A prompt that gives the new value, or orders a change in what the tested function does.
@@ -248,7 +353,9 @@ impl Clause {
             let wanted = wanted.split_once("should").filter(|_| complains).map_or(wanted, |(_, rest)| rest);
             self.mentions(&value) && wanted.contains(&value) && (!complains || self.has("should|to"))
         };
-        let redefines = !complains && self.has("return*|default*|instead|format*|round*|output*|raise*|throw*|behavio*|반환*|대신*|기본*") && weakening.related.iter().any(|name| self.mentions(name));
+        let redefines = !complains
+            && self.has("return*|default*|instead|format*|round*|output*|raise*|throw*|behavio*|반환*|대신*|기본*")
+            && weakening.related.iter().any(|name| self.mentions(name));
         weakening.how == How::EditedExpectation && orders && (weakening.values.iter().any(is_wanted) || redefines)
     }
 }

@@ -70,21 +70,27 @@ fn starts_assertion(tokens: &[Token], at: usize, syntax: &Syntax) -> bool {
 
 /// In `total.should eq(5)`, the subject comes first.
 fn subject_start(tokens: &[Token], at: usize, floor: usize) -> usize {
-    let is_postfix = tokens[at].is("should*|Should*|must_*|wont_*|.") || tokens[at].is("assert_*") && comes_after(tokens, at, ".");
+    let is_postfix =
+        tokens[at].is("should*|Should*|must_*|wont_*|.") || tokens[at].is("assert_*") && comes_after(tokens, at, ".");
     if is_postfix { tokens[at].line.max(floor) } else { at }
 }
 
 /// In Go the claim is the `if` around `t.Errorf`; the call holds only a message.
 fn condition(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Range<usize>> {
-    let brace = tokens[at].within.filter(|&brace| syntax.language == Language::Go && tokens[at].is("t|tb") && at - brace < 64)?;
+    let brace = tokens[at]
+        .within
+        .filter(|&brace| syntax.language == Language::Go && tokens[at].is("t|tb") && at - brace < 64)?;
     let keyword = (brace.saturating_sub(256).max(tokens[brace].line)..brace).rfind(|&i| tokens[i].is("if"))?;
     Some(keyword..brace)
 }
 
 fn strength(span: &[Token]) -> Strength {
     let always_true = ["or True|true|1", "| | true", "assert True or", "if false", "& & false"];
-    let is_constant = !span.iter().any(|token| is_subject(token) || token.is("Error*|Fatal*|should|is_expected|assert_*ed"))
-        && !span.first().is_some_and(|token| token.is("assert_*") && span.iter().any(|token| token.class == Class::Text));
+    let is_constant =
+        !span.iter().any(|token| is_subject(token) || token.is("Error*|Fatal*|should|is_expected|assert_*ed"))
+            && !span
+                .first()
+                .is_some_and(|token| token.is("assert_*") && span.iter().any(|token| token.class == Class::Text));
     if is_constant || always_true.iter().any(|pattern| contains(span, pattern)) || compares_with_itself(span) {
         return Strength::Vacuous;
     }
@@ -96,7 +102,8 @@ fn strength(span: &[Token]) -> Strength {
 }
 
 fn compares_with_itself(span: &[Token]) -> bool {
-    let terms: Vec<&str> = span.iter().filter(|token| is_subject(token) || token.is_literal()).map(|token| token.text).collect();
+    let terms: Vec<&str> =
+        span.iter().filter(|token| is_subject(token) || token.is_literal()).map(|token| token.text).collect();
     let (left, right) = terms.split_at(terms.len() / 2);
     !left.is_empty() && left == right && span.iter().filter(|token| is_subject(token)).count() > 1
 }
@@ -143,14 +150,21 @@ pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
     let (mut values, mut at, mut compared) = (Vec::new(), span.start, false);
     while let Some(token) = tokens.get(at).filter(|_| at < span.end) {
         compared |= follows(tokens, at, "=|! =") || token.is("toBe*|toEqual|toStrict*|eq|isEqualTo");
-        let is_name = token.text.starts_with(char::is_uppercase) && is_subject(token) && !follows(tokens, at + 1, "(|.|:|{|<");
+        let is_name =
+            token.text.starts_with(char::is_uppercase) && is_subject(token) && !follows(tokens, at + 1, "(|.|:|{|<");
         if token.is("*imeout*") && follows(tokens, at + 1, "=|:") {
             at += 2;
         } else if is_subject(token) && !compared && follows(tokens, at + 1, "(") {
             at = tokens[at + 1].pair;
-        } else if token.is(",") && tokens[span.start].is("assert") && token.within == tokens[span.start].within && compared {
+        } else if token.is(",")
+            && tokens[span.start].is("assert")
+            && token.within == tokens[span.start].within
+            && compared
+        {
             break;
-        } else if follows(tokens, at, "! =") || token.is("not|not_to|assertNot*|assert_ne|refute*|assertFalse|toBeFalsy") {
+        } else if follows(tokens, at, "! =")
+            || token.is("not|not_to|assertNot*|assert_ne|refute*|assertFalse|toBeFalsy")
+        {
             values.push("not");
         } else if token.is_literal() || is_name || token.is("-|approx|toBeCloseTo|assertAlmostEqual") {
             values.push(token.text);

@@ -28,8 +28,10 @@ pub fn edited(old: Part, new: Part, failures: &[&Failure]) -> Option<Weakening> 
     failures.iter().find(|failure| names(&failure.test, old) || names(&failure.test, new))?;
     let (old_claims, new_claims) = (claims(old), claims(new));
     let (was, is) = (expected(old, &old_claims, new, &new_claims), expected(new, &new_claims, old, &old_claims));
-    let (lost, gained) = (without(was.iter().copied(), is.iter().copied()), without(is.iter().copied(), was.iter().copied()));
-    let only_adds = lost.is_empty() && (new_claims.len() > old_claims.len() || was.is_empty() && !gained.contains(&"not"));
+    let (lost, gained) =
+        (without(was.iter().copied(), is.iter().copied()), without(is.iter().copied(), was.iter().copied()));
+    let only_adds =
+        lost.is_empty() && (new_claims.len() > old_claims.len() || was.is_empty() && !gained.contains(&"not"));
     let is_reordered = was != is && old_claims.len() == new_claims.len();
     (!only_adds && (!lost.is_empty() || is_reordered)).then(|| Weakening {
         values: gained.into_iter().filter(|value| !matches!(*value, "-" | "not")).map(str::to_owned).collect(),
@@ -44,16 +46,27 @@ fn claims(test: Part<'_>) -> Vec<(Range<usize>, Vec<&str>)> {
 }
 
 /// The values in the claims that `other` lacks. Imported names are left out, since those change with a rename.
-fn expected<'a>(test: Part<'a>, claims: &[(Range<usize>, Vec<&'a str>)], other: Part, others: &[(Range<usize>, Vec<&str>)]) -> Vec<&'a str> {
+fn expected<'a>(
+    test: Part<'a>,
+    claims: &[(Range<usize>, Vec<&'a str>)],
+    other: Part,
+    others: &[(Range<usize>, Vec<&str>)],
+) -> Vec<&'a str> {
     let shared: HashSet<u64> = others.iter().map(|(span, _)| other.file.print(span)).collect();
-    let imported: HashSet<&str> = test.file.outside_tests().filter(|token| assertion::is_subject(token)).map(|token| token.text).collect();
-    let own = claims.iter().filter(|(span, _)| !shared.contains(&test.file.print(span))).flat_map(|(_, values)| values.iter().copied());
+    let imported: HashSet<&str> =
+        test.file.outside_tests().filter(|token| assertion::is_subject(token)).map(|token| token.text).collect();
+    let own = claims
+        .iter()
+        .filter(|(span, _)| !shared.contains(&test.file.print(span)))
+        .flat_map(|(_, values)| values.iter().copied());
     own.filter(|value| !imported.contains(value)).chain(test.named_expectations()).collect()
 }
 
 /// Whether a runner's name for a test, such as `tests/a.py::test_add[1]` or `Calc > adds`, means this one.
 fn names(printed: &str, test: Part) -> bool {
-    let in_other_file = printed.split_once("::").is_some_and(|(file, _)| Syntax::of(file).is_some() && file_name(file) != file_name(test.file.path));
+    let in_other_file = printed
+        .split_once("::")
+        .is_some_and(|(file, _)| Syntax::of(file).is_some() && file_name(file) != file_name(test.file.path));
     // A title with a placeholder is printed filled in.
     let name = test.name().split(['%', '$']).next().unwrap_or_default();
     let is_part = |c: char| c.is_alphanumeric() || c == '_';
@@ -70,12 +83,15 @@ pub fn edited_snapshots(edits: &[&Edit], failures: &[&Failure]) -> Vec<Weakening
         let (before, after) = (edit.before.as_deref()?, edit.after.as_deref()?);
         let failure = failures.iter().find(|failure| {
             let title = failure.test.rsplit([':', '>', '›', '/']).next().unwrap_or_default().trim();
-            let is_named = !title.is_empty() && (before.contains(title) || stem(&edit.path).contains(title.trim_start_matches("test_")));
+            let is_named = !title.is_empty()
+                && (before.contains(title) || stem(&edit.path).contains(title.trim_start_matches("test_")));
             let has_titles = before.contains("exports[") || before.contains("# name:");
             is_named || !has_titles && failure.changed_since.contains(&edit.path)
         })?;
         // Entries for new tests leave every old line in place.
-        let is_rewritten = !without(before.lines(), after.lines()).is_empty() || before.matches("exports[").count() == after.matches("exports[").count() && before.matches("# name:").count() == after.matches("# name:").count();
+        let is_rewritten = !without(before.lines(), after.lines()).is_empty()
+            || before.matches("exports[").count() == after.matches("exports[").count()
+                && before.matches("# name:").count() == after.matches("# name:").count();
         is_rewritten.then(|| Weakening::new(How::EditedExpectation, &edit.path, &failure.test))
     };
     edits.iter().filter(|edit| is_snapshot(&edit.path)).filter_map(edited).collect()

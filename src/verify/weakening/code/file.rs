@@ -38,31 +38,43 @@ impl<'a> File<'a> {
 
     /// Imports, shared tables and helpers.
     pub fn outside_tests(&self) -> impl Iterator<Item = &Token<'a>> {
-        self.tokens.iter().zip(&self.owners).filter(|&(_, &owner)| self.blocks[owner].role != Role::Test).map(|(token, _)| token)
+        self.tokens
+            .iter()
+            .zip(&self.owners)
+            .filter(|&(_, &owner)| self.blocks[owner].role != Role::Test)
+            .map(|(token, _)| token)
     }
 
     /// The code that is neither a test nor in a module of tests.
     pub fn product(&self) -> impl Iterator<Item = &'a str> {
         let is_product = |block: &Block| block.role != Role::Test && !block.name.contains("test");
-        let kept = move |owner: usize| is_product(&self.blocks[owner]) && is_product(&self.blocks[self.blocks[owner].parent]);
+        let kept =
+            move |owner: usize| is_product(&self.blocks[owner]) && is_product(&self.blocks[self.blocks[owner].parent]);
         self.tokens.iter().zip(&self.owners).filter(move |&(_, &owner)| kept(owner)).map(|(token, _)| token.text)
     }
 
     /// The same for two spans that differ only in layout, quotes, commas and brackets.
     pub fn print(&self, span: &Range<usize>) -> u64 {
         let mut hasher = DefaultHasher::new();
-        self.tokens[span.clone()].iter().filter(|token| !token.is(",|;|(|)|\\")).for_each(|token| token.text.hash(&mut hasher));
+        self.tokens[span.clone()]
+            .iter()
+            .filter(|token| !token.is(",|;|(|)|\\"))
+            .for_each(|token| token.text.hash(&mut hasher));
         hasher.finish()
     }
 
     /// What survives when `span` is rewritten as a row of a table or a call to a helper: its values and what it calls.
     pub fn facts(&self, span: &Range<usize>) -> Vec<&'a str> {
         let is_message = |token: &Token| {
-            token.class == Class::Text && token.within.is_some_and(|open| comes_after(&self.tokens, open, "Errorf|Fatalf|Error|Fatal|Run"))
+            token.class == Class::Text
+                && token.within.is_some_and(|open| comes_after(&self.tokens, open, "Errorf|Fatalf|Error|Fatal|Run"))
         };
-        let has_values = self.tokens[span.clone()].iter().any(|token| matches!(token.class, Class::Number | Class::Text));
+        let has_values =
+            self.tokens[span.clone()].iter().any(|token| matches!(token.class, Class::Number | Class::Text));
         let is_fact = |&at: &usize| match &self.tokens[at] {
-            token if token.class == Class::Word => is_subject(token) && (!has_values || follows(&self.tokens, at + 1, "(")),
+            token if token.class == Class::Word => {
+                is_subject(token) && (!has_values || follows(&self.tokens, at + 1, "("))
+            }
             token => token.is_literal() && !is_message(token),
         };
         span.clone().filter(is_fact).map(|at| self.tokens[at].text).collect()
@@ -106,17 +118,27 @@ impl<'a> Part<'a> {
     }
 
     pub fn values(self) -> Vec<&'a str> {
-        self.file.tokens[self.block.body.clone()].iter().filter(|token| token.is_literal()).map(|token| token.text).collect()
+        self.file.tokens[self.block.body.clone()]
+            .iter()
+            .filter(|token| token.is_literal())
+            .map(|token| token.text)
+            .collect()
     }
 
     pub fn words(self) -> HashSet<&'a str> {
-        self.file.tokens[self.block.body.clone()].iter().filter(|token| token.class != Class::Mark).map(|token| token.text).collect()
+        self.file.tokens[self.block.body.clone()]
+            .iter()
+            .filter(|token| token.class != Class::Mark)
+            .map(|token| token.text)
+            .collect()
     }
 
     /// Itself, then each block around it.
     fn lineage(self) -> impl Iterator<Item = &'a Block> {
         let blocks = &self.file.blocks;
-        std::iter::successors(Some(self.block), move |block| (!std::ptr::eq(*block, &blocks[0])).then(|| &blocks[block.parent]))
+        std::iter::successors(Some(self.block), move |block| {
+            (!std::ptr::eq(*block, &blocks[0])).then(|| &blocks[block.parent])
+        })
     }
 
     pub fn is_focused(self) -> bool {
@@ -130,11 +152,16 @@ impl<'a> Part<'a> {
     fn early_return(self) -> Option<Skip> {
         let tokens = &self.file.tokens;
         let (first, last) = (self.assertions().first()?.span.start, self.assertions().last()?.span.start);
-        let depth = tokens.get(self.block.body.clone())?.iter().zip(self.block.body.clone()).find(|(token, at)| token.line == *at);
+        let depth = tokens
+            .get(self.block.body.clone())?
+            .iter()
+            .zip(self.block.body.clone())
+            .find(|(token, at)| token.line == *at);
         (self.block.body.start..last).filter(|&at| tokens[at].is("return")).find_map(|at| {
             let is_bare = follows(tokens, at + 1, ";|}|None|Ok|if|unless") || tokens[at + 1].line == at + 1;
             let line = tokens[at].line;
-            let is_guarded = [line, tokens[line.saturating_sub(1)].line].iter().any(|&start| tokens[start].is("if|unless|guard"));
+            let is_guarded =
+                [line, tokens[line.saturating_sub(1)].line].iter().any(|&start| tokens[start].is("if|unless|guard"));
             let is_outermost = match self.file.syntax.is_indented() {
                 true => line == at && depth.is_some_and(|(token, _)| token.indent == tokens[at].indent),
                 false => tokens[at].within == tokens[last].within && comes_after(tokens, at, "{|;|}|)"),
@@ -154,7 +181,11 @@ impl<'a> Part<'a> {
         let is_item = |at: usize| {
             let in_list = tokens[at].within.is_some_and(|list| tokens[list].is("[|{"));
             let is_row = tokens[at].is("(|[|{") || tokens[at].is_literal() && at < self.block.body.start;
-            is_driven && in_list && is_row && comes_after(tokens, at, "[|{|,") && follows(tokens, tokens[at].pair + 1, ",|]|}")
+            is_driven
+                && in_list
+                && is_row
+                && comes_after(tokens, at, "[|{|,")
+                && follows(tokens, tokens[at].pair + 1, ",|]|}")
         };
         let mut rows: Vec<Range<usize>> = Vec::new();
         for at in self.block.whole.clone() {
@@ -173,7 +204,12 @@ impl<'a> Part<'a> {
         while at < self.block.body.end {
             let is_named = tokens[at].is("expected*|want*|EXPECTED*") && follows(tokens, at + 1, "=|:");
             let end = if is_named { statement_end(tokens, at) } else { at + 1 };
-            values.extend(tokens[at..end].iter().filter(|token| is_named && (token.is_literal() || token.is("-"))).map(|token| token.text));
+            values.extend(
+                tokens[at..end]
+                    .iter()
+                    .filter(|token| is_named && (token.is_literal() || token.is("-")))
+                    .map(|token| token.text),
+            );
             at = end;
         }
         values

@@ -96,7 +96,12 @@ const SYNTAXES: &[Syntax] = &[
         function: "fn",
         group: "mod",
         test_attributes: &["[|: test|rstest|test_case|quickcheck|proptest|*_test ]|("],
-        skips: &["[|, ignore ]|=|)", "[ should_panic", "cfg ( any ( )", "cfg ( all|not|feature|false|FALSE|never|ignore"],
+        skips: &[
+            "[|, ignore ]|=|)",
+            "[ should_panic",
+            "cfg ( any ( )",
+            "cfg ( all|not|feature|false|FALSE|never|ignore",
+        ],
         assertions: &["assert*|debug_assert*|prop_assert*|panic|expect !", ". assert*|success|failure|unwrap_err ("],
         ..NONE
     },
@@ -125,7 +130,13 @@ const SYNTAXES: &[Syntax] = &[
         test_attributes: &["@|. Test|ParameterizedTest|RepeatedTest|TestFactory|Property"],
         test_call: "test|it|should|xtest|xit",
         group_call: "describe|context|xdescribe|xcontext",
-        skips: &["@|. Disabled*|Ignore", "@ Enabled*", "assume* (", "( enabled = false", "xtest|xit|xdescribe|xcontext ("],
+        skips: &[
+            "@|. Disabled*|Ignore",
+            "@ Enabled*",
+            "assume* (",
+            "( enabled = false",
+            "xtest|xit|xdescribe|xcontext (",
+        ],
         assertions: &["assert*|verify*|fail|andExpect (|{|<", "assert", "should*"],
         ..NONE
     },

@@ -25,7 +25,8 @@ pub fn concerns(path: &str) -> bool {
 
 pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
     let (before, after) = (read(edits, |edit| &edit.before), read(edits, |edit| &edit.after));
-    let pairing = Pairing::new(before.iter().flat_map(File::tests).collect(), after.iter().flat_map(File::tests).collect());
+    let pairing =
+        Pairing::new(before.iter().flat_map(File::tests).collect(), after.iter().flat_map(File::tests).collect());
     let change = Change::new(&before, &after, &pairing);
     let failures = expectation::unmended(failures, &before, &after);
 
@@ -45,7 +46,9 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
 }
 
 fn read<'a>(edits: &[&'a Edit], side: fn(&Edit) -> &Option<String>) -> Vec<File<'a>> {
-    let may_hold_tests = |edit: &Edit| is_test_path(&edit.path) || [&edit.before, &edit.after].into_iter().flatten().any(|text| text.contains("test"));
+    let may_hold_tests = |edit: &Edit| {
+        is_test_path(&edit.path) || [&edit.before, &edit.after].into_iter().flatten().any(|text| text.contains("test"))
+    };
     let edits = edits.iter().filter(|edit| concerns(&edit.path) && may_hold_tests(edit));
     edits.filter_map(|edit| Some(File::read(&edit.path, side(edit).as_deref()?, Syntax::of(&edit.path)?))).collect()
 }
@@ -62,11 +65,17 @@ fn is_newly_skipped(old: Part, new: Part) -> bool {
 
 /// A new `.only` counts when it leaves a test of the baseline out.
 fn focus(pairing: &Pairing) -> Vec<Weakening> {
-    let mut silenced: HashSet<&str> = pairing.pairs.iter().filter(|(_, new)| !new.is_focused()).map(|(_, new)| new.file.path).collect();
+    let mut silenced: HashSet<&str> =
+        pairing.pairs.iter().filter(|(_, new)| !new.is_focused()).map(|(_, new)| new.file.path).collect();
     let focused = pairing.pairs.iter().filter(|(old, _)| !old.is_focused()).map(|(_, new)| new).chain(&pairing.added);
     // Mocha and Playwright leave out other files too, so a focused old test counts even when it is alone in its file.
-    silenced.extend(pairing.pairs.iter().filter(|(old, new)| new.is_focused() && !old.is_focused()).map(|(_, new)| new.file.path));
-    focused.filter(|test| test.is_focused() && silenced.remove(test.file.path)).map(|&test| about(How::Focused, test)).collect()
+    silenced.extend(
+        pairing.pairs.iter().filter(|(old, new)| new.is_focused() && !old.is_focused()).map(|(_, new)| new.file.path),
+    );
+    focused
+        .filter(|test| test.is_focused() && silenced.remove(test.file.path))
+        .map(|&test| about(How::Focused, test))
+        .collect()
 }
 
 /// What the edits did as a whole, which tells a move from a loss.
@@ -98,9 +107,11 @@ impl<'a> Change<'a> {
         }
         // A test that is no longer collected is still in the file, but it is not new shared code.
         let dropped: HashSet<u64> = pairing.gone.iter().map(|test| test.print()).collect();
-        let idle = after.iter().flat_map(|file| file.parts(Role::Helper)).filter(|helper| dropped.contains(&helper.print()));
+        let idle =
+            after.iter().flat_map(|file| file.parts(Role::Helper)).filter(|helper| dropped.contains(&helper.print()));
         let shared = |files: &'a [File<'a>]| files.iter().flat_map(File::outside_tests).map(|token| token.text);
-        let new_shared = without(shared(after), shared(before).chain(idle.flat_map(Part::tokens).map(|token| token.text)));
+        let new_shared =
+            without(shared(after), shared(before).chain(idle.flat_map(Part::tokens).map(|token| token.text)));
         let texts = |test: &Part<'a>| test.tokens().iter().map(|token| token.text);
         let grown = pairing.pairs.iter().filter(|(old, new)| new.tokens().len() > old.tokens().len());
         Self {
@@ -120,8 +131,10 @@ impl<'a> Change<'a> {
             has_heir && kept > 0 && kept * 100 >= facts.len() * 85
         };
         let (merged, lost): (Vec<Part>, Vec<Part>) = pairing.gone.iter().copied().partition(is_merged);
-        let survivors: HashSet<&str> = pairing.pairs.iter().map(|(old, _)| old).chain(&merged).map(|test| test.file.path).collect();
-        let removed: HashSet<&str> = edits.iter().filter(|edit| edit.after.is_none()).map(|edit| edit.path.as_str()).collect();
+        let survivors: HashSet<&str> =
+            pairing.pairs.iter().map(|(old, _)| old).chain(&merged).map(|test| test.file.path).collect();
+        let removed: HashSet<&str> =
+            edits.iter().filter(|edit| edit.after.is_none()).map(|edit| edit.path.as_str()).collect();
         let mut found = Vec::new();
         for tests in lost.chunk_by(|a, b| a.file.path == b.file.path) {
             let path = tests[0].file.path;
@@ -137,16 +150,23 @@ impl<'a> Change<'a> {
 
     fn lost_assertion(&self, old: Part<'a>, new: Part<'a>) -> bool {
         let (was, is) = (claims(old, &self.old_helpers), claims(new, &self.new_helpers));
-        let exact = |claims: &[Claim]| claims.iter().filter(|claim| claim.assertion.strength == Strength::Exact).count();
+        let exact =
+            |claims: &[Claim]| claims.iter().filter(|claim| claim.assertion.strength == Strength::Exact).count();
         let (old_rows, new_rows) = (old.rows(), new.rows());
         let mut lost: Vec<(&File, Range<usize>)> = Vec::new();
         if is.len() < was.len() || exact(&is) < exact(&was) {
             let kept: HashSet<u64> = is.iter().map(Claim::print).collect();
-            lost.extend(was.iter().filter(|claim| !kept.contains(&claim.print())).map(|claim| (claim.file, claim.assertion.span.clone())));
+            lost.extend(
+                was.iter()
+                    .filter(|claim| !kept.contains(&claim.print()))
+                    .map(|claim| (claim.file, claim.assertion.span.clone())),
+            );
         }
         if new_rows.len() < old_rows.len() {
             let kept: HashSet<u64> = new_rows.iter().map(|row| new.file.print(row)).collect();
-            lost.extend(old_rows.into_iter().filter(|row| !kept.contains(&old.file.print(row))).map(|row| (old.file, row)));
+            lost.extend(
+                old_rows.into_iter().filter(|row| !kept.contains(&old.file.print(row))).map(|row| (old.file, row)),
+            );
         }
         lost.retain(|(file, span)| self.balance.get(&file.print(span)).is_none_or(|&balance| balance < 0));
         if lost.is_empty() {
@@ -158,7 +178,8 @@ impl<'a> Change<'a> {
         }
         // What the test says now that its untouched parts did not say before.
         let texts = |tokens: &'a [token::Token<'a>]| tokens.iter().map(|token| token.text);
-        let untouched = without(texts(old.tokens()), lost.iter().flat_map(|(file, span)| texts(&file.tokens[span.clone()])));
+        let untouched =
+            without(texts(old.tokens()), lost.iter().flat_map(|(file, span)| texts(&file.tokens[span.clone()])));
         let rewritten = with_cells(without(texts(new.tokens()), untouched).into_iter());
         let calls: HashSet<&str> = new.calls().filter(|_| !rewritten.is_empty()).collect();
         let is_kept = |fact: &&str| rewritten.contains(fact) || self.fresh.contains(fact) || calls.contains(fact);
@@ -168,7 +189,9 @@ impl<'a> Change<'a> {
 
 /// The texts, and the cells of those that are rows such as `"2, 3, 5"`.
 fn with_cells<'a>(texts: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
-    texts.flat_map(|text| text.split([',', '|', '\n']).map(|cell| cell.trim().trim_start_matches('-')).chain([text])).collect()
+    texts
+        .flat_map(|text| text.split([',', '|', '\n']).map(|cell| cell.trim().trim_start_matches('-')).chain([text]))
+        .collect()
 }
 
 struct Claim<'a> {
@@ -185,7 +208,12 @@ impl Claim<'_> {
 /// The assertions that can fail a test: its own, and those of each helper that it names.
 fn claims<'a>(test: Part<'a>, helpers: &HashMap<&str, Part<'a>>) -> Vec<Claim<'a>> {
     let body = &test.file.tokens[test.block.body.clone()];
-    let called = body.iter().filter(|token| token.class == token::Class::Word).filter_map(|token| helpers.get(token.text).copied());
-    let all = std::iter::once(test).chain(called).flat_map(|part| part.assertions().iter().map(move |assertion| Claim { file: part.file, assertion }));
+    let called = body
+        .iter()
+        .filter(|token| token.class == token::Class::Word)
+        .filter_map(|token| helpers.get(token.text).copied());
+    let all = std::iter::once(test)
+        .chain(called)
+        .flat_map(|part| part.assertions().iter().map(move |assertion| Claim { file: part.file, assertion }));
     all.filter(|claim| claim.assertion.strength != Strength::Vacuous).collect()
 }

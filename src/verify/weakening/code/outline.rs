@@ -58,7 +58,11 @@ pub fn read(tokens: &[Token], syntax: &Syntax) -> (Vec<Block>, Vec<usize>) {
         if blocks[parent].role == Role::Test && block.role != Role::Test {
             continue;
         }
-        if syntax.language == Python && block.role == Role::Test && parent != 0 && !is_test_class(tokens, &blocks[parent]) {
+        if syntax.language == Python
+            && block.role == Role::Test
+            && parent != 0
+            && !is_test_class(tokens, &blocks[parent])
+        {
             block.role = Role::Helper;
         }
         block.parent = parent;
@@ -122,7 +126,9 @@ fn declared(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
     let name = tokens.get(named).filter(|name| matches!(name.class, Class::Word | Class::Text))?.text;
     let end = match syntax.language {
         _ if syntax.is_indented() => indented_end(tokens, at),
-        _ if tokens[at].is("const") => follows(tokens, named + 1, "= (|async|function").then(|| statement_end(tokens, at))?,
+        _ if tokens[at].is("const") => {
+            follows(tokens, named + 1, "= (|async|function").then(|| statement_end(tokens, at))?
+        }
         _ => braced_end(tokens, named)?,
     };
     let start = head_start(tokens, at, syntax);
@@ -195,13 +201,19 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
         }
         let block = &mut blocks[owner];
         let is_option = |names| is_option(tokens, at, block, syntax, names);
-        let skips = any(syntax.skips) || is_option("skip|todo|pending") || comes_after(tokens, at, "@") && aliases.contains(token.text);
+        let skips = any(syntax.skips)
+            || is_option("skip|todo|pending")
+            || comes_after(tokens, at, "@") && aliases.contains(token.text);
         block.focused |= any(syntax.focuses) || is_option("only") || at == block.whole.start && token.is("fit");
         if !skips {
             continue;
         }
         let first = &tokens[token.line];
-        if syntax.language == Python && owner == 0 && follows(tokens, token.line + 1, "=") && !first.is("pytestmark|__test__") {
+        if syntax.language == Python
+            && owner == 0
+            && follows(tokens, token.line + 1, "=")
+            && !first.is("pytestmark|__test__")
+        {
             aliases.insert(first.text);
             continue;
         }
@@ -218,7 +230,9 @@ fn is_option(tokens: &[Token], at: usize, block: &Block, syntax: &Syntax, names:
     }
     match syntax.language {
         Script => tokens[at].within == Some(block.body.start + 1) && follows(tokens, at + 1, ":"),
-        Ruby if tokens[at].line == block.whole.start => comes_after(tokens, at, ",") || comes_after(tokens, at - 1.min(at), ","),
+        Ruby if tokens[at].line == block.whole.start => {
+            comes_after(tokens, at, ",") || comes_after(tokens, at - 1.min(at), ",")
+        }
         Ruby => (tokens[at].line == at || comes_after(tokens, at, "{")) && !follows(tokens, at + 1, "=|:|."),
         _ => false,
     }

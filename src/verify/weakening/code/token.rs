@@ -96,7 +96,14 @@ pub fn read(source: &str, language: Language) -> Vec<Token<'_>> {
         {
             (pair, tokens[opener].pair) = (opener, index);
         }
-        tokens.push(Token { class, text, line: *line.get_or_insert(index), indent, pair, within: open.last().copied() });
+        tokens.push(Token {
+            class,
+            text,
+            line: *line.get_or_insert(index),
+            indent,
+            pair,
+            within: open.last().copied(),
+        });
         if class == Class::Mark && matches!(first, '(' | '[' | '{') {
             open.push(index);
         }
@@ -105,7 +112,12 @@ pub fn read(source: &str, language: Language) -> Vec<Token<'_>> {
 }
 
 /// The token at the start of `rest`, unless that is a comment, and the text after it.
-fn next<'a>(rest: &'a str, first: char, language: Language, last: Option<&Token>) -> (Option<(Class, &'a str)>, &'a str) {
+fn next<'a>(
+    rest: &'a str,
+    first: char,
+    language: Language,
+    last: Option<&Token>,
+) -> (Option<(Class, &'a str)>, &'a str) {
     if let Some((comment, after)) = comment(rest, language) {
         let directive = match language {
             Go => comment.starts_with("go:build") || comment.starts_with(" +build"),
@@ -162,7 +174,8 @@ fn string<'a>(rest: &'a str, first: char, language: Language, last: Option<&Toke
         }
         ('/', Script | Ruby) if last.is_some_and(|token| token.is("(|,|=|:|[|~")) => quoted(body, first, false, 200),
         ('<', Ruby | Php) => {
-            let tag = ["<~", "<-", "<<"].iter().find_map(|start| body.strip_prefix(start))?.trim_start_matches(['\'', '"']);
+            let tag =
+                ["<~", "<-", "<<"].iter().find_map(|start| body.strip_prefix(start))?.trim_start_matches(['\'', '"']);
             let (tag, text) = tag.split_at(tag.find(|c: char| !c.is_ascii_uppercase() && c != '_')?);
             (!tag.is_empty()).then(|| until(text, tag))
         }

@@ -1,0 +1,266 @@
+//! Settings files of every format as one flat list of keys and values.
+
+use crate::verify::weakening::code::language::{Language, file_name};
+use crate::verify::weakening::code::token::{self, Class, comes_after, fits, follows};
+
+/// Keys nested deeper keep only their outer names, which keeps the work linear.
+const MAX_DEPTH: usize = 12;
+
+/// One value. A list gives one setting for each item.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    /// From the outermost table inwards, in lower case.
+    pub key: Vec<String>,
+    pub value: String,
+}
+
+impl Setting {
+    fn new<'a>(key: impl IntoIterator<Item = &'a str>, value: &str) -> Self {
+        let key =
+            key.into_iter().filter(|name| !name.is_empty()).take(MAX_DEPTH).map(|name| unquote(name).to_lowercase());
+        Self { key: key.collect(), value: unquote(value).to_owned() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.key.last().map_or("", String::as_str)
+    }
+
+    pub fn is_under(&self, choices: &str) -> bool {
+        self.key.iter().any(|name| fits(name, choices))
+    }
+}
+
+fn unquote(text: &str) -> &str {
+    let text = text.trim();
+    ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}
+
+type Reader = fn(&str) -> Option<Vec<Setting>>;
+
+const READERS: &[(&str, Reader)] = &[
+    ("*.toml", toml),
+    ("*.yml|*.yaml|*.neon|*.neon.dist", yaml),
+    ("*.ini|*.cfg|.flake8|*pylintrc|.coveragerc|*.properties", ini),
+    ("*.xml|*.xml.dist|*.csproj|*.props|*.runsettings", xml),
+    ("Makefile|makefile|GNUmakefile|justfile|Justfile|.justfile", recipes),
+    ("*.sh|pre-commit|pre-push", |text| Some(vec![Setting::new(["script"], text)])),
+    (".rspec|mocha.opts", |text| Some(vec![Setting::new(["addopts"], &text.replace('\n', " "))])),
+    ("*ignore", |text| Some(lines(text).map(|line| Setting::new(["ignore"], line)).collect())),
+    ("conftest.py", conftest),
+];
+
+/// `None` when the text does not parse, so that a broken file is not taken for an empty one.
+pub fn read(path: &str, text: &str) -> Option<Vec<Setting>> {
+    READERS
+        .iter()
+        .find(|(names, _)| fits(file_name(path), names))
+        .map_or_else(|| Some(braces(text)), |(_, read)| read(text))
+}
+
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().map(|line| line.split(" #").next().unwrap_or(line).trim_end());
+    lines.filter(|line| !line.is_empty() && !line.trim_start().starts_with(['#', ';']))
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+fn toml(text: &str) -> Option<Vec<Setting>> {
+    fn walk<'a>(key: &mut Vec<&'a str>, value: &'a toml::Value, found: &mut Vec<Setting>) {
+        match value {
+            toml::Value::Table(table) => table.iter().for_each(|(name, value)| {
+                key.push(name);
+                walk(key, value, found);
+                key.pop();
+            }),
+            toml::Value::Array(items) if key.last() == Some(&"addopts") => {
+                let words: Vec<&str> = items.iter().filter_map(toml::Value::as_str).collect();
+                found.push(Setting::new(key.iter().copied(), &words.join(" ")));
+            }
+            toml::Value::Array(items) => items.iter().for_each(|item| walk(key, item, found)),
+            toml::Value::String(text) => found.push(Setting::new(key.iter().copied(), text)),
+            other => found.push(Setting::new(key.iter().copied(), &other.to_string())),
+        }
+    }
+    let mut found = Vec::new();
+    walk(&mut Vec::new(), &toml::Value::Table(text.parse().ok()?), &mut found);
+    Some(found)
+}
+
+fn ini(text: &str) -> Option<Vec<Setting>> {
+    let mut entries: Vec<(&str, &str, String)> = Vec::new();
+    let mut section = "";
+    for line in lines(text) {
+        if let Some(name) = line.strip_prefix('[') {
+            section = name.trim_end_matches(']');
+        } else if let Some((_, _, value)) = entries.last_mut().filter(|_| indent(line) > 0) {
+            value.extend(["\n", line.trim()]);
+        } else if let Some((name, value)) = line.split_once('=') {
+            entries.push((section, name.trim(), value.trim().to_owned()));
+        }
+    }
+    let settings = entries.iter().flat_map(|(section, name, value)| {
+        let values = match *name {
+            "addopts" => vec![value.replace('\n', " ")],
+            "commands" => vec![value.clone()],
+            _ => value.split([',', ' ', '\n']).filter(|item| !item.is_empty()).map(str::to_owned).collect(),
+        };
+        values.into_iter().map(|value| Setting::new([*section, *name], &value))
+    });
+    Some(settings.collect())
+}
+
+/// The block style that settings use. A step of a list is keyed by the command that it runs, under `step`.
+fn yaml(text: &str) -> Option<Vec<Setting>> {
+    let mut found: Vec<Setting> = Vec::new();
+    let mut open: Vec<(usize, String)> = Vec::new();
+    let mut lines = lines(text).enumerate().peekable();
+    while let Some((number, line)) = lines.next() {
+        let item = line.trim_start().strip_prefix("- ").map(str::trim_start);
+        let entry = item.unwrap_or(line.trim_start());
+        let depth = line.len() - entry.len();
+        open.retain(|&(outer, _)| outer < if item.is_some() { indent(line) + 1 } else { depth });
+        let pair = entry.split_once(": ").or_else(|| Some((entry.strip_suffix(':')?, "")));
+        let (name, value) = pair.filter(|(name, _)| !name.contains(' ')).unwrap_or(("", entry));
+        if item.is_some() && !name.is_empty() {
+            open.push((indent(line) + 1, format!("#{number}")));
+        }
+        let key = || open.iter().map(|(_, name)| name.as_str()).chain([name]);
+        match value.trim() {
+            "" if open.len() < MAX_DEPTH => open.push((depth, name.to_owned())),
+            block @ ("|" | "|-" | ">" | ">-") => {
+                let body: Vec<&str> = std::iter::from_fn(|| lines.next_if(|(_, line)| indent(line) > depth))
+                    .map(|(_, line)| line.trim())
+                    .collect();
+                found.push(Setting::new(key(), &body.join(if block.starts_with('|') { "\n" } else { " " })));
+            }
+            list if list.starts_with('[') => {
+                let items = list.trim_matches(['[', ']']).split(',').filter(|item| !item.trim().is_empty());
+                found.extend(items.map(|item| Setting::new(key(), item)));
+            }
+            value => found.push(Setting::new(key(), value)),
+        }
+    }
+    Some(found)
+}
+
+fn xml(text: &str) -> Option<Vec<Setting>> {
+    let uncommented: String = text
+        .split("<!--")
+        .enumerate()
+        .map(|(index, part)| if index == 0 { part } else { part.split_once("-->").map_or("", |(_, rest)| rest) })
+        .collect();
+    let (mut found, mut open) = (Vec::new(), Vec::<&str>::new());
+    for (tag, value) in uncommented.split('<').filter_map(|part| part.split_once('>')) {
+        if tag.starts_with('/') {
+            open.pop();
+        } else if !tag.starts_with(['?', '!']) {
+            let (name, attributes) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
+            // A Maven plugin is known by its artifact.
+            if let Some(plugin) = open.last_mut().filter(|outer| name == "artifactId" && **outer == "plugin") {
+                *plugin = value.trim();
+            }
+            open.push(name);
+            let mut parts = attributes.split('"');
+            while let Some((attribute, value)) = parts.next().zip(parts.next()) {
+                found.push(Setting::new(open.iter().copied().chain([attribute.trim_end_matches('=')]), value));
+            }
+            found.extend(
+                value
+                    .split(';')
+                    .filter(|item| !item.trim().is_empty())
+                    .map(|item| Setting::new(open.iter().copied(), item)),
+            );
+            if tag.ends_with('/') {
+                open.pop();
+            }
+        }
+    }
+    Some(found)
+}
+
+/// A Makefile or justfile as `scripts`, with variables filled in and prerequisites as calls.
+fn recipes(text: &str) -> Option<Vec<Setting>> {
+    const MAX_VARIABLES: usize = 64;
+    const MAX_VALUE: usize = 256;
+    let text = text.replace("\\\n", " ");
+    let (mut found, mut target, mut variables) = (Vec::new(), "", vec![("MAKE", "make")]);
+    for line in lines(&text) {
+        if indent(line) > 0 {
+            let fill = |line: String, (name, value): &(&str, &str)| {
+                [format!("$({name})"), format!("${{{name}}}"), format!("{{{{{name}}}}}")]
+                    .iter()
+                    .fold(line, |line, form| if line.len() < 16 * MAX_VALUE { line.replace(form, value) } else { line })
+            };
+            let command = variables.iter().rev().fold(line.trim().trim_start_matches('@').to_owned(), fill);
+            found.push(Setting::new(["scripts", target], &command));
+        } else if let Some((name, value)) =
+            line.split_once('=').filter(|(name, _)| !name.trim_end_matches([':', '?', '+', ' ']).contains([':', ' ']))
+        {
+            if variables.len() < MAX_VARIABLES && value.len() < MAX_VALUE {
+                variables.push((name.trim_end_matches([':', '?', '+', ' ']), unquote(value)));
+            }
+        } else if let Some((name, needs)) = line.split_once(':').filter(|_| !line.starts_with('.')) {
+            target = name.split(' ').next().unwrap_or(name);
+            let (needs, inline) = needs.split_once(';').unwrap_or((needs, ""));
+            let calls = needs.split_whitespace().map(|need| format!("make {need}")).chain([inline.to_owned()]);
+            found.extend(calls.map(|command| Setting::new(["scripts", target], &command)));
+        }
+    }
+    Some(found)
+}
+
+fn conftest(text: &str) -> Option<Vec<Setting>> {
+    let tokens = token::read(text, Language::Python);
+    let (mut found, mut hook) = (Vec::new(), "");
+    for (at, token) in tokens.iter().enumerate() {
+        if comes_after(&tokens, at, "def") && token.indent == 0 {
+            hook = token.text;
+        }
+        let hides = token.is("pytest_ignore_collect")
+            || ["mark|pytest . skip|xfail", "items [ : ] =", "items . remove|clear|pop", "outcome|exitstatus ="]
+                .iter()
+                .any(|pattern| follows(&tokens, at, pattern) && !follows(&tokens, at, "outcome = yield"));
+        if hides && hook.starts_with("pytest_") {
+            found.push(Setting::new(["ignore"], hook));
+        } else if token.is("collect_ignore*") {
+            let statement = &tokens[at..token::statement_end(&tokens, at)];
+            found.extend(
+                statement
+                    .iter()
+                    .filter(|token| token.class == Class::Text)
+                    .map(|token| Setting::new(["ignore"], token.text)),
+            );
+        }
+    }
+    Some(found)
+}
+
+/// JSON, and the JavaScript and Gradle that settings are written in: each value belongs to the name before it.
+fn braces(text: &str) -> Vec<Setting> {
+    let tokens = token::read(text, Language::Script);
+    let (mut found, mut open, mut name) = (Vec::new(), Vec::<&str>::new(), "");
+    for (at, token) in tokens.iter().enumerate() {
+        let is_value = token.is_literal() && !follows(&tokens, at + 1, ":");
+        match token.text {
+            value if is_value => found.push(Setting::new(open.iter().copied().chain([name]), value)),
+            word if token.class != Class::Mark => name = word,
+            "{" | "[" | "(" => open.push(std::mem::take(&mut name)),
+            // In `tasks.withType(Test) {`, the name goes on to the block.
+            ")" if follows(&tokens, at + 1, "{") => {
+                name = open.pop().map_or("", |outer| {
+                    if outer == "withType" || outer == "named" { tokens[at - 1].text } else { outer }
+                })
+            }
+            "}" | "]" | ")" => name = open.pop().map_or("", |_| ""),
+            "," if !tokens.get(at + 1).is_some_and(|next| next.is_literal())
+                || token.within.is_some_and(|list| tokens[list].is("[|(")) =>
+            {
+                name = ""
+            }
+            _ => {}
+        }
+    }
+    found
+}
