@@ -1,27 +1,51 @@
 //! Which commands are checks, what each covers, and which the project has.
 
+mod arguments;
+mod coverage;
+mod detect;
+mod effects;
+mod flags;
+mod language;
+mod line;
+mod links;
+mod names;
+mod recipes;
+mod recognise;
+mod run;
+mod smoke;
+mod tasks;
+mod tools;
+mod tree;
+mod view;
+
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use self::run::Run;
+use self::tree::Tree;
 use super::Kind;
 use crate::shell::Reading;
 
 /// One check in a command line. It is stored in ledgers.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Check {
-    /// The check alone, as a person would type it again: `pytest -q tests/test_calc.py`.
+    /// The check alone, as a person would type it again at the root: `cd api && pytest -q tests/test_calc.py`.
     pub command: String,
     /// The tool that does the work, behind any task runner that could be read: `pytest` for `make test`.
     pub tool: String,
     /// What it looks at, strongest first. `make check` can be a test and a lint at once.
     pub kinds: Vec<Kind>,
+    /// What each tool behind it was pointed at.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub runs: Vec<Run>,
 }
 
 impl Check {
     /// Whether this runs at least everything that `other` does, so that its pass clears `other`'s failure.
     pub fn includes(&self, other: &Self) -> bool {
-        self == other
+        let is_included = |theirs| self.runs.iter().any(|ours| ours.includes(theirs));
+        self == other || (!other.runs.is_empty() && other.runs.iter().all(is_included))
     }
 }
 
@@ -84,32 +108,54 @@ pub enum Coverage {
 /// The project that checks run in. It reads manifests only when a question needs them.
 #[derive(Debug)]
 pub struct Project<'a> {
-    root: &'a Path,
+    tree: Tree<'a>,
     named: &'a [String],
 }
 
 impl<'a> Project<'a> {
     /// `named` holds the checks that the settings list, as shell lines to run at `root`.
     pub fn new(root: &'a Path, named: &'a [String]) -> Self {
-        Self { root, named }
+        Self { tree: Tree::new(root), named }
     }
 
-    pub fn examine(&self, _reading: &Reading) -> Line {
-        Line { checks: Vec::new(), may_write: true }
+    /// A line of read-only commands is answered without touching the disk.
+    pub fn examine(&self, reading: &Reading) -> Line {
+        line::examine(self, reading)
     }
 
     /// `path` is from the root, with `/`. It may name a deleted file.
-    pub fn coverage(&self, _check: &Check, _path: &str) -> Coverage {
-        Coverage::Generic
+    pub fn coverage(&self, check: &Check, path: &str) -> Coverage {
+        match coverage::of(&self.tree, check, path) {
+            Coverage::Uncertain if self.answers_for_the_rest(check, path) => Coverage::Generic,
+            coverage => coverage,
+        }
     }
 
     /// The shell lines that check the whole project from its root: the named ones, or else the detected ones.
     pub fn checks(&self) -> Vec<String> {
-        self.named.to_vec()
+        if self.named.is_empty() { detect::checks(self, &detect::samples(&self.tree)) } else { self.named.to_vec() }
     }
 
     /// The shell lines to run from the root for a change to `paths`, tests first. Empty if the project has none.
-    pub fn checks_for(&self, _paths: &[&str]) -> Vec<String> {
-        self.checks()
+    pub fn checks_for(&self, paths: &[&str]) -> Vec<String> {
+        if self.named.is_empty() { detect::checks(self, paths) } else { detect::named_checks(self, paths) }
     }
+
+    /// The named checks are by definition enough, so each vouches for the files that none of them seems to reach.
+    fn answers_for_the_rest(&self, check: &Check, path: &str) -> bool {
+        let named: Vec<Check> = self.named.iter().flat_map(|line| self.checks_in(line)).collect();
+        named.iter().any(|named| check.includes(named))
+            && named.iter().all(|named| coverage::of(&self.tree, named, path) == Coverage::Uncertain)
+    }
+
+    /// The checks that `line` proves when it succeeds at the root.
+    fn checks_in(&self, line: &str) -> Vec<Check> {
+        let sightings = self.examine(&self.tree.read_line(line, "")).checks;
+        sightings.into_iter().filter(|sighting| sighting.proves).map(|sighting| sighting.check).collect()
+    }
+}
+
+/// Whether `word` is in a space-separated list.
+fn listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|entry| entry == word)
 }

@@ -1,0 +1,89 @@
+//! How well a check vouches for one changed file.
+
+use super::language::Language;
+use super::run::Run;
+use super::tree::{self, Tree};
+use super::{Check, Coverage, links, listed, names};
+use crate::verify::Kind;
+
+const MAX_SEARCHED: usize = 400;
+
+pub fn of(tree: &Tree, check: &Check, path: &str) -> Coverage {
+    check.runs.iter().map(|run| of_run(tree, run, path)).max().unwrap_or(Coverage::Uncertain)
+}
+
+fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
+    let Some(package) = run.package.as_deref() else { return Coverage::Uncertain };
+    if run.targets.iter().any(|target| target == path) {
+        return Coverage::Direct;
+    }
+    let Some(home) = home(tree, run, path) else { return Coverage::Uncertain };
+    // Tests that are a package of their own, as in .NET, exist for the code around them.
+    let tested = tree::ancestors(package).find(|folder| !names::is_in_test_folder(folder)).filter(|_| run.kind == Kind::Test);
+    let reaches = |package| home == package || (run.members && tree::within(home, package));
+    if !reaches(package) && !tested.is_some_and(reaches) {
+        return Coverage::Uncertain;
+    }
+    let by_target = run.targets.iter().map(|target| of_target(tree, run, target, path, home)).max();
+    match by_target.unwrap_or(Coverage::Generic) {
+        Coverage::Generic if run.kind == Kind::Test => of_filters(tree, run, path, home),
+        coverage => coverage,
+    }
+}
+
+/// The package that holds `path` as `run` sees it. `None` when the file is for another language's tools.
+fn home<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
+    let (language, folder) = (Language::of(path), tree::parent(path));
+    let own = tree.package(folder, language);
+    let nearest = tree.package(folder, Language::Any).unwrap_or("");
+    if run.language == language || run.language == Language::Any {
+        return Some(own.unwrap_or(nearest));
+    }
+    let is_foreign = match language {
+        Language::Other => !tree.is_package(nearest, run.language) && tree.is_package(nearest, Language::Any) && !nearest.is_empty(),
+        _ => own.is_some() || matches!(run.kind, Kind::Lint | Kind::Types) || run.language == Language::Other,
+    };
+    (!is_foreign).then_some(nearest)
+}
+
+fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Coverage {
+    let fits = tree::matcher(target);
+    let is_folder = tree.is_folder(target);
+    let is_built_program = || run.kind == Kind::Smoke && tree.text(target).is_some_and(|start| start.contains('\0'));
+    let stem = target.split(['*', '{']).next().unwrap_or(target);
+    let is_suite = run.kind == Kind::Test && (is_folder || stem != target) && names::is_in_test_folder(stem);
+    let is_at_home = run.package.as_deref() == Some(home) || tree::within(home, target);
+    if fits(path) {
+        Coverage::Direct
+    } else if tree::within(path, target) || (is_suite && is_at_home) || is_built_program() {
+        Coverage::Generic
+    } else if run.kind == Kind::Lint {
+        Coverage::Uncertain
+    } else {
+        let is_start = |file: &&str| (tree::within(file, target) || fits(file)) && (run.kind != Kind::Test || names::is_test_file(file));
+        let starts = match is_folder || stem != target {
+            true => tree.files_in("", run.language).filter(is_start).collect(),
+            false => vec![target],
+        };
+        if links::reach(tree, &starts, path) { Coverage::Direct } else { Coverage::Uncertain }
+    }
+}
+
+/// A filtered run counts when a word of the filter is in the file, or in a test that leads to it.
+fn of_filters(tree: &Tree, run: &Run, path: &str, home: &str) -> Coverage {
+    let picks_names = |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
+    let pieces = run.filters.iter().filter(picks_names).flat_map(|filter| filter.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    let words = pieces.map(|piece| names::words(piece).into_iter().filter(|word| !listed("test tests spec and or not", word)).collect());
+    let words: Vec<String> = words.filter(|word: &String| word.len() > 2).collect();
+    if words.is_empty() {
+        return Coverage::Generic;
+    }
+    let has_word = |text: &str| {
+        let plain = text.to_lowercase().replace(['_', '-'], "");
+        words.iter().any(|word| plain.contains(word))
+    };
+    let is_picked = |file: &str| has_word(file) || tree.text(file).is_some_and(|text| has_word(&text));
+    let holds_tests = |file: &&str| run.language == Language::Rust || names::is_test_file(file) || names::is_in_test_folder(file);
+    let picked_tests = || tree.files_in(home, run.language).filter(holds_tests).take(MAX_SEARCHED).filter(|file| is_picked(file));
+    if is_picked(path) || links::reach(tree, &picked_tests().collect::<Vec<_>>(), path) { Coverage::Direct } else { Coverage::Uncertain }
+}

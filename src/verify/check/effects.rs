@@ -1,0 +1,102 @@
+//! Whether a command can change files, judged from its words alone.
+
+use super::listed;
+use crate::shell::Command;
+
+const READERS: &str = "ls ll dir cat bat head tail less more wc grep egrep fgrep rg ag ack cut tr nl tac rev column paste \
+    join comm diff cmp fold fmt od hexdump strings stat file du df pwd cd pushd popd dirs echo printf true false : test [ [[ \
+    which whereis type whoami id uname hostname date printenv env basename dirname realpath readlink sleep seq yes expr jq \
+    md5sum sha1sum sha256sum shasum cksum ps pgrep lsof ss netstat free uptime nproc export set unset shopt local declare \
+    read wait exit return break continue shift jobs man cloc tokei zcat tput clear umask ulimit";
+/// Programs that only read unless an argument starts with one of these.
+const READERS_UNLESS: &[(&str, &str)] = &[
+    ("find", "-delete -exec -ok -fprint -fls"),
+    ("fd fdfind", "-x -X --exec"),
+    ("sort tree base64", "-o --output"),
+    ("yq", "-i --inplace"),
+];
+const GIT_READS: &str = "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list describe shortlog \
+    cat-file check-ignore merge-base name-rev show-ref for-each-ref reflog diff-tree count-objects version help";
+/// These change the repository's records, and no file in the checkout.
+const GIT_RECORDS: &str = "add commit push fetch tag branch remote config notes";
+/// They may write, but not to code.
+const CHORES: &str = "mkdir rmdir kill pkill killall trap disown tee gh deactivate";
+
+pub fn only_reads(command: &Command) -> bool {
+    written_files(command).next().is_none() && program_only_reads(command)
+}
+
+/// Whether the program itself leaves code alone, wherever its output is sent.
+pub fn is_plumbing(command: &Command) -> bool {
+    let first = command.args.first().map(|arg| arg.text()).unwrap_or_default();
+    program_only_reads(command)
+        || match command.program.as_str() {
+            "git" => listed(GIT_RECORDS, git_subcommand(&texts(command)).0),
+            "source" | "." => first.ends_with("activate") || first.contains("env"),
+            "gh" => !texts(command).iter().any(|arg| listed("checkout clone download sync merge", arg)),
+            program => listed(CHORES, program),
+        }
+}
+
+/// The files that redirections and `tee` open, less devices.
+pub fn written_files(command: &Command) -> impl Iterator<Item = String> {
+    let teed = command.args.iter().filter(|_| command.program == "tee");
+    let files = command.writes.iter().chain(teed).map(|file| file.text());
+    files.filter(|file| !file.starts_with("/dev/") && !file.starts_with('-') && !listed("NUL nul $null", file))
+}
+
+fn program_only_reads(command: &Command) -> bool {
+    let program = command.program.as_str();
+    if listed(READERS, program) || (program.is_empty() && command.path.text().is_empty()) {
+        return true;
+    }
+    let args = texts(command);
+    let none_start = |starts: &str| !args.iter().any(|arg| starts.split(' ').any(|start| arg.starts_with(start)));
+    let has_letter = |letters: &[char]| args.iter().any(|arg| arg.starts_with('-') && !arg.starts_with("--") && arg.contains(letters));
+    match program {
+        "git" => git_only_reads(&args) && none_start("--output"),
+        "sed" => !has_letter(&['i', 'f']) && none_start("--in-place --file") && !args.iter().any(|arg| sed_writes(arg)),
+        "awk" | "gawk" => none_start("-i -f") && !args.iter().any(|arg| awk_writes(arg)),
+        "curl" => (!has_letter(&['o', 'O', 'D', 'c']) && none_start("--output --remote-name --dump")) || is_discarded(&args),
+        "uniq" | "xxd" => args.iter().filter(|arg| !arg.starts_with('-')).count() < 2,
+        "tee" => written_files(command).next().is_none(),
+        "command" => args.first().is_some_and(|flag| listed("-v -V", flag)),
+        _ => READERS_UNLESS.iter().any(|(programs, starts)| listed(programs, program) && none_start(starts)),
+    }
+}
+
+fn texts(command: &Command) -> Vec<String> {
+    command.args.iter().map(|arg| arg.text()).collect()
+}
+
+fn is_discarded(args: &[String]) -> bool {
+    args.windows(2).any(|pair| matches!(pair, [flag, file] if flag.ends_with('o') && file == "/dev/null"))
+}
+
+fn sed_writes(script: &str) -> bool {
+    let ends_in_command = |word: &str| word.strip_suffix('w').is_some_and(|address| !address.ends_with(char::is_alphabetic) || address.ends_with("/g"));
+    script.rsplit(' ').skip(1).any(ends_in_command)
+}
+
+fn awk_writes(script: &str) -> bool {
+    script.contains("system") || script.split_once("print").is_some_and(|(_, rest)| rest.contains(['>', '|']))
+}
+
+fn git_subcommand(mut args: &[String]) -> (&str, &[String]) {
+    while let [first, rest @ ..] = args {
+        match first.as_str() {
+            "-C" | "-c" | "--git-dir" | "--work-tree" => args = rest.get(1..).unwrap_or_default(),
+            flag if flag.starts_with('-') => args = rest,
+            subcommand => return (subcommand, rest),
+        }
+    }
+    ("help", args)
+}
+
+fn git_only_reads(args: &[String]) -> bool {
+    match git_subcommand(args) {
+        ("branch" | "tag" | "remote", rest) => rest.iter().all(|arg| listed("-a -r -v -vv -l --all --list --show-current", arg)),
+        ("stash" | "worktree" | "config" | "submodule", [first, ..]) => listed("list show status --get --list -l", first),
+        (subcommand, _) => listed(GIT_READS, subcommand),
+    }
+}

@@ -1,0 +1,159 @@
+//! The checks in a command line, and what else goes on around each.
+
+use std::borrow::Cow;
+
+use super::language::Language;
+use super::recognise::{Call, Found, Recognition, recognise};
+use super::run::Run;
+use super::tree::Tree;
+use super::{Check, Line, Project, Sighting, effects, listed, view};
+use crate::shell::{Command, Input, Output, Place, Reading, Status};
+use crate::verify::Kind;
+
+/// No line that a person or a model writes has more, and each costs some file reads.
+const MAX_CHECKS: usize = 64;
+const NEVER_FAIL: &str = "cd pushd popd echo printf true : set export unset sleep exit date pwd source . mkdir";
+/// The wrappers that a tool cannot be found without.
+const LAUNCHERS: &[(&str, &str)] = &[
+    ("uv", "uv run"),
+    ("uvx", "uvx"),
+    ("poetry", "poetry run"),
+    ("pipenv", "pipenv run"),
+    ("pdm", "pdm run"),
+    ("npx", "npx"),
+    ("bunx", "bunx"),
+    ("pnpm", "pnpm exec"),
+    ("yarn", "yarn"),
+    ("bundle", "bundle exec"),
+];
+
+pub fn examine(project: &Project, reading: &Reading) -> Line {
+    let (tree, commands) = (&project.tree, reading.commands.as_slice());
+    let mut found: Vec<(usize, Found)> =
+        commands.iter().enumerate().filter_map(|(index, command)| Some((index, check_in(project, command)?))).take(MAX_CHECKS).collect();
+    let may_write = !reading.unread.is_empty() || !commands.iter().all(effects::only_reads);
+    if found.is_empty() {
+        return Line { checks: Vec::new(), may_write };
+    }
+    let writers = writers(tree, commands, &found);
+    let fallible: Vec<usize> = commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
+    let checks = found.drain(..).filter_map(|(index, found)| {
+        let command = commands.get(index)?;
+        let check = check_of(tree, command, found.runs);
+        let started = command.place != Place::Here || command.cwd.as_ref().is_none_or(|cwd| cwd.is_dir());
+        Some(Sighting {
+            proves: command.status == Status::Decides && !found.swallows,
+            detached: command.status == Status::Detached,
+            view: view::of(commands, index, &check.tool),
+            write_before: found.fixes || writers.first().is_some_and(|first| *first < index),
+            write_after: !reading.unread.is_empty() || writers.last().is_some_and(|last| *last > index),
+            alone: command.status == Status::Decides && started && fallible.iter().all(|at| *at == index),
+            check,
+        })
+    });
+    Line { checks: checks.collect(), may_write }
+}
+
+fn check_in(project: &Project, command: &Command) -> Option<Found> {
+    let as_named = || {
+        let line = project.named.iter().find(|line| is_named(&project.tree, line, command))?;
+        let run = Run { members: true, ..Run::new(line, Kind::Test, Language::Any, Some("")) };
+        Some(Found { runs: vec![run], ..Found::default() })
+    };
+    if effects::is_plumbing(command) && command.program != "curl" {
+        return as_named();
+    }
+    match recognise(&project.tree, &Call::new(&project.tree, command)) {
+        Recognition::Check(found) if found.runs.iter().any(|run| run.kind != Kind::Smoke) => Some(found),
+        Recognition::Check(found) => as_named().or(Some(found)),
+        Recognition::Chore | Recognition::Stranger => as_named(),
+    }
+}
+
+/// Whether `command` is the one whose status a named line ends with.
+fn is_named(tree: &Tree, line: &str, command: &Command) -> bool {
+    if command.program.is_empty() || listed(NEVER_FAIL, &command.program) || !line.contains(&command.program) {
+        return false;
+    }
+    let is_same = |named: &Command| {
+        let folder = |command: &Command| command.cwd.as_deref().and_then(|cwd| tree.relative(cwd));
+        named.program == command.program && named.args == command.args && folder(named) == folder(command)
+    };
+    tree.read_line(line, "").commands.iter().rfind(|named| can_fail_the_line(named)).is_some_and(is_same)
+}
+
+fn can_fail_the_line(command: &Command) -> bool {
+    let only_shows = matches!(command.stdin, Input::Pipe(_)) && listed("tail head cat tee", &command.program);
+    let only_assigns = command.path.text().is_empty();
+    command.status == Status::Decides && !only_shows && !only_assigns && !listed(NEVER_FAIL, &command.program)
+}
+
+/// The commands that may change the project's code, in order.
+fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<usize> {
+    let mut carries_a_check = vec![false; commands.len()];
+    let mut logs = Vec::new();
+    let mut writers = Vec::new();
+    for (index, command) in commands.iter().enumerate() {
+        let check = found.iter().find(|(at, _)| *at == index).map(|(_, found)| found);
+        let is_fed = matches!(&command.stdin, Input::Pipe(from) if from.iter().any(|at| carries_a_check.get(*at) == Some(&true)));
+        let is_output = check.is_some() || is_fed;
+        if let Some(carries) = carries_a_check.get_mut(index) {
+            *carries = is_output;
+        }
+        if let (Output::File(log), true) = (&command.stdout, is_output && logs.len() < MAX_CHECKS) {
+            logs.push(log.text());
+        }
+        let is_code = |file: &String| {
+            let path = command.cwd.clone().unwrap_or_else(|| tree.absolute("")).join(file);
+            (!is_output || Language::of(file) != Language::Other) && !logs.contains(file) && tree.relative(&path).is_some()
+        };
+        let by_itself = match check {
+            // A script of the project's can do anything, such as generate code.
+            Some(found) => found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != "probe"),
+            None if command.program == "rm" => command.args.iter().map(|arg| arg.text()).any(|arg| !arg.starts_with('-') && is_code(&arg)),
+            None => !effects::is_plumbing(command),
+        };
+        if by_itself || effects::written_files(command).any(|file| is_code(&file)) {
+            writers.push(index);
+        }
+    }
+    writers
+}
+
+fn check_of(tree: &Tree, command: &Command, mut runs: Vec<Run>) -> Check {
+    runs.sort_by_key(|run| run.kind);
+    runs.dedup();
+    let mut kinds: Vec<Kind> = runs.iter().map(|run| run.kind).collect();
+    kinds.dedup();
+    let tool = runs.first().map(|run| run.tool.clone()).unwrap_or_default();
+    Check { command: typed_again(tree, command), tool, kinds, runs }
+}
+
+fn typed_again(tree: &Tree, command: &Command) -> String {
+    let launcher = command.wrappers.iter().rev().find_map(|name| LAUNCHERS.iter().find(|(wrapper, _)| wrapper == name));
+    let launcher = launcher.map(|(wrapper, launcher)| match (&command.package, *wrapper) {
+        (Some(member), "pnpm") => format!("pnpm --filter {} exec", quote(member)),
+        (Some(member), "yarn") => format!("yarn workspace {}", quote(member)),
+        _ => (*launcher).to_owned(),
+    });
+    let words = std::iter::once(&command.path).chain(&command.args);
+    let words = words.map(|word| word.literal().map_or_else(|| word.text(), |text| quote(text).into_owned()));
+    let line = launcher.into_iter().chain(words).collect::<Vec<_>>().join(" ");
+    match command.cwd.as_deref() {
+        Some(cwd) if command.place == Place::Here => in_folder(&tree.relative(cwd).unwrap_or_else(|| cwd.display().to_string()), &line),
+        _ => line,
+    }
+}
+
+pub fn in_folder(folder: &str, line: &str) -> String {
+    let dot = if folder.starts_with('-') { "./" } else { "" };
+    if folder.is_empty() { line.to_owned() } else { format!("cd {dot}{} && {line}", quote(folder)) }
+}
+
+pub fn quote(word: &str) -> Cow<'_, str> {
+    if !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "-_./:=@+,%".contains(letter)) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''")).into()
+    }
+}

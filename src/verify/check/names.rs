@@ -1,0 +1,88 @@
+//! What the name of a task, script or file says about it, for when there is nothing better to go by.
+
+use super::{listed, tree};
+use crate::verify::Kind;
+
+const KINDS: &[(Kind, &str)] = &[
+    (Kind::Types, "typecheck typechecks typing types type tsc mypy pyright dialyzer typecheck"),
+    (Kind::Lint, "lint lints linter linters linting clippy eslint stylelint ruff flake8 pylint rubocop vet analyze analyse phpstan psalm checkstyle ktlint detekt pmd spotbugs shellcheck style pep8"),
+    (Kind::Test, "test tests spec specs e2e unit unittest unittests integration pytest jest vitest rspec phpunit runtests runtest coverage cov smoke selftest testsuite"),
+    (Kind::Build, "build compile assemble"),
+    (Kind::Test, "check checks ci verify validate qa presubmit distcheck"),
+];
+/// These make a task a chore, whatever else is in its name.
+const CHORES: &str = "watch serve server start stop up down clean cleanup install uninstall setup init prepare deploy publish \
+    push upload download fetch generate gen create make new add seed reset update upgrade list help open show print \
+    report data fixtures env deps docs doc migrate bump sync delete remove copy cache logs outdated updates";
+const FORMATTING: &str = "format fmt formatting prettier spotless scalafmt black";
+const TEST_FOLDERS: &str = "test tests spec specs __tests__ e2e t testing";
+
+/// The lower-case words of `testDebugUnitTest`, `test:e2e` or `run_tests`.
+pub fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower = false;
+    for letter in name.chars() {
+        if !letter.is_alphanumeric() || (after_lower && letter.is_uppercase()) {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
+        after_lower = letter.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+pub fn kind_of_task(name: &str) -> Option<Kind> {
+    let words = words(name);
+    let has = |list: &str| words.iter().any(|word| listed(list, word));
+    if has(CHORES) {
+        None
+    } else if has(FORMATTING) {
+        has("check verify lint").then_some(Kind::Lint)
+    } else if words.first().is_some_and(|word| listed("build compile assemble", word)) && !has("and") {
+        Some(Kind::Build)
+    } else if has("types type") && words.len() > 1 && !has("check test lint") {
+        None
+    } else {
+        KINDS.iter().find(|(_, names)| has(names)).map(|(kind, _)| *kind)
+    }
+}
+
+pub fn rewrites_files(task: &str) -> bool {
+    words(task).iter().any(|word| listed("fix write apply", word))
+}
+
+/// A script's name must say more than a task's: `check_balance.py` and `build_index.py` are programs.
+pub fn kind_of_script(path: &str) -> Option<Kind> {
+    let words = words(tree::stem(path));
+    let is_filler = |word: &String| listed("run all do and local quick full sh", word);
+    if words.iter().all(is_filler) {
+        let folder = tree::name(tree::parent(path)).trim_start_matches('.');
+        return listed("ci test tests", folder).then_some(Kind::Test);
+    }
+    let kind = kind_of_task(tree::stem(path))?;
+    let is_plain = words.iter().all(|word| is_filler(word) || kind_of_task(word).is_some() || listed(FORMATTING, word));
+    (is_plain || words.iter().any(|word| listed("test tests lint", word))).then_some(kind)
+}
+
+pub fn is_test_file(path: &str) -> bool {
+    let words = words(tree::stem(path));
+    let is_marker = |word: Option<&String>| word.is_some_and(|word| listed("test tests spec", word));
+    is_marker(words.first()) || is_marker(words.last()) || path.ends_with(".t")
+}
+
+pub fn is_in_test_folder(path: &str) -> bool {
+    path.split('/').any(|part| listed(TEST_FOLDERS, &part.to_ascii_lowercase()) || part.ends_with("Tests"))
+}
+
+/// What other files call this one: `user_service.rb`, `UserService.java` and `user-service/index.ts` agree.
+pub fn module(path: &str) -> String {
+    let is_entry = listed("__init__ __main__ index mod lib init", tree::stem(path)) || path.ends_with(".go");
+    words(if is_entry { tree::name(tree::parent(path)) } else { tree::stem(path) }).concat()
+}
+
+/// The module that a test file is named after.
+pub fn subject(test: &str) -> String {
+    let mut words = words(tree::stem(test));
+    words.retain(|word| !listed("test tests spec", word));
+    words.concat()
+}

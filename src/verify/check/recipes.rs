@@ -1,0 +1,143 @@
+//! What a task really runs, from package.json, composer.json, deno.json, a Makefile or a justfile.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::tree::{self, Tree};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Book {
+    Package,
+    Composer,
+    Deno,
+    Make,
+    Just,
+}
+
+#[derive(Debug, Default)]
+pub struct Recipe {
+    /// The tasks that run first.
+    pub needs: Vec<String>,
+    /// Shell lines, each of which must succeed.
+    pub lines: Vec<String>,
+    /// It takes the words that follow its name as arguments.
+    pub has_parameters: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Recipes {
+    /// Where the lines run.
+    pub folder: String,
+    pub first: Option<String>,
+    pub by_name: HashMap<String, Recipe>,
+}
+
+/// Stands for the caller's arguments in a recipe's line.
+pub const ARGUMENTS: &str = "\0";
+const MAX_EXPANSIONS: usize = 64;
+
+impl Book {
+    /// `settings` are the `NAME=value` words of the command line.
+    pub fn open(self, tree: &Tree, folder: &str, settings: &[(&str, &str)]) -> Option<Recipes> {
+        let names: &[&str] = match self {
+            Self::Package => &["package.json"],
+            Self::Composer => &["composer.json"],
+            Self::Deno => &["deno.json"],
+            Self::Make => &["GNUmakefile", "Makefile", "makefile"],
+            Self::Just => &["justfile", "Justfile", ".justfile"],
+        };
+        let mut folders = tree::ancestors(folder).take(if self == Self::Make { 1 } else { usize::MAX });
+        let (folder, text) =
+            folders.find_map(|folder| Some((folder, names.iter().find_map(|name| tree.text(&tree::join(folder, name)))?)))?;
+        let recipes = match self {
+            Self::Package | Self::Composer => scripts(&text, "scripts")?,
+            Self::Deno => scripts(&text, "tasks")?,
+            Self::Make | Self::Just => self.rules(&text, settings),
+        };
+        Some(Recipes { folder: folder.to_owned(), ..recipes })
+    }
+
+    fn rules(self, text: &str, settings: &[(&str, &str)]) -> Recipes {
+        let text = text.replace("\r\n", "\n").replace("\\\n", " ");
+        let mut variables: HashMap<&str, &str> = text.lines().filter_map(assignment).collect();
+        variables.extend(settings.iter().copied().chain([("MAKE", "make")]));
+        let mut recipes = Recipes::default();
+        let mut current: Vec<String> = Vec::new();
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+            if line.starts_with('\t') || (self == Self::Just && line.starts_with(' ')) {
+                let line = shell_line(&self.expand(line.trim(), &variables));
+                for name in &current {
+                    recipes.by_name.entry(name.clone()).or_default().lines.push(line.clone());
+                }
+            } else if let Some((head, rest)) = heading(line) {
+                let (needs, inline) = rest.split_once(';').unwrap_or((rest, ""));
+                let mut names = head.split_whitespace().map(|name| name.trim_start_matches('@').to_owned());
+                current = if self == Self::Just { names.next().into_iter().collect() } else { names.by_ref().collect() };
+                let has_parameters = names.next().is_some();
+                for name in current.iter().filter(|name| !name.starts_with(['.', '%'])) {
+                    recipes.first.get_or_insert_with(|| name.clone());
+                    let recipe = recipes.by_name.entry(name.clone()).or_default();
+                    recipe.needs.extend(self.expand(needs, &variables).split_whitespace().map(str::to_owned));
+                    recipe.lines.extend((!inline.is_empty()).then(|| shell_line(&self.expand(inline.trim(), &variables))));
+                    recipe.has_parameters = has_parameters;
+                }
+            }
+        }
+        // The lines of a recipe with a shebang are one script.
+        for recipe in recipes.by_name.values_mut().filter(|recipe| recipe.lines.first().is_some_and(|line| line.starts_with("#!"))) {
+            recipe.lines = vec![recipe.lines.join("\n")];
+        }
+        recipes
+    }
+
+    fn expand(self, line: &str, variables: &HashMap<&str, &str>) -> String {
+        let (open, close, unset) = if self == Self::Make { ("$(", ")", "") } else { ("{{", "}}", ARGUMENTS) };
+        let mut line = if self == Self::Make { line.replace("$$", "\u{1}") } else { line.to_owned() };
+        for _ in 0..MAX_EXPANSIONS {
+            let Some((before, rest)) = line.rsplit_once(open) else { break };
+            let Some((name, after)) = rest.split_once(close) else { break };
+            let is_function = name.trim().contains(' ');
+            let value = variables.get(name.trim()).copied().unwrap_or(if is_function { "$UNKNOWN" } else { unset });
+            line = [before, if self == Self::Just { value.trim_matches(['"', '\'']) } else { value }, after].concat();
+        }
+        line.replace('\u{1}', "$")
+    }
+}
+
+fn scripts(text: &str, key: &str) -> Option<Recipes> {
+    let manifest: Value = serde_json::from_str(text).ok()?;
+    let scripts = manifest.get(key)?.as_object()?;
+    let recipe = |(name, script): (&String, &Value)| {
+        let steps = script.as_array().map_or(std::slice::from_ref(script), Vec::as_slice);
+        let mut recipe = Recipe { has_parameters: true, ..Recipe::default() };
+        recipe.needs.extend(Some(format!("pre{name}")).filter(|hook| scripts.contains_key(hook)));
+        for step in steps.iter().filter_map(|step| step.get("command").unwrap_or(step).as_str()) {
+            match step.strip_prefix('@') {
+                Some(task) if scripts.contains_key(task) => recipe.needs.push(task.to_owned()),
+                _ => recipe.lines.push(format!("{} {ARGUMENTS}", step.trim_start_matches('@'))),
+            }
+        }
+        (name.clone(), recipe)
+    };
+    Some(Recipes { by_name: scripts.iter().map(recipe).collect(), ..Recipes::default() })
+}
+
+fn assignment(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.trim_start_matches("export ").split_once('=')?;
+    let name = name.trim_end_matches([':', '?']).trim_end();
+    let value = value.split(" #").next().unwrap_or(value);
+    name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '-')).then_some((name, value.trim()))
+}
+
+/// The two sides of `test: build`.
+fn heading(line: &str) -> Option<(&str, &str)> {
+    let (head, rest) = line.split('#').next()?.split_once(':')?;
+    (assignment(line).is_none() && !rest.starts_with('=') && !head.starts_with('[')).then_some((head, rest.trim_start_matches(':')))
+}
+
+/// A leading `@` only hides the line, and a leading `-` ignores its failure.
+fn shell_line(line: &str) -> String {
+    let command = line.trim_start_matches(['@', '-', '+']);
+    if line.trim_start_matches('@').starts_with('-') { format!("{command}\ntrue") } else { command.to_owned() }
+}

@@ -1,0 +1,85 @@
+//! One tool's part in a check, and whether it takes in another's.
+
+use serde::{Deserialize, Serialize};
+
+use super::language::Language;
+use super::tree::{fits, within};
+use crate::verify::Kind;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    pub tool: String,
+    pub kind: Kind,
+    #[serde(default)]
+    pub language: Language,
+    /// The package that it runs in, from the root. `None` is outside the project.
+    #[serde(default)]
+    pub package: Option<String>,
+    /// It goes on into the packages below its own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub members: bool,
+    /// Files, folders and globs, from the root. Empty for the whole package.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<String>,
+    /// Patterns that pick tests by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub filters: Vec<String>,
+    /// Other options that leave something out, such as `--lib`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<String>,
+    /// Options that ask for more than the default, such as `--all-features`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extras: Vec<String>,
+}
+
+/// The first of each pair runs the second's tests as well.
+const SUPERSETS: &[(&str, &str)] = &[("pytest", "unittest"), ("pytest", "script"), ("unittest", "script")];
+
+impl Run {
+    pub fn new(tool: &str, kind: Kind, language: Language, package: Option<&str>) -> Self {
+        Self {
+            tool: tool.to_owned(),
+            kind,
+            language,
+            package: package.map(str::to_owned),
+            members: false,
+            targets: Vec::new(),
+            filters: Vec::new(),
+            limits: Vec::new(),
+            extras: Vec::new(),
+        }
+    }
+
+    pub fn includes(&self, other: &Self) -> bool {
+        let subset = |few: &[String], many: &[String]| few.iter().all(|option| many.contains(option));
+        let takes_in_names = self.filters.is_empty() || (!other.filters.is_empty() && subset(&other.filters, &self.filters));
+        self.does_the_job_of(other)
+            && self.spans(other)
+            && (takes_in_names || other.kind != Kind::Test)
+            && subset(&self.limits, &other.limits)
+            && subset(&other.extras, &self.extras)
+    }
+
+    fn does_the_job_of(&self, other: &Self) -> bool {
+        let compiles = self.language == other.language && self.language.is_compiled();
+        match (self.kind, other.kind) {
+            (Kind::Test, Kind::Build) | (Kind::Test | Kind::Build, Kind::Types) => compiles,
+            (ours, theirs) if ours != theirs => false,
+            _ if self.tool == other.tool => true,
+            _ => self.language == other.language && SUPERSETS.contains(&(&self.tool, &other.tool)),
+        }
+    }
+
+    fn spans(&self, other: &Self) -> bool {
+        let (Some(ours), Some(theirs)) = (&self.package, &other.package) else {
+            return self.package == other.package && self.targets == other.targets;
+        };
+        let holds = |path: &String| self.targets.iter().any(|target| within(path, target) || fits(target, path));
+        (ours == theirs || (self.members && within(theirs, ours)))
+            && match (self.targets.as_slice(), other.targets.as_slice()) {
+                ([], _) => true,
+                (_, []) => holds(theirs),
+                (_, targets) => targets.iter().all(holds),
+            }
+    }
+}

@@ -1,0 +1,192 @@
+//! The project's files and packages. Paths are from the root, with `/`, and the root itself is empty.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use globset::GlobBuilder;
+
+use super::language::Language;
+use super::listed;
+use crate::shell::{self, Context, Dialect, Reading};
+
+const MAX_FILES: usize = 20_000;
+const MAX_FILE_BYTES: u64 = 256 << 10;
+const NEVER_SOURCE: &str = "node_modules target vendor venv __pycache__ site-packages _build Pods";
+
+#[derive(Debug)]
+pub struct Tree<'a> {
+    root: &'a Path,
+    files: OnceLock<Vec<String>>,
+    manifests: Mutex<HashMap<String, Vec<Language>>>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, files: OnceLock::new(), manifests: Mutex::default() }
+    }
+
+    pub fn absolute(&self, path: &str) -> PathBuf {
+        if path.is_empty() { self.root.to_owned() } else { self.root.join(path) }
+    }
+
+    /// `None` for a path outside the project.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let path = without_dots(path);
+        let inside = path.strip_prefix(self.root).map(Path::to_owned).ok().or_else(|| {
+            let (path, root) = (path.canonicalize().ok()?, self.root.canonicalize().ok()?);
+            path.strip_prefix(root).map(Path::to_owned).ok()
+        })?;
+        Some(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.absolute(path).exists()
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.absolute(path).is_dir()
+    }
+
+    /// The start of a regular file. Opening anything else, such as a named pipe, could hang.
+    pub fn text(&self, path: &str) -> Option<String> {
+        let path = Some(self.absolute(path)).filter(|path| path.is_file())?;
+        let mut bytes = Vec::new();
+        fs::File::open(path).ok()?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    pub fn mentions(&self, folder: &str, file: &str, needle: &str) -> bool {
+        self.text(&join(folder, file)).is_some_and(|text| text.contains(needle))
+    }
+
+    /// Reads a shell line as if it were typed in `folder`.
+    pub fn read_line(&self, line: &str, folder: &str) -> Reading {
+        let context = Context { cwd: self.absolute(folder), home: None, temp: std::env::temp_dir() };
+        shell::read(line, Dialect::Bash, &context)
+    }
+
+    /// The files that are neither hidden nor ignored, up to a cap.
+    pub fn files(&self) -> &[String] {
+        self.files.get_or_init(|| {
+            let walk = ignore::WalkBuilder::new(self.root)
+                .require_git(false)
+                .parents(false)
+                .git_global(false)
+                .filter_entry(|entry| !listed(NEVER_SOURCE, &entry.file_name().to_string_lossy()))
+                .build();
+            let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+            let mut files: Vec<_> = files.take(MAX_FILES).filter_map(|entry| self.relative(entry.path())).collect();
+            files.sort();
+            files
+        })
+    }
+
+    pub fn files_in(&self, folder: &str, language: Language) -> impl Iterator<Item = &str> {
+        self.files().iter().map(String::as_str).filter(move |file| within(file, folder) && Language::of(file) == language)
+    }
+
+    /// Whether `folder` has a manifest of `language`. Any manifest will do for a language that has none.
+    pub fn is_package(&self, folder: &str, language: Language) -> bool {
+        let mut manifests = self.manifests.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = manifests.entry(folder.to_owned()).or_insert_with(|| {
+            let entries = fs::read_dir(self.absolute(folder)).into_iter().flatten().flatten();
+            entries.filter_map(|entry| Language::of_manifest(entry.file_name().to_str()?)).collect()
+        });
+        found.iter().any(|found| *found == language || matches!(language, Language::Any | Language::Other))
+    }
+
+    /// The nearest package at or above `folder`.
+    pub fn package<'p>(&self, folder: &'p str, language: Language) -> Option<&'p str> {
+        ancestors(folder).find(|folder| self.is_package(folder, language))
+    }
+
+    /// The packages that a workspace tool means by `selector`: a name, a folder or a pattern for either.
+    pub fn members(&self, selector: &str) -> Vec<String> {
+        let selector = selector.trim_matches(['{', '}', '^', ':']).trim_start_matches("...").trim_end_matches("...");
+        let selector = selector.trim_start_matches("./").trim_end_matches('/').replace(':', "/");
+        let manifests = self.files().iter().filter(|file| Language::of_manifest(name(file)).is_some());
+        let select = |label: &dyn Fn(&str) -> Option<String>| {
+            let chosen = manifests.clone().filter(|file| label(file).is_some_and(|label| fits(&selector, &label)));
+            let mut folders: Vec<_> = chosen.map(|file| parent(file).to_owned()).collect();
+            folders.dedup();
+            Some(folders).filter(|folders| !folders.is_empty())
+        };
+        select(&|file| self.package_name(file))
+            .or_else(|| select(&|file| Some(parent(file).to_owned())))
+            .or_else(|| select(&|file| Some(name(parent(file)).to_owned())))
+            .unwrap_or_default()
+    }
+
+    fn package_name(&self, manifest: &str) -> Option<String> {
+        let name = match name(manifest) {
+            "package.json" => self.json(manifest)?.get("name")?.as_str()?.to_owned(),
+            "Cargo.toml" | "pyproject.toml" => {
+                let table: toml::Table = self.text(manifest)?.parse().ok()?;
+                table.get("package").or(table.get("project"))?.get("name")?.as_str()?.to_owned()
+            }
+            _ => return None,
+        };
+        Some(name)
+    }
+
+    pub fn json(&self, path: &str) -> Option<serde_json::Value> {
+        serde_json::from_str(&self.text(path)?).ok()
+    }
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
+}
+
+pub fn name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The file name up to its last dot.
+pub fn stem(path: &str) -> &str {
+    name(path).rsplit_once('.').map_or(name(path), |(stem, _)| stem)
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+/// `folder` and every folder above it, ending with the root.
+pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))
+}
+
+pub fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// Whether `path` is `folder` or lies below it.
+pub fn within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+pub fn is_pattern(text: &str) -> bool {
+    text.contains(['*', '?', '{'])
+}
+
+/// Compiles `pattern`, which may be plain text, once for many paths.
+pub fn matcher(pattern: &str) -> impl Fn(&str) -> bool {
+    let glob = is_pattern(pattern).then(|| GlobBuilder::new(pattern).literal_separator(true).build().ok());
+    let glob = glob.flatten().map(|glob| glob.compile_matcher());
+    move |text| text == pattern || glob.as_ref().is_some_and(|glob| glob.is_match(text))
+}
+
+pub fn fits(pattern: &str, text: &str) -> bool {
+    matcher(pattern)(text)
+}

@@ -1,0 +1,93 @@
+//! How much of a check's output reaches the tool's result, through pipes and log files.
+
+use super::{View, listed};
+use crate::shell::{Command, Input, Output, Part, Word};
+
+/// Tools that say everything on stdout, so that nothing is lost with stderr.
+const STDOUT_ONLY: &str = "pytest rspec phpunit mypy eslint tsc";
+const MAX_STAGES: usize = 16;
+
+pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
+    let Some(command) = commands.get(index) else { return View::Hidden };
+    let stdout = follow(commands, index, &command.stdout, 0);
+    match (stdout, follow(commands, index, &command.stderr, 0)) {
+        (View::Hidden, View::Hidden) => View::Hidden,
+        (_, View::Hidden) if listed(STDOUT_ONLY, tool) => stdout,
+        (View::Hidden, _) | (_, View::Hidden) => View::Filtered,
+        _ => stdout,
+    }
+}
+
+/// The best view that any later command gives of what command `index` sends to `output`.
+fn follow(commands: &[Command], index: usize, output: &Output, stages: usize) -> View {
+    let is_result = |word: &Word| word.parts.iter().any(|part| matches!(part, Part::Output(from) if from.contains(&index)));
+    let reads = |reader: &Command| match (output, &reader.stdin) {
+        (Output::Piped, Input::Pipe(from)) => from.contains(&index),
+        (Output::File(file), Input::File(input)) => input == file,
+        (Output::File(file), _) => reader.args.contains(file),
+        (Output::Captured, Input::Text(text)) => is_result(text),
+        (Output::Captured, _) => reader.args.iter().any(is_result),
+        _ => false,
+    };
+    if *output == Output::Shown {
+        return View::Whole;
+    }
+    let readers = commands.iter().enumerate().skip(index + 1).filter(|(_, reader)| stages < MAX_STAGES && reads(reader));
+    let views = readers.take(if stages < 3 { 4 } else { 1 }).map(|(at, reader)| {
+        let logs = reader.args.iter().filter(|_| reader.program == "tee").take(2).map(|log| Output::File(log.clone()));
+        let onward = logs.chain([reader.stdout.clone()]).map(|output| follow(commands, at, &output, stages + 1));
+        then(shown_by(reader), best(onward))
+    });
+    best(views)
+}
+
+fn best(views: impl Iterator<Item = View>) -> View {
+    let rank = |view: &View| match *view {
+        View::Hidden => (0, 0),
+        View::Filtered => (1, 0),
+        View::Head { lines } => (2, lines),
+        View::Tail { lines } => (3, lines),
+        View::Whole => (4, 0),
+    };
+    views.max_by_key(rank).unwrap_or(View::Hidden)
+}
+
+fn then(first: View, second: View) -> View {
+    match (first, second) {
+        (View::Hidden, _) | (_, View::Hidden) => View::Hidden,
+        (View::Whole, view) | (view, View::Whole) => view,
+        (View::Tail { lines: first }, View::Tail { lines }) => View::Tail { lines: lines.min(first) },
+        (View::Head { lines: first }, View::Head { lines }) => View::Head { lines: lines.min(first) },
+        _ => View::Filtered,
+    }
+}
+
+fn shown_by(reader: &Command) -> View {
+    let args: Vec<String> = reader.args.iter().map(Word::text).collect();
+    let has = |flags: &str| args.iter().any(|arg| listed(flags, arg));
+    match reader.program.as_str() {
+        "cat" | "tee" | "less" | "more" | "echo" | "printf" => View::Whole,
+        "tail" => line_count(&args).map_or(View::Filtered, |lines| View::Tail { lines }),
+        "head" => line_count(&args).map_or(View::Filtered, |lines| View::Head { lines }),
+        "sed" if has("-n") => {
+            let lines = args.iter().find_map(|script| script.strip_prefix("1,")?.strip_suffix('p')?.parse().ok());
+            lines.map_or(View::Filtered, |lines| View::Head { lines })
+        }
+        // Removing colour keeps every line.
+        "sed" if args.iter().any(|script| script.starts_with("s/\\x1")) => View::Whole,
+        "grep" if has("-q -c") => View::Hidden,
+        "wc" | "rm" | "true" | "test" | "[" => View::Hidden,
+        _ => View::Filtered,
+    }
+}
+
+/// `None` when `head` or `tail` counts bytes, or from the other end.
+fn line_count(args: &[String]) -> Option<usize> {
+    let mut args = args.iter().skip_while(|arg| !arg.starts_with('-') || listed("-q -f", arg));
+    let count = match args.next().map(String::as_str) {
+        None => "10",
+        Some("-n" | "--lines") => args.next()?,
+        Some(flag) => ["--lines=", "-n", "-"].iter().find_map(|start| flag.strip_prefix(start))?,
+    };
+    count.parse().ok().filter(|_| !count.starts_with('+'))
+}
