@@ -31,9 +31,15 @@ pub enum Role {
 pub type Flags = &'static [(Role, &'static str)];
 
 const EVERYWHERE: Flags = &[
-    (Role::Idle, "--help -h -help -? /? --version -version -V --dry-run --dryrun --dry --list* --watch* --init --print-config --show-config --explain="),
+    (
+        Role::Idle,
+        "--help -h -help -? /? --version -version -V --dry-run --dryrun --dry --list* --watch* --init --print-config --show-config --explain=",
+    ),
     (Role::Swallows, "--exit-zero --no-fail --ignore-exit-code --ignore-errors --soft-fail"),
-    (Role::Fixes, "--fix --write --autocorrect --autocorrect-all --update-snapshots --updateSnapshot --snapshot-update"),
+    (
+        Role::Fixes,
+        "--fix --write --autocorrect --autocorrect-all --update-snapshots --updateSnapshot --snapshot-update",
+    ),
     (Role::Filter, "--filter= --grep="),
     (Role::Limit, "--exclude= --ignore= --skip= --shard= --only= --tag= --tags="),
     (Role::Extra, "--strict"),

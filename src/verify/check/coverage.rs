@@ -19,7 +19,8 @@ fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
     }
     let Some(home) = home(tree, run, path) else { return Coverage::Uncertain };
     // Tests that are a package of their own, as in .NET, exist for the code around them.
-    let tested = tree::ancestors(package).find(|folder| !names::is_in_test_folder(folder)).filter(|_| run.kind == Kind::Test);
+    let tested =
+        tree::ancestors(package).find(|folder| !names::is_in_test_folder(folder)).filter(|_| run.kind == Kind::Test);
     let reaches = |package| home == package || (run.members && tree::within(home, package));
     if !reaches(package) && !tested.is_some_and(reaches) {
         return Coverage::Uncertain;
@@ -40,7 +41,9 @@ fn home<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
         return Some(own.unwrap_or(nearest));
     }
     let is_foreign = match language {
-        Language::Other => !tree.is_package(nearest, run.language) && tree.is_package(nearest, Language::Any) && !nearest.is_empty(),
+        Language::Other => {
+            !tree.is_package(nearest, run.language) && tree.is_package(nearest, Language::Any) && !nearest.is_empty()
+        }
         _ => own.is_some() || matches!(run.kind, Kind::Lint | Kind::Types) || run.language == Language::Other,
     };
     (!is_foreign).then_some(nearest)
@@ -60,7 +63,9 @@ fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Co
     } else if run.kind == Kind::Lint {
         Coverage::Uncertain
     } else {
-        let is_start = |file: &&str| (tree::within(file, target) || fits(file)) && (run.kind != Kind::Test || names::is_test_file(file));
+        let is_start = |file: &&str| {
+            (tree::within(file, target) || fits(file)) && (run.kind != Kind::Test || names::is_test_file(file))
+        };
         let starts = match is_folder || stem != target {
             true => tree.files_in("", run.language).filter(is_start).collect(),
             false => vec![target],
@@ -71,9 +76,16 @@ fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Co
 
 /// A filtered run counts when a word of the filter is in the file, or in a test that leads to it.
 fn of_filters(tree: &Tree, run: &Run, path: &str, home: &str) -> Coverage {
-    let picks_names = |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
-    let pieces = run.filters.iter().filter(picks_names).flat_map(|filter| filter.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
-    let words = pieces.map(|piece| names::words(piece).into_iter().filter(|word| !listed("test tests spec and or not", word)).collect());
+    let picks_names =
+        |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
+    let pieces = run
+        .filters
+        .iter()
+        .filter(picks_names)
+        .flat_map(|filter| filter.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    let words = pieces.map(|piece| {
+        names::words(piece).into_iter().filter(|word| !listed("test tests spec and or not", word)).collect()
+    });
     let words: Vec<String> = words.filter(|word: &String| word.len() > 2).collect();
     if words.is_empty() {
         return Coverage::Generic;
@@ -83,7 +95,13 @@ fn of_filters(tree: &Tree, run: &Run, path: &str, home: &str) -> Coverage {
         words.iter().any(|word| plain.contains(word))
     };
     let is_picked = |file: &str| has_word(file) || tree.text(file).is_some_and(|text| has_word(&text));
-    let holds_tests = |file: &&str| run.language == Language::Rust || names::is_test_file(file) || names::is_in_test_folder(file);
-    let picked_tests = || tree.files_in(home, run.language).filter(holds_tests).take(MAX_SEARCHED).filter(|file| is_picked(file));
-    if is_picked(path) || links::reach(tree, &picked_tests().collect::<Vec<_>>(), path) { Coverage::Direct } else { Coverage::Uncertain }
+    let holds_tests =
+        |file: &&str| run.language == Language::Rust || names::is_test_file(file) || names::is_in_test_folder(file);
+    let picked_tests =
+        || tree.files_in(home, run.language).filter(holds_tests).take(MAX_SEARCHED).filter(|file| is_picked(file));
+    if is_picked(path) || links::reach(tree, &picked_tests().collect::<Vec<_>>(), path) {
+        Coverage::Direct
+    } else {
+        Coverage::Uncertain
+    }
 }

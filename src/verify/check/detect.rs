@@ -24,7 +24,12 @@ const MARKERS: &[(&str, Language, &str, &str)] = &[
     ("build.sbt", Jvm, "sbt test", "sbt compile"),
     ("project.clj", Jvm, "lein test", ""),
     ("Package.swift", Swift, "swift test", "swift build"),
-    ("CMakeLists.txt", Native, "cmake -B build && cmake --build build && ctest --test-dir build", "cmake -B build && cmake --build build"),
+    (
+        "CMakeLists.txt",
+        Native,
+        "cmake -B build && cmake --build build && ctest --test-dir build",
+        "cmake -B build && cmake --build build",
+    ),
     ("meson.build", Native, "meson setup build && meson test -C build", "meson setup build && meson compile -C build"),
     ("spec", Ruby, "bundle exec rspec", ""),
     ("bin/rails", Ruby, "bin/rails test", ""),
@@ -50,15 +55,24 @@ const MARKERS: &[(&str, Language, &str, &str)] = &[
     ("main.tf", Terraform, "", "terraform validate"),
 ];
 /// Tools whose manifests have no fixed name.
-const BY_LANGUAGE: &[(Language, &str, &str)] =
-    &[(DotNet, "dotnet test", "dotnet build"), (Haskell, "cabal test", "cabal build"), (Nim, "nimble test", "nimble build")];
-const JS_MANAGERS: &[(&str, &str)] = &[("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn"), ("bun.lock", "bun"), ("bun.lockb", "bun")];
-const PYTHON_MANAGERS: &[(&str, &str)] =
-    &[("uv.lock", "uv run "), ("poetry.lock", "poetry run "), ("pdm.lock", "pdm run "), ("Pipfile.lock", "pipenv run ")];
+const BY_LANGUAGE: &[(Language, &str, &str)] = &[
+    (DotNet, "dotnet test", "dotnet build"),
+    (Haskell, "cabal test", "cabal build"),
+    (Nim, "nimble test", "nimble build"),
+];
+const JS_MANAGERS: &[(&str, &str)] =
+    &[("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn"), ("bun.lock", "bun"), ("bun.lockb", "bun")];
+const PYTHON_MANAGERS: &[(&str, &str)] = &[
+    ("uv.lock", "uv run "),
+    ("poetry.lock", "poetry run "),
+    ("pdm.lock", "pdm run "),
+    ("Pipfile.lock", "pipenv run "),
+];
 
 /// One file for each language of each package, outermost first.
 pub fn samples<'a>(tree: &'a Tree) -> Vec<&'a str> {
-    let is_sample = |file: &&str| !file.split('/').any(|part| super::listed("fixtures testdata examples third_party", part));
+    let is_sample =
+        |file: &&str| !file.split('/').any(|part| super::listed("fixtures testdata examples third_party", part));
     let mut files: Vec<_> = tree.files().iter().map(String::as_str).filter(is_sample).collect();
     files.sort_by_key(|file| file.matches('/').count());
     let mut seen = HashSet::new();
@@ -73,7 +87,9 @@ pub fn checks(project: &Project, paths: &[&str]) -> Vec<String> {
     let mut paths = paths.to_vec();
     // Files of no language go last, since the checks for the code usually cover them.
     paths.sort_by_key(|path| Language::of(path) == Other);
-    for path in paths.into_iter().filter(|path| seen.insert((tree::parent(path), Language::of(path)))).take(MAX_PACKAGES) {
+    for path in
+        paths.into_iter().filter(|path| seen.insert((tree::parent(path), Language::of(path)))).take(MAX_PACKAGES)
+    {
         if chosen.iter().any(|(.., checks)| best_kind(project, checks, path).is_some()) {
             continue;
         }
@@ -111,11 +127,16 @@ fn candidates(tree: &Tree, folder: &str) -> Vec<String> {
     let has = |file: &str| tree.exists(&tree::join(folder, file));
     let mut lines = own_tasks(tree, folder);
     lines.extend(python(tree, folder));
-    let marked = MARKERS.iter().filter(|(marker, ..)| has(marker)).map(|(_, language, test, build)| (*language, *test, *build));
-    for (language, test, build) in marked.chain(BY_LANGUAGE.iter().copied()).filter(|(language, ..)| tree.is_package(folder, *language)) {
+    let marked =
+        MARKERS.iter().filter(|(marker, ..)| has(marker)).map(|(_, language, test, build)| (*language, *test, *build));
+    for (language, test, build) in
+        marked.chain(BY_LANGUAGE.iter().copied()).filter(|(language, ..)| tree.is_package(folder, *language))
+    {
         let line = if has_tests(tree, folder, language) && !test.is_empty() { test } else { build };
         let is_workspace = language == Rust && tree.mentions(folder, "Cargo.toml", "[workspace]");
-        lines.extend((!line.is_empty()).then(|| if is_workspace { format!("{line} --workspace") } else { line.to_owned() }));
+        lines.extend(
+            (!line.is_empty()).then(|| if is_workspace { format!("{line} --workspace") } else { line.to_owned() }),
+        );
     }
     lines.extend((has("tsconfig.json") && has("package.json")).then(|| "npx tsc --noEmit".to_owned()));
     lines.iter().map(|line| line::in_folder(folder, line)).collect()
@@ -146,8 +167,13 @@ fn python(tree: &Tree, folder: &str) -> Option<String> {
         return None;
     }
     let prefix = nearest(tree, folder, PYTHON_MANAGERS).unwrap_or_default();
-    let configures = |tool| ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt"].iter().any(|file| tree.mentions(folder, file, tool));
-    let uses_pytest = configures("pytest") || ["pytest.ini", "conftest.py"].iter().any(|file| tree.exists(&tree::join(folder, file)));
+    let configures = |tool| {
+        ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt"]
+            .iter()
+            .any(|file| tree.mentions(folder, file, tool))
+    };
+    let uses_pytest =
+        configures("pytest") || ["pytest.ini", "conftest.py"].iter().any(|file| tree.exists(&tree::join(folder, file)));
     let command = match tree.files_in(folder, Python).find(|file| names::is_test_file(file)) {
         None if configures("[tool.mypy") => "mypy .".to_owned(),
         None if configures("[tool.ruff") => "ruff check .".to_owned(),

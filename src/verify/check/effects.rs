@@ -52,12 +52,16 @@ fn program_only_reads(command: &Command) -> bool {
     }
     let args = texts(command);
     let none_start = |starts: &str| !args.iter().any(|arg| starts.split(' ').any(|start| arg.starts_with(start)));
-    let has_letter = |letters: &[char]| args.iter().any(|arg| arg.starts_with('-') && !arg.starts_with("--") && arg.contains(letters));
+    let has_letter = |letters: &[char]| {
+        args.iter().any(|arg| arg.starts_with('-') && !arg.starts_with("--") && arg.contains(letters))
+    };
     match program {
         "git" => git_only_reads(&args) && none_start("--output"),
         "sed" => !has_letter(&['i', 'f']) && none_start("--in-place --file") && !args.iter().any(|arg| sed_writes(arg)),
         "awk" | "gawk" => none_start("-i -f") && !args.iter().any(|arg| awk_writes(arg)),
-        "curl" => (!has_letter(&['o', 'O', 'D', 'c']) && none_start("--output --remote-name --dump")) || is_discarded(&args),
+        "curl" => {
+            (!has_letter(&['o', 'O', 'D', 'c']) && none_start("--output --remote-name --dump")) || is_discarded(&args)
+        }
         "uniq" | "xxd" => args.iter().filter(|arg| !arg.starts_with('-')).count() < 2,
         "tee" => written_files(command).next().is_none(),
         "command" => args.first().is_some_and(|flag| listed("-v -V", flag)),
@@ -74,7 +78,9 @@ fn is_discarded(args: &[String]) -> bool {
 }
 
 fn sed_writes(script: &str) -> bool {
-    let ends_in_command = |word: &str| word.strip_suffix('w').is_some_and(|address| !address.ends_with(char::is_alphabetic) || address.ends_with("/g"));
+    let ends_in_command = |word: &str| {
+        word.strip_suffix('w').is_some_and(|address| !address.ends_with(char::is_alphabetic) || address.ends_with("/g"))
+    };
     script.rsplit(' ').skip(1).any(ends_in_command)
 }
 
@@ -95,8 +101,12 @@ fn git_subcommand(mut args: &[String]) -> (&str, &[String]) {
 
 fn git_only_reads(args: &[String]) -> bool {
     match git_subcommand(args) {
-        ("branch" | "tag" | "remote", rest) => rest.iter().all(|arg| listed("-a -r -v -vv -l --all --list --show-current", arg)),
-        ("stash" | "worktree" | "config" | "submodule", [first, ..]) => listed("list show status --get --list -l", first),
+        ("branch" | "tag" | "remote", rest) => {
+            rest.iter().all(|arg| listed("-a -r -v -vv -l --all --list --show-current", arg))
+        }
+        ("stash" | "worktree" | "config" | "submodule", [first, ..]) => {
+            listed("list show status --get --list -l", first)
+        }
         (subcommand, _) => listed(GIT_READS, subcommand),
     }
 }

@@ -4,12 +4,18 @@ use super::arguments::Flags;
 use super::arguments::Role::*;
 
 pub const PYTEST: Flags = &[
-    (Idle, "--co --collect-only --collectonly --fixtures* --markers --setup-plan --setup-only --cache-show -f --looponfail"),
+    (
+        Idle,
+        "--co --collect-only --collectonly --fixtures* --markers --setup-plan --setup-only --cache-show -f --looponfail",
+    ),
     (Swallows, "--suppress-tests-failed-exit-code"),
     (Filter, "-k="),
     (Limit, "-m= --lf --last-failed --deselect= --ignore-glob= --testmon --picked"),
     (Extra, "--doctest-modules --cov-fail-under= --runslow"),
-    (Plain, "-n= -p= -c= -o= -W= -r= --tb= --maxfail= --durations= --cov= --cov-report= --junitxml= --junit-xml= --rootdir= --basetemp= --ds= --html="),
+    (
+        Plain,
+        "-n= -p= -c= -o= -W= -r= --tb= --maxfail= --durations= --cov= --cov-report= --junitxml= --junit-xml= --rootdir= --basetemp= --ds= --html=",
+    ),
 ];
 pub const UNITTEST: Flags = &[
     (Filter, "-k="),
@@ -20,7 +26,10 @@ pub const UNITTEST: Flags = &[
 pub const PYTHON_LINT: Flags = &[
     (Idle, "--show-files --show-settings --fix-only --generate* --createstub= --bug-report -w"),
     (Limit, "--select= --disable= --extend-ignore= --ignore-missing-imports -E --errors-only"),
-    (Plain, "-c= --config-file= --rcfile= --output-format= --python-version= --line-length= --max-line-length= -p= -m="),
+    (
+        Plain,
+        "-c= --config-file= --rcfile= --output-format= --python-version= --line-length= --max-line-length= -p= -m=",
+    ),
 ];
 pub const TOX: Flags = &[
     (Idle, "-l -a --notest --showconfig --install-only --devenv="),
@@ -29,12 +38,21 @@ pub const TOX: Flags = &[
 ];
 pub const JS_TEST: Flags = &[
     (Idle, "--showConfig --clearCache --ui --open"),
-    (Filter, "-t= --testNamePattern= --testPathPattern= --testPathPatterns= -g= --test-name-pattern= --fgrep= --match="),
+    (
+        Filter,
+        "-t= --testNamePattern= --testPathPattern= --testPathPatterns= -g= --test-name-pattern= --fgrep= --match=",
+    ),
     (Target, "--spec= --dir="),
     (Fixes, "-u --update"),
-    (Limit, "-o --onlyChanged --onlyFailures --changed --changedSince= --project= --selectProjects= --testPathIgnorePatterns= --last-failed --test-only --grep-invert="),
+    (
+        Limit,
+        "-o --onlyChanged --onlyFailures --changed --changedSince= --project= --selectProjects= --testPathIgnorePatterns= --last-failed --test-only --grep-invert=",
+    ),
     (Folder, "--root= --rootDir="),
-    (Plain, "-c= -r= -R= --require= --import= --loader= --maxWorkers= --env= --environment= --test-reporter= --browser="),
+    (
+        Plain,
+        "-c= -r= -R= --require= --import= --loader= --maxWorkers= --env= --environment= --test-reporter= --browser=",
+    ),
 ];
 pub const JS_LINT: Flags = &[
     (Idle, "-v --env-info --inspect-config"),
@@ -112,7 +130,10 @@ pub const GRADLE: Flags = &[
 pub const DOTNET: Flags = &[
     (Idle, "-t --info -t:Clean -t:Restore"),
     (Target, "--project= --solution="),
-    (Plain, "-c= --configuration= -f= --framework= -l= --logger= -v= --verbosity= -o= -r= --collect= --results-directory="),
+    (
+        Plain,
+        "-c= --configuration= -f= --framework= -l= --logger= -v= --verbosity= -o= -r= --collect= --results-directory=",
+    ),
 ];
 pub const CTEST: Flags = &[
     (Idle, "-N --show-only --print-labels"),
@@ -124,11 +145,18 @@ pub const CMAKE: Flags = &[
     (Idle, "--target=clean --target=help --target=install --target=format -t=clean -n"),
     (Plain, "--build= -j= --parallel= -t= --preset= -C="),
 ];
-pub const COMPILER: Flags = &[(Idle, "-E -M -MM -dump* -print* --print* -vV"), (Plain, "-o= -I= -L= -d= -cp= -x= --edition=")];
+pub const COMPILER: Flags =
+    &[(Idle, "-E -M -MM -dump* -print* --print* -vV"), (Plain, "-o= -I= -L= -d= -cp= -x= --edition=")];
 pub const XCODE: Flags = &[
-    (Idle, "-list -show* -dry-run -resolvePackageDependencies -exportArchive -runFirstLaunch -license -download* -usage"),
+    (
+        Idle,
+        "-list -show* -dry-run -resolvePackageDependencies -exportArchive -runFirstLaunch -license -download* -usage",
+    ),
     (Limit, "-only-testing* -skip-testing*"),
-    (Plain, "-scheme= -project= -workspace= -destination= -configuration= -sdk= -target= -derivedDataPath= -testPlan= -resultBundlePath="),
+    (
+        Plain,
+        "-scheme= -project= -workspace= -destination= -configuration= -sdk= -target= -derivedDataPath= -testPlan= -resultBundlePath=",
+    ),
 ];
 pub const SWIFT: Flags = &[(Idle, "-l --show-bin-path"), (Folder, "--package-path="), (Plain, "-c=")];
 pub const RSPEC: Flags = &[
@@ -138,13 +166,18 @@ pub const RSPEC: Flags = &[
     (Limit, "-t= --only-failures --next-failure"),
     (Plain, "-f= -r= -I= -o= --require= --order="),
 ];
-pub const RUBOCOP: Flags = &[(Idle, "-v -L --auto-gen-config --show-cops"), (Fixes, "-a -A -x"), (Swallows, "--no-exit-on-warn")];
+pub const RUBOCOP: Flags =
+    &[(Idle, "-v -L --auto-gen-config --show-cops"), (Fixes, "-a -A -x"), (Swallows, "--no-exit-on-warn")];
 pub const PHP: Flags = &[
     (Idle, "-i --generate* --migrate-configuration --set-baseline= --clear-cache"),
     (Limit, "--testsuite= --group= --exclude-group="),
     (Plain, "-c= -d= -l= --configuration= --level= --standard= --memory-limit="),
 ];
-pub const MIX: Flags = &[(Limit, "--failed --stale"), (Extra, "--warnings-as-errors --include="), (Swallows, "--mute-exit-status --ignore-exit-status")];
+pub const MIX: Flags = &[
+    (Limit, "--failed --stale"),
+    (Extra, "--warnings-as-errors --include="),
+    (Swallows, "--mute-exit-status --ignore-exit-status"),
+];
 pub const DART: Flags = &[(Filter, "-n= --name= --plain-name="), (Limit, "-t= -x="), (Plain, "-p= -j= -r=")];
 pub const FORGE: Flags = &[(Filter, "--match-test= --mt= --match-contract= --mc="), (Target, "--match-path= --mp=")];
 pub const PROVE: Flags = &[(Idle, "-D"), (Plain, "-I= -j=")];

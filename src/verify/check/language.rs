@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::listed;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     /// Of a check whose tools are unknown, or serve every language.
@@ -41,11 +41,19 @@ pub enum Language {
 
 /// Each language with its extensions and its manifests.
 const LANGUAGES: &[(Language, &str, &str)] = &[
-    (Language::Python, "py pyi pyx", "pyproject.toml setup.py setup.cfg pytest.ini tox.ini Pipfile manage.py requirements.txt"),
+    (
+        Language::Python,
+        "py pyi pyx",
+        "pyproject.toml setup.py setup.cfg pytest.ini tox.ini Pipfile manage.py requirements.txt",
+    ),
     (Language::JavaScript, "js jsx mjs cjs ts tsx mts cts vue svelte astro", "package.json deno.json deno.jsonc"),
     (Language::Rust, "rs", "Cargo.toml"),
     (Language::Go, "go", "go.mod"),
-    (Language::Jvm, "java kt scala groovy clj cljs cljc", "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts build.sbt project.clj deps.edn"),
+    (
+        Language::Jvm,
+        "java kt scala groovy clj cljs cljc",
+        "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts build.sbt project.clj deps.edn",
+    ),
     (Language::DotNet, "cs fs vb razor", "*.csproj *.fsproj *.vbproj *.sln *.slnx"),
     (Language::Native, "c h cc cpp cxx hpp hh cu f90", "CMakeLists.txt meson.build configure.ac"),
     (Language::Swift, "swift m mm", "Package.swift *.xcodeproj"),

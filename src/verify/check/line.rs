@@ -29,14 +29,19 @@ const LAUNCHERS: &[(&str, &str)] = &[
 
 pub fn examine(project: &Project, reading: &Reading) -> Line {
     let (tree, commands) = (&project.tree, reading.commands.as_slice());
-    let mut found: Vec<(usize, Found)> =
-        commands.iter().enumerate().filter_map(|(index, command)| Some((index, check_in(project, command)?))).take(MAX_CHECKS).collect();
+    let mut found: Vec<(usize, Found)> = commands
+        .iter()
+        .enumerate()
+        .filter_map(|(index, command)| Some((index, check_in(project, command)?)))
+        .take(MAX_CHECKS)
+        .collect();
     let may_write = !reading.unread.is_empty() || !commands.iter().all(effects::only_reads);
     if found.is_empty() {
         return Line { checks: Vec::new(), may_write };
     }
     let writers = writers(tree, commands, &found);
-    let fallible: Vec<usize> = commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
+    let fallible: Vec<usize> =
+        commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
     let checks = found.drain(..).filter_map(|(index, found)| {
         let command = commands.get(index)?;
         let check = check_of(tree, command, found.runs);
@@ -105,12 +110,16 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
         }
         let is_code = |file: &String| {
             let path = command.cwd.clone().unwrap_or_else(|| tree.absolute("")).join(file);
-            (!is_output || Language::of(file) != Language::Other) && !logs.contains(file) && tree.relative(&path).is_some()
+            (!is_output || Language::of(file) != Language::Other)
+                && !logs.contains(file)
+                && tree.relative(&path).is_some()
         };
         let by_itself = match check {
             // A script of the project's can do anything, such as generate code.
             Some(found) => found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != "probe"),
-            None if command.program == "rm" => command.args.iter().map(|arg| arg.text()).any(|arg| !arg.starts_with('-') && is_code(&arg)),
+            None if command.program == "rm" => {
+                command.args.iter().map(|arg| arg.text()).any(|arg| !arg.starts_with('-') && is_code(&arg))
+            }
             None => !effects::is_plumbing(command),
         };
         if by_itself || effects::written_files(command).any(|file| is_code(&file)) {
@@ -140,7 +149,9 @@ fn typed_again(tree: &Tree, command: &Command) -> String {
     let words = words.map(|word| word.literal().map_or_else(|| word.text(), |text| quote(text).into_owned()));
     let line = launcher.into_iter().chain(words).collect::<Vec<_>>().join(" ");
     match command.cwd.as_deref() {
-        Some(cwd) if command.place == Place::Here => in_folder(&tree.relative(cwd).unwrap_or_else(|| cwd.display().to_string()), &line),
+        Some(cwd) if command.place == Place::Here => {
+            in_folder(&tree.relative(cwd).unwrap_or_else(|| cwd.display().to_string()), &line)
+        }
         _ => line,
     }
 }

@@ -8,7 +8,8 @@ use super::{listed, names};
 
 const MAX_STEPS: usize = 4;
 const MAX_READS: usize = 300;
-const IMPORT_WORDS: &str = "import from use using require require_relative require_once include #include source mod alias open export";
+const IMPORT_WORDS: &str =
+    "import from use using require require_relative require_once include #include source mod alias open export";
 
 /// Whether running any of `starts` loads `path`, within a few imports.
 pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
@@ -20,7 +21,8 @@ pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
     }
     let modules = modules(tree, "", language);
     let mut seen: HashSet<&str> = starts.iter().copied().collect();
-    let mut step: Vec<&str> = starts.iter().flat_map(|start| companions(tree, start)).chain(starts.iter().copied()).collect();
+    let mut step: Vec<&str> =
+        starts.iter().flat_map(|start| companions(tree, start)).chain(starts.iter().copied()).collect();
     let mut reads = 0;
     for _ in 0..MAX_STEPS {
         let mut next = Vec::new();
@@ -45,7 +47,11 @@ pub fn imported_by(tree: &Tree, text: &str, language: Language, package: &str) -
     if imports.is_empty() {
         return Vec::new();
     }
-    tree.files_in(package, language).filter(|file| imports.contains(&names::module(file))).take(16).map(str::to_owned).collect()
+    tree.files_in(package, language)
+        .filter(|file| imports.contains(&names::module(file)))
+        .take(16)
+        .map(str::to_owned)
+        .collect()
 }
 
 fn modules<'a>(tree: &'a Tree, folder: &'a str, language: Language) -> HashMap<String, Vec<&'a str>> {
@@ -57,7 +63,9 @@ fn modules<'a>(tree: &'a Tree, folder: &'a str, language: Language) -> HashMap<S
 /// The files that are loaded with `file` although it does not name them.
 fn companions<'a>(tree: &'a Tree, file: &'a str) -> impl Iterator<Item = &'a str> {
     let is_companion = move |other: &&str| match Language::of(file) {
-        Language::Python => names::is_test_file(file) && other.ends_with("conftest.py") && tree::within(file, tree::parent(other)),
+        Language::Python => {
+            names::is_test_file(file) && other.ends_with("conftest.py") && tree::within(file, tree::parent(other))
+        }
         _ => other.ends_with(".go") && tree::parent(other) == tree::parent(file),
     };
     let has_any = file.ends_with(".py") || file.ends_with(".go");
@@ -72,14 +80,23 @@ fn imports(text: &str, language: Language) -> HashSet<String> {
         let first = statement.split([' ', '(']).next().unwrap_or_default();
         let is_import = is_open
             || (listed(IMPORT_WORDS, first) && (first != "export" || statement.contains(" from ")))
-            || ["require(", "import(", "import_module(", " from '", " from \""].iter().any(|call| statement.contains(call))
+            || ["require(", "import(", "import_module(", " from '", " from \""]
+                .iter()
+                .any(|call| statement.contains(call))
             || (language == Language::Rust && statement.contains("::"));
         is_open = if is_open { !statement.contains(')') } else { is_import && statement.ends_with('(') };
         // In JavaScript only the quoted path names a module.
-        let pieces = statement.split(['\'', '"']).enumerate().filter(|(at, _)| language != Language::JavaScript || at % 2 == 1);
-        let words = pieces.flat_map(|(_, piece)| piece.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '-')));
+        let pieces =
+            statement.split(['\'', '"']).enumerate().filter(|(at, _)| language != Language::JavaScript || at % 2 == 1);
+        let words = pieces.flat_map(|(_, piece)| {
+            piece.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '-'))
+        });
         if is_import || language.imports_implicitly() {
-            found.extend(words.filter(|word| is_import || word.starts_with(char::is_uppercase)).map(|word| names::words(word).concat()));
+            found.extend(
+                words
+                    .filter(|word| is_import || word.starts_with(char::is_uppercase))
+                    .map(|word| names::words(word).concat()),
+            );
         }
     }
     found.remove("");

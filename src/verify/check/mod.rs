@@ -14,6 +14,8 @@ mod recognise;
 mod run;
 mod smoke;
 mod tasks;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod tree;
 mod view;

@@ -48,8 +48,8 @@ impl Book {
             Self::Just => &["justfile", "Justfile", ".justfile"],
         };
         let mut folders = tree::ancestors(folder).take(if self == Self::Make { 1 } else { usize::MAX });
-        let (folder, text) =
-            folders.find_map(|folder| Some((folder, names.iter().find_map(|name| tree.text(&tree::join(folder, name)))?)))?;
+        let (folder, text) = folders
+            .find_map(|folder| Some((folder, names.iter().find_map(|name| tree.text(&tree::join(folder, name)))?)))?;
         let recipes = match self {
             Self::Package | Self::Composer => scripts(&text, "scripts")?,
             Self::Deno => scripts(&text, "tasks")?,
@@ -73,19 +73,26 @@ impl Book {
             } else if let Some((head, rest)) = heading(line) {
                 let (needs, inline) = rest.split_once(';').unwrap_or((rest, ""));
                 let mut names = head.split_whitespace().map(|name| name.trim_start_matches('@').to_owned());
-                current = if self == Self::Just { names.next().into_iter().collect() } else { names.by_ref().collect() };
+                current =
+                    if self == Self::Just { names.next().into_iter().collect() } else { names.by_ref().collect() };
                 let has_parameters = names.next().is_some();
                 for name in current.iter().filter(|name| !name.starts_with(['.', '%'])) {
                     recipes.first.get_or_insert_with(|| name.clone());
                     let recipe = recipes.by_name.entry(name.clone()).or_default();
                     recipe.needs.extend(self.expand(needs, &variables).split_whitespace().map(str::to_owned));
-                    recipe.lines.extend((!inline.is_empty()).then(|| shell_line(&self.expand(inline.trim(), &variables))));
+                    recipe
+                        .lines
+                        .extend((!inline.is_empty()).then(|| shell_line(&self.expand(inline.trim(), &variables))));
                     recipe.has_parameters = has_parameters;
                 }
             }
         }
         // The lines of a recipe with a shebang are one script.
-        for recipe in recipes.by_name.values_mut().filter(|recipe| recipe.lines.first().is_some_and(|line| line.starts_with("#!"))) {
+        for recipe in recipes
+            .by_name
+            .values_mut()
+            .filter(|recipe| recipe.lines.first().is_some_and(|line| line.starts_with("#!")))
+        {
             recipe.lines = vec![recipe.lines.join("\n")];
         }
         recipes
@@ -133,7 +140,8 @@ fn assignment(line: &str) -> Option<(&str, &str)> {
 /// The two sides of `test: build`.
 fn heading(line: &str) -> Option<(&str, &str)> {
     let (head, rest) = line.split('#').next()?.split_once(':')?;
-    (assignment(line).is_none() && !rest.starts_with('=') && !head.starts_with('[')).then_some((head, rest.trim_start_matches(':')))
+    (assignment(line).is_none() && !rest.starts_with('=') && !head.starts_with('['))
+        .then_some((head, rest.trim_start_matches(':')))
 }
 
 /// A leading `@` only hides the line, and a leading `-` ignores its failure.

@@ -81,7 +81,12 @@ impl Call {
     /// The command that starts at argument `index`.
     pub fn inner(&self, index: usize) -> Option<Self> {
         let (path, args) = self.args.get(index..)?.split_first()?;
-        Some(Self { program: bare(tree::name(path)).to_owned(), path: path.clone(), args: args.to_vec(), ..self.clone() })
+        Some(Self {
+            program: bare(tree::name(path)).to_owned(),
+            path: path.clone(),
+            args: args.to_vec(),
+            ..self.clone()
+        })
     }
 
     /// An argument as a path from the root.
@@ -96,7 +101,8 @@ impl Call {
         let mut call = Self { member: None, ..self.clone() };
         if let Some(path) = arguments.values(Role::Folder).last().filter(|path| !path.contains('$')) {
             let is_file = |path: &String| tree.absolute(path).is_file();
-            call.folder = self.resolve(tree, path).map(|path| if is_file(&path) { tree::parent(&path).into() } else { path });
+            call.folder =
+                self.resolve(tree, path).map(|path| if is_file(&path) { tree::parent(&path).into() } else { path });
         }
         let selectors = arguments.values(Role::Member).chain(self.member.as_deref()).flat_map(|list| list.split(','));
         let members: Vec<_> = selectors.filter(|_| call.folder.is_some()).flat_map(|name| tree.members(name)).collect();
@@ -166,7 +172,11 @@ fn check(tree: &Tree, call: &Call, language: Language, tool: &Tool, kind: Kind, 
         }
         run
     });
-    Recognition::Check(Found { runs: runs.collect(), swallows: arguments.has(Role::Swallows), fixes: arguments.has(Role::Fixes) })
+    Recognition::Check(Found {
+        runs: runs.collect(),
+        swallows: arguments.has(Role::Swallows),
+        fixes: arguments.has(Role::Fixes),
+    })
 }
 
 /// A run of the whole package that `call` is in, less what its flags leave out.
@@ -175,7 +185,8 @@ pub fn start(tree: &Tree, call: &Call, tool: &str, kind: Kind, language: Languag
     let mut run = Run::new(tool, kind, language, None);
     if let Some(folder) = &call.folder {
         let whole_cargo_workspace = language == Language::Rust && arguments.has(Role::Workspace);
-        let workspace = tree::ancestors(folder).find(|at| whole_cargo_workspace && tree.mentions(at, "Cargo.toml", "[workspace"));
+        let workspace =
+            tree::ancestors(folder).find(|at| whole_cargo_workspace && tree.mentions(at, "Cargo.toml", "[workspace"));
         settle(tree, &mut run, workspace.unwrap_or(folder));
     }
     run.members |= arguments.has(Role::Workspace);
@@ -195,7 +206,9 @@ pub fn settle(tree: &Tree, run: &mut Run, folder: &str) {
         Language::JavaScript => {
             run.kind == Kind::Lint || says("package.json", "\"workspaces\"") || says("pnpm-workspace.yaml", "packages")
         }
-        Language::Python => run.kind != Kind::Test || !(says("pyproject.toml", "testpaths") || says("pytest.ini", "testpaths")),
+        Language::Python => {
+            run.kind != Kind::Test || !(says("pyproject.toml", "testpaths") || says("pytest.ini", "testpaths"))
+        }
         Language::Go | Language::Ruby | Language::Php | Language::Dart | Language::Swift => false,
         _ => true,
     };
@@ -204,10 +217,12 @@ pub fn settle(tree: &Tree, run: &mut Run, folder: &str) {
 
 /// Sorts the operands into targets and filters.
 fn aim(tree: &Tree, call: &Call, run: &mut Run, arguments: &Arguments) {
-    let flagged: Vec<_> = arguments.values(Role::Target).map(|text| Operand { text, index: 0, doubtful: false }).collect();
+    let flagged: Vec<_> =
+        arguments.values(Role::Target).map(|text| Operand { text, index: 0, doubtful: false }).collect();
     let mut strays = false;
     for operand in arguments.operands.iter().chain(&flagged) {
-        let (path, case) = operand.text.split_at(operand.text.find(':').filter(|at| *at > 1).unwrap_or(operand.text.len()));
+        let (path, case) =
+            operand.text.split_at(operand.text.find(':').filter(|at| *at > 1).unwrap_or(operand.text.len()));
         match call.resolve(tree, path) {
             _ if path.contains('$') => run.limits.push(operand.text.to_owned()),
             Some(target) if run.language == Language::Go && !operand.doubtful => run.targets.push(go_target(target)),
@@ -217,7 +232,9 @@ fn aim(tree: &Tree, call: &Call, run: &mut Run, arguments: &Arguments) {
             _ if operand.doubtful && !path.contains('/') => {}
             Some(target) => match smoke::python_module(tree, call, path).filter(|_| run.language == Language::Python) {
                 Some(module) => {
-                    run.limits.extend((tree::stem(&module) != path.rsplit('.').next().unwrap_or(path)).then(|| path.to_owned()));
+                    run.limits.extend(
+                        (tree::stem(&module) != path.rsplit('.').next().unwrap_or(path)).then(|| path.to_owned()),
+                    );
                     run.targets.push(module);
                 }
                 None if path.contains('/') || run.kind != Kind::Test => run.targets.push(target),
@@ -254,7 +271,9 @@ fn tidy_targets(tree: &Tree, call: &Call, run: &mut Run) {
     }
     let mut packages = run.targets.iter().map(|target| tree.package(target, run.language));
     let shared = packages.next().flatten().filter(|first| packages.all(|other| other == Some(first)));
-    if let Some(shared) = shared.map(str::to_owned).or_else(|| (run.package.is_none() && !run.targets.is_empty()).then(String::new)) {
+    if let Some(shared) =
+        shared.map(str::to_owned).or_else(|| (run.package.is_none() && !run.targets.is_empty()).then(String::new))
+    {
         settle(tree, run, &shared);
     }
     let Some(package) = run.package.as_deref() else { return };

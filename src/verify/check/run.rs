@@ -52,7 +52,8 @@ impl Run {
 
     pub fn includes(&self, other: &Self) -> bool {
         let subset = |few: &[String], many: &[String]| few.iter().all(|option| many.contains(option));
-        let takes_in_names = self.filters.is_empty() || (!other.filters.is_empty() && subset(&other.filters, &self.filters));
+        let takes_in_names =
+            self.filters.is_empty() || (!other.filters.is_empty() && subset(&other.filters, &self.filters));
         self.does_the_job_of(other)
             && self.spans(other)
             && (takes_in_names || other.kind != Kind::Test)

@@ -11,7 +11,12 @@ use crate::verify::Kind;
 /// Each interpreter with its language, the flags that take a program's text, and the others that take a value.
 const INTERPRETERS: &[(&str, Language, &str, &str)] = &[
     ("python py pypy ipython", Python, "-c", "-W -X"),
-    ("node nodejs tsx ts-node vite-node deno", JavaScript, "-e -p --eval --print eval", "-r --require --import --loader"),
+    (
+        "node nodejs tsx ts-node vite-node deno",
+        JavaScript,
+        "-e -p --eval --print eval",
+        "-r --require --import --loader",
+    ),
     ("ruby", Ruby, "-e", "-I -r"),
     ("php", Php, "-r", "-d -c"),
     ("perl", Perl, "-e -E", "-I"),
@@ -23,11 +28,28 @@ const INTERPRETERS: &[(&str, Language, &str, &str)] = &[
     ("bash sh zsh dash pwsh powershell", Other, "", "-o -ExecutionPolicy"),
 ];
 /// Tools whose `run` builds the package and starts it.
-const LAUNCHERS: &[(&str, Language)] =
-    &[("cargo", Rust), ("go", Go), ("dotnet", DotNet), ("swift", Swift), ("dart", Dart), ("mix gleam", Beam), ("cabal stack", Haskell)];
+const LAUNCHERS: &[(&str, Language)] = &[
+    ("cargo", Rust),
+    ("go", Go),
+    ("dotnet", DotNet),
+    ("swift", Swift),
+    ("dart", Dart),
+    ("mix gleam", Beam),
+    ("cabal stack", Haskell),
+];
 /// Calls that run a package's tests, in languages that have no command for it.
 const TEST_CALLS: &[&str] = &["Pkg.test(", "devtools::test(", "devtools::check(", "testthat::test_", "rcmdcheck("];
-const WRITE_CALLS: &[&str] = &["write_text(", "write_bytes(", "writeFile", "File.write", "file_put_contents", ", 'w')", ", \"w\")", ",'w')", ",\"w\")"];
+const WRITE_CALLS: &[&str] = &[
+    "write_text(",
+    "write_bytes(",
+    "writeFile",
+    "File.write",
+    "file_put_contents",
+    ", 'w')",
+    ", \"w\")",
+    ",'w')",
+    ",\"w\")",
+];
 const LOCAL_HOSTS: &str = "localhost 127.0.0.1 0.0.0.0 [::1]";
 const SERVING: &str = "runserver serve server dev start watch --watch --reload";
 const HOSTS: Flags = &[(Role::Plain, "-H= -d= -e= -x= --header= --data= --proxy=")];
@@ -45,7 +67,9 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
         interpreted(tree, call, Python, "", "--source --rcfile --omit --include")
     } else if listed("nyc c8", &call.program) {
         let inner = call.args.iter().position(|arg| !arg.starts_with('-')).and_then(|at| call.inner(at));
-        inner.filter(|inner| inner.program != call.program).map_or(Recognition::Chore, |inner| recognise::recognise(tree, &inner))
+        inner
+            .filter(|inner| inner.program != call.program)
+            .map_or(Recognition::Chore, |inner| recognise::recognise(tree, &inner))
     } else if call.path.contains(['/', '\\']) && tools::rows(&call.program).next().is_none() {
         script(tree, call)
     } else {
@@ -58,12 +82,20 @@ fn interpreted(tree: &Tree, call: &Call, language: Language, inline: &str, value
     while let Some((index, arg)) = args.next() {
         match arg.as_str() {
             "--version" | "-V" | "--help" | "-h" | "--watch" => return Recognition::Chore,
-            "-m" if language == Python => return call.inner(index + 1).map_or(Recognition::Chore, |inner| module(tree, &inner)),
+            "-m" if language == Python => {
+                return call.inner(index + 1).map_or(Recognition::Chore, |inner| module(tree, &inner));
+            }
             "-" => break,
-            flag if listed(inline, flag) => return inline_program(tree, call, language, args.next().map_or("", |(_, text)| text)),
+            flag if listed(inline, flag) => {
+                return inline_program(tree, call, language, args.next().map_or("", |(_, text)| text));
+            }
             flag if listed(valued, flag) => _ = args.next(),
             // `perl -pi -e` and its like edit the files that follow.
-            flag if matches!(language, Perl | Ruby) && ["-p", "-i", "-n", "-0"].iter().any(|start| flag.starts_with(start)) => break,
+            flag if matches!(language, Perl | Ruby)
+                && ["-p", "-i", "-n", "-0"].iter().any(|start| flag.starts_with(start)) =>
+            {
+                break;
+            }
             flag if flag.starts_with('-') || flag == "run" => {}
             _ => return call.inner(index).map_or(Recognition::Stranger, |inner| file(tree, &inner)),
         }
@@ -96,7 +128,8 @@ fn module(tree: &Tree, call: &Call) -> Recognition {
 pub fn python_module(tree: &Tree, call: &Call, dotted: &str) -> Option<String> {
     let path = dotted.replace('.', "/");
     let is_plausible = |start: &&str| !start.is_empty() && !dotted.contains('/') && !dotted.ends_with(".py");
-    let spellings = |start| [format!("{start}.py"), format!("src/{start}.py"), format!("{start}/"), format!("src/{start}/")];
+    let spellings =
+        |start| [format!("{start}.py"), format!("src/{start}.py"), format!("{start}/"), format!("src/{start}/")];
     let candidates = tree::ancestors(&path).take(16).filter(is_plausible).flat_map(spellings);
     candidates.filter_map(|candidate| call.resolve(tree, &candidate)).find(|path| tree.exists(path))
 }
@@ -176,7 +209,10 @@ fn launched(tree: &Tree, call: &Call, language: Language) -> Recognition {
 fn probe(call: &Call) -> Recognition {
     let is_local = |url: &str| {
         let address = url.split_once("://").map_or(url, |(_, rest)| rest);
-        LOCAL_HOSTS.split(' ').filter_map(|host| address.strip_prefix(host)).any(|rest| rest.is_empty() || rest.starts_with([':', '/']))
+        LOCAL_HOSTS
+            .split(' ')
+            .filter_map(|host| address.strip_prefix(host))
+            .any(|rest| rest.is_empty() || rest.starts_with([':', '/']))
     };
     if !Arguments::parse(&call.args, HOSTS).operands.iter().any(|operand| is_local(operand.text)) {
         return Recognition::Stranger;

@@ -37,7 +37,14 @@ struct Trail {
     lines: usize,
 }
 
-pub fn recognise(tree: &Tree, call: &Call, language: Language, tool: &Tool, tasks: Tasks, arguments: &Arguments) -> Recognition {
+pub fn recognise(
+    tree: &Tree,
+    call: &Call,
+    language: Language,
+    tool: &Tool,
+    tasks: Tasks,
+    arguments: &Arguments,
+) -> Recognition {
     if let Some(plain) = without_workspace_words(call, arguments) {
         return recognise::recognise(tree, &plain);
     }
@@ -65,7 +72,9 @@ fn without_workspace_words(call: &Call, arguments: &Arguments) -> Option<Call> {
     let rest = call.args.get(second.index + 1..)?.iter().cloned();
     let (args, member) = match (call.program.as_str(), first.text) {
         ("yarn", "workspace") => (rest.collect(), Some(second.text)),
-        ("yarn", "workspaces") if listed("foreach run", second.text) => (["--all".to_owned()].into_iter().chain(rest).collect(), None),
+        ("yarn", "workspaces") if listed("foreach run", second.text) => {
+            (["--all".to_owned()].into_iter().chain(rest).collect(), None)
+        }
         ("nx", task) if call.args.first().is_some_and(|arg| arg == task) && names::kind_of_task(task).is_some() => {
             (["run".to_owned(), task.to_owned()].into_iter().chain(rest).collect(), Some(second.text))
         }
@@ -89,8 +98,10 @@ impl Runner<'_> {
         if let Some(other) = self.instead_of_a_script(names.first().copied()) {
             return other;
         }
-        let book = self.tasks.book.filter(|_| !everywhere && self.call.depth < MAX_DEPTH && !self.arguments.has(Role::Limit));
-        let recipes = book.and_then(|book| book.open(self.tree, self.call.folder.as_deref()?, &settings)).unwrap_or_default();
+        let book =
+            self.tasks.book.filter(|_| !everywhere && self.call.depth < MAX_DEPTH && !self.arguments.has(Role::Limit));
+        let recipes =
+            book.and_then(|book| book.open(self.tree, self.call.folder.as_deref()?, &settings)).unwrap_or_default();
         let unnamed = names.is_empty();
         if unnamed {
             names.push(recipes.first.as_deref().unwrap_or(self.tasks.default));
@@ -161,7 +172,9 @@ impl Runner<'_> {
                 let call = Call { depth: self.call.depth + 1, ..Call::new(self.tree, command) };
                 let is_masked = command.status != Status::Decides;
                 match recognise::recognise(self.tree, &call) {
-                    Recognition::Check(found) if found.runs.iter().any(|run| run.kind != Kind::Smoke) || self.kind(name).is_none() => {
+                    Recognition::Check(found)
+                        if found.runs.iter().any(|run| run.kind != Kind::Smoke) || self.kind(name).is_none() =>
+                    {
                         trail.found.absorb(Found { swallows: found.swallows || is_masked, ..found });
                     }
                     Recognition::Chore => trail.found.fixes |= recognise::is_formatter(&call),
@@ -174,19 +187,29 @@ impl Runner<'_> {
     /// The arguments that the runner hands to the task.
     fn passed_on(&self, name: &str) -> Vec<&str> {
         let args = self.call.args.iter().map(String::as_str);
-        let Some(task) = self.arguments.operands.iter().find(|operand| operand.text == name || listed("t tst", operand.text)) else {
+        let Some(task) =
+            self.arguments.operands.iter().find(|operand| operand.text == name || listed("t tst", operand.text))
+        else {
             return args.skip_while(|arg| *arg != "--").skip(1).collect();
         };
         let is_operand = |index: usize| self.arguments.operands.iter().any(|operand| operand.index == index);
         let dashes = self.call.args.iter().position(|arg| arg == "--").unwrap_or(usize::MAX);
-        let takes_all = self.call.program != "npm" && (self.tool.operands == Operands::Task || self.tasks.book == Some(Book::Just));
+        let takes_all =
+            self.call.program != "npm" && (self.tool.operands == Operands::Task || self.tasks.book == Some(Book::Just));
         let is_passed = |index: usize| takes_all || index > dashes || (self.call.program == "npm" && is_operand(index));
-        args.enumerate().skip(task.index + 1).filter(|(index, arg)| is_passed(*index) && *arg != "--").map(|(_, arg)| arg).collect()
+        args.enumerate()
+            .skip(task.index + 1)
+            .filter(|(index, arg)| is_passed(*index) && *arg != "--")
+            .map(|(_, arg)| arg)
+            .collect()
     }
 
     /// `pnpm vitest` and `bun app.ts` run a program when there is no such script.
     fn binary(&self, name: &str) -> Option<Recognition> {
-        let inner = self.call.inner(self.arguments.operands.first()?.index).filter(|_| listed("pnpm yarn bun", &self.call.program))?;
+        let inner = self
+            .call
+            .inner(self.arguments.operands.first()?.index)
+            .filter(|_| listed("pnpm yarn bun", &self.call.program))?;
         if tools::rows(name).next().is_some() || recognise::is_formatter(&inner) {
             return Some(recognise::recognise(self.tree, &inner));
         }
@@ -229,6 +252,10 @@ impl Runner<'_> {
             run.limits.extend(inner.operands.iter().chain(settings).map(|operand| operand.text.to_owned()));
             run
         });
-        Recognition::Check(Found { runs: runs.collect(), swallows: inner.has(Role::Swallows), fixes: inner.has(Role::Fixes) })
+        Recognition::Check(Found {
+            runs: runs.collect(),
+            swallows: inner.has(Role::Swallows),
+            fixes: inner.has(Role::Fixes),
+        })
     }
 }

@@ -85,7 +85,10 @@ impl<'a> Tree<'a> {
     }
 
     pub fn files_in(&self, folder: &str, language: Language) -> impl Iterator<Item = &str> {
-        self.files().iter().map(String::as_str).filter(move |file| within(file, folder) && Language::of(file) == language)
+        self.files()
+            .iter()
+            .map(String::as_str)
+            .filter(move |file| within(file, folder) && Language::of(file) == language)
     }
 
     /// Whether `folder` has a manifest of `language`. Any manifest will do for a language that has none.

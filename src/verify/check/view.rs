@@ -20,7 +20,8 @@ pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
 
 /// The best view that any later command gives of what command `index` sends to `output`.
 fn follow(commands: &[Command], index: usize, output: &Output, stages: usize) -> View {
-    let is_result = |word: &Word| word.parts.iter().any(|part| matches!(part, Part::Output(from) if from.contains(&index)));
+    let is_result =
+        |word: &Word| word.parts.iter().any(|part| matches!(part, Part::Output(from) if from.contains(&index)));
     let reads = |reader: &Command| match (output, &reader.stdin) {
         (Output::Piped, Input::Pipe(from)) => from.contains(&index),
         (Output::File(file), Input::File(input)) => input == file,
@@ -32,7 +33,8 @@ fn follow(commands: &[Command], index: usize, output: &Output, stages: usize) ->
     if *output == Output::Shown {
         return View::Whole;
     }
-    let readers = commands.iter().enumerate().skip(index + 1).filter(|(_, reader)| stages < MAX_STAGES && reads(reader));
+    let readers =
+        commands.iter().enumerate().skip(index + 1).filter(|(_, reader)| stages < MAX_STAGES && reads(reader));
     let views = readers.take(if stages < 3 { 4 } else { 1 }).map(|(at, reader)| {
         let logs = reader.args.iter().filter(|_| reader.program == "tee").take(2).map(|log| Output::File(log.clone()));
         let onward = logs.chain([reader.stdout.clone()]).map(|output| follow(commands, at, &output, stages + 1));
