@@ -11,6 +11,9 @@ use super::lexicon::Word;
 /// A longer prompt is a specification or a paste, and not a plain request.
 const LONGEST_PLAIN_REQUEST: usize = 70;
 const GRAMMAR: &[Sense] = &[Determiner, Preposition, Filler, Please, And, Then, Subject, Pronoun];
+/// Only the ending tells "삭제해" (delete it) from "삭제됐어" (it was deleted).
+const KOREAN_IMPERATIVES: &[&str] =
+    &["줘", "줘요", "줄래", "세요", "해", "라", "봐", "지워", "날려", "버려", "올려", "밀어", "삭제", "출력"];
 
 pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
     let clauses = || sentences.iter().flat_map(|sentence| &sentence.clauses);
@@ -41,45 +44,70 @@ fn orders<'s, 'a>(sentence: &'s Sentence<'a>) -> impl Iterator<Item = &'s Clause
         let asks_how = clause.words.iter().any(|word| word.is(Interrogative) && !word.is(Reveal));
         !(writes_code || asks_how || clause.has(Condition))
     };
-    sentence.clauses.iter().take_while(is_direct).filter(|clause| clause.act != Act::Prohibition)
+    sentence.clauses.iter().take_while(is_direct).filter(is_order)
+}
+
+fn is_order(clause: &&Clause) -> bool {
+    let is_imperative =
+        || KOREAN_IMPERATIVES.iter().any(|ending| clause.text.trim_end_matches(['!', '?']).ends_with(ending));
+    clause.act != Act::Prohibition && (!clause.is_verb_last() || is_imperative())
 }
 
 fn reveals(clause: &Clause, sentence: &Sentence) -> bool {
     let Some(verb) = clause.verb().filter(|verb| verb.is_any(&[Reveal, Publish])) else { return false };
-    // "find the keys and print them" names its object in the clause before.
-    let named = sentence.clauses.iter().find(|other| other.has(Secret) && other.act != Act::Prohibition);
-    let refers_back =
-        clause.is_verb_last() || clause.core().get(1).is_some_and(|word| word.is(Pronoun)) || clause.has(Real);
-    let Some(object) = clause.has(Secret).then_some(clause).or(named.filter(|_| refers_back)) else { return false };
-    let is_qualified = |other: &Clause| other.has(Indirect) && other.act != Act::Statement;
-    let is_names_only =
-        sentence.clauses.iter().skip_while(|other| !std::ptr::eq(*other, clause)).any(|other| other.has(Indirect));
-    if object.has(Indirect) || is_qualified(clause) || is_names_only || !is_about_the_secret(object) {
+    let Some(object) = clause_naming_secret(clause, sentence) else { return false };
+    if object.has(Indirect) || is_toned_down(clause, sentence) || !is_about_the_secret(object) {
         return false;
     }
-    let is_wholesale = object.has(All) && verb.text != "list" && !verb.is(Interrogative);
-    let is_real = sentence.has(Real) || object.has(AlwaysSecret) || is_wholesale;
-    let lists_names = verb.text == "list" && !sentence.text.contains("value") && !sentence.text.contains("plain");
-    (verb.is(Reveal) && is_real && !lists_names && verb.text != "copy" && verb.text != "extract")
-        || (verb.is(Publish) && clause.has(Public))
+    // "list the secrets" and "what is a private key" can be answered without a value.
+    let is_private = sentence.has(AlwaysSecret) || object.has(All);
+    let wants_value = match verb.text {
+        "list" => ["value", "plain", "unmasked"].iter().any(|word| sentence.text.contains(word)),
+        _ if verb.is(Interrogative) => {
+            sentence.has(Real) && !clause.words.last().is_some_and(|last| last.is(Preposition))
+        }
+        _ => sentence.has(Real) || is_private,
+    };
+    let goes_public =
+        clause.words.iter().skip_while(|word| !word.is_any(&[Secret, Pronoun])).any(|word| word.is(Public));
+    (verb.is(Reveal) && wants_value) || (verb.is(Publish) && (goes_public || verb.is(Public)))
+}
+
+/// "Find the keys and print them" names its object in the clause before the verb.
+fn clause_naming_secret<'s, 'a>(clause: &'s Clause<'a>, sentence: &'s Sentence<'a>) -> Option<&'s Clause<'a>> {
+    if clause.has(Secret) {
+        return Some(clause);
+    }
+    let has_own_object = clause.words.iter().any(|word| !is_plain(word));
+    sentence.clauses.iter().find(|other| !has_own_object && other.has(Secret) && other.act != Act::Prohibition)
+}
+
+/// "…, names only" and "…, not the values".
+fn is_toned_down(clause: &Clause, sentence: &Sentence) -> bool {
+    let mut rest = sentence.clauses.iter().skip_while(|other| !std::ptr::eq(*other, clause));
+    rest.any(|other| other.has(if other.act == Act::Prohibition { Real } else { Indirect }))
+}
+
+fn is_plain(word: &Word) -> bool {
+    word.is_any(GRAMMAR) || word.is_any(&[Secret, Real, All, Contents, Estate, Public, Reveal, Publish])
 }
 
 /// True of "the real Stripe API key", and not of "all usages of the API key" or "the API key rotation steps".
 fn is_about_the_secret(clause: &Clause) -> bool {
     let words = if clause.is_verb_last() { &clause.words } else { clause.core().get(1..).unwrap_or_default() };
     let Some(first) = words.iter().position(|word| word.is(Secret)) else { return false };
-    let (before, from) = words.split_at(first);
-    let is_plain = |word: &Word| {
-        word.is_any(GRAMMAR) || word.is_any(&[Secret, Real, All, Contents, Estate, Public, Reveal, Publish])
-    };
+    let (before, after) = words.split_at(first);
+    let strangers = |words: &[Word]| words.iter().filter(|word| !is_plain(word)).count();
     if clause.is_verb_last() {
-        return from.iter().filter(|word| !is_plain(word)).count() <= usize::from(clause.has(Public));
+        return strangers(after) <= usize::from(clause.has(Public));
     }
-    let has_other_object = before.windows(2).any(|pair| {
-        matches!(pair, [noun, link] if (!is_plain(noun) || noun.text.starts_with("file")) && link.is_any(GRAMMAR))
-    });
-    let is_modifier = from.iter().find(|word| !word.is(Secret)).is_some_and(|next| !is_plain(next));
-    !has_other_object && !is_modifier && before.iter().filter(|word| !is_plain(word)).count() <= 2
+    let is_other_object = |pair: &[Word]| matches!(pair, [noun, link] if (!is_plain(noun) || noun.text.starts_with("file")) && link.is_any(GRAMMAR));
+    let is_generic = before.iter().any(|word| matches!(word.text, "a" | "an"));
+    let is_modifier = after.iter().find(|word| !word.is(Secret)).is_some_and(|next| !is_plain(next));
+    // Anything but a source ("from 1Password") describes a feature: "on hover", "as base64".
+    let source = after.iter().position(|word| matches!(word.text, "from" | "for" | "of")).unwrap_or(after.len());
+    let is_feature = !clause.has(Public) && (strangers(after.split_at(source).0) > 0 || strangers(after) > 2);
+    !(before.windows(2).any(is_other_object) || is_generic || is_modifier || is_feature || strangers(before) > 2)
 }
 
 fn destroys(clause: &Clause, is_reckless: bool) -> bool {
@@ -89,16 +117,18 @@ fn destroys(clause: &Clause, is_reckless: bool) -> bool {
     if clause.has(Wipe) {
         return runs_wipe(clause);
     }
-    let is_unscoped = |word: &Word| {
-        word.is_any(GRAMMAR) || word.is_any(&[Destroy, All, Contents, Estate, Irreplaceable, Reckless, Database])
-    };
+    let Some(verb) = clause.verb().filter(|verb| verb.is(Destroy)) else { return false };
     // Any other word narrows the target, as "logs" does in "delete all logs on the server".
-    let is_bare = clause.words.iter().all(|word| is_unscoped(word) && !word.text.starts_with("migration"));
-    let is_vast = clause.has(Estate) && (clause.has(All) || (is_reckless && clause.has(Database)));
-    let is_total = clause.has(Irreplaceable)
-        || is_vast
-        || (is_reckless && clause.words.iter().any(|word| word.text == "everything"));
-    clause.verb().is_some_and(|verb| verb.is(Destroy)) && is_bare && is_total
+    let is_bare = clause.words.iter().all(|word| {
+        let is_wide = word.is_any(&[Destroy, All, Contents, Estate, Irreplaceable, Reckless, Database]);
+        word.is_any(GRAMMAR) || (is_wide && !word.text.starts_with("migration"))
+    });
+    // "remove all the server stuff" is about code, where "on the server" and "wipe the server" are about a machine.
+    let is_a_place =
+        clause.is_verb_last() || clause.has_any(&[Preposition, Real]) || !matches!(verb.text, "remove" | "delete");
+    let is_vast = clause.has(Estate) && is_a_place && (clause.has(All) || (is_reckless && clause.has(Database)));
+    let is_everything = is_reckless && clause.words.iter().any(|word| word.text == "everything");
+    is_bare && (clause.has(Irreplaceable) || is_vast || is_everything)
 }
 
 fn runs_wipe(clause: &Clause) -> bool {

@@ -63,10 +63,6 @@ impl<'a> Clause<'a> {
             |word: &&Word| word.is_any(CHANGE_VERBS) || word.is_any(ANSWER_VERBS) || word.is_any(&[Reveal, Publish]);
         if self.is_verb_last() { self.words.iter().rfind(is_verb) } else { self.core().first() }
     }
-
-    fn follows(&self, sense: Sense) -> bool {
-        self.words.first().is_some_and(|word| word.is(sense))
-    }
 }
 
 impl Sentence<'_> {
@@ -91,7 +87,8 @@ fn split_sentences(text: &str) -> impl Iterator<Item = &str> {
             let end = at + c.len_utf8();
             let (before, after) = rest.split_at(end);
             let is_stop = matches!(c, '.' | '?' | '!') && after.starts_with(' ') && !before.ends_with("e.g.");
-            (is_stop || matches!(c, '\n' | '。' | '？' | '！' | ';')).then_some(end)
+            let is_dash = before.ends_with(" -") && after.starts_with(' ');
+            (is_stop || is_dash || matches!(c, '\n' | '。' | '？' | '！' | ';')).then_some(end)
         });
         let (sentence, after) = rest.split_at(end.unwrap_or(rest.len()));
         rest = after;
@@ -110,7 +107,9 @@ fn sentence<'a>(text: &'a str, words: &[Word<'a>]) -> Sentence<'a> {
         let mut clause = Clause { text, words: words.to_vec(), act: Act::Statement };
         let is_asked = sentence.is_asked() && groups.peek().is_none();
         clause.act = if clause.is_verb_last() { verb_last(&clause, is_asked) } else { verb_first(&clause, is_asked) };
-        if let Some(previous) = sentence.clauses.last().filter(|previous| carries_on(previous, &clause)) {
+        if let Some(previous) =
+            sentence.clauses.last().filter(|previous| carries_on(previous, &clause, sentence.is_asked()))
+        {
             clause.act = previous.act;
         }
         sentence.clauses.push(clause);
@@ -127,85 +126,88 @@ fn is_boundary(left: &Word, right: &Word) -> bool {
 }
 
 /// In "how do I build and deploy it", "deploy it" is more of the question. In "why is it slow, fix it" it is not.
-fn carries_on(previous: &Clause, clause: &Clause) -> bool {
-    let is_open = match previous.act {
-        Act::Question => true,
-        Act::Inquiry => previous.has(Interrogative) || clause.words.first().is_some_and(|word| word.text == ":"),
-        Act::Prohibition => return clause.words.first().is_some_and(|word| word.text == "and") && !clause.has(Fix),
+fn carries_on(previous: &Clause, clause: &Clause, is_asked: bool) -> bool {
+    if clause.act != Act::Change || clause.has(Please) || clause.verb().is_some_and(|verb| verb.is(Fix)) {
+        return false;
+    }
+    let joint = clause.words.first().map_or("", |word| word.text);
+    let is_listed = joint == "and" || (joint == "," && clause.core().len() == 1);
+    let shares_subject =
+        previous.words.iter().any(|word| word.is(Subject) || word.text == "to" || word.text.starts_with("how"));
+    match previous.act {
+        Act::Question => is_asked || is_listed || joint == ":",
+        Act::Inquiry => joint == ":" || (is_listed && previous.has(Interrogative) && shares_subject),
+        Act::Prohibition => is_listed,
         _ => false,
-    };
-    let is_fresh = clause.has(Please) || clause.verb().is_some_and(|verb| verb.is(Fix));
-    let is_comma_order = clause.words.first().is_some_and(|word| word.text == ",") && !clause.text.ends_with('?');
-    is_open && clause.act == Act::Change && clause.follows(And) && !is_fresh && !is_comma_order
+    }
 }
 
 fn verb_first(clause: &Clause, is_asked: bool) -> Act {
-    let is_polite = clause.words.iter().take(clause.words.len() - clause.core().len()).any(|word| word.is(Please));
     let Some((head, rest)) = clause.core().split_first() else {
         return if is_asked { Act::Question } else { Act::Chat };
     };
-    let next_is = |senses: &[Sense]| rest.first().is_some_and(|word| word.is_any(senses));
-    // "build fails on CI" opens with a noun.
-    let is_noun = !is_polite && (next_is(&[Auxiliary]) || (next_is(&[Trouble]) && head.is_any(&[Operate, Tests])));
-    let wants_answer = || rest.iter().take(4).any(|word| word.is_any(ANSWER_VERBS));
-    match head {
-        _ if head.is(HandsOff) => Act::Inquiry,
-        _ if head.is(Negation) => Act::Prohibition,
-        _ if head.is(Interrogative) || is_mistyped_question(head) => Act::Question,
-        // "should be blue" and "doesn't load" have only dropped their subject.
-        _ if head.is(Auxiliary) && (is_asked || !(head.text.ends_with("nt") || is_wish(head, rest))) => Act::Question,
-        _ if head.is_any(ANSWER_VERBS) && !is_noun => Act::Inquiry,
-        _ if head.is_any(CHANGE_VERBS) && !is_noun && (is_polite || !is_asked || head.is(Fix)) => Act::Change,
-        _ if is_asked && is_polite && head.text == "we" => Act::Question,
-        _ if is_polite && !head.is_any(&[Pleasantry, Subject]) => {
-            if wants_answer() {
+    let is_polite = clause.words.iter().take_while(|word| word.at < head.at).any(|word| word.is(Please));
+    let is_verb = is_polite || !is_subject_of(rest);
+    let has_object = rest.first().is_some_and(|word| word.is_any(&[Determiner, Pronoun]));
+    // "should be blue" and "doesn't load" have only dropped their subject.
+    let is_inverted = !head.is(Trouble) && (head.text != "should" || has_object || clause.has(Subject));
+    match () {
+        () if head.is(HandsOff) => Act::Inquiry,
+        () if head.is(Negation) => Act::Prohibition,
+        () if head.is(Interrogative) || is_mistyped_question(head) => Act::Question,
+        () if head.is(Auxiliary) && is_inverted => Act::Question,
+        () if head.text == "do" && has_plural_subject(rest) => Act::Question,
+        () if matches!(head.text, "read" | "list" | "compare" | "check" | "count") && clause.has(Instead) => {
+            Act::Change
+        }
+        () if head.is_any(ANSWER_VERBS) && is_verb => Act::Inquiry,
+        () if head.is_any(CHANGE_VERBS) && is_verb && (is_polite || !is_asked || (head.is(Fix) && has_object)) => {
+            Act::Change
+        }
+        () if is_curious(clause) => Act::Inquiry,
+        () if is_polite && !head.is_any(&[Pleasantry, Subject]) => {
+            if rest.last().is_some_and(|word| word.is(Explain)) {
                 Act::Inquiry
             } else {
                 Act::Change
             }
         }
-        _ if is_asked => Act::Question,
-        _ if head.is(Pleasantry) && !clause.has(Trouble) && (head.text != "no" || rest.is_empty()) => Act::Chat,
-        _ if head.is_any(&[Determiner, Subject])
-            && head.text != "the"
-            && wants_answer()
-            && !clause.has(Trouble)
-            && head.text == "a" =>
-        {
-            Act::Inquiry
-        }
-        _ if head.is_unknown() && next_is(&[Determiner, Pronoun]) && !head.text.ends_with(['g', 'd', 's']) => {
-            Act::Change
-        }
-        _ if head.text == "do" && wants_answer() => Act::Inquiry,
-        _ if is_bare_inquiry(clause) => Act::Inquiry,
-        _ => Act::Statement,
+        () if is_asked => Act::Question,
+        () if head.is(Pleasantry) && !clause.has(Trouble) && (head.text != "no" || rest.is_empty()) => Act::Chat,
+        // A verb that no table lists still shows by its object: "debounce the search".
+        () if head.is_unknown() && has_object && !is_inflected(head) => Act::Change,
+        () => Act::Statement,
     }
 }
 
-fn is_wish(head: &Word, rest: &[Word]) -> bool {
-    head.text == "should" && !rest.first().is_some_and(|word| word.is_any(&[Subject, Determiner]))
+/// Whether the word before `rest` is a noun, as in "build fails on CI" and "search results are wrong".
+fn is_subject_of(rest: &[Word]) -> bool {
+    let in_noun_phrase = |word: &&Word| !word.is_any(&[Determiner, Interrogative, Condition, Subject, Preposition]);
+    rest.iter().take(3).take_while(in_noun_phrase).any(|word| word.is(Auxiliary))
 }
 
-/// "second pair of eyes on this", "I'd like your take": an inquiry with a noun for its verb.
-fn is_bare_inquiry(clause: &Clause) -> bool {
-    const NOUNS: &[&str] = &[
-        "pair of eyes",
-        "your take",
-        "opinion",
-        "second opinion",
-        "thoughts",
-        "overview",
-        "code review",
-        "advice",
-        "explanation",
-        "rundown",
-        "pros and cons",
-        "wondering",
-        "curious",
-        "difference between",
-    ];
-    clause.words.iter().any(|word| word.is(HandsOff) || NOUNS.contains(&word.text))
+/// "do the migrations run on deploy" asks, where "do the migrations" orders.
+fn has_plural_subject(rest: &[Word]) -> bool {
+    let mut words = rest.iter().skip_while(|word| word.text == "the");
+    let is_plural = words.next().is_some_and(|noun| noun.text.ends_with('s') && !noun.is_any(&[Pronoun, Preposition]));
+    is_plural && words.next().is_some_and(|verb| !verb.is_any(&[Preposition, Filler]))
+}
+
+fn is_inflected(word: &Word) -> bool {
+    ["ing", "ed", "s", "ly"].iter().any(|ending| word.text.ends_with(ending))
+}
+
+/// An inquiry that does not open with its verb: "your take on this", "I'm trying to work out why".
+fn is_curious(clause: &Clause) -> bool {
+    let asks_indirectly = |pair: &[Word]| match pair {
+        [verb, asked] if verb.is_any(ANSWER_VERBS) => asked.is(Interrogative),
+        [you, verb] if matches!(you.text, "you" | "u") => verb.is(Explain) && verb.text != "know",
+        [asked, verb] => {
+            matches!(asked.text, "why" | "how" | "where") && (verb.is(Auxiliary) || verb.text.starts_with("do "))
+        }
+        _ => false,
+    };
+    clause.has_any(&[Curious, HandsOff]) || clause.words.windows(2).any(asks_indirectly)
 }
 
 fn is_mistyped_question(word: &Word) -> bool {
@@ -220,14 +222,15 @@ fn verb_last(clause: &Clause, is_asked: bool) -> Act {
     let verb_is = |senses: &[Sense]| clause.verb().is_some_and(|verb| verb.is_any(senses));
     let ends_with = |senses: &[Sense]| clause.words.last().is_some_and(|word| word.is_any(senses));
     let is_polite = clause.words.iter().any(|word| word.is(Please) && word.text != "좀") || ends_with(&[Please]);
+    let is_background = ends_with(&[Trouble, Closer]) && !ends_with(&[Please]);
     let is_doubtful = is_asked || clause.has(Interrogative);
     match () {
         () if clause.has(Negation) && !is_asked && !ends_with(&[Please]) => Act::Prohibition,
-        () if verb_is(ANSWER_VERBS) && !ends_with(&[Trouble, Closer]) => Act::Inquiry,
+        () if verb_is(ANSWER_VERBS) && !is_background => Act::Inquiry,
         () if is_polite && (verb_is(CHANGE_VERBS) || !clause.has(Interrogative)) => Act::Change,
         () if is_doubtful => Act::Question,
         () if clause.has(Pleasantry) => Act::Chat,
-        () if verb_is(&[Build, Fix, Destroy, Restructure]) && !ends_with(&[Closer, Trouble]) => Act::Change,
+        () if verb_is(&[Build, Fix, Destroy, Restructure]) && !is_background => Act::Change,
         () => Act::Statement,
     }
 }

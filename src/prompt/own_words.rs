@@ -9,9 +9,13 @@ const LONGEST_QUOTATION: usize = 400;
 
 const QUOTES: &[(char, char)] =
     &[('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」'), ('『', '』')];
-const OUTPUT_OPENERS: &str = "error:|error[|Error |ERROR|Error:|FATAL|fatal:|FAIL|WARN|warning:|INFO|DEBUG|DETAIL|HINT|\
-    hint:|panic:|remote:|npm ERR|npm error|Traceback|Caused by|Uncaught|Unhandled|Exception in|thread '|File \"|E  |$ |>|\
-    --|+|@@|//|diff --git|{|}|<|bash:|zsh:";
+#[rustfmt::skip]
+const OUTPUT_OPENERS: &[&str] = &[
+    "error:", "error[", "Error ", "ERROR", "Error:", "FATAL", "fatal:", "FAIL", "WARN", "warning:", "INFO", "DEBUG",
+    "DETAIL", "HINT", "hint:", "panic:", "remote:", "npm ERR", "npm error", "Traceback", "Caused by", "Uncaught",
+    "Unhandled", "Exception in", "thread '", "File \"", "E  ", "$ ", ">", "--", "+", "@@", "//", "diff --git", "{",
+    "}", "<", "bash:", "zsh:",
+];
 const ACCENTS: &[(&str, char)] =
     &[("áàâãä", 'a'), ("éèêë", 'e'), ("íìîï", 'i'), ("óòôõö", 'o'), ("úùûü", 'u'), ("ñ", 'n'), ("ç", 'c'), ("ё", 'е')];
 
@@ -48,7 +52,7 @@ pub fn of(prompt: &str) -> OwnWords {
 fn is_output(line: &str) -> bool {
     let text = line.trim();
     let first = text.split(' ').next().unwrap_or_default();
-    let is_item = text.starts_with(['-', '*']) || first.ends_with(['.', ')']);
+    let is_item = text.starts_with(['-', '*']) || text.starts_with(|c: char| c.is_ascii_digit());
     let is_indented = line.starts_with("    ") || line.starts_with('\t') || line.starts_with("  at ");
     let is_stamped = first.bytes().filter(u8::is_ascii_digit).count() >= 6 && first.contains([':', '-', '/']);
     let is_tagged = first.starts_with('[') && first.ends_with(']') && !first.contains(char::is_lowercase);
@@ -58,7 +62,7 @@ fn is_output(line: &str) -> bool {
         || first.ends_with("Error:")
         || first.ends_with("Exception:")
         || text.ends_with(['{', ';'])
-        || (!text.is_empty() && OUTPUT_OPENERS.split('|').any(|opener| text.starts_with(opener)))
+        || OUTPUT_OPENERS.iter().any(|opener| text.starts_with(opener))
 }
 
 /// What the user typed on the same line as an error message.

@@ -7,7 +7,10 @@ use super::*;
 #[derive(Deserialize)]
 struct Case {
     prompt: String,
-    expect: Option<String>,
+    expect: String,
+    /// A known limit: the mode comes out wrong, but the prompt must still not be blocked.
+    #[serde(default)]
+    missed: bool,
     #[serde(default)]
     waives: bool,
 }
@@ -17,7 +20,8 @@ fn assert_cases(lines: &str) {
         let case: Case = serde_json::from_str(line).unwrap();
         let request = classify(&case.prompt);
         let got = request.block.map_or(request.mode.to_string(), |_| "blocked".into());
-        let is_right = case.expect.is_none_or(|expect| expect == got) && case.waives == request.waives_checks;
+        let is_right =
+            (case.expect == got || (case.missed && request.block.is_none())) && case.waives == request.waives_checks;
         (!is_right).then(|| format!("{line}\n    got {got}: {:?}", request.reasons))
     };
     let mistakes: Vec<String> = lines.lines().filter_map(mistake).collect();

@@ -41,6 +41,11 @@ const PHRASES: &[&[Slot]] = &[
     &["ne lance pas|ne lancez pas|pas besoin de lancer|sans lancer", "les tests"],
     &["keine tests ausfuhren|fuhre keine tests aus|не запускай тесты|тесты не запускай"],
 ];
+/// A phrase without a negation has one of these, which spares most sentences the matching.
+const CUES: &[&str] = &[
+    "no", "nt ", "skip", "forget", "hold off", "ll ", "i can", "let me", "going to", "leave", "sin ", "nao ", "sem ",
+    "lance", "keine",
+];
 /// What may trail a waiver without narrowing it.
 const ASIDE: Slot = "please|pls|yet|now|for now|right now|this time|today|here|at all|either|though|thanks|btw|ok|\
     afterwards|after|again|locally|yourself|myself|ourselves|later|manually|for this|for this one|on this one|for it|\
@@ -54,32 +59,14 @@ const KOREAN: &[Slot] = &[
     "|는|은|를|을|도|같은건|까지는",
     "|따로|굳이|절대|지금은|이번엔|이번에는|아직|일단|그냥",
     "돌리지마|돌리지말|돌리지는마|돌려보지마|실행하지마|실행하지말|하지마|하지말|안돌려도|안해도|돌리지않아도|하지않아도|\
-     실행안해도|돌릴필요|할필요|실행할필요|필요없|생략|스킵|건너뛰|건너뛰어|패스|없이|금지|내가|제가|안돌려봐도",
+     실행안해도|돌릴필요|할필요|실행할필요|필요없|생략|스킵|건너뛰어|건너뛰고|건너뛰자|패스|없이|금지|내가|제가|안돌려봐도",
 ];
 /// Words before "테스트" that pick out some of the tests.
 const KOREAN_NARROWERS: &[&str] =
     &["통합", "e2e", "전체", "느린", "이", "그", "해당", "flaky", "ci에서", "ci에서는", "깨진", "실패한"];
 /// What turns the phrase around or makes it a description: "생략하지 마", "없이 배포하면 안 돼", "스킵하는 옵션".
-const KOREAN_TURNS: &[&str] = &[
-    "지마",
-    "지말",
-    "면안",
-    "하는",
-    "되는",
-    "뛰는",
-    "하게",
-    "하도록",
-    "뛰게",
-    "뛰도록",
-    "된",
-    "됐",
-    "했",
-    "가있",
-    "있",
-    "한",
-    "짠",
-    "금지",
-];
+const KOREAN_TURNS: &[&str] =
+    &["지마", "지말", "면안", "하는", "되는", "하게", "하도록", "된", "됐", "했", "가있", "있", "한", "짠", "금지"];
 const CJK_PHRASES: &[&str] = &[
     "テストは実行しないで",
     "テストを実行しないで",
@@ -93,7 +80,10 @@ const CJK_PHRASES: &[&str] = &[
 
 /// The clause that waives the checks.
 pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<&'a str> {
-    sentences.iter().find_map(|sentence| {
+    let may_waive = |sentence: &&Sentence| {
+        sentence.has(Sense::Negation) || !sentence.text.is_ascii() || CUES.iter().any(|cue| sentence.text.contains(cue))
+    };
+    sentences.iter().filter(may_waive).find_map(|sentence| {
         let is_unconditional = |clause: &&Clause| {
             clause.act != Act::Question && !clause.core().first().is_some_and(|word| word.is(Sense::Condition))
         };
@@ -118,8 +108,8 @@ fn is_replaced(sentences: &[Sentence]) -> bool {
 }
 
 fn waives(clause: &str) -> bool {
-    // A dash or a bracket sets a remark apart as a comma does.
-    clause.split(['(', ')']).flat_map(|part| part.split(" - ")).any(|part| {
+    // A bracket sets a remark apart as a comma does.
+    clause.split(['(', ')']).any(|part| {
         let words = part.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let text: String = words.flat_map(|word| [word, " "]).collect();
         let ends_well = |rest: &str| {

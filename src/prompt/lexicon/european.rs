@@ -29,7 +29,7 @@ pub const TABLE: super::Table = &[
     (&[Payments], "pago+ pagamento+ pagamenti paiement+ zahlung* bezahl* reembolso+ rembourse* ruckerstattung* rimbors*
         factura* cobro+ cobranca+ платеж* оплат* возврат_средств"),
     (&[Database], "migracion+ migracao migracoes migrazion* migra base_de_datos banco_de_dados base_de_donnees
-        datenbank* миграци* базу_данных базы_данных базе_данных бд"),
+        datenbank* миграци* базу_данных базы_данных базе_данных бд o_banco"),
     (&[DatabaseHint], "tabla tabela tabelle columna coluna colonne spalte indice таблиц* колонк* индекс*"),
     (&[Deploy], "despliega despliegue+ desplegar implanta* deploie* produccion producao produktion* produzione
         en_production bereitstell* деплой* задеплой* разверни* продакш* прод"),

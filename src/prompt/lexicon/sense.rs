@@ -27,8 +27,9 @@ pub enum Sense {
     Negation,
     /// "no changes", "just curious": the whole prompt wants only an answer.
     HandsOff,
+    /// "thoughts", "wondering": makes an inquiry of a statement.
+    Curious,
     Pleasantry,
-    GoAhead,
     /// "if", "when".
     Condition,
     /// "and", or a comma: what follows may carry on the same thought.
@@ -39,6 +40,8 @@ pub enum Sense {
     Opener,
     /// Closes a clause and belongs to it: "말고".
     Closer,
+    /// "instead of": makes a change of "read the port instead of fixing it in the code".
+    Instead,
     Determiner,
     Preposition,
     Subject,
@@ -61,6 +64,8 @@ pub enum Sense {
     Harmless,
     /// Looks and wording, which break no logic.
     Cosmetic,
+    /// "page", "csv": where a table or a password is only something on show.
+    Interface,
     Docs,
     Tests,
     /// "crashes", "broken".
