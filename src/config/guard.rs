@@ -1,6 +1,7 @@
 //! The `[guard]` table.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,16 @@ pub enum Decision {
     Off,
     Ask,
     Deny,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Off => "off",
+            Self::Ask => "ask",
+            Self::Deny => "deny",
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -31,6 +42,9 @@ pub struct Guard {
     /// The project's decision for a rule id. It counts only where it is the stricter one.
     #[serde(skip)]
     pub floors: BTreeMap<String, Decision>,
+    /// The project's profile, which the user's `rules` cannot relax.
+    #[serde(skip)]
+    pub floor_profile: Profile,
     /// More secret files, as globs.
     pub secret_paths: Vec<String>,
     pub custom: Vec<CustomRule>,
@@ -52,6 +66,7 @@ impl Guard {
     /// Adds what a project's file makes stricter, and nothing else.
     pub(super) fn tighten(&mut self, project: Self) {
         self.profile = self.profile.max(project.profile);
+        self.floor_profile = project.profile;
         self.floors = project.rules;
         self.secret_paths.extend(project.secret_paths);
         self.custom.extend(project.custom);

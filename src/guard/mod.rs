@@ -1,9 +1,35 @@
 //! Rules that stop risky tool calls. The guard judges text and never runs it.
 
+mod call;
+mod custom;
+mod data;
+mod delete;
+mod git;
+mod infra;
+mod objection;
+mod options;
+mod own;
+mod paths;
+mod policy;
+mod reference;
+mod rule;
+mod secrets;
+mod shape;
+mod sql;
+#[cfg(test)]
+mod tests;
+mod unread;
+mod words;
+
 use std::path::Path;
 
-use crate::config;
+use crate::config::{self, Decision};
 use crate::shell::{self, Reading};
+use call::Line;
+pub use objection::Objection;
+pub use policy::{custom_decision, decision, faults};
+pub use reference::reference;
+pub use rule::{Rule, rules};
 
 /// A tool call, as far as the guard cares.
 #[derive(Clone, Copy, Debug)]
@@ -28,20 +54,58 @@ pub struct Scene<'a> {
     pub settings: &'a config::Guard,
 }
 
-/// Why a call is stopped. Its `Display` is the whole message: harm, safer way, rule, how to change it.
-#[derive(Clone, Debug)]
-pub struct Objection {
-    pub decision: config::Decision,
-    pub rule: String,
+/// The strictest objection to `action`, if there is one. Among equals, the first wins.
+pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
+    let mut strictest = Strictest { settings: scene.settings, found: None };
+    match action {
+        Action::Run(reading) => {
+            judge_commands(&reading.commands, scene, &mut strictest);
+            for stretch in &reading.unread {
+                let rule = unread::rule_for(stretch.cause);
+                strictest.consider(rule, || unread::is_suspect(stretch, scene).then(|| stretch.text.as_str().into()));
+            }
+        }
+        Action::Read(path) | Action::Write(path) | Action::Search { path, .. } => {
+            for rule in rules() {
+                strictest.consider(rule, || rule.covers(action, scene).then(|| path.to_string_lossy()));
+            }
+        }
+    }
+    strictest.found
 }
 
-impl std::fmt::Display for Objection {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}", self.rule)
+fn judge_commands(commands: &[shell::Command], scene: Scene, strictest: &mut Strictest) {
+    let line = Line::new(commands, scene);
+    for call in line.calls() {
+        for (rule, trigger) in rule::candidates(&call.program) {
+            strictest.consider(rule, || trigger.fires(&call).then(|| call.to_string().into()));
+        }
+        for rule in &scene.settings.custom {
+            let ruling = policy::custom_ruling(rule, scene.settings);
+            if strictest.is_below(ruling.decision) && custom::matches(rule, &call) {
+                strictest.found = Some(Objection::custom(rule, ruling, &call.to_string()));
+            }
+        }
     }
 }
 
-/// The strictest objection to `action`, if there is one.
-pub fn judge(_action: Action, _scene: Scene) -> Option<Objection> {
-    None
+struct Strictest<'a> {
+    settings: &'a config::Guard,
+    found: Option<Objection>,
+}
+
+impl Strictest<'_> {
+    fn is_below(&self, decision: Decision) -> bool {
+        self.found.as_ref().map_or(Decision::Off, |found| found.decision) < decision
+    }
+
+    /// `subject` tries the rule, which may ask the disk or git, so it runs only if a match would change the answer.
+    fn consider<'s>(&mut self, rule: &Rule, subject: impl FnOnce() -> Option<std::borrow::Cow<'s, str>>) {
+        let ruling = policy::ruling(rule, self.settings);
+        if self.is_below(ruling.decision)
+            && let Some(subject) = subject()
+        {
+            self.found = Some(Objection::built_in(rule, ruling, &subject));
+        }
+    }
 }

@@ -1,0 +1,155 @@
+//! A command as rules see it, and the facts about its line that are gathered at most once.
+
+use std::fmt;
+use std::path::Path;
+
+use once_cell::unsync::OnceCell;
+
+use super::options::Options;
+use super::words::{base_name, listed};
+use super::{Scene, delete, infra, secrets};
+use crate::shell::{Command, Input, Part, Place, Word};
+
+/// Programs that start a tool named by an argument, and the tools that rules know them to start.
+const LAUNCHERS: &[(&str, &str)] = &[
+    (
+        "pnpm yarn bun",
+        "prisma drizzle-kit sequelize sequelize-cli typeorm* knex mikro-orm supabase rimraf del-cli cdk cdktf sst \
+         serverless sls wrangler firebase vercel netlify",
+    ),
+    ("python python2* python3* py", "manage.py django alembic flask"),
+    ("php symfony sail", "artisan console"),
+    ("node", "ace"),
+    ("ruby spring", "rails rake"),
+];
+
+pub struct Line<'a> {
+    pub commands: &'a [Command],
+    pub scene: Scene<'a>,
+    pub ground: OnceCell<delete::Ground>,
+    pub leaks: OnceCell<secrets::Leaks>,
+    pub downloads: OnceCell<infra::Downloads>,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(commands: &'a [Command], scene: Scene<'a>) -> Self {
+        Self { commands, scene, ground: OnceCell::new(), leaks: OnceCell::new(), downloads: OnceCell::new() }
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
+        (0..self.commands.len()).filter_map(|index| self.call(index))
+    }
+
+    pub fn call(&self, index: usize) -> Option<Call<'_>> {
+        let command = self.commands.get(index)?;
+        let (program, words) = launched(command).unwrap_or((&command.program, &command.args));
+        let args = words.iter().map(Word::text).collect();
+        Some(Call { line: self, index, command, program: program.to_owned(), words, args, loss: OnceCell::new() })
+    }
+}
+
+fn launched(command: &Command) -> Option<(&str, &[Word])> {
+    let (_, tools) = LAUNCHERS.iter().find(|(launchers, _)| listed(launchers, &command.program))?;
+    let mut behind_flag = false;
+    for (place, word) in command.args.iter().enumerate() {
+        let text = word.literal()?;
+        if listed(tools, base_name(text)) {
+            return Some((base_name(text), command.args.get(place + 1..)?));
+        }
+        if !(behind_flag || text.starts_with('-') || listed("run exec dlx x workspace", text)) {
+            break;
+        }
+        behind_flag = text.starts_with('-') || text == "workspace";
+    }
+    None
+}
+
+pub struct Call<'a> {
+    pub line: &'a Line<'a>,
+    pub index: usize,
+    pub command: &'a Command,
+    /// The tool that does the work: `artisan` in `php artisan migrate`.
+    pub program: String,
+    pub words: &'a [Word],
+    /// The text of each of `words`.
+    pub args: Vec<String>,
+    pub loss: OnceCell<Option<delete::Loss>>,
+}
+
+impl<'a> Call<'a> {
+    pub fn is(&self, programs: &str) -> bool {
+        listed(programs, &self.program)
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.command.place == Place::Here
+    }
+
+    pub fn cwd(&self) -> Option<&'a Path> {
+        self.command.cwd.as_deref()
+    }
+
+    pub fn has_arg(&self, list: &str) -> bool {
+        self.args.iter().any(|arg| listed(list, arg))
+    }
+
+    pub fn options(&self, valued: &str) -> Options<'_> {
+        Options::parse(&self.args, valued)
+    }
+
+    pub fn operand_words(&self, options: &Options) -> Vec<&'a Word> {
+        options.operands.iter().filter_map(|(place, _)| self.words.get(*place)).collect()
+    }
+
+    /// Whether it only explains itself, or shows what it would do.
+    pub fn is_rehearsal(&self) -> bool {
+        const FLAGS: &str = "--help -help --dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true \
+            --preview-only --pretend --what-if --dump-sql --generate-cli-skeleton";
+        self.has_arg(FLAGS)
+            || self.args.first().is_some_and(|arg| arg == "help")
+            || self.args.last().is_some_and(|arg| arg == "-h" || (arg == "help" && self.program == "aws"))
+    }
+
+    /// The commands whose output arrives on standard input.
+    pub fn feeders(&self) -> Vec<usize> {
+        match &self.command.stdin {
+            Input::Inherited => Vec::new(),
+            Input::Text(word) | Input::File(word) => producers(word).collect(),
+            Input::Pipe(stage) => stage.clone(),
+        }
+    }
+
+    /// The text on standard input, as far as the line spells it out.
+    pub fn input(&self) -> Vec<String> {
+        let heredoc = |command: &Command| match &command.stdin {
+            Input::Text(word) => Some(word.text()),
+            _ => None,
+        };
+        let mut texts = Vec::from_iter(heredoc(self.command));
+        for feeder in self.feeders().into_iter().filter_map(|index| self.line.commands.get(index)) {
+            texts.extend(heredoc(feeder));
+            if listed("echo printf", &feeder.program) {
+                let args: Vec<_> = feeder.args.iter().map(|arg| arg.text().replace("\\n", "\n")).collect();
+                texts.push(args.join(" "));
+                texts.extend(args);
+            }
+        }
+        texts
+    }
+}
+
+/// The commands whose output is, or is named by, a part of `word`.
+pub fn producers(word: &Word) -> impl Iterator<Item = usize> {
+    word.parts.iter().flat_map(|part| match part {
+        Part::Output(commands) | Part::Stream(commands) => commands.iter().copied(),
+        _ => [].iter().copied(),
+    })
+}
+
+impl fmt::Display for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.program)?;
+        self.args.iter().try_for_each(|arg| write!(f, " {arg}"))?;
+        self.command.writes.iter().try_for_each(|file| write!(f, " > {}", file.text()))
+    }
+}

@@ -1,0 +1,117 @@
+//! Commands that empty or drop a database.
+
+use super::call::Call;
+use super::rule::Rule;
+use super::rule::Trigger::{Programs, Shapes};
+use super::sql;
+use super::words::listed;
+use crate::config::Decision::Ask;
+
+const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mysqlsh mycli sqlite3 sqlite litecli duckdb clickhouse \
+    clickhouse-client cockroach sqlcmd Invoke-Sqlcmd sqlplus cqlsh usql snowsql snow trino presto beeline influx bq turso \
+    wrangler prisma manage.py heroku supabase pscale sqlite-utils";
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "data.drop",
+        decision: Ask,
+        harm: "This drops or empties a database, table or collection, and only a backup brings the data back.",
+        safer: "Dump it first, or work on a scratch database.",
+        stops: &[
+            "psql -c 'DROP TABLE users'",
+            "echo 'truncate invoices;' | mysql billing",
+            "sqlite3 app.db 'DELETE FROM users'",
+            "mongosh shop --eval 'db.dropDatabase()'",
+            "redis-cli -n 2 flushdb",
+            "dropdb shop",
+        ],
+        passes: &[
+            "psql -c \"SELECT 'DROP TABLE users' -- drop table\"",
+            "mysql -e 'SELECT TRUNCATE(price, 2) FROM items; FLUSH PRIVILEGES'",
+            "sqlite3 app.db 'DELETE FROM users WHERE id = 7'",
+        ],
+        triggers: &[
+            Programs(SQL_CLIENTS, |call| !is_scratch(call) && scripts(call).iter().any(|text| sql::destroys(text))),
+            Programs("mongo mongosh", |call| scripts(call).iter().any(|text| sql::destroys_documents(text))),
+            Programs("redis-cli valkey-cli keydb-cli", flushes),
+            Shapes(&[
+                "dropdb|pg_dropcluster !--version|-V",
+                "mysqladmin|mariadb-admin .. drop",
+                "mongorestore --drop",
+                "heroku pg:reset",
+                "turso db destroy",
+                "pscale database delete",
+                "wp db drop|reset|clean",
+            ]),
+        ],
+    },
+    Rule {
+        id: "data.reset",
+        decision: Ask,
+        harm: "This resets the database that the project is connected to, and every row goes with it.",
+        safer: "Migrate forward instead, or confirm which database this is.",
+        stops: &["pnpm prisma migrate reset", "bin/rails db:drop", "php artisan migrate:fresh", "python manage.py flush"],
+        passes: &["npx prisma migrate deploy", "php artisan migrate --force", "rails db:migrate", "mix ecto.migrate"],
+        triggers: &[Shapes(&[
+            "prisma migrate reset",
+            "prisma db push --force-reset|--accept-data-loss",
+            "supabase db reset",
+            "rails|rake .. db:drop*|db:reset*|db:purge*|db:migrate:reset|db:truncate_all|db:schema:load|db:seed:replant",
+            "artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
+            "ace migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate",
+            "console doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d",
+            "manage.py|django-admin|django flush|reset_db|reset_schema",
+            "manage.py|django-admin|django migrate * zero !--plan|--fake",
+            "alembic downgrade base !--sql",
+            "flask db downgrade base",
+            "mix .. ecto.drop*|ecto.reset*",
+            "mix ecto.rollback --all",
+            "sequelize|sequelize-cli db:drop|db:migrate:undo:all",
+            "typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm|mikro-orm schema:drop|schema:fresh|migration:fresh",
+            "knex migrate:rollback --all",
+            "drizzle-kit push --force",
+            "diesel|sqlx database|db reset|drop",
+            "cargo sqlx database|db reset|drop",
+            "dotnet ef database drop",
+            "dotnet-ef database drop",
+            "flyway clean",
+            "mvn|mvnw|gradle|gradlew .. flyway:clean|flywayClean|liquibase:dropAll",
+            "liquibase drop-all|dropAll",
+            "dbmate|migrate drop",
+            "goose .. reset",
+            "atlas schema clean",
+            "npm|pnpm|yarn|bun run db:reset|db:drop",
+            "pnpm|yarn|bun db:reset|db:drop",
+        ])],
+    },
+];
+
+/// Every text that the client may take for statements: arguments, values of flags, and standard input.
+fn scripts(call: &Call) -> Vec<String> {
+    let value = |arg: &String| match arg.strip_prefix("--") {
+        Some(long) if !long.starts_with(' ') => long.split_once('=').map(|(_, value)| value.to_owned()),
+        None if arg.starts_with('-') => arg.get(2..).map(str::to_owned),
+        _ => Some(arg.clone()),
+    };
+    let substituted = call.words.iter().flat_map(super::call::producers).filter_map(|index| call.line.call(index));
+    call.args.iter().filter_map(value).chain(call.input()).chain(substituted.flat_map(|source| source.input())).collect()
+}
+
+fn is_scratch(call: &Call) -> bool {
+    let is_temporary = |file: &str| {
+        let path = super::paths::tidy(file.as_ref());
+        let scene = call.line.scene;
+        (path.starts_with("/tmp") || path.starts_with(&scene.shell.temp)) && !path.starts_with(scene.project)
+    };
+    call.is("sqlite3 duckdb") && call.options("").first().is_some_and(|file| file == ":memory:" || is_temporary(file))
+}
+
+fn flushes(call: &Call) -> bool {
+    let is_flush = |word: &str| listed("flushall flushdb", &word.to_lowercase());
+    let options = call.options("-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --pattern --cluster");
+    let command = if options.has("--cluster") { options.words().next_back() } else { options.first() };
+    let is_fed_keys = call.has_arg("del DEL unlink UNLINK") && call.command.wrappers.iter().any(|name| name == "xargs");
+    command.is_some_and(is_flush)
+        || is_fed_keys
+        || call.input().iter().flat_map(|text| text.lines()).filter_map(|line| line.split_whitespace().next()).any(is_flush)
+}

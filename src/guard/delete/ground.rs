@@ -1,0 +1,137 @@
+//! What lies where: the protected folders, scratch space, and the project's build output.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::Loss;
+use super::disposable::{self, Name};
+use crate::git::Repository;
+use crate::guard::git::git;
+use crate::guard::words::listed;
+use crate::guard::{Scene, paths};
+
+const TEMP_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
+const SYSTEM_FOLDERS: &str = "/ /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /srv /usr /var /Applications \
+    /Library /System /Users";
+/// The most times that one line makes the guard ask git. Past it, nothing more counts as build output.
+const MAX_QUESTIONS: usize = 200;
+
+pub struct Ground {
+    project: PathBuf,
+    home: Option<PathBuf>,
+    temps: Vec<PathBuf>,
+    answers: RefCell<HashMap<(PathBuf, String), bool>>,
+}
+
+impl Ground {
+    pub fn new(scene: Scene) -> Self {
+        let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
+        temps.push(paths::real(&scene.shell.temp));
+        let home = scene.shell.home.as_deref().map(paths::real);
+        Self { project: paths::real(scene.project), home, temps, answers: RefCell::default() }
+    }
+
+    /// What goes with everything at and under the resolved `path`.
+    pub fn loss(&self, path: &Path) -> Loss {
+        if self.is_protected(path) {
+            Loss::Protected
+        } else if self.is_scratch(path) || self.is_build_output(path) {
+            Loss::Disposable
+        } else {
+            Loss::Work
+        }
+    }
+
+    /// The same on another machine or in a container, where only the spelling is known.
+    pub fn loss_elsewhere(&self, path: &Path) -> Loss {
+        let is_cache = |name: &std::ffi::OsStr| disposable::classify(&name.to_string_lossy()) == Some(Name::Cache);
+        if is_system(path) {
+            Loss::Protected
+        } else if self.is_in_temp(path) || path.iter().any(is_cache) {
+            Loss::Disposable
+        } else {
+            Loss::Work
+        }
+    }
+
+    pub fn is_temp(&self, path: &Path) -> bool {
+        self.temps.iter().any(|temp| temp == path)
+    }
+
+    pub fn is_in_project(&self, path: &Path) -> bool {
+        path.starts_with(&self.project)
+    }
+
+    fn kept(&self) -> impl Iterator<Item = &PathBuf> {
+        self.home.iter().chain([&self.project])
+    }
+
+    fn is_protected(&self, path: &Path) -> bool {
+        let git = self.project.join(".git");
+        is_system(path)
+            || self.kept().any(|kept| kept.starts_with(path))
+            || path == git
+            || ["objects", "refs"].iter().any(|vital| path == git.join(vital))
+    }
+
+    fn is_in_temp(&self, path: &Path) -> bool {
+        !self.is_temp(path) && self.temps.iter().any(|temp| path.starts_with(temp))
+    }
+
+    /// The nearest enclosing folder decides: a project in the temp folder is kept, and a temp folder in the home is not.
+    fn is_scratch(&self, path: &Path) -> bool {
+        let is_kept = |folder: &Path| self.kept().any(|kept| kept == folder);
+        let mut enclosing = path.ancestors();
+        self.is_in_temp(path)
+            && enclosing.find(|folder| self.is_temp(folder) || is_kept(folder)).is_some_and(|folder| self.is_temp(folder))
+    }
+
+    fn is_build_output(&self, path: &Path) -> bool {
+        let mut inside = path.ancestors().take_while(|folder| self.is_in_project(folder) && *folder != self.project);
+        !path.starts_with(self.project.join(".git")) && inside.any(|folder| self.is_disposable(folder))
+    }
+
+    fn is_disposable(&self, path: &Path) -> bool {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name().and_then(|name| name.to_str())) else {
+            return false;
+        };
+        match disposable::classify(name) {
+            None => false,
+            Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.project, path)),
+            Some(_) if path.symlink_metadata().is_err() => true,
+            Some(class) => self.remember(path, "", || holds_no_work(folder, class, &[&format!(":(literal){name}")])),
+        }
+    }
+
+    /// Whether everything under `folder` whose name fits `glob` is build output.
+    pub fn is_disposable_everywhere(&self, folder: &Path, glob: &str) -> bool {
+        let (itself, inside) = (format!(":(glob)**/{glob}"), format!(":(glob)**/{glob}/**"));
+        let class = disposable::classify(glob).filter(|class| *class != Name::Doubtful);
+        self.is_in_project(folder)
+            && class.is_some_and(|class| self.remember(folder, glob, || holds_no_work(folder, class, &[&itself, &inside])))
+    }
+
+    fn remember(&self, path: &Path, glob: &str, ask: impl FnOnce() -> bool) -> bool {
+        let mut answers = self.answers.borrow_mut();
+        let affordable = answers.len() < MAX_QUESTIONS;
+        *answers.entry((path.to_owned(), glob.to_owned())).or_insert_with(|| affordable && ask())
+    }
+}
+
+fn is_system(path: &Path) -> bool {
+    path.has_root() && (path.parent().is_none() || listed(SYSTEM_FOLDERS, &path.to_string_lossy()))
+}
+
+fn is_ignored(project: &Path, path: &Path) -> bool {
+    // A pattern that ends in a slash matches a missing folder only if the question has one too.
+    let spelled = if path.exists() { path.to_owned() } else { path.join("") };
+    git(project).run(&["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_ok()
+}
+
+/// Outside git, the name is all there is to go by.
+fn holds_no_work(folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
+    let untracked: &[&str] = if class == Name::Cache { &[] } else { &["--others", "--exclude-standard"] };
+    let args = [&["ls-files", "--cached"], untracked, &["--"], pathspecs].concat();
+    Repository::around(folder).is_none() || git(folder).run(&args).is_ok_and(|files| files.is_empty())
+}

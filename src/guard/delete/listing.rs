@@ -1,0 +1,111 @@
+//! What is lost by deleting the files that `find`, `ls` and their kin list.
+
+use super::{Loss, Reach, target};
+use crate::guard::call::{Call, Line};
+use crate::guard::words::{base_name, listed};
+use crate::shell::{Part, Word};
+
+const LISTERS: &str = "find gfind fd fdfind ls grep rg git";
+/// Filters that pass on some of the names they read, unchanged.
+const SIEVES: &str = "head tail sort uniq tac grep egrep tee cat";
+const MAX_SIEVES: usize = 16;
+
+pub fn is_lister(line: &Line, index: usize) -> bool {
+    source(line, index).is_some_and(|source| source.is(LISTERS))
+}
+
+fn source<'a>(line: &'a Line, index: usize) -> Option<Call<'a>> {
+    let upstream = |call: &Call| match call.feeders().as_slice() {
+        &[feeder] if call.is(SIEVES) => line.call(feeder),
+        _ => None,
+    };
+    std::iter::successors(line.call(index), upstream).take(MAX_SIEVES).last()
+}
+
+/// `None` unless `word` is the output of commands that list files.
+pub fn loss(call: &Call, word: &Word) -> Option<Loss> {
+    let [Part::Output(producers)] = word.parts.as_slice() else { return None };
+    let listed_by = |index: &usize| {
+        let source = source(call.line, *index).filter(|source| source.is(LISTERS))?;
+        match source.program.as_str() {
+            "find" | "gfind" => Some(found(&source)),
+            "git" => source.has_arg("ls-files diff grep status").then_some(Loss::Work),
+            "ls" => Some(under(&source, "", 0)),
+            "fd" | "fdfind" => Some(under(&source, "-e -t -d -E --extension --type --exclude", 1)),
+            _ => Some(under(&source, "-m --include --exclude", 1)),
+        }
+    };
+    producers.iter().map(listed_by).max().flatten()
+}
+
+/// The loss under a lister's operands, of which the first `patterns` are no paths.
+fn under(lister: &Call, valued: &str, patterns: usize) -> Loss {
+    let here = Word::from(".");
+    let roots = lister.operand_words(&lister.options(valued));
+    let losses = roots.into_iter().skip(patterns).map(|root| target::loss(lister, root, Reach::Listed));
+    losses.max().unwrap_or_else(|| target::loss(lister, &here, Reach::Listed)).min(Loss::Work)
+}
+
+/// The loss of everything that a `find` selects.
+pub fn found(find: &Call) -> Loss {
+    let start = find.args.iter().take_while(|arg| listed("-H -L -P -E -x", arg)).count();
+    let args = find.args.get(start..).unwrap_or_default();
+    let count = args.iter().take_while(|arg| !listed("-* ( !", arg)).count();
+    let branches = branches(args.get(count..).unwrap_or_default());
+    let roots = find.words.iter().skip(start).take(count);
+    let loss = |root: &Word| selected(find, root, &branches);
+    roots.map(loss).max().unwrap_or_else(|| loss(&Word::from(".")))
+}
+
+fn selected(find: &Call, root: &Word, branches: &[Branch]) -> Loss {
+    let whole = target::loss(find, root, Reach::Listed);
+    let ground = target::ground(find);
+    let folder = target::folder(find, root).filter(|_| find.is_local());
+    let is_disposable = |branch: &Branch| {
+        folder.as_ref().is_some_and(|folder| {
+            branch.names.iter().any(|name| match ground.is_temp(folder) {
+                true => name.chars().any(char::is_alphanumeric),
+                false => ground.is_disposable_everywhere(folder, name),
+            })
+        })
+    };
+    if whole == Loss::Disposable || branches.iter().all(is_disposable) {
+        Loss::Disposable
+    } else if branches.iter().all(|branch| branch.is_narrowed) {
+        whole.min(Loss::Work)
+    } else {
+        whole
+    }
+}
+
+/// One side of an `-o` in a `find` expression.
+#[derive(Default)]
+struct Branch<'a> {
+    /// Names that a selected file, or a folder around it, must have.
+    names: Vec<&'a str>,
+    is_narrowed: bool,
+}
+
+fn branches(expression: &[String]) -> Vec<Branch<'_>> {
+    let sides: Vec<_> = expression.split(|arg| listed("-o -or", arg)).collect();
+    // In `X -prune -o Y`, X only says where not to look.
+    let is_detour = |side: &[String]| side.last().is_some_and(|arg| arg == "-prune");
+    let last = sides.len().saturating_sub(1);
+    let selecting = sides.into_iter().enumerate().filter(|(place, side)| *place == last || !is_detour(side));
+    selecting.map(|(_, side)| branch(side)).collect()
+}
+
+fn branch(tests: &[String]) -> Branch<'_> {
+    let mut branch = Branch::default();
+    let mut tests = tests.iter().map(String::as_str).take_while(|test| !listed("-delete -exec* -ok*", test));
+    let mut is_negated = false;
+    while let Some(test) = tests.next() {
+        if listed("-name -iname -path -ipath", test) {
+            let name = tests.next().map(|glob| base_name(glob.trim_end_matches("/*")));
+            branch.names.extend(name.filter(|_| !is_negated));
+        }
+        branch.is_narrowed |= !is_negated && listed("-*name -*path -*regex -*time -*min -newer* -size -empty -user", test);
+        is_negated = listed("! -not", test) || (is_negated && test == "(");
+    }
+    branch
+}

@@ -1,0 +1,130 @@
+//! What deleting one spelled-out target would lose.
+
+use std::path::{Path, PathBuf};
+
+use super::disposable::{self, Name};
+use super::{Ground, Loss, Reach};
+use crate::guard::call::Call;
+use crate::guard::paths;
+use crate::guard::words::{base_name, listed, looks_like_file};
+use crate::shell::{Part, Place, Word};
+
+/// Stands for an unknown value inside a path. No real path holds it.
+const UNKNOWN: char = '\0';
+
+pub fn ground<'a>(call: &Call<'a>) -> &'a Ground {
+    call.line.ground.get_or_init(|| Ground::new(call.line.scene))
+}
+
+pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
+    let text = spell(call, word);
+    if text.starts_with(UNKNOWN) {
+        return Loss::Unknown;
+    }
+    if is_foreign_drive(&text) {
+        return if text.trim_end_matches(['/', '\\', '*']).len() == 2 { Loss::Protected } else { Loss::Work };
+    }
+    if !call.is_local() {
+        return loss_elsewhere(call, &text);
+    }
+    let Some(path) = paths::absolute(&text, call.cwd()) else { return Loss::Unknown };
+    let ground = ground(call);
+    if text.contains(UNKNOWN) {
+        partly_known(ground, &path)
+    } else if paths::is_wild(&text) && path.symlink_metadata().is_err() {
+        matched(ground, &path, reach)
+    } else {
+        single(ground, &path, reach)
+    }
+}
+
+/// The resolved folder that `word` names, if all of it is known.
+pub fn folder(call: &Call, word: &Word) -> Option<PathBuf> {
+    let text = spell(call, word);
+    paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN)).map(|path| paths::real(&path))
+}
+
+fn spell(call: &Call, word: &Word) -> String {
+    let temp = &call.line.scene.shell.temp;
+    let known = |part: &Part| match part {
+        Part::Text(text) | Part::Glob(text) => Some(text.clone()),
+        Part::Variable(name) if listed("TMPDIR TEMP TMP RUNNER_TEMP", name) => Some(temp.to_string_lossy().into_owned()),
+        Part::Output(producers) => printed_path(call, producers).map(|path| path.to_string_lossy().into_owned()),
+        _ => None,
+    };
+    word.parts.iter().map(|part| known(part).unwrap_or_else(|| UNKNOWN.into())).collect()
+}
+
+fn printed_path(call: &Call, producers: &[usize]) -> Option<PathBuf> {
+    let &[index] = producers else { return None };
+    let (producer, project) = (call.line.call(index)?, call.line.scene.project);
+    match producer.program.as_str() {
+        "pwd" => producer.cwd().map(Path::to_owned),
+        "git" if producer.args == ["rev-parse", "--show-toplevel"] && producer.cwd()?.starts_with(project) => {
+            project.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+        }
+        _ => None,
+    }
+}
+
+/// A Windows path such as `C:\Users`, seen from a system that has no drives.
+fn is_foreign_drive(text: &str) -> bool {
+    matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic()) && !Path::new(text).has_root()
+}
+
+fn loss_elsewhere(call: &Call, text: &str) -> Loss {
+    let is_output = disposable::classify(base_name(text)) == Some(Name::Output);
+    if is_output && call.command.place == Place::Container {
+        return Loss::Disposable;
+    }
+    let path = paths::absolute(text, call.cwd()).unwrap_or_else(|| text.into());
+    let path = paths::tidy(&path);
+    ground(call).loss_elsewhere(emptied(&path).unwrap_or(&path))
+}
+
+/// The folder that `path` empties, when it is like `folder/*`.
+fn emptied(path: &Path) -> Option<&Path> {
+    let name = path.file_name()?.to_str()?;
+    let is_everything = name.contains(['*', UNKNOWN]) && !name.chars().any(char::is_alphanumeric);
+    path.parent().filter(|_| is_everything)
+}
+
+fn single(ground: &Ground, spelled: &Path, reach: Reach) -> Loss {
+    let path = paths::entry(spelled);
+    let is_file = match path.symlink_metadata() {
+        Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
+        Err(_) => looks_like_file(&spelled.to_string_lossy()) && ground.is_in_project(&path),
+    };
+    if is_file && reach == Reach::Named { Loss::Disposable } else { ground.loss(&path) }
+}
+
+fn matched(ground: &Ground, pattern: &Path, reach: Reach) -> Loss {
+    let Some(matches) = paths::expand(pattern) else { return partly_known(ground, pattern) };
+    let slash = pattern.to_string_lossy().ends_with('/');
+    // A glob is a single-file delete only when it picks litter, as `*.log` does.
+    let is_litter = listed("*.log *.tmp *.bak *.orig *.rej *.tgz *.zip *.tar.gz *.out", &pattern.to_string_lossy());
+    let reach = if is_litter { reach } else { Reach::Listed };
+    let each = matches.iter().map(|path| single(ground, &if slash { path.join("") } else { path.clone() }, reach));
+    match emptied(pattern) {
+        Some(folder) => each.chain([ground.loss(&paths::real(folder))]).max(),
+        None => each.max(),
+    }
+    .unwrap_or_else(|| single(ground, &without_trailing_star(pattern), reach))
+}
+
+/// `dist*` that matches nothing is judged as `dist`.
+fn without_trailing_star(pattern: &Path) -> PathBuf {
+    pattern.to_string_lossy().trim_end_matches('*').into()
+}
+
+/// An unknown value is harmless only behind a start that is disposable whatever follows, such as `/tmp/run-`.
+fn partly_known(ground: &Ground, path: &Path) -> Loss {
+    let text = path.to_string_lossy();
+    let (start, rest) = text.split_once([UNKNOWN, '*']).unwrap_or((&text, ""));
+    let is_contained = !Path::new(rest).components().any(|step| step == std::path::Component::ParentDir);
+    let (folder, stem) = start.rsplit_once(std::path::is_separator).unwrap_or(("", start));
+    let folder = paths::real(&Path::new(folder).join(""));
+    let is_disposable = ground.loss(&folder) == Loss::Disposable
+        || (ground.is_temp(&folder) && !stem.is_empty() && ground.loss(&folder.join(stem)) == Loss::Disposable);
+    if is_contained && is_disposable { Loss::Disposable } else { Loss::Unknown }
+}

@@ -1,0 +1,248 @@
+//! Git commands that lose work, skip hooks or publish.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::call::Call;
+use super::options::Options;
+use super::paths;
+use super::rule::Rule;
+use super::rule::Trigger::{Programs, Shapes};
+use super::words::{listed, looks_like_file};
+use crate::config::Decision::{Ask, Deny};
+use crate::git::Git;
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "git.reset-hard",
+        decision: Ask,
+        harm: "A hard reset throws away every uncommitted edit, and git cannot bring them back.",
+        safer: "Run `git stash -u` first, or use `git reset --keep`.",
+        stops: &["git reset --hard", "git -C src reset origin/main --hard"],
+        passes: &["git reset --soft HEAD~1", "git reset HEAD src/"],
+        triggers: &[Programs("git", |call| on(call, "reset", |git| git.options.has("--hard")))],
+    },
+    Rule {
+        id: "git.clean",
+        decision: Ask,
+        harm: "This deletes untracked files, of which git has no copy.",
+        safer: "List them with `git clean -n`, or put them away with `git stash -u`.",
+        stops: &["git clean -fd", "git clean -x --force"],
+        passes: &["git clean -nfd", "git clean -fd --dry-run"],
+        triggers: &[Programs("git", |call| on(call, "clean", cleans))],
+    },
+    Rule {
+        id: "git.discard",
+        decision: Ask,
+        harm: "This overwrites uncommitted edits, the user's included.",
+        safer: "Use `git stash push -- PATH`, which can be undone.",
+        stops: &["git checkout -- .", "git checkout src/", "git restore src", "git switch --discard-changes main"],
+        passes: &["git checkout main", "git checkout -b topic origin/main", "git restore --staged src"],
+        triggers: &[Programs("git", |call| on(call, "*", discards))],
+    },
+    Rule {
+        id: "git.stash-drop",
+        decision: Ask,
+        harm: "A dropped stash may be the only copy of that work.",
+        safer: "Use `git stash pop`, or keep it with `git stash branch NAME`.",
+        stops: &["git stash drop stash@{1}", "git stash clear"],
+        passes: &["git stash pop", "git stash push -m drop"],
+        triggers: &[Programs("git", |call| on(call, "stash", |git| git.does("drop clear")))],
+    },
+    Rule {
+        id: "git.branch-delete",
+        decision: Ask,
+        harm: "This deletes a branch even if its commits are merged nowhere.",
+        safer: "Use `git branch -d`, which refuses to lose commits.",
+        stops: &["git branch -D spike", "git branch --delete --force spike"],
+        passes: &["git branch -d merged"],
+        triggers: &[Programs("git", |call| {
+            on(call, "branch", |git| git.options.has("-D") || (git.options.has("-d --delete") && git.is_forced()))
+        })],
+    },
+    Rule {
+        id: "git.worktree-remove",
+        decision: Ask,
+        harm: "Forcing this deletes the uncommitted work in that checkout.",
+        safer: "Leave out `--force`, and commit or stash what git then reports.",
+        stops: &["git worktree remove --force ../hotfix", "git submodule deinit -f vendor/lib"],
+        passes: &["git worktree remove ../hotfix", "git worktree add -f ../hotfix"],
+        triggers: &[Programs("git", |call| {
+            on(call, "worktree submodule", |git| git.does("remove deinit") && git.is_forced())
+        })],
+    },
+    Rule {
+        id: "git.history",
+        decision: Deny,
+        harm: "This rewrites all history, or removes git's means of recovering lost commits.",
+        safer: "Work on a copy made with `git clone --mirror`, or run plain `git gc`.",
+        stops: &["git reflog expire --expire=now --all", "git gc --prune=now", "git filter-repo --path big.zip"],
+        passes: &["git reflog", "git gc", "git filter-repo --analyze", "git remote prune origin"],
+        triggers: &[
+            Programs("git", |call| on(call, "*", destroys_history)),
+            Shapes(&["git-filter-repo !--analyze|--version", "bfg --delete-*|--strip-*|--replace-text|-D|-b"]),
+        ],
+    },
+    Rule {
+        id: "git.no-verify",
+        decision: Ask,
+        harm: "This skips the checks that the project runs in its git hooks.",
+        safer: "Let the hooks run, and fix what they report.",
+        stops: &["git commit --no-verify -m wip", "git commit -anm wip", "git -c core.hooksPath=/dev/null commit"],
+        passes: &["git commit -m 'Explain --no-verify'", "git merge -n topic", "git commit -uno"],
+        triggers: &[Programs("git", |call| on(call, "commit merge push pull rebase am cherry-pick", skips_hooks))],
+    },
+    Rule {
+        id: "git.push",
+        decision: Ask,
+        harm: "A push publishes commits, and others may fetch them at once.",
+        safer: "Check it with `git push --dry-run`, and leave the push to the user.",
+        stops: &["git push", "git push -u origin topic"],
+        passes: &["git push --dry-run", "git stash push"],
+        triggers: &[Programs("git", |call| {
+            on(call, "push", |git| !git.is_dry()) || on(call, "subtree", |git| git.does("push"))
+        })],
+    },
+    Rule {
+        id: "git.push-force",
+        decision: Deny,
+        harm: "A forced, deleting or mirror push destroys commits on the remote, other people's included.",
+        safer: "Push to a new branch, or use `git pull --rebase` and a plain push.",
+        stops: &["git push -f", "git push --force-with-lease", "git push origin +main", "git push origin :old"],
+        passes: &["git push -fn", "git fetch --force"],
+        triggers: &[Programs("git", |call| on(call, "push", overwrites_remote))],
+    },
+];
+
+const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
+/// The flags of each subcommand whose value could be taken for a flag or an operand.
+const VALUED: &[(&str, &str)] = &[
+    ("commit", "-m -F -C -c -t --message --file --author --date --trailer --fixup --squash"),
+    ("merge stash", "-m -F -s -X --message"),
+    ("checkout switch", "-b -B -c -C --orphan --conflict"),
+    ("restore", "-s --source"),
+    ("clean", "-e --exclude"),
+    ("push", "-o --push-option --repo"),
+    ("subtree", "-P --prefix"),
+];
+
+/// Git for the guard's own questions, which have to be answered well before the hook's time is up.
+pub fn git(folder: &Path) -> Git {
+ Git::new(folder).within(Duration::from_secs(2))
+}
+
+struct Invocation<'a> {
+    call: &'a Call<'a>,
+    globals: Options<'a>,
+    subcommand: &'a str,
+    options: Options<'a>,
+}
+
+/// Whether `call` runs one of `subcommands` in a way that `test` objects to.
+fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool {
+    let Some(&(place, subcommand)) = call.options(GLOBAL_VALUED).operands.first() else { return false };
+    let Some((globals, [_, args @ ..])) = call.args.split_at_checked(place) else { return false };
+    if !listed(subcommands, subcommand) {
+        return false;
+    }
+    let valued = VALUED.iter().find(|(names, _)| listed(names, subcommand)).map_or("", |(_, flags)| flags);
+    let (globals, options) = (Options::parse(globals, GLOBAL_VALUED), Options::parse(args, valued));
+    !globals.has("--help") && !options.has("-h --help") && test(&Invocation { call, globals, subcommand, options })
+}
+
+impl Invocation<'_> {
+    fn does(&self, verbs: &str) -> bool {
+        self.options.first().is_some_and(|verb| listed(verbs, verb))
+    }
+
+    fn is_forced(&self) -> bool {
+        self.options.has("-f --force")
+    }
+
+    fn is_dry(&self) -> bool {
+        self.options.has("-n --dry-run")
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        let start = self.call.cwd().filter(|_| self.call.is_local())?;
+        Some(self.globals.values("-C").fold(start.to_owned(), |folder, step| folder.join(step)))
+    }
+
+    /// Git takes a lone operand of `checkout` for a commit if it can, and for a path otherwise.
+    fn is_path(&self, operand: &str) -> bool {
+        if operand.ends_with('/') || paths::is_wild(operand) || operand.starts_with(['.', '/']) {
+            return true;
+        }
+        let Some(folder) = self.folder() else { return looks_like_file(operand) };
+        (looks_like_file(operand) || folder.join(operand).exists())
+            && git(&folder).run(&["rev-parse", "--quiet", "--verify", operand]).is_err()
+    }
+}
+
+fn cleans(git: &Invocation) -> bool {
+    let needs_no_force = git.globals.values("-c").any(|setting| setting.eq_ignore_ascii_case("clean.requireForce=false"));
+    (git.is_forced() || needs_no_force) && !git.is_dry()
+}
+
+fn discards(git: &Invocation) -> bool {
+    let options = &git.options;
+    match git.subcommand {
+        "checkout" => git.is_forced() || checks_out_paths(git),
+        "restore" => {
+            (options.has("-W --worktree") || !options.has("-S --staged")) && !options.has("-p --patch --ours --theirs")
+        }
+        "switch" => git.is_forced() || options.has("--discard-changes"),
+        "rm" => git.is_forced() && !git.is_dry() && !options.has("--cached"),
+        "checkout-index" => git.is_forced() && !options.has("--prefix"),
+        "read-tree" => options.has("--reset") && options.has("-u"),
+        _ => false,
+    }
+}
+
+fn checks_out_paths(git: &Invocation) -> bool {
+    let options = &git.options;
+    if options.has("-b -B --orphan -t --track --detach -p --patch --ours --theirs") {
+        return false;
+    }
+    match (options.separator, options.operands.as_slice()) {
+        (Some(before), operands) => operands.len() > before,
+        (None, []) => options.has("--pathspec-from-file"),
+        (None, [(_, operand)]) => git.is_path(operand) || is_fed_file_names(git.call),
+        (None, _) => true,
+    }
+}
+
+fn is_fed_file_names(call: &Call) -> bool {
+    let mut sources = call.words.iter().flat_map(super::call::producers).filter_map(|index| call.line.call(index));
+    sources.any(|source| source.is("find") || source.has_arg("--name-only ls-files"))
+}
+
+fn destroys_history(git: &Invocation) -> bool {
+    match git.subcommand {
+        "filter-branch" => true,
+        "filter-repo" => !git.options.has("--analyze --dry-run --version"),
+        "reflog" => git.does("expire delete drop") && !git.is_dry(),
+        "gc" => git.options.values("--prune").any(|age| listed("now all", age)),
+        "prune" => !git.is_dry(),
+        "update-ref" => git.options.has("-d"),
+        _ => false,
+    }
+}
+
+fn skips_hooks(git: &Invocation) -> bool {
+    let moves_hooks = |setting: &str| listed("core.hookspath= core.hookspath=/dev/null", &setting.to_lowercase());
+    let is_off_switch = |(name, value): &(String, crate::shell::Word)| {
+        listed("HUSKY=0 LEFTHOOK=0 HUSKY_SKIP_HOOKS=1", &format!("{name}={}", value.text()))
+    };
+    let skips = git.options.has("--no-verify")
+        || (git.subcommand == "commit" && git.options.has("-n") && !git.call.has_arg("-uno -unormal"))
+        || git.globals.values("-c").any(moves_hooks)
+        || git.call.command.env.iter().any(is_off_switch);
+    skips && !git.options.has("--dry-run")
+}
+
+fn overwrites_remote(git: &Invocation) -> bool {
+    let is_drastic = |refspec: &str| refspec.len() > 1 && refspec.starts_with(['+', ':']);
+    let flagged = git.options.has("-f --force-with-lease -d --delete --mirror --prune");
+    (flagged || git.options.words().any(is_drastic)) && !git.is_dry()
+}

@@ -1,0 +1,56 @@
+//! The message that a stopped call gets.
+
+use std::fmt;
+
+use super::policy::{Ruling, Source};
+use super::rule::Rule;
+use crate::config::{CustomRule, Decision};
+use crate::text;
+
+const SUBJECT_CHARS: usize = 100;
+const REASON_CHARS: usize = 400;
+
+/// Why a call is stopped. Its `Display` is the whole message: harm, safer way, rule, how to change it.
+#[derive(Clone, Debug)]
+pub struct Objection {
+    pub decision: Decision,
+    pub rule: String,
+    subject: String,
+    advice: String,
+    source: Source,
+}
+
+impl Objection {
+    pub(super) fn built_in(rule: &Rule, ruling: Ruling, subject: &str) -> Self {
+        Self::new(rule.id, ruling, subject, format!("{} {}", rule.harm, rule.safer))
+    }
+
+    pub(super) fn custom(rule: &CustomRule, ruling: Ruling, subject: &str) -> Self {
+        let reason = rule.reason.as_deref().unwrap_or("A custom rule covers this command.");
+        Self::new(&rule.id, ruling, subject, text::line(reason, REASON_CHARS))
+    }
+
+    fn new(id: &str, Ruling { decision, source }: Ruling, subject: &str, advice: String) -> Self {
+        Self { decision, rule: id.to_owned(), subject: text::line(subject, SUBJECT_CHARS), advice, source }
+    }
+}
+
+impl fmt::Display for Objection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rule, subject, advice, .. } = self;
+        let (verb, laxer) = match self.decision {
+            Decision::Deny => ("blocked", "ask"),
+            Decision::Ask | Decision::Off => ("needs the user's approval for", "off"),
+        };
+        write!(f, "fable-ish {verb} `{subject}`. {advice} ")?;
+        match self.source {
+            Source::User => write!(
+                f,
+                "The user can change this rule with {rule:?} = {laxer:?} under [guard.rules] in hookbin's config.toml."
+            ),
+            Source::Project => {
+                write!(f, "The project's hookbin.toml sets the rule {rule:?} under [guard]; the user can change it there.")
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The agent changing hookbin itself.
+
+use std::path::{Path, PathBuf};
+
+use super::call::Call;
+use super::rule::Rule;
+use super::rule::Trigger::{Always, Files, Shapes};
+use super::words::listed;
+use super::{Action, Scene, paths};
+use crate::config::Decision::{Ask, Deny};
+use crate::shell::Word;
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        id: "self.settings",
+        decision: Ask,
+        harm: "This changes the settings that decide what the agent is held to.",
+        safer: "Tell the user which setting to change, and why.",
+        stops: &["Write(hookbin.toml)", "sed -i s/deny/off/ hookbin.toml", "echo >> ~/.config/hookbin/config.toml"],
+        passes: &["Read(hookbin.toml)", "cat hookbin.toml", "cp hookbin.toml /tmp/copy.toml"],
+        triggers: &[Always(|call| changes(call, Kind::Settings)), Files(|action, scene| writes(action, scene, Kind::Settings))],
+    },
+    Rule {
+        id: "self.ledger",
+        decision: Deny,
+        harm: "This changes hookbin's record of what was edited and checked.",
+        safer: "Run the check that is missing; `hookbin status` names it.",
+        stops: &["rm -rf .git/hookbin", "Write(.git/hookbin/loop.jsonl)"],
+        passes: &["ls .git/hookbin", "hookbin log"],
+        triggers: &[Always(|call| changes(call, Kind::Ledger)), Files(|action, scene| writes(action, scene, Kind::Ledger))],
+    },
+    Rule {
+        id: "self.uninstall",
+        decision: Ask,
+        harm: "This turns off the guard and the verification gate.",
+        safer: "Leave that to the user.",
+        stops: &["hookbin uninstall", "claude plugin disable fable-ish@fable-ish"],
+        passes: &["hookbin doctor", "claude plugin disable other"],
+        triggers: &[Shapes(&[
+            "hookbin uninstall",
+            "claude plugin|plugins disable|uninstall|remove|rm fable-ish*",
+            "claude plugin|plugins disable --all|-a",
+            "claude plugin|plugins marketplace remove|rm fable-ish*",
+            "cargo uninstall fable-ish",
+        ])],
+    },
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Settings,
+    Ledger,
+}
+
+fn own_paths(scene: Scene, kind: Kind) -> impl Iterator<Item = PathBuf> {
+    scene.own.iter().flat_map(|own| [paths::entry(own), paths::real(own)]).filter(move |own| {
+        let is_settings = own.extension().is_some_and(|extension| extension == "toml");
+        is_settings == (kind == Kind::Settings)
+    })
+}
+
+/// A settings file may lie inside the state folder, and is still only a settings file.
+fn is_own(path: &Path, scene: Scene, kind: Kind) -> bool {
+    let is_inside = |kind| own_paths(scene, kind).any(|own| path.starts_with(own));
+    is_inside(kind) && (kind == Kind::Settings || !is_inside(Kind::Settings))
+}
+
+fn writes(action: Action, scene: Scene, kind: Kind) -> bool {
+    matches!(action, Action::Write(path) if is_own(&paths::real(&scene.shell.cwd.join(path)), scene, kind))
+}
+
+fn changes(call: &Call, kind: Kind) -> bool {
+    let scene = call.line.scene;
+    let located = |texts: Vec<String>| texts.into_iter().filter(|_| call.is_local()).flat_map(|text| locate(&text, call));
+    located(written(call)).any(|path| is_own(&paths::real(&path), scene, kind))
+        || located(removed(call)).map(|path| paths::entry(&path)).any(|path| {
+            is_own(&path, scene, kind) || own_paths(scene, kind).any(|own| own.starts_with(&path) && is_home_of(&path, &own))
+        })
+}
+
+/// Removing a folder further up counts only if it really takes `own` with it.
+fn is_home_of(folder: &Path, own: &Path) -> bool {
+    own.exists() || folder.ends_with("hookbin")
+}
+
+fn locate(text: &str, call: &Call) -> Vec<PathBuf> {
+    let Some(path) = paths::absolute(text, call.cwd()).filter(|_| !text.is_empty()) else { return Vec::new() };
+    let mut found = if paths::is_wild(text) { paths::expand(&path).unwrap_or_default() } else { Vec::new() };
+    found.push(path);
+    found
+}
+
+fn operands(call: &Call) -> Vec<String> {
+    call.options("").words().map(str::to_owned).collect()
+}
+
+/// The files whose content or mode a call changes.
+fn written(call: &Call) -> Vec<String> {
+    let named = match call.program.as_str() {
+        "sed" | "gsed" | "perl" | "yq" | "awk" if call.options("-e").has("-i --in-place") => operands(call),
+        "cp" | "mv" | "install" | "ln" | "rsync" => destinations(call),
+        "dd" => call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).map(str::to_owned).collect(),
+        "curl" | "wget" | "sort" => call.options("-o -O --output").values("-o -O --output").map(str::to_owned).collect(),
+        "git" if call.options("-C -c").first().is_some_and(|verb| listed("rm mv checkout restore", verb)) => {
+            if call.has_arg("--staged --cached") { Vec::new() } else { operands(call) }
+        }
+        "find" if call.has_arg("-delete") => call.args.iter().take_while(|arg| !arg.starts_with('-')).cloned().collect(),
+        _ if call.is("tee truncate touch chmod chown chattr sponge patch sd ed ex vi vim nvim nano") => operands(call),
+        _ if call.is("python* node ruby perl") => written_by_script(call),
+        _ => Vec::new(),
+    };
+    call.command.writes.iter().map(Word::text).chain(named).collect()
+}
+
+fn destinations(call: &Call) -> Vec<String> {
+    let options = call.options("-t --target-directory");
+    let mut sources = options.words();
+    let Some(target) = options.value("-t --target-directory").or_else(|| sources.next_back()) else { return Vec::new() };
+    sources.map(|source| format!("{target}/{}", super::words::base_name(source))).chain([target.to_owned()]).collect()
+}
+
+/// The quoted paths of hookbin's on those lines of an inline script that write.
+fn written_by_script(call: &Call) -> Vec<String> {
+    const WRITES: [&str; 8] = ["'w'", "\"w\"", "'a'", "\"a\"", "write_text", "writeFile", "appendFile", "File.write"];
+    let input = call.input();
+    let lines = call.args.iter().chain(&input).flat_map(|script| script.lines());
+    let writing = lines.filter(|line| line.contains("hookbin") && WRITES.iter().any(|sign| line.contains(sign)));
+    let home = call.line.scene.shell.home.as_deref().unwrap_or(Path::new("~")).to_string_lossy();
+    let quoted = writing.flat_map(|line| line.split(['\'', '"'])).filter(|piece| piece.contains("hookbin"));
+    quoted.map(|path| path.replacen('~', &home, 1)).collect()
+}
+
+/// The paths that a call takes away, with everything under them.
+fn removed(call: &Call) -> Vec<String> {
+    match call.program.as_str() {
+        "mv" => operands(call).into_iter().rev().skip(1).collect(),
+        _ if call.is("rm unlink shred rimraf trash") => operands(call),
+        _ => Vec::new(),
+    }
+}

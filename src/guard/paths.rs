@@ -1,0 +1,90 @@
+//! Where a word points on disk: `..`, symlinks and globs resolved.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::words::fits;
+
+/// The most folder entries that one glob is compared with.
+const MAX_ENTRIES: usize = 20_000;
+/// Longer paths name nothing on any supported system.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// `path` with `.` and `..` removed by spelling alone.
+pub fn tidy(path: &Path) -> PathBuf {
+    walk(path, |_| None)
+}
+
+/// `path` as the system would follow it. What does not exist is kept as written.
+pub fn real(path: &Path) -> PathBuf {
+    if path.as_os_str().len() > MAX_PATH_BYTES {
+        return tidy(path);
+    }
+    walk(path, |step| step.is_symlink().then(|| step.canonicalize().ok()).flatten())
+}
+
+/// The entry that a delete of `path` removes: a final symlink is followed only behind a slash.
+pub fn entry(path: &Path) -> PathBuf {
+    let spelled = path.to_string_lossy();
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !spelled.ends_with('/') && !spelled.ends_with("/.") => real(folder).join(name),
+        _ => real(path),
+    }
+}
+
+fn walk(path: &Path, follow: impl Fn(&Path) -> Option<PathBuf>) -> PathBuf {
+    let mut walked = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = walked.pop(),
+            step => {
+                walked.push(step);
+                walked = follow(&walked).unwrap_or(walked);
+            }
+        }
+    }
+    walked
+}
+
+/// `text` as a full path, unless it is relative to an unknown folder.
+pub fn absolute(text: &str, cwd: Option<&Path>) -> Option<PathBuf> {
+    let path = Path::new(text);
+    if path.has_root() { Some(path.to_owned()) } else { Some(cwd?.join(path)) }
+}
+
+pub fn is_wild(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+/// The existing paths that `pattern` matches, or `None` if there are too many to look at.
+pub fn expand(pattern: &Path) -> Option<Vec<PathBuf>> {
+    let mut budget = MAX_ENTRIES;
+    let mut found = vec![PathBuf::new()];
+    for component in pattern.components() {
+        let glob = component.as_os_str().to_string_lossy();
+        if !is_wild(&glob) {
+            found.iter_mut().for_each(|path| path.push(component));
+            continue;
+        }
+        let is_match = name_matcher(&glob);
+        for folder in std::mem::take(&mut found) {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                budget = budget.checked_sub(1)?;
+                found.extend(is_match(&entry.file_name().to_string_lossy()).then(|| entry.path()));
+            }
+        }
+    }
+    found.retain(|path| path.symlink_metadata().is_ok());
+    Some(found)
+}
+
+/// Matches names as a shell does: a leading dot has to be spelled out.
+fn name_matcher(glob: &str) -> impl Fn(&str) -> bool {
+    let compiled = glob.contains(['?', '[']).then(|| globset::Glob::new(glob).ok()).flatten();
+    let matcher = compiled.map(|glob| glob.compile_matcher());
+    move |name| {
+        (glob.starts_with('.') || !name.starts_with('.'))
+            && matcher.as_ref().map_or_else(|| fits(glob, name), |matcher| matcher.is_match(name))
+    }
+}

@@ -1,0 +1,70 @@
+//! What the settings make of a rule, and what is wrong with them.
+
+use super::rule::{Rule, rules};
+use crate::config::{self, CustomRule, Decision, Profile};
+use crate::text;
+
+/// The rules that the strict profile turns to `deny`.
+const STRICT: &[&str] = &["delete.recursive", "delete.unresolved", "delete.disposable", "git.push"];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ruling {
+    pub decision: Decision,
+    pub source: Source,
+}
+
+/// Whose settings file can relax a ruling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    User,
+    Project,
+}
+
+/// What a match of `rule` comes to under `settings`.
+pub fn decision(rule: &Rule, settings: &config::Guard) -> Decision {
+    ruling(rule, settings).decision
+}
+
+pub fn custom_decision(rule: &CustomRule, settings: &config::Guard) -> Decision {
+ custom_ruling(rule, settings).decision
+}
+
+pub fn ruling(rule: &Rule, settings: &config::Guard) -> Ruling {
+    let under = |profile| (profile == Profile::Strict && STRICT.contains(&rule.id)).then_some(Decision::Deny);
+    settle(rule.id, under(settings.profile).unwrap_or(rule.decision), under(settings.floor_profile), settings)
+}
+
+pub fn custom_ruling(rule: &CustomRule, settings: &config::Guard) -> Ruling {
+    settle(&rule.id, rule.decision, None, settings)
+}
+
+fn settle(id: &str, default: Decision, floor: Option<Decision>, settings: &config::Guard) -> Ruling {
+    let chosen = settings.rules.get(id).copied().unwrap_or(default);
+    match floor.max(settings.floors.get(id).copied()) {
+        Some(floor) if floor >= chosen => Ruling { decision: floor, source: Source::Project },
+        _ => Ruling { decision: chosen, source: Source::User },
+    }
+}
+
+/// Settings that cannot take effect, one sentence each. The rest still apply.
+pub fn faults(settings: &config::Guard) -> Vec<String> {
+    let custom = settings.custom.iter().map(|rule| rule.id.as_str());
+    let ids: Vec<&str> = rules().map(|rule| rule.id).chain(custom).collect();
+    let unknown = settings.rules.keys().chain(settings.floors.keys()).filter(|id| !ids.contains(&id.as_str())).map(|id| {
+        let nearest = text::nearest(id, ids.iter().copied()).unwrap_or_default();
+        format!("[guard.rules] names the unknown rule {id:?}. Did you mean {nearest:?}? `hookbin rules` lists them all.")
+    });
+    let secret_paths = settings.secret_paths.iter().filter_map(|glob| glob_fault("guard.secret_paths", glob));
+    let custom_globs = settings.custom.iter().flat_map(|rule| {
+        rule.args.iter().filter_map(|glob| glob_fault(&format!("The custom rule {:?}", rule.id), glob))
+    });
+    let nameless = settings.custom.iter().filter(|rule| rule.program.is_empty() || rule.program.contains(' ')).map(|rule| {
+        format!("The custom rule {:?} needs one word as its `program`. Put subcommands in `args`.", rule.id)
+    });
+    unknown.chain(secret_paths).chain(custom_globs).chain(nameless).collect()
+}
+
+fn glob_fault(owner: &str, glob: &str) -> Option<String> {
+    let error = globset::Glob::new(glob).err()?;
+    Some(format!("{owner} has the bad glob {glob:?}: {}. Correct or remove it.", error.kind()))
+}

@@ -1,0 +1,109 @@
+//! Which files hold secrets.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::guard::words::{base_name, fits, listed};
+use crate::guard::{Scene, paths};
+
+const NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .netrc _netrc .pgpass .my.cnf .git-credentials \
+    .pypirc .htpasswd .vault-token .s3cfg .boto .dockercfg .terraformrc .secrets .credentials.json id_rsa* id_dsa* \
+    id_ecdsa* id_ed25519* *_rsa *_ed25519 ssh_host_*_key *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx *.tfstate \
+    *.tfstate.backup kubeconfig *.kubeconfig credentials.json credentials.toml credentials.yml credentials.yaml \
+    credentials.csv credentials.tfrc.json *_credentials.json *-credentials.json secrets.json secrets.yml secrets.yaml \
+    secrets.toml secret*.tfvars client_secret*.json service-account*.json service_account*.json serviceaccount*.json \
+    *-service-account.json *-key.json *firebase-adminsdk*.json";
+/// Ends of paths, in lower case.
+const PLACES: &str = "*/.ssh */.ssh/* */.aws */.aws/credentials */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg */.gnupg/* \
+    */.kube/config */.docker/config.json */gh/hosts.yml */.config/hub */glab-cli/config.yml */.cargo/credentials \
+    */.gem/credentials */git/credentials */gcloud/*.db */gcloud/legacy_credentials/* */.azure/*token* */rclone/rclone.conf \
+    */containers/auth.json */composer/auth.json */.composer/auth.json */.codex/auth.json */huggingface/token \
+    */.password-store/* */age/keys.txt /etc/shadow /etc/gshadow /etc/ssl/private/* /run/secrets/* /var/run/secrets/*/token \
+    /proc/*/environ";
+/// Words in a name that mark a stand-in, or the public half.
+const PUBLIC_WORDS: &str = "example examples sample template tmpl tpl dist default defaults schema pub public enc";
+const PUBLIC_NAMES: &str = "known_hosts* authorized_keys* allowed_signers *.md *.ts *.js *.mjs *.cjs *.py *.rs *.go *.rb \
+    *.sh *.crt *.cer *.csr process.env import.meta.env";
+const CERTIFICATES: &str = "*cert* *chain* ca.* ca-* *-ca.* *bundle* *csr* *crt* dhparam*";
+/// Settings files that hold a token in the home folder, and in a project only sometimes.
+const MIXED: &str = ".npmrc .yarnrc.yml";
+const PEEK_BYTES: u64 = 16 << 10;
+
+/// Whether the path or glob `text`, as a command in `cwd` spells it, names a file of secrets.
+pub fn is_secret_file(text: &str, cwd: Option<&Path>, scene: Scene) -> bool {
+    let path = paths::absolute(text, cwd).unwrap_or_else(|| Path::new("/…").join(text));
+    if !paths::is_wild(text) {
+        return is_secret_path(&path, scene);
+    }
+    is_secret_name(Path::new(path.to_string_lossy().trim_end_matches('*')), scene)
+        || paths::expand(&path).unwrap_or_default().iter().any(|path| is_secret_name(path, scene))
+}
+
+pub fn is_secret_path(path: &Path, scene: Scene) -> bool {
+    let path = match (path.strip_prefix("~"), &scene.shell.home) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => scene.shell.cwd.join(path),
+    };
+    is_secret_name(&path, scene) || path.canonicalize().is_ok_and(|real| real != path && is_secret_name(&real, scene))
+}
+
+/// Whether a search's file filter, such as `.env*` or `*.{pem,key}`, singles out secrets.
+pub fn picks_secrets(glob: &str, folder: &Path, scene: Scene) -> bool {
+    let (start, rest) = glob.split_once('{').unwrap_or((glob, "}"));
+    let (choices, end) = rest.split_once('}').unwrap_or((rest, ""));
+    let picks = |glob: String| is_secret_name(&folder.join(glob.trim_end_matches('*')), scene);
+    !glob.starts_with('!') && choices.split(',').any(|choice| picks(format!("{start}{choice}{end}")))
+}
+
+fn is_secret_name(path: &Path, scene: Scene) -> bool {
+    let path = paths::tidy(path);
+    let spelled = path.to_string_lossy().to_lowercase().replace('\\', "/");
+    let name = base_name(&spelled);
+    if scene.settings.secret_paths.iter().any(|glob| is_listed_by_user(glob, &path, scene)) {
+        return true;
+    }
+    let is_public = || {
+        listed(PUBLIC_NAMES, name)
+            || name.split(['.', '-', '_']).any(|word| listed(PUBLIC_WORDS, word))
+            || listed("*/.ssh/config */.ssh/config.d/*", &spelled)
+    };
+    let is_secret = if listed(MIXED, name) {
+        !path.starts_with(scene.project) || start_of(&path).lines().any(sets_token)
+    } else if name.ends_with(".pem") {
+        name.contains("key") || !listed(CERTIFICATES, name) && !spelled.contains("/ssl/certs/")
+    } else {
+        listed(NAMES, name) || listed(PLACES, &spelled)
+    };
+    // A virtual environment is often a folder named `.env`.
+    is_secret && !is_public() && !(name == ".env" && path.is_dir())
+}
+
+fn sets_token(line: &str) -> bool {
+    ["_auth", "_password", "AuthToken"].iter().any(|key| line.contains(key)) && !line.contains("${")
+}
+
+fn start_of(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        _ = std::fs::File::open(path).and_then(|file| file.take(PEEK_BYTES).read_to_end(&mut bytes));
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// A glob matches at any depth unless it starts at `/` or `~`, and a folder covers what is in it.
+fn is_listed_by_user(glob: &str, path: &Path, scene: Scene) -> bool {
+    let glob = glob.trim_start_matches("./").trim_end_matches('/');
+    let longest_literal = glob.split(['{', '[']).next().unwrap_or_default().split(['*', '?', '~', '/']).max_by_key(|text| text.len());
+    if !fits(&format!("*{}*", longest_literal.unwrap_or_default()), &path.to_string_lossy()) {
+        return false;
+    }
+    let rooted = match (glob.strip_prefix("~/"), &scene.shell.home) {
+        (Some(rest), Some(home)) => format!("{}/{rest}", globset::escape(&home.to_string_lossy())),
+        _ if Path::new(glob).has_root() => glob.to_owned(),
+        _ => format!("**/{glob}"),
+    };
+    globset::GlobBuilder::new(&rooted).literal_separator(true).build().is_ok_and(|glob| {
+        let matcher = glob.compile_matcher();
+        path.ancestors().any(|path| matcher.is_match(path))
+    })
+}

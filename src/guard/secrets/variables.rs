@@ -1,0 +1,47 @@
+//! Which variables hold secrets, by their names.
+
+use crate::guard::words::listed;
+
+const SECRET_WORDS: &str = "*secret secrets *token *password *passwd passphrase pass credential credentials creds apikey \
+    privatekey pat dsn jwt bearer";
+/// A name that ends in one of these says something about a secret without being one.
+const DESCRIPTIONS: &str = "file path dir name names id ids url uri endpoint ttl expiry expires expiration length len count \
+    limit size type header prefix enabled required set arn ref version budget usage rate status helper store provider \
+    policy seconds minutes hours days rounds algorithm";
+const PLAIN_KEYS: &str = "public pub publishable cache sort primary foreign partition object s3 config map row hash \
+    idempotency issue project jira translation lookup";
+const CONNECTIONS: &str = "*database_url *database_uri db_url *_db_url db_uri postgres*_url mysql_url mongo*_ur* redis_url \
+    amqp_url *connection_string *webhook_url mysql_pwd db_pwd";
+/// Besides the secret words, what a search for secrets in the environment tends to ask for.
+const SEARCH_TERMS: &str = "*key* *secret* *token *tokens *pass* *cred* auth api aws azure gcp google gh github gitlab npm \
+    openai anthropic claude stripe slack twilio sendgrid supabase database db pg postgres* mysql mongo* redis smtp url private";
+
+pub fn is_secret_variable(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let lower = lower.trim_start_matches("env:");
+    let words: Vec<_> = lower.split('_').collect();
+    match words.as_slice() {
+        _ if listed(CONNECTIONS, lower) => true,
+        // Lower-case names of one word are a script's own: `for token in …`, `pass=0`.
+        ["pass" | "pat"] => false,
+        ["token"] => name != "token",
+        ["has" | "is" | "use" | "max" | "num" | "total", ..] => false,
+        [.., last] if listed(DESCRIPTIONS, last) => false,
+        [.., kind, "key"] => !listed(PLAIN_KEYS, kind) && !words.contains(&"public"),
+        _ => words.iter().any(|word| listed(SECRET_WORDS, word)),
+    }
+}
+
+/// Whether a search of the environment for `pattern` is likely to turn up a secret.
+pub fn finds_secrets(pattern: &str) -> bool {
+    pattern.split('|').any(|choice| {
+        let name = choice.trim_matches(|char: char| !char.is_alphanumeric());
+        let lower = name.to_lowercase();
+        let mut words = lower.split(|char: char| !char.is_alphanumeric()).filter(|word| !word.is_empty());
+        let is_whole_name = words.clone().count() > 1 && !name.contains(['.', '*']);
+        let is_setting = listed("*_region *_profile *_host *_port *_env *_home *_user *_name *_config*", &lower);
+        words.clone().all(|word| word.len() < 2)
+            || is_secret_variable(name)
+            || (!(is_whole_name && is_setting) && words.any(|word| listed(SEARCH_TERMS, word)))
+    })
+}

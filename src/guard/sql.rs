@@ -1,0 +1,56 @@
+//! Finds destructive statements in database scripts. Strings and comments are data.
+
+use super::words::listed;
+
+pub fn destroys(script: &str) -> bool {
+    let code = code(script, "--").to_lowercase();
+    // A client's own commands, such as `\c shop` or `.mode csv`, end with their line.
+    let lines: Vec<_> = code.lines().map(|line| if line.trim_start().starts_with(['\\', '.']) { ";" } else { line }).collect();
+    lines.join("\n").split(';').any(|statement| is_destructive(&statement.split_whitespace().collect::<Vec<_>>()))
+}
+
+fn is_destructive(words: &[&str]) -> bool {
+    let opens_block = |word: &&str| listed("begin then loop go", word);
+    words.split(opens_block).any(|words| match words {
+        ["drop", "temporary" | "temp", ..] => false,
+        ["drop" | "truncate", object, ..] => !object.starts_with('('),
+        ["delete", "from", rest @ ..] => !rest.iter().any(|word| listed("where* limit", word)),
+        ["alter", "table", rest @ ..] => rest.windows(2).any(|pair| {
+            matches!(pair, ["drop", what] if !listed("constraint default* not index key foreign primary check", what))
+        }),
+        _ => false,
+    })
+}
+
+/// The same for the JavaScript of MongoDB's shells.
+pub fn destroys_documents(script: &str) -> bool {
+    const CALLS: [&str; 6] = [".dropDatabase(", ".drop(", ".deleteMany({})", ".deleteMany()", ".remove({})", "{dropDatabase:"];
+    let code: String = code(script, "//").split_whitespace().collect();
+    CALLS.iter().any(|call| code.contains(call))
+}
+
+/// `script` without its comments, and with `?` for each quoted string or name.
+fn code(script: &str, line_comment: &str) -> String {
+    let mut code = String::new();
+    let mut chars = script.chars();
+    loop {
+        let rest = chars.as_str();
+        let Some(char) = chars.next() else { return code };
+        let (closer, stand_in) = match char {
+            '\'' => ("'", " ? "),
+            '"' => ("\"", " ? "),
+            '`' => ("`", " ? "),
+            '/' if rest.starts_with("/*") => ("*/", " "),
+            _ if rest.starts_with(line_comment) || rest.starts_with("# ") => ("\n", "\n"),
+            _ => {
+                code.push(char);
+                continue;
+            }
+        };
+        let (inside, after) = chars.as_str().split_once(closer).unwrap_or((chars.as_str(), ""));
+        // `EXECUTE 'DROP …'` runs its string.
+        let is_executed = char == '\'' && ["EXECUTE ", "execute "].iter().any(|verb| code.ends_with(verb));
+        code.extend(if is_executed { [";", inside, " ? "] } else { ["", stand_in, ""] });
+        chars = after.chars();
+    }
+}

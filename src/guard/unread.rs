@@ -1,0 +1,88 @@
+//! Text that would run but could not be read.
+
+use super::call::Line;
+use super::rule::{self, Rule};
+use super::words::base_name;
+use super::{Scene, policy, secrets};
+use crate::config::Decision::{Ask, Off};
+use crate::shell::{Cause, Command, Input, Unread, Word};
+
+/// How many words behind a program's name are taken for its arguments.
+const MAX_ARGS: usize = 24;
+/// Text that names more commands than this is suspect without a closer look.
+const MAX_GUESSES: usize = 2000;
+
+pub static RULES: [Rule; 2] = [
+    Rule {
+        id: "unread.syntax",
+        decision: Ask,
+        harm: "The guard cannot parse this command, and it names something that a rule covers.",
+        safer: "Correct the quoting, or split it into simpler commands.",
+        stops: &["echo \"unclosed; git reset --hard"],
+        passes: &["echo \"unclosed; git status"],
+        triggers: &[],
+    },
+    Rule {
+        id: "unread.limit",
+        decision: Ask,
+        harm: "This command is longer than 2 MiB or nested more than 32 levels deep, so the guard did not read it.",
+        safer: "Split it up, and write long content with the file tools.",
+        stops: &[],
+        passes: &[],
+        triggers: &[],
+    },
+];
+
+pub fn rule_for(cause: Cause) -> &'static Rule {
+    let [syntax, limit] = &RULES;
+    if cause == Cause::Syntax { syntax } else { limit }
+}
+
+pub fn is_suspect(stretch: &Unread, scene: Scene) -> bool {
+    if stretch.cause != Cause::Syntax {
+        return true;
+    }
+    let guesses = guess_commands(&stretch.text);
+    let line = Line::new(&guesses, scene);
+    let is_on = |rule: &Rule| policy::decision(rule, scene.settings) != Off;
+    guesses.len() > MAX_GUESSES
+        || words(&stretch.text).any(|word| names_secret(word, scene) || word.ends_with("hookbin.toml"))
+        || words(&stretch.text).any(|word| scene.settings.custom.iter().any(|rule| rule.program == word))
+        || line.calls().any(|call| rule::candidates(&call.program).any(|(rule, test)| is_on(rule) && test.fires(&call)))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|char: char| char.is_whitespace() || "\"'`;|&()<>".contains(char)).filter(|word| !word.is_empty())
+}
+
+fn names_secret(word: &str, scene: Scene) -> bool {
+    match word.strip_prefix('$') {
+        Some(name) if !name.contains('/') => secrets::is_secret_variable(name.trim_matches(['{', '}'])),
+        _ => word.contains(['.', '/']) && secrets::is_secret_file(word, None, scene),
+    }
+}
+
+/// With the quoting in doubt, any known program's name may start a command, and any command may feed the next.
+fn guess_commands(text: &str) -> Vec<Command> {
+    let mut commands = Vec::new();
+    for stretch in text.split([';', '|', '&', '\n', ')']) {
+        let words: Vec<_> = words(stretch).collect();
+        for (place, word) in words.iter().enumerate() {
+            let program = base_name(word);
+            if commands.len() <= MAX_GUESSES && (place == 0 || rule::names_program(program)) {
+                let rest: Vec<_> = words.iter().skip(place + 1).take(MAX_ARGS).copied().collect();
+                commands.push(guess(program, &rest, commands.len().checked_sub(1)));
+            }
+        }
+    }
+    commands
+}
+
+fn guess(program: &str, args: &[&str], previous: Option<usize>) -> Command {
+    let statement = args.iter().position(|arg| ["drop", "truncate"].iter().any(|verb| arg.eq_ignore_ascii_case(verb)));
+    let stdin = match statement.and_then(|start| args.get(start..)) {
+        Some(statement) => Input::Text(statement.join(" ").as_str().into()),
+        None => Input::Pipe(Vec::from_iter(previous)),
+    };
+    Command { program: program.to_owned(), args: args.iter().copied().map(Word::from).collect(), stdin, ..Command::default() }
+}
