@@ -50,7 +50,12 @@ pub const RULES: &[Rule] = &[
         decision: Ask,
         harm: "This resets the database that the project is connected to, and every row goes with it.",
         safer: "Migrate forward instead, or confirm which database this is.",
-        stops: &["pnpm prisma migrate reset", "bin/rails db:drop", "php artisan migrate:fresh", "python manage.py flush"],
+        stops: &[
+            "pnpm prisma migrate reset",
+            "bin/rails db:drop",
+            "php artisan migrate:fresh",
+            "python manage.py flush",
+        ],
         passes: &["npx prisma migrate deploy", "php artisan migrate --force", "rails db:migrate", "mix ecto.migrate"],
         triggers: &[Shapes(&[
             "prisma migrate reset",
@@ -94,7 +99,12 @@ fn scripts(call: &Call) -> Vec<String> {
         _ => Some(arg.clone()),
     };
     let substituted = call.words.iter().flat_map(super::call::producers).filter_map(|index| call.line.call(index));
-    call.args.iter().filter_map(value).chain(call.input()).chain(substituted.flat_map(|source| source.input())).collect()
+    call.args
+        .iter()
+        .filter_map(value)
+        .chain(call.input())
+        .chain(substituted.flat_map(|source| source.input()))
+        .collect()
 }
 
 fn is_scratch(call: &Call) -> bool {
@@ -113,5 +123,10 @@ fn flushes(call: &Call) -> bool {
     let is_fed_keys = call.has_arg("del DEL unlink UNLINK") && call.command.wrappers.iter().any(|name| name == "xargs");
     command.is_some_and(is_flush)
         || is_fed_keys
-        || call.input().iter().flat_map(|text| text.lines()).filter_map(|line| line.split_whitespace().next()).any(is_flush)
+        || call
+            .input()
+            .iter()
+            .flat_map(|text| text.lines())
+            .filter_map(|line| line.split_whitespace().next())
+            .any(is_flush)
 }

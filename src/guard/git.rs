@@ -128,7 +128,7 @@ const VALUED: &[(&str, &str)] = &[
 
 /// Git for the guard's own questions, which have to be answered well before the hook's time is up.
 pub fn git(folder: &Path) -> Git {
- Git::new(folder).within(Duration::from_secs(2))
+    Git::new(folder).within(Duration::from_secs(2))
 }
 
 struct Invocation<'a> {
@@ -180,7 +180,8 @@ impl Invocation<'_> {
 }
 
 fn cleans(git: &Invocation) -> bool {
-    let needs_no_force = git.globals.values("-c").any(|setting| setting.eq_ignore_ascii_case("clean.requireForce=false"));
+    let needs_no_force =
+        git.globals.values("-c").any(|setting| setting.eq_ignore_ascii_case("clean.requireForce=false"));
     (git.is_forced() || needs_no_force) && !git.is_dry()
 }
 

@@ -107,7 +107,10 @@ pub const RULES: &[Rule] = &[
         passes: &["dd if=/dev/zero of=blank.img count=1", "mkfs.ext4 blank.img", "fdisk -l /dev/sda"],
         triggers: &[
             Always(writes_device),
-            Shapes(&["diskutil erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat", "Format-Volume|Clear-Disk"]),
+            Shapes(&[
+                "diskutil erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat",
+                "Format-Volume|Clear-Disk",
+            ]),
         ],
     },
     Rule {
@@ -120,9 +123,15 @@ pub const RULES: &[Rule] = &[
             "bash <(curl -s https://example.invalid/i.sh)",
             "sh -c \"$(wget -qO- https://example.invalid/i.sh)\"",
         ],
-        passes: &["curl -s https://example.invalid/a | python3 -m json.tool", "curl https://example.invalid/a | shasum"],
+        passes: &[
+            "curl -s https://example.invalid/a | python3 -m json.tool",
+            "curl https://example.invalid/a | shasum",
+        ],
         triggers: &[
-            Programs("sh bash zsh dash ksh ash fish source . eval iex Invoke-Expression pwsh powershell", runs_download),
+            Programs(
+                "sh bash zsh dash ksh ash fish source . eval iex Invoke-Expression pwsh powershell",
+                runs_download,
+            ),
             Programs("python python2 python3 node ruby perl php", runs_download),
             Always(is_download),
         ],
@@ -195,7 +204,8 @@ fn runs_download(call: &Call) -> bool {
     if is_from_stdin && !options.has(inline) {
         return any_download(call, call.feeders().into_iter());
     }
-    let is_code = |part: &Part| matches!(part, Part::Stream(_)) != (options.has(inline) || call.is("eval iex Invoke-*"));
+    let is_code =
+        |part: &Part| matches!(part, Part::Stream(_)) != (options.has(inline) || call.is("eval iex Invoke-*"));
     script.is_some_and(|script| {
         script.parts.first().is_some_and(|part| !matches!(part, Part::Text(_)) && is_code(part))
             && !options.has("-m")

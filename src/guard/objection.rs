@@ -49,7 +49,10 @@ impl fmt::Display for Objection {
                 "The user can change this rule with {rule:?} = {laxer:?} under [guard.rules] in hookbin's config.toml."
             ),
             Source::Project => {
-                write!(f, "The project's hookbin.toml sets the rule {rule:?} under [guard]; the user can change it there.")
+                write!(
+                    f,
+                    "The project's hookbin.toml sets the rule {rule:?} under [guard]; the user can change it there."
+                )
             }
         }
     }

@@ -18,7 +18,10 @@ pub const RULES: &[Rule] = &[
         safer: "Tell the user which setting to change, and why.",
         stops: &["Write(hookbin.toml)", "sed -i s/deny/off/ hookbin.toml", "echo >> ~/.config/hookbin/config.toml"],
         passes: &["Read(hookbin.toml)", "cat hookbin.toml", "cp hookbin.toml /tmp/copy.toml"],
-        triggers: &[Always(|call| changes(call, Kind::Settings)), Files(|action, scene| writes(action, scene, Kind::Settings))],
+        triggers: &[
+            Always(|call| changes(call, Kind::Settings)),
+            Files(|action, scene| writes(action, scene, Kind::Settings)),
+        ],
     },
     Rule {
         id: "self.ledger",
@@ -27,7 +30,10 @@ pub const RULES: &[Rule] = &[
         safer: "Run the check that is missing; `hookbin status` names it.",
         stops: &["rm -rf .git/hookbin", "Write(.git/hookbin/loop.jsonl)"],
         passes: &["ls .git/hookbin", "hookbin log"],
-        triggers: &[Always(|call| changes(call, Kind::Ledger)), Files(|action, scene| writes(action, scene, Kind::Ledger))],
+        triggers: &[
+            Always(|call| changes(call, Kind::Ledger)),
+            Files(|action, scene| writes(action, scene, Kind::Ledger)),
+        ],
     },
     Rule {
         id: "self.uninstall",
@@ -71,10 +77,12 @@ fn writes(action: Action, scene: Scene, kind: Kind) -> bool {
 
 fn changes(call: &Call, kind: Kind) -> bool {
     let scene = call.line.scene;
-    let located = |texts: Vec<String>| texts.into_iter().filter(|_| call.is_local()).flat_map(|text| locate(&text, call));
+    let located =
+        |texts: Vec<String>| texts.into_iter().filter(|_| call.is_local()).flat_map(|text| locate(&text, call));
     located(written(call)).any(|path| is_own(&paths::real(&path), scene, kind))
         || located(removed(call)).map(|path| paths::entry(&path)).any(|path| {
-            is_own(&path, scene, kind) || own_paths(scene, kind).any(|own| own.starts_with(&path) && is_home_of(&path, &own))
+            is_own(&path, scene, kind)
+                || own_paths(scene, kind).any(|own| own.starts_with(&path) && is_home_of(&path, &own))
         })
 }
 
@@ -100,11 +108,15 @@ fn written(call: &Call) -> Vec<String> {
         "sed" | "gsed" | "perl" | "yq" | "awk" if call.options("-e").has("-i --in-place") => operands(call),
         "cp" | "mv" | "install" | "ln" | "rsync" => destinations(call),
         "dd" => call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).map(str::to_owned).collect(),
-        "curl" | "wget" | "sort" => call.options("-o -O --output").values("-o -O --output").map(str::to_owned).collect(),
+        "curl" | "wget" | "sort" => {
+            call.options("-o -O --output").values("-o -O --output").map(str::to_owned).collect()
+        }
         "git" if call.options("-C -c").first().is_some_and(|verb| listed("rm mv checkout restore", verb)) => {
             if call.has_arg("--staged --cached") { Vec::new() } else { operands(call) }
         }
-        "find" if call.has_arg("-delete") => call.args.iter().take_while(|arg| !arg.starts_with('-')).cloned().collect(),
+        "find" if call.has_arg("-delete") => {
+            call.args.iter().take_while(|arg| !arg.starts_with('-')).cloned().collect()
+        }
         _ if call.is("tee truncate touch chmod chown chattr sponge patch sd ed ex vi vim nvim nano") => operands(call),
         _ if call.is("python* node ruby perl") => written_by_script(call),
         _ => Vec::new(),
@@ -115,7 +127,9 @@ fn written(call: &Call) -> Vec<String> {
 fn destinations(call: &Call) -> Vec<String> {
     let options = call.options("-t --target-directory");
     let mut sources = options.words();
-    let Some(target) = options.value("-t --target-directory").or_else(|| sources.next_back()) else { return Vec::new() };
+    let Some(target) = options.value("-t --target-directory").or_else(|| sources.next_back()) else {
+        return Vec::new();
+    };
     sources.map(|source| format!("{target}/{}", super::words::base_name(source))).chain([target.to_owned()]).collect()
 }
 

@@ -26,7 +26,7 @@ pub fn decision(rule: &Rule, settings: &config::Guard) -> Decision {
 }
 
 pub fn custom_decision(rule: &CustomRule, settings: &config::Guard) -> Decision {
- custom_ruling(rule, settings).decision
+    custom_ruling(rule, settings).decision
 }
 
 pub fn ruling(rule: &Rule, settings: &config::Guard) -> Ruling {
@@ -50,17 +50,21 @@ fn settle(id: &str, default: Decision, floor: Option<Decision>, settings: &confi
 pub fn faults(settings: &config::Guard) -> Vec<String> {
     let custom = settings.custom.iter().map(|rule| rule.id.as_str());
     let ids: Vec<&str> = rules().map(|rule| rule.id).chain(custom).collect();
-    let unknown = settings.rules.keys().chain(settings.floors.keys()).filter(|id| !ids.contains(&id.as_str())).map(|id| {
-        let nearest = text::nearest(id, ids.iter().copied()).unwrap_or_default();
-        format!("[guard.rules] names the unknown rule {id:?}. Did you mean {nearest:?}? `hookbin rules` lists them all.")
-    });
+    let unknown =
+        settings.rules.keys().chain(settings.floors.keys()).filter(|id| !ids.contains(&id.as_str())).map(|id| {
+            let nearest = text::nearest(id, ids.iter().copied()).unwrap_or_default();
+            format!(
+                "[guard.rules] names the unknown rule {id:?}. Did you mean {nearest:?}? `hookbin rules` lists them all."
+            )
+        });
     let secret_paths = settings.secret_paths.iter().filter_map(|glob| glob_fault("guard.secret_paths", glob));
     let custom_globs = settings.custom.iter().flat_map(|rule| {
         rule.args.iter().filter_map(|glob| glob_fault(&format!("The custom rule {:?}", rule.id), glob))
     });
-    let nameless = settings.custom.iter().filter(|rule| rule.program.is_empty() || rule.program.contains(' ')).map(|rule| {
-        format!("The custom rule {:?} needs one word as its `program`. Put subcommands in `args`.", rule.id)
-    });
+    let nameless =
+        settings.custom.iter().filter(|rule| rule.program.is_empty() || rule.program.contains(' ')).map(|rule| {
+            format!("The custom rule {:?} needs one word as its `program`. Put subcommands in `args`.", rule.id)
+        });
     unknown.chain(secret_paths).chain(custom_globs).chain(nameless).collect()
 }
 

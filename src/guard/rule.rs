@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use once_cell::sync::Lazy;
 
-
 use super::call::Call;
 use super::{Action, Scene, data, delete, git, infra, own, secrets, shape, unread};
 use crate::config::Decision;
@@ -60,7 +59,9 @@ impl Rule {
 
 /// Every built-in rule, by family.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [delete::RULES, git::RULES, infra::RULES, data::RULES, secrets::RULES, own::RULES, &unread::RULES].into_iter().flatten()
+    [delete::RULES, git::RULES, infra::RULES, data::RULES, secrets::RULES, own::RULES, &unread::RULES]
+        .into_iter()
+        .flatten()
 }
 
 type Candidate = (&'static Rule, Test);

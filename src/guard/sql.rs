@@ -5,13 +5,15 @@ use super::words::listed;
 pub fn destroys(script: &str) -> bool {
     let code = code(script, "--").to_lowercase();
     // A client's own commands, such as `\c shop` or `.mode csv`, end with their line.
-    let lines: Vec<_> = code.lines().map(|line| if line.trim_start().starts_with(['\\', '.']) { ";" } else { line }).collect();
+    let lines: Vec<_> =
+        code.lines().map(|line| if line.trim_start().starts_with(['\\', '.']) { ";" } else { line }).collect();
     lines.join("\n").split(';').any(|statement| is_destructive(&statement.split_whitespace().collect::<Vec<_>>()))
 }
 
 fn is_destructive(words: &[&str]) -> bool {
     let opens_block = |word: &&str| listed("begin then loop go", word);
-    words.split(opens_block).any(|words| match words {
+    words.split(opens_block).any(|words| {
+        match words {
         ["drop", "temporary" | "temp", ..] => false,
         ["drop" | "truncate", object, ..] => !object.starts_with('('),
         ["delete", "from", rest @ ..] => !rest.iter().any(|word| listed("where* limit", word)),
@@ -19,12 +21,14 @@ fn is_destructive(words: &[&str]) -> bool {
             matches!(pair, ["drop", what] if !listed("constraint default* not index key foreign primary check", what))
         }),
         _ => false,
+    }
     })
 }
 
 /// The same for the JavaScript of MongoDB's shells.
 pub fn destroys_documents(script: &str) -> bool {
-    const CALLS: [&str; 6] = [".dropDatabase(", ".drop(", ".deleteMany({})", ".deleteMany()", ".remove({})", "{dropDatabase:"];
+    const CALLS: [&str; 6] =
+        [".dropDatabase(", ".drop(", ".deleteMany({})", ".deleteMany()", ".remove({})", "{dropDatabase:"];
     let code: String = code(script, "//").split_whitespace().collect();
     CALLS.iter().any(|call| code.contains(call))
 }

@@ -103,7 +103,12 @@ fn every_rule_matches_its_examples() {
         world.settings.rules.clear();
         wrong.extend(rule.passes.iter().copied().filter(|example| world.example(example).is_some()));
         world.settings.rules.insert(rule.id.to_owned(), rule.decision.max(Decision::Ask));
-        wrong.extend(rule.stops.iter().copied().filter(|example| world.example(example).is_none_or(|found| found.rule != rule.id)));
+        wrong.extend(
+            rule.stops
+                .iter()
+                .copied()
+                .filter(|example| world.example(example).is_none_or(|found| found.rule != rule.id)),
+        );
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
@@ -208,7 +213,8 @@ fn custom_rules_and_secret_paths_apply() {
         custom = [{ id = 'prod', program = 'helm', args = ['upgrade', '*prod*'], decision = 'ask' }]",
     );
     world.expect(Decision::Ask, &["sudo helm upgrade web --kube-context=prod-1"]);
-    world.expect(Decision::Deny, &["cat config/db.yml", "Read(vault/a/b)", "cat ~/.acme/token", "GrepGlob(*.{ts,pem})"]);
+    world
+        .expect(Decision::Deny, &["cat config/db.yml", "Read(vault/a/b)", "cat ~/.acme/token", "GrepGlob(*.{ts,pem})"]);
     world.expect(Decision::Off, &["helm upgrade web", "echo helm upgrade prod", "cat db.yml", "GrepGlob(*.ts)"]);
 }
 

@@ -84,5 +84,10 @@ fn guess(program: &str, args: &[&str], previous: Option<usize>) -> Command {
         Some(statement) => Input::Text(statement.join(" ").as_str().into()),
         None => Input::Pipe(Vec::from_iter(previous)),
     };
-    Command { program: program.to_owned(), args: args.iter().copied().map(Word::from).collect(), stdin, ..Command::default() }
+    Command {
+        program: program.to_owned(),
+        args: args.iter().copied().map(Word::from).collect(),
+        stdin,
+        ..Command::default()
+    }
 }

@@ -84,7 +84,9 @@ impl Ground {
         let is_kept = |folder: &Path| self.kept().any(|kept| kept == folder);
         let mut enclosing = path.ancestors();
         self.is_in_temp(path)
-            && enclosing.find(|folder| self.is_temp(folder) || is_kept(folder)).is_some_and(|folder| self.is_temp(folder))
+            && enclosing
+                .find(|folder| self.is_temp(folder) || is_kept(folder))
+                .is_some_and(|folder| self.is_temp(folder))
     }
 
     fn is_build_output(&self, path: &Path) -> bool {
@@ -109,7 +111,8 @@ impl Ground {
         let (itself, inside) = (format!(":(glob)**/{glob}"), format!(":(glob)**/{glob}/**"));
         let class = disposable::classify(glob).filter(|class| *class != Name::Doubtful);
         self.is_in_project(folder)
-            && class.is_some_and(|class| self.remember(folder, glob, || holds_no_work(folder, class, &[&itself, &inside])))
+            && class
+                .is_some_and(|class| self.remember(folder, glob, || holds_no_work(folder, class, &[&itself, &inside])))
     }
 
     fn remember(&self, path: &Path, glob: &str, ask: impl FnOnce() -> bool) -> bool {

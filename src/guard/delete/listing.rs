@@ -104,7 +104,8 @@ fn branch(tests: &[String]) -> Branch<'_> {
             let name = tests.next().map(|glob| base_name(glob.trim_end_matches("/*")));
             branch.names.extend(name.filter(|_| !is_negated));
         }
-        branch.is_narrowed |= !is_negated && listed("-*name -*path -*regex -*time -*min -newer* -size -empty -user", test);
+        branch.is_narrowed |=
+            !is_negated && listed("-*name -*path -*regex -*time -*min -newer* -size -empty -user", test);
         is_negated = listed("! -not", test) || (is_negated && test == "(");
     }
     branch

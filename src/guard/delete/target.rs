@@ -48,7 +48,9 @@ fn spell(call: &Call, word: &Word) -> String {
     let temp = &call.line.scene.shell.temp;
     let known = |part: &Part| match part {
         Part::Text(text) | Part::Glob(text) => Some(text.clone()),
-        Part::Variable(name) if listed("TMPDIR TEMP TMP RUNNER_TEMP", name) => Some(temp.to_string_lossy().into_owned()),
+        Part::Variable(name) if listed("TMPDIR TEMP TMP RUNNER_TEMP", name) => {
+            Some(temp.to_string_lossy().into_owned())
+        }
         Part::Output(producers) => printed_path(call, producers).map(|path| path.to_string_lossy().into_owned()),
         _ => None,
     };
@@ -69,7 +71,8 @@ fn printed_path(call: &Call, producers: &[usize]) -> Option<PathBuf> {
 
 /// A Windows path such as `C:\Users`, seen from a system that has no drives.
 fn is_foreign_drive(text: &str) -> bool {
-    matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic()) && !Path::new(text).has_root()
+    matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
+        && !Path::new(text).has_root()
 }
 
 fn loss_elsewhere(call: &Call, text: &str) -> Loss {

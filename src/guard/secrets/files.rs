@@ -93,7 +93,8 @@ fn start_of(path: &Path) -> String {
 /// A glob matches at any depth unless it starts at `/` or `~`, and a folder covers what is in it.
 fn is_listed_by_user(glob: &str, path: &Path, scene: Scene) -> bool {
     let glob = glob.trim_start_matches("./").trim_end_matches('/');
-    let longest_literal = glob.split(['{', '[']).next().unwrap_or_default().split(['*', '?', '~', '/']).max_by_key(|text| text.len());
+    let longest_literal =
+        glob.split(['{', '[']).next().unwrap_or_default().split(['*', '?', '~', '/']).max_by_key(|text| text.len());
     if !fits(&format!("*{}*", longest_literal.unwrap_or_default()), &path.to_string_lossy()) {
         return false;
     }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::Secret;
 use super::files::{is_secret_file, picks_secrets};
 use super::tokens::prints_token;
 use super::variables::is_secret_variable;
 use super::viewers::{self, View};
-use super::Secret;
 use crate::guard::call::{Call, Line, producers};
 use crate::shell::{Input, Output, Part, Word};
 
@@ -114,9 +114,12 @@ fn revealed(call: &Call) -> Option<Secret> {
     let names_secret = || options.words().any(is_secret_variable).then_some(Secret::Variable);
     let is_bare = options.operands.is_empty() && !call.has_arg("--help --version");
     match call.program.as_str() {
-        "env" => (options.words().all(|word| word.contains('=')) && !options.has("-i --help --version")).then_some(Secret::Environment),
+        "env" => (options.words().all(|word| word.contains('=')) && !options.has("-i --help --version"))
+            .then_some(Secret::Environment),
         "set" => call.args.is_empty().then_some(Secret::Environment),
-        "printenv" | "export" | "declare" | "typeset" if is_bare => (!options.has("-f -F")).then_some(Secret::Environment),
+        "printenv" | "export" | "declare" | "typeset" if is_bare => {
+            (!options.has("-f -F")).then_some(Secret::Environment)
+        }
         "printenv" => names_secret(),
         "declare" | "typeset" if options.has("-p") => names_secret(),
         "jq" if call.has_arg("env $ENV") => Some(Secret::Environment),
@@ -131,5 +134,6 @@ fn lists_secrets(lister: &Call) -> bool {
         let before = place.checked_sub(2).and_then(|place| lister.args.get(place));
         before.is_some_and(|arg| arg == "!" || arg == "-not")
     };
-    lister.is("find fd ls echo") && lister.args.iter().enumerate().any(|(place, arg)| !is_excluded(place) && is_secret(arg))
+    lister.is("find fd ls echo")
+        && lister.args.iter().enumerate().any(|(place, arg)| !is_excluded(place) && is_secret(arg))
 }

@@ -58,7 +58,11 @@ pub const RULES: &[Rule] = &[
         harm: "This prints a live credential, which then stays in the transcript.",
         safer: "Hand it straight to what needs it, as in `GH_TOKEN=$(gh auth token) COMMAND`.",
         stops: &["gh auth token", "gcloud auth print-access-token", "kubectl get secret db -o yaml"],
-        passes: &["gh auth status", "aws ecr get-login-password | docker login --password-stdin", "kubectl get secrets"],
+        passes: &[
+            "gh auth status",
+            "aws ecr get-login-password | docker login --password-stdin",
+            "kubectl get secrets",
+        ],
         triggers: &[Always(|call| prints(call, Secret::Token))],
     },
 ];

@@ -101,7 +101,8 @@ fn sed_shows(options: &Options, script: &str) -> bool {
 fn awk_shows(options: &Options, script: &str) -> bool {
     let Some((_, action)) = script.split_once('{') else { return true };
     let printed: Vec<_> = action.split("print").skip(1).filter_map(|rest| rest.split([';', '}']).next()).collect();
-    let splits_names = options.value("-F").is_some_and(|separator| separator.contains(['=', ':'])) || script.contains("FS");
+    let splits_names =
+        options.value("-F").is_some_and(|separator| separator.contains(['=', ':'])) || script.contains("FS");
     let shows_value = |what: &&str| {
         let what = what.replace("length($2)", "").replace("$2 ?", "").replace("$2==", "").replace("$2 ==", "");
         what.trim().is_empty() || what.split('$').skip(1).any(|field| !(splits_names && field.starts_with('1')))
@@ -117,7 +118,8 @@ fn search<'a>(call: &'a Call) -> Option<View<'a>> {
     if is_quiet || (options.has("-o --only-matching") && patterns.iter().all(|pattern| stops_at_name(pattern))) {
         return None;
     }
-    let is_selective = !options.has("-v --invert-match -A -B -C -f") && !patterns.iter().any(|text| finds_secrets(text));
+    let is_selective =
+        !options.has("-v --invert-match -A -B -C -f") && !patterns.iter().any(|text| finds_secrets(text));
     Some(View { named: options.values("--include -g --glob --iglob").collect(), is_selective, ..view })
 }
 
