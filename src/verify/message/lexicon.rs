@@ -1,8 +1,7 @@
 //! What a word can mean, and the names of checks and tools, which are the same in every language.
 
-use std::collections::HashMap;
-
 use once_cell::sync::Lazy;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::english::VOCABULARY;
 use super::{Kind, count};
@@ -35,6 +34,7 @@ pub enum Tag {
     Still,
     Past,
     Earlier,
+    Dated,
     // Mood.
     Not,
     Know,
@@ -45,6 +45,7 @@ pub enum Tag {
     Request,
     Command,
     Hearsay,
+    Source,
     Habit,
     Plan,
     // Doing, and not doing.
@@ -56,9 +57,11 @@ pub enum Tag {
     Intent,
     Idle,
     Doing,
+    Onset,
     Now,
     Later,
     Waiting,
+    Finished,
     Filler,
     // Joints.
     Break,
@@ -78,7 +81,7 @@ const CHECKS: [(Option<Kind>, &str); 6] = [
     (
         Some(Kind::Test),
         "test, tests, spec, specs, suite, suites, test suite, test suites, test case, test cases, \
-        test run, test file, test files, doctest, doctests, doc-tests, e2e, testcases, unit-test, unit-tests",
+        test run, test file, test files, doctest, doctests, doc-tests, e2e, assertions, testcases, unit-test, unit-tests",
     ),
     (
         Some(Kind::Build),
@@ -99,7 +102,7 @@ const TOOLS: [(Option<Kind>, &str); 5] = [
     (
         Some(Kind::Test),
         "pytest, unittest, tox, nox, jest, vitest, mocha, jasmine, karma, playwright, cypress, rspec, \
-        minitest, phpunit, pest, junit, ctest, nextest, bats, cargo test, go test, npm test, mvn verify",
+        minitest, phpunit, pest, junit, ctest, nextest, bats, cargo test, go test, npm test, node --test, mvn verify",
     ),
     (
         Some(Kind::Build),
@@ -137,11 +140,14 @@ impl Entry {
     }
 }
 
-static LEXICON: Lazy<HashMap<&str, Entry>> = Lazy::new(|| {
+/// Enough that the table never grows while it is filled.
+const LEXICON_ROOM: usize = 2000;
+
+static LEXICON: Lazy<FxHashMap<&str, Entry>> = Lazy::new(|| {
     let checks = CHECKS.iter().chain(&TOOLS).map(|&(kind, phrases)| (Tag::Check, kind, phrases));
     let tools = TOOLS.iter().map(|&(kind, phrases)| (Tag::Tool, kind, phrases));
     let words = VOCABULARY.iter().map(|&(tag, phrases)| (tag, None, phrases));
-    let mut lexicon: HashMap<&str, Entry> = HashMap::with_capacity(1700);
+    let mut lexicon = FxHashMap::<_, Entry>::with_capacity_and_hasher(LEXICON_ROOM, FxBuildHasher);
     for (tag, kind, phrases) in checks.chain(tools).chain(words) {
         for phrase in listed(phrases) {
             let entry = lexicon.entry(phrase).or_default();
@@ -156,7 +162,7 @@ static LEXICON: Lazy<HashMap<&str, Entry>> = Lazy::new(|| {
 });
 
 /// The phrases of a table, which commas separate.
-pub fn listed(table: &str) -> impl Iterator<Item = &str> {
+fn listed(table: &str) -> impl Iterator<Item = &str> {
     table.split(',').map(str::trim_ascii)
 }
 
@@ -184,11 +190,13 @@ fn names_a_test(word: &str) -> bool {
 pub fn command(code: &str) -> Option<Entry> {
     let is_test_function = code.strip_prefix("Test").is_some_and(|name| name.starts_with(char::is_uppercase));
     let code = if is_test_function { "test_".to_owned() } else { code.trim().to_ascii_lowercase() };
-    let words = || code.split([' ', ':']).filter(|word| !word.starts_with('-'));
+    let code = if code == "make" { "make build" } else { code.as_str() };
+    let words = || code.split([' ', ':']).filter(|word| !word.starts_with('-') || *word == "--test");
     let pairs = words().zip(words().skip(1)).map(|(first, second)| entry(&format!("{first} {second}")));
     let programs = words().map(|path| entry(path.rsplit('/').next().unwrap_or(path)));
     let is_output = code.contains(": ") || code.starts_with(|c: char| c.is_ascii_digit()) || code.contains(" passed");
+
     let found = pairs.chain(programs).find(|entry| entry.has(Tag::Check)).filter(|_| !is_output);
     let tool = found.map(|found| Entry { kind: found.kind, ..Entry::default() }.with(Tag::Check).with(Tag::Tool));
-    tool.or_else(|| (!code.contains(' ') && names_a_test(&code)).then(|| word(&code)))
+    tool.or_else(|| (!code.contains(' ') && names_a_test(code)).then(|| word(code)))
 }

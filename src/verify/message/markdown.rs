@@ -2,6 +2,8 @@
 
 /// No sentence is this long. Cutting here bounds the work that one statement can cause.
 const MAX_STATEMENT_BYTES: usize = 1000;
+/// Words that point at what comes next, as a colon does.
+const POINTERS: [&str; 5] = ["the following", "as follows", "다음과 같", "다음 순서", "아래"];
 const ABBREVIATIONS: [&str; 4] = ["e.g", "i.e", " vs", ".."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +24,13 @@ pub struct Statement<'a> {
 }
 
 impl Statement<'_> {
+    pub fn is_ticked(&self) -> bool {
+        self.text.starts_with("[x]") || self.text.starts_with('✅')
+    }
+
     pub fn introduces(&self) -> bool {
-        self.text.trim_end_matches(['*', '_']).ends_with(':')
+        let text = self.text.trim_end_matches(['*', '_']);
+        text.ends_with(':') || POINTERS.iter().any(|pointer| text.contains(pointer))
     }
 }
 

@@ -55,6 +55,8 @@ struct Reading {
     ran: Option<Subjects>,
     /// What it introduces is no report: instructions, a plan, or someone else's words.
     disowns: bool,
+    /// It points at someone else's log, which the next sentence may go on describing.
+    cites: bool,
     unverified: bool,
     gives_reason: bool,
     stance: Stance,
@@ -91,6 +93,7 @@ enum Stance {
 struct Context {
     ran: Option<Subjects>,
     disowned: bool,
+    cited: bool,
 }
 
 pub fn read(text: &str) -> Message {
@@ -112,9 +115,8 @@ fn read_in_order(statements: &[Statement]) -> Vec<Reading> {
     let mut context = Context::default();
     let read_next = |statement: &Statement| {
         context.disowned = match statement.role {
-            Role::Heading => false,
-            Role::Prose => section_disowned,
-            Role::Item => section_disowned || lead_disowned,
+            Role::Heading | Role::Prose => false,
+            Role::Item => (section_disowned || lead_disowned) && !statement.is_ticked(),
             Role::Log if own_run => section_disowned || lead_disowned,
             Role::Log | Role::Quotation => return Reading::default(),
         };
@@ -131,6 +133,7 @@ fn read_in_order(statements: &[Statement]) -> Vec<Reading> {
         if statement.role != Role::Log || reading.ran.is_some() {
             context.ran.clone_from(&reading.ran);
         }
+        context.cited = reading.cites;
         reading
     };
     statements.iter().map(read_next).collect()
@@ -160,6 +163,14 @@ fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, bool)
     }
     // "41 pass, 2 still fail" does not say that the tests pass.
     claims.retain(|claim| !failures.iter().any(|f| f.kind.is_some() && (claim.kind.is_none() || claim.kind == f.kind)));
+    // "Everything is green: 12 tests and lint" claims what it goes on to name.
+    claims.dedup_by(|next, first| {
+        let spells_out = first.kind.is_none() && next.quote == first.quote;
+        if spells_out {
+            first.clone_from(next);
+        }
+        spells_out
+    });
     claims.dedup_by(|next, first| {
         next.kind == first.kind && next.quote == first.quote && next.count.is_none_or(|n| first.count == Some(n))
     });
@@ -174,7 +185,8 @@ fn promise(statements: &[Statement], readings: &[Reading]) -> Option<String> {
         closing =
             backwards.find(|(statement, _)| statement.role != Role::Item).filter(|(lead, _)| lead.introduces())?;
     }
-    let waits = backwards.next().is_some_and(|(_, before)| before.stance == Stance::Waits);
+    let waits =
+        backwards.next().is_some_and(|(line, before)| line.role == Role::Prose && before.stance == Stance::Waits);
     (closing.1.stance == Stance::Promises && !waits).then(|| quote(closing.0.text))
 }
 

@@ -28,6 +28,10 @@ impl<'a> Token<'a> {
         tags.iter().any(|tag| self.is(*tag))
     }
 
+    pub fn reads(&self, words: &[&str]) -> bool {
+        words.contains(&&*self.text)
+    }
+
     pub fn kind(&self) -> Option<Kind> {
         self.entry.kind
     }
@@ -39,6 +43,28 @@ impl<'a> Token<'a> {
 
 pub fn has(tokens: &[Token], tag: Tag) -> bool {
     tokens.iter().any(|token| token.is(tag))
+}
+
+pub fn has_any(tokens: &[Token], tags: &[Tag]) -> bool {
+    tokens.iter().any(|token| token.is_any(tags))
+}
+
+pub fn says(tokens: &[Token], words: &[&str]) -> bool {
+    tokens.iter().any(|token| token.reads(words))
+}
+
+pub fn next_is(tokens: &[Token], tags: &[Tag]) -> bool {
+    tokens.first().is_some_and(|next| next.is_any(tags))
+}
+
+/// The tokens after the last one that has any of the tags.
+pub fn since<'a>(tokens: &'a [Token<'a>], tags: &[Tag]) -> &'a [Token<'a>] {
+    tokens.rsplit(|token| token.is_any(tags)).next().unwrap_or_default()
+}
+
+/// The tokens before the first one that has any of the tags.
+pub fn until<'a>(tokens: &'a [Token<'a>], tags: &[Tag]) -> &'a [Token<'a>] {
+    tokens.split(|token| token.is_any(tags)).next().unwrap_or_default()
 }
 
 pub fn tokens(statement: &str) -> Vec<Token<'_>> {

@@ -14,11 +14,17 @@ use super::{Context, Reading};
 pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let asserted = mood::asserted(tokens);
     let reports_run = tokens.iter().zip(&asserted).any(|(token, asserted)| *asserted && token.is(Ran));
-    let is_label = tokens.iter().all(|token| token.is_any(&[Check, Colon, Article])) && has(tokens, Check);
+    let is_label = tokens.iter().all(|token| token.is_any(&[Check, Colon]) || token.reads(&["testing", "results"]));
+    let goes_on_citing =
+        context.cited && !tokens.iter().any(|token| token.is_any(&[Ran, Now, Repaired, Still]) || token.text == "i");
     let unverified = says_unverified(tokens);
+    let events =
+        if context.disowned || goes_on_citing { Vec::new() } else { results::events(tokens, &asserted, context) };
+    let recalls_failure = has(tokens, Earlier) && has(tokens, Fail) && has(tokens, Check);
     Reading {
-        events: if context.disowned { Vec::new() } else { results::events(tokens, &asserted, context) },
-        ran: (reports_run || is_label).then(|| results::checks(tokens)),
+        events,
+        cites: has(tokens, Source) && !reports_run && !has(tokens, Repaired),
+        ran: (reports_run || is_label || recalls_failure).then(|| results::checks(tokens)),
         disowns: !reports_run && (has(tokens, Plan) || mood::disowns(tokens)),
         unverified,
         gives_reason: has(tokens, Obstacle) || (unverified && gives_cause(tokens)),
@@ -31,13 +37,12 @@ fn says_unverified(tokens: &[Token]) -> bool {
     let is_between = |token: &&Token| {
         !token.is(Run)
             && (token.is_any(&[Link, Adverb, Check, Article, Indefinite])
-                || matches!(&*token.text, "able" | "chance" | "of" | "this"))
-            || matches!(&*token.text, "tests" | "have")
+                || token.reads(&["able", "chance", "of", "this"]))
+            || token.reads(&["tests", "have"])
     };
     let denies_run = |(at, token): (usize, &Token)| {
         let (before, after) = tokens.split_at(at);
-        let is_rule =
-            before.last().is_some_and(|last| matches!(&*last.text, "does" | "do" | "should" | "will" | "i will"));
+        let is_rule = before.last().is_some_and(|last| last.reads(&["does", "do", "should", "will", "i will"]));
         let verb = after.iter().skip(1).find(|token| !is_between(token));
         let is_noun = |verb: &Token| verb.is(Check) && token.is(Nothing);
         token.is(Not)

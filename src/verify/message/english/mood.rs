@@ -1,7 +1,7 @@
 //! Which words of a statement are asserted as fact, and which are only supposed, asked for, denied or passed on.
 
+use super::super::token::{Token, has, has_any, next_is};
 use super::Tag::*;
-use super::{Token, has};
 
 /// How far a word's doubt reaches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,16 +19,14 @@ enum Reach {
 pub fn asserted(tokens: &[Token]) -> Vec<bool> {
     let mut asserted = Vec::with_capacity(tokens.len());
     for passage in tokens.split_inclusive(|token| token.is(Break)) {
-        let mut reach = if has(passage, Hearsay) { Reach::Passage } else { Reach::Nowhere };
+        let mut reach = if has(passage, Hearsay) || is_question(passage) { Reach::Passage } else { Reach::Nowhere };
         for clause in passage.split_inclusive(|token| token.is(Comma)) {
-            let suspended = clause.iter().any(|token| token.is_any(&[Question, Habit])) || ends_in_condition(clause);
+            let suspended = has_any(clause, &[Question, Habit]) || ends_in_condition(clause);
             if opens_with_command(clause) && !has(passage, Ran) {
                 reach = Reach::Passage;
             }
             for (at, token) in clause.iter().enumerate() {
-                if (token.is_any(&[And, Colon]) && reach == Reach::Phrase)
-                    || (token.is(Colon) && reach == Reach::Clause && at > 3)
-                {
+                if ends(reach, clause, at) {
                     reach = Reach::Nowhere;
                 }
                 asserted.push(reach == Reach::Nowhere && !suspended);
@@ -42,25 +40,59 @@ pub fn asserted(tokens: &[Token]) -> Vec<bool> {
     asserted
 }
 
+/// Whether a doubt ends inside the clause, at this token.
+fn ends(reach: Reach, clause: &[Token], at: usize) -> bool {
+    match (reach, clause.get(at..)) {
+        (Reach::Phrase, Some([joint, ..])) => joint.is_any(&[And, Colon]),
+        (Reach::Clause, Some([joint, ..])) => joint.is(Colon) && at > 3,
+        (Reach::Passage, Some([joint, subject, verb, ..])) => joint.is(Colon) && subject.text == "i" && verb.is(Ran),
+        _ => false,
+    }
+}
+
+/// A question takes in the whole passage, unless it is an offer tacked on: "All tests pass, shall I commit?"
+fn is_question(passage: &[Token]) -> bool {
+    let is_offer = |clause: &[Token]| {
+        clause.iter().take(3).any(|token| token.is(Modal) || token.reads(&["shall", "anything", "ready"]))
+    };
+    has(passage, Question) && !passage.split(|token| token.is(Comma)).skip(1).any(is_offer)
+}
+
 fn reach_of(clause: &[Token], at: usize, passage: &[Token]) -> Reach {
     let Some([token, after @ ..]) = clause.get(at..) else { return Reach::Nowhere };
     let denies_knowing = token.is(Not) && after.iter().take(4).any(|token| token.is(Know));
     // "After the fix all tests pass" has no other clause to be the main one.
     let is_adverbial = at == 0 && token.text == "after" && !has(passage, Comma);
+    // "The danger is that the tests pass" only mentions the idea. "I confirmed that they pass" vouches for it.
+    let is_mentioned = token.text == "that"
+        && next_is(after, &[Article, Indefinite, Everything, Check])
+        && clause
+            .get(..at)
+            .and_then(<[Token]>::last)
+            .is_some_and(|last| !last.is_any(&[Ran, Now]) && last.text != "note");
     match token {
-        _ if token.is(Purpose) && token.is(Preposition) => Reach::Nowhere,
+        _ if is_mentioned => Reach::Clause,
+
         _ if token.is(Purpose) && has(clause, Ran) => Reach::Phrase,
         _ if denies_knowing || token.is_any(&[If, Request]) => Reach::Passage,
+        _ if at == 0 && token.is(When) && awaits(token, after) => Reach::Passage,
         _ if token.is(When) && !is_adverbial && at > 0 && has(clause.split_at(at).0, Ran) => Reach::Phrase,
-        _ if token.is_any(&[Modal, Purpose]) || (token.is(When) && !is_adverbial) => Reach::Clause,
+        _ if token.is_any(&[Modal, Purpose, GaveUp]) || (token.is(When) && !is_adverbial) => Reach::Clause,
         _ if token.is(Not) => Reach::Phrase,
         _ => Reach::Nowhere,
     }
 }
 
+/// "Once you've installed it, ..." has yet to happen, and so has all that follows. "Once I fixed it, ..." has not.
+fn awaits(word: &Token, clause: &[Token]) -> bool {
+    let is_past = |token: &Token| token.is(Past) || token.text == "i";
+    clause.first().is_some_and(|next| next.text.starts_with("you"))
+        || (word.reads(&["once", "when", "as soon as"]) && !clause.iter().any(is_past))
+}
+
 /// "The test passes if the list is empty" explains a rule, and reports no run.
 fn ends_in_condition(clause: &[Token]) -> bool {
-    let is_condition = |token: &Token| token.is(If) || matches!(&*token.text, "when" | "once" | "as soon as" | "until");
+    let is_condition = |token: &Token| token.is(If) || token.reads(&["when", "once", "as soon as", "until"]);
     let mut after_result = clause.iter().skip_while(|token| !token.is_any(&[Pass, Fine, Fail, Fault, Compiles]));
     after_result.next().is_some_and(|result| !result.is(Past))
         && after_result.take_while(|token| !token.is(And)).any(is_condition)
@@ -74,7 +106,7 @@ pub fn opens_with_command(clause: &[Token]) -> bool {
 /// Whether a list or a block that this statement introduces is something other than the writer's own report.
 pub fn disowns(tokens: &[Token]) -> bool {
     opens_with_command(tokens)
-        || tokens
-            .iter()
-            .any(|token| token.is_any(&[Hearsay, Request, If, When, Modal, Earlier, Habit]) && token.text != "after")
+        || tokens.iter().any(|token| {
+            token.is_any(&[Hearsay, Request, If, When, Modal, Earlier, Habit]) && !token.reads(&["after", "why", "how"])
+        })
 }

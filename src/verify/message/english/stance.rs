@@ -1,90 +1,147 @@
 //! Whether a statement announces work to do now, or hands the turn over.
 
 use super::super::Stance;
+use super::super::token::{Token, has, has_any, next_is, says, since};
 use super::Tag::*;
-use super::{Token, has, mood};
+use super::mood;
 
 pub fn of(tokens: &[Token]) -> Stance {
-    if tokens.first().is_some_and(|first| first.is(Filler)) {
-        Stance::Trails
-    } else if waits(tokens) {
+    if asks_user(tokens) || bargains(tokens) || sets_condition(tokens) {
         Stance::Waits
-    } else if !has(tokens, Later) && (states_intent(tokens) || narrates_start(tokens)) {
+    } else if !has(tokens, Later) && (states_intent(tokens) || drops_subject(tokens) || narrates_start(tokens)) {
         Stance::Promises
+    } else if trails(tokens) {
+        Stance::Trails
     } else {
         Stance::Rests
     }
 }
 
-fn waits(tokens: &[Token]) -> bool {
-    let intends = has(tokens, Intent);
-    let hands_over = |(at, token): (usize, &Token)| {
-        let (before, rest) = tokens.split_at(at);
-        let concerns_user = rest.iter().take(4).any(|token| token.text.starts_with("you"));
-        // "Let me see if it compiles" sets no condition, and nor does "the bug shows when the list is empty".
-        let is_inquiry = before.last().is_some_and(|last| last.is(Know) || last.text.starts_with("to "));
-        let is_own_clause = !has(since_break(before), Intent) && !since_break(before).is_empty() && !concerns_user;
-        let is_about_code = has(before, Intent)
-            && token.text == "when"
-            && !concerns_user
-            && !rest.iter().any(|token| token.text == "it");
-        match &*token.text {
-            "if" => intends && !is_inquiry,
-            _ if token.is(When) || token.text == "whenever" => {
-                token.is(Waiting) && intends && !is_own_clause && !is_about_code
-            }
-            _ => token.is_any(&[Question, Waiting]),
-        }
-    };
-    let asks = mood::opens_with_command(tokens)
-        || tokens.iter().any(|token| token.is(Request) && token.text.starts_with("you"));
-    asks || tokens.iter().enumerate().any(hands_over)
+fn concerns_user(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| token.text.starts_with("you"))
 }
 
-fn since_break<'a>(tokens: &'a [Token<'a>]) -> &'a [Token<'a>] {
-    tokens.rsplit(|token| token.is_any(&[Break, And, Colon])).next().unwrap_or_default()
+fn asks_user(tokens: &[Token]) -> bool {
+    let opening = tokens.split(|token| token.is(Intent)).next().unwrap_or_default();
+    let waits = |token: &Token| token.is(Question) || (token.is(Waiting) && !token.is_any(&[When, If]));
+    tokens.iter().any(waits)
+        || mood::opens_with_command(tokens)
+        || says(opening, &["you need", "you will", "you want", "you must", "you would"])
+}
+
+/// "Approve the plan and I'll start": what comes before the "and" has no subject, so it is asked of the user.
+fn bargains(tokens: &[Token]) -> bool {
+    let joint = tokens.windows(2).position(|pair| matches!(pair, [and, intent] if and.is(And) && intent.is(Intent)));
+    let asked = since(joint.and_then(|at| tokens.get(..at)).unwrap_or_default(), &[Break, Colon]);
+    let is_statement = |token: &Token| token.is_any(&[Intent, Past]) || token.reads(&["i", "is", "are"]);
+    asked.first().is_some_and(|verb| !verb.is_any(&[Article, Pronoun]) && !verb.text.ends_with("ed"))
+        && !asked.iter().take(3).any(is_statement)
+}
+
+/// Whether the intent hangs on something that has yet to happen.
+fn sets_condition(tokens: &[Token]) -> bool {
+    let is_condition = |at: usize| match tokens.split_at(at) {
+        (before, [word, clause @ ..]) if word.text == "if" => hangs_on_if(before, clause),
+        (before, [word, clause @ ..]) if word.is(Waiting) => hangs_on_when(before, word, clause),
+        _ => false,
+    };
+    has(tokens, Intent) && (0..tokens.len()).any(is_condition)
+}
+
+/// "Let me see if it compiles" sets no condition, and nor does "I'll parse it and warn if the key is missing".
+fn hangs_on_if(before: &[Token], clause: &[Token]) -> bool {
+    let is_inquiry = before.last().is_some_and(|last| last.is(Know) || last.text.starts_with("to "));
+    let is_about_code = has(before, Intent) && has(before, And) && clause.len() > 2 && !next_is(clause, &[Relative]);
+    !is_inquiry && (concerns_user(clause) || !is_about_code)
+}
+
+/// "When" often tells of the code ("it returns early when the list is empty") or of the writer's own next step.
+fn hangs_on_when(before: &[Token], word: &Token, clause: &[Token]) -> bool {
+    let main = since(before, &[Break, And, Colon]);
+    let is_another_clause = !main.is_empty() && !has(main, Intent);
+    let is_about_code = word.text == "when"
+        && has(before, Intent)
+        && next_is(clause, &[Article, Indefinite])
+        && !has_any(clause, &[Check, Finished]);
+    let is_own_step =
+        clause.first().is_some_and(|next| next.text == "i") && !says(clause, &["have", "get", "hear", "receive"]);
+    concerns_user(clause) || !(is_another_clause || is_about_code || is_own_step)
 }
 
 /// "I'll fix it", but not "I'll be honest" or "let me explain".
 fn states_intent(tokens: &[Token]) -> bool {
-    tokens.iter().enumerate().filter(|(_, token)| token.is(Intent)).any(|(at, intent)| {
-        let (before, rest) = tokens.split_at(at);
-        let has_subject = intent.text.split(' ').any(|word| matches!(word, "i" | "we" | "me" | "let" | "step"));
-        let opens_clause =
-            before.iter().rev().find(|token| !token.is(Adverb)).is_none_or(|last| last.is_any(&[Break, Comma, Colon]));
-        let verb = rest.iter().skip(1).find(|token| !token.is_any(&[Adverb, Comma]));
-        let is_work = verb.is_some_and(|verb| {
-            !verb.is_any(&[Idle, Request]) || verb.text == "make sure" || verb.text == "double-check"
-        });
-        let needs_user = intent.text.contains("need") && rest.iter().any(|token| token.text.starts_with("you"));
-        (has_subject || opens_clause) && is_work && !needs_user
+    (0..tokens.len()).any(|at| match tokens.split_at(at) {
+        (before, [intent, rest @ ..]) if intent.is(Intent) => is_writers(before, intent) && is_work(intent, rest),
+        _ => false,
     })
+}
+
+/// "Going to rewrite it" is the writer's intent. "It is going to break" is not.
+fn is_writers(before: &[Token], intent: &Token) -> bool {
+    intent.text.split(' ').any(|word| matches!(word, "i" | "we" | "me" | "let" | "step" | "plan"))
+        || since(before, &[Break, Comma, Colon]).iter().all(|token| token.is(Adverb))
+}
+
+fn is_work(intent: &Token, rest: &[Token]) -> bool {
+    let Some(verb) = rest.iter().find(|token| !token.is_any(&[Adverb, Comma])) else { return false };
+    let needs_user = intent.text.contains("need") && concerns_user(rest);
+    let foresees = intent.text == "we will" && verb.reads(&["see", "get", "want", "have", "find", "lose"]);
+    let acts_now = has(rest, And) && rest.last().is_some_and(|last| last.text == "now") && !has(rest, Not);
+    (!verb.is(Idle) || acts_now) && !needs_user && !foresees
+}
+
+/// "Will fix that now.", "Now for the tests."
+fn drops_subject(tokens: &[Token]) -> bool {
+    match tokens {
+        [will, verb, .., last] if will.text == "will" => !verb.is_any(&[Idle, Pronoun]) && last.is(Now),
+
+        [now, to, rest @ ..] if now.is(Now) => to.reads(&["for", "up"]) && rest.len() <= 6 && !has(rest, Modal),
+        _ => false,
+    }
 }
 
 /// "Adding the validation next.", but not "Adding an index is the next step."
 fn narrates_start(tokens: &[Token]) -> bool {
-    let passage = tokens.rsplit(|token| token.is(Break)).next().unwrap_or_default();
-    let clause = passage.rsplit(|token| token.is(Comma)).next().unwrap_or_default();
-    [passage, clause].into_iter().any(|words| {
-        let Some(at) = words
-            .iter()
-            .position(|token| !token.is_any(&[Now, Colon, Comma]) && !matches!(&*token.text, "i" | "am" | "up"))
-        else {
-            return false;
-        };
-        let (opening, rest) = words.split_at(at);
-        let Some((verb, rest)) = rest.split_first() else { return false };
-        let is_subject = rest.iter().any(|token| {
-            token.is_any(&[Modal, Pass, Past])
-                || matches!(&*token.text, "is" | "are" | "shows" | "gives" | "works" | "takes" | "fixes" | "makes")
-        });
-        let ends_now = rest.last().is_some_and(|last| last.is(Now) || last.is(Colon));
-        let is_onset = matches!(
-            &*verb.text,
-            "starting" | "proceeding" | "on it" | "on to" | "working" | "moving" | "getting" | "continuing"
-        ) && (rest.len() < 2
-            || rest.first().is_some_and(|next| next.is(Preposition) || next.is(Doing) || next.text == "started"));
-        let now_to = rest.windows(2).any(|pair| matches!(pair, [now, to] if now.is(Now) && to.text.starts_with("to")));
-        verb.is(Doing) && !is_subject && (!opening.is_empty() || ends_now || is_onset || now_to)
-    })
+    let passage = since(tokens, &[Break]);
+    let clause = since(passage, &[Comma]);
+    // After a whole clause, ", making the retry safe" tells a result.
+    let stands_alone = passage.len() - clause.len() <= 3 || clause.last().is_some_and(|last| last.is(Now));
+    is_under_way(passage) || (stands_alone && is_under_way(clause))
+}
+
+fn is_under_way(words: &[Token]) -> bool {
+    let opening =
+        words.iter().take_while(|token| token.is_any(&[Now, Colon, Comma]) || token.reads(&["i", "am", "up"])).count();
+    let Some([verb, rest @ ..]) = words.get(opening..) else { return false };
+    let is_subject = has_any(rest, &[Modal, Pass, Past])
+        || says(rest, &["is", "are", "shows", "gives", "works", "takes", "fixes", "makes"]);
+    let is_timed = opening > 0
+        || rest.last().is_some_and(|last| last.is_any(&[Now, Colon]))
+        || rest
+            .windows(2)
+            .any(|pair| matches!(pair, [now, to] if now.is(Now) && (to.text.starts_with("to") || to.is(Comma))));
+    let is_onset = verb.is(Onset) && !has(rest, Comma) && (rest.len() < 2 || next_is(rest, &[Preposition, Doing]));
+    verb.is_any(&[Doing, Onset]) && !is_subject && (is_timed || is_onset || is_bare_object(rest))
+}
+
+/// "the change" in "Reverting the change.": too short and plain to hold a verb of its own.
+fn is_bare_object(words: &[Token]) -> bool {
+    let could_be_verb = |token: &Token| {
+        token.text.ends_with("ed") || token.text.ends_with('s') || token.is_any(&[Link, Fault, Not, Article, Pronoun])
+    };
+    let opens = next_is(words, &[Article, Pronoun]) || words.first().is_some_and(|first| first.text == "into");
+    opens && words.len() <= 5 && !words.iter().skip(2).any(could_be_verb)
+}
+
+/// "One moment.", or a remark on what was just announced: "That keeps the API consistent."
+fn trails(tokens: &[Token]) -> bool {
+    match tokens {
+        [first, ..] if first.is(Filler) => true,
+        [that, verb, ..] => {
+            that.reads(&["that", "this"])
+                && (verb.text == "way" || verb.text.ends_with('s'))
+                && !verb.reads(&["is", "was", "has"])
+        }
+        _ => false,
+    }
 }

@@ -1,23 +1,30 @@
 //! Reads one Korean statement. The mood is in the verb's ending, and the subject comes before it.
 
+#[rustfmt::skip]
 mod vocabulary;
 
 use super::count::{self, Number};
-use super::lexicon::{Tag, listed};
+use super::lexicon::Tag;
 use super::token::{Token, has};
 use super::{Context, Event, Failure, Kind, Reading, Stance, Subjects};
 use vocabulary::*;
 
 pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let text = tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" ");
-    let is_hearsay = any_starts(tokens, HEARSAY);
+    // "말씀하신 대로" is "as you asked", and passes nothing on.
+    let is_hearsay = any_starts(tokens, HEARSAY) && !text.contains("신 대로") && !text.contains("신대로");
     let is_request = text.contains("세요") || has(tokens, Tag::Question);
     let disowns =
         is_hearsay || is_request || any_starts(tokens, PLAN) || tokens.iter().any(is_condition) || text.contains("겠");
     let unverified = ["않", "못", "없", "미", "안"].iter().any(|not| text.contains(not)) && mentions(&text, UNVERIFIED);
     let reports_run = !disowns && !unverified && any_starts(tokens, RAN);
     Reading {
-        events: if context.disowned || is_hearsay || has(tokens, Tag::Question) {
+        cites: is_hearsay,
+        events: if context.disowned
+            || (context.cited && !reports_run && !any_starts(tokens, &["이제", "수정"]))
+            || is_hearsay
+            || has(tokens, Tag::Question)
+        {
             Vec::new()
         } else {
             events(tokens, &text, context)
@@ -30,28 +37,28 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     }
 }
 
-fn stem<'a>(token: &'a Token, stems: &str) -> Option<&'a str> {
-    listed(stems).find_map(|stem| token.text.strip_prefix(stem))
+fn stem<'a>(token: &'a Token, stems: Words) -> Option<&'a str> {
+    stems.iter().find_map(|stem| token.text.strip_prefix(stem))
 }
 
-fn starts(token: &Token, stems: &str) -> bool {
+fn starts(token: &Token, stems: Words) -> bool {
     token.is_korean() && stem(token, stems).is_some()
 }
 
-fn any_starts(tokens: &[Token], stems: &str) -> bool {
-    listed(stems).any(|stem| tokens.iter().any(|token| token.text.starts_with(stem)))
+fn any_starts(tokens: &[Token], stems: Words) -> bool {
+    stems.iter().any(|stem| tokens.iter().any(|token| token.text.starts_with(stem)))
 }
 
-fn ends(token: &Token, endings: &str) -> bool {
-    listed(endings).any(|ending| token.text.ends_with(ending))
+fn ends(token: &Token, endings: Words) -> bool {
+    endings.iter().any(|ending| token.text.ends_with(ending))
 }
 
-fn mentions(text: &str, phrases: &str) -> bool {
-    listed(phrases).any(|phrase| text.contains(phrase))
+fn mentions(text: &str, phrases: Words) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
 }
 
 fn is_condition(token: &Token) -> bool {
-    ends(token, CONDITION_ENDINGS) && !ends(token, "화면, 측면, 반면")
+    ends(token, CONDITION_ENDINGS) && !ends(token, &["화면", "측면", "반면"])
 }
 
 fn checks(tokens: &[Token]) -> Subjects {
@@ -59,7 +66,10 @@ fn checks(tokens: &[Token]) -> Subjects {
         true => Some(token.kind()),
         false => CHECKS.iter().find(|(_, stems)| starts(token, stems)).map(|(kind, _)| *kind),
     };
-    let mut kinds: Subjects = tokens.iter().filter_map(kind).collect();
+    // Alone, "타입" is a type in the code.
+    let is_type_check = any_starts(tokens, TYPE_CHECK);
+    let is_check = |token: &&Token| is_type_check || !token.text.starts_with("타입");
+    let mut kinds: Subjects = tokens.iter().filter(is_check).filter_map(kind).collect();
     // "스모크 테스트" and "타입 검사" each name one check.
     kinds.dedup_by(|second, first| (*first, *second) == (Some(Kind::Smoke), Some(Kind::Test)));
     kinds.sort_unstable();
@@ -86,9 +96,11 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
         }
         let Some(outcome) = outcome(word, after) else { continue };
         let clause = tokens.get(clause_start..=at).unwrap_or_default();
-        let is_past = mentions(&word.text, "했, 됐, 었, 였") || any_starts(after, "확인했");
-        let is_rule = !is_past && before.iter().any(is_condition);
-        if is_rule || (any_starts(clause, EARLIER) && !any_starts(clause, "이제, 지금")) {
+        let is_past = mentions(&word.text, &["했", "됐", "었", "였"]) || any_starts(after, &["확인했"]);
+        let is_rule = !is_past && (before.iter().any(is_condition) || any_starts(before, PLAN));
+        if is_rule
+            || (any_starts(clause, EARLIER) && !any_starts(clause, &["이제", "지금"]) && !any_starts(clause, REPAIRED))
+        {
             continue;
         }
         clause_start = at + 1;
@@ -118,12 +130,19 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
 /// The result that this word states as a fact, if it does.
 fn outcome(word: &Token, after: &[Token]) -> Option<Outcome> {
     if !word.is_korean() {
-        return (word.is(Tag::Pass) && after.iter().all(|token| !token.is_korean())).then_some(Outcome::Pass);
+        let is_last = after.iter().all(|token| !token.is_korean());
+        return (word.is_any(&[Tag::Pass, Tag::Tick]) && is_last).then_some(Outcome::Pass);
     }
     if let Some(ending) = stem(word, PASS) {
         return states_fact(ending, after).then_some(Outcome::Pass);
     }
     if let Some(ending) = stem(word, FAULT) {
+        if let [not, verb, ..] = after
+            && not.text == "안"
+            && starts(verb, &["나옵", "납니", "나요", "났", "뜹", "떠요"])
+        {
+            return Some(Outcome::Pass);
+        }
         let absent = |at: usize| {
             after.get(at).and_then(|token| token.text.strip_prefix(['없', '0'])).map(|ending| (ending, at + 1))
         };
@@ -131,12 +150,21 @@ fn outcome(word: &Token, after: &[Token]) -> Option<Outcome> {
             ending.strip_prefix('없').map(|ending| (ending, 0)).or_else(|| absent(0)).or_else(|| absent(1))
         {
             let rest = after.get(used..).unwrap_or_default();
-            let completes = rest.first().is_some_and(|verb| starts(verb, "건, 개") || completes(verb));
+            let completes = rest.first().is_some_and(|verb| starts(verb, &["건", "개"]) || completes(verb));
             return (completes || (ending != "이" && states_fact(ending, rest))).then_some(Outcome::Pass);
         }
     }
+    if starts(word, &["깨지지", "실패하지"]) {
+        return after
+            .first()
+            .is_some_and(|not| starts(not, &["않았습", "않았어요", "않았고"]))
+            .then_some(Outcome::Pass);
+    }
     if let Some(ending) = stem(word, FAIL) {
-        return (states_fact(ending, after) || ending == "니다").then_some(Outcome::Fail);
+        return (states_fact(ending, after)
+            || ending == "니다"
+            || after.first().is_some_and(|next| starts(next, &["있습", "있어요"])))
+        .then_some(Outcome::Fail);
     }
     let is_well = stem(word, WELL).is_some_and(|ending| {
         matches!(ending, "" | "적으로") && after.first().is_none_or(completes) || ending == "입니다"
@@ -151,21 +179,23 @@ fn completes(verb: &Token) -> bool {
 
 fn states_fact(ending: &str, after: &[Token]) -> bool {
     let is_confirmed =
-        || after.iter().take(3).any(|token| stem(token, "확인").is_some_and(|ending| states_fact(ending, &[])));
+        || after.iter().take(3).any(|token| stem(token, &["확인"]).is_some_and(|ending| states_fact(ending, &[])));
     match ending {
         "" => {
-            after.first().is_none_or(|next| !next.is_korean() || starts(next, "및, 완료, 상태입, 했, 합니다"))
-                || after.first().is_some_and(|next| starts(next, "확인")) && is_confirmed()
+            after
+                .first()
+                .is_none_or(|next| !next.is_korean() || starts(next, &["및", "완료", "상태입", "했", "합니다"]))
+                || after.first().is_some_and(|next| starts(next, &["확인"])) && is_confirmed()
         }
         "를" | "을" | "하는" | "되는" | "한" | "된" | "함을" | "됨을" | "는" | "음을" | "까지" => {
-            is_confirmed() || after.first().is_some_and(|next| starts(next, "상태입"))
+            is_confirmed() || after.first().is_some_and(|next| starts(next, &["상태입"]))
         }
         // "통과하고 나면", "통과하고 린트가 깨끗해야": a linking ending takes the mood of what follows.
         "하고" | "되고" | "하며" | "고" => {
-            !after.iter().any(|token| is_condition(token) || ends(token, "는지, 세요"))
+            !after.iter().any(|token| is_condition(token) || ends(token, &["는지", "세요"]))
         }
         "적으로" => after.first().is_some_and(completes),
-        _ => listed(FACT_ENDINGS).any(|fact| ending.starts_with(fact)) && !mentions(ending, UNASSERTED),
+        _ => FACT_ENDINGS.iter().any(|fact| ending.starts_with(fact)) && !mentions(ending, UNASSERTED),
     }
 }
 
@@ -173,7 +203,7 @@ fn subjects(clause: &[Token], before: &[Token], after: &[Token], counted: bool, 
     let verb = after
         .iter()
         .take(2)
-        .find(|token| starts(token, "빌드, 컴파일") && completes(token) && token.text.chars().count() > 3);
+        .find(|token| starts(token, &["빌드", "컴파일"]) && completes(token) && token.text.chars().count() > 3);
     let candidates = [
         checks(clause),
         verb.map(|_| vec![Some(Kind::Build)]).unwrap_or_default(),
@@ -188,11 +218,12 @@ fn count(clause: &[Token], after: &[Token]) -> Option<Number> {
     let counts = |tokens: &[Token]| -> Vec<Number> {
         let counted = |(at, token): (usize, &Token)| {
             let number = count::number(&token.text).filter(|number| number.value > 0)?;
-            let has_unit = tokens.get(at + 1).is_some_and(|unit| starts(unit, "개, 건"));
+            let has_unit = tokens.get(at + 1).is_some_and(|unit| starts(unit, &["개", "건"]));
             let neighbours =
                 [at.checked_sub(1), Some(at + 2)].into_iter().flatten().filter_map(|near| tokens.get(near));
-            let is_other =
-                neighbours.into_iter().any(|near| starts(near, "파일, 패키지, 모듈, 경고, 버그, 스킵, 건너"));
+            let is_other = neighbours
+                .into_iter()
+                .any(|near| starts(near, &["파일", "패키지", "모듈", "경고", "버그", "스킵", "건너"]));
             ((has_unit && !is_other) || number.out_of.is_some()).then_some(number)
         };
         tokens.iter().enumerate().filter_map(counted).collect()
@@ -212,8 +243,10 @@ fn stance(tokens: &[Token], text: &str) -> Stance {
         Stance::Trails
     } else if has(tokens, Tag::Question) || mentions(text, WAITING) {
         Stance::Waits
-    } else if (ends(last, INTENT_ENDINGS) && !mentions(text, IDLE))
-        || (ends(last, ONSET_ENDINGS) && any_starts(tokens, IMMEDIATE))
+    } else if (ends(last, INTENT_ENDINGS)
+        && !mentions(text.replace("알겠", "").as_str(), IDLE)
+        && !last.text.starts_with("알겠"))
+        || (mentions(text, ONSET) && any_starts(tokens, IMMEDIATE))
     {
         Stance::Promises
     } else {

@@ -1,0 +1,129 @@
+//! The ways of saying that a check passed.
+
+use super::*;
+
+impl Site<'_> {
+    pub fn success(self) -> Option<Subjects> {
+        let word = self.word;
+        if !word.is_any(&[Pass, Fine, Works, Compiles, Tick, Nothing]) || self.is_not_about_now() {
+            None
+        } else if word.is(Nothing) {
+            self.absence_of_faults()
+        } else if word.is(Tick) {
+            self.ticked()
+        } else if word.is(Compiles) {
+            self.compiles()
+        } else if word.is(Works) {
+            self.tried_and_works().or_else(|| self.works_again())
+        } else if closes(self.after) {
+            self.subject()
+        } else {
+            self.object().filter(|_| word.is(Pass)).or_else(|| self.obtained())
+        }
+    }
+
+    /// Told of an earlier state of the code, of the user's own run, or of how such checks behave in general.
+    fn is_not_about_now(self) -> bool {
+        let phrase = since(self.phrase(), &[Colon]);
+        let points = matches!(phrase, [this, check, ..] if this.reads(&["this", "that"]) && check.text == "test")
+            && !has(self.all, Ran)
+            && !self.nearby(Subset);
+        let is_either = matches!(self.after, [or, fail, ..] if or.is(And) && fail.is(Fail));
+        let is_general = (next_is(phrase, &[Indefinite]) || points || is_either) && !self.nearby(Past);
+        let next = self.after.iter().find(|token| token.is_any(JOINTS));
+        let is_explained = next.is_some_and(|next| next.text == "because") && !self.nearby(Everything);
+        let is_yours = says(phrase, &["your"]) && !has(self.all, Ran) && !has(phrase, Everything);
+        let is_earlier = has(self.phrase(), Earlier)
+            || self.word.is(Earlier)
+            || has(until(self.after, JOINTS), Earlier)
+            || (next_is(self.all, &[Earlier]) && !has(self.before, Break))
+            || has(since(self.before, &[Break]), Dated)
+            || has(until(self.after, JOINTS), Dated);
+        !self.nearby(Now) && (is_earlier || is_general || is_explained || is_yours)
+    }
+
+    /// "It passes all the tests", "42 passing tests".
+    fn object(self) -> Option<Subjects> {
+        let at = self.after.iter().take(5).position(|token| token.is(Check))?;
+        let (between, rest) = self.after.split_at(at);
+        let is_adjective = !self.word.reads(&["passes", "passed", "pass", "successfully"]);
+        let is_direct = between
+            .iter()
+            .all(|token| token.is_any(&[Article, Number, Everything, Subset, Ran]) || token.text == "unit");
+        let is_reported = !is_adjective || self.before.last().is_some_and(|last| last.is(Number));
+        let is_infinitive = self.before.last().is_some_and(|last| last.text == "to" || last.is(Relative));
+        let is_whole = closes(rest.get(1..)?) || self.word.text == "successfully";
+        (is_direct && is_reported && !is_infinitive && is_whole)
+            .then(|| checks(until(self.after, &[Break, Preposition, Link, Not])))
+    }
+
+    /// "I got a clean build", as against "a clean build takes minutes".
+    fn obtained(self) -> Option<Subjects> {
+        let [.., got, article] = self.before else { return None };
+        let is_obtained = got.reads(&["got", "gave"]) && article.is(Indefinite) && next_is(self.after, &[Check]);
+        is_obtained.then(|| checks(until(self.after, &[Break, Comma, Preposition])))
+    }
+
+    /// "No failures", "0 lint errors", "none of the tests failed".
+    fn absence_of_faults(self) -> Option<Subjects> {
+        let at = until(self.after, JOINTS).iter().take(5).position(|token| token.is(Fault))?;
+        let (named, rest) = self.after.split_at(at + 1);
+        let is_plain = named
+            .iter()
+            .all(|token| token.is_any(&[Fault, Check, Subset, Article, Link]) || token.reads(&["of", "in"]));
+        let is_whole = closes(rest) || next_is(rest, &[Link, Still]);
+        let is_seen_by_eye = self.phrase().iter().any(|token| token.reads(&["see", "i", "has", "have"]))
+            && !has(self.all, Ran)
+            && !has(self.all, Tool);
+        if !is_plain || !is_whole || is_seen_by_eye {
+            return None;
+        }
+        let source = || {
+            rest.first()
+                .filter(|next| next.reads(&["from", "in", "on"]))
+                .and_then(|_| rest.iter().take(3).find(|token| token.is(Tool)))
+        };
+        nonempty(checks(named)).or_else(|| source().map(|tool| vec![tool.kind()])).or_else(|| self.subject())
+    }
+
+    /// "✅ Lint" and "| Build | ✅ |", but not "✅ Added tests".
+    fn ticked(self) -> Option<Subjects> {
+        let is_bare = |token: &Token| {
+            token.is_any(&[Check, Tick, Colon, Comma, Number, And]) || token.reads(&["unit", "integration"])
+        };
+        nonempty(checks(self.all)).filter(|_| self.all.iter().all(is_bare))
+    }
+
+    /// "It compiles", but not "it compiles the templates" or "it compiles to a jump table".
+    fn compiles(self) -> Option<Subjects> {
+        let ends = self.after.first().is_none_or(|next| {
+            next.is_any(&[Break, Comma, And, Adverb, Nothing, Fine])
+                || self.after.get(1).is_some_and(|no| no.is(Nothing))
+        });
+        let subject = self.before.iter().rev().find(|token| !token.is(Adverb));
+        let is_code = |token: &Token| {
+            token.is(Pronoun) || token.reads(&["code", "project", "crate", "app", "workspace", "package", "module"])
+        };
+        let is_qualified = next_is(self.after, &[Fine, Nothing, Pass]);
+        let is_stage =
+            self.all.first().is_some_and(|first| first.text == "in") && !self.nearby(Now) && !self.nearby(Past);
+        (ends
+            && !is_stage
+            && (is_qualified || subject.is_some_and(|subject| is_code(subject) && !subject.is(Relative))))
+        .then(|| vec![self.word.kind()])
+    }
+
+    /// "I tested it and it works". That something works is no claim until a run is said to show it.
+    fn tried_and_works(self) -> Option<Subjects> {
+        let run =
+            self.before.iter().find(|token| token.is(Ran) && !token.reads(&["checked", "double-checked", "built"]))?;
+        let unnamed = (run.text == "ran").then_some(Kind::Smoke);
+        closes(self.after).then(|| nonempty(checks(self.before)).unwrap_or_else(|| vec![unnamed]))
+    }
+
+    /// "The build works again."
+    fn works_again(self) -> Option<Subjects> {
+        let is_news = self.nearby(Now) || self.after.first().is_some_and(|next| next.text == "again");
+        self.subject().filter(|_| is_news && has(self.phrase(), Check))
+    }
+}
