@@ -1,6 +1,7 @@
 //! Arguments and printing, one file per command.
 
 mod output;
+mod rules;
 mod style;
 
 use std::env;
@@ -21,7 +22,10 @@ struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    /// List the guard's rules
+    Rules(rules::Args),
+}
 
 pub fn run() -> Exit {
     let Cli { json, command } = match Cli::try_parse() {
@@ -31,6 +35,8 @@ pub fn run() -> Exit {
             return Format::new(json).refuse(&error);
         }
     };
-    let _format = Format::new(json);
-    match command {}
+    let format = Format::new(json);
+    match command {
+        Command::Rules(args) => format.answer(rules::run(args)),
+    }
 }

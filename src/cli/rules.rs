@@ -95,6 +95,10 @@ impl fmt::Display for Listing {
         }
         self.faults.iter().try_for_each(|fault| writeln!(f, "{} {fault}", style::caution("warning:")))?;
         let file = folders::user_settings().unwrap_or_else(|_| "config.toml".into());
-        writeln!(f, "\n{}", style::dim(format!("Set a rule to off, ask or deny under [guard.rules] in {}.", file.display())))
+        writeln!(
+            f,
+            "\n{}",
+            style::dim(format!("Set a rule to off, ask or deny under [guard.rules] in {}.", file.display()))
+        )
     }
 }
