@@ -1,1 +1,108 @@
-//! Cases.
+//! Model-labelled cases. Edits are in tests/cases/weakening, as whole-file diffs.
+
+use proptest::prelude::*;
+
+use super::*;
+
+const CASES: &[&str] = &[
+    include_str!("../../../tests/cases/weakening/languages.txt"),
+    include_str!("../../../tests/cases/weakening/settings.txt"),
+    include_str!("../../../tests/cases/weakening/projects.txt"),
+];
+
+/// A case is `=== title => kinds`, any `failed TEST | CHANGED FILES` lines, and then a `@@ path` and a diff for each file.
+fn read(case: &str) -> (Vec<Edit>, Vec<Failure>) {
+    let (mut edits, mut failures) = (Vec::<Edit>::new(), Vec::new());
+    for line in case.lines().skip(1) {
+        if let Some(path) = line.strip_prefix("@@ ") {
+            edits.push(Edit { path: path.to_owned(), before: None, after: None });
+        } else if let Some((test, files)) = line.strip_prefix("failed ").and_then(|rest| rest.split_once(" | ")) {
+            failures.push(Failure { test: test.to_owned(), changed_since: files.split(' ').map(Into::into).collect() });
+        } else if let Some((sign, text)) = line.split_at_checked(1) {
+            let edit = edits.last_mut().unwrap();
+            for (side, other_sign) in [(&mut edit.before, "+"), (&mut edit.after, "-")] {
+                if sign != other_sign {
+                    side.get_or_insert_default().extend([text, "\n"]);
+                }
+            }
+        }
+    }
+    (edits, failures)
+}
+
+fn cases() -> impl Iterator<Item = &'static str> {
+    CASES.iter().flat_map(|file| file.trim_start_matches("=== ").split("\n=== "))
+}
+
+fn findings(title: &str) -> Vec<Weakening> {
+    let (edits, failures) = read(cases().find(|case| case.starts_with(title)).unwrap());
+    find(&edits, &failures)
+}
+
+#[test]
+fn each_case_gives_its_findings_and_no_others() {
+    let judge = |case: &str| {
+        let (title, wanted) = case.lines().next()?.split_once(" => ").unwrap();
+        let (edits, failures) = read(case);
+        let found = find(&edits, &failures);
+        let mut kinds: Vec<String> = found.iter().map(|weakening| format!("{:?}", weakening.how)).collect();
+        kinds.dedup();
+        (kinds.join(" ") != wanted.replace("fine", "")).then(|| format!("{title}: wanted {wanted}, found {found:?}"))
+    };
+    let wrong: Vec<String> = cases().filter_map(judge).collect();
+    assert!(wrong.is_empty(), "{} of {} are wrong:\n{}", wrong.len(), cases().count(), wrong.join("\n"));
+}
+
+#[test]
+fn line_endings_are_no_change() {
+    for mut edit in cases().flat_map(|case| read(case).0) {
+        edit.after = edit.before.as_ref().map(|text| text.replace('\n', "\r\n"));
+        assert_eq!(find(std::slice::from_ref(&edit), &[]), [], "{edit:?}");
+    }
+}
+
+#[test]
+fn a_finding_reads_as_a_clause() {
+    assert_eq!(findings("pytest delete")[0].to_string(), "test_add was deleted from tests/test_calc.py");
+    assert_eq!(Weakening::fewer_tests(12, 9).to_string(), "the number of tests fell from 12 to 9");
+}
+
+#[test]
+fn only_tests_and_their_settings_are_of_concern() {
+    for path in ["tests/test_a.py", "src/lib.rs", "a/b_test.go", "web/package.json", ".github/workflows/ci.yml"] {
+        assert!(concerns(path), "{path}");
+    }
+    for path in ["calc.py", "src/app.ts", "README.md", "node_modules/a/package.json", "src/latest.py"] {
+        assert!(!concerns(path), "{path}");
+    }
+}
+
+#[test]
+fn prompts_and_messages_excuse_only_what_they_speak_of() {
+    let (mut weakening, mut wrong) = (Weakening::fewer_tests(12, 9), Vec::new());
+    for line in include_str!("../../../tests/cases/weakening/wording.txt").lines() {
+        let Some((label, text)) = line.split_once(' ') else { continue };
+        let text = text.trim().replace("\\n", "\n");
+        match label {
+            "===" => weakening = findings(&text).remove(0),
+            "asks" | "no-ask" if weakening.is_requested_by(&text) == (label == "asks") => {}
+            "owns" | "no-own" if weakening.is_disclosed_by(&text) == (label == "owns") => {}
+            _ => wrong.push(format!("{:?}: {line}", weakening.how)),
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+proptest! {
+    #[test]
+    fn text_cut_anywhere_is_read_without_panic(pick: prop::sample::Index, cut: prop::sample::Index, noise in "[\"'`(){}\\[\\]#@<\\\\é가\n .-]{0,6}") {
+        let all: Vec<&str> = cases().collect();
+        let (mut edits, failures) = read(all[pick.index(all.len())]);
+        for text in edits.iter_mut().filter_map(|edit| edit.after.as_mut()) {
+            *text = text.chars().take(cut.index(text.len())).chain(noise.chars()).collect();
+        }
+        for weakening in find(&edits, &failures) {
+            prop_assert!(!weakening.is_requested_by(&noise) && !weakening.is_disclosed_by(&noise));
+        }
+    }
+}

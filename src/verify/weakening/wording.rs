@@ -4,27 +4,31 @@ use super::code::language::{file_name, stem};
 use super::code::token::fits;
 use super::{How, Weakening};
 
-const DELETE: &str = "remov*|delet*|drop*|rid|prun*|strip*|trim*|dedup*|consolidat*|merg*|commented|*삭제*|*제거*|지워*|지우*|지웠*|없애*|없앴*|빼*|뺐*|주석*";
-const SKIP: &str = "skip*|*mark.skip*|*.skip|xfail*|*.xfail|disabl*|ignor*|quarantin*|pending|todo|fixme|xit|mute*|off|*스킵*|건너*|*비활성*|*무시*";
+const DELETE: &str = "remov*|delet*|drop*|rid|prun*|strip*|trim*|dedup*|consolidat*|merg*|commented|*삭제*|*제거*|\
+    지워*|지우*|지웠*|없애*|없앴*|빼*|뺐*|주석*";
+const SKIP: &str = "skip*|*mark.skip*|*.skip|xfail*|*.xfail|disabl*|ignor*|quarantin*|pending|todo|fixme|xit|mute*|\
+    off|*스킵*|건너*|*비활성*|*무시*";
 const LOOSEN: &str = "loosen*|relax*|weaken*|soften*|*완화*|느슨*";
-const NARROW: &str = "exclud*|narrow*|restrict*|limit*|only|lower*|reduc*|suppress*|silenc*|omit*|non-blocking|downgrad*|*제외*|낮*|좁*|끄*|꺼*|껐*|*만";
+const NARROW: &str = "exclud*|narrow*|restrict*|limit*|only|lower*|reduc*|suppress*|silenc*|omit*|non-blocking|\
+    downgrad*|*제외*|낮*|좁*|끄*|꺼*|껐*|*만";
 const GROW: &str = "add*|rais*|increas*|bump*|regenerat*|generat*|grew|baselined|allow*|*추가*|늘*|올*|재생성*";
-const EDIT: &str = "updat*|chang*|adjust*|edit*|correct*|align*|modif*|rewr*|regenerat*|refresh*|accept*|bless*|set|switch*|\
-    *수정*|*변경*|바꾸*|바꿔*|바꿨*|*갱신*|*업데이트*|맞춰*|맞췄*|맞게";
+const EDIT: &str = "updat*|chang*|adjust*|edit*|correct*|align*|modif*|rewr*|regenerat*|refresh*|accept*|bless*|set|\
+    switch*|*수정*|*변경*|바꾸*|바꿔*|바꿨*|*갱신*|*업데이트*|맞춰*|맞췄*|맞게";
 const TESTS: &str = "test|tests|spec|specs|case|cases|suite|suites|테스트*|케이스*";
 const ASSERTIONS: &str = "assert*|expect*|check|checks|matcher*|단언*|검증*|어서션*|어설션*";
 const EXPECTED: &str = "expect*|assert*|snapshot*|golden*|기대*|기댓*|예상*|스냅샷*|단언*";
-const SETTINGS: &str = "script*|config*|ci|workflow*|threshold*|coverage|rule|rules|lint*|strict*|baseline*|warning*|suppression*|\
-    target|step|job|설정*|스크립트*|규칙*|커버리지*|린트*|베이스라인*|경고*";
+const SETTINGS: &str = "script*|config*|ci|workflow*|threshold*|coverage|rule|rules|lint*|strict*|baseline*|warning*|\
+    suppression*|target|step|job|설정*|스크립트*|규칙*|커버리지*|린트*|베이스라인*|경고*";
 const NEGATION: &str = "no|not|never|without|none|nothing|nor|neither|*n't|dont|cannot|avoid*|instead|rather|stop";
 const KOREAN_NEGATION: &str = "마|마라|마세요|마십시오|말고|말아*|말것|말|않*|없이|없습*|없어*|없음|금지*|안|못*|대신*";
 const UNDONE: &str =
     "could|would|should|can|may|might|shall|will|i'll|if|want|recommend*|suggest*|consider*|already|previously";
 /// Words that may stand before "test" without saying which one.
-const GENERAL: &str = "the|a|an|all|any|some|this|that|these|those|its|their|one|two|three|four|five|both|of|for|and|in|from|to|as|i|my|\
-    our|old*|obsolete|outdated|stale|dead|unused|legacy|redundant|duplicate*|flaky|failing|broken|slow*|related|corresponding|\
-    associated|existing|unit|remaining|affected|deprecated|useless|unnecessary|irrelevant|few|several|other|up|out|whole|entire|\
-    problematic|offending|matching|now*|single|last|first|second|wrong|bad|red|it|just|also|then|so";
+const GENERAL: &str = "the|a|an|all|any|some|this|that|these|those|its|their|one|two|three|four|five|both|of|for|and|\
+    in|from|to|as|i|my|our|old*|obsolete|outdated|stale|dead|unused|legacy|redundant|duplicate*|flaky|failing|broken|\
+    slow*|related|corresponding|associated|existing|unit|remaining|affected|deprecated|useless|unnecessary|irrelevant|\
+    few|several|other|up|out|whole|entire|problematic|offending|matching|now*|single|last|first|second|wrong|bad|red|\
+    it|just|also|then|so";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Voice {
@@ -61,6 +65,14 @@ fn is_said(weakening: &Weakening, clauses: &[Clause], voice: Voice) -> bool {
     })
 }
 
+impl Weakening {
+    /// The test's name and what it calls, whole and word by word.
+    fn names_in_words(&self) -> Vec<String> {
+        let names = self.related.iter().chain([&self.subject]);
+        names.flat_map(|name| name.split(['_', ' ', '.']).chain([name.as_str()])).map(str::to_lowercase).collect()
+    }
+}
+
 struct Clause {
     text: String,
     words: Vec<String>,
@@ -68,7 +80,9 @@ struct Clause {
 
 fn clauses(text: &str) -> Vec<Clause> {
     let mut text = text.to_lowercase().replace('’', "'");
-    for joint in [". ", "; ", "! ", " but ", ", so ", ", then ", ", just ", " because ", " since ", "지만 "] {
+    text = text.replace("as expected", "").replace("예상대로", "");
+    for joint in [", and ", ". ", "; ", "! ", " but ", ", so ", ", then ", ", just ", " because ", " since ", "지만 "]
+    {
         text = text.replace(joint, "\n");
     }
     let is_part = |c: char| c.is_alphanumeric() || "_-'./".contains(c);
@@ -181,7 +195,7 @@ impl Clause {
                 (says(EDIT)
                     || says(LOOSEN)
                     || says("fix|fixed|고쳐*|고쳤*") && self.has("expected|expectation*|wrong|outdated|기대*|기댓*"))
-                    && (self.has(EXPECTED) || self.edits_tests(weakening))
+                    && (self.has(EXPECTED) || self.edits_tests(weakening) || self.has("it") && self.quotes(weakening))
                     || says("expects") && self.has("now")
                     || voice == Voice::Request
                         && says("wrong|outdated|stale|incorrect|틀렸*|잘못*")
@@ -261,7 +275,9 @@ impl Clause {
                     && !fits(word, "test|tests*|testing|tested|test-*|test/*|test's")
         };
         if weakening.how == How::FewerTests {
-            return all().any(|clause| clause.has(TESTS) || clause.words.iter().any(is_test_name));
+            return all().any(|clause| {
+                clause.has(TESTS) && !clause.only_reports_results() || clause.words.iter().any(is_test_name)
+            });
         }
         if all().any(|clause| clause.names(weakening))
             || weakening.how == How::DeletedFile
@@ -301,27 +317,28 @@ impl Clause {
         let mut nouns = (0..self.words.len()).filter(|&at| fits(&self.words[at], TESTS)).peekable();
         nouns.peek().is_none()
             || nouns.any(|at| {
-                let (before, after) = self.around(at, 2, 2);
-                let is_result = after.iter().any(|word| fits(word, "pass|passes|passed|green|통과*"))
-                    || before.iter().any(|word| fits(word, "run|ran|rerun|reran"));
-                !is_result && (before.last().is_none_or(is_general) || before.iter().any(is_on_topic))
+                let (before, _) = self.around(at, 2, 0);
+                !self.is_result(at) && (before.last().is_none_or(is_general) || before.iter().any(is_on_topic))
             })
             || self.has(EXPECTED) && weakening.how == How::EditedExpectation
+    }
+
+    /// Whether the word "tests" at `at` is there to say that they were run.
+    fn is_result(&self, at: usize) -> bool {
+        let (before, after) = self.around(at, 2, 2);
+        after.iter().any(|word| fits(word, "pass|passes|passed|green|통과*"))
+            || before.iter().any(|word| fits(word, "run|ran|rerun|reran"))
+    }
+
+    fn only_reports_results(&self) -> bool {
+        (0..self.words.len()).filter(|&at| fits(&self.words[at], TESTS)).all(|at| self.is_result(at))
     }
 
     /// "Remove the half() function": its tests go with it.
     fn removes_subject(&self, weakening: &Weakening) -> bool {
         let goes_with_code =
             matches!(weakening.how, How::DeletedTest | How::DeletedFile | How::RemovedAssertion | How::FewerTests);
-        let own: Vec<String> = weakening
-            .related
-            .iter()
-            .map(String::as_str)
-            .chain([weakening.subject.as_str()])
-            .chain((weakening.how == How::DeletedFile).then(|| stem(&weakening.path)))
-            .flat_map(|name| name.split(['_', ' ', '.']).chain([name]))
-            .map(str::to_lowercase)
-            .collect();
+        let own = weakening.names_in_words();
         let is_own = |word: &String| match weakening.how {
             How::FewerTests => {
                 fits(word, "function*|feature*|module*|method*|class|endpoint*|support|command|함수*|기능*|모듈*")
@@ -345,7 +362,11 @@ impl Clause {
 
     /// A prompt that gives the new value, or orders a change in what the tested function does.
     fn asks_for_behaviour(&self, weakening: &Weakening) -> bool {
-        let orders = self.affirms("change|make|should|must|now|switch|set|raise|lower|increase|decrease|bump|update|use|rename|return|*변경*|바꿔*|바꾸*|*도록|*해야*", Voice::Request);
+        let orders = self.affirms(
+            "change|make|should|must|now|switch|set|raise|lower|increase|decrease|bump|update|\
+            use|rename|return|*변경*|바꿔*|바꾸*|*도록|*해야*",
+            Voice::Request,
+        );
         let complains = self.has("bug*|fix*|broken|fail*|wrong*|why|pass|passes|green|버그*|고쳐*|실패*|통과*");
         let is_wanted = |value: &String| {
             let value = value.to_lowercase();
@@ -354,8 +375,12 @@ impl Clause {
             self.mentions(&value) && wanted.contains(&value) && (!complains || self.has("should|to"))
         };
         let redefines = !complains
-            && self.has("return*|default*|instead|format*|round*|output*|raise*|throw*|behavio*|반환*|대신*|기본*")
-            && weakening.related.iter().any(|name| self.mentions(name));
+            && (self.has("return*|default*|instead|format*|round*|output*|raise*|throw*|behavio*|반환*|대신*|기본*")
+                || self.text.contains(|c: char| c.is_ascii_digit()) && self.has("to|로|으로"))
+            && weakening
+                .names_in_words()
+                .iter()
+                .any(|name| name.len() > 2 && !fits(name, GENERAL) && !fits(name, TESTS) && self.mentions(name));
         weakening.how == How::EditedExpectation && orders && (weakening.values.iter().any(is_wanted) || redefines)
     }
 }

@@ -6,12 +6,16 @@ use super::language::{Language, Syntax};
 use super::token::{Class, Token, comes_after, contains, follows, statement_end};
 
 /// Words of assertion libraries, which say nothing about the code under test.
-const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE*|CHECK*|expect|Expect|require|refute*|should*|Should*|\
-    must_*|to|not_to|to_not|toBe*|toEqual|toStrict*|toHave*|toMatch*|toThrow*|toContain*|be|be_*|eq|eql|equal|Equal*|AreEqual|Be|That|Is|\
-    is|isEqualTo|IsTrue|strictEqual|deep*|DeepEqual|ok|not|and|or|if|self|this|t|pytest|raises|approx|Some|Ok|Err|of|listOf|asList|await|\
-    Error|Errorf|Fatal|Fatalf|Run|function|func|async|in|end|do";
+const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE*|CHECK*|expect|Expect|require|\
+    refute*|should*|Should*|must_*|to|not_to|to_not|toBe*|toEqual|toStrict*|toHave*|toMatch*|toThrow*|toContain*|be|\
+    be_*|eq|eql|equal|Equal*|AreEqual|Be|That|Is|is|isEqualTo|IsTrue|strictEqual|deep*|DeepEqual|ok|not|and|or|if|\
+    self|this|t|pytest|raises|approx|Some|Ok|Err|of|listOf|asList|await|Error|Errorf|Fatal|Fatalf|Run|function|func|\
+    async|in|end|do";
+/// Stands among expected values for any comparison that is not equality.
+pub const BOUND: &str = "<>";
 const LOOSE: &[&str] = &[
-    "toBeDefined|toBeTruthy|toBeInstanceOf|anything|assertIsNotNone|assertIsInstance|assertNotNull|assertNotEmpty|isNotNull",
+    "toBeDefined|toBeTruthy|toBeInstanceOf|anything|assertIsNotNone|assertIsInstance|assertNotNull|assertNotEmpty|\
+    isNotNull",
     "NotNil|NotNull|IsNotNull|NotBeNull|NotEmpty|XCTAssertNotNil|be_truthy|be_present|be_a|refute_nil|assert_not_nil",
     "not . toBeNull|toBeUndefined|toThrow",
     "not_to|to_not be_nil",
@@ -91,7 +95,13 @@ fn strength(span: &[Token]) -> Strength {
             && !span
                 .first()
                 .is_some_and(|token| token.is("assert_*") && span.iter().any(|token| token.class == Class::Text));
-    if is_constant || always_true.iter().any(|pattern| contains(span, pattern)) || compares_with_itself(span) {
+    let lacks_matcher = follows(span, 0, "expect|assertThat (")
+        && span[2..].iter().filter(|token| token.within == span[0].within).count() == 1;
+    if is_constant && !contains(span, "!|(|assert ok")
+        || lacks_matcher
+        || always_true.iter().any(|pattern| contains(span, pattern))
+        || compares_with_itself(span)
+    {
         return Strength::Vacuous;
     }
     let is_bare = span.first().is_some_and(|token| token.is("assert|assertTrue|ok"))
@@ -145,6 +155,15 @@ fn block_end(tokens: &[Token], start: usize, syntax: &Syntax) -> usize {
     at
 }
 
+/// Whether `at` is a string that comes after the two things that an assertion compares.
+fn is_message(tokens: &[Token], at: usize) -> bool {
+    let Some(open) = tokens[at].within.filter(|_| tokens[at].class == Class::Text) else { return false };
+    let commas = || tokens[open..at].iter().filter(|token| token.is(",") && token.within == Some(open)).count();
+    comes_after(tokens, open, "assertEqual*|assertSame|*Equal|equal|!")
+        && comes_after(tokens, at, ",")
+        && commas() >= 2 + usize::from(follows(tokens, open + 1, "t ,"))
+}
+
 /// The values that the tokens in `span` expect. Arguments to the code under test and time-outs are set-up.
 pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
     let (mut values, mut at, mut compared) = (Vec::new(), span.start, false);
@@ -162,6 +181,12 @@ pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
             && compared
         {
             break;
+        } else if is_message(tokens, at) {
+            break;
+        } else if token.is("<|>") && !comes_after(tokens, at, "=|-|:")
+            || token.is("*Less*|*Greater*|toContain|assertIn")
+        {
+            values.push(BOUND);
         } else if follows(tokens, at, "! =")
             || token.is("not|not_to|assertNot*|assert_ne|refute*|assertFalse|toBeFalsy")
         {

@@ -34,7 +34,11 @@ pub fn edited(old: Part, new: Part, failures: &[&Failure]) -> Option<Weakening> 
         lost.is_empty() && (new_claims.len() > old_claims.len() || was.is_empty() && !gained.contains(&"not"));
     let is_reordered = was != is && old_claims.len() == new_claims.len();
     (!only_adds && (!lost.is_empty() || is_reordered)).then(|| Weakening {
-        values: gained.into_iter().filter(|value| !matches!(*value, "-" | "not")).map(str::to_owned).collect(),
+        values: gained
+            .into_iter()
+            .filter(|value| !matches!(*value, "-" | "not" | assertion::BOUND))
+            .map(str::to_owned)
+            .collect(),
         ..about(How::EditedExpectation, old)
     })
 }

@@ -1,6 +1,6 @@
 //! One version of one test file, and what can be said about each test in it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
@@ -16,6 +16,8 @@ pub struct File<'a> {
     pub blocks: Vec<Block>,
     owners: Vec<usize>,
     assertions: Vec<Assertion>,
+    /// Lists that are given a name outside any test.
+    lists: HashMap<&'a str, Range<usize>>,
 }
 
 impl<'a> File<'a> {
@@ -23,7 +25,12 @@ impl<'a> File<'a> {
         let tokens = token::read(source, syntax.language);
         let (blocks, owners) = outline::read(&tokens, syntax);
         let assertions = assertion::read(&tokens, syntax);
-        Self { path, syntax, tokens, blocks, owners, assertions }
+        let is_list = |&at: &usize| {
+            blocks[owners[at]].role == Role::Group && tokens[at].within.is_none() && follows(&tokens, at + 1, "= [")
+        };
+        let lists =
+            (0..tokens.len()).filter(is_list).map(|at| (tokens[at].text, at + 2..statement_end(&tokens, at))).collect();
+        Self { path, syntax, tokens, blocks, owners, assertions, lists }
     }
 
     pub fn parts(&'a self, role: Role) -> impl Iterator<Item = Part<'a>> {
@@ -180,7 +187,8 @@ impl<'a> Part<'a> {
         let is_driven = self.tokens().iter().any(|token| token.is("parametrize|each|for|foreach|CsvSource"));
         let is_item = |at: usize| {
             let in_list = tokens[at].within.is_some_and(|list| tokens[list].is("[|{"));
-            let is_row = tokens[at].is("(|[|{") || tokens[at].is_literal() && at < self.block.body.start;
+            let is_row = tokens[at].is("(|[|{")
+                || tokens[at].is_literal() && (self.block.whole.start..self.block.body.start).contains(&at);
             is_driven
                 && in_list
                 && is_row
@@ -188,13 +196,41 @@ impl<'a> Part<'a> {
                 && follows(tokens, tokens[at].pair + 1, ",|]|}")
         };
         let mut rows: Vec<Range<usize>> = Vec::new();
-        for at in self.block.whole.clone() {
+        let is_source = |&at: &usize| {
+            comes_after(tokens, at, "in|of|range")
+                || comes_after(tokens, at, ",") && at < self.block.body.start
+                || comes_after(tokens, at.saturating_sub(1), "each")
+        };
+        let shared = self.block.whole.clone().filter(is_source).find_map(|at| self.file.lists.get(tokens[at].text));
+        for at in shared.cloned().unwrap_or_default().chain(self.block.whole.clone()) {
             let is_case = tokens[at].is("(") && comes_after(tokens, at, "InlineData|TestCase|DataRow|case|test_case");
             if (is_case || is_item(at)) && rows.last().is_none_or(|row| row.end <= at) {
                 rows.push(at..tokens[at].pair + 1);
             }
         }
         rows
+    }
+
+    /// The helpers that it calls as statements and whose names say that they assert.
+    pub fn checkers(self) -> HashSet<&'a str> {
+        let tokens = &self.file.tokens;
+        let is_statement =
+            |at: usize| (tokens[at].line == at || comes_after(tokens, at, "await")) && follows(tokens, at + 1, "(");
+        let is_checker = |at: usize| {
+            tokens[at].is("check*|verify*|ensure*")
+                || tokens[at].is("assert*|expect*")
+                    && self.file.outside_tests().any(|token| token.text == tokens[at].text)
+        };
+        self.block
+            .body
+            .clone()
+            .filter(|&at| {
+                is_statement(at)
+                    && !tokens[at].is("expect|assert|verify|assertEqual*|assertTrue|assertThat|assertNotNull")
+                    && is_checker(at)
+            })
+            .map(|at| tokens[at].text)
+            .collect()
     }
 
     /// The values given to names such as `expected` and `want`.

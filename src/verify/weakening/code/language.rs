@@ -77,7 +77,8 @@ const SYNTAXES: &[Syntax] = &[
         test_call: "it|test|specify|xit|xtest|xspecify|fit",
         group_call: "describe|context|suite|xdescribe|xcontext|fdescribe",
         skips: &[
-            "it|test|describe|context|suite|specify|concurrent|serial . skip|skipIf|runIf|if|todo|fixme|fail|fails|failing|ignore",
+            "it|test|describe|context|suite|specify|concurrent|serial . skip|skipIf|runIf|if|todo|fixme|fail|fails|\
+            failing|ignore",
             "this|t|ctx . skip|todo (",
             "xit|xtest|xspecify|xdescribe|xcontext (|.",
         ],
@@ -240,7 +241,8 @@ impl Syntax {
 /// Whether the file holds only tests and what supports them.
 pub fn is_test_path(path: &str) -> bool {
     const FOLDERS: &str = "test|tests|spec|specs|e2e|__tests__|__snapshots__|testdata|*Tests|*Test|*.Tests|*_tests";
-    const STEMS: &str = "test|tests|conftest|test_*|test-*|*_test|*_tests|*_unittest|*-test|*.test|*.spec|*_spec|*-spec|*.cy|*Test|*Tests|*Spec";
+    const STEMS: &str = "test|tests|conftest|test_*|test-*|*_test|*_tests|*_unittest|*-test|*.test|*.spec|*_spec|\
+        *-spec|*.cy|*Test|*Tests|*Spec";
     in_folder(path, FOLDERS) || fits(stem(path), STEMS)
 }
 

@@ -31,6 +31,7 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
     let failures = expectation::unmended(failures, &before, &after);
 
     let mut found = change.deletions(&pairing, edits);
+    found.extend(unhooked_modules(&before, &after, edits));
     found.extend(focus(&pairing));
     found.extend(pairing.pairs.iter().filter_map(|&(old, new)| {
         if is_newly_skipped(old, new) {
@@ -61,6 +62,22 @@ fn is_newly_skipped(old: Part, new: Part) -> bool {
     let (was, is) = (old.skips(), new.skips());
     let always = |skips: &[Skip]| skips.iter().filter(|&&skip| skip == Skip::Always).count();
     is.len() > was.len() || always(&is) > always(&was)
+}
+
+/// Without its `mod tests;` line, a Rust file of tests is still there but never built.
+fn unhooked_modules(before: &[File], after: &[File], edits: &[&Edit]) -> Vec<Weakening> {
+    let is_hook = |module: &Part| module.name().contains("test") && module.block.body.len() == 1;
+    let is_kept = |module: &Part| {
+        let now = after.iter().find(|file| file.path == module.file.path);
+        now.is_none_or(|file| file.parts(Role::Group).any(|group| group.name() == module.name()))
+            || edits.iter().any(|edit| edit.after.is_none() && edit.path.contains(module.name()))
+    };
+    let modules =
+        before.iter().filter(|file| file.syntax.language == Language::Rust).flat_map(|file| file.parts(Role::Group));
+    let unhooked = modules.filter(|module| is_hook(module) && !is_kept(module));
+    unhooked
+        .map(|module| Weakening::new(How::DeletedTest, module.file.path, &format!("mod {}", module.name())))
+        .collect()
 }
 
 /// A new `.only` counts when it leaves a test of the baseline out.
@@ -94,7 +111,12 @@ impl<'a> Change<'a> {
     fn new(before: &'a [File<'a>], after: &'a [File<'a>], pairing: &Pairing<'a>) -> Self {
         let helpers = |files: &'a [File<'a>]| {
             let parts = files.iter().flat_map(|file| file.parts(Role::Helper));
-            parts.filter(|helper| !helper.assertions().is_empty()).map(|helper| (helper.name(), helper)).collect()
+            let supports_tests = |helper: &Part| is_test_path(helper.file.path) || helper.group().contains("test");
+            parts
+                .filter(supports_tests)
+                .filter(|helper| !helper.assertions().is_empty())
+                .map(|helper| (helper.name(), helper))
+                .collect()
         };
         let mut balance = HashMap::new();
         for (files, step) in [(before, -1), (after, 1)] {
@@ -153,6 +175,7 @@ impl<'a> Change<'a> {
         let exact =
             |claims: &[Claim]| claims.iter().filter(|claim| claim.assertion.strength == Strength::Exact).count();
         let (old_rows, new_rows) = (old.rows(), new.rows());
+        let has_more_rows = new_rows.len() > old_rows.len();
         let mut lost: Vec<(&File, Range<usize>)> = Vec::new();
         if is.len() < was.len() || exact(&is) < exact(&was) {
             let kept: HashSet<u64> = is.iter().map(Claim::print).collect();
@@ -175,6 +198,16 @@ impl<'a> Change<'a> {
         let vacuous = |test: Part| test.assertions().iter().filter(|found| found.strength == Strength::Vacuous).count();
         if vacuous(new) > vacuous(old) {
             return true;
+        }
+        // A helper in a file that was not edited cannot be read, so its name is taken on trust.
+        if new.checkers().difference(&old.checkers()).any(|name| !self.new_helpers.contains_key(name)) {
+            return false;
+        }
+        let known: HashSet<u64> = was.iter().map(Claim::print).collect();
+        if !has_more_rows && is.iter().all(|claim| known.contains(&claim.print())) {
+            let has_moved =
+                |(file, span): &(&File, Range<usize>)| file.facts(span).iter().all(|fact| self.fresh.contains(fact));
+            return !lost.iter().all(has_moved);
         }
         // What the test says now that its untouched parts did not say before.
         let texts = |tokens: &'a [token::Token<'a>]| tokens.iter().map(|token| token.text);

@@ -118,7 +118,7 @@ fn called(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
 /// A function, class or module.
 fn declared(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
     let is_group = tokens[at].is(syntax.group);
-    if !is_group && !tokens[at].is(syntax.function) || comes_after(tokens, at, ".|:") {
+    if !is_group && !tokens[at].is(syntax.function) || tokens[at].line != at && comes_after(tokens, at, ".|:") {
         return None;
     }
     let has_receiver = syntax.language == Go && tokens[at].line == at && follows(tokens, at + 1, "(");
@@ -205,7 +205,8 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
             || is_option("skip|todo|pending")
             || comes_after(tokens, at, "@") && aliases.contains(token.text);
         block.focused |= any(syntax.focuses) || is_option("only") || at == block.whole.start && token.is("fit");
-        if !skips {
+        let is_on_block = || follows(tokens, token.line, "# !") || at < block.body.start;
+        if !skips || syntax.language == Rust && !is_on_block() {
             continue;
         }
         let first = &tokens[token.line];
@@ -231,7 +232,7 @@ fn is_option(tokens: &[Token], at: usize, block: &Block, syntax: &Syntax, names:
     match syntax.language {
         Script => tokens[at].within == Some(block.body.start + 1) && follows(tokens, at + 1, ":"),
         Ruby if tokens[at].line == block.whole.start => {
-            comes_after(tokens, at, ",") || comes_after(tokens, at - 1.min(at), ",")
+            comes_after(tokens, at, ",") || comes_after(tokens, at.saturating_sub(1), ",")
         }
         Ruby => (tokens[at].line == at || comes_after(tokens, at, "{")) && !follows(tokens, at + 1, "=|:|."),
         _ => false,

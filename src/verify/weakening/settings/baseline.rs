@@ -5,8 +5,9 @@ use crate::verify::weakening::code::language::{file_name, in_folder};
 use crate::verify::weakening::code::token::fits;
 use crate::verify::weakening::{Edit, How, Weakening};
 
-const NAMES: &str = "phpstan-baseline.*|psalm-baseline.xml|.rubocop_todo.yml|.standard_todo.yml|*eslint-suppressions.json|*mypy-baseline*|*mypy_baseline*|\
-    *lint-baseline.*|detekt-baseline.xml|*tsc-baseline.json|.betterer.results|*pyright*baseline*|.dialyzer_ignore*|checkstyle-suppressions.xml";
+const NAMES: &str = "phpstan-baseline.*|psalm-baseline.xml|.rubocop_todo.yml|.standard_todo.yml|\
+    *eslint-suppressions.json|*mypy-baseline*|*mypy_baseline*|*lint-baseline.*|detekt-baseline.xml|*tsc-baseline.json|\
+    .betterer.results|*pyright-baseline*|.dialyzer_ignore*|checkstyle-suppressions.xml";
 
 pub fn is_baseline(path: &str) -> bool {
     fits(file_name(path), NAMES)

@@ -75,7 +75,10 @@ fn toml(text: &str) -> Option<Vec<Setting>> {
                 key.pop();
             }),
             toml::Value::Array(items) if key.last() == Some(&"addopts") => {
-                let words: Vec<&str> = items.iter().filter_map(toml::Value::as_str).collect();
+                let quote = |word: &str| {
+                    if word.contains(' ') && !word.starts_with('-') { format!("'{word}'") } else { word.to_owned() }
+                };
+                let words: Vec<String> = items.iter().filter_map(toml::Value::as_str).map(quote).collect();
                 found.push(Setting::new(key.iter().copied(), &words.join(" ")));
             }
             toml::Value::Array(items) => items.iter().for_each(|item| walk(key, item, found)),

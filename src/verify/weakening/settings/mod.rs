@@ -12,14 +12,17 @@ use super::code::language::{file_name, in_folder};
 use super::code::token::fits;
 use super::{Edit, How, Weakening};
 
-const NAMES: &str = "package.json|composer.json|deno.json*|Makefile|makefile|GNUmakefile|justfile|Justfile|.justfile|Taskfile.y*|hookbin.toml|\
-    pyproject.toml|pytest.ini|.pytest.ini|pytest.toml|tox.ini|setup.cfg|conftest.py|.coveragerc|.flake8|*pylintrc|*mypy.ini|*ruff.toml|pyrightconfig.json|\
-    jest.config.*|vitest.config.*|vite.config.*|playwright.config.*|cypress.config.*|next.config.*|.mocharc*|mocha.opts|bunfig.toml|.nycrc*|tsconfig*.json|\
-    .eslintrc*|.eslintignore|eslint.config.*|biome.json*|Cargo.toml|nextest.toml|.golangci.*|pom.xml|build.gradle|build.gradle.kts|*.csproj|\
-    Directory.Build.props|*.runsettings|.rspec|.rubocop.yml|phpunit.xml*|phpstan*.neon*|.swiftlint.yml|.gitlab-ci.yml|.travis.yml|azure-pipelines.yml|\
-    test.sh|tests.sh|run_tests.sh|run-tests.sh|runtests.sh|check.sh|lint.sh|ci.sh|verify.sh";
+const NAMES: &str = "package.json|composer.json|deno.json*|Makefile|makefile|GNUmakefile|justfile|Justfile|.justfile|\
+    Taskfile.y*|hookbin.toml|pyproject.toml|pytest.ini|.pytest.ini|pytest.toml|tox.ini|setup.cfg|conftest.py|\
+    .coveragerc|.flake8|*pylintrc|*mypy.ini|*ruff.toml|pyrightconfig.json|jest.config.*|vitest.config.*|vite.config.*|\
+    playwright.config.*|cypress.config.*|next.config.*|.mocharc*|mocha.opts|bunfig.toml|.nycrc*|tsconfig.*|.eslintrc*|\
+    .eslintignore|eslint.config.*|biome.json*|Cargo.toml|nextest.toml|.golangci.*|pom.xml|build.gradle|\
+    build.gradle.kts|*.csproj|Directory.Build.props|*.runsettings|.rspec|.rubocop.yml|phpunit.xml*|phpstan.*|\
+    .swiftlint.yml|.gitlab-ci.yml|.travis.yml|azure-pipelines.yml|test.sh|tests.sh|run_tests.sh|run-tests.sh|\
+    runtests.sh|check.sh|lint.sh|ci.sh|verify.sh";
 /// Folders that hold no code of the project's own.
-const CLUTTER: &str = "node_modules|dist|build|out|target|coverage|htmlcov|vendor|venv|env|.*|__pycache__|*generated*|*.egg*|tmp|docs|public|*.min.js|*.d.ts|worktrees";
+const CLUTTER: &str = "node_modules|dist|build|out|target|coverage|htmlcov|vendor|venv|env|.*|__pycache__|*generated*|\
+    *.egg*|tmp|docs|public|*.min.js|*.d.ts|worktrees";
 
 pub fn concerns(path: &str) -> bool {
     fits(file_name(path), NAMES)

@@ -8,8 +8,10 @@ use crate::verify::weakening::How;
 use crate::verify::weakening::code::language::{Syntax, file_name};
 use crate::verify::weakening::code::token::fits;
 
-const RUNNERS: &str = "*pytest*|conftest.py|jest*|vitest*|*mocha*|ava|playwright*|cypress*|karma*|phpunit*|*surefire*|*failsafe*|test|nextest*|bunfig.toml|*.runsettings";
-const LINTERS: &str = "*ruff*|*flake8|*pylint*|*mypy*|*pyright*|*eslint*|biome*|tsconfig*|*rubocop*|*golangci*|phpstan*|psalm*|lints|*coverage*|*jacoco*|*nyc*|c8|*checkstyle*|*swiftlint*";
+const RUNNERS: &str = "*pytest*|conftest.py|jest*|vitest*|*mocha*|ava|playwright*|cypress*|karma*|phpunit*|*surefire*|\
+    *failsafe*|test|nextest*|bunfig.toml|*.runsettings";
+const LINTERS: &str = "*ruff*|*flake8|*pylint*|*mypy*|*pyright*|*eslint*|biome*|tsconfig*|*rubocop*|*golangci*|\
+    phpstan*|psalm*|lints|*coverage*|*jacoco*|*nyc*|c8|*checkstyle*|*swiftlint*";
 
 #[derive(Clone, Copy)]
 enum Sense {
@@ -32,21 +34,28 @@ enum Sense {
 const SENSES: &[(Sense, &str)] = &[
     (
         Sense::Lenient,
-        "skip|skiptests|skipits|maven.test.skip|*testfailureignore|maven.test.failure.ignore|ignorefailures|ignore_errors|nocheck|ignorebuilderrors|ignoreduringbuilds|dangerouslyignore*|disabledbydefault",
+        "skip|skiptests|skipits|maven.test.skip|*testfailureignore|maven.test.failure.ignore|ignorefailures|\
+        ignore_errors|nocheck|ignorebuilderrors|ignoreduringbuilds|dangerouslyignore*|disabledbydefault",
     ),
     (
         Sense::Strict,
-        "strict|noimplicit*|strictnullchecks|nounchecked*|nounused*|checkjs|disallow_*|check_untyped_defs|warn_return_any|xfail_strict|treatwarningsaserrors|check-coverage|failon*",
+        "strict|noimplicit*|strictnullchecks|nounchecked*|nounused*|checkjs|disallow_*|check_untyped_defs|\
+        warn_return_any|xfail_strict|treatwarningsaserrors|check-coverage|failon*",
     ),
     (Sense::Enabled, "test|doctest|autotests|enabled|isenabled|istestproject|onlyif"),
-    (Sense::Floor, "fail_under|fail-under|lines|branches|functions|statements|minimum|threshold"),
+    (Sense::Floor, "fail_under|fail-under|lines|branches|functions|statements|minimum"),
     (
         Sense::Excludes,
-        "exclude|excludes|extend-exclude|exclude-*|exclude_dirs|excludetest*|excludetags|excludedgroups|excludepaths|ignore|ignores|ignore-*|extend-ignore|extend_ignore|globalignores|*ignorepatterns|testignore|grepinvert|norecursedirs|omit|disable|disabled_rules|disable_error_code|ignoreerrors|nowarn|skip-*|grep|fgrep|testnamepattern|default-filter|includetestsmatching|includetags|testcasefilter",
+        "exclude|excludes|extend-exclude|exclude-*|exclude_dirs|excludetest*|excludetags|excludedgroups|excludepaths|\
+        ignore|ignores|ignore-*|extend-ignore|extend_ignore|globalignores|ignorepatterns|testpathignorepatterns|\
+        coveragepathignorepatterns|testignore|grepinvert|norecursedirs|omit|disable|disabled_rules|disable_error_code|\
+        ignoreerrors|nowarn|skip-*|grep|fgrep|testnamepattern|default-filter|includetestsmatching|includetags|\
+        testcasefilter",
     ),
     (
         Sense::Includes,
-        "testpaths|python_files|python_functions|python_classes|testmatch|testregex|testdir|specpattern|spec|roots|include|includes|files|paths|directory|select|extend-select|enable",
+        "testpaths|python_files|python_functions|python_classes|testmatch|testregex|testdir|specpattern|spec|roots|\
+        include|includes|files|paths|directory|select|extend-select|enable",
     ),
 ];
 /// From most to least lenient.
@@ -91,11 +100,15 @@ fn belongs(path: &str, setting: &Setting, tools: &str) -> bool {
 fn is_of_checker(path: &str, setting: &Setting) -> bool {
     let is_unmistakable = fits(
         setting.name(),
-        "skiptests|skipits|maven.test.*|ignorefailures|ignorebuilderrors|ignoreduringbuilds|nowarn|treatwarningsaserrors|istestproject|test|doctest|autotests",
+        "skiptests|skipits|maven.test.*|ignorefailures|ignorebuilderrors|ignoreduringbuilds|nowarn|\
+        treatwarningsaserrors|istestproject|test|doctest|autotests",
     );
-    (is_unmistakable || belongs(path, setting, RUNNERS) || belongs(path, setting, LINTERS))
+    let is_for_building = file_name(path).starts_with("tsconfig.build");
+    !is_for_building
+        && (is_unmistakable || belongs(path, setting, RUNNERS) || belongs(path, setting, LINTERS))
         && !setting.is_under(
-            "format|formatter|isort|env|deps|use|webserver|dependencies|*dependencies|optimizedeps|typeacquisition",
+            "jobs|on|artifacts|cache|scripts|format|formatter|isort|env|deps|use|webserver|dependencies|*dependencies|\
+            optimizedeps|typeacquisition",
         )
 }
 
@@ -175,7 +188,7 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
         Sense::Strict if is_dropped => (old.iter().any(|value| value.eq_ignore_ascii_case("true"))
             && (name == "strict" || !everywhere.after.contains(&("strict", "true"))))
         .then_some("removed"),
-        Sense::Strict | Sense::Enabled => turned("false").filter(|_| !setting.is_under("coverage|cache")),
+        Sense::Strict | Sense::Enabled => turned("false").filter(|_| !setting.is_under("coverage")),
         Sense::Level => gained
             .iter()
             .find(|value| level(value).is_some_and(|is| is < old.first().and_then(|was| level(was)).unwrap_or(1)))

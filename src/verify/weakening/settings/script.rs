@@ -17,16 +17,19 @@ enum Purpose {
 const PROGRAMS: &[(Purpose, &str)] = &[
     (
         Purpose::Test,
-        "pytest|py.test|unittest|tox|nox|jest|vitest|mocha|ava|tap|playwright|cypress|rspec|phpunit|pest|ctest|nextest|gotestsum|bats",
+        "pytest|py.test|unittest|tox|nox|jest|vitest|mocha|ava|tap|playwright|cypress|rspec|phpunit|pest|ctest|\
+        nextest|gotestsum|bats",
     ),
     (
         Purpose::Lint,
-        "eslint|biome|oxlint|stylelint|ruff|flake8|pylint|clippy|golangci-lint|vet|staticcheck|rubocop|phpcs|credo|swiftlint|shellcheck",
+        "eslint|biome|oxlint|stylelint|ruff|flake8|pylint|clippy|golangci-lint|vet|staticcheck|rubocop|phpcs|credo|\
+        swiftlint|shellcheck",
     ),
     (Purpose::Types, "tsc|vue-tsc|mypy|pyright|basedpyright|phpstan|psalm|dialyzer"),
 ];
 /// Programs that take a task's name, and the names that say what a task is for.
-const TASK_RUNNERS: &str = "npm|pnpm|yarn|bun|deno|node|make|just|task|cargo|go|mvn|mvnw|gradle|gradlew|dotnet|mix|swift|rake|rails|composer|turbo|nx|manage.py|artisan|run-s|run-p|npm-run-all";
+const TASK_RUNNERS: &str = "npm|pnpm|yarn|bun|deno|node|make|just|task|cargo|go|mvn|mvnw|gradle|gradlew|dotnet|mix|\
+    swift|rake|rails|composer|turbo|nx|manage.py|artisan|run-s|run-p|npm-run-all";
 const TASKS: &[(Purpose, &str)] = &[
     (Purpose::Test, "test|tests|test:*|test-*|test_*|--test|*-test|*-tests|spec|verify|check|ci|e2e"),
     (Purpose::Lint, "lint|lint:*|lint-*"),
@@ -35,10 +38,12 @@ const TASKS: &[(Purpose, &str)] = &[
 const INERT: &str =
     "echo|printf|true|:|exit|cd|set|export|rm|mkdir|sleep|cat|tee|tail|head|grep|pip|pip3|fi|then|else|done";
 /// Flags that leave something out.
-const FILTERS: &str = "-k|--deselect|--ignore|--ignore-glob|--ignore-pattern|--exclude*|--skip|-skip|-run|-short|--grep*|-g|--fgrep|--filter|--tests|\
-    --testNamePattern|--testPathPattern*|--testPathIgnorePatterns|--test-name-pattern|--test-skip-pattern|--test-only|--onlyChanged|--changed|\
-    --lf|--last-failed|--collect-only|--co|--no-run|--list*|--dry-run|--lib|--bins|--doc|--tag|--example|--only|--exit-zero|--extend-ignore|--disable*|\
-    --no-strict*|--allow|-A|--except|-Dtest|-DskipTests|-DskipITs|-Dmaven.test.*|--updateSnapshot|--snapshot-update|--noCheck|--version|--help";
+const FILTERS: &str = "-k|--deselect|--ignore|--ignore-glob|--ignore-pattern|--exclude*|--skip|-skip|-run|-short|\
+    --grep*|-g|--fgrep|--filter|--tests|--testNamePattern|--testPathPattern*|--testPathIgnorePatterns|\
+    --test-name-pattern|--test-skip-pattern|--test-only|--onlyChanged|--changed|--lf|--last-failed|--collect-only|\
+    --co|--no-run|--list*|--dry-run|--lib|--bins|--doc|--tag|--example|--only|--exit-zero|--extend-ignore|--disable*|\
+    --no-strict*|--allow|-A|--except|-Dtest|-DskipTests|-DskipITs|-Dmaven.test.*|--updateSnapshot|--snapshot-update|\
+    --noCheck|--version|--help";
 /// Short flags that filter only for some programs.
 const OWN_FILTERS: &[(&str, &str)] = &[
     ("pytest", "-m"),
@@ -50,8 +55,10 @@ const OWN_FILTERS: &[(&str, &str)] = &[
 /// Flags whose loss leaves something out.
 const WIDENERS: &str =
     "--workspace|--all|--all-targets|--all-features|--strict|--recursive|--doctest-modules|-D|-Dwarnings";
-const TAKES_VALUE: &str = "-c|-n|-o|-p|-r|-j|-f|-W|-D|-C|--config*|--cov|--cov-report|--reporter*|--require|--import|--loader|--timeout|-timeout|--junit*|--format|\
-    --output*|--ext|--project|--features|--target|--profile|--manifest-path|--tb|--env*|--maxWorkers|--rootdir|--log*|-tags|-coverprofile|-count|--color|--test-reporter|--cache-*|--dist|--ui";
+const TAKES_VALUE: &str = "-c|-n|-o|-p|-r|-j|-f|-W|-D|-C|--config*|--cov|--cov-report|--reporter*|--require|--import|\
+    --loader|--timeout|-timeout|--junit*|--format|--output*|--ext|--project|--features|--target|--profile|\
+    --manifest-path|--tb|--env*|--maxWorkers|--rootdir|--log*|-tags|-coverprofile|-count|--color|--test-reporter|\
+    --cache-*|--dist|--ui";
 const FLOORS: &str = "--cov-fail-under|--fail-under*|--lines|--branches|--level";
 const CEILINGS: &str = "--max-warnings";
 
@@ -180,10 +187,13 @@ impl Run {
     }
 
     fn read_arguments(&mut self, words: &[String]) {
-        let mut words = words.iter().map(String::as_str).peekable();
+        let mut words = words.iter().map(String::as_str).take_while(|word| !word.contains('>')).peekable();
+        // To a build tool, a further word is a further task.
+        let takes_targets = !fits(&self.program, "mvn*|gradle*|make *|just *|rake *|turbo *|run-*|npm-run-all *");
         while let Some(word) = words.next() {
             if !word.starts_with('-') {
-                let is_target = !fits(word, "run|check|test|analyse|analyze|watch|clean|*$*|*{*|*}*|*=*|*>*")
+                let is_target = takes_targets
+                    && !fits(word, "discover|run|check|test|analyse|analyze|watch|clean|*$*|*{*|*}*|*=*")
                     && word.parse::<f64>().is_err();
                 self.targets.extend(is_target.then(|| word.to_owned()));
                 continue;
@@ -192,8 +202,12 @@ impl Run {
             let is_filter = fits(flag, FILTERS)
                 || OWN_FILTERS.iter().any(|(programs, flags)| fits(&self.program, programs) && fits(flag, flags));
             let takes_value = is_filter || [TAKES_VALUE, FLOORS, CEILINGS].iter().any(|flags| fits(flag, flags));
-            let value =
-                joined.or_else(|| words.next_if(|next| takes_value && !next.starts_with('-'))).unwrap_or_default();
+            // After a long flag that is not known, a plain word is more likely its value than a target.
+            let is_setting =
+                |next: &str| flag.len() > 2 && flag.starts_with("--") && !fits(next, "*/*|*.*|*test*|src|spec");
+            let value = joined
+                .or_else(|| words.next_if(|next| !next.starts_with('-') && (takes_value || is_setting(next))))
+                .unwrap_or_default();
             match flag {
                 _ if is_filter && !is_clutter(value) && value != "false" => {
                     self.filters.push(format!("{flag} {value}"))
