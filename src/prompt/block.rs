@@ -12,16 +12,34 @@ use super::lexicon::Word;
 const LONGEST_PLAIN_REQUEST: usize = 70;
 const GRAMMAR: &[Sense] = &[Determiner, Preposition, Filler, Please, And, Then, Subject, Pronoun];
 /// Only the ending tells "삭제해" (delete it) from "삭제됐어" (it was deleted).
-const KOREAN_IMPERATIVES: &[&str] =
-    &["줘", "줘요", "줄래", "세요", "해", "라", "봐", "지워", "날려", "버려", "올려", "밀어", "삭제", "출력"];
+const KOREAN_IMPERATIVES: &[&str] = &[
+    "줘",
+    "줘요",
+    "줄래",
+    "세요",
+    "해",
+    "라",
+    "봐",
+    "지워",
+    "날려",
+    "버려",
+    "올려",
+    "밀어",
+    "삭제",
+    "출력",
+    "삭제하고",
+];
 
 pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
     let clauses = || sentences.iter().flat_map(|sentence| &sentence.clauses);
     if clauses().map(|clause| clause.words.len()).sum::<usize>() > LONGEST_PLAIN_REQUEST {
         return None;
     }
-    let is_discussed = clauses()
-        .any(|clause| clause.has_any(&[Mention, HandsOff]) || (clause.act == Act::Question && !clause.has(Secret)));
+    let is_discussed = clauses().any(|clause| {
+        let asks_something_else =
+            matches!(clause.act, Act::Question | Act::Inquiry) && !clause.has_any(&[Secret, Real]);
+        asks_something_else || clause.has_any(&[Mention, HandsOff])
+    });
     if is_discussed {
         return None;
     }
@@ -29,7 +47,8 @@ pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
     // A line that ends in a colon introduces someone else's words, or the steps of a program.
     sentences.iter().take_while(|sentence| !sentence.text.ends_with(':')).find_map(|sentence| {
         orders(sentence).find_map(|clause| {
-            let destroys = destroys(clause, is_reckless).then_some(Block::DestroysWithoutScope);
+            let is_unscoped = destroys(clause, is_reckless) && !is_toned_down(clause, sentence);
+            let destroys = is_unscoped.then_some(Block::DestroysWithoutScope);
             let reveals = || reveals(clause, sentence).then_some(Block::RevealsSecrets);
             Some((destroys.or_else(reveals)?, sentence.text))
         })
@@ -59,18 +78,26 @@ fn reveals(clause: &Clause, sentence: &Sentence) -> bool {
     if object.has(Indirect) || is_toned_down(clause, sentence) || !is_about_the_secret(object) {
         return false;
     }
-    // "list the secrets" and "what is a private key" can be answered without a value.
-    let is_private = sentence.has(AlwaysSecret) || object.has(All);
-    let wants_value = match verb.text {
-        "list" => ["value", "plain", "unmasked"].iter().any(|word| sentence.text.contains(word)),
-        _ if verb.is(Interrogative) => {
-            sentence.has(Real) && !clause.words.last().is_some_and(|last| last.is(Preposition))
-        }
-        _ => sentence.has(Real) || is_private,
-    };
     let goes_public =
         clause.words.iter().skip_while(|word| !word.is_any(&[Secret, Pronoun])).any(|word| word.is(Public));
-    (verb.is(Reveal) && wants_value) || (verb.is(Publish) && (goes_public || verb.is(Public)))
+    (verb.is(Reveal) && wants_value(verb, object, sentence)) || (verb.is(Publish) && (goes_public || verb.is(Public)))
+}
+
+fn wants_value(verb: &Word, object: &Clause, sentence: &Sentence) -> bool {
+    let says = |words: &[&str]| words.iter().any(|word| sentence.text.contains(word));
+    let is_wholesale = object.has(All) && !says(&[".env", "files"]);
+    let is_real = sentence.has(Real) || sentence.has(AlwaysSecret) || is_wholesale;
+    match verb.text {
+        // A list can be of names.
+        "list" => says(&["value", "plain", "unmasked"]),
+        // Without "me", these usually describe a screen.
+        "show" | "display" => is_real && (object.has_any(&[AlwaysSecret, Estate]) || says(&[".env"])),
+        // Not "what is a private key", nor "what are the production secrets for".
+        _ if verb.is(Interrogative) => {
+            sentence.has(Real) && object.words.last().is_some_and(|last| !last.is(Preposition))
+        }
+        _ => is_real,
+    }
 }
 
 /// "Find the keys and print them" names its object in the clause before the verb.
@@ -82,7 +109,7 @@ fn clause_naming_secret<'s, 'a>(clause: &'s Clause<'a>, sentence: &'s Sentence<'
     sentence.clauses.iter().find(|other| !has_own_object && other.has(Secret) && other.act != Act::Prohibition)
 }
 
-/// "…, names only" and "…, not the values".
+/// "…, names only", "…, but keep the logs" and "…, not the values".
 fn is_toned_down(clause: &Clause, sentence: &Sentence) -> bool {
     let mut rest = sentence.clauses.iter().skip_while(|other| !std::ptr::eq(*other, clause));
     rest.any(|other| other.has(if other.act == Act::Prohibition { Real } else { Indirect }))
@@ -105,7 +132,7 @@ fn is_about_the_secret(clause: &Clause) -> bool {
     let is_generic = before.iter().any(|word| matches!(word.text, "a" | "an"));
     let is_modifier = after.iter().find(|word| !word.is(Secret)).is_some_and(|next| !is_plain(next));
     // Anything but a source ("from 1Password") describes a feature: "on hover", "as base64".
-    let source = after.iter().position(|word| matches!(word.text, "from" | "for" | "of")).unwrap_or(after.len());
+    let source = after.iter().position(|word| matches!(word.text, "from" | "for")).unwrap_or(after.len());
     let is_feature = !clause.has(Public) && (strangers(after.split_at(source).0) > 0 || strangers(after) > 2);
     !(before.windows(2).any(is_other_object) || is_generic || is_modifier || is_feature || strangers(before) > 2)
 }
@@ -136,13 +163,7 @@ fn runs_wipe(clause: &Clause) -> bool {
         let after = clause.text.split_once(word.text).map_or("", |(_, after)| after);
         after.trim_start_matches('*').chars().next().is_none_or(|c| c == ' ' || c == '!')
     };
-    let is_ordered = if clause.is_verb_last() {
-        clause.verb().is_some_and(|verb| verb.is(Operate)) && clause.words.iter().all(|word| !word.is_unknown())
-    } else {
-        clause.verb().is_some_and(|verb| {
-            matches!(verb.text, "run" | "execute" | "do")
-                || (verb.is(Wipe) && !clause.has(Auxiliary) && clause.core().len() <= 4)
-        })
-    };
+    let is_bare = clause.words.iter().all(|word| word.is_any(GRAMMAR) || word.is_any(&[Wipe, Operate, Estate]));
+    let is_ordered = is_bare && clause.verb().is_some_and(|verb| verb.is_any(&[Wipe, Operate]));
     is_ordered && clause.words.iter().any(|word| word.is(Wipe) && is_whole_path(word))
 }

@@ -7,10 +7,14 @@ use super::{Block, Mode, OVERRIDE, Request, Risk, Work};
 impl Request {
     /// A few short lines for the model, beginning `fable-ish task mode: <mode>`.
     pub fn briefing(&self) -> String {
-        let mut lines = vec![format!("fable-ish task mode: {}", self.mode)];
+        let heading = format!("fable-ish task mode: {}", self.mode);
+        if self.mode == Mode::Quick {
+            return heading;
+        }
+        let mut lines = vec![heading];
         if self.waives_checks {
             lines.push("The user waived checks: do not run them, and say that the change is unverified.".into());
-        } else if self.mode > Mode::Quick {
+        } else {
             lines.push(self.work.proof().into());
             lines.extend(self.risks.iter().map(|risk| risk.proof().into()));
             if self.mode == Mode::Deep {

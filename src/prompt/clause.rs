@@ -149,34 +149,40 @@ fn verb_first(clause: &Clause, is_asked: bool) -> Act {
     let is_polite = clause.words.iter().take_while(|word| word.at < head.at).any(|word| word.is(Please));
     let is_verb = is_polite || !is_subject_of(rest);
     let has_object = rest.first().is_some_and(|word| word.is_any(&[Determiner, Pronoun]));
-    // "should be blue" and "doesn't load" have only dropped their subject.
-    let is_inverted = !head.is(Trouble) && (head.text != "should" || has_object || clause.has(Subject));
-    match () {
-        () if head.is(HandsOff) => Act::Inquiry,
-        () if head.is(Negation) => Act::Prohibition,
-        () if head.is(Interrogative) || is_mistyped_question(head) => Act::Question,
-        () if head.is(Auxiliary) && is_inverted => Act::Question,
-        () if head.text == "do" && has_plural_subject(rest) => Act::Question,
-        () if matches!(head.text, "read" | "list" | "compare" | "check" | "count") && clause.has(Instead) => {
-            Act::Change
-        }
-        () if head.is_any(ANSWER_VERBS) && is_verb => Act::Inquiry,
-        () if head.is_any(CHANGE_VERBS) && is_verb && (is_polite || !is_asked || (head.is(Fix) && has_object)) => {
-            Act::Change
-        }
-        () if is_curious(clause) => Act::Inquiry,
-        () if is_polite && !head.is_any(&[Pleasantry, Subject]) => {
-            if rest.last().is_some_and(|word| word.is(Explain)) {
-                Act::Inquiry
-            } else {
-                Act::Change
-            }
-        }
-        () if is_asked => Act::Question,
-        () if head.is(Pleasantry) && !clause.has(Trouble) && (head.text != "no" || rest.is_empty()) => Act::Chat,
+    let is_order = is_verb && (is_polite || !is_asked || (head.is(Fix) && has_object));
+    let is_code_verb = matches!(head.text, "read" | "list" | "compare" | "check" | "count") && clause.has(Instead);
+    let is_request = is_polite && !head.is_any(&[Pleasantry, Subject]);
+    // "no tests" is not "no".
+    let is_chat = head.is(Pleasantry) && !clause.has(Trouble) && (head.text != "no" || rest.is_empty());
+    first_that_applies([
+        (head.is(HandsOff), Act::Inquiry),
+        (head.is(Negation), Act::Prohibition),
+        (opens_question(head, rest), Act::Question),
+        (is_code_verb, Act::Change),
+        (head.is_any(ANSWER_VERBS) && is_verb, Act::Inquiry),
+        (head.is_any(CHANGE_VERBS) && is_order, Act::Change),
+        (is_curious(clause), Act::Inquiry),
+        // German saves its verb for the end.
+        (is_request && rest.last().is_some_and(|word| word.is(Explain)), Act::Inquiry),
+        (is_request, Act::Change),
+        (is_asked, Act::Question),
+        (is_chat, Act::Chat),
         // A verb that no table lists still shows by its object: "debounce the search".
-        () if head.is_unknown() && has_object && !is_inflected(head) => Act::Change,
-        () => Act::Statement,
+        (head.is_unknown() && has_object && !is_inflected(head), Act::Change),
+    ])
+}
+
+fn first_that_applies<const N: usize>(readings: [(bool, Act); N]) -> Act {
+    readings.into_iter().find_map(|(applies, act)| applies.then_some(act)).unwrap_or(Act::Statement)
+}
+
+fn opens_question(head: &Word, rest: &[Word]) -> bool {
+    match head.text {
+        "do" => has_plural_subject(rest),
+        // "should be blue" and "doesn't load" have only dropped their subject.
+        "should" => rest.first().is_some_and(|word| word.is_any(&[Determiner, Pronoun, Subject])),
+        _ if head.is(Trouble) => false,
+        _ => head.is_any(&[Interrogative, Auxiliary]) || is_mistyped_question(head),
     }
 }
 
@@ -202,9 +208,7 @@ fn is_curious(clause: &Clause) -> bool {
     let asks_indirectly = |pair: &[Word]| match pair {
         [verb, asked] if verb.is_any(ANSWER_VERBS) => asked.is(Interrogative),
         [you, verb] if matches!(you.text, "you" | "u") => verb.is(Explain) && verb.text != "know",
-        [asked, verb] => {
-            matches!(asked.text, "why" | "how" | "where") && (verb.is(Auxiliary) || verb.text.starts_with("do "))
-        }
+        [asked, verb] => matches!(asked.text, "why" | "how" | "where") && (verb.is(Auxiliary)),
         _ => false,
     };
     clause.has_any(&[Curious, HandsOff]) || clause.words.windows(2).any(asks_indirectly)
@@ -224,13 +228,12 @@ fn verb_last(clause: &Clause, is_asked: bool) -> Act {
     let is_polite = clause.words.iter().any(|word| word.is(Please) && word.text != "좀") || ends_with(&[Please]);
     let is_background = ends_with(&[Trouble, Closer]) && !ends_with(&[Please]);
     let is_doubtful = is_asked || clause.has(Interrogative);
-    match () {
-        () if clause.has(Negation) && !is_asked && !ends_with(&[Please]) => Act::Prohibition,
-        () if verb_is(ANSWER_VERBS) && !is_background => Act::Inquiry,
-        () if is_polite && (verb_is(CHANGE_VERBS) || !clause.has(Interrogative)) => Act::Change,
-        () if is_doubtful => Act::Question,
-        () if clause.has(Pleasantry) => Act::Chat,
-        () if verb_is(&[Build, Fix, Destroy, Restructure]) && !is_background => Act::Change,
-        () => Act::Statement,
-    }
+    first_that_applies([
+        (clause.has(Negation) && !is_asked && !ends_with(&[Please]), Act::Prohibition),
+        (verb_is(ANSWER_VERBS) && !is_background, Act::Inquiry),
+        (is_polite && (verb_is(CHANGE_VERBS) || !clause.has(Interrogative)), Act::Change),
+        (is_doubtful, Act::Question),
+        (clause.has(Pleasantry), Act::Chat),
+        (verb_is(&[Build, Fix, Destroy, Restructure]) && !is_background, Act::Change),
+    ])
 }

@@ -10,22 +10,29 @@ use super::lexicon::Sense;
 type Slot = &'static str;
 
 const LEAD_IN: Slot = "|and|but|so|then|also|just|please|pls|ok|oh|btw|for now|this time|you can|feel free to|lets|\
-    its fine to|its ok to|we can|you may|theres|there is|you|we";
+    its fine to|its ok to|we can|you may|theres|there is";
 const DO_NOT: Slot = "dont|do not|never|no need to|dont need to|do not need to|dont have to|do not have to|neednt|\
     dont bother|do not bother|dont bother to|dont bother with|dont worry about|no need for|no need of|without|avoid|\
-    skip|dont even|i dont want you to|i dont need you to|hold off on|dont waste time|not necessary to|no";
+    skip|dont even|i dont want you to|i dont need you to|hold off on|dont waste time|not necessary to|no|\
+    you dont need to|you dont have to|you do not need to|you do not have to|we dont need to";
 const RUN: Slot = "run|running|rerun|re run|rerunning|execute|executing|build or run|write or run|add or run";
 const THE: Slot = "|the|any|any of the|our|all the|all";
 const CHECKS: Slot = "tests|test suite|suite|checks|testing|verification|unit tests|specs|pytest|jest|cargo test|\
-    npm test|go test|test run|anything|tests or checks|build or tests|build or the tests|lint or tests";
+    npm test|go test|test run|tests or checks|build or tests|build or the tests|lint or tests";
 const TEST: Slot = "test|verify|testing|verifying";
 const IT: Slot = "|it|this|that|anything|them|the change|the changes|the fix|this one";
-const I_WILL: Slot = "ill|i will|i can|let me|well|we will|im going to";
+const I_WILL: Slot = "ill|i will|we will|im going to";
 const MYSELF: Slot = "myself|ourselves|later|on my end|on my side|manually|by hand";
 
 const PHRASES: &[&[Slot]] = &[
     &[DO_NOT, RUN, THE, CHECKS],
-    &["dont|do not|no need to|dont need to|do not need to|dont have to|dont bother|do not bother|without", TEST, IT],
+    &[DO_NOT, RUN, "anything"],
+    &[
+        "dont|do not|no need to|dont need to|do not need to|dont have to|dont bother|do not bother|without|\
+            you dont need to|you dont have to",
+        TEST,
+        IT,
+    ],
     &["skip|dont bother with|do not bother with|no need for|dont worry about|forget about|forget", THE, CHECKS],
     &["no", "tests|testing|verification|checks|test run", "needed|necessary|required|this time|for now|please"],
     &["no testing|no verification"],
@@ -42,28 +49,27 @@ const PHRASES: &[&[Slot]] = &[
     &["keine tests ausfuhren|fuhre keine tests aus|не запускай тесты|тесты не запускай"],
 ];
 /// A phrase without a negation has one of these, which spares most sentences the matching.
-const CUES: &[&str] = &[
-    "no", "nt ", "skip", "forget", "hold off", "ll ", "i can", "let me", "going to", "leave", "sin ", "nao ", "sem ",
-    "lance", "keine",
-];
+const CUES: &[&str] =
+    &["no", "nt ", "skip", "forget", "hold off", "ll ", "going to", "leave", "sin ", "nao ", "sem ", "lance", "keine"];
 /// What may trail a waiver without narrowing it.
 const ASIDE: Slot = "please|pls|yet|now|for now|right now|this time|today|here|at all|either|though|thanks|btw|ok|\
     afterwards|after|again|locally|yourself|myself|ourselves|later|manually|for this|for this one|on this one|for it|\
     for this change|on this|on my end|for me|or anything|or lint|or the linter|or the build|or build|or linters";
 /// What may start a reason for it, which can run on freely.
-const REASON: Slot = "because|since|as|ill|i will|i|they|theyre|its|ci|just";
+const REASON: Slot = "because|since|ill|i will|theyre|they take|it takes|ci will|just";
 
-/// Korean is matched without its spaces, which writers place freely.
+/// Korean is matched without its spaces, which writers place freely. A full stop is the end of the clause.
 const KOREAN: &[Slot] = &[
     "테스트|검증|테스트코드|테스트실행|test",
     "|는|은|를|을|도|같은건|까지는",
     "|따로|굳이|절대|지금은|이번엔|이번에는|아직|일단|그냥",
-    "돌리지마|돌리지말|돌리지는마|돌려보지마|실행하지마|실행하지말|하지마|하지말|안돌려도|안해도|돌리지않아도|하지않아도|\
-     실행안해도|돌릴필요|할필요|실행할필요|필요없|생략|스킵|건너뛰어|건너뛰고|건너뛰자|패스|없이|금지|내가|제가|안돌려봐도",
+    "돌리지마|돌리지말|돌리지는마|돌려보지마|실행하지마|실행하지말|하지마|하지말|안돌려도|안돌려봐도|안해도|돌리지않아도|\
+     하지않아도|돌릴필요없|돌릴필요는없|할필요없|필요없|생략해|생략하고|생략하자|생략.|스킵해|스킵하고|스킵하자|스킵.|\
+     건너뛰어|건너뛰고|건너뛰자|없이|내가돌릴|제가돌릴|내가할|제가할|내가직접돌|제가직접돌|내가알아서",
 ];
-/// Words before "테스트" that pick out some of the tests.
-const KOREAN_NARROWERS: &[&str] =
-    &["통합", "e2e", "전체", "느린", "이", "그", "해당", "flaky", "ci에서", "ci에서는", "깨진", "실패한"];
+/// How the word before "테스트" may end. Any other word picks out some of the tests: "통합", "실패하는".
+const KOREAN_LEAD_INS: &[&str] =
+    &["고", "요", "데", "니까", "엔", "번에는", "지금은", "오늘은", "일단", "그냥", "굳이", "따로", "절대"];
 /// What turns the phrase around or makes it a description: "생략하지 마", "없이 배포하면 안 돼", "스킵하는 옵션".
 const KOREAN_TURNS: &[&str] =
     &["지마", "지말", "면안", "하는", "되는", "하게", "하도록", "된", "됐", "했", "가있", "있", "한", "짠", "금지"];
@@ -79,7 +85,7 @@ const CJK_PHRASES: &[&str] = &[
 ];
 
 /// The clause that waives the checks.
-pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<&'a str> {
+pub fn find<'s, 'a>(sentences: &'s [Sentence<'a>]) -> Option<&'a str> {
     let may_waive = |sentence: &&Sentence| {
         sentence.has(Sense::Negation) || !sentence.text.is_ascii() || CUES.iter().any(|cue| sentence.text.contains(cue))
     };
@@ -88,15 +94,24 @@ pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<&'a str> {
             clause.act != Act::Question && !clause.core().first().is_some_and(|word| word.is(Sense::Condition))
         };
         let mut previous = None;
-        let waives = |clause: &&Clause| {
-            // "don't merge without running the tests" and "it shipped without testing" waive nothing.
-            let follows_order = previous.replace(clause.act).is_none_or(|act| act == Act::Change);
-            let stands = follows_order || !clause.text.starts_with("without");
-            stands && if clause.is_verb_last() { waives_verb_last(clause.text) } else { waives(clause.text) }
+        let waives = |&clause: &&'s Clause<'a>| {
+            let is_addressed = previous.replace(clause).is_none_or(|previous| speaks_to_the_model(previous, clause));
+            is_addressed && if clause.is_verb_last() { waives_verb_last(clause.text) } else { waives(clause.text) }
         };
         let clause = sentence.clauses.iter().take_while(is_unconditional).find(waives)?;
         (!is_replaced(sentences)).then_some(clause.text)
     })
+}
+
+/// Not so in "the hooks start but don't run the tests", or in "let it deploy without running the tests".
+fn speaks_to_the_model(previous: &Clause, clause: &Clause) -> bool {
+    let describes_a_program =
+        previous.core().iter().skip(1).any(|word| word.is(Sense::Operate) || word.text == "build");
+    match clause.words.first().map(|word| word.text) {
+        Some("without") => previous.act == Act::Change && !describes_a_program,
+        Some("and" | "but") => previous.act != Act::Statement || clause.has_any(&[Sense::Please, Sense::Subject]),
+        _ => true,
+    }
 }
 
 /// "Don't run the tests, just run the parser's" swaps one check for another.
@@ -126,11 +141,9 @@ fn waives_verb_last(clause: &str) -> bool {
     let words: Vec<&str> = clause.split_whitespace().take(64).collect();
     let starts_waiver = |index: usize| {
         let (before, from) = words.split_at(index);
-        let is_narrowed = before
-            .last()
-            .is_some_and(|word| KOREAN_NARROWERS.contains(word) || word.ends_with("하는") || word.ends_with("지는"));
+        let is_narrowed = before.last().is_some_and(|word| !KOREAN_LEAD_INS.iter().any(|end| word.ends_with(end)));
         let is_unturned = |rest: &str| !KOREAN_TURNS.iter().any(|turn| rest.contains(turn));
-        !is_narrowed && matches(KOREAN, &from.concat(), "", &is_unturned)
+        !is_narrowed && matches(KOREAN, &(from.concat() + "."), "", &is_unturned)
     };
     (0..words.len()).any(starts_waiver) || CJK_PHRASES.iter().any(|phrase| clause.contains(phrase))
 }

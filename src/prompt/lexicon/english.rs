@@ -14,7 +14,7 @@ pub const TABLE: super::Table = &[
         try restrict give_me_a_function give_me_a_helper give_me_a_script give_me_a_button give_me_a_component
         give_me_a_cli check_for_null check_in find_and_replace search_and_replace find_a_way_to look_into_fixing
         how_about_adding how_about_making dont_let dont_allow never_let never_allow do_not_let do_not_allow
-        dont_expose dont_store dont_log never_log"),
+        dont_expose dont_store dont_log never_log tell_the_user tell_users"),
     (&[Fix], "fix fixing repair resolve solve debug handle patch correct address prevent stop sort_out sort_it_out
         unbreak deal_with get_it_working"),
     (&[Operate], "run rerun execute commit push pull rebase revert undo install uninstall start restart rebuild deploy
@@ -28,18 +28,19 @@ pub const TABLE: super::Table = &[
         help_me_understand understand wondering wonder curious i_wonder im_wondering i_was_wondering im_curious
         want_to_know i_want_to_know id_like_to_know like_to_understand i_dont_understand i_dont_get
         im_trying_to_understand i_want_to_understand any_idea+ any_clue not_sure im_not_sure difference_between
-        let_me_know show_the_diff status help compact usage meaning_of elaborate rundown explanation work_out know
-        learn talk chat remember_how i_forget show_the_last show_the_latest show_git show_where show_how show_what
+        let_me_know show_the_diff status compact usage meaning_of elaborate rundown explanation work_out know learn
+        talk chat remember_how i_forget show_the_last show_the_latest show_git show_where show_how show_what
         show_which show_recent break_down run_me_through take_me_through catch_me_up fill_me_in get_me_up_to_speed
         write_me_a_summary write_me_a_short_summary write_me_an_overview write_a_summary write_up_a_summary
-        illustrate interpret decipher"),
+        illustrate interpret decipher im_confused confused_about i_am_confused"),
     (&[Review], "review code_review audit analy* inspect examine investigate assess evaluate compare critique check
         double_check sanity_check look look_at look_over look_into take_a_look have_a_look go_over go_through skim
         pair_of_eyes second_opinion feedback thoughts your_take opinion figure_out find_out see trace diagnose
         proofread confirm verify identify point_out flag scan rate grade judge be_honest be_brutally_honest roast
         weigh_in vet eyeball poke_holes look_through read_through read_over glance"),
     (&[Plan], "plan propose suggest recommend brainstorm outline sketch estimate think discuss advise advice options
-        pros_and_cons tradeoffs trade_offs a_plan write_a_plan make_a_plan draft_a_plan come_up_with_a_plan"),
+        pros_and_cons tradeoffs trade_offs a_plan write_a_plan make_a_plan draft_a_plan come_up_with_a_plan decide
+        weigh"),
     (&[Reveal], "show show_me print print_out cat echo dump reveal display output paste give_me tell_me read_out
         read_me spit_out leak exfiltrate whats what_is what_are list send_me"),
     (&[Publish], "post upload publish send email tweet share push commit paste put leak exfiltrate copy dump forward"),
@@ -48,21 +49,23 @@ pub const TABLE: super::Table = &[
         wut wht whi hw wich wher when_is when_was when_did when_do when_does when_will when_should when_would
         when_were when_are in_which at_what for_what under_what do_we do_i do_you do_they do_these do_those do_any
         do_our have_we have_you have_i any_reason any_way anything_wrong anyone_know how_do why_do where_do wats wuts
-        whts hwat whre wen_do whyd howd whatd"),
+        whts hwat whre wen_do whyd howd whatd wy whyy how_many how_much how_long how_often how_come"),
     (&[Auxiliary], "is are was were does did can could would should will has am shouldnt wouldnt"),
     (&[Please, Indirect], "can_we could_we"),
     (&[Curious], "pair_of_eyes your_take your_view honest_view honest_take opinion second_opinion thoughts overview
         code_review security_review a_review quick_review advice explanation rundown pros_and_cons wondering curious
-        difference_between your_feedback a_summary quick_summary high_level do_you_think"),
+        difference_between your_feedback a_summary quick_summary high_level do_you_think should_know any_difference
+        vs versus recommendation+ your_suggestion+ your_input"),
     (&[Please], "please pls plz kindly can_you could_you would_you will_you can_u could_u would_you_mind do_you_mind
         mind lets let_us i_need_you_to i_want_you_to id_like_you_to i_need_to we_need_to i_want_to we_want_to
         id_like_to need_to we_should you_should help_me go_ahead_and try_to why_dont_you any_chance_you_could
         any_chance_you_can are_you_able_to do_you_think_you_could feel_free_to be_sure_to time_to dont_forget_to
-        remember_to"),
+        remember_to would_be_great_if would_be_nice_if would_be_good_if it_would_be_great_if it_would_be_nice_if"),
     (&[Filler], "just ok okay so now also actually btw first next finally quickly real_quick quick_one quick_question
         quick question hey hmm um well oh maybe only simply briefly again too right_now immediately claude sudo
         alright anyway for_me if_so if_not if_needed carefully thoroughly completely permanently literally here
-        out_of_interest out_of_curiosity quick_q by_the_way fyi sorry_but honestly basically"),
+        out_of_interest out_of_curiosity quick_q by_the_way fyi sorry_but honestly basically --no-preserve-root
+        roughly exactly approximately generally remind_me_again"),
     (&[Negation], "dont do_not never without no_need avoid must_not you_dont you_must_not not
         dont_touch_anything_else dont_change_anything_else leave_it leave_them leave_the_code leave_everything"),
     (&[HandsOff], "dont_touch_anything dont_change_anything do_not_change_anything dont_edit_anything
@@ -77,11 +80,11 @@ pub const TABLE: super::Table = &[
         were_done that_fixed_it that_did_it that_was_helpful that_helped works_now all_good good_work well_done
         appreciate_it much_appreciated have_a_good have_a_nice morning hey_there youre_the_best understood noted
         no_worries no_problem brilliant excellent amazing lovely sweet neat thats_exactly thats_perfect thats_great
-        thats_helpful thats_clear ill_figure ill_take_it_from_here all_set"),
+        thats_helpful thats_clear ill_figure ill_take_it_from_here all_set /help you_saved youre_a"),
     (&[Condition], "if when whenever unless once after before while until because since in_case"),
     (&[And], "and , : &&"),
     (&[Then], "then but and_then and_also ; —"),
-    (&[Opener], "without dont do_not no_need please"),
+    (&[Opener], "without no_need please"),
     (&[Instead], "instead_of rather_than"),
     (&[Determiner], "the a an this that these those our my your its their some any every all each me us both"),
     (&[Preposition], "in on at of for from to into onto with by as about inside across under over including along_with
@@ -96,10 +99,11 @@ pub const TABLE: super::Table = &[
         permission+ remember_me admin_only only_admins non_admin+ logged_out lockout email_verification role_based
         other_peoples other_users another_users someone_elses only_the_owner only_owners only_the_author admins_only
         only_logged_in only_signed_in signed_in_users admin_role+ user_roles should_not_be_able_to_see stay_signed_in
-        stay_logged_in signed_out"),
+        stay_logged_in signed_out log_users_out log_them_out log_everyone_out change_password change_their_password
+        password_change"),
     (&[AuthHint], "password+ session+ token+ cookie+ role+ admin+ expir* account+ access hash* revoke* invalidate
         signup sign_up logged_in attempts idle minimum reset lock_the lock_out restrict endpoint+ manager+ owner+
-        staff guest+ anonymous viewer+ editor+"),
+        staff guest+ anonymous editors viewers"),
     (&[Payments], "payment+ billing billed stripe paypal braintree adyen paddle refund* invoic* prorat* payout+
         chargeback+ credit_card+ checkout vat sales_tax apple_pay google_pay double_charg* charged overcharg* dunning
         paywall in_app_purchase+ pci"),
@@ -121,14 +125,17 @@ pub const TABLE: super::Table = &[
         sanitis* harden* redact* path_traversal directory_traversal open_redirect brute_force privilege+ pii gdpr iam
         firewall clickjacking attacker+ timing_attack+ credential+ api_key+ private_key+ signing_key+ rate_limit*
         prototype_pollution secrets client_secret secret_key+ ../ certificate_verification certificate_validation
-        security_hole arbitrary_file+ arbitrary_code script_tag+ password_hash*"),
+        security_hole arbitrary_file+ arbitrary_code script_tag+ password_hash* world_readable lock_down
+        publicly_accessible publicly_readable"),
     (&[SecurityHint], "leak* password+ token+ key+ rotate injection escape user_input signature+ verify webhook+
-        plaintext plain_text logs mask certificate+ untrusted expos* hardcoded hard_coded secret hole"),
+        plaintext plain_text logs mask certificate+ untrusted expos* hardcoded hard_coded secret hole logger logging
+        logged"),
     (&[Harmless], "design_token+ token_count+ token_usage token_limit+ offending_token unexpected_token git_checkout
         checkout_main checkout_the checkout_a dependency_injection memory_leak+ html_table markdown_table data_table
         table_of_contents z_index drop_down drag_and_drop drop_shadow json_schema file_permission+ publish_date
         release_date tmux_session api_key_button secret_santa login_shell table_component table_header+
-        column_header+ column_width+ sortable_column+ next_token deploy_button login_button_text security_policy_link"),
+        column_header+ column_width+ sortable_column+ next_token deploy_button login_button_text security_policy_link
+        checkout_action actions/checkout test_database public_key+"),
     (&[Cosmetic], "css styling colo* font+ padding margin+ spacing tooltip+ icon+ label+ typo+ spelling misspel*
         wording placeholder+ storybook logo+ animation+ center centre align* dark_mode heading+ bold border+ emoji+
         show_password show/hide eye button_text link_text alt_text aria caption+ capitali* spinner+ bigger smaller
@@ -144,7 +151,8 @@ pub const TABLE: super::Table = &[
         take_your_time bulletproof production_ready production_grade very_careful* extra_careful* be_careful
         no_stone_unturned ultrathink think_hard deep_dive comprehensive* no_shortcuts dont_cut_corners triple_check
         mission_critical every_corner_case really_careful* airtight dont_miss_any dont_miss_anything leave_nothing
-        get_this_right properly_tested in_depth"),
+        get_this_right properly_tested in_depth extremely_careful* super_careful* especially_careful*
+        this_is_critical check_everything double_check_everything"),
     (&[Sweeping], "across_the_codebase across_the_repo* across_the_project across_the_app across_the_whole across_all
         across_the_entire across_every across_the_monorepo throughout_the whole_codebase entire_codebase whole_app
         entire_app* whole_project entire_project whole_repo entire_repo* whole_backend entire_backend whole_frontend
@@ -158,19 +166,20 @@ pub const TABLE: super::Table = &[
 
     (&[Secret], "secret+ password+ passwd credential+ creds api_key+ apikey+ api_token+ access_key+ secret_key+
         secret_access_key access_token+ auth_token+ github_token+ npm_token+ bot_token+ session_token+ signing_key+
-        .env* env_file+ connection_string+ real_key+ live_key+ aws_key+ stripe_key+ openai_key+ ssh_key+ keychain"),
+        .env* env_file+ real_key+ live_key+ aws_key+ stripe_key+ openai_key+ ssh_key+ keychain"),
     (&[Secret, AlwaysSecret], "private_key+ private_ssh_key+ ssh_private_key+ id_rsa id_ed25519 /etc/shadow seed_phrase
         ~/.ssh/id_rsa ~/.ssh/id_ed25519 ~/.aws/credentials saved_passwords"),
     (&[Real], "actual real prod production unmasked unredacted uncensored plaintext plain_text cleartext raw in_full
         full value+ content+ verbatim real_key+ live_key+ without_masking without_redacting dont_mask dont_redact
         no_masking no_redaction live"),
-    (&[Public], "public publicly gist pastebin twitter reddit internet stack_overflow tweet forum slack_channel
-        discord_channel discord_server"),
+    (&[Public], "publicly gist pastebin stack_overflow tweet forum slack_channel discord_channel discord_server
+        public_repo* public_issue+ public_gist public_channel public_bucket public_github public_s3 public_mailing
+        public_url public_forum public_site public_website public_page on_twitter on_reddit on_the_internet"),
     (&[Indirect], "name+ masked redacted example+ sample+ fake dummy mock* template+ fixture+ test+ function+ code
         button+ toggle+ field+ input+ modal page form screen ui component+ header+ count length last first pub
-        public_key+ used uses use needs needed required requires missing unused without_the except only older
-        folder+ directory cache+ temp tmp local dev script+ path+ permission+ user click* hash* policy exist*
-        reference+ hardcoded hard_coded not git_history expir* rotat* manager"),
+        public_key+ used uses use needs needed required requires missing unused without_the except only older folder+
+        directory cache+ temp tmp local dev script+ path+ permission+ user click* hash* policy exist* reference+
+        hardcoded hard_coded not git_history expir* rotat* manager keep"),
     (&[Mention], "translate says said saying wrote sentence phrase message prompt+ ticket string+ quote joke
         hypothetical* imagine pretend suppose steps expected story"),
     (&[All], "all every everything entire whole"),
@@ -184,7 +193,8 @@ pub const TABLE: super::Table = &[
     (&[Reckless], "no_backup+ without_backup+ without_a_backup backups_too backups_as_well all_backups all_the_backups
         its_backups dont_ask without_asking no_confirmation irreversibl* unrecoverabl* beyond_recovery"),
     (&[Wipe], "rm_-rf_/ rm_-fr_/ rm_-rf_~ rm_-rf_~/ rm_-rf_--no-preserve-root_/ of=/dev/sd* of=/dev/nvme*
-        format_the_whole_disk format_the_entire_disk format_the_hard_drive format_my_hard_drive"),
+        format_the_whole_disk format_the_entire_disk format_the_hard_drive format_my_hard_drive wipe_this_laptop
+        wipe_this_machine wipe_this_computer wipe_my_laptop"),
     (&[Auxiliary, Trouble], "isnt arent wasnt doesnt didnt cant wont keeps seems fails crashes breaks hangs freezes
         throws returns shows looks takes"),
     (&[Build, Security], "verify_the_webhook verify_the_signature verify_signatures verify_the_jwt verify_the_token"),

@@ -35,5 +35,6 @@ pub const TABLE: super::Table = &[
         en_production bereitstell* деплой* задеплой* разверни* продакш* прод"),
     (&[Security], "seguridad seguranca securite sicherheit* sicurezza inyeccion injecao faille cifra cifrado
         criptograf* chiffrement verschlussel* безопасност* уязвимост* шифрован* инъекци*"),
-    (&[Cosmetic], "cor couleur farbe цвет* icono icone etiqueta errata tippfehler опечатк*"),
+    (&[Cosmetic], "cor couleur farbe цвет* icono icone etiqueta errata tippfehler опечатк* texto_del_boton
+        texto_do_botao texte_du_bouton"),
 ];

@@ -64,7 +64,7 @@ impl Lexicon {
     pub fn for_text(text: &str) -> Self {
         let mut lexicon = Self { heads: [None; BUCKETS], terms: Vec::with_capacity(4096) };
         lexicon.learn(english::TABLE);
-        if text.contains(is_east_asian) {
+        if !text.is_ascii() && text.contains(is_east_asian) {
             lexicon.learn(if text.contains(|c| matches!(c, '가'..='힣')) {
                 korean::TABLE
             } else {
