@@ -10,7 +10,7 @@ const CASES: &[&str] = &[
     include_str!("../../../tests/cases/weakening/projects.txt"),
 ];
 
-/// A case is `=== title => kinds`, any `failed TEST | CHANGED FILES` lines, and then a `@@ path` and a diff for each file.
+/// A case is `=== title => kinds`, any `failed TEST | CHANGED FILES` lines, then `@@ path` and a diff for each file.
 fn read(case: &str) -> (Vec<Edit>, Vec<Failure>) {
     let (mut edits, mut failures) = (Vec::<Edit>::new(), Vec::new());
     for line in case.lines().skip(1) {
@@ -95,7 +95,11 @@ fn prompts_and_messages_excuse_only_what_they_speak_of() {
 
 proptest! {
     #[test]
-    fn text_cut_anywhere_is_read_without_panic(pick: prop::sample::Index, cut: prop::sample::Index, noise in "[\"'`(){}\\[\\]#@<\\\\é가\n .-]{0,6}") {
+    fn text_cut_anywhere_is_read_without_panic(
+        pick: prop::sample::Index,
+        cut: prop::sample::Index,
+        noise in "[\"'`(){}\\[\\]#@<\\\\é가\n .-]{0,6}",
+    ) {
         let all: Vec<&str> = cases().collect();
         let (mut edits, failures) = read(all[pick.index(all.len())]);
         for text in edits.iter_mut().filter_map(|edit| edit.after.as_mut()) {

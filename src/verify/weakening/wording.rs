@@ -164,7 +164,8 @@ impl Clause {
         let of_assertion = self.has("assert|asserts|assertion*|단언*");
         match weakening.how {
             How::DeletedTest | How::DeletedFile => {
-                deletes() && !of_assertion || says("replac*") && self.names(weakening)
+                deletes() && !of_assertion
+                    || says("replac*|rewr*") && (self.names(weakening) || voice == Voice::Request && self.has(TESTS))
             }
             How::Skipped => {
                 skips()
@@ -304,7 +305,7 @@ impl Clause {
             })
     }
 
-    /// False for "the login test" when the test is about something else, and for "removed an import and the tests pass".
+    /// False for "the login test" when the test is about something else, and for "and the tests pass".
     fn fits_topic(&self, weakening: &Weakening) -> bool {
         let topic = format!("{} {} {}", weakening.subject, weakening.path, weakening.related.join(" ")).to_lowercase();
         let is_on_topic =

@@ -179,9 +179,8 @@ pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
             && tokens[span.start].is("assert")
             && token.within == tokens[span.start].within
             && compared
+            || is_message(tokens, at)
         {
-            break;
-        } else if is_message(tokens, at) {
             break;
         } else if token.is("<|>") && !comes_after(tokens, at, "=|-|:")
             || token.is("*Less*|*Greater*|toContain|assertIn")

@@ -25,7 +25,10 @@ pub fn unmended<'a>(failures: &'a [Failure], before: &[File], after: &[File]) ->
 }
 
 pub fn edited(old: Part, new: Part, failures: &[&Failure]) -> Option<Weakening> {
-    failures.iter().find(|failure| names(&failure.test, old) || names(&failure.test, new))?;
+    let is_edited_since = |failure: &Failure| failure.changed_since.iter().any(|path| path == new.file.path);
+    failures
+        .iter()
+        .find(|failure| is_edited_since(failure) && (names(&failure.test, old) || names(&failure.test, new)))?;
     let (old_claims, new_claims) = (claims(old), claims(new));
     let (was, is) = (expected(old, &old_claims, new, &new_claims), expected(new, &new_claims, old, &old_claims));
     let (lost, gained) =

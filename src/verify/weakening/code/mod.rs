@@ -47,11 +47,21 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
 }
 
 fn read<'a>(edits: &[&'a Edit], side: fn(&Edit) -> &Option<String>) -> Vec<File<'a>> {
-    let may_hold_tests = |edit: &Edit| {
-        is_test_path(&edit.path) || [&edit.before, &edit.after].into_iter().flatten().any(|text| text.contains("test"))
-    };
-    let edits = edits.iter().filter(|edit| concerns(&edit.path) && may_hold_tests(edit));
+    let edits = edits.iter().filter(|edit| concerns(&edit.path) && may_touch_tests(edit));
     edits.filter_map(|edit| Some(File::read(&edit.path, side(edit).as_deref()?, Syntax::of(&edit.path)?))).collect()
+}
+
+/// Most edits to a Rust file leave its tests, if it has any, exactly as they were.
+fn may_touch_tests(edit: &Edit) -> bool {
+    fn from_first_test(text: Option<&str>) -> Option<&str> {
+        let text = text?;
+        let first = ["test]", "test)", "test(", "test,", "test_case", "quickcheck"]
+            .iter()
+            .filter_map(|mark| text.find(mark))
+            .min()?;
+        text.get(text[..first].rfind("\n\n").unwrap_or(0)..)
+    }
+    is_test_path(&edit.path) || from_first_test(edit.before.as_deref()) != from_first_test(edit.after.as_deref())
 }
 
 fn about(how: How, test: Part) -> Weakening {

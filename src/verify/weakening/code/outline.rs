@@ -55,7 +55,9 @@ pub fn read(tokens: &[Token], syntax: &Syntax) -> (Vec<Block>, Vec<usize>) {
             continue;
         }
         let Some(mut block) = called(tokens, at, syntax).or_else(|| declared(tokens, at, syntax)) else { continue };
-        if blocks[parent].role == Role::Test && block.role != Role::Test {
+        if blocks[parent].role == Role::Test
+            && (block.role != Role::Test || blocks[blocks[parent].parent].role == Role::Test)
+        {
             continue;
         }
         if syntax.language == Python
@@ -173,7 +175,7 @@ fn head_start(tokens: &[Token], keyword: usize, syntax: &Syntax) -> usize {
     }
     while start > 0 && tokens[start].line == start {
         let mut above = tokens[start - 1].line;
-        if let Some(closer) = tokens[above..start].iter().filter(|token| token.pair < above).next_back() {
+        if let Some(closer) = tokens[above..start].iter().rfind(|token| token.pair < above) {
             above = tokens[closer.pair].line;
         }
         let is_attribute = match syntax.language {

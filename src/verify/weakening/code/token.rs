@@ -40,11 +40,12 @@ impl Token<'_> {
 
 /// Whether `word` is one of `choices`, as in [`Token::is`].
 pub fn fits(word: &str, choices: &str) -> bool {
-    choices.split('|').any(|choice| match (choice.strip_prefix('*'), choice.strip_suffix('*')) {
-        (Some(rest), Some(_)) => rest.strip_suffix('*').is_some_and(|middle| word.contains(middle)),
-        (Some(end), None) => word.ends_with(end),
-        (None, Some(start)) => word.starts_with(start),
-        (None, None) => word == choice,
+    let bytes = word.as_bytes();
+    choices.as_bytes().split(|&byte| byte == b'|').any(|choice| match choice {
+        [b'*', middle @ .., b'*'] => str::from_utf8(middle).is_ok_and(|middle| word.contains(middle)),
+        [b'*', end @ ..] => bytes.ends_with(end),
+        [start @ .., b'*'] => bytes.first() == start.first() && bytes.starts_with(start),
+        _ => bytes == choice,
     })
 }
 

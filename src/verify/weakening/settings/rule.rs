@@ -145,7 +145,7 @@ pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Ev
             .filter(|_| is_runner || !matches!(sense, Sense::Includes) || !was.is_empty());
         found.extend(value.map(|value| (is_runner, Loss { how, key: setting.name().to_owned(), value })));
     }
-    // A linter that is being set up starts with exceptions. One whose new settings are all exceptions is being silenced.
+    // A linter that is being set up starts with exceptions. One that gets nothing else is being silenced.
     let is_set_up = old.is_empty() && found.len() < keys.len();
     found
         .into_iter()

@@ -251,7 +251,7 @@ fn reaches(heirs: &[&Run], old: &Run) -> bool {
         || old.targets.iter().all(|was| targets.iter().any(|is| covers(is, was)))
 }
 
-/// The scripts of `before` that now prove less, each with what it now says. `elsewhere` is the runs that other files gained.
+/// The scripts of `before` that now prove less, each with what it now says. `elsewhere` is other files' runs.
 pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Run]) -> Vec<(String, String)> {
     let mut found = Vec::new();
     for (name, was) in
