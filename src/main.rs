@@ -10,6 +10,7 @@ mod guard;
 mod journal;
 mod process;
 mod prompt;
+mod setup;
 mod shell;
 mod text;
 mod verify;

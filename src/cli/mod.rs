@@ -1,14 +1,20 @@
 //! Arguments and printing, one file per command.
 
+mod completions;
+mod demo;
+mod doctor;
+mod install;
 mod output;
 mod rules;
 mod style;
+mod uninstall;
 
 use std::env;
 
 use clap::{Parser, Subcommand};
 
 use crate::error::Exit;
+use crate::setup;
 use output::Format;
 
 #[derive(Debug, Parser)]
@@ -23,6 +29,16 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Add the plugin to Claude Code, or upgrade it to this version
+    Install,
+    /// Remove the plugin from Claude Code
+    Uninstall,
+    /// Check the install, git, the settings and the state folder
+    Doctor,
+    /// Watch the hooks at work on a scripted chat; needs no account
+    Demo,
+    /// Print a completion script for your shell
+    Completions(completions::Args),
     /// List the guard's rules
     Rules(rules::Args),
 }
@@ -37,6 +53,11 @@ pub fn run() -> Exit {
     };
     let format = Format::new(json);
     match command {
+        Command::Install => format.answer(setup::install::run()),
+        Command::Uninstall => format.answer(setup::uninstall::run()),
+        Command::Doctor => format.answer(doctor::run()),
+        Command::Demo => format.answer(setup::demo::run()),
+        Command::Completions(args) => format.answer(completions::run(args)),
         Command::Rules(args) => format.answer(rules::run(args)),
     }
 }

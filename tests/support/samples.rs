@@ -4,7 +4,7 @@ use super::project::Files;
 
 /// Checked by `cargo test`. Needs [`Project::with_rust`](super::Project::with_rust) to be run.
 pub const RUST: Files = &[
-    (".gitignore", "/target\n.env\n"),
+    (".gitignore", "/target\n.env\n*.bak\n"),
     ("README.md", "# calc\n"),
     ("Makefile", "test:\n\tcargo test\n"),
     (
@@ -71,7 +71,7 @@ fn refuses_guests() {
 
 /// Checked by `npm test` or `node --test`, which need those programs lent to the project.
 pub const JAVASCRIPT: Files = &[
-    (".gitignore", "node_modules/\n.env\n"),
+    (".gitignore", "node_modules/\n.env\n*.bak\n"),
     ("README.md", "# calc\n"),
     (".npmrc", "update-notifier=false\n"),
     ("Makefile", "test:\n\tnode --test\n"),

@@ -1,0 +1,37 @@
+//! `hookbin completions`.
+
+use std::fmt::{self, Display};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use serde::Serialize;
+
+use super::Cli;
+use super::output::Report;
+use crate::error::Result;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The shell to write the script for
+    shell: Shell,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Completions {
+    shell: String,
+    script: String,
+}
+
+pub fn run(Args { shell }: Args) -> Result<Completions> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "hookbin", &mut script);
+    Ok(Completions { shell: shell.to_string(), script: String::from_utf8_lossy(&script).into_owned() })
+}
+
+impl Report for Completions {}
+
+impl Display for Completions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.script)
+    }
+}

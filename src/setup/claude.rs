@@ -1,0 +1,119 @@
+//! The `claude plugin` commands.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{ID, NAME};
+use crate::error::{Error, Result};
+use crate::{folders, process, text};
+
+const LIMIT: Duration = Duration::from_secs(120);
+
+/// Where Claude Code's own installers put it, under the home folder. A shell alias can hide that it is not on PATH.
+const USUAL_PLACES: [&str; 2] = [".local/bin/claude", ".claude/local/claude"];
+
+#[derive(Debug)]
+pub struct Claude {
+    program: PathBuf,
+    folder: PathBuf,
+}
+
+/// An installed plugin.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Plugin {
+    pub id: String,
+    #[serde(default)]
+    pub scope: String,
+    #[serde(default)]
+    pub enabled: bool,
+    install_path: Option<PathBuf>,
+    read_from_folder: Option<PathBuf>,
+}
+
+impl Plugin {
+    /// The folder that chats load it from: its source where the host reads that in place, or else the host's copy.
+    pub fn folder(&self) -> Option<&Path> {
+        self.read_from_folder.as_deref().or(self.install_path.as_deref())
+    }
+
+    pub fn is_the_users(&self) -> bool {
+        self.id == ID && self.scope == "user"
+    }
+
+    /// Whether it is a second fable-ish, from another marketplace, whose hooks run beside ours.
+    pub fn is_rival(&self) -> bool {
+        self.enabled && self.id != ID
+    }
+}
+
+impl Claude {
+    /// The Claude Code on this machine, as seen from `folder`, whose project settings it will read.
+    pub fn find(folder: &Path) -> Option<Self> {
+        let usual = || {
+            let home = folders::home()?;
+            USUAL_PLACES.iter().map(|place| home.join(place)).find(|program| program.is_file())
+        };
+        process::which("claude").or_else(usual).map(|program| Self { program, folder: folder.to_owned() })
+    }
+
+    pub fn version(&self) -> Result<String> {
+        let printed = self.run(&["--version"])?;
+        Ok(text::line(String::from_utf8_lossy(&printed).split_whitespace().next().unwrap_or_default(), 40))
+    }
+
+    /// Every installed plugin that has our name, from any marketplace.
+    pub fn plugins(&self) -> Result<Vec<Plugin>> {
+        let mut plugins: Vec<Plugin> = self.list(&["plugin", "list", "--json"])?;
+        plugins.retain(|plugin| plugin.id.split('@').next() == Some(NAME));
+        Ok(plugins)
+    }
+
+    /// The folder, repository or address that the marketplace with our name was added from.
+    pub fn marketplace(&self) -> Result<Option<String>> {
+        let all: Vec<Value> = self.list(&["plugin", "marketplace", "list", "--json"])?;
+        let ours = all.iter().find(|marketplace| marketplace["name"] == NAME);
+        let source = ours.and_then(|ours| ["repo", "url", "path", "source"].iter().find_map(|key| ours[key].as_str()));
+        Ok(source.map(str::to_owned))
+    }
+
+    /// Also points a marketplace of the same name at `folder`.
+    pub fn add_marketplace(&self, folder: &Path) -> Result<()> {
+        self.run(&[OsStr::new("plugin"), "marketplace".as_ref(), "add".as_ref(), folder.as_ref()]).map(drop)
+    }
+
+    pub fn remove_marketplace(&self) -> Result<()> {
+        self.run(&["plugin", "marketplace", "remove", NAME]).map(drop)
+    }
+
+    /// Also enables it, if it was disabled.
+    pub fn install(&self) -> Result<()> {
+        self.run(&["plugin", "install", ID]).map(drop)
+    }
+
+    pub fn uninstall(&self) -> Result<()> {
+        self.run(&["plugin", "uninstall", ID]).map(drop)
+    }
+
+    fn list<T: DeserializeOwned>(&self, args: &[&str]) -> Result<Vec<T>> {
+        serde_json::from_slice(&self.run(args)?).map_err(|error| {
+            let problem = format!("`claude {}` did not print a list: {error}", args.join(" "));
+            Error::cannot(problem, "Update Claude Code with `claude update`, and try again.")
+        })
+    }
+
+    fn run(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
+        process::run(Command::new(&self.program).args(args).current_dir(&self.folder), b"", LIMIT)?.success()
+    }
+}
+
+/// Whether a marketplace's `source` is `folder`.
+pub fn is_folder(source: impl AsRef<Path>, folder: &Path) -> bool {
+    process::real_path(source.as_ref()) == process::real_path(folder)
+}

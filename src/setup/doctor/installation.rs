@@ -1,0 +1,117 @@
+//! The chain from Claude Code, through the plugin, to a hook that answers.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::Finding;
+use crate::error::{Error, Result};
+use crate::setup::claude::{Claude, Plugin};
+use crate::setup::hooks::Hooks;
+use crate::setup::rehearsal::{Answer, Rehearsal};
+use crate::setup::{ID, VERSION, install, plugin};
+use crate::{process, text};
+
+const REINSTALL: &str = "Run `hookbin install`.";
+
+pub fn examine(folder: &Path) -> Vec<Finding> {
+    let mut findings = vec![command()];
+    let loaded = match Claude::find(folder) {
+        Some(claude) => {
+            findings.push(Finding::of("claude", claude.version()));
+            registration(&claude, &mut findings)
+        }
+        None => without_claude(&mut findings),
+    };
+    if let Some(loaded) = loaded {
+        findings.extend([version(&loaded), hook(&loaded)]);
+    }
+    findings
+}
+
+/// The `hookbin` that a terminal finds.
+fn command() -> Finding {
+    let Some(found) = process::which("hookbin") else {
+        let hint = plugin::this_binary().map(|this| format!("Run `{}`.", install::path_line(&this)));
+        return Finding::warning("hookbin", format!("{VERSION}, not on PATH"), hint.unwrap_or_default());
+    };
+    let asked = process::run(Command::new(&found).arg("--version"), b"", Duration::from_secs(30));
+    match asked.and_then(process::Finished::success) {
+        Ok(printed) if printed.trim_ascii() == format!("hookbin {VERSION}").as_bytes() => {
+            Finding::ok("hookbin", format!("{VERSION} at {}", found.display()))
+        }
+        _ => {
+            let detail = format!("this is {VERSION}, but {} on PATH is not", found.display());
+            Finding::warning("hookbin", detail, "Replace or remove that one.")
+        }
+    }
+}
+
+/// Returns the folder that chats load the plugin from.
+fn registration(claude: &Claude, findings: &mut Vec<Finding>) -> Option<PathBuf> {
+    let plugins = claude.plugins().inspect_err(|error| findings.push(Finding::error("plugin", error))).ok()?;
+    // One from another marketplace is a rival only if ours is there too.
+    let Some(used) = plugins.iter().max_by_key(|plugin| (plugin.enabled, plugin.id == ID)) else {
+        findings.push(Finding::problem("plugin", "not installed", REINSTALL));
+        return None;
+    };
+    findings.push(if used.enabled {
+        Finding::ok("plugin", format!("{} is enabled", used.id))
+    } else {
+        Finding::problem(
+            "plugin",
+            format!("{} is disabled", used.id),
+            format!("Run `claude plugin enable {}`.", used.id),
+        )
+    });
+    findings.extend(plugins.iter().filter(|other| other.is_rival() && other.id != used.id).map(rival));
+    used.folder().map(Path::to_owned)
+}
+
+fn rival(Plugin { id, .. }: &Plugin) -> Finding {
+    let detail = format!("{id} is enabled too, so two gates judge each turn");
+    Finding::warning("plugin", detail, format!("Run `claude plugin disable {id}`."))
+}
+
+fn without_claude(findings: &mut Vec<Finding>) -> Option<PathBuf> {
+    let detail = "not found, so there is no telling whether it has the plugin";
+    findings.push(Finding::warning("claude", detail, "Add it to PATH, or look under /plugin in a chat."));
+    let written = plugin::folder().ok().filter(|folder| folder.exists());
+    if written.is_none() {
+        findings.push(Finding::problem("plugin", "not installed", REINSTALL));
+    }
+    written
+}
+
+fn version(plugin: &Path) -> Finding {
+    let manifest = text::read(&plugin.join(".claude-plugin/plugin.json")).unwrap_or_default();
+    match serde_json::from_str::<Value>(&manifest).unwrap_or_default()["version"].as_str() {
+        Some(VERSION) => Finding::ok("files", format!("{VERSION} in {}", plugin.display())),
+        Some(other) => {
+            let detail = format!("the plugin is {}, but this hookbin is {VERSION}", text::line(other, 40));
+            Finding::warning("files", detail, "Run `hookbin install` with the newer of the two.")
+        }
+        None => Finding::problem("files", format!("{} has no readable manifest", plugin.display()), REINSTALL),
+    }
+}
+
+fn hook(plugin: &Path) -> Finding {
+    match send_prompt(plugin) {
+        Ok(Answer::Context(context)) if context.starts_with("fable-ish task mode:") => {
+            Finding::ok("hook", "answered a test prompt")
+        }
+        Ok(Answer::Notice(notice)) => Finding::problem("hook", notice, REINSTALL),
+        Ok(_) => Finding::problem("hook", "ran, but did not answer a test prompt", REINSTALL),
+        Err(error) => Finding::problem("hook", error.to_string(), REINSTALL),
+    }
+}
+
+/// Starts the hook exactly as the plugin's own `hooks.json` says.
+fn send_prompt(plugin: &Path) -> Result<Answer> {
+    let event = "UserPromptSubmit";
+    let hook = Hooks::read(plugin)?.command(event, plugin);
+    let mut hook = hook.ok_or_else(|| Error::cannot(format!("the plugin has no {event} hook"), REINSTALL))?;
+    Rehearsal::new()?.fire(&mut hook, event, json!({ "prompt": "fix the bug in main.py" }))
+}

@@ -1,0 +1,81 @@
+//! `hookbin install`: write the plugin out, and register it with Claude Code.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::claude::{self, Claude, Plugin};
+use super::{ID, VERSION, plugin};
+use crate::error::{Error, Result};
+use crate::{folders, journal, process, shell};
+
+#[derive(Debug, Serialize)]
+pub struct Installed {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    pub version: &'static str,
+    pub folder: PathBuf,
+    /// The shell line that puts `hookbin` on PATH, if it is not there.
+    pub add_to_path: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum Outcome {
+    Installed {
+        /// Where the plugin came from before, if that was somewhere else.
+        replaced: Option<String>,
+        /// Plugins of the same name from other marketplaces, which were left alone.
+        rivals: Vec<String>,
+    },
+    /// There is no `claude` to register it with, so the user types these lines in a chat.
+    Manual { lines: [String; 2] },
+}
+
+pub fn run() -> Result<Installed> {
+    let folder = plugin::folder()?;
+    plugin::write(&folder)?;
+    // Not from the user's project, whose own settings have no part in this.
+    let outcome = match Claude::find(&folder) {
+        Some(claude) => register(&claude, &folder).map_err(|error| with_manual_way(error, &folder))?,
+        None => Outcome::Manual { lines: lines_to_type(&folder) },
+    };
+    let add_to_path = process::which("hookbin").is_none().then(|| path_line(&plugin::binary(&folder)));
+    Ok(Installed { outcome, version: VERSION, folder, add_to_path })
+}
+
+fn register(claude: &Claude, folder: &Path) -> Result<Outcome> {
+    let replaced = claude.marketplace()?.filter(|source| !claude::is_folder(source, folder));
+    claude.add_marketplace(folder)?;
+    let plugins = claude.plugins()?;
+    // A host that runs its own copy keeps that copy for as long as the plugin stays installed.
+    let is_copy = |plugin: &Plugin| !plugin.folder().is_some_and(|loaded| claude::is_folder(loaded, folder));
+    if plugins.iter().any(|plugin| plugin.is_the_users() && is_copy(plugin)) {
+        claude.uninstall()?;
+    }
+    claude.install()?;
+    let rivals = plugins.into_iter().filter(Plugin::is_rival).map(|plugin| plugin.id).collect();
+    // A repository's address can hold a password.
+    Ok(Outcome::Installed { replaced: replaced.map(|source| journal::redact(&source).into_owned()), rivals })
+}
+
+fn lines_to_type(folder: &Path) -> [String; 2] {
+    [format!("/plugin marketplace add {}", folder.display()), format!("/plugin install {ID}")]
+}
+
+fn with_manual_way(error: Error, folder: &Path) -> Error {
+    let [add, install] = lines_to_type(folder);
+    let hint = format!("Put that right and try again, or type `{add}` and then `{install}` in Claude Code.");
+    Error::cannot(format!("the plugin is written but not registered: {error}"), hint)
+}
+
+/// The shell line that makes `binary` available by name.
+pub(super) fn path_line(binary: &Path) -> String {
+    let quoted = |path: &Path| shell::quote(&path.to_string_lossy());
+    let on_path = |folder: &PathBuf| env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|on| on == *folder);
+    match folders::home().map(|home| home.join(".local/bin")).filter(|folder| folder.is_dir()).filter(on_path) {
+        Some(folder) => format!("ln -sf {} {}", quoted(binary), quoted(&folder.join("hookbin"))),
+        None => format!("export PATH={}:\"$PATH\"", quoted(binary.parent().unwrap_or(binary))),
+    }
+}

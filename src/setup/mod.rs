@@ -1,0 +1,20 @@
+//! Getting the plugin into Claude Code and out again, and showing that it works.
+
+mod claude;
+pub mod demo;
+pub mod doctor;
+mod hooks;
+pub mod install;
+mod plugin;
+mod rehearsal;
+pub mod uninstall;
+
+pub use rehearsal::Answer;
+
+/// The name of the plugin, and of the marketplace that lists it.
+const NAME: &str = "fable-ish";
+
+/// The plugin as Claude Code names it: `plugin@marketplace`.
+const ID: &str = "fable-ish@fable-ish";
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,98 @@
+//! Both ways of installing end in a chat that is gated.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::calc::DONE;
+use crate::chat::{Chat, Played};
+use crate::support::project::{json_of, write_script};
+use crate::support::{CHECKOUT, HOOKBIN, Project, samples};
+
+fn new_user() -> Chat {
+    Chat::plain(Project::repository(samples::SHELL))
+}
+
+fn hookbin(chat: &Chat, command: &str) -> Value {
+    json_of(&chat.project.hookbin().args([command, "--json"]).assert().success())
+}
+
+fn unchecked_edit(chat: &mut Chat, file: &str) -> Played {
+    chat.user("create a script").creates(file, "echo hello\n").says(DONE)
+}
+
+/// Installs a copy of this checkout as a marketplace, without its `target` folder, which the host would copy whole.
+fn install_from_marketplace(project: &Project) -> PathBuf {
+    let clone = project.outside().join("a clone");
+    fs::create_dir(&clone).unwrap();
+    let parts = [".claude-plugin", "hooks", "skills", "agents"].map(|part| Path::new(CHECKOUT).join(part));
+    project.command("cp").arg("-R").args(parts.iter().filter(|part| part.exists())).arg(&clone).assert().success();
+    project.claude().args(["plugin", "marketplace", "add"]).arg(&clone).assert().success();
+    project.claude().args(["plugin", "install", "fable-ish"]).assert().success();
+    clone
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn install_turns_the_gate_on_and_uninstall_turns_it_off() {
+    let mut chat = new_user();
+    let installed = hookbin(&chat, "install");
+    assert_eq!(hookbin(&chat, "install"), installed);
+    let folder = Path::new(installed["folder"].as_str().unwrap());
+    let manifest = folder.join(".claude-plugin/plugin.json");
+    chat.project.claude().args(["plugin", "validate", "--strict"]).arg(manifest).assert().success();
+    assert!(hookbin(&chat, "doctor").to_string().contains("answered a test prompt"));
+    unchecked_edit(&mut chat, "one.sh").is_sent_back();
+
+    assert_eq!(hookbin(&chat, "uninstall")["outcome"], "uninstalled");
+    unchecked_edit(&mut chat, "two.sh").is_let_through().in_silence();
+    assert!(
+        !folder.exists() && !chat.project.read(chat.project.home.join(".claude/settings.json")).contains("fable-ish")
+    );
+    assert_eq!(hookbin(&chat, "uninstall")["outcome"], "not_installed");
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn after_an_upgrade_the_host_runs_the_new_binary() {
+    let mut chat = new_user();
+    let binary = Path::new(hookbin(&chat, "install")["folder"].as_str().unwrap()).join("hooks/hookbin");
+    write_script(&binary, r#"cat >/dev/null; echo '{"systemMessage":"old"}'"#);
+    assert!(unchecked_edit(&mut chat, "one.sh").is_let_through().notices().contains(&"old".to_owned()));
+    chat.project.claude().args(["plugin", "disable", "fable-ish@fable-ish"]).assert().success();
+
+    hookbin(&chat, "install");
+    unchecked_edit(&mut chat, "two.sh").is_sent_back();
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn a_marketplace_install_says_that_it_is_off_until_there_is_a_binary() {
+    let mut chat = new_user();
+    install_from_marketplace(&chat.project);
+    assert!(unchecked_edit(&mut chat, "one.sh").is_let_through().notices()[0].contains("the gate is off"));
+    chat.project.hookbin().arg("doctor").assert().code(1).stdout(predicates::str::contains("the gate is off"));
+
+    chat.project = chat.project.with_link("hookbin", HOOKBIN.as_ref());
+    unchecked_edit(&mut chat, "two.sh").is_sent_back();
+    assert_eq!(hookbin(&chat, "doctor")["outcome"], "ok");
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn install_takes_over_from_a_marketplace_install() {
+    let mut chat = new_user();
+    let clone = install_from_marketplace(&chat.project);
+    assert_eq!(hookbin(&chat, "install")["replaced"], clone.to_str().unwrap());
+    unchecked_edit(&mut chat, "one.sh").is_sent_back();
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn the_skill_answers_to_both_spellings() {
+    let mut chat = new_user();
+    hookbin(&chat, "install");
+    assert!(chat.user("/fable-ish tidy up").says(DONE).model_heard("Hunt counter-examples"));
+    assert!(chat.user("/fablish tidy up").says(DONE).model_heard("fable-ish:fable-ish"));
+}

@@ -1,0 +1,13 @@
+//! Whole chats through the real Claude Code, in which only the model is scripted. Run them with `.ci/run host`.
+#![cfg(unix)]
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod calc;
+mod chat;
+mod gate;
+mod guard;
+mod install;
+mod proof;
+mod subagents;
