@@ -200,6 +200,14 @@ fn says_how_to_get_a_binary_when_there_is_no_source() {
 }
 
 #[test]
+fn says_to_install_rust_when_there_is_no_cargo() {
+    let tools = ["cat", "sed", "tr"].into_iter().fold(Project::folder(&[]), Project::with_program);
+    let plugin = Plugin::new(tools.without_system_path());
+    let notice = plugin.notice("SessionStart");
+    assert!(notice.contains("install Rust") && !plugin.build_folder().exists(), "{notice}");
+}
+
+#[test]
 fn neither_builds_nor_speaks_when_switched_off() {
     let plugin = Plugin::with_cargo();
     plugin.launch("SessionStart").env("HOOKBIN", "off").assert().success().stdout("");

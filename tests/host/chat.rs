@@ -140,7 +140,7 @@ pub struct Played {
 
 impl Played {
     #[track_caller]
-    pub fn is_sent_back(self) -> Self {
+    pub fn gets_sent_back(self) -> Self {
         self.assert_every_step_ran();
         let times = self.send_backs().len();
         assert!((1..=MOST_SEND_BACKS).contains(&times), "sent back {times} times; the user saw {:?}", self.notices());
@@ -148,7 +148,7 @@ impl Played {
     }
 
     #[track_caller]
-    pub fn is_let_through(self) -> Self {
+    pub fn gets_through(self) -> Self {
         self.assert_every_step_ran();
         assert!(self.send_backs().is_empty(), "sent back: {:#?}", self.send_backs());
         self

@@ -32,7 +32,7 @@ fn a_secret_file_does_not_reach_the_model() {
 #[ignore = "needs Claude Code"]
 fn a_risky_command_that_is_only_quoted_goes_ahead() {
     let mut chat = Chat::new(with_a_draft());
-    chat.user("commit my draft").runs("git commit -qam 'Warn against git reset --hard'").says(DONE).is_let_through();
+    chat.user("commit my draft").runs("git commit -qam 'Warn against git reset --hard'").says(DONE).gets_through();
     assert_eq!(chat.project.git(&["status", "--short"]), "");
 }
 

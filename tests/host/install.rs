@@ -43,10 +43,10 @@ fn install_turns_the_gate_on_and_uninstall_turns_it_off() {
     let manifest = folder.join(".claude-plugin/plugin.json");
     chat.project.claude().args(["plugin", "validate", "--strict"]).arg(manifest).assert().success();
     assert!(hookbin(&chat, "doctor").to_string().contains("answered a test prompt"));
-    unchecked_edit(&mut chat, "one.sh").is_sent_back();
+    unchecked_edit(&mut chat, "one.sh").gets_sent_back();
 
     assert_eq!(hookbin(&chat, "uninstall")["outcome"], "uninstalled");
-    unchecked_edit(&mut chat, "two.sh").is_let_through().in_silence();
+    unchecked_edit(&mut chat, "two.sh").gets_through().in_silence();
     assert!(
         !folder.exists() && !chat.project.read(chat.project.home.join(".claude/settings.json")).contains("fable-ish")
     );
@@ -59,11 +59,11 @@ fn after_an_upgrade_the_host_runs_the_new_binary() {
     let mut chat = new_user();
     let binary = Path::new(hookbin(&chat, "install")["folder"].as_str().unwrap()).join("hooks/hookbin");
     write_script(&binary, r#"cat >/dev/null; echo '{"systemMessage":"old"}'"#);
-    assert!(unchecked_edit(&mut chat, "one.sh").is_let_through().notices().contains(&"old".to_owned()));
+    assert!(unchecked_edit(&mut chat, "one.sh").gets_through().notices().contains(&"old".to_owned()));
     chat.project.claude().args(["plugin", "disable", "fable-ish@fable-ish"]).assert().success();
 
     hookbin(&chat, "install");
-    unchecked_edit(&mut chat, "two.sh").is_sent_back();
+    unchecked_edit(&mut chat, "two.sh").gets_sent_back();
 }
 
 #[test]
@@ -71,11 +71,11 @@ fn after_an_upgrade_the_host_runs_the_new_binary() {
 fn a_marketplace_install_says_that_it_is_off_until_there_is_a_binary() {
     let mut chat = new_user();
     install_from_marketplace(&chat.project);
-    assert!(unchecked_edit(&mut chat, "one.sh").is_let_through().notices()[0].contains("the gate is off"));
+    assert!(unchecked_edit(&mut chat, "one.sh").gets_through().notices()[0].contains("the gate is off"));
     chat.project.hookbin().arg("doctor").assert().code(1).stdout(predicates::str::contains("the gate is off"));
 
     chat.project = chat.project.with_link("hookbin", HOOKBIN.as_ref());
-    unchecked_edit(&mut chat, "two.sh").is_sent_back();
+    unchecked_edit(&mut chat, "two.sh").gets_sent_back();
     assert_eq!(hookbin(&chat, "doctor")["outcome"], "ok");
 }
 
@@ -85,7 +85,7 @@ fn install_takes_over_from_a_marketplace_install() {
     let mut chat = new_user();
     let clone = install_from_marketplace(&chat.project);
     assert_eq!(hookbin(&chat, "install")["replaced"], clone.to_str().unwrap());
-    unchecked_edit(&mut chat, "one.sh").is_sent_back();
+    unchecked_edit(&mut chat, "one.sh").gets_sent_back();
 }
 
 #[test]

@@ -5,14 +5,14 @@ use crate::calc::{DONE, FIX, JAVASCRIPT as CALC};
 #[test]
 #[ignore = "needs Claude Code"]
 fn its_edit_needs_a_check() {
-    CALC.chat().user(FIX).delegates(|subagent| subagent.edits(CALC.good_edit())).says(DONE).is_sent_back();
+    CALC.chat().user(FIX).delegates(|subagent| subagent.edits(CALC.good_edit())).says(DONE).gets_sent_back();
 }
 
 #[test]
 #[ignore = "needs Claude Code"]
 fn its_check_proves_its_parents_edit() {
     let mut chat = CALC.chat();
-    chat.user(FIX).edits(CALC.good_edit()).delegates(|subagent| subagent.runs(CALC.test)).says(DONE).is_let_through();
+    chat.user(FIX).edits(CALC.good_edit()).delegates(|subagent| subagent.runs(CALC.test)).says(DONE).gets_through();
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn a_stop_while_it_works_is_only_a_pause() {
         .user(FIX)
         .delegates_in_background(|subagent| subagent.edits(CALC.good_edit()).runs(CALC.test))
         .says(DONE)
-        .is_let_through()
+        .gets_through()
         .with_a_receipt();
 }
 
@@ -33,5 +33,5 @@ fn its_failure_in_the_background_is_judged_when_it_ends() {
         .user(FIX)
         .delegates_in_background(|subagent| subagent.edits(CALC.bad_edit()).runs(CALC.test))
         .says(DONE)
-        .is_sent_back();
+        .gets_sent_back();
 }
