@@ -27,7 +27,7 @@ pub enum Role {
     Task,
 }
 
-/// Spellings by role. `-k=` takes a value, `-x=test` has that value, and `--list*` is a prefix.
+/// Spellings by role. `-k=` takes a value, `-x=test` has that value, and `*` stands for any text.
 pub type Flags = &'static [(Role, &'static str)];
 
 const EVERYWHERE: Flags = &[
@@ -35,7 +35,9 @@ const EVERYWHERE: Flags = &[
         Role::Idle,
         "--help -h -help -? /? --version -version -V --dry-run --dryrun --dry --list* --watch* --init --print-config --show-config --explain=",
     ),
-    (Role::Swallows, "--exit-zero --no-fail --ignore-exit-code --ignore-errors --soft-fail"),
+    (Role::Swallows, "--exit-zero --no-fail -no-fail --ignore-exit* --ignore-errors --soft-fail --no-exit-on* --nostatusrc \
+         -*gnoreFailures -*ailureIgnore -*failure.ignore -*failOnError=false -*failOnViolation=false \
+         -*exit-code=0 -*exitcode=0 -*ExitCode=0 --exit-status=0 --fail-under=0 --pass-on-failing-test-suite"),
     (
         Role::Fixes,
         "--fix --write --autocorrect --autocorrect-all --update-snapshots --updateSnapshot --snapshot-update",
@@ -43,7 +45,8 @@ const EVERYWHERE: Flags = &[
     (Role::Filter, "--filter= --grep="),
     (Role::Limit, "--exclude= --ignore= --skip= --shard= --only= --tag= --tags="),
     (Role::Extra, "--strict"),
-    (Role::Plain, "--config= --reporter= --format= --output= --timeout= --jobs= --seed= --target= --workers="),
+    (Role::Plain, "-q -v -vv -x -s --verbose --quiet --silent --coverage --ci --runInBand --run --bail --noEmit"),
+    (Role::Plain, "--config= --configuration= --reporter= --format= --output= --timeout= --jobs= --seed= --target= --workers="),
 ];
 
 #[derive(Debug)]
@@ -84,7 +87,7 @@ impl<'a> Arguments<'a> {
             let found = look_up(known, name, attached, next).or_else(|| look_up(EVERYWHERE, name, attached, next));
             let (role, takes_value) = found.unwrap_or((Role::Plain, false));
             let value = attached.or_else(|| next.filter(|_| takes_value).inspect(|_| _ = rest.next()));
-            let role = if value == Some("false") && !takes_value { Role::Plain } else { role };
+            let role = if attached.or(next) == Some("false") && !takes_value { Role::Plain } else { role };
             doubtful = found.is_none() && attached.is_none() && text != "--";
             parsed.flags.push(Flag { role, name, value });
         }
@@ -109,8 +112,17 @@ impl<'a> Arguments<'a> {
 /// The first spelling that fits gives the role, and whether a value belongs to the flag.
 fn look_up(flags: Flags, name: &str, attached: Option<&str>, next: Option<&str>) -> Option<(Role, bool)> {
     let fits = |spelling: &str| match spelling.split_once('=') {
-        Some((flag, value)) => (flag == name && (value.is_empty() || Some(value) == attached.or(next))).then_some(true),
-        None => spelling.strip_suffix('*').map_or(spelling == name, |start| name.starts_with(start)).then_some(false),
+        Some((flag, "")) => spells(flag, name).then_some(true),
+        Some((flag, value)) => (spells(flag, name) && Some(value) == attached.or(next)).then_some(true),
+        None => spells(spelling, name).then_some(false),
     };
     flags.iter().find_map(|(role, spellings)| Some((*role, spellings.split_ascii_whitespace().find_map(fits)?)))
+}
+
+/// Whether `text` fits a spelling with at most one `*`.
+pub fn spells(spelling: &str, text: &str) -> bool {
+    match spelling.split_once('*') {
+        Some((start, end)) => text.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => spelling == text,
+    }
 }

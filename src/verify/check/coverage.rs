@@ -55,7 +55,7 @@ fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Co
     let is_built_program = || run.kind == Kind::Smoke && tree.text(target).is_some_and(|start| start.contains('\0'));
     let stem = target.split(['*', '{']).next().unwrap_or(target);
     let is_suite = run.kind == Kind::Test && (is_folder || stem != target) && names::is_in_test_folder(stem);
-    let is_at_home = run.package.as_deref() == Some(home) || tree::within(home, target);
+    let is_at_home = tree::within(target, home) && (run.package.as_deref() == Some(home) || !home.is_empty());
     if fits(path) {
         Coverage::Direct
     } else if tree::within(path, target) || (is_suite && is_at_home) || is_built_program() {

@@ -1,6 +1,7 @@
 //! Whether a command can change files, judged from its words alone.
 
 use super::listed;
+use super::recognise::task_runner_of;
 use crate::shell::Command;
 
 const READERS: &str = "ls ll dir cat bat head tail less more wc grep egrep fgrep rg ag ack cut tr nl tac rev column paste \
@@ -47,6 +48,9 @@ pub fn written_files(command: &Command) -> impl Iterator<Item = String> {
 
 fn program_only_reads(command: &Command) -> bool {
     let program = command.program.as_str();
+    if task_runner_of(command).is_some() {
+        return false;
+    }
     if listed(READERS, program) || (program.is_empty() && command.path.text().is_empty()) {
         return true;
     }

@@ -37,7 +37,7 @@ pub const TOX: Flags = &[
     (Plain, "-c= -p= -f="),
 ];
 pub const JS_TEST: Flags = &[
-    (Idle, "--showConfig --clearCache --ui --open"),
+    (Idle, "-v --showConfig --clearCache --ui --open"),
     (
         Filter,
         "-t= --testNamePattern= --testPathPattern= --testPathPatterns= -g= --test-name-pattern= --fgrep= --match=",
@@ -68,8 +68,7 @@ pub const TSC: Flags = &[
 ];
 pub const BUNDLER: Flags = &[(Idle, "-v -w"), (Plain, "-c= --mode=")];
 pub const NPM: Flags = &[
-    (Idle, "-v"),
-    (Folder, "--prefix= --cwd="),
+    (Idle, "-v"), (Folder, "--prefix= -C="),
     (Member, "-w= --workspace= --filter="),
     (Workspace, "--workspaces -ws --ws"),
     (Plain, "--loglevel="),
@@ -99,9 +98,9 @@ pub const CARGO: Flags = &[
     (Plain, "-j= -Z= -W= -P= --profile= --target-dir= --color= --message-format= --test-threads= --retries="),
 ];
 pub const GO: Flags = &[
-    (Idle, "-list= -n"),
+    (Idle, "-list= -n -explain="),
     (BuildsOnly, "-c -run=^$"),
-    (Swallows, "--issues-exit-code=0"),
+    
     (Filter, "-run="),
     (Folder, "-C="),
     (Limit, "-short -skip="),
@@ -110,7 +109,7 @@ pub const GO: Flags = &[
 ];
 pub const MAVEN: Flags = &[
     (Idle, "-v"),
-    (Swallows, "-fn --fail-never -Dmaven.test.failure.ignore -DtestFailureIgnore"),
+    (Swallows, "-fn --fail-never"),
     (BuildsOnly, "-DskipTests -Dmaven.test.skip"),
     (Filter, "-Dtest= -Dit.test="),
     (Member, "-pl= --projects="),
@@ -120,7 +119,7 @@ pub const MAVEN: Flags = &[
 ];
 pub const GRADLE: Flags = &[
     (Idle, "-v -m -t --continuous --status --stop --test-dry-run"),
-    (Swallows, "-PignoreFailures"),
+    
     (BuildsOnly, "-x=test -x=check --exclude-task=test"),
     (Filter, "--tests="),
     (Folder, "-p= --project-dir="),
@@ -161,22 +160,23 @@ pub const XCODE: Flags = &[
 pub const SWIFT: Flags = &[(Idle, "-l --show-bin-path"), (Folder, "--package-path="), (Plain, "-c=")];
 pub const RSPEC: Flags = &[
     (Idle, "-v"),
-    (Swallows, "--failure-exit-code=0"),
+    
     (Filter, "-e= --example= -n= --name="),
     (Limit, "-t= --only-failures --next-failure"),
     (Plain, "-f= -r= -I= -o= --require= --order="),
 ];
 pub const RUBOCOP: Flags =
-    &[(Idle, "-v -L --auto-gen-config --show-cops"), (Fixes, "-a -A -x"), (Swallows, "--no-exit-on-warn")];
+    &[(Idle, "-v -L --auto-gen-config --show-cops"), (Fixes, "-a -A -x"), (Plain, "-c= -f=")];
 pub const PHP: Flags = &[
-    (Idle, "-i --generate* --migrate-configuration --set-baseline= --clear-cache"),
+    (Swallows, "--runtime-set=ignore_errors_on_exit"),
+(Idle, "-i --generate* --migrate-configuration --set-baseline= --clear-cache"),
     (Limit, "--testsuite= --group= --exclude-group="),
     (Plain, "-c= -d= -l= --configuration= --level= --standard= --memory-limit="),
 ];
 pub const MIX: Flags = &[
     (Limit, "--failed --stale"),
     (Extra, "--warnings-as-errors --include="),
-    (Swallows, "--mute-exit-status --ignore-exit-status"),
+    (Swallows, "--mute-exit-status"),
 ];
 pub const DART: Flags = &[(Filter, "-n= --name= --plain-name="), (Limit, "-t= -x="), (Plain, "-p= -j= -r=")];
 pub const FORGE: Flags = &[(Filter, "--match-test= --mt= --match-contract= --mc="), (Target, "--match-path= --mp=")];
@@ -194,3 +194,13 @@ pub const TASK: Flags = &[
     (Folder, "-d= --dir= --working-directory= --working-dir= -f= --justfile="),
 ];
 pub const RAKE: Flags = &[(Idle, "-n -T -P -D -W --tasks --prereqs --describe"), (Folder, "-C=")];
+pub const HASKELL: Flags = &[(Idle, "--only-dependencies --dependencies-only --file-watch"), (BuildsOnly, "--no-run-tests")];
+pub const TERRAFORM: Flags = &[(Folder, "-chdir="), (Swallows, "--force")];
+/// A formatter's dry run is how it lints.
+pub const FORMATTER: Flags = &[(Plain, "--dry-run --list-different")];
+pub const RUFF: Flags = &[
+    (Idle, "--show-files --show-settings --fix-only --add-noqa -w"),
+    (Swallows, "-e"),
+    (Limit, "--select= --extend-ignore="),
+    (Extra, "--extend-select="),
+];

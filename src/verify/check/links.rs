@@ -19,7 +19,7 @@ pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
     if starts.contains(&path) || (is_importable && starts.iter().any(is_named_after)) {
         return true;
     }
-    let modules = modules(tree, "", language);
+    let modules = modules(tree, language);
     let mut seen: HashSet<&str> = starts.iter().copied().collect();
     let mut step: Vec<&str> =
         starts.iter().flat_map(|start| companions(tree, start)).chain(starts.iter().copied()).collect();
@@ -30,7 +30,9 @@ pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
             reads += 1;
             let text = tree.text(file).unwrap_or_default();
             let imports = imports(&text, language);
-            if file == path || (is_importable && imports.contains(&module)) || has_word(&text, tree::name(path)) {
+            // A script that only names a source file is more likely to edit it than to run it.
+            let is_named = (!is_importable || language == Language::Other || names::is_test_file(file)) && has_word(&text, tree::name(path));
+            if file == path || is_named || (is_importable && imports.contains(&module)) {
                 return true;
             }
             next.extend(imports.iter().filter_map(|name| modules.get(name)).flatten().filter(|file| seen.insert(file)));
@@ -54,9 +56,9 @@ pub fn imported_by(tree: &Tree, text: &str, language: Language, package: &str) -
         .collect()
 }
 
-fn modules<'a>(tree: &'a Tree, folder: &'a str, language: Language) -> HashMap<String, Vec<&'a str>> {
+fn modules<'a>(tree: &'a Tree, language: Language) -> HashMap<String, Vec<&'a str>> {
     let mut modules: HashMap<_, Vec<_>> = HashMap::new();
-    tree.files_in(folder, language).for_each(|file| modules.entry(names::module(file)).or_default().push(file));
+    tree.files_in("", language).for_each(|file| modules.entry(names::module(file)).or_default().push(file));
     modules
 }
 

@@ -4,22 +4,24 @@ use super::{listed, tree};
 use crate::verify::Kind;
 
 const KINDS: &[(Kind, &str)] = &[
-    (Kind::Types, "typecheck typechecks typing types type tsc mypy pyright dialyzer typecheck"),
+    (Kind::Types, "typecheck typechecks typing types type tsc mypy pyright dialyzer"),
     (
         Kind::Lint,
         "lint lints linter linters linting clippy eslint stylelint ruff flake8 pylint rubocop vet analyze analyse phpstan psalm checkstyle ktlint detekt pmd spotbugs shellcheck style pep8",
     ),
     (
         Kind::Test,
-        "test tests spec specs e2e unit unittest unittests integration pytest jest vitest rspec phpunit runtests runtest coverage cov smoke selftest testsuite",
+        "test tests spec specs e2e unit unittest unittests integration pytest jest vitest rspec phpunit runtests runtest coverage cov smoke selftest testsuite mocha cypress playwright",
     ),
     (Kind::Build, "build compile assemble"),
     (Kind::Test, "check checks ci verify validate qa presubmit distcheck"),
 ];
 /// These make a task a chore, whatever else is in its name.
-const CHORES: &str = "watch serve server start stop up down clean cleanup install uninstall setup init prepare deploy publish \
-    push upload download fetch generate gen create make new add seed reset update upgrade list help open show print \
-    report data fixtures env deps docs doc migrate bump sync delete remove copy cache logs outdated updates";
+const CHORES: &str = "watch serve start stop up down clean cleanup install uninstall setup init prepare deploy publish \
+    push download generate gen create add seed reset update upgrade list help open show print report docs bump \
+    delete remove copy outdated updates";
+/// These do too, unless the name makes them the part that is checked: `test-server`, but `test:server`.
+const THINGS: &str = "server data fixtures env deps doc migrate sync upload fetch cache logs new make shell";
 const FORMATTING: &str = "format fmt formatting prettier spotless scalafmt black";
 const TEST_FOLDERS: &str = "test tests spec specs __tests__ e2e t testing";
 
@@ -40,7 +42,8 @@ pub fn words(name: &str) -> Vec<String> {
 pub fn kind_of_task(name: &str) -> Option<Kind> {
     let words = words(name);
     let has = |list: &str| words.iter().any(|word| listed(list, word));
-    if has(CHORES) {
+    let names_a_part = name.contains(':') || words.last().is_some_and(|word| listed("test tests", word));
+    if has(CHORES) || (has(THINGS) && !names_a_part) {
         None
     } else if has(FORMATTING) {
         has("check verify lint").then_some(Kind::Lint)

@@ -1,6 +1,6 @@
 //! What one command is: a check, a known tool doing something else, or a stranger.
 
-use super::arguments::{Arguments, Operand, Role};
+use super::arguments::{Arguments, Flag, Operand, Role, spells};
 use super::language::Language;
 use super::run::Run;
 use super::tools::{self, Job, Operands, Tool};
@@ -63,8 +63,12 @@ impl Call {
         let mut args: Vec<String> = command.args.iter().map(|arg| arg.text()).collect();
         let options = command.env.iter().filter(|(name, _)| name == "PYTEST_ADDOPTS");
         options.for_each(|(_, value)| args.extend(value.text().split_whitespace().map(str::to_owned)));
-        Self {
-            program: bare(&command.program).to_owned(),
+        let mut program = bare(&command.program);
+        if let Some(runner) = task_runner_of(command) {
+            args.splice(..0, ["run".to_owned(), program.to_owned()]);
+            program = runner;
+        }
+        Self { program: program.to_owned(),
             path: command.path.text(),
             args,
             folder: match command.place {
@@ -113,6 +117,14 @@ impl Call {
     }
 }
 
+/// `pdm run test` reads like a wrapper around a program, but names a task.
+pub fn task_runner_of(command: &Command) -> Option<&str> {
+    let runner = command.wrappers.last().filter(|wrapper| listed("pdm hatch rye pipenv poetry pixi uv", wrapper))?;
+    let task = command.path.literal().filter(|task| !task.contains(['/', '.']) && *task != "coverage")?;
+    let is_file_test = command.args.first().is_some_and(|arg| listed("-e -f -d", &arg.text())) && task == "test";
+    (names::kind_of_task(task).is_some() && tools::rows(task).next().is_none() && !is_file_test).then_some(runner)
+}
+
 fn bare(program: &str) -> &str {
     [".exe", ".cmd", ".bat", ".phar"].iter().find_map(|end| program.strip_suffix(end)).unwrap_or(program)
 }
@@ -141,9 +153,10 @@ pub fn is_formatter(call: &Call) -> bool {
 fn arguments_for<'a>(tool: &Tool, args: &'a [String]) -> Option<Arguments<'a>> {
     let mut arguments = Arguments::parse(args, tool.flags);
     for word in tool.pattern.split(' ').skip(1) {
-        let fits = |text: &str| word.split('|').any(|spelling| spelling == text);
+        let fits = |text: &str| word.split('|').any(|spelling| spells(spelling, text));
         if word.starts_with('-') {
-            arguments.flags.iter().find(|flag| fits(flag.name))?;
+            let is_it = |flag: &&Flag| fits(flag.name) || flag.value.is_some_and(|value| fits(&format!("{}={value}", flag.name)));
+            arguments.flags.iter().find(is_it)?;
         } else {
             let at = arguments.operands.iter().position(|operand| fits(operand.text) || !operand.doubtful)?;
             fits(arguments.operands.drain(..=at).next_back()?.text).then_some(())?;
@@ -225,7 +238,9 @@ fn aim(tree: &Tree, call: &Call, run: &mut Run, arguments: &Arguments) {
             operand.text.split_at(operand.text.find(':').filter(|at| *at > 1).unwrap_or(operand.text.len()));
         match call.resolve(tree, path) {
             _ if path.contains('$') => run.limits.push(operand.text.to_owned()),
-            Some(target) if run.language == Language::Go && !operand.doubtful => run.targets.push(go_target(target)),
+            Some(target) if run.language == Language::Go && !operand.doubtful => {
+                run.targets.push(go_target(by_import_path(tree, call, path).unwrap_or(target)));
+            }
             Some(target) if tree.exists(&target) || tree::is_pattern(path) || path.ends_with("...") => {
                 run.targets.push(if run.language == Language::Go { go_target(target) } else { target });
             }
@@ -249,6 +264,14 @@ fn aim(tree: &Tree, call: &Call, run: &mut Run, arguments: &Arguments) {
     } else {
         tidy_targets(tree, call, run);
     }
+}
+
+/// The folder that a Go import path of this module stands for.
+fn by_import_path(tree: &Tree, call: &Call, path: &str) -> Option<String> {
+    let package = tree.package(call.folder.as_deref().filter(|_| !path.starts_with('.'))?, Language::Go)?;
+    let manifest = tree.text(&tree::join(package, "go.mod"))?;
+    let module = manifest.lines().find_map(|line| line.strip_prefix("module "))?;
+    Some(tree::join(package, path.strip_prefix(module.trim())?.trim_start_matches('/')))
 }
 
 /// `./pkg/...` is a folder with all below it, and `./pkg` only the files in it.

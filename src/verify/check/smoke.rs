@@ -40,7 +40,7 @@ const LAUNCHERS: &[(&str, Language)] = &[
 /// Calls that run a package's tests, in languages that have no command for it.
 const TEST_CALLS: &[&str] = &["Pkg.test(", "devtools::test(", "devtools::check(", "testthat::test_", "rcmdcheck("];
 const WRITE_CALLS: &[&str] = &[
-    "write_text(",
+    "f.write(", "write_text(",
     "write_bytes(",
     "writeFile",
     "File.write",
@@ -51,7 +51,7 @@ const WRITE_CALLS: &[&str] = &[
     ",\"w\")",
 ];
 const LOCAL_HOSTS: &str = "localhost 127.0.0.1 0.0.0.0 [::1]";
-const SERVING: &str = "runserver serve server dev start watch --watch --reload";
+pub const SERVING: &str = "runserver serve server dev start watch --watch --reload";
 const HOSTS: Flags = &[(Role::Plain, "-H= -d= -e= -x= --header= --data= --proxy=")];
 
 pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
@@ -65,12 +65,12 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
         probe(call)
     } else if call.program == "coverage" && call.args.first().is_some_and(|first| first == "run") {
         interpreted(tree, call, Python, "", "--source --rcfile --omit --include")
-    } else if listed("nyc c8", &call.program) {
-        let inner = call.args.iter().position(|arg| !arg.starts_with('-')).and_then(|at| call.inner(at));
+    } else if listed("nyc c8 fvm sail ddev lando", &call.program) {
+        let inner = call.args.iter().position(|arg| !arg.starts_with('-') && arg != "exec").and_then(|at| call.inner(at));
         inner
             .filter(|inner| inner.program != call.program)
             .map_or(Recognition::Chore, |inner| recognise::recognise(tree, &inner))
-    } else if call.path.contains(['/', '\\']) && tools::rows(&call.program).next().is_none() {
+    } else if (call.path.contains(['/', '\\']) || Language::of(&call.path) != Other) && tools::rows(&call.program).next().is_none() {
         script(tree, call)
     } else {
         Recognition::Stranger
@@ -112,7 +112,7 @@ fn file(tree: &Tree, call: &Call) -> Recognition {
     }
 }
 
-fn module(tree: &Tree, call: &Call) -> Recognition {
+pub fn module(tree: &Tree, call: &Call) -> Recognition {
     let program = if call.program == "build" { "pyproject-build" } else { &call.program };
     match recognise::recognise(tree, &Call { program: program.to_owned(), ..call.clone() }) {
         Recognition::Stranger => match python_module(tree, call, &call.path) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::arguments::{Arguments, Role};
+use super::arguments::{Arguments, Flag, Role, spells};
 use super::language::Language;
 use super::recipes::{ARGUMENTS, Book, Recipes};
 use super::recognise::{self, Call, Found, Recognition};
@@ -31,6 +31,8 @@ struct Runner<'a> {
 #[derive(Default)]
 struct Trail {
     found: Found,
+    /// The checks whose failure the recipe ignores.
+    masked: Found,
     /// Something ran that could be a check of the project's own making.
     strangers: bool,
     seen: HashSet<String>,
@@ -45,6 +47,9 @@ pub fn recognise(
     tasks: Tasks,
     arguments: &Arguments,
 ) -> Recognition {
+    if let Some(at) = call.args.iter().position(|arg| arg == "-m").filter(|_| call.program == "uv") {
+        return call.inner(at + 1).map_or(Recognition::Chore, |inner| smoke::module(tree, &inner));
+    }
     if let Some(plain) = without_workspace_words(call, arguments) {
         return recognise::recognise(tree, &plain);
     }
@@ -85,7 +90,8 @@ fn without_workspace_words(call: &Call, arguments: &Arguments) -> Option<Call> {
 
 impl Runner<'_> {
     fn run(&self, everywhere: bool) -> Recognition {
-        let operands = self.arguments.operands.iter().map(|operand| operand.text);
+        let dashes = self.call.args.iter().position(|arg| arg == "--").unwrap_or(usize::MAX);
+        let operands = self.arguments.operands.iter().filter(|operand| operand.index < dashes).map(|operand| operand.text);
         let (settings, mut names): (Vec<_>, Vec<_>) = operands.partition(|text| text.contains('='));
         let settings: Vec<_> = settings.iter().filter_map(|setting| setting.split_once('=')).collect();
         names.retain(|name| name.parse::<u32>().is_err() && !name.starts_with('$'));
@@ -133,14 +139,21 @@ impl Runner<'_> {
     }
 
     fn task(&self, recipes: &Recipes, name: &str, unnamed: bool) -> Recognition {
+        if listed(smoke::SERVING, name) || (name == "test" && self.arguments.has(Role::BuildsOnly)) {
+            return Recognition::Chore;
+        }
         if !recipes.by_name.contains_key(name) {
             return self.binary(name).unwrap_or_else(|| self.by_name(name));
         }
         let passed_on: Vec<_> = self.passed_on(name).iter().map(|arg| line::quote(arg)).collect();
         let mut trail = Trail::default();
         self.follow(recipes, name, &passed_on.join(" "), &mut trail);
-        if trail.strangers {
-            let guess = if unnamed && self.kind(name).is_none() { self.tasks.default } else { name };
+        // An advisory lint beside the tests does not put their status in doubt.
+        let strongest = |found: &Found| found.runs.iter().map(|run| run.kind).min();
+        if strongest(&trail.masked).is_some_and(|masked| strongest(&trail.found).is_none_or(|proven| masked <= proven)) {
+            trail.found.absorb(Found { swallows: true, ..trail.masked });
+        }
+        if trail.strangers { let guess = if unnamed && self.kind(name).is_none() { self.tasks.default } else { name };
             let is_news = self.kind(guess).is_some_and(|kind| trail.found.runs.iter().all(|run| run.kind != kind));
             match self.by_name(guess) {
                 Recognition::Check(more) if is_news => trail.found.absorb(more),
@@ -175,7 +188,7 @@ impl Runner<'_> {
                     Recognition::Check(found)
                         if found.runs.iter().any(|run| run.kind != Kind::Smoke) || self.kind(name).is_none() =>
                     {
-                        trail.found.absorb(Found { swallows: found.swallows || is_masked, ..found });
+                        if is_masked || found.swallows { &mut trail.masked } else { &mut trail.found }.absorb(found);
                     }
                     Recognition::Chore => trail.found.fixes |= recognise::is_formatter(&call),
                     Recognition::Check(_) | Recognition::Stranger => trail.strangers |= !is_masked,
@@ -217,9 +230,9 @@ impl Runner<'_> {
     }
 
     fn kind(&self, name: &str) -> Option<Kind> {
-        let name = name.split_whitespace().next()?;
-        let is_own = |own: &str| own.strip_suffix('*').map_or(own == name, |start| name.starts_with(start));
-        let is_test = self.tasks.tests.split(' ').any(is_own);
+        // To sbt, `~test` means to watch.
+let name = name.split_whitespace().next().filter(|name| !name.starts_with('~'))?;
+        let is_test = self.tasks.tests.split(' ').any(|own| spells(own, name));
         match names::kind_of_task(name) {
             Some(Kind::Lint) => Some(Kind::Lint),
             Some(Kind::Types) => Some(Kind::Types),
@@ -236,9 +249,12 @@ impl Runner<'_> {
             _ => (None, name),
         };
         let Some(kind) = self.kind(name) else { return Recognition::Stranger };
+        let may_be_missing = self.call.args.iter().any(|arg| arg == "--if-present") && !self.arguments.has(Role::Workspace);
         let passed_on: Vec<_> = self.passed_on(name).into_iter().map(str::to_owned).collect();
         let inner = Arguments::parse(&passed_on, super::flags::JS_TEST);
-        if inner.has(Role::Idle) || passed_on.iter().any(|arg| listed("--collect-only --co", arg)) {
+        // What `-v` means depends on a tool that is not known here.
+        let is_idle = |flag: &Flag| (flag.role == Role::Idle && flag.name != "-v") || listed("--collect-only --co", flag.name);
+        if inner.flags.iter().any(is_idle) {
             return Recognition::Chore;
         }
         let tool = format!("{} {name}", self.tool.name());
@@ -254,7 +270,7 @@ impl Runner<'_> {
         });
         Recognition::Check(Found {
             runs: runs.collect(),
-            swallows: inner.has(Role::Swallows),
+            swallows: may_be_missing || inner.has(Role::Swallows),
             fixes: inner.has(Role::Fixes),
         })
     }

@@ -60,3 +60,353 @@ fn assert_labels(cases: &str) {
 fn labelled_commands() {
     assert_labels(include_str!("../../../tests/cases/commands.jsonl"));
 }
+
+#[test]
+fn more_labelled_commands() {
+    assert_labels(include_str!("../../../tests/cases/commands-more.jsonl"));
+}
+
+const CALC: &[(&str, &str)] = &[
+    ("Makefile", "ARGS ?=\nPYTEST := python -m pytest\n.PHONY: test\ntest:\n\t@$(PYTEST) -q $(ARGS)\nlint:\n\truff check .\ncheck: lint test\nlax:\n\t-pytest\nverify:\n\t-ruff check .\n\tpytest\nci:\n\t@echo skipped\n"),
+    ("pyproject.toml", "[tool.pytest.ini_options]\n"),
+    ("calc.py", "import units\ndef add(a, b): ...\ndef half(a): ...\n"),
+    ("units.py", ""),
+    ("rewrite.py", "open('calc.py').read()\n"),
+    ("auth/login.py", "def allowed(role): ...\n"),
+    ("db.py", ""),
+    ("schema.sql", ""),
+    ("tests/conftest.py", "import db\n"),
+    ("tests/test_calc.py", "import calc\ndef test_add(): ...\n"),
+    ("tests/test_access.py", "from auth import (\n    login,\n)\ndef test_guest(): ...\n"),
+];
+
+const MONOREPO: &[(&str, &str)] = &[
+    ("package.json", r#"{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}"#),
+    ("pnpm-lock.yaml", ""),
+    ("web/package.json", r#"{"name": "@shop/site", "scripts": {"test": "vitest run", "lint": "eslint . || true", "dev": "node app.ts"}}"#),
+    ("web/app.ts", ""),
+    ("web/cart.ts", ""),
+    ("web/style.css", ""),
+    ("web/checkout.test.ts", "import { total } from './cart'\n"),
+    ("api/pyproject.toml", "[tool.pytest.ini_options]\n"),
+    ("api/uv.lock", ""),
+    ("api/views.py", ""),
+    ("api/tests/test_views.py", ""),
+    ("Cargo.toml", "[workspace]\nmembers = [\"crates/*\"]\n"),
+    ("crates/core/Cargo.toml", "[package]\nname = \"shop-core\"\n"),
+    ("crates/core/src/lexer.rs", ""),
+    ("crates/core/src/money.rs", ""),
+    ("crates/core/src/parser.rs", "use crate::lexer::Token;\n#[test]\nfn parses() {}\n"),
+    ("crates/cli/Cargo.toml", "[package]\nname = \"shop\"\n"),
+    ("crates/cli/src/main.rs", ""),
+    ("svc/go.mod", "module example.com/svc\n"),
+    ("svc/main.go", ""),
+    ("svc/store/store.go", ""),
+    ("svc/queue/queue.go", "import (\n\t\"example.com/svc/store\"\n)\n"),
+    ("svc/queue/queue_test.go", ""),
+    ("jvm/settings.gradle", ""),
+    ("jvm/gradlew", ""),
+    ("jvm/app/build.gradle", ""),
+    ("jvm/app/src/main/java/Cart.java", ""),
+    ("jvm/app/src/test/java/CartTest.java", ""),
+    ("jvm/lib/build.gradle", ""),
+    ("net/Shop.sln", ""),
+    ("net/src/Shop/Shop.csproj", ""),
+    ("net/src/Shop/Cart.cs", ""),
+    ("net/tests/Shop.Tests/Shop.Tests.csproj", ""),
+    ("net/tests/Shop.Tests/CartTests.cs", ""),
+];
+
+impl Fixture {
+    fn sighting(&self, line: &str) -> Sighting {
+        self.line(line).checks.into_iter().next().unwrap_or_else(|| panic!("no check in {line}"))
+    }
+
+    fn coverage(&self, line: &str, path: &str) -> Coverage {
+        self.project().coverage(&self.sighting(line).check, path)
+    }
+}
+
+/// Reports every row whose answer differs, not only the first.
+fn assert_rows<Row: std::fmt::Debug, Answer: PartialEq + std::fmt::Debug>(rows: &[(Row, Answer)], ask: impl Fn(&Row) -> Answer) {
+    let answers = rows.iter().map(|(row, wanted)| (row, wanted, ask(row)));
+    let wrong: Vec<_> = answers.filter(|(_, wanted, got)| *wanted != got).map(|(row, _, got)| format!("{row:?}: {got:?}")).collect();
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn coverage_in_one_package() {
+    use Coverage::*;
+    let fixture = Fixture::new(CALC);
+    let rows = [
+        (("pytest -q", "calc.py"), Generic),
+        (("make test", "schema.sql"), Generic),
+        (("make test", "Makefile"), Generic),
+        (("pytest tests/", "auth/login.py"), Generic),
+        (("cd tests && pytest", "deleted.py"), Generic),
+        (("pytest -k 'not slow'", "calc.py"), Generic),
+        (("pytest tests/test_calc.py::test_add", "calc.py"), Direct),
+        (("pytest tests/test_calc.py", "units.py"), Direct),
+        (("pytest tests/test_calc.py", "db.py"), Direct),
+        (("pytest tests/test_calc.py", "auth/login.py"), Uncertain),
+        (("pytest tests/test_calc.py", "schema.sql"), Uncertain),
+        (("pytest tests/test_access.py", "auth/login.py"), Direct),
+        (("python -m unittest tests.test_calc.Sums", "calc.py"), Direct),
+        (("make test ARGS=tests/test_access.py", "calc.py"), Uncertain),
+        (("pytest -k half", "calc.py"), Direct),
+        (("pytest -k guest", "auth/login.py"), Direct),
+        (("pytest -k guest", "calc.py"), Uncertain),
+        (("ruff check auth", "auth/login.py"), Generic),
+        (("ruff check auth", "calc.py"), Uncertain),
+        (("ruff check .", "static/app.js"), Uncertain),
+        (("yamllint .", "calc.py"), Uncertain),
+        (("cd /elsewhere && pytest", "calc.py"), Uncertain),
+        (("pytest /elsewhere/tests", "calc.py"), Uncertain),
+        (("ssh build-host pytest", "calc.py"), Uncertain),
+        (("docker run -w /src app pytest", "calc.py"), Generic),
+        (("docker run -w /src app pytest tests/test_calc.py", "calc.py"), Direct),
+        (("./scripts/test.sh", "calc.py"), Generic),
+        (("python calc.py", "calc.py"), Direct),
+        (("uv run calc.py", "units.py"), Direct),
+        (("python -m calc", "auth/login.py"), Uncertain),
+        (("python rewrite.py", "calc.py"), Uncertain),
+        (("python -c 'import calc; print(calc.add(1, 2))'", "calc.py"), Direct),
+        (("python3 - <<'END'\nfrom auth.login import allowed\nEND", "auth/login.py"), Direct),
+        (("bash tool.sh", "tool.sh"), Direct),
+        (("curl -sf localhost:8000/health", "calc.py"), Generic),
+    ];
+    assert_rows(&rows, |(line, path)| fixture.coverage(line, path));
+}
+
+#[test]
+fn coverage_in_a_monorepo() {
+    use Coverage::*;
+    let fixture = Fixture::new(MONOREPO);
+    let rows = [
+        (("cd web && pnpm test", "web/app.ts"), Generic),
+        (("cd web && pnpm test", "web/style.css"), Generic),
+        (("cd web && pnpm test", "api/views.py"), Uncertain),
+        (("pnpm --filter @shop/site test", "web/app.ts"), Generic),
+        (("pnpm -r test", "web/app.ts"), Generic),
+        (("npm --prefix web test -- checkout", "web/cart.ts"), Direct),
+        (("pnpm -C web test checkout.test.ts", "web/app.ts"), Uncertain),
+        (("pytest", "web/app.ts"), Uncertain),
+        (("pytest", "web/style.css"), Uncertain),
+        (("pytest api/tests", "api/views.py"), Generic),
+        (("cargo test", "crates/cli/src/main.rs"), Generic),
+        (("cargo test -p shop-core", "crates/core/src/lexer.rs"), Generic),
+        (("cargo test -p shop-core", "crates/cli/src/main.rs"), Uncertain),
+        (("cd crates/core && cargo test --workspace", "crates/cli/src/main.rs"), Generic),
+        (("cargo test parser::", "crates/core/src/lexer.rs"), Direct),
+        (("cargo test parser::", "crates/core/src/money.rs"), Uncertain),
+        (("cargo run -p shop -- --help", "crates/cli/src/main.rs"), Generic),
+        (("cd svc && go test ./...", "svc/store/store.go"), Generic),
+        (("cd svc && go test", "svc/store/store.go"), Uncertain),
+        (("go -C svc test -v ./queue", "svc/store/store.go"), Direct),
+        (("cd svc && go test example.com/svc/queue", "svc/queue/queue.go"), Direct),
+        (("cd jvm && ./gradlew test", "jvm/app/src/main/java/Cart.java"), Generic),
+        (("cd jvm && ./gradlew :lib:test", "jvm/app/src/main/java/Cart.java"), Uncertain),
+        (("cd jvm && ./gradlew :app:test --tests '*CartTest'", "jvm/app/src/main/java/Cart.java"), Direct),
+        (("dotnet test net/tests/Shop.Tests", "net/src/Shop/Cart.cs"), Generic),
+    ];
+    assert_rows(&rows, |(line, path)| fixture.coverage(line, path));
+}
+
+#[test]
+fn a_pass_clears_only_what_it_ran() {
+    let (calc, monorepo) = (Fixture::new(CALC), Fixture::new(MONOREPO));
+    let includes = |fixture: &Fixture, pass, failure| fixture.sighting(pass).check.includes(&fixture.sighting(failure).check);
+    let rows = [
+        (("python -m pytest -vx", "pytest -q"), true),
+        (("make test", "pytest -q"), true),
+        (("pytest -q", "make test"), true),
+        (("pytest tests/", "pytest"), true),
+        (("pytest", "pytest -k half"), true),
+        (("pytest tests/test_calc.py", "pytest tests/test_calc.py::test_add"), true),
+        (("make check", "ruff check calc.py"), true),
+        (("pytest", "make check"), false),
+        (("pytest -k half", "pytest"), false),
+        (("pytest --lf", "pytest"), false),
+        (("pytest --deselect tests/test_calc.py::test_add", "pytest"), false),
+        (("pytest tests/test_calc.py::test_add", "pytest tests/test_calc.py"), false),
+        (("pytest tests/test_calc.py", "pytest tests"), false),
+        (("ruff check .", "pytest"), false),
+        (("mypy .", "mypy --strict ."), false),
+    ];
+    assert_rows(&rows, |(pass, failure)| includes(&calc, *pass, *failure));
+    let rows = [
+        (("cargo nextest run", "cargo test -p shop"), true),
+        (("cargo test", "cargo build"), true),
+        (("cargo test -p shop", "cargo test"), false),
+        (("cargo test --no-run", "cargo test"), false),
+        (("cargo clippy", "cargo clippy -- -D warnings"), false),
+        (("cd web && npx vitest", "pnpm -F web test"), true),
+        (("cd svc && go test ./...", "cd svc/queue && go test -run Push"), true),
+        (("cd svc && go test .", "cd svc && go test ./..."), false),
+        (("cd jvm && ./gradlew build", "cd jvm && ./gradlew :app:test"), true),
+        (("cd jvm && ./gradlew test", "cd jvm && ./gradlew integrationTest"), false),
+        (("mvn verify", "mvn test -Dtest=CartTest"), true),
+    ];
+    assert_rows(&rows, |(pass, failure)| includes(&monorepo, *pass, *failure));
+}
+
+#[test]
+fn a_task_is_what_its_recipe_runs() {
+    let rows = [("make check", "proof"), ("make verify", "proof"), ("make lax", "masked"), ("make ci", "none"), ("make", "proof")];
+    let calc = Fixture::new(CALC);
+    assert_rows(&rows, |line| calc.evidence(line));
+    assert_eq!(calc.sighting("make check").check.kinds, [Kind::Test, Kind::Lint]);
+    assert_eq!(calc.sighting("make check").check.tool, "pytest");
+
+    let monorepo = Fixture::new(MONOREPO);
+    let rows = [("npm test", "none"), ("pnpm -C web lint", "masked"), ("pnpm -C web test --watch", "none")];
+    assert_rows(&rows, |line| monorepo.evidence(line));
+    assert!(monorepo.line("cd web && pnpm dev").checks.is_empty());
+
+    let loops = Fixture::new(&[
+        ("justfile", "runner := \"pytest\"\ntest *args: again\n    {{runner}} {{args}}\nagain: test\n"),
+        ("package.json", r#"{"scripts": {"test": "npm test && npm test"}}"#),
+    ]);
+    assert!(!loops.sighting("just test -k half").check.includes(&loops.sighting("pytest").check));
+    assert!(loops.sighting("just test").check.includes(&loops.sighting("pytest").check));
+    assert_eq!(loops.evidence("npm test"), "proof");
+}
+
+#[test]
+fn what_runs_none_of_the_project_is_no_smoke_check() {
+    let fixture = Fixture::new(CALC);
+    let rows = [
+        "python -c \"import calc; open('calc.py', 'w').write('')\"",
+        "python -c 'import json; print(open(\"calc.py\").read())'",
+        "python tests/test_calc.py",
+        "python manage.py runserver",
+        "perl -pi -e 's/a/b/' calc.py",
+        "curl https://example.com/?from=localhost",
+        "/usr/bin/true",
+    ];
+    assert_rows(&rows.map(|line| (line, 0)), |line| fixture.line(line).checks.len());
+}
+
+#[test]
+fn views_follow_pipes_and_logs() {
+    let fixture = Fixture::new(CALC);
+    let rows = [
+        ("pytest 2>&1 | tee log", View::Whole),
+        ("pytest 2>&1 | tail -3", View::Tail { lines: 3 }),
+        ("(echo start; pytest) | tail", View::Tail { lines: 10 }),
+        ("pytest | tail -n +3", View::Filtered),
+        ("pytest | sed -n 1,40p", View::Head { lines: 40 }),
+        ("pytest | grep passed | tail -1", View::Filtered),
+        ("pytest > log 2>&1; tail -n 20 log", View::Tail { lines: 20 }),
+        ("pytest > log 2>&1; grep FAIL log; cat log", View::Whole),
+        ("out=$(pytest 2>&1); echo \"$out\" | tail -5", View::Tail { lines: 5 }),
+        ("pytest > log 2>&1", View::Hidden),
+        ("pytest 2>/dev/null | tail -3", View::Tail { lines: 3 }),
+        ("cargo test 2>/dev/null | tail -3", View::Filtered),
+    ];
+    assert_rows(&rows, |line| fixture.sighting(line).view);
+}
+
+#[test]
+fn writes_are_placed_around_the_check() {
+    let fixture = Fixture::new(CALC);
+    let rows = [
+        ("sed -i s/a/b/ calc.py && pytest", (true, false)),
+        ("pytest && sed -i s/a/b/ calc.py", (false, true)),
+        ("pytest && echo x >> calc.py", (false, true)),
+        ("pytest && ruff check --fix", (false, true)),
+        ("ruff check --fix", (true, false)),
+        ("pytest && git stash", (false, true)),
+        ("source .venv/bin/activate && pytest && mypy . && git add -A && git commit -m x", (false, false)),
+        ("pytest | tee out.txt; echo $? > /elsewhere/status", (false, false)),
+        ("pytest > out.txt; cat out.txt; rm out.txt", (false, false)),
+    ];
+    assert_rows(&rows, |line| (fixture.sighting(line).write_before, fixture.sighting(line).write_after));
+}
+
+#[test]
+fn a_failure_is_a_checks_own_only_when_nothing_else_could_fail() {
+    let fixture = Fixture::new(CALC);
+    let rows = [
+        ("cd tests && pytest && echo ok", true),
+        ("set -o pipefail; pytest | tail", true),
+        ("cd missing && pytest", false),
+        ("pytest && grep add calc.py", false),
+        ("pytest | tail", false),
+    ];
+    assert_rows(&rows, |line| fixture.sighting(line).alone);
+}
+
+#[test]
+fn only_known_readers_cannot_write() {
+    let fixture = Fixture::new(&[]);
+    let readers = [
+        "ls -la && cat a | sort | uniq -c 2>/dev/null",
+        "git -C a --no-pager log -3; git status; git branch -a",
+        "sed -n '1,5p' a",
+        "find . -name '*.py' | xargs grep x",
+        "find . -name '*.py' -exec wc -l {} +",
+        "for f in *.py; do wc -l $f; done",
+        "awk '$1 > 3 {print $2}' a",
+    ];
+    let writers = [
+        "echo x > a",
+        "sed -Ei s/a/b/ a",
+        "sed -n 'w b' a",
+        "sort -o a a",
+        "find . -delete",
+        "find . -exec touch {} +",
+        "awk '{print > \"b\"}' a",
+        "cat $(touch a)",
+        "git checkout main",
+        "curl -sO https://example.com/a.py",
+        "$TOOL",
+        "echo 'unclosed",
+    ];
+    assert_rows(&readers.map(|line| (line, false)), |line| fixture.line(line).may_write);
+    assert_rows(&writers.map(|line| (line, true)), |line| fixture.line(line).may_write);
+}
+
+#[test]
+fn the_changed_packages_check_is_suggested() {
+    let fixture = Fixture::new(MONOREPO);
+    let rows = [
+        ("web/app.ts", "cd web && pnpm test"),
+        ("web/style.css", "cd web && pnpm test"),
+        ("api/views.py", "cd api && uv run pytest"),
+        ("crates/core/src/lexer.rs", "cd crates/core && cargo test"),
+        ("svc/main.go", "cd svc && go test ./..."),
+        ("jvm/app/src/main/java/Cart.java", "cd jvm && ./gradlew test"),
+        ("net/src/Shop/Cart.cs", "cd net && dotnet test"),
+    ];
+    assert_rows(&rows.map(|(path, line)| (path, vec![line.to_owned()])), |path| fixture.project().checks_for(&[path]));
+    assert_eq!(fixture.project().checks().len(), 6, "{:?}", fixture.project().checks());
+    assert_eq!(Fixture::new(CALC).project().checks(), ["make test"]);
+}
+
+#[test]
+fn a_project_without_tests_is_not_told_to_run_them() {
+    assert!(Fixture::new(&[("pyproject.toml", ""), ("calc.py", "")]).project().checks().is_empty());
+    assert_eq!(Fixture::new(&[("Cargo.toml", "[package]"), ("src/main.rs", "")]).project().checks(), ["cargo check"]);
+}
+
+#[test]
+fn named_checks_are_recognised_and_enough() {
+    let mut fixture = Fixture::new(MONOREPO);
+    fixture.named = vec!["frobnicate --all".to_owned()];
+    assert_eq!(fixture.sighting("frobnicate --all | tail").check.kinds, [Kind::Test]);
+    assert_eq!(fixture.coverage("frobnicate --all", "web/app.ts"), Coverage::Generic);
+    assert_eq!(fixture.evidence("frobnicate --help"), "none");
+
+    fixture.named = vec!["cargo test".to_owned(), "cd web && pnpm test".to_owned()];
+    assert_eq!(fixture.coverage("cargo test", "web/app.ts"), Coverage::Uncertain);
+    assert_eq!(fixture.coverage("cargo test", "svc/main.go"), Coverage::Generic);
+    assert_eq!(fixture.project().checks_for(&["web/app.ts"]), ["cd web && pnpm test"]);
+}
+
+#[test]
+fn a_check_is_spelt_for_the_root_and_survives_the_ledger() {
+    let check = Fixture::new(MONOREPO).sighting("cd api; timeout 9 uv run pytest -k 'a or b' 2>&1 | tail").check;
+    assert_eq!(check.command, "cd api && uv run pytest -k 'a or b'");
+    assert_eq!(serde_json::from_str::<Check>(&serde_json::to_string(&check).unwrap()).unwrap(), check);
+}
