@@ -35,9 +35,12 @@ const EVERYWHERE: Flags = &[
         Role::Idle,
         "--help -h -help -? /? --version -version -V --dry-run --dryrun --dry --list* --watch* --init --print-config --show-config --explain=",
     ),
-    (Role::Swallows, "--exit-zero --no-fail -no-fail --ignore-exit* --ignore-errors --soft-fail --no-exit-on* --nostatusrc \
+    (
+        Role::Swallows,
+        "--exit-zero --no-fail -no-fail --ignore-exit* --ignore-errors --soft-fail --no-exit-on* --nostatusrc \
          -*gnoreFailures -*ailureIgnore -*failure.ignore -*failOnError=false -*failOnViolation=false \
-         -*exit-code=0 -*exitcode=0 -*ExitCode=0 --exit-status=0 --fail-under=0 --pass-on-failing-test-suite"),
+         -*exit-code=0 -*exitcode=0 -*ExitCode=0 --exit-status=0 --fail-under=0 --pass-on-failing-test-suite",
+    ),
     (
         Role::Fixes,
         "--fix --write --autocorrect --autocorrect-all --update-snapshots --updateSnapshot --snapshot-update",
@@ -46,7 +49,10 @@ const EVERYWHERE: Flags = &[
     (Role::Limit, "--exclude= --ignore= --skip= --shard= --only= --tag= --tags="),
     (Role::Extra, "--strict"),
     (Role::Plain, "-q -v -vv -x -s --verbose --quiet --silent --coverage --ci --runInBand --run --bail --noEmit"),
-    (Role::Plain, "--config= --configuration= --reporter= --format= --output= --timeout= --jobs= --seed= --target= --workers="),
+    (
+        Role::Plain,
+        "--config= --configuration= --reporter= --format= --output= --timeout= --jobs= --seed= --target= --workers=",
+    ),
 ];
 
 #[derive(Debug)]

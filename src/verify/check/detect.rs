@@ -130,7 +130,7 @@ fn candidates(tree: &Tree, folder: &str) -> Vec<String> {
     let marked =
         MARKERS.iter().filter(|(marker, ..)| has(marker)).map(|(_, language, test, build)| (*language, *test, *build));
     for (language, test, build) in
-        marked.chain(BY_LANGUAGE.iter().copied()).filter(|(language, ..)| tree.is_package(folder, *language))
+        marked.chain(BY_LANGUAGE.iter().copied()).filter(|(language, ..)| is_build_root(tree, folder, *language))
     {
         let line = if has_tests(tree, folder, language) && !test.is_empty() { test } else { build };
         let is_workspace = language == Rust && tree.mentions(folder, "Cargo.toml", "[workspace]");
@@ -140,6 +140,12 @@ fn candidates(tree: &Tree, folder: &str) -> Vec<String> {
     }
     lines.extend((has("tsconfig.json") && has("package.json")).then(|| "npx tsc --noEmit".to_owned()));
     lines.iter().map(|line| line::in_folder(folder, line)).collect()
+}
+
+/// The modules of a Gradle, Maven or CMake build are only built from its top.
+fn is_build_root(tree: &Tree, folder: &str, language: Language) -> bool {
+    let is_module = || !folder.is_empty() && tree.package(tree::parent(folder), language).is_some();
+    tree.is_package(folder, language) && !(matches!(language, Jvm | Native) && is_module())
 }
 
 fn own_tasks(tree: &Tree, folder: &str) -> Vec<String> {

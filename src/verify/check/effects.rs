@@ -11,7 +11,8 @@ const READERS: &str = "ls ll dir cat bat head tail less more wc grep egrep fgrep
     read wait exit return break continue shift jobs man cloc tokei zcat tput clear umask ulimit";
 /// Programs that only read unless an argument starts with one of these.
 const READERS_UNLESS: &[(&str, &str)] = &[
-    ("find", "-delete -exec -ok -fprint -fls"),
+    // What `find -exec` runs is a command of its own.
+    ("find", "-delete -fprint -fls"),
     ("fd fdfind", "-x -X --exec"),
     ("sort tree base64", "-o --output"),
     ("yq", "-i --inplace"),

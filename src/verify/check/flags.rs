@@ -68,7 +68,8 @@ pub const TSC: Flags = &[
 ];
 pub const BUNDLER: Flags = &[(Idle, "-v -w"), (Plain, "-c= --mode=")];
 pub const NPM: Flags = &[
-    (Idle, "-v"), (Folder, "--prefix= -C="),
+    (Idle, "-v"),
+    (Folder, "--prefix= -C="),
     (Member, "-w= --workspace= --filter="),
     (Workspace, "--workspaces -ws --ws"),
     (Plain, "--loglevel="),
@@ -100,7 +101,6 @@ pub const CARGO: Flags = &[
 pub const GO: Flags = &[
     (Idle, "-list= -n -explain="),
     (BuildsOnly, "-c -run=^$"),
-    
     (Filter, "-run="),
     (Folder, "-C="),
     (Limit, "-short -skip="),
@@ -119,7 +119,6 @@ pub const MAVEN: Flags = &[
 ];
 pub const GRADLE: Flags = &[
     (Idle, "-v -m -t --continuous --status --stop --test-dry-run"),
-    
     (BuildsOnly, "-x=test -x=check --exclude-task=test"),
     (Filter, "--tests="),
     (Folder, "-p= --project-dir="),
@@ -160,24 +159,19 @@ pub const XCODE: Flags = &[
 pub const SWIFT: Flags = &[(Idle, "-l --show-bin-path"), (Folder, "--package-path="), (Plain, "-c=")];
 pub const RSPEC: Flags = &[
     (Idle, "-v"),
-    
     (Filter, "-e= --example= -n= --name="),
     (Limit, "-t= --only-failures --next-failure"),
     (Plain, "-f= -r= -I= -o= --require= --order="),
 ];
-pub const RUBOCOP: Flags =
-    &[(Idle, "-v -L --auto-gen-config --show-cops"), (Fixes, "-a -A -x"), (Plain, "-c= -f=")];
+pub const RUBOCOP: Flags = &[(Idle, "-v -L --auto-gen-config --show-cops"), (Fixes, "-a -A -x"), (Plain, "-c= -f=")];
 pub const PHP: Flags = &[
     (Swallows, "--runtime-set=ignore_errors_on_exit"),
-(Idle, "-i --generate* --migrate-configuration --set-baseline= --clear-cache"),
+    (Idle, "-i --generate* --migrate-configuration --set-baseline= --clear-cache"),
     (Limit, "--testsuite= --group= --exclude-group="),
     (Plain, "-c= -d= -l= --configuration= --level= --standard= --memory-limit="),
 ];
-pub const MIX: Flags = &[
-    (Limit, "--failed --stale"),
-    (Extra, "--warnings-as-errors --include="),
-    (Swallows, "--mute-exit-status"),
-];
+pub const MIX: Flags =
+    &[(Limit, "--failed --stale"), (Extra, "--warnings-as-errors --include="), (Swallows, "--mute-exit-status")];
 pub const DART: Flags = &[(Filter, "-n= --name= --plain-name="), (Limit, "-t= -x="), (Plain, "-p= -j= -r=")];
 pub const FORGE: Flags = &[(Filter, "--match-test= --mt= --match-contract= --mc="), (Target, "--match-path= --mp=")];
 pub const PROVE: Flags = &[(Idle, "-D"), (Plain, "-I= -j=")];
@@ -194,7 +188,8 @@ pub const TASK: Flags = &[
     (Folder, "-d= --dir= --working-directory= --working-dir= -f= --justfile="),
 ];
 pub const RAKE: Flags = &[(Idle, "-n -T -P -D -W --tasks --prereqs --describe"), (Folder, "-C=")];
-pub const HASKELL: Flags = &[(Idle, "--only-dependencies --dependencies-only --file-watch"), (BuildsOnly, "--no-run-tests")];
+pub const HASKELL: Flags =
+    &[(Idle, "--only-dependencies --dependencies-only --file-watch"), (BuildsOnly, "--no-run-tests")];
 pub const TERRAFORM: Flags = &[(Folder, "-chdir="), (Swallows, "--force")];
 /// A formatter's dry run is how it lints.
 pub const FORMATTER: Flags = &[(Plain, "--dry-run --list-different")];

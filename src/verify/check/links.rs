@@ -9,7 +9,7 @@ use super::{listed, names};
 const MAX_STEPS: usize = 4;
 const MAX_READS: usize = 300;
 const IMPORT_WORDS: &str =
-    "import from use using require require_relative require_once include #include source mod alias open export";
+    "import from use using require require_relative require_once include #include source mod alias export";
 
 /// Whether running any of `starts` loads `path`, within a few imports.
 pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
@@ -31,7 +31,8 @@ pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
             let text = tree.text(file).unwrap_or_default();
             let imports = imports(&text, language);
             // A script that only names a source file is more likely to edit it than to run it.
-            let is_named = (!is_importable || language == Language::Other || names::is_test_file(file)) && has_word(&text, tree::name(path));
+            let is_named = (!is_importable || language == Language::Other || names::is_test_file(file))
+                && has_word(&text, tree::name(path));
             if file == path || is_named || (is_importable && imports.contains(&module)) {
                 return true;
             }

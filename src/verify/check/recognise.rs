@@ -68,7 +68,8 @@ impl Call {
             args.splice(..0, ["run".to_owned(), program.to_owned()]);
             program = runner;
         }
-        Self { program: program.to_owned(),
+        Self {
+            program: program.to_owned(),
             path: command.path.text(),
             args,
             folder: match command.place {
@@ -155,7 +156,9 @@ fn arguments_for<'a>(tool: &Tool, args: &'a [String]) -> Option<Arguments<'a>> {
     for word in tool.pattern.split(' ').skip(1) {
         let fits = |text: &str| word.split('|').any(|spelling| spells(spelling, text));
         if word.starts_with('-') {
-            let is_it = |flag: &&Flag| fits(flag.name) || flag.value.is_some_and(|value| fits(&format!("{}={value}", flag.name)));
+            let is_it = |flag: &&Flag| {
+                fits(flag.name) || flag.value.is_some_and(|value| fits(&format!("{}={value}", flag.name)))
+            };
             arguments.flags.iter().find(is_it)?;
         } else {
             let at = arguments.operands.iter().position(|operand| fits(operand.text) || !operand.doubtful)?;

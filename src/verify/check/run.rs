@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::arguments::spells;
 use super::language::Language;
 use super::tree::{fits, within};
 use crate::verify::Kind;
@@ -32,8 +33,22 @@ pub struct Run {
     pub extras: Vec<String>,
 }
 
-/// The first of each pair runs the second's tests as well.
-const SUPERSETS: &[(&str, &str)] = &[("pytest", "unittest"), ("pytest", "script"), ("unittest", "script")];
+/// Each tool with those whose work it does as well.
+const SUPERSETS: &[(&str, &[&str])] = &[
+    ("pytest", &["unittest", "script"]),
+    ("unittest", &["script"]),
+    ("tox test", &["tox *"]),
+    ("gradle build", &["gradle check", "gradle test*"]),
+    ("gradle check", &["gradle test*"]),
+    ("gradle test", &["gradle test*UnitTest"]),
+    ("mvn install", &["mvn verify", "mvn package", "mvn test", "mvn compile"]),
+    ("mvn verify", &["mvn package", "mvn test", "mvn compile"]),
+    ("mvn package", &["mvn test", "mvn compile"]),
+    ("sbt test", &["sbt test*"]),
+    ("rake test", &["script"]),
+    ("rails test", &["script"]),
+    ("node --test", &["script"]),
+];
 
 impl Run {
     pub fn new(tool: &str, kind: Kind, language: Language, package: Option<&str>) -> Self {
@@ -67,7 +82,10 @@ impl Run {
             (Kind::Test, Kind::Build) | (Kind::Test | Kind::Build, Kind::Types) => compiles,
             (ours, theirs) if ours != theirs => false,
             _ if self.tool == other.tool => true,
-            _ => self.language == other.language && SUPERSETS.contains(&(&self.tool, &other.tool)),
+            _ => {
+    let mut subsets = SUPERSETS.iter().filter(|(tool, _)| *tool == self.tool).flat_map(|(_, subsets)| *subsets);
+    self.language == other.language && subsets.any(|tool| spells(tool, &other.tool))
+}
         }
     }
 

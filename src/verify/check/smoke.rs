@@ -40,7 +40,8 @@ const LAUNCHERS: &[(&str, Language)] = &[
 /// Calls that run a package's tests, in languages that have no command for it.
 const TEST_CALLS: &[&str] = &["Pkg.test(", "devtools::test(", "devtools::check(", "testthat::test_", "rcmdcheck("];
 const WRITE_CALLS: &[&str] = &[
-    "f.write(", "write_text(",
+    "f.write(",
+    "write_text(",
     "write_bytes(",
     "writeFile",
     "File.write",
@@ -66,11 +67,14 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
     } else if call.program == "coverage" && call.args.first().is_some_and(|first| first == "run") {
         interpreted(tree, call, Python, "", "--source --rcfile --omit --include")
     } else if listed("nyc c8 fvm sail ddev lando", &call.program) {
-        let inner = call.args.iter().position(|arg| !arg.starts_with('-') && arg != "exec").and_then(|at| call.inner(at));
+        let inner =
+            call.args.iter().position(|arg| !arg.starts_with('-') && arg != "exec").and_then(|at| call.inner(at));
         inner
             .filter(|inner| inner.program != call.program)
             .map_or(Recognition::Chore, |inner| recognise::recognise(tree, &inner))
-    } else if (call.path.contains(['/', '\\']) || Language::of(&call.path) != Other) && tools::rows(&call.program).next().is_none() {
+    } else if (call.path.contains(['/', '\\']) || Language::of(&call.path) != Other)
+        && tools::rows(&call.program).next().is_none()
+    {
         script(tree, call)
     } else {
         Recognition::Stranger

@@ -91,7 +91,8 @@ fn without_workspace_words(call: &Call, arguments: &Arguments) -> Option<Call> {
 impl Runner<'_> {
     fn run(&self, everywhere: bool) -> Recognition {
         let dashes = self.call.args.iter().position(|arg| arg == "--").unwrap_or(usize::MAX);
-        let operands = self.arguments.operands.iter().filter(|operand| operand.index < dashes).map(|operand| operand.text);
+        let operands =
+            self.arguments.operands.iter().filter(|operand| operand.index < dashes).map(|operand| operand.text);
         let (settings, mut names): (Vec<_>, Vec<_>) = operands.partition(|text| text.contains('='));
         let settings: Vec<_> = settings.iter().filter_map(|setting| setting.split_once('=')).collect();
         names.retain(|name| name.parse::<u32>().is_err() && !name.starts_with('$'));
@@ -150,10 +151,12 @@ impl Runner<'_> {
         self.follow(recipes, name, &passed_on.join(" "), &mut trail);
         // An advisory lint beside the tests does not put their status in doubt.
         let strongest = |found: &Found| found.runs.iter().map(|run| run.kind).min();
-        if strongest(&trail.masked).is_some_and(|masked| strongest(&trail.found).is_none_or(|proven| masked <= proven)) {
+        if strongest(&trail.masked).is_some_and(|masked| strongest(&trail.found).is_none_or(|proven| masked <= proven))
+        {
             trail.found.absorb(Found { swallows: true, ..trail.masked });
         }
-        if trail.strangers { let guess = if unnamed && self.kind(name).is_none() { self.tasks.default } else { name };
+        if trail.strangers {
+            let guess = if unnamed && self.kind(name).is_none() { self.tasks.default } else { name };
             let is_news = self.kind(guess).is_some_and(|kind| trail.found.runs.iter().all(|run| run.kind != kind));
             match self.by_name(guess) {
                 Recognition::Check(more) if is_news => trail.found.absorb(more),
@@ -231,7 +234,7 @@ impl Runner<'_> {
 
     fn kind(&self, name: &str) -> Option<Kind> {
         // To sbt, `~test` means to watch.
-let name = name.split_whitespace().next().filter(|name| !name.starts_with('~'))?;
+        let name = name.split_whitespace().next().filter(|name| !name.starts_with('~'))?;
         let is_test = self.tasks.tests.split(' ').any(|own| spells(own, name));
         match names::kind_of_task(name) {
             Some(Kind::Lint) => Some(Kind::Lint),
@@ -249,11 +252,13 @@ let name = name.split_whitespace().next().filter(|name| !name.starts_with('~'))?
             _ => (None, name),
         };
         let Some(kind) = self.kind(name) else { return Recognition::Stranger };
-        let may_be_missing = self.call.args.iter().any(|arg| arg == "--if-present") && !self.arguments.has(Role::Workspace);
+        let may_be_missing =
+            self.call.args.iter().any(|arg| arg == "--if-present") && !self.arguments.has(Role::Workspace);
         let passed_on: Vec<_> = self.passed_on(name).into_iter().map(str::to_owned).collect();
         let inner = Arguments::parse(&passed_on, super::flags::JS_TEST);
         // What `-v` means depends on a tool that is not known here.
-        let is_idle = |flag: &Flag| (flag.role == Role::Idle && flag.name != "-v") || listed("--collect-only --co", flag.name);
+        let is_idle =
+            |flag: &Flag| (flag.role == Role::Idle && flag.name != "-v") || listed("--collect-only --co", flag.name);
         if inner.flags.iter().any(is_idle) {
             return Recognition::Chore;
         }

@@ -67,7 +67,10 @@ fn more_labelled_commands() {
 }
 
 const CALC: &[(&str, &str)] = &[
-    ("Makefile", "ARGS ?=\nPYTEST := python -m pytest\n.PHONY: test\ntest:\n\t@$(PYTEST) -q $(ARGS)\nlint:\n\truff check .\ncheck: lint test\nlax:\n\t-pytest\nverify:\n\t-ruff check .\n\tpytest\nci:\n\t@echo skipped\n"),
+    (
+        "Makefile",
+        "ARGS ?=\nPYTEST := python -m pytest\n.PHONY: test\ntest:\n\t@$(PYTEST) -q $(ARGS)\nlint:\n\truff check .\ncheck: lint test\nlax:\n\t-pytest\nverify:\n\t-ruff check .\n\tpytest\nci:\n\t@echo skipped\n",
+    ),
     ("pyproject.toml", "[tool.pytest.ini_options]\n"),
     ("calc.py", "import units\ndef add(a, b): ...\ndef half(a): ...\n"),
     ("units.py", ""),
@@ -83,7 +86,10 @@ const CALC: &[(&str, &str)] = &[
 const MONOREPO: &[(&str, &str)] = &[
     ("package.json", r#"{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}"#),
     ("pnpm-lock.yaml", ""),
-    ("web/package.json", r#"{"name": "@shop/site", "scripts": {"test": "vitest run", "lint": "eslint . || true", "dev": "node app.ts"}}"#),
+    (
+        "web/package.json",
+        r#"{"name": "@shop/site", "scripts": {"test": "vitest run", "lint": "eslint . || true", "dev": "node app.ts"}}"#,
+    ),
     ("web/app.ts", ""),
     ("web/cart.ts", ""),
     ("web/style.css", ""),
@@ -128,9 +134,13 @@ impl Fixture {
 }
 
 /// Reports every row whose answer differs, not only the first.
-fn assert_rows<Row: std::fmt::Debug, Answer: PartialEq + std::fmt::Debug>(rows: &[(Row, Answer)], ask: impl Fn(&Row) -> Answer) {
+fn assert_rows<Row: std::fmt::Debug, Answer: PartialEq + std::fmt::Debug>(
+    rows: &[(Row, Answer)],
+    ask: impl Fn(&Row) -> Answer,
+) {
     let answers = rows.iter().map(|(row, wanted)| (row, wanted, ask(row)));
-    let wrong: Vec<_> = answers.filter(|(_, wanted, got)| *wanted != got).map(|(row, _, got)| format!("{row:?}: {got:?}")).collect();
+    let wrong: Vec<_> =
+        answers.filter(|(_, wanted, got)| *wanted != got).map(|(row, _, got)| format!("{row:?}: {got:?}")).collect();
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
 
@@ -215,7 +225,8 @@ fn coverage_in_a_monorepo() {
 #[test]
 fn a_pass_clears_only_what_it_ran() {
     let (calc, monorepo) = (Fixture::new(CALC), Fixture::new(MONOREPO));
-    let includes = |fixture: &Fixture, pass, failure| fixture.sighting(pass).check.includes(&fixture.sighting(failure).check);
+    let includes =
+        |fixture: &Fixture, pass, failure| fixture.sighting(pass).check.includes(&fixture.sighting(failure).check);
     let rows = [
         (("python -m pytest -vx", "pytest -q"), true),
         (("make test", "pytest -q"), true),
@@ -252,7 +263,13 @@ fn a_pass_clears_only_what_it_ran() {
 
 #[test]
 fn a_task_is_what_its_recipe_runs() {
-    let rows = [("make check", "proof"), ("make verify", "proof"), ("make lax", "masked"), ("make ci", "none"), ("make", "proof")];
+    let rows = [
+        ("make check", "proof"),
+        ("make verify", "proof"),
+        ("make lax", "masked"),
+        ("make ci", "none"),
+        ("make", "proof"),
+    ];
     let calc = Fixture::new(CALC);
     assert_rows(&rows, |line| calc.evidence(line));
     assert_eq!(calc.sighting("make check").check.kinds, [Kind::Test, Kind::Lint]);
@@ -409,4 +426,30 @@ fn a_check_is_spelt_for_the_root_and_survives_the_ledger() {
     let check = Fixture::new(MONOREPO).sighting("cd api; timeout 9 uv run pytest -k 'a or b' 2>&1 | tail").check;
     assert_eq!(check.command, "cd api && uv run pytest -k 'a or b'");
     assert_eq!(serde_json::from_str::<Check>(&serde_json::to_string(&check).unwrap()).unwrap(), check);
+}
+
+/// The table of tools in docs/checks.md.
+fn documented_tools() -> String {
+    let mut table = "| Ecosystem | Tests | Types and builds | Lint | Task runners |\n|---|---|---|---|---|\n".to_owned();
+    for (language, rows) in tools::TOOLS {
+        let column = |job: &tools::Job| match job {
+            tools::Job::Check(Kind::Test | Kind::Smoke) => Some(0),
+            tools::Job::Check(Kind::Types | Kind::Build) => Some(1),
+            tools::Job::Check(Kind::Lint) => Some(2),
+            tools::Job::Tasks(_) => Some(3),
+            tools::Job::Chore => None,
+        };
+        let cells = (0..4).map(|at| {
+            let patterns = rows.iter().filter(|row| column(&row.job) == Some(at)).map(|row| row.pattern.replace('|', "/"));
+            patterns.map(|pattern| format!("`{pattern}`")).collect::<Vec<_>>().join(", ")
+        });
+        table += &format!("| {language:?} | {} |\n", cells.collect::<Vec<_>>().join(" | "));
+    }
+    table
+}
+
+#[test]
+fn the_documented_table_is_current() {
+    let table = documented_tools();
+    assert!(include_str!("../../../docs/checks.md").replace('\r', "").contains(&table), "docs/checks.md needs:\n{table}");
 }
