@@ -49,7 +49,7 @@ pub fn written_files(command: &Command) -> impl Iterator<Item = String> {
 
 fn program_only_reads(command: &Command) -> bool {
     let program = command.program.as_str();
-    if task_runner_of(command).is_some() {
+    if is_namesake(command) {
         return false;
     }
     if listed(READERS, program) || (program.is_empty() && command.path.text().is_empty()) {
@@ -72,6 +72,12 @@ fn program_only_reads(command: &Command) -> bool {
         "command" => args.first().is_some_and(|flag| listed("-v -V", flag)),
         _ => READERS_UNLESS.iter().any(|(programs, starts)| listed(programs, program) && none_start(starts)),
     }
+}
+
+/// `script/test` and `pdm run test` are the project's own, and not the system's `test`.
+fn is_namesake(command: &Command) -> bool {
+    let path = command.path.text();
+    (path.contains('/') && !path.starts_with("/bin/") && !path.starts_with("/usr/")) || task_runner_of(command).is_some()
 }
 
 fn texts(command: &Command) -> Vec<String> {

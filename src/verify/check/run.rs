@@ -83,9 +83,10 @@ impl Run {
             (ours, theirs) if ours != theirs => false,
             _ if self.tool == other.tool => true,
             _ => {
-    let mut subsets = SUPERSETS.iter().filter(|(tool, _)| *tool == self.tool).flat_map(|(_, subsets)| *subsets);
-    self.language == other.language && subsets.any(|tool| spells(tool, &other.tool))
-}
+                let mut subsets =
+                    SUPERSETS.iter().filter(|(tool, _)| *tool == self.tool).flat_map(|(_, subsets)| *subsets);
+                self.language == other.language && subsets.any(|tool| spells(tool, &other.tool))
+            }
         }
     }
 

@@ -201,6 +201,9 @@ fn inline_program(tree: &Tree, call: &Call, language: Language, text: &str) -> R
 fn launched(tree: &Tree, call: &Call, language: Language) -> Recognition {
     let own = call.args.split(|arg| arg == "--").next().unwrap_or_default();
     let arguments = Arguments::parse(own, flags::CARGO);
+    if let Some(tool) = go_tool(call, &arguments) {
+        return recognise::recognise(tree, &tool);
+    }
     let mut operands = arguments.operands.iter().map(|operand| operand.text);
     let starts_it = operands.next().is_some_and(|first| listed("run r", first));
     let is_download = operands.next().is_some_and(|program| program.contains('@'));
@@ -208,6 +211,15 @@ fn launched(tree: &Tree, call: &Call, language: Language) -> Recognition {
         return Recognition::Stranger;
     };
     recognise::start(tree, &call, &format!("{} run", call.program), Kind::Smoke, language, &Arguments::default()).into()
+}
+
+/// The known tool behind `go tool staticcheck` or `go run example.com/cmd/staticcheck@latest`.
+fn go_tool(call: &Call, arguments: &Arguments) -> Option<Call> {
+    let [verb, tool, ..] = arguments.operands.as_slice() else { return None };
+    let program = tree::name(tool.text).split('@').next()?;
+    let is_tool = call.program == "go" && listed("tool run", verb.text) && !tool.text.starts_with('.');
+    tools::rows(program).find(|(language, _)| is_tool && *language == Go && program != "go")?;
+    Some(Call { program: program.to_owned(), ..call.inner(tool.index)? })
 }
 
 fn probe(call: &Call) -> Recognition {

@@ -430,7 +430,8 @@ fn a_check_is_spelt_for_the_root_and_survives_the_ledger() {
 
 /// The table of tools in docs/checks.md.
 fn documented_tools() -> String {
-    let mut table = "| Ecosystem | Tests | Types and builds | Lint | Task runners |\n|---|---|---|---|---|\n".to_owned();
+    let mut table =
+        "| Ecosystem | Tests | Types and builds | Lint | Task runners |\n|---|---|---|---|---|\n".to_owned();
     for (language, rows) in tools::TOOLS {
         let column = |job: &tools::Job| match job {
             tools::Job::Check(Kind::Test | Kind::Smoke) => Some(0),
@@ -440,7 +441,8 @@ fn documented_tools() -> String {
             tools::Job::Chore => None,
         };
         let cells = (0..4).map(|at| {
-            let patterns = rows.iter().filter(|row| column(&row.job) == Some(at)).map(|row| row.pattern.replace('|', "/"));
+            let patterns =
+                rows.iter().filter(|row| column(&row.job) == Some(at)).map(|row| row.pattern.replace('|', "/"));
             patterns.map(|pattern| format!("`{pattern}`")).collect::<Vec<_>>().join(", ")
         });
         table += &format!("| {language:?} | {} |\n", cells.collect::<Vec<_>>().join(" | "));
@@ -451,5 +453,8 @@ fn documented_tools() -> String {
 #[test]
 fn the_documented_table_is_current() {
     let table = documented_tools();
-    assert!(include_str!("../../../docs/checks.md").replace('\r', "").contains(&table), "docs/checks.md needs:\n{table}");
+    assert!(
+        include_str!("../../../docs/checks.md").replace('\r', "").contains(&table),
+        "docs/checks.md needs:\n{table}"
+    );
 }

@@ -256,6 +256,7 @@ pub const TOOLS: &[(Language, &[Tool])] = &[
         check(Lint, "mix credo").with(MIX),
         check(Lint, "mix format --check-formatted"),
         check(Build, "mix|rebar3 compile").with(MIX),
+        tasks("mix do", "", ""),
         tasks("mix", "", "").of(Operands::Task),
         check(Test, "rebar3 eunit|ct"),
         check(Test, "gleam test"),
