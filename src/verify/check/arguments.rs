@@ -33,7 +33,8 @@ pub type Flags = &'static [(Role, &'static str)];
 const EVERYWHERE: Flags = &[
     (
         Role::Idle,
-        "--help -h -help -? /? --version -version -V --dry-run --dryrun --dry --list* --watch* --init --print-config --show-config --explain=",
+        "--help -h -help -? /? --version -version -V --dry-run --dryrun --dry --list* --watch* --init --print-config \
+         --show-config --explain=",
     ),
     (
         Role::Swallows,

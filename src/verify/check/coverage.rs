@@ -52,13 +52,14 @@ fn home<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
 fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Coverage {
     let fits = tree::matcher(target);
     let is_folder = tree.is_folder(target);
-    let is_built_program = || run.kind == Kind::Smoke && tree.text(target).is_some_and(|start| start.contains('\0'));
+    let is_built_from_it = || run.kind == Kind::Smoke && is_binary_newer_than(tree, target, path);
+    let is_go_asset = target.ends_with("*.go") && !path.ends_with(".go") && tree::within(path, tree::parent(target));
     let stem = target.split(['*', '{']).next().unwrap_or(target);
     let is_suite = run.kind == Kind::Test && (is_folder || stem != target) && names::is_in_test_folder(stem);
     let is_at_home = tree::within(target, home) && (run.package.as_deref() == Some(home) || !home.is_empty());
     if fits(path) {
         Coverage::Direct
-    } else if tree::within(path, target) || (is_suite && is_at_home) || is_built_program() {
+    } else if tree::within(path, target) || (is_suite && is_at_home) || is_go_asset || is_built_from_it() {
         Coverage::Generic
     } else if run.kind == Kind::Lint {
         Coverage::Uncertain
@@ -72,6 +73,12 @@ fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Co
         };
         if links::reach(tree, &starts, path) { Coverage::Direct } else { Coverage::Uncertain }
     }
+}
+
+/// A program that was built before the change says nothing about it.
+fn is_binary_newer_than(tree: &Tree, program: &str, source: &str) -> bool {
+    let modified = |path| tree.absolute(path).metadata().and_then(|metadata| metadata.modified()).ok();
+    modified(program) >= modified(source) && tree.text(program).is_some_and(|start| start.contains('\0'))
 }
 
 /// A filtered run counts when a word of the filter is in the file, or in a test that leads to it.

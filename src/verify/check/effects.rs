@@ -4,11 +4,12 @@ use super::listed;
 use super::recognise::task_runner_of;
 use crate::shell::Command;
 
-const READERS: &str = "ls ll dir cat bat head tail less more wc grep egrep fgrep rg ag ack cut tr nl tac rev column paste \
-    join comm diff cmp fold fmt od hexdump strings stat file du df pwd cd pushd popd dirs echo printf true false : test [ [[ \
-    which whereis type whoami id uname hostname date printenv env basename dirname realpath readlink sleep seq yes expr jq \
-    md5sum sha1sum sha256sum shasum cksum ps pgrep lsof ss netstat free uptime nproc export set unset shopt local declare \
-    read wait exit return break continue shift jobs man cloc tokei zcat tput clear umask ulimit";
+const READERS: &str = "ls ll dir cat bat head tail less more wc grep egrep fgrep rg ag ack cut tr nl tac rev column \
+    paste join comm diff cmp fold fmt od hexdump strings stat file du df pwd cd pushd popd dirs echo printf true \
+    false : test [ [[ which whereis type whoami id uname hostname date printenv env basename dirname realpath \
+    readlink sleep seq yes expr jq md5sum sha1sum sha256sum shasum cksum ps pgrep lsof ss netstat free uptime nproc \
+    export set unset shopt local declare read wait exit return break continue shift jobs man cloc tokei zcat tput \
+    clear umask ulimit";
 /// Programs that only read unless an argument starts with one of these.
 const READERS_UNLESS: &[(&str, &str)] = &[
     // What `find -exec` runs is a command of its own.
@@ -17,8 +18,9 @@ const READERS_UNLESS: &[(&str, &str)] = &[
     ("sort tree base64", "-o --output"),
     ("yq", "-i --inplace"),
 ];
-const GIT_READS: &str = "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list describe shortlog \
-    cat-file check-ignore merge-base name-rev show-ref for-each-ref reflog diff-tree count-objects version help";
+const GIT_READS: &str = "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list describe \
+    shortlog cat-file check-ignore merge-base name-rev show-ref for-each-ref reflog diff-tree count-objects version \
+    help";
 /// These change the repository's records, and no file in the checkout.
 const GIT_RECORDS: &str = "add commit push fetch tag branch remote config notes";
 /// They may write, but not to code.
@@ -77,7 +79,8 @@ fn program_only_reads(command: &Command) -> bool {
 /// `script/test` and `pdm run test` are the project's own, and not the system's `test`.
 fn is_namesake(command: &Command) -> bool {
     let path = command.path.text();
-    (path.contains('/') && !path.starts_with("/bin/") && !path.starts_with("/usr/")) || task_runner_of(command).is_some()
+    (path.contains('/') && !path.starts_with("/bin/") && !path.starts_with("/usr/"))
+        || task_runner_of(command).is_some()
 }
 
 fn texts(command: &Command) -> Vec<String> {

@@ -6,7 +6,8 @@ use super::arguments::Role::*;
 pub const PYTEST: Flags = &[
     (
         Idle,
-        "--co --collect-only --collectonly --fixtures* --markers --setup-plan --setup-only --cache-show -f --looponfail",
+        "--co --collect-only --collectonly --fixtures* --markers --setup-plan --setup-only --cache-show -f \
+         --looponfail",
     ),
     (Swallows, "--suppress-tests-failed-exit-code"),
     (Filter, "-k="),
@@ -14,7 +15,8 @@ pub const PYTEST: Flags = &[
     (Extra, "--doctest-modules --cov-fail-under= --runslow"),
     (
         Plain,
-        "-n= -p= -c= -o= -W= -r= --tb= --maxfail= --durations= --cov= --cov-report= --junitxml= --junit-xml= --rootdir= --basetemp= --ds= --html=",
+        "-n= -p= -c= -o= -W= -r= --tb= --maxfail= --durations= --cov= --cov-report= --junitxml= --junit-xml= \
+         --rootdir= --basetemp= --ds= --html=",
     ),
 ];
 pub const UNITTEST: Flags = &[
@@ -46,7 +48,8 @@ pub const JS_TEST: Flags = &[
     (Fixes, "-u --update"),
     (
         Limit,
-        "-o --onlyChanged --onlyFailures --changed --changedSince= --project= --selectProjects= --testPathIgnorePatterns= --last-failed --test-only --grep-invert=",
+        "-o --onlyChanged --onlyFailures --changed --changedSince= --project= --selectProjects= \
+         --testPathIgnorePatterns= --last-failed --test-only --grep-invert=",
     ),
     (Folder, "--root= --rootDir="),
     (
@@ -153,7 +156,8 @@ pub const XCODE: Flags = &[
     (Limit, "-only-testing* -skip-testing*"),
     (
         Plain,
-        "-scheme= -project= -workspace= -destination= -configuration= -sdk= -target= -derivedDataPath= -testPlan= -resultBundlePath=",
+        "-scheme= -project= -workspace= -destination= -configuration= -sdk= -target= -derivedDataPath= -testPlan= \
+         -resultBundlePath=",
     ),
 ];
 pub const SWIFT: Flags = &[(Idle, "-l --show-bin-path"), (Folder, "--package-path="), (Plain, "-c=")];

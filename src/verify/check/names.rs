@@ -7,11 +7,13 @@ const KINDS: &[(Kind, &str)] = &[
     (Kind::Types, "typecheck typechecks typing types type tsc mypy pyright dialyzer"),
     (
         Kind::Lint,
-        "lint lints linter linters linting clippy eslint stylelint ruff flake8 pylint rubocop vet analyze analyse phpstan psalm checkstyle ktlint detekt pmd spotbugs shellcheck style pep8",
+        "lint lints linter linters linting clippy eslint stylelint ruff flake8 pylint rubocop vet analyze analyse \
+         phpstan psalm checkstyle ktlint detekt pmd spotbugs shellcheck style pep8",
     ),
     (
         Kind::Test,
-        "test tests spec specs e2e unit unittest unittests integration pytest jest vitest rspec phpunit runtests runtest coverage cov smoke selftest testsuite mocha cypress playwright",
+        "test tests spec specs e2e unit unittest unittests integration pytest jest vitest rspec phpunit runtests \
+         runtest coverage cov smoke selftest testsuite mocha cypress playwright",
     ),
     (Kind::Build, "build compile assemble"),
     (Kind::Test, "check checks ci verify validate qa presubmit distcheck"),

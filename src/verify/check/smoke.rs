@@ -165,7 +165,7 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     if serves || (kind != Kind::Smoke && arguments.has(Role::Idle)) || only_defines_tests(tree, &path) {
         return Recognition::Chore;
     }
-    let mut run = Run::new("script", kind, language, Some(""));
+    let mut run = Run::new("script", kind, if language == Other { Any } else { language }, Some(""));
     if kind == Kind::Smoke || is_test_file {
         recognise::settle(tree, &mut run, tree::parent(&path));
         run.targets.push(path);

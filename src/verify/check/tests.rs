@@ -212,6 +212,7 @@ fn coverage_in_a_monorepo() {
         (("cargo run -p shop -- --help", "crates/cli/src/main.rs"), Generic),
         (("cd svc && go test ./...", "svc/store/store.go"), Generic),
         (("cd svc && go test", "svc/store/store.go"), Uncertain),
+        (("cd svc && go test", "svc/go.mod"), Generic),
         (("go -C svc test -v ./queue", "svc/store/store.go"), Direct),
         (("cd svc && go test example.com/svc/queue", "svc/queue/queue.go"), Direct),
         (("cd jvm && ./gradlew test", "jvm/app/src/main/java/Cart.java"), Generic),
@@ -302,6 +303,15 @@ fn what_runs_none_of_the_project_is_no_smoke_check() {
         "/usr/bin/true",
     ];
     assert_rows(&rows.map(|line| (line, 0)), |line| fixture.line(line).checks.len());
+}
+
+#[test]
+fn a_built_program_covers_only_older_sources() {
+    let fixture = Fixture::new(&[("Cargo.toml", "[package]"), ("src/main.rs", ""), ("target/debug/app", "\0")]);
+    assert_eq!(fixture.coverage("target/debug/app 1 2", "src/main.rs"), Coverage::Generic);
+    let program = fs::File::options().write(true).open(fixture.root.path().join("target/debug/app")).unwrap();
+    program.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(fixture.coverage("target/debug/app 1 2", "src/main.rs"), Coverage::Uncertain);
 }
 
 #[test]
