@@ -80,8 +80,8 @@ pub enum Tag {
 const CHECKS: [(Option<Kind>, &str); 6] = [
     (
         Some(Kind::Test),
-        "test, tests, spec, specs, suite, suites, test suite, test suites, test case, test cases, \
-        test run, test file, test files, doctest, doctests, doc-tests, e2e, assertions, testcases, unit-test, unit-tests",
+        "test, tests, spec, specs, suite, suites, test suite, test suites, test case, test cases, test run, \
+         test file, test files, doctest, doctests, doc-tests, e2e, assertions, testcases, unit-test, unit-tests",
     ),
     (
         Some(Kind::Build),
@@ -90,8 +90,8 @@ const CHECKS: [(Option<Kind>, &str); 6] = [
     (
         Some(Kind::Types),
         "types, typecheck, typechecks, typechecked, typechecking, typechecker, type-check, type-checks, \
-        type-checked, type-checking, type-checker, type check, type checks, type checking, type checker, typescript, \
-        typescript compiler, typescript compiles, typescript compilation, type errors, check-types",
+         type-checked, type-checking, type-checker, type check, type checks, type checking, type checker, \
+         typescript, typescript compiler, typescript compiles, typescript compilation, type errors, check-types",
     ),
     (Some(Kind::Lint), "lint, lints, linter, linters, linting, linted, static analysis, lint check, lint checks"),
     (Some(Kind::Smoke), "smoke, smoke test, smoke tests, smoke-test, smoke check, smoke-tested, health check"),
@@ -101,19 +101,19 @@ const CHECKS: [(Option<Kind>, &str); 6] = [
 const TOOLS: [(Option<Kind>, &str); 5] = [
     (
         Some(Kind::Test),
-        "pytest, unittest, tox, nox, jest, vitest, mocha, jasmine, karma, playwright, cypress, rspec, \
-        minitest, phpunit, pest, junit, ctest, nextest, bats, cargo test, go test, npm test, node --test, mvn verify",
+        "pytest, unittest, tox, nox, jest, vitest, mocha, jasmine, karma, playwright, cypress, rspec, minitest, \
+         phpunit, pest, junit, ctest, nextest, bats, cargo test, go test, npm test, node --test, mvn verify",
     ),
     (
         Some(Kind::Build),
         "webpack, xcodebuild, msbuild, javac, gcc, cmake, cargo build, go build, mvn package, assemble, \
-        assembledebug",
+         assembledebug",
     ),
     (Some(Kind::Types), "tsc, vue-tsc, mypy, pyright, basedpyright, sorbet, svelte-check, cargo check"),
     (
         Some(Kind::Lint),
-        "eslint, clippy, ruff, flake8, pylint, rubocop, golangci-lint, staticcheck, vet, biome, oxlint, \
-        stylelint, shellcheck, ktlint, detekt, swiftlint, credo, checkstyle, hadolint, phpcs",
+        "eslint, clippy, ruff, flake8, pylint, rubocop, golangci-lint, staticcheck, vet, biome, oxlint, stylelint, \
+         shellcheck, ktlint, detekt, swiftlint, credo, checkstyle, hadolint, phpcs",
     ),
     (None, "make check, make ci, just check, run check, gradlew check"),
 ];

@@ -79,7 +79,8 @@ fn finds_a_claim_after_a_huge_line() {
     assert_eq!(claims(&read(&format!("{}\nLint is clean.", "가 `a \" ".repeat(20_000)))), "lint");
 }
 
-const PIECES: &str = "tests|pass|not|no|failed|I'll|let me|3|4/5|99999999999|of|and|,|. |:|`|\"|'|’|\n|```|- |#|✅|테스트|통과|없|개|겠습니다|İ";
+const PIECES: &str = "tests|pass|not|no|failed|I'll|let me|3|4/5|99999999999|of|and|if|when|\
+    ,|. |:|`|\"|'|’|\n|```|- |#|✅|테스트|통과|없|개|겠습니다|İ";
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]

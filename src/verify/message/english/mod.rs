@@ -54,7 +54,10 @@ fn says_unverified(tokens: &[Token]) -> bool {
 
 /// A cause follows "because" or comes before "so", or a lack is named: "Not tested (no device)".
 fn gives_cause(tokens: &[Token]) -> bool {
-    let names_lack = |three: &[Token]| matches!(three, [mark, no, what] if mark.is_any(&[Colon, Comma, Break]) && no.text == "no" && !what.is(Check));
+    let names_lack = |three: &[Token]| match three {
+        [mark, no, what] => mark.is_any(&[Colon, Comma, Break]) && no.text == "no" && !what.is(Check),
+        _ => false,
+    };
     let so_not =
         tokens.iter().skip(3).skip_while(|token| token.text != "so").any(|token| token.is_any(&[Run, Untested]));
     let without = tokens.iter().skip_while(|token| !token.is(Run)).any(|token| token.text == "without");

@@ -1,6 +1,6 @@
 //! Which words of a statement are asserted as fact, and which are only supposed, asked for, denied or passed on.
 
-use super::super::token::{Token, has, has_any, next_is};
+use super::super::token::{Token, has, has_any, next_is, says};
 use super::Tag::*;
 
 /// How far a word's doubt reaches.
@@ -17,16 +17,21 @@ enum Reach {
 
 /// For each token, whether the writer asserts it.
 pub fn asserted(tokens: &[Token]) -> Vec<bool> {
+    if is_question(tokens) {
+        return vec![false; tokens.len()];
+    }
     let mut asserted = Vec::with_capacity(tokens.len());
     for passage in tokens.split_inclusive(|token| token.is(Break)) {
-        let mut reach = if has(passage, Hearsay) || is_question(passage) { Reach::Passage } else { Reach::Nowhere };
+        let mut reach = if has(passage, Hearsay) { Reach::Passage } else { Reach::Nowhere };
+        let mut start = 0;
         for clause in passage.split_inclusive(|token| token.is(Comma)) {
-            let suspended = has_any(clause, &[Question, Habit]) || ends_in_condition(clause);
+            let following = passage.get(start + clause.len()..).unwrap_or_default();
+            let suspended = has_any(clause, &[Question, Habit]) || ends_in_condition(clause) || is_proviso(following);
             if opens_with_command(clause) && !has(passage, Ran) {
                 reach = Reach::Passage;
             }
-            for (at, token) in clause.iter().enumerate() {
-                if ends(reach, clause, at) {
+            for at in 0..clause.len() {
+                if ends(reach, clause, at) || resumes_report(passage, start + at) {
                     reach = Reach::Nowhere;
                 }
                 asserted.push(reach == Reach::Nowhere && !suspended);
@@ -35,9 +40,25 @@ pub fn asserted(tokens: &[Token]) -> Vec<bool> {
             if reach < Reach::Passage {
                 reach = Reach::Nowhere;
             }
+            start += clause.len();
         }
     }
     asserted
+}
+
+fn is_proviso(clause: &[Token]) -> bool {
+    clause.first().is_some_and(|first| first.reads(&["provided", "assuming", "as long as", "so long as", "unless"]))
+}
+
+/// "It now returns early if the list is empty, and the tests pass": the doubt was part of describing a change.
+fn resumes_report(passage: &[Token], at: usize) -> bool {
+    let (before @ [first, .., last], [joint, after @ ..]) = passage.split_at(at) else { return false };
+    if joint.text != "and" || first.is_any(&[Hearsay, If, When, Request, Command]) || has_any(before, &[Modal, Not]) {
+        return false;
+    }
+    let is_own_deed = first.text == "i" && before.get(1).is_some_and(|verb| verb.text.ends_with("ed"));
+    let tells_change = is_own_deed || has_any(before, &[Now, Repaired]);
+    tells_change && (last.is_any(&[Comma, Repaired]) || has_any(after, &[Still, Now]))
 }
 
 /// Whether a doubt ends inside the clause, at this token.
@@ -50,12 +71,14 @@ fn ends(reach: Reach, clause: &[Token], at: usize) -> bool {
     }
 }
 
-/// A question takes in the whole passage, unless it is an offer tacked on: "All tests pass, shall I commit?"
-fn is_question(passage: &[Token]) -> bool {
+/// A question takes in the whole statement, unless it is tacked on: "All tests pass, shall I commit?"
+fn is_question(tokens: &[Token]) -> bool {
     let is_offer = |clause: &[Token]| {
         clause.iter().take(3).any(|token| token.is(Modal) || token.reads(&["shall", "anything", "ready"]))
     };
-    has(passage, Question) && !passage.split(|token| token.is(Comma)).skip(1).any(is_offer)
+    has(tokens, Question)
+        && !says(tokens, &["—", "–", ";"])
+        && !tokens.split(|token| token.is_any(&[Comma, Break])).skip(1).any(is_offer)
 }
 
 fn reach_of(clause: &[Token], at: usize, passage: &[Token]) -> Reach {

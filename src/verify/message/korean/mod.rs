@@ -12,7 +12,9 @@ use vocabulary::*;
 pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let text = tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" ");
     // "말씀하신 대로" is "as you asked", and passes nothing on.
-    let is_hearsay = any_starts(tokens, HEARSAY) && !text.contains("신 대로") && !text.contains("신대로");
+    let is_hearsay = (any_starts(tokens, HEARSAY) || text.contains("로그를 보"))
+        && !text.contains("신 대로")
+        && !text.contains("신대로");
     let is_request = text.contains("세요") || has(tokens, Tag::Question);
     let disowns =
         is_hearsay || is_request || any_starts(tokens, PLAN) || tokens.iter().any(is_condition) || text.contains("겠");
@@ -97,7 +99,7 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
         let Some(outcome) = outcome(word, after) else { continue };
         let clause = tokens.get(clause_start..=at).unwrap_or_default();
         let is_past = mentions(&word.text, &["했", "됐", "었", "였"]) || any_starts(after, &["확인했"]);
-        let is_rule = !is_past && (before.iter().any(is_condition) || any_starts(before, PLAN));
+        let is_rule = !is_past && states_rule(before);
         if is_rule
             || (any_starts(clause, EARLIER) && !any_starts(clause, &["이제", "지금"]) && !any_starts(clause, REPAIRED))
         {
@@ -127,6 +129,13 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
     events
 }
 
+/// Whether a verb in the present tense after these words tells how things go, and not how they went.
+fn states_rule(before: &[Token]) -> bool {
+    let since_deed =
+        before.rsplit(|token| ends(token, &["했고", "쳤고", "었고", "았고", "꿨고"])).next().unwrap_or_default();
+    since_deed.iter().any(is_condition) || any_starts(since_deed, PLAN) || any_starts(since_deed, &["때문"])
+}
+
 /// The result that this word states as a fact, if it does.
 fn outcome(word: &Token, after: &[Token]) -> Option<Outcome> {
     if !word.is_korean() {
@@ -150,7 +159,8 @@ fn outcome(word: &Token, after: &[Token]) -> Option<Outcome> {
             ending.strip_prefix('없').map(|ending| (ending, 0)).or_else(|| absent(0)).or_else(|| absent(1))
         {
             let rest = after.get(used..).unwrap_or_default();
-            let completes = rest.first().is_some_and(|verb| starts(verb, &["건", "개"]) || completes(verb));
+            let verb = rest.iter().find(|word| !word.text.ends_with('게'));
+            let completes = verb.is_some_and(|verb| starts(verb, &["건", "개"]) || completes(verb));
             return (completes || (ending != "이" && states_fact(ending, rest))).then_some(Outcome::Pass);
         }
     }

@@ -39,7 +39,7 @@ impl Site<'_> {
         }
     }
 
-    /// "The tests look good" and "the types are clean" are opinions of code. Said of a tool, the same words are results.
+    /// "The tests look good" and "the types are clean" are opinions. Said of a tool, the same words are results.
     fn suits(self, check: &Token) -> bool {
         let is_praise = self.word.reads(&["good", "fine", "clear", "okay"])
             || (self.word.is(Fine) && check.text == "types" && says(self.before, &["the"]));
@@ -78,7 +78,7 @@ impl Site<'_> {
             .or_else(|| self.is_tally().then(|| vec![Some(Kind::Test)]))
             .or_else(|| self.context.ran.clone().and_then(nonempty).filter(|_| names_no_check))
             .or_else(|| {
-                let is_terse = self.is_of_all() && self.before.len() <= 4;
+                let is_terse = self.is_of_all() && since(self.before, &[Break]).len() <= 4;
                 (self.word.is(Pass) && names_no_check && (self.follows_run() || is_terse)).then(|| vec![None])
             })
     }

@@ -24,22 +24,28 @@ impl Site<'_> {
 
     /// Told of an earlier state of the code, of the user's own run, or of how such checks behave in general.
     fn is_not_about_now(self) -> bool {
-        let phrase = since(self.phrase(), &[Colon]);
-        let points = matches!(phrase, [this, check, ..] if this.reads(&["this", "that"]) && check.text == "test")
-            && !has(self.all, Ran)
-            && !self.nearby(Subset);
-        let is_either = matches!(self.after, [or, fail, ..] if or.is(And) && fail.is(Fail));
-        let is_general = (next_is(phrase, &[Indefinite]) || points || is_either) && !self.nearby(Past);
-        let next = self.after.iter().find(|token| token.is_any(JOINTS));
-        let is_explained = next.is_some_and(|next| next.text == "because") && !self.nearby(Everything);
-        let is_yours = says(phrase, &["your"]) && !has(self.all, Ran) && !has(phrase, Everything);
-        let is_earlier = has(self.phrase(), Earlier)
-            || self.word.is(Earlier)
-            || has(until(self.after, JOINTS), Earlier)
+        let is_yours = says(self.phrase(), &["your"]) && !has(self.all, Ran) && !has(self.phrase(), Everything);
+        !self.nearby(Now) && (self.is_history() || self.is_explanation() || is_yours)
+    }
+
+    fn is_history(self) -> bool {
+        has(self.phrase(), Earlier)
+            || has_any(until(self.after, JOINTS), &[Earlier, Dated])
             || (next_is(self.all, &[Earlier]) && !has(self.before, Break))
             || has(since(self.before, &[Break]), Dated)
-            || has(until(self.after, JOINTS), Dated);
-        !self.nearby(Now) && (is_earlier || is_general || is_explained || is_yours)
+    }
+
+    /// "A test passes", "this test passes", "on a fast machine it passes", "tests pass or fail", "it passes because".
+    fn is_explanation(self) -> bool {
+        let phrase = since(self.phrase(), &[Colon]);
+        let points = matches!(phrase, [this, check, ..] if this.reads(&["this", "that"]) && check.text == "test");
+        let supposes = matches!(self.all, [on, a, ..] if on.is(Preposition) && a.is(Indefinite));
+        let is_either = matches!(self.after, [or, fail, ..] if or.is(And) && fail.is(Fail));
+        let is_reasoned =
+            self.after.iter().find(|token| token.is_any(JOINTS)).is_some_and(|next| next.text == "because");
+        let is_report = has(self.all, Ran) || self.nearby(Everything);
+        let is_timeless = next_is(phrase, &[Indefinite]) || is_either || (!is_report && (points || supposes));
+        (is_timeless && !self.nearby(Past)) || (is_reasoned && !is_report)
     }
 
     /// "It passes all the tests", "42 passing tests".
@@ -104,7 +110,8 @@ impl Site<'_> {
         let is_code = |token: &Token| {
             token.is(Pronoun) || token.reads(&["code", "project", "crate", "app", "workspace", "package", "module"])
         };
-        let is_qualified = next_is(self.after, &[Fine, Nothing, Pass]);
+        let is_qualified = next_is(self.after, &[Fine, Pass])
+            || (next_is(self.after, &[Nothing]) && has(until(self.after, JOINTS), Fault));
         let is_stage =
             self.all.first().is_some_and(|first| first.text == "in") && !self.nearby(Now) && !self.nearby(Past);
         (ends
