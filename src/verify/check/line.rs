@@ -100,7 +100,8 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
     let mut writers = Vec::new();
     for (index, command) in commands.iter().enumerate() {
         let check = found.iter().find(|(at, _)| *at == index).map(|(_, found)| found);
-        let is_fed = matches!(&command.stdin, Input::Pipe(from) if from.iter().any(|at| carries_a_check.get(*at) == Some(&true)));
+        let is_carrier = |at: &usize| carries_a_check.get(*at) == Some(&true);
+        let is_fed = matches!(&command.stdin, Input::Pipe(from) if from.iter().any(is_carrier));
         let is_output = check.is_some() || is_fed;
         if let Some(carries) = carries_a_check.get_mut(index) {
             *carries = is_output;
