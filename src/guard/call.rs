@@ -7,7 +7,7 @@ use once_cell::unsync::OnceCell;
 
 use super::options::Options;
 use super::words::{base_name, listed};
-use super::{Scene, delete, infra, secrets};
+use super::{Scene, delete, infra, own, secrets};
 use crate::shell::{Command, Input, Part, Place, Word};
 
 /// Programs that start a tool named by an argument, and the tools that rules know them to start.
@@ -29,11 +29,19 @@ pub struct Line<'a> {
     pub ground: OnceCell<delete::Ground>,
     pub leaks: OnceCell<secrets::Leaks>,
     pub downloads: OnceCell<infra::Downloads>,
+    pub own: OnceCell<own::Own>,
 }
 
 impl<'a> Line<'a> {
     pub fn new(commands: &'a [Command], scene: Scene<'a>) -> Self {
-        Self { commands, scene, ground: OnceCell::new(), leaks: OnceCell::new(), downloads: OnceCell::new() }
+        Self {
+            commands,
+            scene,
+            ground: OnceCell::new(),
+            leaks: OnceCell::new(),
+            downloads: OnceCell::new(),
+            own: OnceCell::new(),
+        }
     }
 
     pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {

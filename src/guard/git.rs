@@ -140,14 +140,30 @@ struct Invocation<'a> {
 
 /// Whether `call` runs one of `subcommands` in a way that `test` objects to.
 fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool {
-    let Some(&(place, subcommand)) = call.options(GLOBAL_VALUED).operands.first() else { return false };
-    let Some((globals, [_, args @ ..])) = call.args.split_at_checked(place) else { return false };
+    let nested = in_submodules(&call.args);
+    let args = nested.as_ref().unwrap_or(&call.args);
+    let Some(&(place, subcommand)) = Options::parse(args, GLOBAL_VALUED).operands.first() else { return false };
+    let Some((globals, [_, args @ ..])) = args.split_at_checked(place) else { return false };
     if !listed(subcommands, subcommand) {
         return false;
     }
     let valued = VALUED.iter().find(|(names, _)| listed(names, subcommand)).map_or("", |(_, flags)| flags);
     let (globals, options) = (Options::parse(globals, GLOBAL_VALUED), Options::parse(args, valued));
     !globals.has("--help") && !options.has("-h --help") && test(&Invocation { call, globals, subcommand, options })
+}
+
+/// The arguments of the git command that `git submodule foreach` runs, quoted as one word or not.
+fn in_submodules(args: &[String]) -> Option<Vec<String>> {
+    let start = args.iter().position(|arg| arg == "submodule").filter(|_| args.iter().any(|arg| arg == "foreach"))?;
+    let words = args.iter().skip(start).flat_map(|arg| arg.split_whitespace());
+    Some(
+        words
+            .skip_while(|word| *word != "git")
+            .skip(1)
+            .take_while(|word| !listed("&& || ;", word))
+            .map(str::to_owned)
+            .collect(),
+    )
 }
 
 impl Invocation<'_> {

@@ -58,37 +58,43 @@ enum Kind {
     Ledger,
 }
 
-fn own_paths(scene: Scene, kind: Kind) -> impl Iterator<Item = PathBuf> {
-    scene.own.iter().flat_map(|own| [paths::entry(own), paths::real(own)]).filter(move |own| {
-        let is_settings = own.extension().is_some_and(|extension| extension == "toml");
-        is_settings == (kind == Kind::Settings)
-    })
-}
+/// hookbin's own paths, both as they are spelled and where their symlinks lead.
+pub struct Own(Vec<(PathBuf, Kind)>);
 
-/// A settings file may lie inside the state folder, and is still only a settings file.
-fn is_own(path: &Path, scene: Scene, kind: Kind) -> bool {
-    let is_inside = |kind| own_paths(scene, kind).any(|own| path.starts_with(own));
-    is_inside(kind) && (kind == Kind::Settings || !is_inside(Kind::Settings))
+impl Own {
+    fn new(scene: Scene) -> Self {
+        let kind = |own: &Path| if own.extension() == Some("toml".as_ref()) { Kind::Settings } else { Kind::Ledger };
+        Self(
+            scene
+                .own
+                .iter()
+                .flat_map(|own| [paths::entry(own), paths::real(own)].map(|path| (path, kind(own))))
+                .collect(),
+        )
+    }
+
+    /// The innermost decides, because a settings file may lie inside the state folder.
+    fn around(&self, path: &Path) -> Option<Kind> {
+        let enclosing = self.0.iter().filter(|(own, _)| path.starts_with(own));
+        enclosing.max_by_key(|(own, _)| own.as_os_str().len()).map(|(_, kind)| *kind)
+    }
+
+    fn is_under(&self, folder: &Path, kind: Kind) -> bool {
+        self.0.iter().any(|(own, its)| *its == kind && own.starts_with(folder) && own.exists())
+    }
 }
 
 fn writes(action: Action, scene: Scene, kind: Kind) -> bool {
-    matches!(action, Action::Write(path) if is_own(&paths::real(&scene.shell.cwd.join(path)), scene, kind))
+    matches!(action, Action::Write(path) if Own::new(scene).around(&paths::real(&scene.shell.cwd.join(path))) == Some(kind))
 }
 
 fn changes(call: &Call, kind: Kind) -> bool {
-    let scene = call.line.scene;
-    let located =
-        |texts: Vec<String>| texts.into_iter().filter(|_| call.is_local()).flat_map(|text| locate(&text, call));
-    located(written(call)).any(|path| is_own(&paths::real(&path), scene, kind))
-        || located(removed(call)).map(|path| paths::entry(&path)).any(|path| {
-            is_own(&path, scene, kind)
-                || own_paths(scene, kind).any(|own| own.starts_with(&path) && is_home_of(&path, &own))
-        })
-}
-
-/// Removing a folder further up counts only if it really takes `own` with it.
-fn is_home_of(folder: &Path, own: &Path) -> bool {
-    own.exists() || folder.ends_with("hookbin")
+    let own = || call.line.own.get_or_init(|| Own::new(call.line.scene));
+    let located = |texts: Vec<String>| texts.into_iter().flat_map(|text| locate(&text, call));
+    let is_lost = |path: PathBuf| own().around(&path) == Some(kind) || own().is_under(&path, kind);
+    call.is_local()
+        && (located(written(call)).any(|path| own().around(&paths::real(&path)) == Some(kind))
+            || located(removed(call)).map(|path| paths::entry(&path)).any(is_lost))
 }
 
 fn locate(text: &str, call: &Call) -> Vec<PathBuf> {

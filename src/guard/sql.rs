@@ -51,10 +51,18 @@ fn code(script: &str, line_comment: &str) -> String {
                 continue;
             }
         };
-        let (inside, after) = chars.as_str().split_once(closer).unwrap_or((chars.as_str(), ""));
+        let (inside, after) = split_at_closer(chars.as_str(), closer);
         // `EXECUTE 'DROP …'` runs its string.
         let is_executed = char == '\'' && ["EXECUTE ", "execute "].iter().any(|verb| code.ends_with(verb));
         code.extend(if is_executed { [";", inside, " ? "] } else { ["", stand_in, ""] });
         chars = after.chars();
     }
+}
+
+fn split_at_closer<'a>(text: &'a str, closer: &str) -> (&'a str, &'a str) {
+    // Dialects differ on `\'`. It is taken for an escape only inside a word, as in `don\'t`.
+    let is_escaped = |inside: &str, after: &str| inside.ends_with('\\') && after.starts_with(char::is_alphabetic);
+    let mut splits =
+        text.match_indices(closer).filter_map(|(at, _)| Some((text.get(..at)?, text.get(at + closer.len()..)?)));
+    splits.find(|(inside, after)| closer != "'" || !is_escaped(inside, after)).unwrap_or((text, ""))
 }

@@ -306,7 +306,7 @@ fn quoting_a_stopped_line_as_data_never_stops_it() {
 }
 
 #[test]
-fn a_mangled_line_is_never_allowed_to_hide_a_plain_command_before_it() {
+fn mangled_text_never_hides_the_command_before_it() {
     let world = World::new();
     check((stopped_line(), 0..60_usize, "[ -~한é\n]{0,12}"), |(line, cut, noise)| {
         let start: String = line.chars().take(cut).collect();

@@ -23,6 +23,13 @@ const OUTPUTS: &str = "dist build target out coverage htmlcov venv _build _site 
 const DOUBTFUL: &str = "bin obj lib es esm cjs vendor deps Pods tmp temp .tmp cache env .venv* venv* site public gen \
     generated build-* build_* dist-* *-build *-dist .terraform .serverless .vercel .netlify .aws-sam cdk.out *.log *.map";
 
+/// What lies under these is the user's, whatever it is called.
+const DATA: &str = "data datasets db storage uploads media backup backups";
+
+pub fn is_data(name: &str) -> bool {
+    listed(DATA, name)
+}
+
 pub fn classify(name: &str) -> Option<Name> {
     [(CACHES, Name::Cache), (OUTPUTS, Name::Output), (DOUBTFUL, Name::Doubtful)]
         .into_iter()

@@ -98,8 +98,12 @@ impl Ground {
         let (Some(folder), Some(name)) = (path.parent(), path.file_name().and_then(|name| name.to_str())) else {
             return false;
         };
+        let mut above = folder.strip_prefix(&self.project).into_iter().flatten();
         match disposable::classify(name) {
             None => false,
+            Some(Name::Output | Name::Doubtful) if above.any(|name| disposable::is_data(&name.to_string_lossy())) => {
+                false
+            }
             Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.project, path)),
             Some(_) if path.symlink_metadata().is_err() => true,
             Some(class) => self.remember(path, "", || holds_no_work(folder, class, &[&format!(":(literal){name}")])),

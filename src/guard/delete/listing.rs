@@ -26,16 +26,24 @@ fn source<'a>(line: &'a Line, index: usize) -> Option<Call<'a>> {
 pub fn loss(call: &Call, word: &Word) -> Option<Loss> {
     let [Part::Output(producers)] = word.parts.as_slice() else { return None };
     let listed_by = |index: &usize| {
-        let source = source(call.line, *index).filter(|source| source.is(LISTERS))?;
+        let source = source(call.line, *index)?;
         match source.program.as_str() {
             "find" | "gfind" => Some(found(&source)),
             "git" => source.has_arg("ls-files diff grep status").then_some(Loss::Work),
             "ls" => Some(under(&source, "", 0)),
             "fd" | "fdfind" => Some(under(&source, "-e -t -d -E --extension --type --exclude", 1)),
-            _ => Some(under(&source, "-m --include --exclude", 1)),
+            "grep" | "rg" => Some(under(&source, "-m --include --exclude", 1)),
+            "echo" | "printf" => echoed(&source),
+            _ => None,
         }
     };
     producers.iter().map(listed_by).max().flatten()
+}
+
+fn echoed(echo: &Call) -> Option<Loss> {
+    let is_one_name = |word: &&Word| !word.head().contains(char::is_whitespace) && !word.head().contains('\\');
+    let names = echo.operand_words(&echo.options("")).into_iter().filter(|word| !word.head().starts_with('%'));
+    names.map(|name| if is_one_name(&name) { target::loss(echo, name, Reach::Named) } else { Loss::Unknown }).max()
 }
 
 /// The loss under a lister's operands, of which the first `patterns` are no paths.
@@ -44,6 +52,11 @@ fn under(lister: &Call, valued: &str, patterns: usize) -> Loss {
     let roots = lister.operand_words(&lister.options(valued));
     let losses = roots.into_iter().skip(patterns).map(|root| target::loss(lister, root, Reach::Listed));
     losses.max().unwrap_or_else(|| target::loss(lister, &here, Reach::Listed)).min(Loss::Work)
+}
+
+pub fn deletes(find: &Call) -> bool {
+    let before = std::iter::once("").chain(find.args.iter().map(String::as_str));
+    find.args.iter().zip(before).any(|(arg, before)| arg == "-delete" && !listed("-*name -*path -*regex", before))
 }
 
 /// The loss of everything that a `find` selects.

@@ -81,7 +81,7 @@ enum Reach {
 fn loss(call: &Call) -> Option<Loss> {
     *call.loss.get_or_init(|| match call.program.as_str() {
         _ if call.has_arg("--help --version") => None,
-        "find" | "gfind" => call.has_arg("-delete").then(|| listing::found(call)),
+        "find" | "gfind" => listing::deletes(call).then(|| listing::found(call)),
         "rsync" => mirrored(call),
         "rd" | "rmdir" | "del" if call.has_arg("/s /S") => {
             let is_switch = |word: &&Word| word.literal().is_some_and(|text| text.len() == 2 && text.starts_with('/'));
@@ -103,7 +103,7 @@ fn removed(call: &Call) -> Option<Loss> {
         true => word.literal().is_none(),
         false => producers(word).any(|index| listing::is_lister(call.line, index)),
     };
-    worst(call, targets.filter(is_listed))
+    worst(call, targets.filter(|word| is_listed(word) || target::is_whole_folder(call, word))).min(Some(Loss::Work))
 }
 
 /// `rsync --delete` empties a folder of what the source lacks. To another machine, that is a deploy.

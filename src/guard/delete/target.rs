@@ -38,6 +38,14 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
     }
 }
 
+/// Whether `word` is like `folder/*`, and there is something in that folder.
+pub fn is_whole_folder(call: &Call, word: &Word) -> bool {
+    let pattern = matches!(word.parts.last(), Some(Part::Glob(_))).then(|| paths::absolute(&word.text(), call.cwd()));
+    pattern.flatten().filter(|_| call.is_local()).is_some_and(|pattern| {
+        emptied(&pattern).is_some() && paths::expand(&pattern).is_none_or(|entries| !entries.is_empty())
+    })
+}
+
 /// The resolved folder that `word` names, if all of it is known.
 pub fn folder(call: &Call, word: &Word) -> Option<PathBuf> {
     let text = spell(call, word);
@@ -76,7 +84,8 @@ fn is_foreign_drive(text: &str) -> bool {
 }
 
 fn loss_elsewhere(call: &Call, text: &str) -> Loss {
-    let is_output = disposable::classify(base_name(text)) == Some(Name::Output);
+    let is_output = disposable::classify(base_name(text)) == Some(Name::Output)
+        || listed("/var/lib/apt/lists* /var/cache/*", &paths::tidy(text.as_ref()).to_string_lossy());
     if is_output && call.command.place == Place::Container {
         return Loss::Disposable;
     }
@@ -96,9 +105,9 @@ fn single(ground: &Ground, spelled: &Path, reach: Reach) -> Loss {
     let path = paths::entry(spelled);
     let is_file = match path.symlink_metadata() {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
-        Err(_) => looks_like_file(&spelled.to_string_lossy()) && ground.is_in_project(&path),
+        Err(_) => looks_like_file(&spelled.to_string_lossy()),
     };
-    if is_file && reach == Reach::Named { Loss::Disposable } else { ground.loss(&path) }
+    if is_file && reach == Reach::Named && ground.is_in_project(&path) { Loss::Disposable } else { ground.loss(&path) }
 }
 
 fn matched(ground: &Ground, pattern: &Path, reach: Reach) -> Loss {

@@ -19,7 +19,7 @@ pub struct Leaks(HashSet<Taint>);
 
 impl Leaks {
     pub(super) fn trace(line: &Line) -> Self {
-        let mut flow = Flow(Vec::new());
+        let mut flow = Flow::default();
         let mut shown = HashSet::new();
         for call in line.calls() {
             let mut printed = flow.printed_by(&call);
@@ -29,7 +29,10 @@ impl Leaks {
             if is_shown(&call) {
                 shown.extend(&printed);
             }
-            flow.0.push(printed);
+            flow.outputs.push(printed);
+            if call.is("read") {
+                flow.splits_names = call.command.env.iter().any(|(name, value)| name == "IFS" && value.head() == "=");
+            }
         }
         Self(shown)
     }
@@ -47,8 +50,13 @@ fn is_shown(call: &Call) -> bool {
     }
 }
 
-/// What each command so far has put on its standard output.
-struct Flow(Vec<Vec<Taint>>);
+#[derive(Default)]
+struct Flow {
+    /// What each command so far has put on its standard output.
+    outputs: Vec<Vec<Taint>>,
+    /// The last `read` was like `IFS== read name value`, so that one piece alone is taken for the name.
+    splits_names: bool,
+}
 
 impl Flow {
     fn printed_by(&self, call: &Call) -> Vec<Taint> {
@@ -56,13 +64,30 @@ impl Flow {
             return vec![(call.index, secret)];
         }
         if call.is("echo printf print") {
-            let is_stored = call.is("printf") && call.args.first().is_some_and(|arg| arg == "-v");
-            return call.words.iter().filter(|_| !is_stored).flat_map(|word| self.in_text(call, word)).collect();
+            return self.echoed(call);
         }
         if call.is("xargs") {
             return self.on_stdin(call);
         }
         viewers::view(call).map(|view| self.viewed(call, &view)).unwrap_or_default()
+    }
+
+    fn echoed(&self, call: &Call) -> Vec<Taint> {
+        if call.is("printf") && call.args.first().is_some_and(|arg| arg == "-v") {
+            return Vec::new();
+        }
+        // Inside `while read … done < file`, an unknown value is a piece of that file.
+        let is_read = |part: &&Part| match (part, &call.command.stdin) {
+            (Part::Unknown, Input::File(_)) => true,
+            (Part::Output(sources), Input::Pipe(stage)) => sources == stage,
+            _ => false,
+        };
+        let pieces = call.words.iter().flat_map(|word| &word.parts).filter(is_read).count();
+        if pieces == 1 && self.splits_names {
+            return Vec::new();
+        }
+        let read = if pieces > 0 { self.on_stdin(call) } else { Vec::new() };
+        call.words.iter().flat_map(|word| self.in_text(call, word)).chain(read).collect()
     }
 
     fn viewed(&self, call: &Call, view: &View) -> Vec<Taint> {
@@ -104,7 +129,7 @@ impl Flow {
     }
 
     fn of(&self, commands: &[usize]) -> Vec<Taint> {
-        commands.iter().filter_map(|index| self.0.get(*index)).flatten().copied().collect()
+        commands.iter().filter_map(|index| self.outputs.get(*index)).flatten().copied().collect()
     }
 }
 

@@ -46,6 +46,7 @@ const PRINTERS: &[&str] = &[
     "ansible-vault view",
     "rails credentials:show",
     "git credential fill",
+    "git config *.token|*.password $",
     "npm|pnpm|yarn config get *_auth*|*AuthToken",
     "npm token create",
     "gpg --export-secret-keys|--export-secret-subkeys !-o|--output",

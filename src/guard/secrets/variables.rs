@@ -3,7 +3,7 @@
 use crate::guard::words::listed;
 
 const SECRET_WORDS: &str = "*secret secrets *token *password *passwd passphrase pass credential credentials creds apikey \
-    privatekey pat dsn jwt bearer";
+    privatekey pat pw dsn jwt bearer";
 /// A name that ends in one of these says something about a secret without being one.
 const DESCRIPTIONS: &str = "file path dir name names id ids url uri endpoint ttl expiry expires expiration length len count \
     limit size type header prefix enabled required set arn ref version budget usage rate status helper store provider \
@@ -14,7 +14,7 @@ const CONNECTIONS: &str = "*database_url *database_uri db_url *_db_url db_uri po
     amqp_url *connection_string *webhook_url mysql_pwd db_pwd";
 /// Besides the secret words, what a search for secrets in the environment tends to ask for.
 const SEARCH_TERMS: &str = "*key* *secret* *token *tokens *pass* *cred* auth api aws azure gcp google gh github gitlab npm \
-    openai anthropic claude stripe slack twilio sendgrid supabase database db pg postgres* mysql mongo* redis smtp url private";
+    openai anthropic claude stripe slack twilio sendgrid supabase database db pg postgres* mysql mongo* redis smtp private access";
 
 pub fn is_secret_variable(name: &str) -> bool {
     let lower = name.to_lowercase();
@@ -28,6 +28,7 @@ pub fn is_secret_variable(name: &str) -> bool {
         ["has" | "is" | "use" | "max" | "num" | "total", ..] => false,
         [.., last] if listed(DESCRIPTIONS, last) => false,
         [.., kind, "key"] => !listed(PLAIN_KEYS, kind) && !words.contains(&"public"),
+        _ if listed("*api_key_* *access_key_* *private_key_*", lower) => true,
         _ => words.iter().any(|word| listed(SECRET_WORDS, word)),
     }
 }
@@ -38,10 +39,12 @@ pub fn finds_secrets(pattern: &str) -> bool {
         let name = choice.trim_matches(|char: char| !char.is_alphanumeric());
         let lower = name.to_lowercase();
         let mut words = lower.split(|char: char| !char.is_alphanumeric()).filter(|word| !word.is_empty());
-        let is_whole_name = words.clone().count() > 1 && !name.contains(['.', '*']);
-        let is_setting = listed("*_region *_profile *_host *_port *_env *_home *_user *_name *_config*", &lower);
+        let is_search_term = |word: &str| listed(SEARCH_TERMS, word);
+        // A longer start of a name, such as `AWS_REGION`, is as narrow as its last word.
+        let is_plain = lower.chars().all(|char| char.is_alphanumeric() || char == '_');
         words.clone().all(|word| word.len() < 2)
             || is_secret_variable(name)
-            || (!(is_whole_name && is_setting) && words.any(|word| listed(SEARCH_TERMS, word)))
+            || lower == "url"
+            || if is_plain { words.next_back().is_some_and(is_search_term) } else { words.any(is_search_term) }
     })
 }

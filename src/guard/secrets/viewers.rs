@@ -6,7 +6,7 @@ use crate::guard::options::Options;
 use crate::guard::words::listed;
 
 const PLAIN: &str = "cat tac nl bat batcat less more most view head tail sort uniq rev paste column fold fmt pr expand \
-    strings xxd od hexdump hd base64 base32 diff sdiff colordiff comm join zcat iconv envsubst pv shuf";
+    strings xxd od hexdump hd base64 base32 sdiff colordiff comm join zcat iconv envsubst pv shuf";
 const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack findstr";
 const SEARCH_VALUED: &str = "-e -f -m -A -B -C -g -t --regexp --file --max-count --include --exclude --exclude-dir --glob \
     --iglob --type --context";
@@ -50,7 +50,10 @@ pub fn view<'a>(call: &'a Call) -> Option<View<'a>> {
         }
         "git" => git(call),
         "cp" => call.args.last().filter(|last| is_terminal(last)).map(|_| files(&call.options(""), 0)),
-        "diff" if call.options("").has("-q --brief") => None,
+        "diff" => {
+            let options = call.options("-x -I --exclude");
+            (!options.has("-q --brief")).then(|| files(&options, 0))
+        }
         "sort" if call.options("-k -t").has("-o -c -C") => None,
         _ if call.is(SEARCHERS) => search(call),
         _ => call.is(PLAIN).then(|| files(&call.options(""), 0)),
