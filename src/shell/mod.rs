@@ -3,6 +3,7 @@
 //! Broken input is ordinary. A [`Reading`] holds what was found and what could not be read.
 
 mod command;
+mod foreign;
 mod options;
 mod syntax;
 #[cfg(test)]

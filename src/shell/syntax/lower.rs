@@ -78,7 +78,9 @@ impl Lowering {
                 (Node::While { condition, body: self.boxed(body)? }, redirects)
             }
             NodeKind::For { var, words, body, redirects } | NodeKind::Select { var, words, body, redirects } => {
-                let items = words.as_ref().map(|words| self.tokens(words));
+                // For a loop with no `in`, rable makes up a word that is none of ours.
+                let items =
+                    words.as_ref().map(|words| self.tokens(words)).filter(|items| !items.iter().any(Vec::is_empty));
                 (Node::For { name: self.name(var), items, body: self.boxed(body)? }, redirects)
             }
             NodeKind::Case { word, patterns, redirects } => (self.case(word, patterns)?, redirects),

@@ -3,6 +3,8 @@
 use super::super::syntax::{Piece, Token};
 
 const MAX_WORDS: usize = 1024;
+/// Each word gets a copy of every piece, so there are fewer of them when a piece may be large.
+const MAX_HEAVY_WORDS: usize = 16;
 const MAX_RANGE: u64 = 64;
 const MAX_LENGTH: usize = 2048;
 
@@ -29,6 +31,7 @@ pub fn expand(token: &[Piece]) -> Option<Vec<Token>> {
     if atoms.len() > MAX_LENGTH {
         return None;
     }
+    let limit = if token.iter().all(is_light) { MAX_WORDS } else { MAX_HEAVY_WORDS };
     let mut words = Vec::new();
     let mut pending = vec![atoms];
     while let Some(atoms) = pending.pop() {
@@ -38,11 +41,20 @@ pub fn expand(token: &[Piece]) -> Option<Vec<Token>> {
             }
             None => words.push(assemble(&atoms)),
         }
-        if words.len() + pending.len() > MAX_WORDS {
+        if words.len() + pending.len() > limit {
             return None;
         }
     }
     Some(words)
+}
+
+fn is_light(piece: &Piece) -> bool {
+    match piece {
+        Piece::Bare(text) | Piece::Quoted(text) => text.len() < MAX_LENGTH,
+        Piece::Parameter(parameter) => parameter.operand.is_empty() && parameter.subscript.is_none(),
+        Piece::Double(pieces) => pieces.len() < 8 && pieces.iter().all(is_light),
+        _ => false,
+    }
 }
 
 type Group<'a, 't> = (&'a [Atom<'t>], Vec<Vec<Atom<'t>>>, &'a [Atom<'t>]);

@@ -50,7 +50,7 @@ impl Walker<'_> {
             Node::For { name, items, body } => self.each(name, items.as_deref(), body),
             Node::Case { subject, arms } => self.case(subject, arms),
             Node::Function { name, body } => {
-                self.functions.insert(name.clone(), Function { body: Arc::clone(body), called: false });
+                self.functions.insert(name.clone(), Function { body: Arc::clone(body), called: false, active: 0 });
                 self.succeed();
             }
             Node::Unread(text, cause) => self.unread(text, *cause),

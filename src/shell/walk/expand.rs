@@ -105,11 +105,7 @@ impl Walker<'_> {
 
     fn braces(&mut self, token: &Token) -> Option<Vec<Token>> {
         const COST_OF_GIVING_UP: usize = 1 << 20;
-        let is_small = |piece: &Piece| match piece {
-            Piece::Quoted(text) => text.len() < 4096,
-            _ => true,
-        };
-        let tokens = (self.fuel > 0 && token.iter().all(is_small)).then(|| brace::expand(token)).flatten();
+        let tokens = (self.fuel > 0).then(|| brace::expand(token)).flatten();
         self.spend(tokens.as_ref().map_or(COST_OF_GIVING_UP, |tokens| tokens.len() * 64));
         tokens
     }

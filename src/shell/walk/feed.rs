@@ -50,7 +50,7 @@ impl Walker<'_> {
         if !line.text().contains(marker) {
             line.push_str(&format!(" {marker}"));
         }
-        for item in &items {
+        for (index, item) in items.iter().enumerate() {
             let script = Word::join(&self.fill(std::slice::from_ref(&line), marker, item), "");
             let reached = self.state.reached();
             let passed = self.state.last.zero;
@@ -60,7 +60,7 @@ impl Walker<'_> {
                 walker.code(&script, Dialect::Bash);
             });
             // It fails if any job does.
-            if !std::ptr::eq(item, &items[0]) {
+            if index > 0 {
                 self.state.last.zero = self.state.last.zero.and(passed);
             }
             self.state.last.nonzero = reached;

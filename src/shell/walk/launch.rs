@@ -24,6 +24,8 @@ impl Walker<'_> {
         let was_seen_through = match program.as_str() {
             "eval" => self.eval(args),
             "source" | "." => self.source_stream(args),
+            "pwsh" | "powershell" => self.powershell(&program, args),
+            "cmd" => self.cmd(args),
             "xargs" => self.xargs(args),
             "parallel" => self.parallel(args),
             shell if lists(SHELLS, shell) => self.shell(shell, args),
@@ -37,7 +39,10 @@ impl Walker<'_> {
         match program.as_str() {
             "find" | "gfind" => self.find_actions(index, args),
             "fd" | "fdfind" => self.fd_action(index, args),
-            _ => self.builtin(&program, args, statuses, before),
+            _ => {
+                self.builtin(&program, args, statuses, before);
+                self.inline_code(&program, args);
+            }
         }
     }
 

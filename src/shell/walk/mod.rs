@@ -5,6 +5,7 @@ mod builtin;
 mod control;
 mod expand;
 mod feed;
+mod interpreter;
 mod launch;
 mod outcome;
 mod parameter;
@@ -75,7 +76,6 @@ struct Process {
 }
 
 struct Call {
-    name: String,
     returns: Option<State>,
     shadowed: Vec<(String, Option<Rc<state::Value>>)>,
 }
@@ -83,6 +83,8 @@ struct Call {
 struct Function {
     body: Arc<Node>,
     called: bool,
+    /// How many calls of it are being walked.
+    active: usize,
 }
 
 struct Walker<'c> {
@@ -136,9 +138,11 @@ impl<'c> Walker<'c> {
         self.fuel > 0
     }
 
-    fn source(&mut self, source: &str, _dialect: Dialect) {
+    fn source(&mut self, source: &str, dialect: Dialect) {
         if self.depth >= MAX_DEPTH {
             self.unread(source, Cause::TooDeep);
+        } else if dialect == Dialect::PowerShell {
+            self.powershell_source(source);
         } else if self.spend(source.len() * 8) {
             let script = syntax::parse(source, self.depth);
             self.deeper(|walker| walker.node(&script));
@@ -191,7 +195,7 @@ impl<'c> Walker<'c> {
     /// Traps run last, so they see the variables that were set after them. Only an `exit` in one changes the status.
     fn run_traps(&mut self) {
         let mut status = self.state.last.or(self.process.exits.take().unwrap_or(Outcome::NEVER));
-        for trap in mem::take(&mut self.process.traps) {
+        while let Some(trap) = self.process.traps.pop() {
             self.state.last = status;
             self.state.errexit = false;
             let source = self.embed(&trap);

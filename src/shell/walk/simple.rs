@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::super::options::lists;
-use super::super::syntax::{Piece, Redirect, Token, bare, is_name};
-use super::super::{Cause, Input, MAX_DEPTH, Part, Word};
+use super::super::syntax::{Parameter, Piece, Redirect, Token, bare, is_name};
+use super::super::{Cause, Input, MAX_DEPTH, Part, Word, wrapper};
 use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
 use super::state::Value;
@@ -126,7 +126,7 @@ impl Walker<'_> {
             } else {
                 let word = self.word(token);
                 words.push(word.clone());
-                match super::super::wrapper::assignment(&word) {
+                match wrapper::assignment(&word) {
                     Some((name, value)) => (name, Some(value.into())),
                     None if is_name(word.head()) && is_local => (word.text(), Some(Vec::new().into())),
                     None => (word.text(), self.state.get(word.head()).cloned()),
@@ -150,11 +150,11 @@ impl Walker<'_> {
             return false;
         };
         function.called = true;
-        let body = Arc::clone(&function.body);
+        let (body, active) = (Arc::clone(&function.body), function.active);
         let entry = self.state.last;
         self.emit(name, path, args);
         self.state.last = entry;
-        if self.process.calls.iter().filter(|call| call.name == name).count() > 1 {
+        if active > 1 {
             self.state.last = Outcome::either(entry.reached());
         } else if self.depth >= MAX_DEPTH {
             self.unread(name, Cause::TooDeep);
@@ -165,14 +165,22 @@ impl Walker<'_> {
                 shadowed.push((name.clone(), self.state.variables.get(name.as_str()).cloned()));
                 self.state.export(name, Word::clone(value));
             }
-            self.process.calls.push(Call { name: name.to_owned(), returns: None, shadowed });
+            self.process.calls.push(Call { returns: None, shadowed });
+            self.set_active(name, active + 1);
             self.block(&body);
-            if let Some(Call { returns, shadowed, .. }) = self.process.calls.pop() {
+            self.set_active(name, active);
+            if let Some(Call { returns, shadowed }) = self.process.calls.pop() {
                 returns.into_iter().for_each(|state| self.state.join(state));
                 shadowed.into_iter().rev().for_each(|(name, value)| self.state.restore(&name, value));
             }
         }
         true
+    }
+
+    fn set_active(&mut self, name: &str, active: usize) {
+        if let Some(function) = self.functions.get_mut(name) {
+            function.active = active;
+        }
     }
 
     /// `[[ ]]` and `(( ))`, which are syntax and so no commands.
@@ -195,10 +203,7 @@ fn arithmetic_comparison(tokens: &[Token]) -> Option<Vec<Token>> {
     for piece in pieces {
         match piece {
             Piece::Bare(text) => words.extend(text.split_whitespace().map(|word| match is_name(word) {
-                true => vec![Piece::Parameter(Box::new(super::super::syntax::Parameter {
-                    name: word.to_owned(),
-                    ..Default::default()
-                }))],
+                true => vec![Piece::Parameter(Box::new(Parameter { name: word.to_owned(), ..Default::default() }))],
                 false => vec![Piece::Bare(word.to_owned())],
             })),
             _ => words.push(vec![piece.clone()]),

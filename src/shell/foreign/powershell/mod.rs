@@ -1,0 +1,300 @@
+//! PowerShell's statements and pipelines.
+
+mod cmdlet;
+mod launch;
+mod value;
+
+use super::super::options::lists;
+use super::super::{Cause, MAX_DEPTH};
+use super::Translation;
+use super::text::{Segment, Text, command, print};
+use cmdlet::{Argument, Stage};
+pub use launch::script;
+
+type Bash = Result<String, Cause>;
+
+pub fn translate(source: &str) -> Translation {
+    let mut parser = Parser { rest: source, depth: 0 };
+    let mut translation = Translation::default();
+    while parser.skip_separators() {
+        let start = parser.rest;
+        match parser.statement() {
+            Ok(bash) => translation.bash.extend([&bash, "\n"]),
+            Err(cause) => {
+                translation.unread = Some((start.to_owned(), cause));
+                break;
+            }
+        }
+    }
+    translation
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn eat(&mut self, text: &str) -> bool {
+        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn next_char(&mut self) -> Option<char> {
+        let mut chars = self.rest.chars();
+        let next = chars.next();
+        self.rest = chars.as_str();
+        next
+    }
+
+    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
+        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        taken
+    }
+
+    fn skip_blanks(&mut self) {
+        loop {
+            self.take_while(|c| c.is_whitespace() && c != '\n');
+            if self.eat("<#") {
+                self.rest = self.rest.split_once("#>").map_or("", |(_, after)| after);
+            } else if self.eat("#") {
+                self.take_while(|c| c != '\n');
+            } else if !self.eat("`\n") && !self.eat("`\r\n") {
+                return;
+            }
+        }
+    }
+
+    fn skip_lines(&mut self) {
+        self.skip_blanks();
+        while self.eat("\n") {
+            self.skip_blanks();
+        }
+    }
+
+    /// Whether anything is left.
+    fn skip_separators(&mut self) -> bool {
+        self.skip_lines();
+        while self.eat(";") {
+            self.skip_lines();
+        }
+        !self.rest.is_empty()
+    }
+
+    fn at_stage_end(&mut self) -> bool {
+        self.skip_blanks();
+        self.rest.is_empty() || self.rest.starts_with(['\n', ';', '|', ')', '}', '&'])
+    }
+
+    /// Takes the next word, also from a later line, if it is one of `keywords`.
+    fn keyword(&mut self, keywords: &str) -> Option<String> {
+        let start = self.rest;
+        self.skip_lines();
+        let word = self.take_while(|c| c.is_alphanumeric() || "-_./\\".contains(c)).to_lowercase();
+        if !lists(keywords, &word) {
+            self.rest = start;
+            return None;
+        }
+        self.skip_blanks();
+        Some(word)
+    }
+
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Cause>) -> Result<T, Cause> {
+        if self.depth >= MAX_DEPTH {
+            return Err(Cause::TooDeep);
+        }
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn group(&mut self, open: &str, close: &str) -> Bash {
+        self.skip_lines();
+        if self.eat(open) { self.statements(close) } else { Err(Cause::Syntax) }
+    }
+
+    fn block(&mut self) -> Bash {
+        self.group("{", "}")
+    }
+
+    fn statements(&mut self, close: &str) -> Bash {
+        self.nested(|parser| {
+            let mut lines = Vec::new();
+            while parser.skip_separators() {
+                if parser.eat(close) {
+                    return Ok(if lines.is_empty() { ":".to_owned() } else { lines.join("\n") });
+                }
+                lines.push(parser.statement()?);
+            }
+            Err(Cause::Syntax)
+        })
+    }
+
+    /// What a condition yields is tested, not shown.
+    fn condition(&mut self) -> Bash {
+        let bash = self.group("(", ")")?;
+        Ok(format!("{{ {bash}\n}} >/dev/null"))
+    }
+
+    fn statement(&mut self) -> Bash {
+        const KEYWORDS: &str = "if foreach for while do try function filter switch param exit return throw";
+        match self.keyword(KEYWORDS).as_deref() {
+            Some("if") => self.conditional(),
+            Some("foreach") => self.each(),
+            Some("for" | "while") => Ok(format!("while {}; do {}\ndone", self.condition()?, self.block()?)),
+            Some("do") => {
+                let body = self.block()?;
+                self.keyword("while until").ok_or(Cause::Syntax)?;
+                Ok(format!("{body}\n{}", self.condition()?))
+            }
+            Some("try") => self.attempt(),
+            Some("function" | "filter") => {
+                let name = self.take_while(|c| c.is_alphanumeric() || "-_".contains(c)).to_lowercase();
+                self.take_while(|c| c != '{');
+                Ok(format!("function {} {{ {}\n}}", Text::from(name.as_str()).bash(), self.block()?))
+            }
+            Some("switch") => Ok(format!("{}\nif [[ _ ]]; then {}\nfi", self.condition()?, self.block()?)),
+            Some("param") => self.group("(", ")").map(|_| ":".to_owned()),
+            Some("exit") => Ok(command("exit", &self.expression()?.0)),
+            Some("throw") => Ok(print(&self.expression()?.0) + "\nexit 1"),
+            Some(_) if self.at_stage_end() => Ok("return".to_owned()),
+            _ => self.assignment().unwrap_or_else(|| self.chain()),
+        }
+    }
+
+    fn conditional(&mut self) -> Bash {
+        let mut bash = format!("if {}; then {}\n", self.condition()?, self.block()?);
+        while let Some(keyword) = self.keyword("elseif else") {
+            bash += &match keyword.as_str() {
+                "else" => format!("else {}\n", self.block()?),
+                _ => format!("elif {}; then {}\n", self.condition()?, self.block()?),
+            };
+        }
+        Ok(bash + "fi")
+    }
+
+    fn each(&mut self) -> Bash {
+        self.take_while(|c| c == '(' || c == '$' || c.is_whitespace());
+        let name = self.variable_name().ok_or(Cause::Syntax)?;
+        self.keyword("in").ok_or(Cause::Syntax)?;
+        let items = self.parenthesised()?.into_iter().map(Text::with_slashes).collect::<Vec<_>>();
+        Ok(format!("{}; do {}\ndone", command(&format!("for {name} in"), &items), self.block()?))
+    }
+
+    fn attempt(&mut self) -> Bash {
+        let mut bash = format!("{{ {}\n}}", self.block()?);
+        while let Some(keyword) = self.keyword("catch finally") {
+            self.take_while(|c| c != '{');
+            bash += &format!("{} {{ {}\n}}", if keyword == "catch" { " ||" } else { "\n" }, self.block()?);
+        }
+        Ok(bash)
+    }
+
+    fn assignment(&mut self) -> Option<Bash> {
+        let start = self.rest;
+        if self.eat("[") {
+            self.take_while(|c| c.is_alphanumeric() || "[].".contains(c));
+        }
+        let name = self.eat("$").then(|| self.variable_name()).flatten();
+        let member = self.take_while(|c| c.is_alphanumeric() || "._[]'\"".contains(c));
+        self.skip_blanks();
+        let Some((name, operator)) =
+            name.and_then(|name| Some((name, ["=", "+="].into_iter().find(|op| self.eat(op))?)))
+        else {
+            self.rest = start;
+            return None;
+        };
+        self.skip_lines();
+        let name = if member.is_empty() { &name } else { "_member" };
+        Some(self.nested(Self::yielded).map(|values| {
+            let values: Vec<_> = values.into_iter().map(Text::with_slashes).collect();
+            format!("{name}{operator}({} )", command("", &values))
+        }))
+    }
+
+    /// The values of one statement.
+    fn yielded(&mut self) -> Result<Vec<Text>, Cause> {
+        if let Some(bash) = self.assignment() {
+            return Ok(vec![Text::output(bash?)]);
+        }
+        if !self.at_expression() {
+            return Ok(vec![Text::output(self.statement()?)]);
+        }
+        let (values, test) = self.expression()?;
+        if self.rest.starts_with('|') {
+            return Ok(vec![Text::output(self.pipeline(Some(print(&values)))?)]);
+        }
+        Ok(test.map_or(values, |test| vec![Text(vec![Segment::Unknown, Segment::Output(test)])]))
+    }
+
+    fn chain(&mut self) -> Bash {
+        let mut bash = self.pipeline(None)?;
+        while let Some(link) = ["&&", "||"].into_iter().find(|link| self.eat(link)) {
+            self.skip_lines();
+            bash.extend([" ", link, " ", &self.pipeline(None)?]);
+        }
+        if self.eat("&") { Ok(format!("{{ {bash} & }}")) } else { Ok(bash) }
+    }
+
+    fn pipeline(&mut self, first: Option<String>) -> Bash {
+        let mut bash = first.map_or_else(|| self.stage(false), Ok)?;
+        while self.at_pipe() && self.eat("|") {
+            self.skip_lines();
+            bash.extend([" | ", &self.stage(true)?]);
+        }
+        Ok(bash)
+    }
+
+    fn at_pipe(&self) -> bool {
+        self.rest.starts_with('|') && !self.rest.starts_with("||")
+    }
+
+    fn stage(&mut self, is_fed: bool) -> Bash {
+        let is_call = self.eat("&") || self.eat(". ");
+        if self.at_stage_end() {
+            return Err(Cause::Syntax);
+        }
+        let mut redirections = String::new();
+        if !is_call && self.at_expression() {
+            let (values, test) = self.expression()?;
+            while self.redirection(&mut redirections)? {}
+            return Ok(test.unwrap_or_else(|| print(&values)) + &redirections);
+        }
+        let mut arguments = Vec::new();
+        while !self.at_stage_end() {
+            if !self.redirection(&mut redirections)? {
+                arguments.push(self.argument()?);
+            }
+        }
+        let is_piped = self.at_pipe() || self.depth > 0;
+        let bash = match arguments.split_first() {
+            Some((Argument::Values(name), arguments)) => {
+                Stage { arguments, is_fed, is_piped }.twin(name.first().unwrap_or(&Text::unknown()))
+            }
+            Some((Argument::Block { bash, .. }, _)) => format!("{{ {bash}\n}}"),
+            _ => ":".to_owned(),
+        };
+        Ok(bash + &redirections)
+    }
+
+    fn at_redirection(&self) -> bool {
+        self.rest.strip_prefix(|c: char| c.is_ascii_digit() || c == '*').unwrap_or(self.rest).starts_with('>')
+    }
+
+    fn redirection(&mut self, bash: &mut String) -> Result<bool, Cause> {
+        self.skip_blanks();
+        if !self.at_redirection() {
+            return Ok(false);
+        }
+        let operator = self.take_while(|c| c != '>').replace('*', "&") + self.take_while(|c| c == '>');
+        if self.eat("&1") {
+            bash.push_str(" 2>&1");
+            return Ok(true);
+        }
+        self.skip_blanks();
+        let target = if self.eat("$null") { "/dev/null".to_owned() } else { cmdlet::path(&self.word()?.0).bash() };
+        bash.extend([" ", &operator, " ", &target]);
+        Ok(true)
+    }
+}

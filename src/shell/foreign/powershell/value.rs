@@ -1,0 +1,252 @@
+//! PowerShell's strings, variables, expressions and arguments.
+
+use super::super::super::Cause;
+use super::super::super::options::lists;
+use super::super::text::{Segment, Text, command, windows_variable};
+use super::Parser;
+use super::cmdlet::{Argument, path};
+
+/// Members that leave a path or a value as it is.
+const TRANSPARENT: &str = "fullname path providerpath pspath value content tostring trim";
+
+impl<'a> Parser<'a> {
+    pub(super) fn at_expression(&self) -> bool {
+        let number = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        self.rest.starts_with(['$', '"', '\'', '(', '[', '@', '!', '-', '{'])
+            || number.len() < self.rest.len() && !number.starts_with(char::is_alphabetic)
+    }
+
+    /// The values of an expression, or the bash test that it is if it has other operators than `+` and `,`.
+    pub(super) fn expression(&mut self) -> Result<(Vec<Text>, Option<String>), Cause> {
+        let mut values: Vec<Text> = Vec::new();
+        let mut is_test = false;
+        let mut blocks = String::new();
+        while !self.at_stage_end() && !self.at_redirection() {
+            let joins = self.eat("+");
+            self.skip_blanks();
+            match self.argument()? {
+                Argument::Values(more) => {
+                    let mut more = more.into_iter();
+                    if let Some(last) = values.last_mut().filter(|_| joins) {
+                        last.append(more.next().unwrap_or_default());
+                    }
+                    values.extend(more);
+                }
+                Argument::Flag(flag, _) if flag.eq_ignore_ascii_case("-join") => {}
+                Argument::Flag(flag, _) => {
+                    is_test = true;
+                    values.push(flag.to_lowercase().as_str().into());
+                }
+                Argument::Block { bash, .. } => blocks += &format!("; {{ {bash}\n}}"),
+            }
+        }
+        let test = (is_test || !blocks.is_empty()).then(|| format!("{{ {} ]]{blocks}; }}", command("[[ ", &values)));
+        Ok((values, test))
+    }
+
+    pub(super) fn argument(&mut self) -> Result<Argument, Cause> {
+        if self.rest.starts_with('{') {
+            let start = self.rest;
+            let bash = self.block()?;
+            let source = start.get(..start.len() - self.rest.len()).unwrap_or_default();
+            let first_string = source.split(['\'', '"']).nth(1).map(Text::from);
+            return Ok(Argument::Block { bash, first_string });
+        }
+        let start = self.rest;
+        if self.eat("-") {
+            let flag = format!("-{}", self.take_while(char::is_alphabetic));
+            if flag.len() > 1 && self.eat(":") {
+                self.skip_blanks();
+                return Ok(Argument::Flag(flag, Some(self.list()?)));
+            } else if flag.len() > 1 && !self.rest.starts_with(|c: char| !c.is_whitespace() && !";|)}(".contains(c)) {
+                return Ok(Argument::Flag(flag, None));
+            }
+            self.rest = start;
+        }
+        self.list().map(Argument::Values)
+    }
+
+    fn list(&mut self) -> Result<Vec<Text>, Cause> {
+        let mut values = Vec::new();
+        loop {
+            let (first, more) = self.word()?;
+            values.push(first);
+            values.extend(more);
+            self.skip_blanks();
+            if !self.eat(",") {
+                return Ok(values);
+            }
+            self.skip_lines();
+        }
+    }
+
+    /// One word, and the further values if it is an array.
+    pub(super) fn word(&mut self) -> Result<(Text, Vec<Text>), Cause> {
+        let start = self.rest.len();
+        let mut word = Text::default();
+        if self.eat("(") || self.eat("@(") {
+            let mut values = self.parenthesised()?.into_iter();
+            let first = self.members(values.next().unwrap_or_default())?;
+            return Ok((first, values.collect()));
+        } else if self.eat("@{") {
+            return Ok((Text(vec![Segment::Unknown, Segment::Output(self.statements("}")?)]), Vec::new()));
+        } else if self.rest.starts_with('[') {
+            self.take_while(|c| c.is_alphanumeric() || "[].".contains(c));
+            if self.eat("::") {
+                word = self.member(Text::unknown())?;
+                word = self.members(word)?;
+            }
+        }
+        while let Some(c) = self.rest.chars().next().filter(|c| !c.is_whitespace() && !";|&,(){}".contains(*c)) {
+            self.next_char();
+            let piece = match c {
+                '@' if self.eat("'") => self.through("\n'@")?.trim_start().into(),
+                '@' if self.eat("\"") => {
+                    Parser { rest: self.through("\n\"@")?.trim_start(), depth: self.depth }.expanding(None)?
+                }
+                '@' if self.eat("{") => format!("@{{{}}}", self.through("}")?).as_str().into(),
+                '\'' => self.verbatim()?,
+                '"' => self.expanding(Some('"'))?,
+                '$' => {
+                    let value = self.dollar()?;
+                    self.members(value)?
+                }
+                _ => {
+                    word.push(if c == '`' { self.next_char().unwrap_or(c) } else { c });
+                    continue;
+                }
+            };
+            word.append(piece);
+        }
+        if self.rest.len() == start { Err(Cause::Syntax) } else { Ok((word, Vec::new())) }
+    }
+
+    /// The values up to the closing parenthesis.
+    pub(super) fn parenthesised(&mut self) -> Result<Vec<Text>, Cause> {
+        self.nested(|parser| {
+            let mut values = Vec::new();
+            while parser.skip_separators() {
+                if parser.eat(")") {
+                    return Ok(values);
+                }
+                let start = parser.rest.len();
+                values.extend(parser.yielded()?);
+                if parser.rest.len() == start {
+                    break;
+                }
+            }
+            Err(Cause::Syntax)
+        })
+    }
+
+    fn verbatim(&mut self) -> Result<Text, Cause> {
+        let mut text = Text::from(self.through("'")?);
+        while self.eat("'") {
+            text.push('\'');
+            text.append(self.through("'")?.into());
+        }
+        Ok(text)
+    }
+
+    fn expanding(&mut self, close: Option<char>) -> Result<Text, Cause> {
+        let mut text = Text::default();
+        loop {
+            match self.next_char() {
+                Some('"') if close.is_some() && self.eat("\"") => text.push('"'),
+                next if next == close => return Ok(text),
+                None => return Err(Cause::Syntax),
+                Some('`') => text.push(self.next_char().map_or('`', |c| if c == 'n' { '\n' } else { c })),
+                Some('$') => text.append(self.dollar()?),
+                Some(c) => text.push(c),
+            }
+        }
+    }
+
+    fn dollar(&mut self) -> Result<Text, Cause> {
+        if self.eat("(") {
+            return Ok(Text(self.parenthesised()?.into_iter().flat_map(|value| value.0).collect()));
+        }
+        let variable = |name: String| Text::from(Segment::Variable(name));
+        Ok(match self.variable_name() {
+            None if self.eat("?") => Text::unknown(),
+            None => "$".into(),
+            Some(name) => match name.as_str() {
+                "true" | "false" => name.as_str().into(),
+                "null" => Text::default(),
+                "lastexitcode" => variable("?".to_owned()),
+                "home" | "pwd" => variable(name.to_uppercase()),
+                "psitem" => variable("_".to_owned()),
+                _ => variable(name + "[@]"),
+            },
+        })
+    }
+
+    /// The name after a `$`: in capitals for the environment, and otherwise in small letters.
+    pub(super) fn variable_name(&mut self) -> Option<String> {
+        let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let braced = self.eat("{");
+        let mut name = self.take_while(is_part).to_lowercase();
+        if lists("env script global local using", &name) && self.eat(":") {
+            let scoped = self.take_while(is_part);
+            name = match windows_variable(scoped).0.pop() {
+                Some(Segment::Variable(variable)) if name == "env" => variable,
+                _ => scoped.to_lowercase(),
+            };
+        }
+        if braced {
+            self.take_while(|c| c != '}');
+            self.eat("}");
+        }
+        (!name.is_empty()).then_some(name)
+    }
+
+    fn members(&mut self, mut value: Text) -> Result<Text, Cause> {
+        while self.rest.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic)) {
+            self.eat(".");
+            value = self.member(value)?;
+        }
+        Ok(value)
+    }
+
+    fn member(&mut self, owner: Text) -> Result<Text, Cause> {
+        let name = self.take_while(char::is_alphanumeric).to_lowercase();
+        let args = if self.eat("(") { self.parenthesised()? } else { Vec::new() };
+        let on = |program: &str, target: &Text| Text::output(command(program, [&path(target)]));
+        Ok(match (name.as_str(), args.as_slice()) {
+            ("delete", [target, recursive]) if recursive.head() == "true" => on("rm -r", target),
+            ("delete", [recursive]) if recursive.head() == "true" => on("rm -r", &owner),
+            ("readalltext" | "readalllines", [file, ..]) => on("cat", file),
+            ("downloadstring", [address]) => on("curl", address),
+            ("getenvironmentvariable", [name, ..]) => windows_variable(name.head()),
+            ("getenvironmentvariables", _) => Text::output("env"),
+            ("gettemppath", _) => Text::variable("TMPDIR").child(Text::default()),
+            ("newguid" | "getrandomfilename", _) => Text::variable("RANDOM"),
+            ("combine", [folder, name]) => folder.clone().child(name.clone()),
+            _ if lists(TRANSPARENT, &name) => owner,
+            _ => unshown(owner, args),
+        })
+    }
+
+    fn through(&mut self, close: &str) -> Result<&'a str, Cause> {
+        let (text, rest) = self.rest.split_once(close).ok_or(Cause::Syntax)?;
+        self.rest = rest;
+        Ok(text)
+    }
+}
+
+/// An unknown value, for which the commands in these values still run.
+fn unshown(owner: Text, args: Vec<Text>) -> Text {
+    const SILENCE: &str = "\n} >/dev/null";
+    let mut value = Text::unknown();
+    for segment in args.into_iter().chain([owner]).flat_map(|value| value.0) {
+        match segment {
+            Segment::Output(bash) if bash.ends_with(SILENCE) => value.0.push(Segment::Output(bash)),
+            Segment::Output(bash) => value.0.push(Segment::Output(format!("{{ {bash}{SILENCE}"))),
+            _ => {}
+        }
+        if value.0.len() > 64 {
+            break;
+        }
+    }
+    value
+}

@@ -1,0 +1,61 @@
+//! Walks the code of other languages through its translation to bash.
+
+use std::rc::Rc;
+
+use super::super::foreign::inline::{self, Code};
+use super::super::foreign::{cmd, powershell};
+use super::super::{Dialect, Word};
+use super::Walker;
+use super::launch::is_readable;
+
+impl Walker<'_> {
+    pub(super) fn powershell_source(&mut self, source: &str) {
+        if !self.spend(source.len() * 4) {
+            return;
+        }
+        let translation = powershell::translate(source);
+        self.source(&translation.bash, Dialect::Bash);
+        if let Some((text, cause)) = translation.unread {
+            self.unread(&text, cause);
+        }
+    }
+
+    pub(super) fn powershell(&mut self, program: &str, args: &[Word]) -> bool {
+        let script = powershell::script(args);
+        let script = script.and_then(|script| if script.parts.is_empty() { self.input_text() } else { Some(script) });
+        let Some(script) = script.filter(is_readable) else { return false };
+        self.inside(program, |walker| {
+            walker.start_shell();
+            walker.code(&script, Dialect::PowerShell);
+        });
+        true
+    }
+
+    pub(super) fn cmd(&mut self, args: &[Word]) -> bool {
+        let is_run = |arg: &Word| matches!(arg.head(), "/c" | "/C" | "//c" | "//C" | "/k" | "/K");
+        let Some(start) = args.iter().position(is_run) else { return false };
+        let line = self.embed(&Word::join(&args[start + 1..], " "));
+        self.inside("cmd", |walker| {
+            walker.start_shell();
+            walker.source(&cmd::translate(&line), Dialect::Bash);
+        });
+        true
+    }
+
+    /// The code may catch any failure, so nothing in it is ever proven.
+    pub(super) fn inline_code(&mut self, program: &str, args: &[Word]) {
+        let Some((language, code)) = inline::code(program, args) else { return };
+        let code = match code {
+            Code::Given(code) => Some(code),
+            Code::OnInput => self.input_text(),
+        };
+        let Some(code) = code.filter(|code| self.spend(code.weight() * 4)) else { return };
+        let bash = inline::translate(&self.embed(&code), language);
+        self.aside(|walker| {
+            walker.scope.wrappers.push(program.to_owned());
+            walker.scope.streams.stdin = Rc::default();
+            walker.start_shell();
+            walker.source(&bash, Dialect::Bash);
+        });
+    }
+}
