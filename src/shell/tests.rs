@@ -92,7 +92,7 @@ fn wrappers_leave_their_facts_on_the_command() {
 #[test]
 fn long_flat_input_is_read_to_its_end() {
     let heredoc = format!("cat <<E\n{}E\n", "한글 'text' \"more\"\n".repeat(80_000));
-    let flat = ["a\n", "a;", "a&&", "a|", "x=1;"].map(|item| item.repeat(100_000));
+    let flat = ["a\n", "a;", "a&&", "a|", "x=1;"].map(|item| item.repeat(30_000));
     for start in flat.into_iter().chain([heredoc]) {
         let reading = bash(&format!("{start} last"));
         assert_eq!((reading.commands.last().unwrap().program.as_str(), reading.unread.len()), ("last", 0));

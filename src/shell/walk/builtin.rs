@@ -5,11 +5,11 @@ use std::mem;
 use super::super::options::Options;
 use super::super::syntax::is_name;
 use super::super::{Input, Part, Status, Word};
-use super::Walker;
 use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
 use super::printed::printf;
 use super::state::{State, path_word};
+use super::{Trigger, Walker};
 
 const FOLDER_STACK: &str = "DIRSTACK";
 
@@ -64,13 +64,7 @@ impl Walker<'_> {
                     self.state.set(variable.head(), printf(rest).unwrap_or_else(|| Part::Unknown.into()).into());
                 }
             }
-            "trap" => {
-                if let [script, _, ..] = Options::leading(args, "").operands
-                    && !args.first().is_some_and(|flag| matches!(flag.head(), "-" | "-p"))
-                {
-                    self.process.traps.push(script.clone());
-                }
-            }
+            "trap" => self.trap(args),
             _ => {}
         }
     }
@@ -90,6 +84,21 @@ impl Walker<'_> {
             "-gt" | ">" if right.literal() == Some("0") => last.nonzero = last.nonzero.and(if_zero),
             _ => {}
         }
+    }
+
+    fn trap(&mut self, args: &[Word]) {
+        let options = Options::leading(args, "");
+        let [script, signals @ ..] = options.operands else { return };
+        if signals.is_empty() || args.first().is_some_and(|flag| matches!(flag.head(), "-" | "-p")) {
+            return;
+        }
+        let on = |name: &str| signals.iter().any(|signal| signal.head().eq_ignore_ascii_case(name));
+        let trigger = match (on("EXIT") || on("0"), on("ERR")) {
+            (true, _) => Trigger::Exit,
+            (_, true) => Trigger::Error,
+            _ => Trigger::Signal,
+        };
+        self.process.traps.push((script.clone(), trigger));
     }
 
     fn wait(&mut self, statuses: &[Proof]) {

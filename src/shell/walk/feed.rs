@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::super::options::{Options, lists};
 use super::super::{Dialect, Input, Part, Word};
 use super::Walker;
+use super::outcome::Outcome;
 
 const XARGS_VALUED: &str =
     "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars --max-lines";
@@ -28,10 +29,14 @@ impl Walker<'_> {
             (Some(marker), Some(item)) => self.fill(options.operands, marker, item),
             _ => [options.operands, &items].concat(),
         };
+        let skipped = Outcome::success(self.state.reached());
         self.inside("xargs", |walker| {
             walker.scope.streams.stdin = Rc::default();
             walker.run_inner(&words);
         });
+        if options.has("-r --no-run-if-empty") || marker.is_some() {
+            self.state.last = self.state.last.or(skipped);
+        }
         true
     }
 

@@ -67,12 +67,19 @@ struct Scope {
 #[derive(Default)]
 struct Process {
     exits: Option<Outcome>,
-    traps: Vec<Word>,
+    traps: Vec<(Word, Trigger)>,
     /// For each enclosing loop, the states at its `break`s and at its `continue`s.
     loops: Vec<[Option<State>; 2]>,
     calls: Vec<Call>,
     /// The commands started with `&` and not yet waited for.
     jobs: Vec<std::ops::Range<usize>>,
+}
+
+#[derive(Clone, Copy)]
+enum Trigger {
+    Exit,
+    Error,
+    Signal,
 }
 
 struct Call {
@@ -195,13 +202,17 @@ impl<'c> Walker<'c> {
     /// Traps run last, so they see the variables that were set after them. Only an `exit` in one changes the status.
     fn run_traps(&mut self) {
         let mut status = self.state.last.or(self.process.exits.take().unwrap_or(Outcome::NEVER));
-        while let Some(trap) = self.process.traps.pop() {
+        while let Some((trap, trigger)) = self.process.traps.pop() {
             self.state.last = status;
             self.state.errexit = false;
             let source = self.embed(&trap);
             self.source(&source, Dialect::Bash);
             let exits = self.process.exits.take().unwrap_or(Outcome::NEVER);
-            status = if self.state.reached() == Proof::Unreachable { exits } else { status.or(exits) };
+            status = match trigger {
+                Trigger::Exit if self.state.reached() == Proof::Unreachable => exits,
+                Trigger::Exit | Trigger::Error => status.or(exits),
+                Trigger::Signal => status,
+            };
         }
         self.state.last = status;
     }
