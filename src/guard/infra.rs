@@ -200,7 +200,8 @@ fn runs_download(call: &Call) -> bool {
         return false;
     }
     let script = call.operand_words(&options).first().copied();
-    let is_from_stdin = options.has("-s") || options.first().is_none_or(|script| listed("- /dev/stdin", script));
+    let is_from_stdin =
+        (is_shell && options.has("-s")) || options.first().is_none_or(|script| listed("- /dev/stdin", script));
     if is_from_stdin && !options.has(inline) {
         return any_download(call, call.feeders().into_iter());
     }

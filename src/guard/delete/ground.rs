@@ -18,6 +18,8 @@ const SYSTEM_FOLDERS: &str = "/ /bin /boot /dev /etc /home /lib /lib64 /opt /roo
 const MAX_QUESTIONS: usize = 200;
 
 pub struct Ground {
+    /// Where the line is after its only `cd`, if the reader could not tell.
+    pub moved_to: Option<PathBuf>,
     project: PathBuf,
     home: Option<PathBuf>,
     temps: Vec<PathBuf>,
@@ -25,11 +27,11 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(scene: Scene) -> Self {
+    pub fn new(scene: Scene, moved_to: Option<PathBuf>) -> Self {
         let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
         temps.push(paths::real(&scene.shell.temp));
         let home = scene.shell.home.as_deref().map(paths::real);
-        Self { project: paths::real(scene.project), home, temps, answers: RefCell::default() }
+        Self { moved_to, project: paths::real(scene.project), home, temps, answers: RefCell::default() }
     }
 
     /// What goes with everything at and under the resolved `path`.

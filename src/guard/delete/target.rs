@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
 use super::{Ground, Loss, Reach};
-use crate::guard::call::Call;
+use crate::guard::call::{Call, Line};
 use crate::guard::paths;
 use crate::guard::words::{base_name, listed, looks_like_file};
 use crate::shell::{Part, Place, Word};
@@ -13,7 +13,17 @@ use crate::shell::{Part, Place, Word};
 const UNKNOWN: char = '\0';
 
 pub fn ground<'a>(call: &Call<'a>) -> &'a Ground {
-    call.line.ground.get_or_init(|| Ground::new(call.line.scene))
+    call.line.ground.get_or_init(|| Ground::new(call.line.scene, only_move(call.line)))
+}
+
+/// The reader loses its way at `cd "$(git rev-parse --show-toplevel)"`, because it does not know the project.
+fn only_move(line: &Line) -> Option<PathBuf> {
+    let mut moves = line.commands.iter().filter(|command| listed("cd pushd popd", &command.program));
+    let (Some(only), None) = (moves.next(), moves.next()) else { return None };
+    match only.args.first()?.parts.as_slice() {
+        [Part::Output(producers)] => printed_path(line, producers),
+        _ => None,
+    }
 }
 
 pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
@@ -27,8 +37,8 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
     if !call.is_local() {
         return loss_elsewhere(call, &text);
     }
-    let Some(path) = paths::absolute(&text, call.cwd()) else { return Loss::Unknown };
     let ground = ground(call);
+    let Some(path) = paths::absolute(&text, call.cwd().or(ground.moved_to.as_deref())) else { return Loss::Unknown };
     if text.contains(UNKNOWN) {
         partly_known(ground, &path)
     } else if paths::is_wild(&text) && path.symlink_metadata().is_err() {
@@ -59,19 +69,19 @@ fn spell(call: &Call, word: &Word) -> String {
         Part::Variable(name) if listed("TMPDIR TEMP TMP RUNNER_TEMP", name) => {
             Some(temp.to_string_lossy().into_owned())
         }
-        Part::Output(producers) => printed_path(call, producers).map(|path| path.to_string_lossy().into_owned()),
+        Part::Output(producers) => printed_path(call.line, producers).map(|path| path.to_string_lossy().into_owned()),
         _ => None,
     };
     word.parts.iter().map(|part| known(part).unwrap_or_else(|| UNKNOWN.into())).collect()
 }
 
-fn printed_path(call: &Call, producers: &[usize]) -> Option<PathBuf> {
+fn printed_path(line: &Line, producers: &[usize]) -> Option<PathBuf> {
     let &[index] = producers else { return None };
-    let (producer, project) = (call.line.call(index)?, call.line.scene.project);
+    let (producer, project) = (line.call(index)?, line.scene.project);
     match producer.program.as_str() {
         "pwd" => producer.cwd().map(Path::to_owned),
         "git" if producer.args == ["rev-parse", "--show-toplevel"] && producer.cwd()?.starts_with(project) => {
-            project.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+            producer.cwd()?.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
         }
         _ => None,
     }

@@ -147,6 +147,7 @@ fn revealed(call: &Call) -> Option<Secret> {
         }
         "printenv" => names_secret(),
         "declare" | "typeset" if options.has("-p") => names_secret(),
+        "awk" | "gawk" if call.has_arg("*in*ENVIRON)*print*ENVIRON[*") => Some(Secret::Environment),
         "jq" if call.has_arg("env $ENV") => Some(Secret::Environment),
         _ => prints_token(call).then_some(Secret::Token),
     }
