@@ -6,6 +6,7 @@ use std::path::Path;
 use once_cell::unsync::OnceCell;
 
 use super::options::Options;
+use super::paths::Globs;
 use super::words::{base_name, listed};
 use super::{Scene, delete, infra, own, secrets};
 use crate::shell::{Command, Input, Part, Place, Word};
@@ -26,6 +27,8 @@ const LAUNCHERS: &[(&str, &str)] = &[
 pub struct Line<'a> {
     pub commands: &'a [Command],
     pub scene: Scene<'a>,
+    pub globs: Globs,
+    tools: Vec<Tool<'a>>,
     pub ground: OnceCell<delete::Ground>,
     pub leaks: OnceCell<secrets::Leaks>,
     pub downloads: OnceCell<infra::Downloads>,
@@ -34,9 +37,15 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn new(commands: &'a [Command], scene: Scene<'a>) -> Self {
+        let tool = |command: &'a Command| {
+            let (program, words) = launched(command).unwrap_or((&command.program, &command.args));
+            Tool { program, words, args: words.iter().map(Word::text).collect() }
+        };
         Self {
             commands,
             scene,
+            globs: Globs::default(),
+            tools: commands.iter().map(tool).collect(),
             ground: OnceCell::new(),
             leaks: OnceCell::new(),
             downloads: OnceCell::new(),
@@ -49,11 +58,16 @@ impl<'a> Line<'a> {
     }
 
     pub fn call(&self, index: usize) -> Option<Call<'_>> {
-        let command = self.commands.get(index)?;
-        let (program, words) = launched(command).unwrap_or((&command.program, &command.args));
-        let args = words.iter().map(Word::text).collect();
-        Some(Call { line: self, index, command, program: program.to_owned(), words, args, loss: OnceCell::new() })
+        let (command, Tool { program, words, args }) = (self.commands.get(index)?, self.tools.get(index)?);
+        Some(Call { line: self, index, command, program, words, args, loss: OnceCell::new() })
     }
+}
+
+/// What a command comes to once its launcher is removed.
+struct Tool<'a> {
+    program: &'a str,
+    words: &'a [Word],
+    args: Vec<String>,
 }
 
 fn launched(command: &Command) -> Option<(&str, &[Word])> {
@@ -77,16 +91,16 @@ pub struct Call<'a> {
     pub index: usize,
     pub command: &'a Command,
     /// The tool that does the work: `artisan` in `php artisan migrate`.
-    pub program: String,
+    pub program: &'a str,
     pub words: &'a [Word],
     /// The text of each of `words`.
-    pub args: Vec<String>,
+    pub args: &'a [String],
     pub loss: OnceCell<Option<delete::Loss>>,
 }
 
 impl<'a> Call<'a> {
     pub fn is(&self, programs: &str) -> bool {
-        listed(programs, &self.program)
+        listed(programs, self.program)
     }
 
     pub fn is_local(&self) -> bool {
@@ -102,7 +116,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn options(&self, valued: &str) -> Options<'_> {
-        Options::parse(&self.args, valued)
+        Options::parse(self.args, valued)
     }
 
     pub fn operand_words(&self, options: &Options) -> Vec<&'a Word> {
@@ -156,7 +170,7 @@ pub fn producers(word: &Word) -> impl Iterator<Item = usize> {
 
 impl fmt::Display for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.program)?;
+        f.write_str(self.program)?;
         self.args.iter().try_for_each(|arg| write!(f, " {arg}"))?;
         self.command.writes.iter().try_for_each(|file| write!(f, " > {}", file.text()))
     }

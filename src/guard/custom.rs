@@ -6,8 +6,8 @@ use crate::config::CustomRule;
 use crate::shell::Word;
 
 pub fn matches(rule: &CustomRule, call: &Call) -> bool {
-    let named = |program: &String| !program.is_empty() && fits(base_name(&rule.program), program);
-    if !(named(&call.program) || named(&call.command.program)) {
+    let named = |program: &str| !program.is_empty() && fits(base_name(&rule.program), program);
+    if !(named(call.program) || named(&call.command.program)) {
         return false;
     }
     let args: Vec<String> = call.command.args.iter().map(Word::text).collect();

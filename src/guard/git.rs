@@ -140,8 +140,8 @@ struct Invocation<'a> {
 
 /// Whether `call` runs one of `subcommands` in a way that `test` objects to.
 fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool {
-    let nested = in_submodules(&call.args);
-    let args = nested.as_ref().unwrap_or(&call.args);
+    let nested = in_submodules(call.args);
+    let args = nested.as_deref().unwrap_or(call.args);
     let Some(&(place, subcommand)) = Options::parse(args, GLOBAL_VALUED).operands.first() else { return false };
     let Some((globals, [_, args @ ..])) = args.split_at_checked(place) else { return false };
     if !listed(subcommands, subcommand) {

@@ -154,7 +154,7 @@ fn writes_device(call: &Call) -> bool {
     if !call.args.iter().any(|arg| is_disk(arg)) {
         return call.args.last().is_some_and(|arg| arg.starts_with('$')) && formats();
     }
-    match call.program.as_str() {
+    match call.program {
         "cp" | "ddrescue" => call.options("").words().nth(1).is_some_and(is_disk),
         "wipefs" => call.options("").has("-a --all -o --offset") && !call.options("").has("-n --no-act"),
         "fdisk" | "sfdisk" | "gdisk" | "cfdisk" => !call.options("").has("-l --list -d --dump -J --json -s"),

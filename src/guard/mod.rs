@@ -77,7 +77,7 @@ pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
 fn judge_commands(commands: &[shell::Command], scene: Scene, strictest: &mut Strictest) {
     let line = Line::new(commands, scene);
     for call in line.calls() {
-        for (rule, trigger) in rule::candidates(&call.program) {
+        for (rule, trigger) in rule::candidates(call.program) {
             strictest.consider(rule, || trigger.fires(&call).then(|| call.to_string().into()));
         }
         for rule in &scene.settings.custom {

@@ -99,7 +99,7 @@ fn changes(call: &Call, kind: Kind) -> bool {
 
 fn locate(text: &str, call: &Call) -> Vec<PathBuf> {
     let Some(path) = paths::absolute(text, call.cwd()).filter(|_| !text.is_empty()) else { return Vec::new() };
-    let mut found = if paths::is_wild(text) { paths::expand(&path).unwrap_or_default() } else { Vec::new() };
+    let mut found = if paths::is_wild(text) { call.line.globs.expand(&path).unwrap_or_default() } else { Vec::new() };
     found.push(path);
     found
 }
@@ -110,7 +110,7 @@ fn operands(call: &Call) -> Vec<String> {
 
 /// The files whose content or mode a call changes.
 fn written(call: &Call) -> Vec<String> {
-    let named = match call.program.as_str() {
+    let named = match call.program {
         "sed" | "gsed" | "perl" | "yq" | "awk" if call.options("-e").has("-i --in-place") => operands(call),
         "cp" | "mv" | "install" | "ln" | "rsync" => destinations(call),
         "dd" => call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).map(str::to_owned).collect(),
@@ -152,7 +152,7 @@ fn written_by_script(call: &Call) -> Vec<String> {
 
 /// The paths that a call takes away, with everything under them.
 fn removed(call: &Call) -> Vec<String> {
-    match call.program.as_str() {
+    match call.program {
         "mv" => operands(call).into_iter().rev().skip(1).collect(),
         _ if call.is("rm unlink shred rimraf trash") => operands(call),
         _ => Vec::new(),

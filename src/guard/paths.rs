@@ -1,12 +1,13 @@
 //! Where a word points on disk: `..`, symlinks and globs resolved.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::words::fits;
 
-/// The most folder entries that one glob is compared with.
-const MAX_ENTRIES: usize = 20_000;
+/// The most folder entries that the globs of one line are compared with.
+const MAX_ENTRIES: usize = 100_000;
 /// Longer paths name nothing on any supported system.
 const MAX_PATH_BYTES: usize = 4096;
 
@@ -57,26 +58,33 @@ pub fn is_wild(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
 
-/// The existing paths that `pattern` matches, or `None` if there are too many to look at.
-pub fn expand(pattern: &Path) -> Option<Vec<PathBuf>> {
-    let mut budget = MAX_ENTRIES;
-    let mut found = vec![PathBuf::new()];
-    for component in pattern.components() {
-        let glob = component.as_os_str().to_string_lossy();
-        if !is_wild(&glob) {
-            found.iter_mut().for_each(|path| path.push(component));
-            continue;
-        }
-        let is_match = name_matcher(&glob);
-        for folder in std::mem::take(&mut found) {
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-                budget = budget.checked_sub(1)?;
-                found.extend(is_match(&entry.file_name().to_string_lossy()).then(|| entry.path()));
+/// Expands the globs of one line, and counts the folder entries that this took.
+#[derive(Default)]
+pub struct Globs(Cell<usize>);
+
+impl Globs {
+    /// The existing paths that `pattern` matches, or `None` if there are too many to look at.
+    pub fn expand(&self, pattern: &Path) -> Option<Vec<PathBuf>> {
+        let mut found = vec![PathBuf::new()];
+        for component in pattern.components() {
+            let glob = component.as_os_str().to_string_lossy();
+            if !is_wild(&glob) {
+                found.iter_mut().for_each(|path| path.push(component));
+                continue;
+            }
+            let is_match = name_matcher(&glob);
+            for folder in std::mem::take(&mut found) {
+                for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                    if self.0.replace(self.0.get() + 1) >= MAX_ENTRIES {
+                        return None;
+                    }
+                    found.extend(is_match(&entry.file_name().to_string_lossy()).then(|| entry.path()));
+                }
             }
         }
+        found.retain(|path| path.symlink_metadata().is_ok());
+        Some(found)
     }
-    found.retain(|path| path.symlink_metadata().is_ok());
-    Some(found)
 }
 
 /// Matches names as a shell does: a leading dot has to be spelled out.

@@ -45,7 +45,7 @@ pub(super) enum Test {
 impl Test {
     pub fn fires(self, call: &Call) -> bool {
         match self {
-            Self::Shape(shape) => shape::matches(shape, &call.args) && !call.is_rehearsal(),
+            Self::Shape(shape) => shape::matches(shape, call.args) && !call.is_rehearsal(),
             Self::Function(test) => test(call),
         }
     }

@@ -46,19 +46,19 @@ pub fn is_suspect(stretch: &Unread, scene: Scene) -> bool {
     let line = Line::new(&guesses, scene);
     let is_on = |rule: &Rule| policy::decision(rule, scene.settings) != Off;
     guesses.len() > MAX_GUESSES
-        || words(&stretch.text).any(|word| names_secret(word, scene) || word.ends_with("hookbin.toml"))
+        || words(&stretch.text).any(|word| names_secret(word, &line) || word.ends_with("hookbin.toml"))
         || words(&stretch.text).any(|word| scene.settings.custom.iter().any(|rule| rule.program == word))
-        || line.calls().any(|call| rule::candidates(&call.program).any(|(rule, test)| is_on(rule) && test.fires(&call)))
+        || line.calls().any(|call| rule::candidates(call.program).any(|(rule, test)| is_on(rule) && test.fires(&call)))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|char: char| char.is_whitespace() || "\"'`;|&()<>".contains(char)).filter(|word| !word.is_empty())
 }
 
-fn names_secret(word: &str, scene: Scene) -> bool {
+fn names_secret(word: &str, line: &Line) -> bool {
     match word.strip_prefix('$') {
         Some(name) if !name.contains('/') => secrets::is_secret_variable(name.trim_matches(['{', '}'])),
-        _ => word.contains(['.', '/']) && secrets::is_secret_file(word, None, scene),
+        _ => word.contains(['.', '/']) && secrets::is_secret_file(word, None, line),
     }
 }
 

@@ -20,6 +20,8 @@ const MAX_QUESTIONS: usize = 200;
 pub struct Ground {
     /// Where the line is after its only `cd`, if the reader could not tell.
     pub moved_to: Option<PathBuf>,
+    /// What deleting the files that a command lists would lose, by its index.
+    pub listings: RefCell<HashMap<usize, Option<Loss>>>,
     project: PathBuf,
     home: Option<PathBuf>,
     temps: Vec<PathBuf>,
@@ -31,7 +33,14 @@ impl Ground {
         let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
         temps.push(paths::real(&scene.shell.temp));
         let home = scene.shell.home.as_deref().map(paths::real);
-        Self { moved_to, project: paths::real(scene.project), home, temps, answers: RefCell::default() }
+        Self {
+            moved_to,
+            listings: RefCell::default(),
+            project: paths::real(scene.project),
+            home,
+            temps,
+            answers: RefCell::default(),
+        }
     }
 
     /// What goes with everything at and under the resolved `path`.

@@ -25,19 +25,21 @@ fn source<'a>(line: &'a Line, index: usize) -> Option<Call<'a>> {
 /// `None` unless `word` is the output of commands that list files.
 pub fn loss(call: &Call, word: &Word) -> Option<Loss> {
     let [Part::Output(producers)] = word.parts.as_slice() else { return None };
-    let listed_by = |index: &usize| {
-        let source = source(call.line, *index)?;
-        match source.program.as_str() {
-            "find" | "gfind" => Some(found(&source)),
-            "git" => source.has_arg("ls-files diff grep status").then_some(Loss::Work),
-            "ls" => Some(under(&source, "", 0)),
-            "fd" | "fdfind" => Some(under(&source, "-e -t -d -E --extension --type --exclude", 1)),
-            "grep" | "rg" => Some(under(&source, "-m --include --exclude", 1)),
-            "echo" | "printf" => echoed(&source),
-            _ => None,
-        }
-    };
-    producers.iter().map(listed_by).max().flatten()
+    let mut listings = target::ground(call).listings.borrow_mut();
+    producers.iter().map(|&index| *listings.entry(index).or_insert_with(|| listed_by(call.line, index))).max().flatten()
+}
+
+fn listed_by(line: &Line, index: usize) -> Option<Loss> {
+    let source = source(line, index)?;
+    match source.program {
+        "find" | "gfind" => Some(found(&source)),
+        "git" => source.has_arg("ls-files diff grep status").then_some(Loss::Work),
+        "ls" => Some(under(&source, "", 0)),
+        "fd" | "fdfind" => Some(under(&source, "-e -t -d -E --extension --type --exclude", 1)),
+        "grep" | "rg" => Some(under(&source, "-m --include --exclude", 1)),
+        "echo" | "printf" => echoed(&source),
+        _ => None,
+    }
 }
 
 fn echoed(echo: &Call) -> Option<Loss> {

@@ -79,7 +79,7 @@ enum Reach {
 
 /// `None` for a call that is no recursive or bulk delete.
 fn loss(call: &Call) -> Option<Loss> {
-    *call.loss.get_or_init(|| match call.program.as_str() {
+    *call.loss.get_or_init(|| match call.program {
         _ if call.has_arg("--help --version") => None,
         "find" | "gfind" => listing::deletes(call).then(|| listing::found(call)),
         "rsync" => mirrored(call),

@@ -42,7 +42,7 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
     if text.contains(UNKNOWN) {
         partly_known(ground, &path)
     } else if paths::is_wild(&text) && path.symlink_metadata().is_err() {
-        matched(ground, &path, reach)
+        matched(call, &path, reach)
     } else {
         single(ground, &path, reach)
     }
@@ -52,7 +52,7 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
 pub fn is_whole_folder(call: &Call, word: &Word) -> bool {
     let pattern = matches!(word.parts.last(), Some(Part::Glob(_))).then(|| paths::absolute(&word.text(), call.cwd()));
     pattern.flatten().filter(|_| call.is_local()).is_some_and(|pattern| {
-        emptied(&pattern).is_some() && paths::expand(&pattern).is_none_or(|entries| !entries.is_empty())
+        emptied(&pattern).is_some() && call.line.globs.expand(&pattern).is_none_or(|entries| !entries.is_empty())
     })
 }
 
@@ -78,7 +78,7 @@ fn spell(call: &Call, word: &Word) -> String {
 fn printed_path(line: &Line, producers: &[usize]) -> Option<PathBuf> {
     let &[index] = producers else { return None };
     let (producer, project) = (line.call(index)?, line.scene.project);
-    match producer.program.as_str() {
+    match producer.program {
         "pwd" => producer.cwd().map(Path::to_owned),
         "git" if producer.args == ["rev-parse", "--show-toplevel"] && producer.cwd()?.starts_with(project) => {
             producer.cwd()?.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
@@ -120,8 +120,9 @@ fn single(ground: &Ground, spelled: &Path, reach: Reach) -> Loss {
     if is_file && reach == Reach::Named && ground.is_in_project(&path) { Loss::Disposable } else { ground.loss(&path) }
 }
 
-fn matched(ground: &Ground, pattern: &Path, reach: Reach) -> Loss {
-    let Some(matches) = paths::expand(pattern) else { return partly_known(ground, pattern) };
+fn matched(call: &Call, pattern: &Path, reach: Reach) -> Loss {
+    let ground = ground(call);
+    let Some(matches) = call.line.globs.expand(pattern) else { return partly_known(ground, pattern) };
     let slash = pattern.to_string_lossy().ends_with('/');
     // A glob is a single-file delete only when it picks litter, as `*.log` does.
     let is_litter = listed("*.log *.tmp *.bak *.orig *.rej *.tgz *.zip *.tar.gz *.out", &pattern.to_string_lossy());

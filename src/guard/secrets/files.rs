@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use crate::guard::call::Line;
 use crate::guard::words::{base_name, fits, listed};
 use crate::guard::{Scene, paths};
 
@@ -31,13 +32,14 @@ const MIXED: &str = ".npmrc .yarnrc.yml";
 const PEEK_BYTES: u64 = 16 << 10;
 
 /// Whether the path or glob `text`, as a command in `cwd` spells it, names a file of secrets.
-pub fn is_secret_file(text: &str, cwd: Option<&Path>, scene: Scene) -> bool {
+pub fn is_secret_file(text: &str, cwd: Option<&Path>, line: &Line) -> bool {
+    let scene = line.scene;
     let path = paths::absolute(text, cwd).unwrap_or_else(|| Path::new("/…").join(text));
     if !paths::is_wild(text) {
         return is_secret_path(&path, scene);
     }
     is_secret_name(Path::new(path.to_string_lossy().trim_end_matches('*')), scene)
-        || paths::expand(&path).unwrap_or_default().iter().any(|path| is_secret_name(path, scene))
+        || line.globs.expand(&path).unwrap_or_default().iter().any(|path| is_secret_name(path, scene))
 }
 
 pub fn is_secret_path(path: &Path, scene: Scene) -> bool {

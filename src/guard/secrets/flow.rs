@@ -122,7 +122,7 @@ impl Flow {
         let is_secret = match file.parts.as_slice() {
             [Part::Stream(commands)] => return self.of(commands),
             [Part::Output(_)] => producers(file).filter_map(|index| call.line.call(index)).any(|by| lists_secrets(&by)),
-            _ => is_secret_file(&file.text(), call.cwd(), call.line.scene),
+            _ => is_secret_file(&file.text(), call.cwd(), call.line),
         };
         let secret = if file.text().ends_with("/environ") { Secret::Environment } else { Secret::File };
         Vec::from_iter(is_secret.then_some((call.index, secret)))
@@ -138,7 +138,7 @@ fn revealed(call: &Call) -> Option<Secret> {
     let options = call.options("-u --unset");
     let names_secret = || options.words().any(is_secret_variable).then_some(Secret::Variable);
     let is_bare = options.operands.is_empty() && !call.has_arg("--help --version");
-    match call.program.as_str() {
+    match call.program {
         "env" => (options.words().all(|word| word.contains('=')) && !options.has("-i --help --version"))
             .then_some(Secret::Environment),
         "set" => call.args.is_empty().then_some(Secret::Environment),
@@ -155,7 +155,7 @@ fn revealed(call: &Call) -> Option<Secret> {
 
 /// Whether a call lists the names of secret files, as `find . -name .env` does.
 fn lists_secrets(lister: &Call) -> bool {
-    let is_secret = |name: &String| is_secret_file(name, lister.cwd(), lister.line.scene);
+    let is_secret = |name: &String| is_secret_file(name, lister.cwd(), lister.line);
     let is_excluded = |place: usize| {
         let before = place.checked_sub(2).and_then(|place| lister.args.get(place));
         before.is_some_and(|arg| arg == "!" || arg == "-not")

@@ -56,5 +56,5 @@ const PRINTERS: &[&str] = &[
 
 pub fn prints_token(call: &Call) -> bool {
     let is_own = |shape: &&&str| shape::programs(shape).any(|program| program == call.program);
-    PRINTERS.iter().filter(is_own).any(|shape| shape::matches(shape, &call.args)) && !call.is_rehearsal()
+    PRINTERS.iter().filter(is_own).any(|shape| shape::matches(shape, call.args)) && !call.is_rehearsal()
 }

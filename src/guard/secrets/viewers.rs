@@ -24,7 +24,7 @@ pub struct View<'a> {
 
 /// `None` if the call consumes its input, or prints only names, counts or digests.
 pub fn view<'a>(call: &'a Call) -> Option<View<'a>> {
-    match call.program.as_str() {
+    match call.program {
         "sed" | "gsed" => scripted(call.options("-e -f --expression"), "-e -f --expression", sed_shows),
         "awk" | "gawk" | "mawk" => scripted(call.options("-F -v -f"), "-f", awk_shows),
         "jq" | "yq" => scripted(call.options("-f"), "-f", |options, filter| {
