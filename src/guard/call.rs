@@ -14,7 +14,7 @@ use crate::shell::{Command, Input, Part, Place, Word};
 /// Programs that start a tool named by an argument, and the tools that rules know them to start.
 const LAUNCHERS: &[(&str, &str)] = &[
     (
-        "pnpm yarn bun",
+        "npm pnpm yarn bun",
         "prisma drizzle-kit sequelize sequelize-cli typeorm* knex mikro-orm supabase rimraf del-cli cdk cdktf sst \
          serverless sls wrangler firebase vercel netlify",
     ),

@@ -150,7 +150,8 @@ fn writes_device(call: &Call) -> bool {
     if call.is("dd dcfldd") {
         return call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).any(is_disk);
     }
-    let formats = || call.is("mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs*");
+    let is_trial = || call.is("mkfs.ext* mke2fs") && call.has_arg("-n");
+    let formats = || call.is("mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs*") && !is_trial();
     if !call.args.iter().any(|arg| is_disk(arg)) {
         return call.args.last().is_some_and(|arg| arg.starts_with('$')) && formats();
     }

@@ -4,6 +4,8 @@ use crate::guard::words::listed;
 
 const SECRET_WORDS: &str = "*secret secrets *token *password *passwd passphrase pass credential credentials creds apikey \
     privatekey pat pw dsn jwt bearer";
+const LOCAL_SECRETS: &str = "*secret *_token *password *passwd *passphrase *apikey *api_key *secret_key *private_key \
+    *access_key db_pass";
 /// A name that ends in one of these says something about a secret without being one.
 const DESCRIPTIONS: &str = "file path dir name names id ids url uri endpoint ttl expiry expires expiration length len count \
     limit size type header prefix enabled required set arn ref version budget usage rate status helper store provider \
@@ -22,9 +24,9 @@ pub fn is_secret_variable(name: &str) -> bool {
     let words: Vec<_> = lower.split('_').collect();
     match words.as_slice() {
         _ if listed(CONNECTIONS, lower) => true,
-        // Lower-case names of one word are a script's own: `for token in …`, `pass=0`.
-        ["pass" | "pat"] => false,
-        ["token"] => name != "token",
+        ["pass" | "pat"] | [.., "application", "credentials"] => false,
+        // Lower-case names are a script's own, such as `token`, `next_key` or `first_pass`, and have to be plainer.
+        _ if name == lower => listed(LOCAL_SECRETS, lower),
         ["has" | "is" | "use" | "max" | "num" | "total", ..] => false,
         [.., last] if listed(DESCRIPTIONS, last) => false,
         [.., kind, "key"] => !listed(PLAIN_KEYS, kind) && !words.contains(&"public"),
@@ -43,7 +45,7 @@ pub fn finds_secrets(pattern: &str) -> bool {
         // A longer start of a name, such as `AWS_REGION`, is as narrow as its last word.
         let is_plain = lower.chars().all(|char| char.is_alphanumeric() || char == '_');
         words.clone().all(|word| word.len() < 2)
-            || is_secret_variable(name)
+            || is_secret_variable(&name.to_uppercase())
             || lower == "url"
             || if is_plain { words.next_back().is_some_and(is_search_term) } else { words.any(is_search_term) }
     })

@@ -9,7 +9,7 @@ const PLAIN: &str = "cat tac nl bat batcat less more most view head tail sort un
     strings xxd od hexdump hd base64 base32 sdiff colordiff comm join zcat iconv envsubst pv shuf";
 const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack findstr";
 const SEARCH_VALUED: &str = "-e -f -m -A -B -C -g -t --regexp --file --max-count --include --exclude --exclude-dir --glob \
-    --iglob --type --context";
+    --iglob --type --context --after-context --before-context --max-depth --type-not -T";
 
 /// What a call shows of its input.
 #[derive(Default)]
@@ -27,9 +27,7 @@ pub fn view<'a>(call: &'a Call) -> Option<View<'a>> {
     match call.program {
         "sed" | "gsed" => scripted(call.options("-e -f --expression"), "-e -f --expression", sed_shows),
         "awk" | "gawk" | "mawk" => scripted(call.options("-F -v -f"), "-f", awk_shows),
-        "jq" | "yq" => scripted(call.options("-f"), "-f", |options, filter| {
-            !options.has("-i") && !listed("*keys *keys[] *keys_unsorted *length has(* *|*has(* empty", filter.trim())
-        }),
+        "jq" | "yq" => query(call),
         "perl" | "ruby" => {
             let options = call.options("-e -E");
             (options.has("-p -n") && !options.has("-i")).then(|| files(&options, 0))
@@ -83,6 +81,18 @@ fn scripts<'a>(options: &Options<'a>, flags: &str) -> (Vec<&'a str>, View<'a>) {
 fn scripted<'a>(options: Options<'a>, flags: &str, shows: fn(&Options, &str) -> bool) -> Option<View<'a>> {
     let (scripts, view) = scripts(&options, flags);
     shows(&options, &scripts.join(";")).then_some(view)
+}
+
+fn query<'a>(call: &'a Call) -> Option<View<'a>> {
+    let mut options = call.options("-f -o -I --indent --arg --argjson");
+    // `--arg` takes two words, and yq's filter may follow a verb.
+    let is_binding = |place: usize| {
+        place.checked_sub(2).and_then(|flag| call.args.get(flag)).is_some_and(|flag| listed("--arg --argjson", flag))
+    };
+    options.operands.retain(|&(place, word)| !is_binding(place) && !listed("e ea eval eval-all", word));
+    scripted(options, "-f", |options, filter| {
+        !options.has("-i") && !listed("*keys *keys[] *keys_unsorted *length has(* *|*has(* empty", filter.trim())
+    })
 }
 
 fn sed_shows(options: &Options, script: &str) -> bool {
