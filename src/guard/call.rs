@@ -78,7 +78,8 @@ fn launched(command: &Command) -> Option<(&str, &[Word])> {
         if listed(tools, base_name(text)) {
             return Some((base_name(text), command.args.get(place + 1..)?));
         }
-        if !(behind_flag || text.starts_with('-') || listed("run exec dlx x workspace", text)) {
+        let leads_on = behind_flag || text.starts_with('-') || listed("run exec dlx x workspace", text);
+        if !leads_on || listed("add i install remove rm uninstall update", text) {
             break;
         }
         behind_flag = text.starts_with('-') || text == "workspace";

@@ -45,7 +45,8 @@ pub const RULES: &[Rule] = &[
         ],
         passes: &["kubectl delete pod web-0", "aws s3 rm s3://uploads/a.png", "aws s3 rm s3://b --recursive --dryrun"],
         triggers: &[Shapes(&[
-            "kubectl|oc|k delete ns|ns/*|namespace*|project|all|all,*|pv|pv/*|pvc*|*,pvc*|persistentvolume*|crd*|node|nodes",
+            "kubectl|oc|k delete ns|ns/*|namespace*|project|all|all,*|crd*|node|nodes",
+            "kubectl|oc|k delete pv|pv/*|pvc*|*,pvc*|persistentvolume*",
             "kubectl|oc|k delete --all|-A|--all-namespaces",
             "helm uninstall|delete",
             "aws s3 rm --recursive",
@@ -217,5 +218,6 @@ fn runs_download(call: &Call) -> bool {
 
 /// Whether the command itself is downloaded text, as in `$(curl …)`.
 fn is_download(call: &Call) -> bool {
-    matches!(call.command.path.parts.first(), Some(Part::Output(commands)) if any_download(call, commands.iter().copied()))
+    let Some(Part::Output(commands)) = call.command.path.parts.first() else { return false };
+    any_download(call, commands.iter().copied())
 }

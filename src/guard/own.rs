@@ -85,7 +85,8 @@ impl Own {
 }
 
 fn writes(action: Action, scene: Scene, kind: Kind) -> bool {
-    matches!(action, Action::Write(path) if Own::new(scene).around(&paths::real(&scene.shell.cwd.join(path))) == Some(kind))
+    let Action::Write(path) = action else { return false };
+    Own::new(scene).around(&paths::real(&scene.shell.cwd.join(path))) == Some(kind)
 }
 
 fn changes(call: &Call, kind: Kind) -> bool {

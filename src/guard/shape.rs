@@ -36,7 +36,8 @@ fn flag_name(arg: &str) -> &str {
     }
 }
 
-/// Any word behind a flag may be its value, so both readings are followed. Bit `n` is "`n` steps of `path` are matched".
+/// Any word behind a flag may be its value, so both readings are followed.
+/// Bit `n` of a set of states means that `n` steps of `path` are matched.
 fn follows(path: &[&str], args: &[String]) -> bool {
     let done = 1_u32 << path.len();
     let steps = |states: u32| path.iter().enumerate().filter(move |(step, _)| states & (1 << step) != 0);

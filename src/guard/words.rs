@@ -23,9 +23,9 @@ pub fn base_name(path: &str) -> &str {
 
 /// Whether a name is by all appearances a file's, for when the disk cannot say.
 pub fn looks_like_file(name: &str) -> bool {
-    const EXTENSIONS: &str = "bak c cc cjs conf cpp cs css csv db go gz h html ini java jpg js json jsonl jsx kt lcov lock \
-        lockb log md mjs orig out pdf php pid png py pyc rb rej rs scss sh sql sqlite sqlite3 sum svg swift swp tar tgz \
-        tmp toml ts tsbuildinfo tsx txt vue xml yaml yml zip";
+    const EXTENSIONS: &str = "bak c cc cjs conf cpp cs css csv db go gz h html ini java jpg js json jsonl jsx kt lcov \
+        lock lockb log md mjs orig out pdf php pid png py pyc rb rej rs scss sh sql sqlite sqlite3 sum svg swift swp \
+        tar tgz tmp toml ts tsbuildinfo tsx txt vue xml yaml yml zip";
     name.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && listed(EXTENSIONS, extension))
 }
 

@@ -15,13 +15,14 @@ pub enum Name {
 
 const CACHES: &str = "node_modules bower_components __pycache__ .venv .*_cache .*-cache .cache .tox .nox .hypothesis \
     .eggs *.egg-info *.dist-info .ipynb_checkpoints .next .nuxt .output .svelte-kit .astro .angular .turbo .vite .nx \
-    .expo .docusaurus .swc .nyc_output .eslintcache .stylelintcache .gradle .dart_tool .stack-work .pnpm-store .coverage \
-    .coverage.* .DS_Store Thumbs.db CMakeFiles CMakeCache.txt DerivedData zig-cache *.pyc *.pyo *.py[co] *.py[cod] *.o \
-    *.class *.tsbuildinfo *.gcda *.gcno *.profraw";
+    .expo .docusaurus .swc .nyc_output .eslintcache .stylelintcache .gradle .dart_tool .stack-work .pnpm-store \
+    .coverage .coverage.* .DS_Store Thumbs.db CMakeFiles CMakeCache.txt DerivedData zig-cache *.pyc *.pyo *.py[co] \
+    *.py[cod] *.o *.class *.tsbuildinfo *.gcda *.gcno *.profraw";
 const OUTPUTS: &str = "dist build target out coverage htmlcov venv _build _site .build cmake-build-* dist-newstyle \
     storybook-static playwright-report test-results zig-out";
 const DOUBTFUL: &str = "bin obj lib es esm cjs vendor deps Pods tmp temp .tmp cache env .venv* venv* site public gen \
-    generated build-* build_* dist-* *-build *-dist .terraform .serverless .vercel .netlify .aws-sam cdk.out *.log *.map";
+    generated build-* build_* dist-* *-build *-dist .terraform .serverless .vercel .netlify .aws-sam cdk.out *.log \
+    *.map";
 
 /// What lies under these is the user's, whatever it is called.
 const DATA: &str = "data datasets db storage uploads media backup backups";

@@ -90,7 +90,7 @@ impl Ground {
         !self.is_temp(path) && self.temps.iter().any(|temp| path.starts_with(temp))
     }
 
-    /// The nearest enclosing folder decides: a project in the temp folder is kept, and a temp folder in the home is not.
+    /// The nearest enclosing folder decides: a project in the temp folder is kept, a temp folder in the home is not.
     fn is_scratch(&self, path: &Path) -> bool {
         let is_kept = |folder: &Path| self.kept().any(|kept| kept == folder);
         let mut enclosing = path.ancestors();

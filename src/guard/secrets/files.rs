@@ -9,23 +9,24 @@ use crate::guard::{Scene, paths};
 
 const NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .netrc _netrc .pgpass .my.cnf .git-credentials \
     .pypirc .htpasswd .vault-token .s3cfg .boto .dockercfg .terraformrc .secrets .credentials.json id_rsa* id_dsa* \
-    id_ecdsa* id_ed25519* *_rsa *_ed25519 ssh_host_*_key *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx *.tfstate \
-    *.tfstate.backup kubeconfig *.kubeconfig credentials.json credentials.toml credentials.yml credentials.yaml \
-    credentials.csv credentials.tfrc.json *_credentials.json *-credentials.json secrets.json secrets.yml secrets.yaml \
-    secrets.toml secret*.tfvars client_secret*.json service-account*.json service_account*.json serviceaccount*.json \
-    *-service-account.json *-key.json *firebase-adminsdk*.json key.json token.json .token .*_token *.secret token.txt \
-    api_key.txt api-key.txt secret.txt secrets.txt password.txt passwords.txt *_password.txt credentials.txt";
+    id_ecdsa* id_ed25519* *_rsa *_ed25519 ssh_host_*_key *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx \
+    *.tfstate *.tfstate.backup kubeconfig *.kubeconfig credentials.json credentials.toml credentials.yml \
+    credentials.yaml credentials.csv credentials.tfrc.json *_credentials.json *-credentials.json secrets.json \
+    secrets.yml secrets.yaml secrets.toml secret*.tfvars client_secret*.json service-account*.json \
+    service_account*.json serviceaccount*.json *-service-account.json *-key.json *firebase-adminsdk*.json key.json \
+    token.json .token .*_token *.secret token.txt api_key.txt api-key.txt secret.txt secrets.txt password.txt \
+    passwords.txt *_password.txt credentials.txt";
 /// Ends of paths, in lower case.
-const PLACES: &str = "*/.ssh */.ssh/* */.aws */.aws/credentials */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg */.gnupg/* \
-    */.kube/config */.docker/config.json */gh/hosts.yml */.config/hub */glab-cli/config.yml */.cargo/credentials \
-    */.gem/credentials */git/credentials */gcloud/*.db */gcloud/legacy_credentials/* */.azure/*token* */rclone/rclone.conf \
-    */containers/auth.json */composer/auth.json */.composer/auth.json */.codex/auth.json */huggingface/token \
-    */.password-store/* */age/keys.txt /etc/shadow /etc/gshadow /etc/ssl/private/* /run/secrets/* /var/run/secrets/*/token \
-    /proc/*/environ */.secrets/* */.m2/settings.xml";
+const PLACES: &str = "*/.ssh */.ssh/* */.aws */.aws/credentials */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg \
+    */.gnupg/* */.kube/config */.docker/config.json */gh/hosts.yml */.config/hub */glab-cli/config.yml \
+    */.cargo/credentials */.gem/credentials */git/credentials */gcloud/*.db */gcloud/legacy_credentials/* \
+    */.azure/*token* */rclone/rclone.conf */containers/auth.json */composer/auth.json */.composer/auth.json \
+    */.codex/auth.json */huggingface/token */.password-store/* */age/keys.txt /etc/shadow /etc/gshadow \
+    /etc/ssl/private/* /run/secrets/* /var/run/secrets/*/token /proc/*/environ */.secrets/* */.m2/settings.xml";
 /// Words in a name that mark a stand-in, or the public half.
 const PUBLIC_WORDS: &str = "example examples sample template tmpl tpl dist defaults schema pub public enc";
-const PUBLIC_NAMES: &str = "known_hosts* authorized_keys* allowed_signers *.md *.ts *.js *.mjs *.cjs *.py *.rs *.go *.rb \
-    *.sh *.crt *.cer *.csr *.default process.env import.meta.env";
+const PUBLIC_NAMES: &str = "known_hosts* authorized_keys* allowed_signers *.md *.ts *.js *.mjs *.cjs *.py *.rs *.go \
+    *.rb *.sh *.crt *.cer *.csr *.default process.env import.meta.env";
 const CERTIFICATES: &str = "*cert* *chain* ca.* ca-* *-ca.* *bundle* *csr* *crt* dhparam*";
 /// Settings files that hold a token in the home folder, and in a project only sometimes.
 const MIXED: &str = ".npmrc .yarnrc.yml";

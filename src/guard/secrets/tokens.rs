@@ -21,7 +21,8 @@ const PRINTERS: &[&str] = &[
     "aws ssm get-parameter* --with-decryption",
     "aws sts get-session-token|assume-role*|get-federation-token",
     "aws eks|iam|rds get-token|create-access-key|generate-db-auth-token",
-    "kubectl|oc|k get secret|secrets|secret/*|secrets/* -o*|--output|--template !name|wide|-oname|-owide|*=name|*metadata*",
+    "kubectl|oc|k get secret|secrets|secret/*|secrets/* -o*|--output|--template \
+     !name|wide|-oname|-owide|*=name|*metadata*",
     "kubectl|oc|k config view --raw|--flatten",
     "kubectl|oc|k create token",
     "oc whoami -t|--show-token",

@@ -2,21 +2,22 @@
 
 use crate::guard::words::listed;
 
-const SECRET_WORDS: &str = "*secret secrets *token *password *passwd passphrase pass credential credentials creds apikey \
-    privatekey pat pw dsn jwt bearer";
+const SECRET_WORDS: &str = "*secret secrets *token *password *passwd passphrase pass credential credentials creds \
+    apikey privatekey pat pw dsn jwt bearer";
 const LOCAL_SECRETS: &str = "*secret *_token *password *passwd *passphrase *apikey *api_key *secret_key *private_key \
     *access_key db_pass";
 /// A name that ends in one of these says something about a secret without being one.
-const DESCRIPTIONS: &str = "file path dir name names id ids url uri endpoint ttl expiry expires expiration length len count \
-    limit size type header prefix enabled required set arn ref version budget usage rate status helper store provider \
-    policy seconds minutes hours days rounds algorithm";
+const DESCRIPTIONS: &str = "file path dir name names id ids url uri endpoint ttl expiry expires expiration length len \
+    count limit size type header prefix enabled required set arn ref version budget usage rate status helper store \
+    provider policy seconds minutes hours days rounds algorithm";
 const PLAIN_KEYS: &str = "public pub publishable cache sort primary foreign partition object s3 config map row hash \
     idempotency issue project jira translation lookup";
-const CONNECTIONS: &str = "*database_url *database_uri db_url *_db_url db_uri postgres*_url mysql_url mongo*_ur* redis_url \
-    amqp_url *connection_string *webhook_url mysql_pwd db_pwd";
+const CONNECTIONS: &str = "*database_url *database_uri db_url *_db_url db_uri postgres*_url mysql_url mongo*_ur* \
+    redis_url amqp_url *connection_string *webhook_url mysql_pwd db_pwd";
 /// Besides the secret words, what a search for secrets in the environment tends to ask for.
-const SEARCH_TERMS: &str = "*key* *secret* *token *tokens *pass* *cred* auth api aws azure gcp google gh github gitlab npm \
-    openai anthropic claude stripe slack twilio sendgrid supabase database db pg postgres* mysql mongo* redis smtp private access";
+const SEARCH_TERMS: &str = "*key* *secret* *token *tokens *pass* *cred* auth api aws azure gcp google gh github gitlab \
+    npm openai anthropic claude stripe slack twilio sendgrid supabase database db pg postgres* mysql mongo* redis smtp \
+    private access";
 
 pub fn is_secret_variable(name: &str) -> bool {
     let lower = name.to_lowercase();

@@ -8,8 +8,8 @@ use crate::guard::words::listed;
 const PLAIN: &str = "cat tac nl bat batcat less more most view head tail sort uniq rev paste column fold fmt pr expand \
     strings xxd od hexdump hd base64 base32 sdiff colordiff comm join zcat iconv envsubst pv shuf";
 const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack findstr";
-const SEARCH_VALUED: &str = "-e -f -m -A -B -C -g -t --regexp --file --max-count --include --exclude --exclude-dir --glob \
-    --iglob --type --context --after-context --before-context --max-depth --type-not -T";
+const SEARCH_VALUED: &str = "-e -f -m -A -B -C -g -t --regexp --file --max-count --include --exclude --exclude-dir \
+    --glob --iglob --type --context --after-context --before-context --max-depth --type-not -T";
 
 /// What a call shows of its input.
 #[derive(Default)]
