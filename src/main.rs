@@ -1,5 +1,6 @@
 //! `hookbin`: the hooks and commands of the fable-ish plugin.
 
+mod chat;
 mod cli;
 mod clock;
 mod config;
@@ -7,6 +8,7 @@ mod error;
 mod folders;
 mod git;
 mod guard;
+mod hook;
 mod journal;
 mod process;
 mod prompt;
@@ -15,8 +17,17 @@ mod shell;
 mod text;
 mod verify;
 
+use std::env;
+use std::ffi::OsStr;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    ExitCode::from(cli::run() as u8)
+    // Hooks run on every prompt and tool call, so they are matched before clap is built.
+    match env::args_os().nth(1).as_deref().and_then(OsStr::to_str) {
+        Some(event) if hook::is_event(event) => {
+            hook::run(event);
+            ExitCode::SUCCESS
+        }
+        _ => ExitCode::from(cli::run() as u8),
+    }
 }

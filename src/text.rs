@@ -1,6 +1,7 @@
 //! Small things done to text that people and models wrote.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::error::{At, Error, Result};
@@ -22,6 +23,16 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<String> {
     };
     let text = text.ok_or_else(|| Error::cannot(format!("{} is not UTF-8", path.display()), "Save it as UTF-8."))?;
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The last few megabytes of a program's saved output, where its summary is.
+pub fn end_of(path: &Path) -> Option<String> {
+    const MOST: u64 = 2 << 20;
+    let length = fs::metadata(path).ok().filter(|file| file.is_file())?.len();
+    let (mut file, mut end) = (File::open(path).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(length.saturating_sub(MOST))).ok()?;
+    file.take(MOST).read_to_end(&mut end).ok()?;
+    Some(String::from_utf8_lossy(&end).into_owned())
 }
 
 /// At most `most` characters, with `…` where the rest was.

@@ -3,11 +3,17 @@
 mod completions;
 mod demo;
 mod doctor;
+mod explain;
 mod install;
+mod log;
 mod output;
+mod progress;
+mod report;
 mod rules;
+mod status;
 mod style;
 mod uninstall;
+mod verify;
 
 use std::env;
 
@@ -39,6 +45,16 @@ enum Command {
     Demo,
     /// Print a completion script for your shell
     Completions(completions::Args),
+    /// Show this chat's mode, changes, evidence and verdict
+    Status(status::Args),
+    /// Write this chat's receipt as Markdown, fit for a pull request
+    Report(status::Args),
+    /// Show what was lately stopped, sent back or verified
+    Log(log::Args),
+    /// Run the project's checks, look for weakened ones, and give the verdict
+    Verify(verify::Args),
+    /// Show how a command or a prompt is read, without running it
+    Explain(explain::Args),
     /// List the guard's rules
     Rules(rules::Args),
 }
@@ -58,6 +74,11 @@ pub fn run() -> Exit {
         Command::Doctor => format.answer(doctor::run()),
         Command::Demo => format.answer(setup::demo::run()),
         Command::Completions(args) => format.answer(completions::run(args)),
+        Command::Status(args) => format.answer(status::run(args)),
+        Command::Report(args) => format.answer(report::run(args)),
+        Command::Log(args) => format.answer(log::run(args)),
+        Command::Verify(args) => format.answer(verify::run(args)),
+        Command::Explain(args) => format.answer(explain::run(args)),
         Command::Rules(args) => format.answer(rules::run(args)),
     }
 }

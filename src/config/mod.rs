@@ -26,6 +26,9 @@ pub struct Settings {
     /// How the guard acts. Only the user's own file sets it, since a project cannot loosen the guard.
     #[serde(skip)]
     pub guard_enforcement: Enforcement,
+    /// The folder of the project's file, when it was read from disk.
+    #[serde(skip)]
+    pub project_folder: Option<PathBuf>,
     pub guard: Guard,
     pub verify: Verify,
 }
@@ -81,7 +84,10 @@ pub fn project_file(folder: &Path) -> Option<PathBuf> {
 
 /// The settings in force in `folder`.
 pub fn load(folder: &Path) -> Loaded {
-    load_with(project_file(folder).map(|file| Source::read(&file)))
+    let file = project_file(folder);
+    let mut loaded = load_with(file.as_deref().map(Source::read));
+    loaded.settings.project_folder = file.and_then(|file| Some(file.parent()?.to_owned()));
+    loaded
 }
 
 /// The user's settings under a project file from anywhere, such as a commit.

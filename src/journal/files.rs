@@ -1,5 +1,6 @@
 //! The files that live beside a journal.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -31,4 +32,12 @@ pub(super) fn in_its_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) 
         }
         (created, _) => created.at("write", path),
     }
+}
+
+/// Creates an empty file, and says whether it was not there before.
+pub fn create_marker(path: &Path) -> Result<bool> {
+    in_its_folder(path, || match File::create_new(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        created => created.map(|_| true),
+    })
 }

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use files::{digest, write_whole};
+pub use files::{create_marker, digest, write_whole};
 pub use lock::Lock;
 pub use redact::{holds_token, redact};
 

@@ -1,0 +1,100 @@
+//! What a chat's ledger holds. Snapshots are named by their id in the chat's store.
+
+use serde::{Deserialize, Serialize};
+
+use super::Ruling;
+use crate::journal;
+use crate::prompt::{Mode, Work};
+use crate::verify::check::Sighting;
+use crate::verify::evidence::Evidence;
+use crate::verify::verdict::Verdict;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Turn(Prompt),
+    Baseline(Baseline),
+    /// No baseline could be taken, so this turn is not judged.
+    Blind {
+        cause: String,
+    },
+    /// A file tool wrote this file.
+    Edited {
+        path: String,
+    },
+    /// A command that is no check may have written files.
+    Ran {
+        command: String,
+        failed: bool,
+    },
+    Started(Started),
+    /// The call goes on as a background task.
+    Backgrounded {
+        task: String,
+        output: Option<String>,
+        started: Started,
+    },
+    Delegated {
+        task: String,
+    },
+    /// A background task has ended.
+    Settled {
+        task: String,
+    },
+    Checked(Checked),
+    Guarded {
+        ruling: Ruling,
+        rule: String,
+        subject: String,
+    },
+    SentBack {
+        agent: Option<String>,
+        reason: String,
+    },
+    /// A stop went through. That drops the baseline.
+    Closed {
+        verdict: Option<Box<Verdict>>,
+    },
+}
+
+impl journal::Event for Event {
+    const JOURNAL: &'static str = "chat";
+    const VERSION: u32 = 1;
+    const DURABLE: bool = false;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Prompt {
+    pub project: String,
+    pub mode: Mode,
+    pub work: Work,
+    pub waived: bool,
+    /// Its beginning, to tell whether a weakened check was asked for.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Baseline {
+    pub snapshot: String,
+    pub tips: String,
+}
+
+/// A command line with checks in it is about to run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Started {
+    pub call: String,
+    pub snapshot: Option<String>,
+    pub checks: Vec<Sighting>,
+    /// The line stashes the work and brings it back.
+    pub stashes: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checked {
+    pub evidence: Evidence,
+    /// `None` when the line wrote both before and after the check.
+    pub ran_on: Option<String>,
+    /// New files that the check left behind.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<String>,
+}

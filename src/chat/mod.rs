@@ -1,0 +1,91 @@
+//! A chat's turns and ledger: the baseline, the evidence, the send-backs.
+
+mod event;
+mod gather;
+mod history;
+mod record;
+mod screen;
+mod span;
+mod stop;
+mod store;
+mod turn;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub use history::{Decision, Located, prune, recent_decisions};
+pub use record::{Call, Finish};
+pub use screen::{Ruling, objection};
+pub use stop::{Parting, Reply};
+
+use crate::config::Settings;
+use crate::error::Result;
+use crate::journal::{self, Journal};
+use crate::prompt::Request;
+use crate::verify::tree::Tree;
+use crate::{folders, text};
+use event::{Event, Prompt};
+use store::Store;
+
+const LEDGER: &str = "ledger.jsonl";
+/// A third of the time that the host gives a hook.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Enough to tell what was asked for. The rest of a long prompt is pasted material.
+const PROMPT_KEPT: usize = 2000;
+const COMMAND_KEPT: usize = 200;
+
+#[derive(Debug)]
+pub struct Chat<'a> {
+    project: &'a Path,
+    settings: &'a Settings,
+    ledger: Journal<Event>,
+    store: Store,
+}
+
+impl<'a> Chat<'a> {
+    /// Touches no file.
+    pub fn open(session: &str, project: &'a Path, settings: &'a Settings) -> Result<Self> {
+        let folder = folder_of(session)?;
+        Ok(Self { project, settings, ledger: Journal::new(folder.join(LEDGER)), store: Store::new(folder) })
+    }
+
+    pub fn begin_turn(&self, prompt: &str, request: &Request) -> Result<()> {
+        self.ledger.append(Event::Turn(Prompt {
+            project: self.project.to_string_lossy().into(),
+            mode: request.mode,
+            work: request.work,
+            waived: request.waives_checks,
+            text: beginning(prompt, PROMPT_KEPT),
+        }))
+    }
+
+    fn tree(&self) -> Result<Tree> {
+        Tree::open(self.project, PATIENCE)
+    }
+}
+
+/// Whether this is the first time that `subject` comes up in the chat. It works with no state folder too.
+pub fn is_news(session: &str, subject: &str) -> bool {
+    let name = format!("hookbin-told-{}", journal::digest(format!("{session}\n{subject}").as_bytes()));
+    let mut folders = folder_of(session).into_iter().chain([std::env::temp_dir()]);
+    folders.find_map(|folder| journal::create_marker(&folder.join(&name)).ok()).unwrap_or(true)
+}
+
+/// Redacting before the cut keeps it from leaving half a secret, which would no longer be recognised.
+fn beginning(text: &str, most: usize) -> String {
+    text::clip(&journal::redact(&text::clip(text, most + 2000)), most)
+}
+
+/// The beginning of a command, on one line.
+fn excerpt(line: &str) -> String {
+    text::line(&beginning(line, COMMAND_KEPT), COMMAND_KEPT + 1)
+}
+
+fn chats_folder() -> Result<PathBuf> {
+    Ok(folders::state()?.join("chats"))
+}
+
+fn folder_of(session: &str) -> Result<PathBuf> {
+    let is_plain = (1..=80).contains(&session.len()) && session.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'-');
+    Ok(chats_folder()?.join(if is_plain { session.to_owned() } else { journal::digest(session.as_bytes()) }))
+}

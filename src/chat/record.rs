@@ -1,0 +1,205 @@
+//! Records tool calls: the baseline before the first that could write, and evidence after each check.
+
+use std::path::Path;
+use std::{panic, thread};
+
+use super::event::{Baseline, Checked, Event, Started};
+use super::span::{self, Company, Span};
+use super::{Chat, excerpt};
+use crate::error::Result;
+use crate::git::Repository;
+use crate::shell::Reading;
+use crate::verify::check::{Line, Project, Sighting};
+use crate::verify::evidence::{self, Ending, Evidence, Outcome};
+use crate::{text, verify};
+
+/// How many other calls may pass while one runs, in the foreground and in the background.
+const CALLS_SEARCHED: usize = 100;
+const TASKS_SEARCHED: usize = 5000;
+
+/// One call of a shell tool.
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'a> {
+    pub id: &'a str,
+    pub line: &'a str,
+    pub reading: &'a Reading,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Finish<'a> {
+    Ended { ending: Ending, output: &'a str },
+    Backgrounded { task: &'a str, output: Option<&'a str> },
+}
+
+/// Where this turn stands with its baseline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Footing {
+    Needed,
+    Taken,
+    Impossible,
+}
+
+impl Chat<'_> {
+    /// Takes the baseline, unless this turn has one.
+    pub fn before_write(&self) -> Result<()> {
+        if self.footing()? == Footing::Needed { self.take_baseline().map(drop) } else { Ok(()) }
+    }
+
+    pub fn before_command(&self, call: Call) -> Result<()> {
+        let Line { checks, may_write } = self.examine(call.reading);
+        if checks.is_empty() {
+            return if may_write { self.before_write() } else { Ok(()) };
+        }
+        let snapshot = Some(match self.footing()? {
+            Footing::Needed => self.take_baseline()?,
+            Footing::Taken => self.store.save(&self.store.take_snapshot(&self.tree()?)?)?,
+            Footing::Impossible => return Ok(()),
+        });
+        let stashes = span::stashes(call.reading);
+        self.ledger.append(Event::Started(Started { call: call.id.to_owned(), snapshot, checks, stashes }))
+    }
+
+    pub fn after_edit(&self, path: &Path) -> Result<()> {
+        let path = path.strip_prefix(self.project).unwrap_or(path);
+        self.ledger.append(Event::Edited { path: path.to_string_lossy().into() })
+    }
+
+    pub fn after_delegating(&self, task: &str) -> Result<()> {
+        self.ledger.append(Event::Delegated { task: task.to_owned() })
+    }
+
+    /// Returns a line for the agent when a check did not show what it seems to.
+    pub fn after_command(&self, call: Call, finish: Finish) -> Result<Option<String>> {
+        // The line's own `cd` has moved the folder by now, so it is taken as it was read at its start.
+        let (started, company) = match self.start_of(call.id)? {
+            Some(found) => found,
+            None => match self.examine(call.reading) {
+                Line { checks, may_write } if checks.is_empty() => {
+                    let failed = matches!(finish, Finish::Ended { ending: Ending::Status(1..), .. });
+                    let ran = may_write.then(|| self.ledger.append(Event::Ran { command: excerpt(call.line), failed }));
+                    return ran.transpose().map(|_| None);
+                }
+                Line { checks, .. } => {
+                    (Started { call: call.id.into(), snapshot: None, checks, stashes: false }, Company::Alone)
+                }
+            },
+        };
+        match finish {
+            Finish::Ended { ending, output } => self.record(&started, company, ending, output),
+            Finish::Backgrounded { task, output } => {
+                let event = Event::Backgrounded { task: task.to_owned(), output: output.map(str::to_owned), started };
+                self.ledger.append(event).map(|()| None)
+            }
+        }
+    }
+
+    /// A background task has ended. If it was a check, it is credited to the content that it started on.
+    pub fn after_task(&self, task: &str, ending: Ending) -> Result<Option<String>> {
+        let mut company = Company::Unwatched;
+        for record in self.ledger.newest(|tag| matches!(tag, "backgrounded" | "edited" | "ran"))?.take(TASKS_SEARCHED) {
+            match record.event {
+                Event::Backgrounded { task: id, output, started } if id == task => {
+                    self.ledger.append(Event::Settled { task: id })?;
+                    let output = output.and_then(|path| text::end_of(Path::new(&path)));
+                    return self.record(&started, company, ending, output.as_deref().unwrap_or(evidence::LOST_OUTPUT));
+                }
+                Event::Backgrounded { .. } => {}
+                _ => company = Company::Writers,
+            }
+        }
+        Ok(None)
+    }
+
+    fn footing(&self) -> Result<Footing> {
+        let mut footing = Footing::Needed;
+        let is_the_answer = |tag: &str| {
+            match tag {
+                "baseline" => footing = Footing::Taken,
+                "blind" => footing = Footing::Impossible,
+                _ => {}
+            }
+            footing != Footing::Needed || tag == "closed"
+        };
+        self.ledger.newest(is_the_answer)?.next();
+        Ok(footing)
+    }
+
+    /// Returns the snapshot's id. A failure is remembered, so that a slow project costs a turn one wait and no more.
+    fn take_baseline(&self) -> Result<String> {
+        let take = || -> Result<Baseline> {
+            let tree = self.tree()?;
+            let (snapshot, tips) = thread::scope(|scope| {
+                let tips = scope.spawn(|| tree.tips());
+                (self.store.take_snapshot(&tree), tips.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+            });
+            let snapshot = snapshot?;
+            self.store.keep_texts(&tree, &snapshot)?;
+            Ok(Baseline { snapshot: self.store.save(&snapshot)?, tips: self.store.save(&tips?)? })
+        };
+        let taken = take();
+        self.ledger.append(match &taken {
+            Ok(baseline) => Event::Baseline(baseline.clone()),
+            Err(error) => Event::Blind { cause: error.to_string() },
+        })?;
+        taken.map(|baseline| baseline.snapshot)
+    }
+
+    fn examine(&self, reading: &Reading) -> Line {
+        let from = |root: &Path| Project::new(root, &verify::named_checks(self.settings, root)).examine(reading);
+        let top = Repository::around(self.project).map_or_else(|| self.project.to_owned(), |repository| repository.top);
+        let line = from(&top);
+        // Opening the tree can start git, which a line with no check does not pay for.
+        match (!line.checks.is_empty() && top != self.project).then(|| self.tree()) {
+            Some(Ok(tree)) if tree.root() != top => from(tree.root()),
+            _ => line,
+        }
+    }
+
+    /// The start of a call in this turn, and whether other calls have written since.
+    fn start_of(&self, call: &str) -> Result<Option<(Started, Company)>> {
+        let mut company = Company::Alone;
+        let wanted = |tag: &str| matches!(tag, "started" | "edited" | "ran" | "closed");
+        for record in self.ledger.newest(wanted)?.take(CALLS_SEARCHED) {
+            match record.event {
+                Event::Started(started) if started.call == call => return Ok(Some((started, company))),
+                Event::Started(_) => {}
+                Event::Closed { .. } => break,
+                _ => company = Company::Writers,
+            }
+        }
+        Ok(None)
+    }
+
+    fn record(&self, started: &Started, company: Company, ending: Ending, output: &str) -> Result<Option<String>> {
+        if self.footing()? == Footing::Impossible {
+            return Ok(None);
+        }
+        let tree = self.tree()?;
+        let after = self.store.take_snapshot(&tree)?;
+        let before = started.snapshot.as_ref().map_or_else(|| Ok(after.clone()), |id| self.store.load(id))?;
+        let span = Span { changes: tree.changes(&before, &after)?, before, after, company, line: started };
+        let evidence = evidence::observe(&started.checks, ending, output);
+        let remark = started.checks.iter().zip(&evidence).find_map(|(sighting, seen)| remark(sighting, seen, ending));
+        for (at, evidence) in evidence.into_iter().enumerate() {
+            let ran_on = span.content(at).map(|content| self.store.save(&content)).transpose()?;
+            self.ledger.append(Event::Checked(Checked { evidence, ran_on, left: span.left_behind() }))?;
+        }
+        Ok(remark)
+    }
+}
+
+fn remark(sighting: &Sighting, seen: &Evidence, ending: Ending) -> Option<String> {
+    let command = || text::code(&excerpt(&seen.check.command));
+    match (seen.outcome, ending) {
+        (Outcome::NoTests, _) => Some(format!("fable-ish: {} ran no tests, so it proves nothing.", command())),
+        (Outcome::Failed, Ending::Status(0)) => {
+            Some(format!("fable-ish: {} failed, although the line exited 0.", command()))
+        }
+        (Outcome::Unknown, Ending::Status(0)) if !sighting.detached && !span::is_smoke(sighting) => Some(format!(
+            "fable-ish: this line hides the exit status of {} and shows no complete summary, so it proves nothing. \
+             Run it on its own, or after `set -o pipefail`.",
+            command()
+        )),
+        _ => None,
+    }
+}

@@ -1,0 +1,139 @@
+//! What happens when an agent wants to stop, and how the chat stands when a person asks.
+
+use super::Chat;
+use super::event::Event;
+use super::gather::Earlier;
+use super::turn::Turn;
+use crate::config::Enforcement;
+use crate::error::Result;
+use crate::prompt::Work;
+use crate::verify::evidence::Ending;
+use crate::verify::facts::{Audience, Content, Facts, Run};
+use crate::verify::message::{self, Message};
+use crate::verify::verdict::{self, Standing, Verdict};
+
+/// An agent's last words, and what it leaves running.
+#[derive(Clone, Copy, Debug)]
+pub struct Parting<'a> {
+    pub answer: &'a str,
+    /// The ids of background tasks.
+    pub running: &'a [String],
+    /// The user asked for a plan, so talk of future work is the work.
+    pub planning: bool,
+}
+
+impl Parting<'_> {
+    fn waits_for(&self, tasks: &[String]) -> bool {
+        tasks.iter().any(|task| self.running.contains(task))
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Reply {
+    Silence,
+    /// For the user. The stop goes through.
+    Receipt(String),
+    /// For the agent. The turn goes on.
+    SendBack(String),
+}
+
+impl Chat<'_> {
+    pub fn stop(&self, parting: Parting) -> Result<Reply> {
+        let turn = self.turn()?;
+        if parting.waits_for(&turn.pending_checks) || parting.waits_for(&turn.subagents) {
+            return Ok(Reply::Silence);
+        }
+        if let (None, Some(cause)) = (&turn.baseline, &turn.blind) {
+            self.close(None)?;
+            return Ok(Reply::Receipt(format!("⚠ fable-ish: this turn was not checked: {cause}")));
+        }
+        // A fault lets the stop through, so the baseline must not outlive it.
+        let verdict = self.judge(turn, parting).or_else(|error| self.close(None).and(Err(error)))?;
+        if let Some(reply) = self.send_back(&verdict, None)? {
+            return Ok(reply);
+        }
+        let notable = Some(verdict).filter(|it| it.standing != Standing::Unchanged || !it.weakenings.is_empty());
+        let reply = notable.as_ref().map_or(Reply::Silence, |verdict| Reply::Receipt(verdict.line()));
+        self.close(notable).map(|()| reply)
+    }
+
+    /// A subagent answers for its claims alone. Its parent answers for the changes.
+    pub fn stop_subagent(&self, agent: &str, parting: Parting) -> Result<Reply> {
+        let message = Message { promise: None, ..message::read(parting.answer) };
+        if message.claims.is_empty() {
+            return Ok(Reply::Silence);
+        }
+        let turn = self.turn()?;
+        if turn.blind.is_some() || parting.waits_for(&turn.pending_checks) {
+            return Ok(Reply::Silence);
+        }
+        let Facts { runs, suggested, .. } = self.facts(&turn, &message, parting.answer)?;
+        let audience = Audience::Chat { waived: false, sent_back: turn.send_backs(Some(agent)) };
+        let verdict = verdict::judge(&Facts { audience, message, runs, suggested, ..Facts::default() });
+        Ok(self.send_back(&verdict, Some(agent))?.unwrap_or(Reply::Silence))
+    }
+
+    /// The whole chat's changes and evidence, against the code as it is now.
+    pub fn review(&self) -> Result<Verdict> {
+        let (mut turn, verdicts) = (self.turn()?, self.earlier_verdicts()?);
+        turn.checks.extend(self.earlier_checks()?);
+        let changes = verdicts.iter().rev().flat_map(|verdict| verdict.changes.clone()).collect();
+        let mut facts = self.gather(&turn, &Earlier { changes, ..Earlier::default() }, "")?;
+        facts.audience = Audience::Chat { waived: false, sent_back: 0 };
+        facts.weakenings.extend(verdicts.iter().flat_map(|verdict| verdict.weakenings.clone()));
+        if let (None, Some(Event::Turn(prompt))) = (turn.prompts.first(), self.latest(&["turn"])?) {
+            facts.mode = prompt.mode;
+        }
+        // Old baselines are gone, so what was delta-zero then is given back as the failures to expect.
+        let expected = verdicts.iter().flat_map(|verdict| &verdict.checks).filter(|row| row.delta_zero);
+        let is_expected = |run: &&Run| expected.clone().any(|row| row.failing == run.evidence.failing());
+        let as_before = |run: &Run| Run { content: Content::Baseline, current: false, ..run.clone() };
+        facts.runs = facts.runs.iter().filter(is_expected).map(as_before).chain(facts.runs.clone()).collect();
+
+        let mut verdict = verdict::judge(&facts);
+        if verdict.standing == Standing::Refused && turn.baseline.is_none() {
+            verdict.standing = Standing::Unverified;
+            verdict.excuse =
+                verdicts.first().filter(|last| last.unverified == verdict.unverified).and_then(|last| last.excuse);
+        }
+        Ok(verdict)
+    }
+
+    fn judge(&self, turn: Turn, parting: Parting) -> Result<Verdict> {
+        // A check can end just as the agent does, before its notification. Its output is already there.
+        for task in &turn.pending_checks {
+            self.after_task(task, Ending::Unknown)?;
+        }
+        let turn = if turn.pending_checks.is_empty() { turn } else { self.turn()? };
+        let mut message = message::read(parting.answer);
+        if parting.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == Work::Plan) {
+            message.promise = None;
+        }
+        let waived = turn.prompts.iter().any(|prompt| prompt.waived);
+        let audience = Audience::Chat { waived, sent_back: turn.send_backs(None) };
+        let facts = self.facts(&turn, &message, parting.answer)?;
+        Ok(verdict::judge(&Facts { audience, message, ..facts }))
+    }
+
+    /// A turn with no write and no claim is judged without a look at the project.
+    fn facts(&self, turn: &Turn, message: &Message, answer: &str) -> Result<Facts> {
+        if turn.baseline.is_none() && message.claims.is_empty() {
+            return Ok(Facts::default());
+        }
+        self.gather(turn, &Earlier { checks: self.earlier_checks()?, ..Earlier::default() }, answer)
+    }
+
+    /// It is recorded before it is said: a send-back that cannot be counted could go on for ever.
+    fn send_back(&self, verdict: &Verdict, agent: Option<&str>) -> Result<Option<Reply>> {
+        if verdict.standing != Standing::Refused || self.settings.enforcement == Enforcement::Warn {
+            return Ok(None);
+        }
+        let reason = verdict.gaps.first().map(ToString::to_string).unwrap_or_default();
+        self.ledger.append(Event::SentBack { agent: agent.map(str::to_owned), reason })?;
+        Ok(Some(Reply::SendBack(verdict.send_back())))
+    }
+
+    fn close(&self, verdict: Option<Verdict>) -> Result<()> {
+        self.ledger.append(Event::Closed { verdict: verdict.map(Box::new) })
+    }
+}

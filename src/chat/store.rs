@@ -1,0 +1,76 @@
+//! What is too large for a ledger line: snapshots, and the baseline's text of files that git does not hold.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{At, Result};
+use crate::journal;
+use crate::verify::tree::{Memo, Snapshot, Tree};
+use crate::verify::weakening;
+
+const MEMO: &str = "memo.json";
+/// Past this many uncommitted test files, the rest are not watched for weakening.
+const TEXTS_KEPT: usize = 2000;
+
+#[derive(Debug)]
+pub struct Store {
+    folder: PathBuf,
+}
+
+impl Store {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    pub fn take_snapshot(&self, tree: &Tree) -> Result<Snapshot> {
+        let path = self.folder.join(MEMO);
+        let mut memo: Memo =
+            fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+        let snapshot = tree.snapshot(&mut memo)?;
+        if memo.has_changed() {
+            journal::write_whole(&path, &self.encode(&memo)?)?;
+        }
+        Ok(snapshot)
+    }
+
+    /// Equal values get the same id, and are written once.
+    pub fn save(&self, value: &impl Serialize) -> Result<String> {
+        let bytes = self.encode(value)?;
+        let id = journal::digest(&bytes);
+        if !self.object(&id).exists() {
+            journal::write_whole(&self.object(&id), &bytes)?;
+        }
+        Ok(id)
+    }
+
+    pub fn load<T: DeserializeOwned>(&self, id: &str) -> Result<T> {
+        let path = self.object(id);
+        fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).at("read", &path)
+    }
+
+    pub fn keep_texts(&self, tree: &Tree, snapshot: &Snapshot) -> Result<()> {
+        for (path, id) in snapshot.uncommitted().filter(|(path, _)| weakening::concerns(path)).take(TEXTS_KEPT) {
+            if !self.object(id).exists()
+                && let Some(text) = tree.text_of(path)
+            {
+                journal::write_whole(&self.object(id), text.as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn kept_text(&self, id: &str) -> Option<String> {
+        fs::read_to_string(self.object(id)).ok()
+    }
+
+    fn object(&self, id: &str) -> PathBuf {
+        self.folder.join("objects").join(id)
+    }
+
+    fn encode(&self, value: &impl Serialize) -> Result<Vec<u8>> {
+        serde_json::to_vec(value).map_err(Into::into).at("write to", &self.folder)
+    }
+}

@@ -1,0 +1,97 @@
+//! The work since the last stop that went through, folded from the end of the ledger.
+//!
+//! A turn that the user interrupts has no such stop, so its prompt and its baseline carry into the next.
+
+use super::Chat;
+use super::event::{Baseline, Checked, Event, Prompt};
+use crate::error::Result;
+use crate::prompt::Mode;
+use crate::verify::verdict::Verdict;
+
+/// How many events of one kind are parsed, so that a long chat stays as quick as a new one.
+const MOST: usize = 200;
+const MOST_EARLIER: usize = 40;
+
+#[derive(Debug, Default)]
+pub struct Turn {
+    /// Newest first.
+    pub prompts: Vec<Prompt>,
+    pub baseline: Option<Baseline>,
+    pub blind: Option<String>,
+    /// Newest first.
+    pub checks: Vec<Checked>,
+    /// The agents sent back since the last prompt, once for each time. `None` is the main one.
+    pub sent_back: Vec<Option<String>>,
+    /// Background checks started since the last prompt, and not heard of since.
+    pub pending_checks: Vec<String>,
+    pub subagents: Vec<String>,
+}
+
+impl Turn {
+    pub fn mode(&self) -> Mode {
+        self.prompts.iter().map(|prompt| prompt.mode).max().unwrap_or_default()
+    }
+
+    pub fn send_backs(&self, agent: Option<&str>) -> usize {
+        self.sent_back.iter().filter(|sent| sent.as_deref() == agent).count()
+    }
+}
+
+impl Chat<'_> {
+    pub(super) fn turn(&self) -> Result<Turn> {
+        let (mut prompts, mut checks) = (0..MOST, 0..MOST);
+        let wanted = |tag: &str| match tag {
+            "turn" => prompts.next().is_some(),
+            "checked" => checks.next().is_some(),
+            _ => !matches!(tag, "edited" | "ran" | "started" | "guarded"),
+        };
+        let (mut turn, mut settled) = (Turn::default(), Vec::new());
+        for record in self.ledger.newest(wanted)? {
+            let is_latest = turn.prompts.is_empty();
+            match record.event {
+                Event::Closed { .. } => break,
+                Event::Turn(prompt) => turn.prompts.push(prompt),
+                // Calls can overlap, and then each takes a baseline. The first was before any write.
+                Event::Baseline(baseline) => turn.baseline = Some(baseline),
+                Event::Blind { cause } => turn.blind = Some(cause),
+                Event::Checked(checked) => turn.checks.push(checked),
+                Event::SentBack { agent, .. } if is_latest => turn.sent_back.push(agent),
+                Event::Settled { task } => settled.push(task),
+                Event::Backgrounded { task, .. } if is_latest && !settled.contains(&task) => {
+                    turn.pending_checks.push(task)
+                }
+                Event::Delegated { task } if is_latest => turn.subagents.push(task),
+                _ => {}
+            }
+        }
+        Ok(turn)
+    }
+
+    /// The checks of earlier turns, newest first.
+    pub(super) fn earlier_checks(&self) -> Result<Vec<Checked>> {
+        let mut is_earlier = false;
+        let wanted = |tag: &str| {
+            is_earlier |= tag == "closed";
+            is_earlier && tag == "checked"
+        };
+        let checks = self.ledger.newest(wanted)?.filter_map(|record| match record.event {
+            Event::Checked(checked) => Some(checked),
+            _ => None,
+        });
+        Ok(checks.take(MOST_EARLIER).collect())
+    }
+
+    /// The verdicts of earlier turns that changed code, newest first.
+    pub(super) fn earlier_verdicts(&self) -> Result<Vec<Verdict>> {
+        let verdicts = self.ledger.newest(|tag| tag == "closed")?.filter_map(|record| match record.event {
+            Event::Closed { verdict } => Some(*verdict?),
+            _ => None,
+        });
+        Ok(verdicts.collect())
+    }
+
+    /// The newest event with one of `tags`.
+    pub(super) fn latest(&self, tags: &[&str]) -> Result<Option<Event>> {
+        Ok(self.ledger.newest(|tag| tags.contains(&tag))?.next().map(|record| record.event))
+    }
+}

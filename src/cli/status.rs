@@ -1,0 +1,108 @@
+//! `hookbin status`: a chat's mode, changes, evidence and verdict.
+
+use std::{env, fmt};
+
+use serde::Serialize;
+
+use super::output::Report;
+use super::style;
+use crate::chat::{Chat, Located};
+use crate::config::{self, Enforcement};
+use crate::error::{Error, Result};
+use crate::verify::evidence::Outcome;
+use crate::verify::verdict::{Standing, Verdict};
+use crate::{folders, process, text};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The chat's id [default: the chat that runs this, or else this project's latest]
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Status {
+    /// `None` when there has been no chat here.
+    session: Option<String>,
+    /// `block`, `warn` or `off`.
+    enforcement: &'static str,
+    #[serde(flatten)]
+    pub verdict: Option<Verdict>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let here = process::real_path(&folders::current()?);
+    let own = env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty());
+    let found = Located::find(args.session.as_deref().or(own.as_deref()), &here)?;
+    if let (None, Some(session)) = (&found, &args.session) {
+        return Err(Error::usage(format!("there is no chat `{session}`"), "`hookbin log --json` names recent ones."));
+    }
+    let settings = config::load(found.as_ref().map_or(&here, |found| &found.project)).strict()?;
+    let enforcement = match settings.enforcement {
+        _ if config::switched_off() => "off",
+        Enforcement::Warn => "warn",
+        Enforcement::Block => "block",
+    };
+    let verdict =
+        found.as_ref().map(|found| Chat::open(&found.session, &found.project, &settings)?.review()).transpose()?;
+    Ok(Status { session: found.map(|found| found.session), enforcement, verdict })
+}
+
+impl Report for Status {}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.enforcement {
+            "off" => writeln!(f, "{}", style::caution("The hooks are off: HOOKBIN=off is set."))?,
+            "warn" => writeln!(f, "{}", style::caution("The gate only warns: enforcement = \"warn\" is set."))?,
+            _ => {}
+        }
+        let (Some(session), Some(verdict)) = (&self.session, &self.verdict) else {
+            return writeln!(f, "No chat has been recorded in this project. If there was one, run `hookbin doctor`.");
+        };
+        writeln!(f, "Chat {session}, {} mode\n", verdict.mode)?;
+        write_verdict(f, verdict)
+    }
+}
+
+/// The changes, the checks, and the verdict with what it lacks.
+pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fmt::Result {
+    const FILES_LISTED: usize = 20;
+    if !verdict.changes.is_empty() {
+        writeln!(f, "{}", style::strong("Changes"))?;
+        let rows = verdict.changes.iter().take(FILES_LISTED).map(|change| {
+            let note =
+                if verdict.unverified.contains(&change.path) { style::caution("unverified") } else { String::new() };
+            [format!("  {}", change.how), text::line(&change.path, 100), note]
+        });
+        style::table(f, rows)?;
+        match verdict.changes.len().saturating_sub(FILES_LISTED) {
+            0 => writeln!(f)?,
+            rest => writeln!(f, "  and {rest} more\n")?,
+        }
+    }
+    if !verdict.checks.is_empty() {
+        writeln!(f, "{}", style::strong("Checks"))?;
+        let rows = verdict.checks.iter().map(|row| {
+            let result = match row.outcome {
+                Outcome::Passed => style::good(row.result()),
+                Outcome::Failed if !row.delta_zero => style::bad(row.result()),
+                _ => style::caution(row.result()),
+            };
+            let counts = row.counts.clone().unwrap_or_default();
+            [format!("  {}", text::line(&row.command, 60)), result, counts, row.reach().into(), row.age().into()]
+        });
+        style::table(f, rows)?;
+        writeln!(f)?;
+    }
+    for found in verdict.weakenings.iter().filter(|found| found.excused) {
+        writeln!(f, "{} {}", style::caution("Weakened:"), text::line(&found.weakening.to_string(), 200))?;
+    }
+    let label = match verdict.standing {
+        Standing::Verified | Standing::DeltaZero | Standing::Unchanged => style::good(verdict.label()),
+        Standing::Unverified => style::caution(verdict.label()),
+        Standing::Refused => style::bad(verdict.label()),
+    };
+    writeln!(f, "{} {label}", style::strong("Verdict:"))?;
+    verdict.gaps.iter().try_for_each(|gap| writeln!(f, "  - {gap}"))
+}

@@ -1,0 +1,99 @@
+//! `hookbin verify`: run the project's checks and give the verdict, for people and CI.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::output::Report;
+use super::progress::Progress;
+use super::{status, style};
+use crate::error::{Error, Exit, Result};
+use crate::verify::check::Project;
+use crate::verify::pipeline::{self, Submission, Trial};
+use crate::verify::tree::{Memo, Tree};
+use crate::verify::verdict::{Standing, Verdict};
+use crate::{config, folders, process, text, verify};
+
+/// Reading a tree is quick next to running its tests, and nobody's hook is waiting.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Judge what has changed since the work left this branch or commit [default: HEAD]
+    #[arg(long, value_name = "REF")]
+    base: Option<String>,
+    /// Seconds that each check may take [default: verify.timeout_secs, 900]
+    #[arg(long, value_name = "SECS")]
+    timeout: Option<u64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Verified {
+    passed: bool,
+    #[serde(flatten)]
+    verdict: Verdict,
+    failures: Vec<FailedCheck>,
+    markdown: String,
+}
+
+#[derive(Debug, Serialize)]
+struct FailedCheck {
+    command: String,
+    timed_out: bool,
+    output: String,
+}
+
+pub fn run(args: Args) -> Result<Verified> {
+    process::catch_interrupts();
+    let here = process::real_path(&folders::current()?);
+    let settings = config::load(&here).strict()?;
+    let limit = Duration::from_secs(args.timeout.unwrap_or(settings.verify.timeout_secs));
+    let project = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), PATIENCE)?;
+    let result = project.snapshot(&mut Memo::default())?;
+    let base = project.base(args.base.as_deref(), &result)?;
+
+    let root = project.root();
+    let lines = Project::new(root, &verify::named_checks(&settings, root)).checks();
+    if lines.is_empty() {
+        return Err(Error::cannot(
+            format!("no check was found in {}", root.display()),
+            "Name one in hookbin.toml: `[verify]`, then `checks = [\"make test\"]`.",
+        ));
+    }
+    let progress = Progress::new();
+    let trials = lines.iter().map(|line| {
+        progress.begin(line);
+        Trial::run(root, line, process::shell(line), limit).inspect(|trial| progress.say(&describe(trial)))
+    });
+    let trials = trials.collect::<Result<Vec<Trial>>>()?;
+
+    let tree = &Tree::open(root, PATIENCE)?;
+    let verdict = pipeline::assess(Submission { tree, base: &base, result: &result, trials: &trials, on_base: &[] })?;
+    let failed = trials.into_iter().filter(|trial| !trial.passed());
+    let failures =
+        failed.map(|it| FailedCheck { command: it.line, timed_out: it.timed_out, output: it.excerpt }).collect();
+    Ok(Verified { passed: verdict.standing != Standing::Refused, markdown: verdict.markdown(), verdict, failures })
+}
+
+fn describe(trial: &Trial) -> String {
+    let mark = if trial.passed() { style::good("✓") } else { style::bad("✗") };
+    let timed_out = if trial.timed_out { "timed out after " } else { "" };
+    format!("{mark} {} ({timed_out}{:.1} s)", text::line(&trial.line, 200), trial.took.as_secs_f32())
+}
+
+impl Report for Verified {
+    fn exit(&self) -> Exit {
+        if self.passed { Exit::Fine } else { Exit::Failed }
+    }
+}
+
+impl fmt::Display for Verified {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for failure in self.failures.iter().filter(|failure| !failure.output.is_empty()) {
+            writeln!(f, "{}", style::strong(format!("$ {}", text::line(&failure.command, 200))))?;
+            writeln!(f, "{}\n", anstream::adapter::strip_str(&failure.output))?;
+        }
+        status::write_verdict(f, &self.verdict)
+    }
+}

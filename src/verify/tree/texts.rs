@@ -1,0 +1,69 @@
+//! The text of changed files before and after, for finding weakened checks.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use super::{Change, Tree};
+use crate::error::Result;
+use crate::journal::redact;
+use crate::text;
+use crate::verify::weakening::{self, Edit};
+
+/// Nobody writes tests by hand into a larger file.
+const LARGEST: u64 = 2 << 20;
+
+impl Tree {
+    /// The edits that could weaken a check. `kept` gives the text of an id that git does not hold.
+    /// A file whose text cannot be had is left out, so that it is never taken for a new or a deleted one.
+    pub fn edits(&self, changes: &[Change], kept: impl Fn(&str) -> Option<String>) -> Result<Vec<Edit>> {
+        let changes: Vec<&Change> = changes.iter().filter(|change| weakening::concerns(&change.path)).collect();
+        let blobs = self.blobs(changes.iter().flat_map(|change| [&change.before, &change.after]).flatten())?;
+        let edit = |change: &Change| {
+            let before = match &change.before {
+                Some(id) => Some(blobs.get(id).cloned().or_else(|| kept(id))?),
+                None => None,
+            };
+            let after = match &change.after {
+                Some(id) => Some(blobs.get(id).cloned().or_else(|| self.text_of(&change.path))?),
+                None => None,
+            };
+            Some(Edit { path: change.path.clone(), before, after })
+        };
+        Ok(changes.into_iter().filter_map(edit).collect())
+    }
+
+    /// A file's text as it is on disk, redacted so that it may be kept.
+    pub fn text_of(&self, path: &str) -> Option<String> {
+        let location = self.locate(path);
+        fs::symlink_metadata(&location).ok().filter(|file| file.is_file() && file.len() <= LARGEST)?;
+        comparable(&fs::read(&location).ok()?)
+    }
+
+    fn blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<HashMap<String, String>> {
+        let request: String = ids.flat_map(|id| [id, "\n"]).collect();
+        let mut blobs = HashMap::new();
+        if self.repository.is_none() || request.is_empty() {
+            return Ok(blobs);
+        }
+        let answer = self.git().attempt(&["cat-file", "--batch"], request.as_bytes())?.success()?;
+        let mut rest = answer.as_slice();
+        while let Some(end) = memchr::memchr(b'\n', rest) {
+            let header = String::from_utf8_lossy(&rest[..end]);
+            rest = &rest[end + 1..];
+            if let [id, _, size] = header.split(' ').collect::<Vec<_>>()[..]
+                && let Some((content, after)) = size.parse().ok().and_then(|size| rest.split_at_checked(size))
+            {
+                blobs.extend(comparable(content).map(|text| (id.to_owned(), text)));
+                rest = after.get(1..).unwrap_or_default();
+            }
+        }
+        Ok(blobs)
+    }
+}
+
+/// Kept text is redacted, so all text is: otherwise a secret would read as an edit.
+fn comparable(bytes: &[u8]) -> Option<String> {
+    let text = text::decode(bytes, Path::new("")).ok().filter(|text| text.len() as u64 <= LARGEST)?;
+    Some(redact(&text).into_owned())
+}

@@ -1,0 +1,65 @@
+//! Holds what a final message claims against what was seen.
+
+use super::Gap;
+use super::failures::Runs;
+use crate::verify::Kind;
+use crate::verify::evidence::{Evidence, Outcome};
+use crate::verify::message::{Claim, Message};
+
+/// Their tests and lints cannot pass on code that does not compile.
+const COMPILERS: [&str; 9] = ["cargo", "go", "mvn", "gradle", "dotnet", "swift", "sbt", "mix", "zig"];
+
+pub(super) fn unbacked(message: &Message, runs: &Runs) -> Vec<Gap> {
+    let claimed_total = message.claims.iter().filter_map(|claim| claim.count).fold(0, u32::saturating_add);
+    let mut gaps: Vec<Gap> =
+        message.claims.iter().filter_map(|claim| gap(claim, claimed_total, message, runs)).collect();
+    gaps.dedup();
+    gaps
+}
+
+fn gap(claim: &Claim, claimed_total: u32, message: &Message, runs: &Runs) -> Option<Gap> {
+    let quote = claim.quote.clone();
+    let speaks_to = |evidence: &Evidence| claim.kind.is_none_or(|kind| bears_on(evidence, kind));
+    let fresh = || runs.all.iter().filter(|run| run.is_fresh() && speaks_to(&run.evidence));
+    let failing = || fresh().filter(|run| run.evidence.outcome == Outcome::Failed && !runs.is_superseded(run));
+    // "The new tests pass; two old ones still fail" is a true account of a failing run.
+    if (message.admits_failure || claim.partial)
+        && failing().any(|run| message.admits_failure || runs.is_delta_zero(run))
+    {
+        return None;
+    }
+    let passes: Vec<&Evidence> =
+        fresh().map(|run| &run.evidence).filter(|seen| seen.outcome == Outcome::Passed).collect();
+    let contradicts = |evidence: &Evidence| claim.kind.map_or(!evidence.is(Kind::Smoke), |kind| evidence.is(kind));
+    if passes.is_empty() || !claim.partial && failing().any(|run| run.current && contradicts(&run.evidence)) {
+        return Some(Gap::UnbackedClaim { quote, kind: claim.kind });
+    }
+    let count = claim.count.filter(|_| claim.kind.is_none_or(|kind| kind == Kind::Test))?;
+    let seen = passes.iter().filter_map(|pass| pass.counts()).map(|counts| counts.passed).max()?;
+    let fits =
+        count_was_seen(count, &passes) || count_was_seen(claimed_total, &passes) || claim.partial && count <= seen;
+    (!fits).then_some(Gap::WrongCount { quote, seen })
+}
+
+fn bears_on(evidence: &Evidence, kind: Kind) -> bool {
+    let compiles = || COMPILERS.iter().any(|tool| evidence.check.tool.split(' ').next() == Some(tool));
+    evidence.is(kind)
+        || match kind {
+            Kind::Smoke => evidence.runs_behaviour(),
+            Kind::Build | Kind::Types => evidence.is(Kind::Build) || evidence.is(Kind::Types) || compiles(),
+            Kind::Test | Kind::Lint => false,
+        }
+}
+
+/// Whether `count` is one run's, or the sum of all. A run with no exact counts may be the one meant.
+fn count_was_seen(count: u32, passes: &[&Evidence]) -> bool {
+    let tests = || passes.iter().filter(|pass| pass.is(Kind::Test));
+    let total = tests().filter_map(|pass| pass.counts()).map(|counts| counts.passed).fold(0, u32::saturating_add);
+    count == total
+        || tests().any(|pass| match pass.counts() {
+            Some(counts) if !pass.rough => {
+                count == counts.passed || count == counts.passed.saturating_add(counts.skipped)
+            }
+            _ => true,
+        })
+}
