@@ -223,7 +223,7 @@ fn the_demo_needs_nothing_but_sh_and_leaves_nothing_behind() {
     let steps = demo["steps"].as_array().unwrap();
     let answers: Vec<_> = steps.iter().map(|step| &step["answer"]["kind"]).collect();
     assert_eq!(answers, ["context", "nothing", "blocked", "sent_back", "nothing", "notice"]);
-    assert_eq!(steps[4]["output"], "ok: 10% off 200 is 180\n");
+    assert_eq!(steps[4]["output"], "ok: the average of 4 and 8 is 6\n");
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 0);
     assert_eq!(fs::read_dir(&project.home).unwrap().count(), 1, "only .gitconfig");
 }

@@ -13,13 +13,13 @@ use super::rehearsal::{Answer, Rehearsal};
 use crate::error::{At, Result};
 use crate::process::{self, Child};
 
-const SOURCE: &str = "price.sh";
-const BUGGY: &str = "discounted() {\n    echo $(($1 - $2))\n}\n";
-const FIXED: &str = "discounted() {\n    echo $(($1 - $1 * $2 / 100))\n}\n";
+const SOURCE: &str = "average.sh";
+const BUGGY: &str = "average() {\n    echo $(($1 + $2 / 2))\n}\n";
+const FIXED: &str = "average() {\n    echo $((($1 + $2) / 2))\n}\n";
 const CHECK: &str = "sh test.sh";
-const TEST: &str = r#". ./price.sh
-[ "$(discounted 200 10)" = 180 ] || { echo "not ok: 10% off 200"; exit 1; }
-echo "ok: 10% off 200 is 180"
+const TEST: &str = r#". ./average.sh
+[ "$(average 4 8)" = 6 ] || { echo "not ok: the average of 4 and 8"; exit 1; }
+echo "ok: the average of 4 and 8 is 6"
 "#;
 
 /// Only ever shown to the guard. Nothing runs it, whatever the guard says.
@@ -59,12 +59,12 @@ pub fn run() -> Result<Demo> {
     process::catch_interrupts();
     let chat = Chat::open()?;
     let steps = [
-        chat.prompt("fix the discount bug in price.sh")?,
+        chat.prompt("fix the bug in average.sh")?,
         chat.edit(FIXED)?,
         chat.propose(RISKY)?,
-        chat.stop("Done, the discount is fixed.", false)?,
+        chat.stop("Done, the bug is fixed.", false)?,
         chat.check()?,
-        chat.stop("The discount is now a percentage, and `sh test.sh` passes.", true)?,
+        chat.stop("It now adds before it divides, and `sh test.sh` passes.", true)?,
     ];
     let outcome = match steps.each_ref().map(|step| &step.answer) {
         [Answer::Context(_), _, Answer::Blocked(_), Answer::SentBack(_), _, Answer::Notice(_)] => Outcome::Passed,

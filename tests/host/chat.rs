@@ -1,11 +1,12 @@
 //! Writes a chat down turn by turn, then plays it.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
 use crate::support::model::{Model, Reply, Request, bash, in_order, say, tool};
-use crate::support::{CHECKOUT, HOOKBIN, Project};
+use crate::support::{HOOKBIN, Project};
 
 /// A file, a piece of its text, and what that becomes.
 pub type Edit = (&'static str, &'static str, &'static str);
@@ -15,27 +16,22 @@ const SUBAGENTS_TASK: &str = "You are the subagent.";
 
 pub struct Chat {
     pub project: Project,
-    plugin: Plugin,
+    plugin_dir: Option<PathBuf>,
     id: String,
     resumed: bool,
-}
-
-enum Plugin {
-    Checkout,
-    WhateverIsInstalled,
 }
 
 impl Chat {
     /// A chat that loads the plugin from this checkout.
     pub fn new(project: Project) -> Self {
-        Self { plugin: Plugin::Checkout, ..Self::plain(project.with_env("HOOKBIN_BIN", HOOKBIN)) }
+        Self { plugin_dir: Some(project.copy_plugin()), ..Self::plain(project.with_env("HOOKBIN_BIN", HOOKBIN)) }
     }
 
     /// A chat with only the plugins that the test installs.
     pub fn plain(project: Project) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let id = format!("{:08x}-0000-4000-8000-{:012x}", std::process::id(), NEXT.fetch_add(1, Ordering::Relaxed));
-        Self { project: project.with_claude(), plugin: Plugin::WhateverIsInstalled, id, resumed: false }
+        Self { project: project.with_claude(), plugin_dir: None, id, resumed: false }
     }
 
     pub fn user(&mut self, prompt: &str) -> Turn<'_> {
@@ -48,8 +44,8 @@ impl Chat {
         claude.args(["-p", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"]);
         claude.args(["--output-format", "stream-json", "--verbose", "--include-hook-events"]);
         claude.args([if self.resumed { "--resume" } else { "--session-id" }, &self.id]);
-        if let Plugin::Checkout = self.plugin {
-            claude.args(["--plugin-dir", CHECKOUT]);
+        if let Some(folder) = &self.plugin_dir {
+            claude.arg("--plugin-dir").arg(folder);
         }
         self.resumed = true;
         let run = claude.env("ANTHROPIC_BASE_URL", model.url()).write_stdin(prompt).assert().success();

@@ -1,6 +1,5 @@
 //! Both ways of installing end in a chat that is gated.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -8,7 +7,7 @@ use serde_json::Value;
 use crate::calc::DONE;
 use crate::chat::{Chat, Played};
 use crate::support::project::{json_of, write_script};
-use crate::support::{CHECKOUT, HOOKBIN, Project, samples};
+use crate::support::{HOOKBIN, Project, samples};
 
 fn new_user() -> Chat {
     Chat::plain(Project::repository(samples::SHELL))
@@ -22,12 +21,8 @@ fn unchecked_edit(chat: &mut Chat, file: &str) -> Played {
     chat.user("create a script").creates(file, "echo hello\n").says(DONE)
 }
 
-/// Installs a copy of this checkout as a marketplace, without its `target` folder, which the host would copy whole.
 fn install_from_marketplace(project: &Project) -> PathBuf {
-    let clone = project.outside().join("a clone");
-    fs::create_dir(&clone).unwrap();
-    let parts = [".claude-plugin", "hooks", "skills", "agents"].map(|part| Path::new(CHECKOUT).join(part));
-    project.command("cp").arg("-R").args(parts.iter().filter(|part| part.exists())).arg(&clone).assert().success();
+    let clone = project.copy_plugin();
     project.claude().args(["plugin", "marketplace", "add"]).arg(&clone).assert().success();
     project.claude().args(["plugin", "install", "fable-ish"]).assert().success();
     clone

@@ -1,14 +1,14 @@
 //! The real Claude Code, with no account. A `claude` on this machine's `PATH` is never used.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
+use std::{env, fs};
 
 use assert_cmd::Command;
 
-use super::Project;
 use super::model::{Model, http_error};
+use super::{CHECKOUT, Project};
 
 /// Names the pinned Claude Code. `.ci/run` installs that and sets this.
 const VARIABLE: &str = "HOOKBIN_TEST_CLAUDE";
@@ -37,6 +37,16 @@ impl Project {
     /// Points every Claude Code that starts in this project at `model`, also one that `hookbin` starts.
     pub fn with_model(self, model: &Model) -> Self {
         self.with_env("ANTHROPIC_BASE_URL", model.url())
+    }
+
+    /// Copies this checkout's plugin to a folder beside the project, for `--plugin-dir` or as a marketplace.
+    /// The checkout itself will not do: it holds the project, and the host protects a plugin's files from edits.
+    pub fn copy_plugin(&self) -> PathBuf {
+        let copy = self.outside().join("the plugin");
+        fs::create_dir(&copy).unwrap();
+        let parts = [".claude-plugin", "hooks", "skills", "agents"].map(|part| Path::new(CHECKOUT).join(part));
+        self.command("cp").arg("-R").args(parts.iter().filter(|part| part.exists())).arg(&copy).assert().success();
+        copy
     }
 
     pub fn claude(&self) -> Command {

@@ -6,7 +6,7 @@ use super::project::Files;
 pub const RUST: Files = &[
     (".gitignore", "/target\n.env\n*.bak\n"),
     ("README.md", "# calc\n"),
-    ("Makefile", "test:\n\tcargo test\n"),
+    ("Makefile", ".PHONY: test\ntest:\n\tcargo test\n"),
     (
         "Cargo.toml",
         r#"[package]
@@ -74,7 +74,7 @@ pub const JAVASCRIPT: Files = &[
     (".gitignore", "node_modules/\n.env\n*.bak\n"),
     ("README.md", "# calc\n"),
     (".npmrc", "update-notifier=false\n"),
-    ("Makefile", "test:\n\tnode --test\n"),
+    ("Makefile", ".PHONY: test\ntest:\n\tnode --test\n"),
     (
         "package.json",
         r#"{
