@@ -197,11 +197,12 @@ impl Played {
         self.heard.iter().filter(|heard| heard.contains("Stop hook")).collect()
     }
 
-    /// Without this, a chat whose edit never happened would pass for one that was rightly let through.
+    /// Without this, a chat whose edit or hook failed would pass for one that was rightly let through.
     #[track_caller]
     fn assert_every_step_ran(&self) {
         assert!(self.denied().is_empty() && !self.model_heard("<tool_use_error>"), "a step failed: {:#?}", self.heard);
         let crashed = |event: &&Value| event["subtype"] == "hook_response" && event["exit_code"] != 0;
         assert_eq!(self.events.iter().find(crashed), None);
+        assert_eq!(self.notices().iter().find(|notice| notice.contains("could not do its job")), None);
     }
 }

@@ -49,6 +49,14 @@ in_each_language! {
             .says(DONE).gets_sent_back();
     }
 
+    fn a_make_target_that_ran_nothing(calc) {
+        let mut chat = calc.chat();
+        // Without .PHONY, make takes the folder for the finished target.
+        chat.project.write("Makefile", format!("test:\n\t{}\n", calc.test));
+        chat.project.write("test/README.md", "");
+        chat.user(FIX).edits(calc.bad_edit()).runs("make test").says(DONE).gets_sent_back();
+    }
+
     fn a_write_later_in_the_line(calc) {
         calc.chat().user(FIX)
             .edits(calc.good_edit()).runs(format!("{} && {}", calc.test, calc.sed("a / 2", "a / 3")))
