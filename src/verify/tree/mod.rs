@@ -11,7 +11,6 @@ mod texts;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use foreign::Tips;
 pub use memo::Memo;
 pub use snapshot::{Change, Snapshot};
 

@@ -118,7 +118,8 @@ impl Tree {
             return Ok(committed);
         }
         let empty = if old.or(new).is_some_and(|id| id.len() == 64) { EMPTY_TREE_SHA256 } else { EMPTY_TREE_SHA1 };
-        let raw = self.git().run(&["diff-tree", "-rz", "--no-renames", old.unwrap_or(empty), new.unwrap_or(empty)])?;
+        let raw =
+            self.git().run(&["diff-tree", "-r", "-z", "--no-renames", old.unwrap_or(empty), new.unwrap_or(empty)])?;
         let mut fields = raw.split(|&byte| byte == 0).map(name::from_bytes);
         while let (Some(header), Some(path)) = (fields.next(), fields.next()) {
             if let [old_mode, new_mode, old, new, _] = header.split(' ').collect::<Vec<_>>()[..] {
