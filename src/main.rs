@@ -12,6 +12,8 @@ mod hook;
 mod journal;
 mod process;
 mod prompt;
+mod sandbox;
+mod seat;
 mod setup;
 mod shell;
 mod text;

@@ -1,6 +1,7 @@
 //! Settings, where the last wins: defaults, the user's `config.toml`, the project's `hookbin.toml`, the environment.
 
 mod guard;
+mod seats;
 mod source;
 
 use std::env;
@@ -10,6 +11,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 pub use guard::{CustomRule, Decision, Guard, Profile};
+pub use seats::{Billing, Effort, Role, Sandboxing, Seat, Seats};
 pub use source::Source;
 
 use crate::error::{Error, Result};
@@ -31,6 +33,7 @@ pub struct Settings {
     pub project_folder: Option<PathBuf>,
     pub guard: Guard,
     pub verify: Verify,
+    pub seats: Seats,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

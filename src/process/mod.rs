@@ -1,6 +1,7 @@
 //! Children with deadlines and process groups, and all else that differs between platforms.
 
 mod child;
+mod mark;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
@@ -15,7 +16,8 @@ use std::time::Duration;
 use once_cell::sync::Lazy;
 
 pub use child::{Child, Event, Finished};
-pub use platform::{create_private_dir, file_stamp, make_executable, path_from_bytes, real_path, shell};
+pub use mark::Mark;
+pub use platform::{create_private_dir, file_stamp, make_executable, path_from_bytes, real_path, replace_with, shell};
 
 use crate::error::Result;
 

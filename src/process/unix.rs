@@ -9,7 +9,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP];
@@ -31,6 +31,34 @@ fn signal_group(id: u32, signal: Signal) {
     if let Some(group) = id.try_into().ok().filter(|&id| id > 1).and_then(Pid::from_raw) {
         let _ = kill_process_group(group, signal);
     }
+}
+
+pub(super) fn kill(id: u32) {
+    if let Some(process) = id.try_into().ok().and_then(Pid::from_raw) {
+        let _ = kill_process(process, Signal::KILL);
+    }
+}
+
+/// The processes whose environment holds `entry`, which is `NAME=value`.
+#[cfg(target_os = "linux")]
+pub(super) fn processes_with(entry: &str) -> Vec<u32> {
+    let ids =
+        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|it| it.file_name().to_str()?.parse().ok());
+    let holds = |environment: Vec<u8>| environment.split(|&byte| byte == 0).any(|held| held == entry.as_bytes());
+    ids.filter(|id| fs::read(format!("/proc/{id}/environ")).is_ok_and(holds)).collect()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn processes_with(entry: &str) -> Vec<u32> {
+    let listing = Command::new("/bin/ps").args(["-axwwE", "-o", "pid=,command="]).output();
+    let listing = String::from_utf8_lossy(&listing.map(|listing| listing.stdout).unwrap_or_default()).into_owned();
+    let marked = listing.lines().filter(|line| line.split(' ').any(|word| word == entry));
+    marked.filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect()
+}
+
+/// Turns this process into `command`. It returns only if that could not start.
+pub fn replace_with(command: &mut Command) -> io::Error {
+    command.exec()
 }
 
 pub(super) fn executable(path: &Path) -> Option<PathBuf> {

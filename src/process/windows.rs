@@ -24,6 +24,22 @@ pub(super) fn ask_group_to_stop(id: u32) {
 /// A tree can be found only while its root lives, and after that the id may be another process's.
 pub(super) fn kill_group(_id: u32) {}
 
+pub(super) fn kill(id: u32) {
+    ask_group_to_stop(id);
+}
+
+/// Another process's environment cannot be read without unsafe code.
+pub(super) fn processes_with(_entry: &str) -> Vec<u32> {
+    Vec::new()
+}
+
+pub fn replace_with(command: &mut Command) -> io::Error {
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    }
+}
+
 pub(super) fn executable(path: &Path) -> Option<PathBuf> {
     ["exe", "cmd", "bat"].iter().map(|extension| path.with_extension(extension)).find(|path| path.is_file())
 }

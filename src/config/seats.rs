@@ -1,0 +1,163 @@
+//! The `[seats]` table: which model sits where, for how long, and who pays. Also the choice of sandbox.
+
+use std::time::Duration;
+use std::{env, fmt};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Seats {
+    pub billing: Billing,
+    /// How long one call may take.
+    pub timeout_secs: u64,
+    /// How long a call may stay silent while none of its tools is running.
+    pub idle_secs: u64,
+    triage: Choices,
+    conductor: Choices,
+    worker: Choices,
+    verifier: Choices,
+}
+
+/// `[seats.NAME]`. What it leaves out is the role's default.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Choices {
+    model: Option<String>,
+    effort: Option<Effort>,
+    cap_usd: Option<f64>,
+    fallback: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Billing {
+    /// Claude Code's own login. An API key in the environment is kept from the seat.
+    #[default]
+    Subscription,
+    ApiKey,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Effort {
+    Low,
+    Medium,
+    High,
+    Xhigh,
+    Max,
+}
+
+/// Whether project commands run in the system's sandbox.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sandboxing {
+    /// Use it if it is there, and warn if not.
+    #[default]
+    Auto,
+    Required,
+    Off,
+}
+
+/// The seats that have a table of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Triage,
+    Conductor,
+    Worker,
+    Verifier,
+}
+
+/// One seat with every setting decided. Derive others from it: `Seat { name, model, ..seats.seat(Role::Worker) }`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seat {
+    /// What its spend is recorded under.
+    pub name: String,
+    pub model: String,
+    /// `None` leaves it to Claude Code.
+    pub effort: Option<Effort>,
+    pub cap_usd: f64,
+    /// Models that may answer in place of `model`.
+    pub fallback: Vec<String>,
+    pub billing: Billing,
+    pub timeout: Duration,
+    pub idle: Duration,
+}
+
+impl Default for Seats {
+    fn default() -> Self {
+        let [triage, conductor, worker, verifier] = Default::default();
+        Self { billing: Billing::default(), timeout_secs: 900, idle_secs: 300, triage, conductor, worker, verifier }
+    }
+}
+
+impl Seats {
+    /// The role's defaults, under its table, under the environment.
+    pub fn seat(&self, role: Role) -> Seat {
+        self.seat_given(role, |name| env::var(name).ok())
+    }
+
+    fn seat_given(&self, role: Role, variable: impl Fn(&str) -> Option<String>) -> Seat {
+        // The caps add up to less than the default budget of a day.
+        let (name, chosen, model, effort, cap_usd, variables): (_, _, _, _, _, &[&str]) = match role {
+            Role::Triage => ("triage", &self.triage, "sonnet", None, 0.25, &["CHEAP"]),
+            Role::Conductor => ("conductor", &self.conductor, "opus", Some(Effort::Xhigh), 1.5, &["CONDUCTOR_MODEL"]),
+            Role::Worker => ("worker", &self.worker, "sonnet", None, 2.0, &["WORKER_MODEL", "WORKER"]),
+            Role::Verifier => {
+                ("verifier", &self.verifier, "opus", Some(Effort::High), 1.0, &["VERIFIER_MODEL", "CONDUCTOR_MODEL"])
+            }
+        };
+        let mut models = variables.iter().filter_map(|name| variable(name)).chain(chosen.model.clone());
+        Seat {
+            name: name.to_owned(),
+            model: models.find(|model| !model.trim().is_empty()).as_deref().unwrap_or(model).trim().to_owned(),
+            effort: chosen.effort.or(effort),
+            cap_usd: chosen.cap_usd.unwrap_or(cap_usd),
+            fallback: chosen.fallback.clone(),
+            billing: self.billing,
+            timeout: Duration::from_secs(self.timeout_secs),
+            idle: Duration::from_secs(self.idle_secs),
+        }
+    }
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Triage, Self::Conductor, Self::Worker, Self::Verifier];
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+            Self::Xhigh => "xhigh",
+            Self::Max => "max",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn models(table: &str, variables: &[(&str, &str)]) -> [String; 4] {
+        let seats: Seats = toml::from_str(table).unwrap();
+        let variable = |name: &str| variables.iter().find(|(set, _)| *set == name).map(|(_, value)| value.to_string());
+        Role::ALL.map(|role| seats.seat_given(role, variable).model)
+    }
+
+    #[test]
+    fn a_variable_beats_the_table_which_beats_the_default() {
+        let table = "worker.model = 'haiku'\nverifier.model = 'sonnet'";
+        assert_eq!(models(table, &[("WORKER", " ")]), ["sonnet", "opus", "haiku", "sonnet"]);
+        assert_eq!(models(table, &[("CONDUCTOR_MODEL", "c"), ("WORKER", "w"), ("CHEAP", "t")]), ["t", "c", "w", "c"]);
+        assert_eq!(models("", &[("CONDUCTOR_MODEL", "c"), ("VERIFIER_MODEL", "v")]), ["sonnet", "c", "sonnet", "v"]);
+    }
+
+    #[test]
+    fn one_key_leaves_the_other_defaults_alone() {
+        let seat = toml::from_str::<Seats>("conductor.cap_usd = 3").unwrap().seat(Role::Conductor);
+        assert_eq!((seat.cap_usd, seat.effort), (3.0, Some(Effort::Xhigh)));
+    }
+}

@@ -1,0 +1,141 @@
+//! How a call ended, and what it cost.
+
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::Time;
+use crate::error::{Error, Exit};
+
+#[derive(Debug)]
+pub struct Reply<A> {
+    pub outcome: Result<A, Failure>,
+    pub usage: Usage,
+    /// A denied tool call does not by itself fail the work.
+    pub denied: Vec<Denial>,
+    pub took: Duration,
+}
+
+/// Why there is no answer. Text from the model or the host is already redacted.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// `said` is the model's last message.
+    #[error("the answer was unusable: {problem}")]
+    Unusable { problem: String, said: String },
+    #[error("{served} answered in place of {asked}")]
+    Swapped { asked: String, served: String },
+    #[error("the model refused: {said}")]
+    Refused { said: String },
+    #[error("the call went over its cap of ${cap_usd:.2}")]
+    OverCap { cap_usd: f64 },
+    /// No call was made.
+    #[error("the budget is spent: ${spent_usd:.2} of ${limit_usd:.2}")]
+    BudgetSpent { spent_usd: f64, limit_usd: f64 },
+    /// The plan's allowance is used up. A plain rate limit is [`Failure::Api`].
+    #[error("the usage limit is reached{}", resets.map(|at| format!(" until {}", at.brief())).unwrap_or_default())]
+    UsageLimit { resets: Option<Time> },
+    #[error("Claude Code is not logged in: {said}")]
+    NotLoggedIn { said: String },
+    #[error("the model call failed: {said}")]
+    Api { status: Option<u16>, said: String },
+    #[error("the call was stopped after {} s", limit.as_secs())]
+    TimedOut { limit: Duration },
+    #[error("the call was stopped after {} s of silence", limit.as_secs())]
+    Idle { limit: Duration },
+    #[error("interrupted")]
+    Interrupted,
+    /// `claude` is missing, could not start, or ended with no result.
+    #[error(transparent)]
+    CannotRun(Error),
+}
+
+impl Failure {
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::Swapped { .. } | Self::Refused { .. } => Exit::Rerouted,
+            Self::OverCap { .. } | Self::BudgetSpent { .. } => Exit::BudgetSpent,
+            _ => Exit::CouldNotRun,
+        }
+    }
+
+    /// The next step, where there is more to say than the cause.
+    pub fn hint(&self) -> Option<&str> {
+        Some(match self {
+            Self::Swapped { .. } => "Try again later. To accept that model, list it in the seat's `fallback`.",
+            Self::Refused { .. } => "Read what the seat was asked, and reword the skill or prompt behind it.",
+            Self::OverCap { .. } => "Raise the seat's `cap_usd` or the budget, or make the work smaller.",
+            Self::BudgetSpent { .. } => "Raise the budget, or wait until it resets.",
+            Self::UsageLimit { .. } => "Wait until it resets.",
+            Self::NotLoggedIn { .. } => {
+                "Run `claude` and log in, or export ANTHROPIC_API_KEY and set `billing = \"api-key\"` under [seats]."
+            }
+            Self::Api { status: Some(400..=407), .. } => "Check the seat's `model`, and the account's credit.",
+            Self::Api { .. } | Self::Unusable { .. } => "Try again later.",
+            Self::TimedOut { .. } => "If the work needs longer, raise `timeout_secs` under [seats].",
+            Self::Idle { .. } => "Check the network, or raise `idle_secs` under [seats].",
+            Self::Interrupted => return None,
+            Self::CannotRun(error) => return error.hint(),
+        })
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Interrupted => Self::Interrupted,
+            Error::TimedOut { limit, .. } => Self::TimedOut { limit },
+            error => Self::CannotRun(error),
+        }
+    }
+}
+
+/// Keeps the cause and the next step. Take [`Failure::exit`] first.
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Interrupted => Self::Interrupted,
+            Failure::CannotRun(error) => error,
+            _ => Self::cannot(failure.to_string(), failure.hint().unwrap_or_default()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    /// The model that last answered, or the one asked for if none did.
+    pub model: String,
+    pub usd: f64,
+    /// The call ended before Claude Code gave its own figure.
+    pub estimated: bool,
+    pub tokens: Tokens,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tokens {
+    pub input: u64,
+    pub output: u64,
+    /// Part of `output`.
+    pub thinking: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, more: Self) {
+        self.input = self.input.saturating_add(more.input);
+        self.output = self.output.saturating_add(more.output);
+        self.thinking = self.thinking.saturating_add(more.thinking);
+        self.cache_read = self.cache_read.saturating_add(more.cache_read);
+        self.cache_write = self.cache_write.saturating_add(more.cache_write);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Denial {
+    pub tool: String,
+    /// The command or the path, in one redacted line.
+    pub subject: String,
+}
