@@ -18,6 +18,7 @@ mod setup;
 mod shell;
 mod text;
 mod verify;
+mod worktree;
 
 use std::env;
 use std::ffi::OsStr;

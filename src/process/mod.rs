@@ -17,7 +17,10 @@ use once_cell::sync::Lazy;
 
 pub use child::{Child, Event, Finished};
 pub use mark::Mark;
-pub use platform::{create_private_dir, file_stamp, make_executable, path_from_bytes, real_path, replace_with, shell};
+pub use platform::{
+    create_private_dir, file_stamp, make_executable, make_removable, path_from_bytes, real_path, replace_with, shell,
+    symlink,
+};
 
 use crate::error::Result;
 

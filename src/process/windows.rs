@@ -76,3 +76,13 @@ pub fn real_path(path: &Path) -> PathBuf {
     let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).filter(|text| !text.starts_with("UNC"));
     plain.map_or_else(|| real.clone(), PathBuf::from)
 }
+
+pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+    use std::os::windows::fs::{symlink_dir, symlink_file};
+    if link.with_file_name(target).is_file() { symlink_file(target, link) } else { symlink_dir(target, link) }
+}
+
+/// Removal pays no heed to the read-only mark here.
+pub fn make_removable(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}

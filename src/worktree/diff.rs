@@ -1,0 +1,185 @@
+//! What differs between a base and a frozen tree.
+
+use std::collections::HashMap;
+
+use super::objects::{self, SUBMODULE, SYMLINK};
+use super::{Store, answer, lossy, records};
+use crate::error::Result;
+
+/// A larger file is not read.
+const MOST_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Diff {
+    pub changes: Vec<Change>,
+    /// The whole patch, as git prints it with no external diff and no text conversion. It is not redacted.
+    pub patch: String,
+    /// Every symlink of the base, through which a change can reach another path.
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub path: String,
+    pub target: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub path: String,
+    pub status: Status,
+    /// Lines. A binary file has none.
+    pub added: usize,
+    pub removed: usize,
+    pub before: Content,
+    pub after: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    Added,
+    Modified,
+    Deleted,
+    Renamed { from: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Content {
+    Absent,
+    Text(String),
+    /// Read as text all the same, so that it can be searched.
+    Binary(String),
+    /// A symlink, with its target.
+    Link(String),
+    Submodule,
+    TooLarge,
+}
+
+impl Diff {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    /// Lines added and removed.
+    pub fn lines(&self) -> usize {
+        self.changes.iter().map(Change::lines).sum()
+    }
+}
+
+impl Change {
+    pub fn lines(&self) -> usize {
+        self.added + self.removed
+    }
+
+    /// Its path, and the one that it had before a rename.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let from = if let Status::Renamed { from } = &self.status { Some(from.as_str()) } else { None };
+        from.into_iter().chain([self.path.as_str()])
+    }
+}
+
+impl Content {
+    /// Empty for anything but a file that was read.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Text(text) | Self::Binary(text) => text,
+            _ => "",
+        }
+    }
+}
+
+/// One record of `git diff-tree --raw`. Each pair is before and after.
+pub(super) struct Raw {
+    pub modes: [String; 2],
+    pub ids: [String; 2],
+    pub path: Vec<u8>,
+    status: Status,
+}
+
+impl Store {
+    /// `base` and `result` are commits or trees.
+    pub fn diff(&self, base: &str, result: &str) -> Result<Diff> {
+        let git = self.bare_git().env("GIT_CONFIG_PARAMETERS", "'core.quotePath=false' 'core.attributesFile='");
+        let plain = ["diff-tree", "-r", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
+        let show = |format: &[&str]| git.run(&[&plain[..], format, &[base, result, "--"]].concat());
+        let raw = read_raw(&show(&["--raw", "-z"])?);
+        let counts = read_counts(&show(&["--numstat", "-z"])?);
+        let mut links = objects::entries(&git, base, ".")?;
+        links.retain(|entry| entry.mode == SYMLINK);
+
+        let ids = raw.iter().flat_map(|raw| &raw.ids).chain(links.iter().map(|link| &link.id));
+        let blobs = self.blobs(ids)?;
+        let changes = raw.into_iter().zip(counts).map(|(raw, (added, removed))| {
+            let [before, after] = [0, 1].map(|side| content(&raw.modes[side], blobs.get(&raw.ids[side])));
+            Change { path: lossy(&raw.path), status: raw.status, added, removed, before, after }
+        });
+        let link =
+            |entry: &objects::Entry| Some(Link { path: lossy(&entry.path), target: lossy(blobs.get(&entry.id)?) });
+        Ok(Diff {
+            changes: changes.collect(),
+            patch: lossy(&show(&["--patch"])?),
+            links: links.iter().filter_map(link).collect(),
+        })
+    }
+
+    /// Those of `ids` that are files of a readable size.
+    fn blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<HashMap<String, Vec<u8>>> {
+        let git = self.bare_git();
+        let asked: String = ids.filter(|id| id.contains(|c| c != '0')).map(|id| format!("{id}\n")).collect();
+        let sizes = answer(&git, &["cat-file", "--batch-check"], asked.as_bytes())?;
+        let sizes = sizes.lines().filter_map(|line| line.split_once(" blob "));
+        let wanted: Vec<(&str, usize)> =
+            sizes.filter_map(|(id, size)| Some((id, size.parse().ok().filter(|&size| size <= MOST_BYTES)?))).collect();
+        let asked: String = wanted.iter().map(|(id, _)| format!("{id}\n")).collect();
+        let output = git.attempt(&["cat-file", "--batch=%(objecttype)"], asked.as_bytes())?.success()?;
+        let mut rest = output.as_slice();
+        let blob = |(id, size): (&str, usize)| {
+            let (bytes, after) = rest.strip_prefix(b"blob\n")?.split_at_checked(size)?;
+            rest = after.get(1..)?;
+            Some((id.to_owned(), bytes.to_vec()))
+        };
+        Ok(wanted.into_iter().map_while(blob).collect())
+    }
+}
+
+fn content(mode: &str, blob: Option<&Vec<u8>>) -> Content {
+    match (mode, blob) {
+        ("000000", _) => Content::Absent,
+        (SUBMODULE, _) => Content::Submodule,
+        (_, None) => Content::TooLarge,
+        (SYMLINK, Some(target)) => Content::Link(lossy(target)),
+        (_, Some(bytes)) if bytes.contains(&0) => Content::Binary(lossy(bytes)),
+        (_, Some(bytes)) => Content::Text(lossy(bytes)),
+    }
+}
+
+pub(super) fn read_raw(output: &[u8]) -> Vec<Raw> {
+    let mut records = records(output);
+    let next = || {
+        let about = lossy(records.next()?.strip_prefix(b":")?);
+        let [old_mode, mode, old_id, id, letter] = about.split(' ').collect::<Vec<_>>().try_into().ok()?;
+        let status = match letter.chars().next()? {
+            'A' => Status::Added,
+            'D' => Status::Deleted,
+            'R' => Status::Renamed { from: lossy(records.next()?) },
+            _ => Status::Modified,
+        };
+        let (modes, ids) = ([old_mode, mode].map(str::to_owned), [old_id, id].map(str::to_owned));
+        Some(Raw { modes, ids, path: records.next()?.to_vec(), status })
+    };
+    std::iter::from_fn(next).collect()
+}
+
+fn read_counts(output: &[u8]) -> Vec<(usize, usize)> {
+    let mut records = records(output);
+    let next = || {
+        let record = lossy(records.next()?);
+        let [added, removed, path] = record.splitn(3, '\t').collect::<Vec<_>>().try_into().ok()?;
+        if path.is_empty() {
+            // A rename's two paths follow as records of their own.
+            records.nth(1);
+        }
+        Some((added.parse().unwrap_or(0), removed.parse().unwrap_or(0)))
+    };
+    std::iter::from_fn(next).collect()
+}

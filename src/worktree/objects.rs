@@ -1,0 +1,81 @@
+//! Reading commits, folders and files without a checkout.
+
+use super::{Store, lossy, records};
+use crate::error::Result;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Commit {
+    pub id: String,
+    pub subject: String,
+    /// The author's e-mail address, which anyone can claim.
+    pub email: String,
+}
+
+/// One line of `git ls-tree`.
+pub(super) struct Entry {
+    pub mode: String,
+    pub id: String,
+    pub path: Vec<u8>,
+}
+
+pub(super) const SYMLINK: &str = "120000";
+pub(super) const SUBMODULE: &str = "160000";
+
+impl Store {
+    /// The commit that `revision` names, if there is one.
+    pub fn resolve(&self, revision: &str) -> Result<Option<String>> {
+        let args = ["rev-parse", "--quiet", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")];
+        let finished = self.git().attempt(&args, b"")?;
+        if finished.status.code() == Some(1) {
+            return Ok(None);
+        }
+        Ok(Some(lossy(finished.success()?.trim_ascii())))
+    }
+
+    pub fn tree_of(&self, commit: &str) -> Result<String> {
+        self.git().text(&["rev-parse", "--verify", "--end-of-options", &format!("{commit}^{{tree}}")])
+    }
+
+    /// Whether `commit` is `tip` or one of its ancestors. A commit that is gone is not.
+    pub fn is_ancestor(&self, commit: &str, tip: &str) -> Result<bool> {
+        Ok(self.resolve(commit)?.is_some() && self.git().holds(&["merge-base", "--is-ancestor", commit, tip])?)
+    }
+
+    /// Up to `most` commits along the first parents of `tip`, newest first, that came after `since`.
+    pub fn commits(&self, since: Option<&str>, tip: &str, most: usize) -> Result<Vec<Commit>> {
+        let since = since.map(|since| self.resolve(since)).transpose()?.flatten();
+        let range = since.map_or_else(|| tip.to_owned(), |since| format!("{since}..{tip}"));
+        let most = format!("--max-count={}", most.min(i32::MAX as usize));
+        let args = ["rev-list", "--first-parent", "--encoding=UTF-8", "--format=%x00%H%n%ae%n%s", &most, &range, "--"];
+        let commit = |record: &str| {
+            let mut lines = record.lines().map(str::to_owned);
+            Some(Commit { id: lines.next()?, email: lines.next()?, subject: lines.next().unwrap_or_default() })
+        };
+        Ok(self.git().text(&args)?.split('\0').skip(1).filter_map(commit).collect())
+    }
+
+    /// The file at `path` in a commit or tree. Symlinks are followed as long as they stay inside it.
+    pub fn read(&self, revision: &str, path: &str) -> Result<Option<Vec<u8>>> {
+        let question = format!("{revision}:{path}\0");
+        let args = ["cat-file", "--batch=%(objecttype)", "--follow-symlinks", "-z"];
+        let output = self.bare_git().attempt(&args, question.as_bytes())?.success()?;
+        Ok(output.strip_prefix(b"blob\n").and_then(|rest| rest.strip_suffix(b"\n")).map(<[u8]>::to_vec))
+    }
+
+    /// Every file at any depth under `folder` in a commit or tree, as paths from the top. `""` is the top.
+    pub fn list(&self, revision: &str, folder: &str) -> Result<Vec<String>> {
+        let prefix = format!("{}/", folder.trim_end_matches('/'));
+        let entries = entries(&self.bare_git(), revision, if folder.is_empty() { "." } else { &prefix })?;
+        Ok(entries.iter().filter(|entry| entry.mode != SUBMODULE).map(|entry| lossy(&entry.path)).collect())
+    }
+}
+
+pub(super) fn entries(git: &crate::git::Git, revision: &str, under: &str) -> Result<Vec<Entry>> {
+    let entry = |record: &[u8]| {
+        let mut halves = record.splitn(2, |&byte| byte == b'\t');
+        let (about, path) = (lossy(halves.next()?), halves.next()?.to_vec());
+        let mut words = about.split(' ').map(str::to_owned);
+        Some(Entry { mode: words.next()?, id: words.nth(1)?, path })
+    };
+    Ok(records(&git.run(&["ls-tree", "-r", "-z", "--full-tree", revision, "--", under])?).filter_map(entry).collect())
+}

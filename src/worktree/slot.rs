@@ -1,0 +1,88 @@
+//! The folder that one copy lives in. Its owner holds a lock there, so a free lock marks a dead run's leftovers.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::{Store, files, slug};
+use crate::error::{At, Error, Result};
+use crate::journal::Lock;
+use crate::process;
+
+const OWNER_LOCK: &str = "owner.lock";
+const PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Debug)]
+pub(super) struct Slot {
+    pub path: PathBuf,
+    _owner: Lock,
+}
+
+impl Store {
+    /// Removes the copies of runs that died, and counts them. Live runs' copies and other worktrees are left alone.
+    pub fn remove_leftovers(&self) -> Result<usize> {
+        let dead = self.with_registry(|| {
+            let folders = files::children(&process::real_path(&self.copies)).filter(|path| path.is_dir());
+            let dead: Vec<Slot> = folders.filter_map(|path| Slot::take(path).transpose()).collect::<Result<_>>()?;
+            // Emptying the cache folder leaves git's records of our copies behind.
+            self.unregister(|slot| !slot.exists())?;
+            Ok(dead)
+        })?;
+        dead.iter().try_for_each(|slot| self.clear(slot))?;
+        Ok(dead.len())
+    }
+
+    pub(super) fn new_slot(&self, label: &str) -> Result<Slot> {
+        self.with_registry(|| {
+            let folder = tempfile::Builder::new().prefix(&format!("{}-", slug(label))).tempdir_in(&self.copies);
+            let path = process::real_path(&folder.at("create a folder in", &self.copies)?.keep());
+            Slot::take(path)?.ok_or_else(|| self.busy())
+        })
+    }
+
+    /// It starts no git, so it works after an interrupt and on a copy that git no longer recognises.
+    pub(super) fn clear(&self, slot: &Slot) -> Result<()> {
+        let mut contents = files::children(&slot.path).filter(|path| !path.ends_with(OWNER_LOCK));
+        contents.try_for_each(|path| files::remove(&path))?;
+        self.with_registry(|| {
+            self.unregister(|path| path == slot.path)?;
+            files::remove(&slot.path)
+        })
+    }
+
+    /// Git trips over a worktree that is half added or half removed, so those steps take turns.
+    pub(super) fn with_registry<T>(&self, step: impl FnOnce() -> Result<T>) -> Result<T> {
+        let started = Instant::now();
+        while started.elapsed() < PATIENCE {
+            if let Some(_turn) = Lock::try_take(&self.copies.join("registry.lock"))? {
+                return step();
+            }
+            thread::sleep(Duration::from_millis(5));
+        }
+        Err(self.busy())
+    }
+
+    /// Drops git's records of our chosen slots. `git worktree prune` would drop the user's stale ones too.
+    fn unregister(&self, is_chosen: impl Fn(&Path) -> bool) -> Result<()> {
+        let copies = process::real_path(&self.copies);
+        for record in files::children(&self.common_dir.join("worktrees")) {
+            let Ok(link) = fs::read(record.join("gitdir")) else { continue };
+            let dot_git = process::path_from_bytes(link.trim_ascii());
+            if dot_git.ancestors().find(|folder| folder.parent() == Some(&copies)).is_some_and(&is_chosen) {
+                files::remove(&record)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn busy(&self) -> Error {
+        Error::cannot(format!("another process holds {}", self.copies.display()), "Try again when it has finished.")
+    }
+}
+
+impl Slot {
+    fn take(path: PathBuf) -> Result<Option<Self>> {
+        Ok(Lock::try_take(&path.join(OWNER_LOCK))?.map(|lock| Self { path, _owner: lock }))
+    }
+}

@@ -1,0 +1,1 @@
+//! Copies, freezes and merges, with real git.
