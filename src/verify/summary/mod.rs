@@ -46,7 +46,18 @@ pub enum Said {
 pub fn tests(output: &str) -> Said {
     let plain = text::without_escapes(output);
     let lines: Vec<_> = text::lines(&plain).into_iter().map(text::without_package).collect();
-    runners::read(&lines).judge(&signs::read(&lines), names::failing(&lines))
+    match runners::read(&lines).judge(&signs::read(&lines), names::failing(&lines)) {
+        Said::Nothing if make_was_idle(&plain) => Said::NoTests,
+        said => said,
+    }
+}
+
+/// A `test` folder beside a target that is not `.PHONY` makes `make test` exit 0 and run nothing.
+fn make_was_idle(output: &str) -> bool {
+    output.lines().map(str::trim_end).any(|line| {
+        (line.starts_with("make: ") || line.starts_with("gmake: "))
+            && (line.ends_with("' is up to date.") || line.contains("Nothing to be done for"))
+    })
 }
 
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.
