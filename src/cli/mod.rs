@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod report;
 mod rules;
+mod seat;
 mod status;
 mod style;
 mod uninstall;
@@ -57,6 +58,10 @@ enum Command {
     Explain(explain::Args),
     /// List the guard's rules
     Rules(rules::Args),
+    #[command(hide = true, name = crate::seat::SUBCOMMAND)]
+    SeatDoor(seat::DoorArgs),
+    #[command(hide = true, name = crate::sandbox::SUBCOMMAND)]
+    Sandboxed(seat::SandboxArgs),
 }
 
 pub fn run() -> Exit {
@@ -80,5 +85,7 @@ pub fn run() -> Exit {
         Command::Verify(args) => format.answer(verify::run(args)),
         Command::Explain(args) => format.answer(explain::run(args)),
         Command::Rules(args) => format.answer(rules::run(args)),
+        Command::SeatDoor(args) => seat::door(args),
+        Command::Sandboxed(args) => seat::sandboxed(args),
     }
 }

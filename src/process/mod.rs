@@ -22,7 +22,7 @@ pub use platform::{
     symlink,
 };
 
-use crate::error::Result;
+use crate::error::{At, Result};
 
 static INTERRUPTED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
 
@@ -48,6 +48,11 @@ pub fn acknowledge_interrupt() -> bool {
 
 fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// The running hookbin, for a child to call back.
+pub fn own_program() -> Result<PathBuf> {
+    env::current_exe().at("find", "hookbin")
 }
 
 /// The absolute path of `program` on PATH.

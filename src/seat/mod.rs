@@ -2,10 +2,16 @@
 //!
 //! Describe a [`Call`], and make it through [`Budget::call`].
 
+mod allowed;
+mod answer;
 mod budget;
+mod door;
+mod launch;
+mod model;
 mod reply;
 mod run;
 mod spend;
+mod stream;
 
 use std::path::Path;
 
@@ -13,11 +19,15 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use budget::{Budget, Period};
+pub use door::{Door, SUBCOMMAND};
+pub use launch::program;
 pub use reply::{Denial, Failure, Reply, Tokens, Usage};
 pub use spend::{Charge, Metered, Spend, Spending};
 
 use crate::config::Seat;
+use crate::journal::redact;
 use crate::sandbox::Sandbox;
+use crate::text;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
@@ -52,4 +62,9 @@ impl Answer for String {
     fn schema() -> Option<Value> {
         None
     }
+}
+
+/// Text from a model or the host, made fit to store and show.
+fn excerpt(said: &str) -> String {
+    text::line(&redact(said), 400)
 }

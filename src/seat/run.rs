@@ -1,10 +1,114 @@
 //! Runs one call and watches it to its end.
 
-use super::{Answer, Call, Failure, Reply};
-use crate::error::Error;
-use crate::process::Mark;
+use std::time::{Duration, Instant};
 
-pub fn run<A: Answer>(_call: Call, _mark: &Mark) -> Reply<A> {
-    let outcome = Err(Failure::CannotRun(Error::cannot("this build cannot call a model", "")));
-    Reply { outcome, usage: Default::default(), denied: Vec::new(), took: Default::default() }
+use super::stream::Stream;
+use super::{Answer, Call, Failure, Reply, answer, launch};
+use crate::error::Error;
+use crate::process::{Child, Event, Mark};
+
+/// How long Claude Code gets to exit by itself once it has given its result.
+const FAREWELL: Duration = Duration::from_secs(2);
+const STDERR_BYTES: usize = 8 << 10;
+
+pub fn run<A: Answer>(call: Call, mark: &Mark) -> Reply<A> {
+    let started = Instant::now();
+    let mut stream = Stream::new(call.seat);
+    let schema = A::schema();
+    let watched = launch::prepare(call, schema.as_ref()).and_then(|mut launch| {
+        let mut child = Child::start(mark.put_on(&mut launch.command), call.seat.timeout)?;
+        child.feed(call.prompt.into());
+        watch(child, &mut stream, call.seat.idle)
+    });
+    // Claude Code gives each shell command a process group of its own, which outlives the child's.
+    mark.kill_all();
+    let said = match (stream.conclusion(), watched) {
+        (Some(concluded), _) => concluded,
+        (None, watched) => Err(watched.err().unwrap_or_else(|| ended_early("it gave no result"))),
+    };
+    let outcome = said.and_then(|said| answer::read(said, schema.is_some()));
+    Reply { outcome, usage: stream.usage(), denied: stream.denied(), took: started.elapsed() }
+}
+
+fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), Failure> {
+    let mut heard = Instant::now();
+    let mut stderr = Vec::new();
+    while !stream.is_swapped() {
+        match child.next_event()? {
+            Event::Stdout(_) if stream.has_result() => {}
+            Event::Stdout(bytes) => {
+                stream.feed(&bytes);
+                heard = Instant::now();
+            }
+            Event::Stderr(bytes) if stderr.len() < STDERR_BYTES => stderr.extend(bytes),
+            Event::Stderr(_) | Event::Silence => {}
+            Event::Exited(status) => {
+                stream.feed(b"\n");
+                let said = Some(String::from_utf8_lossy(&stderr).into_owned()).filter(|said| !said.trim().is_empty());
+                return if stream.has_result() {
+                    Ok(())
+                } else {
+                    Err(ended_early(&said.unwrap_or(status.to_string())))
+                };
+            }
+        }
+        if stream.has_result() && heard.elapsed() > FAREWELL {
+            break;
+        }
+        if !stream.has_result() && !stream.awaits_tool() && heard.elapsed() > idle {
+            return Err(Failure::Idle { limit: idle });
+        }
+    }
+    Ok(())
+}
+
+fn ended_early(said: &str) -> Failure {
+    let problem = format!("`claude` ended early: {}", super::excerpt(said));
+    Error::cannot(problem, "Check that `claude -p hello` works, and update it with `claude update`.").into()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::config::{Role, Seats};
+    use crate::process::shell;
+
+    const AMPLE: Duration = Duration::from_secs(60);
+    const RESULT: &str = r#"{"type":"result","result":"hi","total_cost_usd":0.5}"#;
+
+    fn watched(script: &str, idle: Duration) -> (Result<(), Failure>, Stream) {
+        let mut stream = Stream::new(&Seats::default().seat(Role::Worker));
+        (watch(Child::start(&mut shell(script), AMPLE).unwrap(), &mut stream, idle), stream)
+    }
+
+    #[test]
+    fn a_process_that_hangs_after_its_result_still_answers() {
+        let (watched, stream) = watched(&format!("echo '{RESULT}'; sleep 600"), AMPLE);
+        assert!(watched.is_ok());
+        assert_eq!((stream.conclusion().unwrap().unwrap().text.as_str(), stream.usage().usd), ("hi", 0.5));
+    }
+
+    #[test]
+    fn a_last_line_needs_no_line_end() {
+        assert!(watched(&format!("printf %s '{RESULT}'"), AMPLE).1.has_result());
+    }
+
+    #[test]
+    fn silence_ends_the_call() {
+        assert!(matches!(watched("sleep 600", Duration::ZERO).0, Err(Failure::Idle { .. })));
+    }
+
+    #[test]
+    fn a_swap_is_not_waited_out() {
+        let init = r#"{"type":"system","subtype":"init","model":"claude-opus-5"}"#;
+        let message = r#"{"type":"assistant","message":{"id":"1","model":"claude-haiku-4-5"}}"#;
+        let (watched, stream) = watched(&format!("echo '{init}'; echo '{message}'; sleep 600"), AMPLE);
+        assert!(watched.is_ok() && stream.is_swapped());
+    }
+
+    #[test]
+    fn an_early_exit_quotes_stderr() {
+        let failure = watched("echo 'unknown option' >&2; exit 1", AMPLE).0.unwrap_err();
+        assert_eq!(failure.to_string(), "`claude` ended early: unknown option");
+    }
 }

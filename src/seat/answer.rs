@@ -1,0 +1,77 @@
+//! Turns what a seat said into the type that its caller asked for.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Deserializer, Value};
+
+use super::{Failure, excerpt};
+
+/// Each `{` may be read to the end of the text, so only so many are tried.
+const MOST_STARTS: usize = 200;
+
+#[derive(Debug)]
+pub struct Said {
+    pub structured: Option<Value>,
+    pub text: String,
+}
+
+pub fn read<A: DeserializeOwned>(Said { structured, text }: Said, has_schema: bool) -> Result<A, Failure> {
+    let candidates = match structured {
+        _ if !has_schema => vec![text.as_str().into()],
+        Some(answer) => vec![answer],
+        None => objects_in(&text),
+    };
+    let mut problem = "it holds no JSON object".to_owned();
+    // A model that quotes an example gives its own answer after it.
+    for candidate in candidates.into_iter().rev() {
+        match serde_json::from_value(candidate) {
+            Ok(answer) => return Ok(answer),
+            Err(error) => problem = excerpt(&error.to_string()),
+        }
+    }
+    Err(Failure::Unusable { problem, said: excerpt(&text) })
+}
+
+/// The outermost JSON objects in `text`, fenced or not.
+fn objects_in(mut text: &str) -> Vec<Value> {
+    let mut objects = Vec::new();
+    for _ in 0..MOST_STARTS {
+        let Some(rest) = text.find('{').and_then(|start| text.get(start..)) else { break };
+        let mut values = Deserializer::from_str(rest).into_iter();
+        objects.extend(values.next().and_then(Result::ok));
+        text = rest.get(values.byte_offset().max(1)..).unwrap_or_default();
+    }
+    objects
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Debug, Deserialize)]
+    struct Verdict {
+        pass: bool,
+    }
+
+    #[test]
+    fn json_is_found_in_prose_and_must_fit() {
+        let cases = [
+            (r#"{"pass": true}"#, Some(true)),
+            ("결과 {x}:\n```json\n{\"pass\": false, \"why\": \"}\"}\n```\nDone.", Some(false)),
+            (r#"Not {"pass": true} but {"pass": false}"#, Some(false)),
+            (r#"{"quoted": {"pass": true}}"#, None),
+            (r#"{"pass": "yes"}"#, None),
+            ("It passes.", None),
+        ];
+        for (text, pass) in cases {
+            let verdict = read::<Verdict>(Said { structured: None, text: text.into() }, true);
+            assert_eq!(verdict.ok().map(|verdict| verdict.pass), pass, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_plain_answer_is_left_as_it_is() {
+        assert_eq!(read::<String>(Said { structured: None, text: "a {} b".into() }, false).unwrap(), "a {} b");
+    }
+}
