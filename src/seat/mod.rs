@@ -12,6 +12,8 @@ mod reply;
 mod run;
 mod spend;
 mod stream;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

@@ -1,0 +1,140 @@
+//! Streams, cut down from what Claude Code 2.1.358 prints, and the fold over spend.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::stream::Stream;
+use super::*;
+use crate::clock::Time;
+use crate::config::{Role, Seats};
+use crate::journal::{Event, Journal};
+use crate::process::Mark;
+
+const SONNET: &str = "claude-sonnet-5-6";
+
+fn worker() -> Seat {
+    Seats::default().seat(Role::Worker)
+}
+
+fn read(seat: &Seat, events: &[Value]) -> Stream {
+    let init = json!({ "type": "system", "subtype": "init", "model": SONNET });
+    let lines: String = [init].iter().chain(events).map(|event| format!("{event}\nnot JSON\n")).collect();
+    let mut stream = Stream::new(seat);
+    lines.as_bytes().chunks(7).for_each(|chunk| stream.feed(chunk));
+    stream
+}
+
+fn message(model: &str, content: Value) -> Value {
+    let usage = json!({ "input_tokens": 1000, "cache_read_input_tokens": 500 });
+    json!({ "type": "assistant", "message": { "id": "m1", "model": model, "content": content, "usage": usage } })
+}
+
+fn result(mut fields: Value) -> Value {
+    let usual = json!({ "type": "result", "subtype": "success", "result": "말", "total_cost_usd": 0.4 });
+    for (key, value) in usual.as_object().unwrap() {
+        fields.as_object_mut().unwrap().entry(key).or_insert(value.clone());
+    }
+    fields
+}
+
+#[test]
+fn each_failure_is_told_apart_and_has_its_cost() {
+    let synthetic =
+        json!({ "type": "assistant", "message": { "model": "<synthetic>" }, "error": "authentication_failed" });
+    let limit = json!({ "type": "rate_limit_event", "rate_limit_info": { "status": "rejected", "resetsAt": 7 } });
+    let cases = [
+        (json!({}), json!({ "is_error": true, "stop_reason": "refusal" }), "Refused"),
+        (json!({}), json!({ "is_error": true, "api_error_status": 429 }), "Api { status: Some(429)"),
+        (json!({}), json!({ "is_error": true, "api_error_status": 401 }), "NotLoggedIn"),
+        (json!({}), json!({ "subtype": "error_max_budget_usd" }), "OverCap"),
+        (json!({}), json!({ "subtype": "error_max_structured_output_retries" }), "Unusable"),
+        (synthetic, json!({ "is_error": true }), "NotLoggedIn"),
+        (limit, json!({ "is_error": true, "api_error_status": 429 }), "UsageLimit { resets: Some(Time(7000))"),
+        (message("claude-haiku-4-5", json!([])), json!({}), "Swapped"),
+    ];
+    for (before, fields, expected) in cases {
+        let stream = read(&worker(), &[before, result(fields)]);
+        let failure = format!("{:?}", stream.conclusion().unwrap().unwrap_err());
+        assert!(failure.starts_with(expected), "{failure}");
+        assert_eq!((stream.usage().usd, stream.usage().estimated), (0.4, false));
+    }
+}
+
+#[test]
+fn a_listed_fallback_is_no_swap() {
+    let seat = Seat { fallback: vec!["haiku".into()], ..worker() };
+    let stream = read(&seat, &[message("claude-haiku-4-5", json!([])), result(json!({}))]);
+    assert_eq!(stream.conclusion().unwrap().unwrap().text, "말");
+    assert_eq!(stream.usage().model, "claude-haiku-4-5");
+}
+
+#[test]
+fn a_call_cut_short_keeps_what_was_seen() {
+    let call =
+        message(SONNET, json!([{ "type": "tool_use", "id": "t1", "name": "Write", "input": { "file_path": "/a" } }]));
+    let usage = json!({ "output_tokens": 100, "output_tokens_details": { "thinking_tokens": 40 } });
+    let delta = json!({ "type": "stream_event", "event": { "type": "message_delta", "usage": usage } });
+    let denial = json!({ "type": "system", "subtype": "permission_denied", "tool_use_id": "t1" });
+    let stream = read(&worker(), &[call.clone(), call, delta, denial]);
+    let usage = stream.usage();
+    assert_eq!(usage.tokens, Tokens { input: 1000, output: 100, thinking: 40, cache_read: 500, cache_write: 0 });
+    assert!(usage.estimated && usage.usd > 0.0);
+    assert_eq!(stream.denied(), [Denial { tool: "Write".into(), subject: "/a".into() }]);
+    assert!(stream.conclusion().is_none() && stream.awaits_tool());
+}
+
+#[derive(Serialize, Deserialize)]
+enum Logged {
+    Spend(Spend),
+}
+
+impl Event for Logged {
+    const JOURNAL: &str = "test";
+    const VERSION: u32 = 1;
+    const DURABLE: bool = false;
+}
+
+impl From<Spend> for Logged {
+    fn from(spend: Spend) -> Self {
+        Self::Spend(spend)
+    }
+}
+
+impl Metered for Logged {
+    fn spend(&self) -> Option<&Spend> {
+        let Self::Spend(spend) = self;
+        Some(spend)
+    }
+}
+
+fn reserved(call: &Mark, usd: f64) -> Spend {
+    Spend::Reserved { call: call.clone(), seat: "worker".into(), model: "sonnet".into(), usd }
+}
+
+#[test]
+fn a_call_is_charged_to_the_day_it_started() {
+    let (call, first, second) = (Mark::fresh(), Time(0), Time(200_000_000));
+    let usage = Usage { usd: 0.5, ..Usage::default() };
+    let mut spending = Spending::default();
+    spending.apply(first, &reserved(&call, 2.0));
+    spending.apply(second, &Spend::Settled { call: Some(call), seat: "worker".into(), usage, denied: Vec::new() });
+    assert_eq!((spending.usd_on(first.day()), spending.usd_on(second.day())), (0.5, 0.0));
+    assert_eq!((spending.open.len(), spending.by_seat(|_| true)["worker"].usd), (0, 0.5));
+}
+
+#[test]
+fn a_dead_runs_reservation_is_charged_once_and_can_spend_the_budget() {
+    let folder = tempfile::tempdir().unwrap();
+    let journal = Journal::<Logged>::new(folder.path().join("journal"));
+    journal.append(reserved(&Mark::fresh(), 2.0).into()).unwrap();
+    let budget = Budget::new(&journal, 5.0, Period::Ever);
+    assert!(budget.recover().unwrap()[0].usage.estimated);
+    assert!(budget.recover().unwrap().is_empty());
+    assert_eq!(budget.left().unwrap().unwrap(), 3.0);
+
+    let call =
+        Call { seat: &worker(), folder: &folder.path().join("absent"), tools: Tools::None, standing: "", prompt: "" };
+    let reply = Budget::new(&journal, 2.0, Period::Ever).call::<String>(call).unwrap();
+    assert!(matches!(reply.outcome, Err(Failure::BudgetSpent { .. })));
+    assert_eq!(journal.read().unwrap().len(), 2);
+}
