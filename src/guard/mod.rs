@@ -30,7 +30,9 @@ pub use objection::Objection;
 pub use policy::{custom_decision, decision, faults};
 pub use reference::reference;
 pub use rule::{Rule, rules};
+pub use secrets::is_secret_file_name;
 pub use secrets::is_secret_variable;
+pub use words::listed;
 
 /// A tool call, as far as the guard cares.
 #[derive(Clone, Copy, Debug)]

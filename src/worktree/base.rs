@@ -62,6 +62,9 @@ impl Store {
         let nothing_else =
             ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap="];
         git.run(&[&["fetch", "--quiet"], &nothing_else[..], &["--", remote, &refspec]].concat())?;
+        // Without this, a look with no fetch could settle on another branch.
+        let tracking = |name: &str| format!("refs/remotes/{remote}/{name}");
+        git.run(&["symbolic-ref", &tracking("HEAD"), &tracking(&branch)])?;
         Ok(branch)
     }
 

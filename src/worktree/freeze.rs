@@ -26,8 +26,8 @@ impl Worktree {
     /// The id of a tree with the work in it: edits, new files and whatever was committed. Ignored files, tool caches
     /// and what setting up wrote are left out.
     ///
-    /// Ignored files that appeared during the work are removed and submodules are put back, so that no check can
-    /// pass thanks to something that the tree lacks.
+    /// Ignored files that appeared during the work are removed, caches aside, and submodules are put back: a check
+    /// should not pass thanks to something that the tree lacks.
     pub fn freeze(&self) -> Result<String> {
         self.relink()?;
         let git = self.scratch_git()?;

@@ -66,20 +66,32 @@ fn is_secret_name(path: &Path, scene: Scene) -> bool {
     if scene.settings.secret_paths.iter().any(|glob| is_listed_by_user(glob, &path, scene)) {
         return true;
     }
-    let is_public = || {
-        listed(PUBLIC_NAMES, name)
-            || name.split(['.', '-', '_']).any(|word| listed(PUBLIC_WORDS, word))
-            || listed("*/.ssh/config */.ssh/config.d/* */.github/workflows/* */locales/* */i18n/*", &spelled)
-    };
     let is_secret = if listed(MIXED, name) {
-        !path.starts_with(scene.project) || start_of(&path).lines().any(sets_token)
-    } else if name.ends_with(".pem") {
-        name.contains("key") || !listed(CERTIFICATES, name) && !spelled.contains("/ssl/certs/")
+        (!path.starts_with(scene.project) || start_of(&path).lines().any(sets_token)) && !is_public(&spelled)
     } else {
-        listed(NAMES, name) || listed(PLACES, &spelled)
+        is_secret_file_name(&spelled)
     };
     // A virtual environment is often a folder named `.env`.
-    is_secret && !is_public() && !(name == ".env" && path.is_dir())
+    is_secret && !(name == ".env" && path.is_dir())
+}
+
+/// Whether a file at `path` holds secrets, going by its name alone.
+pub fn is_secret_file_name(path: &str) -> bool {
+    let path = format!("{}{}", if path.starts_with('/') { "" } else { "./" }, path.to_lowercase());
+    let name = base_name(&path);
+    let is_secret = if name.ends_with(".pem") {
+        name.contains("key") || !listed(CERTIFICATES, name) && !path.contains("/ssl/certs/")
+    } else {
+        listed(NAMES, name) || listed(PLACES, &path)
+    };
+    is_secret && !is_public(&path)
+}
+
+fn is_public(path: &str) -> bool {
+    let name = base_name(path);
+    listed(PUBLIC_NAMES, name)
+        || name.split(['.', '-', '_']).any(|word| listed(PUBLIC_WORDS, word))
+        || listed("*/.ssh/config */.ssh/config.d/* */.github/workflows/* */locales/* */i18n/*", path)
 }
 
 fn sets_token(line: &str) -> bool {

@@ -1,0 +1,72 @@
+//! The pull requests that we open.
+
+use serde::Deserialize;
+
+use super::{Blind, Forge, Look};
+use crate::journal::redact;
+use crate::text;
+
+/// GitHub takes 256 and 65,536 characters.
+const TITLE_CHARACTERS: usize = 200;
+const BODY_CHARACTERS: usize = 60_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum PullState {
+    Open,
+    Merged,
+    Closed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Pull {
+    pub url: String,
+    pub state: PullState,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NewPull<'a> {
+    /// Already pushed.
+    pub branch: &'a str,
+    pub base: &'a str,
+    pub title: &'a str,
+    pub body: &'a str,
+}
+
+impl Forge {
+    /// Opens a pull request with redacted text, or gives the one that the branch has open. So a retry makes no second.
+    pub fn create_pull(&self, NewPull { branch, base, title, body }: NewPull) -> Look<Pull> {
+        if let Some(pull) = self.pull_of(branch)?.filter(|pull| pull.state == PullState::Open) {
+            return Ok(pull);
+        }
+        let (title, body) = (text::line(&redact(title), TITLE_CHARACTERS), text::clip(&redact(body), BODY_CHARACTERS));
+        let args = ["pr", "create", "--head", branch, "--base", base, "--title", &title, "--body-file", "-"];
+        let output = self.call(&args, body.as_bytes())?;
+        let url = String::from_utf8_lossy(&output).lines().rfind(|line| line.starts_with("http")).map(str::to_owned);
+        let url = url.ok_or_else(|| Blind::Failed("`gh pr create` printed no address".into()))?;
+        Ok(Pull { url, state: PullState::Open })
+    }
+
+    /// The newest pull request of our `branch`, in any state. A fork's branch of the same name does not count.
+    pub fn pull_of(&self, branch: &str) -> Look<Option<Pull>> {
+        #[derive(Deserialize)]
+        struct Row {
+            #[serde(flatten)]
+            pull: Pull,
+            #[serde(default, rename = "isCrossRepository")]
+            from_fork: bool,
+        }
+        let args = ["pr", "list", "--head", branch, "--state", "all", "--json", "url,state,isCrossRepository"];
+        Ok(self.rows::<Row>(&args)?.into_iter().find(|row| !row.from_fork).map(|row| row.pull))
+    }
+
+    /// `None` if the answer names no state.
+    pub fn pull_state(&self, url: &str) -> Look<Option<PullState>> {
+        Ok(PullState::deserialize(&self.value(&["pr", "view", url, "--json", "state"])?["state"]).ok())
+    }
+
+    /// How many pull requests are open from our branches under `prefix`, such as `loop`.
+    pub fn count_open_pulls(&self, prefix: &str) -> Look<usize> {
+        Ok(self.open_pulls()?.iter().filter(|pull| pull.is_from(prefix)).count())
+    }
+}

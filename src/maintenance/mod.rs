@@ -1,0 +1,4 @@
+//! `hookbin loop`: unattended upkeep.
+
+pub mod contract;
+pub mod signals;

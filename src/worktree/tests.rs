@@ -1,1 +1,0 @@
-//! Copies, freezes and merges, with real git.
