@@ -17,7 +17,9 @@ pub fn run<A: Answer>(call: Call, mark: &Mark) -> Reply<A> {
     let schema = A::schema();
     let watched = launch::prepare(call, schema.as_ref()).and_then(|mut launch| {
         let mut child = Child::start(mark.put_on(&mut launch.command), call.seat.timeout)?;
-        child.feed(call.prompt.into());
+        // The host takes a leading `/` for a command of its own, even with those switched off.
+        let lead = if call.prompt.trim_start().starts_with('/') { "Your task:\n" } else { "" };
+        child.feed([lead, call.prompt].concat().into());
         watch(child, &mut stream, call.seat.idle)
     });
     // Claude Code gives each shell command a process group of its own, which outlives the child's.
