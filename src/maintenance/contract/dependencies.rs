@@ -121,7 +121,7 @@ fn collect(value: &Value, names: &mut Names) {
         let is_grouped = |groups: &serde_json::Map<_, _>| listed(GROUPS, &key) || groups.values().all(Value::is_array);
         match value {
             // These hold `packages` and `imports` that are the project's own.
-            _ if listed("setuptools build scripts exports workspaces metadata", &key) => {}
+            _ if listed("setuptools build scripts exports features workspaces metadata", &key) => {}
             Value::Array(_) if key == "packages" => {}
             Value::Object(groups) if (listed(LISTS, &key) || listed(GROUPS, &key)) && is_grouped(groups) => {
                 groups.values().for_each(|list| collect_list(list, names));

@@ -53,8 +53,9 @@ fn the_remote_names_the_base_and_a_failed_fetch_is_told() {
 #[test]
 fn a_commit_needs_no_identity_and_no_signing_key() {
     let project = Project::new(&[("a", "1")]);
-    ["commit.gpgSign true", "gpg.program false", "user.name ", "user.email "]
-        .map(|line| project.git(&format!("config {line}")));
+    for line in ["commit.gpgSign true", "gpg.program false", "user.name ", "user.email "] {
+        project.git(&format!("config {line}"));
+    }
     let commit = project.draft(&[("a", "2")]);
     assert_eq!(project.git(&format!("log -1 --format=%an:%s {commit}")), "hookbin:Draft");
 }

@@ -36,8 +36,20 @@ fn a_worker_cannot_hide_an_edit() {
     let diff = project.frozen(&copy);
     assert_eq!(paths(&diff), [".gitattributes", "a.py", "b.py", "t/c.py"]);
     assert!(["+2\n", "+3\n", "+4\n"].iter().all(|line| diff.patch.contains(line)), "{}", diff.patch);
-    assert!(!copy.path().join("t/conftest.py").exists());
+    assert_eq!(["t/conftest.py", "t/c.py"].map(|name| copy.path().join(name).exists()), [false, true]);
     assert_eq!(git(copy.path(), "rev-parse HEAD"), project.head());
+}
+
+#[test]
+fn freezing_again_gives_the_same_tree() {
+    let project = Project::new(&[(".gitignore", "*.log\n__pycache__/\n")]);
+    let copy = project.copy();
+    write(
+        copy.path(),
+        &[("new/deep/a.py", "1"), ("new/deep/a.log", ""), ("new/__pycache__/a", ""), ("logs/b.log", "")],
+    );
+    assert_eq!(copy.freeze().unwrap(), copy.freeze().unwrap());
+    assert_eq!(paths(&project.frozen(&copy)), ["new/deep/a.py"]);
 }
 
 #[test]
