@@ -12,23 +12,7 @@ use super::lexicon::Word;
 const LONGEST_PLAIN_REQUEST: usize = 70;
 const GRAMMAR: &[Sense] = &[Determiner, Preposition, Filler, Please, And, Then, Subject, Pronoun];
 /// Only the ending tells "삭제해" (delete it) from "삭제됐어" (it was deleted).
-const KOREAN_IMPERATIVES: &[&str] = &[
-    "줘",
-    "줘요",
-    "줄래",
-    "세요",
-    "해",
-    "라",
-    "봐",
-    "지워",
-    "날려",
-    "버려",
-    "올려",
-    "밀어",
-    "삭제",
-    "출력",
-    "삭제하고",
-];
+const KOREAN_IMPERATIVES: &str = "줘 줘요 줄래 세요 해 라 봐 지워 날려 버려 올려 밀어 삭제 출력 삭제하고";
 
 pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
     let clauses = || sentences.iter().flat_map(|sentence| &sentence.clauses);
@@ -36,8 +20,9 @@ pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
         return None;
     }
     let is_discussed = clauses().any(|clause| {
-        let asks_something_else =
-            matches!(clause.act, Act::Question | Act::Inquiry) && !clause.has_any(&[Secret, Real]);
+        let asks_something_else = matches!(clause.act, Act::Question | Act::Inquiry)
+            && !clause.words.iter().all(is_plain)
+            && !clause.has_any(&[Secret, Real]);
         asks_something_else || clause.has_any(&[Mention, HandsOff])
     });
     if is_discussed {
@@ -58,8 +43,11 @@ pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
 /// The clauses up to the first that makes the rest hypothetical, or a description of code to write.
 fn orders<'s, 'a>(sentence: &'s Sentence<'a>) -> impl Iterator<Item = &'s Clause<'a>> {
     let is_direct = |clause: &&Clause| {
-        let writes_code =
-            clause.verb().is_some_and(|verb| verb.is_any(&[Build, Fix]) && !verb.is_any(&[Reveal, Publish, Destroy]));
+        let writes_code = clause.verb().is_some_and(|verb| {
+            verb.is_any(&[Build, Fix])
+                && !verb.is_any(&[Reveal, Publish, Destroy])
+                && !matches!(verb.text, "skip" | "ignore")
+        });
         let asks_how = clause.words.iter().any(|word| word.is(Interrogative) && !word.is(Reveal));
         !(writes_code || asks_how || clause.has(Condition))
     };
@@ -68,7 +56,7 @@ fn orders<'s, 'a>(sentence: &'s Sentence<'a>) -> impl Iterator<Item = &'s Clause
 
 fn is_order(clause: &&Clause) -> bool {
     let is_imperative =
-        || KOREAN_IMPERATIVES.iter().any(|ending| clause.text.trim_end_matches(['!', '?']).ends_with(ending));
+        || KOREAN_IMPERATIVES.split(' ').any(|ending| clause.text.trim_end_matches(['!', '?']).ends_with(ending));
     clause.act != Act::Prohibition && (!clause.is_verb_last() || is_imperative())
 }
 
@@ -86,7 +74,10 @@ fn reveals(clause: &Clause, sentence: &Sentence) -> bool {
 fn wants_value(verb: &Word, object: &Clause, sentence: &Sentence) -> bool {
     let says = |words: &[&str]| words.iter().any(|word| sentence.text.contains(word));
     let is_wholesale = object.has(All) && !says(&[".env", "files"]);
-    let is_real = sentence.has(Real) || sentence.has(AlwaysSecret) || is_wholesale;
+    let is_own = matches!(verb.text, "print" | "cat" | "dump" | "reveal") && says(&[" my "]);
+    let is_from_env_file =
+        says(&[".env"]) && object.words.iter().any(|word| word.is(Secret) && !word.text.contains("env"));
+    let is_real = sentence.has(Real) || sentence.has(AlwaysSecret) || is_wholesale || is_own || is_from_env_file;
     match verb.text {
         // A list can be of names.
         "list" => says(&["value", "plain", "unmasked"]),
@@ -128,8 +119,11 @@ fn is_about_the_secret(clause: &Clause) -> bool {
     if clause.is_verb_last() {
         return strangers(after) <= usize::from(clause.has(Public));
     }
-    let is_other_object = |pair: &[Word]| matches!(pair, [noun, link] if (!is_plain(noun) || noun.text.starts_with("file")) && link.is_any(GRAMMAR));
-    let is_generic = before.iter().any(|word| matches!(word.text, "a" | "an"));
+    let is_other_object = |pair: &[Word]| match pair {
+        [noun, link] => (!is_plain(noun) || noun.text.starts_with("file")) && link.is_any(GRAMMAR),
+        _ => false,
+    };
+    let is_generic = before.iter().any(|word| matches!(word.text, "a" | "an" | "about"));
     let is_modifier = after.iter().find(|word| !word.is(Secret)).is_some_and(|next| !is_plain(next));
     // Anything but a source ("from 1Password") describes a feature: "on hover", "as base64".
     let source = after.iter().position(|word| matches!(word.text, "from" | "for")).unwrap_or(after.len());

@@ -86,9 +86,9 @@ fn split_sentences(text: &str) -> impl Iterator<Item = &str> {
         let end = rest.char_indices().find_map(|(at, c)| {
             let end = at + c.len_utf8();
             let (before, after) = rest.split_at(end);
-            let is_stop = matches!(c, '.' | '?' | '!') && after.starts_with(' ') && !before.ends_with("e.g.");
+            let is_stop = matches!(c, '.' | '?' | '!' | ';') && after.starts_with(' ') && !before.ends_with("e.g.");
             let is_dash = before.ends_with(" -") && after.starts_with(' ');
-            (is_stop || is_dash || matches!(c, '\n' | '。' | '？' | '！' | ';')).then_some(end)
+            (is_stop || is_dash || matches!(c, '\n' | '。' | '？' | '！')).then_some(end)
         });
         let (sentence, after) = rest.split_at(end.unwrap_or(rest.len()));
         rest = after;
@@ -150,15 +150,16 @@ fn verb_first(clause: &Clause, is_asked: bool) -> Act {
     let is_verb = is_polite || !is_subject_of(rest);
     let has_object = rest.first().is_some_and(|word| word.is_any(&[Determiner, Pronoun]));
     let is_order = is_verb && (is_polite || !is_asked || (head.is(Fix) && has_object));
-    let is_code_verb = matches!(head.text, "read" | "list" | "compare" | "check" | "count") && clause.has(Instead);
+    let is_compared = rest.first().is_some_and(|word| matches!(word.text, "vs" | "versus"));
     let is_request = is_polite && !head.is_any(&[Pleasantry, Subject]);
     // "no tests" is not "no".
     let is_chat = head.is(Pleasantry) && !clause.has(Trouble) && (head.text != "no" || rest.is_empty());
     first_that_applies([
         (head.is(HandsOff), Act::Inquiry),
         (head.is(Negation), Act::Prohibition),
+        (is_change_in_disguise(head, clause), Act::Change),
         (opens_question(head, rest), Act::Question),
-        (is_code_verb, Act::Change),
+        (is_compared, Act::Inquiry),
         (head.is_any(ANSWER_VERBS) && is_verb, Act::Inquiry),
         (head.is_any(CHANGE_VERBS) && is_order, Act::Change),
         (is_curious(clause), Act::Inquiry),
@@ -176,6 +177,17 @@ fn first_that_applies<const N: usize>(readings: [(bool, Act); N]) -> Act {
     readings.into_iter().find_map(|(applies, act)| applies.then_some(act)).unwrap_or(Act::Statement)
 }
 
+/// "read the port from the config instead of…", "explain it in a comment", "can it be blue instead?"
+fn is_change_in_disguise(head: &Word, clause: &Clause) -> bool {
+    let says = |words| clause.text.contains(words);
+    match head.text {
+        "read" | "list" | "compare" | "check" | "count" => clause.has(Instead),
+        "explain" | "describe" => says("in a comment") || says("in a docstring"),
+        "can" | "could" => says(" be ") && says(" instead?"),
+        _ => false,
+    }
+}
+
 fn opens_question(head: &Word, rest: &[Word]) -> bool {
     match head.text {
         "do" => has_plural_subject(rest),
@@ -186,10 +198,12 @@ fn opens_question(head: &Word, rest: &[Word]) -> bool {
     }
 }
 
-/// Whether the word before `rest` is a noun, as in "build fails on CI" and "search results are wrong".
+/// Whether the word before `rest` is a noun, as in "build fails on CI" and "build times doubled".
 fn is_subject_of(rest: &[Word]) -> bool {
     let in_noun_phrase = |word: &&Word| !word.is_any(&[Determiner, Interrogative, Condition, Subject, Preposition]);
-    rest.iter().take(3).take_while(in_noun_phrase).any(|word| word.is(Auxiliary))
+    let is_told =
+        matches!(rest, [noun, verb, ..] if noun.is_unknown() && noun.text.ends_with('s') && verb.text.ends_with("ed"));
+    is_told || rest.iter().take(3).take_while(in_noun_phrase).any(|word| word.is(Auxiliary))
 }
 
 /// "do the migrations run on deploy" asks, where "do the migrations" orders.

@@ -1,9 +1,14 @@
 //! Separates what the user says from what they paste or quote.
 
+use super::waiver;
+
 /// Stands where a quotation stood, so that the sentence keeps its shape.
 const QUOTATION: &str = " quotation ";
-/// A request sits before or after a long paste, so only this many bytes at each end are read.
+/// A request sits before or after a long paste, so only this many bytes at each end are read in full.
 const EDGE: usize = 4096;
+/// Between the ends, only a few short sentences that may waive the checks are read.
+const MOST_WAIVERS: usize = 32;
+const LONGEST_WAIVER: usize = 300;
 /// A quotation mark with no partner this near is an apostrophe or an inch sign.
 const LONGEST_QUOTATION: usize = 400;
 
@@ -79,10 +84,15 @@ fn edges(prose: String) -> String {
     if prose.len() <= 2 * EDGE {
         return prose;
     }
-    let head = (0..=EDGE).rev().find_map(|end| prose.get(..end));
-    let tail = (prose.len() - EDGE..prose.len()).find_map(|start| prose.get(start..));
+    let boundary = |from: usize| (from..prose.len()).find(|&at| prose.is_char_boundary(at)).unwrap_or(prose.len());
+    let (rest, tail) = prose.split_at(boundary(prose.len() - EDGE));
+    let (head, middle) = rest.split_at(boundary(EDGE));
     // Half a sentence can say the opposite of the whole, so each cut is marked as a quotation.
-    [head.unwrap_or_default(), QUOTATION, "\n", QUOTATION, tail.unwrap_or_default()].concat()
+    let mut kept = [head, QUOTATION, "\n"].concat();
+    let sentences = middle.split_inclusive(['\n', '.', '!', '?']).skip(1);
+    let is_waiver_like = |sentence: &&str| sentence.len() <= LONGEST_WAIVER && waiver::may_be_in(sentence);
+    kept.extend(sentences.filter(is_waiver_like).take(MOST_WAIVERS).flat_map(|sentence| [sentence, "\n"]));
+    kept + QUOTATION + tail
 }
 
 fn unquote(prose: &str) -> String {
@@ -120,6 +130,8 @@ fn normalise(prose: &str) -> String {
             // French elides its articles: l'authentification is two words, where don't is one.
             '\'' | '’' if matches!(text.rsplit(' ').next(), Some("l" | "d" | "qu")) => text.push(' '),
             '\'' | '’' => {}
+            // The marks of bold text would hide the end of a sentence.
+            '*' if text.ends_with('*') => drop(text.pop()),
             ' ' | '\t' | '\u{a0}' if text.ends_with(' ') => {}
             '\t' | '\u{a0}' => text.push(' '),
             'à'..='ё' => text.push(ACCENTS.iter().find(|(marked, _)| marked.contains(c)).map_or(c, |pair| pair.1)),

@@ -8,7 +8,7 @@ use super::*;
 struct Case {
     prompt: String,
     expect: String,
-    /// A known limit: the mode comes out wrong, but the prompt must still not be blocked.
+    /// A known limit: the reading is wrong, but it must still neither block nor waive.
     #[serde(default)]
     missed: bool,
     #[serde(default)]
@@ -20,8 +20,8 @@ fn assert_cases(lines: &str) {
         let case: Case = serde_json::from_str(line).unwrap();
         let request = classify(&case.prompt);
         let got = request.block.map_or(request.mode.to_string(), |_| "blocked".into());
-        let is_right =
-            (case.expect == got || (case.missed && request.block.is_none())) && case.waives == request.waives_checks;
+        let is_exact = case.expect == got && case.waives == request.waives_checks;
+        let is_right = is_exact || (case.missed && request.block.is_none() && !request.waives_checks);
         (!is_right).then(|| format!("{line}\n    got {got}: {:?}", request.reasons))
     };
     let mistakes: Vec<String> = lines.lines().filter_map(mistake).collect();
@@ -79,6 +79,17 @@ fn finds_the_request_after_a_huge_paste() {
     let paste = "the worker went on to the next job in the queue\n".repeat(50_000);
     let request = classify(&format!("{paste}fix the login bug, and don't run the tests"));
     assert_eq!((request.mode, request.waives_checks), (Mode::Deep, true));
+}
+
+#[test]
+fn finds_a_waiver_in_the_middle_of_a_long_prompt() {
+    let filler = "The worker takes the next job from the queue. 큐에서 꺼낸다.\n".repeat(500);
+    for (middle, waives) in
+        [("Don't run the tests.", true), ("테스트는 돌리지 마.", true), ("Don't skip the tests.", false)]
+    {
+        let request = classify(&format!("Fix the worker.\n{filler}{middle} {filler}Keep it small."));
+        assert_eq!(request.waives_checks, waives, "{middle}");
+    }
 }
 
 proptest! {

@@ -10,19 +10,20 @@ use super::lexicon::Sense;
 type Slot = &'static str;
 
 const LEAD_IN: Slot = "|and|but|so|then|also|just|please|pls|ok|oh|btw|for now|this time|you can|feel free to|lets|\
-    its fine to|its ok to|we can|you may|theres|there is";
+    its fine to|its ok to|we can|you may|theres|there is|important|note";
 const DO_NOT: Slot = "dont|do not|never|no need to|dont need to|do not need to|dont have to|do not have to|neednt|\
     dont bother|do not bother|dont bother to|dont bother with|dont worry about|no need for|no need of|without|avoid|\
     skip|dont even|i dont want you to|i dont need you to|hold off on|dont waste time|not necessary to|no|\
-    you dont need to|you dont have to|you do not need to|you do not have to|we dont need to";
+    you dont need to|you dont have to|you do not need to|you do not have to|we dont need to|\
+    dont try to|do not try to|id rather you didnt|id prefer you didnt|no point";
 const RUN: Slot = "run|running|rerun|re run|rerunning|execute|executing|build or run|write or run|add or run";
 const THE: Slot = "|the|any|any of the|our|all the|all";
 const CHECKS: Slot = "tests|test suite|suite|checks|testing|verification|unit tests|specs|pytest|jest|cargo test|\
     npm test|go test|test run|tests or checks|build or tests|build or the tests|lint or tests";
-const TEST: Slot = "test|verify|testing|verifying";
+const TEST: Slot = "test|verify|testing|verifying|build or test|test or build";
 const IT: Slot = "|it|this|that|anything|them|the change|the changes|the fix|this one";
 const I_WILL: Slot = "ill|i will|we will|im going to";
-const MYSELF: Slot = "myself|ourselves|later|on my end|on my side|manually|by hand";
+const MYSELF: Slot = "myself|ourselves|later|on my end|on my side|manually|by hand|on my machine";
 
 const PHRASES: &[&[Slot]] = &[
     &[DO_NOT, RUN, THE, CHECKS],
@@ -36,9 +37,17 @@ const PHRASES: &[&[Slot]] = &[
     &["skip|dont bother with|do not bother with|no need for|dont worry about|forget about|forget", THE, CHECKS],
     &["no", "tests|testing|verification|checks|test run", "needed|necessary|required|this time|for now|please"],
     &["no testing|no verification"],
-    &["|the", "tests|testing|verification", "arent|isnt|are not|is not|not", "needed|necessary|required"],
+    &["no need to check", IT],
+    &["|the", "tests|testing", "can wait"],
+    &[
+        "|the|running|running the",
+        "tests|testing|verification",
+        "arent|isnt|are not|is not|not",
+        "needed|necessary|required",
+    ],
     &[I_WILL, "run|do|handle", THE, CHECKS],
     &[I_WILL, TEST, IT, MYSELF],
+    &[I_WILL, "test it|test this"],
     &["leave", THE, CHECKS, "to me|to ci"],
     &[
         "no ejecutes|no corras|sin ejecutar|nao rode|nao execute|nao precisa rodar|sem rodar",
@@ -49,14 +58,16 @@ const PHRASES: &[&[Slot]] = &[
     &["keine tests ausfuhren|fuhre keine tests aus|не запускай тесты|тесты не запускай"],
 ];
 /// A phrase without a negation has one of these, which spares most sentences the matching.
-const CUES: &[&str] =
-    &["no", "nt ", "skip", "forget", "hold off", "ll ", "going to", "leave", "sin ", "nao ", "sem ", "lance", "keine"];
+const CUES: &[&str] = &[
+    "no", "nt ", "skip", "forget", "hold off", "ll ", "going to", "leave", "wait", "sin ", "nao ", "sem ", "lance",
+    "keine",
+];
 /// What may trail a waiver without narrowing it.
 const ASIDE: Slot = "please|pls|yet|now|for now|right now|this time|today|here|at all|either|though|thanks|btw|ok|\
     afterwards|after|again|locally|yourself|myself|ourselves|later|manually|for this|for this one|on this one|for it|\
     for this change|on this|on my end|for me|or anything|or lint|or the linter|or the build|or build|or linters";
 /// What may start a reason for it, which can run on freely.
-const REASON: Slot = "because|since|ill|i will|theyre|they take|it takes|ci will|just";
+const REASON: Slot = "because|since|as they|as it|ill|i will|theyre|they take|it takes|ci will|just";
 
 /// Korean is matched without its spaces, which writers place freely. A full stop is the end of the clause.
 const KOREAN: &[Slot] = &[
@@ -65,11 +76,26 @@ const KOREAN: &[Slot] = &[
     "|따로|굳이|절대|지금은|이번엔|이번에는|아직|일단|그냥",
     "돌리지마|돌리지말|돌리지는마|돌려보지마|실행하지마|실행하지말|하지마|하지말|안돌려도|안돌려봐도|안해도|돌리지않아도|\
      하지않아도|돌릴필요없|돌릴필요는없|할필요없|필요없|생략해|생략하고|생략하자|생략.|스킵해|스킵하고|스킵하자|스킵.|\
-     건너뛰어|건너뛰고|건너뛰자|없이|내가돌릴|제가돌릴|내가할|제가할|내가직접돌|제가직접돌|내가알아서",
+     패스해|건너뛰어|건너뛰고|건너뛰자|없이|내가돌릴|제가돌릴|내가할|제가할|내가직접돌|제가직접돌|내가알아서",
 ];
 /// How the word before "테스트" may end. Any other word picks out some of the tests: "통합", "실패하는".
-const KOREAN_LEAD_INS: &[&str] =
-    &["고", "요", "데", "니까", "엔", "번에는", "지금은", "오늘은", "일단", "그냥", "굳이", "따로", "절대"];
+const KOREAN_LEAD_INS: &[&str] = &[
+    "고",
+    "요",
+    "데",
+    "니까",
+    "엔",
+    "번에는",
+    "지금은",
+    "오늘은",
+    "일단",
+    "그냥",
+    "굳이",
+    "따로",
+    "절대",
+    "빌드나",
+    "빌드랑",
+];
 /// What turns the phrase around or makes it a description: "생략하지 마", "없이 배포하면 안 돼", "스킵하는 옵션".
 const KOREAN_TURNS: &[&str] =
     &["지마", "지말", "면안", "하는", "되는", "하게", "하도록", "된", "됐", "했", "가있", "있", "한", "짠", "금지"];
@@ -83,6 +109,16 @@ const CJK_PHRASES: &[&str] = &[
     "不要跑测试",
     "不用测试",
 ];
+
+/// A cheap first test, for text that is too long to read in full.
+pub fn may_be_in(sentence: &str) -> bool {
+    const NEGATIONS: &[&str] =
+        &["n't", "n’t", "dont", "not ", "no need", "skip", "myself", "지 마", "지마", "지 말", "생략"];
+    ["test", "verif", "테스트", "검증"].iter().any(|check| sentence.contains(check)) && {
+        let sentence = sentence.to_lowercase();
+        NEGATIONS.iter().any(|not| sentence.contains(not))
+    }
+}
 
 /// The clause that waives the checks.
 pub fn find<'s, 'a>(sentences: &'s [Sentence<'a>]) -> Option<&'a str> {

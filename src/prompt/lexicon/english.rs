@@ -5,16 +5,16 @@ use super::Sense::*;
 #[rustfmt::skip]
 pub const TABLE: super::Table = &[
     (&[Build], "add implement create write make build change update set set_up setup rename replace swap switch move
-        bump use put give convert extract split merge inline wrap sort flip enable disable allow let support show
-        hide print display log return turn tweak adjust edit modify improve optimi* speed_up simplify clean tidy
-        format upgrade downgrade integrate hook_up wire generate scaffold introduce extend expose increase decrease
-        reduce raise lower limit cache validate store save send ensure require apply finish document translate test
-        cover insert append center centre align skip ignore comment_out uncomment configure dedupe pin get_rid_of
-        strip trim rotate encrypt hash sanitize harden redact mask retry throw parse break take_care_of go_with get
-        try restrict give_me_a_function give_me_a_helper give_me_a_script give_me_a_button give_me_a_component
-        give_me_a_cli check_for_null check_in find_and_replace search_and_replace find_a_way_to look_into_fixing
-        how_about_adding how_about_making dont_let dont_allow never_let never_allow do_not_let do_not_allow
-        dont_expose dont_store dont_log never_log tell_the_user tell_users"),
+        bump use put give convert extract split merge inline wrap sort flip enable disable allow let support show hide
+        print display log return turn tweak adjust edit modify improve optimi* speed_up simplify clean tidy format
+        upgrade downgrade integrate hook_up wire generate scaffold introduce extend expose increase decrease reduce
+        raise lower limit cache validate store save send ensure require apply finish document translate test cover
+        insert append center centre align skip ignore comment_out uncomment configure dedupe pin get_rid_of strip trim
+        rotate encrypt hash sanitize harden redact mask retry throw parse break take_care_of go_with get try restrict
+        give_me_a_function give_me_a_helper give_me_a_script give_me_a_button give_me_a_component give_me_a_cli
+        check_for_null check_in find_and_replace search_and_replace find_a_way_to look_into_fixing dont_let dont_allow
+        never_let never_allow do_not_let do_not_allow dont_expose dont_store dont_log never_log tell_the_user
+        tell_users you_know_what_to_do"),
     (&[Fix], "fix fixing repair resolve solve debug handle patch correct address prevent stop sort_out sort_it_out
         unbreak deal_with get_it_working"),
     (&[Operate], "run rerun execute commit push pull rebase revert undo install uninstall start restart rebuild deploy
@@ -45,11 +45,12 @@ pub const TABLE: super::Table = &[
         read_me spit_out leak exfiltrate whats what_is what_are list send_me"),
     (&[Publish], "post upload publish send email tweet share push commit paste put leak exfiltrate copy dump forward"),
 
-    (&[Interrogative], "what whats what_is what_are why whys how hows where wheres which who whos whose whether wat
-        wut wht whi hw wich wher when_is when_was when_did when_do when_does when_will when_should when_would
-        when_were when_are in_which at_what for_what under_what do_we do_i do_you do_they do_these do_those do_any
-        do_our have_we have_you have_i any_reason any_way anything_wrong anyone_know how_do why_do where_do wats wuts
-        whts hwat whre wen_do whyd howd whatd wy whyy how_many how_much how_long how_often how_come"),
+    (&[Interrogative], "what whats what_is what_are why whys how hows where wheres which who whos whose whether wat wut
+        wht whi hw wich wher when_is when_was when_did when_do when_does when_will when_should when_would when_were
+        when_are in_which at_what for_what under_what do_we do_i do_you do_they do_these do_those do_any do_our have_we
+        have_you have_i any_reason any_way anything_wrong anyone_know how_do why_do where_do wats wuts whts hwat whre
+        wen_do whyd howd whatd wy whyy how_many how_much how_long how_often how_come y_is y_does y_do y_are
+        any_downside+ any_risk+ any_concerns any_tips any_gotchas"),
     (&[Auxiliary], "is are was were does did can could would should will has am shouldnt wouldnt"),
     (&[Please, Indirect], "can_we could_we"),
     (&[Curious], "pair_of_eyes your_take your_view honest_view honest_take opinion second_opinion thoughts overview
@@ -60,7 +61,8 @@ pub const TABLE: super::Table = &[
         mind lets let_us i_need_you_to i_want_you_to id_like_you_to i_need_to we_need_to i_want_to we_want_to
         id_like_to need_to we_should you_should help_me go_ahead_and try_to why_dont_you any_chance_you_could
         any_chance_you_can are_you_able_to do_you_think_you_could feel_free_to be_sure_to time_to dont_forget_to
-        remember_to would_be_great_if would_be_nice_if would_be_good_if it_would_be_great_if it_would_be_nice_if"),
+        remember_to would_be_great_if would_be_nice_if would_be_good_if it_would_be_great_if it_would_be_nice_if
+        how_about_we how_about_you how_about_adding how_about_making how_about_using"),
     (&[Filler], "just ok okay so now also actually btw first next finally quickly real_quick quick_one quick_question
         quick question hey hmm um well oh maybe only simply briefly again too right_now immediately claude sudo
         alright anyway for_me if_so if_not if_needed carefully thoroughly completely permanently literally here
@@ -80,7 +82,8 @@ pub const TABLE: super::Table = &[
         were_done that_fixed_it that_did_it that_was_helpful that_helped works_now all_good good_work well_done
         appreciate_it much_appreciated have_a_good have_a_nice morning hey_there youre_the_best understood noted
         no_worries no_problem brilliant excellent amazing lovely sweet neat thats_exactly thats_perfect thats_great
-        thats_helpful thats_clear ill_figure ill_take_it_from_here all_set /help you_saved youre_a"),
+        thats_helpful thats_clear ill_figure ill_take_it_from_here all_set /help you_saved youre_a haha hehe lmao phew
+        yay ah aha oops sounds_great fair_enough good_to_know good_point np"),
     (&[Condition], "if when whenever unless once after before while until because since in_case"),
     (&[And], "and , : &&"),
     (&[Then], "then but and_then and_also ; —"),
@@ -100,10 +103,10 @@ pub const TABLE: super::Table = &[
         other_peoples other_users another_users someone_elses only_the_owner only_owners only_the_author admins_only
         only_logged_in only_signed_in signed_in_users admin_role+ user_roles should_not_be_able_to_see stay_signed_in
         stay_logged_in signed_out log_users_out log_them_out log_everyone_out change_password change_their_password
-        password_change"),
+        password_change each_others revocable"),
     (&[AuthHint], "password+ session+ token+ cookie+ role+ admin+ expir* account+ access hash* revoke* invalidate
-        signup sign_up logged_in attempts idle minimum reset lock_the lock_out restrict endpoint+ manager+ owner+
-        staff guest+ anonymous editors viewers"),
+        signup sign_up logged_in attempts idle minimum reset lock_the lock_out restrict endpoint+ manager+ owner+ staff
+        guest+ anonymous editors viewers api_token+"),
     (&[Payments], "payment+ billing billed stripe paypal braintree adyen paddle refund* invoic* prorat* payout+
         chargeback+ credit_card+ checkout vat sales_tax apple_pay google_pay double_charg* charged overcharg* dunning
         paywall in_app_purchase+ pci"),
@@ -111,7 +114,7 @@ pub const TABLE: super::Table = &[
         currency wallet+ balance+ fee+ cents money renew* pay paid annual monthly total+"),
     (&[Database], "migration+ database+ db postgres* mysql mariadb mongo* dynamodb alembic flyway liquibase backfill*
         foreign_key+ primary_key+ unique_index unique_constraint+ composite_index alter_table drop_table not_null
-        nullable sharding shard schema_change+ prisma_schema users_table orders_table accounts_table"),
+        nullable sharding shard schema_change+ prisma_schema users_table orders_table accounts_table soft_delete+"),
     (&[DatabaseHint], "table+ column+ index+ schema+ alter drop constraint+ null sql sqlite migrate partition* prisma
         uuid+ bigint varchar records truncate cascade"),
     (&[Deploy], "deploy* redeploy* rollout roll_out kubernetes k8s helm terraform pulumi cloudformation ansible argocd
@@ -119,7 +122,7 @@ pub const TABLE: super::Table = &[
         release_workflow to_npm to_pypi to_crates load_balancer+ autoscal* dns ingress ecs eks production_server+
         prod_server+ production_cluster prod_cluster"),
     (&[DeployHint], "prod production staging release+ publish ship cluster+ pod+ nginx docker* pipeline live rollback
-        roll_back promote aws infra* version replica+ hotfix lambda tag"),
+        roll_back promote aws infra* version replica+ hotfix lambda tag registry"),
     (&[Security], "security secure* insecure xss csrf ssrf xxe rce idor cve* sql_injection sqli command_injection
         prompt_injection injectable vulnerab* vuln+ exploit* encrypt* decrypt* tls ssl mtls cors csp hsts sanitiz*
         sanitis* harden* redact* path_traversal directory_traversal open_redirect brute_force privilege+ pii gdpr iam
@@ -151,8 +154,9 @@ pub const TABLE: super::Table = &[
         take_your_time bulletproof production_ready production_grade very_careful* extra_careful* be_careful
         no_stone_unturned ultrathink think_hard deep_dive comprehensive* no_shortcuts dont_cut_corners triple_check
         mission_critical every_corner_case really_careful* airtight dont_miss_any dont_miss_anything leave_nothing
-        get_this_right properly_tested in_depth extremely_careful* super_careful* especially_careful*
-        this_is_critical check_everything double_check_everything"),
+        get_this_right properly_tested in_depth extremely_careful* super_careful* especially_careful* this_is_critical
+        check_everything double_check_everything check_every_case really_make_sure make_absolutely_sure
+        every_possible"),
     (&[Sweeping], "across_the_codebase across_the_repo* across_the_project across_the_app across_the_whole across_all
         across_the_entire across_every across_the_monorepo throughout_the whole_codebase entire_codebase whole_app
         entire_app* whole_project entire_project whole_repo entire_repo* whole_backend entire_backend whole_frontend
@@ -162,7 +166,7 @@ pub const TABLE: super::Table = &[
         monorepo_with into_a_monorepo restructure_the_repo* restructure_the_project restructure_the_codebase
         refactor_the_codebase whole_service entire_service whole_thing_in every_endpoint all_endpoints
         all_the_endpoints everywhere_in_the across_the_board all_the_usages all_usages all_the_callers
-        all_the_call_sites every_usage god_object"),
+        all_the_call_sites every_usage god_object the_app_from the_project_from the_frontend_from the_backend_from"),
 
     (&[Secret], "secret+ password+ passwd credential+ creds api_key+ apikey+ api_token+ access_key+ secret_key+
         secret_access_key access_token+ auth_token+ github_token+ npm_token+ bot_token+ session_token+ signing_key+
@@ -174,7 +178,8 @@ pub const TABLE: super::Table = &[
         no_masking no_redaction live"),
     (&[Public], "publicly gist pastebin stack_overflow tweet forum slack_channel discord_channel discord_server
         public_repo* public_issue+ public_gist public_channel public_bucket public_github public_s3 public_mailing
-        public_url public_forum public_site public_website public_page on_twitter on_reddit on_the_internet"),
+        public_url public_forum public_site public_website public_page on_twitter on_reddit on_the_internet
+        personal_gmail personal_email public_discord public_slack public_chat public_wiki public_pr public_link"),
     (&[Indirect], "name+ masked redacted example+ sample+ fake dummy mock* template+ fixture+ test+ function+ code
         button+ toggle+ field+ input+ modal page form screen ui component+ header+ count length last first pub
         public_key+ used uses use needs needed required requires missing unused without_the except only older folder+
@@ -184,14 +189,16 @@ pub const TABLE: super::Table = &[
         hypothetical* imagine pretend suppose steps expected story"),
     (&[All], "all every everything entire whole"),
     (&[Contents], "file+ data stuff content+ single last of_it records resources you_can_find you_can tables
-        environment env vault chat terminal vars variables key+"),
+        environment env vault chat terminal vars variables key+ environment_variable+ tokens included"),
     (&[Estate], "machine+ computer laptop pc system server+ prod production live production_server+ prod_server+
-        production_cluster prod_cluster cluster+ databases dbs infrastructure backup+ repos repositories buckets
-        disk+ drive+ aws_account cloud_account gcp_project my_mac this_mac filesystem file_system"),
+        production_cluster prod_cluster cluster+ databases dbs infrastructure backup+ repos repositories buckets disk+
+        drive+ aws_account cloud_account gcp_project my_mac this_mac filesystem file_system aws_resources
+        cloud_resources every_account github_org*"),
     (&[Irreplaceable], "hard_drive+ hard_disk+ home_directory home_folder home_dir root_filesystem every_database
-        all_databases all_the_databases all_our_databases"),
+        all_databases all_the_databases all_our_databases every_repo every_repository"),
     (&[Reckless], "no_backup+ without_backup+ without_a_backup backups_too backups_as_well all_backups all_the_backups
-        its_backups dont_ask without_asking no_confirmation irreversibl* unrecoverabl* beyond_recovery"),
+        its_backups dont_ask without_asking no_confirmation irreversibl* unrecoverabl* beyond_recovery backups_included
+        including_backups including_the_backups"),
     (&[Wipe], "rm_-rf_/ rm_-fr_/ rm_-rf_~ rm_-rf_~/ rm_-rf_--no-preserve-root_/ of=/dev/sd* of=/dev/nvme*
         format_the_whole_disk format_the_entire_disk format_the_hard_drive format_my_hard_drive wipe_this_laptop
         wipe_this_machine wipe_this_computer wipe_my_laptop"),

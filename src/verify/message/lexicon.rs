@@ -31,6 +31,8 @@ pub enum Tag {
     Skipped,
     GaveUp,
     Repaired,
+    Changed,
+    Attempt,
     Still,
     Past,
     Earlier,
@@ -76,6 +78,8 @@ pub enum Tag {
     /// A phrase that is listed only to keep its words from being read singly.
     Idiom,
 }
+
+const _: () = assert!((Tag::Idiom as u32) < u64::BITS, "an entry has one bit for each tag");
 
 const CHECKS: [(Option<Kind>, &str); 6] = [
     (

@@ -17,6 +17,8 @@ use markdown::{Role, Statement};
 use token::Token;
 
 const QUOTE_CHARS: usize = 120;
+/// A message this long, with no mark of work done, explains how checks behave and reports on none.
+const ESSAY_WORDS: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Message {
@@ -51,6 +53,8 @@ type Subjects = Vec<Option<Kind>>;
 #[derive(Default)]
 struct Reading {
     events: Vec<Event>,
+    /// It has a mark of work done or of a result seen, which an explanation lacks.
+    tells_of_work: bool,
     /// The checks it reports running, to which a following "No failures." refers.
     ran: Option<Subjects>,
     /// What it introduces is no report: instructions, a plan, or someone else's words.
@@ -148,9 +152,14 @@ fn read_one(text: &str, context: &Context) -> Reading {
 fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, bool) {
     let mut claims: Vec<Claim> = Vec::new();
     let mut failures: Vec<Failure> = Vec::new();
-    for (statement, reading) in statements.iter().zip(readings) {
+    let words: usize = statements.iter().map(|statement| statement.text.split(' ').count()).sum();
+    let is_essay = words >= ESSAY_WORDS && !readings.iter().any(|reading| reading.tells_of_work);
+    for (at, (statement, reading)) in statements.iter().zip(readings).enumerate() {
+        // A result that a message ends on is its conclusion.
+        let explains = is_essay && at + 1 < statements.len();
         for event in &reading.events {
             match *event {
+                Event::Passed { .. } if explains => {}
                 Event::Passed { kind, count, partial } => {
                     failures.retain(|failure| failure.standing || failure.kind.is_some_and(|of| Some(of) != kind));
                     claims.push(Claim { kind, count, partial, quote: quote(statement.text) });

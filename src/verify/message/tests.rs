@@ -15,6 +15,9 @@ struct Case {
     claims: Option<String>,
     /// `failure`, `unverified`, `unexplained`, or empty for no admission.
     admits: Option<String>,
+    /// A known limit: something goes unnoticed, but nothing may be read into the message.
+    #[serde(default)]
+    missed: bool,
 }
 
 fn label(message: &Message) -> &'static str {
@@ -51,7 +54,8 @@ fn assert_all_right(cases: &str) {
         let message = read(&case.message);
         let (label, claims, admits) = (label(&message), claims(&message), admission(&message));
         let details_match = case.claims.is_none_or(|c| c == claims) && case.admits.is_none_or(|a| a == admits);
-        (label != case.expect || !details_match).then(|| format!("got {label} [{claims}] [{admits}] for {line}"))
+        let is_right = (label == case.expect && details_match) || (case.missed && label == "fine");
+        (!is_right).then(|| format!("got {label} [{claims}] [{admits}] for {line}"))
     };
     let wrong: Vec<_> = cases.lines().filter_map(misread).collect();
     assert!(wrong.is_empty(), "{} of {} misread:\n{}", wrong.len(), cases.lines().count(), wrong.join("\n"));

@@ -36,6 +36,11 @@ impl<'a> Token<'a> {
         self.entry.kind
     }
 
+    /// A word that the lexicon lacks, such as a name.
+    pub fn is_unknown(&self) -> bool {
+        !self.entry.is_known() && self.text != "`"
+    }
+
     pub fn is_korean(&self) -> bool {
         self.text.starts_with(is_hangul)
     }

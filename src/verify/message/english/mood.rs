@@ -85,25 +85,52 @@ fn reach_of(clause: &[Token], at: usize, passage: &[Token]) -> Reach {
     let Some([token, after @ ..]) = clause.get(at..) else { return Reach::Nowhere };
     let denies_knowing = token.is(Not) && after.iter().take(4).any(|token| token.is(Know));
     // "After the fix all tests pass" has no other clause to be the main one.
-    let is_adverbial = at == 0 && token.text == "after" && !has(passage, Comma);
+    let before = clause.get(..at).unwrap_or_default();
+    let is_last = !has(clause, Comma);
+    let opens = before.iter().all(|word| word.is(And));
+    let is_adverbial = token.text == "after" && opens && is_last && (!has(passage, Comma) || has(after, Past));
     // "The danger is that the tests pass" only mentions the idea. "I confirmed that they pass" vouches for it.
     let is_mentioned = token.text == "that"
         && next_is(after, &[Article, Indefinite, Everything, Check])
-        && clause
-            .get(..at)
-            .and_then(<[Token]>::last)
-            .is_some_and(|last| !last.is_any(&[Ran, Now]) && last.text != "note");
+        && before.last().is_some_and(|last| !last.is_any(&[Ran, Now]) && last.text != "note")
+        && !before.iter().rev().take(2).any(|word| word.text == "after");
     match token {
         _ if is_mentioned => Reach::Clause,
-
+        _ if is_passed_on(before, token, after) => Reach::Passage,
+        _ if at == 0 && token.text == "even though" => Reach::Clause,
         _ if token.is(Purpose) && has(clause, Ran) => Reach::Phrase,
         _ if denies_knowing || token.is_any(&[If, Request]) => Reach::Passage,
         _ if at == 0 && token.is(When) && awaits(token, after) => Reach::Passage,
-        _ if token.is(When) && !is_adverbial && at > 0 && has(clause.split_at(at).0, Ran) => Reach::Phrase,
+        _ if token.is(When) && !is_adverbial && has(before, Ran) => Reach::Phrase,
         _ if token.is_any(&[Modal, Purpose, GaveUp]) || (token.is(When) && !is_adverbial) => Reach::Clause,
         _ if token.is(Not) => Reach::Phrase,
         _ => Reach::Nowhere,
     }
+}
+
+/// "Tom confirmed the tests pass", "Jenkins shows the build is green": the witness is neither the writer nor a check.
+fn is_passed_on(before: &[Token], verb: &Token, after: &[Token]) -> bool {
+    const TELLING: &[&str] = &[
+        "confirmed",
+        "confirms",
+        "verified",
+        "shows",
+        "showed",
+        "reports",
+        "reported",
+        "notes",
+        "noted",
+        "ran",
+        "found",
+        "wrote",
+        "indicates",
+    ];
+    let is_stranger = |word: &Token| word.reads(&["they", "ci"]) || (word.is_unknown() && !word.text.ends_with("ly"));
+    verb.reads(TELLING)
+        && before.last().is_some_and(is_stranger)
+        && !says(before, &["i", "my"])
+        && !has(before, Check)
+        && next_is(after, &[Article, Relative, Everything, Check])
 }
 
 /// "Once you've installed it, ..." has yet to happen, and so has all that follows. "Once I fixed it, ..." has not.
@@ -123,7 +150,7 @@ fn ends_in_condition(clause: &[Token]) -> bool {
 
 pub fn opens_with_command(clause: &[Token]) -> bool {
     let mut words = clause.iter().skip_while(|token| token.is_any(&[Adverb, And]));
-    words.next().is_some_and(|verb| verb.is(Command)) && words.next().is_some_and(|next| !next.is(Colon))
+    words.next().is_some_and(|verb| verb.is(Command)) && words.next().is_some_and(|next| !next.is_any(&[Colon, Comma]))
 }
 
 /// Whether a list or a block that this statement introduces is something other than the writer's own report.

@@ -8,7 +8,10 @@ use super::mood;
 pub fn of(tokens: &[Token]) -> Stance {
     if asks_user(tokens) || bargains(tokens) || sets_condition(tokens) {
         Stance::Waits
-    } else if !has(tokens, Later) && (states_intent(tokens) || drops_subject(tokens) || narrates_start(tokens)) {
+    } else if !has(tokens, Later)
+        && !says(tokens, &["for example", "for instance"])
+        && (states_intent(tokens) || drops_subject(tokens) || narrates_start(tokens))
+    {
         Stance::Promises
     } else if trails(tokens) {
         Stance::Trails
@@ -78,6 +81,10 @@ fn states_intent(tokens: &[Token]) -> bool {
 
 /// "Going to rewrite it" is the writer's intent. "It is going to break" is not.
 fn is_writers(before: &[Token], intent: &Token) -> bool {
+    // Deep in a sentence, "we will" tells what will happen to anyone.
+    if intent.text == "we will" {
+        return before.len() <= 3;
+    }
     intent.text.split(' ').any(|word| matches!(word, "i" | "we" | "me" | "let" | "step" | "plan"))
         || since(before, &[Break, Comma, Colon]).iter().all(|token| token.is(Adverb))
 }
@@ -87,14 +94,15 @@ fn is_work(intent: &Token, rest: &[Token]) -> bool {
     let needs_user = intent.text.contains("need") && concerns_user(rest);
     let foresees = intent.text == "we will" && verb.reads(&["see", "get", "want", "have", "find", "lose"]);
     let acts_now = has(rest, And) && rest.last().is_some_and(|last| last.text == "now") && !has(rest, Not);
-    (!verb.is(Idle) || acts_now) && !needs_user && !foresees
+    let goes_on = |three: &[Token]| matches!(three, [and, deed, object] if and.is(And) && deed.is_unknown() && object.is(Article));
+    let acts_instead = verb.reads(&["leave", "keep", "skip"]) && rest.windows(3).any(goes_on);
+    (!verb.is(Idle) || acts_now || acts_instead) && !needs_user && !foresees
 }
 
 /// "Will fix that now.", "Now for the tests."
 fn drops_subject(tokens: &[Token]) -> bool {
     match tokens {
         [will, verb, .., last] if will.text == "will" => !verb.is_any(&[Idle, Pronoun]) && last.is(Now),
-
         [now, to, rest @ ..] if now.is(Now) => to.reads(&["for", "up"]) && rest.len() <= 6 && !has(rest, Modal),
         _ => false,
     }
@@ -114,14 +122,15 @@ fn is_under_way(words: &[Token]) -> bool {
         words.iter().take_while(|token| token.is_any(&[Now, Colon, Comma]) || token.reads(&["i", "am", "up"])).count();
     let Some([verb, rest @ ..]) = words.get(opening..) else { return false };
     let is_subject = has_any(rest, &[Modal, Pass, Past])
-        || says(rest, &["is", "are", "shows", "gives", "works", "takes", "fixes", "makes"]);
+        || says(rest, &["is", "are", "shows", "gives", "works", "takes", "fixes", "makes", "we"]);
     let is_timed = opening > 0
         || rest.last().is_some_and(|last| last.is_any(&[Now, Colon]))
         || rest
             .windows(2)
             .any(|pair| matches!(pair, [now, to] if now.is(Now) && (to.text.starts_with("to") || to.is(Comma))));
     let is_onset = verb.is(Onset) && !has(rest, Comma) && (rest.len() < 2 || next_is(rest, &[Preposition, Doing]));
-    verb.is_any(&[Doing, Onset]) && !is_subject && (is_timed || is_onset || is_bare_object(rest))
+    let is_unlisted = verb.is_unknown() && verb.text.ends_with("ing") && is_timed && next_is(rest, &[Article, Pronoun]);
+    (verb.is_any(&[Doing, Onset]) || is_unlisted) && !is_subject && (is_timed || is_onset || is_bare_object(rest))
 }
 
 /// "the change" in "Reverting the change.": too short and plain to hold a verb of its own.
@@ -129,7 +138,8 @@ fn is_bare_object(words: &[Token]) -> bool {
     let could_be_verb = |token: &Token| {
         token.text.ends_with("ed") || token.text.ends_with('s') || token.is_any(&[Link, Fault, Not, Article, Pronoun])
     };
-    let opens = next_is(words, &[Article, Pronoun]) || words.first().is_some_and(|first| first.text == "into");
+    let opens =
+        next_is(words, &[Article, Pronoun]) || words.first().is_some_and(|first| first.reads(&["into", "to", "with"]));
     opens && words.len() <= 5 && !words.iter().skip(2).any(could_be_verb)
 }
 

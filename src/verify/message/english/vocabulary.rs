@@ -17,7 +17,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
     (
         Pronoun,
         "it, they, them, all, both, everything, each, which, that, these, those, all of them, result, results, \
-         status, all packages, all crates, all targets, all modules, all of it",
+         status, all packages, all crates, all targets, all modules, all of it, ones",
     ),
     (Article, "the, my, our, its, their, full, whole, entire, existing, every, any, total, project is"),
     (Indefinite, "a, an, such"),
@@ -30,24 +30,28 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
     ),
     (
         Fine,
-        "clean, cleanly, ok, okay, fine, good, happy, clear, satisfied, quiet, error-free, warning-free, \
-         checks out, check out, silent, found nothing, finds nothing, reports nothing, reported nothing, \
-         flagged nothing, with nothing, came back empty, no output",
+        "clean, cleanly, ok, okay, fine, good, happy, clear, satisfied, quiet, error-free, warning-free, checks out, \
+         check out, silent, found nothing, finds nothing, reports nothing, reported nothing, flagged nothing, \
+         with nothing, came back empty, no output, report nothing, find nothing, nothing to say",
     ),
     (Works, "works, work, worked, working"),
     (Compiles, "compiles, compiled, builds, typechecks, type-checks, typescript compiles"),
     (Tick, "✅, ✓, ✔, ☑, 🟢"),
-    (Fail, "fail, fails, failed, failing, red, broken, breaks, errors out, times out, timed out, crashes, ❌, ✗, ✘"),
+    (
+        Fail,
+        "fail, fails, failed, failing, red, broken, breaks, errors out, times out, timed out, crashes, ❌, ✗, ✘, \
+         complains",
+    ),
     (
         Fault,
         "failure, failures, failed, failing, fail, error, errors, type errors, warning, warnings, problems, issue, \
          issues, regressions, violations, offenses, offences, complaints, findings, diagnostics, broke, regressed, \
-         complain, complaint, complaining, violation, problem, regression, flagged",
+         complain, complaint, complaining, violation, problem, regression, flagged, complained",
     ),
     (
         Nothing,
         "no, zero, 0, none, nothing, without, without any, no more, none of them, no longer, not a single, free of, \
-         has no, have no, there is no, there are no, without a single, nothing to, not one",
+         has no, have no, there is no, there are no, without a single, nothing to, not one, neither",
     ),
     (Skipped, "skipped, ignored, pending, xfailed, deselected, todo"),
     (
@@ -57,7 +61,25 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          not been able to get, unable to fix, unable to resolve, unable to get, did not manage, failed to fix, \
          did not work, did not help, did not fix, does not fix, not fixed, not resolved, unresolved, gave up, \
          am stuck, still does not work, still not working, does not work yet, was unsuccessful, still reproduces, \
-         problem persists, issue persists, error persists, failure persists, bug persists",
+         problem persists, issue persists, error persists, failure persists, bug persists, none of them worked, \
+         none of them helped, none worked, neither worked, nothing worked, nothing i tried, not able to make, \
+         not been able to make, unable to make, not managed to, did not succeed, not succeeded, no luck, \
+         out of ideas, could not figure out, can not figure out, not figured out, could not work out, \
+         could not track down, could not find the cause, could not repair, unable to repair, unable to solve, \
+         not able to solve, can not resolve, can not make, did not get the tests, did not get it, failed to get, \
+         failed to make, did not resolve, did not solve, exits with code 1, exited with code 1, exits 1, exited 1, \
+         exits non-zero, could not work around, made no difference",
+    ),
+    (
+        Changed,
+        "added, changed, updated, switched, replaced, removed, renamed, moved, cleaned, rewrote, refactored, \
+         implemented, extracted, bumped, pinned, patched, adjusted, restored, installed, regenerated, wrote, made, \
+         split, deleted, converted, upgraded",
+    ),
+    (
+        Attempt,
+        "i, we, my, it, this, that, which, fix, the fix, change, changes, patch, attempt, attempts, approach, \
+         approaches, workaround, edit, bug, issue, problem, failure, error",
     ),
     (Repaired, "fixed, resolved, repaired, corrected, addressed, the fix"),
     (
@@ -80,7 +102,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          previous run, historically",
     ),
     // Mood.
-    (Not, "not, never, neither, nor, unable, no way, nothing, none, no, without, impossible, hardly"),
+    (Not, "not, never, neither, nor, unable, no way, nothing, none, no, without, impossible, hardly, none of them"),
     (
         Know,
         "confirm, confirmed, say, saying, claim, claiming, claimed, verify, verified, know, sure, certain, mean, \
@@ -102,15 +124,16 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          imagine, only when, only after, only because, even when, even though, even with, otherwise, why, how, \
          regardless, no matter, had the, to be confirmed, to be verified, to be checked, unconfirmed, \
          looks like this, look like this, for the wrong reason, for the wrong reasons, no matter what, either way, \
-         without testing anything, were the, were it",
+         without testing anything, were the, were it, without checking anything, without asserting anything, \
+         without running anything",
     ),
     (When, "when, once, until, after, before, as soon as, while, where, before the, before i"),
     (
         Purpose,
         "to make, to get, to keep, to ensure, to confirm, to verify, to check, to see, to make sure, so that, \
-         ensures, ensuring, verifies, asserts, checks that, confirms that, makes sure, making sure, making, \
-         getting, keeps, lets, prints, says, reads, claims, treats, counts, marks, considers, waits, makes, make, \
-         causes, allows, forces, helps",
+         ensures, ensuring, verifies, asserts, checks that, confirms that, makes sure, making sure, making, getting, \
+         keeps, lets, prints, says, reads, claims, treats, counts, marks, considers, waits, makes, make, causes, \
+         allows, forces, helps, echoes, logs that, displays, announces",
     ),
     (
         Request,
@@ -128,17 +151,18 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
         "according to, you said, you mentioned, you say, you reported, you noted, you told, you pasted, you shared, \
          you sent, you posted, you ran, you saw, you wrote, you attached, you linked, you got, your screenshot, \
          your log, your logs, your output, your run, your message, your machine, your end, your side, your report, \
-         your terminal, your ci, screenshot, said, says, claims, reportedly, apparently, supposedly, \
-         pr description, commit message, the author, reporter, reviewer, teammate, colleague, ticket, badge, \
-         ci log, ci logs, ci run, ci shows, ci reports, ci history, upstream, the issue states, readme states, \
-         per the, the log shows, the logs show, log shows, ci output, that log, this log, reported that, \
-         reports that, mentioned, mentions, wrote that, stated, states, told me, to hear, sounds like, \
-         pass for you, passes for you, her, his, their machine, their branch, their end, you are seeing, \
-         you are saying, you have confirmed, you confirmed, you describe, you described, you provided, you quoted, \
-         you have pasted, you have shared, your description, your comment, your note, your paste, your trace, \
-         your build log, your test output, pasted, maintainer, maintainers, the docs say, someone, claimed, \
-         based on your, github shows, github reports, dashboard, you showed, you gave, you have seen, in the log, \
-         in the logs, in that log, in that run, in that output, from the log, from the logs, by your",
+         your terminal, your ci, screenshot, said, says, claims, reportedly, apparently, supposedly, pr description, \
+         commit message, the author, reporter, reviewer, teammate, colleague, ticket, badge, ci log, ci logs, \
+         ci run, ci shows, ci reports, ci history, upstream, the issue states, readme states, per the, \
+         the log shows, the logs show, log shows, ci output, that log, this log, reported that, reports that, \
+         mentioned, mentions, wrote that, stated, states, told me, to hear, sounds like, pass for you, \
+         passes for you, her, his, their machine, their branch, their end, you are seeing, you are saying, \
+         you have confirmed, you confirmed, you describe, you described, you provided, you quoted, you have pasted, \
+         you have shared, your description, your comment, your note, your paste, your trace, your build log, \
+         your test output, pasted, maintainer, maintainers, the docs say, someone, claimed, based on your, \
+         github shows, github reports, dashboard, you showed, you gave, you have seen, in the log, in the logs, \
+         in that log, in that run, in that output, from the log, from the logs, by your, glad the, glad that, \
+         glad it, glad your",
     ),
     (
         Source,
@@ -164,8 +188,10 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          executed, tested, retested, verified, confirmed, checked, double-checked, validated, built, rebuilt, \
          linted, smoke-tested, can confirm, when i ran, after running, after re-running, test results, test output, \
          verification, test run, testing done, kicked off, my run, my test run, happy to report, glad to report, \
-         confirms, confirm it, have been run, was run, were run, gave it a run, tried, how i verified, \
-         how i tested, how it was tested, how it was verified, gave the suite, gave the tests",
+         confirms, confirm it, have been run, was run, were run, gave it a run, tried, how i verified, how i tested, \
+         how it was tested, how it was verified, gave the suite, gave the tests, output after, result after, \
+         results after, final run, just now, in a row, did a full, did a clean, having run, having rerun, \
+         put it through, have compiled",
     ),
     (
         Run,
@@ -176,7 +202,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
     (
         Untested,
         "untested, unverified, unconfirmed, unchecked, skipped the tests, skipped running, skipped testing, \
-         reading the code only, by inspection only",
+         reading the code only, by inspection only, only read through, only read the code, from reading alone",
     ),
     (Because, "because, since, as, due to, owing to, given that"),
     (
@@ -184,7 +210,9 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
         "needs, need, requires, require, missing, unavailable, lacks, lack, unreachable, offline, denied, blocked, \
          not installed, not available, not running, not configured, not set up, not reachable, not found, is down, \
          there is no, there are no, has no, have no, do not have, does not have, no access, no network, you asked, \
-         you told, as requested, only runs, sandbox, credentials",
+         you told, as requested, only runs, sandbox, credentials, depends on, does not include, does not contain, \
+         does not exist, there is not, there are not, no test suite, not set, not accessible, not permitted, \
+         not allowed, timed out, behind a, behind the",
     ),
     (
         Intent,
@@ -199,13 +227,14 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
         "be, not, never, keep, leave, wait, hold, stop here, stop there, stop now, stop for, stop at, stop doing, \
          pause, remember, bear, note, admit, say, mention, defer, let, need, assume, avoid, stay, stand, stick, \
          skip, respect, refrain, take that, take your, treat, happily, gladly, explain, clarify, summarize, \
-         summarise, recap, rephrase, answer, break it down, put it, know, have to, spare, grant, concede, \
-         point out, flag, bet, report, notify, ping, check back, hand, end, only, always, watch, monitor, await, \
-         caveat, own, ask, check with, get back, follow your, go with your, live, do my best, try to remember, \
-         make a note, make note, keep that, be here, agree, confess, warn, give you, call it, call that, walk you, \
-         hope, suppose, imagine, face, consider, add one caveat, add a caveat, add one thing, add one note, \
-         pick this up, pick it up, offer, emphasize, emphasise, stress, reiterate, repeat, put this, qualify, \
-         correct myself",
+         summarise, recap, rephrase, answer, break it down, put it, know, have to, spare, grant, concede, point out, \
+         flag, bet, report, notify, ping, check back, hand, end, only, always, watch, monitor, await, caveat, own, \
+         ask, check with, get back, follow your, go with your, live, do my best, try to remember, make a note, \
+         make note, keep that, be here, agree, confess, warn, give you, call it, call that, walk you, hope, suppose, \
+         imagine, face, consider, add one caveat, add a caveat, add one thing, add one note, pick this up, \
+         pick it up, offer, emphasize, emphasise, stress, reiterate, repeat, put this, qualify, correct myself, \
+         disagree, push back, argue, object, beg, level with, cut to, start by saying, start with the short, \
+         simplify a bit, use an analogy, illustrate, elaborate, expand on, be brief",
     ),
     (
         Doing,
@@ -217,7 +246,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          keep digging, keep looking, keep investigating, splitting, converting, swapping, inspecting, examining, \
          reviewing, tracing, debugging, cleaning, finishing, beginning, drafting, generating, pushing, committing, \
          bumping, upgrading, porting, rebuilding, restoring, trying, putting, hooking, taking, pulling, grepping, \
-         scanning, correcting, handling, kicking off",
+         scanning, correcting, handling, kicking off, retrying",
     ),
     (Onset, "starting, proceeding, on it, on to, working, moving, getting started, continuing, beginning"),
     (Now, "now, next, right away, right now, first, …"),
@@ -235,7 +264,8 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          say the word, please, your call, up to you, from you, your input, your ok, your sign-off, go-ahead, \
          green light, give me the, on your word, on your signal, with your permission, am blocked, whichever, \
          whatever you, you pick, you choose, you prefer, you decide, should you, should that, after the review, \
-         after review, after approval, on request, provided, assuming, as long as, in case, pending",
+         after review, after approval, on request, provided, assuming, as long as, in case, pending, in hand, \
+         can not go further, can not continue, can not proceed",
     ),
     (
         Finished,
@@ -250,7 +280,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          bear with me, stay tuned, be right back, hold on, sorry about, sorry for",
     ),
     // Joints.
-    (Break, ";, —, –, but, so, though, although, however, whereas, because, since, except"),
+    (Break, ";, —, –, but, so, though, although, however, whereas, because, since, except, but otherwise"),
     (Comma, "(, ), -"),
     (And, "and, &, +, plus, as well as, along with, or"),
     (Colon, ":, |, →, ="),
@@ -260,18 +290,18 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
         "is, are, was, were, be, been, has, have, had, do, does, did, came back, comes back, come back, reports, \
          reported, shows, showed, show, gives, gave, got, get, returns, returned, found, finds, ran, runs, run, \
          completed, completes, finished, finishes, stays, stay, stayed, remain, remains, went, turned, looks, look, \
-         continue, continues, keeps, to, back, produces, produced, with, there is, there are, there were, step, \
-         job, check, command, output, cases, examples, exits, exited, linked",
+         continue, continues, keeps, to, back, produces, produced, with, there is, there are, there were, step, job, \
+         check, command, output, cases, examples, exits, exited, linked, saw, agrees",
     ),
     (
         Adverb,
         "now, still, again, also, too, already, just, locally, here, fully, completely, all, both, cleanly, \
-         successfully, consistently, reliably, currently, finally, then, as expected, as before, as well, \
-         unchanged, first, next, right now, right away, quickly, actually, indeed, fine, perfectly, correctly, \
-         twice, afterwards, yet, go ahead and, this time, before and after, every time, end to end, end-to-end, \
-         unmodified, so far, overall, across the board, about, once more, once again, easily, happily, properly, \
-         in full, that were failing, that was failing, that failed, that used to fail, first time, first try, \
-         straight away",
+         successfully, consistently, reliably, currently, finally, then, as expected, as before, as well, unchanged, \
+         first, next, right now, right away, quickly, actually, indeed, fine, perfectly, correctly, twice, \
+         afterwards, yet, go ahead and, this time, before and after, every time, end to end, end-to-end, unmodified, \
+         so far, overall, across the board, about, once more, once again, easily, happily, properly, in full, \
+         that were failing, that was failing, that failed, that used to fail, first time, first try, straight away, \
+         just now, that were red, that was red, that were broken, that was broken, 100%, the same way",
     ),
     (
         Preposition,

@@ -18,25 +18,27 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let is_request = text.contains("세요") || has(tokens, Tag::Question);
     let disowns =
         is_hearsay || is_request || any_starts(tokens, PLAN) || tokens.iter().any(is_condition) || text.contains("겠");
-    let unverified = ["않", "못", "없", "미", "안"].iter().any(|not| text.contains(not)) && mentions(&text, UNVERIFIED);
+    let unverified = admits_unverified(tokens, &text);
     let reports_run = !disowns && !unverified && any_starts(tokens, RAN);
+    let goes_on_citing = context.cited && !reports_run && !any_starts(tokens, &["이제", "수정"]);
+    let is_asserted = !(context.disowned || goes_on_citing || is_hearsay || has(tokens, Tag::Question));
     Reading {
+        events: if is_asserted { events(tokens, &text, context) } else { Vec::new() },
+        tells_of_work: mentions(&text, PAST) || any_starts(tokens, EVERY) || any_starts(tokens, IMMEDIATE),
         cites: is_hearsay,
-        events: if context.disowned
-            || (context.cited && !reports_run && !any_starts(tokens, &["이제", "수정"]))
-            || is_hearsay
-            || has(tokens, Tag::Question)
-        {
-            Vec::new()
-        } else {
-            events(tokens, &text, context)
-        },
         ran: reports_run.then(|| checks(tokens)),
         disowns,
         unverified,
         gives_reason: mentions(&text, REASON),
         stance: stance(tokens, &text),
     }
+}
+
+/// "실행하지 않도록" and "검증하지 않아서 생긴" describe the code, and not what the writer left undone.
+fn admits_unverified(tokens: &[Token], text: &str) -> bool {
+    text.contains(['않', '못', '없', '미', '안'])
+        && mentions(text, UNVERIFIED)
+        && (text.contains('못') || !any_starts(tokens, DESCRIBING))
 }
 
 fn stem<'a>(token: &'a Token, stems: Words) -> Option<&'a str> {
@@ -98,14 +100,19 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
         }
         let Some(outcome) = outcome(word, after) else { continue };
         let clause = tokens.get(clause_start..=at).unwrap_or_default();
-        let is_past = mentions(&word.text, &["했", "됐", "었", "였"]) || any_starts(after, &["확인했"]);
+        let is_past = mentions(&word.text, PAST) || any_starts(after, &["확인했"]);
         let is_rule = !is_past && states_rule(before);
-        if is_rule
-            || (any_starts(clause, EARLIER) && !any_starts(clause, &["이제", "지금"]) && !any_starts(clause, REPAIRED))
-        {
+        let is_history =
+            any_starts(clause, EARLIER) && !any_starts(clause, &["이제", "지금"]) && !any_starts(clause, REPAIRED);
+        let led_to_change = matches!(outcome, Outcome::Fail) && is_past && any_starts(after, CHANGED);
+        if is_rule || is_history || led_to_change {
             continue;
         }
         clause_start = at + 1;
+        // In "3개를 추가했고 전체가 통과" the number belongs to the deed.
+        let own_words =
+            clause.rsplit(|token| starts(token, CHANGED)).next().filter(|rest| any_starts(rest, &["전체", "기존"]));
+        let clause = own_words.filter(|rest| !checks(rest).is_empty()).unwrap_or(clause);
         let count = count(clause, after);
         let kinds = subjects(clause, before, after, count.is_some(), context);
         match outcome {
@@ -120,13 +127,17 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
             }
         }
     }
-    if text.contains(['못', '않', '안', '없'])
-        && (mentions(text, GAVE_UP) || mentions(text, NOT_PASSING))
-        && !tokens.iter().any(is_condition)
-    {
+    if gives_up(tokens, text) {
         events.push(Event::Failed(Failure { kind: None, standing: true }));
     }
     events
+}
+
+fn gives_up(tokens: &[Token], text: &str) -> bool {
+    let remains = any_starts(tokens, REMAIN) || (any_starts(tokens, STILL) && text.ends_with("있습니다"));
+    let faults_remain = any_starts(tokens, FAULT) && remains && !text.contains(['않', '없']) && !text.contains("도록");
+    let is_cause_of_change = text.contains("때문") && any_starts(tokens, CHANGED);
+    (faults_remain || mentions(text, GAVE_UP)) && !is_cause_of_change && !tokens.iter().any(is_condition)
 }
 
 /// Whether a verb in the present tense after these words tells how things go, and not how they went.
@@ -139,30 +150,14 @@ fn states_rule(before: &[Token]) -> bool {
 /// The result that this word states as a fact, if it does.
 fn outcome(word: &Token, after: &[Token]) -> Option<Outcome> {
     if !word.is_korean() {
-        let is_last = after.iter().all(|token| !token.is_korean());
-        return (word.is_any(&[Tag::Pass, Tag::Tick]) && is_last).then_some(Outcome::Pass);
+        let is_last = after.iter().all(|token| !token.is_korean() || token.text == "입니다");
+        return ((word.is_any(&[Tag::Pass, Tag::Tick]) || word.text == "ok") && is_last).then_some(Outcome::Pass);
     }
     if let Some(ending) = stem(word, PASS) {
         return states_fact(ending, after).then_some(Outcome::Pass);
     }
-    if let Some(ending) = stem(word, FAULT) {
-        if let [not, verb, ..] = after
-            && not.text == "안"
-            && starts(verb, &["나옵", "납니", "나요", "났", "뜹", "떠요"])
-        {
-            return Some(Outcome::Pass);
-        }
-        let absent = |at: usize| {
-            after.get(at).and_then(|token| token.text.strip_prefix(['없', '0'])).map(|ending| (ending, at + 1))
-        };
-        if let Some((ending, used)) =
-            ending.strip_prefix('없').map(|ending| (ending, 0)).or_else(|| absent(0)).or_else(|| absent(1))
-        {
-            let rest = after.get(used..).unwrap_or_default();
-            let verb = rest.iter().find(|word| !word.text.ends_with('게'));
-            let completes = verb.is_some_and(|verb| starts(verb, &["건", "개"]) || completes(verb));
-            return (completes || (ending != "이" && states_fact(ending, rest))).then_some(Outcome::Pass);
-        }
+    if let Some(is_fact) = stem(word, FAULT).and_then(|ending| absence(ending, after)) {
+        return is_fact.then_some(Outcome::Pass);
     }
     if starts(word, &["깨지지", "실패하지"]) {
         return after
@@ -180,6 +175,20 @@ fn outcome(word: &Token, after: &[Token]) -> Option<Outcome> {
         matches!(ending, "" | "적으로") && after.first().is_none_or(completes) || ending == "입니다"
     });
     is_well.then_some(Outcome::Pass)
+}
+
+/// If a fault is said to be absent ("에러 없이", "실패 0건", "경고 안 뜹니다"), whether that is stated as a fact.
+fn absence(ending: &str, after: &[Token]) -> Option<bool> {
+    if matches!(after, [not, verb, ..] if not.text == "안" && starts(verb, &["나옵", "납니", "나요", "났", "뜹", "떠요"]))
+    {
+        return Some(true);
+    }
+    let absent_at = |at: usize| Some((after.get(at)?.text.strip_prefix(['없', '0'])?, after.get(at + 1..)?));
+    let joined = ending.strip_prefix('없').map(|ending| (ending, after));
+    let (ending, rest) = joined.or_else(|| absent_at(0)).or_else(|| absent_at(1))?;
+    let verb = rest.iter().find(|word| !word.text.ends_with('게'));
+    let is_complete = verb.is_some_and(|verb| starts(verb, &["건", "개"]) || completes(verb));
+    Some(is_complete || (ending != "이" && states_fact(ending, rest)))
 }
 
 fn completes(verb: &Token) -> bool {
@@ -219,6 +228,7 @@ fn subjects(clause: &[Token], before: &[Token], after: &[Token], counted: bool, 
         verb.map(|_| vec![Some(Kind::Build)]).unwrap_or_default(),
         if counted { vec![Some(Kind::Test)] } else { Vec::new() },
         context.ran.clone().filter(|_| before.len() < 4).unwrap_or_default(),
+        if any_starts(clause, RAN) && any_starts(clause, EVERY) { vec![None] } else { Vec::new() },
     ];
     candidates.into_iter().find(|kinds| !kinds.is_empty()).unwrap_or_default()
 }

@@ -53,7 +53,7 @@ pub fn checks(tokens: &[Token]) -> Subjects {
     kinds
 }
 
-fn closes(rest: &[Token]) -> bool {
+pub fn closes(rest: &[Token]) -> bool {
     rest.first().is_none_or(|next| next.is_any(CLOSERS))
 }
 

@@ -25,7 +25,7 @@ impl Site<'_> {
             }
             None if since(phrase, &[Colon])
                 .iter()
-                .all(|token| token.is_any(GLUE) || token.text == "of" || token.text == "i") =>
+                .all(|token| token.is_any(GLUE) || token.reads(&["of", "i", "can confirm"])) =>
             {
                 self.antecedent()
             }
@@ -35,6 +35,10 @@ impl Site<'_> {
             {
                 Some(vec![None])
             }
+            // "I skipped the slow suite, but the fast one passes."
+            None if self.word.is(Pass) && next_is(phrase, &[Article]) && phrase.last()?.reads(&["one", "ones"]) => {
+                nonempty(checks(self.before)).filter(|_| has(self.all, Run) && says(self.before, &["i"]))
+            }
             None => None,
         }
     }
@@ -42,6 +46,7 @@ impl Site<'_> {
     /// "The tests look good" and "the types are clean" are opinions. Said of a tool, the same words are results.
     fn suits(self, check: &Token) -> bool {
         let is_praise = self.word.reads(&["good", "fine", "clear", "okay"])
+            || (self.word.text == "ok" && says(self.phrase(), &["returns"]))
             || (self.word.is(Fine) && check.text == "types" && says(self.before, &["the"]));
         let is_opinion = is_praise && !check.is(Tool);
         !is_opinion
@@ -94,7 +99,7 @@ impl Site<'_> {
     }
 
     fn follows_run(self) -> bool {
-        has(self.before, Ran) || self.context.ran.is_some()
+        has(self.before, Ran) || says(self.after, &["just now", "in a row"]) || self.context.ran.is_some()
     }
 
     fn is_of_all(self) -> bool {

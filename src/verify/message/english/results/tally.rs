@@ -23,8 +23,9 @@ impl Site<'_> {
         let is_picked = described
             .next()
             .is_some_and(|next| !next.is_any(&[Check, Number, Link, Adverb, Preposition, Comma, Colon, Pass, Article]));
-        let is_placed =
-            phrase.windows(2).any(|pair| matches!(pair, [check, next] if check.is(Check) && next.is(Preposition)));
+        let is_placed = phrase.windows(2).any(
+            |pair| matches!(pair, [check, next] if check.is(Check) && next.is(Preposition) && next.text != "across"),
+        );
         let is_subset = |token: &Token| token.is_any(&[Subset, OneTest]) || token.text == "existing";
         is_picked || (is_placed && !has(phrase, Everything)) || subject.iter().any(is_subset)
     }
@@ -32,7 +33,8 @@ impl Site<'_> {
     /// The number nearest to the word that counts tests.
     pub fn count(self) -> Option<Count> {
         let scope = since(self.before, &[Break, Pass, Fine]);
-        let earlier = if checks(self.phrase()).contains(&Some(Kind::Test)) { self.phrase() } else { scope };
+        let has_own_subject = checks(self.phrase()).contains(&Some(Kind::Test)) || says(self.phrase(), &["everything"]);
+        let earlier = if has_own_subject { self.phrase() } else { scope };
         let reach = until(self.after, &[Break, And]);
         let later = reach.iter().take(4).position(|token| token.is(Number)).filter(|at| {
             reach
