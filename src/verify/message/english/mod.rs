@@ -62,7 +62,8 @@ fn opens_with_result(tokens: &[Token]) -> bool {
     let opening = until(tokens, &[Preposition, When, Break]);
     let is_aside = |pair: &[Token]| matches!(pair, [word, next] if word.is_unknown() && !next.is(Check));
     let is_plain = !has(opening, Comma) && !opening.windows(2).any(is_aside);
-    is_plain && has(opening, Check) && has_any(opening, &[Pass, Fine, Compiles])
+    let names_check = opening.iter().any(|token| token.is(Check) && !token.is(Compiles));
+    is_plain && names_check && has_any(opening, &[Pass, Fine, Compiles])
 }
 
 /// "| Suite | Passed | Failed |" names columns, and says nothing of a run.
