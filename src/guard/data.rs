@@ -8,8 +8,8 @@ use super::words::listed;
 use crate::config::Decision::Ask;
 
 const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mysqlsh mycli sqlite3 sqlite litecli duckdb clickhouse \
-    clickhouse-client cockroach sqlcmd Invoke-Sqlcmd sqlplus cqlsh usql snowsql snow trino presto beeline influx bq \
-    turso wrangler prisma manage.py heroku supabase pscale sqlite-utils";
+    clickhouse-client cockroach sqlcmd invoke-sqlcmd sqlplus cqlsh usql snowsql snow trino presto beeline influx bq \
+    turso wrangler prisma manage.py heroku supabase pscale sqlite-utils sql";
 
 pub const RULES: &[Rule] = &[
     Rule {

@@ -12,6 +12,8 @@ use super::words::{listed, looks_like_file};
 use crate::config::Decision::{Ask, Deny};
 use crate::git::Git;
 
+const GIT: &str = "git hub";
+
 pub const RULES: &[Rule] = &[
     Rule {
         id: "git.reset-hard",
@@ -20,7 +22,7 @@ pub const RULES: &[Rule] = &[
         safer: "Run `git stash -u` first, or use `git reset --keep`.",
         stops: &["git reset --hard", "git -C src reset origin/main --hard"],
         passes: &["git reset --soft HEAD~1", "git reset HEAD src/"],
-        triggers: &[Programs("git", |call| on(call, "reset", |git| git.options.has("--hard")))],
+        triggers: &[Programs(GIT, |call| on(call, "reset", |git| git.options.has("--hard")))],
     },
     Rule {
         id: "git.clean",
@@ -29,7 +31,7 @@ pub const RULES: &[Rule] = &[
         safer: "List them with `git clean -n`, or put them away with `git stash -u`.",
         stops: &["git clean -fd", "git clean -x --force"],
         passes: &["git clean -nfd", "git clean -fd --dry-run"],
-        triggers: &[Programs("git", |call| on(call, "clean", cleans))],
+        triggers: &[Programs(GIT, |call| on(call, "clean", cleans))],
     },
     Rule {
         id: "git.discard",
@@ -38,7 +40,7 @@ pub const RULES: &[Rule] = &[
         safer: "Use `git stash push -- PATH`, which can be undone.",
         stops: &["git checkout -- .", "git checkout src/", "git restore src", "git switch --discard-changes main"],
         passes: &["git checkout main", "git checkout -b topic origin/main", "git restore --staged src"],
-        triggers: &[Programs("git", |call| on(call, "*", discards))],
+        triggers: &[Programs(GIT, |call| on(call, "*", discards))],
     },
     Rule {
         id: "git.stash-drop",
@@ -47,7 +49,7 @@ pub const RULES: &[Rule] = &[
         safer: "Use `git stash pop`, or keep it with `git stash branch NAME`.",
         stops: &["git stash drop stash@{1}", "git stash clear"],
         passes: &["git stash pop", "git stash push -m drop"],
-        triggers: &[Programs("git", |call| on(call, "stash", |git| git.does("drop clear")))],
+        triggers: &[Programs(GIT, |call| on(call, "stash", |git| git.does("drop clear")))],
     },
     Rule {
         id: "git.branch-delete",
@@ -56,7 +58,7 @@ pub const RULES: &[Rule] = &[
         safer: "Use `git branch -d`, which refuses to lose commits.",
         stops: &["git branch -D spike", "git branch --delete --force spike"],
         passes: &["git branch -d merged"],
-        triggers: &[Programs("git", |call| {
+        triggers: &[Programs(GIT, |call| {
             on(call, "branch", |git| git.options.has("-D") || (git.options.has("-d --delete") && git.is_forced()))
         })],
     },
@@ -67,7 +69,7 @@ pub const RULES: &[Rule] = &[
         safer: "Leave out `--force`, and commit or stash what git then reports.",
         stops: &["git worktree remove --force ../hotfix", "git submodule deinit -f vendor/lib"],
         passes: &["git worktree remove ../hotfix", "git worktree add -f ../hotfix"],
-        triggers: &[Programs("git", |call| {
+        triggers: &[Programs(GIT, |call| {
             on(call, "worktree submodule", |git| git.does("remove deinit") && git.is_forced())
         })],
     },
@@ -79,7 +81,7 @@ pub const RULES: &[Rule] = &[
         stops: &["git reflog expire --expire=now --all", "git gc --prune=now", "git filter-repo --path big.zip"],
         passes: &["git reflog", "git gc", "git filter-repo --analyze", "git remote prune origin"],
         triggers: &[
-            Programs("git", |call| on(call, "*", destroys_history)),
+            Programs(GIT, |call| on(call, "*", destroys_history)),
             Shapes(&["git-filter-repo !--analyze|--version", "bfg --delete-*|--strip-*|--replace-text|-D|-b"]),
         ],
     },
@@ -90,7 +92,7 @@ pub const RULES: &[Rule] = &[
         safer: "Let the hooks run, and fix what they report.",
         stops: &["git commit --no-verify -m wip", "git commit -anm wip", "git -c core.hooksPath=/dev/null commit"],
         passes: &["git commit -m 'Explain --no-verify'", "git merge -n topic", "git commit -uno"],
-        triggers: &[Programs("git", |call| on(call, "commit merge push pull rebase am cherry-pick", skips_hooks))],
+        triggers: &[Programs(GIT, |call| on(call, "commit merge push pull rebase am cherry-pick", skips_hooks))],
     },
     Rule {
         id: "git.push",
@@ -99,7 +101,7 @@ pub const RULES: &[Rule] = &[
         safer: "Check it with `git push --dry-run`, and leave the push to the user.",
         stops: &["git push", "git push -u origin topic"],
         passes: &["git push --dry-run", "git stash push"],
-        triggers: &[Programs("git", |call| {
+        triggers: &[Programs(GIT, |call| {
             on(call, "push", |git| !git.is_dry()) || on(call, "subtree", |git| git.does("push"))
         })],
     },
@@ -110,7 +112,7 @@ pub const RULES: &[Rule] = &[
         safer: "Push to a new branch, or use `git pull --rebase` and a plain push.",
         stops: &["git push -f", "git push --force-with-lease", "git push origin +main", "git push origin :old"],
         passes: &["git push -fn", "git fetch --force"],
-        triggers: &[Programs("git", |call| on(call, "push", overwrites_remote))],
+        triggers: &[Programs(GIT, |call| on(call, "push", overwrites_remote))],
     },
 ];
 
@@ -140,10 +142,10 @@ struct Invocation<'a> {
 
 /// Whether `call` runs one of `subcommands` in a way that `test` objects to.
 fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool {
-    let nested = in_submodules(call.args);
-    let args = nested.as_deref().unwrap_or(call.args);
-    let Some(&(place, subcommand)) = Options::parse(args, GLOBAL_VALUED).operands.first() else { return false };
-    let Some((globals, [_, args @ ..])) = args.split_at_checked(place) else { return false };
+    let Some(&(place, written)) = call.options(GLOBAL_VALUED).operands.first() else { return false };
+    let Some((globals, rest)) = call.args.split_at_checked(place) else { return false };
+    let expanded = expand_alias(written, globals, rest);
+    let [subcommand, args @ ..] = expanded.as_deref().unwrap_or(rest) else { return false };
     if !listed(subcommands, subcommand) {
         return false;
     }
@@ -152,18 +154,10 @@ fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool {
     !globals.has("--help") && !options.has("-h --help") && test(&Invocation { call, globals, subcommand, options })
 }
 
-/// The arguments of the git command that `git submodule foreach` runs, quoted as one word or not.
-fn in_submodules(args: &[String]) -> Option<Vec<String>> {
-    let start = args.iter().position(|arg| arg == "submodule").filter(|_| args.iter().any(|arg| arg == "foreach"))?;
-    let words = args.iter().skip(start).flat_map(|arg| arg.split_whitespace());
-    Some(
-        words
-            .skip_while(|word| *word != "git")
-            .skip(1)
-            .take_while(|word| !listed("&& || ;", word))
-            .map(str::to_owned)
-            .collect(),
-    )
+/// `command` with its first word replaced, if a `-c alias.NAME=…` among `globals` defines it.
+fn expand_alias(name: &str, globals: &[String], command: &[String]) -> Option<Vec<String>> {
+    let meaning = globals.iter().find_map(|arg| arg.strip_prefix("alias.")?.strip_prefix(name)?.strip_prefix('='))?;
+    Some(meaning.split_whitespace().map(str::to_owned).chain(command.iter().skip(1).cloned()).collect())
 }
 
 impl Invocation<'_> {
@@ -260,6 +254,6 @@ fn skips_hooks(git: &Invocation) -> bool {
 
 fn overwrites_remote(git: &Invocation) -> bool {
     let is_drastic = |refspec: &str| refspec.len() > 1 && refspec.starts_with(['+', ':']);
-    let flagged = git.options.has("-f --force-with-lease -d --delete --mirror --prune");
+    let flagged = git.options.has("-f --force --force-with-lease -d --delete --mirror --prune");
     (flagged || git.options.words().any(is_drastic)) && !git.is_dry()
 }

@@ -110,7 +110,7 @@ pub const RULES: &[Rule] = &[
             Always(writes_device),
             Shapes(&[
                 "diskutil erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat",
-                "Format-Volume|Clear-Disk",
+                "format-volume|clear-disk|remove-partition",
             ]),
         ],
     },

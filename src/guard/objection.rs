@@ -5,9 +5,11 @@ use std::fmt;
 use super::policy::{Ruling, Source};
 use super::rule::Rule;
 use crate::config::{CustomRule, Decision};
+use crate::journal::redact;
 use crate::text;
 
 const SUBJECT_CHARS: usize = 100;
+const REDACTED_CHARS: usize = 8192;
 const REASON_CHARS: usize = 400;
 
 /// Why a call is stopped. Its `Display` is the whole message: harm, safer way, rule, how to change it.
@@ -31,7 +33,9 @@ impl Objection {
     }
 
     fn new(id: &str, Ruling { decision, source }: Ruling, subject: &str, advice: String) -> Self {
-        Self { decision, rule: id.to_owned(), subject: text::line(subject, SUBJECT_CHARS), advice, source }
+        // Redaction comes first, because the front half of a token no longer looks like one.
+        let subject = text::line(&redact(&text::clip(subject, REDACTED_CHARS)), SUBJECT_CHARS);
+        Self { decision, rule: id.to_owned(), subject, advice, source }
     }
 }
 

@@ -9,7 +9,7 @@ use super::words::fits;
 /// The most folder entries that the globs of one line are compared with.
 const MAX_ENTRIES: usize = 100_000;
 /// Longer paths name nothing on any supported system.
-const MAX_PATH_BYTES: usize = 4096;
+pub const MAX_PATH_BYTES: usize = 4096;
 
 /// `path` with `.` and `..` removed by spelling alone.
 pub fn tidy(path: &Path) -> PathBuf {

@@ -16,7 +16,7 @@ pub static RULES: [Rule; 2] = [
     Rule {
         id: "unread.syntax",
         decision: Ask,
-        harm: "The guard cannot parse this command, and it names something that a rule covers.",
+        harm: "The guard cannot read this command, and it names something that a rule covers.",
         safer: "Correct the quoting, or split it into simpler commands.",
         stops: &["echo \"unclosed; git reset --hard"],
         passes: &["echo \"unclosed; git status"],
@@ -35,11 +35,16 @@ pub static RULES: [Rule; 2] = [
 
 pub fn rule_for(cause: Cause) -> &'static Rule {
     let [syntax, limit] = &RULES;
-    if cause == Cause::Syntax { syntax } else { limit }
+    if is_past_limit(cause) { limit } else { syntax }
+}
+
+/// Such a command is always stopped, since silence could not say that it went unread.
+fn is_past_limit(cause: Cause) -> bool {
+    matches!(cause, Cause::TooLong | Cause::TooDeep)
 }
 
 pub fn is_suspect(stretch: &Unread, scene: Scene) -> bool {
-    if stretch.cause != Cause::Syntax {
+    if is_past_limit(stretch.cause) {
         return true;
     }
     let guesses = guess_commands(&stretch.text);

@@ -55,6 +55,8 @@ pub enum Cause {
     Syntax,
     TooLong,
     TooDeep,
+    /// It is within the limits, but its loops, calls or lists ask for too much work.
+    TooCostly,
 }
 
 pub fn read(source: &str, dialect: Dialect, context: &Context) -> Reading {

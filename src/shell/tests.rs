@@ -117,7 +117,7 @@ fn expansion_is_bounded() {
     let doubling = format!("x=ab; {} echo $x", "x=$x$x;".repeat(64));
     let calls: String = (0..25).map(|level| format!("f{level}() {{ f{0}; f{0}; f{0}; }};", level + 1)).collect();
     for source in [doubling, calls + "f0"] {
-        assert_eq!(bash(&source).unread.last().map(|unread| unread.cause), Some(Cause::TooLong));
+        assert_eq!(bash(&source).unread.last().map(|unread| unread.cause), Some(Cause::TooCostly));
     }
     assert_eq!(bash(&format!("a {}", "{a,b}".repeat(64))).commands[0].args, [Part::Unknown.into()]);
     assert!(bash(&format!("{} a {}", "for x in {1..9}; do ".repeat(20), ";done".repeat(20))).commands.len() < 10_000);

@@ -1,7 +1,7 @@
 //! What lies where: the protected folders, scratch space, and the project's build output.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Loss;
@@ -18,10 +18,10 @@ const SYSTEM_FOLDERS: &str = "/ /bin /boot /dev /etc /home /lib /lib64 /opt /roo
 const MAX_QUESTIONS: usize = 200;
 
 pub struct Ground {
-    /// Where the line is after its only `cd`, if the reader could not tell.
-    pub moved_to: Option<PathBuf>,
     /// What deleting the files that a command lists would lose, by its index.
     pub listings: RefCell<HashMap<usize, Option<Loss>>>,
+    /// The symlinks that the line itself makes.
+    new_links: HashSet<PathBuf>,
     project: PathBuf,
     home: Option<PathBuf>,
     temps: Vec<PathBuf>,
@@ -29,12 +29,12 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(scene: Scene, moved_to: Option<PathBuf>) -> Self {
+    pub fn new(scene: Scene, new_links: HashSet<PathBuf>) -> Self {
         let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
         temps.push(paths::real(&scene.shell.temp));
         let home = scene.shell.home.as_deref().map(paths::real);
         Self {
-            moved_to,
+            new_links,
             listings: RefCell::default(),
             project: paths::real(scene.project),
             home,
@@ -64,6 +64,14 @@ impl Ground {
         } else {
             Loss::Work
         }
+    }
+
+    pub fn is_behind_new_link(&self, spelled: &Path) -> bool {
+        let is_entered = spelled.to_string_lossy().ends_with('/');
+        let mut followed = spelled.ancestors().skip(usize::from(!is_entered));
+        !self.new_links.is_empty()
+            && spelled.as_os_str().len() <= paths::MAX_PATH_BYTES
+            && followed.any(|folder| self.new_links.contains(folder))
     }
 
     pub fn is_temp(&self, path: &Path) -> bool {

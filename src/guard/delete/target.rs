@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
 use super::{Ground, Loss, Reach};
-use crate::guard::call::{Call, Line};
+use crate::guard::call::Call;
 use crate::guard::paths;
 use crate::guard::words::{base_name, listed, looks_like_file};
 use crate::shell::{Part, Place, Word};
@@ -13,17 +13,16 @@ use crate::shell::{Part, Place, Word};
 const UNKNOWN: char = '\0';
 
 pub fn ground<'a>(call: &Call<'a>) -> &'a Ground {
-    call.line.ground.get_or_init(|| Ground::new(call.line.scene, only_move(call.line)))
+    call.line.ground.get_or_init(|| Ground::new(call.line.scene, call.line.calls().filter_map(new_link).collect()))
 }
 
-/// The reader loses its way at `cd "$(git rev-parse --show-toplevel)"`, because it does not know the project.
-fn only_move(line: &Line) -> Option<PathBuf> {
-    let mut moves = line.commands.iter().filter(|command| listed("cd pushd popd", &command.program));
-    let (Some(only), None) = (moves.next(), moves.next()) else { return None };
-    match only.args.first()?.parts.as_slice() {
-        [Part::Output(producers)] => printed_path(line, producers),
-        _ => None,
-    }
+/// Where `ln -s` puts a link. The disk cannot show it yet.
+fn new_link(call: Call) -> Option<PathBuf> {
+    let options = call.is("ln").then(|| call.options("")).filter(|options| options.has("-s --symbolic"))?;
+    let &[(_, target), (_, name)] = options.operands.as_slice() else { return None };
+    let link = paths::absolute(name, call.cwd())?;
+    let is_folder = name.ends_with(['/', '.']) || link.is_dir();
+    Some(paths::tidy(&if is_folder { link.join(base_name(target)) } else { link }))
 }
 
 pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
@@ -38,8 +37,10 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
         return loss_elsewhere(call, &text);
     }
     let ground = ground(call);
-    let Some(path) = paths::absolute(&text, call.cwd().or(ground.moved_to.as_deref())) else { return Loss::Unknown };
-    if text.contains(UNKNOWN) {
+    let Some(path) = paths::absolute(&text, call.cwd()) else { return Loss::Unknown };
+    if ground.is_behind_new_link(&path) {
+        Loss::Unknown
+    } else if text.contains(UNKNOWN) {
         partly_known(ground, &path)
     } else if paths::is_wild(&text) && path.symlink_metadata().is_err() {
         matched(call, &path, reach)
@@ -50,7 +51,8 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
 
 /// Whether `word` is like `folder/*`, and there is something in that folder.
 pub fn is_whole_folder(call: &Call, word: &Word) -> bool {
-    let pattern = matches!(word.parts.last(), Some(Part::Glob(_))).then(|| paths::absolute(&word.text(), call.cwd()));
+    let pattern = matches!(word.parts.last(), Some(Part::Glob(_)))
+        .then(|| paths::absolute(&word.text().replace("**/", ""), call.cwd()));
     pattern.flatten().filter(|_| call.is_local()).is_some_and(|pattern| {
         emptied(&pattern).is_some() && call.line.globs.expand(&pattern).is_none_or(|entries| !entries.is_empty())
     })
@@ -69,22 +71,9 @@ fn spell(call: &Call, word: &Word) -> String {
         Part::Variable(name) if listed("TMPDIR TEMP TMP RUNNER_TEMP", name) => {
             Some(temp.to_string_lossy().into_owned())
         }
-        Part::Output(producers) => printed_path(call.line, producers).map(|path| path.to_string_lossy().into_owned()),
         _ => None,
     };
     word.parts.iter().map(|part| known(part).unwrap_or_else(|| UNKNOWN.into())).collect()
-}
-
-fn printed_path(line: &Line, producers: &[usize]) -> Option<PathBuf> {
-    let &[index] = producers else { return None };
-    let (producer, project) = (line.call(index)?, line.scene.project);
-    match producer.program {
-        "pwd" => producer.cwd().map(Path::to_owned),
-        "git" if producer.args == ["rev-parse", "--show-toplevel"] && producer.cwd()?.starts_with(project) => {
-            producer.cwd()?.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
-        }
-        _ => None,
-    }
 }
 
 /// A Windows path such as `C:\Users`, seen from a system that has no drives.

@@ -22,9 +22,11 @@ const PLACES: &str = "*/.ssh */.ssh/* */.aws */.aws/credentials */.aws/sso/cache
     */.cargo/credentials */.gem/credentials */git/credentials */gcloud/*.db */gcloud/legacy_credentials/* \
     */.azure/*token* */rclone/rclone.conf */containers/auth.json */composer/auth.json */.composer/auth.json \
     */.codex/auth.json */huggingface/token */.password-store/* */age/keys.txt /etc/shadow /etc/gshadow \
-    /etc/ssl/private/* /run/secrets/* /var/run/secrets/*/token /proc/*/environ */.secrets/* */.m2/settings.xml";
+    /etc/ssl/private/* /run/secrets/* /var/run/secrets/*/token /proc/*/environ */.secrets/* */.m2/settings.xml \
+    */.config/stripe/config.toml */doctl/config.yaml */.fly/config.yml */.config/netlify/config.json";
 /// Words in a name that mark a stand-in, or the public half.
-const PUBLIC_WORDS: &str = "example examples sample template tmpl tpl dist defaults schema pub public enc";
+const PUBLIC_WORDS: &str =
+    "example examples sample template tmpl tpl dist defaults schema pub public pubkey publickey enc";
 const PUBLIC_NAMES: &str = "known_hosts* authorized_keys* allowed_signers *.md *.ts *.js *.mjs *.cjs *.py *.rs *.go \
     *.rb *.sh *.crt *.cer *.csr *.default process.env import.meta.env";
 const CERTIFICATES: &str = "*cert* *chain* ca.* ca-* *-ca.* *bundle* *csr* *crt* dhparam*";

@@ -1,7 +1,7 @@
 //! A string value of another language, on its way to being one bash word.
 
-use super::super::quote;
-use super::super::syntax::is_name;
+use crate::shell::quote;
+use crate::shell::syntax::is_name;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Text(pub Vec<Segment>);

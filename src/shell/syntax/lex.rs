@@ -1,7 +1,7 @@
 //! Reads one word: its quotes, parameters and substitutions.
 
-use super::super::{Cause, MAX_DEPTH};
 use super::{Node, Parameter, Piece, Token, is_name, is_name_byte, parse};
+use crate::shell::{Cause, MAX_DEPTH};
 
 /// Longer operators come before their prefixes.
 const OPERATORS: &[&str] =

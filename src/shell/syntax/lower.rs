@@ -5,9 +5,9 @@ use std::thread;
 
 use rable::{ListOperator, NodeKind};
 
-use super::super::{Cause, MAX_DEPTH};
 use super::scan::Outline;
 use super::{Link, Node, Piece, Redirect, Token, bare};
+use crate::shell::{Cause, MAX_DEPTH};
 
 /// rable nests a list one level for each item, and recurses over it. Longer lists get a stack of their own.
 const INLINE_RECURSION: usize = 256;
@@ -29,9 +29,9 @@ pub fn statement(outline: Outline) -> Result<Vec<Node>, Cause> {
         0..INLINE_RECURSION => parse(),
         INLINE_RECURSION..MAX_RECURSION => {
             let thread = thread::Builder::new().stack_size(BASE_STACK + recursion * STACK_PER_LEVEL).spawn(parse);
-            thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(Err(Cause::TooLong))
+            thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(Err(Cause::TooCostly))
         }
-        _ => Err(Cause::TooLong),
+        _ => Err(Cause::TooCostly),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Cuts a script into statements, and reduces each to an outline of keywords, operators and numbered words.
 
-use super::super::{Cause, MAX_DEPTH};
 use super::lex::Lexer;
 use super::{Node, Piece, Token, bare, lower};
+use crate::shell::{Cause, MAX_DEPTH};
 
 const REDIRECTIONS: &[&str] = &["<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">&", ">|", ">"];
 const SEPARATORS: &[&str] = &[";;&", ";;", ";&", ";", "&&", "&", "||", "|&", "|"];

@@ -1,6 +1,6 @@
 //! Brace expansion: `{a,b}` and `{1..3}`.
 
-use super::super::syntax::{Piece, Token};
+use crate::shell::syntax::{Piece, Token};
 
 const MAX_WORDS: usize = 1024;
 /// Each word gets a copy of every piece, so there are fewer of them when a piece may be large.

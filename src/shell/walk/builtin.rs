@@ -2,14 +2,14 @@
 
 use std::mem;
 
-use super::super::options::Options;
-use super::super::syntax::is_name;
-use super::super::{Input, Part, Status, Word};
 use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
 use super::printed::printf;
 use super::state::{State, path_word};
 use super::{Trigger, Walker};
+use crate::shell::options::Options;
+use crate::shell::syntax::is_name;
+use crate::shell::{Input, Part, Status, Word};
 
 const FOLDER_STACK: &str = "DIRSTACK";
 

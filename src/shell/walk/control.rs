@@ -4,14 +4,14 @@ use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::super::options::lists;
-use super::super::syntax::{Link, Node, Token, bare};
-use super::super::{Input, Part, Word};
 use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
 use super::state::{State, Value};
 use super::stream::Sink;
 use super::{Function, NODE_COST, Walker};
+use crate::shell::options::lists;
+use crate::shell::syntax::{Link, Node, Token, bare};
+use crate::shell::{Input, Part, Word};
 
 /// Past this many commands, a loop's body is read once with an unknown variable.
 const MAX_UNROLLED: usize = 4096;
@@ -209,6 +209,7 @@ impl Walker<'_> {
         }
         self.succeed();
         let mut broken = self.state.with(Outcome::NEVER);
+        let has_rounds = items.len() > 1 || items.iter().any(|item| item.literal().is_none());
         for item in items {
             let is_one = item.parts.iter().all(|part| matches!(part, Part::Text(_) | Part::Glob(_)));
             self.state.set(name, item.into());
@@ -217,6 +218,10 @@ impl Walker<'_> {
             } else {
                 self.repeat(None, body);
             }
+        }
+        if has_rounds {
+            // The last round's status says nothing of the others, so only a failure that ends the loop counts.
+            self.state.last = Outcome::either(self.state.reached());
         }
         self.state.join(broken);
     }

@@ -1,9 +1,9 @@
 //! Words as written to words as a program gets them: `~`, substitutions, splitting and globs.
 
-use super::super::syntax::{Node, Piece, Token};
-use super::super::{Part, Word};
 use super::stream::Sink;
 use super::{Walker, brace};
+use crate::shell::syntax::{Node, Piece, Token};
+use crate::shell::{Part, Word};
 
 /// Holes are written as characters of this private-use plane.
 const FIRST_HOLE: u32 = 0xF_0000;

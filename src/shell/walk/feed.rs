@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::super::options::{Options, lists};
-use super::super::{Dialect, Input, Part, Word};
 use super::Walker;
 use super::outcome::Outcome;
+use crate::shell::options::{Options, lists};
+use crate::shell::{Dialect, Input, Part, Word};
 
 const XARGS_VALUED: &str =
     "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars --max-lines";
@@ -31,7 +31,8 @@ impl Walker<'_> {
         };
         let skipped = Outcome::success(self.state.reached());
         self.inside("xargs", |walker| {
-            walker.scope.streams.stdin = Rc::default();
+            let list = options.value("-a --arg-file").cloned();
+            walker.scope.streams.stdin = Rc::new(list.map_or(Input::Inherited, Input::File));
             walker.run_inner(&words);
         });
         if options.has("-r --no-run-if-empty") || marker.is_some() {

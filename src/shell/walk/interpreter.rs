@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::super::foreign::inline::{self, Code};
-use super::super::foreign::{cmd, powershell};
-use super::super::{Dialect, Word};
 use super::Walker;
 use super::launch::is_readable;
+use crate::shell::foreign::inline::{self, Code};
+use crate::shell::foreign::{cmd, powershell};
+use crate::shell::{Dialect, Word};
 
 impl Walker<'_> {
     pub(super) fn powershell_source(&mut self, source: &str) {

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::super::options::{Options, lists};
-use super::super::wrapper::{self, Inner, Unwrapped};
-use super::super::{Cause, Dialect, MAX_DEPTH, Part, Place, Status, Word};
 use super::Walker;
 use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
+use crate::shell::options::{Options, lists};
+use crate::shell::wrapper::{self, Inner, Unwrapped};
+use crate::shell::{Cause, Dialect, MAX_DEPTH, Part, Place, Status, Word};
 
 const SHELLS: &str = "sh bash zsh dash ash ksh mksh fish";
 /// Wrappers whose command runs in this very shell.
@@ -69,7 +69,7 @@ impl Walker<'_> {
             unwrapped = wrapper::unwrap(program, &with_shell);
         }
         let Some(unwrapped) = unwrapped else { return false };
-        let (entry, status) = (self.state.reached(), unwrapped.status);
+        let (entry, status, works) = (self.state.reached(), unwrapped.status, unwrapped.works);
         if lists(IN_PROCESS, program) {
             self.scoped(|walker| {
                 walker.scope.wrappers.push(program.to_owned());
@@ -85,10 +85,10 @@ impl Walker<'_> {
             self.exit(self.state.last);
             self.state.last = Outcome::NEVER;
         }
-        true
+        !works
     }
 
-    fn enter(&mut self, Unwrapped { inner, env, chdir, package, place, status }: Unwrapped) {
+    fn enter(&mut self, Unwrapped { inner, env, chdir, package, place, status, .. }: Unwrapped) {
         if place != Place::Here {
             self.scope.place = place;
             self.scope.env.clear();

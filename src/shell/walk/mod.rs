@@ -14,11 +14,12 @@ mod simple;
 mod state;
 mod stream;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::options::lists;
 use super::syntax::{self, Node};
 use super::{
     Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Part, Place, Reading, Status, Unread, Word,
@@ -40,7 +41,7 @@ pub fn read(source: &str, dialect: Dialect, context: &Context) -> Reading {
     });
     let Walker { mut reading, state, fuel, .. } = walker;
     if fuel == 0 {
-        reading.unread.push(Unread { text: source.to_owned(), cause: Cause::TooLong });
+        reading.unread.push(Unread { text: source.to_owned(), cause: Cause::TooCostly });
     }
     for (index, command) in reading.commands.iter_mut().enumerate() {
         if fuel > 0 && state.last.zero.proves(index) {
@@ -217,10 +218,19 @@ impl<'c> Walker<'c> {
         self.state.last = status;
     }
 
-    /// A function may be called in a way that cannot be seen. One that needs arguments says nothing without them.
+    /// A function may be called in a way that cannot be seen: by a program that is unknown, or that is given its name.
+    /// One that needs arguments says nothing without them.
     fn uncalled_functions(&mut self) {
-        let uncalled = self.functions.values().filter(|function| !function.called);
-        for body in uncalled.map(|function| Arc::clone(&function.body)).collect::<Vec<_>>() {
+        if self.functions.values().all(|function| function.called) {
+            return;
+        }
+        let Reading { commands, unread } = &self.reading;
+        let is_opaque = |command: &Command| command.program.is_empty() || lists(". source eval", &command.program);
+        let may_call_any = !unread.is_empty() || commands.iter().any(is_opaque);
+        let named: HashSet<_> = commands.iter().flat_map(|command| &command.args).map(Word::head).collect();
+        let may_be_called = |name: &str| may_call_any || named.contains(name);
+        let uncalled = self.functions.iter().filter(|(name, function)| !function.called && may_be_called(name));
+        for body in uncalled.map(|(_, function)| Arc::clone(&function.body)).collect::<Vec<_>>() {
             let start = self.reading.commands.len();
             self.aside(|walker| {
                 walker.state.restore(parameter::ARGUMENTS, None);

@@ -1,11 +1,11 @@
 //! The value of `$name` and `${name…}`, and what it proves when it is an exit status.
 
-use super::super::syntax::{Parameter, Piece, bare};
-use super::super::{Part, Word};
 use super::Walker;
 use super::expand::{Fields, Quoting};
 use super::outcome::Proof;
 use super::state::path_word;
+use crate::shell::syntax::{Parameter, Piece, bare};
+use crate::shell::{Part, Word};
 
 /// The variable that holds `$1` and the rest.
 pub const ARGUMENTS: &str = "@";

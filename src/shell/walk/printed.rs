@@ -1,10 +1,11 @@
-//! What a command prints, for the few commands where reading is enough to know.
+//! What a command prints, for the few commands where reading, or a look at the disk, is enough to know.
 
-use super::super::options::{Options, lists};
-use super::super::syntax::unescape;
-use super::super::{Command, Input, Part, Word};
 use super::Walker;
 use super::state::path_word;
+use crate::git::Repository;
+use crate::shell::options::{Options, lists};
+use crate::shell::syntax::unescape;
+use crate::shell::{Command, Input, Part, Word};
 
 const SILENT: &str = "cd set export local mkdir";
 
@@ -23,6 +24,8 @@ impl Walker<'_> {
             ("printf", _) => printf(args),
             ("cat", Input::Text(text)) if args.is_empty() => Some(text.clone()),
             ("pwd", _) => Some(path_word(Some(command.cwd.as_deref()?))),
+            ("git", _) => repository_top(command),
+            ("realpath" | "readlink", _) => real_path(command),
             ("mktemp", _) => self.mktemp(command),
             ("dirname" | "basename", _) => path_tool(command),
             _ => None,
@@ -110,6 +113,20 @@ fn unescaped(mut word: Word) -> Word {
         }
     }
     word
+}
+
+fn real_path(command: &Command) -> Option<Word> {
+    let options = Options::leading(&command.args, "");
+    let resolves = command.program == "realpath" || options.has("-f -e -m");
+    let [path] = options.operands else { return None };
+    let folder = command.cwd.as_deref().filter(|_| resolves && !options.has("-s --relative-to --relative-base"))?;
+    Some(path_word(Some(&folder.join(path.literal()?).canonicalize().ok()?)))
+}
+
+fn repository_top(git: &Command) -> Option<Word> {
+    let asks = git.args.iter().map(Word::literal).eq([Some("rev-parse"), Some("--show-toplevel")]);
+    let folder = git.cwd.as_deref().filter(|folder| asks && folder.is_dir())?;
+    Some(path_word(Some(&Repository::around(folder)?.top)))
 }
 
 fn path_tool(command: &Command) -> Option<Word> {

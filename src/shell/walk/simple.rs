@@ -3,13 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::super::options::lists;
-use super::super::syntax::{Parameter, Piece, Redirect, Token, bare, is_name};
-use super::super::{Cause, Input, MAX_DEPTH, Part, Word, wrapper};
 use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
 use super::state::Value;
 use super::{Call, Walker};
+use crate::shell::options::lists;
+use crate::shell::syntax::{Parameter, Piece, Redirect, Token, bare, is_name};
+use crate::shell::{Cause, Input, MAX_DEPTH, Part, Word, wrapper};
 
 const DECLARATIONS: &str = "export local declare typeset readonly";
 /// Builtins whose arguments may be exit statuses.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use super::super::{Part, Word};
 use super::outcome::{Outcome, Proof};
+use crate::shell::{Part, Word};
 
 /// Further variables stay unknown, which bounds the cost of a branch.
 const MAX_VARIABLES: usize = 128;

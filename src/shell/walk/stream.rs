@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::super::syntax::{Piece, Redirect};
-use super::super::{Input, Output, Word};
 use super::Walker;
+use crate::shell::syntax::{Piece, Redirect};
+use crate::shell::{Input, Output, Word};
 
 #[derive(Clone, Default)]
 pub struct Streams {

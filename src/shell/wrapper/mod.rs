@@ -4,7 +4,7 @@ mod table;
 
 use super::options::{Options, lists};
 use super::syntax::is_name;
-use super::{Place, Status, Word};
+use super::{Part, Place, Status, Word};
 
 /// Lists of names are separated by spaces.
 struct Wrapper {
@@ -26,6 +26,10 @@ struct Wrapper {
     form: Form,
     place: Place,
     status: Status,
+    /// It picks the folder itself.
+    roams: bool,
+    /// It does work of its own, so it is listed beside the command.
+    works: bool,
 }
 
 /// What stands between the options and the command.
@@ -48,6 +52,8 @@ enum Form {
     Joined,
     /// A lone operand is given to a shell.
     Either,
+    /// Each operand, and the value of each script flag, is given to a shell of its own.
+    Each,
     /// Only a script flag runs anything.
     FlagOnly,
 }
@@ -65,6 +71,7 @@ pub struct Unwrapped {
     pub place: Place,
     /// The best that the wrapper's exit status can say about the inner command.
     pub status: Status,
+    pub works: bool,
 }
 
 pub fn unwrap(program: &str, args: &[Word]) -> Option<Unwrapped> {
@@ -107,15 +114,21 @@ impl Wrapper {
         Some(Unwrapped {
             inner: self.inner(&options)?,
             env,
-            chdir: options.value(self.chdir).cloned(),
+            chdir: if self.roams { Some(Part::Unknown.into()) } else { options.value(self.chdir).cloned() },
             package,
             place: self.place,
             status: if options.has(self.detach) { Status::Detached } else { self.status },
+            works: self.works,
         })
     }
 
     fn inner(&self, options: &Options) -> Option<Inner> {
         let operands = options.operands;
+        if self.form == Form::Each {
+            let scripts: Vec<_> = options.values(self.script).chain(operands).cloned().collect();
+            let line = Word::join(&["( ".into(), Word::join(&scripts, "\n) && ( "), "\n)".into()], "");
+            return (!scripts.is_empty()).then_some(Inner::Script(line));
+        }
         if let Some(script) = options.value(self.script) {
             let mut script = script.clone();
             if self.form != Form::FlagOnly {

@@ -17,6 +17,8 @@ const PLAIN: Wrapper = Wrapper {
     form: Form::Arguments,
     place: Place::Here,
     status: Status::Decides,
+    roams: false,
+    works: false,
 };
 
 const UV: &str = "-p -w --python --with --with-editable --with-requirements --from --extra --group --only-group \
@@ -27,6 +29,18 @@ const DOCKER: &str = "-v -w -p -u -m -l -h -a -c -H --volume --workdir --publish
     --userns --volumes-from --group-add --log-driver --log-opt --health-cmd --context --host --config";
 const COMPOSE: &str = "-f -p -u -v -w -l --file --project-name --project-directory --profile --env-file --user \
     --volume --workdir --label --name --entrypoint --publish --index --context --progress --pull";
+
+const CONTAINER: Wrapper = Wrapper {
+    programs: "docker podman nerdctl",
+    valued: DOCKER,
+    env: "-e --env",
+    detach: "-d --detach",
+    before: Before::Operand,
+    place: Place::Container,
+    ..PLAIN
+};
+const REMOTE: Wrapper = Wrapper { place: Place::Remote, ..PLAIN };
+const GIT: Wrapper = Wrapper { programs: "git", valued: "-c", chdir: "-C", status: Status::Masked, ..PLAIN };
 
 pub const WRAPPERS: &[Wrapper] = &[
     // The system
@@ -51,7 +65,8 @@ pub const WRAPPERS: &[Wrapper] = &[
     Wrapper { programs: "time gtime", valued: "-f -o --format --output", before: Before::Assignments, ..PLAIN },
     Wrapper { programs: "nice ionice", valued: "-n -c --adjustment --class --classdata", inert: "-p", ..PLAIN },
     Wrapper {
-        programs: "nohup builtin busybox toybox unbuffer chronic noglob nocorrect winpty shx fakeroot eatmydata torsocks proxychains proxychains4 valgrind corepack dbus-run-session tini dumb-init",
+        programs: "nohup builtin busybox toybox unbuffer chronic noglob nocorrect winpty shx fakeroot eatmydata \
+            torsocks proxychains proxychains4 valgrind corepack dbus-run-session tini dumb-init arch unshare",
         ..PLAIN
     },
     Wrapper { programs: "setsid", detach: "-f --fork", ..PLAIN },
@@ -84,6 +99,25 @@ pub const WRAPPERS: &[Wrapper] = &[
         form: Form::FlagOnly,
         ..PLAIN
     },
+    Wrapper { programs: "entr", shell: "-s", status: Status::Masked, ..PLAIN },
+    Wrapper { programs: "systemd-run", valued: "-u -p -E --unit --property", status: Status::Masked, ..PLAIN },
+    Wrapper {
+        programs: "tmux",
+        subcommands: &["new new-session neww new-window splitw split-window"],
+        valued: "-s -n -t -x -y -l -F -L -S -f",
+        chdir: "-c",
+        env: "-e",
+        form: Form::Either,
+        status: Status::Detached,
+        ..PLAIN
+    },
+    Wrapper {
+        programs: "screen",
+        valued: "-S -c -t -T -h -p -Logfile",
+        inert: "-r -R -x -X -Q",
+        status: Status::Detached,
+        ..PLAIN
+    },
     // Environments and secrets
     Wrapper { programs: "cross-env", before: Before::Assignments, ..PLAIN },
     Wrapper { programs: "cross-env-shell", before: Before::Assignments, form: Form::Joined, ..PLAIN },
@@ -93,17 +127,25 @@ pub const WRAPPERS: &[Wrapper] = &[
         valued: "-f -e --file --env --env-file --path --projectId",
         ..PLAIN
     },
-    Wrapper { programs: "dotenv dotenv-cli env-cmd", valued: "-e -f -v --file", before: Before::Marker("--"), ..PLAIN },
+    Wrapper { programs: "dotenv dotenv-cli env-cmd", before: Before::Marker("--"), ..PLAIN },
+    Wrapper {
+        programs: "dotenv dotenv-cli env-cmd",
+        valued: "-e -f -v -c --file --environments",
+        inert: "-p",
+        ..PLAIN
+    },
+    Wrapper { programs: "railway", subcommands: &["run"], valued: "-s -e --service --environment", ..PLAIN },
     Wrapper { programs: "direnv", subcommands: &["exec"], before: Before::Operand, ..PLAIN },
     Wrapper { programs: "mise rtx", subcommands: &["exec x"], before: Before::Marker("--"), ..PLAIN },
     Wrapper { programs: "aws-vault chamber", subcommands: &["exec"], before: Before::Marker("--"), ..PLAIN },
     Wrapper {
-        programs: "asdf rbenv pyenv nodenv goenv jenv fnm opam",
+        programs: "asdf rbenv pyenv nodenv goenv jenv fnm opam stack cabal",
         subcommands: &["exec"],
         valued: "--using --switch",
         ..PLAIN
     },
     Wrapper { programs: "volta devbox", subcommands: &["run"], before: Before::Marker("--"), ..PLAIN },
+    Wrapper { programs: "nvm", subcommands: &["exec"], before: Before::Operand, ..PLAIN },
     Wrapper { programs: "rustup", subcommands: &["run"], before: Before::Operand, ..PLAIN },
     Wrapper {
         programs: "op doppler",
@@ -148,6 +190,20 @@ pub const WRAPPERS: &[Wrapper] = &[
         ..PLAIN
     },
     Wrapper { programs: "yarn", subcommands: &["workspace"], before: Before::Workspace, ..PLAIN },
+    Wrapper {
+        programs: "yarn",
+        subcommands: &["workspaces", "foreach", "exec"],
+        valued: "-j --include --exclude --from",
+        ..PLAIN
+    },
+    Wrapper {
+        programs: "lerna",
+        subcommands: &["exec"],
+        valued: "--ignore --concurrency",
+        package: "--scope",
+        form: Form::Either,
+        ..PLAIN
+    },
     Wrapper { programs: "bun", subcommands: &["x"], valued: "-p --package", ..PLAIN },
     Wrapper {
         programs: "uv",
@@ -178,47 +234,40 @@ pub const WRAPPERS: &[Wrapper] = &[
     Wrapper { programs: "bundle bundler", subcommands: &["exec"], valued: "--gemfile", form: Form::Either, ..PLAIN },
     Wrapper { programs: "composer", subcommands: &["exec"], chdir: "-d --working-dir", form: Form::Either, ..PLAIN },
     Wrapper { programs: "xcrun", valued: "-sdk --sdk --toolchain", inert: "-f --find", ..PLAIN },
+    // Git and build tools
+    Wrapper { subcommands: &["submodule", "foreach"], form: Form::Either, roams: true, ..GIT },
+    Wrapper { subcommands: &["bisect", "run"], works: true, ..GIT },
+    Wrapper {
+        subcommands: &["rebase"],
+        script: "-x --exec",
+        before: Before::Operand,
+        form: Form::FlagOnly,
+        works: true,
+        ..GIT
+    },
+    Wrapper { programs: "cmake", before: Before::Marker("-E"), ..PLAIN },
+    Wrapper {
+        programs: "concurrently",
+        valued: "-n -c -p -m -s --names --prefix-colors --prefix --max-processes --success",
+        form: Form::Each,
+        status: Status::Masked,
+        works: true,
+        ..PLAIN
+    },
+    Wrapper {
+        programs: "hyperfine",
+        valued: "-w -r -m -M -n --warmup --runs --export-json --export-markdown",
+        script: "-p -s -c --prepare --setup --cleanup",
+        form: Form::Each,
+        status: Status::Masked,
+        works: true,
+        ..PLAIN
+    },
     // Containers
-    Wrapper {
-        programs: "docker podman nerdctl",
-        subcommands: &["run exec"],
-        valued: DOCKER,
-        env: "-e --env",
-        detach: "-d --detach",
-        before: Before::Operand,
-        place: Place::Container,
-        ..PLAIN
-    },
-    Wrapper {
-        programs: "docker podman nerdctl",
-        subcommands: &["container", "run exec"],
-        valued: DOCKER,
-        env: "-e --env",
-        detach: "-d --detach",
-        before: Before::Operand,
-        place: Place::Container,
-        ..PLAIN
-    },
-    Wrapper {
-        programs: "docker podman nerdctl",
-        subcommands: &["compose", "run exec"],
-        valued: COMPOSE,
-        env: "-e --env",
-        detach: "-d --detach",
-        before: Before::Operand,
-        place: Place::Container,
-        ..PLAIN
-    },
-    Wrapper {
-        programs: "docker-compose podman-compose",
-        subcommands: &["run exec"],
-        valued: COMPOSE,
-        env: "-e --env",
-        detach: "-d --detach",
-        before: Before::Operand,
-        place: Place::Container,
-        ..PLAIN
-    },
+    Wrapper { subcommands: &["run exec"], ..CONTAINER },
+    Wrapper { subcommands: &["container", "run exec"], ..CONTAINER },
+    Wrapper { subcommands: &["compose", "run exec"], valued: COMPOSE, ..CONTAINER },
+    Wrapper { programs: "docker-compose podman-compose", subcommands: &["run exec"], valued: COMPOSE, ..CONTAINER },
     Wrapper {
         programs: "devcontainer",
         subcommands: &["exec"],
@@ -233,6 +282,15 @@ pub const WRAPPERS: &[Wrapper] = &[
         place: Place::Container,
         ..PLAIN
     },
+    Wrapper {
+        programs: "ddev",
+        subcommands: &["exec"],
+        valued: "-s -d --service --dir",
+        form: Form::Either,
+        place: Place::Container,
+        ..PLAIN
+    },
+    Wrapper { programs: "nsenter", valued: "-t --target", place: Place::Container, ..PLAIN },
     Wrapper { programs: "chroot", before: Before::Operand, place: Place::Container, ..PLAIN },
     Wrapper {
         programs: "wsl",
@@ -246,16 +304,14 @@ pub const WRAPPERS: &[Wrapper] = &[
         subcommands: &["exec"],
         valued: "-n -c --namespace --container --context --kubeconfig --cluster",
         before: Before::Operand,
-        place: Place::Remote,
-        ..PLAIN
+        ..REMOTE
     },
     Wrapper {
         programs: "kubectl oc",
         subcommands: &["run debug"],
         valued: "-n --namespace --context --kubeconfig",
         before: Before::Marker("--"),
-        place: Place::Remote,
-        ..PLAIN
+        ..REMOTE
     },
     Wrapper {
         programs: "ssh",
@@ -263,8 +319,17 @@ pub const WRAPPERS: &[Wrapper] = &[
         detach: "-f",
         before: Before::Operand,
         form: Form::Joined,
-        place: Place::Remote,
-        ..PLAIN
+        ..REMOTE
+    },
+    Wrapper { programs: "mosh", before: Before::Operand, ..REMOTE },
+    Wrapper { programs: "adb", subcommands: &["shell"], valued: "-s", form: Form::Joined, ..REMOTE },
+    Wrapper {
+        programs: "ansible",
+        valued: "-m -i -u -e -l",
+        script: "-a --args",
+        before: Before::Operand,
+        form: Form::FlagOnly,
+        ..REMOTE
     },
     Wrapper { programs: "sshpass", valued: "-p -f -d -P", ..PLAIN },
     Wrapper {
@@ -273,8 +338,7 @@ pub const WRAPPERS: &[Wrapper] = &[
         script: "-c --command",
         before: Before::Operand,
         form: Form::FlagOnly,
-        place: Place::Remote,
-        ..PLAIN
+        ..REMOTE
     },
     Wrapper {
         programs: "fly flyctl",
@@ -282,8 +346,7 @@ pub const WRAPPERS: &[Wrapper] = &[
         valued: "-a --app",
         script: "-C --command",
         form: Form::FlagOnly,
-        place: Place::Remote,
-        ..PLAIN
+        ..REMOTE
     },
     Wrapper {
         programs: "gcloud",
@@ -292,15 +355,7 @@ pub const WRAPPERS: &[Wrapper] = &[
         script: "--command",
         before: Before::Operand,
         form: Form::FlagOnly,
-        place: Place::Remote,
-        ..PLAIN
+        ..REMOTE
     },
-    Wrapper {
-        programs: "heroku",
-        subcommands: &["run"],
-        valued: "-a -r --app --remote",
-        form: Form::Joined,
-        place: Place::Remote,
-        ..PLAIN
-    },
+    Wrapper { programs: "heroku", subcommands: &["run"], valued: "-a -r --app --remote", form: Form::Joined, ..REMOTE },
 ];

@@ -1,8 +1,9 @@
 //! Tokens of the scripting languages, exact enough to tell code from strings, comments and patterns.
 
-use super::super::super::MAX_DEPTH;
-use super::super::super::options::lists;
 use super::Language;
+use crate::shell::MAX_DEPTH;
+use crate::shell::foreign::cursor::Cursor;
+use crate::shell::options::lists;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -29,24 +30,13 @@ struct Lexer<'a> {
     depth: usize,
 }
 
-impl<'a> Lexer<'a> {
-    fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
+impl<'a> Cursor<'a> for Lexer<'a> {
+    fn unread(&mut self) -> &mut &'a str {
+        &mut self.rest
     }
+}
 
-    fn next_char(&mut self) -> Option<char> {
-        let mut chars = self.rest.chars();
-        let next = chars.next();
-        self.rest = chars.as_str();
-        next
-    }
-
-    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()));
-        self.rest = rest;
-        taken
-    }
-
+impl Lexer<'_> {
     fn code(&mut self, is_interpolated: bool) {
         let slashes = matches!(self.language, Language::JavaScript | Language::Php);
         let mut braces = 0_usize;
@@ -89,6 +79,10 @@ impl<'a> Lexer<'a> {
             Language::Python if self.rest.starts_with(['\'', '"']) && lists("r f b u rb br rf fr", name) => {
                 self.string(name)
             }
+            Language::JavaScript if name == "require" && (self.eat("('rimraf')") || self.eat("(\"rimraf\")")) => {
+                self.tokens.push(Token::Name("rimraf"))
+            }
+            Language::JavaScript if name == "$" && self.eat("`") => self.shell_out("`"),
             Language::Perl if name == "qx" && self.eat("(") => self.shell_out(")"),
             Language::Perl if name == "qx" && self.eat("{") => self.shell_out("}"),
             Language::Perl if lists("s y tr m qr", name) && self.rest.starts_with(['/', '|', '#', '!']) => {
@@ -140,7 +134,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn opener(&self) -> &'static str {
-        if self.language == Language::Ruby { "#{" } else { "$" }
+        match self.language {
+            Language::Ruby => "#{",
+            Language::JavaScript => "${",
+            _ => "$",
+        }
     }
 
     fn shell_out(&mut self, close: &str) {

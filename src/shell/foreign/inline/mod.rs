@@ -1,22 +1,16 @@
-//! Code given on an interpreter's command line: its recursive deletes, its shell-outs and what it prints.
+//! Code given on an interpreter's command line: where it is, and the variables that it sets.
 
+mod effect;
 mod lex;
 mod value;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::super::options::{Options, lists};
-use super::super::{MAX_BYTES, Word};
-use super::text::{Segment, Text, command, print};
+use super::text::Text;
+use crate::shell::options::{Options, lists};
+use crate::shell::{MAX_BYTES, Word};
 use lex::Token;
-
-const DELETES: &str = "rmtree rm_rf rm_r remove_dir remove_entry remove_entry_secure remove_tree rimraf rimrafSync \
-    emptyDir emptyDirSync";
-const DELETES_IF_RECURSIVE: &str = "rm rmSync rmdir rmdirSync remove removeSync";
-const SHELL_OUTS: &str = "system popen shell_exec passthru execSync execFile execFileSync spawnSync check_call \
-    check_output Popen getoutput getstatusoutput capture2 capture3";
-const PRINTS: &str = "print pprint puts p pp say echo print_r var_dump printf";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -42,9 +36,20 @@ pub fn code(program: &str, args: &[Word]) -> Option<(Language, Code)> {
         "ruby" => (Language::Ruby, "-e", "-e -r -I"),
         "perl" => (Language::Perl, "-e -E", "-e -E -M -m -I"),
         "php" => (Language::Php, "-r", "-r -d"),
+        // These write calls, strings and named arguments as Python does.
+        "Rscript" | "julia" | "lua" => (Language::Python, "-e", "-e"),
+        // Awk spells a shell-out as Perl does, and nothing else in it matters here.
+        "awk" | "gawk" | "mawk" => {
+            let script = args.iter().find(|arg| arg.head().contains("system("))?;
+            return Some((Language::Perl, Code::Given(script.clone())));
+        }
         _ => return None,
     };
     let mut options = Options::leading(args, valued);
+    if language == Language::Python && options.operands.get(1).is_some_and(|word| word.head() == "shell") {
+        // Django's `manage.py shell` takes code as Python itself does.
+        options = Options::leading(options.operands.get(2..)?, valued);
+    }
     let mut lines: Vec<Word> = options.values(inline).cloned().collect();
     if program == "deno" && options.operands.first().is_some_and(|first| first.head() == "eval") {
         options.skip_operand("");
@@ -69,12 +74,15 @@ pub fn translate(source: &str, language: Language) -> String {
         language,
         starts_processes: source.contains("subprocess") || source.contains("child_process") || source.contains("Bun."),
         has_fs_extra: source.contains("fs-extra"),
+        has_scratch_database: [":memory:", "/tmp/", "tempfile"].iter().any(|sign| source.contains(sign)),
+        aliases: HashMap::new(),
         variables: HashMap::new(),
         depth: 0,
         fuel: 4 * MAX_BYTES,
     };
     let mut bash = String::new();
     for at in 0..tokens.len() {
+        script.bind_items(at);
         script.bind(at);
         bash.extend(script.effect(at).into_iter().map(|line| line + "\n"));
     }
@@ -88,6 +96,9 @@ struct Script<'t> {
     language: Language,
     starts_processes: bool,
     has_fs_extra: bool,
+    has_scratch_database: bool,
+    /// What each name of an `import … as` stands for.
+    aliases: HashMap<&'t str, &'t str>,
     variables: HashMap<&'t str, Vec<Text>>,
     depth: usize,
     fuel: usize,
@@ -151,6 +162,10 @@ impl<'t> Script<'t> {
         let value = match self.name(at + 1) {
             _ if self.is(at + 1, '=') && !is_keyword_argument => self.until(at + 2, ","),
             _ if self.tokens.get(at + 1) == Some(&Token::Operator("+=")) => at..at,
+            "as" if self.language == Language::Python && name != "with" => {
+                self.aliases.insert(self.name(at + 2), name);
+                return;
+            }
             "in" | "of" => self.until(at + 2, ":{"),
             _ if name == "with" && self.name(self.until_as(at)) == "as" => {
                 let end = self.until_as(at);
@@ -165,92 +180,26 @@ impl<'t> Script<'t> {
         self.variables.insert(name, if conflicts { vec![Text::unknown()] } else { values });
     }
 
+    /// Notes the variable of `[f(x) for x in items]`, which is used before it is named, and of `[…].forEach(x => …)`.
+    fn bind_items(&mut self, opener: usize) {
+        let end = self.after(opener);
+        if self.language == Language::Python {
+            let mut inside =
+                std::iter::successors(Some(opener + 1), |&at| Some(self.after(at))).take_while(|&at| at < end);
+            if inside.any(|at| self.name(at) == "for")
+                && let Some(keyword) = inside.find(|&at| self.name(at) == "in")
+            {
+                self.bind(keyword - 1);
+            }
+        } else if self.is(opener, '[') && lists("forEach map", self.name(end + 1)) && self.is(end + 2, '(') {
+            let parameter = end + 3 + usize::from(self.is(end + 3, '('));
+            let items = self.values(opener..end);
+            self.variables.insert(self.name(parameter), items);
+        }
+    }
+
     fn until_as(&self, with: usize) -> usize {
         let positions = std::iter::successors(Some(with), |&at| Some(self.after(at)));
         positions.take(16).find(|&at| self.name(at) == "as").unwrap_or(with)
-    }
-
-    fn arguments_of(&mut self, at: usize) -> Option<Range<usize>> {
-        if self.is(at + 1, '(') {
-            return Some(at + 2..self.after(at + 1) - 1);
-        }
-        let needs_parentheses = matches!(self.language, Language::Python | Language::JavaScript);
-        (!needs_parentheses).then(|| self.until(at + 1, "")).filter(|range| !range.is_empty())
-    }
-
-    /// The bash for the call whose name is at `at`.
-    fn effect(&mut self, at: usize) -> Option<String> {
-        let (name, previous) = (self.name(at), at.wrapping_sub(1));
-        if name.is_empty() || lists("def function sub", self.name(previous)) {
-            return None;
-        }
-        let is_method = self.is(previous, '.');
-        let owner = if is_method { self.name(at.wrapping_sub(2)) } else { "" };
-        let is_shell_out = match name {
-            "system" => !is_method || lists("os Kernel", owner) || self.is(at.wrapping_sub(2), ')'),
-            "run" | "call" => self.starts_processes && (!is_method || lists("subprocess sp", owner)),
-            "exec" | "spawn" if self.language == Language::JavaScript => {
-                self.starts_processes && self.tokens.get(at.wrapping_sub(2)) != Some(&Token::Pattern)
-            }
-            "exec" | "spawn" => self.language != Language::Python && !is_method,
-            _ => lists(SHELL_OUTS, name),
-        };
-        let is_print = !is_method && lists(PRINTS, name) || lists("console stdout stderr pprint", owner);
-        let is_delete =
-            lists(DELETES, name) || owner == "rimraf" || self.has_fs_extra && lists("remove removeSync", name);
-        if !(is_shell_out || is_print || is_delete || lists(DELETES_IF_RECURSIVE, name) || name == "chdir") {
-            return None;
-        }
-        let range = self.arguments_of(at)?;
-        let arguments = self.split(range.clone());
-        let first = arguments.first()?.clone();
-        if is_shell_out {
-            Some(self.shell_out(name, &arguments))
-        } else if is_print {
-            self.printing(&arguments)
-        } else if name == "chdir" {
-            Some(command("cd", &self.values(first)))
-        } else {
-            let recurses = self.option(range, "recursive").is_some_and(|at| self.name(at) != "false");
-            (is_delete || recurses).then(|| command("rm -r", &self.values(first)))
-        }
-    }
-
-    /// Where the value of `name=…` or `name: …` starts.
-    fn option(&mut self, range: Range<usize>, name: &str) -> Option<usize> {
-        let is_key = |script: &Self, at| {
-            script.name(at) == name || matches!(&script.tokens[at], Token::Text(key) if key == name)
-        };
-        self.spend(range.len()).then_some(range)?.find(|&at| is_key(self, at)).map(|at| at + 2)
-    }
-
-    fn shell_out(&mut self, name: &str, arguments: &[Range<usize>]) -> String {
-        let takes_more = match self.language {
-            Language::JavaScript => !lists("exec execSync", name),
-            Language::Ruby | Language::Perl => true,
-            Language::Python | Language::Php => false,
-        };
-        let mut words = Vec::new();
-        for argument in arguments.iter().take(if takes_more { arguments.len() } else { 1 }) {
-            if !self.is(argument.start, '{') && !self.is(argument.start + 1, ':') {
-                words.extend(self.values(argument.clone()));
-            }
-        }
-        let line = command(if words.len() == 1 { "sh -c" } else { "command" }, &words);
-        let folder = arguments.iter().skip(1).find_map(|argument| self.option(argument.clone(), "cwd"));
-        let Some(folder) = folder.map(|start| self.until(start, ",")) else { return line };
-        format!("( {}; {line} )", command("cd", &self.values(folder)))
-    }
-
-    /// Only what comes from the environment or from a file is worth noting.
-    fn printing(&mut self, arguments: &[Range<usize>]) -> Option<String> {
-        let values = arguments.iter().flat_map(|argument| self.values(argument.clone()));
-        let outside = values.flat_map(|value| value.0).filter(|segment| match segment {
-            Segment::Variable(name) => !lists("PWD TMPDIR HOME", name),
-            Segment::Output(bash) => bash != value::TEMPORARY,
-            _ => false,
-        });
-        let outside: Vec<Text> = outside.map(Text::from).collect();
-        (!outside.is_empty()).then(|| print(&outside))
     }
 }

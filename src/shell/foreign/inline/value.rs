@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::super::super::MAX_DEPTH;
-use super::super::super::options::lists;
-use super::super::text::{Segment, Text, command};
 use super::lex::Token;
 use super::{Language, Script};
+use crate::shell::MAX_DEPTH;
+use crate::shell::foreign::text::{Segment, Text, command};
+use crate::shell::options::lists;
 
 pub const TEMPORARY: &str = "mktemp -d";
+const DOTENV: &str = "cat .env";
 const ENVIRONMENT: &str = "env";
 /// Functions and methods whose result shows, or names, what they were given.
 const TRANSPARENT: &str = "str String repr dict list sorted Path PurePath Pathname abspath realpath normpath fspath \
@@ -147,6 +148,7 @@ impl Script<'_> {
             ("home", Some(_)) => Text::variable("HOME"),
             ("tmpdir", Some(_)) => Text::variable("TMPDIR"),
             ("mktmpdir", Some(_)) => Text::output(TEMPORARY),
+            ("parsed", Some(_)) if self.name(at.wrapping_sub(4)) == "config" => Text::output(DOTENV),
             ("parent", Some(owner)) => owner.child("..".into()),
             (_, Some(owner)) if lists(TRANSPARENT, name) => owner,
             ("keys" | "size" | "length", _) => Text::unknown(),
@@ -175,6 +177,7 @@ impl Script<'_> {
                 Text::output(TEMPORARY)
             }
             ("expanduser" | "expand_path", Some(path)) => path.with_home(),
+            ("dotenv_values", None) => Text::output(DOTENV),
             ("Path", None) => ".".into(),
             ("join", _) if is_method => Text::unknown(),
             ("join", _) => join(args, self.language == Language::Python),

@@ -1,7 +1,7 @@
 //! Cmdlets and their aliases, as the POSIX commands that do the same.
 
-use super::super::super::options::lists;
-use super::super::text::{Segment, Text, command, print, windows_variable};
+use crate::shell::foreign::text::{Segment, Text, command, print, windows_variable};
+use crate::shell::options::lists;
 
 /// Parameters that take a value. They may be shortened, so the order settles what a prefix means.
 const VALUED: &str = "path literalpath lp pspath filepath pattern filter include exclude destination value name \
@@ -97,7 +97,9 @@ pub fn path(text: &Text) -> Text {
 impl Stage<'_> {
     pub fn twin(&self, name: &Text) -> String {
         let mut bound = Bound::new(self.arguments);
-        let lowercase = name.literal().unwrap_or_default().to_lowercase();
+        let written = name.literal().unwrap_or_default().to_lowercase();
+        let qualified = written.split_once('\\').filter(|(module, _)| module.starts_with("microsoft.powershell."));
+        let lowercase = qualified.map_or(written.as_str(), |(_, cmdlet)| cmdlet).to_owned();
         if bound.has("whatif") && (lowercase.contains('-') || lists("rm ri del erase rd rmdir", &lowercase)) {
             return ":".to_owned();
         }

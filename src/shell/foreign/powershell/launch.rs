@@ -1,7 +1,7 @@
 //! The script on a `pwsh` or `powershell` command line.
 
-use super::super::super::Word;
-use super::super::super::options::lists;
+use crate::shell::Word;
+use crate::shell::options::lists;
 
 const VALUED: &str = "executionpolicy ep ex exec windowstyle w workingdirectory wd outputformat inputformat version";
 

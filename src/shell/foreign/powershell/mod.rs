@@ -4,10 +4,11 @@ mod cmdlet;
 mod launch;
 mod value;
 
-use super::super::options::lists;
-use super::super::{Cause, MAX_DEPTH};
 use super::Translation;
 use super::text::{Segment, Text, command, print};
+use crate::shell::foreign::cursor::Cursor;
+use crate::shell::options::lists;
+use crate::shell::{Cause, MAX_DEPTH};
 use cmdlet::{Argument, Stage};
 pub use launch::script;
 
@@ -34,24 +35,13 @@ struct Parser<'a> {
     depth: usize,
 }
 
-impl<'a> Parser<'a> {
-    fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
+impl<'a> Cursor<'a> for Parser<'a> {
+    fn unread(&mut self) -> &mut &'a str {
+        &mut self.rest
     }
+}
 
-    fn next_char(&mut self) -> Option<char> {
-        let mut chars = self.rest.chars();
-        let next = chars.next();
-        self.rest = chars.as_str();
-        next
-    }
-
-    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()));
-        self.rest = rest;
-        taken
-    }
-
+impl Parser<'_> {
     fn skip_blanks(&mut self) {
         loop {
             self.take_while(|c| c.is_whitespace() && c != '\n');

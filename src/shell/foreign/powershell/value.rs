@@ -1,10 +1,11 @@
 //! PowerShell's strings, variables, expressions and arguments.
 
-use super::super::super::Cause;
-use super::super::super::options::lists;
-use super::super::text::{Segment, Text, command, windows_variable};
 use super::Parser;
 use super::cmdlet::{Argument, path};
+use crate::shell::Cause;
+use crate::shell::foreign::cursor::Cursor;
+use crate::shell::foreign::text::{Segment, Text, command, windows_variable};
+use crate::shell::options::lists;
 
 /// Members that leave a path or a value as it is.
 const TRANSPARENT: &str = "fullname path providerpath pspath value content tostring trim";
@@ -90,9 +91,13 @@ impl<'a> Parser<'a> {
             return Ok((first, values.collect()));
         } else if self.eat("@{") {
             return Ok((Text(vec![Segment::Unknown, Segment::Output(self.statements("}")?)]), Vec::new()));
+        } else if ["!$", "!(", "!!"].iter().any(|negation| self.rest.starts_with(negation)) && self.eat("!") {
+            return self.truth();
         } else if self.rest.starts_with('[') {
-            self.take_while(|c| c.is_alphanumeric() || "[].".contains(c));
-            if self.eat("::") {
+            let cast = self.take_while(|c| c.is_alphanumeric() || "[].".contains(c));
+            if lists("[bool] [boolean]", &cast.to_lowercase()) && self.rest.starts_with(['$', '(']) {
+                return self.truth();
+            } else if self.eat("::") {
                 word = self.member(Text::unknown())?;
                 word = self.members(word)?;
             }
@@ -119,6 +124,12 @@ impl<'a> Parser<'a> {
             word.append(piece);
         }
         if self.rest.len() == start { Err(Cause::Syntax) } else { Ok((word, Vec::new())) }
+    }
+
+    /// A word of which only its truth is left.
+    fn truth(&mut self) -> Result<(Text, Vec<Text>), Cause> {
+        let (value, more) = self.nested(Self::word)?;
+        Ok((unshown(value, more), Vec::new()))
     }
 
     /// The values up to the closing parenthesis.

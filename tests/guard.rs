@@ -1,0 +1,280 @@
+//! The guard through the real binary. Commands here are judged, never run.
+
+pub mod support;
+
+use std::path::PathBuf;
+
+use predicates::prelude::*;
+use predicates::str::contains;
+use serde_json::{Value, json};
+use support::Project;
+use support::project::json_of;
+
+const FILES: &[(&str, &str)] = &[
+    (".gitignore", "dist/\ndata/\n.env\n"),
+    (".env", "NAME=value\n"),
+    ("src/token.rs", ""),
+    ("dist/app.js", ""),
+    ("data/app.db", ""),
+];
+
+struct Guarded(Project);
+
+impl Guarded {
+    fn new() -> Self {
+        Self(Project::repository(FILES))
+    }
+
+    fn user_settings(&self) -> PathBuf {
+        let folder = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
+        self.0.home.join(folder).join("hookbin/config.toml")
+    }
+
+    fn with_user(self, settings: &str) -> Self {
+        self.0.write(self.user_settings(), settings);
+        self
+    }
+
+    fn with_project(self, settings: &str) -> Self {
+        self.0.write("hookbin.toml", settings);
+        self
+    }
+
+    /// The hook's answer, which is null when it has none.
+    fn fire(&self, event: &str, tool: &str, input: Value) -> Value {
+        let Self(project) = self;
+        let payload = json!({ "session_id": "chat", "cwd": project.root, "tool_name": tool, "tool_input": input });
+        let mut hook = project.hookbin();
+        hook.arg(event).env("CLAUDE_PROJECT_DIR", &project.root).write_stdin(payload.to_string());
+        let run = hook.assert().success().stderr("");
+        if run.get_output().stdout.is_empty() { Value::Null } else { json_of(&run) }
+    }
+
+    fn bash(&self, line: &str) -> Value {
+        self.fire("PreToolUse", "Bash", json!({ "command": line }))
+    }
+
+    #[track_caller]
+    fn expect(&self, wanted: &str, lines: &[&str]) {
+        for line in lines {
+            let answer = self.bash(line);
+            assert_eq!(decision(&answer), wanted, "{line}: {answer}");
+        }
+    }
+
+    fn explain(&self, line: &str) -> Value {
+        json_of(&self.0.hookbin().args(["explain", "--json", "--", line]).assert().success())
+    }
+}
+
+fn decision(answer: &Value) -> &str {
+    answer["hookSpecificOutput"]["permissionDecision"].as_str().unwrap_or("pass")
+}
+
+fn reason(answer: &Value) -> &str {
+    answer["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap_or_default()
+}
+
+#[test]
+fn deny_is_for_what_is_beyond_repair_or_leaks() {
+    let guard = Guarded::new();
+    guard.expect("deny", &["rm -rf /", "rm -rf ~", "rm -rf .", "rm -rf .git", "dd if=a of=/dev/sda"]);
+    guard.expect("deny", &["git push -f", "git push origin :old", "git push --mirror", "terraform destroy"]);
+    guard.expect("deny", &["cat .env", "env", "echo $API_KEY", "gh auth token"]);
+    guard.expect("ask", &["rm -rf src", "rm -rf data", "rm -rf $DIR", "git push", "git reset --hard", "dropdb shop"]);
+}
+
+#[test]
+fn a_harmless_call_gets_no_answer_at_all() {
+    let guard = Guarded::new();
+    for line in ["rm -rf dist", "rm src/token.rs", "git push -n", "npm publish", "git commit -m 'rm -rf /'", ""] {
+        assert_eq!(guard.bash(line), Value::Null, "{line}");
+    }
+}
+
+#[test]
+fn the_top_of_the_repository_is_a_known_folder() {
+    let guard = Guarded::new();
+    let from_top = |rest| format!("cd src && cd \"$(git rev-parse --show-toplevel)\" && {rest}");
+    guard.expect("pass", &[&from_top("rm -rf dist")]);
+    guard.expect("deny", &[&from_top("rm -rf .git")]);
+}
+
+#[test]
+fn the_user_sets_each_rule_as_the_stop_says() {
+    let guard = Guarded::new();
+    assert!(reason(&guard.bash("git push")).contains(r#""git.push" = "off" under [guard.rules]"#));
+    let guard = guard.with_user("[guard.rules]\n'git.push' = 'off'\n'git.clean' = 'deny'\n'secret.file' = 'ask'");
+    guard.expect("pass", &["git push"]);
+    guard.expect("ask", &["cat .env"]);
+    guard.expect("deny", &["git clean -f", "git push -f"]);
+}
+
+#[test]
+fn custom_rules_and_secret_paths_apply() {
+    let guard = Guarded::new().with_user(
+        "[guard]
+        secret_paths = ['vault/']
+        [[guard.custom]]
+        id = 'prod'
+        program = 'helm'
+        args = ['upgrade', '*prod*']
+        decision = 'deny'
+        reason = 'CI releases production.'",
+    );
+    guard.expect("deny", &["cat vault/a.txt"]);
+    guard.expect("pass", &["helm upgrade web", "echo helm upgrade prod"]);
+    let answer = guard.bash("sudo helm upgrade web-prod");
+    assert_eq!(decision(&answer), "deny");
+    assert!(reason(&answer).contains("CI releases production.") && reason(&answer).contains("\"prod\""), "{answer}");
+}
+
+#[test]
+fn strict_denies_every_recursive_delete_and_push() {
+    let strict = "[guard]\nprofile = 'strict'";
+    for guard in [Guarded::new().with_user(strict), Guarded::new().with_project(strict)] {
+        guard.expect("deny", &["rm -rf dist", "rm -rf /tmp/scratch", "rm -r src", "git push"]);
+        guard.expect("pass", &["rm dist/app.js", "git push --dry-run"]);
+    }
+}
+
+#[test]
+fn a_project_file_only_tightens() {
+    let guard = Guarded::new()
+        .with_user("[guard.rules]\n'git.push' = 'off'")
+        .with_project("[guard.rules]\n'git.push' = 'deny'\n'git.clean' = 'off'\n'secret.file' = 'ask'");
+    guard.expect("ask", &["git clean -f"]);
+    guard.expect("deny", &["cat .env", "git push"]);
+    assert!(reason(&guard.bash("git push")).contains("hookbin.toml"));
+    for loosening in ["enforcement = 'warn'", "[guard]\nenforcement = 'warn'", "enabled = false"] {
+        Guarded::new().with_project(loosening).expect("deny", &["cat .env"]);
+    }
+}
+
+#[test]
+fn the_agent_leaves_settings_and_ledgers_alone() {
+    let guard = Guarded(Project::repository(FILES).with_env("HOOKBIN_HOME", "../state"));
+    let write = |path: PathBuf| decision(&guard.fire("PreToolUse", "Write", json!({ "file_path": path }))).to_owned();
+    assert_eq!(write(guard.user_settings()), "ask");
+    assert_eq!(write(guard.0.root.join("hookbin.toml")), "ask");
+    assert_eq!(write(guard.0.outside().join("state/chat.jsonl")), "deny");
+    guard.expect("ask", &["echo x >> hookbin.toml", "hookbin uninstall"]);
+    guard.expect("deny", &["echo x > ../state/chat.jsonl", "rm -rf .git/hookbin"]);
+    guard.expect("pass", &["cat hookbin.toml", "ls ../state", "hookbin status"]);
+}
+
+#[test]
+fn a_permission_request_is_only_ever_denied() {
+    let guard = Guarded::new();
+    let request = |line| guard.fire("PermissionRequest", "Bash", json!({ "command": line }));
+    let denial = &request("git push -f")["hookSpecificOutput"]["decision"];
+    assert_eq!(denial["behavior"], "deny");
+    assert!(denial["message"].as_str().unwrap().contains("git.push-force"));
+    assert_eq!([request("git push"), request("ls")], [Value::Null, Value::Null]);
+}
+
+#[test]
+fn every_file_tool_is_judged() {
+    let guard = Guarded::new();
+    let tools = [
+        ("Read", "file_path", "deny"),
+        ("Grep", "path", "deny"),
+        ("Edit", "file_path", "ask"),
+        ("Write", "file_path", "ask"),
+        ("MultiEdit", "file_path", "ask"),
+        ("NotebookEdit", "notebook_path", "ask"),
+    ];
+    for (tool, field, wanted) in tools {
+        let on = |file| guard.fire("PreToolUse", tool, json!({ field: guard.0.root.join(file) }));
+        assert_eq!(decision(&on(".env")), wanted, "{tool}");
+        assert_eq!([on(".env.example"), on("src/token.rs")], [Value::Null, Value::Null], "{tool}");
+    }
+    let search = |glob| guard.fire("PreToolUse", "Grep", json!({ "pattern": "KEY", "glob": glob }));
+    assert_eq!([decision(&search(".env*")), decision(&search("*.rs"))], ["deny", "pass"]);
+}
+
+#[test]
+fn powershell_meets_the_same_rules() {
+    let guard = Guarded::new();
+    for (line, wanted) in [("ri src -r -fo", "ask"), ("ri .\\dist -Rec", "pass"), ("gci Env:", "deny")] {
+        assert_eq!(decision(&guard.fire("PreToolUse", "PowerShell", json!({ "command": line }))), wanted, "{line}");
+    }
+}
+
+#[test]
+fn explain_gives_decision_rule_and_evidence() {
+    let guard = Guarded::new();
+    let summary = |line| {
+        let found = guard.explain(line);
+        json!([found["decision"], found["rule"], found["evidence"]])
+    };
+    assert_eq!(summary("pytest && git push"), json!(["ask", "git.push", "proof"]));
+    assert_eq!(summary("pytest | tail"), json!(["pass", null, "masked"]));
+    assert_eq!(summary("cat .env"), json!(["deny", "secret.file", "none"]));
+    let words = guard.0.hookbin().args(["explain", "--", "sudo", "rm", "-r", "src"]).assert().success();
+    words.stdout(contains("rm -r src").and(contains("delete.recursive")));
+}
+
+#[test]
+fn rules_lists_what_holds_here() {
+    let guard = Guarded::new().with_user("[guard.rules]\n'git.push' = 'off'\n'git.claen' = 'off'");
+    let listing = json_of(&guard.0.hookbin().args(["rules", "--json"]).assert().success());
+    let push = listing["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == "git.push").unwrap();
+    assert_eq!([&push["decision"], &push["default"]], ["off", "ask"]);
+    assert!(listing["faults"][0].as_str().unwrap().contains("Did you mean \"git.clean\"?"));
+    guard.0.hookbin().args(["rules", "git.psh"]).assert().code(64).stderr(contains("\"git.push\""));
+}
+
+#[test]
+fn the_log_shows_stops_without_their_secrets() {
+    let guard = Guarded::new();
+    let token = ["ghp", &"a1B2".repeat(9)].join("_");
+    let answer = guard.bash(&format!("git push https://{token}@example.invalid/app"));
+    assert!(!answer.to_string().contains(&token));
+    guard.0.hookbin().arg("log").assert().success().stdout(contains("git.push").and(contains(&token[..20]).not()));
+}
+
+#[test]
+fn a_secret_is_redacted_before_a_long_subject_is_cut() {
+    let guard = Guarded::new();
+    let token = ["ghp", &"a1B2".repeat(9)].join("_");
+    let answer = guard.bash(&format!("git push {} {token}", "x".repeat(72)));
+    assert!(!reason(&answer).contains("a1B2"), "{answer}");
+}
+
+#[test]
+fn broken_settings_or_state_leave_the_guard_standing() {
+    for guard in [Guarded::new().with_user("[guard"), Guarded::new().with_project("[guard]\nprofil = 'strict'")] {
+        let answer = guard.bash("cat .env");
+        assert_eq!(decision(&answer), "deny");
+        assert!(answer["systemMessage"].as_str().is_some_and(|notice| notice.contains(".toml")), "{answer}");
+    }
+    Guarded(Project::repository(FILES).with_env("HOOKBIN_HOME", "src/token.rs/state")).expect("deny", &["cat .env"]);
+}
+
+#[test]
+fn an_unreadable_command_is_asked_about_only_if_it_names_a_risk() {
+    let guard = Guarded::new();
+    guard.expect("ask", &["echo \"open; git reset --hard", "if true; then cat .env"]);
+    guard.expect("pass", &["echo \"open; git status", "ls &&"]);
+}
+
+#[test]
+fn within_the_limits_everything_is_read() {
+    let guard = Guarded::new();
+    let nested = |line| format!("{}{line}{}", "echo $(".repeat(30), ")".repeat(30));
+    let after_heredoc = |line| format!("cat > notes <<'E'\n{}E\n{line}", "rm -rf /\n".repeat(200_000));
+    guard.expect("pass", &[&nested("ls"), &after_heredoc("ls")]);
+    guard.expect("deny", &[&nested("git push -f"), &after_heredoc("git push -f")]);
+}
+
+#[test]
+fn past_the_limits_the_answer_says_why() {
+    let guard = Guarded::new();
+    let deep = ["$(", "( ", "{ ", "eval ", "sudo "].map(|opener| opener.repeat(20_000) + "git push -f");
+    for line in deep.into_iter().chain([format!("echo {}; git push -f", "a".repeat(2 << 20))]) {
+        let answer = guard.bash(&line);
+        assert_eq!(decision(&answer), "ask");
+        assert!(reason(&answer).contains("unread.limit") && reason(&answer).len() < 600, "{answer}");
+    }
+}
