@@ -6,6 +6,7 @@ mod doctor;
 mod explain;
 mod install;
 mod log;
+mod maintenance;
 mod output;
 mod progress;
 mod report;
@@ -62,6 +63,9 @@ enum Command {
     SeatDoor(seat::DoorArgs),
     #[command(hide = true, name = crate::sandbox::SUBCOMMAND)]
     Sandboxed(seat::SandboxArgs),
+    /// Unattended upkeep: one small, checked chore at a time
+    #[command(subcommand)]
+    Loop(maintenance::Command),
 }
 
 pub fn run() -> Exit {
@@ -87,5 +91,6 @@ pub fn run() -> Exit {
         Command::Rules(args) => format.answer(rules::run(args)),
         Command::SeatDoor(args) => seat::door(args),
         Command::Sandboxed(args) => seat::sandboxed(args),
+        Command::Loop(command) => maintenance::run(command, format),
     }
 }

@@ -1,6 +1,7 @@
 //! Settings, where the last wins: defaults, the user's `config.toml`, the project's `hookbin.toml`, the environment.
 
 mod guard;
+mod maintenance;
 mod seats;
 mod source;
 
@@ -11,6 +12,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 pub use guard::{CustomRule, Decision, Guard, Profile};
+pub use maintenance::Loop;
 pub use seats::{Billing, Effort, Role, Sandboxing, Seat, Seats};
 pub use source::Source;
 
@@ -34,6 +36,8 @@ pub struct Settings {
     pub guard: Guard,
     pub verify: Verify,
     pub seats: Seats,
+    #[serde(rename = "loop")]
+    pub maintenance: Loop,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

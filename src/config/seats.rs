@@ -29,7 +29,7 @@ struct Choices {
     fallback: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Billing {
     /// Claude Code's own login. An API key in the environment is kept from the seat.

@@ -1,4 +1,27 @@
-//! `hookbin loop`: unattended upkeep.
+//! `hookbin loop`: unattended upkeep, one small chore at a time.
+//!
+//! A [`site::Site`] is a repository as its default branch has it. A [`shift::Shift`] is the right to spend and work
+//! there, which one process holds at a time. A [`tick`] takes a shift, finds an order and hands it to [`chore`].
+//! All that happens is an [`event::Event`] in the [`log::Log`], and every view is the fold in [`history`].
 
+pub mod alert;
+pub mod audit;
+pub mod chore;
 pub mod contract;
+pub mod event;
+pub mod fault;
+pub mod history;
+pub mod init;
+pub mod log;
+pub mod order;
+pub mod outcome;
+pub mod prompt;
+pub mod rulebook;
+pub mod run;
+pub mod shift;
 pub mod signals;
+pub mod site;
+pub mod skill;
+pub mod tick;
+pub mod watch;
+pub mod workshop;

@@ -1,0 +1,70 @@
+//! `hookbin loop`, one file per command.
+
+mod audit;
+mod init;
+mod queue;
+mod show;
+mod stages;
+mod tick;
+mod trust;
+
+use std::fmt;
+
+use clap::Subcommand;
+use serde::Serialize;
+
+use super::output::{Format, Report};
+use crate::error::{Exit, Result};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Find the checks, prove them, and write hookbin.toml and loop/
+    Init(init::Args),
+    /// Pick at most one small chore, do it in a private copy, and leave a draft
+    Tick(tick::Args),
+    /// List the drafts, orders and alerts that wait for you
+    Queue,
+    /// Show one entry's order, diff, verdicts and cost
+    Show(show::Args),
+    /// Show each skill's recent runs and its tier
+    Trust,
+    /// Show seven days' spend by seat
+    Audit,
+}
+
+pub fn run(command: Command, format: Format) -> Exit {
+    match command {
+        Command::Init(args) => format.answer(ok(init::run(args))),
+        Command::Tick(args) => format.answer(Ok(tick::run(args))),
+        Command::Queue => format.answer(ok(queue::run())),
+        Command::Show(args) => format.answer(ok(show::run(args))),
+        Command::Trust => format.answer(ok(trust::run())),
+        Command::Audit => format.answer(ok(audit::run())),
+    }
+}
+
+/// Gives a report that has no outcome of its own the `outcome` that every loop command prints.
+fn ok<R: Report>(result: Result<R>) -> Result<Fine<R>> {
+    result.map(|report| Fine { outcome: "ok", report })
+}
+
+#[derive(Debug, Serialize)]
+struct Fine<R> {
+    outcome: &'static str,
+    #[serde(flatten)]
+    report: R,
+}
+
+impl<R: Report> Report for Fine<R> {}
+
+impl<R: Report> fmt::Display for Fine<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.report.fmt(f)
+    }
+}
+
+/// Many lines that a model or a check wrote, redacted and unable to steer a terminal.
+fn block(text: &str) -> String {
+    let text = crate::journal::redact(text.trim_end());
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}

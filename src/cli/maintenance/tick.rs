@@ -1,0 +1,69 @@
+//! `hookbin loop tick`.
+
+use std::fmt;
+use std::io::{self, IsTerminal};
+
+use serde::Serialize;
+
+use super::block;
+use super::stages::{Seen, Stages};
+use crate::cli::output::Report;
+use crate::cli::style;
+use crate::clock::Time;
+use crate::error::Exit;
+use crate::maintenance::outcome::{Ending, Outcome};
+use crate::maintenance::tick::{self, Options, Ticked};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Stop after the order: pay for triage and the conductor, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Tick {
+    #[serde(flatten)]
+    ticked: Ticked,
+    /// The cause, under the name that every command's failure gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    #[serde(flatten)]
+    seen: Seen,
+}
+
+pub fn run(Args { dry_run }: Args) -> Tick {
+    let stages = Stages::new();
+    let ticked = tick::run(Options { dry_run }, &stages);
+    let error = (ticked.ending.outcome == Outcome::Error).then(|| ticked.ending.reason.clone());
+    Tick { ticked, error, seen: stages.finish() }
+}
+
+impl Report for Tick {
+    fn exit(&self) -> Exit {
+        self.ticked.ending.outcome.exit()
+    }
+}
+
+impl fmt::Display for Tick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Ticked { ending: Ending { outcome, reason, id, hint }, order, branch, cost_usd, dry_run } = &self.ticked;
+        let label = match outcome {
+            Outcome::Draft | Outcome::Shipped => style::good(outcome),
+            Outcome::Quiet | Outcome::Busy => style::strong(outcome),
+            Outcome::Queued | Outcome::Held | Outcome::Budget => style::caution(outcome),
+            Outcome::Failed | Outcome::Rerouted | Outcome::Refused | Outcome::Error => style::bad(outcome),
+        };
+        let mut lines: Vec<String> = Vec::new();
+        if let Some(order) = order.as_ref().filter(|_| *dry_run) {
+            lines.extend(block(&order.to_string()).lines().map(str::to_owned));
+        }
+        lines.push(format!("{label}: {reason} {}", style::dim(format!("(${cost_usd:.2})"))));
+        lines.extend(branch.iter().map(|branch| format!("{} {branch}", style::dim("branch:"))));
+        lines.extend(hint.iter().map(|hint| format!("{} {hint}", style::dim("hint:"))));
+        lines.extend(id.map(|id| format!("{} hookbin loop show {id}", style::dim("next:"))));
+
+        let stamp = if io::stdout().is_terminal() { String::new() } else { format!("{} ", Time::now().brief()) };
+        lines.iter().try_for_each(|line| writeln!(f, "{stamp}{line}"))
+    }
+}

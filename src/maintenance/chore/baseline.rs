@@ -1,0 +1,70 @@
+//! What the checks show on the base, so that a base that was already red is not the skill's fault.
+
+use std::fs;
+
+use serde::{Deserialize, Serialize};
+
+use super::gate;
+use crate::error::{Error, Result};
+use crate::journal::{digest, write_whole};
+use crate::maintenance::shift::Shift;
+use crate::maintenance::workshop;
+use crate::text;
+use crate::verify::evidence::{Evidence, Outcome};
+use crate::verify::pipeline::Trial;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Baseline {
+    pub commit: String,
+    pub evidence: Vec<Evidence>,
+    /// Names the commit and the settings that the evidence holds for.
+    key: String,
+}
+
+impl Baseline {
+    /// Of the site's base.
+    pub fn learn(shift: &Shift, checks: &[String]) -> Result<Self> {
+        Self::at(shift, checks, &shift.site.base.commit)
+    }
+
+    /// Runs the checks on `commit`, unless that was the last one that they were learnt for.
+    pub fn at(shift: &Shift, checks: &[String], commit: &str) -> Result<Self> {
+        let settings = &shift.site.settings.maintenance;
+        let key =
+            digest(format!("{:?}", (commit, checks, &settings.setup, &settings.copy, settings.sandbox)).as_bytes());
+        let cache = shift.site.log.repository.state_dir().join("baseline.json");
+        let cached: Option<Self> = fs::read(&cache).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        if let Some(cached) = cached.filter(|cached| cached.key == key) {
+            return Ok(cached);
+        }
+        let trials = shift.workshop.try_all("base", &shift.workshop.prepare("base", commit)?, checks)?;
+        gate::had_disk_space(&trials)?;
+        trials.iter().try_for_each(ran_to_its_end)?;
+        let evidence = trials.into_iter().flat_map(|trial| trial.evidence).collect();
+        let baseline = Self { commit: commit.to_owned(), evidence, key };
+        // Red that names no test may be this machine's passing trouble, so it is looked at afresh.
+        if baseline.red().all(|seen| !seen.failing().is_empty()) {
+            write_whole(&cache, &serde_json::to_vec(&baseline).unwrap_or_default())?;
+        }
+        Ok(baseline)
+    }
+
+    /// The checks that did not pass.
+    pub fn red(&self) -> impl Iterator<Item = &Evidence> {
+        self.evidence.iter().filter(|seen| seen.outcome != Outcome::Passed)
+    }
+}
+
+/// No work could pass a check that cannot run, so none is paid for.
+fn ran_to_its_end(trial: &Trial) -> Result<()> {
+    let hint = if trial.timed_out {
+        "Raise `timeout_secs` under [verify], or name a quicker check."
+    } else if trial.evidence.iter().any(|seen| seen.outcome == Outcome::NotRun) {
+        "Put its program on PATH, or name a `setup` command or the folders to `copy` under [loop]."
+    } else {
+        return Ok(());
+    };
+    let last = text::line(trial.excerpt.lines().last().unwrap_or_default(), 200);
+    let problem = format!("a check does not work in a fresh copy of the base ({}) {last}", workshop::describe(trial));
+    Err(Error::cannot(problem.trim_end(), hint))
+}

@@ -1,0 +1,48 @@
+//! A fresh seat judges the work against the order. It hears none of the worker's words.
+
+use serde_json::{Value, json};
+
+use crate::config::{Role, Seat};
+use crate::maintenance::fault::Fault;
+use crate::maintenance::order::Order;
+use crate::maintenance::prompt;
+use crate::maintenance::run::{Opinion, Ruling, Run, Vote};
+use crate::maintenance::shift::{Gist, Question, Shift};
+use crate::seat::{Answer, Failure, Tools};
+
+/// `run`, with the verifier's opinion and the ruling that follows from it. `work` is the prompt's section on the work.
+pub fn judge(shift: &Shift, order: &Order, run: Run, commit: &str, work: &str) -> Result<Run, Fault> {
+    let opinion = opinion(shift, shift.site.settings.seats.seat(Role::Verifier), order, commit, work)?;
+    let ruling = match opinion.verdict {
+        Vote::Pass => Ruling::Passed,
+        Vote::Fail => Ruling::Failed(format!("the verifier failed it: {}", opinion.reason)),
+    };
+    Ok(Run { verifier: Some(opinion), ruling, ..run })
+}
+
+/// Asks `seat`, which reads a copy that holds exactly `commit`. An unusable answer is asked for once more.
+pub fn opinion(shift: &Shift, seat: Seat, order: &Order, commit: &str, work: &str) -> Result<Opinion, Fault> {
+    let copy = shift.site.store.create("verify", commit)?;
+    let prompt = &(prompt::section("The order", order) + work);
+    let question =
+        Question { seat, instructions: prompt::VERIFIER, place: Some((copy.path(), Tools::ReadOnly)), prompt };
+    match shift.ask(&question) {
+        Err(Fault::Seat { failure: Failure::Unusable { .. }, .. }) => shift.ask(&question),
+        answer => answer,
+    }
+}
+
+impl Answer for Opinion {
+    fn schema() -> Option<Value> {
+        prompt::schema(json!({
+            "verdict": { "type": "string", "enum": ["pass", "fail"] },
+            "reason": { "type": "string" },
+        }))
+    }
+}
+
+impl Gist for Opinion {
+    fn gist(&self) -> (bool, String) {
+        (self.verdict == Vote::Pass, self.reason.clone())
+    }
+}

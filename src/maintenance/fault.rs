@@ -1,0 +1,52 @@
+//! A fault of the machinery. It ends a shift, and never costs a skill trust.
+
+use super::alert::Kind;
+use super::outcome::{Ending, Outcome};
+use crate::error::Error;
+use crate::seat::Failure;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("{seat}: {failure}")]
+    Seat { seat: String, failure: Failure },
+    /// A failure that is no one seat's, such as a spent budget.
+    #[error(transparent)]
+    General(#[from] Failure),
+    #[error(transparent)]
+    Other(#[from] Error),
+}
+
+impl Fault {
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Seat { failure, .. } | Self::General(failure) => Some(failure),
+            Self::Other(_) => None,
+        }
+    }
+
+    pub fn ending(&self) -> Ending {
+        let outcome = match self.failure() {
+            Some(Failure::Swapped { .. }) => Outcome::Rerouted,
+            Some(Failure::Refused { .. }) => Outcome::Refused,
+            Some(Failure::OverCap { .. } | Failure::BudgetSpent { .. }) => Outcome::Budget,
+            _ => Outcome::Error,
+        };
+        let hint = match self {
+            Self::Other(error) => error.hint(),
+            _ => self.failure().and_then(Failure::hint),
+        };
+        Ending { hint: hint.map(str::to_owned), ..outcome.because(self.to_string()) }
+    }
+
+    /// The alert that it raises, if it wakes a person.
+    pub fn alert(&self) -> Option<(Kind, String)> {
+        Some(match self.failure()? {
+            Failure::Swapped { .. } => (Kind::Rerouted, self.to_string()),
+            Failure::Refused { .. } => (Kind::Refused, self.to_string()),
+            Failure::OverCap { .. } => (Kind::Budget, self.to_string()),
+            Failure::BudgetSpent { limit_usd, .. } => (Kind::Budget, format!("a day's ${limit_usd:.2} was spent")),
+            Failure::NotLoggedIn { .. } => (Kind::Login, "Claude Code is not logged in".to_owned()),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! What people have written for the seats, as the base commit has it: CLAUDE.md, the contract, skills and prompts.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::skill::Skill;
+use crate::error::Result;
+use crate::text;
+use crate::worktree::Store;
+
+pub const FOLDER: &str = "loop";
+
+#[derive(Clone, Debug, Default)]
+pub struct Rulebook {
+    /// CLAUDE.md, then the pages at the top of `loop/` that seats read.
+    pub pages: Vec<Page>,
+    pub skills: Vec<Skill>,
+    /// The files of `loop/prompts`, by their lower-case names without `.md`.
+    pub prompts: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Page {
+    pub path: String,
+    pub text: String,
+}
+
+impl Rulebook {
+    pub fn at(store: &Store, commit: &str) -> Result<Self> {
+        let read =
+            |path: &str| store.read(commit, path)?.map(|bytes| text::decode(&bytes, Path::new(path))).transpose();
+        let mut book = Self::default();
+        let host_pages = ["CLAUDE.md", ".claude/CLAUDE.md"].map(str::to_owned);
+        for path in host_pages.into_iter().chain(store.list(commit, FOLDER)?) {
+            let lower = path.to_lowercase();
+            match lower.split('/').collect::<Vec<_>>()[..] {
+                ["claude.md"] | [".claude", _] | [FOLDER, "contract.md" | "rulebook.md"] => {
+                    book.pages.extend(read(&path)?.map(|text| Page { path, text }));
+                }
+                [FOLDER, "skills", _, "skill.md"] => {
+                    let name = path.split('/').nth(2).unwrap_or_default();
+                    book.skills.extend(read(&path)?.map(|text| Skill::parse(name, &text)));
+                }
+                [FOLDER, "prompts", file] => {
+                    if let Some(seat) = file.strip_suffix(".md") {
+                        book.prompts.extend(read(&path)?.map(|text| (seat.to_owned(), text)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(book)
+    }
+
+    pub fn skill(&self, name: &str) -> Option<&Skill> {
+        let exact = self.skills.iter().find(|skill| skill.name == name);
+        exact.or_else(|| self.skills.iter().find(|skill| skill.answers_to(name)))
+    }
+}

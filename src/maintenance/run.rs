@@ -1,0 +1,83 @@
+//! What came of working one order: the work, what each judge said, and the ruling.
+
+use serde::{Deserialize, Serialize};
+
+use super::event::Labelling;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// The commit that the work started from.
+    pub base: String,
+    pub work: Work,
+    pub ruling: Ruling,
+    /// What the project's checks showed, if it came to that.
+    pub gate: Option<Gate>,
+    pub verifier: Option<Opinion>,
+    /// Why the draft never ships by itself.
+    pub holds: Vec<String>,
+    /// The seats' cost so far in the tick that did the work.
+    pub cost_usd: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    /// The frozen git tree.
+    Tree(String),
+    Labels(Vec<Labelling>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ruling {
+    Passed,
+    Failed(String),
+    /// Failed, but it says nothing of the skill: there was no work to judge, or the base was at fault.
+    Void(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gate {
+    pub standing: crate::verify::verdict::Standing,
+    /// The receipt, in Markdown.
+    pub receipt: String,
+    /// The end of what the failing checks printed.
+    pub output: String,
+}
+
+/// The verifier's answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Opinion {
+    pub verdict: Vote,
+    #[serde(default)]
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Vote {
+    Pass,
+    Fail,
+}
+
+impl Run {
+    /// Work that no judge has yet found fault with.
+    pub fn of(base: &str, work: Work) -> Self {
+        let base = base.to_owned();
+        Self { base, work, ruling: Ruling::Passed, gate: None, verifier: None, holds: Vec::new(), cost_usd: 0.0 }
+    }
+
+    pub fn ruled(self, ruling: Ruling) -> Self {
+        Self { ruling, ..self }
+    }
+}
+
+impl Ruling {
+    /// Why the work failed, if it did.
+    pub fn failure(&self) -> Option<&str> {
+        match self {
+            Self::Passed => None,
+            Self::Failed(why) | Self::Void(why) => Some(why),
+        }
+    }
+}

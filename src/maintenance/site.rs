@@ -1,0 +1,52 @@
+//! A repository as the loop sees it: the tip of its default branch, and the settings and rules committed there.
+
+use std::time::Duration;
+
+use super::log::Log;
+use super::rulebook::Rulebook;
+use super::signals::Watch;
+use crate::config::{self, PROJECT_FILE, Settings, Source};
+use crate::error::Result;
+use crate::forge::Forge;
+use crate::worktree::{Base, Fetch, Store};
+
+/// For whatever must know the remote's latest.
+pub const FETCH: Fetch = Fetch::Within(Duration::from_secs(120));
+
+#[derive(Debug)]
+pub struct Site {
+    pub log: Log,
+    pub store: Store,
+    pub base: Base,
+    pub settings: Settings,
+    pub rulebook: Rulebook,
+}
+
+impl Site {
+    /// Nothing is read from the checkout, so neither a worker nor an unfinished edit can change the rules.
+    pub fn open(log: Log, fetch: Fetch) -> Result<Self> {
+        let store = Store::open(&log.repository)?;
+        let base = store.base(fetch)?;
+        let file = store.read(&base.commit, PROJECT_FILE)?;
+        let mut settings = config::load_with(file.map(|bytes| Source::new(PROJECT_FILE.into(), &bytes))).strict()?;
+        settings.maintenance = settings.maintenance.with_environment()?;
+        let rulebook = Rulebook::at(&store, &base.commit)?;
+        Ok(Self { log, store, base, settings, rulebook })
+    }
+
+    pub fn forge(&self) -> Forge {
+        Forge::new(&self.log.repository, self.base.remote.as_deref())
+    }
+
+    /// Where signals come from, with nothing yet seen.
+    pub fn watch<'a>(&'a self, forge: &'a Forge) -> Watch<'a> {
+        let trusted_label = &self.settings.maintenance.trusted_label;
+        Watch { store: &self.store, forge, base: &self.base, since: None, goals: &[], trusted_label }
+    }
+
+    /// `origin/main`, or `main` where there is no remote.
+    pub fn base_name(&self) -> String {
+        let Base { remote, branch, .. } = &self.base;
+        remote.as_ref().map_or_else(|| branch.clone(), |remote| format!("{remote}/{branch}"))
+    }
+}

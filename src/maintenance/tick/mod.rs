@@ -1,0 +1,129 @@
+//! One tick: look at the repository, pick at most one chore, and see it through.
+
+mod conduct;
+mod look;
+mod preflight;
+pub mod route;
+mod triage;
+
+use serde::Serialize;
+
+use super::chore::{self, Job};
+use super::event::{Draft, Event};
+use super::fault::Fault;
+use super::history::{History, State};
+use super::log::Log;
+use super::order::Order;
+use super::outcome::{Ending, Outcome};
+use super::shift::Shift;
+use super::site::{self, Site};
+use super::watch::Watcher;
+use crate::error::Result;
+use crate::journal::Lock;
+use crate::process;
+use conduct::Decision;
+use route::Route;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Stop after the order, and neither work nor queue it.
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Ticked {
+    #[serde(flatten)]
+    pub ending: Ending,
+    pub order: Option<Order>,
+    pub branch: Option<String>,
+    pub cost_usd: f64,
+    pub dry_run: bool,
+}
+
+/// Every way for it to go wrong is an outcome.
+pub fn run(options: Options, watcher: &dyn Watcher) -> Ticked {
+    process::catch_interrupts();
+    let ending = Outcome::Busy.because("another run of the loop is at work in this repository");
+    let mut ticked = Ticked { ending, order: None, branch: None, cost_usd: 0.0, dry_run: options.dry_run };
+    let result = Log::here().and_then(|log| match log.try_lock()? {
+        Some(lock) => recorded(&log, &lock, watcher, &mut ticked),
+        None => Ok(()),
+    });
+    if let Err(error) = result {
+        ticked.ending = Fault::from(error).ending();
+    }
+    ticked
+}
+
+/// Puts the tick's start and its end in the journal, whatever happens in between.
+fn recorded(log: &Log, lock: &Lock, watcher: &dyn Watcher, ticked: &mut Ticked) -> Result<()> {
+    log.record(Event::TickStarted { dry_run: ticked.dry_run })?;
+    let ending = Site::open(log.clone(), site::FETCH).and_then(|site| {
+        let shift = Shift::begin(&site, lock, watcher)?;
+        let ending = shift.conclude(stages(&shift, ticked));
+        ticked.cost_usd = shift.spent_usd();
+        Ok(ending)
+    });
+    ticked.ending = ending.unwrap_or_else(|error| Fault::from(error).ending());
+
+    let Ending { outcome, reason, id, .. } = ticked.ending.clone();
+    log.record(Event::TickEnded { outcome, reason, id, cost_usd: ticked.cost_usd })?;
+    if let Some(id) = id {
+        ticked.branch = log.history()?.chore(id)?.draft.as_ref().and_then(Draft::branch).map(str::to_owned);
+    }
+    Ok(())
+}
+
+fn stages(shift: &Shift, ticked: &mut Ticked) -> Result<Ending, Fault> {
+    let site = shift.site;
+    preflight::settings_are_committed(site, shift.watcher)?;
+    let checks = &shift.workshop.checks()?;
+    shift.may_spend()?;
+
+    let history = site.log.history()?;
+    let (id, order, route) = match history.in_state(State::Cleared).next() {
+        Some(cleared) => (Some(cleared.id), cleared.order.clone(), route::by_skill(site, &cleared.order)),
+        None => match find_order(shift, &history)? {
+            Found::Order(order, route) => (None, order, route),
+            Found::Nothing(ending) => return Ok(ending),
+        },
+    };
+    let order = &*ticked.order.insert(order);
+    if ticked.dry_run {
+        return Ok(Outcome::Queued.because(format!("dry run, so nothing was kept; this order {route}")));
+    }
+    let id = id.map_or_else(|| chore::open(site, order), Ok)?;
+    match route {
+        Route::Work(skill) => chore::carry_out(shift, &Job { id, order, skill, checks }),
+        Route::Queue(why) => Ok(chore::queue(site, id, &why)?),
+    }
+}
+
+enum Found<'a> {
+    Order(Order, Route<'a>),
+    Nothing(Ending),
+}
+
+/// Each step costs more than the last, and any of them can find that there is nothing to do.
+fn find_order<'a>(shift: &Shift<'a>, history: &History) -> Result<Found<'a>, Fault> {
+    let site = shift.site;
+    let view = look::around(shift, history)?;
+    let nothing = |why: &str| Ok(Found::Nothing(view.found_nothing(site, why)?));
+    if !view.is_new {
+        return nothing("nothing is new");
+    }
+    let Some(findings) = triage::findings(shift, &view, history)? else {
+        return nothing("triage found nothing to do");
+    };
+    let (order, doubt) = match conduct::decide(shift, &view, history, &findings)? {
+        Decision::Execute(order) => (order, None),
+        Decision::Queue(order, why) => (order, Some(why)),
+        Decision::Stop(why) => return nothing(&why),
+    };
+    if let Some(why) = route::already_handled(site, history, &order.item)? {
+        return nothing(&why);
+    }
+    let doubt = doubt.or_else(|| route::standoff(history, &order.item));
+    let route = doubt.map_or_else(|| route::by_skill(site, &order), Route::Queue);
+    Ok(Found::Order(order, route))
+}

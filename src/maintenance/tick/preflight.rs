@@ -1,0 +1,40 @@
+//! Rules are read from the base commit, so say when the checkout holds others.
+
+use crate::config::PROJECT_FILE;
+use crate::error::{Error, Result};
+use crate::maintenance::site::Site;
+use crate::maintenance::watch::Watcher;
+
+const SKILLS: &str = "loop/skills";
+
+pub fn settings_are_committed(site: &Site, watcher: &dyn Watcher) -> Result<()> {
+    let (git, base) = (site.log.repository.git(), site.base_name());
+    let push = if site.base.remote.is_some() { " and push it" } else { "" };
+    let uncommitted = |path: &str, state: &str| {
+        let hint = format!("The loop reads its rules from {base}. Commit {path} to {}{push}.", site.base.branch);
+        Err(Error::cannot(format!("{path} {state}"), hint))
+    };
+    let is_edited = |path: &str| git.text(&["status", "--porcelain", "-uall", "--", path]).map(|it| !it.is_empty());
+
+    let has_settings = site.store.read(&site.base.commit, PROJECT_FILE)?.is_some();
+    let has_skills = !site.rulebook.skills.is_empty();
+    if is_edited(PROJECT_FILE)? {
+        return uncommitted(PROJECT_FILE, "has changes that are not committed");
+    }
+    for (path, is_on_base) in [(PROJECT_FILE, has_settings), (SKILLS, has_skills)] {
+        if !is_on_base && site.log.repository.top.join(path).exists() {
+            return uncommitted(path, &format!("is not committed on {base}"));
+        }
+    }
+    if !has_settings && !has_skills {
+        return Err(Error::cannot(format!("the loop is not set up on {base}"), "Run `hookbin loop init`."));
+    }
+    if !has_skills {
+        watcher.warn(&format!("{base} has no skill in {SKILLS}, so every order is queued"));
+    }
+    let differing = ["diff", "--no-ext-diff", "--name-only", &site.base.commit, "--", PROJECT_FILE, SKILLS];
+    if is_edited(SKILLS)? || !git.text(&differing)?.is_empty() {
+        watcher.warn(&format!("this checkout's settings or skills differ from {base}'s, which are the ones in force"));
+    }
+    Ok(())
+}
