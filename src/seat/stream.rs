@@ -90,9 +90,8 @@ impl Stream {
         let model = self.served.as_ref().unwrap_or(&self.asked).clone();
         let mut seen = Tokens::default();
         self.tokens.values().for_each(|&tokens| seen += tokens);
-        match self.result.as_ref().and_then(|result| Some((result["total_cost_usd"].as_f64()?, &result["usage"]))) {
-            // A call that went over its cap leaves its last message out of the result's tokens.
-            Some((usd, usage)) => Usage { model, usd, estimated: false, tokens: most(tokens_in(usage), seen) },
+        match self.result.as_ref().and_then(|result| Some((result["total_cost_usd"].as_f64()?, result))) {
+            Some((usd, result)) => Usage { model, usd, estimated: false, tokens: most(tokens_billed(result), seen) },
             None => {
                 Usage { usd: model::estimate_usd(&model, seen), model, estimated: self.served.is_some(), tokens: seen }
             }
@@ -203,6 +202,20 @@ fn tokens_in(usage: &Value) -> Tokens {
         cache_read: count(&usage["cache_read_input_tokens"]),
         cache_write: count(&usage["cache_creation_input_tokens"]),
     }
+}
+
+/// A call that went over its cap leaves its last message out of `usage`, but not out of `modelUsage`.
+fn tokens_billed(result: &Value) -> Tokens {
+    let models = || result["modelUsage"].as_object().into_iter().flat_map(|models| models.values());
+    let sum = |key: &str| models().filter_map(|model| model[key].as_u64()).fold(0, u64::saturating_add);
+    let by_model = Tokens {
+        input: sum("inputTokens"),
+        output: sum("outputTokens"),
+        thinking: sum("thinkingTokens"),
+        cache_read: sum("cacheReadInputTokens"),
+        cache_write: sum("cacheCreationInputTokens"),
+    };
+    most(by_model, tokens_in(&result["usage"]))
 }
 
 /// Counts only grow, so of two reports on the same thing the larger is the later.

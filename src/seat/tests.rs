@@ -61,6 +61,12 @@ fn each_failure_is_told_apart_and_has_its_cost() {
 }
 
 #[test]
+fn the_reply_that_broke_the_cap_is_counted() {
+    let fields = json!({ "usage": { "output_tokens": 0 }, "modelUsage": { SONNET: { "outputTokens": 900_000 } } });
+    assert_eq!(read(&worker(), &[result(fields)]).usage().tokens.output, 900_000);
+}
+
+#[test]
 fn a_listed_fallback_is_no_swap() {
     let seat = Seat { fallback: vec!["haiku".into()], ..worker() };
     let stream = read(&seat, &[message("claude-haiku-4-5", json!([])), result(json!({}))]);
