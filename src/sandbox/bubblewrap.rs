@@ -34,7 +34,7 @@ pub fn works() -> bool {
 /// A later mount covers an earlier one.
 pub fn around(inner: &Command, plan: &Plan) -> Command {
     let mut command = bwrap();
-    let mut bind = |how: &str, path: &Path| drop(command.arg(how).args([path, path]));
+    let mut bind = |how: &str, path: &Path| _ = command.arg(how).args([path, path]);
     plan.temp.iter().for_each(|path| bind("--bind", path));
     plan.protected.iter().for_each(|path| bind("--ro-bind", path));
     plan.caches.iter().chain([&plan.copy]).for_each(|path| bind("--bind", path));
