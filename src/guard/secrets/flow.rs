@@ -63,7 +63,8 @@ impl Flow {
         if let Some(secret) = revealed(call) {
             return vec![(call.index, secret)];
         }
-        if call.is("echo printf print") {
+        // A commit prints its subject, and keeps the rest for good.
+        if call.is("echo printf print") || call.is("git") && call.has_arg("commit") {
             return self.echoed(call);
         }
         if call.is("xargs") {

@@ -113,10 +113,18 @@ fn apply(operator: &str, value: Word, operand: &Word) -> Word {
         ("#" | "%" | "/" | "//" | "^" | "," | "@", None) if matches!(value.parts.as_slice(), [Part::Variable(_)]) => {
             return value;
         }
+        (":", None) if matches!(value.parts.as_slice(), [Part::Variable(_)]) && !is_glimpse(operand) => return value,
         ("%", None) if operand.literal() == Some("/") => return value,
         _ => None,
     };
     changed.unwrap_or_else(|| Part::Unknown.into())
+}
+
+/// Whether the `offset:length` of a slice leaves only enough to tell what kind of value it is.
+fn is_glimpse(slice: &Word) -> bool {
+    const GLIMPSE: u8 = 4;
+    let length = slice.head().split_once(':').map(|(_, length)| length).or(slice.head().trim().strip_prefix('-'));
+    length.and_then(|length| length.parse::<u8>().ok()).is_some_and(|length| length <= GLIMPSE)
 }
 
 /// Handles plain patterns, and those with one `*` on the outer side.

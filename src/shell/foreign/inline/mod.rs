@@ -175,7 +175,10 @@ impl<'t> Script<'t> {
             }
             _ => return,
         };
-        let values = self.values(value);
+        let mut values = self.values(value);
+        if self.name(at + 1) == "in" {
+            values = values.into_iter().map(value::item_of).collect();
+        }
         let conflicts = self.variables.get(name).is_some_and(|old| *old != values);
         self.variables.insert(name, if conflicts { vec![Text::unknown()] } else { values });
     }

@@ -10,7 +10,10 @@ use crate::shell::options::lists;
 
 pub const TEMPORARY: &str = "mktemp -d";
 const DOTENV: &str = "cat .env";
+/// The environment as a mapping, its names alone, and its values.
 const ENVIRONMENT: &str = "env";
+const NAMES: &str = "compgen -e";
+const VALUES: &str = "printenv";
 /// Functions and methods whose result shows, or names, what they were given.
 const TRANSPARENT: &str = "str String repr dict list sorted Path PurePath Pathname abspath realpath normpath fspath \
     stringify dumps load loads parse safe_load entries inspect to_s to_h toString toObject read readlines decode strip \
@@ -28,6 +31,15 @@ fn single(mut values: Vec<Text>) -> Text {
 
 fn is_environment(value: &Text) -> bool {
     matches!(value.0.as_slice(), [Segment::Output(bash)] if bash == ENVIRONMENT)
+}
+
+/// What iterating over `value` yields. For the environment, that is its names.
+pub fn item_of(value: Text) -> Text {
+    if is_environment(&value) { Text::output(NAMES) } else { value }
+}
+
+fn variable(key: &Text) -> Text {
+    if *key == Text::output(NAMES) { Text::output(VALUES) } else { Text::variable(key.head()) }
 }
 
 fn join(parts: impl IntoIterator<Item = Text>, restarts: bool) -> Text {
@@ -114,7 +126,7 @@ impl Script<'_> {
                 } else {
                     single(self.items(at))
                 };
-                if is_environment(&single(values)) { vec![Text::variable(key.head())] } else { unknown() }
+                if is_environment(&single(values)) { vec![variable(&key)] } else { unknown() }
             } else {
                 break;
             };
@@ -162,9 +174,11 @@ impl Script<'_> {
         let is_method = owner.is_some();
         let of_environment = owner.as_ref().is_some_and(is_environment);
         let subject = owner.clone().or_else(|| args.first().cloned());
-        let key = args.first().map(|key| Text::variable(key.head()));
+        let key = args.first().map(variable);
         vec![match (name, subject) {
             ("get" | "fetch", _) if of_environment => key.unwrap_or_else(Text::unknown),
+            ("items" | "values" | "entries", Some(subject)) if is_environment(&subject) => Text::output(VALUES),
+            ("sorted" | "list", Some(subject)) => item_of(subject),
             ("getenv", _) => key.unwrap_or_else(|| Text::output(ENVIRONMENT)),
             ("getcwd" | "cwd", _) => Text::variable("PWD"),
             ("home" | "homedir", _) => Text::variable("HOME"),
