@@ -51,7 +51,7 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "delete.disposable",
         decision: Off,
-        harm: "The settings stop every recursive delete, even of build output and scratch.",
+        harm: "This is a recursive delete, although only of build output or scratch.",
         safer: "Use the build tool's own clean command, or leave the delete to the user.",
         stops: &["rm -rf node_modules", "rm -rf /tmp/repro"],
         passes: &["rm dist/app.js"],
