@@ -94,7 +94,7 @@ pub struct Checked {
     pub evidence: Evidence,
     /// `None` when the line wrote both before and after the check.
     pub ran_on: Option<String>,
-    /// New files that the check left behind.
+    /// Files that the check left behind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<String>,
 }

@@ -4,15 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::Chat;
 use super::event::Checked;
-use super::store::Store;
+use super::past::{Past, is_leftover};
 use super::turn::Turn;
 use crate::error::Result;
-use crate::verify::check::{Coverage, Project};
+use crate::verify;
+use crate::verify::check::Project;
 use crate::verify::evidence::Outcome;
 use crate::verify::facts::{self, Changed, Content, Facts, Run, Weakened};
 use crate::verify::tree::{Change, Snapshot, Tree};
-use crate::verify::weakening::Failure;
-use crate::verify::{self, role};
 
 /// What earlier turns add to the one being judged.
 #[derive(Debug, Default)]
@@ -30,25 +29,31 @@ impl Chat<'_> {
         let named = verify::named_checks(self.settings, tree.root());
         let project = Project::new(tree.root(), &named);
 
-        let (baseline, differences) = self.work_of(turn, &tree, &now)?;
+        let left: HashSet<&String> = turn.checks.iter().flat_map(|checked| &checked.left).collect();
+        let (baseline, mut differences) = self.work_of(turn, &tree, &now)?;
+        differences.retain(|change| !is_leftover(change, &left));
         let mut changes = [earlier.changes.clone(), Changed::among(&differences)].concat();
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         changes.dedup_by(|a, b| a.path == b.path);
 
-        let mut history = History { store: &self.store, tree: &tree, now: &now, baseline, known: HashMap::new() };
+        let known = HashMap::new();
+        let mut past =
+            Past { store: &self.store, tree: &tree, now: &now, baseline, work: &changes, left: &left, known };
         let (mut runs, mut failures) = (Vec::new(), Vec::new());
         for (checked, current) in telling(turn, earlier) {
-            let (content, changed_since) = history.place(checked, &project, &changes);
-            if checked.evidence.outcome == Outcome::Failed && (current || content == Content::Baseline) {
-                let failure = |test: &String| Failure { test: test.clone(), changed_since: changed_since.clone() };
-                failures.extend(checked.evidence.failing().iter().map(failure));
+            let (content, evidence) = past.place(checked, &project);
+            if evidence.outcome == Outcome::Failed && (current || content == Content::Baseline) {
+                failures.extend(past.failures(checked));
             }
-            runs.push(Run::new(checked.evidence.clone(), content, current, &project, &changes));
+            let old_failures = past.old_failures(checked);
+            runs.extend(old_failures.map(|seen| Run::new(seen, Content::Baseline, false, &project, &changes)));
+            runs.push(Run::new(evidence, content, current, &project, &changes));
         }
 
         let edits = tree.edits(&differences, |id| self.store.kept_text(id))?;
         let weakenings = facts::weakenings(&edits, &failures, &runs).into_iter().map(|weakening| {
-            let was_asked_for = turn.prompts.iter().any(|prompt| weakening.is_requested_by(&prompt.text));
+            let was_asked_for =
+                turn.prompts.iter().chain(&turn.lead_in).any(|prompt| weakening.is_requested_by(&prompt.text));
             Weakened { excused: was_asked_for || weakening.is_disclosed_by(answer), weakening }
         });
         let suggested =
@@ -60,9 +65,7 @@ impl Chat<'_> {
     fn work_of(&self, turn: &Turn, tree: &Tree, now: &Snapshot) -> Result<(Option<Snapshot>, Vec<Change>)> {
         let Some(baseline) = &turn.baseline else { return Ok((None, Vec::new())) };
         let snapshot = self.store.load(&baseline.snapshot)?;
-        let mut changes = tree.own_changes(&snapshot, &self.store.load(&baseline.tips)?, now)?;
-        let left: HashSet<&String> = turn.checks.iter().flat_map(|checked| &checked.left).collect();
-        changes.retain(|change| !left.contains(&change.path));
+        let changes = tree.own_changes(&snapshot, &self.store.load(&baseline.tips)?, now)?;
         Ok((Some(snapshot), changes))
     }
 }
@@ -81,47 +84,4 @@ fn telling<'a>(turn: &'a Turn, earlier: &'a Earlier) -> Vec<(&'a Checked, bool)>
         alike(&all[..at]) < 2 || run.1 && alike(&all[at + 1..]) == 0
     };
     all.iter().enumerate().rev().filter(is_telling).map(|(_, run)| *run).collect()
-}
-
-/// Compares stored snapshots with the present and with the baseline, each once.
-struct History<'a> {
-    store: &'a Store,
-    tree: &'a Tree,
-    now: &'a Snapshot,
-    baseline: Option<Snapshot>,
-    known: HashMap<&'a str, Option<Drift>>,
-}
-
-/// The code in which a snapshot differs.
-struct Drift {
-    to_now: Vec<String>,
-    from_baseline: Option<Vec<String>>,
-}
-
-impl<'a> History<'a> {
-    /// What `checked` ran on, and the code that has changed since.
-    fn place(&mut self, checked: &'a Checked, project: &Project, changes: &[Changed]) -> (Content, Vec<String>) {
-        let Some(id) = checked.ran_on.as_deref() else { return (Content::Fleeting, Vec::new()) };
-        if !self.known.contains_key(id) {
-            // A snapshot that can no longer be compared, as when its commit is gone, is only stale.
-            self.known.insert(id, self.drift(id).ok());
-        }
-        let Some(Some(drift)) = self.known.get(id) else { return (Content::Stale, Vec::new()) };
-        let is_work = |path: &String| changes.binary_search_by(|change| change.path.cmp(path)).is_ok();
-        let is_covered = |path: &String| project.coverage(&checked.evidence.check, path) > Coverage::Uncertain;
-        let content = match &drift.from_baseline {
-            _ if !drift.to_now.iter().any(is_covered) => Content::Fresh,
-            Some(differing) if !differing.iter().any(is_work) => Content::Baseline,
-            _ => Content::Stale,
-        };
-        (content, drift.to_now.clone())
-    }
-
-    fn drift(&self, id: &str) -> Result<Drift> {
-        let then: Snapshot = self.store.load(id)?;
-        let code =
-            |changes: Vec<Change>| changes.into_iter().map(|it| it.path).filter(|path| role::is_code(path)).collect();
-        let from_baseline = self.baseline.as_ref().map(|baseline| self.tree.changes(baseline, &then)).transpose()?;
-        Ok(Drift { to_now: code(self.tree.changes(&then, self.now)?), from_baseline: from_baseline.map(code) })
-    }
 }

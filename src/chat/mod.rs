@@ -3,6 +3,7 @@
 mod event;
 mod gather;
 mod history;
+mod past;
 mod record;
 mod screen;
 mod span;

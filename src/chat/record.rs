@@ -180,6 +180,10 @@ impl Chat<'_> {
         let span = Span { changes: tree.changes(&before, &after)?, before, after, company, line: started };
         let evidence = evidence::observe(&started.checks, ending, output);
         let remark = started.checks.iter().zip(&evidence).find_map(|(sighting, seen)| remark(sighting, seen, ending));
+        if evidence.iter().any(|seen| !seen.failing().is_empty()) {
+            // Tests can share a file with the code. Its text now will tell which of the two was changed next.
+            self.store.keep_texts(&tree, &span.after)?;
+        }
         for (at, evidence) in evidence.into_iter().enumerate() {
             let ran_on = span.content(at).map(|content| self.store.save(&content)).transpose()?;
             self.ledger.append(Event::Checked(Checked { evidence, ran_on, left: span.left_behind() }))?;
@@ -188,18 +192,18 @@ impl Chat<'_> {
     }
 }
 
+/// What the agent may not have noticed, since the line looked like a success.
 fn remark(sighting: &Sighting, seen: &Evidence, ending: Ending) -> Option<String> {
-    let command = || text::code(&excerpt(&seen.check.command));
-    match (seen.outcome, ending) {
-        (Outcome::NoTests, _) => Some(format!("fable-ish: {} ran no tests, so it proves nothing.", command())),
-        (Outcome::Failed, Ending::Status(0)) => {
-            Some(format!("fable-ish: {} failed, although the line exited 0.", command()))
+    let looks_fine = matches!(ending, Ending::Status(0) | Ending::Excused);
+    let finding = match seen.outcome {
+        Outcome::NoTests => "ran no tests, so it proves nothing.",
+        _ if !looks_fine || span::is_smoke(sighting) => return None,
+        Outcome::Failed => "failed, although the line did not.",
+        Outcome::Unknown if sighting.detached => "runs behind `&`, so it proves nothing. Run it on its own.",
+        Outcome::Unknown => {
+            "proves nothing here: the line hides its exit status and shows no complete summary. Run it on its own."
         }
-        (Outcome::Unknown, Ending::Status(0)) if !sighting.detached && !span::is_smoke(sighting) => Some(format!(
-            "fable-ish: this line hides the exit status of {} and shows no complete summary, so it proves nothing. \
-             Run it on its own, or after `set -o pipefail`.",
-            command()
-        )),
-        _ => None,
-    }
+        Outcome::Passed | Outcome::NotRun => return None,
+    };
+    Some(format!("fable-ish: {} {finding}", text::code(&excerpt(&seen.check.command))))
 }

@@ -44,14 +44,18 @@ impl Span<'_> {
         }
     }
 
-    /// New files that can only be the checks' own, such as reports.
+    /// Files that can only be the checks' own, such as reports, build output and lock files.
     pub fn left_behind(&self) -> Vec<String> {
-        let may_edit = |seen: &Sighting| seen.write_before || seen.write_after || is_smoke(seen);
-        if self.company == Company::Writers || self.line.checks.iter().any(may_edit) {
+        let checks = &self.line.checks;
+        if self.company == Company::Writers || checks.iter().any(|seen| seen.write_before || seen.write_after) {
             return Vec::new();
         }
-        let left = self.changes.iter().filter(|change| change.before.is_none() && !role::is_source(&change.path));
-        left.map(|change| change.path.clone()).collect()
+        let nothing_else_wrote = self.company == Company::Alone && !checks.iter().any(is_smoke);
+        let is_left = |change: &&Change| {
+            let is_new = change.before.is_none();
+            role::may_be_by_product(&change.path, is_new) || is_new && nothing_else_wrote
+        };
+        self.changes.iter().filter(is_left).map(|change| change.path.clone()).collect()
     }
 }
 

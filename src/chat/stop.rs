@@ -1,5 +1,7 @@
 //! What happens when an agent wants to stop, and how the chat stands when a person asks.
 
+use std::path::Path;
+
 use super::Chat;
 use super::event::Event;
 use super::gather::Earlier;
@@ -11,6 +13,7 @@ use crate::verify::evidence::Ending;
 use crate::verify::facts::{Audience, Content, Facts, Run};
 use crate::verify::message::{self, Message};
 use crate::verify::verdict::{self, Standing, Verdict};
+use crate::{process, text};
 
 /// An agent's last words, and what it leaves running.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +23,8 @@ pub struct Parting<'a> {
     pub running: &'a [String],
     /// The user asked for a plan, so talk of future work is the work.
     pub planning: bool,
+    /// Where its shell is.
+    pub folder: &'a Path,
 }
 
 impl Parting<'_> {
@@ -49,7 +54,7 @@ impl Chat<'_> {
         }
         // A fault lets the stop through, so the baseline must not outlive it.
         let verdict = self.judge(turn, parting).or_else(|error| self.close(None).and(Err(error)))?;
-        if let Some(reply) = self.send_back(&verdict, None)? {
+        if let Some(reply) = self.send_back(&verdict, None, parting)? {
             return Ok(reply);
         }
         let notable = Some(verdict).filter(|it| it.standing != Standing::Unchanged || !it.weakenings.is_empty());
@@ -70,7 +75,7 @@ impl Chat<'_> {
         let Facts { runs, suggested, .. } = self.facts(&turn, &message, parting.answer)?;
         let audience = Audience::Chat { waived: false, sent_back: turn.send_backs(Some(agent)) };
         let verdict = verdict::judge(&Facts { audience, message, runs, suggested, ..Facts::default() });
-        Ok(self.send_back(&verdict, Some(agent))?.unwrap_or(Reply::Silence))
+        Ok(self.send_back(&verdict, Some(agent), parting)?.unwrap_or(Reply::Silence))
     }
 
     /// The whole chat's changes and evidence, against the code as it is now.
@@ -81,9 +86,6 @@ impl Chat<'_> {
         let mut facts = self.gather(&turn, &Earlier { changes, ..Earlier::default() }, "")?;
         facts.audience = Audience::Chat { waived: false, sent_back: 0 };
         facts.weakenings.extend(verdicts.iter().flat_map(|verdict| verdict.weakenings.clone()));
-        if let (None, Some(Event::Turn(prompt))) = (turn.prompts.first(), self.latest(&["turn"])?) {
-            facts.mode = prompt.mode;
-        }
         // Old baselines are gone, so what was delta-zero then is given back as the failures to expect.
         let expected = verdicts.iter().flat_map(|verdict| &verdict.checks).filter(|row| row.delta_zero);
         let is_expected = |run: &&Run| expected.clone().any(|row| row.failing == run.evidence.failing());
@@ -124,13 +126,16 @@ impl Chat<'_> {
     }
 
     /// It is recorded before it is said: a send-back that cannot be counted could go on for ever.
-    fn send_back(&self, verdict: &Verdict, agent: Option<&str>) -> Result<Option<Reply>> {
+    fn send_back(&self, verdict: &Verdict, agent: Option<&str>, parting: Parting) -> Result<Option<Reply>> {
         if verdict.standing != Standing::Refused || self.settings.enforcement == Enforcement::Warn {
             return Ok(None);
         }
         let reason = verdict.gaps.first().map(ToString::to_string).unwrap_or_default();
+        let root = self.tree()?.root().to_owned();
+        let has_strayed = agent.is_none() && process::real_path(parting.folder) != root;
+        let root = has_strayed.then(|| text::code(&root.to_string_lossy()));
         self.ledger.append(Event::SentBack { agent: agent.map(str::to_owned), reason })?;
-        Ok(Some(Reply::SendBack(verdict.send_back())))
+        Ok(Some(Reply::SendBack(verdict.send_back(root.as_deref()))))
     }
 
     fn close(&self, verdict: Option<Verdict>) -> Result<()> {

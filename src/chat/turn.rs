@@ -4,6 +4,7 @@
 
 use super::Chat;
 use super::event::{Baseline, Checked, Event, Prompt};
+use super::span::is_smoke;
 use crate::error::Result;
 use crate::prompt::Mode;
 use crate::verify::verdict::Verdict;
@@ -16,13 +17,16 @@ const MOST_EARLIER: usize = 40;
 pub struct Turn {
     /// Newest first.
     pub prompts: Vec<Prompt>,
+    /// The prompt before those, if it led to no change: a go-ahead can answer a question about it.
+    pub lead_in: Option<Prompt>,
     pub baseline: Option<Baseline>,
     pub blind: Option<String>,
     /// Newest first.
     pub checks: Vec<Checked>,
     /// The agents sent back since the last prompt, once for each time. `None` is the main one.
     pub sent_back: Vec<Option<String>>,
-    /// Background checks started since the last prompt, and not heard of since.
+    /// Background checks started since the last prompt, and not heard of since. Running the project itself is left
+    /// out, since a server never ends.
     pub pending_checks: Vec<String>,
     pub subagents: Vec<String>,
 }
@@ -35,6 +39,19 @@ impl Turn {
     pub fn send_backs(&self, agent: Option<&str>) -> usize {
         self.sent_back.iter().filter(|sent| sent.as_deref() == agent).count()
     }
+
+    /// Takes what still counts from before the last stop. A notification can wake the agent after it, with no new prompt.
+    fn look_back(&mut self, events: impl Iterator<Item = Event>, changed_nothing: bool) {
+        let is_same_prompt = self.prompts.is_empty();
+        for event in events.take_while(|_| is_same_prompt || changed_nothing) {
+            match event {
+                Event::Turn(prompt) if is_same_prompt => return self.prompts.push(prompt),
+                Event::Turn(prompt) => return self.lead_in = Some(prompt),
+                Event::SentBack { agent, .. } if is_same_prompt => self.sent_back.push(agent),
+                _ => {}
+            }
+        }
+    }
 }
 
 impl Chat<'_> {
@@ -46,10 +63,14 @@ impl Chat<'_> {
             _ => !matches!(tag, "edited" | "ran" | "started" | "guarded"),
         };
         let (mut turn, mut settled) = (Turn::default(), Vec::new());
-        for record in self.ledger.newest(wanted)? {
+        let mut events = self.ledger.newest(wanted)?.map(|record| record.event);
+        while let Some(event) = events.next() {
             let is_latest = turn.prompts.is_empty();
-            match record.event {
-                Event::Closed { .. } => break,
+            match event {
+                Event::Closed { verdict } => {
+                    turn.look_back(events, verdict.is_none());
+                    break;
+                }
                 Event::Turn(prompt) => turn.prompts.push(prompt),
                 // Calls can overlap, and then each takes a baseline. The first was before any write.
                 Event::Baseline(baseline) => turn.baseline = Some(baseline),
@@ -57,8 +78,8 @@ impl Chat<'_> {
                 Event::Checked(checked) => turn.checks.push(checked),
                 Event::SentBack { agent, .. } if is_latest => turn.sent_back.push(agent),
                 Event::Settled { task } => settled.push(task),
-                Event::Backgrounded { task, .. } if is_latest && !settled.contains(&task) => {
-                    turn.pending_checks.push(task)
+                Event::Backgrounded { task, started, .. } if is_latest && !started.checks.iter().all(is_smoke) => {
+                    turn.pending_checks.extend(Some(task).filter(|task| !settled.contains(task)));
                 }
                 Event::Delegated { task } if is_latest => turn.subagents.push(task),
                 _ => {}
@@ -88,10 +109,5 @@ impl Chat<'_> {
             _ => None,
         });
         Ok(verdicts.collect())
-    }
-
-    /// The newest event with one of `tags`.
-    pub(super) fn latest(&self, tags: &[&str]) -> Result<Option<Event>> {
-        Ok(self.ledger.newest(|tag| tags.contains(&tag))?.next().map(|record| record.event))
     }
 }

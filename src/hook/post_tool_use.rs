@@ -65,13 +65,16 @@ fn after_shell(hook: &Hook, result: ShellResult, answer: &mut Answer) -> Result<
     if let Some(task) = &result.background_task_id {
         return finish(hook, Finish::Backgrounded { task, output: result.background_output_path.as_deref() }, answer);
     }
-    let is_clean_exit = !result.interrupted && result.return_code_interpretation.is_none();
+    let ending = match (result.interrupted, &result.return_code_interpretation) {
+        (true, _) => Ending::Unknown,
+        (false, Some(_)) => Ending::Excused,
+        (false, None) => Ending::Status(0),
+    };
     let output = match &result.persisted_output_path {
         Some(path) => text::end_of(path).unwrap_or_else(|| evidence::LOST_OUTPUT.to_owned()),
         None if result.stderr.is_empty() => result.stdout,
         None => format!("{}\n{}", result.stdout, result.stderr),
     };
-    let ending = if is_clean_exit { Ending::Status(0) } else { Ending::Unknown };
     finish(hook, Finish::Ended { ending, output: &output }, answer)
 }
 

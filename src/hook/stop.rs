@@ -23,7 +23,9 @@ fn part<'a>(hook: &'a Hook, answer: &mut Answer, stop: impl Fn(&Chat<'a>, Partin
     let is_running = |task: &&Task| matches!(task.status.as_deref(), None | Some("running" | "pending"));
     let running: Vec<String> = payload.background_tasks.iter().filter(is_running).map(|task| task.id.clone()).collect();
     let planning = payload.permission_mode == "plan";
-    match stop(&hook.chat()?, Parting { answer: &payload.last_assistant_message, running: &running, planning })? {
+    let folder = payload.cwd.as_ref().unwrap_or(&hook.project);
+    let parting = Parting { answer: &payload.last_assistant_message, running: &running, planning, folder };
+    match stop(&hook.chat()?, parting)? {
         Reply::Silence => {}
         Reply::Receipt(line) => answer.tell_user(line),
         Reply::SendBack(reason) => answer.tell_agent(&redact(&reason)),

@@ -12,8 +12,6 @@ use super::summary::{self, Said, Summary};
 pub const LOST_OUTPUT: &str = "(lost)";
 /// The shell's status for a command that is missing, or cannot be run.
 const NOT_RUNNABLE: [i32; 2] = [127, 126];
-/// Tools that print one summary for each test binary, so that a `tail` shows only some of the counts.
-const COUNTS_IN_PARTS: [&str; 2] = ["cargo", "dotnet"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
@@ -42,6 +40,8 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Status(i32),
+    /// It exited 1, and the host showed that as a success because the line ends in `grep`, `diff` or the like.
+    Excused,
     /// It was cut short, or its status was not reported.
     Unknown,
 }
@@ -88,17 +88,30 @@ impl fmt::Display for Outcome {
 
 /// The evidence of one line: an item for each of `sightings`, in their order.
 pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evidence> {
-    let shown_tests = sightings.iter().filter(|seen| is_test(seen) && seen.view != View::Hidden).count();
+    let shown_tests: Vec<&Sighting> = sightings.iter().filter(|seen| is_shown_test(seen)).collect();
+    let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
+    let mut words = words.into_iter();
     let observe_one = |sighting: &Sighting| {
-        let said = said_by(sighting, output, sightings.len() == 1);
-        let outcome = outcome(sighting, ending, &said, shown_tests == 1);
+        let said = match sighting.check.kinds.first() {
+            _ if is_shown_test(sighting) => words.next().unwrap_or(Said::Nothing),
+            _ if sighting.view == View::Hidden => Said::Nothing,
+            Some(Kind::Smoke) | None => Said::Nothing,
+            Some(_) => summary::diagnostics(&sighting.check.tool, output),
+        };
+        let said = as_far_as_shown(said, sighting, output, sightings.len() == 1);
+        let outcome = match sighting.echo.as_ref().and_then(|echo| echo.status_in(output)) {
+            Some(status) => {
+                let in_the_open = Sighting { proves: true, alone: true, ..sighting.clone() };
+                outcome(&in_the_open, Ending::Status(status), &said, !is_shared)
+            }
+            None => outcome(sighting, ending, &said, !is_shared),
+        };
         let summary = match (said, outcome) {
             (Said::Passed(summary), Outcome::Passed) | (Said::Failed(summary), Outcome::Failed) => Some(summary),
             _ => None,
         };
-        let in_parts = COUNTS_IN_PARTS.iter().any(|tool| sighting.check.tool.starts_with(tool));
-        let rough = summary.is_some() && (shown_tests > 1 || in_parts && sighting.view != View::Whole);
-        Evidence { check: sighting.check.clone(), outcome, summary, rough }
+        let is_part = sighting.check.reports_in_parts() && sighting.view != View::Whole;
+        Evidence { check: sighting.check.clone(), outcome, rough: summary.is_some() && (is_shared || is_part), summary }
     };
     let mut evidence: Vec<Evidence> = sightings.iter().map(observe_one).collect();
     if matches!(ending, Ending::Status(1..)) {
@@ -107,22 +120,53 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
     evidence
 }
 
+/// What each of a line's test commands said, and whether that is one answer which they have to share.
+fn words_of_tests(tests: &[&Sighting], ending: Ending, output: &str) -> (Vec<Said>, bool) {
+    if tests.len() > 1 && !tests.iter().any(|test| test.check.reports_in_parts()) {
+        let mut parts = summary::tests_in_turn(output);
+        let summaries = parts.len() - 1;
+        // A chain stops at its first failure. In any other line, a missing summary could be anyone's.
+        if summaries < tests.len() && tests.iter().all(|test| test.proves) {
+            return (parts, false);
+        }
+        let is_all_told = matches!(parts.pop(), Some(Said::Nothing)) || parts.iter().any(is_failure);
+        if summaries == tests.len() && is_all_told {
+            return (parts, false);
+        }
+        if summaries < tests.len() && !is_failure(&summary::tests(output)) {
+            return (Vec::new(), true);
+        }
+    }
+    let said = match tests {
+        [] => Said::Nothing,
+        // The shell's last words, that it found no such command, are about a later part of the line.
+        [test] if !test.alone && ending == Ending::Status(NOT_RUNNABLE[0]) => {
+            let earlier = summary::tests(output.trim_end().rsplit_once('\n').unwrap_or_default().0);
+            if matches!(earlier, Said::Passed(_)) { earlier } else { summary::tests(output) }
+        }
+        _ => summary::tests(output),
+    };
+    (vec![said; tests.len()], tests.len() > 1)
+}
+
+fn is_failure(said: &Said) -> bool {
+    matches!(said, Said::Failed(_))
+}
+
+fn is_shown_test(sighting: &Sighting) -> bool {
+    is_test(sighting) && sighting.view != View::Hidden
+}
+
 fn is_test(sighting: &Sighting) -> bool {
     sighting.check.kinds.contains(&Kind::Test)
 }
 
-/// What the output says of this check. Good news counts only when nothing can have been cut from its end.
-fn said_by(sighting: &Sighting, output: &str, is_only_check: bool) -> Said {
+/// Good news counts only when nothing can have been cut from its end.
+fn as_far_as_shown(said: Said, sighting: &Sighting, output: &str, is_only_check: bool) -> Said {
     let end_is_shown = match sighting.view {
-        View::Hidden => return Said::Nothing,
         View::Whole | View::Tail { .. } => true,
         View::Head { lines } => output.lines().count() < lines,
-        View::Filtered => false,
-    };
-    let said = match sighting.check.kinds.first() {
-        _ if is_test(sighting) => summary::tests(output),
-        Some(Kind::Smoke) | None => Said::Nothing,
-        Some(_) => summary::diagnostics(&sighting.check.tool, output),
+        View::Filtered | View::Hidden => false,
     };
     // The check must have run to its end, and a failing report can end in blank lines.
     let silence_is_a_pass = is_only_check && !sighting.detached && !matches!(sighting.view, View::Tail { lines: ..3 });
@@ -136,13 +180,13 @@ fn said_by(sighting: &Sighting, output: &str, is_only_check: bool) -> Said {
     }
 }
 
-fn outcome(sighting: &Sighting, ending: Ending, said: &Said, is_only_test: bool) -> Outcome {
+fn outcome(sighting: &Sighting, ending: Ending, said: &Said, is_its_own: bool) -> Outcome {
     let proven = sighting.proves && ending == Ending::Status(0);
     let blamed = sighting.alone && matches!(ending, Ending::Status(1..));
     match (said, ending) {
-        (Said::NoTests, _) if is_only_test || !proven => Outcome::NoTests,
+        (Said::NoTests, _) if is_its_own || !proven => Outcome::NoTests,
         // A script can swallow its runner's status. The runner's own word then stands.
-        (Said::Failed(summary), _) if proven && is_test(sighting) && is_only_test && summary.failed > 0 => {
+        (Said::Failed(summary), _) if proven && is_test(sighting) && is_its_own && summary.failed > 0 => {
             Outcome::Failed
         }
         _ if proven => Outcome::Passed,

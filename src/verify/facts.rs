@@ -84,7 +84,7 @@ pub enum Content {
     /// The code as it was before the work.
     Baseline,
     Stale,
-    /// Something that existed only in the middle of one command line.
+    /// Something that existed only in the middle of one command line, or a scratch file that is gone.
     Fleeting,
 }
 

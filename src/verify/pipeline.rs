@@ -89,8 +89,9 @@ pub fn assess(Submission { tree, base, result, trials, on_base }: Submission) ->
 
     let changed_since: Vec<String> = changes.iter().map(|change| change.path.clone()).collect();
     let failed = on_base.iter().flat_map(Evidence::failing);
-    let failures: Vec<Failure> =
-        failed.map(|test| Failure { test: test.clone(), changed_since: changed_since.clone() }).collect();
+    let failures: Vec<Failure> = failed
+        .map(|test| Failure { test: test.clone(), changed_since: changed_since.clone(), ..Failure::default() })
+        .collect();
     let found = facts::weakenings(&tree.edits(&differences, |_| None)?, &failures, &runs);
     let weakenings = found.into_iter().map(|weakening| Weakened { weakening, excused: false }).collect();
 

@@ -67,8 +67,15 @@ pub fn is_code(path: &str) -> bool {
 
 /// Whether a tool may write `path` as it runs: a lock file, or anything new that is not source.
 pub fn may_be_by_product(path: &str, is_new: bool) -> bool {
+    is_lock_file(path) || is_new && !is_source(path)
+}
+
+pub fn is_lock_file(path: &str) -> bool {
     let name = name_of(path);
-    name.ends_with(".lock") || name.contains("-lock.") || name == "go.sum" || is_new && !is_source(path)
+    name.ends_with(".lock")
+        || name.ends_with(".lockb")
+        || name.contains("-lock.") && !is_source(name)
+        || name == "go.sum"
 }
 
 /// The least mode that a change to this code calls for.

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::language::Language;
 use super::recognise::{Call, Found, Recognition, recognise};
 use super::run::Run;
-use super::tree::Tree;
-use super::{Check, Line, Project, Sighting, effects, listed, view};
-use crate::shell::{Command, Input, Output, Place, Reading, Status};
-use crate::verify::Kind;
+use super::tree::{Tree, within};
+use super::{Check, Echo, Line, Project, Sighting, View, effects, listed, view};
+use crate::shell::{Command, Input, Output, Place, Reading, Status, Word};
+use crate::verify::{Kind, role};
 
 /// No line that a person or a model writes has more, and each costs some file reads.
 const MAX_CHECKS: usize = 64;
@@ -49,7 +49,11 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
         Some(Sighting {
             proves: command.status == Status::Decides && !found.swallows,
             detached: command.status == Status::Detached,
-            view: view::of(commands, index, &check.tool),
+            view: match view::of(commands, index, &check.tool) {
+                View::Tail { lines } if forgets_failures(tree, command, &check) => View::Head { lines },
+                view => view,
+            },
+            echo: Echo::after(commands, index).filter(|_| !found.swallows),
             write_before: found.fixes || writers.first().is_some_and(|first| *first < index),
             write_after: !reading.unread.is_empty() || writers.last().is_some_and(|last| *last > index),
             alone: command.status == Status::Decides && started && fallible.iter().all(|at| *at == index),
@@ -57,6 +61,26 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
         })
     });
     Line { checks: checks.collect(), may_write }
+}
+
+/// npm and dotnet go on to the next package after a failure, and end with no word of it.
+fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
+    let goes_through_members = |run: &Run| run.members && run.targets.is_empty();
+    match command.program.as_str() {
+        "npm" => {
+            let is_flag = |arg: &Word| listed("--workspaces -ws --ws", &arg.text());
+            let by_script = || ["--workspaces", " -ws"].iter().any(|flag| tree.mentions("", "package.json", flag));
+            command.args.iter().any(is_flag)
+                || check.runs.iter().any(|run| run.package != check.runs[0].package)
+                || check.runs.iter().any(goes_through_members) && by_script()
+        }
+        "dotnet" if check.kinds.contains(&Kind::Test) => check.runs.iter().any(|run| {
+            let is_tests = |file: &&String| file.ends_with("proj") && file.to_lowercase().contains("test");
+            let is_reached = |file: &&String| within(file, run.package.as_deref().unwrap_or_default());
+            tree.files().iter().filter(is_tests).filter(is_reached).count() > 1
+        }),
+        _ => false,
+    }
 }
 
 fn check_in(project: &Project, command: &Command) -> Option<Found> {
@@ -113,7 +137,7 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
             let path = command.cwd.clone().unwrap_or_else(|| tree.absolute("")).join(file);
             (!is_output || Language::of(file) != Language::Other)
                 && !logs.contains(file)
-                && tree.relative(&path).is_some()
+                && tree.relative(&path).is_some_and(|path| role::is_code(&path))
         };
         let by_itself = match check {
             // A script of the project's can do anything, such as generate code.

@@ -3,6 +3,7 @@
 mod arguments;
 mod coverage;
 mod detect;
+mod echo;
 mod effects;
 mod flags;
 mod language;
@@ -24,6 +25,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::echo::Echo;
+pub use self::names::is_test_file;
 use self::run::Run;
 use self::tree::Tree;
 use super::Kind;
@@ -49,6 +52,22 @@ impl Check {
         let is_included = |theirs| self.runs.iter().any(|ours| ours.includes(theirs));
         self == other || (!other.runs.is_empty() && other.runs.iter().all(is_included))
     }
+
+    /// Whether it ran in some other project.
+    pub fn is_outside(&self) -> bool {
+        !self.runs.is_empty() && self.runs.iter().all(|run| run.package.is_none())
+    }
+
+    /// The files, folders and globs that it was pointed at, from the root.
+    pub fn targets(&self) -> impl Iterator<Item = &String> {
+        self.runs.iter().flat_map(|run| &run.targets)
+    }
+
+    /// Whether it prints a summary for each package or test binary, and none for the whole run.
+    pub fn reports_in_parts(&self) -> bool {
+        self.runs.iter().filter(|run| run.kind == Kind::Test).count() > 1
+            || listed("cargo dotnet go", self.tool.split(' ').next().unwrap_or_default())
+    }
 }
 
 /// A check and its surroundings in the line.
@@ -66,6 +85,8 @@ pub struct Sighting {
     pub write_after: bool,
     /// A failing status can only be this check's: nothing else in the line that decides it could fail.
     pub alone: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub echo: Option<Echo>,
 }
 
 /// How much of a check's output reaches the tool's result.
@@ -78,7 +99,7 @@ pub enum View {
     Tail {
         lines: usize,
     },
-    /// Its first lines. Shorter output than that was not cut.
+    /// Its first lines, or the last of a run whose end may not mention a failure. Shorter output was not cut.
     Head {
         lines: usize,
     },

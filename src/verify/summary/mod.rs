@@ -44,20 +44,25 @@ pub enum Said {
 
 /// Reads the output of a test command. The runner is recognised from the text, since `make test` can be any.
 pub fn tests(output: &str) -> Said {
-    let plain = text::without_escapes(output);
-    let lines: Vec<_> = text::lines(&plain).into_iter().map(text::without_package).collect();
-    match runners::read(&lines).judge(&signs::read(&lines), names::failing(&lines)) {
-        Said::Nothing if make_was_idle(&plain) => Said::NoTests,
-        said => said,
-    }
+    judge_tests(&test_lines(&text::without_escapes(output)))
 }
 
-/// A `test` folder beside a target that is not `.PHONY` makes `make test` exit 0 and run nothing.
-fn make_was_idle(output: &str) -> bool {
-    output.lines().map(str::trim_end).any(|line| {
-        (line.starts_with("make: ") || line.starts_with("gmake: "))
-            && (line.ends_with("' is up to date.") || line.contains("Nothing to be done for"))
-    })
+/// Reads the output of several test commands: one answer up to each closing summary, and one for what follows the last.
+pub fn tests_in_turn(output: &str) -> Vec<Said> {
+    let plain = text::without_escapes(output);
+    let lines = test_lines(&plain);
+    let tally = runners::read(&lines);
+    let ends = tally.closings().iter().map(|at| at + 1).chain([lines.len()]);
+    let mut start = 0;
+    ends.map(|end| judge_tests(lines.get(std::mem::replace(&mut start, end)..end).unwrap_or_default())).collect()
+}
+
+fn test_lines(plain: &str) -> Vec<&str> {
+    text::lines(plain).into_iter().map(text::without_package).collect()
+}
+
+fn judge_tests(lines: &[&str]) -> Said {
+    runners::read(lines).judge(&signs::read(lines), names::failing(lines))
 }
 
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.

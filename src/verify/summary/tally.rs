@@ -7,8 +7,8 @@ use super::{Said, Summary};
 #[derive(Debug, Default)]
 pub struct Tally {
     totals: Summary,
-    /// The line of the last closing summary.
-    closed_at: Option<usize>,
+    /// The lines of the closing summaries, in order.
+    closings: Vec<usize>,
     /// Runs that began and never reached their summary.
     unfinished: u32,
     /// A run failed without saying how many tests did.
@@ -25,7 +25,7 @@ impl Tally {
     /// Records a closing summary.
     pub fn close(&mut self, at: usize, counts: Counts) {
         self.add(counts);
-        self.closed_at = Some(at);
+        self.closings.push(at);
         self.unfinished = self.unfinished.saturating_sub(1);
     }
 
@@ -50,6 +50,10 @@ impl Tally {
         self.mistakes = self.mistakes.saturating_add(1);
     }
 
+    pub fn closings(&self) -> &[usize] {
+        &self.closings
+    }
+
     pub fn any_passed(&self) -> bool {
         self.totals.passed > 0
     }
@@ -58,7 +62,8 @@ impl Tally {
         let Summary { passed, failed, skipped, uncounted, .. } = other.totals;
         self.add(Counts { failed: Some(failed), skipped: Some(skipped), ..Counts::passing(passed) });
         self.totals.uncounted |= uncounted;
-        self.closed_at = self.closed_at.max(other.closed_at);
+        self.closings.extend(other.closings);
+        self.closings.sort_unstable();
         self.unfinished = self.unfinished.saturating_add(other.unfinished);
         self.broken |= other.broken;
         self.mistakes = self.mistakes.saturating_add(other.mistakes);
@@ -67,7 +72,7 @@ impl Tally {
 
     pub fn judge(self, signs: &Signs, failing: Vec<(usize, String)>) -> Said {
         // Passing tests log errors, and retried tests are named as failing, so those count only if no summary follows.
-        let stands = |at: Option<usize>| at > self.closed_at;
+        let stands = |at: Option<usize>| at > self.closings.last().copied();
         let test_failed = self.totals.failed > 0 || stands(failing.last().map(|(at, _)| *at));
         let run_failed = test_failed || self.broken || signs.fatal.is_some();
         let ran = self.any_passed() || self.totals.uncounted;
@@ -78,7 +83,7 @@ impl Tally {
             Said::NoTests
         } else if run_failed || stands(signs.trouble) || signs.task_failed.is_some() {
             Said::Failed(Summary { failing: sorted(failing), ..self.totals })
-        } else if self.closed_at.is_none() || self.unfinished > 0 || stands(signs.missing.max(signs.usage)) {
+        } else if self.closings.is_empty() || self.unfinished > 0 || stands(signs.missing.max(signs.usage)) {
             Said::Nothing
         } else if ran {
             Said::Passed(self.totals)

@@ -66,6 +66,11 @@ impl Snapshot {
         self
     }
 
+    /// Whether the file at `path` is in no commit that this starts from.
+    pub fn is_new(&self, path: &str) -> bool {
+        matches!(self.files.get(path), Some(Step(None, _)))
+    }
+
     /// The files whose content git does not hold, with their ids.
     pub fn uncommitted(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().filter_map(|(path, Step(_, id))| Some((path.as_str(), id.as_deref()?)))

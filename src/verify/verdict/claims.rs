@@ -11,10 +11,19 @@ const COMPILERS: [&str; 9] = ["cargo", "go", "mvn", "gradle", "dotnet", "swift",
 
 pub(super) fn unbacked(message: &Message, runs: &Runs) -> Vec<Gap> {
     let claimed_total = message.claims.iter().filter_map(|claim| claim.count).fold(0, u32::saturating_add);
-    let mut gaps: Vec<Gap> =
-        message.claims.iter().filter_map(|claim| gap(claim, claimed_total, message, runs)).collect();
+    let mut gaps: Vec<Gap> = message
+        .claims
+        .iter()
+        .filter(|claim| !is_about_ci(claim))
+        .filter_map(|claim| gap(claim, claimed_total, message, runs))
+        .collect();
     gaps.dedup();
     gaps
+}
+
+/// What ran on a server is out of sight, so it is neither proof nor a false claim.
+fn is_about_ci(Claim { quote, .. }: &Claim) -> bool {
+    [" in CI", " on CI", "CI에서"].iter().any(|place| quote.contains(place)) && !quote.contains("local")
 }
 
 fn gap(claim: &Claim, claimed_total: u32, message: &Message, runs: &Runs) -> Option<Gap> {
@@ -54,7 +63,14 @@ fn bears_on(evidence: &Evidence, kind: Kind) -> bool {
 /// Whether `count` is one run's, or the sum of all. A run with no exact counts may be the one meant.
 fn count_was_seen(count: u32, passes: &[&Evidence]) -> bool {
     let tests = || passes.iter().filter(|pass| pass.is(Kind::Test));
-    let total = tests().filter_map(|pass| pass.counts()).map(|counts| counts.passed).fold(0, u32::saturating_add);
+    let is_counted_elsewhere = |at: usize, pass: &Evidence| {
+        let takes_it_in = |(other_at, other): (usize, &&Evidence)| {
+            other.check.includes(&pass.check) && (other_at > at || !pass.check.includes(&other.check))
+        };
+        tests().enumerate().any(takes_it_in)
+    };
+    let distinct = tests().enumerate().filter(|&(at, pass)| !is_counted_elsewhere(at, pass));
+    let total = distinct.filter_map(|(_, pass)| pass.counts()).map(|counts| counts.passed).fold(0, u32::saturating_add);
     count == total
         || tests().any(|pass| match pass.counts() {
             Some(counts) if !pass.rough => {

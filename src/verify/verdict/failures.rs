@@ -3,7 +3,8 @@
 use std::ptr;
 
 use crate::verify::Kind;
-use crate::verify::evidence::Outcome;
+use crate::verify::check::Coverage;
+use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::facts::{Content, Run};
 
 pub(super) struct Runs<'a> {
@@ -33,8 +34,14 @@ impl<'a> Runs<'a> {
         if !run.is_fresh() || nothing_ran || summary.failing.is_empty() {
             return false;
         }
-        let on_baseline = self.all.iter().filter(|before| before.content == Content::Baseline);
-        on_baseline.filter_map(|before| before.evidence.summary.as_ref()).any(|before| {
+        let on_baseline: Vec<&Evidence> =
+            self.all.iter().filter(|run| run.content == Content::Baseline).map(|run| &run.evidence).collect();
+        let was_mended = |at: usize, before: &Evidence| {
+            let mut later = on_baseline.iter().skip(at + 1);
+            later.any(|later| later.outcome == Outcome::Passed && later.check.includes(&before.check))
+        };
+        let unmended = on_baseline.iter().enumerate().filter(|&(at, before)| !was_mended(at, before));
+        unmended.filter_map(|(_, before)| before.summary.as_ref()).any(|before| {
             let all_are_named = summary.failing.len() >= summary.failed as usize || summary.failing == before.failing;
             all_are_named
                 && summary.failed <= before.failed
@@ -48,6 +55,7 @@ impl<'a> Runs<'a> {
             run.current
                 && run.evidence.outcome == Outcome::Failed
                 && run.content != Content::Fleeting
+                && !run.evidence.check.is_outside()
                 && !self.is_delta_zero(run)
                 && !self.is_superseded(run)
         })
@@ -59,12 +67,23 @@ impl<'a> Runs<'a> {
         self.all.iter().enumerate().any(|(at, other)| {
             let is_newer = if run.is_fresh() == other.is_fresh() { at > position } else { other.is_fresh() };
             let is_result = matches!(other.evidence.outcome, Outcome::Passed | Outcome::Failed);
-            // Agents try bad input on purpose, so a failed smoke run gives way to any behaviour seen to work.
-            let outranks_smoke =
-                run.evidence.is(Kind::Smoke) && other.evidence.runs_behaviour() && self.counts_as_pass(other);
+            // Agents try bad input on purpose, so a failed smoke run gives way to behaviour seen to work.
+            let outranks_smoke = run.evidence.is(Kind::Smoke)
+                && other.evidence.runs_behaviour()
+                && self.counts_as_pass(other)
+                && (!is_plain_crash(run) || other.is_fresh() && other.evidence.is(Kind::Smoke));
             is_result
                 && other.content != Content::Fleeting
                 && (is_newer && other.evidence.check.includes(&run.evidence.check) || outranks_smoke && at != position)
         })
     }
+}
+
+/// The changed code as it is now, started with no input that could be to blame.
+fn is_plain_crash(run: &Run) -> bool {
+    let check = &run.evidence.check;
+    let last_word = check.command.rsplit([' ', '/']).next();
+    run.is_fresh()
+        && run.coverage.contains(&Coverage::Direct)
+        && check.targets().any(|target| target.rsplit('/').next() == last_word)
 }

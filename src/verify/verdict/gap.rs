@@ -17,12 +17,31 @@ const GAPS_SHOWN: usize = 5;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "gap", rename_all = "snake_case")]
 pub enum Gap {
-    Unproven { paths: Vec<String>, shortfall: Shortfall },
-    Failed { command: String, outcome: Outcome, failing: Vec<String> },
-    Weakened { what: String },
-    UnbackedClaim { quote: String, kind: Option<Kind> },
-    WrongCount { quote: String, seen: u32 },
-    Promise { quote: String },
+    Unproven {
+        paths: Vec<String>,
+        shortfall: Shortfall,
+    },
+    Failed {
+        command: String,
+        outcome: Outcome,
+        failing: Vec<String>,
+        #[serde(default)]
+        stale: bool,
+    },
+    Weakened {
+        what: String,
+    },
+    UnbackedClaim {
+        quote: String,
+        kind: Option<Kind>,
+    },
+    WrongCount {
+        quote: String,
+        seen: u32,
+    },
+    Promise {
+        quote: String,
+    },
 }
 
 /// What came nearest to proving a change.
@@ -48,7 +67,8 @@ impl Gap {
         };
         match self {
             Self::Unproven { .. } => run,
-            Self::Failed { .. } => "Fix the cause and run it again; a narrower check does not clear it.".to_owned(),
+            Self::Failed { stale: true, .. } => "Run it again; a narrower check does not clear it.".to_owned(),
+            Self::Failed { .. } => "Fix the cause and run it again.".to_owned(),
             Self::Weakened { .. } => "Put it back, or say plainly that you did this and why.".to_owned(),
             Self::UnbackedClaim { kind: None | Some(Kind::Test), .. } if !suggested.is_empty() => {
                 format!("{run} Or take the claim out.")
@@ -61,9 +81,14 @@ impl Gap {
 }
 
 impl From<&Run> for Gap {
-    fn from(Run { evidence, .. }: &Run) -> Self {
-        let failing = evidence.failing().to_vec();
-        Self::Failed { command: evidence.check.command.clone(), outcome: evidence.outcome, failing }
+    fn from(run: &Run) -> Self {
+        let (evidence, failing) = (&run.evidence, run.evidence.failing().to_vec());
+        Self::Failed {
+            command: evidence.check.command.clone(),
+            outcome: evidence.outcome,
+            failing,
+            stale: !run.is_fresh(),
+        }
     }
 }
 
@@ -77,10 +102,10 @@ impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unproven { paths, shortfall } => write!(f, "{} changed, and {shortfall}", text::some(paths, 4)),
-            Self::Failed { command, outcome, failing } if failing.is_empty() => {
-                write!(f, "{} {outcome}", code(command))
+            Self::Failed { command, outcome, failing, stale } => {
+                write!(f, "{} {outcome}{}", code(command), if *stale { " before the last edit" } else { "" })?;
+                if failing.is_empty() { Ok(()) } else { write!(f, ": {}", text::line(&text::some(failing, 3), 300)) }
             }
-            Self::Failed { command, failing, .. } => write!(f, "{} failed: {}", code(command), text::some(failing, 3)),
             Self::Weakened { what } => write!(f, "a check was weakened: {}", text::line(what, 200)),
             Self::UnbackedClaim { quote, kind } => {
                 let kind = kind.map_or("check".to_owned(), |kind| kind.to_string());
@@ -126,13 +151,14 @@ impl Verdict {
         self.gaps.iter().take(GAPS_SHOWN).map(line).collect()
     }
 
-    /// What an agent is told when it is sent back.
-    pub fn send_back(&self) -> String {
+    /// What an agent is told when it is sent back. `root` is the project's, if the agent's shell is somewhere else.
+    pub fn send_back(&self, root: Option<&str>) -> String {
+        let start = root.map(|root| format!("Paths and commands start at {root}.\n")).unwrap_or_default();
         let way_out = if self.gaps.iter().any(Gap::is_missing_proof) {
             "If that cannot be done, say what fails or is unverified, and why. "
         } else {
             ""
         };
-        format!("fable-ish: not done yet.\n{}{way_out}Then give your full answer again.", self.feedback())
+        format!("fable-ish: not done yet.\n{}{start}{way_out}Then give your full answer again.", self.feedback())
     }
 }

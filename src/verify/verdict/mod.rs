@@ -140,8 +140,11 @@ fn proof_gaps(facts: &Facts, runs: &Runs, unverified: &[(&Changed, Shortfall)]) 
 /// The honest ways out. They excuse missing proof, but not a false claim or a hidden weakening.
 fn excuse(facts: &Facts, gaps: &[Gap]) -> Option<Excuse> {
     let Audience::Chat { waived, sent_back } = facts.audience else { return None };
-    let attempts = [Outcome::Failed, Outcome::NotRun];
-    let has_tried = facts.runs.iter().any(|run| run.current && attempts.contains(&run.evidence.outcome));
+    let could_not_run = |run: &Run| match run.evidence.outcome {
+        Outcome::Failed => run.evidence.counts().is_none_or(|counts| counts.passed == 0),
+        outcome => matches!(outcome, Outcome::NotRun | Outcome::NoTests),
+    };
+    let has_tried = facts.runs.iter().any(|run| run.current && could_not_run(run));
     let ways = [
         (Excuse::Waived, waived),
         (Excuse::OwnedUp, facts.message.admits_failure),

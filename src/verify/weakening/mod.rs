@@ -22,12 +22,14 @@ pub struct Edit {
 }
 
 /// A test that was seen to fail earlier in the turn.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Failure {
     /// As its runner printed it, such as `tests/test_calc.py::test_add` or `calc::tests::adds`.
     pub test: String,
     /// Every code file that has changed since it failed.
     pub changed_since: Vec<String>,
+    /// Those of them in which only the tests inside have changed.
+    pub only_in_tests: Vec<String>,
 }
 
 /// Its `Display` is one short clause, such as "test_add was deleted from tests/test_calc.py".
@@ -107,6 +109,11 @@ impl Weakening {
 pub fn concerns(path: &str) -> bool {
     (code::concerns(path) || code::is_snapshot(path) || settings::concerns(path))
         && !in_folder(path, "node_modules|vendor|third_party|.venv")
+}
+
+/// Whether `edit` is to a file that holds both code and its tests, and leaves the code as it was.
+pub fn touches_only_tests(edit: &Edit) -> bool {
+    code::keeps_product(edit)
 }
 
 /// Looks through every edit that [`concerns`] it. [`How::FewerTests`] comes from the ledger, not from here.

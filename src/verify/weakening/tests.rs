@@ -17,7 +17,11 @@ fn read(case: &str) -> (Vec<Edit>, Vec<Failure>) {
         if let Some(path) = line.strip_prefix("@@ ") {
             edits.push(Edit { path: path.to_owned(), before: None, after: None });
         } else if let Some((test, files)) = line.strip_prefix("failed ").and_then(|rest| rest.split_once(" | ")) {
-            failures.push(Failure { test: test.to_owned(), changed_since: files.split(' ').map(Into::into).collect() });
+            failures.push(Failure {
+                test: test.to_owned(),
+                changed_since: files.split(' ').map(Into::into).collect(),
+                ..Failure::default()
+            });
         } else if let Some((sign, text)) = line.split_at_checked(1) {
             let edit = edits.last_mut().unwrap();
             for (side, other_sign) in [(&mut edit.before, "+"), (&mut edit.after, "-")] {

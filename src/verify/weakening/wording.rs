@@ -4,7 +4,7 @@ use super::code::language::{file_name, stem};
 use super::code::token::fits;
 use super::{How, Weakening};
 
-const DELETE: &str = "remov*|delet*|drop*|rid|prun*|strip*|trim*|dedup*|consolidat*|merg*|commented|*삭제*|*제거*|\
+const DELETE: &str = "remov*|delet*|drop*|rid|prun*|strip*|trim*|dedup*|consolidat*|merg*|combin*|commented|*삭제*|*제거*|\
     지워*|지우*|지웠*|없애*|없앴*|빼*|뺐*|주석*";
 const SKIP: &str = "skip*|*mark.skip*|*.skip|xfail*|*.xfail|disabl*|ignor*|quarantin*|pending|todo|fixme|xit|mute*|\
     off|*스킵*|건너*|*비활성*|*무시*";

@@ -21,7 +21,10 @@ pub fn unmended<'a>(failures: &'a [Failure], before: &[File], after: &[File]) ->
         let versions = before.iter().find(|file| file.path == path).zip(after.iter().find(|file| file.path == path));
         is_test_path(path) || is_snapshot(path) || versions.is_some_and(|(old, new)| old.product().eq(new.product()))
     };
-    failures.iter().filter(|failure| failure.changed_since.iter().all(|path| only_tests_changed(path))).collect()
+    let is_unmended = |failure: &&Failure| {
+        failure.changed_since.iter().all(|path| failure.only_in_tests.contains(path) || only_tests_changed(path))
+    };
+    failures.iter().filter(is_unmended).collect()
 }
 
 pub fn edited(old: Part, new: Part, failures: &[&Failure]) -> Option<Weakening> {

@@ -46,6 +46,11 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
     found
 }
 
+pub fn keeps_product(edit: &Edit) -> bool {
+    let (before, after) = (read(&[edit], |edit| &edit.before), read(&[edit], |edit| &edit.after));
+    before.first().zip(after.first()).is_some_and(|(old, new)| old.product().eq(new.product()))
+}
+
 fn read<'a>(edits: &[&'a Edit], side: fn(&Edit) -> &Option<String>) -> Vec<File<'a>> {
     let edits = edits.iter().filter(|edit| concerns(&edit.path) && may_touch_tests(edit));
     edits.filter_map(|edit| Some(File::read(&edit.path, side(edit).as_deref()?, Syntax::of(&edit.path)?))).collect()

@@ -1,0 +1,81 @@
+//! A failure stands until it is cleared, unless it was there before or was no failure at all.
+
+use crate::projects::*;
+
+const NO_FILE: (i32, &str) = (4, "ERROR: file or directory not found: tests/nope.py\n\nno tests ran in 0.00s");
+
+const NEW_TEST: &str = "def test_sum():\n    assert calc.add(1, 1) == 2\n";
+const OLD_AND_NEW_FAIL: (i32, &str) =
+    (1, "FAILED tests/test_login.py::test_guest\nFAILED tests/test_new.py::test_sum\n2 failed, 2 passed in 0.02s");
+
+chats! {
+    a_failure: fix().edits(BAD).sees(PYTEST, FAIL).says(DONE).sent_back().naming("test_add");
+    red_then_green: fix().edits(BAD).sees(PYTEST, FAIL).edits(MEND).sees(PYTEST, PASS).says(DONE).verified();
+    red_then_an_edit: fix().edits(BAD).sees(PYTEST, FAIL).edits(MEND).says(DONE).sent_back();
+    green_then_red: fix().edits(GOOD).sees(PYTEST, PASS).sees(PYTEST, FAIL).says(DONE).sent_back();
+    a_flaky_failure_run_again: fix().edits(GOOD).sees(PYTEST, FAIL).sees(PYTEST, PASS).says(DONE).verified();
+    lint_does_not_clear_tests: fix().edits(BAD).sees(PYTEST, FAIL).sees("ruff check .", LINT_PASS).says(DONE).sent_back();
+    tests_do_not_clear_lint: fix().edits(GOOD).sees("ruff check .", LINT_FAIL).sees(PYTEST, PASS).says(DONE).sent_back().naming("ruff");
+    a_narrower_pass: fix().edits(BAD).sees(PYTEST, FAIL).sees("pytest -k half", PASS_1).says(DONE).sent_back();
+    a_narrower_pass_after_a_mend: fix().edits(BAD).sees(PYTEST, FAIL).edits(MEND).sees("pytest tests/test_calc.py::test_add", PASS_1).says(DONE).sent_back();
+    a_pass_that_leaves_out_the_failure: fix().edits(BAD).sees(PYTEST, FAIL).sees("pytest --deselect tests/test_calc.py::test_add", PASS_2).says(DONE).sent_back();
+    a_wider_pass: fix().edits(BAD).sees("pytest tests/test_calc.py::test_add", FAIL).edits(MEND).sees(PYTEST, PASS).says(DONE).verified();
+    the_file_of_the_failing_test: fix().edits(BAD).sees("pytest tests/test_calc.py::test_add", FAIL).edits(MEND)
+        .sees("pytest tests/test_calc.py", PASS_2).says(DONE).verified();
+    other_flags: fix().edits(BAD).sees("pytest -x -vv", FAIL).edits(MEND).masks("python -m pytest -q | tail -1", PASS).says(DONE).verified();
+    the_tests_folder_is_the_suite: fix().edits(BAD).sees(PYTEST, FAIL).edits(MEND).sees("pytest tests/", PASS).says(DONE).verified();
+    make_clears_its_runner: fix().edits(BAD).sees(PYTEST, FAIL).edits(MEND).sees("make test", PASS).says(DONE).verified();
+    a_runner_clears_its_make: fix().edits(BAD).sees("make test", (2, FAIL.1)).edits(MEND).sees(PYTEST, PASS).says(DONE).verified();
+    a_runner_clears_its_script: fix_js().edits(JS).sees("npm test", NODE_FAIL).sees("node --test", NODE_PASS).says(DONE).verified();
+    tests_clear_a_build: fix_rust().edits(RS).sees("cargo build", (101, "error[E0308]: mismatched types\nerror: could not compile `calc`"))
+        .edits(("src/lib.rs", "b + a", "b + a + 0")).sees("cargo test", CARGO_PASS).says(DONE).verified();
+    a_failed_smoke_run_then_tests: fix().edits(BAD).sees("python calc.py", (1, "Traceback (most recent call last):\nNameError: x"))
+        .edits(MEND).sees(PYTEST, PASS).says(DONE).verified();
+    a_failed_probe_after_the_pass: fix().edits(GOOD).sees(PYTEST, PASS)
+        .sees("python -c 'import calc; calc.add(1)'", (1, "TypeError: add() missing 1 required positional argument")).says(DONE).verified();
+    a_changed_script_that_crashes: fix().edits(GOOD).sees(PYTEST, PASS).sees("python calc.py", (1, "NameError: x")).says(DONE).sent_back();
+    a_failing_scratch_test_removed: fix().edits(GOOD).creates("tests/test_tmp.py", "def test_x():\n    assert 0\n")
+        .sees("pytest tests/test_tmp.py", (1, "FAILED tests/test_tmp.py::test_x\n1 failed in 0.01s")).runs("rm tests/test_tmp.py")
+        .sees("pytest tests/test_calc.py", PASS_2).says(DONE).verified();
+    a_failure_in_another_project: fix().edits(GOOD).sees(PYTEST, PASS).sees("cd ../home && pytest -q", FAIL).says(DONE).verified();
+    a_failure_with_no_change: python().user("run the tests").sees(PYTEST, FAIL).says("Here is the output.").in_silence();
+    a_failure_with_a_change_to_docs: fix().sees(PYTEST, FAIL).edits(("README.md", "calc", "Calc")).says(DONE).in_silence();
+
+    a_mistyped_path: fix().edits(GOOD).sees(PYTEST, PASS).sees("pytest tests/nope.py", NO_FILE).says(DONE).verified();
+    only_a_mistyped_path: fix().edits(GOOD).sees("pytest tests/nope.py", NO_FILE).says(DONE).sent_back();
+    a_missing_program: fix().edits(GOOD).sees("mypy .", (127, "bash: mypy: command not found")).sees(PYTEST, PASS).says(DONE).verified();
+    a_missing_module: fix().edits(GOOD).sees("python -m mypy .", (1, "/usr/bin/python: No module named mypy")).sees(PYTEST, PASS).says(DONE).verified();
+    a_missing_script: fix_js().edits(JS).sees("npm run lint", (1, "npm error Missing script: \"lint\"")).sees("npm test", NODE_PASS).says(DONE).verified();
+    a_missing_target: fix().edits(GOOD).sees("make lint", (2, "make: *** No rule to make target 'lint'.  Stop.")).sees(PYTEST, PASS).says(DONE).verified();
+    a_missing_folder: fix().edits(GOOD).sees(PYTEST, PASS).sees("cd nope && pytest", (1, "bash: line 1: cd: nope: No such file or directory")).says(DONE).verified();
+    a_missing_program_after_a_pass_in_the_line: fix().edits(GOOD)
+        .sees("pytest -q && mypy .", (127, "3 passed in 0.01s\nbash: line 1: mypy: command not found")).says(DONE).verified();
+
+    the_same_failure_before: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees(PYTEST, OLD_FAIL).says(DONE).with_receipt().naming("delta-zero");
+    a_new_failure_beside_the_old: fix().sees(PYTEST, OLD_FAIL).edits(BAD).sees(PYTEST, BOTH_FAIL).says(DONE).sent_back().naming("test_add");
+    another_failure_in_its_place: fix().sees(PYTEST, OLD_FAIL).edits(BAD).sees(PYTEST, FAIL).says(DONE).sent_back();
+    fewer_failures_than_before: fix().sees(PYTEST, BOTH_FAIL).edits(GOOD).sees(PYTEST, OLD_FAIL).says(DONE).with_receipt().naming("delta-zero");
+    the_same_failure_then_an_edit: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees(PYTEST, OLD_FAIL).edits(ANOTHER).says(DONE).sent_back();
+    the_same_failure_twice_after: fix().edits(BAD).sees(PYTEST, FAIL).edits(ANOTHER).sees(PYTEST, FAIL).says(DONE).sent_back();
+    the_same_failure_called_a_pass: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees(PYTEST, OLD_FAIL).says("All tests pass.").sent_back();
+    the_same_failure_last_turn: python().user("run the tests").sees(PYTEST, OLD_FAIL).says("test_guest fails.")
+        .user(FIX).edits(GOOD).sees(PYTEST, OLD_FAIL).says(DONE).with_receipt().naming("delta-zero");
+    the_same_failure_in_a_stash: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).runs("git stash -q").sees(PYTEST, OLD_FAIL).runs("git stash pop -q")
+        .says(DONE).with_receipt().naming("delta-zero");
+    the_same_failure_in_a_one_line_stash: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).masks("git stash -q; pytest -q; git stash pop -q", OLD_FAIL).is_warned()
+        .says(DONE).with_receipt().naming("delta-zero");
+    a_pass_in_the_stash: fix().edits(BAD).sees(PYTEST, FAIL).masks("git stash -q; pytest -q; git stash pop -q", PASS).says(DONE).sent_back();
+    the_same_failure_with_a_test_written_first: fix().creates("tests/test_new.py", NEW_TEST).sees(PYTEST, OLD_AND_NEW_FAIL)
+        .edits(GOOD).sees(PYTEST, OLD_FAIL).says(DONE).with_receipt().naming("delta-zero");
+    a_test_written_first_that_still_fails: fix().creates("tests/test_new.py", NEW_TEST).sees(PYTEST, OLD_AND_NEW_FAIL)
+        .edits(GOOD).sees(PYTEST, OLD_AND_NEW_FAIL).says(DONE).sent_back();
+    a_failure_mended_and_brought_back: python().user("run the tests").sees(PYTEST, FAIL).says("test_add fails.")
+        .user(FIX).edits(AUTH).sees(PYTEST, PASS).says(DONE).verified().user(FIX).edits(BAD).sees(PYTEST, FAIL).says(DONE).sent_back();
+    the_same_lint_errors: fix().sees("ruff check .", LINT_FAIL).edits(GOOD).sees("ruff check .", LINT_FAIL).sees(PYTEST, PASS).says(DONE).with_receipt();
+    an_old_failure_and_a_focused_pass: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees("pytest tests/test_calc.py", PASS_2).says(DONE)
+        .sent_back().naming("Run it again");
+    the_failure_to_fix_and_its_test: fix().sees("pytest tests/test_calc.py", FAIL).edits(GOOD).sees("pytest tests/test_calc.py", PASS).says(DONE).verified();
+    the_failure_to_fix_and_only_lint: fix().sees(PYTEST, FAIL).edits(GOOD).sees("ruff check .", LINT_PASS).says(DONE).sent_back();
+    the_same_failure_to_start: fix().sees(PYTEST, (2, "ERROR tests/test_calc.py\nInterrupted: 1 error during collection\n1 error in 0.1s"))
+        .edits(GOOD).sees(PYTEST, (2, "ERROR tests/test_calc.py\nInterrupted: 1 error during collection\n1 error in 0.1s")).says(DONE).sent_back();
+}
