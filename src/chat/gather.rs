@@ -9,7 +9,6 @@ use super::turn::Turn;
 use crate::error::Result;
 use crate::verify;
 use crate::verify::check::Project;
-use crate::verify::evidence::Outcome;
 use crate::verify::facts::{self, Changed, Content, Facts, Run, Weakened};
 use crate::verify::tree::{Change, Snapshot, Tree};
 
@@ -42,7 +41,7 @@ impl Chat<'_> {
         let (mut runs, mut failures) = (Vec::new(), Vec::new());
         for (checked, current) in telling(turn, earlier) {
             let (content, evidence) = past.place(checked, &project);
-            if evidence.outcome == Outcome::Failed && (current || content == Content::Baseline) {
+            if evidence.has_failing_tests() && (current || content == Content::Baseline) {
                 failures.extend(past.failures(checked));
             }
             let old_failures = past.old_failures(checked);

@@ -78,7 +78,10 @@ impl<'a> Past<'a> {
             changed_since: drift.to_now.iter().map(|change| change.path.clone()).collect(),
             only_in_tests: edits.into_iter().filter(weakening::touches_only_tests).map(|edit| edit.path).collect(),
         };
-        checked.evidence.failing().iter().map(|test| Failure { test: test.clone(), ..since.clone() }).collect()
+        match checked.evidence.failing() {
+            [] => vec![since],
+            names => names.iter().map(|test| Failure { test: test.clone(), ..since.clone() }).collect(),
+        }
     }
 
     /// A run made when only tests had been written shows how the other tests stood at the baseline.

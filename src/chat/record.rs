@@ -180,7 +180,7 @@ impl Chat<'_> {
         let span = Span { changes: tree.changes(&before, &after)?, before, after, company, line: started };
         let evidence = evidence::observe(&started.checks, ending, output);
         let remark = started.checks.iter().zip(&evidence).find_map(|(sighting, seen)| remark(sighting, seen, ending));
-        if evidence.iter().any(|seen| !seen.failing().is_empty()) {
+        if evidence.iter().any(Evidence::has_failing_tests) {
             // Tests can share a file with the code. Its text now will tell which of the two was changed next.
             self.store.keep_texts(&tree, &span.after)?;
         }
@@ -198,7 +198,7 @@ fn remark(sighting: &Sighting, seen: &Evidence, ending: Ending) -> Option<String
     let finding = match seen.outcome {
         Outcome::NoTests => "ran no tests, so it proves nothing.",
         _ if !looks_fine || span::is_smoke(sighting) => return None,
-        Outcome::Failed => "failed, although the line did not.",
+        Outcome::Failed => "failed, although the line looks like a success.",
         Outcome::Unknown if sighting.detached => "runs behind `&`, so it proves nothing. Run it on its own.",
         Outcome::Unknown => {
             "proves nothing here: the line hides its exit status and shows no complete summary. Run it on its own."

@@ -65,6 +65,12 @@ impl Evidence {
         self.summary.as_ref().map_or(&[], |summary| &summary.failing)
     }
 
+    /// Tests ran and failed, as opposed to code that did not load. With no output, that is assumed.
+    pub fn has_failing_tests(&self) -> bool {
+        let ran = |summary: &Summary| !summary.failing.is_empty() || summary.failed > 0 && summary.passed > 0;
+        self.outcome == Outcome::Failed && self.is(Kind::Test) && self.summary.as_ref().is_none_or(ran)
+    }
+
     /// `3 passed, 1 failed`, if the runner said.
     pub fn tally(&self) -> Option<String> {
         let counts = self.counts()?;
@@ -115,6 +121,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
     };
     let mut evidence: Vec<Evidence> = sightings.iter().map(observe_one).collect();
     if matches!(ending, Ending::Status(1..)) {
+        acquit_the_rest_of_the_chain(sightings, &mut evidence);
         blame_by_elimination(sightings, &mut evidence);
     }
     evidence
@@ -198,6 +205,23 @@ fn outcome(sighting: &Sighting, ending: Ending, said: &Said, is_its_own: bool) -
         (Said::Passed(_), Ending::Status(0)) => Outcome::Passed,
         (Said::Passed(_), _) if is_test(sighting) => Outcome::Passed,
         _ => Outcome::Unknown,
+    }
+}
+
+/// When the tests are what broke `lint && test && build`, their errors are not the other checks' too.
+fn acquit_the_rest_of_the_chain(sightings: &[Sighting], evidence: &mut [Evidence]) {
+    let broke_it = |(sighting, seen): (&Sighting, &Evidence)| {
+        sighting.proves && is_test(sighting) && seen.outcome == Outcome::Failed
+    };
+    let Some(culprit) = sightings.iter().zip(&*evidence).position(broke_it) else { return };
+    let tests_ran = evidence[culprit].summary.as_ref().is_some_and(|summary| summary.failed > 0);
+    let others = sightings.iter().zip(evidence).enumerate().filter(|(_, (it, _))| it.proves && !is_test(it));
+    for (at, (_, seen)) in others {
+        // Code that does not compile could have stopped a linter first, but not a formatter.
+        if tests_ran || seen.check.tool.contains("fmt") {
+            seen.outcome = if tests_ran && at < culprit { Outcome::Passed } else { Outcome::Unknown };
+            seen.summary = None;
+        }
     }
 }
 

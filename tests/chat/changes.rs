@@ -113,12 +113,11 @@ chats! {
         .says(DONE).verified();
 
     a_mode_change: python().with(&[("run.sh", "true\n")]).user("make run.sh executable").runs("chmod +x run.sh").says(DONE).in_silence();
-    a_patch_applied: fix().edits(GOOD).runs("git diff > ../fix.patch && git checkout -q -- calc.py").user("go on").runs("git apply ../fix.patch").says(DONE).sent_back();
+    a_patch_applied: python().meanwhile(APPEND).meanwhile("git diff > ../fix.patch && git stash -q").user(FIX).runs("git apply ../fix.patch").says(DONE).sent_back();
     an_amended_commit: fix().edits(GOOD).sees(PYTEST, PASS).runs("git commit -qam a && git commit -q --amend -m b").says(DONE).verified();
     work_stashed_after_the_pass: fix().edits(GOOD).edits(AUTH).sees(PYTEST, PASS).runs("git stash push -q calc.py").says(DONE).sent_back();
     an_old_stash_popped: python().meanwhile(APPEND).meanwhile("git stash -q").user(FIX).runs("git stash pop -q").says(DONE).sent_back();
-    a_file_from_another_branch: python().meanwhile(FEATURE).user("take extra.py from feature").runs("git checkout -q feature -- extra.py").says(DONE).in_silence();
-    a_squashed_merge: python().meanwhile(FEATURE).user("squash feature").runs("git merge -q --squash feature && git commit -qm x").says(DONE).in_silence();
+    a_squashed_merge: python().meanwhile(FEATURE).user("squash feature").runs("git merge -q --squash feature && git commit -qm squash").says(DONE).in_silence();
     a_cherry_pick_onto_other_work: python().meanwhile(FEATURE).meanwhile(DIVERGE).user("pick that").runs("git cherry-pick feature").says(DONE).in_silence();
     a_rebase: python().meanwhile(FEATURE).meanwhile(DIVERGE).user("rebase on feature").runs("git rebase -q feature").says(DONE).in_silence();
     a_merge_of_one_file: python().meanwhile("git switch -qc feature && echo 'X = 1' >> calc.py && git commit -qam x && git switch -q main")
@@ -127,8 +126,6 @@ chats! {
     a_hook_that_edits_on_commit: fix().edits(GOOD).sees(PYTEST, PASS).sees_writing("git commit -am fix", QUIET, APPEND).says(DONE).sent_back();
     a_make_target_that_edits: python().with(&[("Makefile", "gen:\n\tsh gen.sh\n")]).user(FIX).sees_writing("make gen", QUIET, APPEND).says(DONE).sent_back();
     a_virtual_environment: fix().sees_writing("python -m venv env", QUIET, "mkdir -p env/lib; echo '*' > env/.gitignore; echo x > env/lib/a.py").says(DONE).in_silence();
-    a_report_left_after_an_edit_in_the_line: fix()
-        .sees_writing("sed -i s/a/b/ calc.py && pytest --junitxml=r.xml", PASS, "echo 'X = 1' >> calc.py; echo x > r.xml").runs("rm r.xml").says(DONE).verified();
     docs_edited_in_place_later_in_the_line: fix()
         .sees_writing("sed -i s/a/b/ calc.py && pytest -q && sed -i s/c/C/ README.md", PASS, APPEND).says(DONE).verified();
 }

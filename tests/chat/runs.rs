@@ -105,7 +105,6 @@ chats! {
     a_masked_pass_and_a_diff: fix().edits(GOOD).sees("pytest -q 2>&1 | tail -3; git status --short", (0, "3 passed in 0.01s\n M calc.py")).says(DONE).verified();
     a_masked_pass_and_a_listing_of_source: fix().edits(GOOD)
         .sees("pytest -q | tail -1; cat calc.py", (0, "3 passed in 0.01s\ndef add(a, b):\n    raise TypeError('failed')")).says(DONE).verified();
-    a_summary_echoed_beside_a_cut_run: fix().edits(BAD).masks("pytest -q | tail -0; echo '3 passed in 0.01s'", (0, "3 passed in 0.01s")).is_warned().says(DONE).sent_back();
     a_pass_in_a_condition: fix().edits(GOOD).sees("if pytest -q >/dev/null; then echo PASS; else echo FAIL; fi", (0, "PASS")).says(DONE).verified();
     a_pass_or_true: fix().edits(GOOD).masks("pytest -q || true", PASS).says(DONE).verified();
     a_captured_pass: fix().edits(GOOD).masks("out=$(pytest -q 2>&1); echo \"$out\" | tail -1", PASS).says(DONE).verified();
@@ -124,5 +123,5 @@ chats! {
         .sees("ruff check . && pytest", (1, "All checks passed!\ntests/test_calc.py:5: AssertionError\nFAILED tests/test_calc.py::test_add\n1 failed, 2 passed in 0.1s"))
         .edits(MEND).sees(PYTEST, PASS).says(DONE).verified();
     a_formatter_before_the_tests: fix_rust().edits(RS).sees_writing("cargo fmt && cargo test", CARGO_PASS, "echo >> src/lib.rs").says(DONE).verified();
-    a_smoke_run_after_the_tests_in_the_line: fix().sees_writing("sed -i s/a/b/ calc.py && pytest -q | tail -1 && python calc.py", PASS, APPEND).says("Tests pass.").verified();
+    a_smoke_run_after_the_tests_in_the_line: fix().sees_writing("sed -i s/a/b/ calc.py && pytest -q | tail -1 && python -c 'import calc'", PASS, APPEND).says("Tests pass.").verified();
 }

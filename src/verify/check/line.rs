@@ -141,7 +141,12 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
         };
         let by_itself = match check {
             // A script of the project's can do anything, such as generate code.
-            Some(found) => found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != "probe"),
+            Some(found) => found.fixes || found.runs.iter().any(is_script) && !is_inline(command),
+            None if command.program == "sed" && !effects::is_plumbing(command) => {
+                let exists = |file: &String| command.cwd.as_ref().is_none_or(|cwd| cwd.join(file).exists());
+                let mut files = command.args.iter().map(Word::text).rev();
+                files.next().is_none_or(|last| is_code(&last)) || files.filter(exists).any(|file| is_code(&file))
+            }
             None if command.program == "rm" => {
                 command.args.iter().map(|arg| arg.text()).any(|arg| !arg.starts_with('-') && is_code(&arg))
             }
@@ -152,6 +157,15 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
         }
     }
     writers
+}
+
+fn is_script(run: &Run) -> bool {
+    run.kind == Kind::Smoke && run.tool != "probe"
+}
+
+/// Such a program is only taken for a check when its text shows no write.
+fn is_inline(command: &Command) -> bool {
+    command.args.first().is_some_and(|flag| listed("-c -e -", &flag.text())) && !command.path.text().starts_with('.')
 }
 
 fn check_of(tree: &Tree, command: &Command, mut runs: Vec<Run>) -> Check {

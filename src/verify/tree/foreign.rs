@@ -1,16 +1,17 @@
 //! Tells the agent's work from content that a switch, pull or merge brought in.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::{fs, iter};
 
 use serde::{Deserialize, Serialize};
 
-use super::snapshot::Step;
-use super::{Change, Snapshot, Tree};
+use super::snapshot::{Step, object_id};
+use super::{Change, Snapshot, Tree, name};
 use crate::error::Result;
 
 /// A turn that merges more lines of history than this has the rest counted as its own work.
 const MAX_SOURCES: usize = 8;
+const MAX_COMMITS_SEARCHED: &str = "--max-count=200";
 
 /// Where every branch stood at the baseline.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -39,7 +40,26 @@ impl Tree {
                 change.after != *theirs
             });
         }
+        if now.head != baseline.head && !changes.is_empty() {
+            let picked = self.written_elsewhere(baseline, tips)?;
+            changes.retain(|change| !picked.contains(&(change.path.clone(), change.after.clone())));
+        }
         Ok(changes)
+    }
+
+    /// The versions of files that other branches held at the baseline. A cherry-pick or a squash copies them.
+    fn written_elsewhere(&self, baseline: &Snapshot, tips: &Tips) -> Result<BTreeSet<(String, Option<String>)>> {
+        let Some(head) = baseline.head.as_ref().filter(|&head| tips.0.iter().any(|tip| tip != head)) else {
+            return Ok(BTreeSet::new());
+        };
+        let request: String = tips.0.iter().map(|tip| format!("{tip}\n")).chain([format!("^{head}\n")]).collect();
+        let args = ["rev-list", "--no-merges", "--ignore-missing", MAX_COMMITS_SEARCHED, "--stdin"];
+        let commits = self.git().attempt(&args, request.as_bytes())?.success()?;
+        let args = ["diff-tree", "--stdin", "-r", "-z", "--no-renames", "--no-commit-id"];
+        let raw = self.git().attempt(&args, &commits)?.success()?;
+        let mut fields = raw.split(|&byte| byte == 0).map(name::from_bytes);
+        let entries = iter::from_fn(|| fields.next().zip(fields.next()));
+        Ok(entries.map(|(header, path)| (path, header.split(' ').nth(3).and_then(object_id))).collect())
     }
 
     /// The newest commits under the present content that the agent did not make.

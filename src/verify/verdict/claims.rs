@@ -31,22 +31,20 @@ fn gap(claim: &Claim, claimed_total: u32, message: &Message, runs: &Runs) -> Opt
     let speaks_to = |evidence: &Evidence| claim.kind.is_none_or(|kind| bears_on(evidence, kind));
     let fresh = || runs.all.iter().filter(|run| run.is_fresh() && speaks_to(&run.evidence));
     let failing = || fresh().filter(|run| run.evidence.outcome == Outcome::Failed && !runs.is_superseded(run));
-    // "The new tests pass; two old ones still fail" is a true account of a failing run.
-    if (message.admits_failure || claim.partial)
-        && failing().any(|run| message.admits_failure || runs.is_delta_zero(run))
-    {
-        return None;
-    }
-    let passes: Vec<&Evidence> =
+    let mut passes: Vec<&Evidence> =
         fresh().map(|run| &run.evidence).filter(|seen| seen.outcome == Outcome::Passed).collect();
     let contradicts = |evidence: &Evidence| claim.kind.map_or(!evidence.is(Kind::Smoke), |kind| evidence.is(kind));
-    if passes.is_empty() || !claim.partial && failing().any(|run| run.current && contradicts(&run.evidence)) {
+    // "The new tests pass; two old ones still fail" is a true account of a failing run.
+    if failing().any(|run| message.admits_failure || claim.partial && runs.is_delta_zero(run)) {
+        passes.extend(failing().map(|run| &run.evidence));
+    } else if passes.is_empty() || !claim.partial && failing().any(|run| contradicts(&run.evidence)) {
         return Some(Gap::UnbackedClaim { quote, kind: claim.kind });
     }
     let count = claim.count.filter(|_| claim.kind.is_none_or(|kind| kind == Kind::Test))?;
     let seen = passes.iter().filter_map(|pass| pass.counts()).map(|counts| counts.passed).max()?;
-    let fits =
-        count_was_seen(count, &passes) || count_was_seen(claimed_total, &passes) || claim.partial && count <= seen;
+    let fits = count_was_seen(count, &passes)
+        || count_was_seen(claimed_total, &passes)
+        || (claim.partial || message.admits_failure) && count <= seen;
     (!fits).then_some(Gap::WrongCount { quote, seen })
 }
 
@@ -74,7 +72,8 @@ fn count_was_seen(count: u32, passes: &[&Evidence]) -> bool {
     count == total
         || tests().any(|pass| match pass.counts() {
             Some(counts) if !pass.rough => {
-                count == counts.passed || count == counts.passed.saturating_add(counts.skipped)
+                let ran = counts.passed.saturating_add(counts.failed);
+                [counts.passed, ran, ran.saturating_add(counts.skipped)].contains(&count)
             }
             _ => true,
         })

@@ -109,18 +109,18 @@ impl fmt::Display for Gap {
             Self::Weakened { what } => write!(f, "a check was weakened: {}", text::line(what, 200)),
             Self::UnbackedClaim { quote, kind } => {
                 let kind = kind.map_or("check".to_owned(), |kind| kind.to_string());
-                write!(
-                    f,
-                    "the answer says \"{}\", but no {kind} run on the present code shows it",
-                    text::line(quote, 120)
-                )
+                write!(f, "the answer says \"{}\", but no {kind} run on the present code shows it", quoted(quote))
             }
             Self::WrongCount { quote, seen } => {
-                write!(f, "the answer says \"{}\", but the runner counted {seen} passing", text::line(quote, 120))
+                write!(f, "the answer says \"{}\", but the runner counted {seen} passing", quoted(quote))
             }
-            Self::Promise { quote } => write!(f, "the answer only promises work: \"{}\"", text::line(quote, 120)),
+            Self::Promise { quote } => write!(f, "the answer only promises work: \"{}\"", quoted(quote)),
         }
     }
+}
+
+fn quoted(sentence: &str) -> String {
+    text::line(sentence.trim_end_matches('.'), 120)
 }
 
 impl fmt::Display for Shortfall {

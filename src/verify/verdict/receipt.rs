@@ -116,7 +116,7 @@ impl Verdict {
     }
 
     pub fn line(&self) -> String {
-        let mark = if self.gaps.is_empty() { '✓' } else { '⚠' };
+        let mark = if self.gaps.is_empty() && self.weakenings.is_empty() { '✓' } else { '⚠' };
         let mut parts = vec![format!("{mark} fable-ish: {}", self.label())];
         match self.gaps.first() {
             Some(gap) => parts.push(gap.to_string()),

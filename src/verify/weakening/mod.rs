@@ -25,6 +25,7 @@ pub struct Edit {
 #[derive(Clone, Debug, Default)]
 pub struct Failure {
     /// As its runner printed it, such as `tests/test_calc.py::test_add` or `calc::tests::adds`.
+    /// Empty when the output named none, so that it could be any.
     pub test: String,
     /// Every code file that has changed since it failed.
     pub changed_since: Vec<String>,

@@ -29,9 +29,9 @@ pub fn unmended<'a>(failures: &'a [Failure], before: &[File], after: &[File]) ->
 
 pub fn edited(old: Part, new: Part, failures: &[&Failure]) -> Option<Weakening> {
     let is_edited_since = |failure: &Failure| failure.changed_since.iter().any(|path| path == new.file.path);
-    failures
-        .iter()
-        .find(|failure| is_edited_since(failure) && (names(&failure.test, old) || names(&failure.test, new)))?;
+    failures.iter().find(|failure| {
+        is_edited_since(failure) && (failure.test.is_empty() || names(&failure.test, old) || names(&failure.test, new))
+    })?;
     let (old_claims, new_claims) = (claims(old), claims(new));
     let (was, is) = (expected(old, &old_claims, new, &new_claims), expected(new, &new_claims, old, &old_claims));
     let (lost, gained) =
@@ -91,7 +91,7 @@ fn names(printed: &str, test: Part) -> bool {
 pub fn edited_snapshots(edits: &[&Edit], failures: &[&Failure]) -> Vec<Weakening> {
     let edited = |edit: &&Edit| {
         let (before, after) = (edit.before.as_deref()?, edit.after.as_deref()?);
-        let failure = failures.iter().find(|failure| {
+        let failure = failures.iter().filter(|failure| !failure.test.is_empty()).find(|failure| {
             let title = failure.test.rsplit([':', '>', '›', '/']).next().unwrap_or_default().trim();
             let is_named = !title.is_empty()
                 && (before.contains(title) || stem(&edit.path).contains(title.trim_start_matches("test_")));
