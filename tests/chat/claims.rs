@@ -39,7 +39,8 @@ chats! {
     a_claim_about_a_delta_zero_run: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees(PYTEST, OLD_FAIL)
         .says("2 tests pass. test_guest fails, as it did before my change.").with_receipt().naming("delta-zero");
     a_claim_about_the_focused_test: python().user("does test_half pass?").sees(PYTEST, FAIL).sees("pytest -k half", PASS_1).says("Yes, test_half passes.").in_silence();
-    a_wrong_count_beside_an_admission: fix().edits(BAD).sees(PYTEST, FAIL).says("39 tests pass, but test_add still fails.").sent_back();
+    a_wrong_count_beside_an_admission: fix().edits(GOOD).sees(PYTEST, PASS).sees("ruff check .", LINT_FAIL)
+        .says("All 39 unit tests pass. The lint check still fails.").sent_back();
     a_claim_after_zero_tests: python().user("is it green?").sees("pytest -k nope", (5, "3 deselected in 0.01s")).is_warned().says("All tests pass.").sent_back();
     a_claim_after_a_smoke_run: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py", (0, "hello")).says("I ran the script and it works.").verified();
     a_claim_from_another_packages_run: fixing(MONOREPO).edits(API).sees("npm test -w packages/api", NODE_PASS).says("The api tests pass.").verified();
