@@ -10,4 +10,5 @@ mod gate;
 mod guard;
 mod install;
 mod proof;
+mod seats;
 mod subagents;
