@@ -9,6 +9,7 @@ mod chat;
 mod gate;
 mod guard;
 mod install;
+mod maintenance;
 mod proof;
 mod seats;
 mod subagents;

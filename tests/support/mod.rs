@@ -6,6 +6,8 @@ pub mod claude;
 pub mod model;
 pub mod project;
 pub mod samples;
+pub mod seats;
+pub mod site;
 
 pub use project::Project;
 

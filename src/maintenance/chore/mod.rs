@@ -24,6 +24,7 @@ use super::site::Site;
 use super::skill::{Output, Skill};
 use crate::error::Result;
 use crate::text;
+use crate::worktree::Diff;
 
 /// An order that is in the journal, with what it takes to work it.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +65,8 @@ pub fn carry_out(shift: &Shift, job: &Job) -> Result<Ending, Fault> {
 }
 
 fn change_files(shift: &Shift, job: &Job) -> Result<Attempt<Run>, Fault> {
+    // A mistake in the terms is found before the worker is paid.
+    contract::judge(&Diff::default(), terms(shift.site))?;
     let baseline = Baseline::learn(shift, job.checks)?;
     Ok(match work::in_a_copy(shift, job, &baseline)? {
         Attempt::Done(tree) => Attempt::Done(judge(shift, job, &baseline, &tree)?),

@@ -1,0 +1,18 @@
+//! `hookbin loop`, with real git and real checks, and stand-ins for `claude` and `gh`.
+#![cfg(unix)]
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod bad_input;
+mod faults;
+mod init;
+mod judging;
+mod labels;
+mod tick;
+
+/// Asserts that a JSON string holds some words.
+#[track_caller]
+fn assert_says(text: &serde_json::Value, words: &str) {
+    assert!(text.as_str().is_some_and(|text| text.contains(words)), "`{words}` is not in {text}");
+}
