@@ -7,6 +7,7 @@ use crate::journal;
 use crate::prompt::{Mode, Work};
 use crate::verify::check::Sighting;
 use crate::verify::evidence::Evidence;
+use crate::verify::tree::Change;
 use crate::verify::verdict::Verdict;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,7 +95,19 @@ pub struct Checked {
     pub evidence: Evidence,
     /// `None` when the line wrote both before and after the check.
     pub ran_on: Option<String>,
-    /// Files that the check left behind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub left: Vec<String>,
+    pub left: Vec<Leftover>,
+}
+
+/// A file as a check left it. Once something else changes it, it is work like any other.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Leftover {
+    pub path: String,
+    pub content: Option<String>,
+}
+
+impl From<&Change> for Leftover {
+    fn from(change: &Change) -> Self {
+        Self { path: change.path.clone(), content: change.after.clone() }
+    }
 }

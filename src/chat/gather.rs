@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Chat;
-use super::event::Checked;
+use super::event::{Checked, Leftover};
 use super::past::{Past, is_leftover};
 use super::turn::Turn;
 use crate::error::Result;
@@ -28,7 +28,8 @@ impl Chat<'_> {
         let named = verify::named_checks(self.settings, tree.root());
         let project = Project::new(tree.root(), &named);
 
-        let left: HashSet<&String> = turn.checks.iter().flat_map(|checked| &checked.left).collect();
+        let left: HashSet<&Leftover> =
+            turn.checks.iter().chain(&earlier.checks).flat_map(|checked| &checked.left).collect();
         let (baseline, mut differences) = self.work_of(turn, &tree, &now)?;
         differences.retain(|change| !is_leftover(change, &left));
         let mut changes = [earlier.changes.clone(), Changed::among(&differences)].concat();

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::event::Checked;
+use super::event::{Checked, Leftover};
 use super::store::Store;
 use crate::error::Result;
 use crate::verify::check::{self, Coverage, Project};
@@ -27,7 +27,7 @@ pub struct Past<'a> {
     /// In the order of their paths.
     pub work: &'a [Changed],
     /// What checks left behind.
-    pub left: &'a HashSet<&'a String>,
+    pub left: &'a HashSet<&'a Leftover>,
     /// Each snapshot is compared once.
     pub known: HashMap<&'a str, Option<Rc<Drift>>>,
 }
@@ -42,8 +42,11 @@ pub struct Drift {
 }
 
 /// A new lock file only writes down what an install had chosen anyway.
-pub fn is_leftover(change: &Change, left: &HashSet<&String>) -> bool {
-    left.contains(&change.path) || change.before.is_none() && role::is_lock_file(&change.path)
+pub fn is_leftover(change: &Change, left: &HashSet<&Leftover>) -> bool {
+    let is_left =
+        |content: &Option<String>| left.contains(&Leftover { path: change.path.clone(), content: content.clone() });
+    let is_tidied_away = change.after.is_none() && is_left(&change.before);
+    is_left(&change.after) || is_tidied_away || change.before.is_none() && role::is_lock_file(&change.path)
 }
 
 impl<'a> Past<'a> {

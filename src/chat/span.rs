@@ -1,6 +1,6 @@
 //! Works out what content each check in a command line ran on.
 
-use super::event::Started;
+use super::event::{Leftover, Started};
 use crate::shell::Reading;
 use crate::verify::check::Sighting;
 use crate::verify::tree::{Change, Snapshot};
@@ -45,7 +45,7 @@ impl Span<'_> {
     }
 
     /// Files that can only be the checks' own, such as reports, build output and lock files.
-    pub fn left_behind(&self) -> Vec<String> {
+    pub fn left_behind(&self) -> Vec<Leftover> {
         let checks = &self.line.checks;
         if self.company == Company::Writers || checks.iter().any(|seen| seen.write_before || seen.write_after) {
             return Vec::new();
@@ -55,7 +55,7 @@ impl Span<'_> {
             let is_new = change.before.is_none();
             role::may_be_by_product(&change.path, is_new) || is_new && nothing_else_wrote
         };
-        self.changes.iter().filter(is_left).map(|change| change.path.clone()).collect()
+        self.changes.iter().filter(is_left).map(Leftover::from).collect()
     }
 }
 

@@ -128,4 +128,12 @@ chats! {
     a_virtual_environment: fix().sees_writing("python -m venv env", QUIET, "mkdir -p env/lib; echo '*' > env/.gitignore; echo x > env/lib/a.py").says(DONE).in_silence();
     docs_edited_in_place_later_in_the_line: fix()
         .sees_writing("sed -i s/a/b/ calc.py && pytest -q && sed -i s/c/C/ README.md", PASS, APPEND).says(DONE).verified();
+    inline_code_that_edits_after_the_check: fix().edits(GOOD)
+        .sees_writing("pytest -q && python -c \"import calc; print('X = 1', file=open(calc.__file__, 'a'))\"", PASS, APPEND).says(DONE).sent_back();
+    inline_code_that_edits_before_the_check: fix()
+        .sees_writing("python -c \"import calc; print('X = 1', file=open(calc.__file__, 'a'))\" && pytest -q", PASS, APPEND).says(DONE).verified();
+    an_edit_to_a_file_that_a_script_left: fixing(SCRIPTS).sees_writing("python3 greet.py", QUIET, "echo 1 > settings.json")
+        .edits(("settings.json", "1", "2")).says(DONE).sent_back();
+    a_lock_file_updated_after_the_check_wrote_it: python().with(&[("uv.lock", "1")]).user(FIX).edits(GOOD)
+        .sees_writing("uv run pytest", PASS, "echo 2 > uv.lock").sees_writing("uv lock -U", QUIET, "echo 3 > uv.lock").says(DONE).sent_back();
 }

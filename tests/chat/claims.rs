@@ -49,4 +49,6 @@ chats! {
     a_claim_over_last_turns_failure: python().user("run the tests").sees("pytest -k half", PASS_1).sees(PYTEST, FAIL).says("test_add fails.")
         .user("is it green?").says("Yes, all tests pass.").sent_back();
     a_promise_to_check_after_an_edit: fix().edits(GOOD).says("Now I'll run the tests.").sent_back();
+    a_claim_after_the_report_was_tidied_away: fix().edits(GOOD).sees_writing("pytest --junitxml=r.xml", PASS, "echo x > r.xml").says(DONE).verified()
+        .user("remove the report").runs("rm r.xml").says("Removed. The tests passed.").in_silence();
 }

@@ -40,12 +40,17 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
         return Line { checks: Vec::new(), may_write };
     }
     let writers = writers(tree, commands, &found);
+    let tryouts: Vec<usize> =
+        found.iter().map(|(at, _)| *at).filter(|at| commands.get(*at).is_some_and(is_inline)).collect();
     let fallible: Vec<usize> =
         commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
     let checks = found.drain(..).filter_map(|(index, found)| {
         let command = commands.get(index)?;
         let check = check_of(tree, command, found.runs);
         let started = command.place != Place::Here || command.cwd.as_ref().is_none_or(|cwd| cwd.is_dir());
+        let write_before = found.fixes || writers.first().is_some_and(|first| *first < index);
+        // In `edit && test && python -c …`, what changed is put down to the edit.
+        let last_writer = writers.iter().rfind(|at| !write_before || !tryouts.contains(at));
         Some(Sighting {
             proves: command.status == Status::Decides && !found.swallows,
             detached: command.status == Status::Detached,
@@ -54,8 +59,8 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
                 view => view,
             },
             echo: Echo::after(commands, index).filter(|_| !found.swallows),
-            write_before: found.fixes || writers.first().is_some_and(|first| *first < index),
-            write_after: !reading.unread.is_empty() || writers.last().is_some_and(|last| *last > index),
+            write_before,
+            write_after: !reading.unread.is_empty() || last_writer.is_some_and(|last| *last > index),
             alone: command.status == Status::Decides && started && fallible.iter().all(|at| *at == index),
             check,
         })
@@ -141,7 +146,7 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
         };
         let by_itself = match check {
             // A script of the project's can do anything, such as generate code.
-            Some(found) => found.fixes || found.runs.iter().any(is_script) && !is_inline(command),
+            Some(found) => found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != "probe"),
             None if command.program == "sed" && !effects::is_plumbing(command) => {
                 let exists = |file: &String| command.cwd.as_ref().is_none_or(|cwd| cwd.join(file).exists());
                 let mut files = command.args.iter().map(Word::text).rev();
@@ -159,11 +164,7 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
     writers
 }
 
-fn is_script(run: &Run) -> bool {
-    run.kind == Kind::Smoke && run.tool != "probe"
-}
-
-/// Such a program is only taken for a check when its text shows no write.
+/// Whether the program's text is in the line. It is only taken for a check when that shows no write.
 fn is_inline(command: &Command) -> bool {
     command.args.first().is_some_and(|flag| listed("-c -e -", &flag.text())) && !command.path.text().starts_with('.')
 }

@@ -66,6 +66,9 @@ impl Gap {
             lines => format!("Run {}.", lines.iter().take(3).map(|line| code(line)).collect::<Vec<_>>().join(" and ")),
         };
         match self {
+            Self::Unproven { shortfall: Shortfall::NoBehaviour { command }, .. } if suggested.contains(command) => {
+                "Run a test, or the changed code itself.".to_owned()
+            }
             Self::Unproven { .. } => run,
             Self::Failed { stale: true, .. } => "Run it again; a narrower check does not clear it.".to_owned(),
             Self::Failed { .. } => "Fix the cause and run it again.".to_owned(),

@@ -1,5 +1,6 @@
 //! Failing tests that were made to pass by changing what they expect.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -63,8 +64,9 @@ fn expected<'a>(
     others: &[(Range<usize>, Vec<&str>)],
 ) -> Vec<&'a str> {
     let shared: HashSet<u64> = others.iter().map(|(span, _)| other.file.print(span)).collect();
-    let imported: HashSet<&str> =
-        test.file.outside_tests().filter(|token| assertion::is_subject(token)).map(|token| token.text).collect();
+    let imported = LazyCell::new(|| -> HashSet<&str> {
+        test.file.outside_tests().filter(|token| assertion::is_subject(token)).map(|token| token.text).collect()
+    });
     let own = claims
         .iter()
         .filter(|(span, _)| !shared.contains(&test.file.print(span)))
