@@ -5,6 +5,8 @@ use super::outcome::{Ending, Outcome};
 use crate::error::Error;
 use crate::seat::Failure;
 
+pub const FULL_DISK: &str = "No space left on device";
+
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error("{seat}: {failure}")]
@@ -35,7 +37,10 @@ impl Fault {
             Self::Other(error) => error.hint(),
             _ => self.failure().and_then(Failure::hint),
         };
-        Ending { hint: hint.map(str::to_owned), ..outcome.because(self.to_string()) }
+        let cause = self.to_string();
+        // Git and Claude Code tell of a full disk only in their own words.
+        let hint = if cause.contains(FULL_DISK) { Some("Free some disk space and try again.") } else { hint };
+        Ending { hint: hint.map(str::to_owned), ..outcome.because(cause) }
     }
 
     /// The alert that it raises, if it wakes a person.

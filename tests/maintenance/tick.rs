@@ -48,11 +48,13 @@ fn a_quiet_repository_is_free_until_there_is_news() {
 
 #[test]
 fn a_project_that_is_not_on_github_is_quiet_and_says_what_it_did_not_see() {
-    let site = idle_site().with_script("gh", "echo 'no git remotes found' >&2; exit 1");
-    site.git(&["remote", "remove", "origin"]);
-    site.tick("quiet");
-    assert_says(&site.tick("quiet")["reason"], "could not look at issues");
-    assert_eq!(site.calls("triage").len(), 1);
+    for gh in ["echo 'no git remotes found' >&2; exit 1", "echo 'run gh auth login' >&2; exit 4"] {
+        let site = idle_site().with_script("gh", gh);
+        site.git(&["remote", "remove", "origin"]);
+        site.tick("quiet");
+        assert_says(&site.tick("quiet")["reason"], "could not look at issues");
+        assert_eq!(site.calls("triage").len(), 1);
+    }
 }
 
 #[test]

@@ -56,9 +56,10 @@ impl fmt::Display for Tick {
         };
         let mut lines: Vec<String> = Vec::new();
         if let Some(order) = order.as_ref().filter(|_| *dry_run) {
-            lines.extend(block(&order.to_string()).lines().map(str::to_owned));
+            lines.extend(format!("\n{}\n\n", block(&order.to_string())).lines().map(str::to_owned));
         }
-        lines.push(format!("{label}: {reason} {}", style::dim(format!("(${cost_usd:.2})"))));
+        let cost = if *cost_usd > 0.0 { style::dim(format!(" (${cost_usd:.2})")) } else { String::new() };
+        lines.push(format!("{label}: {reason}{cost}"));
         lines.extend(branch.iter().map(|branch| format!("{} {branch}", style::dim("branch:"))));
         lines.extend(hint.iter().map(|hint| format!("{} {hint}", style::dim("hint:"))));
         lines.extend(id.map(|id| format!("{} hookbin loop show {id}", style::dim("next:"))));

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Baseline;
 use crate::error::{Error, Result};
+use crate::maintenance::fault::FULL_DISK;
 use crate::maintenance::run::{Gate, Ruling};
 use crate::maintenance::shift::Shift;
 use crate::text;
@@ -40,7 +41,7 @@ pub fn run(shift: &Shift, checks: &[String], baseline: &Baseline, commit: &str) 
 
 /// A check that failed on a full disk says nothing about the code.
 pub(super) fn had_disk_space(trials: &[Trial]) -> Result<()> {
-    match trials.iter().find(|trial| !trial.passed() && trial.excerpt.contains("No space left on device")) {
+    match trials.iter().find(|trial| !trial.passed() && trial.excerpt.contains(FULL_DISK)) {
         Some(trial) => {
             Err(Error::cannot(format!("`{}` ran out of disk space", trial.line), "Free some and try again."))
         }

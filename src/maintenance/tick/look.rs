@@ -25,7 +25,12 @@ pub fn around(shift: &Shift, history: &History) -> Result<View> {
     let (site, started) = (shift.site, Instant::now());
     shift.watcher.begin("signals", &site.base_name());
     let since = history.lull.as_ref().map(|lull| lull.base.as_str());
-    let signals = signals::gather(Watch { since, ..site.watch(&site.forge()) })?;
+    let mut signals = signals::gather(Watch { since, ..site.watch(&site.forge()) })?;
+    // A `gh` with no login says so before it looks at the remotes.
+    for unseen in signals.unseen.iter_mut().filter(|unseen| unseen.why == Blind::LoggedOut && is_hosted_elsewhere(site))
+    {
+        unseen.why = Blind::NotGitHub;
+    }
     let is_new = history.lull.as_ref().is_none_or(|lull| lull.fingerprint != signals.fingerprint());
     let view = View { is_new: is_new && !signals.is_empty(), signals };
     shift.watcher.end(Step::new("signals", view.failure().is_none(), &view.tally(), started.elapsed()));
@@ -70,6 +75,14 @@ impl View {
         let parts: Vec<String> = counts.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| text::count(n, noun)).collect();
         if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
     }
+}
+
+/// Whether the project has no remote, or one on a host that is no GitHub by its name.
+fn is_hosted_elsewhere(site: &Site) -> bool {
+    site.base.remote.as_deref().is_none_or(|remote| {
+        let url = site.log.repository.git().text(&["config", &format!("remote.{remote}.url")]).unwrap_or_default();
+        url.contains(':') && !url.to_lowercase().contains("github")
+    })
 }
 
 fn remedy(unseen: &Unseen) -> String {
