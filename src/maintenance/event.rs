@@ -8,6 +8,7 @@ use super::alert::Alert;
 use super::order::Order;
 use super::outcome::Outcome;
 use super::run::Run;
+use super::schedule::Scheduler;
 use crate::clock::Time;
 use crate::journal;
 use crate::seat::{Metered, Spend};
@@ -21,6 +22,16 @@ pub struct Id(pub u32);
 pub enum Event {
     TickStarted {
         dry_run: bool,
+        /// A scheduler started it, not a person.
+        #[serde(default)]
+        scheduled: bool,
+    },
+    /// `loop schedule` has set a scheduler to tick at 07:00 on weekdays.
+    Scheduled {
+        scheduler: Scheduler,
+    },
+    Unscheduled {
+        scheduler: Scheduler,
     },
     Triaged {
         actionable: bool,

@@ -18,6 +18,7 @@ pub mod outcome;
 pub mod prompt;
 pub mod rulebook;
 pub mod run;
+pub mod schedule;
 pub mod shift;
 pub mod signals;
 pub mod site;

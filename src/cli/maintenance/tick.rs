@@ -19,6 +19,9 @@ pub struct Args {
     /// Stop after the order: pay for triage and the conductor, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// Record that a scheduler started this tick, so that its silence is noticed
+    #[arg(long)]
+    scheduled: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -32,9 +35,9 @@ pub struct Tick {
     seen: Seen,
 }
 
-pub fn run(Args { dry_run }: Args) -> Tick {
+pub fn run(Args { dry_run, scheduled }: Args) -> Tick {
     let stages = Stages::new();
-    let ticked = tick::run(Options { dry_run }, &stages);
+    let ticked = tick::run(Options { dry_run, scheduled }, &stages);
     let error = (ticked.ending.outcome == Outcome::Error).then(|| ticked.ending.reason.clone());
     Tick { ticked, error, seen: stages.finish() }
 }

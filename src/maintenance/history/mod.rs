@@ -14,6 +14,7 @@ use super::event::{Draft, Event, Id};
 use super::order::Order;
 use super::outcome::Outcome;
 use super::run::{Ruling, Run};
+use super::schedule::Scheduler;
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::journal::Record;
@@ -28,6 +29,8 @@ pub struct History {
     pub trust: Trust,
     /// Oldest first.
     pub ticks: Vec<Tick>,
+    /// The schedules in force, and since when.
+    pub schedules: BTreeMap<Scheduler, Time>,
     /// What the last tick that found nothing to do had seen.
     pub lull: Option<Lull>,
     pub spending: Spending,
@@ -78,6 +81,7 @@ pub struct Raised {
 pub struct Tick {
     pub at: Time,
     pub dry_run: bool,
+    pub scheduled: bool,
     /// `None` while it runs, and if it died.
     pub outcome: Option<Outcome>,
     pub reason: String,
@@ -121,14 +125,16 @@ impl History {
 
     fn apply(&mut self, Record { at, event }: Record<Event>) {
         match event {
-            Event::TickStarted { dry_run } => {
-                self.ticks.push(Tick { at, dry_run, outcome: None, reason: String::new() });
+            Event::TickStarted { dry_run, scheduled } => {
+                self.ticks.push(Tick { at, dry_run, scheduled, outcome: None, reason: String::new() });
             }
             Event::TickEnded { outcome, reason, .. } => {
                 if let Some(tick) = self.ticks.last_mut() {
                     (tick.outcome, tick.reason) = (Some(outcome), reason);
                 }
             }
+            Event::Scheduled { scheduler } => drop(self.schedules.insert(scheduler, at)),
+            Event::Unscheduled { scheduler } => drop(self.schedules.remove(&scheduler)),
             Event::Triaged { .. } => {}
             Event::Spend(spend) => self.spending.apply(at, &spend),
             Event::UsageLimited { until } => self.limited_until = Some(until),

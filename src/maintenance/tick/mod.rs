@@ -28,6 +28,8 @@ use route::Route;
 pub struct Options {
     /// Stop after the order, and neither work nor queue it.
     pub dry_run: bool,
+    /// A scheduler started it, not a person.
+    pub scheduled: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -46,7 +48,7 @@ pub fn run(options: Options, watcher: &dyn Watcher) -> Ticked {
     let ending = Outcome::Busy.because("another run of the loop is at work in this repository");
     let mut ticked = Ticked { ending, order: None, branch: None, cost_usd: 0.0, dry_run: options.dry_run };
     let result = Log::here().and_then(|log| match log.try_lock()? {
-        Some(lock) => recorded(&log, &lock, watcher, &mut ticked),
+        Some(lock) => recorded(&log, &lock, options, watcher, &mut ticked),
         None => Ok(()),
     });
     if let Err(error) = result {
@@ -56,8 +58,8 @@ pub fn run(options: Options, watcher: &dyn Watcher) -> Ticked {
 }
 
 /// Puts the tick's start and its end in the journal, whatever happens in between.
-fn recorded(log: &Log, lock: &Lock, watcher: &dyn Watcher, ticked: &mut Ticked) -> Result<()> {
-    log.record(Event::TickStarted { dry_run: ticked.dry_run })?;
+fn recorded(log: &Log, lock: &Lock, options: Options, watcher: &dyn Watcher, ticked: &mut Ticked) -> Result<()> {
+    log.record(Event::TickStarted { dry_run: options.dry_run, scheduled: options.scheduled })?;
     let ending = Site::open(log.clone(), site::FETCH).and_then(|site| {
         let shift = Shift::begin(&site, lock, watcher)?;
         let ending = shift.conclude(stages(&shift, ticked));
