@@ -24,6 +24,7 @@ pub enum Kind {
     Refused,
     Budget,
     Login,
+    Goal,
 }
 
 /// Puts an alert in the queue, unless the same one waits there already. Every alert goes through here.

@@ -77,6 +77,7 @@ pub enum Event {
         id: Id,
         alert: Alert,
     },
+    GoalChecked(super::history::goals::Check),
     Spend(Spend),
     /// No model is called before `until`.
     UsageLimited {

@@ -1,5 +1,6 @@
 //! What the journal adds up to: chores, alerts, trust, ticks and spend, in one pass.
 
+pub mod goals;
 mod queue;
 pub mod trust;
 
@@ -27,6 +28,7 @@ pub struct History {
     /// The alerts that nobody has dismissed.
     pub alerts: BTreeMap<Id, Raised>,
     pub trust: Trust,
+    pub goals: goals::Goals,
     /// Oldest first.
     pub ticks: Vec<Tick>,
     /// The schedules in force, and since when.
@@ -137,6 +139,7 @@ impl History {
             Event::Unscheduled { scheduler } => drop(self.schedules.remove(&scheduler)),
             Event::Triaged { .. } => {}
             Event::Spend(spend) => self.spending.apply(at, &spend),
+            Event::GoalChecked(check) => self.goals.apply(at, check),
             Event::UsageLimited { until } => self.limited_until = Some(until),
             Event::FoundNothing { base, fingerprint } => self.lull = Some(Lull { base, fingerprint }),
             Event::Ordered { id, order } => {
