@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::alert::Alert;
+use super::import::Imported;
 use super::order::Order;
 use super::outcome::Outcome;
 use super::run::Run;
@@ -79,6 +80,7 @@ pub enum Event {
     },
     GoalChecked(super::history::goals::Check),
     Spend(Spend),
+    Imported(Imported),
     /// No model is called before `until`.
     UsageLimited {
         until: Time,

@@ -11,6 +11,7 @@ pub mod contract;
 pub mod event;
 pub mod fault;
 pub mod history;
+pub mod import;
 pub mod init;
 pub mod log;
 pub mod order;

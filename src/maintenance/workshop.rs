@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use super::import;
 use super::site::Site;
 use super::watch::{Step, Watcher};
 use crate::error::{Error, Result};
@@ -29,11 +30,14 @@ impl<'a> Workshop<'a> {
         Ok(Self { site, watcher, sandbox, mark: Mark::fresh() })
     }
 
-    /// The checks that the settings name, or else those found on the base. Never empty.
+    /// The checks that the settings name, or else the old scripts' gate, or else those found on the base. Never empty.
     pub fn checks(&self) -> Result<Vec<String>> {
         let Site { settings, store, base, .. } = self.site;
         let mut checks: Vec<String> =
             settings.verify.checks.iter().filter(|it| !it.trim().is_empty()).cloned().collect();
+        if checks.is_empty() && store.read(&base.commit, import::GATE)?.is_some() {
+            checks.push(import::gate_command());
+        }
         if checks.is_empty() {
             checks = Project::new(store.create("detect", &base.commit)?.path(), &[]).checks();
         }

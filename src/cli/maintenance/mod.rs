@@ -1,6 +1,7 @@
 //! `hookbin loop`, one file per command.
 
 mod audit;
+mod import;
 mod init;
 mod queue;
 mod show;
@@ -30,6 +31,8 @@ pub enum Command {
     Trust,
     /// Show seven days' spend by seat
     Audit,
+    /// Take over trust, spend and goal results from the shell-script loop
+    Import,
 }
 
 pub fn run(command: Command, format: Format) -> Exit {
@@ -39,6 +42,7 @@ pub fn run(command: Command, format: Format) -> Exit {
         Command::Queue => format.answer(ok(queue::run())),
         Command::Show(args) => format.answer(ok(show::run(args))),
         Command::Trust => format.answer(ok(trust::run())),
+        Command::Import => format.answer(ok(import::run())),
         Command::Audit => format.answer(ok(audit::run())),
     }
 }

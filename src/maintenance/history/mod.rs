@@ -12,6 +12,7 @@ pub use queue::{Entry, EntryKind};
 
 use super::alert::Alert;
 use super::event::{Draft, Event, Id};
+use super::import::Imported;
 use super::order::Order;
 use super::outcome::Outcome;
 use super::run::{Ruling, Run};
@@ -138,6 +139,8 @@ impl History {
             Event::Scheduled { scheduler } => drop(self.schedules.insert(scheduler, at)),
             Event::Unscheduled { scheduler } => drop(self.schedules.remove(&scheduler)),
             Event::Triaged { .. } => {}
+            Event::Imported(Imported::Trust { skill, runs, passes }) => self.trust.inherit(&skill, runs, passes),
+            Event::Imported(_) => {}
             Event::Spend(spend) => self.spending.apply(at, &spend),
             Event::GoalChecked(check) => self.goals.apply(at, check),
             Event::UsageLimited { until } => self.limited_until = Some(until),

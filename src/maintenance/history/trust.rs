@@ -36,7 +36,8 @@ pub struct Trust(BTreeMap<String, Vec<Mark>>);
 
 #[derive(Debug)]
 struct Mark {
-    chore: Id,
+    /// `None` for a run that was imported.
+    chore: Option<Id>,
     passed: bool,
 }
 
@@ -54,12 +55,25 @@ impl Trust {
     }
 
     pub(super) fn count(&mut self, skill: &str, chore: Id, passed: bool) {
-        self.0.entry(skill.to_owned()).or_default().push(Mark { chore, passed });
+        self.0.entry(skill.to_owned()).or_default().push(Mark { chore: Some(chore), passed });
+    }
+
+    /// Puts an imported record before the skill's own runs. One longer than the window keeps its rate, rounded down so
+    /// that it gains no tier. The order of its runs is unknown, so the failures are spread evenly.
+    pub(super) fn inherit(&mut self, skill: &str, runs: u64, passes: u64) {
+        let kept = u128::from(runs).min(WINDOW as u128);
+        let passes = (u128::from(passes.min(runs)) * kept).checked_div(runs.into()).unwrap_or(0);
+        let passed_by = |run: u128| (run * passes + kept / 2) / kept;
+        let marks = self.0.entry(skill.to_owned()).or_default();
+        marks.retain(|mark| mark.chore.is_some());
+        marks.splice(..0, (0..kept).map(|run| Mark { chore: None, passed: passed_by(run + 1) > passed_by(run) }));
     }
 
     /// Turns a chore's pass into a failure.
     pub(super) fn revoke(&mut self, skill: &str, chore: Id) {
-        if let Some(mark) = self.0.get_mut(skill).and_then(|marks| marks.iter_mut().rfind(|mark| mark.chore == chore)) {
+        if let Some(mark) =
+            self.0.get_mut(skill).and_then(|marks| marks.iter_mut().rfind(|mark| mark.chore == Some(chore)))
+        {
             mark.passed = false;
         }
     }

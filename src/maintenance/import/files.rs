@@ -1,0 +1,94 @@
+//! The old scripts' tables, and the event that each row becomes.
+
+use super::Imported;
+use super::table::{Column, Layout, Problem, Row};
+use crate::clock::Time;
+use crate::journal::digest;
+use crate::maintenance::event::Event;
+use crate::maintenance::order::key;
+use crate::seat::{Spend, Tokens, Usage};
+
+const DATE: Column = &["date", "timestamp", "time", "datetime", "when", "ts"];
+const SKILL: Column = &["skill", "skills", "skill-name", "name"];
+const STAGE: Column = &["stage", "seat"];
+const COST: Column = &["cost", "cost-usd", "dollars", "usd", "amount"];
+
+/// The tier is never read, since the dialects swap two of its names.
+pub const TRUST: Layout = Layout {
+    columns: &[SKILL, &["runs", "run", "total"], &["passes", "pass", "passed"]],
+    required: &["skill", "runs", "passes"],
+    needs_header: false,
+};
+
+/// A table that only grows, a row for each thing that happened.
+pub struct Ledger {
+    pub path: &'static str,
+    pub layout: Layout,
+    pub parse: fn(&Row) -> Result<Entry, Problem>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Entry {
+    /// The same for every spelling of the row, and in every time zone.
+    pub name: String,
+    pub at: Time,
+    pub event: Event,
+}
+
+pub const LEDGERS: [Ledger; 3] = [
+    Ledger {
+        path: "loop/memory/usage.log",
+        layout: Layout { columns: &[DATE, STAGE, COST], required: &["date", "stage", "cost"], needs_header: false },
+        parse: |row| charge(row, Usage { estimated: true, ..Usage::default() }),
+    },
+    Ledger {
+        path: "loop/memory/usage.tsv",
+        layout: Layout {
+            columns: &[DATE, STAGE, &["model"], &["input"], &["output"], &["thinking"], &["cache-read"], COST],
+            required: &["date", "stage", "cost"],
+            needs_header: false,
+        },
+        parse: |row| charge(row, measured(row)?),
+    },
+    Ledger {
+        path: "loop/memory/dispatch.tsv",
+        layout: Layout {
+            columns: &[DATE, SKILL, &["action"]],
+            required: &["date", "skill", "action"],
+            needs_header: true,
+        },
+        parse: dispatch,
+    },
+];
+
+pub fn tally(row: &Row) -> Result<(String, u64, u64), Problem> {
+    let (skill, runs, passes) = (row.name("skill")?, row.count("runs")?, row.count("passes")?);
+    if passes > runs {
+        return Err(format!("it has more passes ({passes}) than runs ({runs})"));
+    }
+    Ok((skill, runs, passes))
+}
+
+fn measured(row: &Row) -> Result<Usage, Problem> {
+    let [input, output, thinking, cache_read] = ["input", "output", "thinking", "cache-read"].map(|it| row.tokens(it));
+    let tokens =
+        Tokens { input: input?, output: output?, thinking: thinking?, cache_read: cache_read?, ..Tokens::default() };
+    Ok(Usage { model: row.get("model").unwrap_or_default().to_owned(), tokens, ..Usage::default() })
+}
+
+fn charge(row: &Row, usage: Usage) -> Result<Entry, Problem> {
+    let (seat, usd) = (row.name("stage")?.to_lowercase(), row.dollars("cost")?);
+    let what = format!("{seat} {usd}");
+    entry(row, &what, Spend::Settled { call: None, seat, usage: Usage { usd, ..usage }, denied: Vec::new() }.into())
+}
+
+fn dispatch(row: &Row) -> Result<Entry, Problem> {
+    let (skill, action) = (row.name("skill")?, row.name("action")?.to_lowercase());
+    entry(row, &format!("{} {action}", key(&skill)), Event::Imported(Imported::Dispatch { skill, action }))
+}
+
+fn entry(row: &Row, what: &str, event: Event) -> Result<Entry, Problem> {
+    let at = row.time("date")?;
+    let digits: String = row.need("date")?.chars().filter(char::is_ascii_digit).take("YYYYMMDDhhmmss".len()).collect();
+    Ok(Entry { name: digest(format!("{digits:0<14} {what}").as_bytes()), at, event })
+}

@@ -1,0 +1,203 @@
+//! `loop import`: what the shell-script loops left under loop/memory, as events. No old file is changed.
+
+mod cell;
+mod files;
+mod table;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::event::Event;
+use super::log::Log;
+use super::order::key;
+use crate::clock::Time;
+use crate::config::{self, PROJECT_FILE};
+use crate::error::{At, Result};
+use crate::journal::{Record, redact};
+use crate::text;
+use files::{Entry, Ledger};
+use table::Line;
+
+/// The old scripts' gate. It is the check wherever the settings name none.
+pub const GATE: &str = "loop/guardrails/verify.sh";
+const TRUST: &str = "loop/memory/trust.tsv";
+const STATE: &str = "loop/memory/STATE.md";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Imported {
+    /// A skill's whole record under the old scripts. It replaces any that was imported before.
+    Trust {
+        skill: String,
+        runs: u64,
+        passes: u64,
+    },
+    Dispatch {
+        skill: String,
+        action: String,
+    },
+    /// These rows of `file` are in the journal.
+    Rows {
+        file: String,
+        names: Vec<String>,
+    },
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Import {
+    pub files: Vec<Taken>,
+    pub unread: Vec<Unread>,
+    /// What became of the files that are not tables.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Taken {
+    pub file: &'static str,
+    pub imported: usize,
+    /// Rows that an earlier import took.
+    pub already: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Unread {
+    pub file: &'static str,
+    pub line: usize,
+    pub text: String,
+    pub problem: String,
+}
+
+pub fn gate_command() -> String {
+    format!("bash {GATE}")
+}
+
+pub fn run(log: &Log) -> Result<Import> {
+    let mut writer = log.journal.lock()?;
+    let mut importer = Importer::new(&log.repository.top, log.journal.read()?);
+    importer.trust()?;
+    files::LEDGERS.iter().try_for_each(|ledger| importer.ledger(ledger))?;
+    if !importer.records.is_empty() {
+        writer.extend(importer.records)?;
+    }
+    Ok(Import { notes: notes(&log.repository.top), ..importer.report })
+}
+
+struct Importer<'a> {
+    top: &'a Path,
+    /// What earlier imports took: each skill's runs and passes, and how many rows of each file had each name.
+    tallies: HashMap<String, (u64, u64)>,
+    rows: HashMap<(String, String), usize>,
+    records: Vec<Record<Event>>,
+    report: Import,
+}
+
+impl<'a> Importer<'a> {
+    fn new(top: &'a Path, journal: Vec<Record<Event>>) -> Self {
+        let (mut tallies, mut rows) = (HashMap::new(), HashMap::new());
+        for record in journal {
+            match record.event {
+                Event::Imported(Imported::Trust { skill, runs, passes }) => drop(tallies.insert(skill, (runs, passes))),
+                Event::Imported(Imported::Rows { file, names }) => {
+                    names.into_iter().for_each(|name| *rows.entry((file.clone(), name)).or_default() += 1);
+                }
+                _ => {}
+            }
+        }
+        Self { top, tallies, rows, records: Vec::new(), report: Import::default() }
+    }
+
+    fn trust(&mut self) -> Result<()> {
+        let Some(text) = read(&self.top.join(TRUST))? else { return Ok(()) };
+        let skills = names_in(&self.top.join("loop/skills"));
+        let mut lines = files::TRUST.read(&text, files::tally);
+        let mut first_lines = HashMap::new();
+        for line in &mut lines {
+            let Ok((skill, ..)) = &line.value else { continue };
+            let first = *first_lines.entry(key(skill)).or_insert(line.number);
+            if first != line.number {
+                line.value = Err(format!("line {first} has this skill already"));
+            }
+        }
+        let mut taken = Taken { file: TRUST, imported: 0, already: 0 };
+        for (typed, runs, passes) in self.readable(TRUST, lines) {
+            let skill = skills.iter().find(|name| key(name) == key(&typed)).cloned().unwrap_or(typed.to_lowercase());
+            if self.tallies.get(&skill) == Some(&(runs, passes)) {
+                taken.already += 1;
+            } else {
+                taken.imported += 1;
+                self.note_down(Imported::Trust { skill, runs, passes });
+            }
+        }
+        self.report.files.push(taken);
+        Ok(())
+    }
+
+    fn ledger(&mut self, Ledger { path, layout, parse }: &Ledger) -> Result<()> {
+        let Some(text) = read(&self.top.join(path))? else { return Ok(()) };
+        let (mut names, mut already) = (Vec::new(), 0);
+        for Entry { name, at, event } in self.readable(path, layout.read(&text, parse)) {
+            // Two calls on one day can cost the same, so equal rows are counted and not merged.
+            match self.rows.get_mut(&((*path).to_owned(), name.clone())) {
+                Some(left @ 1..) => (*left, already) = (*left - 1, already + 1),
+                _ => {
+                    names.push(name);
+                    self.records.push(Record { at, event });
+                }
+            }
+        }
+        self.report.files.push(Taken { file: path, imported: names.len(), already });
+        if !names.is_empty() {
+            self.note_down(Imported::Rows { file: (*path).to_owned(), names });
+        }
+        Ok(())
+    }
+
+    /// The values of the lines that could be read. The rest go in the report.
+    fn readable<T>(&mut self, file: &'static str, lines: Vec<Line<T>>) -> Vec<T> {
+        let keep = |Line { number, text, value }: Line<T>| {
+            let unread = |problem: String| {
+                let (text, problem) = (text::line(&redact(text), 200), redact(&problem).into_owned());
+                self.report.unread.push(Unread { file, line: number, text, problem });
+            };
+            value.map_err(unread).ok()
+        };
+        lines.into_iter().filter_map(keep).collect()
+    }
+
+    fn note_down(&mut self, imported: Imported) {
+        self.records.push(Record { at: Time::now(), event: Event::Imported(imported) });
+    }
+}
+
+/// `None` if there is no such file. A stray byte costs its own cell at most.
+fn read(path: &Path) -> Result<Option<String>> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        bytes => bytes.at("read", path)?,
+    };
+    text::decode(&bytes, path).or_else(|_| text::decode(String::from_utf8_lossy(&bytes).as_bytes(), path)).map(Some)
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+}
+
+fn notes(top: &Path) -> Vec<String> {
+    let checks = config::load(top).strict().map(|settings| settings.verify.checks).unwrap_or_default();
+    let gate = if checks.is_empty() || checks.iter().any(|line| line.contains(GATE)) {
+        "is the check.".to_owned()
+    } else {
+        format!("is not run, since {PROJECT_FILE} names other checks. To keep it, add `{}` to them.", gate_command())
+    };
+    let notes = [
+        (GATE, gate.as_str()),
+        (STATE, "was left as it is and not imported: it never says what was resolved. Look it over once."),
+        ("loop/skills", "is read in place."),
+        ("loop/goals", "is read in place."),
+    ];
+    notes.iter().filter(|(path, _)| top.join(path).exists()).map(|(path, note)| format!("{path} {note}")).collect()
+}
