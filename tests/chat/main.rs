@@ -20,6 +20,7 @@ mod chat;
 mod claims;
 mod commands;
 mod coverage;
+mod ecosystems;
 mod failures;
 mod faults;
 mod projects;
