@@ -17,6 +17,10 @@ pub struct Loop {
     pub daily_budget_usd: f64,
     /// Whether a skill at `auto` may open pull requests.
     pub push: bool,
+    /// With this many of the loop's pull requests open, drafts wait.
+    pub max_open_prs: usize,
+    /// Whether a third seat picks a side when the verifier fails one item twice.
+    pub third_reviewer: bool,
     pub sandbox: Sandboxing,
     /// Folders that commands in the sandbox may write to, besides the usual tools' caches.
     pub caches: Vec<String>,
@@ -37,6 +41,8 @@ impl Default for Loop {
         Self {
             daily_budget_usd: 5.0,
             push: false,
+            max_open_prs: 3,
+            third_reviewer: false,
             sandbox: Sandboxing::default(),
             caches: Vec::new(),
             setup: None,

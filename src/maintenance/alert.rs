@@ -20,6 +20,7 @@ pub struct Alert {
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Demotion,
+    Standoff,
     Rerouted,
     Refused,
     Budget,

@@ -61,6 +61,10 @@ pub enum Event {
         id: Id,
         draft: Draft,
     },
+    /// The draft has earned shipping, which later ticks finish if this one cannot.
+    Shipping {
+        id: Id,
+    },
     /// The draft has left this machine.
     Shipped {
         id: Id,

@@ -17,6 +17,7 @@ pub mod log;
 pub mod order;
 pub mod outcome;
 pub mod prompt;
+pub mod review;
 pub mod rulebook;
 pub mod run;
 pub mod schedule;

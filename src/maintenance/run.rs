@@ -67,6 +67,11 @@ impl Run {
         Self { base, work, ruling: Ruling::Passed, gate: None, verifier: None, holds: Vec::new(), cost_usd: 0.0 }
     }
 
+    /// Whether it passed over the verifier's objection. Doubt earns no trust.
+    pub fn is_disputed(&self) -> bool {
+        self.ruling == Ruling::Passed && self.verifier.as_ref().is_some_and(|opinion| opinion.verdict == Vote::Fail)
+    }
+
     pub fn ruled(self, ruling: Ruling) -> Self {
         Self { ruling, ..self }
     }

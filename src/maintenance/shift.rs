@@ -53,6 +53,12 @@ impl<'a> Shift<'a> {
         Ok(shift)
     }
 
+    /// A shift that only runs checks, beside whoever holds the lock. It has no budget and cleans up after nobody.
+    pub fn unpaid(site: &'a Site, watcher: &'a dyn Watcher) -> Result<Self> {
+        let budget = Budget::new(&site.log.journal, 0.0, Period::Today);
+        Ok(Self { site, watcher, workshop: Workshop::open(site, watcher)?, budget, spent_usd: Cell::new(0.0) })
+    }
+
     fn recover(&self) -> Result<()> {
         let marks = self.site.log.repository.state_dir().join("loop.mark");
         let last: Option<Mark> = fs::read(&marks).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());

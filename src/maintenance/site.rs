@@ -27,6 +27,11 @@ impl Site {
     pub fn open(log: Log, fetch: Fetch) -> Result<Self> {
         let store = Store::open(&log.repository)?;
         let base = store.base(fetch)?;
+        Self::at(log, store, base)
+    }
+
+    /// The site as `base` has it.
+    pub fn at(log: Log, store: Store, base: Base) -> Result<Self> {
         let file = store.read(&base.commit, PROJECT_FILE)?;
         let mut settings = config::load_with(file.map(|bytes| Source::new(PROJECT_FILE.into(), &bytes))).strict()?;
         settings.maintenance = settings.maintenance.with_environment()?;

@@ -1,4 +1,4 @@
-//! Private copies of a repository, and the git work around them. Nothing here touches the user's checkout.
+//! Private copies of a repository, and the git work around them. Only [`Store::fast_forward`] touches a checkout.
 //!
 //! A piece of work goes: [`Store::base`], [`Store::create`], [`Worktree::set_up`], [`Worktree::freeze`],
 //! [`Store::diff`], [`Store::commit`] and [`Store::create_branch`]. Commits and trees are passed as full ids.
@@ -10,6 +10,7 @@ mod diff;
 mod files;
 mod freeze;
 mod objects;
+mod publish;
 mod slot;
 mod submodules;
 #[cfg(all(test, unix))]

@@ -1,9 +1,11 @@
 //! `hookbin loop`, one file per command.
 
 mod audit;
+mod clean;
 mod import;
 mod init;
 mod queue;
+mod review;
 mod show;
 mod stages;
 mod tick;
@@ -27,6 +29,12 @@ pub enum Command {
     Queue,
     /// Show one entry's order, diff, verdicts and cost
     Show(show::Args),
+    /// Merge a draft, let a queued order be worked, or dismiss an alert
+    Approve(review::Approve),
+    /// Turn a draft or an order down, so that its pass is a failure and its item is not redone
+    Reject(review::Reject),
+    /// Remove the loop's leftover worktrees and finished branches
+    Clean,
     /// Show each skill's recent runs and its tier
     Trust,
     /// Show seven days' spend by seat
@@ -41,6 +49,9 @@ pub fn run(command: Command, format: Format) -> Exit {
         Command::Tick(args) => format.answer(Ok(tick::run(args))),
         Command::Queue => format.answer(ok(queue::run())),
         Command::Show(args) => format.answer(ok(show::run(args))),
+        Command::Approve(args) => format.answer(review::approve(args)),
+        Command::Reject(args) => format.answer(review::reject(args)),
+        Command::Clean => format.answer(ok(clean::run())),
         Command::Trust => format.answer(ok(trust::run())),
         Command::Import => format.answer(ok(import::run())),
         Command::Audit => format.answer(ok(audit::run())),

@@ -64,7 +64,8 @@ pub fn receipt(order: &Order, run: &Run) -> String {
     if !order.done_when.is_empty() {
         parts.push(format!("Done when:\n{}", prompt::list(order.done_when.iter().map(|line| text::code(line)))));
     }
-    parts.extend(run.verifier.iter().map(|opinion| format!("The verifier passed it: {}", text::code(&opinion.reason))));
+    let verb = if run.is_disputed() { "failed" } else { "passed" };
+    parts.extend(run.verifier.iter().map(|opinion| format!("The verifier {verb} it: {}", text::code(&opinion.reason))));
     if !run.holds.is_empty() {
         parts.push(format!("Held for a person:\n{}", prompt::list(run.holds.iter().map(|why| text::code(why)))));
     }

@@ -4,7 +4,8 @@ mod baseline;
 pub mod draft;
 pub mod gate;
 pub mod labels;
-mod ship;
+pub mod ship;
+pub mod standoff;
 pub mod verifier;
 mod work;
 
@@ -14,6 +15,7 @@ use super::alert::{self, Kind};
 use super::contract::{self, Terms};
 use super::event::{Event, Id};
 use super::fault::Fault;
+use super::history::State;
 use super::history::trust::Score;
 use super::order::Order;
 use super::outcome::{Ending, Outcome};
@@ -104,8 +106,12 @@ pub fn terms(site: &Site) -> Terms<'_> {
 /// Records a judged run, and makes the draft of one that passed.
 pub fn settle(shift: &Shift, job: &Job, run: Run) -> Result<Ending, Fault> {
     let (site, id, run) = (shift.site, job.id, Run { cost_usd: shift.spent_usd(), ..run });
+    if site.log.history()?.chore(id)?.state == State::Rejected {
+        return Ok(Outcome::Quiet.because("the order was rejected while it was being worked").about(id));
+    }
     let before = record_for_trust(site, &job.order.skill, Event::Judged { id, run: Box::new(run.clone()) })?;
     if let Some(why) = run.ruling.failure() {
+        standoff::alert_if_reached(site, id, &job.order.item)?;
         return Ok(Outcome::Failed.because(why).about(id));
     }
     let draft = draft::make(site, id, job.order, &run)?;

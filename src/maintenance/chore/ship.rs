@@ -1,21 +1,113 @@
-//! What follows a draft that nothing holds back, once its skill has earned it.
+//! What follows a draft that nothing holds back, once its skill has earned it: a pull request, or the labels.
+//!
+//! The intent is recorded first and every step is safe to repeat, so a later tick finishes what this one could not.
 
+use std::time::Instant;
+
+use super::draft::{self, BRANCH_PREFIX};
 use super::labels;
+use crate::error::{Error, Result};
+use crate::forge::NewPull;
 use crate::maintenance::event::{Draft, Event, Id};
-use crate::maintenance::fault::Fault;
 use crate::maintenance::history::trust::Tier;
+use crate::maintenance::history::{Chore, State};
 use crate::maintenance::outcome::{Ending, Outcome};
+use crate::maintenance::review::{Claim, pulls};
+use crate::maintenance::run::Run;
 use crate::maintenance::shift::Shift;
+use crate::maintenance::site::Site;
+use crate::maintenance::watch::Step;
 use crate::text;
 
 /// `None` leaves the draft in the queue. `tier` is the skill's before this run, so that no run vouches for itself.
-pub fn if_allowed(shift: &Shift, id: Id, draft: &Draft, tier: Tier) -> Result<Option<Ending>, Fault> {
-    match (tier, draft) {
-        (Tier::Auto, Draft::Labels(proposal)) => {
-            labels::apply(shift.site, proposal)?;
-            shift.site.log.record(Event::Shipped { id, url: None })?;
-            Ok(Some(Outcome::Shipped.because(format!("labelled {}", text::count(proposal.len(), "issue")))))
+pub fn if_allowed(shift: &Shift, id: Id, draft: &Draft, tier: Tier) -> Result<Option<Ending>> {
+    if !is_allowed(shift, draft, tier) {
+        return Ok(None);
+    }
+    shift.site.log.record(Event::Shipping { id })?;
+    attempt(shift, id, |_| Ok(None))
+}
+
+/// Ships the drafts that earned it and were stopped by a crash, a failure or the cap.
+pub fn finish_interrupted(shift: &Shift) -> Result<()> {
+    let history = shift.site.log.history()?;
+    for chore in history.in_state(State::Draft).filter(|chore| chore.due_to_ship) {
+        let tier = history.trust.score(&chore.order.skill).tier;
+        if chore.draft.as_ref().is_some_and(|draft| is_allowed(shift, draft, tier)) {
+            // In any state: a person may have closed it since.
+            attempt(shift, chore.id, |branch| Ok(shift.site.forge().pull_of(branch)?.map(|pull| pull.url)))?;
         }
-        _ => Ok(None),
+    }
+    Ok(())
+}
+
+fn is_allowed(shift: &Shift, draft: &Draft, tier: Tier) -> bool {
+    match (tier, draft) {
+        (Tier::Auto, Draft::Labels(_)) => true,
+        (Tier::Auto, Draft::Commit { .. }) if shift.site.settings.maintenance.push => {
+            let is_settled = shift.workshop.sandbox.warning().is_none();
+            if !is_settled {
+                shift.watcher.warn("nothing ships without a working sandbox, or `sandbox = \"off\"` under [loop]");
+            }
+            is_settled
+        }
+        _ => false,
+    }
+}
+
+/// A failure leaves the draft as it is. `earlier` finds the pull request that an earlier attempt opened for a branch.
+fn attempt(shift: &Shift, id: Id, earlier: impl Fn(&str) -> Result<Option<String>>) -> Result<Option<Ending>> {
+    let (site, started) = (shift.site, Instant::now());
+    let Some(Claim { chore, .. }) = &Claim::take(site, id)? else { return Ok(None) };
+    let (State::Draft, Some(draft), Some(run)) = (chore.state, &chore.draft, &chore.run) else { return Ok(None) };
+    shift.watcher.begin("ship", &chore.order.title());
+    let shipped = match draft {
+        Draft::Labels(proposal) => {
+            labels::apply(site, proposal).map(|()| (None, format!("labelled {}", text::count(proposal.len(), "issue"))))
+        }
+        Draft::Commit { branch, commit } => earlier(branch)
+            .and_then(|url| url.map_or_else(|| open_pull(site, chore, run, branch, commit), Ok))
+            .map(|url| (Some(url.clone()), format!("{}: {url}", chore.order.title()))),
+    };
+    match shipped {
+        Ok((url, what)) => {
+            site.log.record(Event::Shipped { id, url })?;
+            shift.watcher.end(Step::new("ship", true, &what, started.elapsed()));
+            Ok(Some(Outcome::Shipped.because(what)))
+        }
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        Err(error) => {
+            shift.watcher.end(Step::new("ship", false, &format!("draft {id}: {error}"), started.elapsed()));
+            let ending = Outcome::Draft.because(format!("{}; not shipped: {error}", chore.order.title()));
+            Ok(Some(ending.hint(format!("{} The next tick tries again.", error.hint().unwrap_or_default()).trim())))
+        }
+    }
+}
+
+fn open_pull(site: &Site, chore: &Chore, run: &Run, branch: &str, commit: &str) -> Result<String> {
+    let (forge, base) = (site.forge(), &site.base.branch);
+    let remote = remote_that_has(site, &run.base)?;
+    // GitHub also knows of other clones' pull requests, and the journal of those too new to be listed.
+    let open = forge.count_open_pulls(BRANCH_PREFIX)?.max(pulls::open(&site.log.history()?).count());
+    let most = site.settings.maintenance.max_open_prs;
+    if open >= most {
+        let problem = format!("the loop has {} open, and `max_open_prs` is {most}", text::count(open, "pull request"));
+        return Err(Error::cannot(problem, "Merge or close one."));
+    }
+    site.store.push(remote, commit, branch)?;
+    let (title, body) = (&chore.order.title(), &draft::receipt(&chore.order, run));
+    Ok(forge.create_pull(NewPull { branch, base, title, body })?.url)
+}
+
+/// A push takes a commit's ancestors with it, and those must be public already.
+fn remote_that_has<'a>(site: &'a Site, commit: &str) -> Result<&'a str> {
+    let none = || Error::cannot("the repository has no remote", "Add one with `git remote add`.");
+    let remote = site.base.remote.as_deref().ok_or_else(none)?;
+    match site.store.resolve(&format!("refs/remotes/{}", site.base_name()))? {
+        Some(tip) if site.store.is_ancestor(commit, &tip)? => Ok(remote),
+        _ => Err(Error::cannot(
+            format!("the draft starts from a commit that {} does not have", site.base_name()),
+            format!("Push {}, or review the draft here.", site.base.branch),
+        )),
     }
 }

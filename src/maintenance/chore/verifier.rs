@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::standoff;
 use crate::config::{Role, Seat};
 use crate::maintenance::fault::Fault;
 use crate::maintenance::order::Order;
@@ -17,15 +18,25 @@ pub fn judge(shift: &Shift, order: &Order, run: Run, commit: &str, work: &str) -
         Vote::Pass => Ruling::Passed,
         Vote::Fail => Ruling::Failed(format!("the verifier failed it: {}", opinion.reason)),
     };
-    Ok(Run { verifier: Some(opinion), ruling, ..run })
+    Ok(standoff::break_tie(shift, order, Run { verifier: Some(opinion), ruling, ..run }, commit, work)?)
 }
 
 /// Asks `seat`, which reads a copy that holds exactly `commit`. An unusable answer is asked for once more.
 pub fn opinion(shift: &Shift, seat: Seat, order: &Order, commit: &str, work: &str) -> Result<Opinion, Fault> {
+    opinion_under(prompt::VERIFIER, shift, seat, order, commit, work)
+}
+
+pub(super) fn opinion_under(
+    instructions: prompt::Instructions,
+    shift: &Shift,
+    seat: Seat,
+    order: &Order,
+    commit: &str,
+    work: &str,
+) -> Result<Opinion, Fault> {
     let copy = shift.site.store.create("verify", commit)?;
     let prompt = &(prompt::section("The order", order) + work);
-    let question =
-        Question { seat, instructions: prompt::VERIFIER, place: Some((copy.path(), Tools::ReadOnly)), prompt };
+    let question = Question { seat, instructions, place: Some((copy.path(), Tools::ReadOnly)), prompt };
     match shift.ask(&question) {
         Err(Fault::Seat { failure: Failure::Unusable { .. }, .. }) => shift.ask(&question),
         answer => answer,

@@ -54,6 +54,10 @@ pub struct Chore {
     pub note: Option<String>,
     pub run: Option<Box<Run>>,
     pub draft: Option<Draft>,
+    #[serde(skip)]
+    pub due_to_ship: bool,
+    /// The address of its pull request.
+    pub pull: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -147,8 +151,7 @@ impl History {
             Event::FoundNothing { base, fingerprint } => self.lull = Some(Lull { base, fingerprint }),
             Event::Ordered { id, order } => {
                 self.last_id = self.last_id.max(id);
-                self.chores
-                    .insert(id, Chore { id, at, state: State::Ordered, order, note: None, run: None, draft: None });
+                self.chores.insert(id, Chore::ordered(id, at, order));
             }
             Event::Alerted { id, alert } => {
                 self.last_id = self.last_id.max(id);
@@ -157,15 +160,17 @@ impl History {
             Event::Queued { id, why } => self.update(id, |chore, _| chore.enter(State::Queued, Some(why))),
             Event::Judged { id, run } => self.update(id, |chore, trust| chore.judged(run, trust)),
             Event::Drafted { id, draft } => self.update(id, |chore, _| chore.drafted(draft)),
-            Event::Shipped { id, url } => self.update(id, |chore, _| chore.enter(State::Shipped, url)),
+            Event::Shipping { id } => self.update(id, |chore, _| chore.due_to_ship = true),
+            Event::Shipped { id, url } => self.update(id, |chore, _| chore.shipped(url)),
             Event::Approved { id } => self.update(id, |chore, _| chore.approved()),
             Event::Rejected { id, reason } => self.update(id, |chore, trust| chore.rejected(reason, trust)),
         }
     }
 
-    /// Any word on an alert dismisses it.
+    /// Any word on an alert dismisses it. A rejection is final, even for a tick that was at work on the chore.
     fn update(&mut self, id: Id, change: impl FnOnce(&mut Chore, &mut Trust)) {
         match self.chores.get_mut(&id) {
+            Some(chore) if chore.state == State::Rejected => {}
             Some(chore) => change(chore, &mut self.trust),
             None => drop(self.alerts.remove(&id)),
         }
@@ -173,13 +178,27 @@ impl History {
 }
 
 impl Chore {
+    fn ordered(id: Id, at: Time, order: Order) -> Self {
+        Self {
+            id,
+            at,
+            state: State::Ordered,
+            order,
+            note: None,
+            run: None,
+            draft: None,
+            due_to_ship: false,
+            pull: None,
+        }
+    }
+
     fn enter(&mut self, state: State, note: Option<String>) {
         (self.state, self.note) = (state, note);
     }
 
     fn judged(&mut self, run: Box<Run>, trust: &mut Trust) {
         let passed = run.ruling == Ruling::Passed;
-        if !matches!(run.ruling, Ruling::Void(_)) {
+        if !matches!(run.ruling, Ruling::Void(_)) && !run.is_disputed() {
             trust.count(&self.order.skill, self.id, passed);
         }
         self.enter(if passed { State::Passed } else { State::Failed }, None);
@@ -190,6 +209,11 @@ impl Chore {
         let held = self.run.as_ref().is_some_and(|run| !run.holds.is_empty());
         self.state = if held { State::Held } else { State::Draft };
         self.draft = Some(draft);
+    }
+
+    fn shipped(&mut self, url: Option<String>) {
+        self.pull.clone_from(&url);
+        self.enter(State::Shipped, url);
     }
 
     fn approved(&mut self) {

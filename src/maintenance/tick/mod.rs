@@ -15,6 +15,7 @@ use super::history::{History, State};
 use super::log::Log;
 use super::order::Order;
 use super::outcome::{Ending, Outcome};
+use super::review;
 use super::shift::Shift;
 use super::site::{self, Site};
 use super::watch::Watcher;
@@ -79,6 +80,10 @@ fn recorded(log: &Log, lock: &Lock, options: Options, watcher: &dyn Watcher, tic
 fn stages(shift: &Shift, ticked: &mut Ticked) -> Result<Ending, Fault> {
     let site = shift.site;
     preflight::settings_are_committed(site, shift.watcher)?;
+    if !ticked.dry_run {
+        review::pulls::follow(site, shift.watcher)?;
+        chore::ship::finish_interrupted(shift)?;
+    }
     let checks = &shift.workshop.checks()?;
     shift.may_spend()?;
 
@@ -125,7 +130,7 @@ fn find_order<'a>(shift: &Shift<'a>, history: &History) -> Result<Found<'a>, Fau
     if let Some(why) = route::already_handled(site, history, &order.item)? {
         return nothing(&why);
     }
-    let doubt = doubt.or_else(|| route::standoff(history, &order.item));
+    let doubt = doubt.or_else(|| chore::standoff::over(history, &order.item));
     let route = doubt.map_or_else(|| route::by_skill(site, &order), Route::Queue);
     Ok(Found::Order(order, route))
 }

@@ -3,15 +3,14 @@
 use std::fmt;
 
 use crate::error::Result;
-use crate::maintenance::event::Draft;
 use crate::maintenance::history::{Chore, History, State};
 use crate::maintenance::order::Order;
 use crate::maintenance::prompt;
+use crate::maintenance::review::has_reached;
 use crate::maintenance::site::Site;
 use crate::maintenance::skill::Skill;
 use crate::text;
 
-const MOST_FAILURES: usize = 2;
 /// How many earlier chores the seats are told of.
 const RECALLED: usize = 40;
 
@@ -32,29 +31,14 @@ pub fn already_handled(site: &Site, history: &History, item: &str) -> Result<Opt
         let standing = match chore.state {
             State::Queued | State::Cleared | State::Passed | State::Draft | State::Held => "is already in the queue",
             State::Rejected => "was rejected",
-            State::Shipped if !is_on_base(site, chore)? => "is shipped, and not yet on the base",
-            State::Approved if !is_on_base(site, chore)? => "is approved, and not yet on the base",
+            State::Shipped if !has_reached(site, chore, &site.base.commit)? => "is shipped, and not yet on the base",
+            State::Approved if !has_reached(site, chore, &site.base.commit)? => "is approved, and not yet on the base",
             State::Shipped | State::Approved => break,
             State::Ordered | State::Failed => continue,
         };
         return Ok(Some(format!("{item} {standing} (id {})", chore.id)));
     }
     Ok(None)
-}
-
-/// Why `item` goes to a person: it has failed too often since it was last done.
-pub fn standoff(history: &History, item: &str) -> Option<String> {
-    let since_done = history.attempts(item).take_while(|chore| chore.draft.is_none());
-    let failures: Vec<&str> = since_done.filter_map(|chore| chore.run.as_ref()?.ruling.failure()).collect();
-    let last = failures.first().filter(|_| failures.len() >= MOST_FAILURES)?;
-    Some(format!("it has failed {}; the last time, {last}", text::count(failures.len(), "time")))
-}
-
-fn is_on_base(site: &Site, chore: &Chore) -> Result<bool> {
-    match &chore.draft {
-        Some(Draft::Commit { commit, .. }) => site.store.is_ancestor(commit, &site.base.commit),
-        _ => Ok(true),
-    }
 }
 
 /// What the seats are told of earlier chores, so that they reuse keys and pass over what is handled.

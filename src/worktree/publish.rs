@@ -1,0 +1,76 @@
+//! The two ways that work leaves the store: into a person's branch, and to the remote. Neither can lose anything.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Store, lossy, records};
+use crate::error::{Error, Result};
+use crate::git::Git;
+use crate::text;
+
+const PUSH_LIMIT: Duration = Duration::from_secs(300);
+
+impl Store {
+    /// Fails if moving `branch` from `from` to `to` would touch a file with uncommitted changes.
+    pub fn has_room(&self, branch: &str, from: &str, to: &str) -> Result<()> {
+        let Some(checkout) = self.checkout_of(branch)? else { return Ok(()) };
+        let paths = self.uncommitted_among(&checkout, from, to)?;
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let problem = format!("the merge would overwrite uncommitted changes to {}", text::some(&paths, 5));
+        Err(Error::cannot(problem, format!("Commit or stash them in {}, and try again.", checkout.display())))
+    }
+
+    fn uncommitted_among(&self, checkout: &Path, from: &str, to: &str) -> Result<Vec<String>> {
+        let changed = self.git().run(&["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to])?;
+        let changed: HashSet<&[u8]> = records(&changed).collect();
+        let status = Git::new(checkout).run(&["status", "--porcelain", "-z", "-uall", "--no-renames"])?;
+        let dirty = records(&status).filter_map(|record| record.get("XY ".len()..));
+        Ok(dirty.filter(|path| changed.contains(path)).map(lossy).collect())
+    }
+
+    /// Moves `branch` forward to `commit`, and gives the checkout whose files moved with it, if there is one.
+    pub fn fast_forward(&self, branch: &str, commit: &str) -> Result<Option<PathBuf>> {
+        let checkout = self.checkout_of(branch)?;
+        let moved = match &checkout {
+            Some(checkout) => {
+                // The user's own options could make it a squash, a stash or a merge commit.
+                let git = Git::new(checkout)
+                    .env("GIT_CONFIG_COUNT", "1")
+                    .env("GIT_CONFIG_KEY_0", format!("branch.{branch}.mergeOptions"))
+                    .env("GIT_CONFIG_VALUE_0", "");
+                let plain = ["--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures"];
+                git.run(&[&["merge", "--quiet"], &plain[..], &[commit]].concat())
+            }
+            // Unlike `update-ref`, it refuses a branch that is being rebased or bisected.
+            None => {
+                let alone = ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
+                self.git().run(&[&["fetch"], &alone[..], &[".", &format!("{commit}:refs/heads/{branch}")]].concat())
+            }
+        };
+        match moved {
+            Err(Error::CommandFailed { output, .. }) => Err(Error::cannot(
+                format!("git would not move {branch}: {}", text::line(&output, 400)),
+                "Nothing was changed. Put that right, and try again.",
+            )),
+            moved => moved.map(|_| checkout),
+        }
+    }
+
+    /// Pushes `commit` as `branch`, and nothing else. It is never forced.
+    pub fn push(&self, remote: &str, commit: &str, branch: &str) -> Result<()> {
+        let alone = ["--no-follow-tags", "--recurse-submodules=no", "--no-signed"];
+        let refspec = format!("{commit}:refs/heads/{branch}");
+        let args = [&["push", "--quiet"], &alone[..], &["--", remote, &refspec]].concat();
+        self.git().within(PUSH_LIMIT).run(&args).map(drop)
+    }
+
+    /// Whether a commit after `since`, up to `tip`, has a line in its message that matches a basic regular expression.
+    pub fn has_message(&self, since: &str, tip: &str, pattern: &str) -> Result<bool> {
+        let (grep, since) = (format!("--grep={pattern}"), format!("^{since}"));
+        let args = ["rev-list", "--max-count=1", "--ignore-missing", "--basic-regexp", &grep, tip, &since, "--"];
+        Ok(!self.git().run(&args)?.is_empty())
+    }
+}
