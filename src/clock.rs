@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeZone};
+use chrono::{DateTime, Datelike, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeZone, Weekday};
 use serde::{Deserialize, Serialize};
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -68,6 +68,15 @@ impl fmt::Display for Time {
 }
 
 impl Day {
+    pub fn is_weekday(self) -> bool {
+        !matches!(self.0.weekday(), Weekday::Sat | Weekday::Sun)
+    }
+
+    /// `Sat 31`.
+    pub fn short(self) -> impl fmt::Display {
+        self.0.format("%a %d")
+    }
+
     pub fn minus(self, days: u32) -> Self {
         Self(self.0.checked_sub_days(chrono::Days::new(days.into())).unwrap_or(NaiveDate::MIN))
     }

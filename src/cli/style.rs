@@ -30,12 +30,17 @@ pub fn dim(text: impl Display) -> String {
 
 /// Writes `rows` with their columns aligned. Cells may be coloured.
 pub fn table<const N: usize>(f: &mut fmt::Formatter<'_>, rows: impl IntoIterator<Item = [String; N]>) -> fmt::Result {
+    aligned(rows).iter().try_for_each(|line| writeln!(f, "{line}"))
+}
+
+/// The lines of a [`table`].
+pub fn aligned<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
     let width = |cell: &str| anstream::adapter::strip_str(cell).map(|part| part.chars().count()).sum::<usize>();
     let rows: Vec<[String; N]> = rows.into_iter().collect();
     let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0));
-    for row in &rows {
+    let line = |row: &[String; N]| {
         let padded = row.iter().zip(widths).map(|(cell, widest)| cell.clone() + &" ".repeat(widest - width(cell)));
-        writeln!(f, "{}", padded.collect::<Vec<_>>().join("  ").trim_end())?;
-    }
-    Ok(())
+        padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
 }

@@ -34,6 +34,11 @@ pub struct Loop {
     pub max_lines: Option<usize>,
     /// The label by which a collaborator vouches for someone else's issue.
     pub trusted_label: String,
+    /// A shell line that is given each alert on stdin.
+    pub notify: Option<String>,
+    pub notify_timeout_secs: u64,
+    /// This many errors in a row pause the loop. With 0, none do.
+    pub pause_after_errors: usize,
 }
 
 impl Default for Loop {
@@ -50,6 +55,9 @@ impl Default for Loop {
             supervised: None,
             max_lines: None,
             trusted_label: "loop-ok".to_owned(),
+            notify: None,
+            notify_timeout_secs: 15,
+            pause_after_errors: 3,
         }
     }
 }

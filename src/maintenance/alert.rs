@@ -5,7 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::event::Event;
+use super::log::Log;
+use super::notify;
 use super::site::Site;
+use crate::config::Loop;
 use crate::error::Result;
 use crate::journal::redact;
 use crate::text;
@@ -25,16 +28,37 @@ pub enum Kind {
     Refused,
     Budget,
     Login,
+    /// Repeated errors have paused the loop.
+    Paused,
+    /// A scheduler has stopped ticking.
+    Silence,
     Goal,
 }
 
-/// Puts an alert in the queue, unless the same one waits there already. Every alert goes through here.
+/// Puts an alert in the queue and sends it to `notify`, unless the same one waits there already.
 pub fn raise(site: &Site, kind: Kind, text: &str) -> Result<()> {
+    raise_in(&site.log, &site.settings.maintenance, kind, text)
+}
+
+/// [`raise`], for when the site may not open. Every alert goes through here.
+pub fn raise_in(log: &Log, settings: &Loop, kind: Kind, text: &str) -> Result<()> {
     let alert = Alert { kind, text: text::line(&redact(text), 1000) };
-    if site.log.history()?.alerts.values().any(|raised| raised.alert == alert) {
+    if log.history()?.alerts.values().any(|raised| raised.alert == alert) {
         return Ok(());
     }
-    site.log.open_entry(|id| Event::Alerted { id, alert }).map(drop)
+    let id = log.open_entry(|id| Event::Alerted { id, alert: alert.clone() })?;
+    notify::send(log, settings, id, &alert).map(drop)
+}
+
+impl Kind {
+    /// The alerts that `event` shows to be over, so that nobody has to dismiss them.
+    pub fn ended_by(event: &Event) -> Option<Self> {
+        match event {
+            Event::Resumed => Some(Self::Paused),
+            Event::TickStarted { scheduled: true, .. } | Event::Unscheduled { .. } => Some(Self::Silence),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for Kind {

@@ -83,6 +83,15 @@ pub enum Event {
         alert: Alert,
     },
     GoalChecked(super::history::goals::Check),
+    /// The `notify` command was handed an alert.
+    Notified {
+        id: Id,
+        failure: Option<String>,
+    },
+    Paused {
+        reason: String,
+    },
+    Resumed,
     Spend(Spend),
     Imported(Imported),
     /// No model is called before `until`.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::log::Log;
 use super::rulebook::Rulebook;
 use super::signals::Watch;
-use crate::config::{self, PROJECT_FILE, Settings, Source};
+use crate::config::{self, Loaded, Loop, PROJECT_FILE, Settings, Source};
 use crate::error::Result;
 use crate::forge::Forge;
 use crate::worktree::{Base, Fetch, Store};
@@ -32,8 +32,7 @@ impl Site {
 
     /// The site as `base` has it.
     pub fn at(log: Log, store: Store, base: Base) -> Result<Self> {
-        let file = store.read(&base.commit, PROJECT_FILE)?;
-        let mut settings = config::load_with(file.map(|bytes| Source::new(PROJECT_FILE.into(), &bytes))).strict()?;
+        let mut settings = settings_at(&store, &base.commit)?.strict()?;
         settings.maintenance = settings.maintenance.with_environment()?;
         let rulebook = Rulebook::at(&store, &base.commit)?;
         Ok(Self { log, store, base, settings, rulebook })
@@ -54,4 +53,15 @@ impl Site {
         let Base { remote, branch, .. } = &self.base;
         remote.as_ref().map_or_else(|| branch.clone(), |remote| format!("{remote}/{branch}"))
     }
+}
+
+pub fn settings_at(store: &Store, commit: &str) -> Result<Loaded> {
+    let file = store.read(commit, PROJECT_FILE)?;
+    Ok(config::load_with(file.map(|bytes| Source::new(PROJECT_FILE.into(), &bytes))))
+}
+
+/// As much of `[loop]` as can be read, with no fetch, so that a broken site can still raise an alert.
+pub fn loop_settings(log: &Log) -> Loop {
+    let committed = Store::open(&log.repository).and_then(|store| settings_at(&store, &store.base(Fetch::No)?.commit));
+    committed.unwrap_or_else(|_| config::load_with(None)).settings.maintenance
 }

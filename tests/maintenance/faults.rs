@@ -17,7 +17,8 @@ fn worktrees(site: &Project) -> usize {
 
 #[test]
 fn each_fault_has_its_outcome_and_costs_no_trust() {
-    let site = Project::site(&[]);
+    let site =
+        Project::site(&[("hookbin.toml", &format!("{}pause_after_errors = 0\n", crate::support::site::SETTINGS))]);
     let faults = [
         ("worker", writes(TIDY).served_by("claude-haiku-4-5"), "rerouted"),
         ("conductor", refuses(), "refused"),

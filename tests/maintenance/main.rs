@@ -4,11 +4,14 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod alerts;
 mod bad_input;
 mod faults;
+mod import;
 mod init;
 mod judging;
 mod labels;
+mod status;
 mod tick;
 
 /// Asserts that a JSON string holds some words.

@@ -4,10 +4,12 @@ mod audit;
 mod clean;
 mod import;
 mod init;
+mod pause;
 mod queue;
 mod review;
 mod show;
 mod stages;
+mod status;
 mod tick;
 mod trust;
 
@@ -25,6 +27,8 @@ pub enum Command {
     Init(init::Args),
     /// Pick at most one small chore, do it in a private copy, and leave a draft
     Tick(tick::Args),
+    /// Show the last tick, what waits, trust, goals, spend and the rollout
+    Status,
     /// List the drafts, orders and alerts that wait for you
     Queue,
     /// Show one entry's order, diff, verdicts and cost
@@ -39,6 +43,10 @@ pub enum Command {
     Trust,
     /// Show seven days' spend by seat
     Audit,
+    /// Keep ticks from working until `resume`
+    Pause(pause::Args),
+    /// Let ticks work again
+    Resume,
     /// Take over trust, spend and goal results from the shell-script loop
     Import,
 }
@@ -54,6 +62,9 @@ pub fn run(command: Command, format: Format) -> Exit {
         Command::Clean => format.answer(ok(clean::run())),
         Command::Trust => format.answer(ok(trust::run())),
         Command::Import => format.answer(ok(import::run())),
+        Command::Status => format.answer(ok(status::run())),
+        Command::Pause(args) => format.answer(ok(pause::pause(args))),
+        Command::Resume => format.answer(ok(pause::resume())),
         Command::Audit => format.answer(ok(audit::run())),
     }
 }

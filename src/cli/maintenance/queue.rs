@@ -9,6 +9,7 @@ use crate::cli::style;
 use crate::error::Result;
 use crate::maintenance::history::{Entry, EntryKind};
 use crate::maintenance::log::Log;
+use crate::maintenance::silence;
 use crate::text;
 
 #[derive(Debug, Serialize)]
@@ -17,7 +18,7 @@ pub struct Queue {
 }
 
 pub fn run() -> Result<Queue> {
-    Ok(Queue { items: Log::here()?.history()?.queue() })
+    Ok(Queue { items: silence::checked_history(&Log::here()?)?.queue() })
 }
 
 impl Report for Queue {}

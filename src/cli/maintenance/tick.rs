@@ -51,12 +51,7 @@ impl Report for Tick {
 impl fmt::Display for Tick {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Ticked { ending: Ending { outcome, reason, id, hint }, order, branch, cost_usd, dry_run } = &self.ticked;
-        let label = match outcome {
-            Outcome::Draft | Outcome::Shipped => style::good(outcome),
-            Outcome::Quiet | Outcome::Busy => style::strong(outcome),
-            Outcome::Queued | Outcome::Held | Outcome::Budget => style::caution(outcome),
-            Outcome::Failed | Outcome::Rerouted | Outcome::Refused | Outcome::Error => style::bad(outcome),
-        };
+        let label = outcome.painted();
         let mut lines: Vec<String> = Vec::new();
         if let Some(order) = order.as_ref().filter(|_| *dry_run) {
             lines.extend(format!("\n{}\n\n", block(&order.to_string())).lines().map(str::to_owned));
@@ -69,5 +64,16 @@ impl fmt::Display for Tick {
 
         let stamp = if io::stdout().is_terminal() { String::new() } else { format!("{} ", Time::now().brief()) };
         lines.iter().try_for_each(|line| writeln!(f, "{stamp}{line}"))
+    }
+}
+
+impl Outcome {
+    pub(super) fn painted(self) -> String {
+        match self {
+            Self::Draft | Self::Shipped => style::good(self),
+            Self::Quiet | Self::Busy => style::strong(self),
+            Self::Queued | Self::Held | Self::Budget => style::caution(self),
+            Self::Failed | Self::Rerouted | Self::Refused | Self::Error => style::bad(self),
+        }
     }
 }

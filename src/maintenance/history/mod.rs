@@ -1,6 +1,7 @@
 //! What the journal adds up to: chores, alerts, trust, ticks and spend, in one pass.
 
 pub mod goals;
+pub mod oversight;
 mod queue;
 pub mod trust;
 
@@ -10,9 +11,10 @@ use serde::Serialize;
 
 pub use queue::{Entry, EntryKind};
 
-use super::alert::Alert;
+use super::alert::{Alert, Kind};
 use super::event::{Draft, Event, Id};
 use super::import::Imported;
+use super::notify::Delivery;
 use super::order::Order;
 use super::outcome::Outcome;
 use super::run::{Ruling, Run};
@@ -29,6 +31,7 @@ pub struct History {
     /// The alerts that nobody has dismissed.
     pub alerts: BTreeMap<Id, Raised>,
     pub trust: Trust,
+    pub oversight: oversight::Oversight,
     pub goals: goals::Goals,
     /// Oldest first.
     pub ticks: Vec<Tick>,
@@ -82,6 +85,7 @@ pub enum State {
 pub struct Raised {
     pub at: Time,
     pub alert: Alert,
+    pub delivery: Delivery,
 }
 
 #[derive(Clone, Debug)]
@@ -131,6 +135,10 @@ impl History {
     }
 
     fn apply(&mut self, Record { at, event }: Record<Event>) {
+        self.oversight.apply(at, &event);
+        if let Some(kind) = Kind::ended_by(&event) {
+            self.alerts.retain(|_, raised| raised.alert.kind != kind);
+        }
         match event {
             Event::TickStarted { dry_run, scheduled } => {
                 self.ticks.push(Tick { at, dry_run, scheduled, outcome: None, reason: String::new() });
@@ -145,6 +153,10 @@ impl History {
             Event::Triaged { .. } => {}
             Event::Imported(Imported::Trust { skill, runs, passes }) => self.trust.inherit(&skill, runs, passes),
             Event::Imported(_) => {}
+            Event::Paused { .. } | Event::Resumed => {}
+            Event::Notified { id, failure } => {
+                self.alerts.entry(id).and_modify(|raised| raised.delivery = failure.into());
+            }
             Event::Spend(spend) => self.spending.apply(at, &spend),
             Event::GoalChecked(check) => self.goals.apply(at, check),
             Event::UsageLimited { until } => self.limited_until = Some(until),
@@ -155,7 +167,7 @@ impl History {
             }
             Event::Alerted { id, alert } => {
                 self.last_id = self.last_id.max(id);
-                self.alerts.insert(id, Raised { at, alert });
+                self.alerts.insert(id, Raised { at, alert, delivery: Delivery::Untried });
             }
             Event::Queued { id, why } => self.update(id, |chore, _| chore.enter(State::Queued, Some(why))),
             Event::Judged { id, run } => self.update(id, |chore, trust| chore.judged(run, trust)),

@@ -60,7 +60,7 @@ impl Entry {
         })
     }
 
-    fn of_alert(id: Id, Raised { at, alert }: &Raised) -> Self {
+    fn of_alert(id: Id, Raised { at, alert, .. }: &Raised) -> Self {
         let (at, summary, why) = (at.to_string(), alert.text.clone(), Some(alert.kind.to_string()));
         Self { id, kind: EntryKind::Alert, at, summary, why, skill: None, item: None, branch: None }
     }

@@ -5,6 +5,7 @@ use super::table::{Column, Layout, Problem, Row};
 use crate::clock::Time;
 use crate::journal::digest;
 use crate::maintenance::event::Event;
+use crate::maintenance::history::goals::{Check, Status};
 use crate::maintenance::order::key;
 use crate::seat::{Spend, Tokens, Usage};
 
@@ -35,7 +36,7 @@ pub struct Entry {
     pub event: Event,
 }
 
-pub const LEDGERS: [Ledger; 3] = [
+pub const LEDGERS: [Ledger; 4] = [
     Ledger {
         path: "loop/memory/usage.log",
         layout: Layout { columns: &[DATE, STAGE, COST], required: &["date", "stage", "cost"], needs_header: false },
@@ -49,6 +50,15 @@ pub const LEDGERS: [Ledger; 3] = [
             needs_header: false,
         },
         parse: |row| charge(row, measured(row)?),
+    },
+    Ledger {
+        path: "loop/memory/goal-ledger.tsv",
+        layout: Layout {
+            columns: &[DATE, &["goal", "name"], &["result", "status"]],
+            required: &["date", "goal", "result"],
+            needs_header: false,
+        },
+        parse: goal_result,
     },
     Ledger {
         path: "loop/memory/dispatch.tsv",
@@ -80,6 +90,18 @@ fn charge(row: &Row, usage: Usage) -> Result<Entry, Problem> {
     let (seat, usd) = (row.name("stage")?.to_lowercase(), row.dollars("cost")?);
     let what = format!("{seat} {usd}");
     entry(row, &what, Spend::Settled { call: None, seat, usage: Usage { usd, ..usage }, denied: Vec::new() }.into())
+}
+
+fn goal_result(row: &Row) -> Result<Entry, Problem> {
+    let status = row.parsed("result", "pass, FAIL or VIOLATED", |cell| match key(cell).as_str() {
+        "pass" | "passed" | "satisfied" | "ok" => Some(Status::Satisfied),
+        "fail" | "failed" | "violated" | "timeout" => Some(Status::Violated),
+        "retired" => Some(Status::Retired),
+        _ => None,
+    })?;
+    let name = row.need("goal")?;
+    let name = name.strip_suffix(".md").unwrap_or(name);
+    entry(row, &format!("{} {status}", key(name)), Event::GoalChecked(Check::bare(name, status)))
 }
 
 fn dispatch(row: &Row) -> Result<Entry, Problem> {

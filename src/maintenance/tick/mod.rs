@@ -15,10 +15,10 @@ use super::history::{History, State};
 use super::log::Log;
 use super::order::Order;
 use super::outcome::{Ending, Outcome};
-use super::review;
 use super::shift::Shift;
 use super::site::{self, Site};
 use super::watch::Watcher;
+use super::{notify, pause, review, silence};
 use crate::error::Result;
 use crate::journal::Lock;
 use crate::process;
@@ -49,13 +49,27 @@ pub fn run(options: Options, watcher: &dyn Watcher) -> Ticked {
     let ending = Outcome::Busy.because("another run of the loop is at work in this repository");
     let mut ticked = Ticked { ending, order: None, branch: None, cost_usd: 0.0, dry_run: options.dry_run };
     let result = Log::here().and_then(|log| match log.try_lock()? {
-        Some(lock) => recorded(&log, &lock, options, watcher, &mut ticked),
+        Some(lock) => attended(&log, &lock, options, watcher, &mut ticked),
         None => Ok(()),
     });
     if let Err(error) = result {
         ticked.ending = Fault::from(error).ending();
     }
     ticked
+}
+
+/// A tick unless the loop is paused, and then whatever a person must be told.
+fn attended(log: &Log, lock: &Lock, options: Options, watcher: &dyn Watcher, ticked: &mut Ticked) -> Result<()> {
+    let before = if options.scheduled { log.history()? } else { silence::checked_history(log)? };
+    if let Some(paused) = pause::ending(&before) {
+        ticked.ending = paused;
+    } else {
+        recorded(log, lock, options, watcher, ticked)?;
+        pause::after_errors(log)?.inspect(|notice| watcher.warn(notice));
+    }
+    notify::catch_up(log, before.next_id())?;
+    notify::trouble(&log.history()?).inspect(|trouble| watcher.warn(trouble));
+    Ok(())
 }
 
 /// Puts the tick's start and its end in the journal, whatever happens in between.

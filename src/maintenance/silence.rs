@@ -1,0 +1,42 @@
+//! A scheduler that has stopped ticking. It cannot say so itself, so the commands that still run look for it.
+
+use super::alert::{self, Kind};
+use super::history::History;
+use super::log::Log;
+use super::site;
+use crate::clock::{Day, Time};
+use crate::error::Result;
+
+/// One missed morning is a laptop that was asleep.
+const MISSED_WEEKDAYS: usize = 2;
+
+/// The journal's history, with an alert raised first if a scheduler has gone silent.
+pub fn checked_history(log: &Log) -> Result<History> {
+    let history = log.history()?;
+    let awaited = history.oversight.awaited_since.filter(|_| history.oversight.pause.is_none());
+    let Some(since) = awaited.map(Time::day).filter(|&since| is_overdue(since, Time::now().day())) else {
+        return Ok(history);
+    };
+    let text = format!("the scheduler has not started a tick since {since}");
+    alert::raise_in(log, &site::loop_settings(log), Kind::Silence, &text)?;
+    log.history()
+}
+
+fn is_overdue(since: Day, today: Day) -> bool {
+    let missed = (1..).map(|ago| today.minus(ago)).take_while(|&day| day > since);
+    missed.filter(|day| day.is_weekday()).nth(MISSED_WEEKDAYS - 1).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_weekend_is_no_silence() {
+        let march = |day: u8| Time::parse(&format!("2026-03-{day:02}")).unwrap().day();
+        let first_overdue = |since: u8| (1..=31).find(|&today| is_overdue(march(since), march(today)));
+        let (monday, friday) = (2, 6);
+        assert_eq!(first_overdue(monday), Some(monday + 3));
+        assert_eq!(first_overdue(friday), Some(friday + 5));
+    }
+}

@@ -1,0 +1,41 @@
+//! `loop status`. The month's test shows it full.
+
+use serde_json::json;
+
+use crate::assert_says;
+use crate::support::Project;
+
+#[test]
+fn a_new_site_starts_at_the_first_level() {
+    let (code, status) = Project::site(&[("loop/goals/adds.md", "predicate: true\n")]).run_loop(&["status"]);
+    assert_eq!((code, &status["rollout"]["level"]), (0, &json!("report")));
+    assert!(status["last_tick"].is_null() && status["cost_per_accepted_usd"].is_null());
+    assert_eq!(status["goals"], json!([{ "name": "adds", "status": null, "first_bad_commit": null }]));
+}
+
+#[test]
+fn broken_settings_and_a_lost_remote_hide_nothing() {
+    let site = Project::site(&[]);
+    site.tick("draft");
+    site.write("hookbin.toml", "[loop]\npush = maybe\n");
+    site.publish("Break the settings");
+    std::fs::remove_dir_all(site.outside().join("origin.git")).unwrap();
+
+    let (code, status) = site.run_loop(&["status"]);
+    assert_eq!((code, &status["last_tick"]["outcome"], &status["waiting"][0]["id"]), (0, &json!("draft"), &json!(1)));
+    assert_says(&status["warnings"][0], "hookbin.toml:2");
+}
+
+#[test]
+fn a_rejection_starts_the_first_bar_again_until_it_has_been_met() {
+    let site = Project::site(&[]);
+    let done = || site.run_loop(&["status"]).1["rollout"]["levels"][0]["done"].clone();
+    let reject = || site.journal([json!({ "rejected": { "id": 1 } })]);
+    site.earn("tidy", 2);
+    assert_eq!(done(), 2);
+    reject();
+    assert_eq!(done(), 0);
+    site.earn("tidy", 3);
+    reject();
+    assert_eq!(done(), 3);
+}
