@@ -39,6 +39,10 @@ pub struct Loop {
     pub notify_timeout_secs: u64,
     /// This many errors in a row pause the loop. With 0, none do.
     pub pause_after_errors: usize,
+    /// A predicate's time limit, where its goal names none.
+    pub goal_timeout_secs: u64,
+    /// Whether three cheap seats vote on waking the conductor, in place of one.
+    pub quorum: bool,
 }
 
 impl Default for Loop {
@@ -58,6 +62,8 @@ impl Default for Loop {
             notify: None,
             notify_timeout_secs: 15,
             pause_after_errors: 3,
+            goal_timeout_secs: 60,
+            quorum: false,
         }
     }
 }

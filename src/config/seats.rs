@@ -14,6 +14,8 @@ pub struct Seats {
     /// How long a call may stay silent while none of its tools is running.
     pub idle_secs: u64,
     triage: Choices,
+    voter2: Choices,
+    voter3: Choices,
     conductor: Choices,
     worker: Choices,
     verifier: Choices,
@@ -86,8 +88,18 @@ pub struct Seat {
 
 impl Default for Seats {
     fn default() -> Self {
-        let [triage, conductor, worker, verifier] = Default::default();
-        Self { billing: Billing::default(), timeout_secs: 900, idle_secs: 300, triage, conductor, worker, verifier }
+        let [triage, voter2, voter3, conductor, worker, verifier] = Default::default();
+        Self {
+            billing: Billing::default(),
+            timeout_secs: 900,
+            idle_secs: 300,
+            triage,
+            voter2,
+            voter3,
+            conductor,
+            worker,
+            verifier,
+        }
     }
 }
 
@@ -95,6 +107,28 @@ impl Seats {
     /// The role's defaults, under its table, under the environment.
     pub fn seat(&self, role: Role) -> Seat {
         self.seat_given(role, |name| env::var(name).ok())
+    }
+
+    /// A quorum: triage, and two more that have its settings wherever they have none of their own.
+    pub fn voters(&self) -> [Seat; 3] {
+        let triage = self.seat(Role::Triage);
+        let voter = |name: &str, chosen: &Choices| {
+            let mut models = env::var(name.to_uppercase()).ok().into_iter().chain(chosen.model.clone());
+            Seat {
+                name: name.to_owned(),
+                model: models
+                    .find(|model| !model.trim().is_empty())
+                    .as_ref()
+                    .unwrap_or(&triage.model)
+                    .trim()
+                    .to_owned(),
+                effort: chosen.effort.or(triage.effort),
+                cap_usd: chosen.cap_usd.unwrap_or(triage.cap_usd),
+                fallback: if chosen.fallback.is_empty() { &triage.fallback } else { &chosen.fallback }.clone(),
+                ..triage.clone()
+            }
+        };
+        [triage.clone(), voter("voter2", &self.voter2), voter("voter3", &self.voter3)]
     }
 
     fn seat_given(&self, role: Role, variable: impl Fn(&str) -> Option<String>) -> Seat {

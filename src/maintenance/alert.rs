@@ -33,6 +33,8 @@ pub enum Kind {
     /// A scheduler has stopped ticking.
     Silence,
     Goal,
+    /// A change that only a person may make.
+    Proposal,
 }
 
 /// Puts an alert in the queue and sends it to `notify`, unless the same one waits there already.

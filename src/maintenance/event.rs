@@ -92,6 +92,12 @@ pub enum Event {
         reason: String,
     },
     Resumed,
+    /// A retro has read every failure before this.
+    RetroHeld,
+    /// The breaker has had its go at the commits up to `base`.
+    Sparred {
+        base: String,
+    },
     Spend(Spend),
     Imported(Imported),
     /// No model is called before `until`.

@@ -7,10 +7,12 @@ pub mod support;
 mod alerts;
 mod bad_input;
 mod faults;
+mod goals;
 mod import;
 mod init;
 mod judging;
 mod labels;
+mod optional;
 mod status;
 mod tick;
 

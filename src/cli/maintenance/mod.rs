@@ -2,8 +2,10 @@
 
 mod audit;
 mod clean;
+mod goals;
 mod import;
 mod init;
+mod optional;
 mod pause;
 mod queue;
 mod review;
@@ -47,6 +49,14 @@ pub enum Command {
     Pause(pause::Args),
     /// Let ticks work again
     Resume,
+    /// Check that what was fixed has stayed fixed, and find the commit that broke it
+    Goals(goals::Args),
+    /// Read the week's failures, and propose up to three changes for you to sign
+    Retro,
+    /// Improve one measured number, keeping only the tries that gain
+    Ratchet(optional::RatchetArgs),
+    /// Have one seat write a test that recent commits fail, and another fix the code
+    Spar(optional::SparArgs),
     /// Take over trust, spend and goal results from the shell-script loop
     Import,
 }
@@ -66,6 +76,10 @@ pub fn run(command: Command, format: Format) -> Exit {
         Command::Pause(args) => format.answer(ok(pause::pause(args))),
         Command::Resume => format.answer(ok(pause::resume())),
         Command::Audit => format.answer(ok(audit::run())),
+        Command::Goals(args) => goals::run(args, format),
+        Command::Retro => format.answer(Ok(optional::retro())),
+        Command::Ratchet(args) => format.answer(optional::ratchet(args)),
+        Command::Spar(args) => format.answer(Ok(optional::spar(args))),
     }
 }
 

@@ -37,9 +37,14 @@ pub struct Tick {
 
 pub fn run(Args { dry_run, scheduled }: Args) -> Tick {
     let stages = Stages::new();
-    let ticked = tick::run(Options { dry_run, scheduled }, &stages);
-    let error = (ticked.ending.outcome == Outcome::Error).then(|| ticked.ending.reason.clone());
-    Tick { ticked, error, seen: stages.finish() }
+    Tick::new(tick::run(Options { dry_run, scheduled }, &stages), stages)
+}
+
+impl Tick {
+    pub fn new(ticked: Ticked, stages: Stages) -> Self {
+        let error = (ticked.ending.outcome == Outcome::Error).then(|| ticked.ending.reason.clone());
+        Self { ticked, error, seen: stages.finish() }
+    }
 }
 
 impl Report for Tick {

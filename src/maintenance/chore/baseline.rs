@@ -49,6 +49,12 @@ impl Baseline {
         Ok(baseline)
     }
 
+    /// Whether the check `command` was already red, in each of the tests `failing` or in a way that names none.
+    pub fn had(&self, command: &str, failing: &[String]) -> bool {
+        let mut same_check = self.red().filter(|seen| seen.check.command == command);
+        same_check.any(|seen| seen.failing().is_empty() || failing.iter().all(|name| seen.failing().contains(name)))
+    }
+
     /// The checks that did not pass.
     pub fn red(&self) -> impl Iterator<Item = &Evidence> {
         self.evidence.iter().filter(|seen| seen.outcome != Outcome::Passed)

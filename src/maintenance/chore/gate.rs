@@ -50,11 +50,7 @@ pub(super) fn had_disk_space(trials: &[Trial]) -> Result<()> {
 }
 
 fn ruling(verdict: &Verdict, baseline: &Baseline) -> Ruling {
-    let was_there = |gap: &Gap| {
-        let Gap::Failed { command, failing, .. } = gap else { return false };
-        let mut same_check = baseline.red().filter(|seen| seen.check.command == *command);
-        same_check.any(|seen| seen.failing().is_empty() || failing.iter().all(|name| seen.failing().contains(name)))
-    };
+    let was_there = |gap: &Gap| matches!(gap, Gap::Failed { command, failing, .. } if baseline.had(command, failing));
     let (old, new): (Vec<&Gap>, Vec<&Gap>) = verdict.gaps.iter().partition(|gap| was_there(gap));
     let said = |gaps: &[&Gap]| text::some(&gaps.iter().map(ToString::to_string).collect::<Vec<_>>(), 3);
     match verdict.standing {

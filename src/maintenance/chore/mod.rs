@@ -7,7 +7,7 @@ pub mod labels;
 pub mod ship;
 pub mod standoff;
 pub mod verifier;
-mod work;
+pub mod work;
 
 pub use baseline::Baseline;
 
@@ -39,7 +39,7 @@ pub struct Job<'a> {
 }
 
 /// What a worker left.
-enum Attempt<T> {
+pub enum Attempt<T> {
     Done(T),
     Blocked(String),
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Attempt, Baseline, Job};
-use crate::config::Role;
+use crate::config::{Role, Seat};
 use crate::maintenance::fault::Fault;
 use crate::maintenance::prompt;
 use crate::maintenance::shift::{Gist, Question, Shift};
@@ -19,21 +19,39 @@ struct Report {
     reason: String,
 }
 
-/// The frozen tree.
+/// What a seat that edits files is given.
+pub struct Brief<'a> {
+    /// The seat has the worker's settings, under this name.
+    pub instructions: prompt::Instructions,
+    /// The commit that its copy holds.
+    pub from: &'a str,
+    pub task: &'a str,
+    pub checks: &'a [String],
+    /// What it may run besides the checks.
+    pub commands: &'a [String],
+}
+
 pub(super) fn in_a_copy(shift: &Shift, job: &Job, baseline: &Baseline) -> Result<Attempt<String>, Fault> {
-    let copy = shift.workshop.prepare("work", &baseline.commit)?;
-    let commands = &[job.checks, &job.skill.commands].concat();
+    let (task, commands) = (&prompt::section("The order", job.order), &job.skill.commands);
+    let brief = Brief { instructions: prompt::WORKER, from: &baseline.commit, task, checks: job.checks, commands };
+    edit(shift, &brief, baseline)
+}
+
+/// The frozen tree.
+pub fn edit(shift: &Shift, brief: &Brief, baseline: &Baseline) -> Result<Attempt<String>, Fault> {
+    let copy = shift.workshop.prepare("work", brief.from)?;
+    let commands = &[brief.checks, brief.commands].concat();
     let describe =
         |seen: &Evidence| format!("{} {} {}", seen.check.command, seen.outcome, text::some(seen.failing(), 10));
     let prompt = [
-        prompt::section("The order", job.order),
-        prompt::section("The project's checks", prompt::list(job.checks)),
-        prompt::section("Other commands that you may run", prompt::list(&job.skill.commands)),
+        brief.task.to_owned(),
+        prompt::section("The project's checks", prompt::list(brief.checks)),
+        prompt::section("Other commands that you may run", prompt::list(brief.commands)),
         prompt::section("Checks that already fail", prompt::list(baseline.red().map(describe))),
     ];
     let report = shift.ask(&Question {
-        seat: shift.site.settings.seats.seat(Role::Worker),
-        instructions: prompt::WORKER,
+        seat: Seat { name: brief.instructions.name.to_owned(), ..shift.site.settings.seats.seat(Role::Worker) },
+        instructions: brief.instructions,
         place: Some((copy.path(), Tools::Worker { commands, sandbox: &shift.workshop.sandbox })),
         prompt: &prompt.concat(),
     });

@@ -150,7 +150,7 @@ impl History {
             }
             Event::Scheduled { scheduler } => drop(self.schedules.insert(scheduler, at)),
             Event::Unscheduled { scheduler } => drop(self.schedules.remove(&scheduler)),
-            Event::Triaged { .. } => {}
+            Event::Triaged { .. } | Event::RetroHeld | Event::Sparred { .. } => {}
             Event::Imported(Imported::Trust { skill, runs, passes }) => self.trust.inherit(&skill, runs, passes),
             Event::Imported(_) => {}
             Event::Paused { .. } | Event::Resumed => {}

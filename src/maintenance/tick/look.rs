@@ -5,6 +5,7 @@ use std::time::Instant;
 use crate::error::{Error, Result};
 use crate::forge::Blind;
 use crate::maintenance::event::Event;
+use crate::maintenance::goal;
 use crate::maintenance::history::History;
 use crate::maintenance::outcome::{Ending, Outcome};
 use crate::maintenance::prompt;
@@ -22,10 +23,11 @@ pub struct View {
 }
 
 pub fn around(shift: &Shift, history: &History) -> Result<View> {
+    let goals = &goal::signals(shift, history)?;
     let (site, started) = (shift.site, Instant::now());
     shift.watcher.begin("signals", &site.base_name());
     let since = history.lull.as_ref().map(|lull| lull.base.as_str());
-    let mut signals = signals::gather(Watch { since, ..site.watch(&site.forge()) })?;
+    let mut signals = signals::gather(Watch { since, goals, ..site.watch(&site.forge()) })?;
     // A `gh` with no login says so before it looks at the remotes.
     for unseen in signals.unseen.iter_mut().filter(|unseen| unseen.why == Blind::LoggedOut && is_hosted_elsewhere(site))
     {

@@ -45,17 +45,33 @@ pub struct Ticked {
 
 /// Every way for it to go wrong is an outcome.
 pub fn run(options: Options, watcher: &dyn Watcher) -> Ticked {
-    process::catch_interrupts();
-    let ending = Outcome::Busy.because("another run of the loop is at work in this repository");
-    let mut ticked = Ticked { ending, order: None, branch: None, cost_usd: 0.0, dry_run: options.dry_run };
-    let result = Log::here().and_then(|log| match log.try_lock()? {
-        Some(lock) => attended(&log, &lock, options, watcher, &mut ticked),
-        None => Ok(()),
+    let ticked = Ticked::under_lock(|log, lock, ticked| {
+        ticked.dry_run = options.dry_run;
+        attended(log, lock, options, watcher, ticked)
     });
-    if let Err(error) = result {
-        ticked.ending = Fault::from(error).ending();
+    Ticked { dry_run: options.dry_run, ..ticked }
+}
+
+impl Ticked {
+    /// Lets `work` fill one in, unless another run holds the lock.
+    pub(super) fn under_lock(work: impl FnOnce(&Log, &Lock, &mut Self) -> Result<()>) -> Self {
+        process::catch_interrupts();
+        let ending = Outcome::Busy.because("another run of the loop is at work in this repository");
+        let mut ticked = Self { ending, order: None, branch: None, cost_usd: 0.0, dry_run: false };
+        let result = Log::here().and_then(|log| {
+            let Some(lock) = log.try_lock()? else { return Ok(()) };
+            work(&log, &lock, &mut ticked)?;
+            if let Some(chore) = ticked.ending.id.map(|id| log.history()?.chore(id).cloned()).transpose()? {
+                ticked.branch = chore.draft.as_ref().and_then(Draft::branch).map(str::to_owned);
+                ticked.order = Some(chore.order);
+            }
+            Ok(())
+        });
+        if let Err(error) = result {
+            ticked.ending = Fault::from(error).ending();
+        }
+        ticked
     }
-    ticked
 }
 
 /// A tick unless the loop is paused, and then whatever a person must be told.
@@ -84,11 +100,7 @@ fn recorded(log: &Log, lock: &Lock, options: Options, watcher: &dyn Watcher, tic
     ticked.ending = ending.unwrap_or_else(|error| Fault::from(error).ending());
 
     let Ending { outcome, reason, id, .. } = ticked.ending.clone();
-    log.record(Event::TickEnded { outcome, reason, id, cost_usd: ticked.cost_usd })?;
-    if let Some(id) = id {
-        ticked.branch = log.history()?.chore(id)?.draft.as_ref().and_then(Draft::branch).map(str::to_owned);
-    }
-    Ok(())
+    log.record(Event::TickEnded { outcome, reason, id, cost_usd: ticked.cost_usd })
 }
 
 fn stages(shift: &Shift, ticked: &mut Ticked) -> Result<Ending, Fault> {

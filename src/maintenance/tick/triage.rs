@@ -1,4 +1,6 @@
-//! A cheap seat with no tools says whether the signals are worth the conductor's price.
+//! A cheap seat with no tools says whether the signals are worth the conductor's price. A quorum is three.
+
+use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -21,14 +23,22 @@ struct Triage {
     findings: Vec<String>,
 }
 
-/// `None` if there is nothing to act on.
+/// `None` if there is nothing to act on. Every voter gets the same prompt, so none hears of another's vote.
 pub fn findings(shift: &Shift, view: &View, history: &History) -> Result<Option<Vec<String>>, Fault> {
-    let Triage { actionable, findings } = shift.ask(&Question {
-        seat: shift.site.settings.seats.seat(Role::Triage),
-        instructions: prompt::TRIAGE,
-        place: None,
-        prompt: &[route::earlier_items(history), view.for_prompt()].concat(),
-    })?;
+    let settings = &shift.site.settings;
+    let voters = if settings.maintenance.quorum {
+        settings.seats.voters().to_vec()
+    } else {
+        vec![settings.seats.seat(Role::Triage)]
+    };
+    let prompt = &[route::earlier_items(history), view.for_prompt()].concat();
+    let vote = |seat| shift.ask(&Question { seat, instructions: prompt::TRIAGE, place: None, prompt });
+    let votes: Vec<Triage> = voters.into_iter().map(vote).collect::<Result<_, _>>()?;
+
+    let ayes: Vec<&Triage> = votes.iter().filter(|vote| vote.actionable).collect();
+    let (actionable, mut seen) = (2 * ayes.len() > votes.len(), HashSet::new());
+    let findings: Vec<String> =
+        ayes.iter().flat_map(|vote| &vote.findings).filter(|&it| seen.insert(it)).cloned().collect();
     shift.site.log.record(Event::Triaged { actionable, findings: findings.clone() })?;
     Ok(actionable.then_some(findings))
 }

@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use self::code::language::in_folder;
+pub use self::code::language::is_test_path;
 
 /// One changed file. `None` is a file that does not exist.
 #[derive(Clone, Debug)]
@@ -115,6 +116,11 @@ pub fn concerns(path: &str) -> bool {
 /// Whether `edit` is to a file that holds both code and its tests, and leaves the code as it was.
 pub fn touches_only_tests(edit: &Edit) -> bool {
     code::keeps_product(edit)
+}
+
+/// Whether `edit` leaves the tests inside its file as they were.
+pub fn keeps_tests(edit: &Edit) -> bool {
+    code::keeps_tests(edit)
 }
 
 /// Looks through every edit that [`concerns`] it. [`How::FewerTests`] comes from the ledger, not from here.

@@ -51,6 +51,11 @@ pub fn keeps_product(edit: &Edit) -> bool {
     before.first().zip(after.first()).is_some_and(|(old, new)| old.product().eq(new.product()))
 }
 
+pub fn keeps_tests(edit: &Edit) -> bool {
+    let (before, after) = (read(&[edit], |edit| &edit.before), read(&[edit], |edit| &edit.after));
+    before.iter().flat_map(File::tests).map(Part::print).eq(after.iter().flat_map(File::tests).map(Part::print))
+}
+
 fn read<'a>(edits: &[&'a Edit], side: fn(&Edit) -> &Option<String>) -> Vec<File<'a>> {
     let edits = edits.iter().filter(|edit| concerns(&edit.path) && may_touch_tests(edit));
     edits.filter_map(|edit| Some(File::read(&edit.path, side(edit).as_deref()?, Syntax::of(&edit.path)?))).collect()

@@ -1,0 +1,172 @@
+//! A goal as people write it in `loop/goals/NAME.md`: bare `key: value` lines, which are not YAML.
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::journal::digest;
+use crate::maintenance::order::key;
+use crate::maintenance::rulebook;
+use crate::text;
+use crate::worktree::Store;
+
+pub const FOLDER: &str = "loop/goals";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Goal {
+    pub name: String,
+    /// Or what is wrong with the file.
+    pub predicate: Result<Predicate, String>,
+    pub retired: bool,
+    pub on_violation: Option<String>,
+}
+
+/// One shell line, which exits 0 while the goal holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Predicate {
+    pub line: String,
+    /// Where it runs, from the top of the repository.
+    pub folder: String,
+    pub limit: Option<Duration>,
+}
+
+/// The goals that `commit` holds, in the order of their names.
+pub fn committed(store: &Store, commit: &str) -> Result<Vec<Goal>> {
+    let files = store.list(commit, "")?;
+    let exists = |path: &str| files.iter().any(|file| Path::new(file).starts_with(path));
+    let read = |(path, name): (&String, &str)| {
+        let bytes = store.read(commit, path)?.unwrap_or_default();
+        // An odd byte in a remark is no reason to stop watching.
+        let text = text::decode(&bytes, Path::new(path)).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
+        Ok(Goal::parse(name, &text, exists))
+    };
+    files.iter().filter_map(|path| Some((path, name_of(path)?))).map(read).collect()
+}
+
+/// The name of the goal at `path`, if that is a goal's file.
+pub fn name_of(path: &str) -> Option<&str> {
+    let (name, extension) = path.strip_prefix(FOLDER)?.strip_prefix('/')?.rsplit_once('.')?;
+    let is_other =
+        name.is_empty() || name.starts_with('.') || name.contains('/') || name.eq_ignore_ascii_case("readme");
+    (extension.eq_ignore_ascii_case("md") && !is_other).then_some(name)
+}
+
+pub fn path_of(name: &str) -> String {
+    format!("{FOLDER}/{name}.md")
+}
+
+impl Goal {
+    /// `exists` says whether the repository has a path.
+    pub fn parse(name: &str, text: &str, exists: impl Fn(&str) -> bool) -> Self {
+        let field = |wanted: &str| {
+            let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', '<', '>']));
+            let mut pairs = lines.filter_map(|line| line.split_once(':')).map(|(name, value)| (name, value.trim()));
+            pairs.find(|(name, value)| key(name) == wanted && !value.is_empty()).map(|(_, value)| value)
+        };
+        let predicate = || {
+            let line = field("predicate").ok_or("has no `predicate:` line")?;
+            let limit = field("timeout").map(|it| seconds(it).ok_or("has a `timeout:` that is no number of seconds"));
+            let folder = field("dir").unwrap_or_else(|| likely_folder(line, &exists));
+            Ok(Predicate { line: line.to_owned(), folder: folder.to_owned(), limit: limit.transpose()? })
+        };
+        Self {
+            name: name.to_owned(),
+            predicate: predicate().map_err(|flaw: &str| format!("{} {flaw}", path_of(name))),
+            retired: field("status").is_some_and(|status| key(status).starts_with("retired")),
+            on_violation: field("on-violation").map(str::to_owned),
+        }
+    }
+
+    pub fn digest(&self) -> Option<String> {
+        let Predicate { line, folder, .. } = self.predicate.as_ref().ok()?;
+        Some(digest(format!("{folder}\0{line}").as_bytes()))
+    }
+}
+
+fn seconds(text: &str) -> Option<Duration> {
+    let seconds: u32 = text.trim_end_matches(['s', 'S']).trim().parse().ok()?;
+    (seconds > 0).then(|| Duration::from_secs(seconds.into()))
+}
+
+/// Some older scripts ran predicates in `loop/`. Such a line gives itself away by a path that works only from there.
+fn likely_folder(line: &str, exists: impl Fn(&str) -> bool) -> &'static str {
+    let mut previous = "";
+    for word in line.split(|c: char| c.is_whitespace() || ";&|()<>=`".contains(c)).filter(|word| !word.is_empty()) {
+        let path = word.trim_matches(['"', '\'']).trim_start_matches("./");
+        let is_cd = matches!(previous, "cd" | "pushd");
+        let is_from_loop = match path.strip_prefix("..") {
+            // In quotes it may be a pattern to search for.
+            Some("" | "/") => is_cd || word.starts_with('.'),
+            Some(rest) => rest.strip_prefix('/').is_some_and(|rest| word.starts_with('.') || exists(rest)),
+            None => {
+                let is_path = (is_cd || word.contains(['/', '.'])) && path.starts_with(char::is_alphanumeric);
+                is_path && !exists(path) && exists(&format!("{}/{path}", rulebook::FOLDER))
+            }
+        };
+        if is_from_loop {
+            return rulebook::FOLDER;
+        }
+        if is_cd {
+            break;
+        }
+        previous = word;
+    }
+    "."
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Goal {
+        let files =
+            ["calc.py", "src/a.py", "Makefile", "loop/Makefile", "loop/guardrails/verify.sh", "loop/goals/a.md"];
+        Goal::parse("a", text, |path| files.iter().any(|file| Path::new(file).starts_with(path)))
+    }
+
+    #[test]
+    fn keys_are_read_however_they_are_typed() {
+        let texts = ["predicate: echo a: b", "  Predicate :\techo a: b  ", "# predicate: old\n- PREDICATE:echo a: b"];
+        for text in texts {
+            assert_eq!(parse(text).predicate.unwrap().line, "echo a: b");
+        }
+        assert!(parse("Status:  RETIRED (by hand)").retired);
+        assert!(!parse("status: VIOLATED\nretire-when: retired upstream").retired);
+    }
+
+    #[test]
+    fn a_flaw_names_its_file() {
+        assert_eq!(parse("predicate:\nborn: 2026").predicate.unwrap_err(), "loop/goals/a.md has no `predicate:` line");
+        assert!(parse("predicate: true\ntimeout: soon").predicate.unwrap_err().contains("`timeout:`"));
+    }
+
+    #[test]
+    fn a_predicate_runs_where_its_paths_make_sense() {
+        let folder = |line: &str| parse(&format!("predicate: {line}")).predicate.unwrap().folder;
+        let from_loop =
+            ["cd .. && make", "! test -e ../gone", "cat \"../calc.py\"", "./guardrails/verify.sh", "make -C .."];
+        for line in from_loop {
+            assert_eq!(folder(line), "loop", "{line}");
+        }
+        let from_top = [
+            "cd \"$REPO\" && make",
+            "cd src && cat ../calc.py",
+            "! grep -r '../lib' src",
+            "go test ./...",
+            "git diff a..b .",
+            "make -f ./Makefile goals",
+            "cat ../calc.py\ndir: .",
+        ];
+        for line in from_top {
+            assert_eq!(folder(line), ".", "{line}");
+        }
+    }
+
+    #[test]
+    fn only_markdown_files_at_the_top_of_the_folder_are_goals() {
+        assert_eq!(name_of("loop/goals/v1.2 works.MD"), Some("v1.2 works"));
+        for path in ["loop/goals/ReadMe.md", "loop/goals/.gitkeep", "loop/goals/old/a.md", "loop/goals.md"] {
+            assert_eq!(name_of(path), None);
+        }
+    }
+}
