@@ -73,7 +73,7 @@ fn advice(level: Level, history: &History, setup: Setup) -> &'static str {
         Level::Ship if !has_auto => "No skill is at auto. Read the failures, and sharpen the skills.",
         Level::Ship if !setup.push => "A skill is at auto. `push = true` under [loop] lets it open pull requests.",
         Level::Ship => "Review its pull requests. A rejection, an alert or a pause starts the week again.",
-        Level::Grow => "Act on `hookbin loop retro`, and remove a skill or goal that is no longer of use.",
+        Level::Grow => "Act on `hookbin loop retro`. Remove a skill or goal that is of no more use.",
     }
 }
 

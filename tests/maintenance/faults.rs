@@ -17,8 +17,7 @@ fn worktrees(site: &Project) -> usize {
 
 #[test]
 fn each_fault_has_its_outcome_and_costs_no_trust() {
-    let site =
-        Project::site(&[("hookbin.toml", &format!("{}pause_after_errors = 0\n", crate::support::site::SETTINGS))]);
+    let site = Project::site(&[("hookbin.toml", &format!("{SETTINGS}pause_after_errors = 0\n"))]);
     let faults = [
         ("worker", writes(TIDY).served_by("claude-haiku-4-5"), "rerouted"),
         ("conductor", refuses(), "refused"),

@@ -96,7 +96,7 @@ fn every_spelling_of_a_table_is_the_same_table() {
 #[test]
 fn every_line_that_cannot_be_read_is_named_and_the_rest_are_kept() {
     let site = old_site(&[(LOG, "01/02/2026\ta\t1\n2026-03-02\ta\t-1\n2026-03-02\ta\t1,234\n2026-03-02\ta\tNaN\n")]);
-    site.write(TRUST, b"a\tmany\t1\n\nb\t2\t3\ntidy\t5\t4\tcaf\xE9\nTIDY\t9\t9\nc\t4\n");
+    site.write(TRUST, b"a 2 1\tmany\t1\n\nb\t2\t3\ntidy\t5\t4\tcaf\xE9\nTIDY\t9\t9\nTotal\t4\t4\n");
     let places = [(TRUST, [1, 3, 5, 6]), (LOG, [1, 2, 3, 4])];
     let places = places.map(|(file, lines)| lines.map(|line| format!("{file}:{line}"))).concat();
     assert_eq!(unread(&import(&site)), places);

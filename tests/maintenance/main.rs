@@ -12,6 +12,7 @@ mod import;
 mod init;
 mod judging;
 mod labels;
+mod month;
 mod optional;
 mod status;
 mod tick;

@@ -76,7 +76,7 @@ fn entries(entries: &[Entry]) -> Vec<String> {
             EntryKind::Draft => style::good(entry.kind),
             kind => style::caution(kind),
         };
-        [entry.id.to_string(), kind, text::line(&entry.summary, TEXT_WIDTH - 10)]
+        [entry.id.to_string(), kind, text::line(&entry.summary, TEXT_WIDTH - 14)]
     };
     shortened(entries.iter().rev().map(row), "queue")
 }

@@ -73,6 +73,9 @@ pub const LEDGERS: [Ledger; 4] = [
 
 pub fn tally(row: &Row) -> Result<(String, u64, u64), Problem> {
     let (skill, runs, passes) = (row.name("skill")?, row.count("runs")?, row.count("passes")?);
+    if ["total", "totals", "sum"].contains(&key(&skill).as_str()) {
+        return Err("it is a total, not a skill".to_owned());
+    }
     if passes > runs {
         return Err(format!("it has more passes ({passes}) than runs ({runs})"));
     }

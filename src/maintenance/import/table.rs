@@ -97,11 +97,12 @@ impl Header {
             let is_full = cells.len() >= self.packed.len();
             (is_full || placed.is_err()).then(|| parse(&Row { header: &self.packed, cells: &cells }).ok()).flatten()
         };
-        let (packed, spaced) = (full(packed(&cells)), full(words(line)));
-        match (placed, packed) {
-            (Ok(one), Some(other)) if one != other => Err("an empty cell leaves its columns in doubt".to_owned()),
-            (Ok(value), _) | (Err(_), Some(value)) => Ok(value),
-            (Err(problem), None) => spaced.ok_or(problem),
+        let packed = packed(&cells);
+        // Only where cells are missing, or a space within one would shift the rest.
+        let spaced = (packed.len() < self.packed.len()).then(|| full(words(line))).flatten();
+        match (placed.as_ref(), full(packed)) {
+            (Ok(one), Some(other)) if *one != other => Err("an empty cell leaves its columns in doubt".to_owned()),
+            (_, packed) => placed.or_else(|problem| packed.or(spaced).ok_or(problem)),
         }
     }
 }
