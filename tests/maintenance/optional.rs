@@ -48,7 +48,12 @@ fn a_retro_pays_only_for_fresh_failures_and_proposes_three_things_at_most() {
     let site = site.with_env("HOOKBIN_NOW", "2026-03-10T07:00:00Z");
     assert_says(&ends(&site, &["retro"], "quiet")["reason"], "clean");
     assert_eq!((site.queue().len(), site.calls("worker").len()), (3, 2));
-    assert_eq!(site.git(&["status", "--porcelain"]), "");
+    assert_eq!((&site.queue()[0]["kind"], site.git(&["status", "--porcelain"])), (&json!("proposal"), String::new()));
+    assert_eq!(ends(&site, &["reject", "2"], "ok")["effect"], "dismissed");
+    assert_eq!(ends(&site, &["approve", "3"], "ok")["effect"], "signed");
+    assert_says(&ends(&site, &["retro"], "quiet")["reason"], "clean");
+    ends(&site, &["pause"], "ok");
+    assert_says(&ends(&site, &["spar"], "queued")["reason"], "paused");
 }
 
 const RATCHET: &[&str] = &["ratchet", "todos", "grep -c TODO todo.txt"];

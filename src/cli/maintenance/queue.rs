@@ -36,7 +36,7 @@ impl fmt::Display for Queue {
 fn row(entry: &Entry) -> [String; 5] {
     let kind = match entry.kind {
         EntryKind::Draft => style::good(entry.kind),
-        EntryKind::Held | EntryKind::Queued => style::caution(entry.kind),
+        EntryKind::Held | EntryKind::Queued | EntryKind::Proposal => style::caution(entry.kind),
         EntryKind::Alert => style::bad(entry.kind),
     };
     let why = entry.why.as_ref().map(|why| style::dim(format!(" ({})", text::line(why, 80)))).unwrap_or_default();

@@ -65,6 +65,7 @@ impl fmt::Display for Review {
         let label = match effect {
             Effect::Merged(_) | Effect::Labelled { .. } | Effect::Cleared => style::good(format!("approved {id}:")),
             Effect::Kept(_) => style::bad(format!("not merged {id}:")),
+            Effect::Signed => style::good(format!("signed {id}:")),
             Effect::Dismissed => style::strong(format!("dismissed {id}:")),
             Effect::Rejected { .. } => style::caution(format!("rejected {id}:")),
         };
@@ -86,6 +87,7 @@ impl fmt::Display for Review {
             }
             Effect::Cleared => writeln!(f, "The next tick works on it.\n{} hookbin loop tick", style::dim("next:")),
             Effect::Dismissed => Ok(()),
+            Effect::Signed => writeln!(f, "The loop never edits its own rules, so the change is yours to commit."),
             Effect::Rejected { item, trust: Score { skill, runs, passes, tier }, pull } => {
                 writeln!(f, "The loop will not take up {item} again.")?;
                 if *runs > 0 {

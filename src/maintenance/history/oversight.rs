@@ -22,6 +22,7 @@ pub struct Oversight {
     /// A chore can be approved twice, as an order and as a draft.
     undecided: BTreeSet<Id>,
     alerts: BTreeSet<Id>,
+    proposals: BTreeSet<Id>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +46,9 @@ impl Oversight {
             Event::Ordered { id, .. } => drop(self.undecided.insert(*id)),
             Event::Shipped { .. } => drop(self.unattended_since.get_or_insert(at)),
             Event::Approved { id } if self.undecided.remove(id) => self.agreed.set(self.agreed.now + 1),
-            Event::Rejected { id, .. } if !self.alerts.contains(id) => {
+            Event::Alerted { id, alert } if alert.kind == Kind::Proposal => drop(self.proposals.insert(*id)),
+            Event::Approved { id } if self.proposals.contains(id) => self.has_signed_a_proposal = true,
+            Event::Rejected { id, .. } if !self.alerts.contains(id) && !self.proposals.contains(id) => {
                 self.agreed.set(0);
                 self.intervened();
             }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Chore, History, Raised, State};
+use crate::maintenance::alert::Kind;
 use crate::maintenance::event::{Draft, Id};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,6 +29,8 @@ pub enum EntryKind {
     Held,
     Queued,
     Alert,
+    /// A change to the rules or the goals, which only a person may make.
+    Proposal,
 }
 
 impl History {
@@ -61,8 +64,12 @@ impl Entry {
     }
 
     fn of_alert(id: Id, Raised { at, alert, .. }: &Raised) -> Self {
-        let (at, summary, why) = (at.to_string(), alert.text.clone(), Some(alert.kind.to_string()));
-        Self { id, kind: EntryKind::Alert, at, summary, why, skill: None, item: None, branch: None }
+        let (kind, why) = match alert.kind {
+            Kind::Proposal => (EntryKind::Proposal, None),
+            kind => (EntryKind::Alert, Some(kind.to_string())),
+        };
+        let (at, summary) = (at.to_string(), alert.text.clone());
+        Self { id, kind, at, summary, why, skill: None, item: None, branch: None }
     }
 }
 

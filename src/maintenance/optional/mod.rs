@@ -8,9 +8,9 @@ pub mod spar;
 
 use super::chore::{self, Job};
 use super::fault::Fault;
-use super::log::Log;
 use super::order::Order;
 use super::outcome::Ending;
+use super::pause;
 use super::shift::Shift;
 use super::site::{self, Site};
 use super::skill::Skill;
@@ -19,7 +19,11 @@ use super::watch::Watcher;
 
 /// Runs `work` in a shift of its own. Every way for it to go wrong is an outcome.
 fn in_a_shift(watcher: &dyn Watcher, work: impl FnOnce(&Shift) -> Result<Ending, Fault>) -> Ticked {
-    Ticked::under_lock(|log: &Log, lock, ticked| {
+    Ticked::under_lock(|log, lock, ticked| {
+        if let Some(paused) = pause::ending(&log.history()?) {
+            ticked.ending = paused;
+            return Ok(());
+        }
         let site = Site::open(log.clone(), site::FETCH)?;
         let shift = Shift::begin(&site, lock, watcher)?;
         if let Some(why) = &site.base.fetch_failure {

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 pub use merge::{How, Merged, Regression};
 
+use super::alert::Kind;
 use super::chore::{self, labels};
 use super::event::{Draft, Event, Id, Labelling};
 use super::history::trust::Score;
@@ -41,6 +42,8 @@ pub enum Effect {
     /// The next tick works the order.
     Cleared,
     Dismissed,
+    /// A proposal, whose change the person makes.
+    Signed,
     Rejected {
         item: String,
         trust: Score,
@@ -50,7 +53,7 @@ pub enum Effect {
 }
 
 pub fn approve(site: &Site, typed: &str, watcher: &dyn Watcher) -> Result<Reviewed> {
-    review(site, typed, |chore| {
+    review(site, typed, Effect::Signed, |chore| {
         let effect = match (chore.state, &chore.draft) {
             (State::Queued, _) => {
                 if let Route::Queue(why) = route::by_skill(site, &chore.order) {
@@ -75,7 +78,7 @@ pub fn approve(site: &Site, typed: &str, watcher: &dyn Watcher) -> Result<Review
 }
 
 pub fn reject(site: &Site, typed: &str, reason: Option<&str>) -> Result<Reviewed> {
-    review(site, typed, |chore| {
+    review(site, typed, Effect::Dismissed, |chore| {
         match chore.state {
             State::Rejected => return Err(does_not_wait(chore)),
             State::Approved => merge::must_be_undone(site, chore)?,
@@ -91,13 +94,22 @@ pub fn reject(site: &Site, typed: &str, reason: Option<&str>) -> Result<Reviewed
     })
 }
 
-/// Any word on an alert dismisses it.
-fn review(site: &Site, typed: &str, decide: impl FnOnce(&Chore) -> Result<Effect>) -> Result<Reviewed> {
+/// Any word on an alert dismisses it. Only a proposal has two answers.
+fn review(
+    site: &Site,
+    typed: &str,
+    on_proposal: Effect,
+    decide: impl FnOnce(&Chore) -> Result<Effect>,
+) -> Result<Reviewed> {
     let history = site.log.history()?;
     let id = history.find(typed)?;
     if let Some(raised) = history.alerts.get(&id) {
-        site.log.record(Event::Approved { id })?;
-        return Ok(Reviewed { id, summary: raised.alert.text.clone(), effect: Effect::Dismissed });
+        let (event, effect) = match (raised.alert.kind, on_proposal) {
+            (Kind::Proposal, Effect::Signed) => (Event::Approved { id }, Effect::Signed),
+            (Kind::Proposal, effect) => (Event::Rejected { id, reason: None }, effect),
+            _ => (Event::Approved { id }, Effect::Dismissed),
+        };
+        return site.log.record(event).map(|()| Reviewed { id, summary: raised.alert.text.clone(), effect });
     }
     let busy = || Error::cannot(format!("{id} is being reviewed or shipped right now"), "Try again in a moment.");
     let Claim { chore, .. } = &Claim::take(site, id)?.ok_or_else(busy)?;
