@@ -54,7 +54,7 @@ struct Label {
 }
 
 fn names<'de, D: Deserializer<'de>>(labels: D) -> Result<Vec<String>, D::Error> {
-    Ok(Vec::<Label>::deserialize(labels)?.into_iter().map(|label| label.name).collect())
+    Ok(Option::<Vec<Label>>::deserialize(labels)?.into_iter().flatten().map(|label| label.name).collect())
 }
 
 impl Forge {

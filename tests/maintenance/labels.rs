@@ -53,3 +53,13 @@ fn the_trusted_label_a_made_up_one_and_a_withheld_issue_fail() {
         assert_eq!((site.record_of(NAME), site.calls("verifier").len()), ((1, 0), 0));
     }
 }
+
+#[test]
+fn approving_applies_it_and_a_failure_leaves_it_waiting() {
+    let site = site_proposing("7: kind: bug");
+    site.tick("draft");
+    site.gh_answers("label-list", json!([]));
+    assert_eq!((site.run_loop(&["approve", "1"]).0, edits(&site).len(), site.queue().len()), (4, 0, 1));
+    site.gh_answers("label-list", json!([{ "name": "kind: bug" }]));
+    assert_eq!((site.run_loop(&["approve", "1"]).0, edits(&site).len(), site.queue().len()), (0, 1, 0));
+}

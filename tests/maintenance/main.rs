@@ -14,6 +14,9 @@ mod judging;
 mod labels;
 mod month;
 mod optional;
+mod review;
+mod shipping;
+mod standoffs;
 mod status;
 mod tick;
 

@@ -94,9 +94,9 @@ fn an_item_that_failed_twice_waits_until_a_person_clears_it() {
     for outcome in ["failed", "failed", "queued", "quiet"] {
         site.tick(outcome);
     }
-    assert_eq!((site.calls("worker").len(), site.queue().len()), (2, 1));
+    assert_eq!((site.calls("worker").len(), site.queue().len()), (2, 2));
 
-    site.journal([json!({ "approved": { "id": site.queue()[0]["id"] } })]);
+    site.run_loop(&["approve", &site.queue()[1]["id"].to_string()]);
     site.seat("worker", writes(TIDY)).tick("draft");
     assert_eq!((site.calls("triage").len(), site.record_of("tidy")), (4, (3, 1)));
 }
@@ -178,7 +178,7 @@ fn a_drop_in_tier_raises_one_alert() {
     site.earn("tidy", 20);
     site.seat("worker", writes(BROKEN)).tick("failed");
     assert!(site.queue().is_empty());
-    site.tick("failed");
+    site.seat("conductor", answers(order("other"))).tick("failed");
     let [alert] = &site.queue()[..] else { panic!("{:?}", site.queue()) };
     assert_eq!(alert["summary"], "tidy dropped from auto to watch: 18 of its last 20 runs passed");
 }

@@ -74,7 +74,8 @@ impl fmt::Display for Review {
             Effect::Merged(merged) => write_merged(f, merged),
             Effect::Kept(Regression { into, reason, output }) => {
                 writeln!(f, "{into} has moved, and the merge does not pass: {}", block(reason))?;
-                if !output.is_empty() {
+                // The first line only names the check.
+                if output.trim_end().contains('\n') {
                     writeln!(f, "\n{}\n", block(&anstream::adapter::strip_str(output).to_string()))?;
                 }
                 let hint = format!(

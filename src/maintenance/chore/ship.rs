@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::draft::{self, BRANCH_PREFIX};
 use super::labels;
+use crate::config::{Loop, Sandboxing};
 use crate::error::{Error, Result};
 use crate::forge::NewPull;
 use crate::maintenance::event::{Draft, Event, Id};
@@ -17,6 +18,7 @@ use crate::maintenance::run::Run;
 use crate::maintenance::shift::Shift;
 use crate::maintenance::site::Site;
 use crate::maintenance::watch::Step;
+use crate::sandbox::Mechanism;
 use crate::text;
 
 /// `None` leaves the draft in the queue. `tier` is the skill's before this run, so that no run vouches for itself.
@@ -30,28 +32,40 @@ pub fn if_allowed(shift: &Shift, id: Id, draft: &Draft, tier: Tier) -> Result<Op
 
 /// Ships the drafts that earned it and were stopped by a crash, a failure or the cap.
 pub fn finish_interrupted(shift: &Shift) -> Result<()> {
-    let history = shift.site.log.history()?;
+    let (history, mut tried) = (shift.site.log.history()?, false);
     for chore in history.in_state(State::Draft).filter(|chore| chore.due_to_ship) {
         let tier = history.trust.score(&chore.order.skill).tier;
         if chore.draft.as_ref().is_some_and(|draft| is_allowed(shift, draft, tier)) {
             // In any state: a person may have closed it since.
             attempt(shift, chore.id, |branch| Ok(shift.site.forge().pull_of(branch)?.map(|pull| pull.url)))?;
+            tried = true;
         }
     }
-    Ok(())
+    if tried { pulls::follow(shift.site, shift.watcher) } else { Ok(()) }
 }
 
 fn is_allowed(shift: &Shift, draft: &Draft, tier: Tier) -> bool {
-    match (tier, draft) {
-        (Tier::Auto, Draft::Labels(_)) => true,
-        (Tier::Auto, Draft::Commit { .. }) if shift.site.settings.maintenance.push => {
-            let is_settled = shift.workshop.sandbox.warning().is_none();
-            if !is_settled {
-                shift.watcher.warn("nothing ships without a working sandbox, or `sandbox = \"off\"` under [loop]");
-            }
-            is_settled
-        }
-        _ => false,
+    let leave = leave(tier, draft, &shift.site.settings.maintenance, shift.workshop.sandbox.mechanism());
+    if leave == Leave::NeedsSandbox {
+        shift.watcher.warn("nothing ships without a working sandbox, or `sandbox = \"off\"` under [loop]");
+    }
+    leave == Leave::Granted
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum Leave {
+    Granted,
+    Withheld,
+    NeedsSandbox,
+}
+
+fn leave(tier: Tier, draft: &Draft, settings: &Loop, sandbox: Option<Mechanism>) -> Leave {
+    match draft {
+        _ if tier != Tier::Auto => Leave::Withheld,
+        Draft::Labels(_) => Leave::Granted,
+        Draft::Commit { .. } if !settings.push => Leave::Withheld,
+        Draft::Commit { .. } if sandbox.is_none() && settings.sandbox != Sandboxing::Off => Leave::NeedsSandbox,
+        Draft::Commit { .. } => Leave::Granted,
     }
 }
 
@@ -109,5 +123,26 @@ fn remote_that_has<'a>(site: &'a Site, commit: &str) -> Result<&'a str> {
             format!("the draft starts from a commit that {} does not have", site.base_name()),
             format!("Push {}, or review the draft here.", site.base.branch),
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commit_needs_trust_and_push_and_a_sandbox_or_an_explicit_off() {
+        let draft = Draft::Commit { branch: "loop/1-tidy".into(), commit: String::new() };
+        let working = Some(Mechanism::Landlock);
+        let cases = [
+            (Tier::Auto, "push = true", working, Leave::Granted),
+            (Tier::Auto, "push = true\nsandbox = 'off'", None, Leave::Granted),
+            (Tier::Auto, "push = true", None, Leave::NeedsSandbox),
+            (Tier::Auto, "", working, Leave::Withheld),
+            (Tier::Watch, "push = true", working, Leave::Withheld),
+        ];
+        for (tier, table, sandbox, wanted) in cases {
+            assert_eq!(leave(tier, &draft, &toml::from_str(table).unwrap(), sandbox), wanted, "{tier}: {table}");
+        }
     }
 }

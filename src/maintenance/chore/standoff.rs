@@ -4,7 +4,7 @@ use super::verifier;
 use crate::config::{Role, Seat};
 use crate::error::Result;
 use crate::maintenance::alert::{self, Kind};
-use crate::maintenance::event::Id;
+use crate::maintenance::event::{Event, Id};
 use crate::maintenance::history::History;
 use crate::maintenance::order::Order;
 use crate::maintenance::prompt;
@@ -14,6 +14,8 @@ use crate::maintenance::site::Site;
 use crate::text;
 
 const MOST_FAILURES: usize = 2;
+/// What follows the item in its alert.
+const STUCK: &str = " is stuck: ";
 
 const THIRD_REVIEWER: prompt::Instructions =
     prompt::Instructions { name: "reviewer", text: include_str!("../prompts/reviewer.md") };
@@ -28,12 +30,15 @@ pub fn over(history: &History, item: &str) -> Option<String> {
 /// Raises the alert if the failure `id` has made a standoff.
 pub(super) fn alert_if_reached(site: &Site, id: Id, item: &str) -> Result<()> {
     let Some(why) = over(&site.log.history()?, item) else { return Ok(()) };
-    let next = format!("It is not tried again unless you approve it, and `hookbin loop reject {id}` drops it");
-    alert::raise(
-        site,
-        Kind::Standoff,
-        &format!("{item} is stuck: {}. {next}", text::clip(&why, 600).trim_end_matches('.')),
-    )
+    let next = format!("Its next order waits for your approval; `hookbin loop reject {id}` drops it for good");
+    alert::raise(site, Kind::Standoff, &format!("{item}{STUCK}{}. {next}", text::clip(&why, 600).trim_end_matches('.')))
+}
+
+/// Dismisses the alerts about `item`, on which a person has now ruled.
+pub fn end(site: &Site, item: &str) -> Result<()> {
+    let (mut alerts, opening) = (site.log.history()?.alerts, format!("{item}{STUCK}"));
+    alerts.retain(|_, raised| raised.alert.kind == Kind::Standoff && raised.alert.text.starts_with(&opening));
+    alerts.into_keys().try_for_each(|id| site.log.record(Event::Approved { id }))
 }
 
 /// Has a third seat pick a side, if that is turned on and the verifier has now failed this item twice.

@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use merge::{How, Merged, Regression};
 
 use super::alert::Kind;
-use super::chore::{self, labels};
+use super::chore::{self, labels, standoff};
 use super::event::{Draft, Event, Id, Labelling};
 use super::history::trust::Score;
 use super::history::{Chore, State};
@@ -113,7 +113,9 @@ fn review(
     }
     let busy = || Error::cannot(format!("{id} is being reviewed or shipped right now"), "Try again in a moment.");
     let Claim { chore, .. } = &Claim::take(site, id)?.ok_or_else(busy)?;
-    Ok(Reviewed { id, summary: chore.order.title(), effect: decide(chore)? })
+    let effect = decide(chore)?;
+    standoff::end(site, &chore.order.item)?;
+    Ok(Reviewed { id, summary: chore.order.title(), effect })
 }
 
 /// The sole right to merge, reject or ship one chore.
