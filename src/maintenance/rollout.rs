@@ -56,7 +56,7 @@ impl Rollout {
             Bar::of_streak(Level::Report, oversight.agreed, AGREED_IN_A_ROW, "approvals in a row"),
             Bar::new(Level::Draft, seasoned, SEASONED_SKILLS, "skills with 20 runs"),
             Bar::of_streak(Level::Ship, oversight.unattended, UNATTENDED_DAYS, "days shipping with no intervention"),
-            Bar::new(Level::Grow, grown, 2, "a retro's proposal signed, something removed"),
+            Bar::new(Level::Grow, grown, 2, "a proposal signed, something removed"),
         ];
         let level = levels.iter().find(|bar| !bar.met).map_or(Level::Grow, |bar| bar.level);
         Self { level, levels, advice: advice(level, history, setup) }

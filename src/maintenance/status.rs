@@ -13,7 +13,7 @@ use super::log::Log;
 use super::outcome::Outcome;
 use super::rollout::{Rollout, Setup};
 use super::schedule::Scheduler;
-use super::{notify, rulebook, silence, site};
+use super::{goal, notify, optional, rulebook, silence, site};
 use crate::clock::{DAY, Time};
 use crate::config::Loop;
 use crate::error::{Error, Result};
@@ -114,21 +114,20 @@ impl Committed {
         let store = Store::open(&log.repository)?;
         let commit = store.base(Fetch::No)?.commit;
         let settings = site::settings_at(&store, &commit)?.strict()?.maintenance.with_environment()?;
-        let (mut skills, mut goals) = (BTreeSet::new(), BTreeSet::new());
-        for path in store.list(&commit, rulebook::FOLDER)? {
-            match path.split('/').collect::<Vec<_>>()[..] {
-                [_, "skills", name, file] if file.eq_ignore_ascii_case("SKILL.md") => drop(skills.insert(name.into())),
-                [_, "goals", file] if !file.eq_ignore_ascii_case("README.md") => {
-                    goals.extend(file.strip_suffix(".md").map(str::to_owned));
-                }
-                _ => {}
-            }
-        }
+        let paths = store.list(&commit, rulebook::FOLDER)?;
+        let skill = |path: &String| match path.split('/').collect::<Vec<_>>()[..] {
+            [_, "skills", name, file] if file.eq_ignore_ascii_case("SKILL.md") => Some(name.to_owned()),
+            _ => None,
+        };
+        let skills = paths.iter().filter_map(skill).collect();
+        let goals = paths.iter().filter_map(|path| goal::file::name_of(path)).map(str::to_owned).collect();
         Ok(Self { settings, skills, goals })
     }
 
     fn setup(&self, history: &History) -> Setup {
-        let lost_skill = |chore: &Chore| chore.run.is_some() && !self.skills.contains(&chore.order.skill);
+        let lost_skill = |Chore { run, order, .. }: &Chore| {
+            run.is_some() && !self.skills.contains(&order.skill) && !optional::SKILLS.contains(&order.skill.as_str())
+        };
         let lost_goal = |(name, Standing { latest, last_pass, .. }): (&String, &Standing)| {
             let ran_here = last_pass.as_ref().is_some_and(|(_, pass)| pass.commit.is_some());
             ran_here && (latest.status == goals::Status::Retired || !self.goals.contains(name))

@@ -121,6 +121,17 @@ fn a_scheduler_that_stops_is_reported_once_and_forgiven_when_it_returns() {
 }
 
 #[test]
+fn the_daily_goals_notice_a_silent_scheduler() {
+    let site = site_with(KEEP);
+    site.journal([json!({ "scheduled": { "scheduler": "cron" } })]);
+    assert_eq!(site.run_loop(&["goals"]).0, 0);
+    assert!(told(&site)[0].starts_with("silence: "));
+
+    site.run_loop(&["approve", "1"]);
+    assert!(kinds(&site).is_empty(), "a dismissed silence stays dismissed");
+}
+
+#[test]
 fn a_pause_is_no_silence() {
     let site = site_with("");
     site.journal([json!({ "scheduled": { "scheduler": "cron" } })]);

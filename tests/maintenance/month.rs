@@ -74,6 +74,7 @@ fn a_skill_is_promoted_ships_and_is_demoted() {
 
     let site = morning(site, 30).with_env("HOOKBIN_NOW", "2026-03-30T09:00");
     site.tick("draft");
+    site.run_loop(&["goals"]);
     let screen = site.hookbin().args(["loop", "status"]).assert().success();
     insta::assert_snapshot!(String::from_utf8_lossy(&screen.get_output().stdout));
 }

@@ -39,3 +39,18 @@ fn a_rejection_starts_the_first_bar_again_until_it_has_been_met() {
     reject();
     assert_eq!(done(), 3);
 }
+
+#[test]
+fn growing_takes_a_signed_proposal_and_a_removal() {
+    let site = Project::site(&[]);
+    let done = || site.run_loop(&["status"]).1["rollout"]["levels"][3]["done"].clone();
+    let proposal = |id: u32| json!({ "alerted": { "id": id, "alert": { "kind": "proposal", "text": "Drop tidy." } } });
+    site.earn("tidy", 1);
+    site.journal([proposal(2), proposal(3), json!({ "rejected": { "id": 2 } })]);
+    assert_eq!(done(), 0);
+    site.run_loop(&["approve", "3"]);
+    assert_eq!(done(), 1);
+    site.git(&["rm", "-rq", "loop/skills/tidy"]);
+    site.publish("Drop tidy");
+    assert_eq!(done(), 2);
+}

@@ -12,6 +12,7 @@ use crate::maintenance::goal::add::{self, Added, Wish};
 use crate::maintenance::goal::{self, Row, short};
 use crate::maintenance::history::goals::Status;
 use crate::maintenance::log::Log;
+use crate::maintenance::silence;
 use crate::maintenance::site::{self, Site};
 use crate::worktree::Fetch;
 use crate::{process, text};
@@ -90,6 +91,7 @@ pub fn run(Args { command }: Args, format: Format) -> Exit {
 
 fn check() -> Result<Goals> {
     let (site, stages) = (Site::open(Log::here()?, site::FETCH)?, Stages::new());
+    silence::checked_history(&site.log)?;
     let goals = goal::check_all(&site, &stages)?;
     let outcome = if goals.iter().any(|row| row.status == Status::Violated) { Outcome::Failed } else { Outcome::Ok };
     Ok(Goals { outcome, base: site.base_name(), commit: site.base.commit, goals, seen: stages.finish() })

@@ -1,6 +1,6 @@
 //! How people and schedulers have tended the loop: pauses, signs of life, and the record that the rollout reads.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::clock::{DAY, Time};
 use crate::maintenance::alert::Kind;
@@ -21,7 +21,7 @@ pub struct Oversight {
     unattended_since: Option<Time>,
     /// A chore can be approved twice, as an order and as a draft.
     undecided: BTreeSet<Id>,
-    alerts: BTreeSet<Id>,
+    alerts: BTreeMap<Id, Kind>,
     proposals: BTreeSet<Id>,
 }
 
@@ -48,15 +48,12 @@ impl Oversight {
             Event::Approved { id } if self.undecided.remove(id) => self.agreed.set(self.agreed.now + 1),
             Event::Alerted { id, alert } if alert.kind == Kind::Proposal => drop(self.proposals.insert(*id)),
             Event::Approved { id } if self.proposals.contains(id) => self.has_signed_a_proposal = true,
-            Event::Rejected { id, .. } if !self.alerts.contains(id) && !self.proposals.contains(id) => {
+            Event::Approved { id } => self.has_signed_a_proposal |= self.alerts.get(id) == Some(&Kind::Proposal),
+            Event::Rejected { id, .. } if !self.alerts.contains_key(id) && !self.proposals.contains(id) => {
                 self.agreed.set(0);
                 self.intervened();
             }
-            Event::Alerted { id, alert } => {
-                self.alerts.insert(*id);
-                self.awaited_since = self.awaited_since.filter(|_| alert.kind != Kind::Silence);
-                self.intervened();
-            }
+            Event::Alerted { id, alert } => self.alerted(*id, alert.kind),
             Event::Paused { reason } => {
                 self.pause = Some(Pause { at, reason: reason.clone() });
                 self.intervened();
@@ -78,6 +75,16 @@ impl Oversight {
             // To the nearest day, since a chore ships some minutes after its tick starts.
             let days = (at.since(since) + DAY / 2).as_secs() / DAY.as_secs();
             self.unattended.set(days.try_into().unwrap_or(usize::MAX));
+        }
+    }
+
+    fn alerted(&mut self, id: Id, kind: Kind) {
+        self.alerts.insert(id, kind);
+        if kind == Kind::Silence {
+            self.awaited_since = None;
+        }
+        if kind != Kind::Proposal {
+            self.intervened();
         }
     }
 

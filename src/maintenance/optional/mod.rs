@@ -17,6 +17,9 @@ use super::skill::Skill;
 use super::tick::Ticked;
 use super::watch::Watcher;
 
+/// The skills that are built in, and so have no folder.
+pub const SKILLS: [&str; 2] = ["ratchet", "spar"];
+
 /// Runs `work` in a shift of its own. Every way for it to go wrong is an outcome.
 fn in_a_shift(watcher: &dyn Watcher, work: impl FnOnce(&Shift) -> Result<Ending, Fault>) -> Ticked {
     Ticked::under_lock(|log, lock, ticked| {
