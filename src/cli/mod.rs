@@ -41,7 +41,7 @@ enum Command {
     Install,
     /// Remove the plugin from Claude Code
     Uninstall,
-    /// Check the install, git, the settings and the state folder
+    /// Check the install, git, the settings, the state folder and the loop
     Doctor,
     /// Watch the hooks at work on a scripted chat; needs no account
     Demo,

@@ -43,6 +43,19 @@ pub struct Loop {
     pub goal_timeout_secs: u64,
     /// Whether three cheap seats vote on waking the conductor, in place of one.
     pub quorum: bool,
+    pub state: StateHome,
+    /// How long the lock on a remote state outlives a run that has gone silent.
+    pub lock_expiry_secs: u64,
+}
+
+/// Where the loop's journal, drafts and lock are kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StateHome {
+    #[default]
+    Local,
+    /// On refs of the git remote, for every clone to share.
+    Remote,
 }
 
 impl Default for Loop {
@@ -64,6 +77,8 @@ impl Default for Loop {
             pause_after_errors: 3,
             goal_timeout_secs: 60,
             quorum: false,
+            state: StateHome::Local,
+            lock_expiry_secs: 900,
         }
     }
 }

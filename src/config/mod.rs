@@ -12,7 +12,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 pub use guard::{CustomRule, Decision, Guard, Profile};
-pub use maintenance::Loop;
+pub use maintenance::{Loop, StateHome};
 pub use seats::{Billing, Effort, Role, Sandboxing, Seat, Seats};
 pub use source::Source;
 

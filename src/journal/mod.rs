@@ -8,10 +8,12 @@ mod files;
 mod lock;
 mod redact;
 
+use std::fmt::Debug;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -44,16 +46,32 @@ struct Header {
     version: u32,
 }
 
+/// Somewhere else that a journal may be kept, of which its file is then a copy.
+pub trait Upstream: Debug + Send + Sync {
+    /// Adds `lines` there and brings the locked `file` level. `false` leaves the writing to the caller.
+    fn append(&self, file: &File, path: &Path, lines: &[u8]) -> Result<bool>;
+}
+
 #[derive(Clone, Debug)]
 pub struct Journal<E> {
     path: PathBuf,
+    upstream: Option<Arc<dyn Upstream>>,
     events: PhantomData<fn() -> E>,
 }
 
 impl<E: Event> Journal<E> {
     /// The file and its folder are made by the first append.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, events: PhantomData }
+        Self { path, upstream: None, events: PhantomData }
+    }
+
+    pub fn with_upstream(self, upstream: Arc<dyn Upstream>) -> Self {
+        Self { upstream: Some(upstream), ..self }
+    }
+
+    /// Brings the file level with its upstream.
+    pub fn sync(&self) -> Result<()> {
+        self.lock()?.send(b"").map(drop)
     }
 
     pub fn path(&self) -> &Path {
@@ -110,10 +128,15 @@ impl<E: Event> Journal<E> {
     fn check_version(&self, file: &File) -> Result<()> {
         let mut start = Vec::with_capacity(512);
         file.take(512).read_to_end(&mut start).at("read", &self.path)?;
+        Self::check_start(&start, &self.path)
+    }
+
+    /// Fails if a journal that begins with `start` is of a newer version. `path` names it.
+    pub fn check_start(start: &[u8], path: &Path) -> Result<()> {
         let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
         match serde_json::from_slice(first_line) {
             Ok(Header { version, .. }) if version > E::VERSION => {
-                Err(Error::NewerJournal { path: self.path.clone(), found: version, known: E::VERSION })
+                Err(Error::NewerJournal { path: path.to_owned(), found: version, known: E::VERSION })
             }
             _ => Ok(()),
         }
@@ -133,13 +156,19 @@ impl<E: Event> Writer<'_, E> {
 
     /// Appends records that carry their own times, in one write.
     pub fn extend(&mut self, records: impl IntoIterator<Item = Record<E>>) -> Result<()> {
-        self.write(records).at("write", &self.journal.path)
+        let path = &self.journal.path;
+        let lines = self.lines(records).at("write", path)?;
+        if self.send(&lines)? { Ok(()) } else { self.write(&lines).at("write", path) }
     }
 
-    fn write(&self, records: impl IntoIterator<Item = Record<E>>) -> io::Result<()> {
-        let mut file = self.lock.file();
+    fn send(&self, lines: &[u8]) -> Result<bool> {
+        let Journal { path, upstream, .. } = self.journal;
+        upstream.as_ref().map_or(Ok(false), |upstream| upstream.append(self.lock.file(), path, lines))
+    }
+
+    fn lines(&self, records: impl IntoIterator<Item = Record<E>>) -> io::Result<Vec<u8>> {
         let mut lines = Vec::new();
-        match last_byte(file)? {
+        match last_byte(self.lock.file())? {
             None => push_line(&mut lines, &Header { journal: E::JOURNAL.to_owned(), version: E::VERSION })?,
             Some(b'\n') => {}
             Some(_torn) => lines.push(b'\n'),
@@ -149,7 +178,12 @@ impl<E: Event> Writer<'_, E> {
             redact::strings_in(&mut event);
             push_line(&mut lines, &Record { at, event })?;
         }
-        file.write_all(&lines)?;
+        Ok(lines)
+    }
+
+    fn write(&self, lines: &[u8]) -> io::Result<()> {
+        let mut file = self.lock.file();
+        file.write_all(lines)?;
         if E::DURABLE { file.sync_data() } else { Ok(()) }
     }
 }

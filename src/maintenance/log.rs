@@ -1,37 +1,76 @@
-//! The loop's journal in one repository. Reading it needs no settings and no network.
+//! The loop's journal in one repository. Whatever is recorded here reaches the remote state, if there is one.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::event::{Event, Id};
 use super::history::History;
+use super::remote::{self, Remote, Tenure};
+use crate::config::{self, Loop, PROJECT_FILE, Settings, Source, StateHome};
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::journal::{Journal, Lock};
+use crate::worktree::{Fetch, Store};
 use crate::{folders, process};
+
+/// How often other clones may take the next id first.
+const ID_RACES: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Log {
     pub repository: Repository,
     pub journal: Journal<Event>,
+    remote: Arc<Remote>,
 }
 
 impl Log {
-    /// The log of the repository that we were started in.
+    /// The log of the repository that we were started in, brought up to date if its state is remote.
     pub fn here() -> Result<Self> {
-        Self::around(&process::real_path(&folders::current()?))
+        let log = Self::unsynced(&folders::current()?)?;
+        log.follow(&log.known_settings().maintenance).map(|()| log)
     }
 
-    fn around(folder: &Path) -> Result<Self> {
-        let repository = Repository::around(folder).ok_or_else(|| {
+    /// The log as this clone last saw it, with no call to the remote. Record nothing before [`Self::follow`].
+    pub fn unsynced(folder: &Path) -> Result<Self> {
+        let repository = Repository::around(&process::real_path(folder)).ok_or_else(|| {
             let problem = format!("{} is not in a git repository", folder.display());
             Error::cannot(problem, "Run this in your project's folder, or start one with `git init`.")
         })?;
-        Ok(Self { journal: Journal::new(repository.state_dir().join("loop.jsonl")), repository })
+        let remote = Arc::<Remote>::default();
+        let journal = Journal::new(repository.state_dir().join("loop.jsonl")).with_upstream(remote.clone());
+        Ok(Self { repository, journal, remote })
     }
 
-    /// The right to work, which one process has at a time. `None` if another has it.
+    /// As much as can be read of the settings on the base, as it was last fetched.
+    pub fn known_settings(&self) -> Settings {
+        let committed = || {
+            let store = Store::open(&self.repository).ok()?;
+            store.read(&store.base(Fetch::No).ok()?.commit, PROJECT_FILE).ok()?
+        };
+        config::load_with(committed().map(|bytes| Source::new(PROJECT_FILE.into(), &bytes))).settings
+    }
+
+    /// Moves to the remote state if `settings` ask for it, as they may first do after a fetch.
+    pub fn follow(&self, settings: &Loop) -> Result<()> {
+        let expiry = Duration::from_secs(settings.lock_expiry_secs);
+        if settings.state == StateHome::Local || !self.remote.connect(Store::open(&self.repository)?, expiry)? {
+            return Ok(());
+        }
+        if !self.remote.take_wanted_lock()? {
+            self.remote.disconnect();
+            return Err(Error::cannot("the state has moved to the remote, where another run is at work", "Try later."));
+        }
+        self.journal.sync()
+    }
+
+    /// The right to work, which one process has at a time, among all the clones that share the state.
+    /// `None` if another has it.
     pub fn try_lock(&self) -> Result<Option<Lock>> {
-        Lock::try_take(&self.repository.state_dir().join("loop.lock"))
+        let Some(lock) = Lock::try_take(&self.repository.state_dir().join("loop.lock"))? else { return Ok(None) };
+        let Some(tenure) = Tenure::begin(&self.remote)? else { return Ok(None) };
+        let lock = lock.along_with(tenure);
+        self.journal.sync().map(|()| Some(lock))
     }
 
     pub fn history(&self) -> Result<History> {
@@ -43,9 +82,15 @@ impl Log {
     }
 
     /// Records an order or an alert under the next free id.
-    pub fn open_entry(&self, event: impl FnOnce(Id) -> Event) -> Result<Id> {
+    pub fn open_entry(&self, event: impl FnOnce(Id) -> Event + Clone) -> Result<Id> {
         let mut writer = self.journal.lock()?;
-        let id = self.history()?.next_id();
-        writer.append(event(id)).map(|()| id)
+        let mut races = 0..ID_RACES;
+        loop {
+            let id = self.history()?.next_id();
+            match writer.append(event.clone()(id)) {
+                Err(error) if remote::lost_its_id(&error) && races.next().is_some() => {}
+                appended => return appended.map(|()| id),
+            }
+        }
     }
 }

@@ -21,6 +21,7 @@ pub mod order;
 pub mod outcome;
 pub mod pause;
 pub mod prompt;
+pub mod remote;
 pub mod review;
 pub mod rollout;
 pub mod rulebook;

@@ -34,6 +34,7 @@ impl Site {
     pub fn at(log: Log, store: Store, base: Base) -> Result<Self> {
         let mut settings = settings_at(&store, &base.commit)?.strict()?;
         settings.maintenance = settings.maintenance.with_environment()?;
+        log.follow(&settings.maintenance)?;
         let rulebook = Rulebook::at(&store, &base.commit)?;
         Ok(Self { log, store, base, settings, rulebook })
     }

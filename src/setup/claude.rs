@@ -11,12 +11,9 @@ use serde_json::Value;
 
 use super::{ID, NAME};
 use crate::error::{Error, Result};
-use crate::{folders, process, text};
+use crate::{process, seat, text};
 
 const LIMIT: Duration = Duration::from_secs(120);
-
-/// Where Claude Code's own installers put it, under the home folder. A shell alias can hide that it is not on PATH.
-const USUAL_PLACES: [&str; 2] = [".local/bin/claude", ".claude/local/claude"];
 
 #[derive(Debug)]
 pub struct Claude {
@@ -56,11 +53,7 @@ impl Plugin {
 impl Claude {
     /// The Claude Code on this machine, as seen from `folder`, whose project settings it will read.
     pub fn find(folder: &Path) -> Option<Self> {
-        let usual = || {
-            let home = folders::home()?;
-            USUAL_PLACES.iter().map(|place| home.join(place)).find(|program| program.is_file())
-        };
-        process::which("claude").or_else(usual).map(|program| Self { program, folder: folder.to_owned() })
+        seat::program().ok().map(|program| Self { program, folder: folder.to_owned() })
     }
 
     pub fn version(&self) -> Result<String> {

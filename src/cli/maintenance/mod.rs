@@ -9,6 +9,7 @@ mod optional;
 mod pause;
 mod queue;
 mod review;
+mod schedule;
 mod show;
 mod stages;
 mod status;
@@ -45,6 +46,8 @@ pub enum Command {
     Trust,
     /// Show seven days' spend by seat
     Audit,
+    /// Print, install or remove the entries that run the loop on a schedule
+    Schedule(schedule::Args),
     /// Keep ticks from working until `resume`
     Pause(pause::Args),
     /// Let ticks work again
@@ -75,6 +78,7 @@ pub fn run(command: Command, format: Format) -> Exit {
         Command::Status => format.answer(ok(status::run())),
         Command::Pause(args) => format.answer(ok(pause::pause(args))),
         Command::Resume => format.answer(ok(pause::resume())),
+        Command::Schedule(args) => format.answer(ok(schedule::run(args))),
         Command::Audit => format.answer(ok(audit::run())),
         Command::Goals(args) => goals::run(args, format),
         Command::Retro => format.answer(Ok(optional::retro())),

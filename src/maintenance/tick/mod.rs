@@ -2,7 +2,7 @@
 
 mod conduct;
 mod look;
-mod preflight;
+pub mod preflight;
 pub mod route;
 mod triage;
 

@@ -1,7 +1,8 @@
-//! `hookbin doctor`: is everything that the hooks rely on in order?
+//! `hookbin doctor`: is everything that the hooks and the loop rely on in order?
 
 mod installation;
 mod surroundings;
+mod unattended;
 
 use std::path::Path;
 
@@ -11,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::journal::redact;
 
 /// Each looks at one thing, from the folder that the user is in.
-const EXAMINATIONS: [fn(&Path) -> Vec<Finding>; 4] =
-    [installation::examine, surroundings::git, surroundings::settings, surroundings::state];
+const EXAMINATIONS: [fn(&Path) -> Vec<Finding>; 5] =
+    [installation::examine, surroundings::git, surroundings::settings, surroundings::state, unattended::examine];
 
 pub fn examine(folder: &Path) -> Vec<Finding> {
     EXAMINATIONS.iter().flat_map(|examine| examine(folder)).collect()

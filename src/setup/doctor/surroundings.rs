@@ -9,7 +9,7 @@ use super::Finding;
 use crate::config::{self, Enforcement};
 use crate::error::{At, Error, Result};
 use crate::git::{Git, Repository};
-use crate::{folders, process, text};
+use crate::{folders, guard, process, text};
 
 pub fn git(folder: &Path) -> Vec<Finding> {
     let git = Git::new(folder);
@@ -38,6 +38,8 @@ pub fn settings(folder: &Path) -> Vec<Finding> {
         let files = files.reduce(|user, project| format!("{user}, then {project}"));
         findings.push(Finding::ok("settings", files.unwrap_or_else(|| "the defaults".into())));
     }
+    let ignored = |fault| Finding::warning("settings", fault, "Correct it. The guard's other settings still apply.");
+    findings.extend(guard::faults(&loaded.settings.guard).into_iter().map(ignored));
     if config::switched_off() {
         findings.push(Finding::warning("settings", "HOOKBIN=off has switched the hooks off", "Unset HOOKBIN."));
     }

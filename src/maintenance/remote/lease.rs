@@ -1,0 +1,137 @@
+//! The lock that clones share. It expires, since a runner can vanish, so a live holder keeps renewing it.
+
+use std::fs;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::refs::{Start, State};
+use super::{Link, Remote};
+use crate::clock::Time;
+use crate::error::{Error, Result};
+use crate::journal::write_whole;
+use crate::process;
+
+/// Two renewals in a row can fail before the lock runs out.
+const RENEWALS_PER_EXPIRY: u32 = 4;
+const LEAST_PAUSE: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lease {
+    token: String,
+    expires: Time,
+}
+
+/// Where this process stands with the lock.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub enum Claim {
+    #[default]
+    None,
+    /// It has this clone's lock, and needs the shared one as soon as the state is shared.
+    Wanted,
+    Held(String),
+}
+
+/// Renews the lock while it lives, and gives it up when it is dropped.
+#[derive(Debug)]
+pub struct Tenure {
+    remote: Arc<Remote>,
+    _stops_renewing: Sender<()>,
+}
+
+impl Lease {
+    fn starting_now(token: &str, expiry: Duration) -> Self {
+        let millis = expiry.as_millis().try_into().unwrap_or(i64::MAX);
+        Self { token: token.to_owned(), expires: Time(Time::now().0.saturating_add(millis)) }
+    }
+}
+
+impl Claim {
+    /// Extends a lock that is held. It fails if another run has taken the lock since, which keeps us from writing.
+    pub fn renew(&self, state: &mut State, expiry: Duration) -> Result<()> {
+        let Self::Held(token) = self else { return Ok(()) };
+        if state.lock.as_ref().is_none_or(|lease| lease.token != *token) {
+            return Err(Error::cannot(
+                "this run's lock expired and another run took over, so this one records nothing more",
+                "If that keeps happening, check the machines' clocks or raise `lock_expiry_secs`.",
+            ));
+        }
+        state.lock = Some(Lease::starting_now(token, expiry));
+        Ok(())
+    }
+}
+
+impl Tenure {
+    /// Hold this clone's lock. `None` if another clone has the shared one.
+    pub fn begin(remote: &Arc<Remote>) -> Result<Option<Self>> {
+        remote.link().claim = Claim::Wanted;
+        let (sender, stopped) = mpsc::channel();
+        let tenure = Self { remote: Arc::clone(remote), _stops_renewing: sender };
+        if !remote.take_wanted_lock()? {
+            return Ok(None);
+        }
+        let remote = Arc::clone(remote);
+        thread::spawn(move || {
+            while stopped.recv_timeout(remote.pause()) == Err(RecvTimeoutError::Timeout) {
+                // The next record meets the same fault, and reports it.
+                let _ = remote.renew();
+            }
+        });
+        Ok(Some(tenure))
+    }
+}
+
+impl Drop for Tenure {
+    fn drop(&mut self) {
+        // A lock that cannot be given up runs out.
+        let _ = self.remote.release();
+    }
+}
+
+impl Remote {
+    /// Takes the shared lock if this process needs it. `false` if another clone has it.
+    pub fn take_wanted_lock(&self) -> Result<bool> {
+        let Link { refs: Some(refs), claim: claim @ Claim::Wanted, expiry, token_file } = &mut *self.link() else {
+            return Ok(true);
+        };
+        // We have this clone's lock, so the run that took the last token here is dead.
+        let abandoned = fs::read_to_string(&*token_file).unwrap_or_default();
+        let token = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
+        let taken = refs.update(Start::Fetch, |state| {
+            let is_live = |lease: &Lease| Time::now() < lease.expires && ![&abandoned, &token].contains(&&lease.token);
+            let is_free = !state.lock.as_ref().is_some_and(is_live);
+            if is_free {
+                state.lock = Some(Lease::starting_now(&token, *expiry));
+            }
+            Ok(is_free)
+        })?;
+        if taken {
+            *claim = Claim::Held(token.clone());
+            write_whole(token_file, token.as_bytes())?;
+        }
+        Ok(taken)
+    }
+
+    fn pause(&self) -> Duration {
+        (self.link().expiry / RENEWALS_PER_EXPIRY).max(LEAST_PAUSE)
+    }
+
+    fn renew(&self) -> Result<()> {
+        let Link { refs: Some(refs), claim, expiry, .. } = &mut *self.link() else { return Ok(()) };
+        refs.update(Start::LastSeen, |state| claim.renew(state, *expiry))
+    }
+
+    fn release(&self) -> Result<()> {
+        let Link { refs, claim, .. } = &mut *self.link();
+        let (Claim::Held(token), Some(refs)) = (std::mem::take(claim), refs) else { return Ok(()) };
+        process::acknowledge_interrupt();
+        refs.update(Start::LastSeen, |state| {
+            state.lock.take_if(|lease| lease.token == token);
+            Ok(())
+        })
+    }
+}

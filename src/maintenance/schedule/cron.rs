@@ -1,0 +1,92 @@
+//! Lines in the user's crontab. Each ends in a comment that names its repository, and no other line is touched.
+
+use super::{Backend, Entry, JOBS, Plan, call};
+use crate::error::{Error, Result};
+use crate::{shell, text};
+
+/// Vixie cron and its heirs cut a longer command short, or refuse it.
+const COMMAND_BYTES: usize = 990;
+
+pub struct Cron;
+
+impl Backend for Cron {
+    fn entries(&self, plan: &Plan) -> Result<Vec<Entry>> {
+        let mut text = String::new();
+        for job in &JOBS {
+            let command = plan.shell_line(job, quote) + &label(plan);
+            if command.len() > COMMAND_BYTES {
+                let problem = format!("the entry takes {} bytes, and cron reads {COMMAND_BYTES}", command.len());
+                return Err(Error::cannot(problem, "Use --systemd or --launchd, or run this with a shorter PATH."));
+            }
+            text += &format!("{} {command}\n", job.cron_time());
+        }
+        Ok(vec![Entry { path: None, text }])
+    }
+
+    fn install(&self, plan: &Plan, entries: &[Entry]) -> Result<()> {
+        replace(plan, &entries.iter().map(|entry| entry.text.as_str()).collect::<String>()).map(drop)
+    }
+
+    fn remove(&self, plan: &Plan) -> Result<Vec<Entry>> {
+        let text = String::from_utf8_lossy(&replace(plan, "")?).into_owned();
+        Ok(if text.is_empty() { Vec::new() } else { vec![Entry { path: None, text }] })
+    }
+}
+
+fn label(plan: &Plan) -> String {
+    format!(" # {}", plan.name)
+}
+
+/// Puts `new` where our lines were, or else at the end, and returns those lines.
+fn replace(plan: &Plan, new: &str) -> Result<Vec<u8>> {
+    let (before, label) = (read()?, label(plan));
+    let (mut after, mut old) = (Vec::new(), Vec::new());
+    for line in before.split_inclusive(|&byte| byte == b'\n') {
+        if !line.trim_ascii_end().ends_with(label.as_bytes()) {
+            after.extend(line);
+            continue;
+        }
+        if old.is_empty() {
+            after.extend(new.as_bytes());
+        }
+        old.extend(line);
+    }
+    if old.is_empty() && !new.is_empty() {
+        after.extend(after.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+        after.extend(new.as_bytes());
+    }
+    if after != before {
+        call("crontab", &["-"], &after)?.success()?;
+    }
+    Ok(old)
+}
+
+/// Only a plain "there is none" counts as empty: after any other failure, writing could wipe the user's entries.
+fn read() -> Result<Vec<u8>> {
+    let listed = call("crontab", &["-l"], b"")?;
+    if listed.status.success() {
+        return Ok(listed.stdout);
+    }
+    let said = String::from_utf8_lossy(&listed.stderr);
+    let is_busybox_none = said.starts_with("crontab: can't open") && said.contains("No such file");
+    if listed.stdout.is_empty() && (said.contains("no crontab") || is_busybox_none) {
+        return Ok(Vec::new());
+    }
+    Err(Error::cannot(
+        format!(
+            "`crontab -l` failed ({}), so the crontab was left as it is: {}",
+            listed.status,
+            text::line(&said, 300)
+        ),
+        "Make `crontab -l` work, or add the lines of `hookbin loop schedule --cron` yourself.",
+    ))
+}
+
+/// Cron ends the command at a bare `%`, even in quotes, and crons differ over two backslashes in a row.
+/// So `%` is escaped outside the quotes, and a backslash is always followed by a quote.
+fn quote(word: &str) -> String {
+    if !word.contains(['%', '\\']) {
+        return shell::quote(word);
+    }
+    format!("'{}'", word.replace('\'', "\0").replace('\\', r"\''").replace('%', r"'\%'").replace('\0', r"'\''"))
+}

@@ -1,0 +1,67 @@
+# Written by `hookbin loop schedule --github-actions`. Times are UTC.
+#
+# It needs the secret @LOGIN@, and two variables: HOOKBIN_SOURCE, the address of hookbin's
+# git repository, and HOOKBIN_REV, the commit of it to build.
+name: hookbin loop
+
+on:
+  schedule:
+    @TIMES@
+  workflow_dispatch:
+    inputs:
+      job:
+        description: What to run
+        type: choice
+        options: [tick, goals, retro]
+
+permissions: {}
+
+concurrency:
+  group: hookbin-loop
+  cancel-in-progress: false
+
+jobs:
+  loop:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    permissions:
+      contents: write # the state's refs, and the branches of pull requests
+      issues: write # labels
+      pull-requests: @PULLS@
+      actions: read # failed runs
+    steps:
+      - name: Install hookbin and Claude Code
+        env:
+          SOURCE: ${{ vars.HOOKBIN_SOURCE }}
+          REV: ${{ vars.HOOKBIN_REV }}
+        run: |
+          cargo install --locked --git "${SOURCE:?Set the variable HOOKBIN_SOURCE}" \
+            --rev "${REV:?Set the variable HOOKBIN_REV}" fable-ish
+          npm install --global @anthropic-ai/claude-code
+
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false # the checks could read them from .git
+
+      - name: Check that the state is shared
+        run: |
+          if ! grep -Eq '^[^#]*state *= *.remote' hookbin.toml; then
+            echo '::error::Set state = "remote" under [loop] in hookbin.toml, or each run starts with a new budget.'
+            exit 1
+          fi
+
+      # Install the tools that your checks need here.
+
+      - name: Run the loop
+        env:
+          JOB: ${{ github.event.schedule || inputs.job }}
+          GH_TOKEN: ${{ github.token }}
+          @LOGIN@: ${{ secrets.@LOGIN@ }}
+        run: |
+          # Git asks gh for the token, which stays in this step's environment. The checks do not inherit it.
+          gh auth setup-git
+          case "$JOB" in
+            @CASES@
+            *) exec hookbin loop "$JOB" ;;
+          esac

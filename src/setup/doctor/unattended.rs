@@ -1,0 +1,166 @@
+//! Would the loop run with nobody there? Its programs are tried with only what a scheduler gives them. Nothing is spent.
+
+use std::cell::RefCell;
+use std::env;
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::Finding;
+use crate::config::{Billing, Settings};
+use crate::error::{Error, Result};
+use crate::journal::redact;
+use crate::maintenance::log::Log;
+use crate::maintenance::schedule::{Plan, Runner};
+use crate::maintenance::site::Site;
+use crate::maintenance::tick::preflight;
+use crate::maintenance::watch::{Step, Watcher};
+use crate::process::{self, Finished};
+use crate::sandbox::{self, Sandbox};
+use crate::worktree::{Fetch, Store};
+use crate::{folders, shell, text};
+
+const LIMIT: Duration = Duration::from_secs(30);
+/// All that cron passes on by itself.
+const INHERITED: [&str; 3] = ["HOME", "LOGNAME", "USER"];
+const REINSTALL: &str = "Run `hookbin loop schedule --install` from a shell whose PATH has it.";
+
+pub fn examine(folder: &Path) -> Vec<Finding> {
+    let Some(log) = Log::unsynced(folder).ok().filter(|log| log.repository.top.join("loop/skills").is_dir()) else {
+        return Vec::new();
+    };
+    let settings = log.known_settings();
+    let (schedule, runner) = match runner(&log, &settings) {
+        Ok(found) => found,
+        Err(error) => return vec![Finding::error("schedule", &error)],
+    };
+    let cron = Cron { runner, folder: &log.repository.top };
+    let mut findings = committed(&log);
+    findings.extend([schedule, claude(&cron, settings.seats.billing), git(&cron, &log), gh(&cron)]);
+    findings.extend(confinement(&settings));
+    findings
+}
+
+/// The entries that are installed, or else those that would be.
+fn runner(log: &Log, settings: &Settings) -> Result<(Finding, Runner)> {
+    let Some((scheduler, runner)) = Runner::installed(&log.repository) else {
+        let finding = Finding::ok("schedule", "none on this machine; trying what `hookbin loop schedule` would set");
+        return Ok((finding, Plan::new(&log.repository, settings)?.runner));
+    };
+    let finding = if Path::new(&runner.program).is_file() {
+        Finding::ok("schedule", format!("{scheduler} runs {}", runner.program))
+    } else {
+        Finding::problem("schedule", format!("{scheduler} runs {}, which is gone", runner.program), REINSTALL)
+    };
+    Ok((finding, runner))
+}
+
+struct Cron<'a> {
+    runner: Runner,
+    folder: &'a Path,
+}
+
+impl Cron<'_> {
+    fn run(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Result<Finished> {
+        let mut command = Command::new(program);
+        command.args(args).current_dir(self.folder).env_clear().env("GIT_TERMINAL_PROMPT", "0");
+        command.envs(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
+        process::run(command.envs(&self.runner.variables), b"", LIMIT)
+    }
+}
+
+fn committed(log: &Log) -> Vec<Finding> {
+    let warnings = Warnings::default();
+    let checked = Site::open(log.clone(), Fetch::No).and_then(|site| {
+        preflight::settings_are_committed(&site, &warnings)?;
+        Ok(format!("its settings and skills are committed on {}", site.base_name()))
+    });
+    [Finding::of("loop", checked)].into_iter().chain(warnings.0.take()).collect()
+}
+
+#[derive(Default)]
+struct Warnings(RefCell<Vec<Finding>>);
+
+impl Watcher for Warnings {
+    fn begin(&self, _: &str, _: &str) {}
+    fn end(&self, _: Step) {}
+    fn warn(&self, warning: &str) {
+        self.0.borrow_mut().push(Finding::warning("loop", warning, "Commit and push what the loop should go by."));
+    }
+}
+
+fn claude(cron: &Cron, billing: Billing) -> Finding {
+    const SUBJECT: &str = "loop claude";
+    let status = match cron.run("claude", &["auth", "status"]) {
+        Ok(finished) => serde_json::from_slice::<Value>(&finished.stdout).unwrap_or_default(),
+        Err(error) => return Finding::problem(SUBJECT, format!("under a scheduler, {error}"), REINSTALL),
+    };
+    let (variable, remedy) = match billing {
+        Billing::Subscription if status["loggedIn"] == true => return Finding::ok(SUBJECT, "found and logged in"),
+        Billing::Subscription => ("CLAUDE_CODE_OAUTH_TOKEN", "Run `claude auth login`. On macOS, use launchd."),
+        Billing::ApiKey => ("ANTHROPIC_API_KEY", "Set ANTHROPIC_API_KEY, here and for the scheduler."),
+    };
+    if folders::from_env(variable).is_none() {
+        return Finding::problem(SUBJECT, "found, but under a scheduler it is not logged in", remedy);
+    }
+    let detail = format!("the login is this shell's {variable}, which a scheduler does not inherit");
+    Finding::warning(SUBJECT, detail, format!("Set {variable} for the scheduler too, if you have not."))
+}
+
+fn git(cron: &Cron, log: &Log) -> Finding {
+    let reach = || {
+        cron.run("git", &["rev-parse", "--git-dir"])?.success()?;
+        let Some(remote) = Store::open(&log.repository)?.remote()? else { return Ok("works; no remote".to_owned()) };
+        cron.run("git", &["ls-remote", "--", &remote, "HEAD"])?.success().map(|_| format!("reaches {remote}"))
+    };
+    reach().map(|detail| Finding::ok("loop git", detail)).unwrap_or_else(|error: Error| {
+        let hint = match error {
+            Error::MissingProgram { .. } => REINSTALL,
+            _ => "A scheduler has no SSH agent and no terminal. Use a deploy key, or HTTPS with `gh auth setup-git`.",
+        };
+        Finding::problem("loop git", format!("under a scheduler, {}", redact(&error.to_string())), hint)
+    })
+}
+
+fn gh(cron: &Cron) -> Finding {
+    let (state, hint) = match cron.run("gh", &["auth", "status"]).and_then(Finished::success) {
+        Ok(_) => return Finding::ok("loop gh", "found and logged in"),
+        Err(Error::MissingProgram { .. }) => ("is not found", REINSTALL),
+        Err(_) => ("is not logged in, or cannot reach GitHub", "Run `gh auth login`."),
+    };
+    Finding::warning("loop gh", format!("under a scheduler `gh` {state}, so the loop sees no issues and no CI"), hint)
+}
+
+fn confinement(settings: &Settings) -> Vec<Finding> {
+    const OWN_USER: &str = "Run the loop as a user who has no other credentials.";
+    let sandbox = match Sandbox::new(settings.maintenance.sandbox, &settings.maintenance.caches) {
+        Ok(sandbox) => sandbox,
+        Err(error) => return vec![Finding::error("sandbox", &error)],
+    };
+    let mut findings = vec![match (sandbox.mechanism(), sandbox.warning()) {
+        (Some(mechanism), _) => Finding::ok("sandbox", json!(mechanism).as_str().unwrap_or_default()),
+        (None, warning) => Finding::warning("sandbox", warning.unwrap_or_else(|| "switched off".into()), OWN_USER),
+    }];
+    let files: Vec<String> = sandbox::credential_files().iter().map(|file| file.display().to_string()).collect();
+    let named = text::some(&files, 8);
+    findings.push(match sandbox.mechanism() {
+        _ if files.is_empty() => Finding::ok("credentials", "none in the usual places"),
+        Some(_) if !can_read_any(&sandbox, &files) => Finding::ok("credentials", format!("the sandbox hides {named}")),
+        _ => Finding::warning("credentials", format!("the checks could read {named}"), OWN_USER),
+    });
+    findings
+}
+
+/// Tries it from inside, since how much a sandbox can hide depends on its mechanism and on where the files lie.
+fn can_read_any(sandbox: &Sandbox, files: &[String]) -> bool {
+    let files: Vec<String> = files.iter().map(|file| shell::quote(file)).collect();
+    let line = format!("find -H {} -type f -exec head -c1 {{}} \\; 2>/dev/null | wc -c", files.join(" "));
+    let probe = || {
+        let copy = tempfile::tempdir().ok()?;
+        process::run(&mut sandbox.command(copy.path(), &line).ok()?, b"", LIMIT).ok()
+    };
+    probe().is_none_or(|finished| finished.stdout.trim_ascii() != b"0")
+}

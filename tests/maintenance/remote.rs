@@ -1,0 +1,188 @@
+//! `state = "remote"`, with several clones of one bare remote.
+
+use std::process::Child;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use serde_json::{Value, json};
+
+use crate::assert_says;
+use crate::support::Project;
+use crate::support::seats::{answers, hangs, writes};
+use crate::support::site::{SETTINGS, TIDY, order};
+
+const STATE: &str = "refs/hookbin/loop/state";
+const MORNING: &str = "2030-01-07T07:00:00Z";
+const AN_HOUR_ON: &str = "2030-01-07T08:00:00Z";
+
+fn shared_site(settings: &str) -> Project {
+    let site = Project::site(&[]);
+    share(&site, settings);
+    site
+}
+
+fn share(site: &Project, settings: &str) {
+    site.write("hookbin.toml", format!("{SETTINGS}state = 'remote'\n{settings}"));
+    site.publish("Share the state");
+}
+
+/// Another machine, with its own home folder and seats, and a fresh clone.
+fn clone_of(site: &Project) -> Project {
+    let clone = Project::site(&[]);
+    fs::remove_dir_all(&clone.root).unwrap();
+    fs::create_dir(&clone.root).unwrap();
+    clone.git(&["clone", "-q", &site.git(&["remote", "get-url", "origin"]), "."]);
+    clone
+}
+
+fn on_remote(site: &Project, args: &[&str]) -> String {
+    site.git(&[&["-C", &site.git(&["remote", "get-url", "origin"])], args].concat())
+}
+
+fn lock(site: &Project) -> Value {
+    serde_json::from_str::<Value>(&on_remote(site, &["show", &format!("{STATE}:state.json")])).unwrap()["lock"].clone()
+}
+
+fn spent_today(site: &Project) -> f64 {
+    site.run_loop(&["audit"]).1["today_usd"].as_f64().unwrap()
+}
+
+/// Starts a tick whose worker waits for [`let_finish`].
+fn start_slow_tick(site: &Project) -> Child {
+    site.seat(
+        "worker",
+        writes(TIDY).running("until [ -e \"$HOME/finish\" ] || [ ! -d \"$HOME\" ]; do sleep 0.05; done"),
+    );
+    let tick = site.start_tick();
+    site.await_call("worker");
+    tick
+}
+
+fn let_finish(site: &Project, tick: Child) -> Value {
+    site.write(site.home.join("finish"), "");
+    serde_json::from_slice(&tick.wait_with_output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn a_draft_made_on_one_clone_is_reviewed_on_another() {
+    let runner = shared_site("");
+    let person = clone_of(&runner);
+    runner.tick("draft");
+    assert_eq!(lock(&runner), Value::Null);
+    assert_eq!(on_remote(&runner, &["branch", "--format=%(refname:short)"]), "main");
+
+    assert_eq!((person.queue().len(), person.record_of("tidy"), spent_today(&person)), (1, (1, 1), 0.04));
+    assert_says(&person.run_loop(&["show", "1"]).1["diff"], "+a new file");
+    assert_eq!(person.loop_branches(), ["loop/1-add-order"]);
+    assert_eq!(person.run_loop(&["approve", "1"]).0, 0);
+    assert_eq!(person.read("notes/new.txt"), "a new file\n");
+    assert_eq!(runner.queue().len(), 0);
+    assert_eq!(on_remote(&runner, &["for-each-ref", "--format=%(refname)", "refs/hookbin"]), STATE);
+}
+
+#[test]
+fn a_rejection_on_one_clone_costs_trust_on_all() {
+    let runner = shared_site("");
+    runner.tick("draft");
+    assert_eq!(clone_of(&runner).run_loop(&["reject", "1"]).0, 0);
+    assert_eq!(runner.record_of("tidy"), (1, 0));
+}
+
+#[test]
+fn clones_that_start_together_tick_once() {
+    let first = shared_site("");
+    let clones = [clone_of(&first), clone_of(&first), first];
+    let ticks: Vec<Child> = clones.iter().map(Project::start_tick).collect();
+    for tick in ticks {
+        let output = tick.wait_with_output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    }
+    assert_eq!(clones.iter().map(|clone| clone.calls("worker").len()).sum::<usize>(), 1);
+}
+
+#[test]
+fn a_long_tick_renews_its_lock() {
+    let site = shared_site("lock_expiry_secs = 2\n");
+    let tick = start_slow_tick(&site);
+    let (first, started) = (lock(&site), Instant::now());
+    while lock(&site) == first {
+        assert!(started.elapsed() < Duration::from_secs(120), "the lock was never renewed");
+        thread::sleep(Duration::from_millis(100));
+    }
+    assert_eq!(lock(&site)["token"], first["token"]);
+    assert_eq!(let_finish(&site, tick)["outcome"], "draft");
+}
+
+#[test]
+fn a_holder_that_lost_its_lock_records_nothing_more() {
+    let slow = shared_site("").with_env("HOOKBIN_NOW", MORNING);
+    let tick = start_slow_tick(&slow);
+    let other = clone_of(&slow).with_env("HOOKBIN_NOW", MORNING);
+    other.tick("busy");
+    assert_eq!(other.calls("triage").len(), 0);
+
+    let other = other.with_env("HOOKBIN_NOW", AN_HOUR_ON);
+    other.seat("triage", answers(json!({ "actionable": false, "findings": [] }))).tick("quiet");
+    let before = on_remote(&slow, &["rev-parse", STATE]);
+    assert_says(&let_finish(&slow, tick)["error"], "another run took over");
+    assert_eq!(on_remote(&slow, &["rev-parse", STATE]), before);
+}
+
+#[test]
+fn what_a_vanished_runner_reserved_stays_spent() {
+    let gone = shared_site("daily_budget_usd = 0.5\n").with_env("HOOKBIN_NOW", MORNING);
+    let mut tick = gone.seat("worker", hangs()).start_tick();
+    gone.await_call("worker");
+    tick.kill().unwrap();
+    tick.wait().unwrap();
+
+    let next = clone_of(&gone).with_env("HOOKBIN_NOW", AN_HOUR_ON);
+    next.tick("budget");
+    assert_eq!((spent_today(&next), next.calls("triage").len()), (0.5, 0));
+}
+
+#[test]
+fn a_clone_need_not_wait_for_its_own_dead_run() {
+    let site = shared_site("");
+    let mut tick = site.seat_once("triage", hangs()).start_tick();
+    site.await_call("triage");
+    tick.kill().unwrap();
+    tick.wait().unwrap();
+    site.tick("draft");
+}
+
+#[test]
+fn a_remote_that_cannot_be_read_or_written_is_an_error_and_costs_nothing() {
+    let site = shared_site("");
+    on_remote(&site, &["config", "receive.hideRefs", "refs/hookbin"]);
+    assert_says(&site.tick("error")["error"], "could not write the loop's state");
+    site.git(&["remote", "set-url", "origin", "../nowhere.git"]);
+    assert_says(&site.tick("error")["error"], "could not read the loop's state");
+    assert_eq!((site.run_loop(&["queue"]).0, site.calls("triage").len()), (4, 0));
+}
+
+#[test]
+fn moving_to_a_remote_state_keeps_every_clones_past() {
+    let first = Project::site(&[]);
+    let second = clone_of(&first);
+    first.tick("draft");
+    second.seat("conductor", answers(order("other-item"))).tick("draft");
+    share(&first, "");
+    assert_eq!(first.queue().len(), 1);
+
+    // It learns of the move only by the tick's own fetch.
+    second.seat("triage", answers(json!({ "actionable": false, "findings": [] }))).tick("quiet");
+    let fresh = clone_of(&first);
+    assert_eq!((fresh.record_of("tidy"), spent_today(&fresh)), ((2, 2), 0.09));
+    assert_says(&fresh.run_loop(&["show", "2"]).1["diff"], "+a new file");
+    assert_eq!((first.queue(), second.queue()), (fresh.queue(), fresh.queue()));
+}
+
+#[test]
+fn a_newer_journal_is_refused_untouched() {
+    let site = shared_site("");
+    let newer = Project::repository(&[("loop.jsonl", "{\"journal\":\"loop\",\"version\":99}\n")]);
+    newer.git(&["push", "-q", &site.git(&["remote", "get-url", "origin"]), &format!("HEAD:{STATE}")]);
+    assert_says(&site.tick("error")["error"], "format version 99");
+    assert_eq!(on_remote(&site, &["rev-parse", STATE]), newer.git(&["rev-parse", "HEAD"]));
+}
