@@ -1,9 +1,11 @@
 //! `hookbin`: the hooks and commands of the fable-ish plugin.
 
+mod bench;
 mod chat;
 mod cli;
 mod clock;
 mod config;
+mod deo;
 mod error;
 mod folders;
 mod forge;

@@ -8,7 +8,6 @@ mod record;
 mod screen;
 mod span;
 mod stop;
-mod store;
 mod turn;
 
 use std::path::{Path, PathBuf};
@@ -23,10 +22,9 @@ use crate::config::Settings;
 use crate::error::Result;
 use crate::journal::{self, Journal};
 use crate::prompt::Request;
-use crate::verify::tree::Tree;
+use crate::verify::tree::{Shelf, Tree};
 use crate::{folders, text};
 use event::{Event, Prompt};
-use store::Store;
 
 const LEDGER: &str = "ledger.jsonl";
 /// A third of the time that the host gives a hook.
@@ -40,14 +38,14 @@ pub struct Chat<'a> {
     project: &'a Path,
     settings: &'a Settings,
     ledger: Journal<Event>,
-    store: Store,
+    store: Shelf,
 }
 
 impl<'a> Chat<'a> {
     /// Touches no file.
     pub fn open(session: &str, project: &'a Path, settings: &'a Settings) -> Result<Self> {
         let folder = folder_of(session)?;
-        Ok(Self { project, settings, ledger: Journal::new(folder.join(LEDGER)), store: Store::new(folder) })
+        Ok(Self { project, settings, ledger: Journal::new(folder.join(LEDGER)), store: Shelf::new(folder) })
     }
 
     pub fn begin_turn(&self, prompt: &str, request: &Request) -> Result<()> {

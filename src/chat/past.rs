@@ -5,13 +5,12 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::event::{Checked, Leftover};
-use super::store::Store;
 use crate::error::Result;
 use crate::verify::check::{self, Coverage, Project};
 use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::facts::{Changed, Content};
 use crate::verify::role;
-use crate::verify::tree::{Change, Snapshot, Tree};
+use crate::verify::tree::{Change, Shelf, Snapshot, Tree};
 use crate::verify::weakening::{self, Failure};
 
 /// Runners load these without being told to.
@@ -20,7 +19,7 @@ const FOUND_BY_NAME: [&str; 7] = ["conftest", "__init__", "index", "mod", "lib",
 const BUILT_BY_FOLDER: [&str; 7] = ["go", "cs", "kt", "swift", "scala", "ex", "tf"];
 
 pub struct Past<'a> {
-    pub store: &'a Store,
+    pub store: &'a Shelf,
     pub tree: &'a Tree,
     pub now: &'a Snapshot,
     pub baseline: Option<Snapshot>,

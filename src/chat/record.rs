@@ -110,6 +110,13 @@ impl Chat<'_> {
         Ok(None)
     }
 
+    /// Enters what checks have just shown that hookbin ran itself, inside one of the chat's commands.
+    pub fn witness(&self, evidence: impl IntoIterator<Item = Evidence>) -> Result<()> {
+        let ran_on = Some(self.store.save(&self.store.take_snapshot(&self.tree()?)?)?);
+        let checked = |evidence| Event::Checked(Checked { evidence, ran_on: ran_on.clone(), left: Vec::new() });
+        evidence.into_iter().try_for_each(|seen| self.ledger.append(checked(seen)))
+    }
+
     fn footing(&self) -> Result<Footing> {
         let mut footing = Footing::Needed;
         let is_the_answer = |tag: &str| {

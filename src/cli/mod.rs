@@ -2,6 +2,7 @@
 
 mod completions;
 mod demo;
+mod deo;
 mod doctor;
 mod explain;
 mod install;
@@ -66,6 +67,9 @@ enum Command {
     /// Unattended upkeep: one small, checked chore at a time
     #[command(subcommand)]
     Loop(maintenance::Command),
+    /// A goal split into tasks, each at the effort that it deserves
+    #[command(subcommand)]
+    Deo(deo::Command),
 }
 
 pub fn run() -> Exit {
@@ -92,5 +96,6 @@ pub fn run() -> Exit {
         Command::SeatDoor(args) => seat::door(args),
         Command::Sandboxed(args) => seat::sandboxed(args),
         Command::Loop(command) => maintenance::run(command, format),
+        Command::Deo(command) => deo::run(command, format),
     }
 }

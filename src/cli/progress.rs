@@ -34,6 +34,13 @@ impl Progress {
         }
     }
 
+    /// Says what is being waited for, on a terminal only.
+    pub fn spin(&self, what: &str) {
+        if self.spinner.is_some() {
+            self.begin(what);
+        }
+    }
+
     /// Prints a line that stays. It may be coloured.
     pub fn say(&self, line: &str) {
         let _ = match &self.spinner {

@@ -1,5 +1,6 @@
 //! Settings, where the last wins: defaults, the user's `config.toml`, the project's `hookbin.toml`, the environment.
 
+mod deo;
 mod guard;
 mod maintenance;
 mod seats;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::{Table, Value};
 
+pub use deo::Deo;
 pub use guard::{CustomRule, Decision, Guard, Profile};
 pub use maintenance::{Loop, StateHome};
 pub use seats::{Billing, Effort, Role, Sandboxing, Seat, Seats};
@@ -38,6 +40,7 @@ pub struct Settings {
     pub seats: Seats,
     #[serde(rename = "loop")]
     pub maintenance: Loop,
+    pub deo: Deo,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

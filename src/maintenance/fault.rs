@@ -2,10 +2,9 @@
 
 use super::alert::Kind;
 use super::outcome::{Ending, Outcome};
+pub use crate::bench::gate::FULL_DISK;
 use crate::error::Error;
 use crate::seat::Failure;
-
-pub const FULL_DISK: &str = "No space left on device";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {

@@ -34,5 +34,6 @@ pub mod site;
 pub mod skill;
 pub mod status;
 pub mod tick;
-pub mod watch;
 pub mod workshop;
+
+pub use crate::bench::watch;

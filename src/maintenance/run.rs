@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::Labelling;
+pub use crate::bench::gate::Gate;
+pub use crate::seat::{Opinion, Vote};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -34,30 +36,6 @@ pub enum Ruling {
     Failed(String),
     /// Failed, but it says nothing of the skill: there was no work to judge, or the base was at fault.
     Void(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Gate {
-    pub standing: crate::verify::verdict::Standing,
-    /// The receipt, in Markdown.
-    pub receipt: String,
-    /// The end of what the failing checks printed.
-    pub output: String,
-}
-
-/// The verifier's answer.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Opinion {
-    pub verdict: Vote,
-    #[serde(default)]
-    pub reason: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Vote {
-    Pass,
-    Fail,
 }
 
 impl Run {

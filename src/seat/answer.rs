@@ -14,6 +14,11 @@ pub struct Said {
     pub text: String,
 }
 
+/// The answer in a message that reached us by other means than a call.
+pub fn from_text<A: DeserializeOwned>(text: &str) -> Result<A, Failure> {
+    read(Said { structured: None, text: text.to_owned() }, true)
+}
+
 pub fn read<A: DeserializeOwned>(Said { structured, text }: Said, has_schema: bool) -> Result<A, Failure> {
     let candidates = match structured {
         _ if !has_schema => vec![text.as_str().into()],

@@ -8,6 +8,8 @@ mod budget;
 mod door;
 mod launch;
 mod model;
+mod opinion;
+pub mod prompt;
 mod reply;
 mod run;
 mod spend;
@@ -20,9 +22,11 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use answer::from_text;
 pub use budget::{Budget, Period};
 pub use door::{Door, SUBCOMMAND};
 pub use launch::program;
+pub use opinion::{Opinion, Vote};
 pub use reply::{Denial, Failure, Reply, Tokens, Usage};
 pub use spend::{Charge, Metered, Spend, Spending};
 

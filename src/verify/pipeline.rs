@@ -76,7 +76,13 @@ pub struct Submission<'a> {
 }
 
 /// The verdict is `Verified`, `DeltaZero` or `Refused`. With no trials it judges weakening alone.
-pub fn assess(Submission { tree, base, result, trials, on_base }: Submission) -> Result<Verdict> {
+pub fn assess(submission: Submission) -> Result<Verdict> {
+    assess_with(submission, |_| None)
+}
+
+/// [`assess`], where `kept` gives the text of a content id that git does not hold.
+pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>) -> Result<Verdict> {
+    let Submission { tree, base, result, trials, on_base } = submission;
     let differences = tree.changes(base, result)?;
     let changes = Changed::among(&differences);
     let lines: Vec<String> = trials.iter().map(|trial| trial.line.clone()).collect();
@@ -92,7 +98,7 @@ pub fn assess(Submission { tree, base, result, trials, on_base }: Submission) ->
     let failures: Vec<Failure> = failed
         .map(|test| Failure { test: test.clone(), changed_since: changed_since.clone(), ..Failure::default() })
         .collect();
-    let found = facts::weakenings(&tree.edits(&differences, |_| None)?, &failures, &runs);
+    let found = facts::weakenings(&tree.edits(&differences, kept)?, &failures, &runs);
     let weakenings = found.into_iter().map(|weakening| Weakened { weakening, excused: false }).collect();
 
     let facts =

@@ -4,14 +4,11 @@ use std::fs;
 
 use serde::{Deserialize, Serialize};
 
-use super::gate;
-use crate::error::{Error, Result};
+use crate::bench::gate;
+use crate::error::Result;
 use crate::journal::{digest, write_whole};
 use crate::maintenance::shift::Shift;
-use crate::maintenance::workshop;
-use crate::text;
 use crate::verify::evidence::{Evidence, Outcome};
-use crate::verify::pipeline::Trial;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Baseline {
@@ -38,9 +35,7 @@ impl Baseline {
             return Ok(cached);
         }
         let trials = shift.workshop.try_all("base", &shift.workshop.prepare("base", commit)?, checks)?;
-        gate::had_disk_space(&trials)?;
-        trials.iter().try_for_each(ran_to_its_end)?;
-        let evidence = trials.into_iter().flat_map(|trial| trial.evidence).collect();
+        let evidence = gate::baseline(trials)?;
         let baseline = Self { commit: commit.to_owned(), evidence, key };
         // Red that names no test may be this machine's passing trouble, so it is looked at afresh.
         if baseline.red().all(|seen| !seen.failing().is_empty()) {
@@ -51,26 +46,11 @@ impl Baseline {
 
     /// Whether the check `command` was already red, in each of the tests `failing` or in a way that names none.
     pub fn had(&self, command: &str, failing: &[String]) -> bool {
-        let mut same_check = self.red().filter(|seen| seen.check.command == command);
-        same_check.any(|seen| seen.failing().is_empty() || failing.iter().all(|name| seen.failing().contains(name)))
+        gate::had(&self.evidence, command, failing)
     }
 
     /// The checks that did not pass.
     pub fn red(&self) -> impl Iterator<Item = &Evidence> {
         self.evidence.iter().filter(|seen| seen.outcome != Outcome::Passed)
     }
-}
-
-/// No work could pass a check that cannot run, so none is paid for.
-fn ran_to_its_end(trial: &Trial) -> Result<()> {
-    let hint = if trial.timed_out {
-        "Raise `timeout_secs` under [verify], or name a quicker check."
-    } else if trial.evidence.iter().any(|seen| seen.outcome == Outcome::NotRun) {
-        "Put its program on PATH, or name a `setup` command or the folders to `copy` under [loop]."
-    } else {
-        return Ok(());
-    };
-    let last = text::line(trial.excerpt.lines().last().unwrap_or_default(), 200);
-    let problem = format!("a check does not work in a fresh copy of the base ({}) {last}", workshop::describe(trial));
-    Err(Error::cannot(problem.trim_end(), hint))
 }

@@ -1,7 +1,5 @@
 //! A fresh seat judges the work against the order. It hears none of the worker's words.
 
-use serde_json::{Value, json};
-
 use super::standoff;
 use crate::config::{Role, Seat};
 use crate::maintenance::fault::Fault;
@@ -9,7 +7,7 @@ use crate::maintenance::order::Order;
 use crate::maintenance::prompt;
 use crate::maintenance::run::{Opinion, Ruling, Run, Vote};
 use crate::maintenance::shift::{Gist, Question, Shift};
-use crate::seat::{Answer, Failure, Tools};
+use crate::seat::{Failure, Tools};
 
 /// `run`, with the verifier's opinion and the ruling that follows from it. `work` is the prompt's section on the work.
 pub fn judge(shift: &Shift, order: &Order, run: Run, commit: &str, work: &str) -> Result<Run, Fault> {
@@ -40,15 +38,6 @@ pub(super) fn opinion_under(
     match shift.ask(&question) {
         Err(Fault::Seat { failure: Failure::Unusable { .. }, .. }) => shift.ask(&question),
         answer => answer,
-    }
-}
-
-impl Answer for Opinion {
-    fn schema() -> Option<Value> {
-        prompt::schema(json!({
-            "verdict": { "type": "string", "enum": ["pass", "fail"] },
-            "reason": { "type": "string" },
-        }))
     }
 }
 

@@ -13,7 +13,8 @@ use serde::Serialize;
 use super::log::Log;
 use super::site::Site;
 use super::watch::Watcher;
-use super::workshop::{self, Workshop};
+use super::workshop::Workshop;
+use crate::bench;
 use crate::config::{self, Billing, PROJECT_FILE, Settings};
 use crate::error::{At, Error, Result};
 use crate::worktree::Fetch;
@@ -114,7 +115,7 @@ fn prove_checks(site: &Site, watcher: &dyn Watcher) -> Result<Vec<String>> {
     let lines: Vec<String> = failed.excerpt.lines().map(|line| text::line(line, 200)).collect();
     let end = lines[lines.len().saturating_sub(8)..].join("\n");
     Err(Error::cannot(
-        format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", workshop::describe(failed)).trim_end(),
+        format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", bench::describe(failed)).trim_end(),
         "Nothing was written. Commit a fix, name the checks with --check, or install what they need with --setup.",
     ))
 }

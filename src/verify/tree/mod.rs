@@ -5,6 +5,7 @@ mod in_folder;
 mod in_git;
 mod memo;
 mod name;
+mod shelf;
 mod snapshot;
 mod texts;
 
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use memo::Memo;
+pub use shelf::Shelf;
 pub use snapshot::{Change, Snapshot};
 
 use super::{role, weakening};
@@ -29,9 +31,17 @@ pub struct Tree {
     /// The project's folder below the root, ending in `/`. Empty when they are the same.
     scope: String,
     repository: Option<Repository>,
+    reach: Reach,
     opened: Instant,
     /// How long all work on this tree may take.
     patience: Duration,
+}
+
+/// Which files snapshots follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reach {
+    Code,
+    Documents,
 }
 
 impl Tree {
@@ -70,7 +80,12 @@ impl Tree {
     }
 
     fn plain(root: PathBuf, patience: Duration) -> Self {
-        Self { root, scope: String::new(), repository: None, opened: Instant::now(), patience }
+        Self { root, scope: String::new(), repository: None, reach: Reach::Code, opened: Instant::now(), patience }
+    }
+
+    /// Follows documents and assets too, for work whose product they are.
+    pub fn with_documents(self) -> Self {
+        Self { reach: Reach::Documents, ..self }
     }
 
     pub fn root(&self) -> &Path {
@@ -88,7 +103,14 @@ impl Tree {
     fn nested(&self, path: &str) -> Option<Self> {
         let root = self.locate(path);
         let repository = Some(Repository::at(&root)?);
-        Some(Self { root, scope: String::new(), repository, opened: self.opened, patience: self.patience })
+        Some(Self {
+            root,
+            scope: String::new(),
+            repository,
+            reach: self.reach,
+            opened: self.opened,
+            patience: self.patience,
+        })
     }
 
     fn locate(&self, path: &str) -> PathBuf {
@@ -101,8 +123,9 @@ impl Tree {
 
     /// Whether snapshots follow the file at `path`.
     fn follows(&self, path: &str) -> bool {
+        let is_wanted = || self.reach == Reach::Documents || weakening::concerns(path);
         path.starts_with(&self.scope)
-            && (role::is_code(path) || weakening::concerns(path) && !path.split('/').any(role::is_tool_folder))
+            && (role::is_code(path) || is_wanted() && !path.split('/').any(role::is_tool_folder))
     }
 
     fn check_limits(&self, files: usize) -> Result<()> {

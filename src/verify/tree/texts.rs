@@ -17,7 +17,11 @@ impl Tree {
     /// The edits that could weaken a check. `kept` gives the text of an id that git does not hold.
     /// A file whose text cannot be had is left out, so that it is never taken for a new or a deleted one.
     pub fn edits(&self, changes: &[Change], kept: impl Fn(&str) -> Option<String>) -> Result<Vec<Edit>> {
-        let changes: Vec<&Change> = changes.iter().filter(|change| weakening::concerns(&change.path)).collect();
+        self.texts(changes.iter().filter(|change| weakening::concerns(&change.path)).collect(), kept)
+    }
+
+    /// [`edits`](Self::edits), of any files.
+    pub fn texts(&self, changes: Vec<&Change>, kept: impl Fn(&str) -> Option<String>) -> Result<Vec<Edit>> {
         let blobs = self.blobs(changes.iter().flat_map(|change| [&change.before, &change.after]).flatten())?;
         let edit = |change: &Change| {
             let before = match &change.before {

@@ -1,4 +1,4 @@
-//! What is too large for a ledger line: snapshots, and the baseline's text of files that git does not hold.
+//! What is too large for a journal line: snapshots, and the baseline's text of files that git does not hold.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::{Memo, Snapshot, Tree};
 use crate::error::{At, Result};
 use crate::journal;
-use crate::verify::tree::{Memo, Snapshot, Tree};
 use crate::verify::weakening;
 
 const MEMO: &str = "memo.json";
@@ -16,11 +16,11 @@ const MEMO: &str = "memo.json";
 const TEXTS_KEPT: usize = 2000;
 
 #[derive(Debug)]
-pub struct Store {
+pub struct Shelf {
     folder: PathBuf,
 }
 
-impl Store {
+impl Shelf {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
@@ -51,8 +51,13 @@ impl Store {
         fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).at("read", &path)
     }
 
+    /// Keeps the files in which a check could be weakened.
     pub fn keep_texts(&self, tree: &Tree, snapshot: &Snapshot) -> Result<()> {
-        for (path, id) in snapshot.uncommitted().filter(|(path, _)| weakening::concerns(path)).take(TEXTS_KEPT) {
+        self.keep(tree, snapshot, weakening::concerns)
+    }
+
+    pub fn keep(&self, tree: &Tree, snapshot: &Snapshot, wanted: impl Fn(&str) -> bool) -> Result<()> {
+        for (path, id) in snapshot.uncommitted().filter(|(path, _)| wanted(path)).take(TEXTS_KEPT) {
             if !self.object(id).exists()
                 && let Some(text) = tree.text_of(path)
             {

@@ -1,4 +1,4 @@
-//! How the loop tells whoever is watching what it does. It prints nothing itself.
+//! How unattended work tells whoever is watching what it does. It prints nothing itself.
 
 use std::time::Duration;
 

@@ -1,0 +1,122 @@
+//! A run in full: what `run`, `resume` and `status` print.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::cli::{output, style};
+use crate::deo::event::{Driver, Ending, Outcome};
+use crate::deo::report::{Report, Row, State};
+use crate::error::Exit;
+use crate::{shell, text};
+
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    report: Report,
+    /// The cause, under the name that every command's failure gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    #[serde(skip)]
+    exit: Exit,
+}
+
+impl Summary {
+    pub fn of_ending(report: Report) -> Self {
+        let Ending { outcome, reason, .. } = &report.ending;
+        Self { error: (*outcome == Outcome::Error).then(|| reason.clone()), exit: outcome.exit(), report }
+    }
+
+    /// Looking at a run succeeds, however the run went.
+    pub fn of_look(report: Report) -> Self {
+        Self { report, error: None, exit: Exit::Fine }
+    }
+
+    fn headline(&self) -> String {
+        let Ending { outcome, reason, .. } = &self.report.ending;
+        match outcome {
+            Outcome::Complete => style::good("✅ DEO workflow complete"),
+            Outcome::Running | Outcome::Unfinished => style::strong(format!("DEO run {outcome}")),
+            Outcome::Planned => style::strong(format!("DEO planned {reason}")),
+            Outcome::Failed => format!("{} {reason}", style::bad("DEO failed:")),
+            _ => format!("{} {reason}", style::caution(format!("DEO stopped ({outcome}):"))),
+        }
+    }
+
+    fn next(&self) -> Option<String> {
+        let Report { run_id, ending, driver, branch, base, resumable, .. } = &self.report;
+        let resume = if *driver == Driver::Chat { "/deo resume" } else { "hookbin deo resume" };
+        match (ending.outcome, branch.as_ref().zip(base.as_ref())) {
+            (Outcome::Planned, _) => Some(format!("edit the plan if you like, then: {resume} {run_id}")),
+            _ if *resumable => Some(format!("{resume} {run_id}")),
+            (Outcome::Complete, Some((branch, _))) => Some(format!("git diff ...{branch}, then git merge {branch}")),
+            (Outcome::Failed, Some((branch, _))) => Some(format!("git diff ...{branch}")),
+            _ => None,
+        }
+    }
+}
+
+impl output::Report for Summary {
+    fn exit(&self) -> Exit {
+        self.exit
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let report = &self.report;
+        let is_complete = report.ending.outcome == Outcome::Complete;
+        writeln!(f, "{}", self.headline())?;
+        write_tasks(f, &report.tasks)?;
+
+        let cost = report.cost_usd.map(|usd| format!(", ${usd:.2}")).unwrap_or_default();
+        let plan = report.plan.as_ref().filter(|_| report.ending.outcome == Outcome::Planned);
+        let mut facts = vec![
+            ("goal", Some(text::line(&report.goal, 200))),
+            ("run", Some(format!("{} ({}{cost})", report.run_id, text::line(&report.model, 80)))),
+            ("tasks", (!report.tasks.is_empty()).then(|| report.tally())),
+            ("work", Some(text::line(&report.label, 400))),
+        ];
+        facts.extend(report.checks.iter().map(|check| ("checks", Some(text::line(check, 300)))));
+        facts.push(("verdict", is_complete.then(|| report.ending.reason.clone())));
+        facts.extend(report.look_at.iter().map(|point| ("look at", Some(point.clone()))));
+        facts.extend([
+            (
+                "look at",
+                (is_complete && report.look_at.is_empty()).then(|| "the changes; nothing else stood out".into()),
+            ),
+            ("plan", plan.map(|file| shell::quote(&file.to_string_lossy()).to_string())),
+            ("details", plan.is_none().then(|| shell::quote(&report.state.to_string_lossy()).to_string())),
+            ("hint", report.ending.hint.clone()),
+            ("next", self.next()),
+        ]);
+        writeln!(f)?;
+        style::table(f, facts.into_iter().filter_map(|(name, fact)| Some([style::dim(name), fact?])))
+    }
+}
+
+pub fn write_tasks(f: &mut fmt::Formatter<'_>, tasks: &[Row]) -> fmt::Result {
+    if tasks.is_empty() {
+        return Ok(());
+    }
+    writeln!(f)?;
+    style::table(f, tasks.iter().map(cells))
+}
+
+fn cells(row: &Row) -> [String; 6] {
+    let state = match row.state {
+        State::Done => style::good(row.state),
+        State::Failed | State::Blocked => style::bad(row.state),
+        State::Waiting | State::Stopped => style::dim(row.state),
+        State::Running | State::Checking | State::Verifying => style::caution(row.state),
+    };
+    let artifacts: Vec<String> = row.artifacts.iter().map(ToString::to_string).collect();
+    let remarks = [
+        row.swarm.as_ref().map(|swarm| format!("swarm {}", text::line(swarm, 40))),
+        (!row.waits_for.is_empty()).then(|| format!("after {}", text::some(&row.waits_for, 4))),
+        (!artifacts.is_empty()).then(|| text::some(&artifacts, 2)),
+    ];
+    let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let cost = row.cost_usd.map(|usd| format!("${usd:.2}")).unwrap_or_default();
+    [format!("  {}", row.id), state, row.effort.to_string(), cost, text::clip(&row.title, 48), style::dim(remarks)]
+}

@@ -1,0 +1,166 @@
+//! Where a project's runs are kept, and one run's folder: its journal, PLAN.json and STATE.md.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, thread};
+
+use super::effort::Level;
+use super::event::{Event, Outcome, Scope};
+use super::plan::{EVERYONE, Plan};
+use super::report::Report;
+use super::run::Run;
+use crate::bench::gate::PATIENCE;
+use crate::clock::Time;
+use crate::error::{At, Error, Result};
+use crate::git::Repository;
+use crate::journal::{self, Journal, Lock};
+use crate::verify::tree::Tree;
+use crate::{folders, process, text};
+
+const JOURNAL: &str = "journal.jsonl";
+const LOCK: &str = "driver.lock";
+/// `deo status` holds the lock for an instant, to see whether anyone else does.
+const LOCK_TRIES: usize = 10;
+
+/// The runs of one project.
+#[derive(Debug)]
+pub struct Archive {
+    pub root: PathBuf,
+    pub repository: Option<Repository>,
+    folder: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Dossier {
+    pub id: String,
+    pub folder: PathBuf,
+    pub journal: Journal<Event>,
+}
+
+impl Archive {
+    /// Of the repository around `here`, or else of that folder.
+    pub fn of(here: &Path) -> Result<Self> {
+        let root = Tree::top_of(here, PATIENCE)?.root().to_owned();
+        let repository = Repository::at(&root);
+        let folder = repository.as_ref().map_or_else(|| outside_git(&root), |it| Ok(it.state_dir().join("deo")))?;
+        Ok(Self { root, repository, folder })
+    }
+
+    /// The nearest that has runs. A plain folder has no top but the place where a run was started.
+    pub fn around(here: &Path) -> Result<Self> {
+        let own = Self::of(here)?;
+        let has_runs = |place: &&Path| outside_git(place).is_ok_and(|folder| folder.exists());
+        match own.root.ancestors().find(has_runs) {
+            Some(root) if !own.folder.exists() => {
+                Ok(Self { root: root.to_owned(), repository: None, folder: outside_git(root)? })
+            }
+            _ => Ok(own),
+        }
+    }
+
+    /// An empty run, whose id is the day and the next number.
+    pub fn create(&self) -> Result<Dossier> {
+        let mut number = self.ids().last().map_or(0, |(number, _)| *number);
+        loop {
+            number += 1;
+            let dossier = self.dossier(format!("{}-{number}", Time::now().day()));
+            if journal::create_marker(&dossier.folder.join(LOCK))? {
+                return Ok(dossier);
+            }
+        }
+    }
+
+    /// The run called `id`, or else the latest.
+    pub fn find(&self, id: Option<&str>) -> Result<Dossier> {
+        let mut ids: Vec<String> = self.ids().into_iter().rev().map(|(_, id)| id).collect();
+        ids.retain(|id| self.folder.join(id).join(JOURNAL).exists());
+        match (ids.iter().find(|known| id.is_none_or(|id| id.trim() == *known)), id) {
+            (Some(found), _) => Ok(self.dossier(found.clone())),
+            (None, Some(id)) if !ids.is_empty() => {
+                let hint = format!("This project's runs are {}.", text::some(&ids, 5));
+                Err(Error::usage(format!("there is no run {}", text::code(id)), hint))
+            }
+            _ => Err(Error::cannot("this project has no DEO run", "Start one: hookbin deo run \"GOAL\"")),
+        }
+    }
+
+    /// Oldest first, with their numbers.
+    fn ids(&self) -> Vec<(u32, String)> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let numbered = |id: String| Some((id.rsplit_once('-')?.1.parse().ok()?, id));
+        let mut ids: Vec<_> = entries.filter_map(|entry| numbered(entry.file_name().into_string().ok()?)).collect();
+        ids.sort();
+        ids
+    }
+
+    fn dossier(&self, id: String) -> Dossier {
+        let folder = self.folder.join(&id);
+        Dossier { id, journal: Journal::new(folder.join(JOURNAL)), folder }
+    }
+}
+
+fn outside_git(root: &Path) -> Result<PathBuf> {
+    Ok(folders::state()?.join("deo").join(journal::digest(process::real_path(root).as_os_str().as_encoded_bytes())))
+}
+
+impl Dossier {
+    pub(super) fn run(&self) -> Result<Run> {
+        self.journal.read().map(Run::of)
+    }
+
+    pub fn plan_file(&self) -> PathBuf {
+        self.folder.join("PLAN.json")
+    }
+
+    pub fn state_file(&self) -> PathBuf {
+        self.folder.join("STATE.md")
+    }
+
+    /// The right to drive the run.
+    pub(super) fn lock(&self) -> Result<Lock> {
+        for _ in 0..LOCK_TRIES {
+            if let Some(lock) = Lock::try_take(&self.folder.join(LOCK))? {
+                return Ok(lock);
+            }
+            thread::sleep(Duration::from_millis(20));
+        }
+        Err(Error::cannot(format!("another process is driving run {}", self.id), "Watch it: hookbin deo status"))
+    }
+
+    /// Appends `event`, brings the files that people read up to date, and gives the run as that event left it.
+    pub(super) fn record(&self, event: Event) -> Result<Run> {
+        let is_plan = matches!(event, Event::Planned { .. });
+        let mut writer = self.journal.lock()?;
+        writer.append(event)?;
+        let run = self.run()?;
+        if is_plan {
+            let tasks = run.tasks.iter().map(|it| it.task.clone()).collect();
+            let plan = serde_json::to_string_pretty(&Plan { goal: run.terms.goal.clone(), tasks });
+            let plan = plan.map_err(Into::into).at("write", self.plan_file())? + "\n";
+            journal::write_whole(&self.plan_file(), plan.as_bytes())?;
+        }
+        journal::write_whole(&self.state_file(), Report::of(self, &run, Outcome::Running).markdown().as_bytes())?;
+        Ok(run)
+    }
+
+    pub fn report(&self) -> Result<Report> {
+        let is_free = Lock::try_take(&self.folder.join(LOCK))?.is_some();
+        Ok(Report::of(self, &self.run()?, if is_free { Outcome::Unfinished } else { Outcome::Running }))
+    }
+
+    /// Sets the effort of a task, a swarm or all, from their next dispatch. The run may be live in another process.
+    pub fn set_effort(&self, target: &str, level: Level) -> Result<Scope> {
+        let run = self.run()?;
+        let tasks = run.tasks.iter().map(|it| (it.task.id.as_str(), Scope::Task(it.task.id.clone())));
+        let swarms = run.tasks.iter().filter_map(|it| it.task.swarm.as_deref());
+        let swarms = swarms.map(|swarm| (swarm, Scope::Swarm(swarm.to_owned())));
+        let known: Vec<_> = EVERYONE.into_iter().map(|word| (word, Scope::All)).chain(tasks).chain(swarms).collect();
+        let Some((_, scope)) = known.iter().find(|(name, _)| name.to_lowercase() == target.trim().to_lowercase())
+        else {
+            let nearest = text::nearest(target, known.iter().map(|(name, _)| *name)).unwrap_or_default();
+            let hint = format!("Did you mean {}? `hookbin deo status` lists them.", text::code(nearest));
+            return Err(Error::usage(format!("run {} has no task or swarm {}", self.id, text::code(target)), hint));
+        };
+        self.record(Event::EffortSet { scope: scope.clone(), level }).map(|_| scope.clone())
+    }
+}

@@ -1,0 +1,71 @@
+//! The driver for a chat: the `/deo` skill asks what is ready, dispatches it, and tells what came back.
+
+use super::brief::Brief;
+use super::engine::{Engine, Handoff};
+use super::event::{Driver, Job};
+use super::report::Report;
+use super::schedule::Step;
+use crate::error::{Error, Result};
+use crate::{process, seat, text};
+
+#[derive(Debug)]
+pub enum Next {
+    /// To be run side by side. A job that was handed out and never answered is among them again.
+    Dispatch(Vec<Brief>),
+    Ended(Box<Report>),
+}
+
+/// Takes every step that needs no model, and hands out those that do.
+pub fn next(engine: &Engine) -> Result<Next> {
+    process::catch_interrupts();
+    engine.take_over()?;
+    loop {
+        let run = engine.dossier.run()?;
+        let (mut jobs, mut errands) = (Vec::new(), Vec::new());
+        for step in engine.due(&run) {
+            match step {
+                Step::Agent(job) => jobs.push(job),
+                Step::Own(errand) => errands.push(errand),
+            }
+        }
+        match errands.first() {
+            Some(errand) => engine.perform(&run, errand)?,
+            None if jobs.is_empty() => return Ok(Next::Ended(Box::new(engine.end(run.conclusion())?))),
+            None => {
+                let briefs = jobs.iter().map(|job| engine.dispatch(job, Driver::Chat));
+                return briefs.collect::<Result<_>>().map(Next::Dispatch);
+            }
+        }
+    }
+}
+
+/// Enters the last message of the agent that had the job `name`.
+pub fn record(engine: &Engine, name: &str, said: &str) -> Result<()> {
+    let out = engine.dossier.run()?.out;
+    let Some(job) = out.iter().find(|job| job.to_string() == name) else {
+        let hint = match out.iter().map(Job::to_string).collect::<Vec<_>>().as_slice() {
+            [] => "No job is. Ask what is ready: hookbin deo next".to_owned(),
+            names => format!("These are: {}.", text::some(names, 10)),
+        };
+        return Err(Error::usage(format!("the job {} is not waiting for an answer", text::code(name)), hint));
+    };
+    if said.trim().is_empty() {
+        return Err(Error::usage("the answer is empty", "Pass the agent's last message on standard input."));
+    }
+    match job {
+        Job::Plan => engine.accept_plan(seat::from_text(said).map_err(|unusable| unusable.to_string())),
+        Job::Execute(task) => {
+            let handoff = seat::from_text(said).ok().filter(|it: &Handoff| it.blocked || !it.notes.is_empty());
+            engine.accept_work(
+                task,
+                handoff.unwrap_or_else(|| Handoff { blocked: false, notes: said.to_owned() }),
+                None,
+            )
+        }
+        Job::Verify(_) | Job::Final => {
+            let hint = "It needs `verdict` and `reason`. `hookbin deo next` hands the job out again.";
+            let opinion = seat::from_text(said).map_err(|unusable| Error::cannot(unusable.to_string(), hint))?;
+            engine.accept_opinion(job, opinion)
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! What both drivers turn: it takes the steps that need no model, and enters the agents' answers in the journal.
+
+use std::sync::Mutex;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::archive::Dossier;
+use super::event::{Driver, Ending, Event, Job, Outcome, Setback};
+use super::ground::Ground;
+use super::plan::Plan;
+use super::report::Report;
+use super::run::{Run, Stage, TRIES};
+use super::schedule::{Errand, Step};
+use crate::bench::watch::Watcher;
+use crate::config::{Sandboxing, Settings};
+use crate::error::{Error, Result};
+use crate::journal::Lock;
+use crate::process::Mark;
+use crate::sandbox::Sandbox;
+use crate::seat::{Answer, Opinion, Vote, prompt};
+use crate::text;
+use crate::verify::pipeline::Trial;
+use crate::verify::tree::Snapshot;
+use crate::worktree::{Landing, Merge, Store, Worktree};
+
+const REPORT_EVERY: usize = 3;
+const NOTES_KEPT: usize = 2000;
+
+/// Whoever is watching a run. Its steps come from several threads.
+pub trait Observer: Watcher + Sync {
+    /// Another three tasks are done.
+    fn milestone(&self, report: &Report);
+    /// The checks have just run in the project's own folder.
+    fn checked_in_place(&self, trials: &[Trial]);
+}
+
+pub struct Engine<'a> {
+    pub dossier: Dossier,
+    pub(super) ground: Ground,
+    pub(super) settings: Settings,
+    pub(super) sandbox: Sandbox,
+    pub(super) observer: &'a dyn Observer,
+    /// In place, what the checks last showed and of what content, so that tasks which ran side by side share one run.
+    pub(super) last_trials: Mutex<Option<(Snapshot, Vec<Trial>)>>,
+    _lock: Lock,
+}
+
+/// An executor's last word.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Handoff {
+    pub blocked: bool,
+    pub notes: String,
+}
+
+impl Answer for Handoff {
+    fn schema() -> Option<Value> {
+        prompt::schema(json!({ "blocked": { "type": "boolean" }, "notes": { "type": "string" } }))
+    }
+}
+
+impl<'a> Engine<'a> {
+    pub(super) fn new(
+        dossier: Dossier,
+        lock: Lock,
+        ground: Ground,
+        settings: Settings,
+        driver: Driver,
+        observer: &'a dyn Observer,
+    ) -> Result<Self> {
+        // A chat's agents run the same checks in the user's own shell.
+        let mode = if driver == Driver::Chat { Sandboxing::Off } else { settings.maintenance.sandbox };
+        let sandbox = Sandbox::new(mode, &settings.maintenance.caches)?;
+        sandbox.warning().inspect(|warning| observer.warn(warning));
+        Ok(Self { dossier, ground, settings, sandbox, observer, last_trials: Mutex::default(), _lock: lock })
+    }
+
+    pub(super) fn due(&self, run: &Run) -> Vec<Step> {
+        run.due(run.limits.jobs.unwrap_or(self.settings.deo.jobs))
+    }
+
+    /// Stops the commands that a killed driver left running, and removes its copies.
+    pub(super) fn take_over(&self) -> Result<()> {
+        self.dossier.run()?.marks.iter().for_each(Mark::kill_all);
+        self.dossier.record(Event::Driven)?;
+        if let Ground::Branch { store, .. } = &self.ground {
+            store.remove_leftovers()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn end(&self, ending: Ending) -> Result<Report> {
+        Ok(Report::of(&self.dossier, &self.dossier.record(Event::Ended(ending))?, Outcome::Unfinished))
+    }
+
+    pub(super) fn perform(&self, run: &Run, errand: &Errand) -> Result<()> {
+        self.enter(match errand {
+            Errand::Prepare => self.prepare(run)?,
+            Errand::Check(task) => self.check(run, run.task(task)?)?,
+            Errand::Land(task) => self.land(run, task)?,
+            Errand::CheckWhole => self.check_whole(run)?,
+        })
+    }
+
+    /// `answer` is the plan, or why there is none.
+    pub(super) fn accept_plan(&self, answer: Result<Plan, String>) -> Result<()> {
+        self.enter(match answer.map(|plan| (plan.faults(self.ground.root()), plan)) {
+            Ok((faults, plan)) if faults.is_empty() => Event::Planned { tasks: plan.lowered() },
+            Ok((faults, _)) => Event::PlanRejected { faults },
+            Err(problem) => Event::PlanRejected { faults: vec![problem] },
+        })
+    }
+
+    /// `copy` is where the executor worked, unless that was in place.
+    pub(super) fn accept_work(&self, id: &str, handoff: Handoff, copy: Option<&Worktree>) -> Result<()> {
+        let (task, notes) = (id.to_owned(), text::clip(handoff.notes.trim(), NOTES_KEPT));
+        if handoff.blocked {
+            return self.enter(Event::Blocked { task, why: notes });
+        }
+        let run = self.dossier.run()?;
+        let tracked = run.task(id)?;
+        let from = tracked.from.as_deref().unwrap_or_default();
+        let result = match (&self.ground, copy) {
+            (Ground::Branch { store, .. }, Some(copy)) => {
+                store.commit(&copy.freeze()?, &[from], &tracked.task.name())?
+            }
+            (Ground::InPlace(folder), _) => folder.freeze(&run, tracked, from)?,
+            (Ground::Branch { .. }, None) => return Err(Error::cannot("the work has no copy", "Resume the run.")),
+        };
+        self.enter(Event::Worked { task, result, notes })
+    }
+
+    pub(super) fn accept_opinion(&self, job: &Job, opinion: Opinion) -> Result<()> {
+        self.enter(match (job.task(), opinion.verdict) {
+            (None, _) => Event::Judged(opinion),
+            (Some(task), Vote::Pass) => Event::Approved { task: task.to_owned(), reason: opinion.reason },
+            (Some(task), Vote::Fail) => rejection(task, format!("the verifier failed it: {}", opinion.reason)),
+        })
+    }
+
+    fn land(&self, run: &Run, id: &str) -> Result<Event> {
+        let (tracked, task) = (run.task(id)?, id.to_owned());
+        let (Ground::Branch { store, .. }, Some(branch), Some(work)) = (&self.ground, run.branch(), &tracked.result)
+        else {
+            return Ok(Event::Landed { task, commit: None });
+        };
+        let tip = self.ground.now(run)?;
+        let message = format!("{}\n\n{}", tracked.task.name(), tracked.task.spec);
+        // A driver can die between the landing and its record.
+        let merge = if holds(store, &tip, work)? {
+            Merge::Clean(tip)
+        } else {
+            store.land(branch, work, Landing::Squash, &message)?
+        };
+        Ok(match merge {
+            Merge::Clean(commit) => Event::Landed { task, commit: Some(commit) },
+            Merge::Conflicts(paths) => {
+                rejection(id, format!("it conflicts with work that landed meanwhile, in {}", text::some(&paths, 5)))
+            }
+        })
+    }
+
+    /// Records a step's result, and tells the observer what follows from it.
+    fn enter(&self, event: Event) -> Result<()> {
+        let run = self.dossier.record(event.clone())?;
+        match event {
+            Event::PlanRejected { faults } => {
+                self.observer.warn(&format!("the plan is unsound: {}", faults.join("; ")))
+            }
+            Event::Blocked { task, why } => self.observer.warn(&format!("{task} is blocked: {why}")),
+            Event::Rejected { task, setback } => {
+                let tracked = run.task(&task)?;
+                let next = match tracked.stage {
+                    Stage::Failed => format!("is given up after {TRIES} tries"),
+                    _ => format!("is tried again at {}", run.next_level(tracked)),
+                };
+                self.observer.warn(&format!("{task} {next}: {}", setback.why));
+            }
+            Event::Landed { .. } if run.at(Stage::Done).count() % REPORT_EVERY == 0 => {
+                self.observer.milestone(&Report::of(&self.dossier, &run, Outcome::Running));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn rejection(task: &str, why: String) -> Event {
+    Event::Rejected { task: task.to_owned(), setback: Setback { why, ..Setback::default() } }
+}
+
+/// Whether `tip` already has all that `work` would bring.
+fn holds(store: &Store, tip: &str, work: &str) -> Result<bool> {
+    Ok(store.merge(tip, work)? == Merge::Clean(store.tree_of(tip)?))
+}

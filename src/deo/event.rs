@@ -1,0 +1,258 @@
+//! What a run's journal holds.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::effort::Level;
+use super::plan::Task;
+use crate::error::Exit;
+use crate::journal::{self, redact};
+use crate::process::Mark;
+use crate::seat::{Failure, Metered, Opinion, Spend};
+use crate::text;
+use crate::verify::evidence::Evidence;
+
+/// Content is named by a commit on a branch, and by a snapshot's id in place.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Started(Terms),
+    /// The user's flags. What they leave out stays as it was.
+    Limited(Limits),
+    /// A process took the run up.
+    Driven,
+    /// The project's commands are about to run, and carry `mark`.
+    Marked {
+        mark: Mark,
+    },
+    /// Whatever had used up its tries gets new ones.
+    Reopened,
+    Dispatched {
+        job: Job,
+        level: Level,
+        from: Option<String>,
+    },
+    PlanRejected {
+        faults: Vec<String>,
+    },
+    Planned {
+        tasks: Vec<Task>,
+    },
+    Prepared(Footing),
+    Worked {
+        task: String,
+        result: String,
+        notes: String,
+    },
+    /// With no task, it is the whole that passed the checks.
+    Checked {
+        task: Option<String>,
+        proof: Proof,
+    },
+    Approved {
+        task: String,
+        reason: String,
+    },
+    Landed {
+        task: String,
+        commit: Option<String>,
+    },
+    Rejected {
+        task: String,
+        setback: Setback,
+    },
+    Blocked {
+        task: String,
+        why: String,
+    },
+    /// The final gate's ruling.
+    Judged(Opinion),
+    EffortSet {
+        scope: Scope,
+        level: Level,
+    },
+    Ended(Ending),
+    Spend(Spend),
+}
+
+impl journal::Event for Event {
+    const JOURNAL: &'static str = "deo";
+    const VERSION: u32 = 1;
+    const DURABLE: bool = true;
+}
+
+impl From<Spend> for Event {
+    fn from(spend: Spend) -> Self {
+        Self::Spend(spend)
+    }
+}
+
+impl Metered for Event {
+    fn spend(&self) -> Option<&Spend> {
+        if let Self::Spend(spend) = self { Some(spend) } else { None }
+    }
+}
+
+/// What is settled when a run starts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Terms {
+    pub goal: String,
+    pub model: String,
+    pub driver: Driver,
+    pub root: PathBuf,
+    /// Where the user stood, from the root.
+    pub asked_in: PathBuf,
+    /// The project's settings file, from the root.
+    pub settings_file: PathBuf,
+    /// The commit that the branch starts from. With none, the work is done in place.
+    pub base: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Driver {
+    #[default]
+    Headless,
+    Chat,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Limits {
+    pub jobs: Option<usize>,
+    pub budget_usd: Option<f64>,
+    pub cap_usd: Option<f64>,
+}
+
+/// The project before any task.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Footing {
+    pub content: String,
+    pub branch: Option<String>,
+    /// The checks that were found, where the settings name none.
+    pub detected: Vec<String>,
+    /// Empty when there are no checks.
+    pub evidence: Vec<Evidence>,
+}
+
+/// One agent's piece of a run. It displays as the name that `deo record` takes and that spend is kept under.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Job {
+    Plan,
+    Execute(String),
+    Verify(String),
+    Final,
+}
+
+impl Job {
+    pub fn task(&self) -> Option<&str> {
+        match self {
+            Self::Execute(task) | Self::Verify(task) => Some(task),
+            Self::Plan | Self::Final => None,
+        }
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plan => f.write_str("plan"),
+            Self::Execute(task) => write!(f, "execute:{task}"),
+            Self::Verify(task) => write!(f, "verify:{task}"),
+            Self::Final => f.write_str("final"),
+        }
+    }
+}
+
+/// What work left, and what the checks showed of it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Proof {
+    pub content: String,
+    pub artifacts: Vec<Artifact>,
+    /// One line for each check.
+    pub checks: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Artifact {
+    pub path: String,
+    /// `None` for a file that was deleted.
+    pub bytes: Option<u64>,
+}
+
+/// Why a try failed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Setback {
+    pub why: String,
+    /// The end of what the failing checks printed.
+    pub output: String,
+    pub red: Vec<Evidence>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    Task(String),
+    Swarm(String),
+    All,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ending {
+    pub outcome: Outcome,
+    pub reason: String,
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Running,
+    /// No process has it: it was killed, or its chat has yet to ask for the next step.
+    Unfinished,
+    Planned,
+    Complete,
+    Failed,
+    Rerouted,
+    Refused,
+    Budget,
+    Error,
+}
+
+impl Outcome {
+    pub fn exit(self) -> Exit {
+        match self {
+            Self::Running | Self::Unfinished | Self::Planned | Self::Complete => Exit::Fine,
+            Self::Failed => Exit::Failed,
+            Self::Rerouted | Self::Refused => Exit::Rerouted,
+            Self::Budget => Exit::BudgetSpent,
+            Self::Error => Exit::CouldNotRun,
+        }
+    }
+
+    pub fn because(self, reason: impl AsRef<str>) -> Ending {
+        Ending { outcome: self, reason: text::line(&redact(reason.as_ref()), 1000), hint: None }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A fault of the machinery stops the run, and costs no task a try.
+impl From<Failure> for Ending {
+    fn from(failure: Failure) -> Self {
+        let (outcome, hint) = match failure {
+            Failure::Swapped { .. } => (Outcome::Rerouted, Some("A run keeps to one model. Resume it later.")),
+            Failure::Refused { .. } => (Outcome::Refused, Some("If it refuses again, reword the goal or the plan.")),
+            Failure::OverCap { .. } => (Outcome::Budget, Some("Resume with a higher --cap, and --budget to match.")),
+            Failure::BudgetSpent { .. } => (Outcome::Budget, Some("Resume with a higher --budget.")),
+            _ => (Outcome::Error, failure.hint()),
+        };
+        Self { hint: hint.map(str::to_owned), ..outcome.because(failure.to_string()) }
+    }
+}

@@ -1,0 +1,185 @@
+//! The project's checks: on the base, on each task's work, and on the whole.
+
+use std::path::Path;
+use std::sync::PoisonError;
+
+use super::engine::Engine;
+use super::event::{Artifact, Event, Footing, Proof, Setback};
+use super::ground::{Folder, Ground, Product};
+use super::run::{Run, Stage, Tracked};
+use crate::bench::gate::{self, Finding};
+use crate::bench::{self, Bench};
+use crate::config::PROJECT_FILE;
+use crate::error::{Error, Result};
+use crate::journal::holds_token;
+use crate::seat::{Opinion, Vote};
+use crate::verify;
+use crate::verify::check::Project;
+use crate::verify::evidence::{Evidence, Outcome};
+use crate::verify::pipeline::{self, Submission, Trial};
+
+const BRANCH_PREFIX: &str = "deo";
+
+/// The step from one content to another, with the failures that are not its fault.
+struct Work<'a> {
+    /// What its checks are shown as.
+    stage: String,
+    from: &'a str,
+    result: &'a str,
+    on_base: Vec<Evidence>,
+}
+
+impl Engine<'_> {
+    /// A bench whose commands the next driver can stop, should this one be killed.
+    pub(super) fn bench(&self) -> Result<Bench<'_>> {
+        let bench = Bench::new(&self.settings, self.sandbox.clone(), self.observer);
+        self.dossier.journal.append(Event::Marked { mark: bench.mark.clone() }).map(|()| bench)
+    }
+
+    /// The base's checks, whatever the work has made of its settings.
+    pub(super) fn checks(&self, run: &Run) -> Vec<String> {
+        let detected = run.footing.iter().flat_map(|footing| footing.detected.clone());
+        self.named_checks().into_iter().chain(detected).collect()
+    }
+
+    fn named_checks(&self) -> Vec<String> {
+        let mut checks = verify::named_checks(&self.settings, Path::new(""));
+        checks.retain(|line| !line.trim().is_empty());
+        checks
+    }
+
+    /// Finds the checks, learns what they show before any work, and makes the branch.
+    pub(super) fn prepare(&self, run: &Run) -> Result<Event> {
+        let named = self.named_checks();
+        let detect = |root: &Path| if named.is_empty() { Project::new(root, &[]).checks() } else { Vec::new() };
+        let (detected, evidence, branch) = match &self.ground {
+            Ground::Branch { store, base } => {
+                let bench = self.bench()?;
+                let copy = bench.prepare(store, "base", base)?;
+                let detected = detect(copy.path());
+                let evidence = gate::baseline(bench.try_all("base", &copy, &[&named[..], &detected].concat())?)?;
+                (detected, evidence, Some(store.create_branch(BRANCH_PREFIX, &run.terms.goal, base)?))
+            }
+            Ground::InPlace(folder) => {
+                let detected = detect(&folder.root);
+                let trials = self.try_in_place(folder, "base", &[&named[..], &detected].concat())?;
+                (detected, gate::baseline(trials)?, None)
+            }
+        };
+        if evidence.is_empty() {
+            self.observer.warn("no check was found, so the verifiers alone judge the work");
+        }
+        Ok(Event::Prepared(Footing { content: self.ground.now(run)?, branch, detected, evidence }))
+    }
+
+    pub(super) fn check(&self, run: &Run, tracked: &Tracked) -> Result<Event> {
+        let task = tracked.task.id.clone();
+        let [from, result] = [&tracked.from, &tracked.result].map(|content| content.as_deref().unwrap_or_default());
+        // In place, what a task that was given up has broken stays, and is no fault of the next.
+        let given_up = run.at(Stage::Failed).filter(|_| run.is_in_place()).filter_map(|it| it.setbacks.last());
+        let on_base = on_base(run).iter().chain(given_up.flat_map(|setback| &setback.red)).cloned().collect();
+        let product = self.ground.product(from, result)?;
+        let outcome = match objection(&product, &tracked.task.files) {
+            Some(why) => Err(Setback { why, ..Setback::default() }),
+            None => self.judge(run, Work { stage: format!("checks:{task}"), from, result, on_base })?,
+        };
+        Ok(match outcome {
+            Ok(finding) => Event::Checked { task: Some(task), proof: proof(result, product, &finding) },
+            Err(setback) => Event::Rejected { task, setback },
+        })
+    }
+
+    pub(super) fn check_whole(&self, run: &Run) -> Result<Event> {
+        let from = run.footing.as_ref().map_or("", |footing| &footing.content);
+        let result = &self.ground.now(run)?;
+        let work = Work { stage: "checks:final".to_owned(), from, result, on_base: on_base(run).to_vec() };
+        let fail = |reason| Event::Judged(Opinion { verdict: Vote::Fail, reason });
+        Ok(match self.judge(run, work)? {
+            Err(setback) => fail(setback.why),
+            // One task of several may leave a broken build broken. The whole may not: nothing would vouch for it.
+            Ok(Finding { old: Some(old), trials, .. }) if red(&trials).any(|seen| seen.outcome != Outcome::NoTests) => {
+                fail(format!("{old}, as on the base, and its output does not show that nothing new fails"))
+            }
+            Ok(finding) => {
+                Event::Checked { task: None, proof: proof(result, self.ground.product(from, result)?, &finding) }
+            }
+        })
+    }
+
+    fn judge(&self, run: &Run, Work { stage, from, result, on_base }: Work) -> Result<Result<Finding, Setback>> {
+        let checks = &self.checks(run);
+        let finding = match &self.ground {
+            Ground::Branch { store, .. } => {
+                let bench = self.bench()?;
+                match bench.prepare(store, "gate", result) {
+                    // The setup worked for the base, so it is the work that broke it.
+                    Err(Error::Cannot { problem, .. }) => {
+                        return Ok(Err(Setback { why: problem, ..Setback::default() }));
+                    }
+                    copy => bench.gate(&stage, &mut copy?, checks, from, &on_base)?,
+                }
+            }
+            Ground::InPlace(folder) => {
+                let trials = self.try_in_place(folder, &stage, checks)?;
+                let (tree, base, result) = (&folder.tree()?, &folder.shelf.load(from)?, &folder.shelf.load(result)?);
+                let submission = Submission { tree, base, result, trials: &trials, on_base: &on_base };
+                let verdict = pipeline::assess_with(submission, |id| folder.shelf.kept_text(id))?;
+                Finding::of(&verdict, trials, &on_base)
+            }
+        };
+        Ok(match finding.new {
+            Some(why) => {
+                Err(Setback { why, output: finding.gate.output, red: red(&finding.trials).cloned().collect() })
+            }
+            None => Ok(finding),
+        })
+    }
+
+    fn try_in_place(&self, folder: &Folder, stage: &str, checks: &[String]) -> Result<Vec<Trial>> {
+        let mut last = self.last_trials.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = folder.snapshot()?;
+        if let Some((_, trials)) = last.as_ref().filter(|(content, _)| *content == now) {
+            return Ok(trials.clone());
+        }
+        let trials = self.bench()?.try_in(stage, &folder.root, checks)?;
+        gate::had_disk_space(&trials)?;
+        self.observer.checked_in_place(&trials);
+        *last = Some((folder.snapshot()?, trials.clone()));
+        Ok(trials)
+    }
+}
+
+fn on_base(run: &Run) -> &[Evidence] {
+    run.footing.as_ref().map_or(&[], |footing| &footing.evidence)
+}
+
+fn red(trials: &[Trial]) -> impl Iterator<Item = &Evidence> {
+    trials.iter().flat_map(|trial| &trial.evidence).filter(|seen| seen.outcome != Outcome::Passed)
+}
+
+fn proof(content: &str, product: Product, finding: &Finding) -> Proof {
+    let line = |trial: &Trial| {
+        let excuse = if trial.passed() { "" } else { " (delta-zero: it did not pass before the work either)" };
+        bench::describe(trial) + excuse
+    };
+    Proof {
+        content: content.to_owned(),
+        artifacts: product.artifacts,
+        checks: finding.trials.iter().map(line).collect(),
+    }
+}
+
+/// What fails a task before any check is run.
+fn objection(Product { artifacts, patch }: &Product, files: &[String]) -> Option<String> {
+    let is_settings = |it: &Artifact| Path::new(&it.path).ends_with(PROJECT_FILE) && !files.contains(&it.path);
+    let why = if artifacts.is_empty() {
+        "it changed nothing"
+    } else if artifacts.iter().any(is_settings) {
+        "it changed hookbin.toml, which names the checks"
+    } else if patch.lines().any(|line| line.starts_with('+') && holds_token(line)) {
+        "it adds a secret"
+    } else {
+        return None;
+    };
+    Some(why.to_owned())
+}

@@ -1,0 +1,244 @@
+//! A run as people see it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::archive::Dossier;
+use super::claim;
+use super::effort::Level;
+use super::event::{Artifact, Driver, Ending, Job, Outcome, Proof};
+use super::run::{Run, Stage, Tracked};
+use crate::prompt::Mode;
+use crate::text;
+use crate::verify::role;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub run_id: String,
+    #[serde(flatten)]
+    pub ending: Ending,
+    pub goal: String,
+    pub model: String,
+    pub driver: Driver,
+    pub branch: Option<String>,
+    pub base: Option<String>,
+    pub in_place: bool,
+    /// False when the project has no checks, so that the verifiers alone judge.
+    pub checked: bool,
+    /// Where the work is, and what judged it.
+    pub label: String,
+    pub tasks: Vec<Row>,
+    /// How many tasks have each level.
+    pub efforts: BTreeMap<Level, usize>,
+    /// What the checks showed of the whole.
+    pub checks: Vec<String>,
+    pub look_at: Vec<String>,
+    /// `None` in a chat, which pays for its agents itself.
+    pub cost_usd: Option<f64>,
+    /// Whether `resume` has anything to do.
+    pub resumable: bool,
+    pub plan: Option<PathBuf>,
+    pub state: PathBuf,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Row {
+    pub id: String,
+    pub title: String,
+    pub swarm: Option<String>,
+    pub state: State,
+    /// What it ran at, or else will run at next.
+    pub effort: Level,
+    pub failures: usize,
+    pub cost_usd: Option<f64>,
+    pub waits_for: Vec<String>,
+    pub artifacts: Vec<Artifact>,
+    pub checks: Vec<String>,
+    /// The verifier's reason, or what went wrong last.
+    pub reason: String,
+    pub notes: String,
+    pub commit: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Waiting,
+    Running,
+    Checking,
+    Verifying,
+    /// It was under way when the run stopped.
+    Stopped,
+    Done,
+    Failed,
+    Blocked,
+}
+
+impl Report {
+    /// `otherwise` is the outcome of a run that has not ended.
+    pub(super) fn of(dossier: &Dossier, run: &Run, otherwise: Outcome) -> Self {
+        let ending = run.ending.clone().unwrap_or_else(|| otherwise.because(""));
+        let is_live = ending.outcome == Outcome::Running || run.terms.driver == Driver::Chat;
+        let tasks: Vec<Row> = run.tasks.iter().map(|tracked| Row::of(run, tracked, is_live)).collect();
+        let mut efforts = BTreeMap::new();
+        tasks.iter().for_each(|row| *efforts.entry(row.effort).or_default() += 1);
+        Self {
+            run_id: dossier.id.clone(),
+            resumable: run.ruling.is_none() && ending.outcome != Outcome::Running,
+            ending,
+            goal: run.terms.goal.clone(),
+            model: run.terms.model.clone(),
+            driver: run.terms.driver,
+            branch: run.branch().map(str::to_owned),
+            base: run.terms.base.clone(),
+            in_place: run.is_in_place(),
+            checked: run.has_checks(),
+            label: label(run),
+            tasks,
+            efforts,
+            checks: run.whole.iter().flat_map(|proof| proof.checks.clone()).collect(),
+            look_at: look_at(run),
+            cost_usd: is_metered(run).then(|| run.spending.total_usd()),
+            plan: (!run.tasks.is_empty()).then(|| dossier.plan_file()),
+            state: dossier.state_file(),
+        }
+    }
+
+    pub fn done(&self) -> impl Iterator<Item = &Row> {
+        self.tasks.iter().filter(|row| row.state == State::Done)
+    }
+
+    /// `2 of 3 tasks done; effort: 1 low, 2 high`.
+    pub fn tally(&self) -> String {
+        let spread: Vec<String> = self.efforts.iter().map(|(level, count)| format!("{count} {level}")).collect();
+        format!(
+            "{} of {} done; effort: {}",
+            self.done().count(),
+            text::count(self.tasks.len(), "task"),
+            spread.join(", ")
+        )
+    }
+}
+
+impl Row {
+    fn of(run: &Run, tracked: &Tracked, is_live: bool) -> Self {
+        let Tracked { task, stage, setbacks, .. } = tracked;
+        let state = match stage {
+            _ if stage.is_under_way() && !is_live => State::Stopped,
+            Stage::Waiting => State::Waiting,
+            Stage::Executing => State::Running,
+            Stage::Checking => State::Checking,
+            Stage::Verifying | Stage::Landing => State::Verifying,
+            Stage::Done => State::Done,
+            Stage::Failed => State::Failed,
+            Stage::Blocked => State::Blocked,
+        };
+        let jobs = [Job::Execute(task.id.clone()), Job::Verify(task.id.clone())];
+        let is_ahead =
+            *stage == Stage::Waiting || *stage == Stage::Executing && !(is_live && run.out.contains(&jobs[0]));
+        let names = jobs.map(|job| job.to_string());
+        let charges = run.spending.charges.iter().filter(|charge| names.contains(&charge.seat));
+        let reason = match (stage, setbacks.last()) {
+            (Stage::Done | Stage::Blocked, _) => &tracked.reason,
+            (_, Some(setback)) => &setback.why,
+            (_, None) => "",
+        };
+        let Proof { artifacts, checks, .. } = tracked.proof.clone().unwrap_or_default();
+        Self {
+            id: task.id.clone(),
+            title: task.name(),
+            swarm: task.swarm.clone().filter(|swarm| !swarm.trim().is_empty()),
+            state,
+            effort: tracked.level.filter(|_| !is_ahead).unwrap_or_else(|| run.next_level(tracked)),
+            failures: setbacks.len(),
+            cost_usd: is_metered(run).then(|| charges.fold(0.0, |sum, charge| sum + charge.usage.usd)),
+            waits_for: run.awaited(tracked).into_iter().map(str::to_owned).collect(),
+            artifacts,
+            checks,
+            reason: text::line(reason, 600),
+            notes: tracked.notes.clone(),
+            commit: tracked.commit.clone(),
+        }
+    }
+
+    /// Its artifacts, its checks and its verifier's reason, a line each.
+    pub fn evidence(&self) -> Vec<String> {
+        let artifacts: Vec<String> = self.artifacts.iter().map(Artifact::to_string).collect();
+        let reason = if self.state == State::Done { format!("verifier: {}", self.reason) } else { self.reason.clone() };
+        let lines = [text::some(&artifacts, 8)].into_iter().chain(self.checks.clone()).chain([reason]);
+        lines.filter(|line| !line.is_empty()).collect()
+    }
+}
+
+fn is_metered(run: &Run) -> bool {
+    run.terms.driver == Driver::Headless || !run.spending.charges.is_empty()
+}
+
+fn label(run: &Run) -> String {
+    let place = match run.branch() {
+        Some(branch) => format!("on the branch {branch}"),
+        None if run.is_in_place() => format!("in place, in {}", run.terms.root.display()),
+        None => "on a branch of its own".to_owned(),
+    };
+    match run.footing {
+        Some(_) if run.has_checks() => format!("{place}; judged by the project's checks and the verifiers"),
+        Some(_) => format!("{place}; judged by the verifiers only, and not tested, because the project has no checks"),
+        None => place,
+    }
+}
+
+/// What the gates cannot settle for a person.
+fn look_at(run: &Run) -> Vec<String> {
+    let mut points = Vec::new();
+    for Tracked { task, stage, setbacks, proof, reason, .. } in &run.tasks {
+        let id = &task.id;
+        points.extend(match (stage, setbacks.last()) {
+            (Stage::Blocked, _) => Some(format!("{id} needs you: {reason}")),
+            (Stage::Failed, Some(last)) => Some(format!("{id} was given up: {}", last.why)),
+            (Stage::Done, Some(last)) => {
+                Some(format!("{id} passed on try {}. Before, {}", setbacks.len() + 1, last.why))
+            }
+            _ => None,
+        });
+        if stage.is_given_up() && run.is_in_place() {
+            points.push(format!("Whatever {id} wrote is still in place."));
+        }
+        let paths = || proof.iter().flat_map(|proof| &proof.artifacts);
+        let mut point = |verb: &str, wanted: &dyn Fn(&Artifact) -> bool| {
+            let found: Vec<&str> = paths().filter(|it| wanted(it)).map(|it| it.path.as_str()).collect();
+            points.extend((!found.is_empty()).then(|| format!("{id} {verb} {}", text::some(&found, 5))));
+        };
+        point("went beyond its files, to", &|it| !claim::cover(&task.files, &it.path));
+        point("changed sensitive code:", &|it| role::is_code(&it.path) && role::mode_for(&it.path) == Mode::Deep);
+        point("removed", &|it| it.bytes.is_none());
+    }
+    let red = run.footing.iter().flat_map(|footing| &footing.evidence).filter(|seen| !seen.failing().is_empty());
+    points.extend(red.map(|seen| format!("These failed before the run: {}", text::some(seen.failing(), 5))));
+    if let Some(whole) = run.whole.as_ref().filter(|_| !run.has_checks()) {
+        let paths: Vec<&str> = whole.artifacts.iter().map(|artifact| artifact.path.as_str()).collect();
+        points.push(format!("Only models have read {}", text::some(&paths, 5)));
+    }
+    points.iter().map(|point| text::line(point, 600)).collect()
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// `report.md (1.2 kB)`.
+impl fmt::Display for Artifact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = text::line(&self.path, 300);
+        match self.bytes {
+            None => write!(f, "{path} (removed)"),
+            Some(bytes @ ..1000) => write!(f, "{path} ({bytes} B)"),
+            Some(bytes @ ..1_000_000) => write!(f, "{path} ({:.1} kB)", bytes as f64 / 1e3),
+            Some(bytes) => write!(f, "{path} ({:.1} MB)", bytes as f64 / 1e6),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Starting a run, and taking one up again.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::archive::{Archive, Dossier};
+use super::engine::{Engine, Observer};
+use super::event::{Driver, Event, Limits, Outcome, Terms};
+use super::ground::Ground;
+use super::plan::Plan;
+use crate::config::{self, PROJECT_FILE, Settings, Source};
+use crate::error::{At, Error, Result};
+use crate::git::Repository;
+use crate::journal::write_whole;
+use crate::worktree::Store;
+use crate::{folders, process};
+
+#[derive(Debug)]
+pub struct Request {
+    pub goal: String,
+    pub plan: Option<PathBuf>,
+    pub model: Option<String>,
+    pub limits: Limits,
+    pub driver: Driver,
+}
+
+/// Everything that can be wrong with the request is found before a run is made of it.
+pub fn new(request: Request, observer: &dyn Observer) -> Result<Engine<'_>> {
+    let here = process::real_path(&folders::current()?);
+    let archive = Archive::of(&here)?;
+    let plan = request.plan.as_deref().map(|file| Plan::read(file, &archive.root)).transpose()?;
+    let below = |path: &Path| path.strip_prefix(&archive.root).map(Path::to_owned).ok();
+    let on_branch = archive.repository.as_ref().filter(|_| request.driver == Driver::Headless);
+    let mut terms = Terms {
+        goal: goal(&request.goal, plan.as_ref())?,
+        model: String::new(),
+        driver: request.driver,
+        asked_in: below(&here).unwrap_or_default(),
+        settings_file: config::project_file(&here).as_deref().and_then(below).unwrap_or_else(|| PROJECT_FILE.into()),
+        base: on_branch.map(|repository| head(repository, observer)).transpose()?,
+        root: archive.root.clone(),
+    };
+    let on_disk = archive.root.join(&terms.settings_file);
+    let settings = settings(&archive, &terms, &on_disk)?;
+    terms.model = request.model.as_ref().unwrap_or(&settings.deo.model).trim().to_owned();
+    if terms.model.is_empty() {
+        return Err(Error::usage("the model's name is empty", "Name one, such as `fable`."));
+    }
+
+    let dossier = archive.create()?;
+    if terms.base.is_none() && on_disk.exists() {
+        // In place an executor can reach the project's own file.
+        write_whole(&dossier.folder.join(PROJECT_FILE), &fs::read(&on_disk).at("read", &on_disk)?)?;
+    }
+    let lock = dossier.lock()?;
+    let ground = ground(&archive, &terms, &dossier)?;
+    dossier.record(Event::Started(terms))?;
+    dossier.record(Event::Limited(request.limits))?;
+    if let Some(Plan { tasks, .. }) = plan {
+        dossier.record(Event::Planned { tasks })?;
+    }
+    Engine::new(dossier, lock, ground, settings, request.driver, observer)
+}
+
+/// The run called `id`, or else the latest, as it stands.
+pub fn existing<'a>(id: Option<&str>, driver: Driver, observer: &'a dyn Observer) -> Result<Engine<'a>> {
+    let archive = Archive::around(&folders::current()?)?;
+    let dossier = archive.find(id)?;
+    let lock = dossier.lock()?;
+    let terms = dossier.run()?.terms;
+    // In a repository a chat works in the checkout and a headless run never does, so neither can do the other's job.
+    if terms.driver != driver && archive.repository.is_some() {
+        let (owner, hint) = match terms.driver {
+            Driver::Chat => ("belongs to a chat", "Carry it on in Claude Code: /deo resume"),
+            Driver::Headless => ("is headless", "Carry it on in a terminal: hookbin deo resume"),
+        };
+        return Err(Error::cannot(format!("run {} {owner}", dossier.id), format!("{hint} {}", dossier.id)));
+    }
+    let settings = settings(&archive, &terms, &dossier.folder.join(PROJECT_FILE))?;
+    let ground = ground(&archive, &terms, &dossier)?;
+    Engine::new(dossier, lock, ground, settings, driver, observer)
+}
+
+/// [`existing`], at the user's word: what failed gets new tries, and a plan that was left for editing is read again.
+pub fn again<'a>(id: Option<&str>, driver: Driver, limits: Limits, observer: &'a dyn Observer) -> Result<Engine<'a>> {
+    let engine = existing(id, driver, observer)?;
+    let dossier = &engine.dossier;
+    let run = dossier.record(Event::Limited(limits))?;
+    match run.ending.map(|ending| ending.outcome) {
+        Some(Outcome::Failed) => drop(dossier.record(Event::Reopened)?),
+        Some(Outcome::Planned) if dossier.plan_file().exists() => {
+            dossier.record(Event::Planned { tasks: Plan::read(&dossier.plan_file(), engine.ground.root())?.tasks })?;
+        }
+        _ => {}
+    }
+    Ok(engine)
+}
+
+fn goal(given: &str, plan: Option<&Plan>) -> Result<String> {
+    let from_plan = plan
+        .into_iter()
+        .flat_map(|plan| [plan.goal.clone(), plan.tasks.iter().map(|task| task.name()).collect::<Vec<_>>().join("; ")]);
+    let goal = [given.to_owned()].into_iter().chain(from_plan).find(|goal| !goal.trim().is_empty());
+    let missing = || Error::usage("the goal is empty", "Say what you want: hookbin deo run \"GOAL\"");
+    goal.map(|goal| goal.trim().to_owned()).ok_or_else(missing)
+}
+
+fn head(repository: &Repository, observer: &dyn Observer) -> Result<String> {
+    let unborn = || Error::cannot("this repository has no commit to start from", "Commit the project and try again.");
+    let head = Store::open(repository)?.resolve("HEAD")?.ok_or_else(unborn)?;
+    if !repository.git().run(&["status", "--porcelain"])?.is_empty() {
+        observer.warn("the run starts from your last commit, and does not see your uncommitted changes");
+    }
+    Ok(head)
+}
+
+/// As the base has them. In place, `file` stands for the base's.
+fn settings(archive: &Archive, terms: &Terms, file: &Path) -> Result<Settings> {
+    let source = match (&terms.base, &archive.repository) {
+        (Some(base), Some(repository)) => {
+            let path = terms.settings_file.to_string_lossy().replace('\\', "/");
+            Store::open(repository)?.read(base, &path)?.map(|bytes| Source::new(path.into(), &bytes))
+        }
+        _ => file.exists().then(|| Source::read(file)),
+    };
+    let mut settings = config::load_with(source).strict()?;
+    settings.project_folder = terms.settings_file.parent().map(Path::to_owned);
+    let config::Deo { jobs, budget_usd, cap_usd, .. } = settings.deo;
+    if jobs == 0 || ![budget_usd, cap_usd].iter().all(|usd| (0.0..f64::INFINITY).contains(usd)) {
+        let hint = "`jobs` is at least 1, and `budget_usd` and `cap_usd` are dollars, such as 20.";
+        return Err(Error::cannot("a number under [deo] is out of range", hint));
+    }
+    Ok(settings)
+}
+
+fn ground(archive: &Archive, terms: &Terms, dossier: &Dossier) -> Result<Ground> {
+    Ok(match (&terms.base, &archive.repository) {
+        (Some(base), Some(repository)) => Ground::Branch { store: Store::open(repository)?, base: base.clone() },
+        // Linked working trees share their runs, and a project can be moved.
+        _ if terms.root.exists() => Ground::in_place(&terms.root, &dossier.folder),
+        _ => Ground::in_place(&archive.root, &dossier.folder),
+    })
+}
