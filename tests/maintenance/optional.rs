@@ -127,6 +127,18 @@ fn a_spar_leaves_the_test_and_its_fix_as_one_draft() {
 }
 
 #[test]
+fn a_test_that_does_not_load_shows_no_fault() {
+    let runner = format!(
+        "[ -f test_bad.py ] || {{ echo '1 passed in 0.01s'; exit; }}\ncat <<'END'\n{}END\nexit 2",
+        include_str!("../fixtures/runners/pytest/fail-collection.txt")
+    );
+    let site = Project::site(&[("hookbin.toml", "[verify]\nchecks = ['pytest -q']\n")]).with_script("pytest", &runner);
+    site.seat("worker", writes(&[("test_bad.py", "import nope\n")]));
+    assert_says(&ends(&site, &["spar"], "failed")["reason"], "no test ran and failed");
+    assert_eq!(site.calls("worker").len(), 1);
+}
+
+#[test]
 fn each_side_of_a_spar_keeps_to_its_own_files() {
     let cases: [(&[_], &[_], _, _); 5] = [
         (&[("tests/easy.sh", "true\n")], &[], "quiet", "withstood"),

@@ -17,8 +17,8 @@ use super::skill::Skill;
 use super::tick::Ticked;
 use super::watch::Watcher;
 
-/// The skills that are built in, and so have no folder.
-pub const SKILLS: [&str; 2] = ["ratchet", "spar"];
+/// The skills that need no file.
+pub const SKILLS: [&str; 2] = [ratchet::SKILL, spar::SKILL];
 
 /// Runs `work` in a shift of its own. Every way for it to go wrong is an outcome.
 fn in_a_shift(watcher: &dyn Watcher, work: impl FnOnce(&Shift) -> Result<Ending, Fault>) -> Ticked {

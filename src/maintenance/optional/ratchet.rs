@@ -18,6 +18,7 @@ use crate::maintenance::tick::{Ticked, route};
 use crate::maintenance::watch::Watcher;
 use crate::{shell, text};
 
+pub(super) const SKILL: &str = "ratchet";
 const RATCHET: Instructions = Instructions { name: "ratchet", text: include_str!("../prompts/ratchet.md") };
 /// It stops after this many tries in a row with no gain.
 const PATIENCE: usize = 3;
@@ -105,7 +106,7 @@ fn order(metric: &Metric, start: f64) -> Order {
         "the gain is real: what is measured has improved, and is not hidden from the measurement".to_owned(),
         "nothing else behaves differently".to_owned(),
     ];
-    Order::new("ratchet", &format!("{name} from {start}"), &spec, &done_when)
+    Order::new(SKILL, &format!("{name} from {start}"), &spec, &done_when)
 }
 
 fn give_up(shift: &Shift, job: &Job, run: Option<Run>, ratchet: &Ratchet) -> Result<Ending, Fault> {

@@ -1,5 +1,6 @@
 //! What each side of a spar may change. A file can hold both code and tests, as in Rust.
 
+use crate::verify::evidence::Evidence;
 use crate::verify::weakening::{self, Edit};
 use crate::worktree::{Change, Content, Diff};
 
@@ -13,6 +14,16 @@ pub fn breakers_foul(diff: &Diff) -> Option<String> {
         (!only_adds).then(|| format!("changes what {} already held, and may only add", change.path))
     };
     diff.changes.iter().find_map(foul).or_else(|| weakened(diff))
+}
+
+/// Whether a test ran and failed. Runners report a file that did not load under its path, or with no failed test.
+pub fn really_fails(seen: &Evidence, tests: &Diff) -> bool {
+    let is_file = |name: &String| {
+        let is_it = |change: &Change| name.ends_with(&change.path) || change.path.ends_with(&format!("/{name}"));
+        name.contains("loader._FailedTest") || tests.changes.iter().any(is_it)
+    };
+    let counted_none = seen.summary.as_ref().is_some_and(|summary| summary.failed == 0);
+    seen.has_failing_tests() && !counted_none && !seen.failing().iter().any(is_file)
 }
 
 /// The fixer may not touch tests.

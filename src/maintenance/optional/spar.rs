@@ -23,6 +23,7 @@ use crate::verify::pipeline::Trial;
 use crate::verify::role;
 use crate::worktree::Diff;
 
+pub(super) const SKILL: &str = "spar";
 const BREAKER: Instructions = Instructions { name: "breaker", text: include_str!("../prompts/breaker.md") };
 const FIXER: Instructions = Instructions { name: "fixer", text: include_str!("../prompts/fixer.md") };
 const MOST_PATCH_CHARACTERS: usize = 60_000;
@@ -85,7 +86,7 @@ impl Ring<'_> {
         if newly_red.is_empty() {
             return Ok(Outcome::Quiet.because("the code withstood the breaker's test, which is thrown away"));
         }
-        let real = newly_red.iter().find(|(trial, seen)| !trial.timed_out && seen.has_failing_tests());
+        let real = newly_red.iter().find(|(trial, seen)| !trial.timed_out && sides::really_fails(seen, &tests));
         self.with_job(&tests, |job| match real {
             Some((trial, _)) => self.fix(job, &commit, &tests, trial),
             None => self.fail(job, &tree, "the breaker broke a check, but no test ran and failed".to_owned()),
@@ -129,7 +130,7 @@ impl Ring<'_> {
             "the fix mends the cause, and is not fitted to the test's own inputs",
         ];
         let item = format!("spar {}", short(&self.baseline.commit));
-        super::with_job(self.shift, &Order::new("spar", &item, &spec, &done_when.map(str::to_owned)), self.checks, work)
+        super::with_job(self.shift, &Order::new(SKILL, &item, &spec, &done_when.map(str::to_owned)), self.checks, work)
     }
 
     fn fail(self, job: &Job, tree: &str, why: String) -> Result<Ending, Fault> {
