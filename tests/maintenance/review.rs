@@ -263,3 +263,12 @@ fn clean_removes_only_what_is_ours_and_finished() {
     assert_eq!(site.git(&["worktree", "list"]).lines().count(), 2);
     assert_eq!(review(&site, &["clean"], 0)["branches"], json!([]));
 }
+
+#[test]
+fn clean_removes_the_copy_of_a_tick_that_was_killed() {
+    let site = Project::site(&[]);
+    site.seat("worker", writes(TIDY).running("kill -9 $PPID; exit 1"));
+    assert_eq!(site.start_tick().wait().unwrap().code(), None);
+    assert_eq!(review(&site, &["clean"], 0)["worktrees"], 1);
+    assert_eq!(site.git(&["worktree", "list"]).lines().count(), 1);
+}
