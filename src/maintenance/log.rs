@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::event::{Event, Id};
 use super::history::History;
 use super::remote::{self, Remote, Tenure};
-use crate::config::{self, Loop, PROJECT_FILE, Settings, Source, StateHome};
+use super::site;
+use crate::config::{self, Loop, Settings, StateHome};
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::journal::{Journal, Lock};
@@ -44,11 +45,8 @@ impl Log {
 
     /// As much as can be read of the settings on the base, as it was last fetched.
     pub fn known_settings(&self) -> Settings {
-        let committed = || {
-            let store = Store::open(&self.repository).ok()?;
-            store.read(&store.base(Fetch::No).ok()?.commit, PROJECT_FILE).ok()?
-        };
-        config::load_with(committed().map(|bytes| Source::new(PROJECT_FILE.into(), &bytes))).settings
+        let committed = |store: Store| site::settings_at(&store, &store.base(Fetch::No)?.commit);
+        Store::open(&self.repository).and_then(committed).unwrap_or_else(|_| config::load_with(None)).settings
     }
 
     /// Moves to the remote state if `settings` ask for it, as they may first do after a fetch.

@@ -186,3 +186,22 @@ fn a_newer_journal_is_refused_untouched() {
     assert_says(&site.tick("error")["error"], "format version 99");
     assert_eq!(on_remote(&site, &["rev-parse", STATE]), newer.git(&["rev-parse", "HEAD"]));
 }
+
+#[test]
+fn a_state_that_was_deleted_is_restored_from_a_clone() {
+    let site = shared_site("");
+    site.tick("draft");
+    on_remote(&site, &["update-ref", "-d", STATE]);
+    assert_eq!(site.queue().len(), 1);
+    assert_eq!(clone_of(&site).queue(), site.queue());
+}
+
+#[test]
+fn a_pause_from_one_clone_reaches_the_runner() {
+    let runner = shared_site("");
+    assert_eq!(clone_of(&runner).run_loop(&["pause"]).0, 0);
+    runner.run_loop(&["tick"]);
+    assert_eq!(runner.calls("triage").len(), 0);
+    assert_eq!(clone_of(&runner).run_loop(&["resume"]).0, 0);
+    runner.tick("draft");
+}

@@ -214,3 +214,11 @@ fn the_doctor_names_what_would_stop_a_tick_or_leak() {
     assert_says(&doctor(&site, "loop git"), "problem: ");
     assert_eq!(site.calls("triage").len(), 0);
 }
+
+#[test]
+fn the_doctor_does_not_warn_of_credentials_that_the_sandbox_hides() {
+    let site = site();
+    site.write(site.home.join(".aws/credentials"), "made up");
+    let is_confined = doctor(&site, "sandbox").as_str().unwrap().starts_with("ok");
+    assert_says(&doctor(&site, "credentials"), if is_confined { "ok: the sandbox hides" } else { "could read" });
+}

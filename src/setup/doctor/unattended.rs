@@ -157,7 +157,7 @@ fn confinement(settings: &Settings) -> Vec<Finding> {
 /// Tries it from inside, since how much a sandbox can hide depends on its mechanism and on where the files lie.
 fn can_read_any(sandbox: &Sandbox, files: &[String]) -> bool {
     let files: Vec<String> = files.iter().map(|file| shell::quote(file)).collect();
-    let line = format!("find -H {} -type f -exec head -c1 {{}} \\; 2>/dev/null | wc -c", files.join(" "));
+    let line = format!("find -H {} -type f -exec head -c1 {{}} + 2>/dev/null | wc -c", files.join(" "));
     let probe = || {
         let copy = tempfile::tempdir().ok()?;
         process::run(&mut sandbox.command(copy.path(), &line).ok()?, b"", LIMIT).ok()
