@@ -7,7 +7,6 @@ use super::alert::Alert;
 use super::event::{Event, Id};
 use super::history::History;
 use super::log::Log;
-use super::site;
 use crate::config::Loop;
 use crate::error::Result;
 use crate::process;
@@ -46,7 +45,7 @@ pub fn send(log: &Log, settings: &Loop, id: Id, alert: &Alert) -> Result<Deliver
 
 /// Sends the unsent alerts that were raised before `fresh`, oldest first, until one fails.
 pub fn catch_up(log: &Log, fresh: Id) -> Result<()> {
-    let (history, settings) = (log.history()?, LazyCell::new(|| site::loop_settings(log)));
+    let (history, settings) = (log.history()?, LazyCell::new(|| log.known_settings().maintenance));
     for (&id, raised) in history.alerts.range(..fresh).filter(|(_, raised)| raised.delivery != Delivery::Sent) {
         if send(log, &settings, id, &raised.alert)? != Delivery::Sent {
             break;

@@ -5,7 +5,6 @@ use super::event::Event;
 use super::history::{History, Tick};
 use super::log::Log;
 use super::outcome::{Ending, Outcome};
-use super::site;
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -38,7 +37,7 @@ pub fn ending(history: &History) -> Option<Ending> {
 pub fn after_errors(log: &Log) -> Result<Option<String>> {
     let history = log.history()?;
     let Some(last) = history.ticks.last().filter(|tick| tick.outcome == Some(Outcome::Error)) else { return Ok(None) };
-    let (errors, settings) = (errors_in_a_row(&history), site::loop_settings(log));
+    let (errors, settings) = (errors_in_a_row(&history), log.known_settings().maintenance);
     if settings.pause_after_errors == 0 || errors < settings.pause_after_errors {
         return Ok(None);
     }

@@ -3,7 +3,6 @@
 use super::alert::{self, Kind};
 use super::history::History;
 use super::log::Log;
-use super::site;
 use crate::clock::{Day, Time};
 use crate::error::Result;
 
@@ -18,7 +17,7 @@ pub fn checked_history(log: &Log) -> Result<History> {
         return Ok(history);
     };
     let text = format!("the scheduler has not started a tick since {since}");
-    alert::raise_in(log, &site::loop_settings(log), Kind::Silence, &text)?;
+    alert::raise_in(log, &log.known_settings().maintenance, Kind::Silence, &text)?;
     log.history()
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::log::Log;
 use super::rulebook::Rulebook;
 use super::signals::Watch;
-use crate::config::{self, Loaded, Loop, PROJECT_FILE, Settings, Source};
+use crate::config::{self, Loaded, PROJECT_FILE, Settings, Source};
 use crate::error::Result;
 use crate::forge::Forge;
 use crate::worktree::{Base, Fetch, Store};
@@ -59,10 +59,4 @@ impl Site {
 pub fn settings_at(store: &Store, commit: &str) -> Result<Loaded> {
     let file = store.read(commit, PROJECT_FILE)?;
     Ok(config::load_with(file.map(|bytes| Source::new(PROJECT_FILE.into(), &bytes))))
-}
-
-/// As much of `[loop]` as can be read, with no fetch, so that a broken site can still raise an alert.
-pub fn loop_settings(log: &Log) -> Loop {
-    let committed = Store::open(&log.repository).and_then(|store| settings_at(&store, &store.base(Fetch::No)?.commit));
-    committed.unwrap_or_else(|_| config::load_with(None)).settings.maintenance
 }

@@ -22,7 +22,6 @@ pub struct Oversight {
     /// A chore can be approved twice, as an order and as a draft.
     undecided: BTreeSet<Id>,
     alerts: BTreeMap<Id, Kind>,
-    proposals: BTreeSet<Id>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,10 +45,8 @@ impl Oversight {
             Event::Ordered { id, .. } => drop(self.undecided.insert(*id)),
             Event::Shipped { .. } => drop(self.unattended_since.get_or_insert(at)),
             Event::Approved { id } if self.undecided.remove(id) => self.agreed.set(self.agreed.now + 1),
-            Event::Alerted { id, alert } if alert.kind == Kind::Proposal => drop(self.proposals.insert(*id)),
-            Event::Approved { id } if self.proposals.contains(id) => self.has_signed_a_proposal = true,
             Event::Approved { id } => self.has_signed_a_proposal |= self.alerts.get(id) == Some(&Kind::Proposal),
-            Event::Rejected { id, .. } if !self.alerts.contains_key(id) && !self.proposals.contains(id) => {
+            Event::Rejected { id, .. } if !self.alerts.contains_key(id) => {
                 self.agreed.set(0);
                 self.intervened();
             }
