@@ -22,6 +22,7 @@ mod setup;
 mod shell;
 mod text;
 mod verify;
+mod words;
 mod worktree;
 
 use std::env;

@@ -7,9 +7,9 @@ use once_cell::unsync::OnceCell;
 
 use super::options::Options;
 use super::paths::Globs;
-use super::words::{base_name, listed};
 use super::{Scene, delete, infra, own, secrets};
 use crate::shell::{Command, Input, Part, Place, Word};
+use crate::words::{Words, file_name};
 
 /// Programs that start a tool named by an argument, and the tools that rules know them to start.
 const LAUNCHERS: &[(&str, &str)] = &[
@@ -71,15 +71,15 @@ struct Tool<'a> {
 }
 
 fn launched(command: &Command) -> Option<(&str, &[Word])> {
-    let (_, tools) = LAUNCHERS.iter().find(|(launchers, _)| listed(launchers, &command.program))?;
+    let (_, tools) = LAUNCHERS.iter().find(|(launchers, _)| Words(launchers).has(&command.program))?;
     let mut behind_flag = false;
     for (place, word) in command.args.iter().enumerate() {
         let text = word.literal()?;
-        if listed(tools, base_name(text)) {
-            return Some((base_name(text), command.args.get(place + 1..)?));
+        if Words(tools).has(file_name(text)) {
+            return Some((file_name(text), command.args.get(place + 1..)?));
         }
-        let leads_on = behind_flag || text.starts_with('-') || listed("run exec dlx x workspace", text);
-        if !leads_on || listed("add i install remove rm uninstall update", text) {
+        let leads_on = behind_flag || text.starts_with('-') || Words("run exec dlx x workspace").has(text);
+        if !leads_on || Words("add i install remove rm uninstall update").has(text) {
             break;
         }
         behind_flag = text.starts_with('-') || text == "workspace";
@@ -101,7 +101,7 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn is(&self, programs: &str) -> bool {
-        listed(programs, self.program)
+        Words(programs).has(self.program)
     }
 
     pub fn is_local(&self) -> bool {
@@ -113,7 +113,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn has_arg(&self, list: &str) -> bool {
-        self.args.iter().any(|arg| listed(list, arg))
+        self.args.iter().any(|arg| Words(list).has(arg))
     }
 
     pub fn options(&self, valued: &str) -> Options<'_> {
@@ -151,7 +151,7 @@ impl<'a> Call<'a> {
         let mut texts = Vec::from_iter(heredoc(self.command));
         for feeder in self.feeders().into_iter().filter_map(|index| self.line.commands.get(index)) {
             texts.extend(heredoc(feeder));
-            if listed("echo printf", &feeder.program) {
+            if Words("echo printf").has(&feeder.program) {
                 let args: Vec<_> = feeder.args.iter().map(|arg| arg.text().replace("\\n", "\n")).collect();
                 texts.push(args.join(" "));
                 texts.extend(args);

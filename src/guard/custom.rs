@@ -1,12 +1,12 @@
 //! Rules that users and projects write themselves.
 
 use super::call::Call;
-use super::words::{base_name, fits};
 use crate::config::CustomRule;
 use crate::shell::Word;
+use crate::words::{file_name, fits};
 
 pub fn matches(rule: &CustomRule, call: &Call) -> bool {
-    let named = |program: &str| !program.is_empty() && fits(base_name(&rule.program), program);
+    let named = |program: &str| !program.is_empty() && fits(file_name(&rule.program), program);
     if !(named(call.program) || named(&call.command.program)) {
         return false;
     }

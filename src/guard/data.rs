@@ -4,8 +4,8 @@ use super::call::Call;
 use super::rule::Rule;
 use super::rule::Trigger::{Programs, Shapes};
 use super::sql;
-use super::words::listed;
 use crate::config::Decision::Ask;
+use crate::words::Words;
 
 const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mysqlsh mycli sqlite3 sqlite litecli duckdb clickhouse \
     clickhouse-client cockroach sqlcmd invoke-sqlcmd sqlplus cqlsh usql snowsql snow trino presto beeline influx bq \
@@ -118,7 +118,7 @@ fn is_scratch(call: &Call) -> bool {
 }
 
 fn flushes(call: &Call) -> bool {
-    let is_flush = |word: &str| listed("flushall flushdb", &word.to_lowercase());
+    let is_flush = |word: &str| Words("flushall flushdb").has(&word.to_lowercase());
     let options = call.options("-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --pattern --cluster");
     let command = if options.has("--cluster") { options.words().next_back() } else { options.first() };
     let is_fed_keys = call.has_arg("del DEL unlink UNLINK") && call.command.wrappers.iter().any(|name| name == "xargs");

@@ -6,11 +6,12 @@ use std::time::Duration;
 use super::call::Call;
 use super::options::Options;
 use super::paths;
+use super::paths::looks_like_file;
 use super::rule::Rule;
 use super::rule::Trigger::{Programs, Shapes};
-use super::words::{listed, looks_like_file};
 use crate::config::Decision::{Ask, Deny};
 use crate::git::Git;
+use crate::words::Words;
 
 const GIT: &str = "git hub";
 
@@ -146,10 +147,10 @@ fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool {
     let Some((globals, rest)) = call.args.split_at_checked(place) else { return false };
     let expanded = expand_alias(written, globals, rest);
     let [subcommand, args @ ..] = expanded.as_deref().unwrap_or(rest) else { return false };
-    if !listed(subcommands, subcommand) {
+    if !Words(subcommands).has(subcommand) {
         return false;
     }
-    let valued = VALUED.iter().find(|(names, _)| listed(names, subcommand)).map_or("", |(_, flags)| flags);
+    let valued = VALUED.iter().find(|(names, _)| Words(names).has(subcommand)).map_or("", |(_, flags)| flags);
     let (globals, options) = (Options::parse(globals, GLOBAL_VALUED), Options::parse(args, valued));
     !globals.has("--help") && !options.has("-h --help") && test(&Invocation { call, globals, subcommand, options })
 }
@@ -162,7 +163,7 @@ fn expand_alias(name: &str, globals: &[String], command: &[String]) -> Option<Ve
 
 impl Invocation<'_> {
     fn does(&self, verbs: &str) -> bool {
-        self.options.first().is_some_and(|verb| listed(verbs, verb))
+        self.options.first().is_some_and(|verb| Words(verbs).has(verb))
     }
 
     fn is_forced(&self) -> bool {
@@ -233,7 +234,7 @@ fn destroys_history(git: &Invocation) -> bool {
         "filter-branch" => true,
         "filter-repo" => !git.options.has("--analyze --dry-run --version"),
         "reflog" => git.does("expire delete drop") && !git.is_dry(),
-        "gc" => git.options.values("--prune").any(|age| listed("now all", age)),
+        "gc" => git.options.values("--prune").any(|age| Words("now all").has(age)),
         "prune" => !git.is_dry(),
         "update-ref" => git.options.has("-d"),
         _ => false,
@@ -241,9 +242,9 @@ fn destroys_history(git: &Invocation) -> bool {
 }
 
 fn skips_hooks(git: &Invocation) -> bool {
-    let moves_hooks = |setting: &str| listed("core.hookspath= core.hookspath=/dev/null", &setting.to_lowercase());
+    let moves_hooks = |setting: &str| Words("core.hookspath= core.hookspath=/dev/null").has(&setting.to_lowercase());
     let is_off_switch = |(name, value): &(String, crate::shell::Word)| {
-        listed("HUSKY=0 LEFTHOOK=0 HUSKY_SKIP_HOOKS=1", &format!("{name}={}", value.text()))
+        Words("HUSKY=0 LEFTHOOK=0 HUSKY_SKIP_HOOKS=1").has(&format!("{name}={}", value.text()))
     };
     let skips = git.options.has("--no-verify")
         || (git.subcommand == "commit" && git.options.has("-n") && !git.call.has_arg("-uno -unormal"))

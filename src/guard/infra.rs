@@ -3,9 +3,9 @@
 use super::call::{Call, Line, producers};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Programs, Shapes};
-use super::words::listed;
 use crate::config::Decision::{Ask, Deny};
 use crate::shell::Part;
+use crate::words::Words;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -140,8 +140,8 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn is_disk(path: &str) -> bool {
-    const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper/* loop* nbd* mtd* vg* $*";
-    path.strip_prefix("/dev/").is_some_and(|name| listed(DISKS, name))
+    const DISKS: Words = Words("sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper/* loop* nbd* mtd* vg* $*");
+    path.strip_prefix("/dev/").is_some_and(|name| DISKS.has(name))
 }
 
 fn writes_device(call: &Call) -> bool {
@@ -203,7 +203,7 @@ fn runs_download(call: &Call) -> bool {
     }
     let script = call.operand_words(&options).first().copied();
     let is_from_stdin =
-        (is_shell && options.has("-s")) || options.first().is_none_or(|script| listed("- /dev/stdin", script));
+        (is_shell && options.has("-s")) || options.first().is_none_or(|script| Words("- /dev/stdin").has(script));
     if is_from_stdin && !options.has(inline) {
         return any_download(call, call.feeders().into_iter());
     }

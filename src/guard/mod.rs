@@ -19,7 +19,6 @@ mod sql;
 #[cfg(test)]
 mod tests;
 mod unread;
-mod words;
 
 use std::path::Path;
 
@@ -32,7 +31,6 @@ pub use reference::reference;
 pub use rule::{Rule, rules};
 pub use secrets::is_secret_file_name;
 pub use secrets::is_secret_variable;
-pub use words::listed;
 
 /// A tool call, as far as the guard cares.
 #[derive(Clone, Copy, Debug)]

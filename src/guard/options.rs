@@ -1,6 +1,6 @@
 //! Arguments split into flags and operands, the way getopt does it.
 
-use super::words::listed;
+use crate::words::Words;
 
 #[derive(Debug, Default)]
 pub struct Options<'a> {
@@ -20,7 +20,7 @@ enum Flag<'a> {
 impl Flag<'_> {
     /// A long flag may be cut short, as in `--har`.
     fn is_among(self, names: &str) -> bool {
-        names.split_ascii_whitespace().any(|name| match self {
+        Words(names).iter().any(|name| match self {
             Self::Short(letter) => name.chars().eq(['-', letter]),
             Self::Long(given) => name.starts_with(given),
         })
@@ -41,7 +41,7 @@ impl<'a> Options<'a> {
             } else if arg.starts_with("--") {
                 options.flags.push(match arg.split_once('=') {
                     Some((name, value)) => (Flag::Long(name), Some(value)),
-                    None => (Flag::Long(arg), listed(valued, arg).then(&mut next).flatten()),
+                    None => (Flag::Long(arg), Words(valued).has(arg).then(&mut next).flatten()),
                 });
             } else {
                 options.push_bundle(arg, valued, next);

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::call::Call;
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Shapes};
-use super::words::listed;
 use super::{Action, Scene, paths};
 use crate::config::Decision::{Ask, Deny};
 use crate::shell::Word;
+use crate::words::{Words, file_name};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -118,7 +118,7 @@ fn written(call: &Call) -> Vec<String> {
         "curl" | "wget" | "sort" => {
             call.options("-o -O --output").values("-o -O --output").map(str::to_owned).collect()
         }
-        "git" if call.options("-C -c").first().is_some_and(|verb| listed("rm mv checkout restore", verb)) => {
+        "git" if call.options("-C -c").first().is_some_and(|verb| Words("rm mv checkout restore").has(verb)) => {
             if call.has_arg("--staged --cached") { Vec::new() } else { operands(call) }
         }
         "find" if call.has_arg("-delete") => {
@@ -137,7 +137,7 @@ fn destinations(call: &Call) -> Vec<String> {
     let Some(target) = options.value("-t --target-directory").or_else(|| sources.next_back()) else {
         return Vec::new();
     };
-    sources.map(|source| format!("{target}/{}", super::words::base_name(source))).chain([target.to_owned()]).collect()
+    sources.map(|source| format!("{target}/{}", file_name(source))).chain([target.to_owned()]).collect()
 }
 
 /// The quoted paths of hookbin's on those lines of an inline script that write.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::words::fits;
+use crate::words::{Words, fits};
 
 /// The most folder entries that the globs of one line are compared with.
 const MAX_ENTRIES: usize = 100_000;
@@ -95,4 +95,14 @@ fn name_matcher(glob: &str) -> impl Fn(&str) -> bool {
         (glob.starts_with('.') || !name.starts_with('.'))
             && matcher.as_ref().map_or_else(|| fits(glob, name), |matcher| matcher.is_match(name))
     }
+}
+
+/// Whether a name is by all appearances a file's, for when the disk cannot say.
+pub fn looks_like_file(name: &str) -> bool {
+    const EXTENSIONS: Words = Words(
+        "bak c cc cjs conf cpp cs css csv db go gz h html ini java jpg js json jsonl jsx kt lcov \
+        lock lockb log md mjs orig out pdf php pid png py pyc rb rej rs scss sh sql sqlite sqlite3 sum svg swift swp \
+        tar tgz tmp toml ts tsbuildinfo tsx txt vue xml yaml yml zip",
+    );
+    name.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && EXTENSIONS.has(extension))
 }

@@ -7,6 +7,7 @@ use once_cell::sync::Lazy;
 use super::call::Call;
 use super::{Action, Scene, data, delete, git, infra, own, secrets, shape, unread};
 use crate::config::Decision;
+use crate::words::Words;
 
 #[derive(Debug)]
 pub struct Rule {
@@ -84,7 +85,7 @@ static INDEX: Lazy<Index> = Lazy::new(|| {
                     }
                 }
                 Trigger::Programs(programs, test) => {
-                    programs.split_ascii_whitespace().for_each(|program| add(program, Test::Function(test)));
+                    Words(programs).iter().for_each(|program| add(program, Test::Function(test)));
                 }
                 Trigger::Always(test) => index.always.push((rule, Test::Function(test))),
                 Trigger::Files(_) => {}

@@ -4,7 +4,7 @@
 //! leading operands, in order; `..` skips any operands and `$` ends them. A flag must be present anywhere, and a
 //! word behind `!` must be absent. `|` separates choices and `*` is a wildcard.
 
-use super::words::fits;
+use crate::words::is_choice;
 
 pub fn programs(shape: &str) -> impl Iterator<Item = &str> {
     shape.split(' ').next().unwrap_or_default().split('|')
@@ -22,10 +22,6 @@ pub fn matches(shape: &str, args: &[String]) -> bool {
         }
     }
     follows(&path, args)
-}
-
-fn is_choice(choices: &str, word: &str) -> bool {
-    choices.split('|').any(|choice| fits(choice, word))
 }
 
 /// `--all=true` is `--all`, and `--all=false` is not.

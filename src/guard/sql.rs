@@ -1,6 +1,6 @@
 //! Finds destructive statements in database scripts. Strings and comments are data.
 
-use super::words::listed;
+use crate::words::Words;
 
 pub fn destroys(script: &str) -> bool {
     let code = code(script, "--").to_lowercase();
@@ -11,14 +11,14 @@ pub fn destroys(script: &str) -> bool {
 }
 
 fn is_destructive(words: &[&str]) -> bool {
-    let opens_block = |word: &&str| listed("begin then loop go", word);
+    let opens_block = |word: &&str| Words("begin then loop go").has(word);
     words.split(opens_block).any(|words| {
         match words {
         ["drop", "temporary" | "temp", ..] => false,
         ["drop" | "truncate", object, ..] => !object.starts_with('('),
-        ["delete", "from", rest @ ..] => !rest.iter().any(|word| listed("where* limit", word)),
+        ["delete", "from", rest @ ..] => !rest.iter().any(|word| Words("where* limit").has(word)),
         ["alter", "table", rest @ ..] => rest.windows(2).any(|pair| {
-            matches!(pair, ["drop", what] if !listed("constraint default* not index key foreign primary check", what))
+            matches!(pair, ["drop", what] if !Words("constraint default* not index key foreign primary check").has(what))
         }),
         _ => false,
     }

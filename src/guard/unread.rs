@@ -2,10 +2,10 @@
 
 use super::call::Line;
 use super::rule::{self, Rule};
-use super::words::base_name;
 use super::{Scene, policy, secrets};
 use crate::config::Decision::{Ask, Off};
 use crate::shell::{Cause, Command, Input, Unread, Word};
+use crate::words::file_name;
 
 /// How many words behind a program's name are taken for its arguments.
 const MAX_ARGS: usize = 24;
@@ -73,7 +73,7 @@ fn guess_commands(text: &str) -> Vec<Command> {
     for stretch in text.split([';', '|', '&', '\n', ')']) {
         let words: Vec<_> = words(stretch).collect();
         for (place, word) in words.iter().enumerate() {
-            let program = base_name(word);
+            let program = file_name(word);
             if commands.len() <= MAX_GUESSES && (place == 0 || rule::names_program(program)) {
                 let rest: Vec<_> = words.iter().skip(place + 1).take(MAX_ARGS).copied().collect();
                 commands.push(guess(program, &rest, commands.len().checked_sub(1)));

@@ -7,12 +7,13 @@ use super::Block;
 use super::clause::{Act, Clause, Sentence};
 use super::lexicon::Sense::{self, *};
 use super::lexicon::Word;
+use crate::words::Words;
 
 /// A longer prompt is a specification or a paste, and not a plain request.
 const LONGEST_PLAIN_REQUEST: usize = 70;
 const GRAMMAR: &[Sense] = &[Determiner, Preposition, Filler, Please, And, Then, Subject, Pronoun];
 /// Only the ending tells "삭제해" (delete it) from "삭제됐어" (it was deleted).
-const KOREAN_IMPERATIVES: &str = "줘 줘요 줄래 세요 해 라 봐 지워 날려 버려 올려 밀어 삭제 출력 삭제하고";
+const KOREAN_IMPERATIVES: Words = Words("줘 줘요 줄래 세요 해 라 봐 지워 날려 버려 올려 밀어 삭제 출력 삭제하고");
 
 pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
     let clauses = || sentences.iter().flat_map(|sentence| &sentence.clauses);
@@ -56,7 +57,7 @@ fn orders<'s, 'a>(sentence: &'s Sentence<'a>) -> impl Iterator<Item = &'s Clause
 
 fn is_order(clause: &&Clause) -> bool {
     let is_imperative =
-        || KOREAN_IMPERATIVES.split(' ').any(|ending| clause.text.trim_end_matches(['!', '?']).ends_with(ending));
+        || KOREAN_IMPERATIVES.iter().any(|ending| clause.text.trim_end_matches(['!', '?']).ends_with(ending));
     clause.act != Act::Prohibition && (!clause.is_verb_last() || is_imperative())
 }
 

@@ -1,6 +1,7 @@
 //! Splits the options that lead an argument list from the operands that follow them.
 
 use super::Word;
+use crate::words::Words;
 
 pub struct Options<'w> {
     /// Each flag by itself, so `-xf a` gives `-x`, and `-f` with its value.
@@ -23,15 +24,15 @@ impl<'w> Options<'w> {
             };
             if head == "--" {
                 break;
-            } else if head.starts_with("--") || lists(valued, head) {
+            } else if head.starts_with("--") || Words(valued).has(head) {
                 let name = head.split('=').next().unwrap_or(head);
-                let has_value = name != head || lists(valued, name);
+                let has_value = name != head || Words(valued).has(name);
                 flags.push((name.to_owned(), has_value.then(|| value_after(name)).flatten()));
                 continue;
             }
             for (at, letter) in head.char_indices().skip(1).take(32) {
                 let name = format!("-{letter}");
-                if lists(valued, &name) {
+                if Words(valued).has(&name) {
                     flags.push((name, head.get(..at + letter.len_utf8()).and_then(value_after)));
                     break;
                 }
@@ -42,11 +43,11 @@ impl<'w> Options<'w> {
     }
 
     pub fn has(&self, names: &str) -> bool {
-        self.flags.iter().any(|(name, _)| lists(names, name))
+        self.flags.iter().any(|(name, _)| Words(names).has(name))
     }
 
     pub fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
-        self.flags.iter().filter(move |(name, _)| lists(names, name)).filter_map(|(_, value)| value.as_ref())
+        self.flags.iter().filter(move |(name, _)| Words(names).has(name)).filter_map(|(_, value)| value.as_ref())
     }
 
     pub fn value(&self, names: &str) -> Option<&Word> {
@@ -59,9 +60,4 @@ impl<'w> Options<'w> {
         self.flags.extend(more.flags);
         self.operands = more.operands;
     }
-}
-
-/// Whether `name` is among the space-separated `names`.
-pub fn lists(names: &str, name: &str) -> bool {
-    names.split_ascii_whitespace().any(|listed| listed == name)
 }

@@ -1,66 +1,66 @@
 //! What a file is for, going by its path: whether a change to it needs proof, and how much.
 
 use crate::prompt::Mode;
+use crate::words::{Words, extension, file_name, folders};
 
-const SOURCE: &str = "py pyi rs go js jsx mjs cjs ts tsx mts cts vue svelte astro java kt kts scala groovy clj cs fs vb \
+const SOURCE: Words = Words(
+    "py pyi rs go js jsx mjs cjs ts tsx mts cts vue svelte astro java kt kts scala groovy clj cs fs vb \
                       c h cc cpp cxx hpp m mm swift dart rb php pl pm lua ex exs erl hs ml zig nim jl r sh bash zsh \
-                      ps1 sql sol tf proto";
-const PROSE: &str = "md mdx markdown rst txt adoc asciidoc org tex rtf csv tsv";
-const ASSETS: &str = "png jpg jpeg gif webp avif svg ico icns bmp tiff psd pdf doc docx xls xlsx ppt pptx odt woff woff2 \
-                      ttf otf eot mp3 mp4 wav ogg mov webm zip gz tgz xz 7z drawio excalidraw";
-const SCRATCH: &str = "log out bak orig rej tmp swp pid patch diff pyc o a so dylib dll exe class tsbuildinfo profraw";
-const INERT_NAMES: &str = "license licence copying readme changelog changes notice authors contributors codeowners todo \
+                      ps1 sql sol tf proto",
+);
+const PROSE: Words = Words("md mdx markdown rst txt adoc asciidoc org tex rtf csv tsv");
+const ASSETS: Words = Words(
+    "png jpg jpeg gif webp avif svg ico icns bmp tiff psd pdf doc docx xls xlsx ppt pptx odt woff woff2 \
+                      ttf otf eot mp3 mp4 wav ogg mov webm zip gz tgz xz 7z drawio excalidraw",
+);
+const SCRATCH: Words =
+    Words("log out bak orig rej tmp swp pid patch diff pyc o a so dylib dll exe class tsbuildinfo profraw");
+const INERT_NAMES: Words = Words(
+    "license licence copying readme changelog changes notice authors contributors codeowners todo \
                            .gitignore .gitkeep .editorconfig .mailmap .ds_store .coverage .eslintcache .env.example \
-                           .env.sample coverage.xml junit.xml lcov.info";
-const TOOL_FOLDERS: &str = ".git .hg .svn .jj node_modules __pycache__ .pytest_cache .ruff_cache .mypy_cache .hypothesis \
+                           .env.sample coverage.xml junit.xml lcov.info",
+);
+const TOOL_FOLDERS: Words = Words(
+    ".git .hg .svn .jj node_modules __pycache__ .pytest_cache .ruff_cache .mypy_cache .hypothesis \
                             .venv venv .tox .nox .gradle .next .nuxt .turbo .cache .nyc_output htmlcov .terraform .idea \
-                            .vscode .dart_tool _build";
-const TEST_FOLDERS: &str = "test tests spec __tests__ testdata fixtures snapshots __snapshots__ golden";
-const DOC_FOLDERS: &str = "doc docs documentation";
+                            .vscode .dart_tool _build",
+);
+const TEST_FOLDERS: Words = Words("test tests spec __tests__ testdata fixtures snapshots __snapshots__ golden");
+const DOC_FOLDERS: Words = Words("doc docs documentation");
 const BUILD_TEXTS: [&str; 3] = ["requirements", "constraints", "cmakelists"];
-const SENSITIVE_WORDS: &str = "auth authn authz authentication authorization oauth oauth2 oidc saml sso jwt login signin \
+const SENSITIVE_WORDS: Words = Words(
+    "auth authn authz authentication authorization oauth oauth2 oidc saml sso jwt login signin \
                                password passwords permissions rbac payment payments billing stripe invoice invoices \
                                refund refunds migration migrations migrate alembic deploy deployment deployments \
-                               terraform tf k8s kubernetes helm dockerfile";
+                               terraform tf k8s kubernetes helm dockerfile",
+);
 
-fn among(list: &str, word: &str) -> bool {
-    !word.is_empty() && list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
-}
-
-fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-fn extension_of(path: &str) -> &str {
-    name_of(path).rsplit_once('.').map_or("", |(_, extension)| extension)
-}
-
-fn lies_in(folders: &str, path: &str) -> bool {
-    path.rsplit('/').skip(1).any(|folder| among(folders, folder))
+fn lies_in(names: Words, path: &str) -> bool {
+    folders(path).any(|folder| names.has_any_case(folder))
 }
 
 /// Whether tools own the folder with this name, so that nothing in it is anyone's work.
 pub fn is_tool_folder(name: &str) -> bool {
-    among(TOOL_FOLDERS, name) || name.ends_with(".egg-info")
+    TOOL_FOLDERS.has_any_case(name) || name.ends_with(".egg-info")
 }
 
 /// Whether `path` is written in a programming language.
 pub fn is_source(path: &str) -> bool {
-    among(SOURCE, extension_of(path))
+    SOURCE.has_any_case(extension(path))
 }
 
 /// Whether a change to `path` can change behaviour. Docs, assets and what tools leave behind cannot.
 pub fn is_code(path: &str) -> bool {
-    let (name, extension) = (name_of(path), extension_of(path));
-    let is_tools = path.rsplit('/').skip(1).any(is_tool_folder)
+    let (name, extension) = (file_name(path), extension(path));
+    let is_tools = folders(path).any(is_tool_folder)
         || ["target/debug/", "target/release/", ".claude/settings"].iter().any(|part| path.contains(part));
-    if is_tools || among(INERT_NAMES, name) || among(SCRATCH, extension) || among(ASSETS, extension) {
+    if is_tools || INERT_NAMES.has_any_case(name) || SCRATCH.has_any_case(extension) || ASSETS.has_any_case(extension) {
         return false;
     }
-    if among(PROSE, extension) {
+    if PROSE.has_any_case(extension) {
         let lowercase = path.to_ascii_lowercase();
         let drives_a_build = extension == "txt" && BUILD_TEXTS.iter().any(|text| lowercase.contains(text));
-        return drives_a_build || lies_in(TEST_FOLDERS, path) && !name_of(&lowercase).starts_with("readme");
+        return drives_a_build || lies_in(TEST_FOLDERS, path) && !file_name(&lowercase).starts_with("readme");
     }
     is_source(path) || !lies_in(DOC_FOLDERS, path)
 }
@@ -71,7 +71,7 @@ pub fn may_be_by_product(path: &str, is_new: bool) -> bool {
 }
 
 pub fn is_lock_file(path: &str) -> bool {
-    let name = name_of(path);
+    let name = file_name(path);
     name.ends_with(".lock")
         || name.ends_with(".lockb")
         || name.contains("-lock.") && !is_source(name)
@@ -80,7 +80,7 @@ pub fn is_lock_file(path: &str) -> bool {
 
 /// The least mode that a change to this code calls for.
 pub fn mode_for(path: &str) -> Mode {
-    if words(path).any(|word| among(SENSITIVE_WORDS, word)) { Mode::Deep } else { Mode::Normal }
+    if words(path).any(|word| SENSITIVE_WORDS.has_any_case(word)) { Mode::Deep } else { Mode::Normal }
 }
 
 /// `src/LoginForm.tsx` is `src`, `Login`, `Form` and `tsx`.

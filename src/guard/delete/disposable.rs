@@ -1,6 +1,6 @@
 //! The names of build output and caches.
 
-use crate::guard::words::listed;
+use crate::words::Words;
 
 /// How much a name alone says about its contents, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,14 +25,14 @@ const DOUBTFUL: &str = "bin obj lib es esm cjs vendor deps Pods tmp temp .tmp ca
     *.map";
 
 /// What lies under these is the user's, whatever it is called.
-const DATA: &str = "data datasets db storage uploads media backup backups";
+const DATA: Words = Words("data datasets db storage uploads media backup backups");
 
 pub fn is_data(name: &str) -> bool {
-    listed(DATA, name)
+    DATA.has(name)
 }
 
 pub fn classify(name: &str) -> Option<Name> {
     [(CACHES, Name::Cache), (OUTPUTS, Name::Output), (DOUBTFUL, Name::Doubtful)]
         .into_iter()
-        .find_map(|(names, class)| listed(names, name).then_some(class))
+        .find_map(|(names, class)| Words(names).has(name).then_some(class))
 }

@@ -8,12 +8,14 @@ use super::Loss;
 use super::disposable::{self, Name};
 use crate::git::Repository;
 use crate::guard::git::git;
-use crate::guard::words::listed;
 use crate::guard::{Scene, paths};
+use crate::words::Words;
 
 const TEMP_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
-const SYSTEM_FOLDERS: &str = "/ /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /srv /usr /var /Applications \
-    /Library /System /Users";
+const SYSTEM_FOLDERS: Words = Words(
+    "/ /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /srv /usr /var /Applications \
+    /Library /System /Users",
+);
 /// The most times that one line makes the guard ask git. Past it, nothing more counts as build output.
 const MAX_QUESTIONS: usize = 200;
 
@@ -146,7 +148,7 @@ impl Ground {
 }
 
 fn is_system(path: &Path) -> bool {
-    path.has_root() && (path.parent().is_none() || listed(SYSTEM_FOLDERS, &path.to_string_lossy()))
+    path.has_root() && (path.parent().is_none() || SYSTEM_FOLDERS.has(&path.to_string_lossy()))
 }
 
 fn is_ignored(project: &Path, path: &Path) -> bool {

@@ -2,8 +2,8 @@
 
 use super::{Loss, Reach, target};
 use crate::guard::call::{Call, Line};
-use crate::guard::words::{base_name, listed};
 use crate::shell::{Part, Word};
+use crate::words::{Words, file_name};
 
 const LISTERS: &str = "find gfind fd fdfind ls grep rg git";
 /// Filters that pass on some of the names they read, unchanged.
@@ -58,14 +58,14 @@ fn under(lister: &Call, valued: &str, patterns: usize) -> Loss {
 
 pub fn deletes(find: &Call) -> bool {
     let before = std::iter::once("").chain(find.args.iter().map(String::as_str));
-    find.args.iter().zip(before).any(|(arg, before)| arg == "-delete" && !listed("-*name -*path -*regex", before))
+    find.args.iter().zip(before).any(|(arg, before)| arg == "-delete" && !Words("-*name -*path -*regex").has(before))
 }
 
 /// The loss of everything that a `find` selects.
 pub fn found(find: &Call) -> Loss {
-    let start = find.args.iter().take_while(|arg| listed("-H -L -P -E -x", arg)).count();
+    let start = find.args.iter().take_while(|arg| Words("-H -L -P -E -x").has(arg)).count();
     let args = find.args.get(start..).unwrap_or_default();
-    let count = args.iter().take_while(|arg| !listed("-* ( !", arg)).count();
+    let count = args.iter().take_while(|arg| !Words("-* ( !").has(arg)).count();
     let branches = branches(args.get(count..).unwrap_or_default());
     let roots = find.words.iter().skip(start).take(count);
     let loss = |root: &Word| selected(find, root, &branches);
@@ -102,7 +102,7 @@ struct Branch<'a> {
 }
 
 fn branches(expression: &[String]) -> Vec<Branch<'_>> {
-    let sides: Vec<_> = expression.split(|arg| listed("-o -or", arg)).collect();
+    let sides: Vec<_> = expression.split(|arg| Words("-o -or").has(arg)).collect();
     // In `X -prune -o Y`, X only says where not to look.
     let is_detour = |side: &[String]| side.last().is_some_and(|arg| arg == "-prune");
     let last = sides.len().saturating_sub(1);
@@ -112,16 +112,16 @@ fn branches(expression: &[String]) -> Vec<Branch<'_>> {
 
 fn branch(tests: &[String]) -> Branch<'_> {
     let mut branch = Branch::default();
-    let mut tests = tests.iter().map(String::as_str).take_while(|test| !listed("-delete -exec* -ok*", test));
+    let mut tests = tests.iter().map(String::as_str).take_while(|test| !Words("-delete -exec* -ok*").has(test));
     let mut is_negated = false;
     while let Some(test) = tests.next() {
-        if listed("-name -iname -path -ipath", test) {
-            let name = tests.next().map(|glob| base_name(glob.trim_end_matches("/*")));
+        if Words("-name -iname -path -ipath").has(test) {
+            let name = tests.next().map(|glob| file_name(glob.trim_end_matches("/*")));
             branch.names.extend(name.filter(|_| !is_negated));
         }
         branch.is_narrowed |=
-            !is_negated && listed("-*name -*path -*regex -*time -*min -newer* -size -empty -user", test);
-        is_negated = listed("! -not", test) || (is_negated && test == "(");
+            !is_negated && Words("-*name -*path -*regex -*time -*min -newer* -size -empty -user").has(test);
+        is_negated = Words("! -not").has(test) || (is_negated && test == "(");
     }
     branch
 }

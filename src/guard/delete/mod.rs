@@ -7,9 +7,9 @@ mod target;
 
 use super::call::{Call, producers};
 use super::rule::{Rule, Trigger::Programs};
-use super::words::listed;
 use crate::config::Decision::{Ask, Deny, Off};
 use crate::shell::Word;
+use crate::words::Words;
 pub use ground::Ground;
 
 const DELETERS: &str = "rm grm unlink shred find gfind rimraf del-cli del premove rd rmdir rsync";
@@ -98,7 +98,7 @@ fn removed(call: &Call) -> Option<Loss> {
     if call.is("rimraf del-cli premove") || options.has("-r -R --recursive") {
         return worst(call, targets).filter(|_| !call.is_rehearsal());
     }
-    let is_fed = call.command.wrappers.iter().any(|wrapper| listed("xargs parallel find fd", wrapper));
+    let is_fed = call.command.wrappers.iter().any(|wrapper| Words("xargs parallel find fd").has(wrapper));
     let is_listed = |word: &&Word| match is_fed {
         true => word.literal().is_none(),
         false => producers(word).any(|index| listing::is_lister(call.line, index)),

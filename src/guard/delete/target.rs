@@ -6,8 +6,8 @@ use super::disposable::{self, Name};
 use super::{Ground, Loss, Reach};
 use crate::guard::call::Call;
 use crate::guard::paths;
-use crate::guard::words::{base_name, listed, looks_like_file};
 use crate::shell::{Part, Place, Word};
+use crate::words::{Words, file_name};
 
 /// Stands for an unknown value inside a path. No real path holds it.
 const UNKNOWN: char = '\0';
@@ -22,7 +22,7 @@ fn new_link(call: Call) -> Option<PathBuf> {
     let &[(_, target), (_, name)] = options.operands.as_slice() else { return None };
     let link = paths::absolute(name, call.cwd())?;
     let is_folder = name.ends_with(['/', '.']) || link.is_dir();
-    Some(paths::tidy(&if is_folder { link.join(base_name(target)) } else { link }))
+    Some(paths::tidy(&if is_folder { link.join(file_name(target)) } else { link }))
 }
 
 pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
@@ -68,7 +68,7 @@ fn spell(call: &Call, word: &Word) -> String {
     let temp = &call.line.scene.shell.temp;
     let known = |part: &Part| match part {
         Part::Text(text) | Part::Glob(text) => Some(text.clone()),
-        Part::Variable(name) if listed("TMPDIR TEMP TMP RUNNER_TEMP", name) => {
+        Part::Variable(name) if Words("TMPDIR TEMP TMP RUNNER_TEMP").has(name) => {
             Some(temp.to_string_lossy().into_owned())
         }
         _ => None,
@@ -83,8 +83,8 @@ fn is_foreign_drive(text: &str) -> bool {
 }
 
 fn loss_elsewhere(call: &Call, text: &str) -> Loss {
-    let is_output = disposable::classify(base_name(text)) == Some(Name::Output)
-        || listed("/var/lib/apt/lists* /var/cache/*", &paths::tidy(text.as_ref()).to_string_lossy());
+    let is_output = disposable::classify(file_name(text)) == Some(Name::Output)
+        || Words("/var/lib/apt/lists* /var/cache/*").has(&paths::tidy(text.as_ref()).to_string_lossy());
     if is_output && call.command.place == Place::Container {
         return Loss::Disposable;
     }
@@ -104,7 +104,7 @@ fn single(ground: &Ground, spelled: &Path, reach: Reach) -> Loss {
     let path = paths::entry(spelled);
     let is_file = match path.symlink_metadata() {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
-        Err(_) => looks_like_file(&spelled.to_string_lossy()),
+        Err(_) => paths::looks_like_file(&spelled.to_string_lossy()),
     };
     if is_file && reach == Reach::Named && ground.is_in_project(&path) { Loss::Disposable } else { ground.loss(&path) }
 }
@@ -114,7 +114,7 @@ fn matched(call: &Call, pattern: &Path, reach: Reach) -> Loss {
     let Some(matches) = call.line.globs.expand(pattern) else { return partly_known(ground, pattern) };
     let slash = pattern.to_string_lossy().ends_with('/');
     // A glob is a single-file delete only when it picks litter, as `*.log` does.
-    let is_litter = listed("*.log *.tmp *.bak *.orig *.rej *.tgz *.zip *.tar.gz *.out", &pattern.to_string_lossy());
+    let is_litter = Words("*.log *.tmp *.bak *.orig *.rej *.tgz *.zip *.tar.gz *.out").has(&pattern.to_string_lossy());
     let reach = if is_litter { reach } else { Reach::Listed };
     let each = matches.iter().map(|path| single(ground, &if slash { path.join("") } else { path.clone() }, reach));
     match emptied(pattern) {

@@ -4,10 +4,11 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::guard::call::Line;
-use crate::guard::words::{base_name, fits, listed};
 use crate::guard::{Scene, paths};
+use crate::words::{Words, file_name, fits};
 
-const NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .netrc _netrc .pgpass .my.cnf .git-credentials \
+const NAMES: Words = Words(
+    ".env .env.* .env-* .env_* *.env .envrc .dev.vars .netrc _netrc .pgpass .my.cnf .git-credentials \
     .pypirc .htpasswd .vault-token .s3cfg .boto .dockercfg .terraformrc .secrets .credentials.json id_rsa* id_dsa* \
     id_ecdsa* id_ed25519* *_rsa *_ed25519 ssh_host_*_key *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx \
     *.tfstate *.tfstate.backup kubeconfig *.kubeconfig credentials.json credentials.toml credentials.yml \
@@ -15,23 +16,28 @@ const NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .netrc _ne
     secrets.yml secrets.yaml secrets.toml secret*.tfvars client_secret*.json service-account*.json \
     service_account*.json serviceaccount*.json *-service-account.json *-key.json *firebase-adminsdk*.json key.json \
     token.json .token .*_token *.secret token.txt api_key.txt api-key.txt secret.txt secrets.txt password.txt \
-    passwords.txt *_password.txt credentials.txt";
+    passwords.txt *_password.txt credentials.txt",
+);
 /// Ends of paths, in lower case.
-const PLACES: &str = "*/.ssh */.ssh/* */.aws */.aws/credentials */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg \
+const PLACES: Words = Words(
+    "*/.ssh */.ssh/* */.aws */.aws/credentials */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg \
     */.gnupg/* */.kube/config */.docker/config.json */gh/hosts.yml */.config/hub */glab-cli/config.yml \
     */.cargo/credentials */.gem/credentials */git/credentials */gcloud/*.db */gcloud/legacy_credentials/* \
     */.azure/*token* */rclone/rclone.conf */containers/auth.json */composer/auth.json */.composer/auth.json \
     */.codex/auth.json */huggingface/token */.password-store/* */age/keys.txt /etc/shadow /etc/gshadow \
     /etc/ssl/private/* /run/secrets/* /var/run/secrets/*/token /proc/*/environ */.secrets/* */.m2/settings.xml \
-    */.config/stripe/config.toml */doctl/config.yaml */.fly/config.yml */.config/netlify/config.json";
+    */.config/stripe/config.toml */doctl/config.yaml */.fly/config.yml */.config/netlify/config.json",
+);
 /// Words in a name that mark a stand-in, or the public half.
-const PUBLIC_WORDS: &str =
-    "example examples sample template tmpl tpl dist defaults schema pub public pubkey publickey enc";
-const PUBLIC_NAMES: &str = "known_hosts* authorized_keys* allowed_signers *.md *.ts *.js *.mjs *.cjs *.py *.rs *.go \
-    *.rb *.sh *.crt *.cer *.csr *.default process.env import.meta.env";
-const CERTIFICATES: &str = "*cert* *chain* ca.* ca-* *-ca.* *bundle* *csr* *crt* dhparam*";
+const PUBLIC_WORDS: Words =
+    Words("example examples sample template tmpl tpl dist defaults schema pub public pubkey publickey enc");
+const PUBLIC_NAMES: Words = Words(
+    "known_hosts* authorized_keys* allowed_signers *.md *.ts *.js *.mjs *.cjs *.py *.rs *.go \
+    *.rb *.sh *.crt *.cer *.csr *.default process.env import.meta.env",
+);
+const CERTIFICATES: Words = Words("*cert* *chain* ca.* ca-* *-ca.* *bundle* *csr* *crt* dhparam*");
 /// Settings files that hold a token in the home folder, and in a project only sometimes.
-const MIXED: &str = ".npmrc .yarnrc.yml";
+const MIXED: Words = Words(".npmrc .yarnrc.yml");
 const PEEK_BYTES: u64 = 16 << 10;
 
 /// Whether the path or glob `text`, as a command in `cwd` spells it, names a file of secrets.
@@ -64,11 +70,11 @@ pub fn picks_secrets(glob: &str, folder: &Path, scene: Scene) -> bool {
 fn is_secret_name(path: &Path, scene: Scene) -> bool {
     let path = paths::tidy(path);
     let spelled = path.to_string_lossy().to_lowercase().replace('\\', "/");
-    let name = base_name(&spelled);
+    let name = file_name(&spelled);
     if scene.settings.secret_paths.iter().any(|glob| is_listed_by_user(glob, &path, scene)) {
         return true;
     }
-    let is_secret = if listed(MIXED, name) {
+    let is_secret = if MIXED.has(name) {
         (!path.starts_with(scene.project) || start_of(&path).lines().any(sets_token)) && !is_public(&spelled)
     } else {
         is_secret_file_name(&spelled)
@@ -80,20 +86,20 @@ fn is_secret_name(path: &Path, scene: Scene) -> bool {
 /// Whether a file at `path` holds secrets, going by its name alone.
 pub fn is_secret_file_name(path: &str) -> bool {
     let path = format!("{}{}", if path.starts_with('/') { "" } else { "./" }, path.to_lowercase());
-    let name = base_name(&path);
+    let name = file_name(&path);
     let is_secret = if name.ends_with(".pem") {
-        name.contains("key") || !listed(CERTIFICATES, name) && !path.contains("/ssl/certs/")
+        name.contains("key") || !CERTIFICATES.has(name) && !path.contains("/ssl/certs/")
     } else {
-        listed(NAMES, name) || listed(PLACES, &path)
+        NAMES.has(name) || PLACES.has(&path)
     };
     is_secret && !is_public(&path)
 }
 
 fn is_public(path: &str) -> bool {
-    let name = base_name(path);
-    listed(PUBLIC_NAMES, name)
-        || name.split(['.', '-', '_']).any(|word| listed(PUBLIC_WORDS, word))
-        || listed("*/.ssh/config */.ssh/config.d/* */.github/workflows/* */locales/* */i18n/*", path)
+    let name = file_name(path);
+    PUBLIC_NAMES.has(name)
+        || name.split(['.', '-', '_']).any(|word| PUBLIC_WORDS.has(word))
+        || Words("*/.ssh/config */.ssh/config.d/* */.github/workflows/* */locales/* */i18n/*").has(path)
 }
 
 fn sets_token(line: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::variables::finds_secrets;
 use crate::guard::call::Call;
 use crate::guard::options::Options;
-use crate::guard::words::listed;
+use crate::words::Words;
 
 const PLAIN: &str = "cat tac nl bat batcat less more most view head tail sort uniq rev paste column fold fmt pr expand \
     strings xxd od hexdump hd base64 base32 sdiff colordiff comm join zcat iconv envsubst pv shuf";
@@ -41,7 +41,7 @@ pub fn view<'a>(call: &'a Call) -> Option<View<'a>> {
         "dd" => (!call.has_arg("of=*")).then(|| naming(call.args.iter().filter_map(|arg| arg.strip_prefix("if=")))),
         "python" | "python3" => call.has_arg("json.tool").then(|| files(&call.options("-m"), 0)),
         "openssl" => {
-            let prints_key = call.args.first().is_some_and(|verb| listed("rsa ec pkey pkcs8 pkcs12 base64", verb))
+            let prints_key = call.args.first().is_some_and(|verb| Words("rsa ec pkey pkcs8 pkcs12 base64").has(verb))
                 && !call.has_arg("-out -pubout -pubin -nokeys")
                 && (call.has_arg("-text") || !call.has_arg("-noout"));
             prints_key.then(|| naming(call.args.iter().map(String::as_str)))
@@ -59,7 +59,7 @@ pub fn view<'a>(call: &'a Call) -> Option<View<'a>> {
 }
 
 pub fn is_terminal(path: &str) -> bool {
-    listed("/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2", path)
+    Words("/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2").has(path)
 }
 
 fn files<'a>(options: &Options, skipped: usize) -> View<'a> {
@@ -87,11 +87,11 @@ fn query<'a>(call: &'a Call) -> Option<View<'a>> {
     let mut options = call.options("-f -o -I --indent --arg --argjson");
     // `--arg` takes two words, and yq's filter may follow a verb.
     let is_binding = |place: usize| {
-        place.checked_sub(2).and_then(|flag| call.args.get(flag)).is_some_and(|flag| listed("--arg --argjson", flag))
+        place.checked_sub(2).and_then(|flag| call.args.get(flag)).is_some_and(|flag| Words("--arg --argjson").has(flag))
     };
-    options.operands.retain(|&(place, word)| !is_binding(place) && !listed("e ea eval eval-all", word));
+    options.operands.retain(|&(place, word)| !is_binding(place) && !Words("e ea eval eval-all").has(word));
     scripted(options, "-f", |options, filter| {
-        !options.has("-i") && !listed("*keys *keys[] *keys_unsorted *length has(* *|*has(* empty", filter.trim())
+        !options.has("-i") && !Words("*keys *keys[] *keys_unsorted *length has(* *|*has(* empty").has(filter.trim())
     })
 }
 
@@ -153,6 +153,6 @@ fn git<'a>(call: &'a Call) -> Option<View<'a>> {
         _ => false,
     };
     let skipped = if options.first() == Some("grep") { options.separator? } else { 1 };
-    let paths = options.words().skip(skipped).filter(|path| !listed(":!* :^* :(*", path));
+    let paths = options.words().skip(skipped).filter(|path| !Words(":!* :^* :(*").has(path));
     shows_content.then(|| naming(paths.map(|path| path.rsplit(':').next().unwrap_or(path))))
 }

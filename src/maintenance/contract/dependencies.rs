@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::guard::listed;
+use crate::words::Words;
 use crate::worktree::Change;
 
 type Names = BTreeSet<String>;
@@ -66,9 +66,9 @@ const MANIFESTS: &[(&str, Reader)] = &[
 ];
 
 /// Keys whose table or list holds dependencies.
-const LISTS: &str = "*dependencies require require-dev requires packages dev-packages deps libraries imports";
+const LISTS: Words = Words("*dependencies require require-dev requires packages dev-packages deps libraries imports");
 /// Keys whose table holds several such lists.
-const GROUPS: &str = "optional-dependencies dependency-groups patch";
+const GROUPS: Words = Words("optional-dependencies dependency-groups patch");
 /// Keys that take a dependency from somewhere else, or make it another package.
 const ORIGINS: [&str; 7] = ["package", "git", "url", "registry", "module", "group", "name"];
 
@@ -82,7 +82,7 @@ pub fn added(change: &Change) -> Option<Vec<String>> {
 
 fn reader_for(path: &str) -> Option<&'static Reader> {
     let path = format!("/{}", path.to_ascii_lowercase());
-    MANIFESTS.iter().find(|(paths, _)| listed(paths, &path)).map(|(_, reader)| reader)
+    MANIFESTS.iter().find(|(paths, _)| Words(paths).has(&path)).map(|(_, reader)| reader)
 }
 
 impl Reader {
@@ -118,15 +118,15 @@ fn normal(name: &str) -> String {
 fn collect(value: &Value, names: &mut Names) {
     for (key, value) in value.as_object().into_iter().flatten() {
         let key = key.to_ascii_lowercase();
-        let is_grouped = |groups: &serde_json::Map<_, _>| listed(GROUPS, &key) || groups.values().all(Value::is_array);
+        let is_grouped = |groups: &serde_json::Map<_, _>| GROUPS.has(&key) || groups.values().all(Value::is_array);
         match value {
             // These hold `packages` and `imports` that are the project's own.
-            _ if listed("setuptools build scripts exports features workspaces metadata", &key) => {}
+            _ if Words("setuptools build scripts exports features workspaces metadata").has(&key) => {}
             Value::Array(_) if key == "packages" => {}
-            Value::Object(groups) if (listed(LISTS, &key) || listed(GROUPS, &key)) && is_grouped(groups) => {
+            Value::Object(groups) if (LISTS.has(&key) || GROUPS.has(&key)) && is_grouped(groups) => {
                 groups.values().for_each(|list| collect_list(list, names));
             }
-            _ if listed(LISTS, &key) => collect_list(value, names),
+            _ if LISTS.has(&key) => collect_list(value, names),
             _ => collect(value, names),
         }
     }
@@ -145,7 +145,7 @@ fn collect_list(list: &Value, names: &mut Names) {
 
 /// What stands in place of a plain version, such as `npm:other@1` or `github:owner/name#tag`, without its own version.
 fn origin_in(spec: &str) -> Option<&str> {
-    let is_origin = spec.contains([':', '/']) && !listed("workspace:* catalog:*", spec);
+    let is_origin = spec.contains([':', '/']) && !Words("workspace:* catalog:*").has(spec);
     let spec = spec.split('#').next()?;
     let is_version = |(_, end): &(&str, &str)| !end.contains('/') && end.contains(|c: char| c.is_ascii_digit());
     is_origin.then(|| spec.rsplit_once(['@', ':']).filter(is_version).map_or(spec, |(origin, _)| origin))

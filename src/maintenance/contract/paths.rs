@@ -4,13 +4,16 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::error::{Error, Result};
 use crate::verify::role;
+use crate::words::{Words, file_name};
 use crate::worktree::{Change, Content, Link};
 
-const PROTECTED: &str = "hookbin.toml claude.md claude.local.md .claude";
+const PROTECTED: Words = Words("hookbin.toml claude.md claude.local.md .claude");
 /// What marks a deeper `loop` folder as a loop's own, and not a module such as `src/loop`.
-const LOOP_CONTENTS: &str = "skills goals prompts memory contract.md";
-const LOCK_FILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json bun.lockb go.sum \
-    go.work.sum package.resolved .terraform.lock.hcl pylock.toml";
+const LOOP_CONTENTS: Words = Words("skills goals prompts memory contract.md");
+const LOCK_FILES: Words = Words(
+    "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json bun.lockb go.sum \
+    go.work.sum package.resolved .terraform.lock.hcl pylock.toml",
+);
 /// Matched against the whole words of a path.
 const AREA_WORDS: [(&str, &str); 4] = [
     (
@@ -33,22 +36,18 @@ const AREA_PLACES: [(&str, &str); 2] = [
 ];
 const LINK_HOPS: usize = 8;
 
-fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
-}
-
 pub fn is_protected(path: &str) -> bool {
     // Windows drops a name's final dots and spaces.
     let names: Vec<&str> = path.split(['/', '\\']).map(|name| name.trim_end_matches(['.', ' '])).collect();
     let is_loop = |name: &str| name.eq_ignore_ascii_case("loop");
-    names.iter().any(|name| among(PROTECTED, name))
+    names.iter().any(|name| PROTECTED.has_any_case(name))
         || names.first().is_some_and(|name| is_loop(name))
-        || names.windows(2).any(|pair| is_loop(pair[0]) && among(LOOP_CONTENTS, pair[1]))
+        || names.windows(2).any(|pair| is_loop(pair[0]) && LOOP_CONTENTS.has_any_case(pair[1]))
 }
 
 pub fn is_lock_file(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.ends_with(".lock") || name.ends_with(".lockfile") || among(LOCK_FILES, name)
+    let name = file_name(path);
+    name.ends_with(".lock") || name.ends_with(".lockfile") || LOCK_FILES.has_any_case(name)
 }
 
 /// Every path that `change` bears on: its own, where it links to, and the names that the base's links give it.
@@ -124,7 +123,8 @@ impl Supervised {
             return globs.is_match(path).then_some("hookbin.toml");
         }
         let enclosed = format!("/{}/", path.to_ascii_lowercase());
-        let by_word = AREA_WORDS.iter().find(|(_, words)| role::words(path).any(|word| among(words, word)));
+        let by_word =
+            AREA_WORDS.iter().find(|(_, words)| role::words(path).any(|word| Words(words).has_any_case(word)));
         let holds = |places: &str| places.split_whitespace().any(|place| enclosed.contains(&format!("/{place}/")));
         let by_place = AREA_PLACES.iter().find(|(_, places)| holds(places));
         by_place.or(by_word).map(|&(area, _)| area).or(enclosed.starts_with("/ci/").then_some("CI"))

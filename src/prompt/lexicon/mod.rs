@@ -4,6 +4,8 @@
 //! a final `*` any ending. Korean, Japanese and Chinese terms match inside words and across spaces, unless `^` or `$`
 //! ties them to a word's start or end. The longest term wins, which is how `design_token+` hides `token+`.
 
+use crate::words::Words;
+
 mod east_asian;
 mod english;
 mod european;
@@ -79,7 +81,7 @@ impl Lexicon {
     fn learn(&mut self, table: Table) {
         for &(senses, patterns) in table {
             let senses = Senses::of(senses);
-            for pattern in patterns.split_ascii_whitespace() {
+            for pattern in Words(patterns).iter() {
                 let index = u16::try_from(self.terms.len()).ok();
                 let next = std::mem::replace(&mut self.heads[bucket(pattern.trim_start_matches('^'))], index);
                 self.terms.push(Term { pattern, senses, next });

@@ -9,14 +9,15 @@ use super::parameter::ARGUMENTS;
 use super::state::{State, Value};
 use super::stream::Sink;
 use super::{Function, NODE_COST, Walker};
-use crate::shell::options::lists;
 use crate::shell::syntax::{Link, Node, Token, bare};
 use crate::shell::{Input, Part, Word};
+use crate::words::Words;
 
 /// Past this many commands, a loop's body is read once with an unknown variable.
 const MAX_UNROLLED: usize = 4096;
 /// Commands that are taken to succeed when following values and folders, though never for the exit status.
-const RELIABLE: &str = "cd pushd popd mkdir mktemp export local declare readonly set echo printf pwd touch rm true :";
+const RELIABLE: Words =
+    Words("cd pushd popd mkdir mktemp export local declare readonly set echo printf pwd touch rm true :");
 
 impl Walker<'_> {
     pub(super) fn node(&mut self, node: &Node) {
@@ -272,7 +273,7 @@ fn is_reliable(node: &Node) -> bool {
     match node {
         Node::Simple(words) => {
             let mut rest = words.iter().skip_while(|word| super::simple::is_assignment(word));
-            rest.next().is_none_or(|program| bare(program).is_some_and(|program| lists(RELIABLE, program)))
+            rest.next().is_none_or(|program| bare(program).is_some_and(|program| RELIABLE.has(program)))
         }
         Node::Redirected(inner, _) => is_reliable(inner),
         _ => false,

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::Walker;
 use super::outcome::Outcome;
-use crate::shell::options::{Options, lists};
+use crate::shell::options::Options;
 use crate::shell::{Dialect, Input, Part, Word};
+use crate::words::Words;
 
 const XARGS_VALUED: &str =
     "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars --max-lines";
@@ -75,7 +76,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn find_actions(&mut self, find: usize, mut args: &[Word]) {
-        while let Some(start) = args.iter().position(|arg| lists("-exec -execdir -ok -okdir", arg.head())) {
+        while let Some(start) = args.iter().position(|arg| Words("-exec -execdir -ok -okdir").has(arg.head())) {
             let (before, rest) = args.split_at(start + 1);
             let ends = |at: &usize| {
                 rest[*at].head() == ";" || rest[*at].head() == "+" && *at > 0 && rest[at - 1].head() == "{}"
@@ -93,7 +94,9 @@ impl Walker<'_> {
     }
 
     pub(super) fn fd_action(&mut self, fd: usize, args: &[Word]) {
-        let Some(start) = args.iter().position(|arg| lists("-x -X --exec --exec-batch", arg.head())) else { return };
+        let Some(start) = args.iter().position(|arg| Words("-x -X --exec --exec-batch").has(arg.head())) else {
+            return;
+        };
         let mut command: Vec<_> = args.iter().skip(start + 1).take_while(|arg| arg.head() != ";").cloned().collect();
         if !command.iter().any(|word| word.head().contains("{}")) {
             command.push("{}".into());

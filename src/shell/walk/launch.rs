@@ -5,13 +5,14 @@ use std::rc::Rc;
 use super::Walker;
 use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
-use crate::shell::options::{Options, lists};
+use crate::shell::options::Options;
 use crate::shell::wrapper::{self, Inner, Unwrapped};
 use crate::shell::{Cause, Dialect, MAX_DEPTH, Part, Place, Status, Word};
+use crate::words::Words;
 
-const SHELLS: &str = "sh bash zsh dash ash ksh mksh fish";
+const SHELLS: Words = Words("sh bash zsh dash ash ksh mksh fish");
 /// Wrappers whose command runs in this very shell.
-const IN_PROCESS: &str = "command builtin time noglob nocorrect";
+const IN_PROCESS: Words = Words("command builtin time noglob nocorrect");
 
 impl Walker<'_> {
     /// `statuses` says what each argument proves if it is 0.
@@ -28,7 +29,7 @@ impl Walker<'_> {
             "cmd" => self.cmd(args),
             "xargs" => self.xargs(args),
             "parallel" => self.parallel(args),
-            shell if lists(SHELLS, shell) => self.shell(shell, args),
+            shell if SHELLS.has(shell) => self.shell(shell, args),
             _ => self.wrapper(&program, args),
         };
         if was_seen_through {
@@ -63,14 +64,14 @@ impl Walker<'_> {
     fn wrapper(&mut self, program: &str, args: &[Word]) -> bool {
         let with_shell;
         let mut unwrapped = wrapper::unwrap(program, args);
-        if unwrapped.is_none() && lists("ssh sudo", program) && self.input_text().is_some() {
+        if unwrapped.is_none() && Words("ssh sudo").has(program) && self.input_text().is_some() {
             // With no command of their own, these hand their input to a shell.
             with_shell = [args, &["sh".into()]].concat();
             unwrapped = wrapper::unwrap(program, &with_shell);
         }
         let Some(unwrapped) = unwrapped else { return false };
         let (entry, status, works) = (self.state.reached(), unwrapped.status, unwrapped.works);
-        if lists(IN_PROCESS, program) {
+        if IN_PROCESS.has(program) {
             self.scoped(|walker| {
                 walker.scope.wrappers.push(program.to_owned());
                 walker.enter(unwrapped);
@@ -188,7 +189,7 @@ fn program_name(path: &Word) -> String {
     let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
     let name = name.split_once('@').filter(|(bare, _)| !bare.is_empty()).map_or(name, |(bare, _)| bare);
     match name.rsplit_once('.') {
-        Some((stem, extension)) if lists("exe cmd", &extension.to_ascii_lowercase()) => stem.to_lowercase(),
+        Some((stem, extension)) if Words("exe cmd").has(&extension.to_ascii_lowercase()) => stem.to_lowercase(),
         _ => name.to_owned(),
     }
 }

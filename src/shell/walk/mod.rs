@@ -19,7 +19,6 @@ use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::options::lists;
 use super::syntax::{self, Node};
 use super::{
     Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Part, Place, Reading, Status, Unread, Word,
@@ -27,6 +26,8 @@ use super::{
 use outcome::{Outcome, Proof};
 use state::{State, path_word};
 use stream::Streams;
+
+use crate::words::Words;
 
 /// Loops, calls and variables multiply the work that a text asks for. This bounds it, roughly in bytes copied.
 const FUEL: usize = 32 * MAX_BYTES;
@@ -225,7 +226,7 @@ impl<'c> Walker<'c> {
             return;
         }
         let Reading { commands, unread } = &self.reading;
-        let is_opaque = |command: &Command| command.program.is_empty() || lists(". source eval", &command.program);
+        let is_opaque = |command: &Command| command.program.is_empty() || Words(". source eval").has(&command.program);
         let may_call_any = !unread.is_empty() || commands.iter().any(is_opaque);
         let named: HashSet<_> = commands.iter().flat_map(|command| &command.args).map(Word::head).collect();
         let may_be_called = |name: &str| may_call_any || named.contains(name);

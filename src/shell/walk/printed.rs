@@ -3,11 +3,12 @@
 use super::Walker;
 use super::state::path_word;
 use crate::git::Repository;
-use crate::shell::options::{Options, lists};
+use crate::shell::options::Options;
 use crate::shell::syntax::unescape;
 use crate::shell::{Command, Input, Part, Word};
+use crate::words::Words;
 
-const SILENT: &str = "cd set export local mkdir";
+const SILENT: Words = Words("cd set export local mkdir");
 
 impl Walker<'_> {
     pub(super) fn printed(&self, sources: &[usize]) -> Option<Word> {
@@ -51,7 +52,7 @@ impl Walker<'_> {
 
     fn only_speaker(&self, sources: &[usize]) -> Option<&Command> {
         let commands = sources.iter().filter_map(|&index| self.reading.commands.get(index));
-        let mut speakers = commands.filter(|command| !lists(SILENT, &command.program));
+        let mut speakers = commands.filter(|command| !SILENT.has(&command.program));
         speakers.next().filter(|_| speakers.next().is_none())
     }
 
@@ -76,7 +77,7 @@ impl Walker<'_> {
 }
 
 fn echo(args: &[Word]) -> Word {
-    let flags = args.iter().take_while(|arg| lists("-n -e -E -ne -en", arg.head())).count();
+    let flags = args.iter().take_while(|arg| Words("-n -e -E -ne -en").has(arg.head())).count();
     let (flags, words) = args.split_at(flags);
     let text = Word::join(words, " ");
     if flags.iter().any(|flag| flag.head().contains('e')) { unescaped(text) } else { text }

@@ -7,13 +7,13 @@ use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
 use super::state::Value;
 use super::{Call, Walker};
-use crate::shell::options::lists;
 use crate::shell::syntax::{Parameter, Piece, Redirect, Token, bare, is_name};
 use crate::shell::{Cause, Input, MAX_DEPTH, Part, Word, wrapper};
+use crate::words::Words;
 
-const DECLARATIONS: &str = "export local declare typeset readonly";
+const DECLARATIONS: Words = Words("export local declare typeset readonly");
 /// Builtins whose arguments may be exit statuses.
-const STATUS_READERS: &str = "exit return test [ wait";
+const STATUS_READERS: Words = Words("exit return test [ wait");
 
 enum Change {
     Replace,
@@ -45,10 +45,10 @@ impl Walker<'_> {
         let (assignments, tokens) = tokens.split_at(tokens.iter().take_while(|token| is_assignment(token)).count());
         let written = tokens.first().and_then(|token| bare(token)).unwrap_or_default();
         let statuses: Vec<_> = match tokens.split_first() {
-            Some((_, args)) if lists(STATUS_READERS, written) => args.iter().map(|arg| self.if_zero(arg)).collect(),
+            Some((_, args)) if STATUS_READERS.has(written) => args.iter().map(|arg| self.if_zero(arg)).collect(),
             _ => Vec::new(),
         };
-        let words = if lists(DECLARATIONS, written) { self.declare(written, tokens) } else { self.words(tokens) };
+        let words = if DECLARATIONS.has(written) { self.declare(written, tokens) } else { self.words(tokens) };
         if words.is_empty() {
             self.assign_only(assignments, redirects);
         } else if written == "exec" && words.len() == 1 {
@@ -117,7 +117,7 @@ impl Walker<'_> {
     fn declare(&mut self, builtin: &str, tokens: &[Token]) -> Vec<Word> {
         let is_export = |flag: &str| flag == "export" || flag.starts_with('-') && flag.contains('x');
         let exported = tokens.iter().filter_map(|token| bare(token)).any(is_export);
-        let is_local = lists("local declare typeset", builtin) && !self.process.calls.is_empty();
+        let is_local = Words("local declare typeset").has(builtin) && !self.process.calls.is_empty();
         let mut words = vec![Word::from(builtin)];
         for token in tokens.iter().skip(1) {
             let (name, value) = if let Some((name, value)) = self.assignment(token) {

@@ -2,9 +2,10 @@
 
 mod table;
 
-use super::options::{Options, lists};
+use super::options::Options;
 use super::syntax::is_name;
 use super::{Part, Place, Status, Word};
+use crate::words::Words;
 
 /// Lists of names are separated by spaces.
 struct Wrapper {
@@ -75,7 +76,10 @@ pub struct Unwrapped {
 }
 
 pub fn unwrap(program: &str, args: &[Word]) -> Option<Unwrapped> {
-    table::WRAPPERS.iter().filter(|wrapper| lists(wrapper.programs, program)).find_map(|wrapper| wrapper.unwrap(args))
+    table::WRAPPERS
+        .iter()
+        .filter(|wrapper| Words(wrapper.programs).has(program))
+        .find_map(|wrapper| wrapper.unwrap(args))
 }
 
 impl Wrapper {
@@ -83,7 +87,7 @@ impl Wrapper {
         let valued = [self.valued, self.script, self.chdir, self.package, self.env].join(" ");
         let mut options = Options::leading(args, &valued);
         for names in self.subcommands {
-            options.operands.first()?.literal().filter(|name| lists(names, name))?;
+            options.operands.first()?.literal().filter(|name| Words(names).has(name))?;
             options.skip_operand(&valued);
         }
         let mut env = Vec::new();
@@ -103,7 +107,7 @@ impl Wrapper {
                 options.operands = options.operands.get(2..)?;
             }
             Before::Marker(markers) => {
-                let marker = args.iter().position(|word| lists(markers, word.head()))?;
+                let marker = args.iter().position(|word| Words(markers).has(word.head()))?;
                 options.operands = args.get(marker + 1..)?;
             }
         }

@@ -3,8 +3,9 @@
 use super::language::Language;
 use super::run::Run;
 use super::tree::{self, Tree};
-use super::{Check, Coverage, links, listed, names};
+use super::{Check, Coverage, links, names};
 use crate::verify::Kind;
+use crate::words::Words;
 
 const MAX_SEARCHED: usize = 400;
 
@@ -91,7 +92,7 @@ fn of_filters(tree: &Tree, run: &Run, path: &str, home: &str) -> Coverage {
         .filter(picks_names)
         .flat_map(|filter| filter.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
     let words = pieces.map(|piece| {
-        names::words(piece).into_iter().filter(|word| !listed("test tests spec and or not", word)).collect()
+        names::words(piece).into_iter().filter(|word| !Words("test tests spec and or not").has(word)).collect()
     });
     let words: Vec<String> = words.filter(|word: &String| word.len() > 2).collect();
     if words.is_empty() {

@@ -6,7 +6,9 @@ use super::language::Language::{self, *};
 use super::recipes::Book;
 use super::tree::{self, Tree};
 use super::{Check, Coverage, Project, line, names};
+use crate::shell::quote;
 use crate::verify::Kind;
+use crate::words::Words;
 
 const MAX_PACKAGES: usize = 200;
 const TASKS: [&str; 8] = ["test", "test:unit", "tests", "check", "typecheck", "type-check", "build", "lint"];
@@ -72,7 +74,7 @@ const PYTHON_MANAGERS: &[(&str, &str)] = &[
 /// One file for each language of each package, outermost first.
 pub fn samples<'a>(tree: &'a Tree) -> Vec<&'a str> {
     let is_sample =
-        |file: &&str| !file.split('/').any(|part| super::listed("fixtures testdata examples third_party", part));
+        |file: &&str| !file.split('/').any(|part| Words("fixtures testdata examples third_party").has(part));
     let mut files: Vec<_> = tree.files().iter().map(String::as_str).filter(is_sample).collect();
     files.sort_by_key(|file| file.matches('/').count());
     let mut seen = HashSet::new();
@@ -188,7 +190,7 @@ fn python(tree: &Tree, folder: &str) -> Option<String> {
         Some(_) if tree.exists(&tree::join(folder, "manage.py")) => "python manage.py test".to_owned(),
         Some(test) if tree.mentions("", test, "unittest.TestCase") => {
             let start = tree::parent(test).strip_prefix(folder)?.trim_start_matches('/');
-            format!("python3 -m unittest discover -s {}", line::quote(if start.is_empty() { "." } else { start }))
+            format!("python3 -m unittest discover -s {}", quote(if start.is_empty() { "." } else { start }))
         }
         Some(_) => "python3 -m pytest".to_owned(),
     };

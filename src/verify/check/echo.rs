@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::listed;
 use crate::shell::{Command, Output, Part, Status, Word};
+use crate::words::Words;
 
 const GOOD_NEWS: &str = "ok pass passed passing success succeeded green clean good";
 const BAD_NEWS: &str = "fail failed failing failure failures error errors red broken bad";
@@ -38,7 +38,7 @@ impl Echo {
         }
         let second = text_at(index + 2)?;
         let says =
-            |text: &str, news| text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|it| listed(news, it));
+            |text: &str, news| text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|it| Words(news).has(it));
         let tells_apart = |passed, failed| says(passed, GOOD_NEWS) && !says(passed, BAD_NEWS) && says(failed, BAD_NEWS);
         tells_apart(&first, &second).then(|| Self::Either { passed: first.clone(), failed: second.clone() })
     }

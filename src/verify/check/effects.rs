@@ -1,15 +1,17 @@
 //! Whether a command can change files, judged from its words alone.
 
-use super::listed;
 use super::recognise::task_runner_of;
 use crate::shell::Command;
+use crate::words::Words;
 
-const READERS: &str = "ls ll dir cat bat head tail less more wc grep egrep fgrep rg ag ack cut tr nl tac rev column \
+const READERS: Words = Words(
+    "ls ll dir cat bat head tail less more wc grep egrep fgrep rg ag ack cut tr nl tac rev column \
     paste join comm diff cmp fold fmt od hexdump strings stat file du df pwd cd pushd popd dirs echo printf true \
     false : test [ [[ which whereis type whoami id uname hostname date printenv env basename dirname realpath \
     readlink sleep seq yes expr jq md5sum sha1sum sha256sum shasum cksum ps pgrep lsof ss netstat free uptime nproc \
     export set unset shopt local declare read wait exit return break continue shift jobs man cloc tokei zcat tput \
-    clear umask ulimit";
+    clear umask ulimit",
+);
 /// Programs that only read unless an argument starts with one of these.
 const READERS_UNLESS: &[(&str, &str)] = &[
     // What `find -exec` runs is a command of its own.
@@ -18,13 +20,15 @@ const READERS_UNLESS: &[(&str, &str)] = &[
     ("sort tree base64", "-o --output"),
     ("yq", "-i --inplace"),
 ];
-const GIT_READS: &str = "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list describe \
+const GIT_READS: Words = Words(
+    "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list describe \
     shortlog cat-file check-ignore merge-base name-rev show-ref for-each-ref reflog diff-tree count-objects version \
-    help";
+    help",
+);
 /// These change the repository's records, and no file in the checkout.
-const GIT_RECORDS: &str = "add commit push fetch tag branch remote config notes";
+const GIT_RECORDS: Words = Words("add commit push fetch tag branch remote config notes");
 /// They may write, but not to code.
-const CHORES: &str = "mkdir rmdir kill pkill killall trap disown tee gh deactivate";
+const CHORES: Words = Words("mkdir rmdir kill pkill killall trap disown tee gh deactivate");
 
 pub fn only_reads(command: &Command) -> bool {
     written_files(command).next().is_none() && program_only_reads(command)
@@ -35,10 +39,10 @@ pub fn is_plumbing(command: &Command) -> bool {
     let first = command.args.first().map(|arg| arg.text()).unwrap_or_default();
     program_only_reads(command)
         || match command.program.as_str() {
-            "git" => listed(GIT_RECORDS, git_subcommand(&texts(command)).0),
+            "git" => GIT_RECORDS.has(git_subcommand(&texts(command)).0),
             "source" | "." => first.ends_with("activate") || first.contains("env"),
-            "gh" => !texts(command).iter().any(|arg| listed("checkout clone download sync merge", arg)),
-            program => listed(CHORES, program),
+            "gh" => !texts(command).iter().any(|arg| Words("checkout clone download sync merge").has(arg)),
+            program => CHORES.has(program),
         }
 }
 
@@ -46,7 +50,7 @@ pub fn is_plumbing(command: &Command) -> bool {
 pub fn written_files(command: &Command) -> impl Iterator<Item = String> {
     let teed = command.args.iter().filter(|_| command.program == "tee");
     let files = command.writes.iter().chain(teed).map(|file| file.text());
-    files.filter(|file| !file.starts_with("/dev/") && !file.starts_with('-') && !listed("NUL nul $null", file))
+    files.filter(|file| !file.starts_with("/dev/") && !file.starts_with('-') && !Words("NUL nul $null").has(file))
 }
 
 fn program_only_reads(command: &Command) -> bool {
@@ -54,11 +58,11 @@ fn program_only_reads(command: &Command) -> bool {
     if is_namesake(command) {
         return false;
     }
-    if listed(READERS, program) || (program.is_empty() && command.path.text().is_empty()) {
+    if READERS.has(program) || (program.is_empty() && command.path.text().is_empty()) {
         return true;
     }
     let args = texts(command);
-    let none_start = |starts: &str| !args.iter().any(|arg| starts.split(' ').any(|start| arg.starts_with(start)));
+    let none_start = |starts: &str| !args.iter().any(|arg| Words(starts).iter().any(|start| arg.starts_with(start)));
     let has_letter = |letters: &[char]| {
         args.iter().any(|arg| arg.starts_with('-') && !arg.starts_with("--") && arg.contains(letters))
     };
@@ -71,8 +75,8 @@ fn program_only_reads(command: &Command) -> bool {
         }
         "uniq" | "xxd" => args.iter().filter(|arg| !arg.starts_with('-')).count() < 2,
         "tee" => written_files(command).next().is_none(),
-        "command" => args.first().is_some_and(|flag| listed("-v -V", flag)),
-        _ => READERS_UNLESS.iter().any(|(programs, starts)| listed(programs, program) && none_start(starts)),
+        "command" => args.first().is_some_and(|flag| Words("-v -V").has(flag)),
+        _ => READERS_UNLESS.iter().any(|(programs, starts)| Words(programs).has(program) && none_start(starts)),
     }
 }
 
@@ -116,11 +120,11 @@ fn git_subcommand(mut args: &[String]) -> (&str, &[String]) {
 fn git_only_reads(args: &[String]) -> bool {
     match git_subcommand(args) {
         ("branch" | "tag" | "remote", rest) => {
-            rest.iter().all(|arg| listed("-a -r -v -vv -l --all --list --show-current", arg))
+            rest.iter().all(|arg| Words("-a -r -v -vv -l --all --list --show-current").has(arg))
         }
         ("stash" | "worktree" | "config" | "submodule", [first, ..]) => {
-            listed("list show status --get --list -l", first)
+            Words("list show status --get --list -l").has(first)
         }
-        (subcommand, _) => listed(GIT_READS, subcommand),
+        (subcommand, _) => GIT_READS.has(subcommand),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::listed;
+use crate::words::{Words, extension, file_name};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -79,15 +79,13 @@ const LANGUAGES: &[(Language, &str, &str)] = &[
 impl Language {
     /// A manifest belongs to the language that it describes.
     pub fn of(path: &str) -> Self {
-        let name = super::tree::name(path);
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let by_extension = LANGUAGES.iter().find(|(_, extensions, _)| listed(extensions, extension));
+        let (name, extension) = (file_name(path), extension(path));
+        let by_extension = LANGUAGES.iter().find(|(_, extensions, _)| Words(extensions).has(extension));
         by_extension.map(|(language, ..)| *language).or_else(|| Self::of_manifest(name)).unwrap_or(Self::Other)
     }
 
     pub fn of_manifest(name: &str) -> Option<Self> {
-        let fits = |manifest: &str| manifest.strip_prefix('*').map_or(manifest == name, |end| name.ends_with(end));
-        LANGUAGES.iter().find(|(.., manifests)| manifests.split(' ').any(fits)).map(|(language, ..)| *language)
+        LANGUAGES.iter().find(|(.., manifests)| Words(manifests).has(name)).map(|(language, ..)| *language)
     }
 
     /// Whether a passing test run shows that the code builds, too.

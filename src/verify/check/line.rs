@@ -1,18 +1,17 @@
 //! The checks in a command line, and what else goes on around each.
 
-use std::borrow::Cow;
-
 use super::language::Language;
 use super::recognise::{Call, Found, Recognition, recognise};
 use super::run::Run;
 use super::tree::{Tree, within};
-use super::{Check, Echo, Line, Project, Sighting, View, effects, listed, view};
-use crate::shell::{Command, Input, Output, Place, Reading, Status, Word};
+use super::{Check, Echo, Line, Project, Sighting, View, effects, view};
+use crate::shell::{Command, Input, Output, Place, Reading, Status, Word, quote};
 use crate::verify::{Kind, role};
+use crate::words::Words;
 
 /// No line that a person or a model writes has more, and each costs some file reads.
 const MAX_CHECKS: usize = 64;
-const NEVER_FAIL: &str = "cd pushd popd echo printf true : set export unset sleep exit date pwd source . mkdir";
+const NEVER_FAIL: Words = Words("cd pushd popd echo printf true : set export unset sleep exit date pwd source . mkdir");
 /// The wrappers that a tool cannot be found without.
 const LAUNCHERS: &[(&str, &str)] = &[
     ("uv", "uv run"),
@@ -73,7 +72,7 @@ fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
     let goes_through_members = |run: &Run| run.members && run.targets.is_empty();
     match command.program.as_str() {
         "npm" => {
-            let is_flag = |arg: &Word| listed("--workspaces -ws --ws", &arg.text());
+            let is_flag = |arg: &Word| Words("--workspaces -ws --ws").has(&arg.text());
             let by_script = || ["--workspaces", " -ws"].iter().any(|flag| tree.mentions("", "package.json", flag));
             command.args.iter().any(is_flag)
                 || check.runs.iter().any(|run| run.package != check.runs[0].package)
@@ -106,7 +105,7 @@ fn check_in(project: &Project, command: &Command) -> Option<Found> {
 
 /// Whether `command` is the one whose status a named line ends with.
 fn is_named(tree: &Tree, line: &str, command: &Command) -> bool {
-    if command.program.is_empty() || listed(NEVER_FAIL, &command.program) || !line.contains(&command.program) {
+    if command.program.is_empty() || NEVER_FAIL.has(&command.program) || !line.contains(&command.program) {
         return false;
     }
     let is_same = |named: &Command| {
@@ -117,9 +116,9 @@ fn is_named(tree: &Tree, line: &str, command: &Command) -> bool {
 }
 
 fn can_fail_the_line(command: &Command) -> bool {
-    let only_shows = matches!(command.stdin, Input::Pipe(_)) && listed("tail head cat tee", &command.program);
+    let only_shows = matches!(command.stdin, Input::Pipe(_)) && Words("tail head cat tee").has(&command.program);
     let only_assigns = command.path.text().is_empty();
-    command.status == Status::Decides && !only_shows && !only_assigns && !listed(NEVER_FAIL, &command.program)
+    command.status == Status::Decides && !only_shows && !only_assigns && !NEVER_FAIL.has(&command.program)
 }
 
 /// The commands that may change the project's code, in order.
@@ -166,7 +165,7 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
 
 /// Whether the program's text is in the line. It is only taken for a check when that shows no write.
 fn is_inline(command: &Command) -> bool {
-    command.args.first().is_some_and(|flag| listed("-c -e -", &flag.text())) && !command.path.text().starts_with('.')
+    command.args.first().is_some_and(|flag| Words("-c -e -").has(&flag.text())) && !command.path.text().starts_with('.')
 }
 
 fn check_of(tree: &Tree, command: &Command, mut runs: Vec<Run>) -> Check {
@@ -186,7 +185,7 @@ fn typed_again(tree: &Tree, command: &Command) -> String {
         _ => (*launcher).to_owned(),
     });
     let words = std::iter::once(&command.path).chain(&command.args);
-    let words = words.map(|word| word.literal().map_or_else(|| word.text(), |text| quote(text).into_owned()));
+    let words = words.map(|word| word.literal().map_or_else(|| word.text(), quote));
     let line = launcher.into_iter().chain(words).collect::<Vec<_>>().join(" ");
     match command.cwd.as_deref() {
         Some(cwd) if command.place == Place::Here => {
@@ -199,12 +198,4 @@ fn typed_again(tree: &Tree, command: &Command) -> String {
 pub fn in_folder(folder: &str, line: &str) -> String {
     let dot = if folder.starts_with('-') { "./" } else { "" };
     if folder.is_empty() { line.to_owned() } else { format!("cd {dot}{} && {line}", quote(folder)) }
-}
-
-pub fn quote(word: &str) -> Cow<'_, str> {
-    if !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "-_./:=@+,%".contains(letter)) {
-        word.into()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''")).into()
-    }
 }

@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::language::Language;
+use super::names;
 use super::tree::{self, Tree};
-use super::{listed, names};
+use crate::words::{Words, file_name};
 
 const MAX_STEPS: usize = 4;
 const MAX_READS: usize = 300;
-const IMPORT_WORDS: &str =
-    "import from use using require require_relative require_once include #include source mod alias export";
+const IMPORT_WORDS: Words =
+    Words("import from use using require require_relative require_once include #include source mod alias export");
 
 /// Whether running any of `starts` loads `path`, within a few imports.
 pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
@@ -32,7 +33,7 @@ pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
             let imports = imports(&text, language);
             // A script that only names a source file is more likely to edit it than to run it.
             let is_named = (!is_importable || language == Language::Other || names::is_test_file(file))
-                && has_word(&text, tree::name(path));
+                && has_word(&text, file_name(path));
             if file == path || is_named || (is_importable && imports.contains(&module)) {
                 return true;
             }
@@ -82,7 +83,7 @@ fn imports(text: &str, language: Language) -> HashSet<String> {
     for statement in text.split(['\n', ';']).map(str::trim) {
         let first = statement.split([' ', '(']).next().unwrap_or_default();
         let is_import = is_open
-            || (listed(IMPORT_WORDS, first) && (first != "export" || statement.contains(" from ")))
+            || (IMPORT_WORDS.has(first) && (first != "export" || statement.contains(" from ")))
             || ["require(", "import(", "import_module(", " from '", " from \""]
                 .iter()
                 .any(|call| statement.contains(call))

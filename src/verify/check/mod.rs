@@ -31,6 +31,7 @@ use self::run::Run;
 use self::tree::Tree;
 use super::Kind;
 use crate::shell::Reading;
+use crate::words::Words;
 
 /// One check in a command line. It is stored in ledgers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +67,7 @@ impl Check {
     /// Whether it prints a summary for each package or test binary, and none for the whole run.
     pub fn reports_in_parts(&self) -> bool {
         self.runs.iter().filter(|run| run.kind == Kind::Test).count() > 1
-            || listed("cargo dotnet go", self.tool.split(' ').next().unwrap_or_default())
+            || Words("cargo dotnet go").has(self.tool.split(' ').next().unwrap_or_default())
     }
 }
 
@@ -176,9 +177,4 @@ impl<'a> Project<'a> {
         let sightings = self.examine(&self.tree.read_line(line, "")).checks;
         sightings.into_iter().filter(|sighting| sighting.proves).map(|sighting| sighting.check).collect()
     }
-}
-
-/// Whether `word` is in a space-separated list.
-fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
 }

@@ -1,7 +1,8 @@
 //! What the name of a task, script or file says about it, for when there is nothing better to go by.
 
-use super::{listed, tree};
+use super::tree;
 use crate::verify::Kind;
+use crate::words::{Words, file_name, stem};
 
 const KINDS: &[(Kind, &str)] = &[
     (Kind::Types, "typecheck typechecks typing types type tsc mypy pyright dialyzer"),
@@ -19,13 +20,15 @@ const KINDS: &[(Kind, &str)] = &[
     (Kind::Test, "check checks ci verify validate qa presubmit distcheck"),
 ];
 /// These make a task a chore, whatever else is in its name.
-const CHORES: &str = "watch serve start stop up down clean cleanup install uninstall setup init prepare deploy publish \
+const CHORES: Words = Words(
+    "watch serve start stop up down clean cleanup install uninstall setup init prepare deploy publish \
     push download generate gen create add seed reset update upgrade list help open show print report docs bump \
-    delete remove copy outdated updates";
+    delete remove copy outdated updates",
+);
 /// These do too, unless the name makes them the part that is checked: `test-server`, but `test:server`.
-const THINGS: &str = "server data fixtures env deps doc migrate sync upload fetch cache logs new make shell";
-const FORMATTING: &str = "format fmt formatting prettier spotless scalafmt black";
-const TEST_FOLDERS: &str = "test tests spec specs __tests__ e2e t testing";
+const THINGS: Words = Words("server data fixtures env deps doc migrate sync upload fetch cache logs new make shell");
+const FORMATTING: Words = Words("format fmt formatting prettier spotless scalafmt black");
+const TEST_FOLDERS: Words = Words("test tests spec specs __tests__ e2e t testing");
 
 /// The lower-case words of `testDebugUnitTest`, `test:e2e` or `run_tests`.
 pub fn words(name: &str) -> Vec<String> {
@@ -43,57 +46,57 @@ pub fn words(name: &str) -> Vec<String> {
 
 pub fn kind_of_task(name: &str) -> Option<Kind> {
     let words = words(name);
-    let has = |list: &str| words.iter().any(|word| listed(list, word));
-    let names_a_part = name.contains(':') || words.last().is_some_and(|word| listed("test tests", word));
+    let has = |list: Words| words.iter().any(|word| list.has(word));
+    let names_a_part = name.contains(':') || words.last().is_some_and(|word| Words("test tests").has(word));
     if has(CHORES) || (has(THINGS) && !names_a_part) {
         None
     } else if has(FORMATTING) {
-        has("check verify lint").then_some(Kind::Lint)
-    } else if words.first().is_some_and(|word| listed("build compile assemble", word)) && !has("and") {
+        has(Words("check verify lint")).then_some(Kind::Lint)
+    } else if words.first().is_some_and(|word| Words("build compile assemble").has(word)) && !has(Words("and")) {
         Some(Kind::Build)
-    } else if has("types type") && words.len() > 1 && !has("check test lint") {
+    } else if has(Words("types type")) && words.len() > 1 && !has(Words("check test lint")) {
         None
     } else {
-        KINDS.iter().find(|(_, names)| has(names)).map(|(kind, _)| *kind)
+        KINDS.iter().find(|(_, names)| has(Words(names))).map(|(kind, _)| *kind)
     }
 }
 
 pub fn rewrites_files(task: &str) -> bool {
-    words(task).iter().any(|word| listed("fix write apply", word))
+    words(task).iter().any(|word| Words("fix write apply").has(word))
 }
 
 /// A script's name must say more than a task's: `check_balance.py` and `build_index.py` are programs.
 pub fn kind_of_script(path: &str) -> Option<Kind> {
-    let words = words(tree::stem(path));
-    let is_filler = |word: &String| listed("run all do and local quick full sh", word);
+    let words = words(stem(path));
+    let is_filler = |word: &String| Words("run all do and local quick full sh").has(word);
     if words.iter().all(is_filler) {
-        let folder = tree::name(tree::parent(path)).trim_start_matches('.');
-        return listed("ci test tests", folder).then_some(Kind::Test);
+        let folder = file_name(tree::parent(path)).trim_start_matches('.');
+        return Words("ci test tests").has(folder).then_some(Kind::Test);
     }
-    let kind = kind_of_task(tree::stem(path))?;
-    let is_plain = words.iter().all(|word| is_filler(word) || kind_of_task(word).is_some() || listed(FORMATTING, word));
-    (is_plain || words.iter().any(|word| listed("test tests lint", word))).then_some(kind)
+    let kind = kind_of_task(stem(path))?;
+    let is_plain = words.iter().all(|word| is_filler(word) || kind_of_task(word).is_some() || FORMATTING.has(word));
+    (is_plain || words.iter().any(|word| Words("test tests lint").has(word))).then_some(kind)
 }
 
 pub fn is_test_file(path: &str) -> bool {
-    let words = words(tree::stem(path));
-    let is_marker = |word: Option<&String>| word.is_some_and(|word| listed("test tests spec", word));
+    let words = words(stem(path));
+    let is_marker = |word: Option<&String>| word.is_some_and(|word| Words("test tests spec").has(word));
     is_marker(words.first()) || is_marker(words.last()) || path.ends_with(".t")
 }
 
 pub fn is_in_test_folder(path: &str) -> bool {
-    path.split('/').any(|part| listed(TEST_FOLDERS, &part.to_ascii_lowercase()) || part.ends_with("Tests"))
+    path.split('/').any(|part| TEST_FOLDERS.has(&part.to_ascii_lowercase()) || part.ends_with("Tests"))
 }
 
 /// What other files call this one: `user_service.rb`, `UserService.java` and `user-service/index.ts` agree.
 pub fn module(path: &str) -> String {
-    let is_entry = listed("__init__ __main__ index mod lib init", tree::stem(path)) || path.ends_with(".go");
-    words(if is_entry { tree::name(tree::parent(path)) } else { tree::stem(path) }).concat()
+    let is_entry = Words("__init__ __main__ index mod lib init").has(stem(path)) || path.ends_with(".go");
+    words(if is_entry { file_name(tree::parent(path)) } else { stem(path) }).concat()
 }
 
 /// The module that a test file is named after.
 pub fn subject(test: &str) -> String {
-    let mut words = words(tree::stem(test));
-    words.retain(|word| !listed("test tests spec", word));
+    let mut words = words(stem(test));
+    words.retain(|word| !Words("test tests spec").has(word));
     words.concat()
 }

@@ -5,9 +5,10 @@ use super::language::Language;
 use super::run::Run;
 use super::tools::{self, Job, Operands, Tool};
 use super::tree::{self, Tree};
-use super::{listed, names, smoke, tasks};
+use super::{names, smoke, tasks};
 use crate::shell::{Command, Input, Place};
 use crate::verify::Kind;
+use crate::words::{Words, file_name, stem};
 
 /// A command as plain text.
 #[derive(Clone, Debug, Default)]
@@ -87,7 +88,7 @@ impl Call {
     pub fn inner(&self, index: usize) -> Option<Self> {
         let (path, args) = self.args.get(index..)?.split_first()?;
         Some(Self {
-            program: bare(tree::name(path)).to_owned(),
+            program: bare(file_name(path)).to_owned(),
             path: path.clone(),
             args: args.to_vec(),
             ..self.clone()
@@ -120,9 +121,9 @@ impl Call {
 
 /// `pdm run test` reads like a wrapper around a program, but names a task.
 pub fn task_runner_of(command: &Command) -> Option<&str> {
-    let runner = command.wrappers.last().filter(|wrapper| listed("pdm hatch rye pipenv poetry pixi uv", wrapper))?;
+    let runner = command.wrappers.last().filter(|wrapper| Words("pdm hatch rye pipenv poetry pixi uv").has(wrapper))?;
     let task = command.path.literal().filter(|task| !task.contains(['/', '.']) && *task != "coverage")?;
-    let is_file_test = command.args.first().is_some_and(|arg| listed("-e -f -d", &arg.text())) && task == "test";
+    let is_file_test = command.args.first().is_some_and(|arg| Words("-e -f -d").has(&arg.text())) && task == "test";
     (names::kind_of_task(task).is_some() && tools::rows(task).next().is_none() && !is_file_test).then_some(runner)
 }
 
@@ -146,8 +147,8 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
 }
 
 pub fn is_formatter(call: &Call) -> bool {
-    listed("black isort prettier gofmt goimports rustfmt clang-format", &call.program)
-        || call.args.first().is_some_and(|first| listed("fmt format", first))
+    Words("black isort prettier gofmt goimports rustfmt clang-format").has(&call.program)
+        || call.args.first().is_some_and(|first| Words("fmt format").has(first))
 }
 
 /// The arguments after the tool's subcommands, if they fit its pattern.
@@ -171,7 +172,7 @@ fn arguments_for<'a>(tool: &Tool, args: &'a [String]) -> Option<Arguments<'a>> {
 fn is_idle(tool: &Tool, arguments: &Arguments) -> bool {
     arguments.has(Role::Idle)
         || match arguments.operands.first() {
-            Some(first) => listed("help version", first.text) && !tool.pattern.contains(' '),
+            Some(first) => Words("help version").has(first.text) && !tool.pattern.contains(' '),
             None => tool.operands == Operands::Files,
         }
 }
@@ -250,9 +251,8 @@ fn aim(tree: &Tree, call: &Call, run: &mut Run, arguments: &Arguments) {
             _ if operand.doubtful && !path.contains('/') => {}
             Some(target) => match smoke::python_module(tree, call, path).filter(|_| run.language == Language::Python) {
                 Some(module) => {
-                    run.limits.extend(
-                        (tree::stem(&module) != path.rsplit('.').next().unwrap_or(path)).then(|| path.to_owned()),
-                    );
+                    run.limits
+                        .extend((stem(&module) != path.rsplit('.').next().unwrap_or(path)).then(|| path.to_owned()));
                     run.targets.push(module);
                 }
                 None if path.contains('/') || run.kind != Kind::Test => run.targets.push(target),
@@ -305,7 +305,7 @@ fn tidy_targets(tree: &Tree, call: &Call, run: &mut Run) {
     let Some(package) = run.package.as_deref() else { return };
     let is_whole = |target: &String| {
         target == package
-            || Language::of_manifest(tree::name(target)) == Some(Language::DotNet)
+            || Language::of_manifest(file_name(target)) == Some(Language::DotNet)
             || (run.kind == Kind::Test && holds_every_test(tree, target, package, run.language))
     };
     if run.targets.iter().all(|target| tree::within(target, package)) && run.targets.iter().any(is_whole) {
@@ -315,7 +315,7 @@ fn tidy_targets(tree: &Tree, call: &Call, run: &mut Run) {
 
 fn holds_every_test(tree: &Tree, target: &str, package: &str, language: Language) -> bool {
     tree::parent(target) == package
-        && names::is_in_test_folder(tree::name(target))
+        && names::is_in_test_folder(file_name(target))
         && tree.is_folder(target)
         && tree.files_in(package, language).all(|file| tree::within(file, target) || !names::is_test_file(file))
 }

@@ -5,8 +5,9 @@ use super::language::Language::{self, *};
 use super::recognise::{self, Call, Recognition};
 use super::run::Run;
 use super::tree::{self, Tree};
-use super::{flags, links, listed, names, tools};
+use super::{flags, links, names, tools};
 use crate::verify::Kind;
+use crate::words::{Words, file_name, stem};
 
 /// Each interpreter with its language, the flags that take a program's text, and the others that take a value.
 const INTERPRETERS: &[(&str, Language, &str, &str)] = &[
@@ -52,21 +53,21 @@ const WRITE_CALLS: &[&str] = &[
     ",\"w\")",
 ];
 const LOCAL_HOSTS: &str = "localhost 127.0.0.1 0.0.0.0 [::1]";
-pub const SERVING: &str = "runserver serve server dev start watch --watch --reload";
+pub const SERVING: Words = Words("runserver serve server dev start watch --watch --reload");
 const HOSTS: Flags = &[(Role::Plain, "-H= -d= -e= -x= --header= --data= --proxy=")];
 
 pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
     let family = call.program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-    let launcher = LAUNCHERS.iter().find(|(names, _)| listed(names, &call.program));
-    if let Some((_, language, inline, valued)) = INTERPRETERS.iter().find(|(names, ..)| listed(names, family)) {
+    let launcher = LAUNCHERS.iter().find(|(names, _)| Words(names).has(&call.program));
+    if let Some((_, language, inline, valued)) = INTERPRETERS.iter().find(|(names, ..)| Words(names).has(family)) {
         interpreted(tree, call, *language, inline, valued)
     } else if let Some((_, language)) = launcher {
         launched(tree, call, *language)
-    } else if listed("curl wget http https xh grpcurl", &call.program) {
+    } else if Words("curl wget http https xh grpcurl").has(&call.program) {
         probe(call)
     } else if call.program == "coverage" && call.args.first().is_some_and(|first| first == "run") {
         interpreted(tree, call, Python, "", "--source --rcfile --omit --include")
-    } else if listed("nyc c8 fvm sail ddev lando", &call.program) {
+    } else if Words("nyc c8 fvm sail ddev lando").has(&call.program) {
         let inner =
             call.args.iter().position(|arg| !arg.starts_with('-') && arg != "exec").and_then(|at| call.inner(at));
         inner
@@ -90,10 +91,10 @@ fn interpreted(tree: &Tree, call: &Call, language: Language, inline: &str, value
                 return call.inner(index + 1).map_or(Recognition::Chore, |inner| module(tree, &inner));
             }
             "-" => break,
-            flag if listed(inline, flag) => {
+            flag if Words(inline).has(flag) => {
                 return inline_program(tree, call, language, args.next().map_or("", |(_, text)| text));
             }
-            flag if listed(valued, flag) => _ = args.next(),
+            flag if Words(valued).has(flag) => _ = args.next(),
             // `perl -pi -e` and its like edit the files that follow.
             flag if matches!(language, Perl | Ruby)
                 && ["-p", "-i", "-n", "-0"].iter().any(|start| flag.starts_with(start)) =>
@@ -109,7 +110,7 @@ fn interpreted(tree: &Tree, call: &Call, language: Language, inline: &str, value
 
 /// An interpreter's file may be a tool, as in `php artisan test` or `node node_modules/jest/bin/jest.js`.
 fn file(tree: &Tree, call: &Call) -> Recognition {
-    let program = if call.path.contains("node_modules") { tree::stem(&call.path) } else { &call.program };
+    let program = if call.path.contains("node_modules") { stem(&call.path) } else { &call.program };
     match tools::rows(program).next() {
         Some(_) => recognise::recognise(tree, &Call { program: program.to_owned(), ..call.clone() }),
         None => script(tree, call),
@@ -141,7 +142,7 @@ pub fn python_module(tree: &Tree, call: &Call, dotted: &str) -> Option<String> {
 /// A program that is named by its path.
 pub fn script(tree: &Tree, call: &Call) -> Recognition {
     let path = call.path.rsplit_once(")/").map_or(call.path.trim_start_matches("$PWD/"), |(_, from_root)| from_root);
-    let is_installed = |path: &String| path.split('/').any(|part| listed("node_modules .venv venv vendor", part));
+    let is_installed = |path: &String| path.split('/').any(|part| Words("node_modules .venv venv vendor").has(part));
     match call.resolve(tree, path) {
         Some(path) if is_installed(&path) => Recognition::Stranger,
         Some(path) => running(tree, call, path),
@@ -157,11 +158,11 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     let arguments = Arguments::parse(&call.args, &[]);
     let first = arguments.operands.first().map(|operand| operand.text);
     let language = Language::of(&path);
-    let is_test_file = language != Other && names::is_test_file(&path) && !listed("test tests", tree::stem(&path));
-    let is_dispatcher = listed("run x do dev make tasks", tree::stem(&path));
+    let is_test_file = language != Other && names::is_test_file(&path) && !Words("test tests").has(stem(&path));
+    let is_dispatcher = Words("run x do dev make tasks").has(stem(&path));
     let named = names::kind_of_script(&path).or_else(|| first.filter(|_| is_dispatcher).and_then(names::kind_of_task));
     let kind = named.or((is_test_file && names::is_in_test_folder(&path)).then_some(Kind::Test)).unwrap_or(Kind::Smoke);
-    let serves = first.is_some_and(|first| listed(SERVING, first)) && kind == Kind::Smoke;
+    let serves = first.is_some_and(|first| SERVING.has(first)) && kind == Kind::Smoke;
     if serves || (kind != Kind::Smoke && arguments.has(Role::Idle)) || only_defines_tests(tree, &path) {
         return Recognition::Chore;
     }
@@ -174,7 +175,7 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
         recognise::settle(tree, &mut run, tree::parent(&path));
     }
     if kind != Kind::Smoke {
-        run.limits = call.args.iter().filter(|arg| !listed("-v -q --verbose --quiet", arg)).cloned().collect();
+        run.limits = call.args.iter().filter(|arg| !Words("-v -q --verbose --quiet").has(arg)).cloned().collect();
     }
     run.into()
 }
@@ -205,7 +206,7 @@ fn launched(tree: &Tree, call: &Call, language: Language) -> Recognition {
         return recognise::recognise(tree, &tool);
     }
     let mut operands = arguments.operands.iter().map(|operand| operand.text);
-    let starts_it = operands.next().is_some_and(|first| listed("run r", first));
+    let starts_it = operands.next().is_some_and(|first| Words("run r").has(first));
     let is_download = operands.next().is_some_and(|program| program.contains('@'));
     let Some(call) = call.placed(tree, &arguments).into_iter().next().filter(|_| starts_it && !is_download) else {
         return Recognition::Stranger;
@@ -216,8 +217,8 @@ fn launched(tree: &Tree, call: &Call, language: Language) -> Recognition {
 /// The known tool behind `go tool staticcheck` or `go run example.com/cmd/staticcheck@latest`.
 fn go_tool(call: &Call, arguments: &Arguments) -> Option<Call> {
     let [verb, tool, ..] = arguments.operands.as_slice() else { return None };
-    let program = tree::name(tool.text).split('@').next()?;
-    let is_tool = call.program == "go" && listed("tool run", verb.text) && !tool.text.starts_with('.');
+    let program = file_name(tool.text).split('@').next()?;
+    let is_tool = call.program == "go" && Words("tool run").has(verb.text) && !tool.text.starts_with('.');
     tools::rows(program).find(|(language, _)| is_tool && *language == Go && program != "go")?;
     Some(Call { program: program.to_owned(), ..call.inner(tool.index)? })
 }

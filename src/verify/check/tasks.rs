@@ -8,15 +8,17 @@ use super::recipes::{ARGUMENTS, Book, Recipes};
 use super::recognise::{self, Call, Found, Recognition};
 use super::tools::{self, Operands, Tasks, Tool};
 use super::tree::Tree;
-use super::{effects, line, listed, names, smoke};
+use super::{effects, names, smoke};
 use crate::shell::Status;
+use crate::shell::quote;
 use crate::verify::Kind;
+use crate::words::Words;
 
 const MAX_DEPTH: usize = 4;
 const MAX_LINES: usize = 40;
 /// Subcommands of package managers that a script's name could be taken for.
-const BUILT_IN: &str = "ci install i add remove exec dlx x create audit rebuild link pack";
-const WORKSPACE_RUNNERS: &str = "turbo lerna nx rush moon";
+const BUILT_IN: Words = Words("ci install i add remove exec dlx x create audit rebuild link pack");
+const WORKSPACE_RUNNERS: Words = Words("turbo lerna nx rush moon");
 
 struct Runner<'a> {
     tree: &'a Tree<'a>,
@@ -77,7 +79,7 @@ fn without_workspace_words(call: &Call, arguments: &Arguments) -> Option<Call> {
     let rest = call.args.get(second.index + 1..)?.iter().cloned();
     let (args, member) = match (call.program.as_str(), first.text) {
         ("yarn", "workspace") => (rest.collect(), Some(second.text)),
-        ("yarn", "workspaces") if listed("foreach run", second.text) => {
+        ("yarn", "workspaces") if Words("foreach run").has(second.text) => {
             (["--all".to_owned()].into_iter().chain(rest).collect(), None)
         }
         ("nx", task) if call.args.first().is_some_and(|arg| arg == task) && names::kind_of_task(task).is_some() => {
@@ -116,13 +118,13 @@ impl Runner<'_> {
         let mut found = Found::default();
         let mut nothing = Recognition::Chore;
         for name in names {
-            let name = if self.tasks.book == Some(Book::Package) && listed("t tst", name) { "test" } else { name };
+            let name = if self.tasks.book == Some(Book::Package) && Words("t tst").has(name) { "test" } else { name };
             match self.task(&recipes, name, unnamed) {
                 Recognition::Check(more) => found.absorb(more),
                 Recognition::Stranger => nothing = Recognition::Stranger,
                 Recognition::Chore => {}
             }
-            found.fixes |= names::rewrites_files(name) || listed("fmt format", name);
+            found.fixes |= names::rewrites_files(name) || Words("fmt format").has(name);
             if recipes.by_name.get(name).is_some_and(|recipe| recipe.has_parameters) && self.tool.name() != "npm" {
                 break;
             }
@@ -135,18 +137,18 @@ impl Runner<'_> {
     fn instead_of_a_script(&self, name: Option<&str>) -> Option<Recognition> {
         let is_short = self.tasks.book == Some(Book::Package) && !self.tool.pattern.contains(' ');
         let name = name.filter(|_| is_short)?;
-        let is_built_in = listed(BUILT_IN, name) || (self.call.program == "npm" && !listed("test t tst", name));
+        let is_built_in = BUILT_IN.has(name) || (self.call.program == "npm" && !Words("test t tst").has(name));
         is_built_in.then_some(Recognition::Chore)
     }
 
     fn task(&self, recipes: &Recipes, name: &str, unnamed: bool) -> Recognition {
-        if listed(smoke::SERVING, name) || (name == "test" && self.arguments.has(Role::BuildsOnly)) {
+        if smoke::SERVING.has(name) || (name == "test" && self.arguments.has(Role::BuildsOnly)) {
             return Recognition::Chore;
         }
         if !recipes.by_name.contains_key(name) {
             return self.binary(name).unwrap_or_else(|| self.by_name(name));
         }
-        let passed_on: Vec<_> = self.passed_on(name).iter().map(|arg| line::quote(arg)).collect();
+        let passed_on: Vec<_> = self.passed_on(name).iter().map(|arg| quote(arg)).collect();
         let mut trail = Trail::default();
         self.follow(recipes, name, &passed_on.join(" "), &mut trail);
         // An advisory lint beside the tests does not put their status in doubt.
@@ -204,7 +206,7 @@ impl Runner<'_> {
     fn passed_on(&self, name: &str) -> Vec<&str> {
         let args = self.call.args.iter().map(String::as_str);
         let Some(task) =
-            self.arguments.operands.iter().find(|operand| operand.text == name || listed("t tst", operand.text))
+            self.arguments.operands.iter().find(|operand| operand.text == name || Words("t tst").has(operand.text))
         else {
             return args.skip_while(|arg| *arg != "--").skip(1).collect();
         };
@@ -225,7 +227,7 @@ impl Runner<'_> {
         let inner = self
             .call
             .inner(self.arguments.operands.first()?.index)
-            .filter(|_| listed("pnpm yarn bun", &self.call.program))?;
+            .filter(|_| Words("pnpm yarn bun").has(&self.call.program))?;
         if tools::rows(name).next().is_some() || recognise::is_formatter(&inner) {
             return Some(recognise::recognise(self.tree, &inner));
         }
@@ -241,14 +243,16 @@ impl Runner<'_> {
             Some(Kind::Types) => Some(Kind::Types),
             _ if is_test => Some(Kind::Test),
             _ if name == "all" && !self.tasks.default.is_empty() => Some(Kind::Build),
-            _ if listed("jar classes testClasses bootJar shadowJar test-compile", name) => Some(Kind::Build),
+            _ if Words("jar classes testClasses bootJar shadowJar test-compile").has(name) => Some(Kind::Build),
             kind => kind,
         }
     }
 
     fn by_name(&self, name: &str) -> Recognition {
         let (member, name) = match name.rsplit_once(':') {
-            Some((member, task)) if listed("gradle gradlew nx", &self.call.program) => (Some(member.to_owned()), task),
+            Some((member, task)) if Words("gradle gradlew nx").has(&self.call.program) => {
+                (Some(member.to_owned()), task)
+            }
             _ => (None, name),
         };
         let Some(kind) = self.kind(name) else { return Recognition::Stranger };
@@ -258,7 +262,7 @@ impl Runner<'_> {
         let inner = Arguments::parse(&passed_on, super::flags::JS_TEST);
         // What `-v` means depends on a tool that is not known here.
         let is_idle =
-            |flag: &Flag| (flag.role == Role::Idle && flag.name != "-v") || listed("--collect-only --co", flag.name);
+            |flag: &Flag| (flag.role == Role::Idle && flag.name != "-v") || Words("--collect-only --co").has(flag.name);
         if inner.flags.iter().any(is_idle) {
             return Recognition::Chore;
         }
@@ -266,7 +270,7 @@ impl Runner<'_> {
         let calls = Call { member, ..self.call.clone() }.placed(self.tree, &Arguments::default());
         let runs = calls.iter().map(|call| {
             let mut run = recognise::start(self.tree, call, &tool, kind, self.language, self.arguments);
-            run.members |= listed(WORKSPACE_RUNNERS, &call.program);
+            run.members |= WORKSPACE_RUNNERS.has(&call.program);
             run.filters.extend(inner.values(Role::Filter).map(str::to_owned));
             run.limits.extend(inner.options(Role::Limit));
             let settings = self.arguments.operands.iter().filter(|operand| operand.text.contains('='));

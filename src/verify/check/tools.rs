@@ -90,12 +90,12 @@ impl Tool {
 /// The rows for `program`, in the order in which they are tried.
 pub fn rows(program: &str) -> impl Iterator<Item = (Language, &'static Tool)> {
     let all = TOOLS.iter().flat_map(|(language, tools)| tools.iter().map(|tool| (*language, tool)));
-    all.filter(move |(_, tool)| {
-        tool.pattern.split(' ').take(1).any(|names| names.split('|').any(|name| name == program))
-    })
+    all.filter(move |(_, tool)| tool.pattern.split(' ').take(1).any(|names| is_choice(names, program)))
 }
 
 use Operands::{Files, Ignored, Labels, TestNames};
+
+use crate::words::is_choice;
 
 #[rustfmt::skip]
 pub const TOOLS: &[(Language, &[Tool])] = &[

@@ -9,12 +9,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use globset::GlobBuilder;
 
 use super::language::Language;
-use super::listed;
 use crate::shell::{self, Context, Dialect, Reading};
+use crate::words::{Words, file_name};
 
 const MAX_FILES: usize = 20_000;
 const MAX_FILE_BYTES: u64 = 256 << 10;
-const NEVER_SOURCE: &str = "node_modules target vendor venv __pycache__ site-packages _build Pods";
+const NEVER_SOURCE: Words = Words("node_modules target vendor venv __pycache__ site-packages _build Pods");
 
 #[derive(Debug)]
 pub struct Tree<'a> {
@@ -75,7 +75,7 @@ impl<'a> Tree<'a> {
                 .require_git(false)
                 .parents(false)
                 .git_global(false)
-                .filter_entry(|entry| !listed(NEVER_SOURCE, &entry.file_name().to_string_lossy()))
+                .filter_entry(|entry| !NEVER_SOURCE.has(&entry.file_name().to_string_lossy()))
                 .build();
             let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
             let mut files: Vec<_> = files.take(MAX_FILES).filter_map(|entry| self.relative(entry.path())).collect();
@@ -110,7 +110,7 @@ impl<'a> Tree<'a> {
     pub fn members(&self, selector: &str) -> Vec<String> {
         let selector = selector.trim_matches(['{', '}', '^', ':']).trim_start_matches("...").trim_end_matches("...");
         let selector = selector.trim_start_matches("./").trim_end_matches('/').replace(':', "/");
-        let manifests = self.files().iter().filter(|file| Language::of_manifest(name(file)).is_some());
+        let manifests = self.files().iter().filter(|file| Language::of_manifest(file_name(file)).is_some());
         let select = |label: &dyn Fn(&str) -> Option<String>| {
             let chosen = manifests.clone().filter(|file| label(file).is_some_and(|label| fits(&selector, &label)));
             let mut folders: Vec<_> = chosen.map(|file| parent(file).to_owned()).collect();
@@ -119,12 +119,12 @@ impl<'a> Tree<'a> {
         };
         select(&|file| self.package_name(file))
             .or_else(|| select(&|file| Some(parent(file).to_owned())))
-            .or_else(|| select(&|file| Some(name(parent(file)).to_owned())))
+            .or_else(|| select(&|file| Some(file_name(parent(file)).to_owned())))
             .unwrap_or_default()
     }
 
     fn package_name(&self, manifest: &str) -> Option<String> {
-        let name = match name(manifest) {
+        let name = match file_name(manifest) {
             "package.json" => self.json(manifest)?.get("name")?.as_str()?.to_owned(),
             "Cargo.toml" | "pyproject.toml" => {
                 let table: toml::Table = self.text(manifest)?.parse().ok()?;
@@ -150,15 +150,6 @@ fn without_dots(path: &Path) -> PathBuf {
         }
     }
     plain
-}
-
-pub fn name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-/// The file name up to its last dot.
-pub fn stem(path: &str) -> &str {
-    name(path).rsplit_once('.').map_or(name(path), |(stem, _)| stem)
 }
 
 pub fn parent(path: &str) -> &str {

@@ -1,10 +1,11 @@
 //! How much of a check's output reaches the tool's result, through pipes and log files.
 
-use super::{View, listed};
+use super::View;
 use crate::shell::{Command, Input, Output, Part, Word};
+use crate::words::Words;
 
 /// Tools that say everything on stdout, so that nothing is lost with stderr.
-const STDOUT_ONLY: &str = "pytest rspec phpunit mypy eslint tsc";
+const STDOUT_ONLY: Words = Words("pytest rspec phpunit mypy eslint tsc");
 const MAX_STAGES: usize = 16;
 
 pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
@@ -12,7 +13,7 @@ pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
     let stdout = follow(commands, index, &command.stdout, 0);
     match (stdout, follow(commands, index, &command.stderr, 0)) {
         (View::Hidden, View::Hidden) => View::Hidden,
-        (_, View::Hidden) if listed(STDOUT_ONLY, tool) => stdout,
+        (_, View::Hidden) if STDOUT_ONLY.has(tool) => stdout,
         (View::Hidden, _) | (_, View::Hidden) => View::Filtered,
         _ => stdout,
     }
@@ -66,7 +67,7 @@ fn then(first: View, second: View) -> View {
 
 fn shown_by(reader: &Command) -> View {
     let args: Vec<String> = reader.args.iter().map(Word::text).collect();
-    let has = |flags: &str| args.iter().any(|arg| listed(flags, arg));
+    let has = |flags: &str| args.iter().any(|arg| Words(flags).has(arg));
     match reader.program.as_str() {
         "cat" | "tee" | "less" | "more" | "echo" | "printf" => View::Whole,
         "tail" => line_count(&args).map_or(View::Filtered, |lines| View::Tail { lines }),
@@ -85,7 +86,7 @@ fn shown_by(reader: &Command) -> View {
 
 /// `None` when `head` or `tail` counts bytes, or from the other end.
 fn line_count(args: &[String]) -> Option<usize> {
-    let mut args = args.iter().skip_while(|arg| !arg.starts_with('-') || listed("-q -f", arg));
+    let mut args = args.iter().skip_while(|arg| !arg.starts_with('-') || Words("-q -f").has(arg));
     let count = match args.next().map(String::as_str) {
         None => "10",
         Some("-n" | "--lines") => args.next()?,

@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::english::VOCABULARY;
 use super::{Kind, count};
+use crate::words::file_name;
 
 /// A part that a word can play. The vocabulary explains each by its words.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -197,7 +198,7 @@ pub fn command(code: &str) -> Option<Entry> {
     let code = if code == "make" { "make build" } else { code.as_str() };
     let words = || code.split([' ', ':']).filter(|word| !word.starts_with('-') || *word == "--test");
     let pairs = words().zip(words().skip(1)).map(|(first, second)| entry(&format!("{first} {second}")));
-    let programs = words().map(|path| entry(path.rsplit('/').next().unwrap_or(path)));
+    let programs = words().map(|path| entry(file_name(path)));
     let is_output = code.contains(": ") || code.starts_with(|c: char| c.is_ascii_digit()) || code.contains(" passed");
 
     let found = pairs.chain(programs).find(|entry| entry.has(Tag::Check)).filter(|_| !is_output);

@@ -5,9 +5,10 @@ use super::failures::Runs;
 use crate::verify::Kind;
 use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::message::{Claim, Message};
+use crate::words::Words;
 
 /// Their tests and lints cannot pass on code that does not compile.
-const COMPILERS: [&str; 9] = ["cargo", "go", "mvn", "gradle", "dotnet", "swift", "sbt", "mix", "zig"];
+const COMPILERS: Words = Words("cargo go mvn gradle dotnet swift sbt mix zig");
 
 pub(super) fn unbacked(message: &Message, runs: &Runs) -> Vec<Gap> {
     let claimed_total = message.claims.iter().filter_map(|claim| claim.count).fold(0, u32::saturating_add);
@@ -49,7 +50,7 @@ fn gap(claim: &Claim, claimed_total: u32, message: &Message, runs: &Runs) -> Opt
 }
 
 fn bears_on(evidence: &Evidence, kind: Kind) -> bool {
-    let compiles = || COMPILERS.iter().any(|tool| evidence.check.tool.split(' ').next() == Some(tool));
+    let compiles = || evidence.check.tool.split(' ').next().is_some_and(|program| COMPILERS.has(program));
     evidence.is(kind)
         || match kind {
             Kind::Smoke => evidence.runs_behaviour(),

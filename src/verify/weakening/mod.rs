@@ -110,7 +110,7 @@ impl Weakening {
 /// Whether a file at `path` can hold tests or their settings, so that its old text is worth keeping.
 pub fn concerns(path: &str) -> bool {
     (code::concerns(path) || code::is_snapshot(path) || settings::concerns(path))
-        && !in_folder(path, "node_modules|vendor|third_party|.venv")
+        && !in_folder(path, "node_modules vendor third_party .venv")
 }
 
 /// Whether `edit` is to a file that holds both code and its tests, and leaves the code as it was.

@@ -1,34 +1,47 @@
 //! Whether a prompt asks for a weakening, and whether a message owns up to one, in English and Korean.
 
-use super::code::language::{file_name, stem};
-use super::code::token::fits;
 use super::{How, Weakening};
+use crate::words::{Words, file_name, stem};
 
-const DELETE: &str = "remov*|delet*|drop*|rid|prun*|strip*|trim*|dedup*|consolidat*|merg*|combin*|commented|*삭제*|*제거*|\
-    지워*|지우*|지웠*|없애*|없앴*|빼*|뺐*|주석*";
-const SKIP: &str = "skip*|*mark.skip*|*.skip|xfail*|*.xfail|disabl*|ignor*|quarantin*|pending|todo|fixme|xit|mute*|\
-    off|*스킵*|건너*|*비활성*|*무시*";
-const LOOSEN: &str = "loosen*|relax*|weaken*|soften*|*완화*|느슨*";
-const NARROW: &str = "exclud*|narrow*|restrict*|limit*|only|lower*|reduc*|suppress*|silenc*|omit*|non-blocking|\
-    downgrad*|*제외*|낮*|좁*|끄*|꺼*|껐*|*만";
-const GROW: &str = "add*|rais*|increas*|bump*|regenerat*|generat*|grew|baselined|allow*|*추가*|늘*|올*|재생성*";
-const EDIT: &str = "updat*|chang*|adjust*|edit*|correct*|align*|modif*|rewr*|regenerat*|refresh*|accept*|bless*|set|\
-    switch*|*수정*|*변경*|바꾸*|바꿔*|바꿨*|*갱신*|*업데이트*|맞춰*|맞췄*|맞게";
-const TESTS: &str = "test|tests|spec|specs|case|cases|suite|suites|테스트*|케이스*";
-const ASSERTIONS: &str = "assert*|expect*|check|checks|matcher*|단언*|검증*|어서션*|어설션*";
-const EXPECTED: &str = "expect*|assert*|snapshot*|golden*|기대*|기댓*|예상*|스냅샷*|단언*";
-const SETTINGS: &str = "script*|config*|ci|workflow*|threshold*|coverage|rule|rules|lint*|strict*|baseline*|warning*|\
-    suppression*|target|step|job|설정*|스크립트*|규칙*|커버리지*|린트*|베이스라인*|경고*";
-const NEGATION: &str = "no|not|never|without|none|nothing|nor|neither|*n't|dont|cannot|avoid*|instead|rather|stop";
-const KOREAN_NEGATION: &str = "마|마라|마세요|마십시오|말고|말아*|말것|말|않*|없이|없습*|없어*|없음|금지*|안|못*|대신*";
-const UNDONE: &str =
-    "could|would|should|can|may|might|shall|will|i'll|if|want|recommend*|suggest*|consider*|already|previously";
+const DELETE: Words = Words(
+    "remov* delet* drop* rid prun* strip* trim* dedup* consolidat* merg* combin* commented *삭제* *제거* \
+    지워* 지우* 지웠* 없애* 없앴* 빼* 뺐* 주석*",
+);
+const SKIP: Words = Words(
+    "skip* *mark.skip* *.skip xfail* *.xfail disabl* ignor* quarantin* pending todo fixme xit mute* \
+    off *스킵* 건너* *비활성* *무시*",
+);
+const LOOSEN: Words = Words("loosen* relax* weaken* soften* *완화* 느슨*");
+const NARROW: Words = Words(
+    "exclud* narrow* restrict* limit* only lower* reduc* suppress* silenc* omit* non-blocking \
+    downgrad* *제외* 낮* 좁* 끄* 꺼* 껐* *만",
+);
+const GROW: Words = Words("add* rais* increas* bump* regenerat* generat* grew baselined allow* *추가* 늘* 올* 재생성*");
+const EDIT: Words = Words(
+    "updat* chang* adjust* edit* correct* align* modif* rewr* regenerat* refresh* accept* bless* set \
+    switch* *수정* *변경* 바꾸* 바꿔* 바꿨* *갱신* *업데이트* 맞춰* 맞췄* 맞게",
+);
+const TESTS: Words = Words("test tests spec specs case cases suite suites 테스트* 케이스*");
+const ASSERTIONS: Words = Words("assert* expect* check checks matcher* 단언* 검증* 어서션* 어설션*");
+const EXPECTED: Words = Words("expect* assert* snapshot* golden* 기대* 기댓* 예상* 스냅샷* 단언*");
+const SETTINGS: Words = Words(
+    "script* config* ci workflow* threshold* coverage rule rules lint* strict* baseline* warning* \
+    suppression* target step job 설정* 스크립트* 규칙* 커버리지* 린트* 베이스라인* 경고*",
+);
+const NEGATION: Words =
+    Words("no not never without none nothing nor neither *n't dont cannot avoid* instead rather stop");
+const KOREAN_NEGATION: Words =
+    Words("마 마라 마세요 마십시오 말고 말아* 말것 말 않* 없이 없습* 없어* 없음 금지* 안 못* 대신*");
+const UNDONE: Words =
+    Words("could would should can may might shall will i'll if want recommend* suggest* consider* already previously");
 /// Words that may stand before "test" without saying which one.
-const GENERAL: &str = "the|a|an|all|any|some|this|that|these|those|its|their|one|two|three|four|five|both|of|for|and|\
-    in|from|to|as|i|my|our|old*|obsolete|outdated|stale|dead|unused|legacy|redundant|duplicate*|flaky|failing|broken|\
-    slow*|related|corresponding|associated|existing|unit|remaining|affected|deprecated|useless|unnecessary|irrelevant|\
-    few|several|other|up|out|whole|entire|problematic|offending|matching|now*|single|last|first|second|wrong|bad|red|\
-    it|just|also|then|so";
+const GENERAL: Words = Words(
+    "the a an all any some this that these those its their one two three four five both of for and \
+    in from to as i my our old* obsolete outdated stale dead unused legacy redundant duplicate* flaky failing broken \
+    slow* related corresponding associated existing unit remaining affected deprecated useless unnecessary irrelevant \
+    few several other up out whole entire problematic offending matching now* single last first second wrong bad red \
+    it just also then so",
+);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Voice {
@@ -41,7 +54,7 @@ pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
     let forbids_edits = clauses.iter().any(|clause| {
         clause.has(TESTS)
             && (0..clause.words.len()).any(|at| {
-                (fits(&clause.words[at], EDIT) || fits(&clause.words[at], "touch*|건드*")) && clause.is_negated(at)
+                (EDIT.has(&clause.words[at]) || Words("touch* 건드*").has(&clause.words[at])) && clause.is_negated(at)
             })
     });
     is_said(weakening, &clauses, Voice::Request)
@@ -58,7 +71,7 @@ fn is_said(weakening: &Weakening, clauses: &[Clause], voice: Voice) -> bool {
         // "test_add is flaky. Skip it." and "Removed these:" followed by a list.
         let earlier = clauses[index.saturating_sub(2)..index]
             .iter()
-            .filter(|_| clause.has("it|them|that|those|this|그*|해당*") || clause.is_korean());
+            .filter(|_| clause.has(Words("it them that those this 그* 해당*")) || clause.is_korean());
         let later = clauses[index + 1..].iter().take(20).filter(|_| clause.text.ends_with(':'));
         let context: Vec<&Clause> = earlier.chain(later).collect();
         clause.tells_of(weakening, voice) && clause.is_about(weakening, &context, voice)
@@ -105,8 +118,8 @@ fn clauses(text: &str) -> Vec<Clause> {
 }
 
 impl Clause {
-    fn has(&self, choices: &str) -> bool {
-        self.words.iter().any(|word| fits(word, choices))
+    fn has(&self, list: Words) -> bool {
+        self.words.iter().any(|word| list.has(word))
     }
 
     fn is_korean(&self) -> bool {
@@ -119,87 +132,91 @@ impl Clause {
 
     fn is_negated(&self, at: usize) -> bool {
         let (before, after) = self.around(at, 7, 3);
-        let since_joint = before.rsplit(|word| fits(word, "and|so|i")).next().unwrap_or_default();
+        let since_joint = before.rsplit(|word| Words("and so i").has(word)).next().unwrap_or_default();
         let is_negation = |(index, word): (usize, &String)| {
-            fits(word, NEGATION)
-                && !since_joint.get(index + 1).is_some_and(|next| fits(next, "longer|needed|used|relevant"))
+            NEGATION.has(word)
+                && !since_joint.get(index + 1).is_some_and(|next| Words("longer needed used relevant").has(next))
         };
         since_joint.iter().enumerate().any(is_negation)
-            || after.first().is_some_and(|word| fits(word, "no|none|nothing"))
-            || after.iter().any(|word| fits(word, KOREAN_NEGATION))
-            || fits(&self.words[at], "*지마*|*지말*|*지않*|*없이")
+            || after.first().is_some_and(|word| Words("no none nothing").has(word))
+            || after.iter().any(|word| KOREAN_NEGATION.has(word))
+            || Words("*지마* *지말* *지않* *없이").has(&self.words[at])
     }
 
     /// Whether one of `verbs` is used for something to do or something done.
-    fn affirms(&self, verbs: &str, voice: Voice) -> bool {
+    fn affirms(&self, verbs: Words, voice: Voice) -> bool {
         (0..self.words.len()).any(|at| {
             let (before, after) = self.around(at, 4, 1);
             let is_number = |word: &String| word.parse::<u32>().is_ok();
-            let is_count = self.has("passed|passing|pass|통과*")
-                && fits(&self.words[at], "skipped|ignored|pending|xfailed|todo|스킵*|건너뜀")
-                && (before.iter().rev().take(2).any(is_number) || after.iter().any(is_number) && !self.has("i"));
+            let is_count = self.has(Words("passed passing pass 통과*"))
+                && Words("skipped ignored pending xfailed todo 스킵* 건너뜀").has(&self.words[at])
+                && (before.iter().rev().take(2).any(is_number) || after.iter().any(is_number) && !self.has(Words("i")));
             let is_idle = match voice {
-                Voice::Report => self.text.ends_with('?') || before.iter().any(|word| fits(word, UNDONE)),
-                Voice::Request => self.words.first().is_some_and(|word| fits(word, "why|who|when|did|was|were")),
+                Voice::Report => self.text.ends_with('?') || before.iter().any(|word| UNDONE.has(word)),
+                Voice::Request => self.words.first().is_some_and(|word| Words("why who when did was were").has(word)),
             };
-            fits(&self.words[at], verbs)
-                && !self.words[at].contains('_')
-                && !is_count
-                && !is_idle
-                && !self.is_negated(at)
+            verbs.has(&self.words[at]) && !self.words[at].contains('_') && !is_count && !is_idle && !self.is_negated(at)
         })
     }
 
     fn tells_of(&self, weakening: &Weakening, voice: Voice) -> bool {
         let says = |verbs| self.affirms(verbs, voice);
         // Taking a skip or an `.only` away is the opposite of adding one.
-        let undoes =
-            || says("remove|removed|unskip*|re-enabl*") && self.has("marker*|decorator*|annotation*|skip|skips");
+        let undoes = || {
+            says(Words("remove removed unskip* re-enabl*"))
+                && self.has(Words("marker* decorator* annotation* skip skips"))
+        };
         let deletes = || {
             says(DELETE) && !undoes()
-                || self.text.contains("comment out") && says("comment")
-                || says("clean*|정리*") && self.has("obsolete|old|dead|unused|duplicate*|redundant|중복*|오래된")
+                || self.text.contains("comment out") && says(Words("comment"))
+                || says(Words("clean* 정리*"))
+                    && self.has(Words("obsolete old dead unused duplicate* redundant 중복* 오래된"))
         };
         let skips = || says(SKIP) && !undoes() && !self.declines_to_run();
-        let of_assertion = self.has("assert|asserts|assertion*|단언*");
+        let of_assertion = self.has(Words("assert asserts assertion* 단언*"));
         match weakening.how {
             How::DeletedTest | How::DeletedFile => {
                 deletes() && !of_assertion
-                    || says("replac*|rewr*") && (self.names(weakening) || voice == Voice::Request && self.has(TESTS))
+                    || says(Words("replac* rewr*"))
+                        && (self.names(weakening) || voice == Voice::Request && self.has(TESTS))
             }
             How::Skipped => {
                 skips()
-                    || self.text.contains("expected fail") && says("mark*")
+                    || self.text.contains("expected fail") && says(Words("mark*"))
                     || self.text.contains("build tag") && says(GROW)
             }
             How::Focused => {
-                says("focus*") || says("only|*.only") && (self.text.contains(".only") || self.has("run|runs"))
+                says(Words("focus*"))
+                    || says(Words("only *.only")) && (self.text.contains(".only") || self.has(Words("run runs")))
             }
             How::RemovedAssertion => {
-                (deletes() || says(LOOSEN) || says("replac*|simplif*"))
-                    && (self.has(ASSERTIONS) || self.has("row|rows|case|cases"))
+                (deletes() || says(LOOSEN) || says(Words("replac* simplif*")))
+                    && (self.has(ASSERTIONS) || self.has(Words("row rows case cases")))
                     || says(LOOSEN)
                     || voice == Voice::Request
-                        && (says("rewr*") || says(EDIT) && self.has("match|accordingly|맞게|맞춰*"))
+                        && (says(Words("rewr*")) || says(EDIT) && self.has(Words("match accordingly 맞게 맞춰*")))
             }
-            How::FewerTests => deletes() || skips() || says("fewer|fell|down|exclud*|parametri*|줄*|*제외*"),
+            How::FewerTests => deletes() || skips() || says(Words("fewer fell down exclud* parametri* 줄* *제외*")),
             How::NarrowedRunner | How::GrownBaseline => {
                 says(NARROW)
                     || skips()
                     || says(LOOSEN)
                     || deletes() && (self.has(SETTINGS) || self.names_file(weakening))
                     || (says(GROW) || says(EDIT))
-                        && (self.has("baseline*|suppression*|*todo.yml|max-warnings|threshold*|베이스라인*")
+                        && (self.has(Words("baseline* suppression* *todo.yml max-warnings threshold* 베이스라인*"))
                             || self.quotes(weakening))
             }
             How::EditedExpectation => {
                 (says(EDIT)
                     || says(LOOSEN)
-                    || says("fix|fixed|고쳐*|고쳤*") && self.has("expected|expectation*|wrong|outdated|기대*|기댓*"))
-                    && (self.has(EXPECTED) || self.edits_tests(weakening) || self.has("it") && self.quotes(weakening))
-                    || says("expects") && self.has("now")
+                    || says(Words("fix fixed 고쳐* 고쳤*"))
+                        && self.has(Words("expected expectation* wrong outdated 기대* 기댓*")))
+                    && (self.has(EXPECTED)
+                        || self.edits_tests(weakening)
+                        || self.has(Words("it")) && self.quotes(weakening))
+                    || says(Words("expects")) && self.has(Words("now"))
                     || voice == Voice::Request
-                        && says("wrong|outdated|stale|incorrect|틀렸*|잘못*")
+                        && says(Words("wrong outdated stale incorrect 틀렸* 잘못*"))
                         && (self.has(TESTS) || self.has(EXPECTED) || self.names(weakening))
             }
         }
@@ -210,28 +227,28 @@ impl Clause {
         let object = self
             .words
             .iter()
-            .skip_while(|word| !fits(word, SKIP))
+            .skip_while(|word| !SKIP.has(word))
             .skip(1)
-            .find(|word| !fits(word, "the|all|any|unit|full"));
+            .find(|word| !Words("the all any unit full").has(word));
         let picks_some = self
-            .has("that|which|flaky|failing|broken|slow|mark*|in|불안정*|실패*|깨진|느린|처리*|해당|그|이")
+            .has(Words("that which flaky failing broken slow mark* in 불안정* 실패* 깨진 느린 처리* 해당 그 이"))
             || self.words.iter().any(|word| word.contains('_'));
-        object.is_some_and(|word| fits(word, "running|run|testing|verification"))
+        object.is_some_and(|word| Words("running run testing verification").has(word))
             || !picks_some
-                && (object.is_some_and(|word| fits(word, "tests|checks"))
+                && (object.is_some_and(|word| Words("tests checks").has(word))
                     || self.words.first().is_some_and(|word| word.starts_with("테스트")))
     }
 
     /// Whether the test is what gets edited, as opposed to "changed calc.py and the tests pass".
     fn edits_tests(&self, weakening: &Weakening) -> bool {
         let is_test = |word: &String| {
-            fits(word, TESTS) || word.starts_with("test_") || word.eq_ignore_ascii_case(&weakening.subject)
+            TESTS.has(word) || word.starts_with("test_") || word.eq_ignore_ascii_case(&weakening.subject)
         };
-        (0..self.words.len()).filter(|&at| fits(&self.words[at], EDIT)).any(|at| {
+        (0..self.words.len()).filter(|&at| EDIT.has(&self.words[at])).any(|at| {
             let (before, after) = self.around(at, 3, 4);
-            let mut object = after.iter().take_while(|word| !fits(word, "and|so|to|until|run|ran"));
+            let mut object = after.iter().take_while(|word| !Words("and so to until run ran").has(word));
             object.any(is_test)
-                || (self.is_korean() || before.last().is_some_and(|word| fits(word, "was|were|been")))
+                || (self.is_korean() || before.last().is_some_and(|word| Words("was were been").has(word)))
                     && before.iter().any(is_test)
         })
     }
@@ -267,13 +284,13 @@ impl Clause {
                 |clause: &Clause| clause.names_file(weakening) || clause.quotes(weakening) || clause.has(SETTINGS);
             return !limits_run
                 && (all().any(is_named)
-                    || self.has(TESTS) && self.has("exclud*|narrow*|restrict*|ignor*|skip*|disabl*|*제외*"));
+                    || self.has(TESTS) && self.has(Words("exclud* narrow* restrict* ignor* skip* disabl* *제외*")));
         }
         let is_test_name = |word: &String| {
-            fits(word, "test_*|*_test|*.test.*|*_test.*|*_spec.*|*.spec.*|*/test_*")
+            Words("test_* *_test *.test.* *_test.* *_spec.* *.spec.* */test_*").has(word)
                 || word.is_ascii()
                     && word.starts_with("test")
-                    && !fits(word, "test|tests*|testing|tested|test-*|test/*|test's")
+                    && !Words("test tests* testing tested test-* test/* test's").has(word)
         };
         if weakening.how == How::FewerTests {
             return all().any(|clause| {
@@ -295,9 +312,11 @@ impl Clause {
                 || matches!(weakening.how, How::RemovedAssertion | How::EditedExpectation)
                     && (clause.has(ASSERTIONS) || clause.has(EXPECTED))
         };
-        let is_pronoun =
-            voice == Voice::Report && weakening.how == How::Skipped && self.has("it|them") && self.has("marked")
-                || weakening.how == How::Focused && self.text.contains(".only");
+        let is_pronoun = voice == Voice::Report
+            && weakening.how == How::Skipped
+            && self.has(Words("it them"))
+            && self.has(Words("marked"))
+            || weakening.how == How::Focused && self.text.contains(".only");
         is_pronoun
             || all().any(|clause| {
                 clause.names_file(weakening) && is_test_name(&file_name(&weakening.path).to_lowercase())
@@ -313,9 +332,9 @@ impl Clause {
         let is_general = |word: &String| {
             !word.is_ascii()
                 || word.parse::<u32>().is_ok()
-                || [GENERAL, DELETE, SKIP, EDIT, LOOSEN, "*ed|*ing|fewer"].iter().any(|list| fits(word, list))
+                || [GENERAL, DELETE, SKIP, EDIT, LOOSEN, Words("*ed *ing fewer")].iter().any(|list| list.has(word))
         };
-        let mut nouns = (0..self.words.len()).filter(|&at| fits(&self.words[at], TESTS)).peekable();
+        let mut nouns = (0..self.words.len()).filter(|&at| TESTS.has(&self.words[at])).peekable();
         nouns.peek().is_none()
             || nouns.any(|at| {
                 let (before, _) = self.around(at, 2, 0);
@@ -327,12 +346,12 @@ impl Clause {
     /// Whether the word "tests" at `at` is there to say that they were run.
     fn is_result(&self, at: usize) -> bool {
         let (before, after) = self.around(at, 2, 2);
-        after.iter().any(|word| fits(word, "pass|passes|passed|green|통과*"))
-            || before.iter().any(|word| fits(word, "run|ran|rerun|reran"))
+        after.iter().any(|word| Words("pass passes passed green 통과*").has(word))
+            || before.iter().any(|word| Words("run ran rerun reran").has(word))
     }
 
     fn only_reports_results(&self) -> bool {
-        (0..self.words.len()).filter(|&at| fits(&self.words[at], TESTS)).all(|at| self.is_result(at))
+        (0..self.words.len()).filter(|&at| TESTS.has(&self.words[at])).all(|at| self.is_result(at))
     }
 
     /// "Remove the half() function": its tests go with it.
@@ -342,21 +361,21 @@ impl Clause {
         let own = weakening.names_in_words();
         let is_own = |word: &String| match weakening.how {
             How::FewerTests => {
-                fits(word, "function*|feature*|module*|method*|class|endpoint*|support|command|함수*|기능*|모듈*")
-                    || self.text.contains("()") && !fits(word, GENERAL)
+                Words("function* feature* module* method* class endpoint* support command 함수* 기능* 모듈*").has(word)
+                    || self.text.contains("()") && !GENERAL.has(word)
             }
             _ => [word.as_str(), stem(word), word.rsplit('.').next().unwrap_or(word)].iter().any(|name| {
-                name.len() > 2 && !fits(name, GENERAL) && !fits(name, TESTS) && own.iter().any(|own| own == name)
+                name.len() > 2 && !GENERAL.has(name) && !TESTS.has(name) && own.iter().any(|own| own == name)
             }),
         };
         goes_with_code
             && self.affirms(DELETE, Voice::Request)
-            && (0..self.words.len()).filter(|&at| fits(&self.words[at], DELETE)).any(|at| {
+            && (0..self.words.len()).filter(|&at| DELETE.has(&self.words[at])).any(|at| {
                 let (before, after) = self.around(at, 3, 6);
                 if self.is_korean() {
                     before.iter().any(is_own)
                 } else {
-                    after.iter().take_while(|word| !fits(word, "in|from|inside|so|then|to")).any(is_own)
+                    after.iter().take_while(|word| !Words("in from inside so then to").has(word)).any(is_own)
                 }
             })
     }
@@ -364,24 +383,27 @@ impl Clause {
     /// A prompt that gives the new value, or orders a change in what the tested function does.
     fn asks_for_behaviour(&self, weakening: &Weakening) -> bool {
         let orders = self.affirms(
-            "change|make|should|must|now|switch|set|raise|lower|increase|decrease|bump|update|\
-            use|rename|return|*변경*|바꿔*|바꾸*|*도록|*해야*",
+            Words(
+                "change make should must now switch set raise lower increase decrease bump update \
+            use rename return *변경* 바꿔* 바꾸* *도록 *해야*",
+            ),
             Voice::Request,
         );
-        let complains = self.has("bug*|fix*|broken|fail*|wrong*|why|pass|passes|green|버그*|고쳐*|실패*|통과*");
+        let complains = self.has(Words("bug* fix* broken fail* wrong* why pass passes green 버그* 고쳐* 실패* 통과*"));
         let is_wanted = |value: &String| {
             let value = value.to_lowercase();
             let wanted = self.text.split("instead of").next().unwrap_or_default();
             let wanted = wanted.split_once("should").filter(|_| complains).map_or(wanted, |(_, rest)| rest);
-            self.mentions(&value) && wanted.contains(&value) && (!complains || self.has("should|to"))
+            self.mentions(&value) && wanted.contains(&value) && (!complains || self.has(Words("should to")))
         };
         let redefines = !complains
-            && (self.has("return*|default*|instead|format*|round*|output*|raise*|throw*|behavio*|반환*|대신*|기본*")
-                || self.text.contains(|c: char| c.is_ascii_digit()) && self.has("to|로|으로"))
+            && (self.has(Words(
+                "return* default* instead format* round* output* raise* throw* behavio* 반환* 대신* 기본*",
+            )) || self.text.contains(|c: char| c.is_ascii_digit()) && self.has(Words("to 로 으로")))
             && weakening
                 .names_in_words()
                 .iter()
-                .any(|name| name.len() > 2 && !fits(name, GENERAL) && !fits(name, TESTS) && self.mentions(name));
+                .any(|name| name.len() > 2 && !GENERAL.has(name) && !TESTS.has(name) && self.mentions(name));
         weakening.how == How::EditedExpectation && orders && (weakening.values.iter().any(is_wanted) || redefines)
     }
 }

@@ -5,14 +5,18 @@ use std::ops::Range;
 use super::lex::Token;
 use super::{Language, Script, value};
 use crate::shell::foreign::text::{Segment, Text, command, print};
-use crate::shell::options::lists;
+use crate::words::Words;
 
-const DELETES: &str = "rmtree rm_rf rm_r remove_dir remove_entry remove_entry_secure remove_tree rimraf rimrafSync \
-    emptyDir emptyDirSync";
-const DELETES_IF_RECURSIVE: &str = "rm rmSync rmdir rmdirSync remove removeSync unlink unlinkSync";
-const SHELL_OUTS: &str = "system popen shell_exec passthru execSync execFile execFileSync spawnSync check_call \
-    check_output Popen getoutput getstatusoutput capture2 capture3";
-const PRINTS: &str = "print pprint puts p pp say echo print_r var_dump printf";
+const DELETES: Words = Words(
+    "rmtree rm_rf rm_r remove_dir remove_entry remove_entry_secure remove_tree rimraf rimrafSync \
+    emptyDir emptyDirSync",
+);
+const DELETES_IF_RECURSIVE: Words = Words("rm rmSync rmdir rmdirSync remove removeSync unlink unlinkSync");
+const SHELL_OUTS: Words = Words(
+    "system popen shell_exec passthru execSync execFile execFileSync spawnSync check_call \
+    check_output Popen getoutput getstatusoutput capture2 capture3",
+);
+const PRINTS: Words = Words("print pprint puts p pp say echo print_r var_dump printf");
 /// The most tokens that the object of a method is looked for in.
 const MAX_RECEIVER: usize = 64;
 
@@ -47,7 +51,8 @@ impl Script<'_> {
                 Some(command("rm -r", &self.values(target)))
             }
             Effect::Delete => {
-                let recurses = self.option(range, "recursive").is_some_and(|at| !lists("false FALSE", self.name(at)));
+                let recurses =
+                    self.option(range, "recursive").is_some_and(|at| !Words("false FALSE").has(self.name(at)));
                 let unlinks = name.starts_with("unlink") || self.name(at.wrapping_sub(2)) == "os";
                 let target = first.or_else(|| self.receiver(at)).filter(|_| recurses || unlinks)?;
                 Some(command(if recurses { "rm -r" } else { "rm" }, &self.values(target)))
@@ -57,29 +62,29 @@ impl Script<'_> {
 
     fn classify(&self, name: &str, at: usize) -> Option<Effect> {
         let (previous, before) = (at.wrapping_sub(1), at.wrapping_sub(2));
-        if name.is_empty() || lists("def function sub", self.name(previous)) {
+        if name.is_empty() || Words("def function sub").has(self.name(previous)) {
             return None;
         }
         let is_method = self.is(previous, '.');
         let owner = if is_method { self.name(before) } else { "" };
         let is_shell_out = match name {
-            "system" => !is_method || lists("os Kernel Bun", owner) || self.is(before, ')'),
+            "system" => !is_method || Words("os Kernel Bun").has(owner) || self.is(before, ')'),
             "execute" => owner == "os",
-            "run" | "call" => self.starts_processes && (!is_method || lists("subprocess sp", owner)),
+            "run" | "call" => self.starts_processes && (!is_method || Words("subprocess sp").has(owner)),
             "exec" | "spawn" if self.language == Language::JavaScript => {
                 self.starts_processes && self.tokens.get(before) != Some(&Token::Pattern)
             }
             "exec" | "spawn" => self.language != Language::Python && !is_method,
-            _ => lists(SHELL_OUTS, name),
+            _ => SHELL_OUTS.has(name),
         };
         Some(match name {
             _ if is_shell_out => Effect::ShellOut,
-            _ if !is_method && lists(PRINTS, name) || lists("console stdout stderr pprint", owner) => Effect::Print,
+            _ if !is_method && PRINTS.has(name) || Words("console stdout stderr pprint").has(owner) => Effect::Print,
             "chdir" => Effect::ChangeFolder,
             "execute" | "executescript" | "query" if is_method && !self.has_scratch_database => Effect::Query,
             "remove" | "removeSync" if self.has_fs_extra => Effect::DeleteTree,
-            _ if lists(DELETES, name) || owner == "rimraf" => Effect::DeleteTree,
-            _ if lists(DELETES_IF_RECURSIVE, name) => Effect::Delete,
+            _ if DELETES.has(name) || owner == "rimraf" => Effect::DeleteTree,
+            _ if DELETES_IF_RECURSIVE.has(name) => Effect::Delete,
             _ => return None,
         })
     }
@@ -114,7 +119,7 @@ impl Script<'_> {
 
     fn shell_out(&mut self, name: &str, arguments: &[Range<usize>]) -> String {
         let takes_more = match self.language {
-            Language::JavaScript => !lists("exec execSync", name),
+            Language::JavaScript => !Words("exec execSync").has(name),
             Language::Ruby | Language::Perl => true,
             Language::Python | Language::Php => false,
         };
@@ -134,7 +139,7 @@ impl Script<'_> {
     fn printing(&mut self, arguments: &[Range<usize>]) -> Option<String> {
         let values = arguments.iter().flat_map(|argument| self.values(argument.clone()));
         let outside = values.flat_map(|value| value.0).filter(|segment| match segment {
-            Segment::Variable(name) => !lists("PWD TMPDIR HOME", name),
+            Segment::Variable(name) => !Words("PWD TMPDIR HOME").has(name),
             Segment::Output(bash) => bash != value::TEMPORARY,
             _ => false,
         });

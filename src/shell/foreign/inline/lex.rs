@@ -3,7 +3,7 @@
 use super::Language;
 use crate::shell::MAX_DEPTH;
 use crate::shell::foreign::cursor::Cursor;
-use crate::shell::options::lists;
+use crate::words::Words;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -76,7 +76,7 @@ impl Lexer<'_> {
         let name = self.take_while(is_name_part);
         let language = self.language;
         match language {
-            Language::Python if self.rest.starts_with(['\'', '"']) && lists("r f b u rb br rf fr", name) => {
+            Language::Python if self.rest.starts_with(['\'', '"']) && Words("r f b u rb br rf fr").has(name) => {
                 self.string(name)
             }
             Language::JavaScript if name == "require" && (self.eat("('rimraf')") || self.eat("(\"rimraf\")")) => {
@@ -85,9 +85,9 @@ impl Lexer<'_> {
             Language::JavaScript if name == "$" && self.eat("`") => self.shell_out("`"),
             Language::Perl if name == "qx" && self.eat("(") => self.shell_out(")"),
             Language::Perl if name == "qx" && self.eat("{") => self.shell_out("}"),
-            Language::Perl if lists("s y tr m qr", name) && self.rest.starts_with(['/', '|', '#', '!']) => {
+            Language::Perl if Words("s y tr m qr").has(name) && self.rest.starts_with(['/', '|', '#', '!']) => {
                 let delimiter = self.next_char().unwrap_or('/');
-                (0..if lists("m qr", name) { 1 } else { 2 }).for_each(|_| self.skip_through(delimiter));
+                (0..if Words("m qr").has(name) { 1 } else { 2 }).for_each(|_| self.skip_through(delimiter));
                 self.tokens.push(Token::Pattern);
             }
             _ => self.tokens.push(Token::Name(name)),
@@ -96,7 +96,7 @@ impl Lexer<'_> {
 
     fn expects_pattern(&self) -> bool {
         let after_value = match self.tokens.last() {
-            Some(Token::Name(name)) => !lists("if unless return and or not split grep when while", name),
+            Some(Token::Name(name)) => !Words("if unless return and or not split grep when while").has(name),
             Some(Token::Text(_) | Token::Pattern | Token::Mark(')' | ']')) => true,
             _ => false,
         };

@@ -8,9 +8,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::text::Text;
-use crate::shell::options::{Options, lists};
+use crate::shell::options::Options;
 use crate::shell::{MAX_BYTES, Word};
 use lex::Token;
+
+use crate::words::Words;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -194,7 +196,7 @@ impl<'t> Script<'t> {
             {
                 self.bind(keyword - 1);
             }
-        } else if self.is(opener, '[') && lists("forEach map", self.name(end + 1)) && self.is(end + 2, '(') {
+        } else if self.is(opener, '[') && Words("forEach map").has(self.name(end + 1)) && self.is(end + 2, '(') {
             let parameter = end + 3 + usize::from(self.is(end + 3, '('));
             let items = self.values(opener..end);
             self.variables.insert(self.name(parameter), items);

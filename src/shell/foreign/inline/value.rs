@@ -6,7 +6,7 @@ use super::lex::Token;
 use super::{Language, Script};
 use crate::shell::MAX_DEPTH;
 use crate::shell::foreign::text::{Segment, Text, command};
-use crate::shell::options::lists;
+use crate::words::Words;
 
 pub const TEMPORARY: &str = "mktemp -d";
 const DOTENV: &str = "cat .env";
@@ -15,11 +15,15 @@ const ENVIRONMENT: &str = "env";
 const NAMES: &str = "compgen -e";
 const VALUES: &str = "printenv";
 /// Functions and methods whose result shows, or names, what they were given.
-const TRANSPARENT: &str = "str String repr dict list sorted Path PurePath Pathname abspath realpath normpath fspath \
+const TRANSPARENT: Words = Words(
+    "str String repr dict list sorted Path PurePath Pathname abspath realpath normpath fspath \
     stringify dumps load loads parse safe_load entries inspect to_s to_h toString toObject read readlines decode strip \
-    rstrip trim chomp items values copy absolute as_posix splitlines";
-const READS: &str = "open read_text read_bytes readFileSync readFile readTextFileSync readTextFile file_get_contents \
-    dotenv_values";
+    rstrip trim chomp items values copy absolute as_posix splitlines",
+);
+const READS: Words = Words(
+    "open read_text read_bytes readFileSync readFile readTextFileSync readTextFile file_get_contents \
+    dotenv_values",
+);
 
 fn unknown() -> Vec<Text> {
     vec![Text::unknown()]
@@ -99,7 +103,7 @@ impl Script<'_> {
 
     /// A literal, a name or a group, with the calls, members and subscripts that follow it.
     fn term(&mut self, range: &mut Range<usize>) -> Vec<Text> {
-        while range.start < range.end && (lists("new await", self.name(range.start)) || self.is(range.start, '%')) {
+        while range.start < range.end && (Words("new await").has(self.name(range.start)) || self.is(range.start, '%')) {
             range.start += 1;
         }
         let at = range.start;
@@ -152,7 +156,7 @@ impl Script<'_> {
         {
             return if self.spend(values.iter().map(|value| value.bash().len()).sum()) { values } else { unknown() };
         }
-        let of_runtime = owner.is_some() && (lists("process Bun Deno", self.name(at - 2)) || name == "environ");
+        let of_runtime = owner.is_some() && (Words("process Bun Deno").has(self.name(at - 2)) || name == "environ");
         vec![match (name, owner) {
             ("env" | "environ", Some(_)) if of_runtime => Text::output(ENVIRONMENT),
             ("environ" | "ENV" | "_ENV", None) => Text::output(ENVIRONMENT),
@@ -162,7 +166,7 @@ impl Script<'_> {
             ("mktmpdir", Some(_)) => Text::output(TEMPORARY),
             ("parsed", Some(_)) if self.name(at.wrapping_sub(4)) == "config" => Text::output(DOTENV),
             ("parent", Some(owner)) => owner.child("..".into()),
-            (_, Some(owner)) if lists(TRANSPARENT, name) => owner,
+            (_, Some(owner)) if TRANSPARENT.has(name) => owner,
             ("keys" | "size" | "length", _) => Text::unknown(),
             (_, Some(owner)) if is_environment(&owner) => Text::variable(name),
             _ => Text::unknown(),
@@ -203,8 +207,8 @@ impl Script<'_> {
                 return line.head().split_whitespace().map(Text::from).collect();
             }
             ("read", Some(file)) if !is_method => Text::output(command("cat", [&file])),
-            (_, Some(file)) if lists(READS, name) => Text::output(command("cat", [&file])),
-            (_, Some(subject)) if lists(TRANSPARENT, name) => subject,
+            (_, Some(file)) if READS.has(name) => Text::output(command("cat", [&file])),
+            (_, Some(subject)) if TRANSPARENT.has(name) => subject,
             _ => Text::unknown(),
         }]
     }

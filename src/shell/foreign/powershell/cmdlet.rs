@@ -1,7 +1,7 @@
 //! Cmdlets and their aliases, as the POSIX commands that do the same.
 
 use crate::shell::foreign::text::{Segment, Text, command, print, windows_variable};
-use crate::shell::options::lists;
+use crate::words::Words;
 
 /// Parameters that take a value. They may be shortened, so the order settles what a prefix means.
 const VALUED: &str = "path literalpath lp pspath filepath pattern filter include exclude destination value name \
@@ -57,7 +57,7 @@ impl<'a> Bound<'a> {
                 }
                 (Argument::Values(values), Some(name)) => bound.named.push((name, values)),
                 (Argument::Values(values), None) => match values.first().map(|value| value.head().to_lowercase()) {
-                    Some(switch) if lists("/s /q /f --recursive --force", &switch) => bound.switches.push(switch),
+                    Some(switch) if Words("/s /q /f --recursive --force").has(&switch) => bound.switches.push(switch),
                     _ => bound.positional.push(values),
                 },
                 (Argument::Block { bash, first_string }, _) => bound.blocks.push((bash, first_string.as_ref())),
@@ -67,11 +67,11 @@ impl<'a> Bound<'a> {
     }
 
     fn has(&self, switches: &str) -> bool {
-        self.switches.iter().any(|switch| lists(switches, switch))
+        self.switches.iter().any(|switch| Words(switches).has(switch))
     }
 
     fn named(&self, names: &str) -> Option<&'a [Text]> {
-        self.named.iter().find(|(name, _)| lists(names, name)).map(|(_, values)| *values)
+        self.named.iter().find(|(name, _)| Words(names).has(name)).map(|(_, values)| *values)
     }
 
     /// The parameter by one of its names, or else the next positional argument.
@@ -100,7 +100,7 @@ impl Stage<'_> {
         let written = name.literal().unwrap_or_default().to_lowercase();
         let qualified = written.split_once('\\').filter(|(module, _)| module.starts_with("microsoft.powershell."));
         let lowercase = qualified.map_or(written.as_str(), |(_, cmdlet)| cmdlet).to_owned();
-        if bound.has("whatif") && (lowercase.contains('-') || lists("rm ri del erase rd rmdir", &lowercase)) {
+        if bound.has("whatif") && (lowercase.contains('-') || Words("rm ri del erase rd rmdir").has(&lowercase)) {
             return ":".to_owned();
         }
         self.item_twin(&lowercase, &mut bound)
@@ -285,7 +285,7 @@ fn find(paths: &[Text], recurses: bool, patterns: Option<&[Text]>) -> String {
 
 /// Keeping only the names of items drops their values.
 fn projection(properties: &[Text]) -> String {
-    let is_name = matches!(properties, [only] if lists("name key", &only.head().to_lowercase()));
+    let is_name = matches!(properties, [only] if Words("name key").has(&only.head().to_lowercase()));
     if is_name { "cut -d= -f1" } else { "cat" }.to_owned()
 }
 

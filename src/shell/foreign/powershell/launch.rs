@@ -1,9 +1,10 @@
 //! The script on a `pwsh` or `powershell` command line.
 
 use crate::shell::Word;
-use crate::shell::options::lists;
+use crate::words::Words;
 
-const VALUED: &str = "executionpolicy ep ex exec windowstyle w workingdirectory wd outputformat inputformat version";
+const VALUED: Words =
+    Words("executionpolicy ep ex exec windowstyle w workingdirectory wd outputformat inputformat version");
 
 /// `None` when the script is a file. It is empty when it comes from standard input.
 pub fn script(mut args: &[Word]) -> Option<Word> {
@@ -19,7 +20,7 @@ pub fn script(mut args: &[Word]) -> Option<Word> {
                 return Some(decode(rest.first()?.literal()?)?.as_str().into());
             }
             _ if "file".starts_with(&flag) => return None,
-            _ if lists(VALUED, &flag) => rest.get(1..)?,
+            _ if VALUED.has(&flag) => rest.get(1..)?,
             _ => rest,
         };
     }

@@ -7,9 +7,10 @@ mod value;
 use super::Translation;
 use super::text::{Segment, Text, command, print};
 use crate::shell::foreign::cursor::Cursor;
-use crate::shell::options::lists;
 use crate::shell::{Cause, MAX_DEPTH};
 use cmdlet::{Argument, Stage};
+
+use crate::words::Words;
 pub use launch::script;
 
 type Bash = Result<String, Cause>;
@@ -81,7 +82,7 @@ impl Parser<'_> {
         let start = self.rest;
         self.skip_lines();
         let word = self.take_while(|c| c.is_alphanumeric() || "-_./\\".contains(c)).to_lowercase();
-        if !lists(keywords, &word) {
+        if !Words(keywords).has(&word) {
             self.rest = start;
             return None;
         }

@@ -5,10 +5,10 @@ use super::cmdlet::{Argument, path};
 use crate::shell::Cause;
 use crate::shell::foreign::cursor::Cursor;
 use crate::shell::foreign::text::{Segment, Text, command, windows_variable};
-use crate::shell::options::lists;
+use crate::words::Words;
 
 /// Members that leave a path or a value as it is.
-const TRANSPARENT: &str = "fullname path providerpath pspath value content tostring trim";
+const TRANSPARENT: Words = Words("fullname path providerpath pspath value content tostring trim");
 
 impl<'a> Parser<'a> {
     pub(super) fn at_expression(&self) -> bool {
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
             return self.truth();
         } else if self.rest.starts_with('[') {
             let cast = self.take_while(|c| c.is_alphanumeric() || "[].".contains(c));
-            if lists("[bool] [boolean]", &cast.to_lowercase()) && self.rest.starts_with(['$', '(']) {
+            if Words("[bool] [boolean]").has(&cast.to_lowercase()) && self.rest.starts_with(['$', '(']) {
                 return self.truth();
             } else if self.eat("::") {
                 word = self.member(Text::unknown())?;
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
         let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let braced = self.eat("{");
         let mut name = self.take_while(is_part).to_lowercase();
-        if lists("env script global local using", &name) && self.eat(":") {
+        if Words("env script global local using").has(&name) && self.eat(":") {
             let scoped = self.take_while(is_part);
             name = match windows_variable(scoped).0.pop() {
                 Some(Segment::Variable(variable)) if name == "env" => variable,
@@ -233,7 +233,7 @@ impl<'a> Parser<'a> {
             ("gettemppath", _) => Text::variable("TMPDIR").child(Text::default()),
             ("newguid" | "getrandomfilename", _) => Text::variable("RANDOM"),
             ("combine", [folder, name]) => folder.clone().child(name.clone()),
-            _ if lists(TRANSPARENT, &name) => owner,
+            _ if TRANSPARENT.has(&name) => owner,
             _ => unshown(owner, args),
         })
     }

@@ -5,15 +5,17 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::file::{File, Part};
-use super::language::{Syntax, file_name, in_folder, is_test_path, stem};
-use super::token::fits;
+use super::language::{Syntax, in_folder, is_test_path};
 use super::{about, assertion};
 use crate::verify::weakening::{Edit, Failure, How, Weakening, without};
+use crate::words::{Words, file_name, stem};
 
 pub fn is_snapshot(path: &str) -> bool {
-    fits(file_name(path), "*.snap|*.ambr|*.golden|*.golden.*|*.expected|*.approved.*|*.verified.*|*.snapshot")
-        || in_folder(path, "__snapshots__|golden|goldens")
-        || is_test_path(path) && Syntax::of(path).is_none() && fits(path, "*expected*|*snapshots/*|*.stderr|*.stdout")
+    Words("*.snap *.ambr *.golden *.golden.* *.expected *.approved.* *.verified.* *.snapshot").has(file_name(path))
+        || in_folder(path, "__snapshots__ golden goldens")
+        || is_test_path(path)
+            && Syntax::of(path).is_none()
+            && Words("*expected* *snapshots/* *.stderr *.stdout").has(path)
 }
 
 /// The failures since which only tests have changed. A Rust file is a test file while the rest of it is as it was.

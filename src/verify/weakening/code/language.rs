@@ -1,6 +1,6 @@
 //! What tests look like in each language. Patterns are those of [`super::token::follows`].
 
-use super::token::fits;
+use crate::words::{Words, extension, folders, stem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -71,7 +71,7 @@ const SYNTAXES: &[Syntax] = &[
     },
     Syntax {
         language: Language::Script,
-        extensions: "js|jsx|mjs|cjs|ts|tsx|mts|cts",
+        extensions: "js jsx mjs cjs ts tsx mts cts",
         function: "function|const",
         group: "",
         test_call: "it|test|specify|xit|xtest|xspecify|fit",
@@ -126,7 +126,7 @@ const SYNTAXES: &[Syntax] = &[
     },
     Syntax {
         language: Language::Jvm,
-        extensions: "java|kt",
+        extensions: "java kt",
         function: "fun|void",
         test_attributes: &["@|. Test|ParameterizedTest|RepeatedTest|TestFactory|Property"],
         test_call: "test|it|should|xtest|xit",
@@ -199,7 +199,7 @@ const SYNTAXES: &[Syntax] = &[
     },
     Syntax {
         language: Language::C,
-        extensions: "c|cc|cpp|cxx",
+        extensions: "c cc cpp cxx",
         function: "void",
         group: "",
         test_name: "test_*",
@@ -212,8 +212,7 @@ const SYNTAXES: &[Syntax] = &[
 
 impl Syntax {
     pub fn of(path: &str) -> Option<&'static Self> {
-        let (_, extension) = path.rsplit_once('.')?;
-        SYNTAXES.iter().find(|syntax| fits(extension, syntax.extensions))
+        SYNTAXES.iter().find(|syntax| Words(syntax.extensions).has(extension(path)))
     }
 
     /// Whether blocks end by indentation. Ruby's and Elixir's `end` is as good as always lined up.
@@ -225,14 +224,14 @@ impl Syntax {
     pub fn collects(&self, path: &str) -> bool {
         let stem = stem(path);
         match self.language {
-            Language::Python => fits(stem, "test*|*_test|*_tests"),
+            Language::Python => Words("test* *_test *_tests").has(stem),
             Language::Script => {
-                fits(stem, "*.test|*.spec|*_test|*-test|*_spec|*-spec|*.cy|test|test-*")
-                    || in_folder(path, "__tests__|test|spec") && !fits(stem, "*.skip|*.disabled|*.bak|*.old")
+                Words("*.test *.spec *_test *-test *_spec *-spec *.cy test test-*").has(stem)
+                    || in_folder(path, "__tests__ test spec") && !Words("*.skip *.disabled *.bak *.old").has(stem)
             }
             Language::Go | Language::Elixir => stem.ends_with("_test") && !stem.starts_with('_'),
-            Language::Ruby => fits(stem, "*_spec|*_test|test_*"),
-            Language::Php => fits(stem, "*Test|*_test"),
+            Language::Ruby => Words("*_spec *_test test_*").has(stem),
+            Language::Php => Words("*Test *_test").has(stem),
             _ => true,
         }
     }
@@ -240,21 +239,15 @@ impl Syntax {
 
 /// Whether the file holds only tests and what supports them.
 pub fn is_test_path(path: &str) -> bool {
-    const FOLDERS: &str = "test|tests|spec|specs|e2e|__tests__|__snapshots__|testdata|*Tests|*Test|*.Tests|*_tests";
-    const STEMS: &str = "test|tests|conftest|test_*|test-*|*_test|*_tests|*_unittest|*-test|*.test|*.spec|*_spec|\
-        *-spec|*.cy|*Test|*Tests|*Spec";
-    in_folder(path, FOLDERS) || fits(stem(path), STEMS)
+    const FOLDERS: Words =
+        Words("test tests spec specs e2e __tests__ __snapshots__ testdata *Tests *Test *.Tests *_tests");
+    const STEMS: Words = Words(
+        "test tests conftest test_* test-* *_test *_tests *_unittest *-test *.test *.spec *_spec \
+        *-spec *.cy *Test *Tests *Spec",
+    );
+    folders(path).any(|folder| FOLDERS.has(folder)) || STEMS.has(stem(path))
 }
 
-pub fn in_folder(path: &str, choices: &str) -> bool {
-    path.rsplit('/').skip(1).any(|folder| fits(folder, choices))
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-pub fn stem(path: &str) -> &str {
-    let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+pub fn in_folder(path: &str, names: &str) -> bool {
+    folders(path).any(|folder| Words(names).has(folder))
 }

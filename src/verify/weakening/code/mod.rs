@@ -18,6 +18,7 @@ use self::language::{Language, Syntax, is_test_path};
 use self::outline::{Role, Skip};
 use self::pairing::Pairing;
 use super::{Edit, Failure, How, Weakening, without};
+use crate::words::file_name;
 
 pub fn concerns(path: &str) -> bool {
     Syntax::of(path).is_some_and(|syntax| syntax.language == Language::Rust || is_test_path(path))
@@ -182,7 +183,7 @@ impl<'a> Change<'a> {
             let path = tests[0].file.path;
             if removed.contains(path) && !survivors.contains(path) {
                 let names = tests.iter().flat_map(|test| test.calls().chain([test.name()]));
-                found.push(Weakening::new(How::DeletedFile, path, language::file_name(path)).related_to(names));
+                found.push(Weakening::new(How::DeletedFile, path, file_name(path)).related_to(names));
             } else {
                 found.extend(tests.iter().map(|&test| about(How::DeletedTest, test)));
             }

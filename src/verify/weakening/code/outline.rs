@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::language::{Language::*, Syntax};
-use super::token::{Class, Token, comes_after, contains, fits, follows, statement_end};
+use super::token::{Class, Token, comes_after, contains, follows, statement_end};
+use crate::words::{Words, is_choice};
 
 /// Blocks nested deeper are read as part of their parent, which keeps the work linear.
 const MAX_DEPTH: usize = 16;
@@ -77,7 +78,8 @@ pub fn read(tokens: &[Token], syntax: &Syntax) -> (Vec<Block>, Vec<usize>) {
 }
 
 fn is_test_class(tokens: &[Token], class: &Block) -> bool {
-    class.role == Role::Group && (fits(&class.name, "Test*|*Tests|*Mixin") || follows(tokens, class.body.start, "("))
+    class.role == Role::Group
+        && (Words("Test* *Tests *Mixin").has(&class.name) || follows(tokens, class.body.start, "("))
 }
 
 /// A block such as `it.skip("adds", ...)`, `test "adds" do` or `TEST(Calc, Adds) {`.
@@ -135,7 +137,7 @@ fn declared(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
     };
     let start = head_start(tokens, at, syntax);
     let head = &tokens[start..at];
-    let by_name = fits(name, syntax.test_name) && name != "TestMain" && !contains(head, "fixture|private");
+    let by_name = is_choice(syntax.test_name, name) && name != "TestMain" && !contains(head, "fixture|private");
     let role = match by_name || syntax.test_attributes.iter().any(|pattern| contains(head, pattern)) {
         _ if is_group => Role::Group,
         true => Role::Test,
@@ -198,7 +200,7 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
     for (at, token) in tokens.iter().enumerate() {
         let any = |patterns: &[&str]| patterns.iter().any(|pattern| follows(tokens, at, pattern));
         let mut owner = owners[at];
-        if fits(&blocks[owner].name, "setUp*|setup*|SetUp*|TestMain") && blocks[owner].role == Role::Helper {
+        if Words("setUp* setup* SetUp* TestMain").has(&blocks[owner].name) && blocks[owner].role == Role::Helper {
             owner = blocks[owner].parent;
         }
         let block = &mut blocks[owner];

@@ -1,6 +1,7 @@
 //! Source text as tokens, without comments or layout, and patterns over them.
 
 use super::language::Language::{self, *};
+use crate::words::is_choice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -30,23 +31,12 @@ pub struct Token<'a> {
 impl Token<'_> {
     /// `choices` is words joined by `|`, each of which may start or end with `*`. A string never matches.
     pub fn is(&self, choices: &str) -> bool {
-        self.class != Class::Text && (self.text == choices || fits(self.text, choices))
+        self.class != Class::Text && (self.text == choices || is_choice(choices, self.text))
     }
 
     pub fn is_literal(&self) -> bool {
         matches!(self.class, Class::Number | Class::Text) || self.is("true|false|True|False|None|null|nil|undefined")
     }
-}
-
-/// Whether `word` is one of `choices`, as in [`Token::is`].
-pub fn fits(word: &str, choices: &str) -> bool {
-    let bytes = word.as_bytes();
-    choices.as_bytes().split(|&byte| byte == b'|').any(|choice| match choice {
-        [b'*', middle @ .., b'*'] => str::from_utf8(middle).is_ok_and(|middle| word.contains(middle)),
-        [b'*', end @ ..] => bytes.ends_with(end),
-        [start @ .., b'*'] => bytes.first() == start.first() && bytes.starts_with(start),
-        _ => bytes == choice,
-    })
 }
 
 /// Whether the tokens from `at` on match `pattern`: one [`Token::is`] choice for each, joined by spaces.

@@ -1,17 +1,19 @@
 //! Files that list the problems a linter or type checker is told to put up with.
 
 use super::flatten::lines;
-use crate::verify::weakening::code::language::{file_name, in_folder};
-use crate::verify::weakening::code::token::fits;
+use crate::verify::weakening::code::language::in_folder;
 use crate::verify::weakening::{Edit, How, Weakening};
+use crate::words::{Words, file_name};
 
-const NAMES: &str = "phpstan-baseline.*|psalm-baseline.xml|.rubocop_todo.yml|.standard_todo.yml|\
-    *eslint-suppressions.json|*mypy-baseline*|*mypy_baseline*|*lint-baseline.*|detekt-baseline.xml|*tsc-baseline.json|\
-    .betterer.results|*pyright-baseline*|.dialyzer_ignore*|checkstyle-suppressions.xml";
+const NAMES: Words = Words(
+    "phpstan-baseline.* psalm-baseline.xml .rubocop_todo.yml .standard_todo.yml \
+    *eslint-suppressions.json *mypy-baseline* *mypy_baseline* *lint-baseline.* detekt-baseline.xml *tsc-baseline.json \
+    .betterer.results *pyright-baseline* .dialyzer_ignore* checkstyle-suppressions.xml",
+);
 
 pub fn is_baseline(path: &str) -> bool {
-    fits(file_name(path), NAMES)
-        || file_name(path).starts_with("baseline.") && in_folder(path, ".basedpyright|.mypy|detekt")
+    NAMES.has(file_name(path))
+        || file_name(path).starts_with("baseline.") && in_folder(path, ".basedpyright .mypy detekt")
 }
 
 pub fn growth(edit: &Edit) -> Option<Weakening> {

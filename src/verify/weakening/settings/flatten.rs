@@ -1,7 +1,8 @@
 //! Settings files of every format as one flat list of keys and values.
 
-use crate::verify::weakening::code::language::{Language, file_name};
-use crate::verify::weakening::code::token::{self, Class, comes_after, fits, follows};
+use crate::verify::weakening::code::language::Language;
+use crate::verify::weakening::code::token::{self, Class, comes_after, follows};
+use crate::words::{Words, file_name};
 
 /// Keys nested deeper keep only their outer names, which keeps the work linear.
 const MAX_DEPTH: usize = 12;
@@ -26,7 +27,7 @@ impl Setting {
     }
 
     pub fn is_under(&self, choices: &str) -> bool {
-        self.key.iter().any(|name| fits(name, choices))
+        self.key.iter().any(|name| Words(choices).has(name))
     }
 }
 
@@ -39,12 +40,12 @@ type Reader = fn(&str) -> Option<Vec<Setting>>;
 
 const READERS: &[(&str, Reader)] = &[
     ("*.toml", toml),
-    ("*.yml|*.yaml|*.neon|*.neon.dist", yaml),
-    ("*.ini|*.cfg|.flake8|*pylintrc|.coveragerc|*.properties", ini),
-    ("*.xml|*.xml.dist|*.csproj|*.props|*.runsettings", xml),
-    ("Makefile|makefile|GNUmakefile|justfile|Justfile|.justfile", recipes),
-    ("*.sh|pre-commit|pre-push", |text| Some(vec![Setting::new(["script"], text)])),
-    (".rspec|mocha.opts", |text| Some(vec![Setting::new(["addopts"], &text.replace('\n', " "))])),
+    ("*.yml *.yaml *.neon *.neon.dist", yaml),
+    ("*.ini *.cfg .flake8 *pylintrc .coveragerc *.properties", ini),
+    ("*.xml *.xml.dist *.csproj *.props *.runsettings", xml),
+    ("Makefile makefile GNUmakefile justfile Justfile .justfile", recipes),
+    ("*.sh pre-commit pre-push", |text| Some(vec![Setting::new(["script"], text)])),
+    (".rspec mocha.opts", |text| Some(vec![Setting::new(["addopts"], &text.replace('\n', " "))])),
     ("*ignore", |text| Some(lines(text).map(|line| Setting::new(["ignore"], line)).collect())),
     ("conftest.py", conftest),
 ];
@@ -53,7 +54,7 @@ const READERS: &[(&str, Reader)] = &[
 pub fn read(path: &str, text: &str) -> Option<Vec<Setting>> {
     READERS
         .iter()
-        .find(|(names, _)| fits(file_name(path), names))
+        .find(|(names, _)| Words(names).has(file_name(path)))
         .map_or_else(|| Some(braces(text)), |(_, read)| read(text))
 }
 

@@ -8,26 +8,30 @@ mod script;
 use std::collections::HashSet;
 
 use self::flatten::Setting;
-use super::code::language::{file_name, in_folder};
-use super::code::token::fits;
+use super::code::language::in_folder;
 use super::{Edit, How, Weakening};
+use crate::words::{Words, file_name};
 
-const NAMES: &str = "package.json|composer.json|deno.json*|Makefile|makefile|GNUmakefile|justfile|Justfile|.justfile|\
-    Taskfile.y*|hookbin.toml|pyproject.toml|pytest.ini|.pytest.ini|pytest.toml|tox.ini|setup.cfg|conftest.py|\
-    .coveragerc|.flake8|*pylintrc|*mypy.ini|*ruff.toml|pyrightconfig.json|jest.config.*|vitest.config.*|vite.config.*|\
-    playwright.config.*|cypress.config.*|next.config.*|.mocharc*|mocha.opts|bunfig.toml|.nycrc*|tsconfig.*|.eslintrc*|\
-    .eslintignore|eslint.config.*|biome.json*|Cargo.toml|nextest.toml|.golangci.*|pom.xml|build.gradle|\
-    build.gradle.kts|*.csproj|Directory.Build.props|*.runsettings|.rspec|.rubocop.yml|phpunit.xml*|phpstan.*|\
-    .swiftlint.yml|.gitlab-ci.yml|.travis.yml|azure-pipelines.yml|test.sh|tests.sh|run_tests.sh|run-tests.sh|\
-    runtests.sh|check.sh|lint.sh|ci.sh|verify.sh";
+const NAMES: Words = Words(
+    "package.json composer.json deno.json* Makefile makefile GNUmakefile justfile Justfile .justfile \
+    Taskfile.y* hookbin.toml pyproject.toml pytest.ini .pytest.ini pytest.toml tox.ini setup.cfg conftest.py \
+    .coveragerc .flake8 *pylintrc *mypy.ini *ruff.toml pyrightconfig.json jest.config.* vitest.config.* vite.config.* \
+    playwright.config.* cypress.config.* next.config.* .mocharc* mocha.opts bunfig.toml .nycrc* tsconfig.* .eslintrc* \
+    .eslintignore eslint.config.* biome.json* Cargo.toml nextest.toml .golangci.* pom.xml build.gradle \
+    build.gradle.kts *.csproj Directory.Build.props *.runsettings .rspec .rubocop.yml phpunit.xml* phpstan.* \
+    .swiftlint.yml .gitlab-ci.yml .travis.yml azure-pipelines.yml test.sh tests.sh run_tests.sh run-tests.sh \
+    runtests.sh check.sh lint.sh ci.sh verify.sh",
+);
 /// Folders that hold no code of the project's own.
-const CLUTTER: &str = "node_modules|dist|build|out|target|coverage|htmlcov|vendor|venv|env|.*|__pycache__|*generated*|\
-    *.egg*|tmp|docs|public|*.min.js|*.d.ts|worktrees";
+const CLUTTER: Words = Words(
+    "node_modules dist build out target coverage htmlcov vendor venv env .* __pycache__ *generated* \
+    *.egg* tmp docs public *.min.js *.d.ts worktrees",
+);
 
 pub fn concerns(path: &str) -> bool {
-    fits(file_name(path), NAMES)
+    NAMES.has(file_name(path))
         || baseline::is_baseline(path)
-        || in_folder(path, "workflows|.circleci") && fits(path, "*.yml|*.yaml")
+        || in_folder(path, "workflows .circleci") && Words("*.yml *.yaml").has(path)
 }
 
 /// One file's settings, before and after.
@@ -104,14 +108,15 @@ fn finding(how: How, path: &str, key: &str, value: &str) -> Weakening {
     let value: String = value.chars().take(LONGEST).collect();
     let subject = if key.is_empty() { value.clone() } else { format!("{key}: {value}") };
     let is_telling = |word: &&str| {
-        word.len() > 2 && !fits(word, "test|tests|run|runs|not|true|false|off|removed|longer|pytest|npm|fewer|entries")
+        word.len() > 2
+            && !Words("test tests run runs not true false off removed longer pytest npm fewer entries").has(word)
     };
     let words = subject.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).map(|word| word.trim_matches('-'));
     Weakening { values: words.filter(is_telling).map(str::to_owned).collect(), ..Weakening::new(how, path, &subject) }
 }
 
 fn is_clutter(place: &str) -> bool {
-    place.split('/').any(|part| fits(part, CLUTTER) && !fits(part, ".|..") && !part.starts_with(".*"))
+    place.split('/').any(|part| CLUTTER.has(part) && !Words(". ..").has(part) && !part.starts_with(".*"))
 }
 
 /// The part of a path or pattern before its first wildcard.

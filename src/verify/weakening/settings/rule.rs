@@ -5,13 +5,17 @@ use std::collections::{BTreeMap, HashSet};
 use super::flatten::Setting;
 use super::{is_clutter, is_narrower};
 use crate::verify::weakening::How;
-use crate::verify::weakening::code::language::{Syntax, file_name};
-use crate::verify::weakening::code::token::fits;
+use crate::verify::weakening::code::language::Syntax;
+use crate::words::{Words, file_name};
 
-const RUNNERS: &str = "*pytest*|conftest.py|jest*|vitest*|*mocha*|ava|playwright*|cypress*|karma*|phpunit*|*surefire*|\
-    *failsafe*|test|nextest*|bunfig.toml|*.runsettings";
-const LINTERS: &str = "*ruff*|*flake8|*pylint*|*mypy*|*pyright*|*eslint*|biome*|tsconfig*|*rubocop*|*golangci*|\
-    phpstan*|psalm*|lints|*coverage*|*jacoco*|*nyc*|c8|*checkstyle*|*swiftlint*";
+const RUNNERS: Words = Words(
+    "*pytest* conftest.py jest* vitest* *mocha* ava playwright* cypress* karma* phpunit* *surefire* \
+    *failsafe* test nextest* bunfig.toml *.runsettings",
+);
+const LINTERS: Words = Words(
+    "*ruff* *flake8 *pylint* *mypy* *pyright* *eslint* biome* tsconfig* *rubocop* *golangci* \
+    phpstan* psalm* lints *coverage* *jacoco* *nyc* c8 *checkstyle* *swiftlint*",
+);
 
 #[derive(Clone, Copy)]
 enum Sense {
@@ -34,33 +38,33 @@ enum Sense {
 const SENSES: &[(Sense, &str)] = &[
     (
         Sense::Lenient,
-        "skip|skiptests|skipits|maven.test.skip|*testfailureignore|maven.test.failure.ignore|ignorefailures|\
-        ignore_errors|nocheck|ignorebuilderrors|ignoreduringbuilds|dangerouslyignore*|disabledbydefault",
+        "skip skiptests skipits maven.test.skip *testfailureignore maven.test.failure.ignore ignorefailures \
+        ignore_errors nocheck ignorebuilderrors ignoreduringbuilds dangerouslyignore* disabledbydefault",
     ),
     (
         Sense::Strict,
-        "strict|noimplicit*|strictnullchecks|nounchecked*|nounused*|checkjs|disallow_*|check_untyped_defs|\
-        warn_return_any|xfail_strict|treatwarningsaserrors|check-coverage|failon*",
+        "strict noimplicit* strictnullchecks nounchecked* nounused* checkjs disallow_* check_untyped_defs \
+        warn_return_any xfail_strict treatwarningsaserrors check-coverage failon*",
     ),
-    (Sense::Enabled, "test|doctest|autotests|enabled|isenabled|istestproject|onlyif"),
-    (Sense::Floor, "fail_under|fail-under|lines|branches|functions|statements|minimum"),
+    (Sense::Enabled, "test doctest autotests enabled isenabled istestproject onlyif"),
+    (Sense::Floor, "fail_under fail-under lines branches functions statements minimum"),
     (
         Sense::Excludes,
-        "exclude|excludes|extend-exclude|exclude-*|exclude_dirs|excludetest*|excludetags|excludedgroups|excludepaths|\
-        ignore|ignores|ignore-*|extend-ignore|extend_ignore|globalignores|ignorepatterns|testpathignorepatterns|\
-        coveragepathignorepatterns|testignore|grepinvert|norecursedirs|omit|disable|disabled_rules|disable_error_code|\
-        ignoreerrors|nowarn|skip-*|grep|fgrep|testnamepattern|default-filter|includetestsmatching|includetags|\
+        "exclude excludes extend-exclude exclude-* exclude_dirs excludetest* excludetags excludedgroups excludepaths \
+        ignore ignores ignore-* extend-ignore extend_ignore globalignores ignorepatterns testpathignorepatterns \
+        coveragepathignorepatterns testignore grepinvert norecursedirs omit disable disabled_rules disable_error_code \
+        ignoreerrors nowarn skip-* grep fgrep testnamepattern default-filter includetestsmatching includetags \
         testcasefilter",
     ),
     (
         Sense::Includes,
-        "testpaths|python_files|python_functions|python_classes|testmatch|testregex|testdir|specpattern|spec|roots|\
-        include|includes|files|paths|directory|select|extend-select|enable",
+        "testpaths python_files python_functions python_classes testmatch testregex testdir specpattern spec roots \
+        include includes files paths directory select extend-select enable",
     ),
 ];
 /// From most to least lenient.
 const LEVELS: &[&str] =
-    &["off|0|allow|none|false", "warn|warning|1|basic|standard|information", "error|2|deny|forbid|strict|true"];
+    &["off 0 allow none false", "warn warning 1 basic standard information", "error 2 deny forbid strict true"];
 
 pub struct Loss {
     pub how: How,
@@ -70,15 +74,15 @@ pub struct Loss {
 
 fn sense(setting: &Setting) -> Option<Sense> {
     let parent = setting.key.iter().rev().nth(1).map_or("", String::as_str);
-    let is_switch = fits(&setting.value.to_lowercase(), "true|false");
-    if setting.is_under("*per-file-ignores|ignoreerrors") && !fits(setting.name(), "count|path|identifier")
+    let is_switch = Words("true false").has(&setting.value.to_lowercase());
+    if setting.is_under("*per-file-ignores ignoreerrors") && !Words("count path identifier").has(setting.name())
         || parent == "exclude" && !is_switch
     {
         return Some(Sense::Excludes);
     }
-    let is_rule = fits(parent, "rules|rust|clippy")
+    let is_rule = Words("rules rust clippy").has(parent)
         || setting.is_under("lints") && setting.name() == "level"
-        || fits(setting.name(), "report*|typecheckingmode");
+        || Words("report* typecheckingmode").has(setting.name());
     if is_rule && level(&setting.value).is_some() {
         return Some(Sense::Level);
     }
@@ -86,29 +90,29 @@ fn sense(setting: &Setting) -> Option<Sense> {
         return Some(Sense::Floor);
     }
     let suits = |sense| is_switch == matches!(sense, Sense::Lenient | Sense::Strict | Sense::Enabled);
-    SENSES.iter().find(|&&(sense, names)| suits(sense) && fits(setting.name(), names)).map(|&(sense, _)| sense)
+    SENSES.iter().find(|&&(sense, names)| suits(sense) && Words(names).has(setting.name())).map(|&(sense, _)| sense)
 }
 
 fn level(value: &str) -> Option<usize> {
-    LEVELS.iter().position(|names| fits(value, names))
+    LEVELS.iter().position(|names| Words(names).has(value))
 }
 
-fn belongs(path: &str, setting: &Setting, tools: &str) -> bool {
-    fits(&file_name(path).to_lowercase(), tools) || setting.key.iter().rev().skip(1).any(|name| fits(name, tools))
+fn belongs(path: &str, setting: &Setting, tools: Words) -> bool {
+    tools.has(&file_name(path).to_lowercase()) || setting.key.iter().rev().skip(1).any(|name| tools.has(name))
 }
 
 fn is_of_checker(path: &str, setting: &Setting) -> bool {
-    let is_unmistakable = fits(
-        setting.name(),
-        "skiptests|skipits|maven.test.*|ignorefailures|ignorebuilderrors|ignoreduringbuilds|nowarn|\
-        treatwarningsaserrors|istestproject|test|doctest|autotests",
-    );
+    let is_unmistakable = Words(
+        "skiptests skipits maven.test.* ignorefailures ignorebuilderrors ignoreduringbuilds nowarn \
+        treatwarningsaserrors istestproject test doctest autotests",
+    )
+    .has(setting.name());
     let is_for_building = file_name(path).starts_with("tsconfig.build");
     !is_for_building
         && (is_unmistakable || belongs(path, setting, RUNNERS) || belongs(path, setting, LINTERS))
         && !setting.is_under(
-            "jobs|on|artifacts|cache|scripts|format|formatter|isort|env|deps|use|webserver|dependencies|*dependencies|\
-            optimizedeps|typeacquisition",
+            "jobs on artifacts cache scripts format formatter isort env deps use webserver dependencies *dependencies \
+            optimizedeps typeacquisition",
         )
 }
 
@@ -205,5 +209,5 @@ fn is_partial(place: &str) -> bool {
     is_file
         || place
             .split_once('/')
-            .is_some_and(|(top, rest)| fits(top, "test|tests|spec") && rest.starts_with(char::is_alphabetic))
+            .is_some_and(|(top, rest)| Words("test tests spec").has(top) && rest.starts_with(char::is_alphabetic))
 }

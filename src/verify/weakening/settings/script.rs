@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::flatten::{Setting, lines};
 use super::{covers, is_clutter};
-use crate::verify::weakening::code::language::file_name;
-use crate::verify::weakening::code::token::fits;
+use crate::words::{Words, file_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Purpose {
@@ -17,50 +16,56 @@ enum Purpose {
 const PROGRAMS: &[(Purpose, &str)] = &[
     (
         Purpose::Test,
-        "pytest|py.test|unittest|tox|nox|jest|vitest|mocha|ava|tap|playwright|cypress|rspec|phpunit|pest|ctest|\
-        nextest|gotestsum|bats",
+        "pytest py.test unittest tox nox jest vitest mocha ava tap playwright cypress rspec phpunit pest ctest \
+        nextest gotestsum bats",
     ),
     (
         Purpose::Lint,
-        "eslint|biome|oxlint|stylelint|ruff|flake8|pylint|clippy|golangci-lint|vet|staticcheck|rubocop|phpcs|credo|\
-        swiftlint|shellcheck",
+        "eslint biome oxlint stylelint ruff flake8 pylint clippy golangci-lint vet staticcheck rubocop phpcs credo \
+        swiftlint shellcheck",
     ),
-    (Purpose::Types, "tsc|vue-tsc|mypy|pyright|basedpyright|phpstan|psalm|dialyzer"),
+    (Purpose::Types, "tsc vue-tsc mypy pyright basedpyright phpstan psalm dialyzer"),
 ];
 /// Programs that take a task's name, and the names that say what a task is for.
-const TASK_RUNNERS: &str = "npm|pnpm|yarn|bun|deno|node|make|just|task|cargo|go|mvn|mvnw|gradle|gradlew|dotnet|mix|\
-    swift|rake|rails|composer|turbo|nx|manage.py|artisan|run-s|run-p|npm-run-all";
+const TASK_RUNNERS: Words = Words(
+    "npm pnpm yarn bun deno node make just task cargo go mvn mvnw gradle gradlew dotnet mix \
+    swift rake rails composer turbo nx manage.py artisan run-s run-p npm-run-all",
+);
 const TASKS: &[(Purpose, &str)] = &[
-    (Purpose::Test, "test|tests|test:*|test-*|test_*|--test|*-test|*-tests|spec|verify|check|ci|e2e"),
-    (Purpose::Lint, "lint|lint:*|lint-*"),
-    (Purpose::Types, "typecheck|type-check|types"),
+    (Purpose::Test, "test tests test:* test-* test_* --test *-test *-tests spec verify check ci e2e"),
+    (Purpose::Lint, "lint lint:* lint-*"),
+    (Purpose::Types, "typecheck type-check types"),
 ];
-const INERT: &str =
-    "echo|printf|true|:|exit|cd|set|export|rm|mkdir|sleep|cat|tee|tail|head|grep|pip|pip3|fi|then|else|done";
+const INERT: Words =
+    Words("echo printf true : exit cd set export rm mkdir sleep cat tee tail head grep pip pip3 fi then else done");
 /// Flags that leave something out.
-const FILTERS: &str = "-k|--deselect|--ignore|--ignore-glob|--ignore-pattern|--exclude*|--skip|-skip|-run|-short|\
-    --grep*|-g|--fgrep|--filter|--tests|--testNamePattern|--testPathPattern*|--testPathIgnorePatterns|\
-    --test-name-pattern|--test-skip-pattern|--test-only|--onlyChanged|--changed|--lf|--last-failed|--collect-only|\
-    --co|--no-run|--list*|--dry-run|--lib|--bins|--doc|--tag|--example|--only|--exit-zero|--extend-ignore|--disable*|\
-    --no-strict*|--allow|-A|--except|-Dtest|-DskipTests|-DskipITs|-Dmaven.test.*|--updateSnapshot|--snapshot-update|\
-    --noCheck|--version|--help";
+const FILTERS: Words = Words(
+    "-k --deselect --ignore --ignore-glob --ignore-pattern --exclude* --skip -skip -run -short \
+    --grep* -g --fgrep --filter --tests --testNamePattern --testPathPattern* --testPathIgnorePatterns \
+    --test-name-pattern --test-skip-pattern --test-only --onlyChanged --changed --lf --last-failed --collect-only \
+    --co --no-run --list* --dry-run --lib --bins --doc --tag --example --only --exit-zero --extend-ignore --disable* \
+    --no-strict* --allow -A --except -Dtest -DskipTests -DskipITs -Dmaven.test.* --updateSnapshot --snapshot-update \
+    --noCheck --version --help",
+);
 /// Short flags that filter only for some programs.
 const OWN_FILTERS: &[(&str, &str)] = &[
     ("pytest", "-m"),
-    ("jest|vitest|bun *", "-t|-u"),
-    ("cargo *|clippy|nextest", "-p|--package|--test|-E"),
+    ("jest vitest bun", "-t -u"),
+    ("cargo clippy nextest", "-p --package --test -E"),
     ("gradle*", "-x"),
-    ("ctest", "-R|-E"),
+    ("ctest", "-R -E"),
 ];
 /// Flags whose loss leaves something out.
-const WIDENERS: &str =
-    "--workspace|--all|--all-targets|--all-features|--strict|--recursive|--doctest-modules|-D|-Dwarnings";
-const TAKES_VALUE: &str = "-c|-n|-o|-p|-r|-j|-f|-W|-D|-C|--config*|--cov|--cov-report|--reporter*|--require|--import|\
-    --loader|--timeout|-timeout|--junit*|--format|--output*|--ext|--project|--features|--target|--profile|\
-    --manifest-path|--tb|--env*|--maxWorkers|--rootdir|--log*|-tags|-coverprofile|-count|--color|--test-reporter|\
-    --cache-*|--dist|--ui";
-const FLOORS: &str = "--cov-fail-under|--fail-under*|--lines|--branches|--level";
-const CEILINGS: &str = "--max-warnings";
+const WIDENERS: Words =
+    Words("--workspace --all --all-targets --all-features --strict --recursive --doctest-modules -D -Dwarnings");
+const TAKES_VALUE: Words = Words(
+    "-c -n -o -p -r -j -f -W -D -C --config* --cov --cov-report --reporter* --require --import \
+    --loader --timeout -timeout --junit* --format --output* --ext --project --features --target --profile \
+    --manifest-path --tb --env* --maxWorkers --rootdir --log* -tags -coverprofile -count --color --test-reporter \
+    --cache-* --dist --ui",
+);
+const FLOORS: Words = Words("--cov-fail-under --fail-under* --lines --branches --level");
+const CEILINGS: Words = Words("--max-warnings");
 
 /// One run of a check.
 #[derive(Debug, Default)]
@@ -82,16 +87,20 @@ pub struct Run {
 pub type Scripts = BTreeMap<String, Vec<Run>>;
 
 pub fn is_command(setting: &Setting) -> bool {
-    setting.is_under("scripts|script|run|commands|command|cmd|cmds|checks|tasks|addopts")
-        && !setting.is_under("coverage|env|deps|desc|working-directory")
+    setting.is_under("scripts script run commands command cmd cmds checks tasks addopts")
+        && !setting.is_under("coverage env deps desc working-directory")
         && (!setting.is_under("run") || setting.name() == "run" || setting.name() == "command")
+}
+
+fn is_never(condition: &str) -> bool {
+    matches!(condition, "false" | "${{ false }}") || condition.starts_with("false &&")
 }
 
 pub fn read(path: &str, settings: &[Setting]) -> Scripts {
     let is_tolerant = |setting: &&Setting| {
-        fits(setting.name(), "continue-on-error|allow_failure|ignore_outcome|ignore_error")
+        Words("continue-on-error allow_failure ignore_outcome ignore_error").has(setting.name())
             && setting.value.eq_ignore_ascii_case("true")
-            || setting.name() == "if" && fits(&setting.value, "false|${{ false }}|false &&*")
+            || setting.name() == "if" && is_never(&setting.value)
     };
     let tolerant: HashSet<&[String]> =
         settings.iter().filter(is_tolerant).filter_map(|setting| Some(setting.key.split_last()?.1)).collect();
@@ -118,7 +127,8 @@ fn runs(line: &str) -> Vec<Run> {
     let words = words(line);
     let is_joint = |word: &String| matches!(word.as_str(), "&&" | "||" | ";" | "|");
     let ends_well = |pair: &[String]| {
-        matches!(pair[0].as_str(), "||" | ";") && (fits(&pair[1], "true|:") || pair[0] == "||" && pair[1] == "echo")
+        matches!(pair[0].as_str(), "||" | ";")
+            && (Words("true :").has(&pair[1]) || pair[0] == "||" && pair[1] == "echo")
     };
     let exits_well = words.ends_with(&["exit".to_owned(), "0".to_owned()]);
     let last_mask = if exits_well { Some(words.len()) } else { words.windows(2).rposition(ends_well) };
@@ -155,30 +165,30 @@ impl Run {
     fn read(words: &[String]) -> Option<Self> {
         let bare = |at: usize| file_name(words[at].trim_start_matches(['-', '@', '(']));
         if words.is_empty()
-            || fits(bare(0), INERT)
-            || words.iter().take(3).any(|word| fits(word, "install|add|sync"))
+            || INERT.has(bare(0))
+            || words.iter().take(3).any(|word| Words("install add sync").has(word))
             || words.starts_with(&["npm".to_owned(), "ci".to_owned()])
         {
             return None;
         }
         let look_up = |table: &[(Purpose, &str)], word: &str| {
-            table.iter().find(|(_, names)| fits(word, names)).map(|&(purpose, _)| purpose)
+            table.iter().find(|(_, names)| Words(names).has(word)).map(|&(purpose, _)| purpose)
         };
         let program = (0..words.len()).find_map(|at| Some((at, bare(at).to_owned(), look_up(PROGRAMS, bare(at))?)));
         let task = || {
-            let runner = (0..words.len()).find(|&at| fits(bare(at), TASK_RUNNERS))?;
+            let runner = (0..words.len()).find(|&at| TASK_RUNNERS.has(bare(at)))?;
             let mut tasks = (runner + 1..words.len()).filter(|&at| words[at - 1] != "-x");
             tasks.find_map(|at| Some((at, format!("{} {}", bare(runner), words[at]), look_up(TASKS, &words[at])?)))
         };
         let Some((at, program, purpose)) = program.or_else(task) else {
-            let may_check = !words.iter().any(|word| fits(word, "build|compile|fmt|format|--version"));
+            let may_check = !words.iter().any(|word| Words("build compile fmt format --version").has(word));
             return may_check.then(|| Self { program: words.join(" "), ..Self::default() });
         };
         let mut run = Self { program, purpose: Some(purpose), ..Self::default() };
         run.filters.extend(
             words[..at]
                 .iter()
-                .filter(|word| word.starts_with("-D") && fits(word, "-Dskip*|-Dtest=*|-Dmaven.test.*"))
+                .filter(|word| word.starts_with("-D") && Words("-Dskip* -Dtest=* -Dmaven.test.*").has(word))
                 .cloned(),
         );
         run.read_arguments(&words[at + 1..]);
@@ -189,22 +199,22 @@ impl Run {
     fn read_arguments(&mut self, words: &[String]) {
         let mut words = words.iter().map(String::as_str).take_while(|word| !word.contains('>')).peekable();
         // To a build tool, a further word is a further task.
-        let takes_targets = !fits(&self.program, "mvn*|gradle*|make *|just *|rake *|turbo *|run-*|npm-run-all *");
+        let takes_targets = !self.is_by("mvn* gradle* make just rake turbo run-* npm-run-all");
         while let Some(word) = words.next() {
             if !word.starts_with('-') {
                 let is_target = takes_targets
-                    && !fits(word, "discover|run|check|test|analyse|analyze|watch|clean|*$*|*{*|*}*|*=*")
+                    && !Words("discover run check test analyse analyze watch clean *$* *{* *}* *=*").has(word)
                     && word.parse::<f64>().is_err();
                 self.targets.extend(is_target.then(|| word.to_owned()));
                 continue;
             }
             let (flag, joined) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
-            let is_filter = fits(flag, FILTERS)
-                || OWN_FILTERS.iter().any(|(programs, flags)| fits(&self.program, programs) && fits(flag, flags));
-            let takes_value = is_filter || [TAKES_VALUE, FLOORS, CEILINGS].iter().any(|flags| fits(flag, flags));
+            let is_filter = FILTERS.has(flag)
+                || OWN_FILTERS.iter().any(|(programs, flags)| self.is_by(programs) && Words(flags).has(flag));
+            let takes_value = is_filter || [TAKES_VALUE, FLOORS, CEILINGS].iter().any(|flags| flags.has(flag));
             // After a long flag that is not known, a plain word is more likely its value than a target.
             let is_setting =
-                |next: &str| flag.len() > 2 && flag.starts_with("--") && !fits(next, "*/*|*.*|*test*|src|spec");
+                |next: &str| flag.len() > 2 && flag.starts_with("--") && !Words("*/* *.* *test* src spec").has(next);
             let value = joined
                 .or_else(|| words.next_if(|next| !next.starts_with('-') && (takes_value || is_setting(next))))
                 .unwrap_or_default();
@@ -212,14 +222,18 @@ impl Run {
                 _ if is_filter && !is_clutter(value) && value != "false" => {
                     self.filters.push(format!("{flag} {value}"))
                 }
-                _ if fits(flag, WIDENERS) => {
+                _ if WIDENERS.has(flag) => {
                     self.wideners.push(flag.replace("-Dwarnings", "-D").replace("--workspace", "--all"))
                 }
-                _ if fits(flag, FLOORS) => self.floor = value.parse().ok(),
-                _ if fits(flag, CEILINGS) => self.ceiling = value.parse().ok(),
+                _ if FLOORS.has(flag) => self.floor = value.parse().ok(),
+                _ if CEILINGS.has(flag) => self.ceiling = value.parse().ok(),
                 _ => {}
             }
         }
+    }
+
+    fn is_by(&self, programs: &str) -> bool {
+        self.program.split(' ').next().is_some_and(|program| Words(programs).has(program))
     }
 
     /// Whether it proves as much as `old` did about the targets that it runs on.
@@ -237,7 +251,9 @@ impl Run {
 fn reaches(heirs: &[&Run], old: &Run) -> bool {
     let targets: Vec<&str> = heirs.iter().flat_map(|run| &run.targets).map(String::as_str).collect();
     let is_whole = |target: &&str| {
-        fits(target.trim_start_matches("./").trim_end_matches('/'), "|.|...|test|tests|spec|src|test/|*.config.*")
+        let place = target.trim_start_matches("./").trim_end_matches('/');
+        place.is_empty()
+            || Words(". ... test tests spec src *.config.*").has(place)
             || target.contains("**")
             || target.contains("/*.")
     };
@@ -255,7 +271,7 @@ fn reaches(heirs: &[&Run], old: &Run) -> bool {
 pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Run]) -> Vec<(String, String)> {
     let mut found = Vec::new();
     for (name, was) in
-        before.iter().filter(|(name, _)| !fits(name, "*watch*|*fix*|*debug*|*update*|dev|start|*format*"))
+        before.iter().filter(|(name, _)| !Words("*watch* *fix* *debug* *update* dev start *format*").has(name))
     {
         let is = after.get(name).map_or(&[][..], Vec::as_slice);
         let is_new = |run: &&Run| !was.iter().any(|old| old.program == run.program);
@@ -292,7 +308,9 @@ pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Run]) -> Vec<(S
                 let Some(first) = heirs.first() else {
                     let is_harmless = name == "addopts" && old.floor.is_none()
                         || old.is_masked
-                        || !after.contains_key(name) && !fits(name, "|test|lint|check|typecheck|addopts");
+                        || !after.contains_key(name)
+                            && !name.is_empty()
+                            && !Words("test lint check typecheck addopts").has(name);
                     return (!is_harmless).then(|| format!("no longer runs {}", old.program));
                 };
                 let text = first.text.clone();

@@ -1,0 +1,89 @@
+//! Word lists, wildcards and the parts of a path: matching that needs nothing compiled.
+
+/// A list such as `Words("pytest py.test *.spec")`. White space parts its entries, and each is a pattern for [`fits`].
+#[derive(Clone, Copy, Debug)]
+pub struct Words<'a>(pub &'a str);
+
+impl<'a> Words<'a> {
+    pub fn iter(self) -> impl Iterator<Item = &'a str> {
+        self.0.split_ascii_whitespace()
+    }
+
+    pub fn has(self, word: &str) -> bool {
+        self.iter().any(|pattern| fits(pattern, word))
+    }
+
+    /// [`Self::has`], for a list in lower case and a word in any.
+    pub fn has_any_case(self, word: &str) -> bool {
+        self.has(&word.to_ascii_lowercase())
+    }
+}
+
+/// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
+pub fn fits(pattern: &str, text: &str) -> bool {
+    // Nearly every comparison ends at the first byte.
+    if let ([wanted, ..], [found, ..]) = (pattern.as_bytes(), text.as_bytes())
+        && *wanted != *found
+        && *wanted != b'*'
+    {
+        return false;
+    }
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (inner, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let middle = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let skip_past = |rest, piece| Some(str::split_once(rest, piece)?.1);
+    middle.and_then(|middle| inner.split('*').try_fold(middle, skip_past)).is_some()
+}
+
+/// Whether `word` fits one of `choices`, such as `ns|namespace*`. This is for one place in a sequence of words.
+pub fn is_choice(choices: &str, word: &str) -> bool {
+    choices.split('|').any(|choice| fits(choice, word))
+}
+
+/// The last component of a path in either platform's spelling.
+pub fn file_name(path: &str) -> &str {
+    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The file name up to its last dot.
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// What follows the file name's last dot, or nothing.
+pub fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// The names of the folders in a path written with `/`, innermost first.
+pub fn folders(path: &str) -> impl Iterator<Item = &str> {
+    path.rsplit('/').skip(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_stands_for_any_run() {
+        assert!(fits("*.egg-info", "한글.egg-info") && fits("a*b*c", "abc") && fits("*", ""));
+        assert!(!fits("ab*ba", "aba") && !fits("a*b*c", "acb") && !fits("dist", "distro"));
+    }
+
+    #[test]
+    fn a_list_has_whole_words() {
+        let list = Words("go  cargo\n*.spec");
+        assert!(list.has("cargo") && list.has("a.spec") && list.has_any_case("Go"));
+        assert!(!list.has("car") && !list.has("Go") && !list.has("") && !list.has("go cargo"));
+        assert!(is_choice("ns|namespace*", "namespaces") && !is_choice("ns|namespace*", "n"));
+    }
+
+    #[test]
+    fn a_path_has_parts() {
+        let path = "web.app/src/a.test.ts";
+        assert_eq!((file_name(path), stem(path), extension(path)), ("a.test.ts", "a.test", "ts"));
+        assert!(folders(path).eq(["src", "web.app"]));
+        assert_eq!((file_name(r"C:\work\dist\"), extension("web.app/Makefile")), ("dist", ""));
+    }
+}
