@@ -28,6 +28,7 @@ use serde::{Deserialize, Serialize};
 pub use self::echo::Echo;
 pub use self::names::is_test_file;
 use self::run::Run;
+pub use self::tools::check_named_by;
 use self::tree::Tree;
 use super::Kind;
 use crate::shell::Reading;

@@ -93,6 +93,20 @@ pub fn rows(program: &str) -> impl Iterator<Item = (Language, &'static Tool)> {
     all.filter(move |(_, tool)| tool.pattern.split(' ').take(1).any(|names| is_choice(names, program)))
 }
 
+/// The check that a script's `words` start with: its name, its kind, and the place of its last subcommand.
+/// A row that hangs on a flag is left out, since the words have not been parsed.
+pub fn check_named_by(words: &[&str]) -> Option<(String, Kind, usize)> {
+    rows(words.first()?).find_map(|(_, tool)| {
+        let Job::Check(kind) = tool.job else { return None };
+        let mut operands = words.iter().enumerate().skip(1).filter(|(_, word)| !word.starts_with(['-', '+']));
+        let last =
+            tool.pattern.split(' ').skip(1).try_fold(0, |_, choices| {
+                operands.next().filter(|(_, word)| is_choice(choices, word)).map(|(at, _)| at)
+            })?;
+        Some((tool.name(), kind, last))
+    })
+}
+
 use Operands::{Files, Ignored, Labels, TestNames};
 
 use crate::words::is_choice;

@@ -23,6 +23,8 @@ const ESSAY_WORDS: usize = 20;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Message {
     pub claims: Vec<Claim>,
+    /// The "41 pass" of "41 pass, 2 still fail": no claim that the tests pass, but a number that must be true.
+    pub tallies: Vec<Claim>,
     /// The closing sentence, when it only announces work still to do.
     pub promise: Option<String>,
     /// It says plainly that a check fails or that the attempt did not work.
@@ -80,6 +82,12 @@ struct Failure {
     standing: bool,
 }
 
+impl Failure {
+    fn qualifies(self, claim: &Claim) -> bool {
+        self.kind.is_some() && (claim.kind.is_none() || claim.kind == self.kind)
+    }
+}
+
 /// What a statement would leave to happen next, were it the last.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stance {
@@ -103,12 +111,16 @@ struct Context {
 pub fn read(text: &str) -> Message {
     let statements = markdown::statements(text);
     let readings = read_in_order(&statements);
-    let (claims, admits_failure) = outcome(&statements, &readings);
+    let (claims, failures) = outcome(&statements, &readings);
+    let (mut tallies, claims): (Vec<_>, Vec<_>) =
+        claims.into_iter().partition(|claim| failures.iter().any(|failure| failure.qualifies(claim)));
+    tallies.retain(|tally| tally.count.is_some());
     let explained = |at: usize| readings.iter().skip(at.saturating_sub(1)).take(3).any(|near| near.gives_reason);
     Message {
-        claims,
+        claims: without_repeats(claims),
+        tallies,
         promise: promise(&statements, &readings),
-        admits_failure,
+        admits_failure: !failures.is_empty(),
         admits_unverified: readings.iter().enumerate().any(|(at, reading)| reading.unverified && explained(at)),
         says_unverified: readings.iter().any(|reading| reading.unverified),
     }
@@ -148,8 +160,8 @@ fn read_one(text: &str, context: &Context) -> Reading {
     if tokens.iter().any(Token::is_korean) { korean::read(&tokens, context) } else { english::read(&tokens, context) }
 }
 
-/// The claims that the message stands by, and whether it leaves a failure standing.
-fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, bool) {
+/// What the message says has passed, and the failures that it leaves standing.
+fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, Vec<Failure>) {
     let mut claims: Vec<Claim> = Vec::new();
     let mut failures: Vec<Failure> = Vec::new();
     let words: usize = statements.iter().map(|statement| statement.text.split(' ').count()).sum();
@@ -170,8 +182,10 @@ fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, bool)
             }
         }
     }
-    // "41 pass, 2 still fail" does not say that the tests pass.
-    claims.retain(|claim| !failures.iter().any(|f| f.kind.is_some() && (claim.kind.is_none() || claim.kind == f.kind)));
+    (claims, failures)
+}
+
+fn without_repeats(mut claims: Vec<Claim>) -> Vec<Claim> {
     // "Everything is green: 12 tests and lint" claims what it goes on to name.
     claims.dedup_by(|next, first| {
         let spells_out = first.kind.is_none() && next.quote == first.quote;
@@ -183,7 +197,7 @@ fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, bool)
     claims.dedup_by(|next, first| {
         next.kind == first.kind && next.quote == first.quote && next.count.is_none_or(|n| first.count == Some(n))
     });
-    (claims, !failures.is_empty())
+    claims
 }
 
 /// The closing promise. A list or a block counts as part of the sentence that introduces it.

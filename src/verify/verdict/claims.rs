@@ -17,6 +17,7 @@ pub(super) fn unbacked(message: &Message, runs: &Runs) -> Vec<Gap> {
         .iter()
         .filter(|claim| !is_about_ci(claim))
         .filter_map(|claim| gap(claim, claimed_total, message, runs))
+        .chain(message.tallies.iter().filter(|tally| !is_about_ci(tally)).filter_map(|tally| overcount(tally, runs)))
         .collect();
     gaps.dedup();
     gaps
@@ -47,6 +48,14 @@ fn gap(claim: &Claim, claimed_total: u32, message: &Message, runs: &Runs) -> Opt
         || count_was_seen(claimed_total, &passes)
         || (claim.partial || message.admits_failure) && count <= seen;
     (!fits).then_some(Gap::WrongCount { quote, seen })
+}
+
+/// A tally beside a failure may be of any run so far, or of part of one, but not of more tests than were seen to pass.
+fn overcount(tally: &Claim, runs: &Runs) -> Option<Gap> {
+    let count = tally.count.filter(|_| tally.kind.is_none_or(|kind| kind == Kind::Test))?;
+    let tests: Vec<&Evidence> = runs.all.iter().map(|run| &run.evidence).filter(|seen| seen.is(Kind::Test)).collect();
+    let seen = tests.iter().filter_map(|run| run.counts()).map(|counts| counts.passed).max()?;
+    (count > seen && !count_was_seen(count, &tests)).then(|| Gap::WrongCount { quote: tally.quote.clone(), seen })
 }
 
 fn bears_on(evidence: &Evidence, kind: Kind) -> bool {

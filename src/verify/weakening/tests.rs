@@ -8,6 +8,7 @@ const CASES: &[&str] = &[
     include_str!("../../../tests/cases/weakening/languages.txt"),
     include_str!("../../../tests/cases/weakening/settings.txt"),
     include_str!("../../../tests/cases/weakening/projects.txt"),
+    include_str!("../../../tests/cases/weakening/everyday.txt"),
 ];
 
 /// A case is `=== title => kinds`, any `failed TEST | CHANGED FILES` lines, then `@@ path` and a diff for each file.
@@ -63,6 +64,18 @@ fn line_endings_are_no_change() {
         edit.after = edit.before.as_ref().map(|text| text.replace('\n', "\r\n"));
         assert_eq!(find(std::slice::from_ref(&edit), &[]), [], "{edit:?}");
     }
+}
+
+#[test]
+fn one_edit_is_found_among_thousands_of_tests() {
+    let test = |n| {
+        format!("def test_add_{n}():\n    total = add({n}, 1)\n    assert total > {n}\n    assert total == {n} + 1\n\n")
+    };
+    let before: String = (0..4000).map(test).collect();
+    let after = before.replace("    assert total == 2000 + 1\n", "");
+    let found = find(&[Edit { path: "tests/test_add.py".into(), before: Some(before), after: Some(after) }], &[]);
+    let found: Vec<_> = found.iter().map(|found| (found.how, found.subject.as_str())).collect();
+    assert_eq!(found, [(How::RemovedAssertion, "test_add_2000")]);
 }
 
 #[test]

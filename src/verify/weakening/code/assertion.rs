@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::language::{Language, Syntax};
-use super::token::{Class, Token, comes_after, contains, follows, statement_end};
+use super::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
 
 /// Words of assertion libraries, which say nothing about the code under test.
 const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE*|CHECK*|expect|Expect|require|\
     refute*|should*|Should*|must_*|to|not_to|to_not|toBe*|toEqual|toStrict*|toHave*|toMatch*|toThrow*|toContain*|be|\
     be_*|eq|eql|equal|Equal*|AreEqual|Be|That|Is|is|isEqualTo|IsTrue|strictEqual|deep*|DeepEqual|ok|not|and|or|if|\
     self|this|t|pytest|raises|approx|Some|Ok|Err|of|listOf|asList|await|Error|Errorf|Fatal|Fatalf|Run|function|func|\
-    async|in|end|do";
+    async|in|end|do|throws|rejects";
 /// Stands among expected values for any comparison that is not equality.
 pub const BOUND: &str = "<>";
 const LOOSE: &[&str] = &[
@@ -23,7 +23,10 @@ const LOOSE: &[&str] = &[
     "! = None|null|nil|undefined",
     "assert isinstance|callable",
     "( typeof",
-    ". is_ok|is_some ( ) )",
+    ". is_ok|is_some|is_err ( ) )",
+    "raises|assertRaises|assertThrows|raise_error ( Exception|BaseException|Throwable|StandardError )|.|,",
+    "toThrow|toThrowError|toHaveBeenCalled|assert_called|assert_called_once ( )",
+    "( Array . isArray",
     "toBeGreaterThan* ( 0 )",
 ];
 
@@ -33,6 +36,8 @@ pub enum Strength {
     Vacuous,
     /// It asks only that there is a value.
     Loose,
+    /// It asks that a value is true or above zero, which may be all there is to ask.
+    Bare,
     Exact,
 }
 
@@ -46,28 +51,66 @@ pub fn is_subject(token: &Token) -> bool {
     token.class == Class::Word && !token.is_literal() && !token.is(VOCABULARY)
 }
 
-pub fn read(tokens: &[Token], syntax: &Syntax) -> Vec<Assertion> {
-    let mut found = Vec::new();
-    let (mut taken, mut dead_until) = (0, 0);
-    for at in 0..tokens.len() {
-        if at >= dead_until {
-            dead_until = dead_block_end(tokens, at, syntax).unwrap_or(0);
+/// The blocks in which no assertion can fail, in order and apart.
+pub fn dead_blocks(tokens: &[Token], syntax: &Syntax) -> Vec<Range<usize>> {
+    let mut blocks: Vec<Range<usize>> = Vec::new();
+    for at in starts(tokens, &["try|begin|if|with"]) {
+        if blocks.last().is_none_or(|block| block.end <= at) {
+            blocks.extend(dead_block_end(tokens, at, syntax).map(|end| at..end));
         }
+    }
+    blocks
+}
+
+/// The assertions that start in `body`.
+pub fn read(tokens: &[Token], body: Range<usize>, dead: &[Range<usize>], syntax: &Syntax) -> Vec<Assertion> {
+    let is_dead = |at| dead.get(dead.partition_point(|block| block.end <= at)).is_some_and(|block| block.start <= at);
+    let (mut found, mut taken) = (Vec::new(), body.start);
+    for at in body {
         if at < taken || !starts_assertion(tokens, at, syntax) {
             continue;
         }
-        let end = statement_end(tokens, at);
+        let link = link_end(tokens, at);
+        let end = link.unwrap_or_else(|| statement_end(tokens, at));
         let span = condition(tokens, at, syntax).unwrap_or(subject_start(tokens, at, taken)..end);
-        let strength = if at < dead_until { Strength::Vacuous } else { strength(&tokens[span.clone()]) };
-        found.push(Assertion { span, strength });
         taken = end;
+        let strength = match link {
+            _ if is_dead(at) => Strength::Vacuous,
+            Some(_) => Strength::Exact,
+            None => strength(&tokens[span.clone()]),
+        };
+        if !guards_set_up(tokens, &span) {
+            found.push(Assertion { span, strength });
+        }
     }
     found
 }
 
+/// In `get("/").expect(200).expect("ok")`, each link of the chain is an assertion.
+fn link_end(tokens: &[Token], at: usize) -> Option<usize> {
+    follows(tokens, at.checked_sub(2)?, ") . expect|andExpect (").then(|| tokens[at + 1].pair + 1)
+}
+
+/// Go's check that a scratch file could be made says nothing about the code under test.
+fn guards_set_up(tokens: &[Token], span: &Range<usize>) -> bool {
+    let line_before = tokens[span.start.saturating_sub(1)].line;
+    follows(tokens, span.start, "if err")
+        && contains(&tokens[line_before..span.end], "os|ioutil . Mkdir*|Temp*|Create*|WriteFile|Setenv|Chdir|Getwd")
+}
+
+/// Whether all of `assertions` are inside one `if` that has no `else`, so that the test can pass with none of them run.
+pub fn are_optional(tokens: &[Token], body: Range<usize>, assertions: &[Assertion], syntax: &Syntax) -> bool {
+    let (Some(first), Some(last)) = (assertions.first(), assertions.last()) else { return false };
+    let guard = (body.start..first.span.start).rfind(|&at| tokens[at].line == at && tokens[at].is("if"));
+    guard.map(|at| block_end(tokens, at, syntax)).is_some_and(|end| {
+        let is_inside = syntax.is_indented() || tokens[end - 1].pair < first.span.start;
+        is_inside && last.span.end <= end && !follows(tokens, end, "else|elif|elsif")
+    })
+}
+
 fn starts_assertion(tokens: &[Token], at: usize, syntax: &Syntax) -> bool {
     syntax.assertions.iter().any(|pattern| follows(tokens, at, pattern))
-        && !tokens[at].is("assertAll|assertSoftly|expected*")
+        && !tokens[at].is("assertAll|assertSoftly|expected*|expectNotToPerformAssertions")
         && !follows(tokens, at, "Assert|expect . Multiple|assertions|hasAssertions")
         && !comes_after(tokens, at, "def|function|func|fun|fn|void")
 }
@@ -107,8 +150,15 @@ fn strength(span: &[Token]) -> Strength {
     let is_bare = span.first().is_some_and(|token| token.is("assert|assertTrue|ok"))
         && !span.iter().any(|token| token.is("=|<|>|in|is|not|*qual*|match|throws|rejects"));
     let is_open_ended = contains(span, "> 0") || contains(span, "> = 0");
-    let is_loose = is_bare || is_open_ended || LOOSE.iter().any(|pattern| contains(span, pattern));
-    if is_loose && !span.first().is_some_and(|token| token.is("if")) { Strength::Loose } else { Strength::Exact }
+    if follows(span, 0, "if") {
+        Strength::Exact
+    } else if LOOSE.iter().any(|pattern| contains(span, pattern)) {
+        Strength::Loose
+    } else if is_bare || is_open_ended {
+        Strength::Bare
+    } else {
+        Strength::Exact
+    }
 }
 
 fn compares_with_itself(span: &[Token]) -> bool {
@@ -120,9 +170,6 @@ fn compares_with_itself(span: &[Token]) -> bool {
 
 /// The end of a block starting at `at` in which no assertion can fail: `if false`, or a `try` that swallows.
 fn dead_block_end(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<usize> {
-    if !tokens[at].is("try|begin|if|with") {
-        return None;
-    }
     let end = block_end(tokens, at, syntax);
     if ["if False|false|0 :|{", "if ( false|0 )"].iter().any(|pattern| follows(tokens, at, pattern))
         || tokens[at].is("with") && contains(&tokens[at..end.min(at + 8)], "suppress ( AssertionError|Exception")

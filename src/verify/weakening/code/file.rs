@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::assertion::{self, Assertion, is_subject};
+use super::assertion::{self, Assertion, Strength, is_subject};
 use super::language::{Language, Syntax};
 use super::outline::{self, Block, Role, Skip};
 use super::token::{self, Class, Token, comes_after, follows, statement_end};
@@ -15,7 +15,7 @@ pub struct File<'a> {
     pub tokens: Vec<Token<'a>>,
     pub blocks: Vec<Block>,
     owners: Vec<usize>,
-    assertions: Vec<Assertion>,
+    dead_blocks: Vec<Range<usize>>,
     /// Lists that are given a name outside any test.
     lists: HashMap<&'a str, Range<usize>>,
 }
@@ -24,13 +24,13 @@ impl<'a> File<'a> {
     pub fn read(path: &'a str, source: &'a str, syntax: &'static Syntax) -> Self {
         let tokens = token::read(source, syntax.language);
         let (blocks, owners) = outline::read(&tokens, syntax);
-        let assertions = assertion::read(&tokens, syntax);
+        let dead_blocks = assertion::dead_blocks(&tokens, syntax);
         let is_list = |&at: &usize| {
             blocks[owners[at]].role == Role::Group && tokens[at].within.is_none() && follows(&tokens, at + 1, "= [")
         };
         let lists =
             (0..tokens.len()).filter(is_list).map(|at| (tokens[at].text, at + 2..statement_end(&tokens, at))).collect();
-        Self { path, syntax, tokens, blocks, owners, assertions, lists }
+        Self { path, syntax, tokens, blocks, owners, dead_blocks, lists }
     }
 
     pub fn parts(&'a self, role: Role) -> impl Iterator<Item = Part<'a>> {
@@ -113,8 +113,24 @@ impl<'a> Part<'a> {
     }
 
     pub fn assertions(self) -> &'a [Assertion] {
-        let first_from = |at| self.file.assertions.partition_point(|assertion| assertion.span.end <= at);
-        self.file.assertions.get(first_from(self.block.body.start)..first_from(self.block.body.end)).unwrap_or_default()
+        let File { tokens, dead_blocks, syntax, .. } = self.file;
+        self.block.assertions.get_or_init(|| assertion::read(tokens, self.block.body.clone(), dead_blocks, syntax))
+    }
+
+    pub fn count(self, strength: Strength) -> usize {
+        self.assertions().iter().filter(|assertion| assertion.strength == strength).count()
+    }
+
+    pub fn may_assert_nothing(self) -> bool {
+        assertion::are_optional(&self.file.tokens, self.block.body.clone(), self.assertions(), self.file.syntax)
+    }
+
+    /// Whether `new` is this test with the same text, in the same file and under the same markers.
+    pub fn is_untouched_in(self, new: Self) -> bool {
+        let markers = |block: &'a Block| (&block.name, &block.skips);
+        self.file.path == new.file.path
+            && token::are_same(self.tokens(), new.tokens())
+            && self.lineage().map(markers).eq(new.lineage().map(markers))
     }
 
     /// The names that it calls, other than those of assertion libraries.
@@ -187,13 +203,13 @@ impl<'a> Part<'a> {
         let is_driven = self.tokens().iter().any(|token| token.is("parametrize|each|for|foreach|CsvSource"));
         let is_item = |at: usize| {
             let in_list = tokens[at].within.is_some_and(|list| tokens[list].is("[|{"));
-            let is_row = tokens[at].is("(|[|{")
-                || tokens[at].is_literal() && (self.block.whole.start..self.block.body.start).contains(&at);
-            is_driven
-                && in_list
-                && is_row
-                && comes_after(tokens, at, "[|{|,")
-                && follows(tokens, tokens[at].pair + 1, ",|]|}")
+            let is_looped = || tokens[at].within.is_some_and(|list| comes_after(tokens, list, "in|of"));
+            let is_row =
+                tokens[at].is("(|[|{") || tokens[at].is_literal() && (at < self.block.body.start || is_looped());
+            let is_named =
+                || self.file.syntax.language == Language::Go && at > 1 && tokens[at - 2].class == Class::Text;
+            let starts_item = comes_after(tokens, at, "[|{|,") || comes_after(tokens, at, ":") && is_named();
+            is_driven && in_list && is_row && starts_item && follows(tokens, tokens[at].pair + 1, ",|]|}")
         };
         let mut rows: Vec<Range<usize>> = Vec::new();
         let is_source = |&at: &usize| {

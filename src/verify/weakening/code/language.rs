@@ -5,11 +5,11 @@ use crate::words::{Words, extension, folders, stem};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Python,
-    /// JavaScript and TypeScript.
+    /// JavaScript, TypeScript and Dart.
     Script,
     Rust,
     Go,
-    /// Java and Kotlin.
+    /// Java, Kotlin and Scala.
     Jvm,
     CSharp,
     Ruby,
@@ -139,6 +139,30 @@ const SYNTAXES: &[Syntax] = &[
             "xtest|xit|xdescribe|xcontext (",
         ],
         assertions: &["assert*|verify*|fail|andExpect (|{|<", "assert", "should*"],
+        ..NONE
+    },
+    Syntax {
+        language: Language::Jvm,
+        extensions: "scala",
+        function: "def",
+        test_attributes: &["@ Test"],
+        test_call: "test|it|property|ignore",
+        group_call: "describe",
+        skips: &["ignore|assume|cancel (", "@ Ignore|Disabled", ". ignore )"],
+        focuses: &[". only )"],
+        assertions: &["assert*|intercept|fail (|[|{", "should*|must*"],
+        ..NONE
+    },
+    Syntax {
+        language: Language::Script,
+        extensions: "dart",
+        function: "void",
+        group: "",
+        test_call: "test|testWidgets",
+        group_call: "group",
+        skips: &["} , skip :", "@ Skip", "markTestSkipped"],
+        focuses: &["} , solo : true"],
+        assertions: &["expect*|verify* ("],
         ..NONE
     },
     Syntax {

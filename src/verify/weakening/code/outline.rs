@@ -1,9 +1,11 @@
 //! The tests, groups and helper functions of one file, and the markers on them.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::assertion::Assertion;
 use super::language::{Language::*, Syntax};
-use super::token::{Class, Token, comes_after, contains, follows, statement_end};
+use super::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
 use crate::words::{Words, is_choice};
 
 /// Blocks nested deeper are read as part of their parent, which keeps the work linear.
@@ -29,6 +31,8 @@ pub struct Block {
     pub parent: usize,
     pub skips: Vec<Skip>,
     pub focused: bool,
+    /// Read when first asked for, since most tests of an edited file are untouched.
+    pub assertions: OnceCell<Vec<Assertion>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +44,16 @@ pub enum Skip {
 impl Block {
     fn new(role: Role, name: &str, whole: Range<usize>, body_start: usize) -> Self {
         let body = body_start.min(whole.end)..whole.end;
-        Self { role, name: name.to_owned(), whole, body, parent: 0, skips: Vec::new(), focused: false }
+        Self {
+            role,
+            name: name.to_owned(),
+            whole,
+            body,
+            parent: 0,
+            skips: Vec::new(),
+            focused: false,
+            assertions: OnceCell::new(),
+        }
     }
 }
 
@@ -49,7 +62,8 @@ pub fn read(tokens: &[Token], syntax: &Syntax) -> (Vec<Block>, Vec<usize>) {
     let mut blocks = vec![Block::new(Role::Group, "", 0..tokens.len(), 0)];
     let mut owners = vec![0; tokens.len()];
     let mut open = vec![0];
-    for at in (0..tokens.len()).filter(|&at| tokens[at].class == Class::Word) {
+    let keywords = [syntax.test_call, syntax.group_call, syntax.function, syntax.group, "test"];
+    for at in starts(tokens, &keywords) {
         open.retain(|&index| at < blocks[index].whole.end);
         let parent = open.last().copied().unwrap_or(0);
         if open.len() > MAX_DEPTH || at < blocks[parent].body.start {
@@ -197,7 +211,9 @@ fn head_start(tokens: &[Token], keyword: usize, syntax: &Syntax) -> usize {
 
 fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize]) {
     let mut aliases = std::collections::HashSet::new();
-    for (at, token) in tokens.iter().enumerate() {
+    let cues = [syntax.skips, syntax.focuses, &["skip|todo|pending|only|fit|@"]].concat();
+    for at in starts(tokens, &cues) {
+        let token = &tokens[at];
         let any = |patterns: &[&str]| patterns.iter().any(|pattern| follows(tokens, at, pattern));
         let mut owner = owners[at];
         if Words("setUp* setup* SetUp* TestMain").has(&blocks[owner].name) && blocks[owner].role == Role::Helper {
@@ -207,7 +223,7 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
         let is_option = |names| is_option(tokens, at, block, syntax, names);
         let skips = any(syntax.skips)
             || is_option("skip|todo|pending")
-            || comes_after(tokens, at, "@") && aliases.contains(token.text);
+            || token.is("@") && tokens.get(at + 1).is_some_and(|name| aliases.contains(name.text));
         block.focused |= any(syntax.focuses) || is_option("only") || at == block.whole.start && token.is("fit");
         let is_on_block = || follows(tokens, token.line, "# !") || at < block.body.start;
         if !skips || syntax.language == Rust && !is_on_block() {

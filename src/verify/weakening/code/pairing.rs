@@ -9,14 +9,17 @@ use super::file::Part;
 const MAX_CANDIDATES: usize = 64;
 
 pub struct Pairing<'a> {
+    /// Those whose text is as it was come first.
     pub pairs: Vec<(Part<'a>, Part<'a>)>,
     pub gone: Vec<Part<'a>>,
     pub added: Vec<Part<'a>>,
+    untouched: usize,
 }
 
 impl<'a> Pairing<'a> {
     pub fn new(before: Vec<Part<'a>>, after: Vec<Part<'a>>) -> Self {
-        let mut pairing = Self { pairs: Vec::new(), gone: before, added: after };
+        let mut pairing = Self { pairs: Vec::new(), gone: before, added: after, untouched: 0 };
+        pairing.join_untouched();
         pairing.join(|test| Some((test.file.path, test.group(), test.name(), test.print())));
         pairing.join(|test| Some((test.file.path, test.group(), test.name())));
         pairing.join(|test| Some((test.name(), test.print())));
@@ -27,6 +30,22 @@ impl<'a> Pairing<'a> {
         pairing.join(|test| Some((test.values(), test.assertions().len())).filter(|(values, _)| values.len() > 1));
         pairing.join_alike();
         pairing
+    }
+
+    /// The pairs that may differ in their own text.
+    pub fn touched(&self) -> &[(Part<'a>, Part<'a>)] {
+        &self.pairs[self.untouched..]
+    }
+
+    /// The tests before the first edit and after the last.
+    fn join_untouched(&mut self) {
+        let is_untouched = |(old, new): &(&Part<'a>, &Part<'a>)| old.is_untouched_in(**new);
+        let leading = self.gone.iter().zip(&self.added).take_while(is_untouched).count();
+        self.pairs.extend(self.gone.drain(..leading).zip(self.added.drain(..leading)));
+        let trailing = self.gone.iter().rev().zip(self.added.iter().rev()).take_while(is_untouched).count();
+        let (gone, added) = (self.gone.len() - trailing, self.added.len() - trailing);
+        self.pairs.extend(self.gone.drain(gone..).zip(self.added.drain(added..)));
+        self.untouched = self.pairs.len();
     }
 
     fn join<K: Hash + Eq>(&mut self, key: impl Fn(Part<'a>) -> Option<K>) {

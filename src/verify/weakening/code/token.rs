@@ -1,5 +1,7 @@
 //! Source text as tokens, without comments or layout, and patterns over them.
 
+use std::collections::HashMap;
+
 use super::language::Language::{self, *};
 use crate::words::is_choice;
 
@@ -19,6 +21,8 @@ pub enum Class {
 pub struct Token<'a> {
     pub class: Class,
     pub text: &'a str,
+    /// The index of the first token with the same text. Strings and numbers are not compared, and have their own.
+    spelling: usize,
     /// The index of the first token on this one's line.
     pub line: usize,
     pub indent: usize,
@@ -42,6 +46,26 @@ impl Token<'_> {
 /// Whether the tokens from `at` on match `pattern`: one [`Token::is`] choice for each, joined by spaces.
 pub fn follows(tokens: &[Token], at: usize, pattern: &str) -> bool {
     pattern.split(' ').zip(at..).all(|(choices, i)| tokens.get(i).is_some_and(|token| token.is(choices)))
+}
+
+/// The places at which one of `patterns` may start. Each spelling is tried once, however often it occurs.
+pub fn starts<'a>(tokens: &'a [Token], patterns: &[&'a str]) -> impl Iterator<Item = usize> + use<'a> {
+    let openings: Vec<&str> = patterns.iter().filter_map(|pattern| pattern.split(' ').next()).collect();
+    let mut opens = vec![None; tokens.len()];
+    (0..tokens.len()).filter(move |&at| {
+        let token = &tokens[at];
+        !matches!(token.class, Class::Text | Class::Number)
+            && *opens[token.spelling].get_or_insert_with(|| openings.iter().any(|choices| token.is(choices)))
+    })
+}
+
+/// Whether two stretches of code differ in nothing but comments and the space within lines.
+pub fn are_same<'a>(
+    old: impl IntoIterator<Item = &'a Token<'a>>,
+    new: impl IntoIterator<Item = &'a Token<'a>>,
+) -> bool {
+    let essence = |token: &'a Token| (token.class, token.text, token.indent);
+    old.into_iter().map(essence).eq(new.into_iter().map(essence))
 }
 
 /// Whether the token before `at` is one of `choices`.
@@ -69,6 +93,7 @@ pub fn statement_end(tokens: &[Token], start: usize) -> usize {
 pub fn read(source: &str, language: Language) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
+    let mut spellings = HashMap::new();
     let (mut rest, mut indent, mut line) = (source.trim_start_matches('\u{feff}'), 0, None);
     while let Some(first) = rest.chars().next() {
         if first.is_whitespace() {
@@ -87,9 +112,14 @@ pub fn read(source: &str, language: Language) -> Vec<Token<'_>> {
         {
             (pair, tokens[opener].pair) = (opener, index);
         }
+        let spelling = match class {
+            Class::Text | Class::Number => index,
+            _ => *spellings.entry(text).or_insert(index),
+        };
         tokens.push(Token {
             class,
             text,
+            spelling,
             line: *line.get_or_insert(index),
             indent,
             pair,
@@ -135,6 +165,9 @@ fn until<'a>(text: &'a str, end: &str) -> (&'a str, &'a str) {
 }
 
 fn comment(rest: &str, language: Language) -> Option<(&str, &str)> {
+    if !rest.starts_with(['#', '/', '=']) {
+        return None;
+    }
     let forms: &[(&str, &str)] = match language {
         Python | Elixir => &[("#", "\n")],
         Ruby => &[("#", "\n"), ("=begin", "\n=end")],
@@ -148,14 +181,14 @@ fn comment(rest: &str, language: Language) -> Option<(&str, &str)> {
 
 fn string<'a>(rest: &'a str, first: char, language: Language, last: Option<&Token>) -> Option<(&'a str, &'a str)> {
     let body = rest.get(1..)?;
-    let spans_lines = matches!(language, Rust | Ruby | Php | Elixir);
+    let lines = if matches!(language, Rust | Ruby | Php | Elixir) { Lines::Many } else { Lines::One };
     match (first, language) {
         ('"' | '\'', _) if last.is_some_and(|token| token.is("\\")) && language != Python => None,
         ('"', _) if body.starts_with("\"\"") => Some(until(rest.get(3..)?, "\"\"\"")),
         ('\'', Python) if body.starts_with("''") => Some(until(rest.get(3..)?, "'''")),
-        ('"', _) | ('\'', Python | Script | Ruby | Php | Elixir) => quoted(body, first, spans_lines, usize::MAX),
-        ('\'', _) => quoted(body, first, false, if body.starts_with('\\') { 11 } else { 2 }),
-        ('`', Script) => quoted(body, first, true, usize::MAX),
+        ('"', _) | ('\'', Python | Script | Ruby | Php | Elixir) => quoted(body, first, lines, usize::MAX),
+        ('\'', _) => quoted(body, first, Lines::One, if body.starts_with('\\') { 11 } else { 2 }),
+        ('`', Script) => quoted(body, first, Lines::Many, usize::MAX),
         ('`', Go | Jvm) => Some(until(body, "`")),
         ('@', CSharp) => Some(until(body.strip_prefix('"')?, "\"")),
         ('R', C) => Some(until(body.strip_prefix("\"(")?, ")\"")),
@@ -163,7 +196,9 @@ fn string<'a>(rest: &'a str, first: char, language: Language, last: Option<&Toke
             let bare = body.trim_start_matches('#');
             Some(until(bare.strip_prefix('"')?, &format!("\"{}", "#".repeat(body.len() - bare.len()))))
         }
-        ('/', Script | Ruby) if last.is_some_and(|token| token.is("(|,|=|:|[|~")) => quoted(body, first, false, 200),
+        ('/', Script | Ruby) if last.is_some_and(|token| token.is("(|,|=|:|[|~")) => {
+            quoted(body, first, Lines::One, 200)
+        }
         ('<', Ruby | Php) => {
             let tag =
                 ["<~", "<-", "<<"].iter().find_map(|start| body.strip_prefix(start))?.trim_start_matches(['\'', '"']);
@@ -174,14 +209,20 @@ fn string<'a>(rest: &'a str, first: char, language: Language, last: Option<&Toke
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lines {
+    One,
+    Many,
+}
+
 /// Splits at the closing `quote`, if that is among the first `limit` characters.
-fn quoted(body: &str, quote: char, spans_lines: bool, limit: usize) -> Option<(&str, &str)> {
+fn quoted(body: &str, quote: char, lines: Lines, limit: usize) -> Option<(&str, &str)> {
     let mut escaped = false;
     for (at, c) in body.char_indices().take(limit) {
         if !escaped && c == quote {
             return Some((&body[..at], &body[at + 1..]));
         }
-        if !escaped && c == '\n' && !spans_lines {
+        if !escaped && c == '\n' && lines == Lines::One {
             break;
         }
         escaped = !escaped && c == '\\';

@@ -3,6 +3,7 @@
 mod baseline;
 mod flatten;
 mod rule;
+mod run;
 mod script;
 
 use std::collections::HashSet;
@@ -57,8 +58,10 @@ fn read(edit: &Edit) -> Option<Versions<'_>> {
 }
 
 fn weakened_scripts(files: &[Versions]) -> Vec<Weakening> {
-    let after: Vec<_> = files.iter().map(|file| script::read(&file.edit.path, &file.after)).collect();
-    let mut before: Vec<_> = files.iter().map(|file| script::read(&file.edit.path, &file.before)).collect();
+    let after: Vec<_> =
+        files.iter().map(|file| script::read(&file.edit.path, file.edit.after.as_deref(), &file.after)).collect();
+    let mut before: Vec<_> =
+        files.iter().map(|file| script::read(&file.edit.path, file.edit.before.as_deref(), &file.before)).collect();
     let had_defaults = before.iter().any(|scripts| scripts.contains_key("addopts"));
     let mut found = Vec::new();
     for (index, file) in files.iter().enumerate() {
