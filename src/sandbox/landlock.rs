@@ -3,37 +3,15 @@
 //! Its rules only grant, each to a whole tree. To leave a path out, they name everything beside it.
 
 use std::convert::Infallible;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use landlock::{
-    ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
-    path_beneath_rules,
-};
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
-
 use super::plan::Plan;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result};
 use crate::process;
 
-/// The first version that lets a file move between folders, as compilers need.
-const OLDEST: ABI = ABI::V2;
-/// It adds truncation.
-const WANTED: ABI = ABI::V3;
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/ptmx", "/dev/pts", "/dev/shm"];
-
-fn ruleset() -> Result<Ruleset, RulesetError> {
-    let needed = AccessFs::from_write(OLDEST) | AccessFs::ReadFile;
-    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(needed)?;
-    let ruleset = ruleset.set_compatibility(CompatLevel::BestEffort).handle_access(AccessFs::from_write(WANTED))?;
-    ruleset.scope(Scope::Signal | Scope::AbstractUnixSocket)
-}
-
-pub fn works() -> bool {
-    ruleset().and_then(Ruleset::create).is_ok()
-}
 
 /// Confines this process, runs `command`, and exits as it did.
 pub fn run(command: &mut Command, plan: &Plan) -> Result<Infallible> {
@@ -42,7 +20,7 @@ pub fn run(command: &mut Command, plan: &Plan) -> Result<Infallible> {
     // Nothing can be made directly in a temp folder that has a part left out.
     let temp = process::real_path(&env::temp_dir());
     if left_out.iter().any(|path| path.starts_with(&temp)) {
-        let own = temp.join(format!("hookbin-{}", rustix::process::getuid().as_raw()));
+        let own = process::own_folder_in(&temp);
         process::create_private_dir(&own).at("create", &own)?;
         command.env("TMPDIR", own);
     }
@@ -52,26 +30,10 @@ pub fn run(command: &mut Command, plan: &Plan) -> Result<Infallible> {
     let readable = all_but(Path::new("/"), &plan.hidden);
 
     let link = fs::read(plan.dot_git()).ok();
-    confine(&readable, &writable)?;
+    process::landlock::confine(&readable, &writable)?;
     let status = command.status().at("start", command.get_program())?;
     link.map_or(Ok(()), |link| put_back(&plan.dot_git(), &link))?;
-    std::process::exit(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)))
-}
-
-fn confine(readable: &[PathBuf], writable: &[PathBuf]) -> Result<()> {
-    let restrict = || {
-        let ruleset = ruleset()?.create()?.add_rules(path_beneath_rules(readable, AccessFs::ReadFile))?;
-        ruleset
-            .add_rules(path_beneath_rules(writable, AccessFs::from_write(WANTED) | AccessFs::ReadFile))?
-            .restrict_self()
-    };
-    let failed =
-        |error: &dyn std::error::Error| Error::cannot(format!("Landlock failed: {error}"), "Install bubblewrap.");
-    restrict().map_err(|error| failed(&error))?;
-    // With its capabilities, root could still read other processes' environments.
-    let none = CapabilitySet::empty();
-    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })
-        .map_err(|error| failed(&error))
+    std::process::exit(process::exit_code(status))
 }
 
 /// The trees that together make up `root` without `holes`.

@@ -2,7 +2,6 @@
 
 mod bubblewrap;
 mod credentials;
-#[cfg(target_os = "linux")]
 mod landlock;
 mod plan;
 mod seatbelt;
@@ -100,13 +99,10 @@ impl Sandbox {
     pub fn enter(&self, copy: &Path, line: &str) -> Result<Infallible> {
         let mut command = match self.mechanism {
             // This process stays in the command's sight, so with credentials it first starts itself again without them.
-            #[cfg(target_os = "linux")]
             Some(Mechanism::Landlock) if credentials::variables().next().is_none() => {
                 let plan = Plan::new(&process::real_path(copy), &self.caches);
                 return landlock::run(process::shell(line).current_dir(&plan.copy), &plan);
             }
-            #[cfg(not(target_os = "linux"))]
-            Some(Mechanism::Landlock) => return Err(Error::cannot("Landlock is part of Linux", "")),
             _ => self.command(copy, line)?,
         };
         Err(process::replace_with(&mut command)).at("start", command.get_program())
@@ -125,10 +121,7 @@ impl Mechanism {
     fn works(self) -> bool {
         match self {
             Self::Bubblewrap => bubblewrap::works(),
-            #[cfg(target_os = "linux")]
-            Self::Landlock => landlock::works(),
-            #[cfg(not(target_os = "linux"))]
-            Self::Landlock => false,
+            Self::Landlock => process::landlock::works(),
             Self::SandboxExec => seatbelt::works(),
         }
     }
