@@ -1,6 +1,8 @@
 //! Settings, where the last wins: defaults, the user's `config.toml`, the project's `hookbin.toml`, the environment.
 
 mod deo;
+#[cfg(test)]
+mod example;
 mod guard;
 mod maintenance;
 mod seats;
