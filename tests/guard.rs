@@ -1,4 +1,5 @@
 //! The guard through the real binary. Commands here are judged, never run.
+#![cfg(unix)]
 
 pub mod support;
 

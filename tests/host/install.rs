@@ -1,5 +1,8 @@
-//! Both ways of installing end in a chat that is gated.
+//! Each way of installing ends in a chat that is gated.
 
+use std::env::consts::{ARCH, OS};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -7,7 +10,7 @@ use serde_json::Value;
 use crate::calc::DONE;
 use crate::chat::{Chat, Played};
 use crate::support::project::{json_of, write_script};
-use crate::support::{HOOKBIN, Project, samples};
+use crate::support::{CHECKOUT, HOOKBIN, Project, samples};
 
 fn new_user() -> Chat {
     Chat::plain(Project::repository(samples::SHELL))
@@ -72,6 +75,25 @@ fn a_marketplace_install_says_that_it_is_off_until_there_is_a_binary() {
     chat.project = chat.project.with_link("hookbin", HOOKBIN.as_ref());
     unchecked_edit(&mut chat, "two.sh").gets_sent_back();
     assert_eq!(hookbin(&chat, "doctor")["outcome"], "ok");
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn the_release_archive_gates_a_chat_even_without_its_run_bits() {
+    let mut chat = new_user();
+    let (project, platform) = (&chat.project, format!("{OS}-{ARCH}"));
+    let [binaries, dist, plugin] = ["binaries", "dist", "fable-ish"].map(|name| project.outside().join(name));
+    project.write(binaries.join(&platform).join("hookbin"), fs::read(HOOKBIN).unwrap());
+    project.command("sh").arg(Path::new(CHECKOUT).join(".ci/pack.sh")).args([&binaries, &dist]).assert().success();
+    let archive = dist.join(format!("fable-ish-{}.tar.gz", env!("CARGO_PKG_VERSION")));
+    project.command("tar").arg("-xzf").arg(archive).current_dir(project.outside()).assert().success();
+    assert!(project.read(plugin.join("completions/_hookbin")).starts_with("#compdef hookbin"));
+    let binary = plugin.join("hooks/bin").join(platform).join("hookbin");
+    fs::set_permissions(binary, Permissions::from_mode(0o644)).unwrap();
+
+    project.claude().args(["plugin", "marketplace", "add"]).arg(&plugin).assert().success();
+    project.claude().args(["plugin", "install", "fable-ish"]).assert().success();
+    unchecked_edit(&mut chat, "one.sh").gets_sent_back();
 }
 
 #[test]
