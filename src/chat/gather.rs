@@ -46,8 +46,8 @@ impl Chat<'_> {
                 failures.extend(past.failures(checked));
             }
             let old_failures = past.old_failures(checked);
-            runs.extend(old_failures.map(|seen| Run::new(seen, Content::Baseline, false, &project, &changes)));
-            runs.push(Run::new(evidence, content, current, &project, &changes));
+            runs.extend(old_failures.map(|seen| Run::at_baseline(seen, &project, &changes)));
+            runs.push(Run { current, ..Run::new(evidence, content, &project, &changes) });
         }
 
         let edits = tree.edits(&differences, |id| self.store.kept_text(id))?;

@@ -89,9 +89,14 @@ pub enum Content {
 }
 
 impl Run {
-    pub fn new(evidence: Evidence, content: Content, current: bool, project: &Project, changes: &[Changed]) -> Self {
+    /// A run that shows how things stood before the work.
+    pub fn at_baseline(evidence: Evidence, project: &Project, changes: &[Changed]) -> Self {
+        Self { current: false, ..Self::new(evidence, Content::Baseline, project, changes) }
+    }
+
+    pub fn new(evidence: Evidence, content: Content, project: &Project, changes: &[Changed]) -> Self {
         let coverage = changes.iter().map(|change| project.coverage(&evidence.check, &change.path)).collect();
-        Self { evidence, content, current, coverage }
+        Self { evidence, content, current: true, coverage }
     }
 
     pub fn is_fresh(&self) -> bool {

@@ -88,9 +88,9 @@ pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>
     let lines: Vec<String> = trials.iter().map(|trial| trial.line.clone()).collect();
     let project = Project::new(tree.root(), &lines);
 
-    let before = on_base.iter().map(|seen| Run::new(seen.clone(), Content::Baseline, false, &project, &changes));
+    let before = on_base.iter().map(|seen| Run::at_baseline(seen.clone(), &project, &changes));
     let after = trials.iter().flat_map(|trial| &trial.evidence);
-    let after = after.map(|seen| Run::new(seen.clone(), Content::Fresh, true, &project, &changes));
+    let after = after.map(|seen| Run::new(seen.clone(), Content::Fresh, &project, &changes));
     let runs: Vec<Run> = before.chain(after).collect();
 
     let changed_since: Vec<String> = changes.iter().map(|change| change.path.clone()).collect();

@@ -81,7 +81,7 @@ pub fn tokens(statement: &str) -> Vec<Token<'_>> {
             push_span(&mut tokens, span, first);
             after
         } else if first.is_alphanumeric() {
-            let (word, after) = rest.split_at(word_end(rest, is_hangul(first)));
+            let (word, after) = rest.split_at(word_end(rest));
             push_word(&mut tokens, word);
             after
         } else if let Some(after) = rest.strip_prefix("[x]") {
@@ -112,7 +112,8 @@ fn closing_mark(opening: char) -> Option<char> {
 }
 
 /// `1,204`, `37/37`, `v1.2.3` and `src/a.rs:12` are each one word. A change of script starts another.
-fn word_end(text: &str, korean: bool) -> usize {
+fn word_end(text: &str) -> usize {
+    let korean = text.starts_with(is_hangul);
     let belongs = |c: char| c.is_alphanumeric() && is_hangul(c) == korean;
     let (mut chars, mut before) = (text.char_indices().peekable(), ' ');
     while let Some((at, c)) = chars.next() {
