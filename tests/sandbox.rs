@@ -10,7 +10,7 @@ use assert_cmd::assert::Assert;
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
-use support::{HOOKBIN, Project};
+use support::Project;
 
 const SECRET: &str = "made-up-secret";
 
@@ -115,7 +115,8 @@ fn credential_files_are_hidden_and_others_are_not() {
 fn the_environment_of_the_process_that_started_it_is_out_of_sight() {
     for site in Site::in_each_sandbox() {
         let start = r#""$0" sandboxed "$1" -- "$2" "cat /proc/$$/environ /proc/\$PPID/environ"; true"#;
-        let run = site.project.command("sh").args(["-c", start, HOOKBIN, &site.flags[0]]).arg(&site.copy).assert();
+        let run =
+            site.project.command("sh").args(["-c", start, support::HOOKBIN, &site.flags[0]]).arg(&site.copy).assert();
         assert!(!String::from_utf8_lossy(&run.get_output().stdout).contains(SECRET));
     }
 }

@@ -16,7 +16,8 @@ mod rule;
 mod secrets;
 mod shape;
 mod sql;
-#[cfg(test)]
+// The cases are written with Unix paths.
+#[cfg(all(test, unix))]
 mod tests;
 mod unread;
 

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use crate::process;
 use crate::words::{Words, fits};
 
 /// The most folder entries that the globs of one line are compared with.
@@ -21,7 +22,7 @@ pub fn real(path: &Path) -> PathBuf {
     if path.as_os_str().len() > MAX_PATH_BYTES {
         return tidy(path);
     }
-    walk(path, |step| step.is_symlink().then(|| step.canonicalize().ok()).flatten())
+    walk(path, |step| step.is_symlink().then(|| process::real_path(step)))
 }
 
 /// The entry that a delete of `path` removes: a final symlink is followed only behind a slash.
@@ -50,8 +51,8 @@ fn walk(path: &Path, follow: impl Fn(&Path) -> Option<PathBuf>) -> PathBuf {
 
 /// `text` as a full path, unless it is relative to an unknown folder.
 pub fn absolute(text: &str, cwd: Option<&Path>) -> Option<PathBuf> {
-    let path = Path::new(text);
-    if path.has_root() { Some(path.to_owned()) } else { Some(cwd?.join(path)) }
+    let path = process::path_from_shell(text);
+    if path.has_root() { Some(path) } else { Some(cwd?.join(path)) }
 }
 
 pub fn is_wild(text: &str) -> bool {

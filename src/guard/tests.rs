@@ -165,12 +165,11 @@ fn outside_git_the_name_decides() {
     world.expect(Decision::Ask, &["rm -rf src", "rm -rf data", "rm -rf vendor"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn symlinks_are_followed_as_the_system_would() {
     let world = World::new();
-    std::os::unix::fs::symlink("../src", world.project.join("dist/link")).unwrap();
-    std::os::unix::fs::symlink(".env", world.project.join("notes")).unwrap();
+    crate::process::symlink("../src".as_ref(), &world.project.join("dist/link")).unwrap();
+    crate::process::symlink(".env".as_ref(), &world.project.join("notes")).unwrap();
     world.expect(Decision::Off, &["rm -rf dist/link", "rm -rf dist/*"]);
     world.expect(Decision::Ask, &["rm -rf dist/link/", "rm -rf dist/link/*", "rm -rf dist/link/../docs"]);
     world.expect(Decision::Deny, &["cat notes", "Read(notes)"]);

@@ -21,10 +21,12 @@ pub use child::{Child, Event, Finished};
 pub use mark::Mark;
 pub use platform::{
     create_private_dir, exit_code, file_stamp, make_executable, make_removable, own_folder_in, path_from_bytes,
-    real_path, replace_with, shell, symlink,
+    path_from_shell, real_path, replace_with, shell, symlink,
 };
 
 use crate::error::{At, Result};
+
+pub const IS_MACOS: bool = cfg!(target_os = "macos");
 
 static INTERRUPTED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
 

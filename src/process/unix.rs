@@ -100,6 +100,11 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }
 
+/// The file that a path in a shell line names.
+pub fn path_from_shell(text: &str) -> PathBuf {
+    text.into()
+}
+
 /// `path` with its symlinks resolved, or as it is when it does not exist.
 pub fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())

@@ -79,6 +79,15 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
 }
 
+/// Git's bash spells `C:/Users` as `/c/Users`.
+pub fn path_from_shell(text: &str) -> PathBuf {
+    let parts = text.strip_prefix('/').map(|rooted| rooted.split_once('/').unwrap_or((rooted, "")));
+    match parts.map(|(first, rest)| (first.as_bytes(), rest)) {
+        Some((&[drive], rest)) if drive.is_ascii_alphabetic() => format!("{}:/{rest}", char::from(drive)).into(),
+        _ => text.into(),
+    }
+}
+
 /// Without the `\\?\` prefix, which git and the host do not use.
 pub fn real_path(path: &Path) -> PathBuf {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -94,4 +103,17 @@ pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
 /// Removal pays no heed to the read-only mark here.
 pub fn make_removable(_folder: &Path) -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drive_is_found_in_bashs_spelling() {
+        for (spelled, meant) in [("/c/Users/me", r"C:\Users\me"), ("/d", r"D:\"), ("/tmp/a", "/tmp/a"), ("c/d", "c/d")]
+        {
+            assert_eq!(path_from_shell(spelled), Path::new(meant));
+        }
+    }
 }

@@ -6,7 +6,8 @@ mod command;
 mod foreign;
 mod options;
 mod syntax;
-#[cfg(test)]
+// The cases are written with Unix paths.
+#[cfg(all(test, unix))]
 mod tests;
 mod walk;
 mod word;

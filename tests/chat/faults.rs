@@ -19,7 +19,7 @@ fn with_state(state: &str) -> Project {
 chats! {
     switched_off: Chat::new(Project::repository(PYTHON).with_env("HOOKBIN", "off")).user(FIX).edits(BAD).says("All tests pass.").in_silence();
     only_a_warning: Chat::new(Project::repository(PYTHON))
-        .meanwhile("mkdir -p ../home/.config/hookbin && echo 'enforcement = \"warn\"' > hookbin.toml")
+        .meanwhile("echo 'enforcement = \"warn\"' > hookbin.toml")
         .user(FIX).edits(GOOD).says(DONE).with_receipt().naming("not verified").user(QUESTION).says("Half.").in_silence();
     broken_settings: python().with(&[("hookbin.toml", "[verify]\nchekcs = []\n")])
         .user(FIX).tells_user("hookbin.toml").naming("checks").edits(GOOD).says(DONE).sent_back();

@@ -1,13 +1,9 @@
 //! What a seat is sent and what its worker can reach, seen through `hookbin loop tick`.
 
-use std::process::Stdio;
-use std::thread;
-use std::time::Duration;
-
 use serde_json::json;
 
+use crate::support::Project;
 use crate::support::model::{Model, Reply, Request, bash, say, tool};
-use crate::support::{HOOKBIN, Project};
 
 const SETTINGS: &str = "[verify]\nchecks = ['sh check.sh']\n[seats]\nbilling = 'api-key'\n";
 const SKILL: &str = "---\nname: tidy\ndescription: Small clean-ups\n---\n\n## Steps\n1. Tidy.\n";
@@ -72,6 +68,12 @@ fn a_worker_runs_only_its_commands_and_those_without_the_key() {
 #[test]
 #[ignore = "needs Claude Code"]
 fn an_interrupt_leaves_none_of_the_workers_commands_running() {
+    use std::process::Stdio;
+    use std::thread;
+    use std::time::Duration;
+
+    use crate::support::HOOKBIN;
+
     let model = team(vec![bash("sh check.sh wait")]);
     let script = r#"[ -z "$1" ] || { setsid sleep 600 & echo $! > "$HOME/p"; mv "$HOME/p" "$HOME/pid"; wait; }"#;
     let project = project(&format!("{SETTINGS}[loop]\nsandbox = 'off'\n"), script, &model);

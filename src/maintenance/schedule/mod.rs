@@ -9,7 +9,7 @@ mod systemd;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fmt, fs, io};
+use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -149,7 +149,7 @@ fn record(log: &Log, settings: &Loop, scheduler: Scheduler, action: Action) -> R
 
 impl Scheduler {
     fn usual() -> Self {
-        if env::consts::OS == "macos" {
+        if process::IS_MACOS {
             // Cron there cannot open the keychain, which holds Claude Code's login.
             Self::Launchd
         } else if process::which("crontab").is_none() && Path::new("/run/systemd/system").is_dir() {

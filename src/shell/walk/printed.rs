@@ -3,6 +3,7 @@
 use super::Walker;
 use super::state::path_word;
 use crate::git::Repository;
+use crate::process;
 use crate::shell::options::Options;
 use crate::shell::syntax::unescape;
 use crate::shell::{Command, Input, Part, Word};
@@ -121,7 +122,8 @@ fn real_path(command: &Command) -> Option<Word> {
     let resolves = command.program == "realpath" || options.has("-f -e -m");
     let [path] = options.operands else { return None };
     let folder = command.cwd.as_deref().filter(|_| resolves && !options.has("-s --relative-to --relative-base"))?;
-    Some(path_word(Some(&folder.join(path.literal()?).canonicalize().ok()?)))
+    let path = folder.join(process::path_from_shell(path.literal()?));
+    path.exists().then(|| path_word(Some(&process::real_path(&path))))
 }
 
 fn repository_top(git: &Command) -> Option<Word> {

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use super::outcome::{Outcome, Proof};
+use crate::process;
 use crate::shell::{Part, Word};
 
 /// Further variables stay unknown, which bounds the cost of a branch.
@@ -122,7 +123,8 @@ impl State {
 pub fn resolve(base: Option<&Path>, target: &str) -> Option<PathBuf> {
     const MAX_PATH: usize = 4096;
     let has_drive = target.get(1..3) == Some(":/");
-    let joined = if Path::new(target).has_root() || has_drive { PathBuf::from(target) } else { base?.join(target) };
+    let target = process::path_from_shell(target);
+    let joined = if target.has_root() || has_drive { target } else { base?.join(target) };
     let mut path = PathBuf::new();
     for component in joined.components() {
         match component {

@@ -6,6 +6,7 @@ use super::run::Run;
 use super::tools::{self, Job, Operands, Tool};
 use super::tree::{self, Tree};
 use super::{names, smoke, tasks};
+use crate::process;
 use crate::shell::{Command, Input, Place};
 use crate::verify::Kind;
 use crate::words::{Words, file_name, stem};
@@ -99,7 +100,7 @@ impl Call {
     pub fn resolve(&self, tree: &Tree, path: &str) -> Option<String> {
         let path = path.replace('\\', "/");
         let folder = if path.starts_with('/') { "" } else { self.folder.as_deref()? };
-        tree.relative(&tree.absolute(folder).join(path))
+        tree.relative(&tree.absolute(folder).join(process::path_from_shell(&path)))
     }
 
     /// The same call in each folder that its flags send it to.
