@@ -11,6 +11,7 @@ use crate::git::Repository;
 use crate::shell::Reading;
 use crate::verify::check::{Line, Project, Sighting};
 use crate::verify::evidence::{self, Ending, Evidence, Outcome};
+use crate::verify::tree::Snapshot;
 use crate::{text, verify};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
@@ -110,9 +111,16 @@ impl Chat<'_> {
         Ok(None)
     }
 
-    /// Enters what checks have just shown that hookbin ran itself, inside one of the chat's commands.
-    pub fn witness(&self, evidence: impl IntoIterator<Item = Evidence>) -> Result<()> {
-        let ran_on = Some(self.store.save(&self.store.take_snapshot(&self.tree()?)?)?);
+    /// Enters what checks have just shown that hookbin ran itself, at `root` and on the content `before`.
+    pub fn witness(&self, root: &Path, before: &Snapshot, evidence: impl IntoIterator<Item = Evidence>) -> Result<()> {
+        let tree = self.tree()?;
+        if tree.root() != root {
+            return Ok(());
+        }
+        // A new file is taken for the checks' own output. An edit is someone else's, and they have not seen it.
+        let after = self.store.take_snapshot(&tree)?;
+        let was_edited = tree.changes(before, &after)?.iter().any(|change| change.before.is_some());
+        let ran_on = Some(self.store.save(if was_edited { before } else { &after })?);
         let checked = |evidence| Event::Checked(Checked { evidence, ran_on: ran_on.clone(), left: Vec::new() });
         evidence.into_iter().try_for_each(|seen| self.ledger.append(checked(seen)))
     }

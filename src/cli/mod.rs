@@ -17,6 +17,7 @@ mod status;
 mod style;
 mod uninstall;
 mod verify;
+mod witness;
 
 use std::env;
 

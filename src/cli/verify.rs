@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::progress::Progress;
-use super::{status, style};
+use super::{status, style, witness};
 use crate::error::{Error, Exit, Result};
 use crate::verify::check::Project;
 use crate::verify::pipeline::{self, Submission, Trial};
@@ -67,6 +67,10 @@ pub fn run(args: Args) -> Result<Verified> {
         Trial::run(root, line, process::shell(line), limit).inspect(|trial| progress.say(&describe(trial)))
     });
     let trials = trials.collect::<Result<Vec<Trial>>>()?;
+
+    if let Err(error) = witness::tell_the_chat(root, &result, &trials) {
+        progress.say(&format!("{} this chat's ledger lacks these checks: {error}", style::caution("!")));
+    }
 
     let tree = &Tree::open(root, PATIENCE)?;
     let verdict = pipeline::assess(Submission { tree, base: &base, result: &result, trials: &trials, on_base: &[] })?;

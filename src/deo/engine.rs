@@ -1,5 +1,6 @@
 //! What both drivers turn: it takes the steps that need no model, and enters the agents' answers in the journal.
 
+use std::path::Path;
 use std::sync::Mutex;
 
 use serde::Deserialize;
@@ -31,8 +32,8 @@ const NOTES_KEPT: usize = 2000;
 pub trait Observer: Watcher + Sync {
     /// Another three tasks are done.
     fn milestone(&self, report: &Report);
-    /// The checks have just run in the project's own folder.
-    fn checked_in_place(&self, trials: &[Trial]);
+    /// The checks have just run in the project's own folder, which then held `before`.
+    fn checked_in_place(&self, root: &Path, before: &Snapshot, trials: &[Trial]);
 }
 
 pub struct Engine<'a> {

@@ -143,7 +143,7 @@ impl Engine<'_> {
         }
         let trials = self.bench()?.try_in(stage, &folder.root, checks)?;
         gate::had_disk_space(&trials)?;
-        self.observer.checked_in_place(&trials);
+        self.observer.checked_in_place(&folder.root, &now, &trials);
         *last = Some((folder.snapshot()?, trials.clone()));
         Ok(trials)
     }

@@ -6,6 +6,7 @@ pub mod support;
 
 mod calc;
 mod chat;
+mod deo;
 mod gate;
 mod guard;
 mod install;

@@ -61,11 +61,11 @@ pub enum Answer {
 pub fn start(StartArgs { plan, model, jobs }: StartArgs) -> Result<Answer> {
     let request =
         Request { goal: input()?, plan, model, limits: Limits { jobs, ..Limits::default() }, driver: Driver::Chat };
-    advance(&start::new(request, &Screen::new(Driver::Chat))?)
+    advance(&start::new(request, &Screen::new())?)
 }
 
 pub fn next(NextArgs { run, resume }: NextArgs) -> Result<Answer> {
-    let screen = Screen::new(Driver::Chat);
+    let screen = Screen::new();
     advance(&match resume {
         true => start::again(run.as_deref(), Driver::Chat, Limits::default(), &screen)?,
         false => start::existing(run.as_deref(), Driver::Chat, &screen)?,
@@ -73,7 +73,7 @@ pub fn next(NextArgs { run, resume }: NextArgs) -> Result<Answer> {
 }
 
 pub fn record(RecordArgs { job, run }: RecordArgs) -> Result<Answer> {
-    let (said, screen) = (input()?, Screen::new(Driver::Chat));
+    let (said, screen) = (input()?, Screen::new());
     let engine = start::existing(run.as_deref(), Driver::Chat, &screen)?;
     chat::record(&engine, &job, &said)?;
     Ok(Answer::Recorded { run_id: engine.dossier.id.clone(), recorded: job })

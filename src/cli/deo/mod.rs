@@ -96,7 +96,7 @@ pub fn run(command: Command, format: Format) -> Exit {
 }
 
 fn begin(RunArgs { goal, plan_only, plan, model, limits }: RunArgs) -> Result<Summary> {
-    let screen = Screen::new(Driver::Headless);
+    let screen = Screen::new();
     let request = Request { goal: goal.join(" "), plan, model, limits: limits.into(), driver: Driver::Headless };
     let engine = start::new(request, &screen)?;
     screen.announce(&engine.dossier.id);
@@ -104,7 +104,7 @@ fn begin(RunArgs { goal, plan_only, plan, model, limits }: RunArgs) -> Result<Su
 }
 
 fn resume(Which { run_id }: Which, limits: LimitArgs) -> Result<Summary> {
-    let screen = Screen::new(Driver::Headless);
+    let screen = Screen::new();
     let engine = start::again(run_id.as_deref(), Driver::Headless, limits.into(), &screen)?;
     screen.announce(&engine.dossier.id);
     headless::drive(&engine, Until::Ended).map(Summary::of_ending)

@@ -1,31 +1,28 @@
 //! Shows a run's steps on stderr as they are taken.
 
-use std::env;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use crate::bench::watch::{Step, Watcher};
-use crate::chat::{Chat, Located};
 use crate::cli::progress::Progress;
-use crate::cli::style;
+use crate::cli::{style, witness};
 use crate::deo::engine::Observer;
-use crate::deo::event::Driver;
 use crate::deo::report::Report;
-use crate::error::Result;
 use crate::journal::redact;
+use crate::text;
 use crate::verify::pipeline::Trial;
-use crate::{config, folders, text};
+use crate::verify::tree::Snapshot;
 
 #[derive(Debug)]
 pub struct Screen {
-    driver: Driver,
     progress: Progress,
     /// The stages that have begun and not ended.
     under_way: Mutex<Vec<String>>,
 }
 
 impl Screen {
-    pub fn new(driver: Driver) -> Self {
-        Self { driver, progress: Progress::new(), under_way: Mutex::default() }
+    pub fn new() -> Self {
+        Self { progress: Progress::new(), under_way: Mutex::default() }
     }
 
     pub fn announce(&self, run_id: &str) {
@@ -65,21 +62,9 @@ impl Observer for Screen {
         }
     }
 
-    fn checked_in_place(&self, trials: &[Trial]) {
-        if self.driver == Driver::Chat
-            && let Err(error) = tell_the_chat(trials)
-        {
+    fn checked_in_place(&self, root: &Path, before: &Snapshot, trials: &[Trial]) {
+        if let Err(error) = witness::tell_the_chat(root, before, trials) {
             self.warn(&format!("this chat's ledger lacks these checks: {error}"));
         }
     }
-}
-
-/// The chat's hooks see only that `hookbin deo` ran, and its Stop gate would ask for the checks again.
-fn tell_the_chat(trials: &[Trial]) -> Result<()> {
-    let Some(session) = env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty()) else { return Ok(()) };
-    let Some(Located { session, project }) = Located::find(Some(&session), &folders::current()?)? else {
-        return Ok(());
-    };
-    let evidence = trials.iter().flat_map(|trial| trial.evidence.clone());
-    Chat::open(&session, &project, &config::load(&project).settings)?.witness(evidence)
 }

@@ -1,0 +1,21 @@
+//! Tells the chat that runs this command about the checks that it ran.
+//!
+//! The chat's hooks see only that `hookbin` was called, so its Stop gate would ask for the same checks again.
+
+use std::env;
+use std::path::Path;
+
+use crate::chat::{Chat, Located};
+use crate::config;
+use crate::error::Result;
+use crate::verify::pipeline::Trial;
+use crate::verify::tree::Snapshot;
+
+/// `trials` have just run at `root`, which then held `before`. Outside a chat this does nothing.
+pub fn tell_the_chat(root: &Path, before: &Snapshot, trials: &[Trial]) -> Result<()> {
+    let session = env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty() && !config::switched_off());
+    let found = session.map(|session| Located::find(Some(&session), root)).transpose()?.flatten();
+    let Some(Located { session, project }) = found else { return Ok(()) };
+    let evidence = trials.iter().flat_map(|trial| trial.evidence.clone());
+    Chat::open(&session, &project, &config::load(&project).settings)?.witness(root, before, evidence)
+}
