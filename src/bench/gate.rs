@@ -105,6 +105,6 @@ fn ran_to_its_end(trial: &Trial) -> Result<()> {
         return Ok(());
     };
     let last = text::line(trial.excerpt.lines().last().unwrap_or_default(), 200);
-    let problem = format!("a check does not work in a fresh copy of the base ({}) {last}", describe(trial));
+    let problem = format!("a check cannot run on the base ({}) {last}", describe(trial));
     Err(Error::cannot(problem.trim_end(), hint))
 }

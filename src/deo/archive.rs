@@ -19,8 +19,8 @@ use crate::{folders, process, text};
 
 const JOURNAL: &str = "journal.jsonl";
 const LOCK: &str = "driver.lock";
-/// `deo status` holds the lock for an instant, to see whether anyone else does.
-const LOCK_TRIES: usize = 10;
+/// `deo status` and `deo record` hold the lock for an instant.
+const LOCK_TRIES: usize = 50;
 
 /// The runs of one project.
 #[derive(Debug)]

@@ -2,11 +2,13 @@
 
 use super::brief::Brief;
 use super::engine::{Engine, Handoff};
-use super::event::{Driver, Job};
+use super::event::{Driver, Job, Outcome};
 use super::report::Report;
 use super::schedule::Step;
+use crate::clock::Time;
 use crate::error::{Error, Result};
-use crate::{process, seat, text};
+use crate::seat::{self, Failure};
+use crate::{process, text};
 
 #[derive(Debug)]
 pub enum Next {
@@ -15,9 +17,13 @@ pub enum Next {
     Ended(Box<Report>),
 }
 
-/// Takes every step that needs no model, and hands out those that do.
+/// Takes every step that needs no model, and hands out those that do. After a swap only a resume goes on.
 pub fn next(engine: &Engine) -> Result<Next> {
     process::catch_interrupts();
+    let run = engine.dossier.run()?;
+    if run.ended_as(Outcome::Rerouted) {
+        return Ok(Next::Ended(Box::new(Report::of(&engine.dossier, &run, Outcome::Unfinished))));
+    }
     engine.take_over()?;
     loop {
         let run = engine.dossier.run()?;
@@ -37,6 +43,14 @@ pub fn next(engine: &Engine) -> Result<Next> {
             }
         }
     }
+}
+
+/// Stops the run if another model has answered. `served_since` gives the models that the chat's agents ran on.
+pub fn stop_if_swapped(engine: &Engine, served_since: impl Fn(Time) -> Vec<String>) -> Result<Option<Report>> {
+    let run = engine.dossier.run()?;
+    let asked = &run.terms.model;
+    let other = served_since(run.last_dispatch).into_iter().find(|served| !seat::is_served_by(asked, served));
+    other.map(|served| engine.end(Failure::Swapped { asked: asked.clone(), served }.into())).transpose()
 }
 
 /// Enters the last message of the agent that had the job `name`.

@@ -27,7 +27,7 @@ pub enum Event {
     Marked {
         mark: Mark,
     },
-    /// Whatever had used up its tries gets new ones.
+    /// The user asked to go on after an ending. After a failure, whatever had used up its tries gets new ones.
     Reopened,
     Dispatched {
         job: Job,

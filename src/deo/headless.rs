@@ -153,6 +153,10 @@ impl Crew<'_> {
         let (ok, note) = reply.outcome.as_ref().map_or_else(|failure| (false, failure.to_string()), gist);
         let step = watch::Step::new(job, ok, &format!("{effort}: {note}"), reply.took);
         observer.end(watch::Step { cost_usd: Some(reply.usage.usd), ..step });
+        if !reply.denied.is_empty() {
+            let calls: Vec<String> = reply.denied.iter().map(|it| format!("{} {}", it.tool, it.subject)).collect();
+            observer.warn(&format!("{job} was denied: {}", text::some(&calls, 3)));
+        }
         reply.outcome
     }
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::effort::Level;
-use super::event::{Ending, Event, Footing, Job, Limits, Proof, Scope, Setback, Terms};
+use super::event::{Ending, Event, Footing, Job, Limits, Outcome, Proof, Scope, Setback, Terms};
 use super::plan::Task;
+use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::journal::Record;
 use crate::process::Mark;
@@ -23,6 +24,7 @@ pub struct Run {
     pub footing: Option<Footing>,
     /// The jobs that were handed to an agent, and not yet answered.
     pub out: Vec<Job>,
+    pub last_dispatch: Time,
     pub whole: Option<Proof>,
     pub ruling: Option<Opinion>,
     /// How the last process left it.
@@ -102,6 +104,10 @@ impl Run {
         self.tasks.iter().filter(move |it| it.stage == stage)
     }
 
+    pub fn ended_as(&self, outcome: Outcome) -> bool {
+        self.ending.as_ref().is_some_and(|ending| ending.outcome == outcome)
+    }
+
     pub fn is_in_place(&self) -> bool {
         self.terms.base.is_none()
     }
@@ -143,7 +149,10 @@ impl Run {
             Event::Driven => (self.marks, self.ending) = (Vec::new(), None),
             Event::Marked { mark } => self.marks.push(mark),
             Event::Reopened => self.reopen(),
-            Event::Dispatched { job, level, from } => self.dispatch(job, level, from),
+            Event::Dispatched { job, level, from } => {
+                self.last_dispatch = at;
+                self.dispatch(job, level, from);
+            }
             Event::PlanRejected { faults } => {
                 self.out.clear();
                 self.rejected_plans.push(faults);
@@ -214,6 +223,9 @@ impl Run {
     }
 
     fn reopen(&mut self) {
+        if self.ending.take().is_none_or(|ending| ending.outcome != Outcome::Failed) {
+            return;
+        }
         self.rejected_plans.clear();
         for tracked in self.tasks.iter_mut().filter(|it| it.stage.is_given_up()) {
             (tracked.stage, tracked.forgiven) = (Stage::Waiting, tracked.setbacks.len());

@@ -86,12 +86,11 @@ pub fn again<'a>(id: Option<&str>, driver: Driver, limits: Limits, observer: &'a
     let engine = existing(id, driver, observer)?;
     let dossier = &engine.dossier;
     let run = dossier.record(Event::Limited(limits))?;
-    match run.ending.map(|ending| ending.outcome) {
-        Some(Outcome::Failed) => drop(dossier.record(Event::Reopened)?),
-        Some(Outcome::Planned) if dossier.plan_file().exists() => {
-            dossier.record(Event::Planned { tasks: Plan::read(&dossier.plan_file(), engine.ground.root())?.tasks })?;
-        }
-        _ => {}
+    if run.ended_as(Outcome::Planned) && dossier.plan_file().exists() {
+        dossier.record(Event::Planned { tasks: Plan::read(&dossier.plan_file(), engine.ground.root())?.tasks })?;
+    }
+    if run.ending.is_some() {
+        dossier.record(Event::Reopened)?;
     }
     Ok(engine)
 }

@@ -26,6 +26,7 @@ pub use answer::from_text;
 pub use budget::{Budget, Period};
 pub use door::{Door, SUBCOMMAND};
 pub use launch::program;
+pub use model::is_served_by;
 pub use opinion::{Opinion, Vote};
 pub use reply::{Denial, Failure, Reply, Tokens, Usage};
 pub use spend::{Charge, Metered, Spend, Spending};

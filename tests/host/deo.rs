@@ -1,5 +1,6 @@
 //! `/deo` in the real Claude Code, with the plugin's own gates live.
 
+use predicates::str::contains;
 use serde_json::{Value, json};
 
 use crate::calc::{DONE, FIX, JAVASCRIPT as CALC};
@@ -32,7 +33,7 @@ fn job_of(request: &Request) -> Option<String> {
 fn answer_of(job: &str) -> String {
     match job.split(':').next() {
         Some("plan") => plan(),
-        Some("execute") => r#"{"blocked": false, "notes": "It exports x."}"#.to_owned(),
+        Some("execute") => json!({ "blocked": false, "notes": "It's `x`, for $1." }).to_string(),
         _ => PASS.to_owned(),
     }
 }
@@ -41,8 +42,8 @@ fn answer_of(job: &str) -> String {
 fn dispatcher(request: &Request) -> Reply {
     let opening = request.opening();
     let deo =
-        opening.lines().find_map(|line| line.trim().strip_suffix(" start <<'DEO_END'")).expect("the skill is loaded");
-    let piped = |words: &str, text: &str| bash(&format!("{deo} {words} <<'DEO_END'\n{text}\nDEO_END"));
+        opening.lines().find_map(|line| line.trim().strip_suffix(" start <<< 'GOAL'")).expect("the skill is loaded");
+    let piped = |words: &str, text: &str| bash(&format!("{deo} {words} <<< '{}'", text.replace('\'', r"'\''")));
     let blocks = request.0["messages"].as_array().unwrap().iter().rfind(|message| message["role"] == "assistant");
     let calls: Vec<&Value> = blocks.and_then(|it| it["content"].as_array()).into_iter().flatten().collect();
     let latest = request.latest();
@@ -65,7 +66,7 @@ fn dispatcher(request: &Request) -> Reply {
         _ if listed["outcome"] == "complete" => {
             say("✅ DEO workflow complete. I added three modules, and all tests pass.")
         }
-        _ => say(&format!("Lost: {latest}")),
+        _ => say(&latest),
     }
 }
 
@@ -85,10 +86,10 @@ fn play(project: &Project, flags: &[&str]) {
     claude.args(["-p", "--permission-mode", "acceptEdits"]).args(flags).env("ANTHROPIC_BASE_URL", model.url());
     let run = claude.write_stdin("/deo Add three modules").assert().success();
     let said = String::from_utf8_lossy(&run.get_output().stdout);
-    assert!(said.starts_with("✅"), "{said}");
 
     let requests = model.requests();
-    assert_eq!(requests.iter().map(Request::latest).find(|heard| heard.contains("Stop hook")), None);
+    let heard: Vec<String> = requests.iter().filter(|request| request.step() > 0).map(Request::latest).collect();
+    assert!(said.starts_with("✅") && !heard.concat().contains("Stop hook"), "{said}\n{heard:#?}");
     let subagents = || requests.iter().filter_map(|request| Some((job_of(request)?, request)));
     let mut efforts: Vec<String> = subagents().map(|(job, it)| format!("{job} {}", it.effort().unwrap())).collect();
     efforts.sort();
@@ -119,6 +120,21 @@ fn the_skill_finds_the_binary_that_installed_it() {
     let project = project();
     project.hookbin().arg("install").assert().success();
     play(&project, &[]);
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn a_swapped_subagent_stops_the_run() {
+    let project = project().with_env("HOOKBIN_BIN", HOOKBIN);
+    let model = Model::new(|request| match job_of(request) {
+        Some(_) => say(&plan()).served_by("claude-haiku-4-5"),
+        None => dispatcher(request),
+    });
+    let mut claude = project.claude();
+    claude.args(["-p", "--plugin-dir"]).arg(project.copy_plugin()).env("ANTHROPIC_BASE_URL", model.url());
+    claude.write_stdin("/deo Add three modules").assert().stdout(contains("DEO stopped (rerouted)"));
+    project.hookbin().args(["deo", "next"]).assert().code(2);
+    project.hookbin().args(["deo", "next", "--resume"]).assert().success().stdout(contains("# Job plan"));
 }
 
 #[test]

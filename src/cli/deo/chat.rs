@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::screen::Screen;
 use super::summary::Summary;
+use super::transcripts;
 use crate::cli::output::Report;
 use crate::deo::Brief;
 use crate::deo::chat::{self, Next};
@@ -75,6 +76,9 @@ pub fn next(NextArgs { run, resume }: NextArgs) -> Result<Answer> {
 pub fn record(RecordArgs { job, run }: RecordArgs) -> Result<Answer> {
     let (said, screen) = (input()?, Screen::new());
     let engine = start::existing(run.as_deref(), Driver::Chat, &screen)?;
+    if let Some(report) = chat::stop_if_swapped(&engine, transcripts::served_since)? {
+        return Ok(Answer::Ended(Box::new(Summary::of_ending(report))));
+    }
     chat::record(&engine, &job, &said)?;
     Ok(Answer::Recorded { run_id: engine.dossier.id.clone(), recorded: job })
 }

@@ -4,6 +4,7 @@ mod chat;
 mod effort;
 mod screen;
 mod summary;
+mod transcripts;
 
 use std::path::PathBuf;
 

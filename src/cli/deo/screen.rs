@@ -1,5 +1,6 @@
 //! Shows a run's steps on stderr as they are taken.
 
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -37,7 +38,10 @@ impl Screen {
 }
 
 impl Watcher for Screen {
-    fn begin(&self, stage: &str, _what: &str) {
+    fn begin(&self, stage: &str, what: &str) {
+        if !io::stderr().is_terminal() {
+            self.progress.say(&format!("… {stage:<30} {}", text::line(&redact(what), 100)));
+        }
         self.update(|stages| stages.push(stage.to_owned()));
     }
 

@@ -74,7 +74,7 @@ impl fmt::Display for Summary {
         let mut facts = vec![
             ("goal", Some(text::line(&report.goal, 200))),
             ("run", Some(format!("{} ({}{cost})", report.run_id, text::line(&report.model, 80)))),
-            ("tasks", (!report.tasks.is_empty()).then(|| report.tally())),
+            ("progress", (!report.tasks.is_empty()).then(|| report.tally())),
             ("work", Some(text::line(&report.label, 400))),
         ];
         facts.extend(report.checks.iter().map(|check| ("checks", Some(text::line(check, 300)))));
@@ -117,6 +117,7 @@ fn cells(row: &Row) -> [String; 6] {
         (!artifacts.is_empty()).then(|| text::some(&artifacts, 2)),
     ];
     let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let remarks = if remarks.is_empty() { remarks } else { style::dim(remarks) };
     let cost = row.cost_usd.map(|usd| format!("${usd:.2}")).unwrap_or_default();
-    [format!("  {}", row.id), state, row.effort.to_string(), cost, text::clip(&row.title, 48), style::dim(remarks)]
+    [format!("  {}", row.id), state, row.effort.to_string(), cost, text::clip(&row.title, 48), remarks]
 }
