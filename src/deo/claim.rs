@@ -45,7 +45,7 @@ pub fn cover(entries: &[String], path: &str) -> bool {
 pub fn is_inside(entry: &str, root: &Path) -> bool {
     let Some(parts) = parts(entry) else { return false };
     let path = root.join(parts.join("/"));
-    let existing = path.ancestors().find(|place| place.exists());
+    let existing = path.ancestors().find(|place| place.starts_with(root) && place.exists());
     !parts.iter().any(|part| part.eq_ignore_ascii_case(".git"))
         && existing.is_none_or(|place| process::real_path(place).starts_with(process::real_path(root)))
 }
