@@ -50,6 +50,7 @@ impl Finished {
 #[derive(Debug)]
 pub struct Child {
     command: String,
+    /// The id of the child, and of its process group.
     id: u32,
     stdin: Option<ChildStdin>,
     events: Receiver<Event>,
@@ -81,11 +82,6 @@ impl Child {
     pub fn named(mut self, command: String) -> Self {
         self.command = command;
         self
-    }
-
-    /// The id of the child, and of its process group.
-    pub fn id(&self) -> u32 {
-        self.id
     }
 
     /// Writes `input` and closes stdin. A child that does not read it says so by its own exit status.
