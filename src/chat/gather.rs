@@ -11,6 +11,7 @@ use crate::verify;
 use crate::verify::check::Project;
 use crate::verify::facts::{self, Changed, Content, Facts, Run, Weakened};
 use crate::verify::tree::{Change, Snapshot, Tree};
+use crate::verify::verdict::{self, Verdict};
 
 /// What earlier turns add to the one being judged.
 #[derive(Debug, Default)]
@@ -56,9 +57,20 @@ impl Chat<'_> {
                 turn.prompts.iter().chain(&turn.lead_in).any(|prompt| weakening.is_requested_by(&prompt.text));
             Weakened { excused: was_asked_for || weakening.is_disclosed_by(answer), weakening }
         });
-        let suggested =
-            if changes.is_empty() { project.checks() } else { project.checks_for(&Changed::paths(&changes)) };
-        Ok(Facts { mode: turn.mode(), weakenings: weakenings.collect(), changes, runs, suggested, ..Facts::default() })
+        Ok(Facts { mode: turn.mode(), weakenings: weakenings.collect(), changes, runs, ..Facts::default() })
+    }
+
+    /// Finding the project's own checks can mean walking it, so that is done only for a verdict that must name one.
+    pub(super) fn verdict_on(&self, facts: Facts) -> Result<Verdict> {
+        let verdict = verdict::judge(&facts);
+        if verdict.gaps.is_empty() {
+            return Ok(verdict);
+        }
+        let tree = self.tree()?;
+        let named = verify::named_checks(self.settings, tree.root());
+        let (project, paths) = (Project::new(tree.root(), &named), Changed::paths(&facts.changes));
+        let suggested = if paths.is_empty() { project.checks() } else { project.checks_for(&paths) };
+        Ok(verdict::judge(&Facts { suggested, ..facts }))
     }
 
     /// The turn's baseline, and what the agent has changed since.

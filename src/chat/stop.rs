@@ -12,7 +12,7 @@ use crate::prompt::Work;
 use crate::verify::evidence::Ending;
 use crate::verify::facts::{Audience, Content, Facts, Run};
 use crate::verify::message::{self, Message};
-use crate::verify::verdict::{self, Standing, Verdict};
+use crate::verify::verdict::{Standing, Verdict};
 use crate::{process, text};
 
 /// An agent's last words, and what it leaves running.
@@ -72,9 +72,9 @@ impl Chat<'_> {
         if turn.blind.is_some() || parting.waits_for(&turn.pending_checks) {
             return Ok(Reply::Silence);
         }
-        let Facts { runs, suggested, .. } = self.facts(&turn, &message, parting.answer)?;
+        let runs = self.facts(&turn, &message, parting.answer)?.runs;
         let audience = Audience::Chat { waived: false, sent_back: turn.send_backs(Some(agent)) };
-        let verdict = verdict::judge(&Facts { audience, message, runs, suggested, ..Facts::default() });
+        let verdict = self.verdict_on(Facts { audience, message, runs, ..Facts::default() })?;
         Ok(self.send_back(&verdict, Some(agent), parting)?.unwrap_or(Reply::Silence))
     }
 
@@ -92,7 +92,7 @@ impl Chat<'_> {
         let as_before = |run: &Run| Run { content: Content::Baseline, current: false, ..run.clone() };
         facts.runs = facts.runs.iter().filter(is_expected).map(as_before).chain(facts.runs.clone()).collect();
 
-        let mut verdict = verdict::judge(&facts);
+        let mut verdict = self.verdict_on(facts)?;
         if verdict.standing == Standing::Refused && turn.baseline.is_none() {
             verdict.standing = Standing::Unverified;
             verdict.excuse =
@@ -114,7 +114,7 @@ impl Chat<'_> {
         let waived = turn.prompts.iter().any(|prompt| prompt.waived);
         let audience = Audience::Chat { waived, sent_back: turn.send_backs(None) };
         let facts = self.facts(&turn, &message, parting.answer)?;
-        Ok(verdict::judge(&Facts { audience, message, ..facts }))
+        self.verdict_on(Facts { audience, message, ..facts })
     }
 
     /// A turn with no write and no claim is judged without a look at the project.

@@ -12,7 +12,7 @@ use super::language::Language;
 use crate::shell::{self, Context, Dialect, Reading};
 use crate::words::{Words, file_name};
 
-const MAX_FILES: usize = 20_000;
+const MAX_FILES: usize = 100_000;
 const MAX_FILE_BYTES: u64 = 256 << 10;
 const NEVER_SOURCE: Words = Words("node_modules target vendor venv __pycache__ site-packages _build Pods");
 
@@ -34,6 +34,12 @@ impl<'a> Tree<'a> {
 
     /// `None` for a path outside the project.
     pub fn relative(&self, path: &Path) -> Option<String> {
+        if let Some(plain) = path.strip_prefix(self.root).ok().and_then(Path::to_str)
+            && !plain.contains('\\')
+            && plain.split('/').all(|part| !matches!(part, "" | "." | ".."))
+        {
+            return Some(plain.to_owned());
+        }
         let path = without_dots(path);
         let inside = path.strip_prefix(self.root).map(Path::to_owned).ok().or_else(|| {
             let (path, root) = (path.canonicalize().ok()?, self.root.canonicalize().ok()?);
