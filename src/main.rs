@@ -16,6 +16,7 @@ mod journal;
 mod maintenance;
 mod process;
 mod prompt;
+mod redact;
 mod sandbox;
 mod seat;
 mod setup;

@@ -5,6 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::error::{At, Error, Result};
+use crate::redact::redact;
 
 /// Reads a file that people edit, without its byte order mark and with `\n` line ends.
 pub fn read(path: &Path) -> Result<String> {
@@ -36,11 +37,25 @@ pub fn end_of(path: &Path) -> Option<String> {
 }
 
 /// At most `most` characters, with `…` where the rest was.
+///
+/// Text that is too long is redacted before the cut, since half of a secret would no longer be recognised.
 pub fn clip(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", text[..end].trim_end()),
-        None => text.to_owned(),
+    const LONGEST_SECRET: usize = 2000;
+    if first(text, most) == text {
+        return text.to_owned();
     }
+    let window = first(text, most.saturating_add(LONGEST_SECRET));
+    let redacted = redact(window);
+    let was_cut = window != text;
+    // Redacting shortens the text, which can bring the window's own cut into view.
+    let is_ragged = was_cut && redacted.len() < window.len();
+    let sound = if is_ragged { redacted.trim_end_matches(|c: char| c.is_ascii_graphic()) } else { &redacted };
+    let kept = first(sound, most);
+    if was_cut || kept != sound { format!("{}…", kept.trim_end()) } else { kept.to_owned() }
+}
+
+fn first(text: &str, characters: usize) -> &str {
+    text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
 }
 
 /// One line of at most `most` characters that cannot steer a terminal.
@@ -88,6 +103,12 @@ mod tests {
             assert_eq!(decode(bytes, Path::new("f")).unwrap(), "a\nb");
         }
         assert_eq!(decode(b"caf\xE9", Path::new("f")).unwrap_err().to_string(), "f is not UTF-8");
+    }
+
+    #[test]
+    fn no_cut_leaves_a_part_of_a_secret() {
+        let text = format!("ghp_{} ", "Q7".repeat(100)).repeat(20);
+        assert!((0..400).all(|most| !clip(&text, most).contains('Q')));
     }
 
     #[test]

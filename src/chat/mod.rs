@@ -54,7 +54,7 @@ impl<'a> Chat<'a> {
             mode: request.mode,
             work: request.work,
             waived: request.waives_checks,
-            text: beginning(prompt, PROMPT_KEPT),
+            text: text::clip(prompt, PROMPT_KEPT),
         }))
     }
 
@@ -70,14 +70,9 @@ pub fn is_news(session: &str, subject: &str) -> bool {
     folders.find_map(|folder| journal::create_marker(&folder.join(&name)).ok()).unwrap_or(true)
 }
 
-/// Redacting before the cut keeps it from leaving half a secret, which would no longer be recognised.
-fn beginning(text: &str, most: usize) -> String {
-    text::clip(&journal::redact(&text::clip(text, most + 2000)), most)
-}
-
 /// The beginning of a command, on one line.
 fn excerpt(line: &str) -> String {
-    text::line(&beginning(line, COMMAND_KEPT), COMMAND_KEPT + 1)
+    text::line(line, COMMAND_KEPT)
 }
 
 fn chats_folder() -> Result<PathBuf> {

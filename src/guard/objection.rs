@@ -9,7 +9,6 @@ use crate::journal::redact;
 use crate::text;
 
 const SUBJECT_CHARS: usize = 100;
-const REDACTED_CHARS: usize = 8192;
 const REASON_CHARS: usize = 400;
 
 /// Why a call is stopped. Its `Display` is the whole message: harm, safer way, rule, how to change it.
@@ -33,8 +32,7 @@ impl Objection {
     }
 
     fn new(id: &str, Ruling { decision, source }: Ruling, subject: &str, advice: String) -> Self {
-        // Redaction comes first, because the front half of a token no longer looks like one.
-        let subject = text::line(&redact(&text::clip(subject, REDACTED_CHARS)), SUBJECT_CHARS);
+        let subject = redact(&text::line(subject, SUBJECT_CHARS)).into_owned();
         Self { decision, rule: id.to_owned(), subject, advice, source }
     }
 }

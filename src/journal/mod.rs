@@ -6,7 +6,6 @@
 mod backwards;
 mod files;
 mod lock;
-mod redact;
 
 use std::fmt::Debug;
 use std::fs::{self, File, OpenOptions};
@@ -18,12 +17,13 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use crate::redact::{holds_token, redact};
 pub use files::{create_marker, digest, write_whole};
 pub use lock::Lock;
-pub use redact::{holds_token, redact};
 
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
+use crate::redact::strings_in;
 use backwards::Backwards;
 
 /// What one kind of journal holds: an enum with serde's default tagging.
@@ -175,7 +175,7 @@ impl<E: Event> Writer<'_, E> {
         }
         for Record { at, event } in records {
             let mut event = serde_json::to_value(event)?;
-            redact::strings_in(&mut event);
+            strings_in(&mut event);
             push_line(&mut lines, &Record { at, event })?;
         }
         Ok(lines)

@@ -12,8 +12,8 @@ use super::tree::{Snapshot, Tree};
 use super::verdict::{self, Verdict};
 use super::weakening::Failure;
 use crate::error::Result;
-use crate::journal::redact;
 use crate::process::Child;
+use crate::redact::{as_stored, redact};
 use crate::shell::{self, Dialect};
 
 const EXCERPT_LINES: usize = 40;
@@ -38,7 +38,7 @@ impl Trial {
         let ending = Ending::Status(status.and_then(|status| status.code()).unwrap_or(1));
         let lines: Vec<&str> = output.trim_end().lines().collect();
         let excerpt = redact(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join("\n")).into_owned();
-        let evidence = evidence_of(root, line, ending, &output);
+        let evidence = as_stored(evidence_of(root, line, ending, &output));
         Ok(Self { line: line.to_owned(), evidence, timed_out: status.is_none(), took: started.elapsed(), excerpt })
     }
 

@@ -214,8 +214,5 @@ fn promise(statements: &[Statement], readings: &[Reading]) -> Option<String> {
 }
 
 fn quote(text: &str) -> String {
-    let mut words = text.trim_matches(['|', ' ']).chars().filter(|c| *c != '*' && !c.is_control());
-    let mut quote: String = words.by_ref().take(QUOTE_CHARS).collect();
-    quote.extend(words.next().map(|_| '…'));
-    quote
+    crate::text::clip(&text.trim_matches(['|', ' ']).replace(|c: char| c == '*' || c.is_control(), ""), QUOTE_CHARS)
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use once_cell::sync::OnceCell;
 use regex::bytes::{Regex, RegexBuilder};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// One form of secret. Its pattern is compiled only once the text has shown one of its cues, in any letter case.
@@ -18,32 +20,37 @@ const fn shape(cues: &'static [&'static str], pattern: &'static str) -> Shape {
     Shape { cues, pattern, compiled: OnceCell::new() }
 }
 
+/// What a leading `\<` stands for. A token also starts after an underscore, a colour, or an escape such as `\n` or `%20`.
+const START: &str = r"(?P<before>\b|_|\\[nrt]|%[0-9A-F]{2}|\[[0-9;]*m)";
+
 /// Secrets that can be told by their own form.
-static TOKENS: [Shape; 17] = [
+static TOKENS: [Shape; 18] = [
     shape(
         &["private key"],
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\z)",
     ),
-    shape(&["sk-"], r"\bsk-(?:(?:ant|proj|or|svcacct|admin|live|test)-[\w-]{12,}|[\w-]*[A-Za-z0-9]{20}[\w-]*)"),
-    shape(&["k_live_", "k_test_", "whsec_"], r"\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{10,}"),
+    // The last lines of some output can start in the middle of a key.
+    shape(&["private key"], r"(?m:^[A-Za-z0-9+/=]+\s+)+-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----"),
+    shape(&["sk-"], r"\<sk-(?:(?:ant|proj|or|svcacct|admin|live|test)-[\w-]{12,}|[\w-]*[A-Za-z0-9]{20}[\w-]*)"),
+    shape(&["k_live_", "k_test_", "whsec_"], r"\<(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{10,}"),
     shape(
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         r"(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{20,})",
     ),
-    shape(&["glpat-", "gldt-", "glrt-", "glptt-"], r"\bgl(?:pat|dt|rt|ptt)-[\w.-]{16,}"),
-    shape(&["akia", "asia"], r"\bA[KS]IA[A-Z0-9]{16,}"),
-    shape(&["aiza", "ya29.", "gocspx-"], r"\b(?:AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,})"),
-    shape(&["xox", "xapp-"], r"\b(?:xox[a-z]|xapp)-[\w-]{10,}"),
+    shape(&["glpat-", "gldt-", "glrt-", "glptt-"], r"\<gl(?:pat|dt|rt|ptt)-[\w.-]{16,}"),
+    shape(&["akia", "asia"], r"\<A[KS]IA[A-Z0-9]{16,}"),
+    shape(&["aiza", "ya29.", "gocspx-"], r"\<(?:AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,})"),
+    shape(&["xox", "xapp-"], r"\<(?:xox[a-z]|xapp)-[\w-]{10,}"),
     shape(
         &["hooks.slack.com", "/api/webhooks/"],
         r"(?P<before>hooks\.slack\.com/\w+/|discord(?:app)?\.com/api/webhooks/)[\w/-]{16,}",
     ),
-    shape(&["eyj"], r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
-    shape(&["npm_", "hf_", "gsk_", "r8_", "xai-", "sbp_"], r"\b(?:npm_|hf_|gsk_|r8_|xai-|sbp_)[A-Za-z0-9]{28,}"),
-    shape(&["pypi-"], r"\bpypi-[\w-]{40,}"),
-    shape(&["sg."], r"\bSG\.[\w-]{16,}\.[\w-]{16,}"),
-    shape(&["_v1_", "shpat_", "shpss_", "lin_api_"], r"\b(?:do[opr]_v1|shpat|shpss|lin_api)_[A-Za-z0-9]{28,}"),
-    shape(&["dckr_pat_", "hvs.", "sntrys_", "atatt"], r"\b(?:dckr_pat_|hvs\.|sntrys_|ATATT)[\w=+/-]{24,}"),
+    shape(&["eyj"], r"\<eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    shape(&["npm_", "hf_", "gsk_", "r8_", "xai-", "sbp_"], r"\<(?:npm_|hf_|gsk_|r8_|xai-|sbp_)[A-Za-z0-9]{28,}"),
+    shape(&["pypi-"], r"\<pypi-[\w-]{40,}"),
+    shape(&["sg."], r"\<SG\.[\w-]{16,}\.[\w-]{16,}"),
+    shape(&["_v1_", "shpat_", "shpss_", "lin_api_"], r"\<(?:do[opr]_v1|shpat|shpss|lin_api)_[A-Za-z0-9]{28,}"),
+    shape(&["dckr_pat_", "hvs.", "sntrys_", "atatt"], r"\<(?:dckr_pat_|hvs\.|sntrys_|ATATT)[\w=+/-]{24,}"),
     shape(&["age-secret-key-"], r"AGE-SECRET-KEY-[A-Z0-9]{20,}"),
     shape(&[":aa"], r"\d{8,10}:AA[\w-]{30,}"),
 ];
@@ -72,7 +79,7 @@ static LABELLED: [Shape; 7] = [
 
 impl Shape {
     fn regex_for(&self, lowercase: &str) -> Option<&Regex> {
-        let compile = || RegexBuilder::new(self.pattern).unicode(false).build().ok();
+        let compile = || RegexBuilder::new(&self.pattern.replace(r"\<", START)).unicode(false).build().ok();
         self.cues.iter().any(|cue| lowercase.contains(cue)).then(|| self.compiled.get_or_init(compile).as_ref())?
     }
 }
@@ -96,7 +103,16 @@ pub fn holds_token(text: &str) -> bool {
     TOKENS.iter().filter_map(|shape| shape.regex_for(&lowercase)).any(|regex| regex.is_match(text.as_bytes()))
 }
 
-pub(super) fn strings_in(value: &mut Value) {
+/// `value` as it would come back from a journal, so that it can be compared with what did.
+pub fn as_stored<T: Serialize + DeserializeOwned>(value: T) -> T {
+    let stored = serde_json::to_value(&value).and_then(|mut fields| {
+        strings_in(&mut fields);
+        serde_json::from_value(fields)
+    });
+    stored.unwrap_or(value)
+}
+
+pub fn strings_in(value: &mut Value) {
     match value {
         Value::String(text) => {
             if let Cow::Owned(redacted) = redact(text) {
@@ -137,6 +153,15 @@ mod tests {
     fn a_private_key_is_removed_even_when_cut_off() {
         let text = format!("a\n-----BEGIN RSA {0} KEY-----\n{BODY}\n", "PRIVATE");
         assert_eq!(redact(&text), "a\n[redacted]");
+        let text = format!("{BODY}\n{BODY}=\n-----END {0} KEY-----\nb", "PRIVATE");
+        assert_eq!(redact(&text), "[redacted]\nb");
+    }
+
+    #[test]
+    fn a_token_needs_no_space_before_it() {
+        for before in ["\x1b[1;31m", r"a\n", "a%20", "test_"] {
+            assert_eq!(redact(&format!("{before}AKIA{BODY}")), format!("{before}[redacted]"));
+        }
     }
 
     #[test]
