@@ -15,7 +15,7 @@ use crate::verify::verdict::Verdict;
 pub enum Event {
     Turn(Prompt),
     Baseline(Baseline),
-    /// No baseline could be taken, so this turn is not judged.
+    /// The project could not be read, so this turn is not judged.
     Blind {
         cause: String,
     },

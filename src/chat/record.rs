@@ -6,12 +6,12 @@ use std::{panic, thread};
 use super::event::{Baseline, Checked, Event, Started};
 use super::span::{self, Company, Span};
 use super::{Chat, excerpt};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::shell::Reading;
 use crate::verify::check::{Line, Project, Sighting};
 use crate::verify::evidence::{self, Ending, Evidence, Outcome};
-use crate::verify::tree::Snapshot;
+use crate::verify::tree::{Snapshot, Tree};
 use crate::{text, verify};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
@@ -47,13 +47,13 @@ impl Chat<'_> {
     }
 
     pub fn before_command(&self, call: Call) -> Result<()> {
-        let Line { checks, may_write } = self.examine(call.reading);
+        let Line { checks, may_write } = self.examine(call.reading)?;
         if checks.is_empty() {
             return if may_write { self.before_write() } else { Ok(()) };
         }
         let snapshot = Some(match self.footing()? {
             Footing::Needed => self.take_baseline()?,
-            Footing::Taken => self.store.save(&self.store.take_snapshot(&self.tree()?)?)?,
+            Footing::Taken => self.store.save(&self.look()?.1)?,
             Footing::Impossible => return Ok(()),
         });
         let stashes = span::stashes(call.reading);
@@ -74,7 +74,7 @@ impl Chat<'_> {
         // The line's own `cd` has moved the folder by now, so it is taken as it was read at its start.
         let (started, company) = match self.start_of(call.id)? {
             Some(found) => found,
-            None => match self.examine(call.reading) {
+            None => match self.examine(call.reading)? {
                 Line { checks, may_write } if checks.is_empty() => {
                     let failed = matches!(finish, Finish::Ended { ending: Ending::Status(1..), .. });
                     let ran = may_write.then(|| self.ledger.append(Event::Ran { command: excerpt(call.line), failed }));
@@ -159,14 +159,31 @@ impl Chat<'_> {
         taken.map(|baseline| baseline.snapshot)
     }
 
-    fn examine(&self, reading: &Reading) -> Line {
+    /// The project as it is now.
+    fn look(&self) -> Result<(Tree, Snapshot)> {
+        self.unless_slow(self.tree().and_then(|tree| self.store.take_snapshot(&tree).map(|snapshot| (tree, snapshot))))
+    }
+
+    /// Gives the turn up if a look ran into a limit, since every later call would wait as long.
+    fn unless_slow<T>(&self, looked: Result<T>) -> Result<T> {
+        if let Err(error @ (Error::TimedOut { .. } | Error::Cannot { .. })) = &looked {
+            self.ledger.append(Event::Blind { cause: error.to_string() })?;
+        }
+        looked
+    }
+
+    fn examine(&self, reading: &Reading) -> Result<Line> {
         let from = |root: &Path| Project::new(root, &verify::named_checks(self.settings, root)).examine(reading);
         let top = Repository::around(self.project).map_or_else(|| self.project.to_owned(), |repository| repository.top);
         let line = from(&top);
         // Opening the tree can start git, which a line with no check does not pay for.
-        match (!line.checks.is_empty() && top != self.project).then(|| self.tree()) {
-            Some(Ok(tree)) if tree.root() != top => from(tree.root()),
-            _ => line,
+        if line.checks.is_empty() || top == self.project || self.footing()? == Footing::Impossible {
+            return Ok(line);
+        }
+        match self.tree() {
+            Ok(tree) if tree.root() != top => Ok(from(tree.root())),
+            Err(slow @ Error::TimedOut { .. }) => self.unless_slow(Err(slow)),
+            _ => Ok(line),
         }
     }
 
@@ -189,8 +206,7 @@ impl Chat<'_> {
         if self.footing()? == Footing::Impossible {
             return Ok(None);
         }
-        let tree = self.tree()?;
-        let after = self.store.take_snapshot(&tree)?;
+        let (tree, after) = self.look()?;
         let before = started.snapshot.as_ref().map_or_else(|| Ok(after.clone()), |id| self.store.load(id))?;
         let span = Span { changes: tree.changes(&before, &after)?, before, after, company, line: started };
         let evidence = evidence::observe(&started.checks, ending, output);

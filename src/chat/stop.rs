@@ -48,12 +48,13 @@ impl Chat<'_> {
         if parting.waits_for(&turn.pending_checks) || parting.waits_for(&turn.subagents) {
             return Ok(Reply::Silence);
         }
-        if let (None, Some(cause)) = (&turn.baseline, &turn.blind) {
-            self.close(None)?;
-            return Ok(Reply::Receipt(format!("⚠ fable-ish: this turn was not checked: {cause}")));
+        if let Some(cause) = &turn.blind {
+            return self.give_up(cause);
         }
-        // A fault lets the stop through, so the baseline must not outlive it.
-        let verdict = self.judge(turn, parting).or_else(|error| self.close(None).and(Err(error)))?;
+        let verdict = match self.judge(turn, parting) {
+            Ok(verdict) => verdict,
+            Err(error) => return self.give_up(&error.explained()),
+        };
         if let Some(reply) = self.send_back(&verdict, None, parting)? {
             return Ok(reply);
         }
@@ -136,6 +137,12 @@ impl Chat<'_> {
         let root = has_strayed.then(|| text::code(&root.to_string_lossy()));
         self.ledger.append(Event::SentBack { agent: agent.map(str::to_owned), reason })?;
         Ok(Some(Reply::SendBack(verdict.send_back(root.as_deref()))))
+    }
+
+    /// A fault lets the stop through, so the baseline must not outlive it. Silence would read as "nothing changed".
+    fn give_up(&self, cause: &str) -> Result<Reply> {
+        self.close(None)?;
+        Ok(Reply::Receipt(format!("⚠ fable-ish: this turn was not checked: {}", text::line(cause, 400))))
     }
 
     fn close(&self, verdict: Option<Verdict>) -> Result<()> {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use once_cell::unsync::OnceCell;
 
+use super::git::Questions;
 use super::options::Options;
 use super::paths::Globs;
 use super::{Scene, delete, infra, own, secrets};
@@ -28,6 +29,7 @@ pub struct Line<'a> {
     pub commands: &'a [Command],
     pub scene: Scene<'a>,
     pub globs: Globs,
+    pub git: Questions,
     tools: Vec<Tool<'a>>,
     pub ground: OnceCell<delete::Ground>,
     pub leaks: OnceCell<secrets::Leaks>,
@@ -45,6 +47,7 @@ impl<'a> Line<'a> {
             commands,
             scene,
             globs: Globs::default(),
+            git: Questions::default(),
             tools: commands.iter().map(tool).collect(),
             ground: OnceCell::new(),
             leaks: OnceCell::new(),

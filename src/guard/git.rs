@@ -1,7 +1,9 @@
 //! Git commands that lose work, skip hooks or publish.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use super::call::Call;
 use super::options::Options;
@@ -129,9 +131,22 @@ const VALUED: &[(&str, &str)] = &[
     ("subtree", "-P --prefix"),
 ];
 
-/// Git for the guard's own questions, which have to be answered well before the hook's time is up.
-pub fn git(folder: &Path) -> Git {
-    Git::new(folder).within(Duration::from_secs(2))
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The guard's own questions to git about one line. They share a time limit that is well inside the hook's.
+#[derive(Clone, Default)]
+pub struct Questions {
+    spent: Rc<Cell<Duration>>,
+}
+
+impl Questions {
+    /// What git printed, if it succeeded in time.
+    pub fn ask(&self, folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
+        let (left, started) = (PATIENCE.checked_sub(self.spent.get())?, Instant::now());
+        let answer = Git::new(folder).within(left).run(args);
+        self.spent.set(self.spent.get() + started.elapsed());
+        answer.ok()
+    }
 }
 
 struct Invocation<'a> {
@@ -186,7 +201,7 @@ impl Invocation<'_> {
         }
         let Some(folder) = self.folder() else { return looks_like_file(operand) };
         (looks_like_file(operand) || folder.join(operand).exists())
-            && git(&folder).run(&["rev-parse", "--quiet", "--verify", operand]).is_err()
+            && self.call.line.git.ask(&folder, &["rev-parse", "--quiet", "--verify", operand]).is_none()
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Loss;
 use super::disposable::{self, Name};
 use crate::git::Repository;
-use crate::guard::git::git;
+use crate::guard::git::Questions;
 use crate::guard::{Scene, paths};
 use crate::words::Words;
 
@@ -24,6 +24,7 @@ pub struct Ground {
     pub listings: RefCell<HashMap<usize, Option<Loss>>>,
     /// The symlinks that the line itself makes.
     new_links: HashSet<PathBuf>,
+    git: Questions,
     project: PathBuf,
     home: Option<PathBuf>,
     temps: Vec<PathBuf>,
@@ -31,11 +32,12 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(scene: Scene, new_links: HashSet<PathBuf>) -> Self {
+    pub fn new(scene: Scene, git: Questions, new_links: HashSet<PathBuf>) -> Self {
         let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
         temps.push(paths::real(&scene.shell.temp));
         let home = scene.shell.home.as_deref().map(paths::real);
         Self {
+            git,
             new_links,
             listings: RefCell::default(),
             project: paths::real(scene.project),
@@ -125,9 +127,11 @@ impl Ground {
             Some(Name::Output | Name::Doubtful) if above.any(|name| disposable::is_data(&name.to_string_lossy())) => {
                 false
             }
-            Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.project, path)),
+            Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.git, &self.project, path)),
             Some(_) if path.symlink_metadata().is_err() => true,
-            Some(class) => self.remember(path, "", || holds_no_work(folder, class, &[&format!(":(literal){name}")])),
+            Some(class) => {
+                self.remember(path, "", || holds_no_work(&self.git, folder, class, &[&format!(":(literal){name}")]))
+            }
         }
     }
 
@@ -136,8 +140,9 @@ impl Ground {
         let (itself, inside) = (format!(":(glob)**/{glob}"), format!(":(glob)**/{glob}/**"));
         let class = disposable::classify(glob).filter(|class| *class != Name::Doubtful);
         self.is_in_project(folder)
-            && class
-                .is_some_and(|class| self.remember(folder, glob, || holds_no_work(folder, class, &[&itself, &inside])))
+            && class.is_some_and(|class| {
+                self.remember(folder, glob, || holds_no_work(&self.git, folder, class, &[&itself, &inside]))
+            })
     }
 
     fn remember(&self, path: &Path, glob: &str, ask: impl FnOnce() -> bool) -> bool {
@@ -151,15 +156,15 @@ fn is_system(path: &Path) -> bool {
     path.has_root() && (path.parent().is_none() || SYSTEM_FOLDERS.has(&path.to_string_lossy()))
 }
 
-fn is_ignored(project: &Path, path: &Path) -> bool {
+fn is_ignored(git: &Questions, project: &Path, path: &Path) -> bool {
     // A pattern that ends in a slash matches a missing folder only if the question has one too.
     let spelled = if path.exists() { path.to_owned() } else { path.join("") };
-    git(project).run(&["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_ok()
+    git.ask(project, &["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_some()
 }
 
 /// Outside git, the name is all there is to go by.
-fn holds_no_work(folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
+fn holds_no_work(git: &Questions, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
     let untracked: &[&str] = if class == Name::Cache { &[] } else { &["--others", "--exclude-standard"] };
     let args = [&["ls-files", "--cached"], untracked, &["--"], pathspecs].concat();
-    Repository::around(folder).is_none() || git(folder).run(&args).is_ok_and(|files| files.is_empty())
+    Repository::around(folder).is_none() || git.ask(folder, &args).is_some_and(|files| files.is_empty())
 }

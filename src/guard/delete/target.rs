@@ -13,7 +13,9 @@ use crate::words::{Words, file_name};
 const UNKNOWN: char = '\0';
 
 pub fn ground<'a>(call: &Call<'a>) -> &'a Ground {
-    call.line.ground.get_or_init(|| Ground::new(call.line.scene, call.line.calls().filter_map(new_link).collect()))
+    call.line.ground.get_or_init(|| {
+        Ground::new(call.line.scene, call.line.git.clone(), call.line.calls().filter_map(new_link).collect())
+    })
 }
 
 /// Where `ln -s` puts a link. The disk cannot show it yet.
