@@ -35,7 +35,9 @@ impl Source {
     fn fault(&self, error: &toml::de::Error) -> Error {
         let before = error.span().and_then(|span| self.text.get(..span.start));
         let line = before.map(|before| before.matches('\n').count() + 1);
-        let problem = suggestion(error.message()).unwrap_or_else(|| text::line(error.message(), 300));
+        let problem = suggestion(error.message())
+            .or_else(|| look_alike(self.text.lines().nth(line? - 1)?))
+            .unwrap_or_else(|| text::line(error.message(), 300));
         Error::Settings { path: self.path.clone(), line, problem }
     }
 }
@@ -47,6 +49,18 @@ fn suggestion(message: &str) -> Option<String> {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let unknown = quoted.next()?;
     Some(format!("unknown {noun} `{}`; did you mean `{}`?", text::line(unknown, 80), text::nearest(unknown, quoted)?))
+}
+
+/// Pages and word processors put these in, and the parser's own message would point at what seems to be right.
+fn look_alike(line: &str) -> Option<String> {
+    line.chars().take_while(|mark| !['"', '\'', '#'].contains(mark)).find_map(|mark| {
+        let kind = match mark {
+            '“' | '”' | '‘' | '’' => "quote",
+            _ if mark.is_whitespace() && !mark.is_ascii() => "space",
+            _ => return None,
+        };
+        Some(format!("U+{:04X} looks like a {kind}; type a plain one in its place", u32::from(mark)))
+    })
 }
 
 fn sound_part(mut table: Table) -> Table {
