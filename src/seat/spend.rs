@@ -11,6 +11,7 @@ use crate::process::Mark;
 
 /// A journal holds these as one variant of its own events.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Spend {
     /// Written before the call starts. Every process of the call carries `call`.
     Reserved { call: Mark, seat: String, model: String, usd: f64 },
