@@ -1,0 +1,255 @@
+//! A kill or a full disk at any point loses no spend, trust or draft, and the next run carries on.
+
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Output;
+
+use serde_json::{Value, json};
+
+use crate::chat::Chat;
+use crate::git::wrap_git;
+use crate::projects::{DONE, FIX};
+use crate::support::site::{CALC, SETTINGS};
+use crate::support::{HOOKBIN, Project};
+use crate::{LOOP_JOURNAL, assert_says, bash, events, is_refused, payload, run, shell, site, succeeds};
+
+const TICK: &[&str] = &["loop", "tick"];
+const DEO: &[&str] = &["deo", "run", "Tidy"];
+
+/// `~/trap POINT` kills the run when `~/point` names that point, and only once.
+const TRAP: &str =
+    r#"[ "$1" != "$(cat "$HOME/point" 2>/dev/null)" ] || { rm "$HOME/point"; kill -9 "$(cat "$HOME/pid")"; exit 1; }"#;
+
+/// A site with a trap in each seat, in the check, and on either side of each git call.
+fn trapped_site() -> Project {
+    let check = format!(
+        "if [ -d notes ]; then sh \"$HOME/trap\" gate; else sh \"$HOME/trap\" base; fi\n{}",
+        CALC.last().unwrap().1
+    );
+    let site = site(&[("hookbin.toml", &format!("{SETTINGS}sandbox = 'off'\n")), ("check.sh", &check)]);
+    site.write(site.home.join("trap"), TRAP);
+    for seat in ["triage", "conductor", "planner", "worker", "verifier"] {
+        let act = site.home.join(format!("seats/{seat}.sh"));
+        site.write(&act, format!("sh \"$HOME/trap\" \"$seat-$call\" || exit\n{}", site.read(&act)));
+    }
+    let around = r#"case "$(cat "$HOME/point" 2>/dev/null)" in
+      "before $3"*) sh "$HOME/trap" "before $3" || exit ;;
+      "after $3"*) "$git" "$@"; status=$?; sh "$HOME/trap" "after $3"; exit $status ;;
+    esac"#;
+    wrap_git(&site, around);
+    site
+}
+
+/// Runs hookbin in a shell that `preamble` has prepared.
+fn under(project: &Project, preamble: &str, args: &[&str], input: &str) -> Output {
+    let script = format!("{preamble}; exec \"$@\"");
+    project.command("sh").args(["-c", &script, "sh", HOOKBIN]).args(args).write_stdin(input).output().unwrap()
+}
+
+fn kill_at(site: &Project, point: &str, args: &[&str]) {
+    site.write(site.home.join("point"), point);
+    let ended = under(site, "echo $$ >\"$HOME/pid\"", args, "");
+    assert_eq!(ended.status.signal(), Some(9), "{point} was never reached: {ended:?}");
+}
+
+fn calls(site: &Project) -> usize {
+    ["triage", "conductor", "planner", "worker", "verifier"].iter().map(|seat| site.calls(seat).len()).sum()
+}
+
+/// Every call that was made has been charged, and no private copy is left.
+#[track_caller]
+fn assert_tidy(site: &Project, journal: &[Value], point: &str) {
+    let count = |step: &str| journal.iter().filter(|event| event["spend"].get(step).is_some()).count();
+    assert!(count("settled") >= calls(site) && count("settled") == count("reserved"), "{point}: {}", json!(journal));
+    assert_eq!(site.git(&["worktree", "list"]).lines().count(), 1, "{point}");
+}
+
+/// The site had two passes to its name.
+#[track_caller]
+fn the_next_tick_recovers(site: &Project, point: &str) {
+    let (status, ticked) = run(site, TICK);
+    assert_eq!(status, 0, "{point}: {ticked:#}");
+    let drafts: Vec<Value> = site.queue().iter().filter_map(|entry| entry.get("branch").cloned()).collect();
+    assert_eq!((json!(drafts), drafts.len()), (json!(site.loop_branches()), 1), "{point}: {ticked:#}");
+    assert_eq!(site.record_of("tidy"), (3, 3), "{point}");
+    assert_tidy(site, &events(&site.root.join(LOOP_JOURNAL)), point);
+}
+
+fn a_tick_survives(points: &[&str]) {
+    for point in points {
+        let site = trapped_site();
+        site.earn("tidy", 2);
+        kill_at(&site, point, TICK);
+        the_next_tick_recovers(&site, point);
+    }
+}
+
+#[test]
+fn a_tick_killed_in_a_seat_or_a_check() {
+    a_tick_survives(&["triage-0", "conductor-0", "base", "worker-0", "gate", "verifier-0"]);
+}
+
+#[test]
+fn a_tick_killed_around_git() {
+    a_tick_survives(&["after fetch", "after worktree", "after write-tree", "before update-ref", "after update-ref"]);
+}
+
+#[test]
+fn an_approval_killed_around_the_merge() {
+    for point in ["before merge", "after merge"] {
+        let site = trapped_site();
+        site.tick("draft");
+        let draft = site.git(&["rev-parse", "loop/1-add-order"]);
+        kill_at(&site, point, &["loop", "approve", "1"]);
+        succeeds(&site, &["loop", "approve", "1"]);
+        assert_eq!((site.git(&["rev-parse", "main"]), site.queue(), site.record_of("tidy")), (draft, vec![], (1, 1)));
+    }
+}
+
+#[track_caller]
+fn resuming_completes(site: &Project, point: &str) {
+    let report = succeeds(site, &["deo", "resume"]);
+    assert_eq!(report["outcome"], "complete", "{point}: {report:#}");
+    let landed = site.git(&["rev-list", "--branches", "--not", "main"]);
+    assert_eq!(landed, site.git(&["rev-parse", report["branch"].as_str().unwrap()]), "{point}: one commit");
+    assert_tidy(site, &events(&site.root.join(journal_of(&report))), point);
+}
+
+fn journal_of(report: &Value) -> String {
+    report["state"].as_str().unwrap().replace("STATE.md", "journal.jsonl")
+}
+
+fn a_deo_run_survives(points: &[&str]) {
+    for point in points {
+        let site = trapped_site();
+        kill_at(&site, point, DEO);
+        resuming_completes(&site, point);
+    }
+}
+
+#[test]
+fn a_deo_run_killed_in_a_seat_or_a_check() {
+    a_deo_run_survives(&["planner-0", "base", "worker-0", "gate", "verifier-0", "verifier-1"]);
+}
+
+#[test]
+fn a_deo_run_killed_around_git() {
+    a_deo_run_survives(&["after worktree", "after write-tree", "after commit-tree", "after update-ref"]);
+}
+
+/// With this, the system kills whoever writes a file past [`LARGEST_FILE`], in the middle of the write.
+const KILLING: &str = "ulimit -c 0; ulimit -f 256";
+/// With this, the write fails there instead, as on a full disk.
+const FILLING: &str = "trap '' XFSZ; ulimit -f 256";
+const LARGEST_FILE: usize = 256 * 512;
+
+/// Pads a journal with a blank line, until it can take only `room` more bytes.
+fn leave_room(site: &Project, journal: &str, room: usize) {
+    let lines = site.read(journal);
+    site.write(journal, format!("{lines}{}\n", " ".repeat(LARGEST_FILE - room - lines.len() - 1)));
+}
+
+/// How far into `lines` the middle of each is.
+fn middles(lines: &str) -> Vec<usize> {
+    let ends = lines.match_indices('\n').map(|(at, _)| at);
+    ends.zip(lines.lines()).map(|(end, line)| end - line.len() / 2).collect()
+}
+
+/// Cuts a tick short in every third line that it writes.
+fn a_tick_survives_a_cut(preamble: &str, first_line: usize) {
+    let prepared = || {
+        let site = site(&[]);
+        site.earn("tidy", 2);
+        site
+    };
+    let whole = prepared();
+    let start = whole.read(LOOP_JOURNAL).len();
+    whole.tick("draft");
+    for room in middles(&whole.read(LOOP_JOURNAL)[start..]).into_iter().skip(first_line).step_by(3) {
+        let site = prepared();
+        leave_room(&site, LOOP_JOURNAL, room);
+        assert_cut_short(&under(&site, preamble, TICK, ""), preamble, "loop.jsonl");
+        the_next_tick_recovers(&site, &format!("byte {room}"));
+    }
+}
+
+#[track_caller]
+fn assert_cut_short(ended: &Output, preamble: &str, journal: &str) {
+    assert_eq!(ended.status.code(), (preamble == FILLING).then_some(4), "{ended:?}");
+    if preamble == FILLING {
+        assert_says(format!("{ended:?}"), journal);
+    }
+}
+
+#[test]
+fn a_tick_killed_in_the_middle_of_a_write() {
+    a_tick_survives_a_cut(KILLING, 0);
+}
+
+#[test]
+fn a_tick_whose_disk_fills_up() {
+    a_tick_survives_a_cut(FILLING, 2);
+}
+
+fn a_deo_run_survives_a_cut(preamble: &str, first_line: usize) {
+    let planned = || {
+        let site = site(&[]);
+        let journal = journal_of(&succeeds(&site, &[DEO, &["--plan-only"]].concat()));
+        (site, journal)
+    };
+    let (whole, journal) = planned();
+    let start = whole.read(&journal).len();
+    succeeds(&whole, &["deo", "resume"]);
+    for room in middles(&whole.read(&journal)[start..]).into_iter().skip(first_line).step_by(6) {
+        let (site, journal) = planned();
+        leave_room(&site, &journal, room);
+        assert_cut_short(&under(&site, preamble, &["deo", "resume"], ""), preamble, "journal.jsonl");
+        resuming_completes(&site, &format!("byte {room}"));
+    }
+}
+
+#[test]
+fn a_deo_run_killed_in_the_middle_of_a_write() {
+    a_deo_run_survives_a_cut(KILLING, 0);
+}
+
+#[test]
+fn a_deo_run_whose_disk_fills_up() {
+    a_deo_run_survives_a_cut(FILLING, 3);
+}
+
+#[test]
+fn on_a_full_disk_the_guard_still_judges_and_the_chat_goes_on() {
+    let mut chat = Chat::new(site(&[]));
+    chat.user(FIX).runs("echo : >>calc.sh");
+    let fire = |event, fields| {
+        let ended = under(&chat.project, "trap '' XFSZ; ulimit -f 0", &[event], &payload(&chat.project, fields));
+        assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
+        String::from_utf8_lossy(&ended.stdout).into_owned()
+    };
+    let answer = fire("PreToolUse", bash("git reset --hard"));
+    assert_says(&answer, "permissionDecision");
+    assert_says(&answer, "The fault is the plugin's");
+    assert_eq!(
+        fire("Stop", json!({ "last_assistant_message": DONE })),
+        "",
+        "an uncounted send-back could repeat for ever"
+    );
+    chat.says(DONE).sent_back();
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_named_and_costs_no_trust() {
+    for folder in [".git/hookbin", "../home/.cache"] {
+        let site = site(&[]);
+        let cache = site.home.join(".cache");
+        let site = site.with_env("XDG_CACHE_HOME", cache);
+        // A file in its place stops root too.
+        shell(&site, &format!("touch {folder} ../home/Library"));
+        [TICK, DEO].iter().for_each(|args| is_refused(&site, args, "could not"));
+        assert_eq!(calls(&site), 0);
+        [folder, "../home/Library"].iter().for_each(|file| fs::remove_file(site.root.join(file)).unwrap());
+        site.tick("draft");
+        assert_eq!(site.record_of("tidy"), (1, 1));
+    }
+}
