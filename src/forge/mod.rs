@@ -13,7 +13,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 pub use people::{Collaborators, User};
-pub use pulls::{NewPull, Pull, PullState};
+pub use pulls::{NewPull, PullState};
 pub use tracker::{FailedRun, Post};
 
 use crate::error::Error;

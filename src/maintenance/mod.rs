@@ -5,17 +5,14 @@
 //! All that happens is an [`event::Event`] in the [`log::Log`], and every view is the fold in [`history`].
 
 pub mod alert;
-pub mod audit;
 pub mod chore;
 pub mod contract;
 pub mod event;
-pub mod fault;
 pub mod goal;
 pub mod history;
 pub mod import;
 pub mod init;
 pub mod log;
-pub mod notify;
 pub mod optional;
 pub mod order;
 pub mod outcome;
@@ -23,17 +20,11 @@ pub mod pause;
 pub mod prompt;
 pub mod remote;
 pub mod review;
-pub mod rollout;
 pub mod rulebook;
 pub mod run;
 pub mod schedule;
 pub mod shift;
 pub mod signals;
-pub mod silence;
 pub mod site;
-pub mod skill;
 pub mod status;
 pub mod tick;
-pub mod workshop;
-
-pub use crate::bench::watch;

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 pub use base::{Base, Fetch};
 pub use branch::{Landing, Merge, slug};
 pub use copy::Worktree;
-pub use diff::{Change, Content, Diff, Link, Status};
+pub use diff::{Change, Content, Diff, Link};
 pub use objects::Commit;
 
 use crate::error::Result;

@@ -6,8 +6,8 @@ use crate::cli::output::Report;
 use crate::cli::style;
 use crate::clock::Time;
 use crate::error::Result;
-use crate::maintenance::audit::{Audit, DaySpend, SeatSpend};
 use crate::maintenance::log::Log;
+use crate::maintenance::status::audit::{Audit, DaySpend, SeatSpend};
 use crate::text;
 
 pub fn run() -> Result<Audit> {

@@ -7,9 +7,9 @@ use serde::Serialize;
 use crate::cli::output::Report;
 use crate::cli::style;
 use crate::error::Result;
+use crate::maintenance::alert::silence;
 use crate::maintenance::history::{Entry, EntryKind};
 use crate::maintenance::log::Log;
-use crate::maintenance::silence;
 use crate::text;
 
 #[derive(Debug, Serialize)]

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use serde::Serialize;
 
+use crate::bench::watch::{Step, Watcher};
 use crate::cli::progress::Progress;
 use crate::cli::style;
 use crate::journal::redact;
-use crate::maintenance::watch::{Step, Watcher};
 use crate::text;
 
 #[derive(Debug)]

@@ -6,13 +6,13 @@ use crate::cli::output::Report;
 use crate::cli::style;
 use crate::clock::Time;
 use crate::error::Result;
-use crate::maintenance::audit::DaySpend;
 use crate::maintenance::history::goals::Status::{Retired, Satisfied, Violated};
 use crate::maintenance::history::trust::{Score, Tier, WINDOW};
 use crate::maintenance::history::{Entry, EntryKind};
 use crate::maintenance::log::Log;
 use crate::maintenance::outcome::Outcome;
-use crate::maintenance::rollout::Bar;
+use crate::maintenance::status::audit::DaySpend;
+use crate::maintenance::status::rollout::Bar;
 use crate::maintenance::status::{COST_DAYS, Goal, LastTick, Status};
 use crate::text;
 

@@ -14,16 +14,16 @@ pub use baseline::Baseline;
 use super::alert::{self, Kind};
 use super::contract::{self, Terms};
 use super::event::{Event, Id};
-use super::fault::Fault;
 use super::history::State;
 use super::history::trust::Score;
 use super::order::Order;
 use super::outcome::{Ending, Outcome};
 use super::prompt;
+use super::rulebook::skill::{Output, Skill};
 use super::run::{Ruling, Run, Work};
 use super::shift::Shift;
+use super::shift::fault::Fault;
 use super::site::Site;
-use super::skill::{Output, Skill};
 use crate::error::Result;
 use crate::text;
 use crate::worktree::Diff;
@@ -34,7 +34,7 @@ pub struct Job<'a> {
     pub id: Id,
     pub order: &'a Order,
     pub skill: &'a Skill,
-    /// From [`super::workshop::Workshop::checks`].
+    /// From [`crate::maintenance::shift::workshop::Workshop::checks`].
     pub checks: &'a [String],
 }
 

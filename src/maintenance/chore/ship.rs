@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::draft::{self, BRANCH_PREFIX};
 use super::labels;
+use crate::bench::watch::Step;
 use crate::config::{Loop, Sandboxing};
 use crate::error::{Error, Result};
 use crate::forge::NewPull;
@@ -17,7 +18,6 @@ use crate::maintenance::review::{Claim, pulls};
 use crate::maintenance::run::Run;
 use crate::maintenance::shift::Shift;
 use crate::maintenance::site::Site;
-use crate::maintenance::watch::Step;
 use crate::sandbox::Mechanism;
 use crate::text;
 

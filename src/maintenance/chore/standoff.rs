@@ -17,9 +17,6 @@ const MOST_FAILURES: usize = 2;
 /// What follows the item in its alert.
 const STUCK: &str = " is stuck: ";
 
-const THIRD_REVIEWER: prompt::Instructions =
-    prompt::Instructions { name: "reviewer", text: include_str!("../prompts/reviewer.md") };
-
 /// Why `item` goes to a person: it has failed too often since it was last done.
 pub fn over(history: &History, item: &str) -> Option<String> {
     let failures: Vec<&str> = failed_runs(history, item).filter_map(|run| run.ruling.failure()).collect();
@@ -53,9 +50,9 @@ pub(super) fn break_tie(shift: &Shift, order: &Order, mut run: Run, commit: &str
     if objections.len() < MOST_FAILURES {
         return Ok(run);
     }
-    let seat = Seat { name: THIRD_REVIEWER.name.to_owned(), ..site.settings.seats.seat(Role::Verifier) };
+    let seat = Seat { name: prompt::REVIEWER.name.to_owned(), ..site.settings.seats.seat(Role::Verifier) };
     let case = work.to_owned() + &prompt::data("The verifier's objections, newest first", prompt::list(objections));
-    match verifier::opinion_under(THIRD_REVIEWER, shift, seat, order, commit, &case) {
+    match verifier::opinion_under(prompt::REVIEWER, shift, seat, order, commit, &case) {
         Ok(Opinion { verdict: Vote::Pass, reason }) => {
             run.ruling = Ruling::Passed;
             run.holds.push(format!("the verifier failed it, and a third reviewer sided with the worker: {reason}"));

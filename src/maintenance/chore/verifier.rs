@@ -2,10 +2,10 @@
 
 use super::standoff;
 use crate::config::{Role, Seat};
-use crate::maintenance::fault::Fault;
 use crate::maintenance::order::Order;
 use crate::maintenance::prompt;
 use crate::maintenance::run::{Opinion, Ruling, Run, Vote};
+use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::shift::{Gist, Question, Shift};
 use crate::seat::{Failure, Tools};
 

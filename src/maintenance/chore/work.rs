@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::{Attempt, Baseline, Job};
 use crate::config::{Role, Seat};
-use crate::maintenance::fault::Fault;
 use crate::maintenance::prompt;
+use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::shift::{Gist, Question, Shift};
 use crate::seat::{Answer, Failure, Tools};
 use crate::text;

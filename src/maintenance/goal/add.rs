@@ -5,12 +5,12 @@ use std::io::Write;
 
 use super::file::{self, Goal};
 use super::probe::{Probe, Reading, short};
+use crate::bench::watch::Watcher;
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::journal::holds_token;
+use crate::maintenance::shift::workshop::Workshop;
 use crate::maintenance::site::Site;
-use crate::maintenance::watch::Watcher;
-use crate::maintenance::workshop::Workshop;
 use crate::text;
 
 #[derive(Clone, Debug, Default)]

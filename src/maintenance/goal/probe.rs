@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::file::Predicate;
+use crate::bench::watch::{Step, Watcher};
 use crate::error::Result;
 use crate::journal::redact;
+use crate::maintenance::shift::workshop::Workshop;
 use crate::maintenance::site::Site;
-use crate::maintenance::watch::{Step, Watcher};
-use crate::maintenance::workshop::Workshop;
 use crate::process::Child;
 use crate::{shell, text};
 

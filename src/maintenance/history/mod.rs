@@ -11,10 +11,10 @@ use serde::Serialize;
 
 pub use queue::{Entry, EntryKind};
 
+use super::alert::notify::Delivery;
 use super::alert::{Alert, Kind};
 use super::event::{Draft, Event, Id};
 use super::import::Imported;
-use super::notify::Delivery;
 use super::order::Order;
 use super::outcome::Outcome;
 use super::run::{Ruling, Run};

@@ -11,10 +11,10 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::log::Log;
+use super::shift::workshop::Workshop;
 use super::site::Site;
-use super::watch::Watcher;
-use super::workshop::Workshop;
 use crate::bench;
+use crate::bench::watch::Watcher;
 use crate::config::{self, Billing, PROJECT_FILE, Settings};
 use crate::error::{At, Error, Result};
 use crate::worktree::Fetch;

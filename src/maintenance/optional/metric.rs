@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use crate::bench::watch::Step;
 use crate::error::{Error, Result};
 use crate::journal::redact;
 use crate::maintenance::shift::Shift;
-use crate::maintenance::watch::Step;
 use crate::process::Child;
 use crate::text;
 

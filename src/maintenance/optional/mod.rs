@@ -7,15 +7,15 @@ mod sides;
 pub mod spar;
 
 use super::chore::{self, Job};
-use super::fault::Fault;
 use super::order::Order;
 use super::outcome::Ending;
 use super::pause;
+use super::rulebook::skill::Skill;
 use super::shift::Shift;
+use super::shift::fault::Fault;
 use super::site::{self, Site};
-use super::skill::Skill;
 use super::tick::Ticked;
-use super::watch::Watcher;
+use crate::bench::watch::Watcher;
 
 /// The skills that need no file.
 pub const SKILLS: [&str; 2] = [ratchet::SKILL, spar::SKILL];

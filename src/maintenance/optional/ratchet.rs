@@ -3,23 +3,22 @@
 use serde::Serialize;
 
 use super::metric::Metric;
+use crate::bench::watch::Watcher;
 use crate::error::Error;
 use crate::journal::redact;
 use crate::maintenance::alert::{self, Kind};
 use crate::maintenance::chore::work::{self, Brief};
 use crate::maintenance::chore::{self, Attempt, Baseline, Job};
-use crate::maintenance::fault::Fault;
 use crate::maintenance::order::Order;
 use crate::maintenance::outcome::{Ending, Outcome};
-use crate::maintenance::prompt::{self, Instructions};
+use crate::maintenance::prompt;
 use crate::maintenance::run::{Ruling, Run, Work};
 use crate::maintenance::shift::Shift;
+use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::tick::{Ticked, route};
-use crate::maintenance::watch::Watcher;
 use crate::{shell, text};
 
 pub(super) const SKILL: &str = "ratchet";
-const RATCHET: Instructions = Instructions { name: "ratchet", text: include_str!("../prompts/ratchet.md") };
 /// It stops after this many tries in a row with no gain.
 const PATIENCE: usize = 3;
 
@@ -175,7 +174,7 @@ impl Climb<'_> {
             prompt::data("Why earlier tries were thrown away", prompt::list(reverted)),
         ];
         let brief = Brief {
-            instructions: RATCHET,
+            instructions: prompt::RATCHET,
             from: &self.commit,
             task: &task.concat(),
             checks: self.job.checks,

@@ -3,23 +3,22 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::bench::watch::Watcher;
 use crate::clock::{DAY, Time};
 use crate::config::{Role, Seat};
 use crate::journal::{Record, redact};
 use crate::maintenance::alert::{self, Kind};
 use crate::maintenance::event::{Event, Id};
-use crate::maintenance::fault::Fault;
 use crate::maintenance::history::History;
 use crate::maintenance::history::goals::Status;
 use crate::maintenance::outcome::{Ending, Outcome};
-use crate::maintenance::prompt::{self, Instructions};
+use crate::maintenance::prompt;
+use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::shift::{Gist, Question, Shift};
 use crate::maintenance::tick::Ticked;
-use crate::maintenance::watch::Watcher;
 use crate::seat::Answer;
 use crate::text;
 
-const RETRO: Instructions = Instructions { name: "retro", text: include_str!("../prompts/retro.md") };
 const MOST_PROPOSALS: usize = 3;
 const MOST_FAILURES: usize = 100;
 
@@ -65,7 +64,7 @@ fn reflect(shift: &Shift, retro: &mut Retro) -> Result<Ending, Fault> {
     ];
     let Reflection { proposals } = shift.ask(&Question {
         seat: Seat { name: "retro".to_owned(), ..site.settings.seats.seat(Role::Conductor) },
-        instructions: RETRO,
+        instructions: prompt::RETRO,
         place: None,
         prompt: &prompt.concat(),
     })?;

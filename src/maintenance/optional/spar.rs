@@ -1,22 +1,22 @@
 //! Sparring: a breaker writes a test that recent commits fail, and a fixer may change only the code.
 
 use super::sides;
+use crate::bench::watch::Watcher;
 use crate::error::Result;
 use crate::journal::redact;
 use crate::maintenance::chore::work::{self, Brief};
 use crate::maintenance::chore::{self, Attempt, Baseline, Job};
 use crate::maintenance::contract;
 use crate::maintenance::event::Event;
-use crate::maintenance::fault::Fault;
 use crate::maintenance::goal::short;
 use crate::maintenance::order::Order;
 use crate::maintenance::outcome::{Ending, Outcome};
 use crate::maintenance::prompt::{self, Instructions};
 use crate::maintenance::run::{Ruling, Run, Work};
 use crate::maintenance::shift::Shift;
+use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::site::Site;
 use crate::maintenance::tick::Ticked;
-use crate::maintenance::watch::Watcher;
 use crate::text;
 use crate::verify::evidence::{self, Evidence};
 use crate::verify::pipeline::Trial;
@@ -24,8 +24,6 @@ use crate::verify::role;
 use crate::worktree::Diff;
 
 pub(super) const SKILL: &str = "spar";
-const BREAKER: Instructions = Instructions { name: "breaker", text: include_str!("../prompts/breaker.md") };
-const FIXER: Instructions = Instructions { name: "fixer", text: include_str!("../prompts/fixer.md") };
 const MOST_PATCH_CHARACTERS: usize = 60_000;
 
 #[derive(Clone, Copy)]
@@ -69,7 +67,7 @@ impl Ring<'_> {
     fn bout(self, recent: &Diff) -> Result<Ending, Fault> {
         let (store, base) = (&self.shift.site.store, &self.baseline.commit);
         let task = prompt::data("The recent changes", text::clip(&redact(&recent.patch), MOST_PATCH_CHARACTERS));
-        let tree = match self.turn(BREAKER, base, &task)? {
+        let tree = match self.turn(prompt::BREAKER, base, &task)? {
             Attempt::Done(tree) if tree != store.tree_of(base)? => tree,
             _ => return Ok(Outcome::Quiet.because("the breaker found no weakness")),
         };
@@ -98,7 +96,7 @@ impl Ring<'_> {
             prompt::data("The new test", redact(&tests.patch)),
             prompt::data(&format!("How {} fails", text::code(&trial.line)), &trial.excerpt),
         ];
-        let tree = match self.turn(FIXER, broken, &task.concat())? {
+        let tree = match self.turn(prompt::FIXER, broken, &task.concat())? {
             Attempt::Done(tree) => tree,
             Attempt::Blocked(why) => {
                 let why = format!("the fixer left the new test failing, so read it yourself: {why}");

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::bench::watch::Watcher;
 use crate::error::{Error, Result};
 use crate::maintenance::chore::{Baseline, gate};
 use crate::maintenance::event::Draft;
 use crate::maintenance::history::Chore;
 use crate::maintenance::shift::Shift;
 use crate::maintenance::site::Site;
-use crate::maintenance::watch::Watcher;
 use crate::text;
 use crate::worktree::{Base, Landing, Merge};
 

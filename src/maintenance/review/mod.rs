@@ -17,7 +17,7 @@ use super::history::trust::Score;
 use super::history::{Chore, State};
 use super::site::Site;
 use super::tick::route::{self, Route};
-use super::watch::Watcher;
+use crate::bench::watch::Watcher;
 use crate::error::{Error, Result};
 use crate::journal::{Lock, redact};
 use crate::text;

@@ -13,8 +13,6 @@ use crate::forge::{Blind, Collaborators, FailedRun, Forge, Look, Post};
 use crate::worktree::{Base, Commit, Store};
 use crate::{journal, text};
 
-pub use render::as_data;
-
 const MOST_COMMITS: usize = 30;
 const OWN_BRANCHES: &str = "loop";
 

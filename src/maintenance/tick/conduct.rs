@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::look::View;
 use super::route;
 use crate::config::Role;
-use crate::maintenance::fault::Fault;
 use crate::maintenance::history::History;
 use crate::maintenance::order::Order;
 use crate::maintenance::prompt;
+use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::shift::{Gist, Question, Shift};
 use crate::seat::{Answer, Tools};
 

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use crate::bench::watch::Step;
 use crate::error::{Error, Result};
 use crate::forge::Blind;
 use crate::maintenance::event::Event;
@@ -12,7 +13,6 @@ use crate::maintenance::prompt;
 use crate::maintenance::shift::Shift;
 use crate::maintenance::signals::{self, Signals, Source, Unseen, Watch};
 use crate::maintenance::site::Site;
-use crate::maintenance::watch::Step;
 use crate::text;
 
 #[derive(Debug)]

@@ -8,17 +8,19 @@ mod triage;
 
 use serde::Serialize;
 
+use super::alert::notify;
+use super::alert::silence;
 use super::chore::{self, Job};
 use super::event::{Draft, Event};
-use super::fault::Fault;
 use super::history::{History, State};
 use super::log::Log;
 use super::order::Order;
 use super::outcome::{Ending, Outcome};
 use super::shift::Shift;
+use super::shift::fault::Fault;
 use super::site::{self, Site};
-use super::watch::Watcher;
-use super::{notify, pause, review, silence};
+use super::{pause, review};
+use crate::bench::watch::Watcher;
 use crate::error::Result;
 use crate::journal::Lock;
 use crate::process;

@@ -7,8 +7,8 @@ use crate::maintenance::history::{Chore, History, State};
 use crate::maintenance::order::Order;
 use crate::maintenance::prompt;
 use crate::maintenance::review::has_reached;
+use crate::maintenance::rulebook::skill::Skill;
 use crate::maintenance::site::Site;
-use crate::maintenance::skill::Skill;
 use crate::text;
 
 /// How many earlier chores the seats are told of.

@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::Finding;
+use crate::bench::watch::{Step, Watcher};
 use crate::config::{Billing, Settings};
 use crate::error::{Error, Result};
 use crate::journal::redact;
@@ -17,7 +18,6 @@ use crate::maintenance::log::Log;
 use crate::maintenance::schedule::{Plan, Runner};
 use crate::maintenance::site::Site;
 use crate::maintenance::tick::preflight;
-use crate::maintenance::watch::{Step, Watcher};
 use crate::process::{self, Finished};
 use crate::sandbox::{self, Sandbox};
 use crate::worktree::{Fetch, Store};

@@ -1,12 +1,14 @@
 //! What wakes a person.
 
+pub mod notify;
+pub mod silence;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::event::Event;
 use super::log::Log;
-use super::notify;
 use super::site::Site;
 use crate::config::Loop;
 use crate::error::Result;

@@ -3,12 +3,12 @@
 use std::cell::LazyCell;
 use std::time::Duration;
 
-use super::alert::Alert;
-use super::event::{Event, Id};
-use super::history::History;
-use super::log::Log;
+use super::Alert;
 use crate::config::Loop;
 use crate::error::Result;
+use crate::maintenance::event::{Event, Id};
+use crate::maintenance::history::History;
+use crate::maintenance::log::Log;
 use crate::process;
 
 const KIND_VARIABLE: &str = "HOOKBIN_ALERT";

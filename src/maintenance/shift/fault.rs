@@ -1,9 +1,9 @@
 //! A fault of the machinery. It ends a shift, and never costs a skill trust.
 
-use super::alert::Kind;
-use super::outcome::{Ending, Outcome};
 pub use crate::bench::gate::FULL_DISK;
 use crate::error::Error;
+use crate::maintenance::alert::Kind;
+use crate::maintenance::outcome::{Ending, Outcome};
 use crate::seat::Failure;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,12 +1,14 @@
 //! What people have written for the seats, as the base commit has it: CLAUDE.md, the contract, skills and prompts.
 
+pub mod skill;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::skill::Skill;
 use crate::error::Result;
 use crate::text;
 use crate::worktree::Store;
+use skill::Skill;
 
 pub const FOLDER: &str = "loop";
 

@@ -1,7 +1,7 @@
 //! What the seats are told. The part that stays the same from call to call comes first, so that it caches.
 
 use super::rulebook::Rulebook;
-use super::skill::Skill;
+use super::rulebook::skill::Skill;
 pub use crate::seat::prompt::{data, list, schema, section};
 
 /// A seat's instructions. A file `loop/prompts/NAME.md` takes their place.
@@ -11,11 +11,16 @@ pub struct Instructions {
     pub text: &'static str,
 }
 
-pub const TRIAGE: Instructions = Instructions { name: "triage", text: include_str!("prompts/triage.md") };
-pub const CONDUCTOR: Instructions = Instructions { name: "conductor", text: include_str!("prompts/conductor.md") };
-pub const WORKER: Instructions = Instructions { name: "worker", text: include_str!("prompts/worker.md") };
-pub const LABELLER: Instructions = Instructions { name: "labeller", text: include_str!("prompts/labeller.md") };
-pub const VERIFIER: Instructions = Instructions { name: "verifier", text: include_str!("prompts/verifier.md") };
+pub const TRIAGE: Instructions = Instructions { name: "triage", text: include_str!("triage.md") };
+pub const CONDUCTOR: Instructions = Instructions { name: "conductor", text: include_str!("conductor.md") };
+pub const WORKER: Instructions = Instructions { name: "worker", text: include_str!("worker.md") };
+pub const LABELLER: Instructions = Instructions { name: "labeller", text: include_str!("labeller.md") };
+pub const VERIFIER: Instructions = Instructions { name: "verifier", text: include_str!("verifier.md") };
+pub const BREAKER: Instructions = Instructions { name: "breaker", text: include_str!("breaker.md") };
+pub const FIXER: Instructions = Instructions { name: "fixer", text: include_str!("fixer.md") };
+pub const RETRO: Instructions = Instructions { name: "retro", text: include_str!("retro.md") };
+pub const RATCHET: Instructions = Instructions { name: "ratchet", text: include_str!("ratchet.md") };
+pub const REVIEWER: Instructions = Instructions { name: "reviewer", text: include_str!("reviewer.md") };
 
 /// The stable part of a prompt: the project's pages, its skills, and then the seat's instructions.
 pub fn standing(book: &Rulebook, instructions: Instructions) -> String {

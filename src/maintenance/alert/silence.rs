@@ -1,10 +1,10 @@
 //! A scheduler that has stopped ticking. It cannot say so itself, so the commands that still run look for it.
 
-use super::alert::{self, Kind};
-use super::history::History;
-use super::log::Log;
+use super::Kind;
 use crate::clock::{Day, Time};
 use crate::error::Result;
+use crate::maintenance::history::History;
+use crate::maintenance::log::Log;
 
 /// One missed morning is a laptop that was asleep.
 const MISSED_WEEKDAYS: usize = 2;
@@ -17,7 +17,7 @@ pub fn checked_history(log: &Log) -> Result<History> {
         return Ok(history);
     };
     let text = format!("the scheduler has not started a tick since {since}");
-    alert::raise_in(log, &log.known_settings().maintenance, Kind::Silence, &text)?;
+    super::raise_in(log, &log.known_settings().maintenance, Kind::Silence, &text)?;
     log.history()
 }
 

@@ -1,23 +1,28 @@
 //! All that `loop status` shows: one pass over the journal and one look at the default branch, with no fetch.
 
+pub mod audit;
+pub mod rollout;
+
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::audit::Audit;
+use super::alert::notify;
+use super::alert::silence;
 use super::event::Draft;
 use super::history::goals::{self, Standing};
 use super::history::trust::Score;
 use super::history::{Chore, Entry, EntryKind, History, State, Tick};
 use super::log::Log;
 use super::outcome::Outcome;
-use super::rollout::{Rollout, Setup};
 use super::schedule::Scheduler;
-use super::{goal, notify, optional, rulebook, silence, site};
+use super::{goal, optional, rulebook, site};
 use crate::clock::{DAY, Time};
 use crate::config::Loop;
 use crate::error::{Error, Result};
 use crate::worktree::{Fetch, Store};
+use audit::Audit;
+use rollout::{Rollout, Setup};
 
 /// The span of the cost per accepted chore.
 pub const COST_DAYS: u32 = 30;

@@ -1,17 +1,18 @@
 //! The right to spend and work on a site. Every model call of the loop is made through it.
 
+pub mod fault;
+pub mod workshop;
+
 use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::alert;
 use super::event::Event;
-use super::fault::Fault;
 use super::outcome::Ending;
 use super::site::Site;
-use super::watch::{Step, Watcher};
-use super::workshop::Workshop;
 use super::{chore, prompt};
+use crate::bench::watch::{Step, Watcher};
 use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::{At, Result};
@@ -19,6 +20,8 @@ use crate::journal::{Lock, write_whole};
 use crate::process::{self, Mark};
 use crate::seat::{self, Answer, Budget, Call, Failure, Period, Tools};
 use crate::{folders, text};
+use fault::Fault;
+use workshop::Workshop;
 
 pub struct Shift<'a> {
     pub site: &'a Site,

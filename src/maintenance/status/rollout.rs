@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::history::History;
-use super::history::oversight::Streak;
-use super::history::trust::{Tier, WINDOW};
+use crate::maintenance::history::History;
+use crate::maintenance::history::oversight::Streak;
+use crate::maintenance::history::trust::{Tier, WINDOW};
 
 const AGREED_IN_A_ROW: usize = 3;
 const SEASONED_SKILLS: usize = 2;

@@ -1,6 +1,6 @@
 //! A skill: one kind of chore, as people write it in `loop/skills/NAME/SKILL.md`.
 
-use super::order::key;
+use crate::maintenance::order::key;
 
 /// The skill that proposes labels even if its front matter does not say so.
 const TRIAGE_ISSUES: &str = "triage-issues";

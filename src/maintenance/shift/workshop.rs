@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 
-use super::import;
-use super::site::Site;
-use super::watch::Watcher;
 use crate::bench::Bench;
+use crate::bench::watch::Watcher;
 use crate::error::{Error, Result};
+use crate::maintenance::import;
+use crate::maintenance::site::Site;
 use crate::sandbox::Sandbox;
 use crate::verify::check::Project;
 use crate::worktree::Worktree;
