@@ -104,6 +104,8 @@ pub enum Event {
     UsageLimited {
         until: Time,
     },
+    /// The tick found its rules missing or not committed.
+    NotSetUp,
     TickEnded {
         outcome: Outcome,
         reason: String,

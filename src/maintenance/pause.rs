@@ -47,11 +47,13 @@ pub fn after_errors(log: &Log) -> Result<Option<String>> {
     alert::raise_in(log, &settings, Kind::Paused, &text).map(|()| Some(text))
 }
 
-/// A tick that died counts. A dry run, an interrupt and a usage limit, which lifts by itself, do not.
+/// A tick that died counts. A dry run, an interrupt and a usage limit, which lifts by itself, do not, and nor do the
+/// tries of a person who is still setting the loop up.
 fn errors_in_a_row(history: &History) -> usize {
     let interrupted = Error::Interrupted.to_string();
     let is_limited = |tick: &Tick| history.limited_until.is_some_and(|until| tick.at < until);
-    let counts = |tick: &&Tick| !tick.dry_run && !tick.reason.ends_with(&interrupted) && !is_limited(tick);
+    let is_trial = |tick: &Tick| tick.dry_run || !tick.scheduled && !tick.was_set_up;
+    let counts = |tick: &&Tick| !is_trial(tick) && !tick.reason.ends_with(&interrupted) && !is_limited(tick);
     let recent = history.ticks.iter().rev().take(history.oversight.ticks_since_resume);
     recent.filter(counts).take_while(|tick| matches!(tick.outcome, None | Some(Outcome::Error))).count()
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::event::Labelling;
 pub use crate::bench::gate::Gate;
 pub use crate::seat::{Opinion, Vote};
+use crate::verify::verdict::Standing;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -48,6 +49,12 @@ impl Run {
     /// Whether it passed over the verifier's objection. Doubt earns no trust.
     pub fn is_disputed(&self) -> bool {
         self.ruling == Ruling::Passed && self.verifier.as_ref().is_some_and(|opinion| opinion.verdict == Vote::Fail)
+    }
+
+    /// What to know of a pass that leaves checks red. Nobody has seen them pass on this code, so it never ships.
+    pub fn caveat(&self) -> Option<&'static str> {
+        let is_red = self.gate.as_ref().is_some_and(|gate| gate.standing == Standing::DeltaZero);
+        is_red.then_some("checks that failed on the base still fail")
     }
 
     pub fn ruled(self, ruling: Ruling) -> Self {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Time;
-use crate::error::{Error, Exit};
+use crate::error::Error;
 
 #[derive(Debug)]
 pub struct Reply<A> {
@@ -51,14 +51,6 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn exit(&self) -> Exit {
-        match self {
-            Self::Swapped { .. } | Self::Refused { .. } => Exit::Rerouted,
-            Self::OverCap { .. } | Self::BudgetSpent { .. } => Exit::BudgetSpent,
-            _ => Exit::CouldNotRun,
-        }
-    }
-
     /// The next step, where there is more to say than the cause.
     pub fn hint(&self) -> Option<&str> {
         Some(match self {
@@ -90,7 +82,7 @@ impl From<Error> for Failure {
     }
 }
 
-/// Keeps the cause and the next step. Take [`Failure::exit`] first.
+/// Keeps the cause and the next step.
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         match failure {

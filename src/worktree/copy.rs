@@ -118,11 +118,6 @@ impl Worktree {
         submodules::link(&self.path, &self.git_dir)
     }
 
-    /// Removes it now, and says if that fails.
-    pub fn remove(self) -> Result<()> {
-        self.store.clear(&self.slot)
-    }
-
     pub(super) fn git(&self) -> Git {
         pinned_git(&self.path, &self.git_dir)
     }

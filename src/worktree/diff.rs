@@ -59,11 +59,6 @@ impl Diff {
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
     }
-
-    /// Lines added and removed.
-    pub fn lines(&self) -> usize {
-        self.changes.iter().map(Change::lines).sum()
-    }
 }
 
 impl Change {

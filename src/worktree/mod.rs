@@ -21,6 +21,8 @@ use std::path::{Path, PathBuf};
 pub use base::{Base, Fetch};
 pub use branch::{Landing, Merge, slug};
 pub use copy::Worktree;
+#[cfg(test)]
+pub use diff::Status;
 pub use diff::{Change, Content, Diff, Link};
 pub use objects::Commit;
 

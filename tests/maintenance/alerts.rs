@@ -74,6 +74,21 @@ fn a_paused_loop_calls_no_model_until_it_is_resumed() {
 }
 
 #[test]
+fn uncommitted_settings_pause_a_scheduler_and_not_a_person() {
+    let site = site_with("");
+    site.write("hookbin.toml", "# Unfinished\n");
+    for _ in 0..4 {
+        site.tick("error");
+    }
+    for _ in 0..3 {
+        assert_eq!(site.run_loop(&["tick", "--scheduled"]).0, 4);
+    }
+    site.tick("queued");
+    let (_, dismissed) = site.run_loop(&["approve", "1"]);
+    assert_says(&dismissed["warnings"][0], "hookbin loop resume");
+}
+
+#[test]
 fn three_errors_in_a_row_pause_the_loop() {
     let site = site_with(KEEP);
     site.seat("triage", fails_with(500));

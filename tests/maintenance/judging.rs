@@ -105,6 +105,17 @@ fn on_a_red_base_only_a_new_failure_is_the_skills() {
 }
 
 #[test]
+fn a_trusted_skill_ships_nothing_while_the_checks_are_red() {
+    let settings = "[verify]\nchecks = ['pytest -q']\n[loop]\npush = true\nsandbox = 'off'\n";
+    let site = Project::site(&[("hookbin.toml", settings)]).with_script("pytest", PYTEST);
+    site.earn("tidy", 20);
+    assert_says(&site.tick("draft")["reason"], "still fail");
+    site.tick("quiet");
+    assert_says(&site.queue()[0]["why"], "still fail");
+    assert_eq!((site.git(&["ls-remote", "origin", "loop/*"]).trim(), site.record_of("tidy")), ("", (20, 20)));
+}
+
+#[test]
 fn red_that_cannot_be_compared_neither_passes_nor_costs_trust() {
     let site = Project::site(BROKEN);
     site.seat_once("worker", writes(&[("more.sh", "true\n")]));

@@ -29,7 +29,8 @@ impl fmt::Display for Queue {
             return writeln!(f, "Nothing waits for you.");
         }
         let heading = ["ID", "KIND", "SINCE", "SKILL", "WHAT"].map(style::dim);
-        style::table(f, [heading].into_iter().chain(self.items.iter().map(row)))
+        style::table(f, [heading].into_iter().chain(self.items.iter().map(row)))?;
+        writeln!(f, "\n{} hookbin loop show ID, then approve ID or reject ID", style::dim("next:"))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::journal::redact;
 use crate::maintenance::alert::Alert;
 use crate::maintenance::event::{Draft, Id};
-use crate::maintenance::history::Chore;
+use crate::maintenance::history::{Chore, State};
 use crate::maintenance::log::Log;
 use crate::maintenance::prompt;
 use crate::maintenance::run::{Run, Vote, Work};
@@ -72,20 +72,31 @@ impl fmt::Display for Shown {
                 );
             }
         };
-        writeln!(f, "{}\n", style::strong(format!("{} {}: {}", chore.id, chore.state, chore.order.title())))?;
-        writeln!(f, "{}\n", block(&chore.order.to_string()))?;
-        style::table(f, facts(chore).map(|(name, value)| [style::dim(name), text::line(&value, 600)]))?;
-        let Some(run) = &chore.run else { return Ok(()) };
-        if let Some(gate) = run.gate.as_ref().filter(|gate| !gate.output.is_empty()) {
-            writeln!(f, "\n{}", block(&anstream::adapter::strip_str(&gate.output).to_string()))?;
+        write_chore(f, chore, diff.as_deref())?;
+        if matches!(chore.state, State::Draft | State::Held | State::Queued) {
+            writeln!(
+                f,
+                "\n{} hookbin loop approve {id}, or hookbin loop reject {id}",
+                style::dim("next:"),
+                id = chore.id
+            )?;
         }
-        match (&run.work, diff) {
-            (Work::Labels(proposal), _) => writeln!(f, "\n{}", block(&prompt::list(proposal))),
-            (_, Some(diff)) => {
-                writeln!(f).and_then(|()| block(diff).lines().try_for_each(|line| write_diff_line(f, line)))
-            }
-            (_, None) => writeln!(f, "\nGit no longer has these files."),
-        }
+        Ok(())
+    }
+}
+
+fn write_chore(f: &mut fmt::Formatter<'_>, chore: &Chore, diff: Option<&str>) -> fmt::Result {
+    writeln!(f, "{}\n", style::strong(format!("{} {}: {}", chore.id, chore.state, chore.order.title())))?;
+    writeln!(f, "{}\n", block(&chore.order.to_string()))?;
+    style::table(f, facts(chore).map(|(name, value)| [style::dim(name), text::line(&value, 600)]))?;
+    let Some(run) = &chore.run else { return Ok(()) };
+    if let Some(gate) = run.gate.as_ref().filter(|gate| !gate.output.is_empty()) {
+        writeln!(f, "\n{}", block(&anstream::adapter::strip_str(&gate.output).to_string()))?;
+    }
+    match (&run.work, diff) {
+        (Work::Labels(proposal), _) => writeln!(f, "\n{}", block(&prompt::list(proposal))),
+        (_, Some(diff)) => writeln!(f).and_then(|()| block(diff).lines().try_for_each(|line| write_diff_line(f, line))),
+        (_, None) => writeln!(f, "\nGit no longer has these files."),
     }
 }
 
@@ -99,6 +110,7 @@ fn facts(chore: &Chore) -> impl Iterator<Item = (&'static str, String)> {
         ("Failed", run.and_then(|run| run.ruling.failure()).map(str::to_owned)),
         ("Held", run.filter(|run| !run.holds.is_empty()).map(|run| run.holds.join("; "))),
         ("Checks", run.and_then(|run| run.gate.as_ref()).map(|gate| gate.standing.to_string())),
+        ("Caveat", run.and_then(Run::caveat).map(str::to_owned)),
         ("Verifier", opinion.map(|opinion| format!("{}: {}", vote(opinion.verdict), opinion.reason))),
         ("Branch", chore.draft.as_ref().and_then(Draft::branch).map(str::to_owned)),
         ("Cost", run.map(|run| format!("${:.2}", run.cost_usd))),

@@ -118,6 +118,9 @@ pub fn settle(shift: &Shift, job: &Job, run: Run) -> Result<Ending, Fault> {
     if !run.holds.is_empty() {
         return Ok(Outcome::Held.because(text::some(&run.holds, 3)).about(id));
     }
+    if let Some(caveat) = run.caveat() {
+        return Ok(Outcome::Draft.because(format!("{}; {caveat}", job.order.title())).about(id));
+    }
     let shipped = ship::if_allowed(shift, id, &draft, before.tier)?;
     Ok(shipped.unwrap_or_else(|| Outcome::Draft.because(job.order.title())).about(id))
 }

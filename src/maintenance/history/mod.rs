@@ -93,6 +93,8 @@ pub struct Tick {
     pub at: Time,
     pub dry_run: bool,
     pub scheduled: bool,
+    /// Whether it found its rules on the base.
+    pub was_set_up: bool,
     /// `None` while it runs, and if it died.
     pub outcome: Option<Outcome>,
     pub reason: String,
@@ -141,7 +143,19 @@ impl History {
         }
         match event {
             Event::TickStarted { dry_run, scheduled } => {
-                self.ticks.push(Tick { at, dry_run, scheduled, outcome: None, reason: String::new() });
+                self.ticks.push(Tick {
+                    at,
+                    dry_run,
+                    scheduled,
+                    was_set_up: true,
+                    outcome: None,
+                    reason: String::new(),
+                });
+            }
+            Event::NotSetUp => {
+                if let Some(tick) = self.ticks.last_mut() {
+                    tick.was_set_up = false;
+                }
             }
             Event::TickEnded { outcome, reason, .. } => {
                 if let Some(tick) = self.ticks.last_mut() {

@@ -15,7 +15,7 @@ pub struct Entry {
     /// When it was ordered or raised, in RFC 3339.
     pub at: String,
     pub summary: String,
-    /// Why it was queued or held, or the alert's kind.
+    /// Why it was queued or held, a draft's caveat, or the alert's kind.
     pub why: Option<String>,
     pub skill: Option<String>,
     pub item: Option<String>,
@@ -46,7 +46,7 @@ impl History {
 impl Entry {
     fn of_chore(chore: &Chore) -> Option<Self> {
         let (kind, why) = match chore.state {
-            State::Draft => (EntryKind::Draft, None),
+            State::Draft => (EntryKind::Draft, chore.run.as_ref().and_then(|run| run.caveat()).map(str::to_owned)),
             State::Held => (EntryKind::Held, chore.run.as_ref().map(|run| run.holds.join("; "))),
             State::Queued => (EntryKind::Queued, chore.note.clone()),
             _ => return None,

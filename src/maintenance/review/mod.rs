@@ -53,7 +53,7 @@ pub enum Effect {
 }
 
 pub fn approve(site: &Site, typed: &str, watcher: &dyn Watcher) -> Result<Reviewed> {
-    review(site, typed, Effect::Signed, |chore| {
+    let reviewed = review(site, typed, Effect::Signed, |chore| {
         let effect = match (chore.state, &chore.draft) {
             (State::Queued, _) => {
                 if let Route::Queue(why) = route::by_skill(site, &chore.order) {
@@ -74,7 +74,11 @@ pub fn approve(site: &Site, typed: &str, watcher: &dyn Watcher) -> Result<Review
             _ => return Err(does_not_wait(chore)),
         };
         site.log.record(Event::Approved { id: chore.id }).map(|()| effect)
-    })
+    })?;
+    if site.log.history()?.oversight.pause.is_some() {
+        watcher.warn("the loop stays paused until `hookbin loop resume`");
+    }
+    Ok(reviewed)
 }
 
 pub fn reject(site: &Site, typed: &str, reason: Option<&str>) -> Result<Reviewed> {

@@ -83,7 +83,9 @@ impl Status {
         // Broken settings must not hide the record.
         let committed = Committed::read(log);
         let unreadable = committed.as_ref().err().map(Error::explained);
-        let warnings = unreadable.into_iter().chain(notify::trouble(&history)).collect();
+        let is_bare = committed.as_ref().is_ok_and(|it| it.skills.is_empty());
+        let bare = is_bare.then(|| "the default branch has no skill; `hookbin loop init` writes four".to_owned());
+        let warnings = unreadable.into_iter().chain(bare).chain(notify::trouble(&history)).collect();
         let committed = committed.ok();
 
         let (alerts, waiting) = history.queue().into_iter().partition(|entry| entry.kind == EntryKind::Alert);

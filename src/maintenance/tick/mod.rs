@@ -107,7 +107,10 @@ fn recorded(log: &Log, lock: &Lock, options: Options, watcher: &dyn Watcher, tic
 
 fn stages(shift: &Shift, ticked: &mut Ticked) -> Result<Ending, Fault> {
     let site = shift.site;
-    preflight::settings_are_committed(site, shift.watcher)?;
+    if let Err(error) = preflight::settings_are_committed(site, shift.watcher) {
+        site.log.record(Event::NotSetUp)?;
+        return Err(error.into());
+    }
     if !ticked.dry_run {
         review::pulls::follow(site, shift.watcher)?;
         chore::ship::finish_interrupted(shift)?;

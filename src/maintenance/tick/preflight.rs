@@ -9,15 +9,16 @@ const SKILLS: &str = "loop/skills";
 
 pub fn settings_are_committed(site: &Site, watcher: &dyn Watcher) -> Result<()> {
     let (git, base) = (site.log.repository.git(), site.base_name());
+    let has_settings = site.store.read(&site.base.commit, PROJECT_FILE)?.is_some();
+    let has_skills = !site.rulebook.skills.is_empty();
     let push = if site.base.remote.is_some() { " and push it" } else { "" };
     let uncommitted = |path: &str, state: &str| {
-        let hint = format!("The loop reads its rules from {base}. Commit {path} to {}{push}.", site.base.branch);
+        let files = if has_settings || has_skills { path } else { "hookbin.toml and loop/" };
+        let hint = format!("The loop reads its rules from {base}. Commit {files} to {}{push}.", site.base.branch);
         Err(Error::cannot(format!("{path} {state}"), hint))
     };
     let is_edited = |path: &str| git.text(&["status", "--porcelain", "-uall", "--", path]).map(|it| !it.is_empty());
 
-    let has_settings = site.store.read(&site.base.commit, PROJECT_FILE)?.is_some();
-    let has_skills = !site.rulebook.skills.is_empty();
     if is_edited(PROJECT_FILE)? {
         return uncommitted(PROJECT_FILE, "has changes that are not committed");
     }

@@ -25,7 +25,7 @@ fn the_checkout_index_and_config_are_untouched_and_no_hook_runs() {
     write(copy.path(), &[("a", "2")]);
     let commit = project.store.commit(&copy.freeze().unwrap(), &[copy.commit()], "Work").unwrap();
     project.store.create_branch("loop", "work", &commit).unwrap();
-    copy.remove().unwrap();
+    drop(copy);
     assert_eq!((state(), project.worktrees(), project.root.join("ran").exists()), (before, 1, false));
 }
 

@@ -18,7 +18,7 @@ fn edits_new_files_and_commits_are_in_and_caches_are_out() {
     write(copy.path(), &[("a", "later\n")]);
     let diff = project.store.diff(copy.commit(), &tree).unwrap();
     assert_eq!(paths(&diff), ["a", "committed", "gone", "venv/new.py", "새 파일\n.txt"]);
-    assert_eq!((diff.lines(), &diff.changes[2].status), (6, &Status::Deleted));
+    assert_eq!((diff.changes.iter().map(Change::lines).sum::<usize>(), &diff.changes[2].status), (6, &Status::Deleted));
     assert_eq!([diff.changes[0].before.text(), diff.changes[0].after.text()], ["1\n", "2\n"]);
     assert!(diff.patch.contains("-1\n+2\n"));
 }
@@ -58,7 +58,7 @@ fn the_bases_line_ends_hold_and_its_attributes_hide_nothing() {
     let copy = project.copy();
     write(copy.path(), &[("a.bat", "1\r\n3\r\n")]);
     let diff = project.frozen(&copy);
-    assert_eq!((diff.changes[0].after.text(), diff.lines()), ("1\n3\n", 2));
+    assert_eq!((diff.changes[0].after.text(), diff.changes[0].lines()), ("1\n3\n", 2));
 }
 
 #[test]
