@@ -111,3 +111,8 @@ impl From<&Change> for Leftover {
         Self { path: change.path.clone(), content: change.after.clone() }
     }
 }
+
+#[test]
+fn the_stored_journal_opens_whole() {
+    journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/chat/ledger.jsonl"));
+}

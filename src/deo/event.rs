@@ -256,3 +256,8 @@ impl From<Failure> for Ending {
         Self { hint: hint.map(str::to_owned), ..outcome.because(failure.to_string()) }
     }
 }
+
+#[test]
+fn the_stored_journal_opens_whole() {
+    journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/deo.jsonl"));
+}

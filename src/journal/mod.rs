@@ -5,6 +5,8 @@
 
 mod backwards;
 mod files;
+#[cfg(test)]
+pub mod fixtures;
 mod lock;
 
 use std::fmt::Debug;

@@ -167,3 +167,8 @@ impl fmt::Display for Labelling {
         write!(f, "#{}: {}", self.issue, self.labels.join(", "))
     }
 }
+
+#[test]
+fn the_stored_journal_opens_whole() {
+    journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/loop.jsonl"));
+}

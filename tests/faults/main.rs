@@ -11,6 +11,7 @@ pub mod support;
 mod checkouts;
 mod crowds;
 mod git;
+mod journals;
 mod kills;
 mod secrets;
 mod spellings;
