@@ -42,13 +42,13 @@ fn no_key_for_billing_by_key() {
 fn settings_that_the_base_does_not_have() {
     let site = Project::site(&[]);
     site.write("hookbin.toml", format!("{SETTINGS}push = true\n"));
-    assert_refused(&site, "not committed", "Commit hookbin.toml to main and push it");
+    assert_refused(&site, "not committed", "Commit hookbin.toml to main, and push");
 
     site.git(&["rm", "-qf", "hookbin.toml"]);
     site.publish("No settings");
     site.write("hookbin.toml", SETTINGS);
     site.commit("Not pushed");
-    assert_refused(&site, "not committed on origin/main", "push it");
+    assert_refused(&site, "not committed on origin/main", "and push");
 }
 
 #[test]

@@ -56,9 +56,10 @@ impl Report for Tick {
 impl fmt::Display for Tick {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Ticked { ending: Ending { outcome, reason, id, hint }, order, branch, cost_usd, dry_run } = &self.ticked;
-        let label = outcome.painted();
+        let mut label = outcome.painted();
         let mut lines: Vec<String> = Vec::new();
         if let Some(order) = order.as_ref().filter(|_| *dry_run) {
+            label = style::strong("dry run");
             lines.extend(format!("\n{}\n\n", block(&order.to_string())).lines().map(str::to_owned));
         }
         let cost = if *cost_usd > 0.0 { style::dim(format!(" (${cost_usd:.2})")) } else { String::new() };

@@ -5,7 +5,7 @@ pub mod workshop;
 
 use std::cell::Cell;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::alert;
 use super::event::Event;
@@ -102,8 +102,9 @@ impl<'a> Shift<'a> {
         let (ok, note) = reply.outcome.as_ref().map_or_else(|failure| (false, failure.to_string()), A::gist);
         self.watcher.end(Step { cost_usd: Some(reply.usage.usd), ..Step::new(&seat.name, ok, &note, reply.took) });
         if !reply.denied.is_empty() {
+            let own = format!("{}{MAIN_SEPARATOR}", folder.display());
             let calls: Vec<String> =
-                reply.denied.iter().map(|call| format!("{} {}", call.tool, call.subject)).collect();
+                reply.denied.iter().map(|call| format!("{} {}", call.tool, call.subject.replace(&own, ""))).collect();
             self.watcher.warn(&format!("the {} was denied: {}", seat.name, text::some(&calls, 3)));
         }
         reply.outcome.map_err(|failure| Fault::Seat { seat: seat.name.clone(), failure })

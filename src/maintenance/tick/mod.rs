@@ -128,7 +128,7 @@ fn stages(shift: &Shift, ticked: &mut Ticked) -> Result<Ending, Fault> {
     };
     let order = &*ticked.order.insert(order);
     if ticked.dry_run {
-        return Ok(Outcome::Queued.because(format!("dry run, so nothing was kept; this order {route}")));
+        return Ok(Outcome::Queued.because(format!("nothing was kept; this order {route}")));
     }
     let id = id.map_or_else(|| chore::open(site, order), Ok)?;
     match route {

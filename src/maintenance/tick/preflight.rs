@@ -11,7 +11,7 @@ pub fn settings_are_committed(site: &Site, watcher: &dyn Watcher) -> Result<()> 
     let (git, base) = (site.log.repository.git(), site.base_name());
     let has_settings = site.store.read(&site.base.commit, PROJECT_FILE)?.is_some();
     let has_skills = !site.rulebook.skills.is_empty();
-    let push = if site.base.remote.is_some() { " and push it" } else { "" };
+    let push = if site.base.remote.is_some() { ", and push" } else { "" };
     let uncommitted = |path: &str, state: &str| {
         let files = if has_settings || has_skills { path } else { "hookbin.toml and loop/" };
         let hint = format!("The loop reads its rules from {base}. Commit {files} to {}{push}.", site.base.branch);
