@@ -163,6 +163,9 @@ fn the_loop_keeps_and_sends_none() {
         search.run(&site, &["loop", "tick", "--dry-run", "--json"]);
         assert_says(search.run(&site, &["loop", "tick"]), "failed");
         wordy(&site, &text, "pass");
+        assert_says(search.run(&site, &["loop", "tick"]), "still fail");
+        let site = site.with_script("pytest", "echo '3 passed in 0.02s'");
+        wordy(&site, &format!("more {text}"), "pass");
         assert_says(search.run(&site, &["loop", "tick", "--json"]), "https://forge.test/1");
         search.view(&site, &["loop", "pause", "--reason", &text]);
         let views: [&[&str]; 6] =
