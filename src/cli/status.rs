@@ -90,7 +90,8 @@ pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fm
                 _ => style::caution(row.result()),
             };
             let counts = row.counts.clone().unwrap_or_default();
-            [format!("  {}", text::line(&row.command, 60)), result, counts, row.reach().into(), row.age().into()]
+            let reach = row.coverage.map(|_| format!("{} coverage", row.reach())).unwrap_or_default();
+            [format!("  {}", text::line(&row.command, 60)), result, counts, reach, row.age().into()]
         });
         style::table(f, rows)?;
         writeln!(f)?;

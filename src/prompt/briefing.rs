@@ -62,7 +62,8 @@ impl Display for Block {
             ),
             Self::DestroysWithoutScope => ("destroy data with no limit on what is lost", "Name what should be deleted"),
         };
-        write!(f, "This prompt asks to {why}. {instead}, or start the prompt with \"{OVERRIDE}:\" to send it as it is.")
+        write!(f, "fable-ish blocked this prompt. It asks to {why}. ")?;
+        write!(f, "{instead}, or start the prompt with \"{OVERRIDE}:\" to send it as it is.")
     }
 }
 
