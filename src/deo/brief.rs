@@ -77,7 +77,7 @@ impl Engine<'_> {
                 let proof = proof.clone().unwrap_or_default();
                 let work = self.evidence(from.as_deref().unwrap_or_default(), &proof, &task.files, driver)?;
                 let prompt = order(task) + &section("The goal that it serves", &run.terms.goal) + &work;
-                (effort::VERIFIER, proof.content, task.name(), prompt)
+                (effort::VERIFIER, proof.content, format!("Verify: {}", task.name()), prompt)
             }
             Job::Final => {
                 let proof = run.whole.clone().unwrap_or_default();

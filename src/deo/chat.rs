@@ -53,11 +53,16 @@ pub fn stop_if_swapped(engine: &Engine, served_since: impl Fn(Time) -> Vec<Strin
     other.map(|served| engine.end(Failure::Swapped { asked: asked.clone(), served }.into())).transpose()
 }
 
+/// The names of the jobs that were handed out and have no answer yet.
+pub fn still_out(engine: &Engine) -> Result<Vec<String>> {
+    Ok(engine.dossier.run()?.out.iter().map(Job::to_string).collect())
+}
+
 /// Enters the last message of the agent that had the job `name`.
 pub fn record(engine: &Engine, name: &str, said: &str) -> Result<()> {
     let out = engine.dossier.run()?.out;
     let Some(job) = out.iter().find(|job| job.to_string() == name) else {
-        let hint = match out.iter().map(Job::to_string).collect::<Vec<_>>().as_slice() {
+        let hint = match still_out(engine)?.as_slice() {
             [] => "No job is. Ask what is ready: hookbin deo next".to_owned(),
             names => format!("These are: {}.", text::some(names, 10)),
         };

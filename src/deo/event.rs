@@ -11,8 +11,8 @@ use crate::error::Exit;
 use crate::journal::{self, redact};
 use crate::process::Mark;
 use crate::seat::{Failure, Metered, Opinion, Spend};
-use crate::text;
 use crate::verify::evidence::Evidence;
+use crate::{folders, text};
 
 /// Content is named by a commit on a branch, and by a snapshot's id in place.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -246,11 +246,13 @@ impl fmt::Display for Outcome {
 /// A fault of the machinery stops the run, and costs no task a try.
 impl From<Failure> for Ending {
     fn from(failure: Failure) -> Self {
+        let how_to_pay = how_to_pay();
         let (outcome, hint) = match failure {
             Failure::Swapped { .. } => (Outcome::Rerouted, Some("A run keeps to one model. Resume it later.")),
             Failure::Refused { .. } => (Outcome::Refused, Some("If it refuses again, reword the goal or the plan.")),
             Failure::OverCap { .. } => (Outcome::Budget, Some("Resume with a higher --cap, and --budget to match.")),
             Failure::BudgetSpent { .. } => (Outcome::Budget, Some("Resume with a higher --budget.")),
+            Failure::NotLoggedIn { .. } => (Outcome::Error, Some(how_to_pay.as_str())),
             _ => (Outcome::Error, failure.hint()),
         };
         Self { hint: hint.map(str::to_owned), ..outcome.because(failure.to_string()) }
@@ -260,4 +262,13 @@ impl From<Failure> for Ending {
 #[test]
 fn the_stored_journal_opens_whole() {
     journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/deo.jsonl"));
+}
+
+/// A run keeps the project's settings as they were, so only the user's own file can mend it.
+fn how_to_pay() -> String {
+    let file = folders::user_settings().unwrap_or_else(|_| "your config.toml".into());
+    format!(
+        "Run `claude` and log in. ANTHROPIC_API_KEY is used only with `billing = \"api-key\"` under [seats], which can go in {}.",
+        file.display()
+    )
 }

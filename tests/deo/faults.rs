@@ -29,6 +29,14 @@ fn each_fault_has_its_outcome_costs_no_try_and_can_be_resumed() {
 }
 
 #[test]
+fn a_missing_login_names_the_settings_that_a_resume_reads() {
+    let project = staffed(calc(&[]), json!([task(1, "low", &[])]));
+    project.seat_once("planner", fails_with(401));
+    let hint = ends(&project, &["run", "goal"], 4, "error")["hint"].to_string();
+    assert!(hint.contains("billing") && hint.contains("config.toml"), "{hint}");
+}
+
+#[test]
 fn a_live_run_takes_an_effort_but_no_second_driver_and_a_kill_loses_nothing() {
     let project = staffed(calc(&[]), three_tasks());
     project.seat("verifier-1", hangs());

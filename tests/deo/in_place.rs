@@ -48,12 +48,13 @@ fn a_chat_is_told_what_is_ready_and_cannot_skip_a_gate() {
     assert_eq!(jobs(&next()), ["execute:T1", "execute:T2", "low", "medium"]);
     assert_eq!([record("verify:T1", PASS), record("final", PASS), record("execute:T1", "")], [64; 3]);
     project.write("m1.txt", "X1\n");
-    record("execute:T1", "A HINT");
+    assert_eq!(told(&project, &["record", "execute:T1"], "A HINT").1["still_out"], json!(["execute:T2"]));
     assert_eq!(jobs(&next()), ["execute:T2", "medium"], "the checks wait for every executor");
     project.write("m2.txt", "X2\n");
     record("execute:T2", "{\"notes\": \"\"}");
 
     let verifying = next();
+    assert!(column(&verifying, "dispatch", "description").iter().all(|label| label.starts_with("Verify: ")));
     let prompt = &column(&verifying, "dispatch", "prompt")[0];
     assert!(prompt.contains("+X1") && !prompt.contains("m2.txt") && !prompt.contains("A HINT"), "{prompt}");
     assert_eq!([record("verify:T1", "Looks good."), record("verify:T1", PASS), record("verify:T2", PASS)], [4, 0, 0]);

@@ -55,7 +55,7 @@ pub struct RecordArgs {
 #[serde(untagged)]
 pub enum Answer {
     Dispatch { run_id: String, dispatch: Vec<Brief> },
-    Recorded { run_id: String, recorded: String },
+    Recorded { run_id: String, recorded: String, still_out: Vec<String> },
     Ended(Box<Summary>),
 }
 
@@ -80,7 +80,8 @@ pub fn record(RecordArgs { job, run }: RecordArgs) -> Result<Answer> {
         return Ok(Answer::Ended(Box::new(Summary::of_ending(report))));
     }
     chat::record(&engine, &job, &said)?;
-    Ok(Answer::Recorded { run_id: engine.dossier.id.clone(), recorded: job })
+    let still_out = chat::still_out(&engine)?;
+    Ok(Answer::Recorded { run_id: engine.dossier.id.clone(), recorded: job, still_out })
 }
 
 fn advance(engine: &Engine) -> Result<Answer> {
@@ -108,7 +109,10 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Ended(summary) => summary.fmt(f),
-            Self::Recorded { recorded, .. } => writeln!(f, "Recorded {recorded}."),
+            Self::Recorded { recorded, still_out, .. } => match still_out.as_slice() {
+                [] => writeln!(f, "Recorded {recorded}. No job is out, so ask what is next."),
+                jobs => writeln!(f, "Recorded {recorded}. Record {} before you ask what is next.", jobs.join(", ")),
+            },
             Self::Dispatch { run_id, dispatch } => {
                 writeln!(f, "Run {run_id} has {} to dispatch.\n", text::count(dispatch.len(), "job"))?;
                 dispatch.iter().try_for_each(
