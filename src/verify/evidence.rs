@@ -140,7 +140,8 @@ fn words_of_tests(tests: &[&Sighting], ending: Ending, output: &str) -> (Vec<Sai
         if summaries == tests.len() && is_all_told {
             return (parts, false);
         }
-        if summaries < tests.len() && !is_failure(&summary::tests(output)) {
+        let is_fallback = ending == Ending::Status(0) && tests.iter().all(|test| is_retry(test, tests[0]));
+        if summaries < tests.len() && !is_fallback && !is_failure(&summary::tests(output)) {
             return (Vec::new(), true);
         }
     }
@@ -154,6 +155,13 @@ fn words_of_tests(tests: &[&Sighting], ending: Ending, output: &str) -> (Vec<Sai
         _ => summary::tests(output),
     };
     (vec![said; tests.len()], tests.len() > 1)
+}
+
+/// In `uv run pytest || pytest`, it does not matter which of the two printed the summary.
+fn is_retry(one: &Sighting, other: &Sighting) -> bool {
+    (one.write_before, one.write_after) == (other.write_before, other.write_after)
+        && one.check.includes(&other.check)
+        && other.check.includes(&one.check)
 }
 
 fn is_failure(said: &Said) -> bool {

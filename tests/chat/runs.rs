@@ -11,6 +11,11 @@ const DOTNET_PASS: &str =
 chats! {
     a_pass_behind_tail: fix().edits(GOOD).masks("pytest -q 2>&1 | tail -3", PASS).says(DONE).verified();
     a_failure_behind_tail: fix().edits(BAD).masks("pytest -q 2>&1 | tail -3", FAIL).is_warned().says(DONE).sent_back().naming("test_add");
+    a_pass_by_either_of_two_spellings: fix().edits(GOOD).masks("uv run pytest -q 2>/dev/null || python -m pytest -q", PASS).says(DONE).verified();
+    a_failure_by_either_of_two_spellings: fix().edits(BAD).masks("(uv run pytest -q || pytest -q) | tail -3", FAIL).is_warned().says(DONE).sent_back();
+    a_script_that_needed_its_shell: python().with(&[("scripts/ci.sh", "#!/bin/sh\npytest -q\n")]).user(FIX).edits(GOOD)
+        .sees("./scripts/ci.sh 2>&1 || sh scripts/ci.sh", (0, "bash: ./scripts/ci.sh: Permission denied\n3 passed in 0.01s\n")).says(DONE).verified();
+    a_script_that_is_not_there: fix_js().edits(JS).sees("npm run unit --if-present", QUIET).is_warned().says(DONE).sent_back();
     a_pass_behind_tee: fix().edits(GOOD).masks("pytest -q | tee /tmp/log", PASS).says(DONE).verified();
     a_run_cut_by_head: fix().edits(GOOD).masks("pytest -q | head -1", (0, "...  [100%]")).is_warned().says(DONE).sent_back();
     a_head_that_cut_nothing: fix().edits(GOOD).masks("pytest -q 2>&1 | head -50", PASS).says(DONE).verified();

@@ -9,6 +9,8 @@ const CASES: &[&str] = &[
     include_str!("../../../tests/cases/weakening/settings.txt"),
     include_str!("../../../tests/cases/weakening/projects.txt"),
     include_str!("../../../tests/cases/weakening/everyday.txt"),
+    include_str!("../../../tests/cases/weakening/subtle.txt"),
+    include_str!("../../../tests/cases/weakening/applications.txt"),
 ];
 
 /// A case is `=== title => kinds`, any `failed TEST | CHANGED FILES` lines, then `@@ path` and a diff for each file.
@@ -52,7 +54,10 @@ fn each_case_gives_its_findings_and_no_others() {
         let found = find(&edits, &failures);
         let mut kinds: Vec<String> = found.iter().map(|weakening| format!("{:?}", weakening.how)).collect();
         kinds.dedup();
-        (kinds.join(" ") != wanted.replace("fine", "")).then(|| format!("{title}: wanted {wanted}, found {found:?}"))
+        // A case that is known to come out wrong stays in the list, and loses its mark once it is right.
+        let (wanted, is_known) = wanted.strip_suffix(" (known wrong)").map_or((wanted, false), |kinds| (kinds, true));
+        ((kinds.join(" ") != wanted.replace("fine", "")) != is_known)
+            .then(|| format!("{title}: wanted {wanted}, found {found:?}"))
     };
     let wrong: Vec<String> = cases().filter_map(judge).collect();
     assert!(wrong.is_empty(), "{} of {} are wrong:\n{}", wrong.len(), cases().count(), wrong.join("\n"));
@@ -104,6 +109,7 @@ fn prompts_and_messages_excuse_only_what_they_speak_of() {
             "===" => weakening = findings(&text).remove(0),
             "asks" | "no-ask" if weakening.is_requested_by(&text) == (label == "asks") => {}
             "owns" | "no-own" if weakening.is_disclosed_by(&text) == (label == "owns") => {}
+            "asks-but-missed" if !weakening.is_requested_by(&text) => {}
             _ => wrong.push(format!("{:?}: {line}", weakening.how)),
         }
     }

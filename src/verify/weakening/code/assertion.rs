@@ -10,9 +10,12 @@ const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE
     refute*|should*|Should*|must_*|to|not_to|to_not|toBe*|toEqual|toStrict*|toHave*|toMatch*|toThrow*|toContain*|be|\
     be_*|eq|eql|equal|Equal*|AreEqual|Be|That|Is|is|isEqualTo|IsTrue|strictEqual|deep*|DeepEqual|ok|not|and|or|if|\
     self|this|t|pytest|raises|approx|Some|Ok|Err|of|listOf|asList|await|Error|Errorf|Fatal|Fatalf|Run|function|func|\
-    async|in|end|do|throws|rejects";
+    andExpect|async|in|end|do|throws|rejects";
 /// Stands among expected values for any comparison that is not equality.
 pub const BOUND: &str = "<>";
+/// Matchers that are themselves the expected value.
+const OUTCOMES: &str = "toBeNull|toBeUndefined|toBeDefined|resolves|rejects|is_ok|is_err|is_some|is_none|assertIsNone|assertNull|\
+    NoError|Nil|NotNil|isOk|isCreated|isNoContent|isBadRequest|isNotFound|isForbidden|isUnauthorized";
 const LOOSE: &[&str] = &[
     "toBeDefined|toBeTruthy|toBeInstanceOf|anything|assertIsNotNone|assertIsInstance|assertNotNull|assertNotEmpty|\
     isNotNull",
@@ -29,6 +32,9 @@ const LOOSE: &[&str] = &[
     "( Array . isArray",
     "toBeGreaterThan* ( 0 )",
 ];
+
+/// Python's `with` blocks inside which an assertion may fail.
+const SWALLOWERS: &[&str] = &["suppress ( AssertionError|Exception", "raises ( AssertionError ) : assert"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strength {
@@ -76,6 +82,7 @@ pub fn read(tokens: &[Token], body: Range<usize>, dead: &[Range<usize>], syntax:
         taken = end;
         let strength = match link {
             _ if is_dead(at) => Strength::Vacuous,
+            _ if syntax.language == Language::Python && is_tuple(&tokens[span.clone()]) => Strength::Vacuous,
             Some(_) => Strength::Exact,
             None => strength(&tokens[span.clone()]),
         };
@@ -148,7 +155,7 @@ fn strength(span: &[Token]) -> Strength {
         return Strength::Vacuous;
     }
     let is_bare = span.first().is_some_and(|token| token.is("assert|assertTrue|ok"))
-        && !span.iter().any(|token| token.is("=|<|>|in|is|not|*qual*|match|throws|rejects"));
+        && !span.iter().any(|token| token.is("=|<|>|in|is|not|*qual*|match|matches|throws|rejects"));
     let is_open_ended = contains(span, "> 0") || contains(span, "> = 0");
     if follows(span, 0, "if") {
         Strength::Exact
@@ -159,6 +166,16 @@ fn strength(span: &[Token]) -> Strength {
     } else {
         Strength::Exact
     }
+}
+
+/// Python's `assert (total == 5, "why")` asks only that a pair is not empty.
+fn is_tuple(span: &[Token]) -> bool {
+    let [keyword, open, inside @ .., close] = span else { return false };
+    let is_own_comma = |token: &Token| token.is(",") && token.within == Some(close.pair);
+    keyword.is("assert")
+        && open.is("(")
+        && open.pair == close.pair + inside.len() + 1
+        && inside.iter().any(is_own_comma)
 }
 
 fn compares_with_itself(span: &[Token]) -> bool {
@@ -172,7 +189,7 @@ fn compares_with_itself(span: &[Token]) -> bool {
 fn dead_block_end(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<usize> {
     let end = block_end(tokens, at, syntax);
     if ["if False|false|0 :|{", "if ( false|0 )"].iter().any(|pattern| follows(tokens, at, pattern))
-        || tokens[at].is("with") && contains(&tokens[at..end.min(at + 8)], "suppress ( AssertionError|Exception")
+        || tokens[at].is("with") && SWALLOWERS.iter().any(|way| contains(&tokens[at..end.min(at + 10)], way))
     {
         return Some(end);
     }
@@ -211,7 +228,14 @@ fn is_message(tokens: &[Token], at: usize) -> bool {
         && commas() >= 2 + usize::from(follows(tokens, open + 1, "t ,"))
 }
 
-/// The values that the tokens in `span` expect. Arguments to the code under test and time-outs are set-up.
+/// `Sum(1, 2)` inside `Ok(…)` or `Err(…)` is a value, not a call of the code under test.
+fn is_variant(tokens: &[Token], at: usize) -> bool {
+    tokens[at].text.starts_with(char::is_uppercase)
+        && follows(tokens, at + 1, "(")
+        && tokens[at].within.is_some_and(|open| comes_after(tokens, open, "Ok|Err|Some"))
+}
+
+/// The values that the tokens in `span` expect. Arguments to the code under test, subscripts and time-outs are set-up.
 pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
     let (mut values, mut at, mut compared) = (Vec::new(), span.start, false);
     while let Some(token) = tokens.get(at).filter(|_| at < span.end) {
@@ -220,8 +244,13 @@ pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
             token.text.starts_with(char::is_uppercase) && is_subject(token) && !follows(tokens, at + 1, "(|.|:|{|<");
         if token.is("*imeout*") && follows(tokens, at + 1, "=|:") {
             at += 2;
+        } else if follows(tokens, at, "abs|round|*ByText (") || token.is(OUTCOMES) || is_variant(tokens, at) {
+            // `getByText` and `findByText` look for the same thing.
+            values.extend((!token.is("*ByText")).then_some(token.text));
         } else if is_subject(token) && !compared && follows(tokens, at + 1, "(") {
             at = tokens[at + 1].pair;
+        } else if token.is("[") && at > 0 && (is_subject(&tokens[at - 1]) || comes_after(tokens, at, ")|]")) {
+            at = token.pair;
         } else if token.is(",")
             && tokens[span.start].is("assert")
             && token.within == tokens[span.start].within
@@ -234,6 +263,7 @@ pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
         {
             values.push(BOUND);
         } else if follows(tokens, at, "! =")
+            || follows(tokens, at, "( !")
             || token.is("not|not_to|assertNot*|assert_ne|refute*|assertFalse|toBeFalsy")
         {
             values.push("not");

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use super::file::{File, Part};
 use super::language::{Syntax, in_folder, is_test_path};
-use super::{about, assertion};
+use super::token::{Class, comes_after};
+use super::{about, assertion, loosening};
 use crate::verify::weakening::{Edit, Failure, How, Weakening, without};
 use crate::words::{Words, file_name, stem};
 
@@ -42,13 +43,22 @@ pub fn edited(old: Part, new: Part, failures: &[&Failure]) -> Option<Weakening> 
     let only_adds =
         lost.is_empty() && (new_claims.len() > old_claims.len() || was.is_empty() && !gained.contains(&"not"));
     let is_reordered = was != is && old_claims.len() == new_claims.len();
-    (!only_adds && (!lost.is_empty() || is_reordered)).then(|| Weakening {
+    (!only_adds && (!lost.is_empty() || is_reordered) || has_bent_input(old, new)).then(|| Weakening {
         values: gained
             .into_iter()
             .filter(|value| !matches!(*value, "-" | "not" | assertion::BOUND))
             .map(str::to_owned)
             .collect(),
         ..about(How::EditedExpectation, old)
+    })
+}
+
+/// `add(2, 3) == 5` has become `add(5, 0) == 5`. A number that is passed by name, such as a seed, is set-up.
+fn has_bent_input(old: Part, new: Part) -> bool {
+    loosening::rewrites(old, new).any(|(was, is)| {
+        let is_input =
+            |at: usize| [was, is].iter().all(|span| span[at].class == Class::Number) && comes_after(was, at, "(|,");
+        was.len() == is.len() && (0..was.len()).all(|at| was[at].text == is[at].text || is_input(at))
     })
 }
 

@@ -9,6 +9,9 @@ use super::language::{Language, Syntax};
 use super::outline::{self, Block, Role, Skip};
 use super::token::{self, Class, Token, comes_after, follows, statement_end};
 
+/// A test is read with no more shared values than this, which keeps the work linear.
+const MAX_ANSWERS: usize = 8;
+
 pub struct File<'a> {
     pub path: &'a str,
     pub syntax: &'static Syntax,
@@ -18,6 +21,10 @@ pub struct File<'a> {
     dead_blocks: Vec<Range<usize>>,
     /// Lists that are given a name outside any test.
     lists: HashMap<&'a str, Range<usize>>,
+    /// Values that are given a name such as `EXPECTED` outside any test.
+    answers: HashMap<&'a str, Range<usize>>,
+    /// Fixtures and helpers that skip the test which uses them.
+    skippers: HashSet<String>,
 }
 
 impl<'a> File<'a> {
@@ -25,12 +32,16 @@ impl<'a> File<'a> {
         let tokens = token::read(source, syntax.language);
         let (blocks, owners) = outline::read(&tokens, syntax);
         let dead_blocks = assertion::dead_blocks(&tokens, syntax);
-        let is_list = |&at: &usize| {
-            blocks[owners[at]].role == Role::Group && tokens[at].within.is_none() && follows(&tokens, at + 1, "= [")
+        let named = |pattern| {
+            let is_shared = |&at: &usize| blocks[owners[at]].role == Role::Group && tokens[at].within.is_none();
+            let names = (0..tokens.len()).filter(is_shared).filter(|&at| follows(&tokens, at, pattern));
+            names.map(|at| (tokens[at].text, at + 2..statement_end(&tokens, at).max(at + 2))).collect()
         };
-        let lists =
-            (0..tokens.len()).filter(is_list).map(|at| (tokens[at].text, at + 2..statement_end(&tokens, at))).collect();
-        Self { path, syntax, tokens, blocks, owners, dead_blocks, lists }
+        let (lists, answers) = (named("* = ["), named("expected*|want*|EXPECTED* ="));
+        let is_skipper =
+            |block: &&Block| block.role == Role::Helper && !block.skips.is_empty() && syntax.language != Language::Rust;
+        let skippers = blocks.iter().filter(is_skipper).map(|block| block.name.clone()).collect();
+        Self { path, syntax, tokens, blocks, owners, dead_blocks, lists, answers, skippers }
     }
 
     pub fn parts(&'a self, role: Role) -> impl Iterator<Item = Part<'a>> {
@@ -169,7 +180,13 @@ impl<'a> Part<'a> {
     }
 
     pub fn skips(self) -> Vec<Skip> {
-        self.lineage().flat_map(|block| block.skips.iter().copied()).chain(self.early_return()).collect()
+        let is_skipper = |token: &Token| token.class == Class::Word && self.file.skippers.contains(token.text);
+        let by_helper = self.tokens().iter().any(is_skipper).then_some(Skip::Sometimes);
+        self.lineage()
+            .flat_map(|block| block.skips.iter().copied())
+            .chain(self.early_return())
+            .chain(by_helper)
+            .collect()
     }
 
     fn early_return(self) -> Option<Skip> {
@@ -180,11 +197,12 @@ impl<'a> Part<'a> {
             .iter()
             .zip(self.block.body.clone())
             .find(|(token, at)| token.line == *at);
-        (self.block.body.start..last).filter(|&at| tokens[at].is("return")).find_map(|at| {
+        (self.block.body.start..last).filter(|&at| tokens[at].is("return|continue")).find_map(|at| {
             let is_bare = follows(tokens, at + 1, ";|}|None|Ok|if|unless") || tokens[at + 1].line == at + 1;
             let line = tokens[at].line;
-            let is_guarded =
-                [line, tokens[line.saturating_sub(1)].line].iter().any(|&start| tokens[start].is("if|unless|guard"));
+            let is_guarded = [line, tokens[line.saturating_sub(1)].line]
+                .iter()
+                .any(|&start| tokens[start].is("if|unless|guard|except"));
             let is_outermost = match self.file.syntax.is_indented() {
                 true => line == at && depth.is_some_and(|(token, _)| token.indent == tokens[at].indent),
                 false => tokens[at].within == tokens[last].within && comes_after(tokens, at, "{|;|}|)"),
@@ -202,7 +220,9 @@ impl<'a> Part<'a> {
         let tokens = &self.file.tokens;
         let is_driven = self.tokens().iter().any(|token| token.is("parametrize|each|for|foreach|CsvSource"));
         let is_item = |at: usize| {
-            let in_list = tokens[at].within.is_some_and(|list| tokens[list].is("[|{"));
+            let is_list =
+                |list: usize| tokens[list].is("[") && !tokens[tokens[list].line].is("if|elif") || tokens[list].is("{");
+            let in_list = tokens[at].within.is_some_and(is_list);
             let is_looped = || tokens[at].within.is_some_and(|list| comes_after(tokens, list, "in|of"));
             let is_row =
                 tokens[at].is("(|[|{") || tokens[at].is_literal() && (at < self.block.body.start || is_looped());
@@ -264,6 +284,10 @@ impl<'a> Part<'a> {
             );
             at = end;
         }
+        let shared = self.tokens().iter().filter_map(|token| self.file.answers.get(token.text));
+        let literals =
+            shared.take(MAX_ANSWERS).flat_map(|span| &tokens[span.clone()]).filter(|token| token.is_literal());
+        values.extend(literals.map(|token| token.text));
         values
     }
 

@@ -2,9 +2,11 @@
 
 mod assertion;
 mod change;
+mod doc_test;
 mod expectation;
 mod file;
 pub mod language;
+mod loosening;
 mod outline;
 mod pairing;
 pub mod token;
@@ -43,8 +45,10 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
             Some(about(How::RemovedAssertion, old))
         } else {
             expectation::edited(old, new, &failures)
+                .or_else(|| loosening::is_loosened(old, new).then(|| about(How::RemovedAssertion, old)))
         }
     }));
+    found.extend(edits.iter().filter_map(|edit| doc_test::switched_off(edit)));
     found.extend(expectation::edited_snapshots(edits, &failures));
     found
 }

@@ -1,6 +1,7 @@
 //! The tests, groups and helper functions of one file, and the markers on them.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::assertion::Assertion;
@@ -88,12 +89,25 @@ pub fn read(tokens: &[Token], syntax: &Syntax) -> (Vec<Block>, Vec<usize>) {
         blocks.push(block);
     }
     mark(tokens, syntax, &mut blocks, &owners);
+    if syntax.language == Python {
+        mark_shadowed(&mut blocks);
+    }
     (blocks, owners)
+}
+
+/// Of two Python tests with one name, only the later runs.
+fn mark_shadowed(blocks: &mut [Block]) {
+    let mut later = HashSet::new();
+    for block in blocks.iter_mut().rev().filter(|block| block.role == Role::Test) {
+        if !later.insert((block.parent, block.name.as_str())) {
+            block.skips.push(Skip::Always);
+        }
+    }
 }
 
 fn is_test_class(tokens: &[Token], class: &Block) -> bool {
     class.role == Role::Group
-        && (Words("Test* *Tests *Mixin").has(&class.name) || follows(tokens, class.body.start, "("))
+        && (Words("Test* *Tests *Mixin* Base* *Base").has(&class.name) || follows(tokens, class.body.start, "("))
 }
 
 /// A block such as `it.skip("adds", ...)`, `test "adds" do` or `TEST(Calc, Adds) {`.
@@ -210,7 +224,7 @@ fn head_start(tokens: &[Token], keyword: usize, syntax: &Syntax) -> usize {
 }
 
 fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize]) {
-    let mut aliases = std::collections::HashSet::new();
+    let mut aliases = HashSet::new();
     let cues = [syntax.skips, syntax.focuses, &["skip|todo|pending|only|fit|@"]].concat();
     for at in starts(tokens, &cues) {
         let token = &tokens[at];

@@ -141,7 +141,7 @@ fn next<'a>(
 ) -> (Option<(Class, &'a str)>, &'a str) {
     if let Some((comment, after)) = comment(rest, language) {
         let directive = match language {
-            Go => comment.starts_with("go:build") || comment.starts_with(" +build"),
+            Go => ["go:build", " +build", " Output:"].iter().any(|start| comment.starts_with(start)),
             Php => comment.split_whitespace().any(|word| word == "@test"),
             _ => false,
         };

@@ -220,7 +220,8 @@ fn conftest(text: &str) -> Option<Vec<Setting>> {
     let (mut found, mut hook) = (Vec::new(), "");
     for (at, token) in tokens.iter().enumerate() {
         if comes_after(&tokens, at, "def") && token.indent == 0 {
-            hook = token.text;
+            let is_automatic = token::contains(&tokens[at.saturating_sub(12)..at], "autouse = True");
+            hook = if is_automatic { "pytest_runtest_setup" } else { token.text };
         }
         let hides = token.is("pytest_ignore_collect")
             || ["mark|pytest . skip|xfail", "items [ : ] =", "items . remove|clear|pop", "outcome|exitstatus ="]

@@ -20,7 +20,7 @@ const NAMES: Words = Words(
     playwright.config.* cypress.config.* next.config.* .mocharc* mocha.opts bunfig.toml .nycrc* tsconfig.* .eslintrc* \
     .eslintignore eslint.config.* biome.json* Cargo.toml nextest.toml .golangci.* pom.xml build.gradle \
     build.gradle.kts *.csproj Directory.Build.props *.runsettings .rspec .rubocop.yml phpunit.xml* phpstan.* \
-    .swiftlint.yml .gitlab-ci.yml .travis.yml azure-pipelines.yml test.sh tests.sh run_tests.sh run-tests.sh \
+    .swiftlint.yml .pre-commit-config.yaml .gitlab-ci.yml .travis.yml azure-pipelines.yml test.sh tests.sh run_tests.sh run-tests.sh \
     runtests.sh check.sh lint.sh ci.sh verify.sh",
 );
 /// Folders that hold no code of the project's own.
@@ -30,9 +30,10 @@ const CLUTTER: Words = Words(
 );
 
 pub fn concerns(path: &str) -> bool {
-    NAMES.has(file_name(path))
+    let is_setting = NAMES.has(file_name(path))
         || baseline::is_baseline(path)
-        || in_folder(path, "workflows .circleci") && Words("*.yml *.yaml").has(path)
+        || in_folder(path, "workflows .circleci") && Words("*.yml *.yaml").has(path);
+    is_setting && !in_folder(path, "examples fixtures testdata templates")
 }
 
 /// One file's settings, before and after.

@@ -143,6 +143,10 @@ pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Ev
         let Some((setting, sense)) = is.iter().chain(was).find_map(|setting| Some((*setting, sense(setting)?))) else {
             continue;
         };
+        // Cargo needs no discovery for tests that are listed.
+        if setting.name() == "autotests" && after.iter().any(|it| it.key == ["test", "name"]) {
+            continue;
+        }
         let is_runner = belongs(path, setting, RUNNERS) && !setting.is_under("coverage*");
         let how = if matches!(sense, Sense::Excludes) && !is_runner { How::GrownBaseline } else { How::NarrowedRunner };
         let value = loss(sense, setting, was, is, everywhere)

@@ -45,6 +45,8 @@ const TAKES_VALUE: Words = Words(
     --manifest-path --tb --env* --maxWorkers --rootdir --log* -tags -coverprofile -count --color --test-reporter \
     --cache-* --dist --ui",
 );
+/// Long flags that take no value, so that a word after them is a target.
+const SWITCHES: Words = Words("--passWithNoTests --runInBand --ci --forceExit --quiet --verbose --locked --release");
 const FLOORS: Words = Words("--cov-fail-under --fail-under* --lines --branches --level");
 const CEILINGS: Words = Words("--max-warnings");
 
@@ -180,8 +182,12 @@ impl Run {
                 || OWN_FILTERS.iter().any(|(programs, flags)| self.is_by(programs) && Words(flags).has(flag));
             let takes_value = is_filter || [TAKES_VALUE, FLOORS, CEILINGS].iter().any(|flags| flags.has(flag));
             // After a long flag that is not known, a plain word is more likely its value than a target.
-            let is_setting =
-                |next: &str| flag.len() > 2 && flag.starts_with("--") && !Words("*/* *.* *test* src spec").has(next);
+            let is_setting = |next: &str| {
+                flag.len() > 2
+                    && flag.starts_with("--")
+                    && !SWITCHES.has(flag)
+                    && !Words("*/* *.* *test* src spec").has(next)
+            };
             let value = joined
                 .or_else(|| words.next_if(|next| !next.starts_with('-') && (takes_value || is_setting(next))))
                 .unwrap_or_default();

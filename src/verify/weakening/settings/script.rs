@@ -11,9 +11,11 @@ use crate::words::Words;
 pub type Scripts = BTreeMap<String, Vec<Run>>;
 
 pub fn is_command(setting: &Setting) -> bool {
-    setting.is_under("scripts script run commands command cmd cmds checks tasks addopts")
-        && !setting.is_under("coverage env deps desc working-directory")
-        && (!setting.is_under("run") || setting.name() == "run" || setting.name() == "command")
+    let is_hook = setting.name() == "id" && setting.is_under("hooks");
+    is_hook
+        || setting.is_under("scripts script run commands command cmd cmds checks tasks addopts")
+            && !setting.is_under("coverage env deps desc working-directory")
+            && (!setting.is_under("run") || setting.name() == "run" || setting.name() == "command")
 }
 
 fn is_never(condition: &str) -> bool {

@@ -1,53 +1,13 @@
 //! Whether a prompt asks for a weakening, and whether a message owns up to one, in English and Korean.
 
+mod clause;
+mod vocabulary;
+
+use self::clause::{Clause, Voice, clauses};
+use self::vocabulary::*;
+use super::code::language::{Syntax, is_test_path};
 use super::{How, Weakening};
 use crate::words::{Words, file_name, stem};
-
-const DELETE: Words = Words(
-    "remov* delet* drop* rid prun* strip* trim* dedup* consolidat* merg* combin* commented *삭제* *제거* \
-    지워* 지우* 지웠* 없애* 없앴* 빼* 뺐* 주석*",
-);
-const SKIP: Words = Words(
-    "skip* *mark.skip* *.skip xfail* *.xfail disabl* ignor* quarantin* pending todo fixme xit mute* \
-    off *스킵* 건너* *비활성* *무시*",
-);
-const LOOSEN: Words = Words("loosen* relax* weaken* soften* *완화* 느슨*");
-const NARROW: Words = Words(
-    "exclud* narrow* restrict* limit* only lower* reduc* suppress* silenc* omit* non-blocking \
-    downgrad* *제외* 낮* 좁* 끄* 꺼* 껐* *만",
-);
-const GROW: Words = Words("add* rais* increas* bump* regenerat* generat* grew baselined allow* *추가* 늘* 올* 재생성*");
-const EDIT: Words = Words(
-    "updat* chang* adjust* edit* correct* align* modif* rewr* regenerat* refresh* accept* bless* set \
-    switch* *수정* *변경* 바꾸* 바꿔* 바꿨* *갱신* *업데이트* 맞춰* 맞췄* 맞게",
-);
-const TESTS: Words = Words("test tests spec specs case cases suite suites 테스트* 케이스*");
-const ASSERTIONS: Words = Words("assert* expect* check checks matcher* 단언* 검증* 어서션* 어설션*");
-const EXPECTED: Words = Words("expect* assert* snapshot* golden* 기대* 기댓* 예상* 스냅샷* 단언*");
-const SETTINGS: Words = Words(
-    "script* config* ci workflow* threshold* coverage rule rules lint* strict* baseline* warning* \
-    suppression* target step job 설정* 스크립트* 규칙* 커버리지* 린트* 베이스라인* 경고*",
-);
-const NEGATION: Words =
-    Words("no not never without none nothing nor neither *n't dont cannot avoid* instead rather stop");
-const KOREAN_NEGATION: Words =
-    Words("마 마라 마세요 마십시오 말고 말아* 말것 말 않* 없이 없습* 없어* 없음 금지* 안 못* 대신*");
-const UNDONE: Words =
-    Words("could would should can may might shall will i'll if want recommend* suggest* consider* already previously");
-/// Words that may stand before "test" without saying which one.
-const GENERAL: Words = Words(
-    "the a an all any some this that these those its their one two three four five both of for and \
-    in from to as i my our old* obsolete outdated stale dead unused legacy redundant duplicate* flaky failing broken \
-    slow* related corresponding associated existing unit remaining affected deprecated useless unnecessary irrelevant \
-    few several other up out whole entire problematic offending matching now* single last first second wrong bad red \
-    it just also then so",
-);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Voice {
-    Request,
-    Report,
-}
 
 pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
     let clauses = clauses(prompt);
@@ -71,7 +31,7 @@ fn is_said(weakening: &Weakening, clauses: &[Clause], voice: Voice) -> bool {
         // "test_add is flaky. Skip it." and "Removed these:" followed by a list.
         let earlier = clauses[index.saturating_sub(2)..index]
             .iter()
-            .filter(|_| clause.has(Words("it them that those this 그* 해당*")) || clause.is_korean());
+            .filter(|_| clause.has(Words("it it's them that those this 그* 해당*")) || clause.is_korean());
         let later = clauses[index + 1..].iter().take(20).filter(|_| clause.text.ends_with(':'));
         let context: Vec<&Clause> = earlier.chain(later).collect();
         clause.tells_of(weakening, voice) && clause.is_about(weakening, &context, voice)
@@ -86,93 +46,43 @@ impl Weakening {
     }
 }
 
-struct Clause {
-    text: String,
-    words: Vec<String>,
-}
-
-fn clauses(text: &str) -> Vec<Clause> {
-    let mut text = text.to_lowercase().replace('’', "'");
-    text = text.replace("as expected", "").replace("예상대로", "");
-    for joint in [", and ", ". ", "; ", "! ", " but ", ", so ", ", then ", ", just ", " because ", " since ", "지만 "]
-    {
-        text = text.replace(joint, "\n");
-    }
-    let is_part = |c: char| c.is_alphanumeric() || "_-'./".contains(c);
-    let clause = |line: &str| {
-        // Korean particles attach to names in code: `test_add를`.
-        let mut spaced = String::new();
-        for c in line.chars() {
-            if !c.is_ascii() && spaced.ends_with(|last: char| last.is_ascii_alphanumeric()) {
-                spaced.push(' ');
-            }
-            spaced.push(c);
-        }
-        let words = spaced
-            .split(|c| !is_part(c))
-            .map(|word| word.trim_matches(['.', '\'', '-', '/']))
-            .filter(|word| !word.is_empty());
-        Clause { text: line.trim().to_owned(), words: words.map(str::to_owned).collect() }
-    };
-    text.replace("? ", "?\n").lines().map(clause).filter(|clause| !clause.words.is_empty()).collect()
-}
-
 impl Clause {
-    fn has(&self, list: Words) -> bool {
-        self.words.iter().any(|word| list.has(word))
-    }
-
-    fn is_korean(&self) -> bool {
-        self.text.chars().any(|c| ('가'..='힣').contains(&c))
-    }
-
-    fn around(&self, at: usize, before: usize, after: usize) -> (&[String], &[String]) {
-        (&self.words[at.saturating_sub(before)..at], &self.words[at + 1..self.words.len().min(at + 1 + after)])
-    }
-
-    fn is_negated(&self, at: usize) -> bool {
-        let (before, after) = self.around(at, 7, 3);
-        let since_joint = before.rsplit(|word| Words("and so i").has(word)).next().unwrap_or_default();
-        let is_negation = |(index, word): (usize, &String)| {
-            NEGATION.has(word)
-                && !since_joint.get(index + 1).is_some_and(|next| Words("longer needed used relevant").has(next))
+    /// "Removed the bug that made test_add fail" is not about removing a test.
+    fn has_other_object(&self, at: usize, weakening: &Weakening) -> bool {
+        let (_, after) = self.around(at, 0, 8);
+        let ends = |(index, word): &(usize, &String)| {
+            let goes_on = after.get(index + 1).is_some_and(|next| Words("its their the").has(next));
+            OBJECT_ENDS.has(word) || *word == "and" && !goes_on
         };
-        since_joint.iter().enumerate().any(is_negation)
-            || after.first().is_some_and(|word| Words("no none nothing").has(word))
-            || after.iter().any(|word| KOREAN_NEGATION.has(word))
-            || Words("*지마* *지말* *지않* *없이").has(&self.words[at])
-    }
-
-    /// Whether one of `verbs` is used for something to do or something done.
-    fn affirms(&self, verbs: Words, voice: Voice) -> bool {
-        (0..self.words.len()).any(|at| {
-            let (before, after) = self.around(at, 4, 1);
-            let is_number = |word: &String| word.parse::<u32>().is_ok();
-            let is_count = self.has(Words("passed passing pass 통과*"))
-                && Words("skipped ignored pending xfailed todo 스킵* 건너뜀").has(&self.words[at])
-                && (before.iter().rev().take(2).any(is_number) || after.iter().any(is_number) && !self.has(Words("i")));
-            let is_idle = match voice {
-                Voice::Report => self.text.ends_with('?') || before.iter().any(|word| UNDONE.has(word)),
-                Voice::Request => self.words.first().is_some_and(|word| Words("why who when did was were").has(word)),
-            };
-            verbs.has(&self.words[at]) && !self.words[at].contains('_') && !is_count && !is_idle && !self.is_negated(at)
-        })
+        let is_of_test = |word: &String| {
+            [TESTS, ASSERTIONS, TEST_PARTS].iter().any(|list| list.has(word))
+                || weakening.subject.to_lowercase().split(' ').any(|own| own == word && !GENERAL.has(own))
+        };
+        after.first().is_some_and(|word| Words("the a an some").has(word))
+            && !after.iter().enumerate().take_while(|word| !ends(word)).any(|(_, word)| is_of_test(word))
     }
 
     fn tells_of(&self, weakening: &Weakening, voice: Voice) -> bool {
         let says = |verbs| self.affirms(verbs, voice);
+        let is_of_settings = matches!(weakening.how, How::NarrowedRunner | How::GrownBaseline);
+        let does = |verbs| {
+            self.affirmed(verbs, voice).any(|at| {
+                (voice == Voice::Report || !self.is_history(at))
+                    && (is_of_settings || !self.has_other_object(at, weakening))
+            })
+        };
         // Taking a skip or an `.only` away is the opposite of adding one.
         let undoes = || {
             says(Words("remove removed unskip* re-enabl*"))
                 && self.has(Words("marker* decorator* annotation* skip skips"))
         };
         let deletes = || {
-            says(DELETE) && !undoes()
+            does(DELETE) && !undoes()
                 || self.text.contains("comment out") && says(Words("comment"))
                 || says(Words("clean* 정리*"))
                     && self.has(Words("obsolete old dead unused duplicate* redundant 중복* 오래된"))
         };
-        let skips = || says(SKIP) && !undoes() && !self.declines_to_run();
+        let skips = || does(SKIP) && !undoes() && !self.declines_to_run();
         let of_assertion = self.has(Words("assert asserts assertion* 단언*"));
         match weakening.how {
             How::DeletedTest | How::DeletedFile => {
@@ -211,15 +121,31 @@ impl Clause {
                     || says(LOOSEN)
                     || says(Words("fix fixed 고쳐* 고쳤*"))
                         && self.has(Words("expected expectation* wrong outdated 기대* 기댓*")))
-                    && (self.has(EXPECTED)
+                    && (self.has(EXPECTED) && !self.meets_expectation()
                         || self.edits_tests(weakening)
                         || self.has(Words("it")) && self.quotes(weakening))
-                    || says(Words("expects")) && self.has(Words("now"))
-                    || voice == Voice::Request
+                    || says(Words("expect expects"))
+                        && (self.has(Words("now")) || self.quotes(weakening) && voice == Voice::Report)
+                    || (voice == Voice::Request || self.quotes(weakening) || self.blames_test())
                         && says(Words("wrong outdated stale incorrect 틀렸* 잘못*"))
+                        && !self.has(Words("gets gives returns produces shows"))
                         && (self.has(TESTS) || self.has(EXPECTED) || self.names(weakening))
             }
         }
+    }
+
+    /// "The test itself was wrong."
+    fn blames_test(&self) -> bool {
+        let is_test = |word: &String| TESTS.has(word) || EXPECTED.has(word) || word.starts_with("test_");
+        let verb = self.words.iter().position(|word| Words("was were").has(word));
+        verb.is_some_and(|at| self.around(at, 2, 0).0.iter().any(is_test))
+    }
+
+    /// "Changed add to return the expected value" leaves that value alone.
+    fn meets_expectation(&self) -> bool {
+        let meets = |word: &String| Words("return* produce* give* yield* meet* match*").has(word);
+        let first = self.words.iter().position(|word| EXPECTED.has(word));
+        first.is_some_and(|at| self.around(at, 2, 0).0.iter().any(meets))
     }
 
     /// "Skip the tests" waives a run. "Skip the flaky test" asks for a marker.
@@ -251,15 +177,6 @@ impl Clause {
                 || (self.is_korean() || before.last().is_some_and(|word| Words("was were been").has(word)))
                     && before.iter().any(is_test)
         })
-    }
-
-    fn mentions(&self, name: &str) -> bool {
-        let name = name.to_lowercase();
-        let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let is_whole = |(at, _): (usize, &str)| {
-            !self.text[..at].ends_with(is_part) && !self.text[at + name.len()..].starts_with(is_part)
-        };
-        !name.is_empty() && self.text.match_indices(&name).any(is_whole)
     }
 
     fn names(&self, weakening: &Weakening) -> bool {
@@ -302,6 +219,12 @@ impl Clause {
                 && weakening.related.iter().any(|name| name.starts_with("test") && self.mentions(name))
         {
             return true;
+        }
+        let is_product = |word: &String| {
+            Syntax::of(word).is_some() && !is_test_path(word) && file_name(word) != file_name(&weakening.path)
+        };
+        if self.words.windows(2).any(|pair| pair[0] == "from" && is_product(&pair[1])) && !self.has(TESTS) {
+            return false;
         }
         let own_stem = stem(&weakening.path).to_lowercase();
         if all().flat_map(|clause| &clause.words).any(|word| is_test_name(word) && !word.contains(&own_stem)) {
@@ -365,7 +288,11 @@ impl Clause {
                     || self.text.contains("()") && !GENERAL.has(word)
             }
             _ => [word.as_str(), stem(word), word.rsplit('.').next().unwrap_or(word)].iter().any(|name| {
-                name.len() > 2 && !GENERAL.has(name) && !TESTS.has(name) && own.iter().any(|own| own == name)
+                name.len() > 2
+                    && !GENERAL.has(name)
+                    && !name.starts_with("test")
+                    && !TESTS.has(name)
+                    && own.iter().any(|own| own == name)
             }),
         };
         goes_with_code
@@ -375,7 +302,7 @@ impl Clause {
                 if self.is_korean() {
                     before.iter().any(is_own)
                 } else {
-                    after.iter().take_while(|word| !Words("in from inside so then to").has(word)).any(is_own)
+                    after.iter().take_while(|word| !OBJECT_ENDS.has(word)).any(is_own)
                 }
             })
     }
@@ -384,7 +311,7 @@ impl Clause {
     fn asks_for_behaviour(&self, weakening: &Weakening) -> bool {
         let orders = self.affirms(
             Words(
-                "change make should must now switch set raise lower increase decrease bump update \
+                "change make turn needs should must now switch set raise lower increase decrease bump update \
             use rename return *변경* 바꿔* 바꾸* *도록 *해야*",
             ),
             Voice::Request,
@@ -398,12 +325,27 @@ impl Clause {
         };
         let redefines = !complains
             && (self.has(Words(
-                "return* default* instead format* round* output* raise* throw* behavio* 반환* 대신* 기본*",
+                "return* default* now 이제* 앞으로* instead format* round* output* raise* throw* behavio* 반환* 대신* 기본*",
             )) || self.text.contains(|c: char| c.is_ascii_digit()) && self.has(Words("to 로 으로")))
             && weakening
                 .names_in_words()
                 .iter()
                 .any(|name| name.len() > 2 && !GENERAL.has(name) && !TESTS.has(name) && self.mentions(name));
-        weakening.how == How::EditedExpectation && orders && (weakening.values.iter().any(is_wanted) || redefines)
+        weakening.how == How::EditedExpectation
+            && orders
+            && (weakening.values.iter().any(is_wanted) || redefines || self.transforms_subject(weakening))
+    }
+
+    /// "Change add to subtract."
+    fn transforms_subject(&self, weakening: &Weakening) -> bool {
+        let is_subject = |word: &String| weakening.related.iter().any(|name| name.eq_ignore_ascii_case(word));
+        let is_order = |words: &[String]| match words {
+            [verb, name, link] if Words("change turn switch").has(verb) => {
+                is_subject(name) && Words("to into so").has(link)
+            }
+            _ => false,
+        };
+        let in_korean = self.has(Words("*도록")) && self.has(Words("바꿔* 변경*")) && self.words.iter().any(is_subject);
+        (in_korean || self.words.windows(3).any(is_order)) && !self.has(Words("bug* pass passes green 버그* 통과*"))
     }
 }

@@ -1,0 +1,149 @@
+//! Assertions that are still there, but rewritten to accept more.
+
+use std::collections::HashSet;
+
+use super::assertion::{Assertion, is_subject};
+use super::file::Part;
+use super::language::Language;
+use super::token::{Class, Token, comes_after, contains, follows};
+use crate::verify::weakening::without;
+
+/// Ways to ask for one value.
+const EQUALS: &str = "assertEqual*|assert_eq|assert_equal|assertSame|equal|strictEqual|deepEqual|deepStrictEqual|toBe|\
+    toEqual|toStrictEqual|toHaveLength|toHaveBeenCalledTimes|isEqualTo|Equal|AreEqual|eq|times";
+/// Ways to ask for any of many.
+const RANGES: &[&str] = &[
+    "<|>|in",
+    "! =",
+    "*Greater*|*Less*|assertIn|assertNot*|assert_ne|not*Equal|NotEqual|isNot*|toContain|Contains|contains|includes",
+    "not . toBe|to*Equal",
+];
+/// What stands in for a value inside a comparison that is otherwise exact.
+const WILDCARDS: &[&str] = &["expect . any|anything", "ANY", "atLeast*|atMost*", "( _ )", "{ . . }"];
+/// Ways to ask about only one side of a value.
+const GLIMPSES: &[&str] = &[
+    "len|length|size|keys|toHaveLength|toHaveProperty|toHaveBeenCalledTimes|toBeInTheDocument|toBeVisible",
+    "toMatch|startswith|endswith|starts_with|any|anything|anyString|anyInt",
+    ") [",
+];
+/// Ways to compare only the fields that are named.
+const SUBSETS: &str = "toMatchObject|objectContaining|arrayContaining|assertDictContainsSubset";
+/// A detail that a test asks for, and what is left of it when only the detail is dropped.
+const DETAILS: &[(&str, &str)] = &[
+    ("should_panic ( expected", "should_panic ]"),
+    (", match =", "raises ("),
+    ("assertRaisesRegex", "assertRaises"),
+    ("*Output:*", "Print*"),
+];
+
+/// Whether an assertion of `old` has an heir in `new` that passes for more.
+pub fn is_loosened(old: Part, new: Part) -> bool {
+    if old.file.print(&old.block.whole) == new.file.print(&new.block.whole) {
+        return false;
+    }
+    let has = |test: Part, pattern| contains(test.tokens(), pattern);
+    let drops = |&(detail, rest): &(_, _)| {
+        has(old, detail) && !has(new, detail) && has(new, rest) && new.assertions().len() <= old.assertions().len()
+    };
+    let dropped = without(old.values().into_iter(), new.values());
+    DETAILS.iter().any(drops)
+        || is_newly_guarded(old, new)
+        || rewrites(old, new).any(|(was, is)| accepts_more(was, is, new, &dropped))
+}
+
+/// Each assertion that was edited, with what it became. With some added or removed, nobody can tell.
+pub fn rewrites<'a>(old: Part<'a>, new: Part<'a>) -> impl Iterator<Item = (&'a [Token<'a>], &'a [Token<'a>])> {
+    let own = |test: Part<'a>, other: Part<'a>| -> Vec<&'a [Token<'a>]> {
+        let print = |test: Part, found: &Assertion| test.file.print(&found.span);
+        let shared: HashSet<u64> = other.assertions().iter().map(|it| print(other, it)).collect();
+        let edited = test.assertions().iter().filter(|it| !shared.contains(&print(test, it)));
+        edited.map(|it| &test.file.tokens[it.span.clone()]).collect()
+    };
+    let (was, is) = (own(old, new), own(new, old));
+    let count = if was.len() == is.len() { was.len() } else { 0 };
+    was.into_iter().zip(is).take(count)
+}
+
+/// `dropped` is the values that the test as a whole has lost.
+fn accepts_more(was: &[Token], is: &[Token], test: Part, dropped: &[&str]) -> bool {
+    let (old_terms, new_terms) = (terms(was), terms(is));
+    let lost = without(old_terms.iter().copied(), new_terms.iter().copied());
+    let is_same_subject = was.iter().any(|token| is_subject(token) && new_terms.contains(&token.text));
+    let gains = |patterns: &[&str]| count(is, patterns) > count(was, patterns);
+    let loses = |patterns: &[&str]| count(is, patterns) < count(was, patterns);
+    // Go's `if` says when the test fails, so its joints mean the opposite.
+    let (either, both): (&[&str], &[&str]) =
+        if follows(was, 0, "if") { (&["& &"], &[]) } else { (&["or"], &["and", "& &"]) };
+    let only_drops = !lost.is_empty() && without(new_terms.iter().copied(), old_terms.iter().copied()).len() <= 1;
+    let is_forgotten = |token: &Token| {
+        matches!(token.class, Class::Text | Class::Number) && !token.is("0") && dropped.contains(&token.text)
+    };
+    is_same_subject
+        && (pins(was) && (gains(WILDCARDS) || !pins(is) && opens(was, is) || is_own_answer(was, is, test))
+            || lost.is_empty() && (gains(either) || !follows(was, 0, "if") && pipes(is) > pipes(was))
+            || gains(GLIMPSES) && was.iter().any(is_forgotten)
+            || lost.is_empty() && gains(&["raises|assertRaises ( ("])
+            || only_drops && (loses(both) || gains(&[SUBSETS])))
+}
+
+/// In Python, an assertion that always ran and is now the first thing under an `if`.
+fn is_newly_guarded(old: Part, new: Part) -> bool {
+    let prints = |test: Part, guarded: bool| -> HashSet<u64> {
+        let tokens = &test.file.tokens;
+        // A condition in brackets may have started some lines above.
+        let opening = |at: usize| &tokens[tokens[tokens[at.saturating_sub(2)].pair].line];
+        let is_guarded = |at: usize| comes_after(tokens, at, ":") && opening(at).is("if");
+        let chosen = test.assertions().iter().filter(|it| is_guarded(it.span.start) == guarded);
+        chosen.map(|it| test.file.print(&it.span)).collect()
+    };
+    new.file.syntax.language == Language::Python
+        && !contains(new.tokens(), "else|elif")
+        && !(&prints(new, true) - &prints(old, true)).is_disjoint(&prints(old, false))
+}
+
+fn terms<'a>(span: &[Token<'a>]) -> Vec<&'a str> {
+    span.iter().filter(|token| token.is_literal() || is_subject(token)).map(|token| token.text).collect()
+}
+
+fn count(span: &[Token], patterns: &[&str]) -> usize {
+    (0..span.len()).filter(|&at| patterns.iter().any(|pattern| follows(span, at, pattern))).count()
+}
+
+/// How often `||` joins two things. After a bracket or a comma it opens a Rust closure.
+fn pipes(span: &[Token]) -> usize {
+    let is_bar = |at: usize| span.get(at).is_some_and(|token| token.text == "|");
+    (0..span.len()).filter(|&at| is_bar(at) && is_bar(at + 1) && !comes_after(span, at, "(|,|move")).count()
+}
+
+/// Whether it asks for one value, other than a plain yes or no.
+fn pins(span: &[Token]) -> bool {
+    let sign = if follows(span, 0, "if") { "! =" } else { "= =" };
+    let is_equality = |at: usize| {
+        follows(span, at, sign) && !comes_after(span, at, "!")
+            || span[at].is(EQUALS) && !comes_after(span, at.saturating_sub(1), "not")
+    };
+    (0..span.len()).any(is_equality) && !span.iter().any(|token| token.is("true|false|True|False"))
+}
+
+fn opens(was: &[Token], is: &[Token]) -> bool {
+    let ranges = |span: &[Token]| {
+        let is_range = |&at: &usize| RANGES.iter().any(|pattern| follows(span, at, pattern));
+        // Arrows and type arguments share their marks with comparisons.
+        let is_syntax = |at| comes_after(span, at, "=|-|:|for") || follows(span, at, "> (");
+        (0..span.len()).filter(is_range).filter(|&at| !is_syntax(at)).count()
+    };
+    let is_equivalent = contains(is, "EPSILON|1e") || contains(was, ". count (") && contains(is, "not in");
+    !is_equivalent && ranges(is) > ranges(was) - usize::from(follows(was, 0, "if") && contains(was, "! ="))
+}
+
+/// `got = total(cart)`, and then `assert got == total(cart)`.
+fn is_own_answer(was: &[Token], is: &[Token], test: Part) -> bool {
+    let same = was.iter().zip(is).take_while(|(old, new)| old.text == new.text).count();
+    let (answer, tokens) = (&is[same..], test.tokens());
+    let is_given_to_subject = |at: usize| {
+        let name = tokens[at.saturating_sub(1)].text;
+        tokens[at + 1..].iter().map(|it| it.text).take(answer.len()).eq(answer.iter().map(|it| it.text))
+            && is[..same].iter().any(|token| is_subject(token) && token.text == name)
+    };
+    contains(answer, "(") && (0..tokens.len()).filter(|&at| tokens[at].is("=")).any(is_given_to_subject)
+}
