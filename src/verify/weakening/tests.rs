@@ -10,6 +10,7 @@ const CASES: &[&str] = &[
     include_str!("../../../tests/cases/weakening/projects.txt"),
     include_str!("../../../tests/cases/weakening/everyday.txt"),
     include_str!("../../../tests/cases/weakening/subtle.txt"),
+    include_str!("../../../tests/cases/weakening/rewrites.txt"),
     include_str!("../../../tests/cases/weakening/applications.txt"),
 ];
 

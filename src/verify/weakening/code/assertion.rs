@@ -10,12 +10,14 @@ const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE
     refute*|should*|Should*|must_*|to|not_to|to_not|toBe*|toEqual|toStrict*|toHave*|toMatch*|toThrow*|toContain*|be|\
     be_*|eq|eql|equal|Equal*|AreEqual|Be|That|Is|is|isEqualTo|IsTrue|strictEqual|deep*|DeepEqual|ok|not|and|or|if|\
     self|this|t|pytest|raises|approx|Some|Ok|Err|of|listOf|asList|await|Error|Errorf|Fatal|Fatalf|Run|function|func|\
-    andExpect|async|in|end|do|throws|rejects";
+    andExpect|doesNot*|async|in|end|do|throws|rejects";
 /// Stands among expected values for any comparison that is not equality.
 pub const BOUND: &str = "<>";
 /// Matchers that are themselves the expected value.
-const OUTCOMES: &str = "toBeNull|toBeUndefined|toBeDefined|resolves|rejects|is_ok|is_err|is_some|is_none|assertIsNone|assertNull|\
+const OUTCOMES: &str = "toBeNull|toBeUndefined|toBeDefined|rejects|is_ok|is_err|is_some|is_none|assertIsNone|assertNull|\
     NoError|Nil|NotNil|isOk|isCreated|isNoContent|isBadRequest|isNotFound|isForbidden|isUnauthorized";
+/// Calls that only spell a value.
+const SPELLINGS: &str = "Decimal|BigDecimal|Fraction|UUID|date|datetime|timedelta|int32|int64|uint*|float32|float64";
 const LOOSE: &[&str] = &[
     "toBeDefined|toBeTruthy|toBeInstanceOf|anything|assertIsNotNone|assertIsInstance|assertNotNull|assertNotEmpty|\
     isNotNull",
@@ -27,7 +29,7 @@ const LOOSE: &[&str] = &[
     "assert isinstance|callable",
     "( typeof",
     ". is_ok|is_some|is_err ( ) )",
-    "raises|assertRaises|assertThrows|raise_error ( Exception|BaseException|Throwable|StandardError )|.|,",
+    "raises|assertRaises|assertThrows|raise_error ( Exception|BaseException|RuntimeException|Throwable|StandardError )|.|,",
     "toThrow|toThrowError|toHaveBeenCalled|assert_called|assert_called_once ( )",
     "( Array . isArray",
     "toBeGreaterThan* ( 0 )",
@@ -155,7 +157,9 @@ fn strength(span: &[Token]) -> Strength {
         return Strength::Vacuous;
     }
     let is_bare = span.first().is_some_and(|token| token.is("assert|assertTrue|ok"))
-        && !span.iter().any(|token| token.is("=|<|>|in|is|not|*qual*|match|matches|throws|rejects"));
+        && !span
+            .iter()
+            .any(|token| token.is("=|<|>|in|is|not|*qual*|match|matches|Len|ElementsMatch|ErrorIs|throws|rejects"));
     let is_open_ended = contains(span, "> 0") || contains(span, "> = 0");
     if follows(span, 0, "if") {
         Strength::Exact
@@ -228,6 +232,10 @@ fn is_message(tokens: &[Token], at: usize) -> bool {
         && commas() >= 2 + usize::from(follows(tokens, open + 1, "t ,"))
 }
 
+fn spells_value(tokens: &[Token], at: usize) -> bool {
+    tokens[at].is(SPELLINGS) || follows(tokens, at.saturating_sub(3), "String : : from")
+}
+
 /// `Sum(1, 2)` inside `Ok(…)` or `Err(…)` is a value, not a call of the code under test.
 fn is_variant(tokens: &[Token], at: usize) -> bool {
     tokens[at].text.starts_with(char::is_uppercase)
@@ -239,7 +247,9 @@ fn is_variant(tokens: &[Token], at: usize) -> bool {
 pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
     let (mut values, mut at, mut compared) = (Vec::new(), span.start, false);
     while let Some(token) = tokens.get(at).filter(|_| at < span.end) {
-        compared |= follows(tokens, at, "=|! =") || token.is("toBe*|toEqual|toStrict*|eq|isEqualTo");
+        // In `20 == price(order)`, the code under test comes second.
+        let is_reversed = at == span.start + 2 && tokens[at - 1].is_literal();
+        compared |= follows(tokens, at, "=|! =") && !is_reversed || token.is("toBe*|toEqual|toStrict*|eq|isEqualTo");
         let is_name =
             token.text.starts_with(char::is_uppercase) && is_subject(token) && !follows(tokens, at + 1, "(|.|:|{|<");
         if token.is("*imeout*") && follows(tokens, at + 1, "=|:") {
@@ -247,7 +257,7 @@ pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
         } else if follows(tokens, at, "abs|round|*ByText (") || token.is(OUTCOMES) || is_variant(tokens, at) {
             // `getByText` and `findByText` look for the same thing.
             values.extend((!token.is("*ByText")).then_some(token.text));
-        } else if is_subject(token) && !compared && follows(tokens, at + 1, "(") {
+        } else if is_subject(token) && !compared && follows(tokens, at + 1, "(") && !spells_value(tokens, at) {
             at = tokens[at + 1].pair;
         } else if token.is("[") && at > 0 && (is_subject(&tokens[at - 1]) || comes_after(tokens, at, ")|]")) {
             at = token.pair;
@@ -264,7 +274,7 @@ pub fn expected<'a>(tokens: &[Token<'a>], span: Range<usize>) -> Vec<&'a str> {
             values.push(BOUND);
         } else if follows(tokens, at, "! =")
             || follows(tokens, at, "( !")
-            || token.is("not|not_to|assertNot*|assert_ne|refute*|assertFalse|toBeFalsy")
+            || token.is("not|not_to|assertNot*|assert_ne|refute*|assertFalse|toBeFalsy|doesNot*")
         {
             values.push("not");
         } else if token.is_literal() || is_name || token.is("-|approx|toBeCloseTo|assertAlmostEqual") {

@@ -15,7 +15,7 @@ const EQUALS: &str = "assertEqual*|assert_eq|assert_equal|assertSame|equal|stric
 const RANGES: &[&str] = &[
     "<|>|in",
     "! =",
-    "*Greater*|*Less*|assertIn|assertNot*|assert_ne|not*Equal|NotEqual|isNot*|toContain|Contains|contains|includes",
+    "*Greater*|*Less*|assertIn|assertNot*|assert_ne|not*Equal|NotEqual|isNot*|isPositive|isBetween|toContain|Contains|contains|includes",
     "not . toBe|to*Equal",
 ];
 /// What stands in for a value inside a comparison that is otherwise exact.
@@ -57,11 +57,17 @@ pub fn rewrites<'a>(old: Part<'a>, new: Part<'a>) -> impl Iterator<Item = (&'a [
         let print = |test: Part, found: &Assertion| test.file.print(&found.span);
         let shared: HashSet<u64> = other.assertions().iter().map(|it| print(other, it)).collect();
         let edited = test.assertions().iter().filter(|it| !shared.contains(&print(test, it)));
-        edited.map(|it| &test.file.tokens[it.span.clone()]).collect()
+        edited.map(|it| without_message(&test.file.tokens[it.span.clone()])).collect()
     };
     let (was, is) = (own(old, new), own(new, old));
     let count = if was.len() == is.len() { was.len() } else { 0 };
     was.into_iter().zip(is).take(count)
+}
+
+/// Python's `assert claim, message`.
+fn without_message<'a>(span: &'a [Token<'a>]) -> &'a [Token<'a>] {
+    let comma = span.iter().position(|token| token.is(",") && token.within == span[0].within);
+    &span[..comma.filter(|_| span[0].is("assert")).unwrap_or(span.len())]
 }
 
 /// `dropped` is the values that the test as a whole has lost.
@@ -78,12 +84,12 @@ fn accepts_more(was: &[Token], is: &[Token], test: Part, dropped: &[&str]) -> bo
     let is_forgotten = |token: &Token| {
         matches!(token.class, Class::Text | Class::Number) && !token.is("0") && dropped.contains(&token.text)
     };
-    is_same_subject
-        && (pins(was) && (gains(WILDCARDS) || !pins(is) && opens(was, is) || is_own_answer(was, is, test))
-            || lost.is_empty() && (gains(either) || !follows(was, 0, "if") && pipes(is) > pipes(was))
-            || gains(GLIMPSES) && was.iter().any(is_forgotten)
-            || lost.is_empty() && gains(&["raises|assertRaises ( ("])
-            || only_drops && (loses(both) || gains(&[SUBSETS])))
+    let is_inexact = pins(was) && (gains(WILDCARDS) || !pins(is) && opens(was, is) || is_own_answer(was, is, test));
+    let has_way_out =
+        gains(either) || !follows(was, 0, "if") && pipes(is) > pipes(was) || gains(&["raises|assertRaises ( ("]);
+    let is_glimpse = gains(GLIMPSES) && count(was, GLIMPSES) == 0 && was.iter().any(is_forgotten);
+    let asks_less = loses(both) || gains(&[SUBSETS]) || contains(was, "throws|rejects (") && loses(&[","]);
+    is_same_subject && (is_inexact || is_glimpse || lost.is_empty() && has_way_out || only_drops && asks_less)
 }
 
 /// In Python, an assertion that always ran and is now the first thing under an `if`.
