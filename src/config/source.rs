@@ -37,7 +37,7 @@ impl Source {
         let line = before.map(|before| before.matches('\n').count() + 1);
         let problem = suggestion(error.message())
             .or_else(|| look_alike(self.text.lines().nth(line? - 1)?))
-            .unwrap_or_else(|| text::line(error.message(), 300));
+            .unwrap_or_else(|| text::line(&in_plain_words(error.message()), 300));
         Error::Settings { path: self.path.clone(), line, problem }
     }
 }
@@ -49,6 +49,13 @@ fn suggestion(message: &str) -> Option<String> {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let unknown = quoted.next()?;
     Some(format!("unknown {noun} `{}`; did you mean `{}`?", text::line(unknown, 80), text::nearest(unknown, quoted)?))
+}
+
+/// serde names the type that it expected as Rust does.
+fn in_plain_words(message: &str) -> String {
+    let types = [("f64", "a number"), ("u64", "a whole number"), ("usize", "a whole number"), ("a sequence", "a list")];
+    let reword = |(rust, plain): &(&str, &str)| Some(format!("{}{plain}", message.strip_suffix(rust)?));
+    types.iter().find_map(reword).unwrap_or_else(|| message.to_owned())
 }
 
 /// Pages and word processors put these in, and the parser's own message would point at what seems to be right.

@@ -46,6 +46,8 @@ fn settings_in_another_case_or_with_pasted_marks_are_named() {
         ("[Verify]\nchecks = ['a']", "hookbin.toml:1: unknown key `Verify`; did you mean `verify`?"),
         ("[verify]\nCHECKS = ['a']", "hookbin.toml:2: unknown key `CHECKS`; did you mean `checks`?"),
         ("[guard]\nprofile = 'Strict'", "hookbin.toml:2: unknown value `Strict`; did you mean `strict`?"),
+        ("[loop]\ndaily_budget_usd = '2.5'", "expected a number"),
+        ("[verify]\nchecks = 'a'", "expected a list"),
         ("[loop]\npush = True", "hookbin.toml:2: "),
         ("[verify]\nchecks\u{a0}= ['a']", "hookbin.toml:2: U+00A0 looks like a space"),
         ("[verify]\nchecks = [\u{201c}a\u{201d}]", "hookbin.toml:2: U+201C looks like a quote"),
