@@ -39,7 +39,7 @@ pub fn examine(folder: &Path) -> Vec<Finding> {
     };
     let cron = Cron { runner, folder: &log.repository.top };
     let mut findings = committed(&log);
-    findings.extend([schedule, claude(&cron, settings.seats.billing), git(&cron, &log), gh(&cron)]);
+    findings.extend([schedule, claude(&cron, settings.seats.billing), git(&cron, &log), gh(&cron, &log)]);
     findings.extend(confinement(&settings));
     findings
 }
@@ -125,7 +125,10 @@ fn git(cron: &Cron, log: &Log) -> Finding {
     })
 }
 
-fn gh(cron: &Cron) -> Finding {
+fn gh(cron: &Cron, log: &Log) -> Finding {
+    if matches!(Store::open(&log.repository).and_then(|store| store.remote()), Ok(None)) {
+        return Finding::ok("loop gh", "not needed; no remote");
+    }
     let (state, hint) = match cron.run("gh", &["auth", "status"]).and_then(Finished::success) {
         Ok(_) => return Finding::ok("loop gh", "found and logged in"),
         Err(Error::MissingProgram { .. }) => ("is not found", REINSTALL),
