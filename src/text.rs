@@ -1,5 +1,6 @@
 //! Small things done to text that people and models wrote.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -34,6 +35,15 @@ pub fn end_of(path: &Path) -> Option<String> {
     file.seek(SeekFrom::Start(length.saturating_sub(MOST))).ok()?;
     file.take(MOST).read_to_end(&mut end).ok()?;
     Some(String::from_utf8_lossy(&end).into_owned())
+}
+
+/// `text` without its middle, if it has more than `each` bytes at each end. What matters in a long text is there.
+pub fn ends(text: &str, each: usize) -> Cow<'_, str> {
+    if text.len() <= 2 * each {
+        return text.into();
+    }
+    let (head, tail) = (text.floor_char_boundary(each), text.ceil_char_boundary(text.len() - each));
+    format!("{}…\n…{}", &text[..head], &text[tail..]).into()
 }
 
 /// At most `most` characters, with `…` where the rest was.
@@ -115,6 +125,7 @@ mod tests {
     fn text_stays_text() {
         assert_eq!(line("a\n\x1b[31m  b", 20), "a [31m b");
         assert_eq!(clip("가나다라", 2), "가나…");
+        assert_eq!(ends("가나다라", 4), "가…\n…라");
         assert_eq!(code("a `b`"), "`` a `b` ``");
         assert_eq!(some(&["a", "b", "c"], 2), "a, b and 1 more");
     }

@@ -17,6 +17,8 @@ use crate::{text, verify};
 /// How many other calls may pass while one runs, in the foreground and in the background.
 const CALLS_SEARCHED: usize = 100;
 const TASKS_SEARCHED: usize = 5000;
+/// No system has longer paths.
+const PATH_KEPT: usize = 4096;
 
 /// One call of a shell tool.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +64,7 @@ impl Chat<'_> {
 
     pub fn after_edit(&self, path: &Path) -> Result<()> {
         let path = path.strip_prefix(self.project).unwrap_or(path);
-        self.ledger.append(Event::Edited { path: path.to_string_lossy().into() })
+        self.ledger.append(Event::Edited { path: text::clip(&path.to_string_lossy(), PATH_KEPT) })
     }
 
     pub fn after_delegating(&self, task: &str) -> Result<()> {

@@ -1,5 +1,6 @@
 //! A command as rules see it, and the facts about its line that are gathered at most once.
 
+use std::cell::Cell;
 use std::fmt;
 use std::path::Path;
 
@@ -25,12 +26,18 @@ const LAUNCHERS: &[(&str, &str)] = &[
     ("ruby spring", "rails rake"),
 ];
 
+/// The most paths of one line that are looked up on disk.
+pub const MAX_LOOKUPS: usize = 20_000;
+/// Reading this much of a command's input takes about as long as one look-up.
+const INPUT_PER_LOOKUP: usize = 4096;
+
 pub struct Line<'a> {
     pub commands: &'a [Command],
     pub scene: Scene<'a>,
     pub globs: Globs,
     pub git: Questions,
     tools: Vec<Tool<'a>>,
+    lookups: Cell<usize>,
     pub ground: OnceCell<delete::Ground>,
     pub leaks: OnceCell<secrets::Leaks>,
     pub downloads: OnceCell<infra::Downloads>,
@@ -49,11 +56,23 @@ impl<'a> Line<'a> {
             globs: Globs::default(),
             git: Questions::default(),
             tools: commands.iter().map(tool).collect(),
+            lookups: Cell::new(0),
             ground: OnceCell::new(),
             leaks: OnceCell::new(),
             downloads: OnceCell::new(),
             own: OnceCell::new(),
         }
+    }
+
+    /// Counts look-ups that are about to be made, and says whether they may be.
+    pub fn affords(&self, lookups: usize) -> bool {
+        self.lookups.set(self.lookups.get() + lookups);
+        !self.is_too_costly()
+    }
+
+    /// Whether a rule went without an answer that it needed.
+    pub fn is_too_costly(&self) -> bool {
+        self.lookups.get() > MAX_LOOKUPS
     }
 
     pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
@@ -147,6 +166,9 @@ impl<'a> Call<'a> {
 
     /// The text on standard input, as far as the line spells it out.
     pub fn input(&self) -> Vec<String> {
+        if self.line.is_too_costly() {
+            return Vec::new();
+        }
         let heredoc = |command: &Command| match &command.stdin {
             Input::Text(word) => Some(word.text()),
             _ => None,
@@ -160,6 +182,7 @@ impl<'a> Call<'a> {
                 texts.extend(args);
             }
         }
+        self.line.affords(texts.iter().map(|text| text.len() + size_of::<String>()).sum::<usize>() / INPUT_PER_LOOKUP);
         texts
     }
 }

@@ -24,7 +24,7 @@ mod unread;
 use std::path::Path;
 
 use crate::config::{self, Decision};
-use crate::shell::{self, Reading};
+use crate::shell::{self, Cause, Reading};
 use call::Line;
 pub use objection::Objection;
 pub use policy::{custom_decision, decision, faults};
@@ -87,6 +87,9 @@ fn judge_commands(commands: &[shell::Command], scene: Scene, strictest: &mut Str
             if strictest.is_below(ruling.decision) && custom::matches(rule, &call) {
                 strictest.found = Some(Objection::custom(rule, ruling, &call.to_string()));
             }
+        }
+        if line.is_too_costly() {
+            strictest.consider(unread::rule_for(Cause::TooLong), || Some(call.to_string().into()));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::call::Call;
+use super::call::{Call, MAX_LOOKUPS};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Shapes};
 use super::{Action, Scene, paths};
@@ -99,7 +99,9 @@ fn changes(call: &Call, kind: Kind) -> bool {
 }
 
 fn locate(text: &str, call: &Call) -> Vec<PathBuf> {
-    let Some(path) = paths::absolute(text, call.cwd()).filter(|_| !text.is_empty()) else { return Vec::new() };
+    let Some(path) = paths::absolute(text, call.cwd()).filter(|_| !text.is_empty() && call.line.affords(1)) else {
+        return Vec::new();
+    };
     let mut found = if paths::is_wild(text) { call.line.globs.expand(&path).unwrap_or_default() } else { Vec::new() };
     found.push(path);
     found
@@ -137,6 +139,7 @@ fn destinations(call: &Call) -> Vec<String> {
     let Some(target) = options.value("-t --target-directory").or_else(|| sources.next_back()) else {
         return Vec::new();
     };
+    let sources = sources.filter(|_| target.len() <= paths::MAX_PATH_BYTES).take(MAX_LOOKUPS);
     sources.map(|source| format!("{target}/{}", file_name(source))).chain([target.to_owned()]).collect()
 }
 

@@ -9,6 +9,8 @@ use crate::words::{Words, fits};
 
 /// The most folder entries that the globs of one line are compared with.
 const MAX_ENTRIES: usize = 100_000;
+/// What it costs, in entries, to open a folder.
+const OPENING: usize = 10;
 /// Longer paths name nothing on any supported system.
 pub const MAX_PATH_BYTES: usize = 4096;
 
@@ -66,6 +68,9 @@ pub struct Globs(Cell<usize>);
 impl Globs {
     /// The existing paths that `pattern` matches, or `None` if there are too many to look at.
     pub fn expand(&self, pattern: &Path) -> Option<Vec<PathBuf>> {
+        if pattern.as_os_str().len() > MAX_PATH_BYTES {
+            return None;
+        }
         let mut found = vec![PathBuf::new()];
         for component in pattern.components() {
             let glob = component.as_os_str().to_string_lossy();
@@ -73,18 +78,22 @@ impl Globs {
                 found.iter_mut().for_each(|path| path.push(component));
                 continue;
             }
+            self.spend(OPENING * found.len() + glob.len())?;
             let is_match = name_matcher(&glob);
             for folder in std::mem::take(&mut found) {
                 for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-                    if self.0.replace(self.0.get() + 1) >= MAX_ENTRIES {
-                        return None;
-                    }
+                    self.spend(1)?;
                     found.extend(is_match(&entry.file_name().to_string_lossy()).then(|| entry.path()));
                 }
             }
         }
         found.retain(|path| path.symlink_metadata().is_ok());
         Some(found)
+    }
+
+    fn spend(&self, entries: usize) -> Option<()> {
+        self.0.set(self.0.get() + entries);
+        (self.0.get() <= MAX_ENTRIES).then_some(())
     }
 }
 

@@ -25,7 +25,7 @@ pub static RULES: [Rule; 2] = [
     Rule {
         id: "unread.limit",
         decision: Ask,
-        harm: "This command is longer than 2 MiB or nested more than 32 levels deep, so the guard did not read it.",
+        harm: "This command is over 2 MiB, 32 levels of nesting or about 10,000 paths, so the guard did not read it all.",
         safer: "Split it up, and write long content with the file tools.",
         stops: &[],
         passes: &[],
@@ -54,6 +54,7 @@ pub fn is_suspect(stretch: &Unread, scene: Scene) -> bool {
         || words(&stretch.text).any(|word| names_secret(word, &line) || word.ends_with("hookbin.toml"))
         || words(&stretch.text).any(|word| scene.settings.custom.iter().any(|rule| rule.program == word))
         || line.calls().any(|call| rule::candidates(call.program).any(|(rule, test)| is_on(rule) && test.fires(&call)))
+        || line.is_too_costly()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::shell::Dialect;
+use crate::text;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -17,7 +18,7 @@ pub struct Payload<'a> {
     pub cwd: Option<PathBuf>,
     #[serde(deserialize_with = "lenient")]
     pub permission_mode: String,
-    #[serde(deserialize_with = "lenient")]
+    #[serde(deserialize_with = "id")]
     pub agent_id: String,
     #[serde(deserialize_with = "lenient")]
     pub agent_type: Option<String>,
@@ -25,7 +26,7 @@ pub struct Payload<'a> {
     pub prompt: String,
     #[serde(deserialize_with = "lenient")]
     pub tool_name: String,
-    #[serde(deserialize_with = "lenient")]
+    #[serde(deserialize_with = "id")]
     pub tool_use_id: String,
     #[serde(deserialize_with = "lenient")]
     pub tool_input: ToolInput,
@@ -93,6 +94,11 @@ impl Payload<'_> {
 
 fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
     Ok(serde_json::from_str(<&RawValue>::deserialize(deserializer)?.get()).unwrap_or_default())
+}
+
+/// An id goes into the ledger, so it is kept short.
+fn id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    lenient(deserializer).map(|id: String| text::clip(&id, 200))
 }
 
 /// One half of a UTF-16 surrogate pair.

@@ -5,6 +5,10 @@ use super::{Answer, Hook};
 use crate::chat::{Chat, Parting, Reply};
 use crate::error::Result;
 use crate::journal::redact;
+use crate::text;
+
+/// How many bytes are read at each end of a final message.
+const ANSWER_READ: usize = 128 << 10;
 
 pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     part(hook, answer, Chat::stop)
@@ -24,7 +28,8 @@ fn part<'a>(hook: &'a Hook, answer: &mut Answer, stop: impl Fn(&Chat<'a>, Partin
     let running: Vec<String> = payload.background_tasks.iter().filter(is_running).map(|task| task.id.clone()).collect();
     let planning = payload.permission_mode == "plan";
     let folder = payload.cwd.as_ref().unwrap_or(&hook.project);
-    let parting = Parting { answer: &payload.last_assistant_message, running: &running, planning, folder };
+    let said = text::ends(&payload.last_assistant_message, ANSWER_READ);
+    let parting = Parting { answer: &said, running: &running, planning, folder };
     match stop(&hook.chat()?, parting)? {
         Reply::Silence => {}
         Reply::Receipt(line) => answer.tell_user(line),

@@ -8,6 +8,8 @@ use crate::prompt;
 use crate::verify::evidence::Ending;
 
 const NOTIFICATION: &str = "<task-notification>";
+/// Each costs a search of the ledger.
+const MAX_NOTIFICATIONS: usize = 100;
 
 pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     let text = &hook.payload.prompt;
@@ -28,7 +30,7 @@ pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
 }
 
 fn settle(hook: &Hook, answer: &mut Answer) -> Result<()> {
-    for notification in hook.payload.prompt.split(NOTIFICATION) {
+    for notification in hook.payload.prompt.split(NOTIFICATION).take(MAX_NOTIFICATIONS) {
         if let Some(task) = element(notification, "task-id")
             && let Some(remark) = hook.chat()?.after_task(task, ending(notification))?
         {

@@ -51,6 +51,8 @@ impl Word {
         match (self.parts.last_mut(), part) {
             (Some(Part::Text(text)), Part::Text(more)) => text.push_str(&more),
             (_, Part::Text(text)) if text.is_empty() => {}
+            // Most words have one part, and a first push would make room for four.
+            (None, part) => self.parts = vec![part],
             (_, part) => self.parts.push(part),
         }
     }

@@ -1,5 +1,6 @@
 //! What a command line showed about its checks: the exit status where it is theirs, and else their own words.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -7,11 +8,17 @@ use serde::{Deserialize, Serialize};
 use super::Kind;
 use super::check::{Check, Sighting, View};
 use super::summary::{self, Said, Summary};
+use crate::{journal, text};
 
 /// Stands in for output that could not be read, which is not the same as silence.
 pub const LOST_OUTPUT: &str = "(lost)";
 /// The shell's status for a command that is missing, or cannot be run.
 const NOT_RUNNABLE: [i32; 2] = [127, 126];
+/// How many bytes are read at each end of a line's output.
+const OUTPUT_READ: usize = 1 << 20;
+/// How many failures are kept by name, and how many characters of each.
+const NAMES_KEPT: usize = 1000;
+const NAME_KEPT: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
@@ -94,15 +101,20 @@ impl fmt::Display for Outcome {
 
 /// The evidence of one line: an item for each of `sightings`, in their order.
 pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evidence> {
+    let output = &*text::ends(output, OUTPUT_READ);
     let shown_tests: Vec<&Sighting> = sightings.iter().filter(|seen| is_shown_test(seen)).collect();
     let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
     let mut words = words.into_iter();
+    let mut diagnostics = HashMap::new();
     let observe_one = |sighting: &Sighting| {
         let said = match sighting.check.kinds.first() {
             _ if is_shown_test(sighting) => words.next().unwrap_or(Said::Nothing),
             _ if sighting.view == View::Hidden => Said::Nothing,
             Some(Kind::Smoke) | None => Said::Nothing,
-            Some(_) => summary::diagnostics(&sighting.check.tool, output),
+            Some(_) => {
+                let said = diagnostics.entry(sighting.check.tool.clone());
+                said.or_insert_with_key(|tool| summary::diagnostics(tool, output)).clone()
+            }
         };
         let said = as_far_as_shown(said, sighting, output, sightings.len() == 1);
         let outcome = match sighting.echo.as_ref().and_then(|echo| echo.status_in(output)) {
@@ -113,7 +125,9 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
             None => outcome(sighting, ending, &said, !is_shared),
         };
         let summary = match (said, outcome) {
-            (Said::Passed(summary), Outcome::Passed) | (Said::Failed(summary), Outcome::Failed) => Some(summary),
+            (Said::Passed(summary), Outcome::Passed) | (Said::Failed(summary), Outcome::Failed) => {
+                Some(abridged(summary))
+            }
             _ => None,
         };
         let is_part = sighting.check.reports_in_parts() && sighting.view != View::Whole;
@@ -125,6 +139,19 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
         blame_by_elimination(sightings, &mut evidence);
     }
     evidence
+}
+
+/// Small enough for a ledger. A digest stands for what is left out, so different failures still differ.
+fn abridged(mut summary: Summary) -> Summary {
+    let names = &mut summary.failing;
+    if names.len() > NAMES_KEPT {
+        let rest = names.split_off(NAMES_KEPT);
+        names.push(format!("{} more ({})", rest.len(), journal::digest(rest.join("\n").as_bytes())));
+    }
+    for name in names.iter_mut().filter(|name| name.len() > NAME_KEPT) {
+        *name = format!("{} ({})", text::clip(&journal::redact(name), NAME_KEPT), journal::digest(name.as_bytes()));
+    }
+    summary
 }
 
 /// What each of a line's test commands said, and whether that is one answer which they have to share.

@@ -28,6 +28,9 @@ fn new_link(call: Call) -> Option<PathBuf> {
 }
 
 pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
+    if !call.line.affords(1) {
+        return Loss::Unknown;
+    }
     let text = spell(call, word);
     if text.starts_with(UNKNOWN) {
         return Loss::Unknown;

@@ -42,6 +42,9 @@ const PEEK_BYTES: u64 = 16 << 10;
 
 /// Whether the path or glob `text`, as a command in `cwd` spells it, names a file of secrets.
 pub fn is_secret_file(text: &str, cwd: Option<&Path>, line: &Line) -> bool {
+    if !line.affords(1) {
+        return false;
+    }
     let scene = line.scene;
     let path = paths::absolute(text, cwd).unwrap_or_else(|| Path::new("/…").join(text));
     if !paths::is_wild(text) {
@@ -64,7 +67,9 @@ pub fn picks_secrets(glob: &str, folder: &Path, scene: Scene) -> bool {
     let (start, rest) = glob.split_once('{').unwrap_or((glob, "}"));
     let (choices, end) = rest.split_once('}').unwrap_or((rest, ""));
     let picks = |glob: String| is_secret_name(&folder.join(glob.trim_end_matches('*')), scene);
-    !glob.starts_with('!') && choices.split(',').any(|choice| picks(format!("{start}{choice}{end}")))
+    glob.len() <= paths::MAX_PATH_BYTES
+        && !glob.starts_with('!')
+        && choices.split(',').any(|choice| picks(format!("{start}{choice}{end}")))
 }
 
 fn is_secret_name(path: &Path, scene: Scene) -> bool {

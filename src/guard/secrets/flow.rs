@@ -162,5 +162,6 @@ fn lists_secrets(lister: &Call) -> bool {
         before.is_some_and(|arg| arg == "!" || arg == "-not")
     };
     lister.is("find fd ls echo")
+        && !lister.line.is_too_costly()
         && lister.args.iter().enumerate().any(|(place, arg)| !is_excluded(place) && is_secret(arg))
 }

@@ -7,6 +7,9 @@ use crate::shell::{Cause, MAX_DEPTH};
 const OPERATORS: &[&str] =
     &[":-", ":=", ":?", ":+", "##", "%%", "//", "-", "=", "?", "+", "#", "%", "/", ":", "^", ",", "@"];
 
+/// How far `))` is looked for. A search that fails is repeated at the next `((`.
+const MAX_ARITHMETIC: usize = 2048;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
     Word,
@@ -97,7 +100,7 @@ impl<'a> Lexer<'a> {
     /// Reads `((…))`, unless the parentheses turn out to be two subshells.
     pub fn arithmetic(&mut self) -> Option<Piece> {
         let inner = self.rest().strip_prefix('(').filter(|inner| inner.starts_with('('))?;
-        let length = balanced(inner)?;
+        let length = balanced(inner.get(..inner.floor_char_boundary(MAX_ARITHMETIC))?)?;
         inner.get(length..)?.strip_prefix(')')?;
         self.at += length + 2;
         Some(Piece::Arithmetic(self.expanding(inner.get(1..length - 1)?)))
@@ -133,6 +136,7 @@ impl<'a> Lexer<'a> {
             };
             match (token.last_mut(), piece) {
                 (Some(Piece::Bare(text)), Piece::Bare(more)) => text.push_str(&more),
+                (None, piece) => token = vec![piece],
                 (_, piece) => token.push(piece),
             }
         }

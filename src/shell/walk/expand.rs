@@ -1,7 +1,7 @@
 //! Words as written to words as a program gets them: `~`, substitutions, splitting and globs.
 
 use super::stream::Sink;
-use super::{Walker, brace};
+use super::{WORD_COST, Walker, brace};
 use crate::shell::syntax::{Node, Piece, Token};
 use crate::shell::{Part, Word};
 
@@ -173,7 +173,19 @@ impl Walker<'_> {
             Piece::Array(tokens) | Piece::Test(tokens) => (Word::join(&self.words(tokens), " "), Quoting::Quoted),
         };
         self.spend(value.weight());
-        fields.push(&value, quoting);
+        self.pour(&value, quoting, fields);
+    }
+
+    /// Adds `value` to `fields`, after paying for the words and globs that it may fall into.
+    pub(super) fn pour(&mut self, value: &Word, quoting: Quoting, fields: &mut Fields) {
+        let cuts = |part: &Part| match (part, quoting) {
+            (Part::Text(text), Quoting::Unquoted) => text.bytes().filter(|byte| b" \t\n*?[".contains(byte)).count(),
+            _ => 0,
+        };
+        match self.spend(value.parts.iter().map(cuts).sum::<usize>() * WORD_COST) {
+            true => fields.push(value, quoting),
+            false => fields.push(&Part::Unknown.into(), quoting),
+        }
     }
 
     fn substitute(&mut self, script: &Node) -> Word {

@@ -58,6 +58,9 @@ impl Walker<'_> {
             line.push_str(&format!(" {marker}"));
         }
         for (index, item) in items.iter().enumerate() {
+            if self.fuel == 0 {
+                break;
+            }
             let script = Word::join(&self.fill(std::slice::from_ref(&line), marker, item), "");
             let reached = self.state.reached();
             let passed = self.state.last.zero;

@@ -56,7 +56,8 @@ impl Walker<'_> {
     }
 
     pub(super) fn run_inner(&mut self, words: &[Word]) {
-        if self.spend(words.iter().map(Word::weight).sum()) {
+        // Each level of wrappers holds several copies of the words.
+        if self.spend(words.iter().map(Word::weight).sum::<usize>() * 4) {
             self.deeper(|walker| walker.run(words, &[]));
         }
     }

@@ -33,6 +33,8 @@ use crate::words::Words;
 const FUEL: usize = 32 * MAX_BYTES;
 const NODE_COST: usize = 32;
 const COMMAND_COST: usize = 128;
+/// What a word takes beyond its weight, once it stands alone.
+const WORD_COST: usize = 48;
 
 pub fn read(source: &str, dialect: Dialect, context: &Context) -> Reading {
     let mut walker = Walker::new(context);
@@ -152,7 +154,7 @@ impl<'c> Walker<'c> {
             self.unread(source, Cause::TooDeep);
         } else if dialect == Dialect::PowerShell {
             self.powershell_source(source);
-        } else if self.spend(source.len() * 8) {
+        } else if self.spend(source.len() * if self.depth == 0 { 8 } else { 16 }) {
             let script = syntax::parse(source, self.depth);
             self.deeper(|walker| walker.node(&script));
         }
@@ -274,7 +276,7 @@ impl<'c> Walker<'c> {
         };
         let words = args.iter().chain(&command.writes).chain(command.env.iter().map(|(_, value)| value));
         let folder = command.cwd.as_ref().map_or(0, |cwd| cwd.as_os_str().len() / 4);
-        self.spend(COMMAND_COST + input + folder + words.map(Word::weight).sum::<usize>());
+        self.spend(COMMAND_COST + input + folder + words.map(|word| WORD_COST + word.weight()).sum::<usize>());
         self.reading.commands.push(command);
         let reached = self.state.reached();
         self.state.last = Outcome { zero: reached.with(index), nonzero: reached };

@@ -60,7 +60,10 @@ impl Walker<'_> {
             }
             _ => {
                 let operand = self.word(operand);
-                items = items.into_iter().map(|item| apply(operator, item, &operand)).collect();
+                items = match self.spend(items.len().saturating_mul(operand.weight())) {
+                    true => items.into_iter().map(|item| apply(operator, item, &operand)).collect(),
+                    false => unknown(),
+                };
             }
         }
         if name != "@" && subscript.as_deref() != Some("@") {
@@ -70,7 +73,7 @@ impl Walker<'_> {
             if index > 0 {
                 fields.split();
             }
-            fields.push(item, quoting);
+            self.pour(item, quoting, fields);
         }
     }
 

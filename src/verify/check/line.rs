@@ -11,6 +11,8 @@ use crate::words::Words;
 
 /// No line that a person or a model writes has more, and each costs some file reads.
 const MAX_CHECKS: usize = 64;
+/// The most bytes that the words of a line's checks take together, since a ledger keeps them.
+const MAX_CHECK_BYTES: usize = 64 << 10;
 const NEVER_FAIL: Words = Words("cd pushd popd echo printf true : set export unset sleep exit date pwd source . mkdir");
 /// The wrappers that a tool cannot be found without.
 const LAUNCHERS: &[(&str, &str)] = &[
@@ -28,12 +30,7 @@ const LAUNCHERS: &[(&str, &str)] = &[
 
 pub fn examine(project: &Project, reading: &Reading) -> Line {
     let (tree, commands) = (&project.tree, reading.commands.as_slice());
-    let mut found: Vec<(usize, Found)> = commands
-        .iter()
-        .enumerate()
-        .filter_map(|(index, command)| Some((index, check_in(project, command)?)))
-        .take(MAX_CHECKS)
-        .collect();
+    let mut found = checks_among(project, commands);
     let may_write = !reading.unread.is_empty() || !commands.iter().all(effects::only_reads);
     if found.is_empty() {
         return Line { checks: Vec::new(), may_write };
@@ -65,6 +62,19 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
         })
     });
     Line { checks: checks.collect(), may_write }
+}
+
+/// Each with its place in `commands`.
+fn checks_among(project: &Project, commands: &[Command]) -> Vec<(usize, Found)> {
+    let mut room = MAX_CHECK_BYTES;
+    let check_at = |(index, command): (usize, &Command)| {
+        let bytes: usize = command.args.iter().chain([&command.path]).map(|word| word.text().len() + 1).sum();
+        let left = room.checked_sub(bytes)?;
+        let found = check_in(project, command)?;
+        room = left;
+        Some((index, found))
+    };
+    commands.iter().enumerate().filter_map(check_at).take(MAX_CHECKS).collect()
 }
 
 /// npm and dotnet go on to the next package after a failure, and end with no word of it.

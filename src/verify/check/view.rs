@@ -1,5 +1,7 @@
 //! How much of a check's output reaches the tool's result, through pipes and log files.
 
+use std::cell::Cell;
+
 use super::View;
 use crate::shell::{Command, Input, Output, Part, Word};
 use crate::words::Words;
@@ -7,11 +9,13 @@ use crate::words::Words;
 /// Tools that say everything on stdout, so that nothing is lost with stderr.
 const STDOUT_ONLY: Words = Words("pytest rspec phpunit mypy eslint tsc");
 const MAX_STAGES: usize = 16;
+/// Each `tee` forks the search, so the words that it looks at are counted. Past them, output counts as hidden.
+const MAX_WORDS: usize = 50_000;
 
 pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
     let Some(command) = commands.get(index) else { return View::Hidden };
-    let stdout = follow(commands, index, &command.stdout, 0);
-    match (stdout, follow(commands, index, &command.stderr, 0)) {
+    let [stdout, stderr] = [&command.stdout, &command.stderr].map(|to| follow(commands, index, to, 0, &Cell::new(0)));
+    match (stdout, stderr) {
         (View::Hidden, View::Hidden) => View::Hidden,
         (_, View::Hidden) if STDOUT_ONLY.has(tool) => stdout,
         (View::Hidden, _) | (_, View::Hidden) => View::Filtered,
@@ -20,7 +24,7 @@ pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
 }
 
 /// The best view that any later command gives of what command `index` sends to `output`.
-fn follow(commands: &[Command], index: usize, output: &Output, stages: usize) -> View {
+fn follow(commands: &[Command], index: usize, output: &Output, stages: usize, seen: &Cell<usize>) -> View {
     let is_result =
         |word: &Word| word.parts.iter().any(|part| matches!(part, Part::Output(from) if from.contains(&index)));
     let reads = |reader: &Command| match (output, &reader.stdin) {
@@ -34,11 +38,14 @@ fn follow(commands: &[Command], index: usize, output: &Output, stages: usize) ->
     if *output == Output::Shown {
         return View::Whole;
     }
-    let readers =
-        commands.iter().enumerate().skip(index + 1).filter(|(_, reader)| stages < MAX_STAGES && reads(reader));
+    let is_in_reach = |(_, reader): &(usize, &Command)| {
+        stages < MAX_STAGES && seen.replace(seen.get() + 1 + reader.args.len()) < MAX_WORDS
+    };
+    let later = commands.iter().enumerate().skip(index + 1).take_while(is_in_reach);
+    let readers = later.filter(|(_, reader)| reads(reader));
     let views = readers.take(if stages < 3 { 4 } else { 1 }).map(|(at, reader)| {
         let logs = reader.args.iter().filter(|_| reader.program == "tee").take(2).map(|log| Output::File(log.clone()));
-        let onward = logs.chain([reader.stdout.clone()]).map(|output| follow(commands, at, &output, stages + 1));
+        let onward = logs.chain([reader.stdout.clone()]).map(|output| follow(commands, at, &output, stages + 1, seen));
         then(shown_by(reader), best(onward))
     });
     best(views)

@@ -9,6 +9,8 @@ use crate::words::Words;
 
 /// Their tests and lints cannot pass on code that does not compile.
 const COMPILERS: Words = Words("cargo go mvn gradle dotnet swift sbt mix zig");
+/// More would only lengthen the send-back.
+const MAX_GAPS: usize = 10;
 
 pub(super) fn unbacked(message: &Message, runs: &Runs) -> Vec<Gap> {
     let claimed_total = message.claims.iter().filter_map(|claim| claim.count).fold(0, u32::saturating_add);
@@ -20,6 +22,7 @@ pub(super) fn unbacked(message: &Message, runs: &Runs) -> Vec<Gap> {
         .chain(message.tallies.iter().filter(|tally| !is_about_ci(tally)).filter_map(|tally| overcount(tally, runs)))
         .collect();
     gaps.dedup();
+    gaps.truncate(MAX_GAPS);
     gaps
 }
 
