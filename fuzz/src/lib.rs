@@ -1,0 +1,45 @@
+//! The readers of untrusted text, taken by path because `hookbin` has no library.
+
+#[path = "../../src/prompt/mod.rs"]
+pub mod prompt;
+#[path = "../../src/shell/mod.rs"]
+pub mod shell;
+#[path = "../../src/words.rs"]
+pub mod words;
+
+#[path = "../../src/verify"]
+pub mod verify {
+    mod kind;
+    pub mod message;
+    pub mod summary;
+
+    pub use kind::Kind;
+}
+
+/// Stands in for the one thing that `shell` asks of git: here no folder is in a repository.
+mod git {
+    use std::path::{Path, PathBuf};
+
+    pub struct Repository {
+        pub top: PathBuf,
+    }
+
+    impl Repository {
+        pub fn around(_: &Path) -> Option<Self> {
+            None
+        }
+    }
+}
+
+/// Stands in for the platform's paths: here they are taken as written.
+mod process {
+    use std::path::{Path, PathBuf};
+
+    pub fn path_from_shell(path: &str) -> PathBuf {
+        path.into()
+    }
+
+    pub fn real_path(path: &Path) -> PathBuf {
+        path.into()
+    }
+}
