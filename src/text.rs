@@ -43,7 +43,9 @@ pub fn ends(text: &str, each: usize) -> Cow<'_, str> {
         return text.into();
     }
     let (head, tail) = (text.floor_char_boundary(each), text.ceil_char_boundary(text.len() - each));
-    format!("{}…\n…{}", &text[..head], &text[tail..]).into()
+    // A word that is cut in two goes altogether, since it may be a secret.
+    let in_word = |c: char| c.is_ascii_graphic();
+    format!("{}…\n…{}", text[..head].trim_end_matches(in_word), text[tail..].trim_start_matches(in_word)).into()
 }
 
 /// At most `most` characters, with `…` where the rest was.
@@ -125,6 +127,7 @@ mod tests {
     fn text_stays_text() {
         assert_eq!(line("a\n\x1b[31m  b", 20), "a [31m b");
         assert_eq!(clip("가나다라", 2), "가나…");
+        assert_eq!(ends("a secret, a secret b", 5), "a …\n… b");
         assert_eq!(ends("가나다라", 4), "가…\n…라");
         assert_eq!(code("a `b`"), "`` a `b` ``");
         assert_eq!(some(&["a", "b", "c"], 2), "a, b and 1 more");

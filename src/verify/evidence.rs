@@ -149,7 +149,7 @@ fn abridged(mut summary: Summary) -> Summary {
         names.push(format!("{} more ({})", rest.len(), journal::digest(rest.join("\n").as_bytes())));
     }
     for name in names.iter_mut().filter(|name| name.len() > NAME_KEPT) {
-        *name = format!("{} ({})", text::clip(&journal::redact(name), NAME_KEPT), journal::digest(name.as_bytes()));
+        *name = format!("{} ({})", text::clip(name, NAME_KEPT), journal::digest(name.as_bytes()));
     }
     summary
 }
