@@ -1,9 +1,15 @@
 //! The readers of untrusted text, taken by path because `hookbin` has no library.
 
+#[path = "../../src/error.rs"]
+pub mod error;
 #[path = "../../src/prompt/mod.rs"]
 pub mod prompt;
+#[path = "../../src/redact.rs"]
+pub mod redact;
 #[path = "../../src/shell/mod.rs"]
 pub mod shell;
+#[path = "../../src/text.rs"]
+pub mod text;
 #[path = "../../src/words.rs"]
 pub mod words;
 
