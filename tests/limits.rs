@@ -175,6 +175,14 @@ fn huge_checks_leave_a_small_ledger() {
 }
 
 #[test]
+fn the_last_of_many_targets_still_covers_its_file() {
+    let hooks = Capped::new();
+    hooks.edit();
+    hooks.sees(&format!("pytest {}test_calc.py", numbered(1000, |n| format!("test_{n}.py "))), "3 passed in 0.1s");
+    assert!(!hooks.stops("Done.").contains("not done yet"));
+}
+
+#[test]
 fn output_that_forks_without_end_proves_nothing() {
     let hooks = Capped::new();
     hooks.edit();

@@ -8,6 +8,8 @@ use crate::verify::Kind;
 use crate::words::Words;
 
 const MAX_SEARCHED: usize = 400;
+/// Each target costs a pass over the project's files. Later ones count only if their name ties them to the file.
+const MAX_FOLLOWED: usize = 64;
 
 pub fn of(tree: &Tree, check: &Check, path: &str) -> Coverage {
     check.runs.iter().map(|run| of_run(tree, run, path)).max().unwrap_or(Coverage::Uncertain)
@@ -26,7 +28,11 @@ fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
     if !reaches(package) && !tested.is_some_and(reaches) {
         return Coverage::Uncertain;
     }
-    let by_target = run.targets.iter().map(|target| of_target(tree, run, target, path, home)).max();
+    let module = names::module(path);
+    let (first, rest) = run.targets.split_at(run.targets.len().min(MAX_FOLLOWED));
+    let related = rest.iter().filter(|target| tree::within(path, target) || names::subject(target) == module);
+    let followed = first.iter().chain(related.take(MAX_FOLLOWED));
+    let by_target = followed.map(|target| of_target(tree, run, target, path, home)).max();
     match by_target.unwrap_or(Coverage::Generic) {
         Coverage::Generic if run.kind == Kind::Test => of_filters(tree, run, path, home),
         coverage => coverage,
