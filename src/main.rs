@@ -1,6 +1,5 @@
 //! `hookbin`: the hooks and commands of the fable-ish plugin.
 
-mod bench;
 mod chat;
 mod cli;
 mod clock;
@@ -24,6 +23,7 @@ mod shell;
 mod text;
 mod verify;
 mod words;
+mod workbench;
 mod worktree;
 
 use std::env;

@@ -9,12 +9,12 @@ use super::event::{Event, Outcome, Scope};
 use super::plan::{EVERYONE, Plan};
 use super::report::Report;
 use super::run::Run;
-use crate::bench::gate::PATIENCE;
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::git::Repository;
 use crate::journal::{self, Journal, Lock};
 use crate::verify::tree::Tree;
+use crate::workbench::gate::PATIENCE;
 use crate::{folders, process, text};
 
 const JOURNAL: &str = "journal.jsonl";

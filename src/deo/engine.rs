@@ -13,7 +13,6 @@ use super::plan::Plan;
 use super::report::Report;
 use super::run::{Run, Stage, TRIES};
 use super::schedule::{Errand, Step};
-use crate::bench::watch::Watcher;
 use crate::config::{Sandboxing, Settings};
 use crate::error::{Error, Result};
 use crate::journal::Lock;
@@ -23,6 +22,7 @@ use crate::seat::{Answer, Opinion, Vote, prompt};
 use crate::text;
 use crate::verify::pipeline::Trial;
 use crate::verify::tree::Snapshot;
+use crate::workbench::watch::Watcher;
 use crate::worktree::{Landing, Merge, Store, Worktree};
 
 const REPORT_EVERY: usize = 3;

@@ -7,8 +7,6 @@ use super::engine::Engine;
 use super::event::{Artifact, Event, Footing, Proof, Setback};
 use super::ground::{Folder, Ground, Product};
 use super::run::{Run, Stage, Tracked};
-use crate::bench::gate::{self, Finding};
-use crate::bench::{self, Bench};
 use crate::config::PROJECT_FILE;
 use crate::error::{Error, Result};
 use crate::journal::holds_token;
@@ -17,6 +15,8 @@ use crate::verify;
 use crate::verify::check::Project;
 use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::pipeline::{self, Submission, Trial};
+use crate::workbench::gate::{self, Finding};
+use crate::workbench::{self, Workbench};
 
 const BRANCH_PREFIX: &str = "deo";
 
@@ -31,8 +31,8 @@ struct Work<'a> {
 
 impl Engine<'_> {
     /// A bench whose commands the next driver can stop, should this one be killed.
-    pub(super) fn bench(&self) -> Result<Bench<'_>> {
-        let bench = Bench::new(&self.settings, self.sandbox.clone(), self.observer);
+    pub(super) fn bench(&self) -> Result<Workbench<'_>> {
+        let bench = Workbench::new(&self.settings, self.sandbox.clone(), self.observer);
         self.dossier.journal.append(Event::Marked { mark: bench.mark.clone() }).map(|()| bench)
     }
 
@@ -160,7 +160,7 @@ fn red(trials: &[Trial]) -> impl Iterator<Item = &Evidence> {
 fn proof(content: &str, product: Product, finding: &Finding) -> Proof {
     let line = |trial: &Trial| {
         let excuse = if trial.passed() { "" } else { " (delta-zero: it did not pass before the work either)" };
-        bench::describe(trial) + excuse
+        workbench::describe(trial) + excuse
     };
     Proof {
         content: content.to_owned(),

@@ -8,12 +8,12 @@ use similar::TextDiff;
 use super::claim;
 use super::event::Artifact;
 use super::run::{Run, Tracked};
-use crate::bench::gate::PATIENCE;
 use crate::error::{Error, Result};
 use crate::git::Git;
 use crate::text;
 use crate::verify::tree::{Shelf, Snapshot, Tree};
 use crate::verify::weakening::{self, Edit};
+use crate::workbench::gate::PATIENCE;
 use crate::worktree::{Change, Content, Store};
 
 #[derive(Debug)]

@@ -12,11 +12,11 @@ use super::plan::Plan;
 use super::report::Report;
 use super::run::Run;
 use super::schedule::Step;
-use crate::bench::watch;
 use crate::config::{Role, Seat};
 use crate::error::Result;
 use crate::seat::prompt::{data, section};
 use crate::seat::{Answer, Budget, Call, Failure, Opinion, Period, Tools, Vote};
+use crate::workbench::watch;
 use crate::{process, text};
 
 const PAGES: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];

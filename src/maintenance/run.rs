@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::Labelling;
-pub use crate::bench::gate::Gate;
 pub use crate::seat::{Opinion, Vote};
 use crate::verify::verdict::Standing;
+pub use crate::workbench::gate::Gate;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {

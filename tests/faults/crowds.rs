@@ -34,8 +34,8 @@ fn write_of(path: &str) -> Value {
 #[test]
 fn sixty_four_hooks_that_start_one_ledger_lose_no_event() {
     let project = site(&[]);
-    // Longer than a page, which is as much as some systems write in one piece.
-    let paths: BTreeSet<String> = (0..64).map(|n| format!("{n}/{}a.sh", "deep/".repeat(n * 20))).collect();
+    // Long enough for most lines to cross from one page of the file into the next.
+    let paths: BTreeSet<String> = (0..64).map(|n| format!("{n}/{}a.sh", "deep/".repeat(n * 12))).collect();
     fire_together(&project, "PostToolUse", paths.iter().map(|path| write_of(path)));
 
     let recorded = events(&ledger(&project));

@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use crate::bench::watch::{Step, Watcher};
 use crate::cli::progress::Progress;
 use crate::cli::{style, witness};
 use crate::deo::engine::Observer;
@@ -13,6 +12,7 @@ use crate::journal::redact;
 use crate::text;
 use crate::verify::pipeline::Trial;
 use crate::verify::tree::Snapshot;
+use crate::workbench::watch::{Step, Watcher};
 
 #[derive(Debug)]
 pub struct Screen {

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use serde::Serialize;
 
-use crate::bench::watch::{Step, Watcher};
 use crate::cli::progress::Progress;
 use crate::cli::style;
 use crate::journal::redact;
 use crate::text;
+use crate::workbench::watch::{Step, Watcher};
 
 #[derive(Debug)]
 pub struct Stages {

@@ -4,11 +4,11 @@ use std::fs;
 
 use serde::{Deserialize, Serialize};
 
-use crate::bench::gate;
 use crate::error::Result;
 use crate::journal::{digest, write_whole};
 use crate::maintenance::shift::Shift;
 use crate::verify::evidence::{Evidence, Outcome};
+use crate::workbench::gate;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Baseline {

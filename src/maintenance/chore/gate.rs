@@ -1,10 +1,10 @@
 //! The project's own checks, which have the veto.
 
 use super::Baseline;
-use crate::bench::gate::Finding;
 use crate::error::{Error, Result};
 use crate::maintenance::run::{Gate, Ruling};
 use crate::maintenance::shift::Shift;
+use crate::workbench::gate::Finding;
 
 /// Judges the step from the baseline's commit to `commit`. The checks run in a fresh copy, so that nothing but the
 /// commit's own files can make them pass. There is no [`Gate`] if that copy could not be set up.

@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use super::draft::{self, BRANCH_PREFIX};
 use super::labels;
-use crate::bench::watch::Step;
 use crate::config::{Loop, Sandboxing};
 use crate::error::{Error, Result};
 use crate::forge::NewPull;
@@ -20,6 +19,7 @@ use crate::maintenance::shift::Shift;
 use crate::maintenance::site::Site;
 use crate::sandbox::Mechanism;
 use crate::text;
+use crate::workbench::watch::Step;
 
 /// `None` leaves the draft in the queue. `tier` is the skill's before this run, so that no run vouches for itself.
 pub fn if_allowed(shift: &Shift, id: Id, draft: &Draft, tier: Tier) -> Result<Option<Ending>> {

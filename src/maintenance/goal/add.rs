@@ -5,13 +5,13 @@ use std::io::Write;
 
 use super::file::{self, Goal};
 use super::probe::{Probe, Reading, short};
-use crate::bench::watch::Watcher;
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::journal::holds_token;
 use crate::maintenance::shift::workshop::Workshop;
 use crate::maintenance::site::Site;
 use crate::text;
+use crate::workbench::watch::Watcher;
 
 #[derive(Clone, Debug, Default)]
 pub struct Wish {

@@ -13,10 +13,10 @@ use serde::Serialize;
 use super::log::Log;
 use super::shift::workshop::Workshop;
 use super::site::Site;
-use crate::bench;
-use crate::bench::watch::Watcher;
 use crate::config::{self, Billing, PROJECT_FILE, Settings};
 use crate::error::{At, Error, Result};
+use crate::workbench;
+use crate::workbench::watch::Watcher;
 use crate::worktree::Fetch;
 use crate::{folders, process, seat, text};
 
@@ -115,7 +115,7 @@ fn prove_checks(site: &Site, watcher: &dyn Watcher) -> Result<Vec<String>> {
     let lines: Vec<String> = failed.excerpt.lines().map(|line| text::line(line, 200)).collect();
     let end = lines[lines.len().saturating_sub(8)..].join("\n");
     Err(Error::cannot(
-        format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", bench::describe(failed)).trim_end(),
+        format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", workbench::describe(failed)).trim_end(),
         "Nothing was written. Commit a fix, name the checks with --check, or install what they need with --setup.",
     ))
 }

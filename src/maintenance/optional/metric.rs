@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use crate::bench::watch::Step;
 use crate::error::{Error, Result};
 use crate::journal::redact;
 use crate::maintenance::shift::Shift;
 use crate::process::Child;
 use crate::text;
+use crate::workbench::watch::Step;
 
 #[derive(Clone, Debug)]
 pub struct Metric {

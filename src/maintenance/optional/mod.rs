@@ -15,7 +15,7 @@ use super::shift::Shift;
 use super::shift::fault::Fault;
 use super::site::{self, Site};
 use super::tick::Ticked;
-use crate::bench::watch::Watcher;
+use crate::workbench::watch::Watcher;
 
 /// The skills that need no file.
 pub const SKILLS: [&str; 2] = [ratchet::SKILL, spar::SKILL];

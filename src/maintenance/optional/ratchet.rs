@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::metric::Metric;
-use crate::bench::watch::Watcher;
 use crate::error::Error;
 use crate::journal::redact;
 use crate::maintenance::alert::{self, Kind};
@@ -16,6 +15,7 @@ use crate::maintenance::run::{Ruling, Run, Work};
 use crate::maintenance::shift::Shift;
 use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::tick::{Ticked, route};
+use crate::workbench::watch::Watcher;
 use crate::{shell, text};
 
 pub(super) const SKILL: &str = "ratchet";

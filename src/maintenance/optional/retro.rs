@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bench::watch::Watcher;
 use crate::clock::{DAY, Time};
 use crate::config::{Role, Seat};
 use crate::journal::{Record, redact};
@@ -18,6 +17,7 @@ use crate::maintenance::shift::{Gist, Question, Shift};
 use crate::maintenance::tick::Ticked;
 use crate::seat::Answer;
 use crate::text;
+use crate::workbench::watch::Watcher;
 
 const MOST_PROPOSALS: usize = 3;
 const MOST_FAILURES: usize = 100;

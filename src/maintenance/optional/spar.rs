@@ -1,7 +1,6 @@
 //! Sparring: a breaker writes a test that recent commits fail, and a fixer may change only the code.
 
 use super::sides;
-use crate::bench::watch::Watcher;
 use crate::error::Result;
 use crate::journal::redact;
 use crate::maintenance::chore::work::{self, Brief};
@@ -21,6 +20,7 @@ use crate::text;
 use crate::verify::evidence::{self, Evidence};
 use crate::verify::pipeline::Trial;
 use crate::verify::role;
+use crate::workbench::watch::Watcher;
 use crate::worktree::Diff;
 
 pub(super) const SKILL: &str = "spar";

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::bench::watch::Watcher;
 use crate::error::{Error, Result};
 use crate::maintenance::chore::{Baseline, gate};
 use crate::maintenance::event::Draft;
@@ -12,6 +11,7 @@ use crate::maintenance::history::Chore;
 use crate::maintenance::shift::Shift;
 use crate::maintenance::site::Site;
 use crate::text;
+use crate::workbench::watch::Watcher;
 use crate::worktree::{Base, Landing, Merge};
 
 #[derive(Debug, Serialize)]

@@ -17,10 +17,10 @@ use super::history::trust::Score;
 use super::history::{Chore, State};
 use super::site::Site;
 use super::tick::route::{self, Route};
-use crate::bench::watch::Watcher;
 use crate::error::{Error, Result};
 use crate::journal::{Lock, redact};
 use crate::text;
+use crate::workbench::watch::Watcher;
 
 #[derive(Debug, Serialize)]
 pub struct Reviewed {

@@ -3,13 +3,13 @@
 use std::time::Instant;
 
 use super::Claim;
-use crate::bench::watch::{Step, Watcher};
 use crate::error::Result;
 use crate::forge::{Blind, Forge, Look, PullState};
 use crate::maintenance::chore;
 use crate::maintenance::event::{Draft, Event};
 use crate::maintenance::history::{Chore, History, State};
 use crate::maintenance::site::Site;
+use crate::workbench::watch::{Step, Watcher};
 
 /// The chores whose pull request was open when it was last seen.
 pub fn open(history: &History) -> impl Iterator<Item = (&Chore, &str)> {

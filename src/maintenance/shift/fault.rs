@@ -1,10 +1,10 @@
 //! A fault of the machinery. It ends a shift, and never costs a skill trust.
 
-pub use crate::bench::gate::FULL_DISK;
 use crate::error::Error;
 use crate::maintenance::alert::Kind;
 use crate::maintenance::outcome::{Ending, Outcome};
 use crate::seat::Failure;
+pub use crate::workbench::gate::FULL_DISK;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {

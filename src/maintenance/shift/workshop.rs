@@ -2,18 +2,18 @@
 
 use std::ops::Deref;
 
-use crate::bench::Bench;
-use crate::bench::watch::Watcher;
 use crate::error::{Error, Result};
 use crate::maintenance::import;
 use crate::maintenance::site::Site;
 use crate::sandbox::Sandbox;
 use crate::verify::check::Project;
+use crate::workbench::Workbench;
+use crate::workbench::watch::Watcher;
 use crate::worktree::Worktree;
 
 pub struct Workshop<'a> {
     site: &'a Site,
-    bench: Bench<'a>,
+    bench: Workbench<'a>,
 }
 
 impl<'a> Workshop<'a> {
@@ -21,7 +21,7 @@ impl<'a> Workshop<'a> {
         let settings = &site.settings.maintenance;
         let sandbox = Sandbox::new(settings.sandbox, &settings.caches)?;
         sandbox.warning().inspect(|warning| watcher.warn(warning));
-        Ok(Self { site, bench: Bench::new(&site.settings, sandbox, watcher) })
+        Ok(Self { site, bench: Workbench::new(&site.settings, sandbox, watcher) })
     }
 
     /// The checks that the settings name, or else the old scripts' gate, or else those found on the base. Never empty.
@@ -51,9 +51,9 @@ impl<'a> Workshop<'a> {
 }
 
 impl<'a> Deref for Workshop<'a> {
-    type Target = Bench<'a>;
+    type Target = Workbench<'a>;
 
-    fn deref(&self) -> &Bench<'a> {
+    fn deref(&self) -> &Workbench<'a> {
         &self.bench
     }
 }

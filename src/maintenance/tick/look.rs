@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use crate::bench::watch::Step;
 use crate::error::{Error, Result};
 use crate::forge::Blind;
 use crate::maintenance::event::Event;
@@ -14,6 +13,7 @@ use crate::maintenance::shift::Shift;
 use crate::maintenance::signals::{self, Signals, Source, Unseen, Watch};
 use crate::maintenance::site::Site;
 use crate::text;
+use crate::workbench::watch::Step;
 
 #[derive(Debug)]
 pub struct View {

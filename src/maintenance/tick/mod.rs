@@ -20,10 +20,10 @@ use super::shift::Shift;
 use super::shift::fault::Fault;
 use super::site::{self, Site};
 use super::{pause, review};
-use crate::bench::watch::Watcher;
 use crate::error::Result;
 use crate::journal::Lock;
 use crate::process;
+use crate::workbench::watch::Watcher;
 use conduct::Decision;
 use route::Route;
 

@@ -1,9 +1,9 @@
 //! Rules are read from the base commit, so say when the checkout holds others.
 
-use crate::bench::watch::Watcher;
 use crate::config::PROJECT_FILE;
 use crate::error::{Error, Result};
 use crate::maintenance::site::Site;
+use crate::workbench::watch::Watcher;
 
 const SKILLS: &str = "loop/skills";
 

@@ -10,7 +10,6 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::Finding;
-use crate::bench::watch::{Step, Watcher};
 use crate::config::{Billing, Settings};
 use crate::error::{Error, Result};
 use crate::journal::redact;
@@ -20,6 +19,7 @@ use crate::maintenance::site::Site;
 use crate::maintenance::tick::preflight;
 use crate::process::{self, Finished};
 use crate::sandbox::{self, Sandbox};
+use crate::workbench::watch::{Step, Watcher};
 use crate::worktree::{Fetch, Store};
 use crate::{folders, shell, text};
 

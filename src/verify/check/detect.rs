@@ -182,7 +182,7 @@ fn python(tree: &Tree, folder: &str) -> Option<String> {
     };
     let uses_pytest =
         configures("pytest") || ["pytest.ini", "conftest.py"].iter().any(|file| tree.exists(&tree::join(folder, file)));
-    let command = match tree.files_in(folder, Python).find(|file| names::is_test_file(file)) {
+    let command = match test_file(tree, folder, Python).as_deref() {
         None if configures("[tool.mypy") => "mypy .".to_owned(),
         None if configures("[tool.ruff") => "ruff check .".to_owned(),
         None => return None,
@@ -203,6 +203,14 @@ fn nearest(tree: &Tree, folder: &str, table: &[(&str, &'static str)]) -> Option<
     tree::ancestors(folder).find_map(in_folder).map(|(_, entry)| *entry)
 }
 
+/// A file of tests. The usual folders are tried first, which saves walking most projects.
+fn test_file(tree: &Tree, folder: &str, language: Language) -> Option<String> {
+    let usual = ["tests", "test", "spec"].into_iter().flat_map(|name| tree.listing(&tree::join(folder, name)));
+    let is_test = |file: &str| Language::of(file) == language && names::is_test_file(file);
+    let walked = || tree.files_in(folder, language).find(|file| is_test(file)).map(str::to_owned);
+    usual.filter(|file| is_test(file)).min().or_else(walked)
+}
+
 fn has_tests(tree: &Tree, folder: &str, language: Language) -> bool {
     let inline_marks: &[&str] = match language {
         Rust => &["#[test]", "::test]", "#[cfg(test)]"],
@@ -211,6 +219,7 @@ fn has_tests(tree: &Tree, folder: &str, language: Language) -> bool {
         _ => &[],
     };
     let has_inline = |file| tree.text(file).is_some_and(|text| inline_marks.iter().any(|mark| text.contains(mark)));
-    tree.files_in(folder, language).any(|file| names::is_test_file(file) || names::is_in_test_folder(file))
+    test_file(tree, folder, language).is_some()
+        || tree.files_in(folder, language).any(names::is_in_test_folder)
         || (!inline_marks.is_empty() && tree.files_in(folder, language).any(has_inline))
 }

@@ -90,6 +90,12 @@ impl<'a> Tree<'a> {
         })
     }
 
+    /// The paths directly inside `folder`.
+    pub fn listing(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.absolute(folder)).into_iter().flatten().flatten();
+        entries.map(|entry| join(folder, &entry.file_name().to_string_lossy())).collect()
+    }
+
     pub fn files_in(&self, folder: &str, language: Language) -> impl Iterator<Item = &str> {
         self.files()
             .iter()
@@ -101,8 +107,7 @@ impl<'a> Tree<'a> {
     pub fn is_package(&self, folder: &str, language: Language) -> bool {
         let mut manifests = self.manifests.lock().unwrap_or_else(PoisonError::into_inner);
         let found = manifests.entry(folder.to_owned()).or_insert_with(|| {
-            let entries = fs::read_dir(self.absolute(folder)).into_iter().flatten().flatten();
-            entries.filter_map(|entry| Language::of_manifest(entry.file_name().to_str()?)).collect()
+            self.listing(folder).iter().filter_map(|path| Language::of_manifest(file_name(path))).collect()
         });
         found.iter().any(|found| *found == language || matches!(language, Language::Any | Language::Other))
     }

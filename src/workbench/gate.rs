@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bench, describe};
+use super::{Workbench, describe};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::verify::evidence::{Evidence, Outcome};
@@ -36,7 +36,7 @@ pub struct Finding {
     pub old: Option<String>,
 }
 
-impl Bench<'_> {
+impl Workbench<'_> {
     /// Judges the step from the commit `base` to the one in `copy`. `on_base` is from [`baseline`].
     pub fn gate(
         &self,

@@ -15,7 +15,7 @@ use crate::verify::pipeline::Trial;
 use crate::worktree::{Store, Worktree};
 use watch::{Step, Watcher};
 
-pub struct Bench<'a> {
+pub struct Workbench<'a> {
     settings: &'a Settings,
     watcher: &'a dyn Watcher,
     pub sandbox: Sandbox,
@@ -23,7 +23,7 @@ pub struct Bench<'a> {
     pub mark: Mark,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Workbench<'a> {
     pub fn new(settings: &'a Settings, sandbox: Sandbox, watcher: &'a dyn Watcher) -> Self {
         Self { settings, watcher, sandbox, mark: Mark::fresh() }
     }
@@ -74,7 +74,7 @@ impl<'a> Bench<'a> {
     }
 }
 
-impl Drop for Bench<'_> {
+impl Drop for Workbench<'_> {
     fn drop(&mut self) {
         self.mark.kill_all();
     }
