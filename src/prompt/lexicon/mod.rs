@@ -52,6 +52,8 @@ const BUCKETS: usize = 1024;
 /// The terms, hashed by how they begin. It is built for every prompt, so each bucket is a chain through one vector.
 pub struct Lexicon {
     heads: [Option<u16>; BUCKETS],
+    /// The buckets that the text can reach. Filling the others would only cost a hook its time.
+    reached: [bool; BUCKETS],
     terms: Vec<Term>,
 }
 
@@ -62,9 +64,10 @@ struct Term {
 }
 
 impl Lexicon {
-    /// Holds the languages that `text` could be in.
+    /// Holds the terms that `text` could have, from the languages that it could be in.
     pub fn for_text(text: &str) -> Self {
-        let mut lexicon = Self { heads: [None; BUCKETS], terms: Vec::with_capacity(4096) };
+        let mut lexicon = Self { heads: [None; BUCKETS], reached: [false; BUCKETS], terms: Vec::new() };
+        text.char_indices().for_each(|(at, _)| lexicon.reached[bucket(&text[at..])] = true);
         lexicon.learn(english::TABLE);
         if !text.is_ascii() && text.contains(is_east_asian) {
             lexicon.learn(if text.contains(|c| matches!(c, '가'..='힣')) {
@@ -82,9 +85,11 @@ impl Lexicon {
         for &(senses, patterns) in table {
             let senses = Senses::of(senses);
             for pattern in Words(patterns).iter() {
-                let index = u16::try_from(self.terms.len()).ok();
-                let next = std::mem::replace(&mut self.heads[bucket(pattern.trim_start_matches('^'))], index);
-                self.terms.push(Term { pattern, senses, next });
+                let bucket = bucket(pattern.strip_prefix('^').unwrap_or(pattern));
+                if self.reached[bucket] {
+                    let next = std::mem::replace(&mut self.heads[bucket], u16::try_from(self.terms.len()).ok());
+                    self.terms.push(Term { pattern, senses, next });
+                }
             }
         }
     }
@@ -126,6 +131,11 @@ impl Lexicon {
 
 /// Hashes up to three letters, or the first character of any other kind.
 fn bucket(text: &str) -> usize {
+    // Most terms begin this way, and it gives the same hash with no decoding.
+    if let Some(start) = text.as_bytes().first_chunk::<3>().filter(|start| start.iter().all(u8::is_ascii_alphanumeric))
+    {
+        return start.iter().fold(0, |hash, &byte| hash * 31 + usize::from(byte)) % BUCKETS;
+    }
     let mut chars = text.chars();
     let first = chars.next().unwrap_or_default();
     let more = chars.take(if is_letter(first) { 2 } else { 0 }).take_while(|&c| is_letter(c));

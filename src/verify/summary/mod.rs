@@ -62,7 +62,18 @@ fn test_lines(plain: &str) -> Vec<&str> {
 }
 
 fn judge_tests(lines: &[&str]) -> Said {
-    runners::read(lines).judge(&signs::read(lines), names::failing(lines))
+    match runners::read(lines).judge(&signs::read(lines), names::failing(lines)) {
+        Said::Nothing if make_was_idle(lines) => Said::NoTests,
+        said => said,
+    }
+}
+
+/// A `test` folder beside a target that is not `.PHONY` makes `make test` exit 0 and run nothing.
+fn make_was_idle(lines: &[&str]) -> bool {
+    lines.iter().map(|line| line.trim()).rfind(|line| !line.is_empty()).is_some_and(|last| {
+        (last.starts_with("make: ") || last.starts_with("gmake: "))
+            && (last.ends_with("' is up to date.") || last.contains("Nothing to be done for"))
+    })
 }
 
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.

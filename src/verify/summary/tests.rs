@@ -246,3 +246,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_idle_make_target_ran_no_tests() {
+    assert_eq!(tests("make: 'test' is up to date.\n"), Said::NoTests);
+    assert_eq!(tests("make: Nothing to be done for 'check'."), Said::NoTests);
+    assert_eq!(tests("make: Nothing to be done for 'all'.\n./run-checks\n"), Said::Nothing);
+}
