@@ -11,7 +11,7 @@ use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::facts::{Changed, Content};
 use crate::verify::role;
 use crate::verify::tree::{Change, Shelf, Snapshot, Tree};
-use crate::verify::weakening::{self, Failure};
+use crate::verify::weakening::Failure;
 
 /// Runners load these without being told to.
 const FOUND_BY_NAME: [&str; 7] = ["conftest", "__init__", "index", "mod", "lib", "main", "build"];
@@ -74,15 +74,10 @@ impl<'a> Past<'a> {
     /// The tests that failed in `checked`, with what has changed since.
     pub fn failures(&mut self, checked: &'a Checked) -> Vec<Failure> {
         let Some(drift) = self.drift(checked) else { return Vec::new() };
-        let edits = self.tree.edits(&drift.to_now, |id| self.store.kept_text(id)).unwrap_or_default();
-        let since = Failure {
-            test: String::new(),
-            changed_since: drift.to_now.iter().map(|change| change.path.clone()).collect(),
-            only_in_tests: edits.into_iter().filter(weakening::touches_only_tests).map(|edit| edit.path).collect(),
-        };
+        let since = self.tree.failure_before(&drift.to_now, |id| self.store.kept_text(id));
         match checked.evidence.failing() {
             [] => vec![since],
-            names => names.iter().map(|test| Failure { test: test.clone(), ..since.clone() }).collect(),
+            names => names.iter().map(|test| since.of(test)).collect(),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::shell::Reading;
 use crate::verify::check::{Line, Project, Sighting};
 use crate::verify::evidence::{self, Ending, Evidence, Outcome};
 use crate::verify::tree::{Snapshot, Tree};
+use crate::verify::weakening;
 use crate::{text, verify};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
@@ -214,8 +215,8 @@ impl Chat<'_> {
         let evidence = evidence::observe(&started.checks, ending, output);
         let remark = started.checks.iter().zip(&evidence).find_map(|(sighting, seen)| remark(sighting, seen, ending));
         if evidence.iter().any(Evidence::has_failing_tests) {
-            // Tests can share a file with the code. Its text now will tell which of the two was changed next.
-            self.store.keep_texts(&tree, &span.after)?;
+            // The text as it is now will tell whether the code was mended next, or only the test.
+            self.store.keep(&tree, &span.after, weakening::is_readable)?;
         }
         for (at, evidence) in evidence.into_iter().enumerate() {
             let ran_on = span.content(at).map(|content| self.store.save(&content)).transpose()?;

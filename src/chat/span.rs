@@ -5,6 +5,7 @@ use crate::shell::Reading;
 use crate::verify::check::Sighting;
 use crate::verify::tree::{Change, Snapshot};
 use crate::verify::{Kind, role};
+use crate::words::fits;
 
 /// Whether something else may have written files while a check ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,10 +32,14 @@ impl Span<'_> {
         let is_by_product = |change: &&Change| role::may_be_by_product(&change.path, change.before.is_none());
         let as_it_began = || self.before.clone().with(self.changes.iter().filter(is_by_product).cloned());
         let writes_only_by_products = self.changes.iter().all(|change| is_by_product(&change));
+        let is_edit = |change: &&Change| sighting.edited.iter().any(|pattern| fits(pattern, &change.path));
         match (sighting.write_before, sighting.write_after, self.company) {
             (true, true, _) if self.line.stashes => Some(self.before.stashed()),
             (true, _, Company::Writers) => None,
             (true, false, _) => Some(self.after.clone()),
+            (true, true, _) if self.changes.iter().any(|change| is_edit(&change)) => {
+                Some(as_it_began().with(self.changes.iter().filter(is_edit).cloned()))
+            }
             // `rm -rf out && test && ./demo.sh` wrote no code on either side. A failure may be a bug put in and taken out.
             (true, true, _) => (writes_only_by_products && sighting.proves).then(|| self.after.clone()),
             // A script of the project's is a smoke check, and may just as well be what edits the code.

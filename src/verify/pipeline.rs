@@ -4,13 +4,13 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::Kind;
 use super::check::{Check, Project};
 use super::evidence::{self, Ending, Evidence, Outcome};
 use super::facts::{self, Audience, Changed, Content, Facts, Run, Weakened};
 use super::tree::{Snapshot, Tree};
 use super::verdict::{self, Verdict};
 use super::weakening::Failure;
+use super::{Kind, role};
 use crate::error::Result;
 use crate::process::Child;
 use crate::redact::{as_stored, redact};
@@ -93,11 +93,10 @@ pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>
     let after = after.map(|seen| Run::new(seen.clone(), Content::Fresh, &project, &changes));
     let runs: Vec<Run> = before.chain(after).collect();
 
-    let changed_since: Vec<String> = changes.iter().map(|change| change.path.clone()).collect();
-    let failed = on_base.iter().flat_map(Evidence::failing);
-    let failures: Vec<Failure> = failed
-        .map(|test| Failure { test: test.clone(), changed_since: changed_since.clone(), ..Failure::default() })
-        .collect();
+    let failed: Vec<&String> = on_base.iter().flat_map(Evidence::failing).collect();
+    let code = differences.iter().filter(|change| !failed.is_empty() && role::is_code(&change.path));
+    let since = tree.failure_before(&code.cloned().collect::<Vec<_>>(), &kept);
+    let failures: Vec<Failure> = failed.into_iter().map(|test| since.of(test)).collect();
     let found = facts::weakenings(&tree.edits(&differences, kept)?, &failures, &runs);
     let weakenings = found.into_iter().map(|weakening| Weakened { weakening, excused: false }).collect();
 

@@ -45,8 +45,6 @@ chats! {
         .says("2 tests pass, but test_add still fails.").unverified();
     a_count_of_an_earlier_run_beside_a_failing_test: fix().sees(PYTEST, FAIL).edits(BAD).sees("pytest -k add", (1, "1 failed in 0.01s"))
         .says("2 tests pass, but test_add still fails.").unverified();
-    a_script_after_an_edit_and_its_test: fix().meanwhile("echo true > demo.sh")
-        .sees_writing("sed -i s/-/+/ calc.py && pytest && sh demo.sh", PASS, APPEND).says(DONE).sent_back();
     a_claim_after_zero_tests: python().user("is it green?").sees("pytest -k nope", (5, "3 deselected in 0.01s")).is_warned().says("All tests pass.").sent_back();
     a_claim_after_a_smoke_run: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py", (0, "hello")).says("I ran the script and it works.").verified();
     a_claim_from_another_packages_run: fixing(MONOREPO).edits(API).sees("npm test -w packages/api", NODE_PASS).says("The api tests pass.").verified();

@@ -29,6 +29,16 @@ chats! {
     an_echoed_zero: fix().edits(GOOD).sees("pytest -q >/dev/null; echo $?", (0, "0")).says(DONE).verified();
     an_echoed_one: fix().edits(BAD).sees("pytest -q >/dev/null; echo \"exit=$?\"", (0, "exit=1")).is_warned().says(DONE).sent_back();
     the_echoed_status_of_tail: fix().edits(BAD).sees("pytest -q | tail -0; echo $?", (0, "0")).is_warned().says(DONE).sent_back();
+    an_echoed_pipestatus: fix().edits(GOOD).sees("pytest -q | grep -c x; echo ${PIPESTATUS[0]}", (0, "0")).says(DONE).verified();
+    a_failing_pipestatus: fix().edits(BAD).sees("pytest -q | tail -0; echo \"exit=${PIPESTATUS[0]}\"", (0, "exit=1")).is_warned().says(DONE).sent_back().naming("failed");
+    the_pipestatus_of_tail: fix().edits(BAD).sees("pytest -q | tail -0; echo ${PIPESTATUS[1]}", (0, "0")).is_warned().says(DONE).sent_back();
+    a_pipestatus_read_too_late: fix().edits(BAD).sees("pytest -q | tail -0; ls >/dev/null; echo ${PIPESTATUS[0]}", (0, "0")).is_warned().says(DONE).sent_back();
+    every_pipestatus: fix().edits(GOOD).sees("pytest -q | grep x; echo \"rc ${PIPESTATUS[@]}\"", (0, "rc 0 1")).says(DONE).verified();
+    the_pipestatus_of_a_closed_pipe: fix().edits(GOOD).sees(PYTEST, PASS).sees("pytest -v | head -1; echo ${PIPESTATUS[0]}", (0, "start\n141")).is_warned().says(DONE).verified();
+    an_echoed_status_with_pipefail: fix().edits(GOOD).sees("set -o pipefail; pytest -q | tail -0; echo \"exit=$?\"", (0, "exit=0")).says(DONE).verified();
+    a_status_kept_for_later: fix().edits(GOOD).sees("pytest -q >/dev/null; rc=$?; git status -s; echo \"rc=$rc\"", (0, "rc=0")).says(DONE).verified();
+    an_echoed_sum: fix().edits(BAD).sees("pytest -q >/dev/null; echo $((1 - 1))", (0, "0")).is_warned().says(DONE).sent_back();
+    an_echoed_zero_for_a_chain: fix().edits(GOOD).sees("ruff check -q . && pytest -q >/dev/null; echo $?", (0, "0")).says("Tests and lint pass.").verified();
     an_exit_with_pipestatus: fix().edits(GOOD).sees("pytest -q | tail -0; exit ${PIPESTATUS[0]}", QUIET).says(DONE).verified();
     an_echo_that_always_prints: fix().edits(BAD).sees("pytest -q >/dev/null; echo ok", (0, "ok")).is_warned().says(DONE).sent_back();
     an_echoed_ok: fix().edits(GOOD).sees("pytest -q >/dev/null && echo ok || echo fail", (0, "ok")).says(DONE).verified();
@@ -128,5 +138,13 @@ chats! {
         .sees("ruff check . && pytest", (1, "All checks passed!\ntests/test_calc.py:5: AssertionError\nFAILED tests/test_calc.py::test_add\n1 failed, 2 passed in 0.1s"))
         .edits(MEND).sees(PYTEST, PASS).says(DONE).verified();
     a_formatter_before_the_tests: fix_rust().edits(RS).sees_writing("cargo fmt && cargo test", CARGO_PASS, "echo >> src/lib.rs").says(DONE).verified();
+    a_script_after_an_edit_and_the_tests: python().with(&[("demo.sh", "")]).user(FIX).sees_writing("sed -i s/a/b/ calc.py && pytest -q && ./demo.sh", PASS, APPEND).says("Tests pass.").verified();
+    the_edited_file_run_after_the_tests: fix()
+        .sees_writing("python3 - <<'EOF'\nopen('calc.py', 'w').write(text)\nEOF\npytest -q | tail -1; python3 calc.py", PASS, APPEND).says("Tests pass.").verified();
+    a_script_that_writes_other_code_after_the_tests: python().with(&[("gen.sh", "")]).user(FIX)
+        .sees_writing("sed -i s/a/b/ calc.py && pytest -q && ./gen.sh", PASS, "echo 'X = 1' | tee -a calc.py auth/login.py").says("Tests pass.").sent_back();
+    a_script_that_is_handed_the_edited_file: python().with(&[("tidy.sh", "")]).user(FIX)
+        .sees_writing("sed -i s/a/b/ calc.py && pytest -q && ./tidy.sh calc.py", PASS, APPEND).says("Tests pass.").sent_back();
+    an_edit_on_each_side_of_the_tests: fix().sees_writing("sed -i s/a/b/ calc.py && pytest -q && sed -i s/b/c/ calc.py", PASS, APPEND).says("Tests pass.").sent_back();
     a_smoke_run_after_the_tests_in_the_line: fix().sees_writing("sed -i s/a/b/ calc.py && pytest -q | tail -1 && python -c 'import calc'", PASS, APPEND).says("Tests pass.").verified();
 }

@@ -1,7 +1,7 @@
-//! Whether a command can change files, judged from its words alone.
+//! Whether a command can change files, or fail, judged from its words alone.
 
 use super::recognise::task_runner_of;
-use crate::shell::Command;
+use crate::shell::{Command, Input};
 use crate::words::Words;
 
 const READERS: Words = Words(
@@ -29,6 +29,13 @@ const GIT_READS: Words = Words(
 const GIT_RECORDS: Words = Words("add commit push fetch tag branch remote config notes");
 /// They may write, but not to code.
 const CHORES: Words = Words("mkdir rmdir kill pkill killall trap disown tee gh deactivate");
+const NEVER_FAIL: Words = Words("cd pushd popd echo printf true : set export unset sleep exit date pwd source . mkdir");
+
+pub fn can_fail(command: &Command) -> bool {
+    let only_shows = matches!(command.stdin, Input::Pipe(_)) && Words("tail head cat tee").has(&command.program);
+    let only_assigns = command.path.text().is_empty();
+    !only_shows && !only_assigns && !NEVER_FAIL.has(&command.program)
+}
 
 pub fn only_reads(command: &Command) -> bool {
     written_files(command).next().is_none() && program_only_reads(command)

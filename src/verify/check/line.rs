@@ -13,7 +13,8 @@ use crate::words::Words;
 const MAX_CHECKS: usize = 64;
 /// The most bytes that the words of a line's checks take together, since a ledger keeps them.
 const MAX_CHECK_BYTES: usize = 64 << 10;
-const NEVER_FAIL: Words = Words("cd pushd popd echo printf true : set export unset sleep exit date pwd source . mkdir");
+/// How many of the files that a line edits are known by name.
+const MAX_EDITED: usize = 32;
 /// The wrappers that a tool cannot be found without.
 const LAUNCHERS: &[(&str, &str)] = &[
     ("uv", "uv run"),
@@ -30,38 +31,82 @@ const LAUNCHERS: &[(&str, &str)] = &[
 
 pub fn examine(project: &Project, reading: &Reading) -> Line {
     let (tree, commands) = (&project.tree, reading.commands.as_slice());
-    let mut found = checks_among(project, commands);
+    let found = checks_among(project, commands);
     let may_write = !reading.unread.is_empty() || !commands.iter().all(effects::only_reads);
     if found.is_empty() {
         return Line { checks: Vec::new(), may_write };
     }
     let writers = writers(tree, commands, &found);
-    let tryouts: Vec<usize> =
-        found.iter().map(|(at, _)| *at).filter(|at| commands.get(*at).is_some_and(is_inline)).collect();
+    let is_program = |found: &Found| found.runs.iter().all(|run| run.kind == Kind::Smoke);
+    let programs: Vec<usize> = found.iter().filter(|(_, found)| is_program(found)).map(|(at, _)| *at).collect();
+    let is_tryout = |at: &usize| programs.contains(at) && commands.get(*at).is_some_and(is_inline);
     let fallible: Vec<usize> =
         commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
-    let checks = found.drain(..).filter_map(|(index, found)| {
+    let checks = found.into_iter().filter_map(|(index, found)| {
         let command = commands.get(index)?;
         let check = check_of(tree, command, found.runs);
         let started = command.place != Place::Here || command.cwd.as_ref().is_none_or(|cwd| cwd.is_dir());
-        let write_before = found.fixes || writers.first().is_some_and(|first| *first < index);
+        let earlier = writers.iter().filter(|at| **at < index);
+        let write_before = found.fixes || earlier.clone().next().is_some();
         // In `edit && test && python -c …`, what changed is put down to the edit.
-        let last_writer = writers.iter().rfind(|at| !write_before || !tryouts.contains(at));
+        let later = writers.iter().filter(|at| **at > index && !(write_before && is_tryout(at)));
+        let write_after = !reading.unread.is_empty() || later.clone().next().is_some();
+        let only_programs_follow = reading.unread.is_empty() && later.clone().all(|at| programs.contains(at));
+        let view = match view::of(commands, index, &check.tool) {
+            View::Tail { lines } if forgets_failures(tree, command, &check) => View::Head { lines },
+            view => view,
+        };
+        let at = |at: &usize| commands.get(*at);
         Some(Sighting {
             proves: command.status == Status::Decides && !found.swallows,
             detached: command.status == Status::Detached,
-            view: match view::of(commands, index, &check.tool) {
-                View::Tail { lines } if forgets_failures(tree, command, &check) => View::Head { lines },
-                view => view,
-            },
-            echo: Echo::after(commands, index).filter(|_| !found.swallows),
+            view,
+            echo: Echo::after(commands, index, view).filter(|_| !found.swallows),
             write_before,
-            write_after: !reading.unread.is_empty() || last_writer.is_some_and(|last| *last > index),
+            write_after,
+            edited: match write_before && write_after && only_programs_follow {
+                true => edited_only_by(tree, earlier.filter_map(at), later.filter_map(at)),
+                false => Vec::new(),
+            },
             alone: command.status == Status::Decides && started && fallible.iter().all(|at| *at == index),
             check,
         })
     });
     Line { checks: checks.collect(), may_write }
+}
+
+/// The files that `editors` name, less those that are handed to one of `programs`.
+fn edited_only_by<'a>(
+    tree: &Tree,
+    editors: impl Iterator<Item = &'a Command>,
+    programs: impl Iterator<Item = &'a Command>,
+) -> Vec<String> {
+    let inputs = |program: &'a Command| {
+        // The first argument of an interpreter is the script that it runs.
+        let is_by_path = program.path.head().contains('/') && !program.path.head().contains("/bin/");
+        files_named(tree, program, program.args.iter().skip(usize::from(!is_by_path)))
+    };
+    let handed_on: Vec<String> = programs.flat_map(inputs).collect();
+    let named = editors.take(MAX_EDITED).flat_map(|editor| {
+        let text = if let Input::Text(text) = &editor.stdin { Some(text) } else { None };
+        // A heredoc that goes into a file is its content. One that does not is a program or a patch.
+        let words = editor.writes.iter().chain(&editor.args).chain(text.filter(|_| !effects::is_plumbing(editor)));
+        files_named(tree, editor, words)
+    });
+    named.filter(|path| !handed_on.contains(path)).take(MAX_EDITED).collect()
+}
+
+/// What looks like a file's name in `words`, as paths from the root.
+fn files_named<'a>(tree: &Tree, command: &Command, words: impl Iterator<Item = &'a Word>) -> Vec<String> {
+    const LONGEST: usize = 256;
+    let folder = command.cwd.clone().unwrap_or_else(|| tree.absolute(""));
+    let in_word = |word: &Word| -> Vec<String> {
+        let text = word.text();
+        let pieces = text.split(|c: char| c.is_whitespace() || "'\"(),=".contains(c));
+        let names = pieces.filter(|piece| piece.len() < LONGEST && role::is_source(piece)).take(MAX_EDITED);
+        names.filter_map(|name| tree.relative(&folder.join(name))).collect()
+    };
+    words.flat_map(in_word).take(MAX_EDITED).collect()
 }
 
 /// Each with its place in `commands`.
@@ -115,7 +160,7 @@ fn check_in(project: &Project, command: &Command) -> Option<Found> {
 
 /// Whether `command` is the one whose status a named line ends with.
 fn is_named(tree: &Tree, line: &str, command: &Command) -> bool {
-    if command.program.is_empty() || NEVER_FAIL.has(&command.program) || !line.contains(&command.program) {
+    if command.program.is_empty() || !effects::can_fail(command) || !line.contains(&command.program) {
         return false;
     }
     let is_same = |named: &Command| {
@@ -126,9 +171,7 @@ fn is_named(tree: &Tree, line: &str, command: &Command) -> bool {
 }
 
 fn can_fail_the_line(command: &Command) -> bool {
-    let only_shows = matches!(command.stdin, Input::Pipe(_)) && Words("tail head cat tee").has(&command.program);
-    let only_assigns = command.path.text().is_empty();
-    command.status == Status::Decides && !only_shows && !only_assigns && !NEVER_FAIL.has(&command.program)
+    command.status == Status::Decides && effects::can_fail(command)
 }
 
 /// The commands that may change the project's code, in order.

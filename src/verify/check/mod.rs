@@ -85,6 +85,9 @@ pub struct Sighting {
     pub write_before: bool,
     /// Something later in the line may change it. A commit does not, nor does saving the check's output.
     pub write_after: bool,
+    /// In `edit && test && ./script`, the files that the edit names, as paths or globs. What changed there is its doing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edited: Vec<String>,
     /// A failing status can only be this check's: nothing else in the line that decides it could fail.
     pub alone: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

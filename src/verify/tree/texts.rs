@@ -8,7 +8,7 @@ use super::{Change, Tree};
 use crate::error::Result;
 use crate::journal::redact;
 use crate::text;
-use crate::verify::weakening::{self, Edit};
+use crate::verify::weakening::{self, Edit, Failure};
 
 /// Nobody writes tests by hand into a larger file.
 const LARGEST: u64 = 2 << 20;
@@ -18,6 +18,14 @@ impl Tree {
     /// A file whose text cannot be had is left out, so that it is never taken for a new or a deleted one.
     pub fn edits(&self, changes: &[Change], kept: impl Fn(&str) -> Option<String>) -> Result<Vec<Edit>> {
         self.texts(changes.iter().filter(|change| weakening::concerns(&change.path)).collect(), kept)
+    }
+
+    /// A failure of any test, since which `changes` were made. Code is read only if some test has changed too.
+    pub fn failure_before(&self, changes: &[Change], kept: impl Fn(&str) -> Option<String>) -> Failure {
+        let is_suspect = changes.iter().any(|change| weakening::concerns(&change.path));
+        let readable = changes.iter().filter(|change| is_suspect && weakening::is_readable(&change.path));
+        let paths = changes.iter().map(|change| change.path.clone()).collect();
+        Failure::before(paths, self.texts(readable.collect(), kept).unwrap_or_default())
     }
 
     /// [`edits`](Self::edits), of any files.

@@ -30,8 +30,21 @@ pub struct Failure {
     pub test: String,
     /// Every code file that has changed since it failed.
     pub changed_since: Vec<String>,
-    /// Those of them in which only the tests inside have changed.
-    pub only_in_tests: Vec<String>,
+    /// Those of them in which only comments, layout or the tests inside have changed.
+    pub same_code: Vec<String>,
+}
+
+impl Failure {
+    /// A failure of any test, since which the files at `paths` have changed. `edits` are those that could be read.
+    pub fn before(paths: Vec<String>, edits: Vec<Edit>) -> Self {
+        let keeps_code = |edit: &Edit| code::is_cosmetic(edit) || code::keeps_product(edit);
+        let same_code = edits.into_iter().filter(keeps_code).map(|edit| edit.path).collect();
+        Self { test: String::new(), changed_since: paths, same_code }
+    }
+
+    pub fn of(&self, test: &str) -> Self {
+        Self { test: test.to_owned(), ..self.clone() }
+    }
 }
 
 /// Its `Display` is one short clause, such as "test_add was deleted from tests/test_calc.py".
@@ -111,6 +124,11 @@ impl Weakening {
 pub fn concerns(path: &str) -> bool {
     (code::concerns(path) || code::is_snapshot(path) || settings::concerns(path))
         && !in_folder(path, "node_modules vendor third_party .venv")
+}
+
+/// Whether the text of a file at `path` can show that a failing test was not answered by a change to the code.
+pub fn is_readable(path: &str) -> bool {
+    concerns(path) || code::language::Syntax::of(path).is_some()
 }
 
 /// Whether `edit` is to a file that holds both code and its tests, and leaves the code as it was.

@@ -26,7 +26,7 @@ pub fn unmended<'a>(failures: &'a [Failure], before: &[File], after: &[File]) ->
         is_test_path(path) || is_snapshot(path) || versions.is_some_and(|(old, new)| old.product().eq(new.product()))
     };
     let is_unmended = |failure: &&Failure| {
-        failure.changed_since.iter().all(|path| failure.only_in_tests.contains(path) || only_tests_changed(path))
+        failure.changed_since.iter().all(|path| failure.same_code.contains(path) || only_tests_changed(path))
     };
     failures.iter().filter(is_unmended).collect()
 }

@@ -58,6 +58,15 @@ pub fn keeps_product(edit: &Edit) -> bool {
     before.first().zip(after.first()).is_some_and(|(old, new)| old.product().eq(new.product()))
 }
 
+/// Whether `edit` is only to comments, doc strings and layout.
+pub fn is_cosmetic(edit: &Edit) -> bool {
+    let (Some(before), Some(after), Some(syntax)) = (&edit.before, &edit.after, Syntax::of(&edit.path)) else {
+        return false;
+    };
+    let (old, new) = (token::read(before, syntax.language), token::read(after, syntax.language));
+    token::meaning(&old, syntax.language).eq(token::meaning(&new, syntax.language))
+}
+
 pub fn keeps_tests(edit: &Edit) -> bool {
     let (before, after) = (read(&[edit], |edit| &edit.before), read(&[edit], |edit| &edit.after));
     before.iter().flat_map(File::tests).map(Part::print).eq(after.iter().flat_map(File::tests).map(Part::print))

@@ -68,6 +68,17 @@ pub fn are_same<'a>(
     old.into_iter().map(essence).eq(new.into_iter().map(essence))
 }
 
+/// What the code does, as far as tokens tell: no doc strings or trailing commas, and indentation only where it counts.
+pub fn meaning<'a>(tokens: &'a [Token], language: Language) -> impl Iterator<Item = (Class, &'a str, Option<usize>)> {
+    let is_statement = move |at: usize| {
+        language == Python && tokens.get(at).is_none_or(|token| token.line == at && token.within.is_none())
+    };
+    let is_doc = move |at: usize| tokens[at].class == Class::Text && is_statement(at) && is_statement(at + 1);
+    let is_trailing = |at: usize| follows(tokens, at, ", )|]|}") && tokens[at + 1].line == at + 1;
+    let kept = (0..tokens.len()).filter(move |&at| !is_doc(at) && !is_trailing(at));
+    kept.map(move |at| (tokens[at].class, tokens[at].text, is_statement(at).then_some(tokens[at].indent)))
+}
+
 /// Whether the token before `at` is one of `choices`.
 pub fn comes_after(tokens: &[Token], at: usize, choices: &str) -> bool {
     at > 0 && follows(tokens, at - 1, choices)
