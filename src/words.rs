@@ -61,6 +61,11 @@ pub fn folders(path: &str) -> impl Iterator<Item = &str> {
     path.rsplit('/').skip(1)
 }
 
+/// Whether any folder of `path` has one of `names`.
+pub fn is_in_folder(path: &str, names: Words) -> bool {
+    folders(path).any(|folder| names.has(folder))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

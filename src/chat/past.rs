@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::event::{Checked, Leftover};
 use crate::error::Result;
-use crate::verify::check::{self, Coverage, Project};
+use crate::verify::check::{Coverage, Project};
 use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::facts::{Changed, Content};
 use crate::verify::role;
@@ -84,7 +84,7 @@ impl<'a> Past<'a> {
     /// A run made when only tests had been written shows how the other tests stood at the baseline.
     pub fn old_failures(&mut self, checked: &'a Checked) -> Option<Evidence> {
         let drift = self.drift(checked).filter(|drift| !drift.to_now.is_empty())?;
-        let is_tests = |done: &&Vec<String>| !done.is_empty() && done.iter().all(|path| check::is_test_file(path));
+        let is_tests = |done: &&Vec<String>| !done.is_empty() && done.iter().all(|path| role::is_test_file(path));
         let written = drift.work_done.as_ref().filter(is_tests)?;
         let text: String =
             written.iter().flat_map(|path| [Some(path.clone()), self.tree.text_of(path)]).flatten().collect();
@@ -130,7 +130,7 @@ impl<'a> Past<'a> {
         let (stem, extension) = (part(Path::new(path).file_stem()), part(Path::new(path).extension()));
         let is_implicit = FOUND_BY_NAME.contains(&stem.as_str()) || BUILT_BY_FOLDER.contains(&extension.as_str());
         let is_named = |change: &Changed| self.tree.text_of(&change.path).is_some_and(|text| text.contains(&stem));
-        !check::is_test_file(path) && (is_implicit || !role::is_source(path)) || self.work.iter().any(is_named)
+        !role::is_test_file(path) && (is_implicit || !role::is_source(path)) || self.work.iter().any(is_named)
     }
 }
 

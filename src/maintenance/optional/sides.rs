@@ -1,13 +1,14 @@
 //! What each side of a spar may change. A file can hold both code and tests, as in Rust.
 
 use crate::verify::evidence::Evidence;
+use crate::verify::role;
 use crate::verify::weakening::{self, Edit};
 use crate::worktree::{Change, Content, Diff};
 
 /// The breaker may only add tests.
 pub fn breakers_foul(diff: &Diff) -> Option<String> {
     let foul = |change: &Change| {
-        if !change.paths().all(weakening::is_test_path) && !weakening::touches_only_tests(&edit(change)) {
+        if !change.paths().all(role::is_test_path) && !weakening::touches_only_tests(&edit(change)) {
             return Some(format!("changes {}, which is not a test", change.path));
         }
         let only_adds = change.before == Content::Absent || change.paths().count() == 1 && keeps_every_line(change);
@@ -28,8 +29,7 @@ pub fn really_fails(seen: &Evidence, tests: &Diff) -> bool {
 
 /// The fixer may not touch tests.
 pub fn fixers_foul(diff: &Diff) -> Option<String> {
-    let touches =
-        |change: &&Change| change.paths().any(weakening::is_test_path) || !weakening::keeps_tests(&edit(change));
+    let touches = |change: &&Change| change.paths().any(role::is_test_path) || !weakening::keeps_tests(&edit(change));
     let foul = diff.changes.iter().find(touches).map(|change| format!("touches the tests in {}", change.path));
     foul.or_else(|| weakened(diff))
 }

@@ -1,5 +1,7 @@
 //! A tool's arguments, sorted into flags of known meaning and operands.
 
+use crate::words::fits;
+
 /// What a flag does to a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -118,18 +120,10 @@ impl<'a> Arguments<'a> {
 
 /// The first spelling that fits gives the role, and whether a value belongs to the flag.
 fn look_up(flags: Flags, name: &str, attached: Option<&str>, next: Option<&str>) -> Option<(Role, bool)> {
-    let fits = |spelling: &str| match spelling.split_once('=') {
-        Some((flag, "")) => spells(flag, name).then_some(true),
-        Some((flag, value)) => (spells(flag, name) && Some(value) == attached.or(next)).then_some(true),
-        None => spells(spelling, name).then_some(false),
+    let takes_value = |spelling: &str| match spelling.split_once('=') {
+        Some((flag, "")) => fits(flag, name).then_some(true),
+        Some((flag, value)) => (fits(flag, name) && Some(value) == attached.or(next)).then_some(true),
+        None => fits(spelling, name).then_some(false),
     };
-    flags.iter().find_map(|(role, spellings)| Some((*role, spellings.split_ascii_whitespace().find_map(fits)?)))
-}
-
-/// Whether `text` fits a spelling with at most one `*`.
-pub fn spells(spelling: &str, text: &str) -> bool {
-    match spelling.split_once('*') {
-        Some((start, end)) => text.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => spelling == text,
-    }
+    flags.iter().find_map(|(role, spellings)| Some((*role, spellings.split_ascii_whitespace().find_map(takes_value)?)))
 }

@@ -1,10 +1,10 @@
 //! How well a check vouches for one changed file.
 
-use super::language::Language;
 use super::run::Run;
 use super::tree::{self, Tree};
 use super::{Check, Coverage, links, names};
 use crate::verify::Kind;
+use crate::verify::role::{self, Language};
 use crate::words::Words;
 
 const MAX_SEARCHED: usize = 400;
@@ -23,7 +23,7 @@ fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
     let Some(home) = home(tree, run, path) else { return Coverage::Uncertain };
     // Tests that are a package of their own, as in .NET, exist for the code around them.
     let tested =
-        tree::ancestors(package).find(|folder| !names::is_in_test_folder(folder)).filter(|_| run.kind == Kind::Test);
+        tree::ancestors(package).find(|folder| !role::is_in_test_folder(folder)).filter(|_| run.kind == Kind::Test);
     let reaches = |package| home == package || (run.members && tree::within(home, package));
     if !reaches(package) && !tested.is_some_and(reaches) {
         return Coverage::Uncertain;
@@ -62,7 +62,7 @@ fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Co
     let is_built_from_it = || run.kind == Kind::Smoke && is_binary_newer_than(tree, target, path);
     let is_go_asset = target.ends_with("*.go") && !path.ends_with(".go") && tree::within(path, tree::parent(target));
     let stem = target.split(['*', '{']).next().unwrap_or(target);
-    let is_suite = run.kind == Kind::Test && (is_folder || stem != target) && names::is_in_test_folder(stem);
+    let is_suite = run.kind == Kind::Test && (is_folder || stem != target) && role::is_in_test_folder(stem);
     let is_at_home = tree::within(target, home) && (run.package.as_deref() == Some(home) || !home.is_empty());
     if fits(path) {
         Coverage::Direct
@@ -72,7 +72,7 @@ fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Co
         Coverage::Uncertain
     } else {
         let is_start = |file: &&str| {
-            (tree::within(file, target) || fits(file)) && (run.kind != Kind::Test || names::is_test_file(file))
+            (tree::within(file, target) || fits(file)) && (run.kind != Kind::Test || role::is_test_file(file))
         };
         let starts = match is_folder || stem != target {
             true => tree.files_in("", run.language).filter(is_start).collect(),
@@ -110,7 +110,7 @@ fn of_filters(tree: &Tree, run: &Run, path: &str, home: &str) -> Coverage {
     };
     let is_picked = |file: &str| has_word(file) || tree.text(file).is_some_and(|text| has_word(&text));
     let holds_tests =
-        |file: &&str| run.language == Language::Rust || names::is_test_file(file) || names::is_in_test_folder(file);
+        |file: &&str| run.language == Language::Rust || role::is_test_file(file) || role::is_in_test_folder(file);
     let picked_tests =
         || tree.files_in(home, run.language).filter(holds_tests).take(MAX_SEARCHED).filter(|file| is_picked(file));
     if is_picked(path) || links::reach(tree, &picked_tests().collect::<Vec<_>>(), path) {

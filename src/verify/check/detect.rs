@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::language::Language::{self, *};
 use super::recipes::Book;
 use super::tree::{self, Tree};
-use super::{Check, Coverage, Project, line, names};
+use super::{Check, Coverage, Project, line};
 use crate::shell::quote;
 use crate::verify::Kind;
-use crate::words::Words;
+use crate::verify::role;
+use crate::verify::role::Language::{self, *};
 
 const MAX_PACKAGES: usize = 200;
 const TASKS: [&str; 8] = ["test", "test:unit", "tests", "check", "typecheck", "type-check", "build", "lint"];
@@ -73,9 +73,7 @@ const PYTHON_MANAGERS: &[(&str, &str)] = &[
 
 /// One file for each language of each package, outermost first.
 pub fn samples<'a>(tree: &'a Tree) -> Vec<&'a str> {
-    let is_sample =
-        |file: &&str| !file.split('/').any(|part| Words("fixtures testdata examples third_party").has(part));
-    let mut files: Vec<_> = tree.files().iter().map(String::as_str).filter(is_sample).collect();
+    let mut files: Vec<_> = tree.files().iter().map(String::as_str).filter(|file| !role::is_in_sample(file)).collect();
     files.sort_by_key(|file| file.matches('/').count());
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert((Language::of(file), tree.package(tree::parent(file), Language::of(file)))));
@@ -206,7 +204,7 @@ fn nearest(tree: &Tree, folder: &str, table: &[(&str, &'static str)]) -> Option<
 /// A file of tests. The usual folders are tried first, which saves walking most projects.
 fn test_file(tree: &Tree, folder: &str, language: Language) -> Option<String> {
     let usual = ["tests", "test", "spec"].into_iter().flat_map(|name| tree.listing(&tree::join(folder, name)));
-    let is_test = |file: &str| Language::of(file) == language && names::is_test_file(file);
+    let is_test = |file: &str| Language::of(file) == language && role::is_test_file(file);
     let walked = || tree.files_in(folder, language).find(|file| is_test(file)).map(str::to_owned);
     usual.filter(|file| is_test(file)).min().or_else(walked)
 }
@@ -220,6 +218,6 @@ fn has_tests(tree: &Tree, folder: &str, language: Language) -> bool {
     };
     let has_inline = |file| tree.text(file).is_some_and(|text| inline_marks.iter().any(|mark| text.contains(mark)));
     test_file(tree, folder, language).is_some()
-        || tree.files_in(folder, language).any(names::is_in_test_folder)
+        || tree.files_in(folder, language).any(role::is_in_test_folder)
         || (!inline_marks.is_empty() && tree.files_in(folder, language).any(has_inline))
 }

@@ -1,12 +1,12 @@
 //! The checks in a command line, and what else goes on around each.
 
-use super::language::Language;
 use super::recognise::{Call, Found, Recognition, recognise};
 use super::run::Run;
 use super::tree::{Tree, within};
 use super::{Check, Echo, Line, Project, Sighting, View, effects, view};
 use crate::shell::{Command, Input, Output, Place, Reading, Status, Word, quote};
-use crate::verify::{Kind, role};
+use crate::verify::Kind;
+use crate::verify::role::{self, Language};
 use crate::words::Words;
 
 /// No line that a person or a model writes has more, and each costs some file reads.

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::language::Language;
 use super::names;
 use super::tree::{self, Tree};
+use crate::verify::role::{self, Language};
 use crate::words::{Words, file_name};
 
 const MAX_STEPS: usize = 4;
@@ -16,7 +16,7 @@ const IMPORT_WORDS: Words =
 pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
     let Some(language) = starts.first().map(|start| Language::of(start)) else { return false };
     let (module, is_importable) = (names::module(path), Language::of(path) == language);
-    let is_named_after = |start: &&str| names::is_test_file(start) && names::subject(start) == module;
+    let is_named_after = |start: &&str| role::is_test_file(start) && names::subject(start) == module;
     if starts.contains(&path) || (is_importable && starts.iter().any(is_named_after)) {
         return true;
     }
@@ -32,7 +32,7 @@ pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
             let text = tree.text(file).unwrap_or_default();
             let imports = imports(&text, language);
             // A script that only names a source file is more likely to edit it than to run it.
-            let is_named = (!is_importable || language == Language::Other || names::is_test_file(file))
+            let is_named = (!is_importable || language == Language::Other || role::is_test_file(file))
                 && has_word(&text, file_name(path));
             if file == path || is_named || (is_importable && imports.contains(&module)) {
                 return true;
@@ -68,7 +68,7 @@ fn modules<'a>(tree: &'a Tree, language: Language) -> HashMap<String, Vec<&'a st
 fn companions<'a>(tree: &'a Tree, file: &'a str) -> impl Iterator<Item = &'a str> {
     let is_companion = move |other: &&str| match Language::of(file) {
         Language::Python => {
-            names::is_test_file(file) && other.ends_with("conftest.py") && tree::within(file, tree::parent(other))
+            role::is_test_file(file) && other.ends_with("conftest.py") && tree::within(file, tree::parent(other))
         }
         _ => other.ends_with(".go") && tree::parent(other) == tree::parent(file),
     };

@@ -6,7 +6,6 @@ mod detect;
 mod echo;
 mod effects;
 mod flags;
-mod language;
 mod line;
 mod links;
 mod names;
@@ -26,7 +25,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use self::echo::Echo;
-pub use self::names::is_test_file;
+pub use self::effects::is_plumbing;
 use self::run::Run;
 pub use self::tools::check_named_by;
 use self::tree::Tree;

@@ -28,7 +28,6 @@ const CHORES: Words = Words(
 /// These do too, unless the name makes them the part that is checked: `test-server`, but `test:server`.
 const THINGS: Words = Words("server data fixtures env deps doc migrate sync upload fetch cache logs new make shell");
 const FORMATTING: Words = Words("format fmt formatting prettier spotless scalafmt black");
-const TEST_FOLDERS: Words = Words("test tests spec specs __tests__ e2e t testing");
 
 /// The lower-case words of `testDebugUnitTest`, `test:e2e` or `run_tests`.
 pub fn words(name: &str) -> Vec<String> {
@@ -76,16 +75,6 @@ pub fn kind_of_script(path: &str) -> Option<Kind> {
     let kind = kind_of_task(stem(path))?;
     let is_plain = words.iter().all(|word| is_filler(word) || kind_of_task(word).is_some() || FORMATTING.has(word));
     (is_plain || words.iter().any(|word| Words("test tests lint").has(word))).then_some(kind)
-}
-
-pub fn is_test_file(path: &str) -> bool {
-    let words = words(stem(path));
-    let is_marker = |word: Option<&String>| word.is_some_and(|word| Words("test tests spec").has(word));
-    is_marker(words.first()) || is_marker(words.last()) || path.ends_with(".t")
-}
-
-pub fn is_in_test_folder(path: &str) -> bool {
-    path.split('/').any(|part| TEST_FOLDERS.has(&part.to_ascii_lowercase()) || part.ends_with("Tests"))
 }
 
 /// What other files call this one: `user_service.rb`, `UserService.java` and `user-service/index.ts` agree.

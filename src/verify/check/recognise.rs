@@ -1,7 +1,6 @@
 //! What one command is: a check, a known tool doing something else, or a stranger.
 
-use super::arguments::{Arguments, Flag, Operand, Role, spells};
-use super::language::Language;
+use super::arguments::{Arguments, Flag, Operand, Role};
 use super::run::Run;
 use super::tools::{self, Job, Operands, Tool};
 use super::tree::{self, Tree};
@@ -9,7 +8,8 @@ use super::{names, smoke, tasks};
 use crate::process;
 use crate::shell::{Command, Input, Place};
 use crate::verify::Kind;
-use crate::words::{Words, file_name, stem};
+use crate::verify::role::{self, Language};
+use crate::words::{Words, file_name, is_choice, stem};
 
 /// A command as plain text.
 #[derive(Clone, Debug, Default)]
@@ -156,7 +156,7 @@ pub fn is_formatter(call: &Call) -> bool {
 fn arguments_for<'a>(tool: &Tool, args: &'a [String]) -> Option<Arguments<'a>> {
     let mut arguments = Arguments::parse(args, tool.flags);
     for word in tool.pattern.split(' ').skip(1) {
-        let fits = |text: &str| word.split('|').any(|spelling| spells(spelling, text));
+        let fits = |text: &str| is_choice(word, text);
         if word.starts_with('-') {
             let is_it = |flag: &&Flag| {
                 fits(flag.name) || flag.value.is_some_and(|value| fits(&format!("{}={value}", flag.name)))
@@ -316,7 +316,7 @@ fn tidy_targets(tree: &Tree, call: &Call, run: &mut Run) {
 
 fn holds_every_test(tree: &Tree, target: &str, package: &str, language: Language) -> bool {
     tree::parent(target) == package
-        && names::is_in_test_folder(file_name(target))
+        && role::is_in_test_folder(file_name(target))
         && tree.is_folder(target)
-        && tree.files_in(package, language).all(|file| tree::within(file, target) || !names::is_test_file(file))
+        && tree.files_in(package, language).all(|file| tree::within(file, target) || !role::is_test_file(file))
 }

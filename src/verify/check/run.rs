@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::arguments::spells;
-use super::language::Language;
 use super::tree::{fits, within};
 use crate::verify::Kind;
+use crate::verify::role::Language;
+use crate::words;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
@@ -85,7 +85,7 @@ impl Run {
             _ => {
                 let mut subsets =
                     SUPERSETS.iter().filter(|(tool, _)| *tool == self.tool).flat_map(|(_, subsets)| *subsets);
-                self.language == other.language && subsets.any(|tool| spells(tool, &other.tool))
+                self.language == other.language && subsets.any(|tool| words::fits(tool, &other.tool))
             }
         }
     }

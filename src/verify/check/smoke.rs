@@ -1,12 +1,13 @@
 //! Commands that run the project's own code: scripts, inline programs, `cargo run` and probes of a local service.
 
 use super::arguments::{Arguments, Flags, Role};
-use super::language::Language::{self, *};
 use super::recognise::{self, Call, Recognition};
 use super::run::Run;
 use super::tree::{self, Tree};
 use super::{flags, links, names, tools};
 use crate::verify::Kind;
+use crate::verify::role;
+use crate::verify::role::Language::{self, *};
 use crate::words::{Words, file_name, stem};
 
 /// Each interpreter with its language, the flags that take a program's text, and the others that take a value.
@@ -142,7 +143,7 @@ pub fn python_module(tree: &Tree, call: &Call, dotted: &str) -> Option<String> {
 /// A program that is named by its path.
 pub fn script(tree: &Tree, call: &Call) -> Recognition {
     let path = call.path.rsplit_once(")/").map_or(call.path.trim_start_matches("$PWD/"), |(_, from_root)| from_root);
-    let is_installed = |path: &String| path.split('/').any(|part| Words("node_modules .venv venv vendor").has(part));
+    let is_installed = |path: &String| path.split('/').any(role::is_dependency_folder);
     match call.resolve(tree, path) {
         Some(path) if is_installed(&path) => Recognition::Stranger,
         Some(path) => running(tree, call, path),
@@ -158,10 +159,10 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     let arguments = Arguments::parse(&call.args, &[]);
     let first = arguments.operands.first().map(|operand| operand.text);
     let language = Language::of(&path);
-    let is_test_file = language != Other && names::is_test_file(&path) && !Words("test tests").has(stem(&path));
+    let is_test_file = language != Other && role::is_test_file(&path) && !Words("test tests").has(stem(&path));
     let is_dispatcher = Words("run x do dev make tasks").has(stem(&path));
     let named = names::kind_of_script(&path).or_else(|| first.filter(|_| is_dispatcher).and_then(names::kind_of_task));
-    let kind = named.or((is_test_file && names::is_in_test_folder(&path)).then_some(Kind::Test)).unwrap_or(Kind::Smoke);
+    let kind = named.or((is_test_file && role::is_in_test_folder(&path)).then_some(Kind::Test)).unwrap_or(Kind::Smoke);
     let serves = first.is_some_and(|first| SERVING.has(first)) && kind == Kind::Smoke;
     if serves || (kind != Kind::Smoke && arguments.has(Role::Idle)) || only_defines_tests(tree, &path) {
         return Recognition::Chore;
@@ -183,7 +184,7 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
 /// `python test_calc.py` exits 0 without running a single pytest function.
 fn only_defines_tests(tree: &Tree, path: &str) -> bool {
     let starts_them = |line: &str| line.contains("__main__") || line.contains(".main(") || line.starts_with("test_");
-    let is_python_test = path.ends_with(".py") && names::is_test_file(path);
+    let is_python_test = path.ends_with(".py") && role::is_test_file(path);
     is_python_test && tree.text(path).is_some_and(|text| text.contains("def test") && !text.lines().any(starts_them))
 }
 

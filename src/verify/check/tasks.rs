@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::arguments::{Arguments, Flag, Role, spells};
-use super::language::Language;
+use super::arguments::{Arguments, Flag, Role};
 use super::recipes::{ARGUMENTS, Book, Recipes};
 use super::recognise::{self, Call, Found, Recognition};
 use super::tools::{self, Operands, Tasks, Tool};
 use super::tree::Tree;
 use super::{effects, names, smoke};
-use crate::shell::Status;
-use crate::shell::quote;
+use crate::shell::{Status, quote};
 use crate::verify::Kind;
+use crate::verify::role::Language;
 use crate::words::Words;
 
 const MAX_DEPTH: usize = 4;
@@ -92,7 +91,7 @@ fn without_workspace_words(call: &Call, arguments: &Arguments) -> Option<Call> {
 
 impl Runner<'_> {
     fn run(&self, everywhere: bool) -> Recognition {
-        let dashes = self.call.args.iter().position(|arg| arg == "--").unwrap_or(usize::MAX);
+        let dashes = self.dashes();
         let operands =
             self.arguments.operands.iter().filter(|operand| operand.index < dashes).map(|operand| operand.text);
         let (settings, mut names): (Vec<_>, Vec<_>) = operands.partition(|text| text.contains('='));
@@ -131,6 +130,11 @@ impl Runner<'_> {
         }
         found.runs.iter_mut().for_each(|run| run.members |= everywhere);
         if found.runs.is_empty() { nothing } else { Recognition::Check(found) }
+    }
+
+    /// The place of `--` among the arguments, or one past them all.
+    fn dashes(&self) -> usize {
+        self.call.args.iter().position(|arg| arg == "--").unwrap_or(usize::MAX)
     }
 
     /// Without `run`, a package manager's own subcommands come first, and npm has no short form but `test`.
@@ -211,7 +215,7 @@ impl Runner<'_> {
             return args.skip_while(|arg| *arg != "--").skip(1).collect();
         };
         let is_operand = |index: usize| self.arguments.operands.iter().any(|operand| operand.index == index);
-        let dashes = self.call.args.iter().position(|arg| arg == "--").unwrap_or(usize::MAX);
+        let dashes = self.dashes();
         let takes_all =
             self.call.program != "npm" && (self.tool.operands == Operands::Task || self.tasks.book == Some(Book::Just));
         let is_passed = |index: usize| takes_all || index > dashes || (self.call.program == "npm" && is_operand(index));
@@ -237,7 +241,7 @@ impl Runner<'_> {
     fn kind(&self, name: &str) -> Option<Kind> {
         // To sbt, `~test` means to watch.
         let name = name.split_whitespace().next().filter(|name| !name.starts_with('~'))?;
-        let is_test = self.tasks.tests.split(' ').any(|own| spells(own, name));
+        let is_test = Words(self.tasks.tests).has(name);
         match names::kind_of_task(name) {
             Some(Kind::Lint) => Some(Kind::Lint),
             Some(Kind::Types) => Some(Kind::Types),

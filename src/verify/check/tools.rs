@@ -1,10 +1,12 @@
 //! The one table of commands that are checks, or that run tasks which may be.
 
+use self::Operands::{Files, Ignored, Labels, TestNames};
 use super::arguments::Flags;
 use super::flags::*;
-use super::language::Language::{self, *};
 use super::recipes::Book;
 use crate::verify::Kind::{self, Build, Lint, Test, Types};
+use crate::verify::role::Language::{self, *};
+use crate::words::is_choice;
 
 #[derive(Debug)]
 pub struct Tool {
@@ -106,10 +108,6 @@ pub fn check_named_by(words: &[&str]) -> Option<(String, Kind, usize)> {
         Some((tool.name(), kind, last))
     })
 }
-
-use Operands::{Files, Ignored, Labels, TestNames};
-
-use crate::words::is_choice;
 
 #[rustfmt::skip]
 pub const TOOLS: &[(Language, &[Tool])] = &[

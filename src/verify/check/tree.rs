@@ -1,5 +1,6 @@
 //! The project's files and packages. Paths are from the root, with `/`, and the root itself is empty.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs;
 use std::io::Read;
@@ -8,13 +9,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use globset::GlobBuilder;
 
-use super::language::Language;
 use crate::shell::{self, Context, Dialect, Reading};
-use crate::words::{Words, file_name};
+use crate::verify::role::{self, Language};
+use crate::words::file_name;
 
 const MAX_FILES: usize = 100_000;
 const MAX_FILE_BYTES: u64 = 256 << 10;
-const NEVER_SOURCE: Words = Words("node_modules target vendor venv __pycache__ site-packages _build Pods");
 
 #[derive(Debug)]
 pub struct Tree<'a> {
@@ -34,18 +34,11 @@ impl<'a> Tree<'a> {
 
     /// `None` for a path outside the project.
     pub fn relative(&self, path: &Path) -> Option<String> {
-        if let Some(plain) = path.strip_prefix(self.root).ok().and_then(Path::to_str)
-            && !plain.contains('\\')
-            && plain.split('/').all(|part| !matches!(part, "" | "." | ".."))
-        {
-            return Some(plain.to_owned());
-        }
-        let path = without_dots(path);
-        let inside = path.strip_prefix(self.root).map(Path::to_owned).ok().or_else(|| {
+        let path = without_parents(path);
+        path.strip_prefix(self.root).ok().map(slashed).or_else(|| {
             let (path, root) = (path.canonicalize().ok()?, self.root.canonicalize().ok()?);
-            path.strip_prefix(root).map(Path::to_owned).ok()
-        })?;
-        Some(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+            path.strip_prefix(root).ok().map(slashed)
+        })
     }
 
     pub fn exists(&self, path: &str) -> bool {
@@ -81,7 +74,7 @@ impl<'a> Tree<'a> {
                 .require_git(false)
                 .parents(false)
                 .git_global(false)
-                .filter_entry(|entry| !NEVER_SOURCE.has(&entry.file_name().to_string_lossy()))
+                .filter_entry(|entry| !holds_no_source(entry))
                 .build();
             let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
             let mut files: Vec<_> = files.take(MAX_FILES).filter_map(|entry| self.relative(entry.path())).collect();
@@ -151,16 +144,34 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+/// `path` with each `..` taken back. A `.` needs no work, since paths are compared and read by component.
+fn without_parents(path: &Path) -> Cow<'_, Path> {
+    if !path.as_os_str().as_encoded_bytes().windows(2).any(|pair| pair == b"..") {
+        return Cow::Borrowed(path);
+    }
     let mut plain = PathBuf::new();
     for component in path.components() {
         match component {
-            Component::CurDir => {}
             Component::ParentDir => _ = plain.pop(),
             other => plain.push(other),
         }
     }
-    plain
+    Cow::Owned(plain)
+}
+
+fn slashed(path: &Path) -> String {
+    let mut text = String::with_capacity(path.as_os_str().len());
+    for part in path {
+        text.extend([if text.is_empty() { "" } else { "/" }, &part.to_string_lossy()]);
+    }
+    text
+}
+
+/// Whether a folder is not worth a walk. Of the names for build output, only `target` is never used for code.
+fn holds_no_source(entry: &ignore::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.file_type().is_some_and(|kind| kind.is_dir())
+        && (name == "target" || role::is_dependency_folder(&name) || role::is_tool_folder(&name))
 }
 
 pub fn parent(path: &str) -> &str {

@@ -10,8 +10,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use self::code::language::in_folder;
-pub use self::code::language::is_test_path;
+use super::role;
+use crate::words::folders;
 
 /// One changed file. `None` is a file that does not exist.
 #[derive(Clone, Debug)]
@@ -123,12 +123,12 @@ impl Weakening {
 /// Whether a file at `path` can hold tests or their settings, so that its old text is worth keeping.
 pub fn concerns(path: &str) -> bool {
     (code::concerns(path) || code::is_snapshot(path) || settings::concerns(path))
-        && !in_folder(path, "node_modules vendor third_party .venv")
+        && !folders(path).any(|folder| role::is_dependency_folder(folder) || folder == "third_party")
 }
 
 /// Whether the text of a file at `path` can show that a failing test was not answered by a change to the code.
 pub fn is_readable(path: &str) -> bool {
-    concerns(path) || code::language::Syntax::of(path).is_some()
+    concerns(path) || code::is_readable(path)
 }
 
 /// Whether `edit` is to a file that holds both code and its tests, and leaves the code as it was.

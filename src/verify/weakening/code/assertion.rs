@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::language::{Language, Syntax};
+use super::syntax::Syntax;
 use super::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
+use crate::verify::role::Language;
 
 /// Words of assertion libraries, which say nothing about the code under test.
 const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE*|CHECK*|expect|Expect|require|\
@@ -202,7 +203,7 @@ fn dead_block_end(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<usize>
     }
     let handler = &tokens[end..block_end(tokens, end, syntax)];
     let catches = match syntax.language {
-        Language::Script => true,
+        Language::JavaScript | Language::Dart => true,
         Language::Jvm => contains(handler, "Throwable|Assertion*|Error"),
         _ => follows(handler, 1, ":|{") || contains(handler, "Exception|BaseException|Throwable|*Assert*|Expectation*"),
     };

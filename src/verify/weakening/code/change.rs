@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use super::assertion::{Strength, is_subject};
 use super::file::{File, Part};
-use super::language::is_test_path;
 use super::outline::Role;
 use super::pairing::Pairing;
 use super::token::{Class, Token};
 use super::{about, shared};
+use crate::verify::role::is_test_path;
 use crate::verify::weakening::{Edit, How, Weakening, without};
 use crate::words::{Words, file_name};
 

@@ -5,15 +5,16 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::file::{File, Part};
-use super::language::{Syntax, in_folder, is_test_path};
+use super::syntax::Syntax;
 use super::token::{Class, comes_after};
 use super::{about, assertion, loosening};
+use crate::verify::role::is_test_path;
 use crate::verify::weakening::{Edit, Failure, How, Weakening, without};
-use crate::words::{Words, file_name, stem};
+use crate::words::{Words, file_name, is_in_folder, stem};
 
 pub fn is_snapshot(path: &str) -> bool {
     Words("*.snap *.ambr *.golden *.golden.* *.expected *.approved.* *.verified.* *.snapshot").has(file_name(path))
-        || in_folder(path, "__snapshots__ golden goldens")
+        || is_in_folder(path, Words("__snapshots__ golden goldens"))
         || is_test_path(path)
             && Syntax::of(path).is_none()
             && Words("*expected* *snapshots/* *.stderr *.stdout").has(path)

@@ -5,9 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use super::assertion::{self, Assertion, Strength, is_subject};
-use super::language::{Language, Syntax};
 use super::outline::{self, Block, Role, Skip};
+use super::syntax::Syntax;
 use super::token::{self, Class, Token, comes_after, follows, statement_end};
+use crate::verify::role::Language;
 
 /// A test is read with no more shared values than this, which keeps the work linear.
 const MAX_ANSWERS: usize = 8;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::assertion::{Assertion, is_subject};
 use super::file::Part;
-use super::language::Language;
 use super::token::{Class, Token, comes_after, contains, follows};
+use crate::verify::role::Language;
 use crate::verify::weakening::without;
 
 /// Ways to ask for one value.

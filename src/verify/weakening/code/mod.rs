@@ -5,10 +5,10 @@ mod change;
 mod doc_test;
 mod expectation;
 mod file;
-pub mod language;
 mod loosening;
 mod outline;
 mod pairing;
+mod syntax;
 pub mod token;
 
 use std::collections::HashSet;
@@ -16,14 +16,19 @@ use std::collections::HashSet;
 use self::change::Change;
 pub use self::expectation::is_snapshot;
 use self::file::{File, Part};
-use self::language::{Language, Syntax, is_test_path};
 use self::outline::{Role, Skip};
 use self::pairing::Pairing;
+use self::syntax::Syntax;
 use self::token::Token;
 use super::{Edit, Failure, How, Weakening};
+use crate::verify::role::{Language, is_test_path};
 
 pub fn concerns(path: &str) -> bool {
     Syntax::of(path).is_some_and(|syntax| syntax.language == Language::Rust || is_test_path(path))
+}
+
+pub fn is_readable(path: &str) -> bool {
+    Syntax::of(path).is_some()
 }
 
 pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {

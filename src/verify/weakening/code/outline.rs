@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::assertion::Assertion;
-use super::language::{Language::*, Syntax};
+use super::syntax::Syntax;
 use super::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
+use crate::verify::role::Language::*;
 use crate::words::{Words, is_choice};
 
 /// Blocks nested deeper are read as part of their parent, which keeps the work linear.
@@ -137,7 +138,7 @@ fn called(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
         }
     }
     let close = tokens.get(open).filter(|token| token.is("(") && token.pair > open + 1)?.pair;
-    let title = if syntax.language == C && tokens[open + 1].class == Class::Word { close - 1 } else { open + 1 };
+    let title = if syntax.language == Native && tokens[open + 1].class == Class::Word { close - 1 } else { open + 1 };
     let end = match tokens.get(close + 1) {
         Some(brace) if brace.is("{") => brace.pair + 1,
         _ if syntax.language == Php => statement_end(tokens, at),
@@ -209,8 +210,8 @@ fn head_start(tokens: &[Token], keyword: usize, syntax: &Syntax) -> usize {
             above = tokens[closer.pair].line;
         }
         let is_attribute = match syntax.language {
-            Elixir => follows(tokens, above, "@ tag"),
-            CSharp => follows(tokens, above, "["),
+            Beam => follows(tokens, above, "@ tag"),
+            DotNet => follows(tokens, above, "["),
             Rust => follows(tokens, above, "# ["),
             Php => follows(tokens, above, "# [") || follows(tokens, above, "@test"),
             _ => follows(tokens, above, "@"),
@@ -264,7 +265,7 @@ fn is_option(tokens: &[Token], at: usize, block: &Block, syntax: &Syntax, names:
         return false;
     }
     match syntax.language {
-        Script => tokens[at].within == Some(block.body.start + 1) && follows(tokens, at + 1, ":"),
+        JavaScript | Dart => tokens[at].within == Some(block.body.start + 1) && follows(tokens, at + 1, ":"),
         Ruby if tokens[at].line == block.whole.start => {
             comes_after(tokens, at, ",") || comes_after(tokens, at.saturating_sub(1), ",")
         }

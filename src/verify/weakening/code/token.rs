@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::language::Language::{self, *};
+use crate::verify::role::Language::{self, *};
 use crate::words::is_choice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,10 +180,10 @@ fn comment(rest: &str, language: Language) -> Option<(&str, &str)> {
         return None;
     }
     let forms: &[(&str, &str)] = match language {
-        Python | Elixir => &[("#", "\n")],
+        Python | Beam => &[("#", "\n")],
         Ruby => &[("#", "\n"), ("=begin", "\n=end")],
         Php if !rest.starts_with("#[") => &[("//", "\n"), ("/*", "*/"), ("#", "\n")],
-        C | CSharp | Swift => &[("//", "\n"), ("/*", "*/"), ("#if 0", "#endif"), ("#if false", "#endif")],
+        Native | DotNet | Swift => &[("//", "\n"), ("/*", "*/"), ("#if 0", "#endif"), ("#if false", "#endif")],
         _ => &[("//", "\n"), ("/*", "*/")],
     };
     let (body, end) = forms.iter().find_map(|(start, end)| Some((rest.strip_prefix(start)?, *end)))?;
@@ -192,22 +192,22 @@ fn comment(rest: &str, language: Language) -> Option<(&str, &str)> {
 
 fn string<'a>(rest: &'a str, first: char, language: Language, last: Option<&Token>) -> Option<(&'a str, &'a str)> {
     let body = rest.get(1..)?;
-    let lines = if matches!(language, Rust | Ruby | Php | Elixir) { Lines::Many } else { Lines::One };
+    let lines = if matches!(language, Rust | Ruby | Php | Beam) { Lines::Many } else { Lines::One };
     match (first, language) {
         ('"' | '\'', _) if last.is_some_and(|token| token.is("\\")) && language != Python => None,
         ('"', _) if body.starts_with("\"\"") => Some(until(rest.get(3..)?, "\"\"\"")),
         ('\'', Python) if body.starts_with("''") => Some(until(rest.get(3..)?, "'''")),
-        ('"', _) | ('\'', Python | Script | Ruby | Php | Elixir) => quoted(body, first, lines, usize::MAX),
+        ('"', _) | ('\'', Python | JavaScript | Dart | Ruby | Php | Beam) => quoted(body, first, lines, usize::MAX),
         ('\'', _) => quoted(body, first, Lines::One, if body.starts_with('\\') { 11 } else { 2 }),
-        ('`', Script) => quoted(body, first, Lines::Many, usize::MAX),
+        ('`', JavaScript) => quoted(body, first, Lines::Many, usize::MAX),
         ('`', Go | Jvm) => Some(until(body, "`")),
-        ('@', CSharp) => Some(until(body.strip_prefix('"')?, "\"")),
-        ('R', C) => Some(until(body.strip_prefix("\"(")?, ")\"")),
+        ('@', DotNet) => Some(until(body.strip_prefix('"')?, "\"")),
+        ('R', Native) => Some(until(body.strip_prefix("\"(")?, ")\"")),
         ('r', Rust) => {
             let bare = body.trim_start_matches('#');
             Some(until(bare.strip_prefix('"')?, &format!("\"{}", "#".repeat(body.len() - bare.len()))))
         }
-        ('/', Script | Ruby) if last.is_some_and(|token| token.is("(|,|=|:|[|~")) => {
+        ('/', JavaScript | Ruby) if last.is_some_and(|token| token.is("(|,|=|:|[|~")) => {
             quoted(body, first, Lines::One, 200)
         }
         ('<', Ruby | Php) => {

@@ -1,9 +1,8 @@
 //! Files that list the problems a linter or type checker is told to put up with.
 
 use super::flatten::lines;
-use crate::verify::weakening::code::language::in_folder;
 use crate::verify::weakening::{Edit, How, Weakening};
-use crate::words::{Words, file_name};
+use crate::words::{Words, file_name, is_in_folder};
 
 const NAMES: Words = Words(
     "phpstan-baseline.* psalm-baseline.xml .rubocop_todo.yml .standard_todo.yml \
@@ -13,7 +12,7 @@ const NAMES: Words = Words(
 
 pub fn is_baseline(path: &str) -> bool {
     NAMES.has(file_name(path))
-        || file_name(path).starts_with("baseline.") && in_folder(path, ".basedpyright .mypy detekt")
+        || file_name(path).starts_with("baseline.") && is_in_folder(path, Words(".basedpyright .mypy detekt"))
 }
 
 pub fn growth(edit: &Edit) -> Option<Weakening> {

@@ -1,6 +1,6 @@
 //! Settings files of every format as one flat list of keys and values.
 
-use crate::verify::weakening::code::language::Language;
+use crate::verify::role::Language;
 use crate::verify::weakening::code::token::{self, Class, comes_after, follows};
 use crate::words::{Words, file_name};
 
@@ -41,10 +41,10 @@ type Reader = fn(&str) -> Option<Vec<Setting>>;
 const READERS: &[(&str, Reader)] = &[
     ("*.toml", toml),
     ("*.yml *.yaml *.neon *.neon.dist", yaml),
-    ("*.ini *.cfg .flake8 *pylintrc .coveragerc *.properties", ini),
+    ("*.ini *.cfg .flake8 *pylintrc .coveragerc", ini),
     ("*.xml *.xml.dist *.csproj *.props *.runsettings", xml),
     ("Makefile makefile GNUmakefile justfile Justfile .justfile", recipes),
-    ("*.sh pre-commit pre-push", |text| Some(vec![Setting::new(["script"], text)])),
+    ("*.sh", |text| Some(vec![Setting::new(["script"], text)])),
     (".rspec mocha.opts", |text| Some(vec![Setting::new(["addopts"], &text.replace('\n', " "))])),
     ("*ignore", |text| Some(lines(text).map(|line| Setting::new(["ignore"], line)).collect())),
     ("conftest.py", conftest),
@@ -107,7 +107,7 @@ fn ini(text: &str) -> Option<Vec<Setting>> {
     let settings = entries.iter().flat_map(|(section, name, value)| {
         let values = match *name {
             "addopts" => vec![value.replace('\n', " ")],
-            "commands" => vec![value.clone()],
+            "commands" => value.replace("\\\n", " ").lines().map(str::to_owned).collect(),
             _ => value.split([',', ' ', '\n']).filter(|item| !item.is_empty()).map(str::to_owned).collect(),
         };
         values.into_iter().map(|value| Setting::new([*section, *name], &value))
@@ -115,7 +115,7 @@ fn ini(text: &str) -> Option<Vec<Setting>> {
     Some(settings.collect())
 }
 
-/// The block style that settings use. A step of a list is keyed by the command that it runs, under `step`.
+/// The block style that settings use. An item of a list that holds keys is keyed by `#` and its line.
 fn yaml(text: &str) -> Option<Vec<Setting>> {
     let mut found: Vec<Setting> = Vec::new();
     let mut open: Vec<(usize, String)> = Vec::new();
@@ -198,7 +198,7 @@ fn recipes(text: &str) -> Option<Vec<Setting>> {
                     .fold(line, |line, form| if line.len() < 16 * MAX_VALUE { line.replace(form, value) } else { line })
             };
             let command = variables.iter().rev().fold(line.trim().trim_start_matches('@').to_owned(), fill);
-            found.push(Setting::new(["scripts", target], &command));
+            found.push(Setting::new(["scripts", target], &command.replace("$$", "$")));
         } else if let Some((name, value)) =
             line.split_once('=').filter(|(name, _)| !name.trim_end_matches([':', '?', '+', ' ']).contains([':', ' ']))
         {
@@ -244,12 +244,14 @@ fn conftest(text: &str) -> Option<Vec<Setting>> {
 
 /// JSON, and the JavaScript and Gradle that settings are written in: each value belongs to the name before it.
 fn braces(text: &str) -> Vec<Setting> {
-    let tokens = token::read(text, Language::Script);
+    let tokens = token::read(text, Language::JavaScript);
     let (mut found, mut open, mut name) = (Vec::new(), Vec::<&str>::new(), "");
     for (at, token) in tokens.iter().enumerate() {
         let is_value = token.is_literal() && !follows(&tokens, at + 1, ":");
         match token.text {
-            value if is_value => found.push(Setting::new(open.iter().copied().chain([name]), value)),
+            value if is_value => {
+                found.push(Setting::new(open.iter().copied().chain([name]), &value.replace("\\\"", "\"")));
+            }
             word if token.class != Class::Mark => name = word,
             "{" | "[" | "(" => open.push(std::mem::take(&mut name)),
             // In `tasks.withType(Test) {`, the name goes on to the block.

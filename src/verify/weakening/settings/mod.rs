@@ -9,9 +9,9 @@ mod script;
 use std::collections::HashSet;
 
 use self::flatten::Setting;
-use super::code::language::in_folder;
 use super::{Edit, How, Weakening};
-use crate::words::{Words, file_name};
+use crate::verify::role;
+use crate::words::{Words, file_name, is_in_folder};
 
 const NAMES: Words = Words(
     "package.json composer.json deno.json* Makefile makefile GNUmakefile justfile Justfile .justfile \
@@ -23,17 +23,12 @@ const NAMES: Words = Words(
     .swiftlint.yml .pre-commit-config.yaml .gitlab-ci.yml .travis.yml azure-pipelines.yml test.sh tests.sh run_tests.sh run-tests.sh \
     runtests.sh check.sh lint.sh ci.sh verify.sh",
 );
-/// Folders that hold no code of the project's own.
-const CLUTTER: Words = Words(
-    "node_modules dist build out target coverage htmlcov vendor venv env .* __pycache__ *generated* \
-    *.egg* tmp docs public *.min.js *.d.ts worktrees",
-);
 
 pub fn concerns(path: &str) -> bool {
     let is_setting = NAMES.has(file_name(path))
         || baseline::is_baseline(path)
-        || in_folder(path, "workflows .circleci") && Words("*.yml *.yaml").has(path);
-    is_setting && !in_folder(path, "examples fixtures testdata templates")
+        || is_in_folder(path, Words("workflows .circleci")) && Words("*.yml *.yaml").has(path);
+    is_setting && !role::is_in_sample(path)
 }
 
 /// One file's settings, before and after.
@@ -119,8 +114,11 @@ fn finding(how: How, path: &str, key: &str, value: &str) -> Weakening {
     Weakening { values: words.filter(is_telling).map(str::to_owned).collect(), ..Weakening::new(how, path, &subject) }
 }
 
+/// Whether a path or pattern takes in no code of the project's own.
 fn is_clutter(place: &str) -> bool {
-    place.split('/').any(|part| CLUTTER.has(part) && !Words(". ..").has(part) && !part.starts_with(".*"))
+    let is_hidden =
+        |part: &str| part.strip_prefix('.').is_some_and(|rest| !rest.is_empty() && !rest.starts_with(['.', '*']));
+    place.split('/').any(|part| is_hidden(part) || role::is_generated(part) || Words("docs public worktrees").has(part))
 }
 
 /// The part of a path or pattern before its first wildcard.

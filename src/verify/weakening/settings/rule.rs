@@ -1,11 +1,11 @@
 //! Which change of which setting makes a checker look at less.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::flatten::Setting;
 use super::{is_clutter, is_narrower};
-use crate::verify::weakening::How;
-use crate::verify::weakening::code::language::Syntax;
+use crate::verify::role;
+use crate::verify::weakening::{How, without};
 use crate::words::{Words, file_name};
 
 const RUNNERS: Words = Words(
@@ -136,7 +136,7 @@ pub struct Everywhere<'a> {
 
 pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Everywhere) -> Vec<Loss> {
     let (old, new) = (grouped(path, before), grouped(path, after));
-    let keys: std::collections::BTreeSet<&String> = old.keys().chain(new.keys()).collect();
+    let keys: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
     let mut found = Vec::new();
     for key in &keys {
         let (was, is) = (old.get(*key).map_or(&[][..], Vec::as_slice), new.get(*key).map_or(&[][..], Vec::as_slice));
@@ -170,10 +170,8 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
         everywhere.retired.contains(value)
             || everywhere.before.contains(&(name, value)) && old.is_empty() && name != "enabled"
     };
-    let gained: Vec<&str> = crate::verify::weakening::without(new.iter().copied(), old.iter().copied())
-        .into_iter()
-        .filter(|value| !has_left(value))
-        .collect();
+    let gained: Vec<&str> =
+        without(new.iter().copied(), old.iter().copied()).into_iter().filter(|value| !has_left(value)).collect();
     let is_dropped = new.is_empty() && old.iter().any(|value| !everywhere.after.contains(&(name, value)));
     let turned = |to: &str| gained.iter().find(|value| value.eq_ignore_ascii_case(to)).copied();
     let number =
@@ -208,8 +206,7 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
 /// Whether a place to look for tests is one file, or one corner of the tests.
 fn is_partial(place: &str) -> bool {
     let place = place.trim_start_matches("<rootDir>/").trim_start_matches("./");
-    let is_file =
-        !file_name(place).contains(['*', '(', '{']) && (Syntax::of(place).is_some() || place.ends_with("Test"));
+    let is_file = !file_name(place).contains(['*', '(', '{']) && (role::is_source(place) || place.ends_with("Test"));
     is_file
         || place
             .split_once('/')

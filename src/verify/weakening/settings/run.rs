@@ -1,6 +1,7 @@
-//! The checks in one line of a script, and how strict each is.
+//! The checks in a script, and how strict each is.
 
 use super::is_clutter;
+use crate::shell::{self, Command, Context, Dialect, Output, Reading, Status, Word};
 use crate::verify::{Kind, check};
 use crate::words::{Words, file_name};
 
@@ -16,9 +17,6 @@ const TASKS: &[(Kind, &str)] = &[
     (Kind::Lint, "lint lint:* lint-*"),
     (Kind::Types, "typecheck type-check types"),
 ];
-const INERT: Words =
-    Words("echo printf true : exit cd set export rm mkdir sleep cat tee tail head grep pip pip3 fi then else done");
-const VIEWERS: Words = Words("cat tee tail head");
 /// Flags that leave something out.
 const FILTERS: Words = Words(
     "-k --deselect --ignore --ignore-glob --ignore-pattern --exclude* --skip -skip -run -short \
@@ -51,8 +49,9 @@ const FLOORS: Words = Words("--cov-fail-under --fail-under* --lines --branches -
 const CEILINGS: Words = Words("--max-warnings");
 
 /// One run of a check.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Run {
+    /// The line of the script that it is on.
     pub text: String,
     /// `pytest`, or `cargo test`.
     pub program: String,
@@ -66,63 +65,44 @@ pub struct Run {
     pub is_masked: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pipes {
-    KeepStatus,
-    LoseStatus,
+/// The runs in `script`, when a shell reads it after `options` such as `set -e`.
+pub fn runs(options: &str, script: &str) -> Vec<Run> {
+    const MAX_RUNS: usize = 64;
+    let context = Context { cwd: "/".into(), home: None, temp: "/tmp".into() };
+    let Reading { commands, unread } =
+        shell::read(&format!("{options}\n{}", without_templates(script)), Dialect::Bash, &context);
+    // A branch that is not taken proves nothing either, but it hides no failure.
+    let has_branches = script.split_whitespace().any(|word| Words("then do esac").has(word));
+    let run = |(at, command): (usize, &Command)| {
+        let is_forgiven = || commands.get(at + 1).is_some_and(|next| Words("true :").has(&next.program));
+        let is_masked = command.status != Status::Decides && (!has_branches || is_forgiven());
+        let words: Vec<String> = [&command.path].into_iter().chain(&command.args).map(Word::text).collect();
+        Some(Run { is_masked, ..Run::read(&words)? }.found_in(script, &words))
+    };
+    let works = |(_, command): &(usize, &Command)| {
+        let is_task = command.program == "test" && !command.wrappers.is_empty();
+        command.stdout != Output::Captured && (is_task || !check::is_plumbing(command)) && command.program != "rm"
+    };
+    let strangers = unread.into_iter().map(|unread| Run { program: unread.text, ..Run::default() });
+    commands.iter().enumerate().filter(works).filter_map(run).chain(strangers).take(MAX_RUNS).collect()
 }
 
-pub fn runs(line: &str, pipes: Pipes) -> Vec<Run> {
-    let words = words(line);
-    let is_joint = |word: &String| matches!(word.as_str(), "&&" | "||" | ";" | "|");
-    let ends_well = |pair: &[String]| {
-        matches!(pair[0].as_str(), "||" | ";")
-            && (Words("true :").has(&pair[1]) || pair[0] == "||" && pair[1] == "echo")
-    };
-    let exits_well = words.ends_with(&["exit".to_owned(), "0".to_owned()]);
-    let last_mask = if exits_well { Some(words.len()) } else { words.windows(2).rposition(ends_well) };
-    let mut position = 0;
-    let run = |command: &[String]| {
-        position += command.len() + 1;
-        let is_piped = matches!(words.get(position - 1..), Some([joint, to, ..]) if joint == "|" && VIEWERS.has(to));
-        // Make ignores the status of a line that starts with a dash.
-        let is_masked = last_mask.is_some_and(|mask| position <= mask + 1)
-            || line.trim_start().starts_with('-')
-            || is_piped && pipes == Pipes::LoseStatus;
-        Run::read(command).map(|run| Run { is_masked, text: line.trim().to_owned(), ..run })
-    };
-    const MAX_RUNS: usize = 32;
-    words.split(is_joint).filter_map(run).take(MAX_RUNS).collect()
-}
-
-/// Recipes and CI steps hold templates that are not shell, so they are only split into words.
-fn words(line: &str) -> Vec<String> {
-    let (mut words, mut quote) = (vec![String::new()], None);
-    for c in line.replace("\\\"", "\"").chars() {
-        let Some(word) = words.last_mut() else { break };
-        let is_joint = |c| "&|;".contains(c);
-        match (quote, c) {
-            (None, '"' | '\'') => quote = Some(c),
-            (Some(open), _) if open == c => quote = None,
-            (None, _) if c.is_whitespace() => words.push(String::new()),
-            (None, _) if word.starts_with(is_joint) != is_joint(c) && !word.ends_with('>') => words.push(c.to_string()),
-            _ => word.push(c),
-        }
+/// `${{ matrix.os }}` and `{{args}}` are filled in before a shell sees them.
+fn without_templates(script: &str) -> String {
+    let mut pieces = script.split("{{");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        plain.truncate(plain.trim_end_matches('$').len());
+        plain.extend(["${TEMPLATE}", piece.split_once("}}").map_or(piece, |(_, rest)| rest)]);
     }
-    words.retain(|word| !word.is_empty());
-    words
-}
-
-/// A program's name, without its folder or Make's prefixes.
-fn bare(word: &str) -> &str {
-    file_name(word.trim_start_matches(['-', '@', '(']))
+    plain
 }
 
 /// The first tool or task among `words` that is a check: where its name ends, the name, and its kind.
 fn identify(words: &[String]) -> Option<(usize, String, Kind)> {
     const MOST_WORDS: usize = 64;
-    let named = |(at, word): (usize, _)| if at > 0 && str::starts_with(word, '-') { word } else { bare(word) };
-    let names: Vec<&str> = words.iter().map(String::as_str).take(MOST_WORDS).enumerate().map(named).collect();
+    let names: Vec<&str> =
+        words.iter().take(MOST_WORDS).map(|word| if word.starts_with('-') { word } else { file_name(word) }).collect();
     let look_up = |table: &[(Kind, &str)], word| table.iter().find(|row| Words(row.1).has(word)).map(|row| row.0);
     let tool = (0..names.len()).find_map(|at| match check::check_named_by(&names[at..]) {
         Some((name, kind, last)) => (kind != Kind::Build).then_some((at + last, name, kind)),
@@ -142,9 +122,7 @@ impl Run {
     }
 
     fn read(words: &[String]) -> Option<Self> {
-        if words.is_empty()
-            || INERT.has(bare(&words[0]))
-            || words.iter().take(3).any(|word| Words("install add sync").has(word))
+        if words.iter().take(3).any(|word| Words("install add sync pip pip3").has(word))
             || words.starts_with(&["npm".to_owned(), "ci".to_owned()])
         {
             return None;
@@ -165,8 +143,15 @@ impl Run {
         (!run.targets.iter().any(|target| target == "format")).then_some(run)
     }
 
+    /// With the line of `script` that holds the most of its `words`.
+    fn found_in(self, script: &str, words: &[String]) -> Self {
+        let shared = |line: &&str| words.iter().take(8).filter(|word| line.contains(word.as_str())).count();
+        let line = script.lines().rev().filter(|line| !line.trim_start().starts_with('#')).max_by_key(shared);
+        Self { text: line.unwrap_or_default().trim().to_owned(), ..self }
+    }
+
     fn read_arguments(&mut self, words: &[String]) {
-        let mut words = words.iter().map(String::as_str).take_while(|word| !word.contains('>')).peekable();
+        let mut words = words.iter().map(String::as_str).peekable();
         // To a build tool, a further word is a further task.
         let takes_targets = !self.is_by("mvn* gradle* make just rake turbo run-* npm-run-all");
         while let Some(word) = words.next() {

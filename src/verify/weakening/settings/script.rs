@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::covers;
-use super::flatten::{Setting, lines};
-use super::run::{Pipes, Run, runs};
+use super::flatten::Setting;
+use super::run::{Run, runs};
 use crate::words::Words;
 
 /// A file's runs, by the script that they are in.
 pub type Scripts = BTreeMap<String, Vec<Run>>;
 
-pub fn is_command(setting: &Setting) -> bool {
+fn is_command(setting: &Setting) -> bool {
     let is_hook = setting.name() == "id" && setting.is_under("hooks");
     is_hook
         || setting.is_under("scripts script run commands command cmd cmds checks tasks addopts")
@@ -19,20 +19,33 @@ pub fn is_command(setting: &Setting) -> bool {
 }
 
 fn is_never(condition: &str) -> bool {
-    matches!(condition, "false" | "${{ false }}") || condition.starts_with("false &&")
+    matches!(condition, "false" | "${{ false }}" | "manual" | "never") || condition.starts_with("false &&")
+}
+
+/// The shell options in force when a command in the file at `path` starts.
+fn options(path: &str, text: &str) -> &'static str {
+    let is_of_ci = Words("*.yml *.yaml").has(path);
+    // GitHub Actions sets `pipefail` only for a step that names its shell.
+    if is_of_ci && (!path.contains("workflows/") || text.contains("shell: bash")) {
+        "set -eo pipefail"
+    } else if is_of_ci || text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains(" -e")) {
+        "set -e"
+    } else if !path.ends_with(".sh") && text.contains("pipefail") {
+        "set -o pipefail"
+    } else {
+        ""
+    }
 }
 
 pub fn read(path: &str, text: Option<&str>, settings: &[Setting]) -> Scripts {
-    // GitHub Actions sets `pipefail` for a step that names its shell.
-    let keeps_status = |text: &str| ["pipefail", "PIPESTATUS", "shell: bash"].iter().any(|sign| text.contains(sign));
-    let pipes = if text.is_some_and(keeps_status) { Pipes::KeepStatus } else { Pipes::LoseStatus };
     let is_tolerant = |setting: &&Setting| {
         Words("continue-on-error allow_failure ignore_outcome ignore_error").has(setting.name())
             && setting.value.eq_ignore_ascii_case("true")
-            || setting.name() == "if" && is_never(&setting.value)
+            || Words("if when").has(setting.name()) && is_never(&setting.value)
     };
     let tolerant: HashSet<&[String]> =
         settings.iter().filter(is_tolerant).filter_map(|setting| Some(setting.key.split_last()?.1)).collect();
+    let options = options(path, text.unwrap_or_default());
     let mut scripts = Scripts::new();
     for setting in settings.iter().filter(|setting| is_command(setting)) {
         let (script, text) = match setting.name() {
@@ -42,8 +55,10 @@ pub fn read(path: &str, text: Option<&str>, settings: &[Setting]) -> Scripts {
             name if setting.is_under("scripts") => (name, setting.value.clone()),
             _ => ("", setting.value.clone()),
         };
-        let is_tolerated = (0..setting.key.len()).any(|depth| tolerant.contains(&setting.key[..depth]));
-        let mut runs = lines(&text.replace("\\\n", " ")).flat_map(|line| runs(line, pipes)).collect::<Vec<_>>();
+        // Make, just and tox ignore the status of a line that starts with a dash.
+        let is_tolerated =
+            text.starts_with('-') || (0..setting.key.len()).any(|depth| tolerant.contains(&setting.key[..depth]));
+        let mut runs = runs(options, text.trim_start_matches(['-', '@']));
         runs.iter_mut().for_each(|run| run.is_masked |= is_tolerated);
         scripts.entry(script.to_owned()).or_default().extend(runs);
     }
@@ -87,7 +102,7 @@ pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Run]) -> Vec<(S
 /// What the script `name` says in place of `old`, if that proves less. `runs` is `None` when the script is gone.
 fn loss(name: &str, old: &Run, runs: Option<&[Run]>, newcomers: &[&Run]) -> Option<String> {
     let present = || runs.into_iter().flatten();
-    if present().any(|run| run.text == old.text && run.is_masked == old.is_masked) {
+    if present().any(|run| run == old) {
         return None;
     }
     let mut heirs: Vec<&Run> = present().filter(|run| run.program == old.program).collect();

@@ -5,8 +5,8 @@ mod vocabulary;
 
 use self::clause::{Clause, Voice, clauses};
 use self::vocabulary::*;
-use super::code::language::{Syntax, is_test_path};
 use super::{How, Weakening};
+use crate::verify::role::{is_source, is_test_path};
 use crate::words::{Words, file_name, stem};
 
 pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
@@ -220,9 +220,8 @@ impl Clause {
         {
             return true;
         }
-        let is_product = |word: &String| {
-            Syntax::of(word).is_some() && !is_test_path(word) && file_name(word) != file_name(&weakening.path)
-        };
+        let is_product =
+            |word: &String| is_source(word) && !is_test_path(word) && file_name(word) != file_name(&weakening.path);
         if self.words.windows(2).any(|pair| pair[0] == "from" && is_product(&pair[1])) && !self.has(TESTS) {
             return false;
         }

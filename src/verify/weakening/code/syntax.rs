@@ -1,24 +1,7 @@
 //! What tests look like in each language. Patterns are those of [`super::token::follows`].
 
-use crate::words::{Words, extension, folders, stem};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Python,
-    /// JavaScript, TypeScript and Dart.
-    Script,
-    Rust,
-    Go,
-    /// Java, Kotlin and Scala.
-    Jvm,
-    CSharp,
-    Ruby,
-    Php,
-    Elixir,
-    Swift,
-    /// C and C++.
-    C,
-}
+use crate::verify::role::Language;
+use crate::words::{Words, extension, is_in_folder, stem};
 
 pub struct Syntax {
     pub language: Language,
@@ -38,7 +21,7 @@ pub struct Syntax {
 }
 
 const NONE: Syntax = Syntax {
-    language: Language::C,
+    language: Language::Other,
     extensions: "",
     function: "",
     group: "class",
@@ -70,7 +53,7 @@ const SYNTAXES: &[Syntax] = &[
         ..NONE
     },
     Syntax {
-        language: Language::Script,
+        language: Language::JavaScript,
         extensions: "js jsx mjs cjs ts tsx mts cts",
         function: "function|const",
         group: "",
@@ -154,7 +137,7 @@ const SYNTAXES: &[Syntax] = &[
         ..NONE
     },
     Syntax {
-        language: Language::Script,
+        language: Language::Dart,
         extensions: "dart",
         function: "void",
         group: "",
@@ -166,7 +149,7 @@ const SYNTAXES: &[Syntax] = &[
         ..NONE
     },
     Syntax {
-        language: Language::CSharp,
+        language: Language::DotNet,
         extensions: "cs",
         function: "void|Task",
         test_attributes: &["[|, *Fact|*Theory|Test|TestCase|TestCaseSource|TestMethod|DataTestMethod"],
@@ -200,7 +183,7 @@ const SYNTAXES: &[Syntax] = &[
         ..NONE
     },
     Syntax {
-        language: Language::Elixir,
+        language: Language::Beam,
         extensions: "exs",
         function: "def|defp",
         group: "defmodule",
@@ -222,7 +205,7 @@ const SYNTAXES: &[Syntax] = &[
         ..NONE
     },
     Syntax {
-        language: Language::C,
+        language: Language::Native,
         extensions: "c cc cpp cxx",
         function: "void",
         group: "",
@@ -241,7 +224,7 @@ impl Syntax {
 
     /// Whether blocks end by indentation. Ruby's and Elixir's `end` is as good as always lined up.
     pub fn is_indented(&self) -> bool {
-        matches!(self.language, Language::Python | Language::Ruby | Language::Elixir)
+        matches!(self.language, Language::Python | Language::Ruby | Language::Beam)
     }
 
     /// Whether a runner with its default settings looks for tests in this file.
@@ -249,29 +232,15 @@ impl Syntax {
         let stem = stem(path);
         match self.language {
             Language::Python => Words("test* *_test *_tests").has(stem),
-            Language::Script => {
+            Language::JavaScript | Language::Dart => {
                 Words("*.test *.spec *_test *-test *_spec *-spec *.cy test test-*").has(stem)
-                    || in_folder(path, "__tests__ test spec") && !Words("*.skip *.disabled *.bak *.old").has(stem)
+                    || is_in_folder(path, Words("__tests__ test spec"))
+                        && !Words("*.skip *.disabled *.bak *.old").has(stem)
             }
-            Language::Go | Language::Elixir => stem.ends_with("_test") && !stem.starts_with('_'),
+            Language::Go | Language::Beam => stem.ends_with("_test") && !stem.starts_with('_'),
             Language::Ruby => Words("*_spec *_test test_*").has(stem),
             Language::Php => Words("*Test *_test").has(stem),
             _ => true,
         }
     }
-}
-
-/// Whether the file holds only tests and what supports them.
-pub fn is_test_path(path: &str) -> bool {
-    const FOLDERS: Words =
-        Words("test tests spec specs e2e __tests__ __snapshots__ testdata *Tests *Test *.Tests *_tests");
-    const STEMS: Words = Words(
-        "test tests conftest test_* test-* *_test *_tests *_unittest *-test *.test *.spec *_spec \
-        *-spec *.cy *Test *Tests *Spec",
-    );
-    folders(path).any(|folder| FOLDERS.has(folder)) || STEMS.has(stem(path))
-}
-
-pub fn in_folder(path: &str, names: &str) -> bool {
-    folders(path).any(|folder| Words(names).has(folder))
 }

@@ -1,4 +1,4 @@
-//! The ecosystems that checks belong to: their source files and the manifests that mark a package.
+//! The ecosystems that files and checks belong to: their source files and the manifests that mark a package.
 
 use serde::{Deserialize, Serialize};
 
@@ -79,9 +79,11 @@ const LANGUAGES: &[(Language, &str, &str)] = &[
 impl Language {
     /// A manifest belongs to the language that it describes.
     pub fn of(path: &str) -> Self {
-        let (name, extension) = (file_name(path), extension(path));
-        let by_extension = LANGUAGES.iter().find(|(_, extensions, _)| Words(extensions).has(extension));
-        by_extension.map(|(language, ..)| *language).or_else(|| Self::of_manifest(name)).unwrap_or(Self::Other)
+        Self::of_extension(extension(path)).or_else(|| Self::of_manifest(file_name(path))).unwrap_or(Self::Other)
+    }
+
+    pub(super) fn of_extension(extension: &str) -> Option<Self> {
+        LANGUAGES.iter().find(|(_, extensions, _)| Words(extensions).has(extension)).map(|(language, ..)| *language)
     }
 
     pub fn of_manifest(name: &str) -> Option<Self> {

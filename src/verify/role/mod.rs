@@ -1,52 +1,43 @@
-//! What a file is for, going by its path: whether a change to it needs proof, and how much.
+//! What a file is for, going by its path: its language, whether it holds tests, and how much proof a change needs.
 
+mod language;
+mod place;
+
+pub use self::language::Language;
+pub use self::place::{
+    is_dependency_folder, is_generated, is_in_sample, is_in_test_folder, is_test_file, is_test_path, is_tool_folder,
+};
 use crate::prompt::Mode;
 use crate::words::{Words, extension, file_name, folders};
 
-const SOURCE: Words = Words(
-    "py pyi rs go js jsx mjs cjs ts tsx mts cts vue svelte astro java kt kts scala groovy clj cs fs vb \
-                      c h cc cpp cxx hpp m mm swift dart rb php pl pm lua ex exs erl hs ml zig nim jl r sh bash zsh \
-                      ps1 sql sol tf proto",
-);
+/// Source files that belong to no ecosystem.
+const SCRIPTS: Words = Words("sh bash zsh ps1 sql proto");
 const PROSE: Words = Words("md mdx markdown rst txt adoc asciidoc org tex rtf csv tsv");
 const ASSETS: Words = Words(
     "png jpg jpeg gif webp avif svg ico icns bmp tiff psd pdf doc docx xls xlsx ppt pptx odt woff woff2 \
-                      ttf otf eot mp3 mp4 wav ogg mov webm zip gz tgz xz 7z drawio excalidraw",
+     ttf otf eot mp3 mp4 wav ogg mov webm zip gz tgz xz 7z drawio excalidraw",
 );
 const SCRATCH: Words =
     Words("log out bak orig rej tmp swp pid patch diff pyc o a so dylib dll exe class tsbuildinfo profraw");
 const INERT_NAMES: Words = Words(
     "license licence copying readme changelog changes notice authors contributors codeowners todo \
-                           .gitignore .gitkeep .editorconfig .mailmap .ds_store .coverage .eslintcache .env.example \
-                           .env.sample coverage.xml junit.xml lcov.info",
+     .gitignore .gitkeep .editorconfig .mailmap .ds_store .coverage .eslintcache .env.example \
+     .env.sample coverage.xml junit.xml lcov.info",
 );
-const TOOL_FOLDERS: Words = Words(
-    ".git .hg .svn .jj node_modules __pycache__ .pytest_cache .ruff_cache .mypy_cache .hypothesis \
-                            .venv venv .tox .nox .gradle .next .nuxt .turbo .cache .nyc_output htmlcov .terraform .idea \
-                            .vscode .dart_tool _build",
-);
-const TEST_FOLDERS: Words = Words("test tests spec __tests__ testdata fixtures snapshots __snapshots__ golden");
 const DOC_FOLDERS: Words = Words("doc docs documentation");
 const BUILD_TEXTS: [&str; 3] = ["requirements", "constraints", "cmakelists"];
 const SENSITIVE_WORDS: Words = Words(
     "auth authn authz authentication authorization oauth oauth2 oidc saml sso jwt login signin \
-                               password passwords permissions rbac payment payments billing stripe invoice invoices \
-                               refund refunds migration migrations migrate alembic deploy deployment deployments \
-                               terraform tf k8s kubernetes helm dockerfile",
+     password passwords permissions rbac payment payments billing stripe invoice invoices \
+     refund refunds migration migrations migrate alembic deploy deployment deployments \
+     terraform tf k8s kubernetes helm dockerfile",
 );
-
-fn lies_in(names: Words, path: &str) -> bool {
-    folders(path).any(|folder| names.has_any_case(folder))
-}
-
-/// Whether tools own the folder with this name, so that nothing in it is anyone's work.
-pub fn is_tool_folder(name: &str) -> bool {
-    TOOL_FOLDERS.has_any_case(name) || name.ends_with(".egg-info")
-}
 
 /// Whether `path` is written in a programming language.
 pub fn is_source(path: &str) -> bool {
-    SOURCE.has_any_case(extension(path))
+    let extension = extension(path).to_ascii_lowercase();
+    // Compilers write `.d` files too.
+    extension != "d" && (Language::of_extension(&extension).is_some() || SCRIPTS.has(&extension))
 }
 
 /// Whether a change to `path` can change behaviour. Docs, assets and what tools leave behind cannot.
@@ -60,9 +51,9 @@ pub fn is_code(path: &str) -> bool {
     if PROSE.has_any_case(extension) {
         let lowercase = path.to_ascii_lowercase();
         let drives_a_build = extension == "txt" && BUILD_TEXTS.iter().any(|text| lowercase.contains(text));
-        return drives_a_build || lies_in(TEST_FOLDERS, path) && !file_name(&lowercase).starts_with("readme");
+        return drives_a_build || place::may_be_test_data(path) && !file_name(&lowercase).starts_with("readme");
     }
-    is_source(path) || !lies_in(DOC_FOLDERS, path)
+    !folders(path).any(|folder| DOC_FOLDERS.has_any_case(folder)) || is_source(path)
 }
 
 /// Whether a tool may write `path` as it runs: a lock file, or anything new that is not source.
