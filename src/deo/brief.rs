@@ -11,8 +11,7 @@ use super::run::{Run, Tracked};
 use crate::error::Result;
 use crate::journal::{digest, redact, write_whole};
 use crate::seat::prompt::{data, list, section};
-use crate::text;
-use crate::verify::evidence::Outcome;
+use crate::{text, workbench};
 
 /// Past this a verifier reads the files instead.
 const LONGEST_PATCH: usize = 200_000;
@@ -105,11 +104,7 @@ impl Engine<'_> {
         let earlier = task.depends_on.iter().filter_map(|id| run.task(id).ok());
         let notes: Vec<String> =
             earlier.map(|it| format!("{} ({}): {}", it.task.id, it.task.name(), it.notes)).collect();
-        let on_base = run.footing.iter().flat_map(|footing| &footing.evidence);
-        let red: Vec<String> = on_base
-            .filter(|seen| seen.outcome != Outcome::Passed)
-            .map(|seen| format!("{} {} {}", seen.check.command, seen.outcome, text::some(seen.failing(), 10)))
-            .collect();
+        let red = workbench::describe_red(run.on_base());
         let unless_empty =
             |title, items: &[String]| if items.is_empty() { String::new() } else { section(title, list(items)) };
         [

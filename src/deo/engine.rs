@@ -23,7 +23,7 @@ use crate::text;
 use crate::verify::pipeline::Trial;
 use crate::verify::tree::Snapshot;
 use crate::workbench::watch::Watcher;
-use crate::worktree::{Landing, Merge, Store, Worktree};
+use crate::worktree::{Merge, Store, Worktree};
 
 const REPORT_EVERY: usize = 3;
 const NOTES_KEPT: usize = 2000;
@@ -56,7 +56,7 @@ pub struct Handoff {
 }
 
 impl Answer for Handoff {
-    fn schema() -> Option<Value> {
+    fn schema() -> Value {
         prompt::schema(json!({ "blocked": { "type": "boolean" }, "notes": { "type": "string" } }))
     }
 }
@@ -149,11 +149,7 @@ impl<'a> Engine<'a> {
         let tip = self.ground.now(run)?;
         let message = format!("{}\n\n{}", tracked.task.name(), tracked.task.spec);
         // A driver can die between the landing and its record.
-        let merge = if holds(store, &tip, work)? {
-            Merge::Clean(tip)
-        } else {
-            store.land(branch, work, Landing::Squash, &message)?
-        };
+        let merge = if holds(store, &tip, work)? { Merge::Clean(tip) } else { store.land(branch, work, &message)? };
         Ok(match merge {
             Merge::Clean(commit) => Event::Landed { task, commit: Some(commit) },
             Merge::Conflicts(paths) => {

@@ -259,11 +259,6 @@ impl From<Failure> for Ending {
     }
 }
 
-#[test]
-fn the_stored_journal_opens_whole() {
-    journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/deo.jsonl"));
-}
-
 /// A run keeps the project's settings as they were, so only the user's own file can mend it.
 fn how_to_pay() -> String {
     let file = folders::user_settings().unwrap_or_else(|_| "your config.toml".into());
@@ -271,4 +266,9 @@ fn how_to_pay() -> String {
         "Run `claude` and log in. ANTHROPIC_API_KEY is used only with `billing = \"api-key\"` under [seats], which can go in {}.",
         file.display()
     )
+}
+
+#[test]
+fn the_stored_journal_opens_whole() {
+    journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/deo.jsonl"));
 }

@@ -77,7 +77,7 @@ impl Engine<'_> {
         let [from, result] = [&tracked.from, &tracked.result].map(|content| content.as_deref().unwrap_or_default());
         // In place, what a task that was given up has broken stays, and is no fault of the next.
         let given_up = run.at(Stage::Failed).filter(|_| run.is_in_place()).filter_map(|it| it.setbacks.last());
-        let on_base = on_base(run).iter().chain(given_up.flat_map(|setback| &setback.red)).cloned().collect();
+        let on_base = run.on_base().iter().chain(given_up.flat_map(|setback| &setback.red)).cloned().collect();
         let product = self.ground.product(from, result)?;
         let outcome = match objection(&product, &tracked.task.files) {
             Some(why) => Err(Setback { why, ..Setback::default() }),
@@ -92,7 +92,7 @@ impl Engine<'_> {
     pub(super) fn check_whole(&self, run: &Run) -> Result<Event> {
         let from = run.footing.as_ref().map_or("", |footing| &footing.content);
         let result = &self.ground.now(run)?;
-        let work = Work { stage: "checks:final".to_owned(), from, result, on_base: on_base(run).to_vec() };
+        let work = Work { stage: "checks:final".to_owned(), from, result, on_base: run.on_base().to_vec() };
         let fail = |reason| Event::Judged(Opinion { verdict: Vote::Fail, reason });
         Ok(match self.judge(run, work)? {
             Err(setback) => fail(setback.why),
@@ -147,10 +147,6 @@ impl Engine<'_> {
         *last = Some((folder.snapshot()?, trials.clone()));
         Ok(trials)
     }
-}
-
-fn on_base(run: &Run) -> &[Evidence] {
-    run.footing.as_ref().map_or(&[], |footing| &footing.evidence)
 }
 
 fn red(trials: &[Trial]) -> impl Iterator<Item = &Evidence> {

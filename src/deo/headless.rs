@@ -14,12 +14,10 @@ use super::run::Run;
 use super::schedule::Step;
 use crate::config::{Role, Seat};
 use crate::error::Result;
-use crate::seat::prompt::{data, section};
+use crate::seat::prompt::{HOST_PAGES, data, section};
 use crate::seat::{Answer, Budget, Call, Failure, Opinion, Period, Tools, Vote};
 use crate::workbench::watch;
 use crate::{process, text};
-
-const PAGES: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Until {
@@ -153,17 +151,15 @@ impl Crew<'_> {
         let (ok, note) = reply.outcome.as_ref().map_or_else(|failure| (false, failure.to_string()), gist);
         let step = watch::Step::new(job, ok, &format!("{effort}: {note}"), reply.took);
         observer.end(watch::Step { cost_usd: Some(reply.usage.usd), ..step });
-        if !reply.denied.is_empty() {
-            let calls: Vec<String> = reply.denied.iter().map(|it| format!("{} {}", it.tool, it.subject)).collect();
-            observer.warn(&format!("{job} was denied: {}", text::some(&calls, 3)));
+        if let Some(calls) = reply.denials(call.folder) {
+            observer.warn(&format!("{job} was denied: {calls}"));
         }
         reply.outcome
     }
 
-    /// A seat reads no CLAUDE.md by itself.
     fn standing(&self, job: &Job) -> Result<String> {
         let page = |path| Ok(self.engine.ground.page(path)?.map(|text| data(path, text)).unwrap_or_default());
-        let pages: String = PAGES.into_iter().map(page).collect::<Result<_>>()?;
+        let pages: String = HOST_PAGES.into_iter().map(page).collect::<Result<_>>()?;
         Ok(pages + &section("Your job", Agent::of(job).instructions()))
     }
 }

@@ -149,12 +149,12 @@ impl Task {
 }
 
 impl Answer for Plan {
-    fn schema() -> Option<Value> {
+    fn schema() -> Value {
         let (word, words) = (json!({ "type": "string" }), json!({ "type": "array", "items": { "type": "string" } }));
         let mut task = prompt::schema(json!({
             "id": word, "title": word, "spec": word, "done_when": words, "files": words, "depends_on": words,
             "effort": { "type": "string", "enum": Level::ALL },
-        }))?;
+        }));
         task["properties"]["swarm"] = word;
         prompt::schema(json!({ "tasks": { "type": "array", "items": task } }))
     }

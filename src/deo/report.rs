@@ -215,7 +215,7 @@ fn look_at(run: &Run) -> Vec<String> {
         point("changed sensitive code:", &|it| role::is_code(&it.path) && role::mode_for(&it.path) == Mode::Deep);
         point("removed", &|it| it.bytes.is_none());
     }
-    let red = run.footing.iter().flat_map(|footing| &footing.evidence).filter(|seen| !seen.failing().is_empty());
+    let red = run.on_base().iter().filter(|seen| !seen.failing().is_empty());
     points.extend(red.map(|seen| format!("These failed before the run: {}", text::some(seen.failing(), 5))));
     if let Some(whole) = run.whole.as_ref().filter(|_| !run.has_checks()) {
         let paths: Vec<&str> = whole.artifacts.iter().map(|artifact| artifact.path.as_str()).collect();

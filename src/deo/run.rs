@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::journal::Record;
 use crate::process::Mark;
 use crate::seat::{Opinion, Spending};
+use crate::verify::evidence::Evidence;
 
 /// The first, and two retries.
 pub const TRIES: usize = 3;
@@ -116,8 +117,13 @@ impl Run {
         self.footing.as_ref()?.branch.as_deref()
     }
 
+    /// What the checks showed before any task.
+    pub fn on_base(&self) -> &[Evidence] {
+        self.footing.as_ref().map_or(&[], |footing| &footing.evidence)
+    }
+
     pub fn has_checks(&self) -> bool {
-        self.footing.as_ref().is_some_and(|footing| !footing.evidence.is_empty())
+        !self.on_base().is_empty()
     }
 
     /// The effort of the task's next dispatch. The user's choice is taken as it is, and only later setbacks raise it.

@@ -16,15 +16,11 @@ pub struct Said {
 
 /// The answer in a message that reached us by other means than a call.
 pub fn from_text<A: DeserializeOwned>(text: &str) -> Result<A, Failure> {
-    read(Said { structured: None, text: text.to_owned() }, true)
+    read(Said { structured: None, text: text.to_owned() })
 }
 
-pub fn read<A: DeserializeOwned>(Said { structured, text }: Said, has_schema: bool) -> Result<A, Failure> {
-    let candidates = match structured {
-        _ if !has_schema => vec![text.as_str().into()],
-        Some(answer) => vec![answer],
-        None => objects_in(&text),
-    };
+pub fn read<A: DeserializeOwned>(Said { structured, text }: Said) -> Result<A, Failure> {
+    let candidates = structured.map_or_else(|| objects_in(&text), |answer| vec![answer]);
     let mut problem = "it holds no JSON object".to_owned();
     // A model that quotes an example gives its own answer after it.
     for candidate in candidates.into_iter().rev() {
@@ -70,13 +66,8 @@ mod tests {
             ("It passes.", None),
         ];
         for (text, pass) in cases {
-            let verdict = read::<Verdict>(Said { structured: None, text: text.into() }, true);
+            let verdict = from_text::<Verdict>(text);
             assert_eq!(verdict.ok().map(|verdict| verdict.pass), pass, "{text}");
         }
-    }
-
-    #[test]
-    fn a_plain_answer_is_left_as_it_is() {
-        assert_eq!(read::<String>(Said { structured: None, text: "a {} b".into() }, false).unwrap(), "a {} b");
     }
 }

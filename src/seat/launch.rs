@@ -61,14 +61,19 @@ pub fn program() -> Result<PathBuf> {
     process::which("claude").or_else(usual).ok_or_else(|| Error::MissingProgram { program: "claude".into() })
 }
 
-pub fn prepare(call: Call, schema: Option<&Value>) -> Result<Launch, Failure> {
+/// Where Claude Code keeps the user's settings and transcripts.
+pub fn host_folder() -> Option<PathBuf> {
+    folders::from_env("CLAUDE_CONFIG_DIR").or_else(|| Some(folders::home()?.join(".claude")))
+}
+
+pub fn prepare(call: Call, schema: &Value) -> Result<Launch, Failure> {
     let mut standing = NamedTempFile::with_prefix("hookbin-seat-").at("write to", env::temp_dir())?;
     standing.write_all(call.standing.as_bytes()).at("write", standing.path())?;
 
     let mut command = Command::new(program()?);
     command.current_dir(call.folder).args(FLAGS).args(["--setting-sources", ""]);
     command.arg("--append-system-prompt-file").arg(standing.path());
-    command.args(schema.map(|schema| format!("--json-schema={schema}")));
+    command.arg(format!("--json-schema={schema}"));
     choose_model(&mut command, call.seat);
     set_environment(&mut command, call.seat)?;
     hand_out_tools(&mut command, call)?;

@@ -25,7 +25,7 @@ use serde_json::Value;
 pub use answer::from_text;
 pub use budget::{Budget, Period};
 pub use door::{Door, SUBCOMMAND};
-pub use launch::program;
+pub use launch::{host_folder, program};
 pub use model::is_served_by;
 pub use opinion::{Opinion, Vote};
 pub use reply::{Denial, Failure, Reply, Tokens, Usage};
@@ -61,14 +61,8 @@ pub enum Tools<'a> {
 
 /// What a seat answers with. An answer that does not deserialise is [`Failure::Unusable`].
 pub trait Answer: DeserializeOwned {
-    /// The JSON Schema of an object, or `None` for plain text.
-    fn schema() -> Option<Value>;
-}
-
-impl Answer for String {
-    fn schema() -> Option<Value> {
-        None
-    }
+    /// The JSON Schema of an object.
+    fn schema() -> Value;
 }
 
 /// Text from a model or the host, made fit to store and show.

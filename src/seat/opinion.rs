@@ -20,7 +20,7 @@ pub enum Vote {
 }
 
 impl Answer for Opinion {
-    fn schema() -> Option<Value> {
+    fn schema() -> Value {
         prompt::schema(json!({
             "verdict": { "type": "string", "enum": ["pass", "fail"] },
             "reason": { "type": "string" },

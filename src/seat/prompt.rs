@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use serde_json::{Value, json};
 
+/// What Claude Code reads by itself in a chat, and a seat has to be given.
+pub const HOST_PAGES: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
+
 pub fn section(title: &str, body: impl Display) -> String {
     format!("# {title}\n\n{}\n\n", body.to_string().trim_end())
 }
@@ -21,9 +24,9 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// The schema of a flat object that has all of `fields`.
-pub fn schema(fields: Value) -> Option<Value> {
-    let required: Vec<&String> = fields.as_object()?.keys().collect();
-    Some(json!({ "type": "object", "required": required, "properties": fields }))
+pub fn schema(fields: Value) -> Value {
+    let required: Vec<&String> = fields.as_object().into_iter().flat_map(|fields| fields.keys()).collect();
+    json!({ "type": "object", "required": required, "properties": fields })
 }
 
 #[cfg(test)]

@@ -1,12 +1,14 @@
 //! How a call ended, and what it cost.
 
 use std::ops::AddAssign;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Time;
 use crate::error::Error;
+use crate::text;
 
 #[derive(Debug)]
 pub struct Reply<A> {
@@ -15,6 +17,16 @@ pub struct Reply<A> {
     /// A denied tool call does not by itself fail the work.
     pub denied: Vec<Denial>,
     pub took: Duration,
+}
+
+impl<A> Reply<A> {
+    /// The first few denied calls, with their paths from `folder`.
+    pub fn denials(&self, folder: &Path) -> Option<String> {
+        let own = format!("{}{MAIN_SEPARATOR}", folder.display());
+        let calls: Vec<String> =
+            self.denied.iter().map(|call| format!("{} {}", call.tool, call.subject.replace(&own, ""))).collect();
+        (!calls.is_empty()).then(|| text::some(&calls, 3))
+    }
 }
 
 /// Why there is no answer. Text from the model or the host is already redacted.
@@ -78,17 +90,6 @@ impl From<Error> for Failure {
             Error::Interrupted => Self::Interrupted,
             Error::TimedOut { limit, .. } => Self::TimedOut { limit },
             error => Self::CannotRun(error),
-        }
-    }
-}
-
-/// Keeps the cause and the next step.
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
-        match failure {
-            Failure::Interrupted => Self::Interrupted,
-            Failure::CannotRun(error) => error,
-            _ => Self::cannot(failure.to_string(), failure.hint().unwrap_or_default()),
         }
     }
 }

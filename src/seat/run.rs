@@ -14,8 +14,8 @@ const STDERR_BYTES: usize = 8 << 10;
 pub fn run<A: Answer>(call: Call, mark: &Mark) -> Reply<A> {
     let started = Instant::now();
     let mut stream = Stream::new(call.seat);
-    let schema = A::schema();
-    let watched = launch::prepare(call, schema.as_ref()).and_then(|mut launch| {
+
+    let watched = launch::prepare(call, &A::schema()).and_then(|mut launch| {
         let mut child = Child::start(mark.put_on(&mut launch.command), call.seat.timeout)?;
         // The host takes a leading `/` for a command of its own, even with those switched off.
         let lead = if call.prompt.trim_start().starts_with('/') { "Your task:\n" } else { "" };
@@ -28,7 +28,7 @@ pub fn run<A: Answer>(call: Call, mark: &Mark) -> Reply<A> {
         (Some(concluded), _) => concluded,
         (None, watched) => Err(watched.err().unwrap_or_else(|| ended_early("it gave no result"))),
     };
-    let outcome = said.and_then(|said| answer::read(said, schema.is_some()));
+    let outcome = said.and_then(answer::read);
     Reply { outcome, usage: stream.usage(), denied: stream.denied(), took: started.elapsed() }
 }
 

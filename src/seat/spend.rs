@@ -79,19 +79,6 @@ impl Spending {
     pub fn usd_on(&self, day: Day) -> f64 {
         usd(self.charges.iter().filter(|charge| charge.at.day() == day))
     }
-
-    /// The charges that are `wanted`, added up for each seat under its latest model.
-    pub fn by_seat(&self, wanted: impl Fn(&Charge) -> bool) -> BTreeMap<&str, Usage> {
-        let mut seats = BTreeMap::<&str, Usage>::new();
-        for Charge { seat, usage, .. } in self.charges.iter().filter(|charge| wanted(charge)) {
-            let sum = seats.entry(seat).or_default();
-            sum.model.clone_from(&usage.model);
-            sum.usd += usage.usd;
-            sum.estimated |= usage.estimated;
-            sum.tokens += usage.tokens;
-        }
-        seats
-    }
 }
 
 /// Not `sum`, whose total of nothing prints as `-0.00`.

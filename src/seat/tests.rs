@@ -125,7 +125,7 @@ fn a_call_is_charged_to_the_day_it_started() {
     spending.apply(first, &reserved(&call, 2.0));
     spending.apply(second, &Spend::Settled { call: Some(call), seat: "worker".into(), usage, denied: Vec::new() });
     assert_eq!((spending.usd_on(first.day()), spending.usd_on(second.day())), (0.5, 0.0));
-    assert_eq!((spending.open.len(), spending.by_seat(|_| true)["worker"].usd), (0, 0.5));
+    assert_eq!((spending.open.len(), spending.total_usd()), (0, 0.5));
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_dead_runs_reservation_is_charged_once_and_can_spend_the_budget() {
 
     let call =
         Call { seat: &worker(), folder: &folder.path().join("absent"), tools: Tools::None, standing: "", prompt: "" };
-    let reply = Budget::new(&journal, 2.0, Period::Ever).call::<String>(call).unwrap();
+    let reply = Budget::new(&journal, 2.0, Period::Ever).call::<Opinion>(call).unwrap();
     assert!(matches!(reply.outcome, Err(Failure::BudgetSpent { .. })));
     assert_eq!(journal.read().unwrap().len(), 2);
 }

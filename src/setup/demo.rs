@@ -8,7 +8,6 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::plugin;
 use super::rehearsal::{Answer, Rehearsal};
 use crate::error::{At, Result};
 use crate::process::{self, Child};
@@ -80,7 +79,7 @@ struct Chat {
 
 impl Chat {
     fn open() -> Result<Self> {
-        let chat = Self { rehearsal: Rehearsal::new()?, hookbin: plugin::this_binary()? };
+        let chat = Self { rehearsal: Rehearsal::new()?, hookbin: process::own_program()? };
         chat.write(SOURCE, BUGGY)?;
         chat.write("test.sh", TEST)?;
         chat.write(crate::config::PROJECT_FILE, &format!("[verify]\nchecks = [\"{CHECK}\"]\n"))?;

@@ -1,6 +1,6 @@
 //! The plugin's files, embedded so that the binary alone can install them.
 
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -48,15 +48,11 @@ fn binary_path() -> String {
     format!("hooks/hookbin{EXE_SUFFIX}")
 }
 
-pub fn this_binary() -> Result<PathBuf> {
-    env::current_exe().at("find", "hookbin")
-}
-
 /// Writes the plugin over any earlier one. Each file is swapped whole, so chats that are open keep working.
 pub fn write(folder: &Path) -> Result<()> {
     let hooks = Hooks::embedded()?.without_launcher(&binary_path()).to_json();
     let mut written = vec![binary(folder)];
-    copy_program(&this_binary()?, &binary(folder))?;
+    copy_program(&process::own_program()?, &binary(folder))?;
     for &(path, text) in FILES.iter().chain([&(hooks::FILE, hooks.as_str())]) {
         journal::write_whole(&folder.join(path), text.as_bytes())?;
         written.push(folder.join(path));

@@ -11,6 +11,8 @@ use crate::config::Settings;
 use crate::error::Result;
 use crate::process::Mark;
 use crate::sandbox::Sandbox;
+use crate::text;
+use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::pipeline::Trial;
 use crate::worktree::{Store, Worktree};
 use watch::{Step, Watcher};
@@ -78,6 +80,12 @@ impl Drop for Workbench<'_> {
     fn drop(&mut self) {
         self.mark.kill_all();
     }
+}
+
+/// A line for each check that did not pass, with the first of its failing tests.
+pub fn describe_red(evidence: &[Evidence]) -> Vec<String> {
+    let line = |seen: &Evidence| format!("{} {} {}", seen.check.command, seen.outcome, text::some(seen.failing(), 10));
+    evidence.iter().filter(|seen| seen.outcome != Outcome::Passed).map(line).collect()
 }
 
 /// `pytest -q: 3 passed`.

@@ -130,9 +130,9 @@ impl Store {
         }
     }
 
-    /// Lands `commit` on `branch`, safely from several threads. It refuses a branch that is checked out, whose files
-    /// would be left behind: there, fast-forward the checkout to what [`combine`](Self::combine) gives.
-    pub fn land(&self, branch: &str, commit: &str, landing: Landing, message: &str) -> Result<Merge> {
+    /// Squashes `commit` onto `branch`, even if that moves meanwhile. It refuses a branch that is checked out, whose
+    /// files would be left behind.
+    pub fn land(&self, branch: &str, commit: &str, message: &str) -> Result<Merge> {
         if let Some(checkout) = self.checkout_of(branch)? {
             let problem = format!("{branch} is checked out in {}", checkout.display());
             return Err(Error::cannot(problem, "Switch to another branch there and try again."));
@@ -140,7 +140,7 @@ impl Store {
         for _ in 0..TRIES {
             let gone = || Error::cannot(format!("the branch {branch} is gone"), "Restore it, or start again.");
             let tip = self.branch_tip(branch)?.ok_or_else(gone)?;
-            let merge = self.combine(&tip, commit, landing, message)?;
+            let merge = self.combine(&tip, commit, Landing::Squash, message)?;
             let Merge::Clean(landed) = &merge else { return Ok(merge) };
             match self.move_branch(branch, &tip, landed) {
                 Ok(()) => return Ok(merge),

@@ -24,7 +24,7 @@ pub use copy::Worktree;
 #[cfg(test)]
 pub use diff::Status;
 pub use diff::{Change, Content, Diff, Link};
-pub use objects::Commit;
+pub use objects::{Commit, short};
 
 use crate::error::Result;
 use crate::git::{Git, Repository};

@@ -7,8 +7,6 @@ use crate::error::Result;
 pub struct Commit {
     pub id: String,
     pub subject: String,
-    /// The author's e-mail address, which anyone can claim.
-    pub email: String,
 }
 
 /// One line of `git ls-tree`.
@@ -20,6 +18,11 @@ pub(super) struct Entry {
 
 pub(super) const SYMLINK: &str = "120000";
 pub(super) const SUBMODULE: &str = "160000";
+
+/// A commit's id as people read it.
+pub fn short(commit: &str) -> &str {
+    commit.get(..10).unwrap_or(commit)
+}
 
 impl Store {
     /// The commit that `revision` names, if there is one.
@@ -46,10 +49,10 @@ impl Store {
         let since = since.map(|since| self.resolve(since)).transpose()?.flatten();
         let range = since.map_or_else(|| tip.to_owned(), |since| format!("{since}..{tip}"));
         let most = format!("--max-count={}", most.min(i32::MAX as usize));
-        let args = ["rev-list", "--first-parent", "--encoding=UTF-8", "--format=%x00%H%n%ae%n%s", &most, &range, "--"];
+        let args = ["rev-list", "--first-parent", "--encoding=UTF-8", "--format=%x00%H%n%s", &most, &range, "--"];
         let commit = |record: &str| {
             let mut lines = record.lines().map(str::to_owned);
-            Some(Commit { id: lines.next()?, email: lines.next()?, subject: lines.next().unwrap_or_default() })
+            Some(Commit { id: lines.next()?, subject: lines.next().unwrap_or_default() })
         };
         Ok(self.git().text(&args)?.split('\0').skip(1).filter_map(commit).collect())
     }

@@ -44,13 +44,13 @@ impl Summary {
     }
 
     fn next(&self) -> Option<String> {
-        let Report { run_id, ending, driver, branch, base, resumable, .. } = &self.report;
+        let Report { run_id, ending, driver, branch, resumable, .. } = &self.report;
         let resume = if *driver == Driver::Chat { "/deo resume" } else { "hookbin deo resume" };
-        match (ending.outcome, branch.as_ref().zip(base.as_ref())) {
+        match (ending.outcome, branch) {
             (Outcome::Planned, _) => Some(format!("edit the plan if you like, then: {resume} {run_id}")),
             _ if *resumable => Some(format!("{resume} {run_id}")),
-            (Outcome::Complete, Some((branch, _))) => Some(format!("git diff ...{branch}, then git merge {branch}")),
-            (Outcome::Failed, Some((branch, _))) => Some(format!("git diff ...{branch}")),
+            (Outcome::Complete, Some(branch)) => Some(format!("git diff ...{branch}, then git merge {branch}")),
+            (Outcome::Failed, Some(branch)) => Some(format!("git diff ...{branch}")),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use std::{env, fs};
 use serde_json::Value;
 
 use crate::clock::Time;
-use crate::folders;
+use crate::seat;
 
 const OUR_AGENTS: &str = concat!(env!("CARGO_PKG_NAME"), ":deo-");
 
@@ -19,8 +19,9 @@ pub fn served_since(since: Time) -> Vec<String> {
 }
 
 fn subagents_folders() -> Vec<PathBuf> {
-    let home = folders::from_env("CLAUDE_CONFIG_DIR").or_else(|| Some(folders::home()?.join(".claude")));
-    let (Some(home), Ok(session)) = (home, env::var("CLAUDE_CODE_SESSION_ID")) else { return Vec::new() };
+    let (Some(home), Ok(session)) = (seat::host_folder(), env::var("CLAUDE_CODE_SESSION_ID")) else {
+        return Vec::new();
+    };
     children(home.join("projects")).map(|project| project.join(&session).join("subagents")).collect()
 }
 

@@ -10,11 +10,11 @@ use crate::cli::style;
 use crate::error::{Exit, Result};
 use crate::maintenance::alert::silence;
 use crate::maintenance::goal::add::{self, Added, Wish};
-use crate::maintenance::goal::{self, Row, short};
+use crate::maintenance::goal::{self, Row};
 use crate::maintenance::history::goals::Status;
 use crate::maintenance::log::Log;
 use crate::maintenance::site::{self, Site};
-use crate::worktree::Fetch;
+use crate::worktree::{Fetch, short};
 use crate::{process, text};
 
 #[derive(Debug, clap::Args)]

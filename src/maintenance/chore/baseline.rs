@@ -19,13 +19,9 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// Of the site's base.
+    /// Runs the checks on the site's base, unless that was the last commit that they were learnt for.
     pub fn learn(shift: &Shift, checks: &[String]) -> Result<Self> {
-        Self::at(shift, checks, &shift.site.base.commit)
-    }
-
-    /// Runs the checks on `commit`, unless that was the last one that they were learnt for.
-    pub fn at(shift: &Shift, checks: &[String], commit: &str) -> Result<Self> {
+        let commit = &shift.site.base.commit;
         let settings = &shift.site.settings.maintenance;
         let key =
             digest(format!("{:?}", (commit, checks, &settings.setup, &settings.copy, settings.sandbox)).as_bytes());
@@ -50,7 +46,7 @@ impl Baseline {
     }
 
     /// The checks that did not pass.
-    pub fn red(&self) -> impl Iterator<Item = &Evidence> {
+    fn red(&self) -> impl Iterator<Item = &Evidence> {
         self.evidence.iter().filter(|seen| seen.outcome != Outcome::Passed)
     }
 }

@@ -97,7 +97,7 @@ fn read(entries: &[String], issues: &[Post], labels: &[String]) -> Result<Vec<La
 }
 
 impl Answer for Proposal {
-    fn schema() -> Option<Value> {
+    fn schema() -> Value {
         prompt::schema(json!({
             "labels": { "type": "array", "items": { "type": "string" } },
             "blocked": { "type": "boolean" },

@@ -52,7 +52,7 @@ pub(super) fn break_tie(shift: &Shift, order: &Order, mut run: Run, commit: &str
     }
     let seat = Seat { name: prompt::REVIEWER.name.to_owned(), ..site.settings.seats.seat(Role::Verifier) };
     let case = work.to_owned() + &prompt::data("The verifier's objections, newest first", prompt::list(objections));
-    match verifier::opinion_under(prompt::REVIEWER, shift, seat, order, commit, &case) {
+    match verifier::opinion(prompt::REVIEWER, shift, seat, order, commit, &case) {
         Ok(Opinion { verdict: Vote::Pass, reason }) => {
             run.ruling = Ruling::Passed;
             run.holds.push(format!("the verifier failed it, and a third reviewer sided with the worker: {reason}"));

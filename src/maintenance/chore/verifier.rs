@@ -11,7 +11,8 @@ use crate::seat::{Failure, Tools};
 
 /// `run`, with the verifier's opinion and the ruling that follows from it. `work` is the prompt's section on the work.
 pub fn judge(shift: &Shift, order: &Order, run: Run, commit: &str, work: &str) -> Result<Run, Fault> {
-    let opinion = opinion(shift, shift.site.settings.seats.seat(Role::Verifier), order, commit, work)?;
+    let opinion =
+        opinion(prompt::VERIFIER, shift, shift.site.settings.seats.seat(Role::Verifier), order, commit, work)?;
     let ruling = match opinion.verdict {
         Vote::Pass => Ruling::Passed,
         Vote::Fail => Ruling::Failed(format!("the verifier failed it: {}", opinion.reason)),
@@ -20,11 +21,7 @@ pub fn judge(shift: &Shift, order: &Order, run: Run, commit: &str, work: &str) -
 }
 
 /// Asks `seat`, which reads a copy that holds exactly `commit`. An unusable answer is asked for once more.
-pub fn opinion(shift: &Shift, seat: Seat, order: &Order, commit: &str, work: &str) -> Result<Opinion, Fault> {
-    opinion_under(prompt::VERIFIER, shift, seat, order, commit, work)
-}
-
-pub(super) fn opinion_under(
+pub(super) fn opinion(
     instructions: prompt::Instructions,
     shift: &Shift,
     seat: Seat,

@@ -9,8 +9,7 @@ use crate::maintenance::prompt;
 use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::shift::{Gist, Question, Shift};
 use crate::seat::{Answer, Failure, Tools};
-use crate::text;
-use crate::verify::evidence::Evidence;
+use crate::workbench;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -41,13 +40,11 @@ pub(super) fn in_a_copy(shift: &Shift, job: &Job, baseline: &Baseline) -> Result
 pub fn edit(shift: &Shift, brief: &Brief, baseline: &Baseline) -> Result<Attempt<String>, Fault> {
     let copy = shift.workshop.prepare("work", brief.from)?;
     let commands = &[brief.checks, brief.commands].concat();
-    let describe =
-        |seen: &Evidence| format!("{} {} {}", seen.check.command, seen.outcome, text::some(seen.failing(), 10));
     let prompt = [
         brief.task.to_owned(),
         prompt::section("The project's checks", prompt::list(brief.checks)),
         prompt::section("Other commands that you may run", prompt::list(brief.commands)),
-        prompt::section("Checks that already fail", prompt::list(baseline.red().map(describe))),
+        prompt::section("Checks that already fail", prompt::list(workbench::describe_red(&baseline.evidence))),
     ];
     let report = shift.ask(&Question {
         seat: Seat { name: brief.instructions.name.to_owned(), ..shift.site.settings.seats.seat(Role::Worker) },
@@ -64,7 +61,7 @@ pub fn edit(shift: &Shift, brief: &Brief, baseline: &Baseline) -> Result<Attempt
 }
 
 impl Answer for Report {
-    fn schema() -> Option<Value> {
+    fn schema() -> Value {
         prompt::schema(json!({ "blocked": { "type": "boolean" }, "reason": { "type": "string" } }))
     }
 }

@@ -14,7 +14,7 @@ use crate::verify::role;
 use crate::worktree::{Change, Content, Diff};
 use crate::{guard, text};
 
-pub const DEFAULT_MAX_LINES: usize = 400;
+const DEFAULT_MAX_LINES: usize = 400;
 
 /// From the base commit's settings.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 
 use super::file::{self, Goal};
-use super::probe::{Probe, Reading, short};
+use super::probe::{Probe, Reading};
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::journal::holds_token;
@@ -12,6 +12,7 @@ use crate::maintenance::shift::workshop::Workshop;
 use crate::maintenance::site::Site;
 use crate::text;
 use crate::workbench::watch::Watcher;
+use crate::worktree::short;
 
 #[derive(Clone, Debug, Default)]
 pub struct Wish {

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::file::Predicate;
-use super::probe::{Probe, Reading, short};
+use super::probe::{Probe, Reading};
 use crate::error::{Error, Result};
+use crate::worktree::short;
 
 pub struct Search<'a> {
     pub probe: Probe<'a>,

@@ -7,8 +7,6 @@ mod probe;
 
 use serde::Serialize;
 
-pub use probe::short;
-
 use super::alert::{self, Kind};
 use super::event::Event;
 use super::history::History;
@@ -19,6 +17,7 @@ use super::site::Site;
 use crate::error::Result;
 use crate::text;
 use crate::workbench::watch::Watcher;
+use crate::worktree::short;
 use bisect::Search;
 use file::{Goal, Predicate};
 use probe::{Probe, Reading};

@@ -52,8 +52,3 @@ impl Probe<'_> {
         Duration::from_secs(settings.maintenance.goal_timeout_secs.min(settings.verify.timeout_secs))
     }
 }
-
-/// A commit's id as people read it.
-pub fn short(commit: &str) -> &str {
-    commit.get(..10).unwrap_or(commit)
-}

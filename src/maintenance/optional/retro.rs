@@ -104,7 +104,7 @@ fn failure(event: &Event, history: &History) -> Option<String> {
 }
 
 impl Answer for Reflection {
-    fn schema() -> Option<Value> {
+    fn schema() -> Value {
         prompt::schema(json!({ "proposals": { "type": "array", "items": { "type": "string" } } }))
     }
 }

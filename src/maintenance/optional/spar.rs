@@ -7,7 +7,6 @@ use crate::maintenance::chore::work::{self, Brief};
 use crate::maintenance::chore::{self, Attempt, Baseline, Job};
 use crate::maintenance::contract;
 use crate::maintenance::event::Event;
-use crate::maintenance::goal::short;
 use crate::maintenance::order::Order;
 use crate::maintenance::outcome::{Ending, Outcome};
 use crate::maintenance::prompt::{self, Instructions};
@@ -21,7 +20,7 @@ use crate::verify::evidence::{self, Evidence};
 use crate::verify::pipeline::Trial;
 use crate::verify::role;
 use crate::workbench::watch::Watcher;
-use crate::worktree::Diff;
+use crate::worktree::{Diff, short};
 
 pub(super) const SKILL: &str = "spar";
 const MOST_PATCH_CHARACTERS: usize = 60_000;

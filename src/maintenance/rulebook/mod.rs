@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::error::Result;
+use crate::seat::prompt::HOST_PAGES;
 use crate::text;
 use crate::worktree::Store;
 use skill::Skill;
@@ -32,16 +33,14 @@ impl Rulebook {
         let read =
             |path: &str| store.read(commit, path)?.map(|bytes| text::decode(&bytes, Path::new(path))).transpose();
         let mut book = Self::default();
-        let host_pages = ["CLAUDE.md", ".claude/CLAUDE.md"].map(str::to_owned);
-        for path in host_pages.into_iter().chain(store.list(commit, FOLDER)?) {
-            let lower = path.to_lowercase();
-            match lower.split('/').collect::<Vec<_>>()[..] {
+        for path in HOST_PAGES.map(str::to_owned).into_iter().chain(store.list(commit, FOLDER)?) {
+            if let Some(name) = skill::name_of(&path) {
+                book.skills.extend(read(&path)?.map(|text| Skill::parse(name, &text)));
+                continue;
+            }
+            match path.to_lowercase().split('/').collect::<Vec<_>>()[..] {
                 ["claude.md"] | [".claude", _] | [FOLDER, "contract.md" | "rulebook.md"] => {
                     book.pages.extend(read(&path)?.map(|text| Page { path, text }));
-                }
-                [FOLDER, "skills", _, "skill.md"] => {
-                    let name = path.split('/').nth(2).unwrap_or_default();
-                    book.skills.extend(read(&path)?.map(|text| Skill::parse(name, &text)));
                 }
                 [FOLDER, "prompts", file] => {
                     if let Some(seat) = file.strip_suffix(".md") {

@@ -23,6 +23,12 @@ pub enum Output {
     Labels,
 }
 
+/// The name of the skill at `path`, if that is a skill's file.
+pub fn name_of(path: &str) -> Option<&str> {
+    let [super::FOLDER, folder, name, file] = path.split('/').collect::<Vec<_>>()[..] else { return None };
+    (folder.eq_ignore_ascii_case("skills") && file.eq_ignore_ascii_case("SKILL.md")).then_some(name)
+}
+
 impl Skill {
     /// Every part is optional, so any text is a skill.
     pub fn parse(name: &str, text: &str) -> Self {

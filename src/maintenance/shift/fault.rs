@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::maintenance::alert::Kind;
 use crate::maintenance::outcome::{Ending, Outcome};
 use crate::seat::Failure;
-pub use crate::workbench::gate::FULL_DISK;
+use crate::workbench::gate::FULL_DISK;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {

@@ -5,7 +5,7 @@ pub mod workshop;
 
 use std::cell::Cell;
 use std::fs;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::alert;
 use super::event::Event;
@@ -15,11 +15,11 @@ use super::{chore, prompt};
 use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::{At, Result};
+use crate::folders;
 use crate::journal::{Lock, write_whole};
 use crate::process::{self, Mark};
 use crate::seat::{self, Answer, Budget, Call, Failure, Period, Tools};
 use crate::workbench::watch::{Step, Watcher};
-use crate::{folders, text};
 use fault::Fault;
 use workshop::Workshop;
 
@@ -101,11 +101,8 @@ impl<'a> Shift<'a> {
 
         let (ok, note) = reply.outcome.as_ref().map_or_else(|failure| (false, failure.to_string()), A::gist);
         self.watcher.end(Step { cost_usd: Some(reply.usage.usd), ..Step::new(&seat.name, ok, &note, reply.took) });
-        if !reply.denied.is_empty() {
-            let own = format!("{}{MAIN_SEPARATOR}", folder.display());
-            let calls: Vec<String> =
-                reply.denied.iter().map(|call| format!("{} {}", call.tool, call.subject.replace(&own, ""))).collect();
-            self.watcher.warn(&format!("the {} was denied: {}", seat.name, text::some(&calls, 3)));
+        if let Some(calls) = reply.denials(&folder) {
+            self.watcher.warn(&format!("the {} was denied: {calls}", seat.name));
         }
         reply.outcome.map_err(|failure| Fault::Seat { seat: seat.name.clone(), failure })
     }

@@ -8,13 +8,13 @@ use std::fmt;
 
 use once_cell::unsync::OnceCell;
 
+use super::chore::draft::BRANCH_PREFIX;
 use crate::error::{Error, Result};
 use crate::forge::{Blind, Collaborators, FailedRun, Forge, Look, Post};
 use crate::worktree::{Base, Commit, Store};
 use crate::{journal, text};
 
 const MOST_COMMITS: usize = 30;
-const OWN_BRANCHES: &str = "loop";
 
 /// Where to look, and from when.
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ pub fn gather(watch: Watch) -> Result<Signals> {
         .extend(base.fetch_failure.clone().map(|why| Unseen { source: Source::Remote, why: Blind::Failed(why) }));
 
     let mut filter = Filter { forge, trusted_label, collaborators: OnceCell::new(), withheld: 0 };
-    let others = |pulls: Vec<Post>| pulls.into_iter().filter(|pull| !pull.is_from(OWN_BRANCHES)).collect();
+    let others = |pulls: Vec<Post>| pulls.into_iter().filter(|pull| !pull.is_from(BRANCH_PREFIX)).collect();
     signals.issues = signals.note(Source::Issues, forge.issues().and_then(|issues| filter.posts(issues)))?;
     signals.failed_runs = signals.note(Source::Runs, forge.failed_runs(&base.branch))?;
     signals.pulls = signals.note(Source::Pulls, forge.open_pulls().and_then(|pulls| filter.posts(others(pulls))))?;

@@ -1,9 +1,11 @@
 //! The last seven days' spend, by day and by seat.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::clock::Day;
-use crate::seat::{Spending, Usage};
+use crate::seat::{Charge, Spending, Usage};
 
 const DAYS: u32 = 7;
 
@@ -35,12 +37,8 @@ pub struct SeatSpend {
 
 impl Audit {
     pub fn of(spending: &Spending, today: Day) -> Self {
-        let seats = |first: Day, last: Day| -> Vec<SeatSpend> {
-            let charges = spending.charges.iter().filter(|charge| (first..=last).contains(&charge.at.day()));
-            let part = Spending { charges: charges.cloned().collect(), ..Spending::default() };
-            let calls = |seat: &str| part.charges.iter().filter(|charge| charge.seat == seat).count();
-            let row = |(seat, usage): (&str, Usage)| SeatSpend { seat: seat.to_owned(), calls: calls(seat), usage };
-            part.by_seat(|_| true).into_iter().map(row).collect()
+        let seats = |first: Day, last: Day| {
+            by_seat(spending.charges.iter().filter(|charge| (first..=last).contains(&charge.at.day())))
         };
         let day = |day: Day| DaySpend { day: day.to_string(), usd: spending.usd_on(day), seats: seats(day, day) };
         let days: Vec<DaySpend> = (0..DAYS).rev().map(|ago| day(today.minus(ago))).collect();
@@ -52,4 +50,18 @@ impl Audit {
             days,
         }
     }
+}
+
+/// Each seat's charges added up, under its latest model.
+fn by_seat<'a>(charges: impl Iterator<Item = &'a Charge>) -> Vec<SeatSpend> {
+    let mut seats = BTreeMap::<&str, (usize, Usage)>::new();
+    for Charge { seat, usage, .. } in charges {
+        let (calls, sum) = seats.entry(seat).or_default();
+        *calls += 1;
+        sum.model.clone_from(&usage.model);
+        sum.usd += usage.usd;
+        sum.estimated |= usage.estimated;
+        sum.tokens += usage.tokens;
+    }
+    seats.into_iter().map(|(seat, (calls, usage))| SeatSpend { seat: seat.to_owned(), calls, usage }).collect()
 }

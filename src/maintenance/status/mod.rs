@@ -122,11 +122,7 @@ impl Committed {
         let commit = store.base(Fetch::No)?.commit;
         let settings = site::settings_at(&store, &commit)?.strict()?.maintenance.with_environment()?;
         let paths = store.list(&commit, rulebook::FOLDER)?;
-        let skill = |path: &String| match path.split('/').collect::<Vec<_>>()[..] {
-            [_, "skills", name, file] if file.eq_ignore_ascii_case("SKILL.md") => Some(name.to_owned()),
-            _ => None,
-        };
-        let skills = paths.iter().filter_map(skill).collect();
+        let skills = paths.iter().filter_map(|path| rulebook::skill::name_of(path)).map(str::to_owned).collect();
         let goals = paths.iter().filter_map(|path| goal::file::name_of(path)).map(str::to_owned).collect();
         Ok(Self { settings, skills, goals })
     }

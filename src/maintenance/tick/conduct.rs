@@ -66,16 +66,16 @@ pub fn decide(shift: &Shift, view: &View, history: &History, findings: &[String]
 }
 
 impl Answer for Conducted {
-    fn schema() -> Option<Value> {
+    fn schema() -> Value {
         let mut schema = prompt::schema(json!({
             "action": { "type": "string", "enum": ["execute", "queue", "stop"] },
             "skill": { "type": "string" },
             "item": { "type": "string" },
             "spec": { "type": "string" },
             "done_when": { "type": "array", "items": { "type": "string" } },
-        }))?;
+        }));
         schema["properties"]["reason"] = json!({ "type": "string" });
-        Some(schema)
+        schema
     }
 }
 

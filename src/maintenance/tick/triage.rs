@@ -44,7 +44,7 @@ pub fn findings(shift: &Shift, view: &View, history: &History) -> Result<Option<
 }
 
 impl Answer for Triage {
-    fn schema() -> Option<Value> {
+    fn schema() -> Value {
         prompt::schema(json!({
             "actionable": { "type": "boolean" },
             "findings": { "type": "array", "items": { "type": "string" } },

@@ -34,7 +34,7 @@ pub fn examine(folder: &Path) -> Vec<Finding> {
 /// The `hookbin` that a terminal finds.
 fn command() -> Finding {
     let Some(found) = process::which("hookbin") else {
-        let hint = plugin::this_binary().map(|this| format!("Run `{}`.", install::path_line(&this)));
+        let hint = process::own_program().map(|this| format!("Run `{}`.", install::path_line(&this)));
         return Finding::warning("hookbin", format!("{VERSION}, not on PATH"), hint.unwrap_or_default());
     };
     let asked = process::run(Command::new(&found).arg("--version"), b"", Duration::from_secs(30));

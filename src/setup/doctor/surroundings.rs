@@ -9,7 +9,7 @@ use super::Finding;
 use crate::config::{self, Enforcement};
 use crate::error::{At, Error, Result};
 use crate::git::{Git, Repository};
-use crate::{folders, guard, process, text};
+use crate::{folders, guard, process, seat, text};
 
 pub fn git(folder: &Path) -> Vec<Finding> {
     let git = Git::new(folder);
@@ -56,7 +56,7 @@ pub fn settings(folder: &Path) -> Vec<Finding> {
 
 /// The host's settings file that has the last word on `disableAllHooks`, if that word is yes.
 fn disabler_of_all_hooks(folder: &Path) -> Option<PathBuf> {
-    let user = folders::from_env("CLAUDE_CONFIG_DIR").or_else(|| Some(folders::home()?.join(".claude")))?;
+    let user = seat::host_folder()?;
     let files =
         [folder.join(".claude/settings.local.json"), folder.join(".claude/settings.json"), user.join("settings.json")];
     let setting =

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Finding;
 use crate::config::{Billing, Settings};
@@ -144,7 +144,7 @@ fn confinement(settings: &Settings) -> Vec<Finding> {
         Err(error) => return vec![Finding::error("sandbox", &error)],
     };
     let mut findings = vec![match (sandbox.mechanism(), sandbox.warning()) {
-        (Some(mechanism), _) => Finding::ok("sandbox", json!(mechanism).as_str().unwrap_or_default()),
+        (Some(mechanism), _) => Finding::ok("sandbox", mechanism.to_string()),
         (None, warning) => Finding::warning("sandbox", warning.unwrap_or_else(|| "switched off".into()), OWN_USER),
     }];
     let files: Vec<String> = sandbox::credential_files().iter().map(|file| file.display().to_string()).collect();

@@ -77,14 +77,14 @@ fn work_lands_from_several_threads_and_a_conflict_changes_nothing() {
     let branch = &store.create_branch("deo", "run", &project.head()).unwrap();
     thread::scope(|scope| {
         for draft in ["a", "b", "c", "d"].map(|name| project.draft(&[(name, "2\n")])) {
-            scope.spawn(move || store.land(branch, &draft, Landing::Squash, "Task").unwrap());
+            scope.spawn(move || store.land(branch, &draft, "Task").unwrap());
         }
     });
     let tip = store.branch_tip(branch).unwrap().unwrap();
     assert_eq!(store.list(&tip, "").unwrap(), ["a", "b", "c", "d"]);
     assert_eq!(store.commits(Some(&project.head()), &tip, 9).unwrap().len(), 4);
     let clash = project.draft(&[("a", "3\n")]);
-    assert_eq!(store.land(branch, &clash, Landing::Squash, "Task").unwrap(), Merge::Conflicts(vec!["a".into()]));
+    assert_eq!(store.land(branch, &clash, "Task").unwrap(), Merge::Conflicts(vec!["a".into()]));
     assert_eq!(store.branch_tip(branch).unwrap(), Some(tip));
     assert!(store.merge("main", "no-such-commit").is_err());
 }
@@ -93,10 +93,9 @@ fn work_lands_from_several_threads_and_a_conflict_changes_nothing() {
 fn a_merge_fast_forwards_when_it_can_and_spares_a_checked_out_branch() {
     let project = Project::new(&[("a", "1\n")]);
     let (first, second) = (project.draft(&[("b", "b")]), project.draft(&[("c", "c")]));
-    let land = |commit| project.store.land("main", commit, Landing::Merge, "Merge");
-    assert!(land(&first).unwrap_err().to_string().starts_with("main is checked out"));
-    project.git("checkout -q --detach");
-    assert_eq!(land(&first).unwrap(), Merge::Clean(first.clone()));
-    land(&second).unwrap();
-    assert_eq!(project.git("log -1 --format=%P main"), format!("{first} {second}"));
+    let merge = |tip: &str, commit| project.store.combine(tip, commit, Landing::Merge, "Merge").unwrap();
+    assert_eq!(merge(&project.head(), &first), Merge::Clean(first.clone()));
+    let Merge::Clean(both) = merge(&first, &second) else { panic!("they do not conflict") };
+    assert_eq!(project.git(&format!("log -1 --format=%P {both}")), format!("{first} {second}"));
+    assert!(project.store.land("main", &first, "Task").unwrap_err().to_string().starts_with("main is checked out"));
 }
