@@ -36,7 +36,7 @@ fn the_template_is_imported_with_its_spend_as_estimates() {
     let site = old_site(&[
         (TRUST, "tidy\t12\t11\n"),
         (LOG, "2026-03-02T07:00:00+0000\ttriage\t0.25\n2026-03-01T07:00:00+00:00\tworker\t.50\n"),
-        (LEDGER, "2026-03-02T07:30:00+0000\tadds\tFAIL\t12ms\n2026-03-01T07:30:00+0000\tadds\tpass\t9ms\n"),
+        (LEDGER, "2026-03-02T07:30:00+0000\tAdds\tFAIL\t12ms\n2026-03-01T07:30:00+0000\tadds\tpass\t9ms\n"),
         (DISPATCH, "monday: tidied\n"),
         ("loop/memory/STATE.md", "queued: something\n"),
         ("loop/goals/adds.md", "predicate: true\n"),
@@ -78,6 +78,7 @@ fn every_spelling_of_a_table_is_the_same_table() {
         (TRUST, "\u{feff}# Skill\tRuns\tPasses\r\n\r\n Tidy \t 12\t11 \t\r\n"),
         (TRUST, "#passes\tnote\tSKILL\truns\n11\t\ttidy\t12\n\t\t\t\n"),
         (TRUST, "# how many runs and passes each skill has had so far\ntidy\t\t12\t11\tgood, mostly\n# old\t1\t1"),
+        (TRUST, "\u{1b}[32mtidy\u{1b}[0m\t12\t11\n"),
         (TRUST, "skill   runs  passes\n-----\ntidy    12\t11\n"),
         (TRUST, "\"skill\";\"runs\";\"passes\"\r\"tidy\";12.0;11\r"),
         (USAGE, "Cost (USD),Stage,Date,Input\n\"$0.50\",Worker,2026/03/02 07:00,\"1,200\"\n"),
@@ -117,6 +118,37 @@ fn a_second_import_changes_nothing_even_after_ticks() {
     site.write(LOG, row.repeat(3));
     assert_eq!(import(&site)["files"][1], json!({ "file": LOG, "imported": 1, "already": 2 }));
     assert_eq!(site.record_of("tidy"), (8, 7));
+}
+
+#[test]
+fn a_row_is_the_same_under_another_offset_and_in_another_zone() {
+    let hourly = |hours: [u8; 3], offset: &str| {
+        hours.map(|hour| format!("2026-03-02T{hour:02}:00:00{offset}\ttriage\t0.25\n")).concat()
+    };
+    let goal = |date: &str| format!("{date}\tadds\tpass\n");
+    let site = old_site(&[(LOG, &hourly([7, 8, 9], "+0000")), (LEDGER, &goal("2026-03-01T20:00:00Z"))]);
+    import(&site);
+    let (journal, site) = (site.read(JOURNAL), site.with_env("TZ", "XXX-1"));
+    site.write(LEDGER, goal("2026-03-02 05:00:00 +09:00"));
+    for rows in
+        [hourly([16, 17, 18], "+09:00"), hourly([8, 9, 10], "+0100"), hourly([7, 8, 9], ""), hourly([8, 9, 10], "")]
+    {
+        site.write(LOG, &rows);
+        import(&site);
+        assert_eq!(site.read(JOURNAL), journal, "{rows}");
+    }
+    site.write(LOG, hourly([16, 17, 18], "+09:00") + &hourly([7, 8, 9], "Z"));
+    assert_eq!(import(&site)["files"][0], json!({ "file": LOG, "imported": 3, "already": 3 }));
+}
+
+#[test]
+fn an_import_that_was_cut_short_is_finished_by_the_next() {
+    let site = old_site(&[(LOG, "2026-03-02\ttriage\t0.25\n2026-03-02\tworker\t0.5\n")]);
+    import(&site);
+    site.write(JOURNAL, site.read(JOURNAL).split("worker").next().unwrap());
+    assert_eq!(import(&site)["files"][0], json!({ "file": LOG, "imported": 1, "already": 1 }));
+    assert_eq!(import(&site)["files"][0]["imported"], 0);
+    assert_eq!(site.run_loop(&["audit"]).1["today_usd"], 0.75);
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub struct Ledger {
 
 #[derive(Debug, PartialEq)]
 pub struct Entry {
-    /// The same for every spelling of the row, and in every time zone.
+    /// A digest of what the row says and of its date as it is written, without any offset.
     pub name: String,
     pub at: Time,
     pub event: Event,
@@ -91,8 +91,7 @@ fn measured(row: &Row) -> Result<Usage, Problem> {
 
 fn charge(row: &Row, usage: Usage) -> Result<Entry, Problem> {
     let (seat, usd) = (row.name("stage")?.to_lowercase(), row.dollars("cost")?);
-    let what = format!("{seat} {usd}");
-    entry(row, &what, Spend::Settled { call: None, seat, usage: Usage { usd, ..usage }, denied: Vec::new() }.into())
+    entry(row, Spend::Settled { call: None, seat, usage: Usage { usd, ..usage }, denied: Vec::new() }.into())
 }
 
 fn goal_result(row: &Row) -> Result<Entry, Problem> {
@@ -104,16 +103,26 @@ fn goal_result(row: &Row) -> Result<Entry, Problem> {
     })?;
     let name = row.need("goal")?;
     let name = name.strip_suffix(".md").unwrap_or(name);
-    entry(row, &format!("{} {status}", key(name)), Event::GoalChecked(Check::bare(name, status)))
+    entry(row, Event::GoalChecked(Check::bare(name, status)))
 }
 
 fn dispatch(row: &Row) -> Result<Entry, Problem> {
     let (skill, action) = (row.name("skill")?, row.name("action")?.to_lowercase());
-    entry(row, &format!("{} {action}", key(&skill)), Event::Imported(Imported::Dispatch { skill, action }))
+    entry(row, Event::Imported(Imported::Dispatch { skill, action }))
 }
 
-fn entry(row: &Row, what: &str, event: Event) -> Result<Entry, Problem> {
-    let at = row.time("date")?;
+/// What an event says, the same for every spelling of its row. `None` for one that no row becomes.
+pub fn gist(event: &Event) -> Option<String> {
+    match event {
+        Event::Spend(Spend::Settled { call: None, seat, usage, .. }) => Some(format!("{seat} {}", usage.usd)),
+        Event::GoalChecked(Check { commit: None, name, status, .. }) => Some(format!("{} {status}", key(name))),
+        Event::Imported(Imported::Dispatch { skill, action }) => Some(format!("{} {action}", key(skill))),
+        _ => None,
+    }
+}
+
+fn entry(row: &Row, event: Event) -> Result<Entry, Problem> {
+    let (at, what) = (row.time("date")?, gist(&event).unwrap_or_default());
     let digits: String = row.need("date")?.chars().filter(char::is_ascii_digit).take("YYYYMMDDhhmmss".len()).collect();
     Ok(Entry { name: digest(format!("{digits:0<14} {what}").as_bytes()), at, event })
 }

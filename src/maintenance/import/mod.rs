@@ -1,6 +1,7 @@
 //! `loop import`: what the shell-script loops left under loop/memory, as events. No old file is changed.
 
 mod cell;
+mod earlier;
 mod files;
 mod table;
 
@@ -11,6 +12,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::event::Event;
+use super::goal;
 use super::log::Log;
 use super::order::key;
 use crate::clock::Time;
@@ -18,6 +20,7 @@ use crate::config::{self, PROJECT_FILE};
 use crate::error::{At, Result};
 use crate::journal::{Record, redact};
 use crate::text;
+use earlier::Earlier;
 use files::{Entry, Ledger};
 use table::Line;
 
@@ -39,7 +42,7 @@ pub enum Imported {
         skill: String,
         action: String,
     },
-    /// These rows of `file` are in the journal.
+    /// The records just before this one are these rows of `file`.
     Rows {
         file: String,
         names: Vec<String>,
@@ -87,26 +90,22 @@ pub fn run(log: &Log) -> Result<Import> {
 
 struct Importer<'a> {
     top: &'a Path,
-    /// What earlier imports took: each skill's runs and passes, and how many rows of each file had each name.
+    /// Each skill's runs and passes, as they were last imported.
     tallies: HashMap<String, (u64, u64)>,
-    rows: HashMap<(String, String), usize>,
+    earlier: Earlier,
     records: Vec<Record<Event>>,
     report: Import,
 }
 
 impl<'a> Importer<'a> {
     fn new(top: &'a Path, journal: Vec<Record<Event>>) -> Self {
-        let (mut tallies, mut rows) = (HashMap::new(), HashMap::new());
-        for record in journal {
-            match record.event {
-                Event::Imported(Imported::Trust { skill, runs, passes }) => drop(tallies.insert(skill, (runs, passes))),
-                Event::Imported(Imported::Rows { file, names }) => {
-                    names.into_iter().for_each(|name| *rows.entry((file.clone(), name)).or_default() += 1);
-                }
-                _ => {}
-            }
-        }
-        Self { top, tallies, rows, records: Vec::new(), report: Import::default() }
+        let earlier = Earlier::of(&journal);
+        let tally = |record: Record<Event>| match record.event {
+            Event::Imported(Imported::Trust { skill, runs, passes }) => Some((skill, (runs, passes))),
+            _ => None,
+        };
+        let tallies = journal.into_iter().filter_map(tally).collect();
+        Self { top, tallies, earlier, records: Vec::new(), report: Import::default() }
     }
 
     fn trust(&mut self) -> Result<()> {
@@ -123,7 +122,7 @@ impl<'a> Importer<'a> {
         }
         let mut taken = Taken { file: TRUST, imported: 0, already: 0 };
         for (typed, runs, passes) in self.readable(TRUST, lines) {
-            let skill = skills.iter().find(|name| key(name) == key(&typed)).cloned().unwrap_or(typed.to_lowercase());
+            let skill = spelled_as(&skills, &typed).map_or_else(|| typed.to_lowercase(), str::to_owned);
             if self.tallies.get(&skill) == Some(&(runs, passes)) {
                 taken.already += 1;
             } else {
@@ -137,18 +136,20 @@ impl<'a> Importer<'a> {
 
     fn ledger(&mut self, Ledger { path, layout, parse }: &Ledger) -> Result<()> {
         let Some(text) = read(&self.top.join(path))? else { return Ok(()) };
-        let (mut names, mut already) = (Vec::new(), 0);
-        for Entry { name, at, event } in self.readable(path, layout.read(&text, parse)) {
-            // Two calls on one day can cost the same, so equal rows are counted and not merged.
-            match self.rows.get_mut(&((*path).to_owned(), name.clone())) {
-                Some(left @ 1..) => (*left, already) = (*left - 1, already + 1),
-                _ => {
-                    names.push(name);
-                    self.records.push(Record { at, event });
-                }
+        let entries = self.readable(path, layout.read(&text, parse));
+        let (readable, mut names) = (entries.len(), Vec::new());
+        let files = names_in(&self.top.join(goal::file::FOLDER));
+        let goals: Vec<String> = files.iter().filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned())).collect();
+        for Entry { name, at, mut event } in self.earlier.lacks(path, entries) {
+            if let Event::GoalChecked(check) = &mut event
+                && let Some(known) = spelled_as(&goals, &check.name)
+            {
+                check.name = known.to_owned();
             }
+            names.push(name);
+            self.records.push(Record { at, event });
         }
-        self.report.files.push(Taken { file: path, imported: names.len(), already });
+        self.report.files.push(Taken { file: path, imported: names.len(), already: readable - names.len() });
         if !names.is_empty() {
             self.note_down(Imported::Rows { file: (*path).to_owned(), names });
         }
@@ -184,6 +185,12 @@ fn read(path: &Path) -> Result<Option<String>> {
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+}
+
+/// The one of `names` that `typed` is, in whatever case and with whatever dashes.
+fn spelled_as<'a>(names: &'a [String], typed: &str) -> Option<&'a str> {
+    let exact = names.iter().find(|name| *name == typed);
+    exact.or_else(|| names.iter().find(|name| key(name) == key(typed))).map(String::as_str)
 }
 
 fn notes(top: &Path) -> Vec<String> {

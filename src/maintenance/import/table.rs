@@ -1,5 +1,7 @@
 //! Tables that people have edited by hand: any header or none, comments, extra columns, and whatever parts the cells.
 
+use anstream::adapter::strip_str;
+
 use crate::maintenance::order::key;
 
 /// The names that a header may give one column. The first is the one that rows are asked for.
@@ -56,8 +58,8 @@ impl Layout {
         let mut header = (!self.needs_header).then(|| Header { placed: usual.clone(), packed: usual });
         let mut lines = Vec::new();
         for (text, number) in text.lines().zip(1..) {
-            // Joined files carry a byte order mark in the middle.
-            let line = text.trim_start_matches('\u{feff}');
+            // Joined files carry a byte order mark in the middle, and a script's saved output carries its colours.
+            let line = &strip_str(text.trim_start_matches('\u{feff}')).to_string();
             let uncommented = line.trim_start().strip_prefix('#').map(|rest| rest.trim_start_matches('#').trim_start());
             if let Some(found) = self.header(uncommented.unwrap_or(line)) {
                 header = Some(found);
