@@ -19,6 +19,9 @@ use crate::{config, folders, process, text};
 /// The hidden subcommand that answers the hook.
 pub const SUBCOMMAND: &str = "seat-door";
 
+/// Every tool that a seat can have: three that read, two that write, and the shell.
+pub const TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "Edit", "Write", "Bash"];
+
 /// It travels in the hook's arguments, where no worker can edit it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Door {
@@ -38,8 +41,10 @@ impl Door {
         })?;
         // The host fills in `${…}` in a hook's arguments.
         let door = door.replace('$', "\\u0024");
+        let program = process::own_program()?;
+        // Otherwise the host lets a call go ahead when its hook cannot start, crashes or times out.
         Ok(
-            json!({ "type": "command", "command": process::own_program()?.to_string_lossy(), "args": [SUBCOMMAND, door] }),
+            json!({ "type": "command", "command": program.to_string_lossy(), "args": [SUBCOMMAND, door], "onFailure": "block" }),
         )
     }
 

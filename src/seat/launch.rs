@@ -8,7 +8,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::door::Door;
+use super::door::{Door, TOOLS};
 use super::{Call, Failure, Tools};
 use crate::config::{Billing, Seat};
 use crate::error::{At, Error, Result};
@@ -118,15 +118,16 @@ fn hand_out_tools(command: &mut Command, call: Call) -> Result<()> {
             command.args(["--tools", ""]);
             return Ok(());
         }
-        Tools::ReadOnly => ("Read,Grep,Glob", &[][..], None),
-        Tools::Worker { commands: [], sandbox } => ("Read,Grep,Glob,Edit,Write", &[][..], Some(sandbox)),
-        Tools::Worker { commands, sandbox } => ("Read,Grep,Glob,Edit,Write,Bash", commands, Some(sandbox)),
+        Tools::ReadOnly => (&TOOLS[..3], &[][..], None),
+        Tools::Worker { commands: [], sandbox } => (&TOOLS[..5], &[][..], Some(sandbox)),
+        Tools::Worker { commands, sandbox } => (&TOOLS[..], commands, Some(sandbox)),
     };
     let door = Door { folder: process::real_path(call.folder), commands: commands.to_vec(), sandbox: sandbox.cloned() };
-    let settings =
-        json!({ "hooks": { "PreToolUse": [{ "matcher": tools.replace(',', "|"), "hooks": [door.hook()?] }] } });
+    let settings = json!({ "hooks": { "PreToolUse": [{ "matcher": tools.join("|"), "hooks": [door.hook()?] }] } });
     // Nothing is approved in advance, so a project's command runs only when the door lets it through.
-    command.args(["--tools", tools, "--permission-mode=acceptEdits"]).arg(format!("--settings={settings}"));
+    command
+        .args(["--tools", &tools.join(","), "--permission-mode=acceptEdits", "--include-hook-events"])
+        .arg(format!("--settings={settings}"));
     let patience = call.seat.timeout.as_millis().min(i32::MAX as u128).to_string();
     command.env("BASH_DEFAULT_TIMEOUT_MS", &patience).env("BASH_MAX_TIMEOUT_MS", &patience);
     Ok(())

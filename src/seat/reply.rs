@@ -55,9 +55,11 @@ pub enum Failure {
     TimedOut { limit: Duration },
     #[error("the call was stopped after {} s of silence", limit.as_secs())]
     Idle { limit: Duration },
+    #[error("the hook that guards the seat's tools did not work: {why}")]
+    Unguarded { why: String },
     #[error("interrupted")]
     Interrupted,
-    /// `claude` is missing, could not start, or ended with no result.
+    /// `claude` is missing, could not start or ended with no result, or something around the call failed.
     #[error(transparent)]
     CannotRun(Error),
 }
@@ -78,6 +80,9 @@ impl Failure {
             Self::Api { .. } | Self::Unusable { .. } => "Try again later.",
             Self::TimedOut { .. } => "If the work needs longer, raise `timeout_secs` under [seats].",
             Self::Idle { .. } => "Check the network, or raise `idle_secs` under [seats].",
+            Self::Unguarded { .. } => {
+                "If hookbin was moved or upgraded meanwhile, run it again. Otherwise check that managed settings allow hooks."
+            }
             Self::Interrupted => return None,
             Self::CannotRun(error) => return error.hint(),
         })
@@ -88,7 +93,6 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Interrupted => Self::Interrupted,
-            Error::TimedOut { limit, .. } => Self::TimedOut { limit },
             error => Self::CannotRun(error),
         }
     }

@@ -35,8 +35,8 @@ pub fn run<A: Answer>(call: Call, mark: &Mark) -> Reply<A> {
 fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), Failure> {
     let mut heard = Instant::now();
     let mut stderr = Vec::new();
-    while !stream.is_swapped() {
-        match child.next_event()? {
+    while !stream.is_lost() {
+        match child.next_event().map_err(stopped)? {
             Event::Stdout(_) if stream.has_result() => {}
             Event::Stdout(bytes) => {
                 stream.feed(&bytes);
@@ -62,6 +62,11 @@ fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), Fa
         }
     }
     Ok(())
+}
+
+/// Only here is a time-out the seat's own, and not that of git or of a project's command.
+fn stopped(error: Error) -> Failure {
+    if let Error::TimedOut { limit, .. } = error { Failure::TimedOut { limit } } else { error.into() }
 }
 
 fn ended_early(said: &str) -> Failure {
@@ -105,7 +110,7 @@ mod tests {
         let init = r#"{"type":"system","subtype":"init","model":"claude-opus-5"}"#;
         let message = r#"{"type":"assistant","message":{"id":"1","model":"claude-haiku-4-5"}}"#;
         let (watched, stream) = watched(&format!("echo '{init}'; echo '{message}'; sleep 600"), AMPLE);
-        assert!(watched.is_ok() && stream.is_swapped());
+        assert!(watched.is_ok() && stream.is_lost());
     }
 
     #[test]

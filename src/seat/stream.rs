@@ -6,7 +6,7 @@ use std::mem;
 use serde_json::Value;
 
 use super::answer::Said;
-use super::{Denial, Failure, Tokens, Usage, excerpt, model};
+use super::{Denial, Failure, Tokens, Usage, door, excerpt, model};
 use crate::clock::Time;
 use crate::config::Seat;
 
@@ -18,6 +18,7 @@ pub struct Stream {
     asked: String,
     served: Option<String>,
     swapped: bool,
+    hook: Hook,
     /// By message id: one message shows in several events.
     tokens: BTreeMap<String, Tokens>,
     latest_message: String,
@@ -31,6 +32,14 @@ pub struct Stream {
     result: Option<Value>,
 }
 
+/// What is known of the hook that every tool call must pass.
+#[derive(Debug, PartialEq, Eq)]
+enum Hook {
+    Unheard,
+    Working,
+    Broken(String),
+}
+
 impl Stream {
     pub fn new(seat: &Seat) -> Self {
         Self {
@@ -39,6 +48,7 @@ impl Stream {
             asked: seat.model.clone(),
             served: None,
             swapped: false,
+            hook: Hook::Unheard,
             tokens: BTreeMap::new(),
             latest_message: String::new(),
             running_tools: BTreeSet::new(),
@@ -61,8 +71,9 @@ impl Stream {
         }
     }
 
-    pub fn is_swapped(&self) -> bool {
-        self.swapped
+    /// Whether nothing more that the call does could be used.
+    pub fn is_lost(&self) -> bool {
+        self.swapped || matches!(self.hook, Hook::Broken(_))
     }
 
     pub fn has_result(&self) -> bool {
@@ -76,6 +87,9 @@ impl Stream {
 
     /// What the call came to, if the stream got that far.
     pub fn conclusion(&self) -> Option<Result<Said, Failure>> {
+        if let Hook::Broken(why) = &self.hook {
+            return Some(Err(Failure::Unguarded { why: why.clone() }));
+        }
         match (&self.result, &self.served) {
             (_, Some(served)) if self.swapped => {
                 Some(Err(Failure::Swapped { asked: self.asked.clone(), served: excerpt(served) }))
@@ -117,11 +131,15 @@ impl Stream {
                 text(&event["error"]).clone_into(&mut self.api_error);
                 self.take_message(&event["message"]);
             }
-            ("user", ..) => {
-                for block in blocks(&event["message"]) {
-                    self.running_tools.remove(text(&block["tool_use_id"]));
-                }
+            ("system", "hook_started", _) if self.hook == Hook::Unheard => self.hook = Hook::Working,
+            // Exit status 2 is an administrator's hook saying no, which is only a denial.
+            ("system", "hook_response", _)
+                if event["hook_event"] == "PreToolUse" && event["outcome"] == "error" && event["exit_code"] != 2 =>
+            {
+                self.hook =
+                    Hook::Broken(excerpt(&format!("exit status {} {}", event["exit_code"], text(&event["output"]))));
             }
+            ("user", ..) => blocks(&event["message"]).for_each(|block| self.take_tool_result(block)),
             ("rate_limit_event", ..) => self.limit = Some(event["rate_limit_info"].clone()),
             ("result", ..) => self.result = Some(event),
             _ => {}
@@ -142,6 +160,18 @@ impl Stream {
             let id = text(&block["id"]).to_owned();
             self.tool_calls.insert(id.clone(), tool_call(&block["name"], &block["input"]));
             self.running_tools.insert(id);
+        }
+    }
+
+    fn take_tool_result(&mut self, result: &Value) {
+        let id = text(&result["tool_use_id"]);
+        self.running_tools.remove(id);
+        let ran = self
+            .tool_calls
+            .get(id)
+            .filter(|call| result["is_error"] != true && door::TOOLS.contains(&call.tool.as_str()));
+        if let (Some(call), Hook::Unheard) = (ran, &self.hook) {
+            self.hook = Hook::Broken(format!("Claude Code ran {} without it", call.tool));
         }
     }
 

@@ -89,6 +89,28 @@ fn a_call_cut_short_keeps_what_was_seen() {
     assert!(stream.conclusion().is_none() && stream.awaits_tool());
 }
 
+#[test]
+fn a_call_is_lost_when_its_hook_fails_or_is_passed_over() {
+    let call = |tool: &str| message(SONNET, json!([{ "type": "tool_use", "id": "t1", "name": tool }]));
+    let ends = |is_error: bool| json!({ "type": "user", "message": { "content": [{ "tool_use_id": "t1", "is_error": is_error }] } });
+    let started = || json!({ "type": "system", "subtype": "hook_started" });
+    let exits = |code: u8| json!({ "type": "system", "subtype": "hook_response", "hook_event": "PreToolUse", "outcome": "error", "exit_code": code });
+    let cases = [
+        (vec![call("Write"), started(), ends(false)], false),
+        (vec![call("Write"), started(), exits(2), ends(true)], false),
+        (vec![call("Write"), ends(true)], false),
+        (vec![call("StructuredOutput"), ends(false)], false),
+        (vec![call("Write"), started(), exits(1), started()], true),
+        (vec![call("Read"), ends(false)], true),
+    ];
+    for (mut events, is_lost) in cases {
+        events.push(result(json!({})));
+        let stream = read(&worker(), &events);
+        let is_unguarded = matches!(stream.conclusion(), Some(Err(Failure::Unguarded { .. })));
+        assert_eq!([stream.is_lost(), is_unguarded], [is_lost; 2], "{events:?}");
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 enum Logged {
     Spend(Spend),

@@ -4,6 +4,7 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod door;
 mod faults;
 mod in_place;
 mod runs;
