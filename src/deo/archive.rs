@@ -14,7 +14,7 @@ use crate::error::{At, Error, Result};
 use crate::git::Repository;
 use crate::journal::{self, Journal, Lock};
 use crate::verify::tree::Tree;
-use crate::workbench::gate::PATIENCE;
+use crate::worktree::Patience;
 use crate::{folders, process, text};
 
 const JOURNAL: &str = "journal.jsonl";
@@ -40,7 +40,7 @@ pub struct Dossier {
 impl Archive {
     /// Of the repository around `here`, or else of that folder.
     pub fn of(here: &Path) -> Result<Self> {
-        let root = Tree::top_of(here, PATIENCE)?.root().to_owned();
+        let root = Tree::top_of(here, Patience::Glance.limit())?.root().to_owned();
         let repository = Repository::at(&root);
         let folder = repository.as_ref().map_or_else(|| outside_git(&root), |it| Ok(it.state_dir().join("deo")))?;
         Ok(Self { root, repository, folder })
@@ -152,7 +152,7 @@ impl Dossier {
     pub fn set_effort(&self, target: &str, level: Level) -> Result<Scope> {
         let run = self.run()?;
         let tasks = run.tasks.iter().map(|it| (it.task.id.as_str(), Scope::Task(it.task.id.clone())));
-        let swarms = run.tasks.iter().filter_map(|it| it.task.swarm.as_deref());
+        let swarms = run.tasks.iter().filter_map(|it| it.task.swarm.as_deref()).map(str::trim);
         let swarms = swarms.map(|swarm| (swarm, Scope::Swarm(swarm.to_owned())));
         let known: Vec<_> = EVERYONE.into_iter().map(|word| (word, Scope::All)).chain(tasks).chain(swarms).collect();
         let Some((_, scope)) = known.iter().find(|(name, _)| name.to_lowercase() == target.trim().to_lowercase())

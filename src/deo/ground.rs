@@ -13,8 +13,7 @@ use crate::git::Git;
 use crate::text;
 use crate::verify::tree::{Shelf, Snapshot, Tree};
 use crate::verify::weakening::{self, Edit};
-use crate::workbench::gate::PATIENCE;
-use crate::worktree::{Change, Content, Store};
+use crate::worktree::{Change, Content, Patience, Store};
 
 #[derive(Debug)]
 pub enum Ground {
@@ -72,7 +71,7 @@ impl Ground {
         match self {
             Self::Branch { store, .. } => {
                 let diff = store.diff(from, result)?;
-                let git = store.repository().git();
+                let git = store.git();
                 let artifacts = diff.changes.iter().flat_map(|change| artifacts_of(change, &git, result)).collect();
                 Ok(Product { artifacts, patch: diff.patch })
             }
@@ -97,7 +96,7 @@ fn artifacts_of(change: &Change, git: &Git, commit: &str) -> Vec<Artifact> {
 
 impl Folder {
     pub fn tree(&self) -> Result<Tree> {
-        Tree::open(&self.root, PATIENCE)
+        Tree::open(&self.root, Patience::WholeTree.limit())
     }
 
     pub fn snapshot(&self) -> Result<Snapshot> {

@@ -8,11 +8,11 @@ use super::event::{Event, Id};
 use super::history::History;
 use super::remote::{self, Remote, Tenure};
 use super::site;
-use crate::config::{self, Loop, Settings, StateHome};
+use crate::config::{self, Loaded, Loop, Settings, StateHome};
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::journal::{Journal, Lock};
-use crate::worktree::{Fetch, Store};
+use crate::worktree::{Fetch, Patience, Store};
 use crate::{folders, process};
 
 /// How often other clones may take the next id first.
@@ -29,7 +29,14 @@ impl Log {
     /// The log of the repository that we were started in, brought up to date if its state is remote.
     pub fn here() -> Result<Self> {
         let log = Self::unsynced(&folders::current()?)?;
-        log.follow(&log.known_settings().maintenance).map(|()| log)
+        let settings = match log.known_base() {
+            Ok((_, loaded)) => loaded,
+            // There is no default branch yet.
+            Err(Error::Cannot { .. }) => config::load_with(None),
+            // Without git there is no telling where the state is kept.
+            Err(error) => return Err(error),
+        };
+        log.follow(&settings.settings.maintenance).map(|()| log)
     }
 
     /// The log as this clone last saw it, with no call to the remote. Record nothing before [`Self::follow`].
@@ -43,16 +50,28 @@ impl Log {
         Ok(Self { repository, journal, remote })
     }
 
-    /// As much as can be read of the settings on the base, as it was last fetched.
+    /// The tip of the default branch as it was last fetched, and its settings.
+    pub fn known_base(&self) -> Result<(String, Loaded)> {
+        let store = Store::open(&self.repository)?;
+        let commit = store.base(Fetch::No)?.commit;
+        site::settings_at(&store, &commit).map(|loaded| (commit, loaded))
+    }
+
+    /// As much as can be read of those settings.
     pub fn known_settings(&self) -> Settings {
-        let committed = |store: Store| site::settings_at(&store, &store.base(Fetch::No)?.commit);
-        Store::open(&self.repository).and_then(committed).unwrap_or_else(|_| config::load_with(None)).settings
+        self.known_base().map_or_else(|_| config::load_with(None), |(_, loaded)| loaded).settings
     }
 
     /// Moves to the remote state if `settings` ask for it, as they may first do after a fetch.
     pub fn follow(&self, settings: &Loop) -> Result<()> {
+        self.follow_within(settings, Patience::Usual)
+    }
+
+    pub fn follow_within(&self, settings: &Loop, patience: Patience) -> Result<()> {
         let expiry = Duration::from_secs(settings.lock_expiry_secs);
-        if settings.state == StateHome::Local || !self.remote.connect(Store::open(&self.repository)?, expiry)? {
+        if settings.state == StateHome::Local
+            || !self.remote.connect(Store::open(&self.repository)?, expiry, patience)?
+        {
             return Ok(());
         }
         if !self.remote.take_wanted_lock()? {

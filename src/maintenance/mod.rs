@@ -28,3 +28,4 @@ pub mod signals;
 pub mod site;
 pub mod status;
 pub mod tick;
+pub mod view;

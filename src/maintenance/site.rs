@@ -1,7 +1,5 @@
 //! A repository as the loop sees it: the tip of its default branch, and the settings and rules committed there.
 
-use std::time::Duration;
-
 use super::log::Log;
 use super::rulebook::Rulebook;
 use super::signals::Watch;
@@ -9,9 +7,6 @@ use crate::config::{self, Loaded, PROJECT_FILE, Settings, Source};
 use crate::error::Result;
 use crate::forge::Forge;
 use crate::worktree::{Base, Fetch, Store};
-
-/// For whatever must know the remote's latest.
-pub const FETCH: Fetch = Fetch::Within(Duration::from_secs(120));
 
 #[derive(Debug)]
 pub struct Site {

@@ -1,7 +1,5 @@
 //! The project's own checks, which have the veto, and what they showed on the base.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Workbench, describe};
@@ -11,10 +9,9 @@ use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::pipeline::{self, Submission, Trial};
 use crate::verify::tree::{Snapshot, Tree};
 use crate::verify::verdict::{Gap, Standing, Verdict};
-use crate::worktree::Worktree;
+use crate::worktree::{Patience, Worktree};
 
-pub const FULL_DISK: &str = "No space left on device";
-pub const PATIENCE: Duration = Duration::from_secs(600);
+const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Gate {
@@ -51,7 +48,8 @@ impl Workbench<'_> {
         had_disk_space(&trials)?;
         // What the checks wrote has no say in the verdict.
         copy.move_to(&commit)?;
-        let (tree, base, result) = (&Tree::open(copy.path(), PATIENCE)?, &Snapshot::of(base), &Snapshot::of(&commit));
+        let (tree, base, result) =
+            (&Tree::open(copy.path(), Patience::WholeTree.limit())?, &Snapshot::of(base), &Snapshot::of(&commit));
         let verdict = pipeline::assess(Submission { tree, base, result, trials: &trials, on_base })?;
         Ok(Finding::of(&verdict, trials, on_base))
     }
@@ -85,9 +83,18 @@ pub fn baseline(trials: Vec<Trial>) -> Result<Vec<Evidence>> {
     Ok(trials.into_iter().flat_map(|trial| trial.evidence).collect())
 }
 
+pub(super) fn tells_of_a_full_disk(output: &str) -> bool {
+    FULL_DISK.iter().any(|words| output.contains(words))
+}
+
+/// The next step if `cause` is a full disk, which git, Claude Code and the project's tools tell of only in words.
+pub fn disk_hint(cause: &str) -> Option<&'static str> {
+    tells_of_a_full_disk(cause).then_some("Free some disk space and try again.")
+}
+
 /// A check that failed on a full disk says nothing about the code.
 pub fn had_disk_space(trials: &[Trial]) -> Result<()> {
-    match trials.iter().find(|trial| !trial.passed() && trial.excerpt.contains(FULL_DISK)) {
+    match trials.iter().find(|trial| !trial.passed() && tells_of_a_full_disk(&trial.excerpt)) {
         Some(trial) => {
             Err(Error::cannot(format!("`{}` ran out of disk space", trial.line), "Free some and try again."))
         }

@@ -8,7 +8,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use crate::config::Settings;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::process::Mark;
 use crate::sandbox::Sandbox;
 use crate::text;
@@ -45,6 +45,15 @@ impl<'a> Workbench<'a> {
             result?;
         }
         Ok(copy)
+    }
+
+    /// [`prepare`](Self::prepare), for work on a base that could be prepared. A failure that may be the work's doing
+    /// is given as its reason.
+    pub fn prepare_work(&self, store: &Store, commit: &str) -> Result<Result<Worktree, String>> {
+        match self.prepare(store, "gate", commit) {
+            Err(Error::Cannot { problem, .. }) if !gate::tells_of_a_full_disk(&problem) => Ok(Err(problem)),
+            copy => copy.map(Ok),
+        }
     }
 
     /// Runs each of `lines` in `copy`, shown as `stage`.

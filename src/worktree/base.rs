@@ -1,8 +1,6 @@
 //! The default branch, and the commit that work starts from.
 
-use std::time::Duration;
-
-use super::Store;
+use super::{FETCH_ALONE, Store, lossy};
 use crate::error::{Error, Result};
 use crate::journal::redact;
 
@@ -12,8 +10,7 @@ const USUAL_BRANCHES: [&str; 4] = ["main", "master", "trunk", "develop"];
 pub enum Fetch {
     /// Go by what was fetched before.
     No,
-    /// The limit is for each call to the remote.
-    Within(Duration),
+    First,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +28,7 @@ impl Store {
     pub fn base(&self, fetch: Fetch) -> Result<Base> {
         let remote = self.remote()?;
         let fetched = match (&remote, fetch) {
-            (Some(remote), Fetch::Within(limit)) => self.fetch(remote, limit).map(Some),
+            (Some(remote), Fetch::First) => self.fetch(remote).map(Some),
             _ => Ok(None),
         };
         let (branch, fetch_failure) = match fetched {
@@ -48,20 +45,18 @@ impl Store {
 
     /// `origin`, or else the first remote.
     pub fn remote(&self) -> Result<Option<String>> {
-        let remotes = self.git().text(&["remote"])?;
+        let remotes = self.glance().text(&["remote"])?;
         Ok(remotes.lines().min_by_key(|&name| name != "origin").map(str::to_owned))
     }
 
     /// Brings the remote's default branch up to date, and names it.
-    fn fetch(&self, remote: &str, limit: Duration) -> Result<String> {
-        let git = self.git().within(limit);
+    fn fetch(&self, remote: &str) -> Result<String> {
+        let git = self.git();
         let head = git.text(&["ls-remote", "--symref", "--", remote, "HEAD"])?;
         let named = head.lines().find_map(|line| line.strip_prefix("ref: refs/heads/")?.strip_suffix("\tHEAD"));
         let branch = named.map_or_else(|| self.likely_default(Some(remote)), |name| Ok(name.to_owned()))?;
         let refspec = format!("+refs/heads/{branch}:refs/remotes/{remote}/{branch}");
-        let nothing_else =
-            ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap="];
-        git.run(&[&["fetch", "--quiet"], &nothing_else[..], &["--", remote, &refspec]].concat())?;
+        git.run(&[&["fetch", "--quiet"], FETCH_ALONE, &["--", remote, &refspec]].concat())?;
         // Without this, a look with no fetch could settle on another branch.
         let tracking = |name: &str| format!("refs/remotes/{remote}/{name}");
         git.run(&["symbolic-ref", &tracking("HEAD"), &tracking(&branch)])?;
@@ -70,11 +65,8 @@ impl Store {
 
     /// The default branch, going by this clone alone.
     fn likely_default(&self, remote: Option<&str>) -> Result<String> {
-        let target = |name: &str, prefix: &str| {
-            Some(self.git().text(&["symbolic-ref", "--quiet", name]).ok()?.strip_prefix(prefix)?.to_owned())
-        };
         let recorded = remote.map(|remote| format!("refs/remotes/{remote}/"));
-        let recorded = recorded.and_then(|prefix| target(&format!("{prefix}HEAD"), &prefix));
+        let recorded = recorded.map_or(Ok(None), |prefix| self.target(&format!("{prefix}HEAD"), &prefix))?;
         let candidates: Vec<&str> = recorded.as_deref().into_iter().chain(USUAL_BRANCHES).collect();
         for prefix in remote.map(|remote| format!("refs/remotes/{remote}")).into_iter().chain(["refs/heads".into()]) {
             for &branch in &candidates {
@@ -83,13 +75,22 @@ impl Store {
                 }
             }
         }
-        let only = || match self.branches("").as_deref() {
-            Ok([only]) => Some(only.clone()),
-            _ => None,
-        };
-        target("HEAD", "refs/heads/").or_else(only).ok_or_else(|| {
-            Error::cannot("HEAD is detached, and no branch looks like the default", "Switch to the default branch.")
-        })
+        if let Some(current) = self.target("HEAD", "refs/heads/")? {
+            return Ok(current);
+        }
+        match self.branches("")?.as_slice() {
+            [only] => Ok(only.clone()),
+            _ => Err(Error::cannot(
+                "HEAD is detached, and no branch looks like the default",
+                "Switch to the default branch.",
+            )),
+        }
+    }
+
+    /// What the symbolic ref `name` points at under `prefix`.
+    fn target(&self, name: &str, prefix: &str) -> Result<Option<String>> {
+        let printed = self.glance().attempt(&["symbolic-ref", "--quiet", name], b"")?.stdout;
+        Ok(lossy(printed.trim_ascii()).strip_prefix(prefix).map(str::to_owned))
     }
 
     fn tip(&self, remote: Option<&str>, branch: &str) -> Result<Option<String>> {

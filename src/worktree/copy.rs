@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::freeze::Prepared;
 use super::slot::Slot;
-use super::{Store, files, submodules};
+use super::{Patience, Store, files, submodules};
 use crate::error::{Error, Result};
 use crate::git::{Git, Repository};
 use crate::journal::redact;
@@ -18,8 +18,6 @@ use crate::text;
 const WHOLE_AND_PLAIN: &str = "'core.sparseCheckout=false' 'index.sparse=false' 'core.splitIndex=false' \
     'core.fsmonitor=false' 'core.untrackedCache=false' 'core.ignoreStat=false' 'core.safecrlf=false' \
     'core.trustctime=true' 'core.checkStat=default' 'submodule.recurse=false' 'worktree.useRelativePaths=false'";
-/// Checking out a large project can take minutes.
-const LIMIT: Duration = Duration::from_secs(900);
 
 /// A linked worktree with a detached HEAD, outside the user's checkout. Dropping it removes it.
 #[derive(Debug)]
@@ -34,7 +32,7 @@ pub struct Worktree {
 
 /// Git that is told where its folder is, and so never reads the `.git` file that a worker can rewrite.
 pub(super) fn pinned_git(folder: &Path, git_dir: &Path) -> Git {
-    let git = Git::new(folder).within(LIMIT).env("GIT_CONFIG_PARAMETERS", WHOLE_AND_PLAIN);
+    let git = Git::new(folder).within(Patience::WholeTree.limit()).env("GIT_CONFIG_PARAMETERS", WHOLE_AND_PLAIN);
     git.env("GIT_DIR", git_dir).env("GIT_WORK_TREE", folder)
 }
 

@@ -10,6 +10,7 @@ mod diff;
 mod files;
 mod freeze;
 mod objects;
+mod patience;
 mod publish;
 mod slot;
 mod submodules;
@@ -25,10 +26,16 @@ pub use copy::Worktree;
 pub use diff::Status;
 pub use diff::{Change, Content, Diff, Link};
 pub use objects::{Commit, short};
+pub use patience::Patience;
 
 use crate::error::Result;
 use crate::git::{Git, Repository};
 use crate::{folders, journal, process};
+
+/// What keeps the user's settings from making a fetch or a push do more than it names.
+pub const FETCH_ALONE: &[&str] =
+    &["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap="];
+pub const PUSH_ALONE: &[&str] = &["--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
 
 /// A repository's objects and branches, and the folder that holds its private copies. Threads may share it.
 #[derive(Clone, Debug)]
@@ -54,18 +61,27 @@ impl Store {
         &self.repository
     }
 
-    fn git(&self) -> Git {
-        self.repository.git()
+    /// Git in the user's checkout.
+    pub fn git(&self) -> Git {
+        git_in(&self.repository.top)
+    }
+
+    fn glance(&self) -> Git {
+        self.git().within(Patience::Glance.limit())
     }
 
     /// Git with no files and no index, so that no checkout's attributes have a say.
     fn bare_git(&self) -> Git {
-        Git::new(&self.common_dir)
+        git_in(&self.common_dir)
             .env("GIT_DIR", &self.common_dir)
             .env("GIT_WORK_TREE", &self.common_dir)
             .env("GIT_INDEX_FILE", self.common_dir.join("hookbin-no-index"))
             .env("GIT_LITERAL_PATHSPECS", "1")
     }
+}
+
+fn git_in(folder: &Path) -> Git {
+    Git::new(folder).within(Patience::Usual.limit())
 }
 
 /// The records of git's `-z` output.

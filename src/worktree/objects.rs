@@ -28,11 +28,16 @@ impl Store {
     /// The commit that `revision` names, if there is one.
     pub fn resolve(&self, revision: &str) -> Result<Option<String>> {
         let args = ["rev-parse", "--quiet", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")];
-        let finished = self.git().attempt(&args, b"")?;
+        let finished = self.glance().attempt(&args, b"")?;
         if finished.status.code() == Some(1) {
             return Ok(None);
         }
         Ok(Some(lossy(finished.success()?.trim_ascii())))
+    }
+
+    /// Whether git still has an object. It prunes those that no ref has led to for weeks.
+    pub fn has(&self, id: &str) -> Result<bool> {
+        self.glance().holds(&["cat-file", "-e", id])
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String> {

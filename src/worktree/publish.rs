@@ -2,14 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::{Store, lossy, records};
+use super::{FETCH_ALONE, PUSH_ALONE, Patience, Store, git_in, lossy, records};
 use crate::error::{Error, Result};
-use crate::git::Git;
 use crate::text;
-
-const PUSH_LIMIT: Duration = Duration::from_secs(300);
 
 impl Store {
     /// Fails if moving `branch` from `from` to `to` would touch a file with uncommitted changes.
@@ -26,7 +22,7 @@ impl Store {
     fn uncommitted_among(&self, checkout: &Path, from: &str, to: &str) -> Result<Vec<String>> {
         let changed = self.git().run(&["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to])?;
         let changed: HashSet<&[u8]> = records(&changed).collect();
-        let status = Git::new(checkout).run(&["status", "--porcelain", "-z", "-uall", "--no-renames"])?;
+        let status = git_in(checkout).run(&["status", "--porcelain", "-z", "-uall", "--no-renames"])?;
         let dirty = records(&status).filter_map(|record| record.get("XY ".len()..));
         Ok(dirty.filter(|path| changed.contains(path)).map(lossy).collect())
     }
@@ -37,7 +33,7 @@ impl Store {
         let moved = match &checkout {
             Some(checkout) => {
                 // The user's own options could make it a squash, a stash or a merge commit.
-                let git = Git::new(checkout)
+                let git = git_in(checkout)
                     .env("GIT_CONFIG_COUNT", "1")
                     .env("GIT_CONFIG_KEY_0", format!("branch.{branch}.mergeOptions"))
                     .env("GIT_CONFIG_VALUE_0", "");
@@ -46,8 +42,7 @@ impl Store {
             }
             // Unlike `update-ref`, it refuses a branch that is being rebased or bisected.
             None => {
-                let alone = ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
-                self.git().run(&[&["fetch"], &alone[..], &[".", &format!("{commit}:refs/heads/{branch}")]].concat())
+                self.git().run(&[&["fetch"], FETCH_ALONE, &[".", &format!("{commit}:refs/heads/{branch}")]].concat())
             }
         };
         match moved {
@@ -61,10 +56,9 @@ impl Store {
 
     /// Pushes `commit` as `branch`, and nothing else. It is never forced.
     pub fn push(&self, remote: &str, commit: &str, branch: &str) -> Result<()> {
-        let alone = ["--no-follow-tags", "--recurse-submodules=no", "--no-signed"];
         let refspec = format!("{commit}:refs/heads/{branch}");
-        let args = [&["push", "--quiet"], &alone[..], &["--", remote, &refspec]].concat();
-        self.git().within(PUSH_LIMIT).run(&args).map(drop)
+        let args = [&["push", "--quiet"], PUSH_ALONE, &["--", remote, &refspec]].concat();
+        self.git().within(Patience::Push.limit()).run(&args).map(drop)
     }
 
     /// Whether a commit after `since`, up to `tip`, has a line in its message that matches a basic regular expression.

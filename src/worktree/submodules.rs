@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use super::copy::pinned_git;
-use super::files;
 use super::objects::{self, SUBMODULE};
+use super::{files, git_in};
 use crate::error::{At, Result};
 use crate::git::{Git, Repository};
 use crate::{journal, process};
@@ -27,14 +27,14 @@ pub fn check_out(git: &Git, commit: &str, checkout: &Path, slot: &Path) -> Resul
         let git_dir = slot.join(format!("module-{}", journal::digest(folder.as_os_str().as_encoded_bytes())));
         if !git_dir.exists() {
             let clone = ["clone", "--quiet", "--bare", "--shared", "--template=", "--"].map(OsStr::new);
-            Git::new(slot).run(&[&clone[..], &[source.common_dir().as_os_str(), git_dir.as_os_str()]].concat())?;
-            Git::new(slot).env("GIT_DIR", &git_dir).run(&["config", "core.bare", "false"])?;
+            git_in(slot).run(&[&clone[..], &[source.common_dir().as_os_str(), git_dir.as_os_str()]].concat())?;
+            git_in(slot).env("GIT_DIR", &git_dir).run(&["config", "core.bare", "false"])?;
         }
         fs::create_dir_all(&folder).at("create", &folder)?;
         link(&folder, &git_dir)?;
         let module = pinned_git(&folder, &git_dir);
         if !module.attempt(&["cat-file", "-e", &entry.id], b"")?.status.success() {
-            let url = source.git().text(&["ls-remote", "--get-url"])?;
+            let url = git_in(&source.top).text(&["ls-remote", "--get-url"])?;
             module.run(&["fetch", "--quiet", "--no-tags", "--", &url, &entry.id])?;
         }
         module.run(&["checkout", "--quiet", "--force", "--detach", &entry.id])?;

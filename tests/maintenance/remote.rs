@@ -4,6 +4,7 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use predicates::str::contains;
 use serde_json::{Value, json};
 
 use crate::assert_says;
@@ -158,7 +159,41 @@ fn a_remote_that_cannot_be_read_or_written_is_an_error_and_costs_nothing() {
     assert_says(&site.tick("error")["error"], "could not write the loop's state");
     site.git(&["remote", "set-url", "origin", "../nowhere.git"]);
     assert_says(&site.tick("error")["error"], "could not read the loop's state");
-    assert_eq!((site.run_loop(&["queue"]).0, site.calls("triage").len()), (4, 0));
+    assert!(site.calls("triage").is_empty());
+}
+
+#[test]
+fn with_no_network_views_show_what_was_last_seen_and_nothing_is_decided() {
+    let site = shared_site("").with_env("HOOKBIN_NOW", MORNING);
+    assert_eq!(site.run_loop(&["tick", "--scheduled"]).1["outcome"], "draft");
+    let (origin, journal) = (site.git(&["remote", "get-url", "origin"]), site.read(".git/hookbin/loop.jsonl"));
+    site.git(&["remote", "set-url", "origin", "../nowhere.git"]);
+    // Long enough for the scheduler to look silent from here.
+    let site = site.with_env("HOOKBIN_NOW", "2030-01-11T07:00:00Z");
+
+    let views: [(&[&str], &str, Value); 5] = [
+        (&["queue"], "/items/0/id", json!(1)),
+        (&["status"], "/alerts", json!([])),
+        (&["show", "1"], "/state", json!("draft")),
+        (&["trust"], "/skills/0/passes", json!(1)),
+        (&["audit"], "/week_usd", json!(0.04)),
+    ];
+    for (args, field, wanted) in views {
+        let (status, view) = site.run_loop(args);
+        assert_eq!((status, view.pointer(field)), (0, Some(&wanted)), "{view:#}");
+        assert_says(&view["warnings"][0], "may be out of date: could not read the loop's state");
+        site.hookbin().arg("loop").args(args).assert().stdout(contains("may be out of date"));
+    }
+    for args in
+        [&["show", "2"][..], &["approve", "1"], &["reject", "1"], &["pause"], &["goals"], &["retro"], &["clean"]]
+    {
+        let (status, refusal) = site.run_loop(args);
+        assert_eq!(status, 4, "{args:?}");
+        assert_says(&refusal["error"], "could not read the loop's state");
+    }
+    assert_eq!(site.read(".git/hookbin/loop.jsonl"), journal);
+    site.git(&["remote", "set-url", "origin", &origin]);
+    assert_eq!(site.run_loop(&["queue"]).1["warnings"], json!([]));
 }
 
 #[test]

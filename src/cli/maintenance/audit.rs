@@ -6,12 +6,12 @@ use crate::cli::output::Report;
 use crate::cli::style;
 use crate::clock::Time;
 use crate::error::Result;
-use crate::maintenance::log::Log;
 use crate::maintenance::status::audit::{Audit, DaySpend, SeatSpend};
+use crate::maintenance::view::View;
 use crate::text;
 
-pub fn run() -> Result<Audit> {
-    Ok(Audit::of(&Log::here()?.history()?.spending, Time::now().day()))
+pub fn run(view: &View) -> Result<Audit> {
+    Ok(Audit::of(&view.history.spending, Time::now().day()))
 }
 
 impl Report for Audit {}

@@ -13,7 +13,7 @@ use crate::maintenance::goal::add::{self, Added, Wish};
 use crate::maintenance::goal::{self, Row};
 use crate::maintenance::history::goals::Status;
 use crate::maintenance::log::Log;
-use crate::maintenance::site::{self, Site};
+use crate::maintenance::site::Site;
 use crate::worktree::{Fetch, short};
 use crate::{process, text};
 
@@ -90,8 +90,8 @@ pub fn run(Args { command }: Args, format: Format) -> Exit {
 }
 
 fn check() -> Result<Goals> {
-    let (site, stages) = (Site::open(Log::here()?, site::FETCH)?, Stages::new());
-    silence::checked_history(&site.log)?;
+    let (site, stages) = (Site::open(Log::here()?, Fetch::First)?, Stages::new());
+    silence::notice(&site.log, &site.log.history()?)?;
     let goals = goal::check_all(&site, &stages)?;
     let outcome = if goals.iter().any(|row| row.status == Status::Violated) { Outcome::Failed } else { Outcome::Ok };
     Ok(Goals { outcome, base: site.base_name(), commit: site.base.commit, goals, seen: stages.finish() })

@@ -22,7 +22,10 @@ use clap::Subcommand;
 use serde::Serialize;
 
 use super::output::{Format, Report};
+use super::style;
 use crate::error::{Exit, Result};
+use crate::maintenance::view::View;
+use crate::text;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -68,18 +71,18 @@ pub fn run(command: Command, format: Format) -> Exit {
     match command {
         Command::Init(args) => format.answer(ok(init::run(args))),
         Command::Tick(args) => format.answer(Ok(tick::run(args))),
-        Command::Queue => format.answer(ok(queue::run())),
-        Command::Show(args) => format.answer(ok(show::run(args))),
+        Command::Queue => format.answer(viewed(View::here().map(View::noticing_silence), queue::run)),
+        Command::Show(args) => format.answer(viewed(View::here(), |view| show::run(args, view))),
         Command::Approve(args) => format.answer(review::approve(args)),
         Command::Reject(args) => format.answer(review::reject(args)),
         Command::Clean => format.answer(ok(clean::run())),
-        Command::Trust => format.answer(ok(trust::run())),
+        Command::Trust => format.answer(viewed(View::here(), trust::run)),
         Command::Import => format.answer(ok(import::run())),
         Command::Status => format.answer(ok(status::run())),
         Command::Pause(args) => format.answer(ok(pause::pause(args))),
         Command::Resume => format.answer(ok(pause::resume())),
         Command::Schedule(args) => format.answer(ok(schedule::run(args))),
-        Command::Audit => format.answer(ok(audit::run())),
+        Command::Audit => format.answer(viewed(View::here(), audit::run)),
         Command::Goals(args) => goals::run(args, format),
         Command::Retro => format.answer(Ok(optional::retro())),
         Command::Ratchet(args) => format.answer(optional::ratchet(args)),
@@ -89,7 +92,13 @@ pub fn run(command: Command, format: Format) -> Exit {
 
 /// Gives a report that has no outcome of its own the `outcome` that every loop command prints.
 fn ok<R: Report>(result: Result<R>) -> Result<Fine<R>> {
-    result.map(|report| Fine { outcome: "ok", report })
+    result.map(|report| Fine { outcome: "ok", report, warnings: None })
+}
+
+/// [`ok`] for a report on `view`, with whatever keeps that from being whole or up to date.
+fn viewed<R: Report>(view: Result<View>, report: impl FnOnce(&View) -> Result<R>) -> Result<Fine<R>> {
+    let view = view?;
+    ok(report(&view)).map(|fine| Fine { warnings: Some(view.warnings), ..fine })
 }
 
 #[derive(Debug, Serialize)]
@@ -97,12 +106,17 @@ struct Fine<R> {
     outcome: &'static str,
     #[serde(flatten)]
     report: R,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warnings: Option<Vec<String>>,
 }
 
 impl<R: Report> Report for Fine<R> {}
 
 impl<R: Report> fmt::Display for Fine<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for warning in self.warnings.iter().flatten() {
+            writeln!(f, "{} {}\n", style::caution("warning:"), text::line(warning, 600))?;
+        }
         self.report.fmt(f)
     }
 }

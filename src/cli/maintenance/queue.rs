@@ -7,9 +7,8 @@ use serde::Serialize;
 use crate::cli::output::Report;
 use crate::cli::style;
 use crate::error::Result;
-use crate::maintenance::alert::silence;
 use crate::maintenance::history::{Entry, EntryKind};
-use crate::maintenance::log::Log;
+use crate::maintenance::view::View;
 use crate::text;
 
 #[derive(Debug, Serialize)]
@@ -17,8 +16,8 @@ pub struct Queue {
     pub items: Vec<Entry>,
 }
 
-pub fn run() -> Result<Queue> {
-    Ok(Queue { items: silence::checked_history(&Log::here()?)?.queue() })
+pub fn run(view: &View) -> Result<Queue> {
+    Ok(Queue { items: view.history.queue() })
 }
 
 impl Report for Queue {}

@@ -7,16 +7,15 @@ use serde::Serialize;
 use super::block;
 use crate::cli::output::Report;
 use crate::cli::style;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::journal::redact;
 use crate::maintenance::alert::Alert;
 use crate::maintenance::event::{Draft, Id};
 use crate::maintenance::history::{Chore, State};
-use crate::maintenance::log::Log;
 use crate::maintenance::prompt;
 use crate::maintenance::run::{Run, Vote, Work};
+use crate::maintenance::view::View;
 use crate::text;
-use crate::worktree::Store;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -41,18 +40,21 @@ pub enum Shown {
     },
 }
 
-pub fn run(Args { id }: Args) -> Result<Shown> {
-    let log = Log::here()?;
-    let history = log.history()?;
-    let id = history.find(&id)?;
+pub fn run(Args { id }: Args, View { history, store, is_stale, warnings, .. }: &View) -> Result<Shown> {
+    let id = history.find(&id).map_err(|unknown| match warnings.first().filter(|_| *is_stale) {
+        Some(why) => Error::cannot(format!("{unknown} here; {why}"), "Put that right, and look again."),
+        None => unknown,
+    })?;
     if let Some(raised) = history.alerts.get(&id) {
         return Ok(Shown::Alert { id, at: raised.at.to_string(), alert: raised.alert.clone() });
     }
-    let (chore, store) = (history.chore(id)?, Store::open(&log.repository)?);
-    let diff = chore.run.as_ref().and_then(|run| match &run.work {
-        Work::Tree(tree) => store.diff(&run.base, tree).ok().map(|diff| redact(&diff.patch).into_owned()),
-        Work::Labels(_) => None,
-    });
+    let chore = history.chore(id)?;
+    let diff = match chore.run.as_deref() {
+        Some(Run { base, work: Work::Tree(tree), .. }) if store.has(base)? && store.has(tree)? => {
+            Some(redact(&store.diff(base, tree)?.patch).into_owned())
+        }
+        _ => None,
+    };
     Ok(Shown::Chore { chore: Box::new(chore.clone()), diff, cost_usd: chore.run.as_ref().map(|run| run.cost_usd) })
 }
 

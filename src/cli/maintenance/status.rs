@@ -9,11 +9,11 @@ use crate::error::Result;
 use crate::maintenance::history::goals::Status::{Retired, Satisfied, Violated};
 use crate::maintenance::history::trust::{Score, Tier, WINDOW};
 use crate::maintenance::history::{Entry, EntryKind};
-use crate::maintenance::log::Log;
 use crate::maintenance::outcome::Outcome;
 use crate::maintenance::status::audit::DaySpend;
 use crate::maintenance::status::rollout::Bar;
 use crate::maintenance::status::{COST_DAYS, Goal, LastTick, Status};
+use crate::maintenance::view::View;
 use crate::text;
 
 /// A longer list ends with a count of the rest, so that the whole stays one screen.
@@ -22,7 +22,7 @@ const TEXT_WIDTH: usize = 64;
 const CHART_WIDTH: usize = 20;
 
 pub fn run() -> Result<Status> {
-    Status::of(&Log::here()?)
+    Ok(Status::of(&View::here()?.noticing_silence()))
 }
 
 impl Report for Status {}

@@ -1,6 +1,5 @@
 //! `hookbin loop trust`.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
@@ -9,23 +8,16 @@ use crate::cli::output::Report;
 use crate::cli::style;
 use crate::error::Result;
 use crate::maintenance::history::trust::{BARS, Score, Tier, WINDOW};
-use crate::maintenance::log::Log;
-use crate::maintenance::site::Site;
+use crate::maintenance::view::View;
 use crate::text;
-use crate::worktree::Fetch;
 
 #[derive(Debug, Serialize)]
 pub struct Scores {
     pub skills: Vec<Score>,
 }
 
-pub fn run() -> Result<Scores> {
-    let log = Log::here()?;
-    let trust = log.history()?.trust;
-    // Broken settings must not hide the record. They cost only the rows of skills that never ran.
-    let committed = Site::open(log, Fetch::No).map(|site| site.rulebook.skills).unwrap_or_default();
-    let names: BTreeSet<&str> = trust.skills().chain(committed.iter().map(|skill| skill.name.as_str())).collect();
-    Ok(Scores { skills: names.into_iter().map(|name| trust.score(name)).collect() })
+pub fn run(view: &View) -> Result<Scores> {
+    Ok(Scores { skills: view.scores() })
 }
 
 impl Report for Scores {}

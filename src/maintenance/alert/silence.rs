@@ -9,16 +9,15 @@ use crate::maintenance::log::Log;
 /// One missed morning is a laptop that was asleep.
 const MISSED_WEEKDAYS: usize = 2;
 
-/// The journal's history, with an alert raised first if a scheduler has gone silent.
-pub fn checked_history(log: &Log) -> Result<History> {
-    let history = log.history()?;
+/// Raises an alert if `history` shows that a scheduler has gone silent, and then gives the history that has it.
+pub fn notice(log: &Log, history: &History) -> Result<Option<History>> {
     let awaited = history.oversight.awaited_since.filter(|_| history.oversight.pause.is_none());
     let Some(since) = awaited.map(Time::day).filter(|&since| is_overdue(since, Time::now().day())) else {
-        return Ok(history);
+        return Ok(None);
     };
     let text = format!("the scheduler has not started a tick since {since}");
     super::raise_in(log, &log.known_settings().maintenance, Kind::Silence, &text)?;
-    log.history()
+    log.history().map(Some)
 }
 
 fn is_overdue(since: Day, today: Day) -> bool {

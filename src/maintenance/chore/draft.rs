@@ -35,7 +35,7 @@ pub fn finish_interrupted(site: &Site) -> Result<Vec<Id>> {
     for chore in site.log.history()?.in_state(State::Passed) {
         let Some(run) = &chore.run else { continue };
         // Git prunes a tree that no commit has claimed for weeks.
-        if matches!(&run.work, Work::Tree(tree) if !site.log.repository.git().holds(&["cat-file", "-e", tree])?) {
+        if matches!(&run.work, Work::Tree(tree) if !site.store.has(tree)?) {
             super::queue(site, chore.id, "its tick died before the commit, and git no longer has the work")?;
         } else {
             make(site, chore.id, &chore.order, run)?;

@@ -1,7 +1,7 @@
 //! The project's own checks, which have the veto.
 
 use super::Baseline;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::maintenance::run::{Gate, Ruling};
 use crate::maintenance::shift::Shift;
 use crate::workbench::gate::Finding;
@@ -9,10 +9,10 @@ use crate::workbench::gate::Finding;
 /// Judges the step from the baseline's commit to `commit`. The checks run in a fresh copy, so that nothing but the
 /// commit's own files can make them pass. There is no [`Gate`] if that copy could not be set up.
 pub fn run(shift: &Shift, checks: &[String], baseline: &Baseline, commit: &str) -> Result<(Ruling, Option<Gate>)> {
-    let mut copy = match shift.workshop.prepare("gate", commit) {
-        // It worked for the base, so either the work broke it or the network did.
-        Err(Error::Cannot { problem, .. }) => return Ok((Ruling::Void(problem), None)),
-        copy => copy?,
+    let mut copy = match shift.workshop.prepare_work(&shift.site.store, commit)? {
+        Ok(copy) => copy,
+        // It may as well have been the network.
+        Err(why) => return Ok((Ruling::Void(why), None)),
     };
     let Finding { gate, new, old, .. } =
         shift.workshop.gate("checks", &mut copy, checks, &baseline.commit, &baseline.evidence)?;

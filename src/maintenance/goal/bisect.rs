@@ -37,7 +37,7 @@ impl Search<'_> {
 
     /// If `bad` merged a branch that was already broken, the commit on that branch that broke it.
     fn inside_merge(&self, good: &str, bad: &str) -> Result<Option<String>> {
-        let git = self.probe.site.log.repository.git();
+        let git = self.probe.site.store.git();
         let parents = git.text(&["rev-parse", &format!("{bad}^@")])?;
         let is_merge = parents.lines().count() > 1;
         for parent in parents.lines().filter(|&parent| is_merge && parent != good) {
@@ -53,7 +53,7 @@ impl Search<'_> {
     /// One line of descent from `good` to `bad`, oldest first, without its ends.
     fn between(&self, good: &str, bad: &str) -> Result<Vec<String>> {
         let args = ["rev-list", "--ancestry-path", "--parents", &format!("{good}..{bad}"), "--"];
-        let listing = self.probe.site.log.repository.git().text(&args)?;
+        let listing = self.probe.site.store.git().text(&args)?;
         let parents: HashMap<&str, &str> = listing.lines().filter_map(|line| line.split_once(' ')).collect();
         let step_back = |commit: &&str| {
             let parent = parents.get(commit)?.split(' ').find(|parent| *parent == good || parents.contains_key(parent));

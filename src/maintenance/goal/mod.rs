@@ -122,7 +122,7 @@ fn violation(goal: &Goal, first_bad: Option<&str>) -> String {
 }
 
 fn warn_of_what_is_not_seen(site: &Site, watcher: &dyn Watcher) -> Result<()> {
-    let (git, base) = (site.log.repository.git(), site.base_name());
+    let (git, base) = (site.store.git(), site.base_name());
     if let Some(why) = &site.base.fetch_failure {
         watcher.warn(&format!("{base} may be out of date: {why}"));
     }

@@ -74,7 +74,7 @@ fn decide(site: &mut Site, Choices { checks, setup, billing }: Choices) -> Resul
     maintenance.setup = setup.or(maintenance.setup.take());
     let repository = &site.log.repository;
     for folder in DEPENDENCY_FOLDERS.into_iter().filter(|_| maintenance.setup.is_none()) {
-        if repository.top.join(folder).is_dir() && repository.git().holds(&["check-ignore", "-q", folder])? {
+        if repository.top.join(folder).is_dir() && site.store.git().holds(&["check-ignore", "-q", folder])? {
             maintenance.copy.push(folder.to_owned());
         }
     }

@@ -13,9 +13,10 @@ use super::pause;
 use super::rulebook::skill::Skill;
 use super::shift::Shift;
 use super::shift::fault::Fault;
-use super::site::{self, Site};
+use super::site::Site;
 use super::tick::Ticked;
 use crate::workbench::watch::Watcher;
+use crate::worktree::Fetch;
 
 /// The skills that need no file.
 pub const SKILLS: [&str; 2] = [ratchet::SKILL, spar::SKILL];
@@ -27,7 +28,7 @@ fn in_a_shift(watcher: &dyn Watcher, work: impl FnOnce(&Shift) -> Result<Ending,
             ticked.ending = paused;
             return Ok(());
         }
-        let site = Site::open(log.clone(), site::FETCH)?;
+        let site = Site::open(log.clone(), Fetch::First)?;
         let shift = Shift::begin(&site, lock, watcher)?;
         if let Some(why) = &site.base.fetch_failure {
             watcher.warn(&format!("{} may be out of date: {why}", site.base_name()));

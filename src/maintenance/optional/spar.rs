@@ -58,7 +58,7 @@ fn recent_changes(site: &Site, most: usize) -> Result<Diff> {
     });
     let commits = store.commits(last.as_deref(), &base.commit, most)?;
     let Some(oldest) = commits.last() else { return Ok(Diff::default()) };
-    let empty_tree = || log.repository.git().text(&["mktree"]);
+    let empty_tree = || store.git().text(&["mktree"]);
     store.diff(&store.resolve(&format!("{}^", oldest.id))?.map_or_else(empty_tree, Ok)?, &base.commit)
 }
 

@@ -16,7 +16,7 @@ pub use lease::Tenure;
 
 use crate::error::{At, Error, Result};
 use crate::journal::Upstream;
-use crate::worktree::Store;
+use crate::worktree::{Patience, Store};
 use lease::Claim;
 use refs::{Refs, Start};
 
@@ -36,7 +36,7 @@ struct Link {
 
 impl Remote {
     /// Shares the state from now on, and says whether that is news.
-    pub fn connect(&self, store: Store, expiry: Duration) -> Result<bool> {
+    pub fn connect(&self, store: Store, expiry: Duration, patience: Patience) -> Result<bool> {
         let mut link = self.link();
         if link.refs.is_some() {
             return Ok(false);
@@ -45,7 +45,7 @@ impl Remote {
             Error::cannot("`state` is \"remote\", and there is no git remote", "Add one with `git remote add`.")
         })?;
         link.token_file = store.repository().state_dir().join("loop.lease");
-        (link.refs, link.expiry) = (Some(Refs::new(store, remote)), expiry);
+        (link.refs, link.expiry) = (Some(Refs::new(store, remote, patience)), expiry);
         Ok(true)
     }
 

@@ -16,7 +16,7 @@ use crate::journal::{Journal, redact};
 use crate::maintenance::chore::draft::BRANCH_PREFIX;
 use crate::maintenance::event::{Draft, Event};
 use crate::maintenance::history::State as Stage;
-use crate::worktree::Store;
+use crate::worktree::{FETCH_ALONE, PUSH_ALONE, Patience, Store};
 
 /// Outside `refs/heads`, so no clone fetches them unasked and no workflow is set off.
 const SHARED: &str = "refs/hookbin/loop";
@@ -48,6 +48,7 @@ pub enum Start {
 pub struct Refs {
     store: Store,
     remote: String,
+    patience: Patience,
     /// The commit that held `seen`. Empty while the remote has none.
     tip: String,
     seen: State,
@@ -56,8 +57,8 @@ pub struct Refs {
 }
 
 impl Refs {
-    pub fn new(store: Store, remote: String) -> Self {
-        Self { store, remote, tip: String::new(), seen: State::default(), drafts: BTreeSet::new() }
+    pub fn new(store: Store, remote: String, patience: Patience) -> Self {
+        Self { store, remote, patience, tip: String::new(), seen: State::default(), drafts: BTreeSet::new() }
     }
 
     pub fn seen(&self) -> &State {
@@ -96,9 +97,7 @@ impl Refs {
 
     fn fetch(&mut self) -> Result<()> {
         let refspec = format!("+{SHARED}/*:{FETCHED}/*");
-        let nothing_else =
-            ["--no-tags", "--no-prune-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
-        let args = [&["fetch", "--quiet", "--prune", "--refmap="], &nothing_else[..], &["--", &self.remote, &refspec]];
+        let args = [&["fetch", "--quiet", "--prune", "--no-prune-tags"], FETCH_ALONE, &["--", &self.remote, &refspec]];
         self.git().run(&args.concat()).map_err(|error| self.explain("read", error))?;
 
         let tip = self.store.resolve(&format!("{FETCHED}/state"))?;
@@ -158,9 +157,8 @@ impl Refs {
 
     /// All or nothing, and only if the remote's state is still the one last seen.
     fn push(&self, commit: &str, drafts: &BTreeSet<String>) -> Result<()> {
-        let nothing_else = ["--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
         let mut args: Vec<String> =
-            ["push", "--quiet", "--atomic"].into_iter().chain(nothing_else).map(str::to_owned).collect();
+            ["push", "--quiet", "--atomic", "--no-verify"].iter().chain(PUSH_ALONE).map(ToString::to_string).collect();
         args.push(format!("--force-with-lease={SHARED}/state:{}", self.tip));
         args.extend(["--".to_owned(), self.remote.clone(), format!("{commit}:{SHARED}/state")]);
         args.extend(drafts.difference(&self.drafts).map(|new| format!("{new}:{SHARED}/drafts/{new}")));
@@ -179,7 +177,7 @@ impl Refs {
     }
 
     fn git(&self) -> Git {
-        self.store.repository().git()
+        self.store.git().within(self.patience.limit())
     }
 }
 

@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::maintenance::alert::Kind;
 use crate::maintenance::outcome::{Ending, Outcome};
 use crate::seat::Failure;
-use crate::workbench::gate::FULL_DISK;
+use crate::workbench::gate::disk_hint;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -37,9 +37,7 @@ impl Fault {
             _ => self.failure().and_then(Failure::hint),
         };
         let cause = self.to_string();
-        // Git and Claude Code tell of a full disk only in their own words.
-        let hint = if cause.contains(FULL_DISK) { Some("Free some disk space and try again.") } else { hint };
-        Ending { hint: hint.map(str::to_owned), ..outcome.because(cause) }
+        Ending { hint: disk_hint(&cause).or(hint).map(str::to_owned), ..outcome.because(cause) }
     }
 
     /// The alert that it raises, if it wakes a person.

@@ -3,24 +3,18 @@
 pub mod audit;
 pub mod rollout;
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
 use super::alert::notify;
-use super::alert::silence;
 use super::event::Draft;
 use super::history::goals::{self, Standing};
 use super::history::trust::Score;
 use super::history::{Chore, Entry, EntryKind, History, State, Tick};
-use super::log::Log;
+use super::optional;
 use super::outcome::Outcome;
 use super::schedule::Scheduler;
-use super::{goal, optional, rulebook, site};
+use super::view::{Committed, View};
 use crate::clock::{DAY, Time};
-use crate::config::Loop;
-use crate::error::{Error, Result};
-use crate::worktree::{Fetch, Store};
 use audit::Audit;
 use rollout::{Rollout, Setup};
 
@@ -70,42 +64,30 @@ pub struct Goal {
     pub first_bad_commit: Option<String>,
 }
 
-/// What the default branch holds.
-struct Committed {
-    settings: Loop,
-    skills: BTreeSet<String>,
-    goals: BTreeSet<String>,
-}
-
 impl Status {
-    pub fn of(log: &Log) -> Result<Self> {
-        let (history, now) = (silence::checked_history(log)?, Time::now());
-        // Broken settings must not hide the record.
-        let committed = Committed::read(log);
-        let unreadable = committed.as_ref().err().map(Error::explained);
-        let is_bare = committed.as_ref().is_ok_and(|it| it.skills.is_empty());
+    pub fn of(view: &View) -> Self {
+        let (history, committed, now) = (&view.history, view.committed.as_ref(), Time::now());
+        let is_bare = committed.is_some_and(|it| it.skills.is_empty());
         let bare = is_bare.then(|| "the default branch has no skill; `hookbin loop init` writes four".to_owned());
-        let warnings = unreadable.into_iter().chain(bare).chain(notify::trouble(&history)).collect();
-        let committed = committed.ok();
-
+        let warnings = view.warnings.iter().cloned().chain(bare).chain(notify::trouble(history)).collect();
         let (alerts, waiting) = history.queue().into_iter().partition(|entry| entry.kind == EntryKind::Alert);
-        let (accepted, spent_usd) = yield_of(&history, now);
+        let (accepted, spent_usd) = yield_of(history, now);
         let pause = history.oversight.pause.as_ref();
-        Ok(Self {
+        Self {
             paused: pause.map(|pause| Paused { at: pause.at.to_string(), reason: pause.reason.clone() }),
             last_tick: history.ticks.iter().rfind(|tick| !tick.dry_run).map(|tick| LastTick::of(tick, now)),
             schedules: history.schedules.keys().copied().collect(),
             waiting,
             alerts,
-            skills: skills(&history, committed.as_ref()),
-            goals: goals(&history, committed.as_ref()),
+            skills: view.scores(),
+            goals: goals(history, committed),
             spend: Audit::of(&history.spending, now.day()),
-            daily_budget_usd: committed.as_ref().map(|it| it.settings.daily_budget_usd),
+            daily_budget_usd: committed.map(|it| it.settings.daily_budget_usd),
             accepted,
             cost_per_accepted_usd: (accepted > 0).then(|| spent_usd / accepted as f64),
-            rollout: Rollout::of(&history, committed.map(|it| it.setup(&history)).unwrap_or_default()),
+            rollout: Rollout::of(history, committed.map(|it| it.setup(history)).unwrap_or_default()),
             warnings,
-        })
+        }
     }
 }
 
@@ -117,16 +99,6 @@ impl LastTick {
 }
 
 impl Committed {
-    fn read(log: &Log) -> Result<Self> {
-        let store = Store::open(&log.repository)?;
-        let commit = store.base(Fetch::No)?.commit;
-        let settings = site::settings_at(&store, &commit)?.strict()?.maintenance.with_environment()?;
-        let paths = store.list(&commit, rulebook::FOLDER)?;
-        let skills = paths.iter().filter_map(|path| rulebook::skill::name_of(path)).map(str::to_owned).collect();
-        let goals = paths.iter().filter_map(|path| goal::file::name_of(path)).map(str::to_owned).collect();
-        Ok(Self { settings, skills, goals })
-    }
-
     fn setup(&self, history: &History) -> Setup {
         let lost_skill = |Chore { run, order, .. }: &Chore| {
             run.is_some() && !self.skills.contains(&order.skill) && !optional::SKILLS.contains(&order.skill.as_str())
@@ -138,12 +110,6 @@ impl Committed {
         let has_removed = history.chores.values().any(lost_skill) || history.goals.0.iter().any(lost_goal);
         Setup { push: self.settings.push, has_removed }
     }
-}
-
-fn skills(history: &History, committed: Option<&Committed>) -> Vec<Score> {
-    let unproven = committed.into_iter().flat_map(|it| &it.skills).map(String::as_str);
-    let names: BTreeSet<&str> = history.trust.skills().chain(unproven).collect();
-    names.into_iter().map(|name| history.trust.score(name)).collect()
 }
 
 fn goals(history: &History, committed: Option<&Committed>) -> Vec<Goal> {

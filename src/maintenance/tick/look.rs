@@ -82,7 +82,7 @@ impl View {
 /// Whether the project has no remote, or one on a host that is no GitHub by its name.
 fn is_hosted_elsewhere(site: &Site) -> bool {
     site.base.remote.as_deref().is_none_or(|remote| {
-        let url = site.log.repository.git().text(&["config", &format!("remote.{remote}.url")]).unwrap_or_default();
+        let url = site.store.git().text(&["config", &format!("remote.{remote}.url")]).unwrap_or_default();
         url.contains(':') && !url.to_lowercase().contains("github")
     })
 }

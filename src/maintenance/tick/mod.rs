@@ -18,12 +18,13 @@ use super::order::Order;
 use super::outcome::{Ending, Outcome};
 use super::shift::Shift;
 use super::shift::fault::Fault;
-use super::site::{self, Site};
+use super::site::Site;
 use super::{pause, review};
 use crate::error::Result;
 use crate::journal::Lock;
-use crate::process;
 use crate::workbench::watch::Watcher;
+use crate::worktree::Fetch;
+use crate::{folders, process};
 use conduct::Decision;
 use route::Route;
 
@@ -60,7 +61,9 @@ impl Ticked {
         process::catch_interrupts();
         let ending = Outcome::Busy.because("another run of the loop is at work in this repository");
         let mut ticked = Self { ending, order: None, branch: None, cost_usd: 0.0, dry_run: false };
-        let result = Log::here().and_then(|log| {
+        let result = folders::current().and_then(|here| Log::unsynced(&here)).and_then(|log| {
+            // Not `Log::here`: a tick that finds no git must still be recorded, and count towards a pause.
+            log.follow(&log.known_settings().maintenance)?;
             let Some(lock) = log.try_lock()? else { return Ok(()) };
             work(&log, &lock, &mut ticked)?;
             if let Some(chore) = ticked.ending.id.map(|id| log.history()?.chore(id).cloned()).transpose()? {
@@ -78,7 +81,10 @@ impl Ticked {
 
 /// A tick unless the loop is paused, and then whatever a person must be told.
 fn attended(log: &Log, lock: &Lock, options: Options, watcher: &dyn Watcher, ticked: &mut Ticked) -> Result<()> {
-    let before = if options.scheduled { log.history()? } else { silence::checked_history(log)? };
+    let mut before = log.history()?;
+    if !options.scheduled {
+        before = silence::notice(log, &before)?.unwrap_or(before);
+    }
     if let Some(paused) = pause::ending(&before) {
         ticked.ending = paused;
     } else {
@@ -93,7 +99,7 @@ fn attended(log: &Log, lock: &Lock, options: Options, watcher: &dyn Watcher, tic
 /// Puts the tick's start and its end in the journal, whatever happens in between.
 fn recorded(log: &Log, lock: &Lock, options: Options, watcher: &dyn Watcher, ticked: &mut Ticked) -> Result<()> {
     log.record(Event::TickStarted { dry_run: options.dry_run, scheduled: options.scheduled })?;
-    let ending = Site::open(log.clone(), site::FETCH).and_then(|site| {
+    let ending = Site::open(log.clone(), Fetch::First).and_then(|site| {
         let shift = Shift::begin(&site, lock, watcher)?;
         let ending = shift.conclude(stages(&shift, ticked));
         ticked.cost_usd = shift.spent_usd();

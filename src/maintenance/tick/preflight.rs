@@ -8,7 +8,7 @@ use crate::workbench::watch::Watcher;
 const SKILLS: &str = "loop/skills";
 
 pub fn settings_are_committed(site: &Site, watcher: &dyn Watcher) -> Result<()> {
-    let (git, base) = (site.log.repository.git(), site.base_name());
+    let (git, base) = (site.store.git(), site.base_name());
     let has_settings = site.store.read(&site.base.commit, PROJECT_FILE)?.is_some();
     let has_skills = !site.rulebook.skills.is_empty();
     let push = if site.base.remote.is_some() { ", and push" } else { "" };

@@ -1,11 +1,8 @@
 //! Finding the base, committing and merging.
 
 use std::thread;
-use std::time::Duration;
 
 use super::*;
-
-const FETCH: Fetch = Fetch::Within(Duration::from_secs(60));
 
 impl Project {
     /// A commit on top of HEAD that is on no branch.
@@ -25,11 +22,11 @@ fn with_no_remote_the_base_is_the_local_default_branch() {
         project.git("checkout -q --detach");
         project.commit(&[("a", "1")]);
         let wanted = Base { branch: name.into(), commit: tip, remote: None, fetch_failure: None };
-        assert_eq!(project.store.base(FETCH).unwrap(), wanted);
+        assert_eq!(project.store.base(Fetch::First).unwrap(), wanted);
     }
     let unborn = Project::new(&[]);
     unborn.git("update-ref -d refs/heads/main");
-    assert_eq!(unborn.store.base(FETCH).unwrap_err().to_string(), "the branch main has no commits");
+    assert_eq!(unborn.store.base(Fetch::First).unwrap_err().to_string(), "the branch main has no commits");
 }
 
 #[test]
@@ -41,12 +38,12 @@ fn the_remote_names_the_base_and_a_failed_fetch_is_told() {
     git(&remote, "branch -M release");
     git(&remote, "commit -q --allow-empty -m News");
     let (local, tip) = (project.head(), git(&remote, "rev-parse HEAD"));
-    let base = project.store.base(FETCH).unwrap();
+    let base = project.store.base(Fetch::First).unwrap();
     assert_eq!(base, Base { branch: "release".into(), commit: tip, remote: Some("hub".into()), fetch_failure: None });
     assert_eq!((project.head(), project.store.base(Fetch::No).unwrap()), (local, base.clone()));
 
     fs::remove_dir_all(remote).unwrap();
-    let stale = project.store.base(FETCH).unwrap();
+    let stale = project.store.base(Fetch::First).unwrap();
     assert!(stale.fetch_failure.is_some() && stale.commit == base.commit);
 }
 
