@@ -23,7 +23,7 @@ use crate::text;
 use crate::verify::pipeline::Trial;
 use crate::verify::tree::Snapshot;
 use crate::workbench::watch::Watcher;
-use crate::worktree::{Merge, Store, Worktree};
+use crate::worktree::Worktree;
 
 const REPORT_EVERY: usize = 3;
 const NOTES_KEPT: usize = 2000;
@@ -44,6 +44,8 @@ pub struct Engine<'a> {
     pub(super) observer: &'a dyn Observer,
     /// In place, what the checks last showed and of what content, so that tasks which ran side by side share one run.
     pub(super) last_trials: Mutex<Option<(Snapshot, Vec<Trial>)>>,
+    /// Landings take turns, so that only the first makes a branch.
+    pub(super) landing: Mutex<()>,
     _lock: Lock,
 }
 
@@ -74,7 +76,16 @@ impl<'a> Engine<'a> {
         let mode = if driver == Driver::Chat { Sandboxing::Off } else { settings.maintenance.sandbox };
         let sandbox = Sandbox::new(mode, &settings.maintenance.caches)?;
         sandbox.warning().inspect(|warning| observer.warn(warning));
-        Ok(Self { dossier, ground, settings, sandbox, observer, last_trials: Mutex::default(), _lock: lock })
+        Ok(Self {
+            dossier,
+            ground,
+            settings,
+            sandbox,
+            observer,
+            last_trials: Mutex::default(),
+            landing: Mutex::default(),
+            _lock: lock,
+        })
     }
 
     pub(super) fn due(&self, run: &Run) -> Vec<Step> {
@@ -99,7 +110,7 @@ impl<'a> Engine<'a> {
         self.enter(match errand {
             Errand::Prepare => self.prepare(run)?,
             Errand::Check(task) => self.check(run, run.task(task)?)?,
-            Errand::Land(task) => self.land(run, task)?,
+            Errand::Land(task) => return self.land(task),
             Errand::CheckWhole => self.check_whole(run)?,
         })
     }
@@ -124,7 +135,7 @@ impl<'a> Engine<'a> {
         let from = tracked.from.as_deref().unwrap_or_default();
         let result = match (&self.ground, copy) {
             (Ground::Branch { store, .. }, Some(copy)) => {
-                store.commit(&copy.freeze()?, &[from], &tracked.task.name())?
+                store.commit(&copy.freeze()?, &[from], &self.message(&tracked.task))?
             }
             (Ground::InPlace(folder), _) => folder.freeze(&run, tracked, from)?,
             (Ground::Branch { .. }, None) => return Err(Error::cannot("the work has no copy", "Resume the run.")),
@@ -140,26 +151,8 @@ impl<'a> Engine<'a> {
         })
     }
 
-    fn land(&self, run: &Run, id: &str) -> Result<Event> {
-        let (tracked, task) = (run.task(id)?, id.to_owned());
-        let (Ground::Branch { store, .. }, Some(branch), Some(work)) = (&self.ground, run.branch(), &tracked.result)
-        else {
-            return Ok(Event::Landed { task, commit: None });
-        };
-        let tip = self.ground.now(run)?;
-        let message = format!("{}\n\n{}", tracked.task.name(), tracked.task.spec);
-        // A driver can die between the landing and its record.
-        let merge = if holds(store, &tip, work)? { Merge::Clean(tip) } else { store.land(branch, work, &message)? };
-        Ok(match merge {
-            Merge::Clean(commit) => Event::Landed { task, commit: Some(commit) },
-            Merge::Conflicts(paths) => {
-                rejection(id, format!("it conflicts with work that landed meanwhile, in {}", text::some(&paths, 5)))
-            }
-        })
-    }
-
     /// Records a step's result, and tells the observer what follows from it.
-    fn enter(&self, event: Event) -> Result<()> {
+    pub(super) fn enter(&self, event: Event) -> Result<()> {
         let run = self.dossier.record(event.clone())?;
         match event {
             Event::PlanRejected { faults } => {
@@ -183,11 +176,6 @@ impl<'a> Engine<'a> {
     }
 }
 
-fn rejection(task: &str, why: String) -> Event {
+pub(super) fn rejection(task: &str, why: String) -> Event {
     Event::Rejected { task: task.to_owned(), setback: Setback { why, ..Setback::default() } }
-}
-
-/// Whether `tip` already has all that `work` would bring.
-fn holds(store: &Store, tip: &str, work: &str) -> Result<bool> {
-    Ok(store.merge(tip, work)? == Merge::Clean(store.tree_of(tip)?))
 }

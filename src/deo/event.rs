@@ -12,6 +12,7 @@ use crate::journal::{self, redact};
 use crate::process::Mark;
 use crate::seat::{Failure, Metered, Opinion, Spend};
 use crate::verify::evidence::Evidence;
+use crate::workbench::gate::disk_hint;
 use crate::{folders, text};
 
 /// Content is named by a commit on a branch, and by a snapshot's id in place.
@@ -58,6 +59,8 @@ pub enum Event {
     Landed {
         task: String,
         commit: Option<String>,
+        /// The first landing makes it, so a run that stops earlier leaves none.
+        branch: Option<String>,
     },
     Rejected {
         task: String,
@@ -129,6 +132,8 @@ pub struct Limits {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Footing {
     pub content: String,
+    /// Only in the journals of runs that made their branch before any task.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
     /// The checks that were found, where the settings name none.
     pub detected: Vec<String>,
@@ -255,7 +260,8 @@ impl From<Failure> for Ending {
             Failure::NotLoggedIn { .. } => (Outcome::Error, Some(how_to_pay.as_str())),
             _ => (Outcome::Error, failure.hint()),
         };
-        Self { hint: hint.map(str::to_owned), ..outcome.because(failure.to_string()) }
+        let cause = failure.to_string();
+        Self { hint: disk_hint(&cause).or(hint).map(str::to_owned), ..outcome.because(cause) }
     }
 }
 

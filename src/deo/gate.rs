@@ -8,7 +8,7 @@ use super::event::{Artifact, Event, Footing, Proof, Setback};
 use super::ground::{Folder, Ground, Product};
 use super::run::{Run, Stage, Tracked};
 use crate::config::PROJECT_FILE;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::journal::holds_token;
 use crate::seat::{Opinion, Vote};
 use crate::verify;
@@ -17,8 +17,6 @@ use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::pipeline::{self, Submission, Trial};
 use crate::workbench::gate::{self, Finding};
 use crate::workbench::{self, Workbench};
-
-const BRANCH_PREFIX: &str = "deo";
 
 /// The step from one content to another, with the failures that are not its fault.
 struct Work<'a> {
@@ -48,28 +46,28 @@ impl Engine<'_> {
         checks
     }
 
-    /// Finds the checks, learns what they show before any work, and makes the branch.
+    /// Finds the checks, and learns what they show before any work.
     pub(super) fn prepare(&self, run: &Run) -> Result<Event> {
         let named = self.named_checks();
         let detect = |root: &Path| if named.is_empty() { Project::new(root, &[]).checks() } else { Vec::new() };
-        let (detected, evidence, branch) = match &self.ground {
+        let (detected, evidence) = match &self.ground {
             Ground::Branch { store, base } => {
                 let bench = self.bench()?;
                 let copy = bench.prepare(store, "base", base)?;
                 let detected = detect(copy.path());
                 let evidence = gate::baseline(bench.try_all("base", &copy, &[&named[..], &detected].concat())?)?;
-                (detected, evidence, Some(store.create_branch(BRANCH_PREFIX, &run.terms.goal, base)?))
+                (detected, evidence)
             }
             Ground::InPlace(folder) => {
                 let detected = detect(&folder.root);
                 let trials = self.try_in_place(folder, "base", &[&named[..], &detected].concat())?;
-                (detected, gate::baseline(trials)?, None)
+                (detected, gate::baseline(trials)?)
             }
         };
         if evidence.is_empty() {
             self.observer.warn("no check was found, so the verifiers alone judge the work");
         }
-        Ok(Event::Prepared(Footing { content: self.ground.now(run)?, branch, detected, evidence }))
+        Ok(Event::Prepared(Footing { content: self.ground.now(run)?, branch: None, detected, evidence }))
     }
 
     pub(super) fn check(&self, run: &Run, tracked: &Tracked) -> Result<Event> {
@@ -111,12 +109,9 @@ impl Engine<'_> {
         let finding = match &self.ground {
             Ground::Branch { store, .. } => {
                 let bench = self.bench()?;
-                match bench.prepare(store, "gate", result) {
-                    // The setup worked for the base, so it is the work that broke it.
-                    Err(Error::Cannot { problem, .. }) => {
-                        return Ok(Err(Setback { why: problem, ..Setback::default() }));
-                    }
-                    copy => bench.gate(&stage, &mut copy?, checks, from, &on_base)?,
+                match bench.prepare_work(store, result)? {
+                    Ok(mut copy) => bench.gate(&stage, &mut copy, checks, from, &on_base)?,
+                    Err(why) => return Ok(Err(Setback { why, ..Setback::default() })),
                 }
             }
             Ground::InPlace(folder) => {

@@ -14,6 +14,7 @@ pub mod event;
 mod gate;
 mod ground;
 pub mod headless;
+mod land;
 mod markdown;
 pub mod plan;
 pub mod report;

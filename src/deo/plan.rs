@@ -127,6 +127,11 @@ impl Task {
         text::line(if self.title.trim().is_empty() { &self.spec } else { &self.title }, 72)
     }
 
+    /// Whether it belongs to `swarm`, in whatever case and spacing.
+    pub fn is_in(&self, swarm: &str) -> bool {
+        self.swarm.as_ref().is_some_and(|own| own.trim().to_lowercase() == swarm.trim().to_lowercase())
+    }
+
     fn faults(&self, root: &Path) -> Vec<String> {
         let is_word = self.id.starts_with(char::is_alphanumeric)
             && self.id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))

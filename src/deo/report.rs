@@ -181,7 +181,7 @@ fn label(run: &Run) -> String {
     let place = match run.branch() {
         Some(branch) => format!("on the branch {branch}"),
         None if run.is_in_place() => format!("in place, in {}", run.terms.root.display()),
-        None => "on a branch of its own".to_owned(),
+        None => "in private copies, and none has landed on a branch".to_owned(),
     };
     match run.footing {
         Some(_) if run.has_checks() => format!("{place}; judged by the project's checks and the verifiers"),

@@ -34,6 +34,7 @@ pub struct Run {
     pub marks: Vec<Mark>,
     pub spending: Spending,
     overrides: Vec<Override>,
+    branch: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -114,7 +115,7 @@ impl Run {
     }
 
     pub fn branch(&self) -> Option<&str> {
-        self.footing.as_ref()?.branch.as_deref()
+        self.branch.as_deref().or_else(|| self.footing.as_ref()?.branch.as_deref())
     }
 
     /// What the checks showed before any task.
@@ -137,8 +138,10 @@ impl Run {
 
     /// A task's own override beats its swarm's, which beats the one for all.
     fn override_for(&self, task: &Task) -> Option<usize> {
-        let scopes = [Some(Scope::Task(task.id.clone())), task.swarm.clone().map(Scope::Swarm), Some(Scope::All)];
-        scopes.into_iter().flatten().find_map(|scope| self.overrides.iter().rposition(|it| it.scope == scope))
+        let last = |fits: &dyn Fn(&Scope) -> bool| self.overrides.iter().rposition(|it| fits(&it.scope));
+        last(&|scope| matches!(scope, Scope::Task(id) if *id == task.id))
+            .or_else(|| last(&|scope| matches!(scope, Scope::Swarm(name) if task.is_in(name))))
+            .or_else(|| last(&|scope| *scope == Scope::All))
     }
 
     fn apply(&mut self, Record { at, event }: Record<Event>) {
@@ -176,7 +179,10 @@ impl Run {
             }
             Event::Checked { task: None, proof } => self.whole = Some(proof),
             Event::Approved { task, reason } => self.advance(&task, Stage::Landing, |it| it.reason = reason),
-            Event::Landed { task, commit } => self.advance(&task, Stage::Done, |it| it.commit = commit),
+            Event::Landed { task, commit, branch } => {
+                self.branch = branch;
+                self.advance(&task, Stage::Done, |it| it.commit = commit);
+            }
             Event::Blocked { task, why } => self.advance(&task, Stage::Blocked, |it| it.reason = why),
             Event::Rejected { task, setback } => self.advance(&task, Stage::Executing, |it| {
                 it.setbacks.push(setback);

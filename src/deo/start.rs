@@ -7,6 +7,7 @@ use super::archive::{Archive, Dossier};
 use super::engine::{Engine, Observer};
 use super::event::{Driver, Event, Limits, Outcome, Terms};
 use super::ground::Ground;
+use super::land::BRANCH_PREFIX;
 use super::plan::Plan;
 use crate::config::{self, PROJECT_FILE, Settings, Source};
 use crate::error::{At, Error, Result};
@@ -106,8 +107,10 @@ fn goal(given: &str, plan: Option<&Plan>) -> Result<String> {
 
 fn head(repository: &Repository, observer: &dyn Observer) -> Result<String> {
     let unborn = || Error::cannot("this repository has no commit to start from", "Commit the project and try again.");
-    let head = Store::open(repository)?.resolve("HEAD")?.ok_or_else(unborn)?;
-    if !repository.git().run(&["status", "--porcelain"])?.is_empty() {
+    let store = Store::open(repository)?;
+    let head = store.resolve("HEAD")?.ok_or_else(unborn)?;
+    store.allows_branches_under(BRANCH_PREFIX)?;
+    if !store.git().run(&["status", "--porcelain"])?.is_empty() {
         observer.warn("the run starts from your last commit, and does not see your uncommitted changes");
     }
     Ok(head)

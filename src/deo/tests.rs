@@ -144,7 +144,7 @@ fn a_task_beats_its_swarm_which_beats_all_in_whatever_order() {
     let set = |scope, level| Event::EffortSet { scope, level };
     let overrides = [
         set(Scope::Task("A".into()), Level::Xhigh),
-        set(Scope::Swarm("s".into()), Level::Medium),
+        set(Scope::Swarm(" S".into()), Level::Medium),
         set(Scope::All, Level::Low),
     ];
     let events = || failed_try("C").into_iter().chain(overrides.clone());

@@ -55,10 +55,7 @@ impl Store {
 
     /// Makes the branch `PREFIX/SLUG` at `commit` and returns its name, which gains a number if it is taken.
     pub fn create_branch(&self, prefix: &str, title: &str, commit: &str) -> Result<String> {
-        if self.branch_tip(prefix)?.is_some() {
-            let problem = format!("the branch `{prefix}` leaves no room for branches named {prefix}/…");
-            return Err(Error::cannot(problem, format!("Rename it: git branch -m {prefix} NEW-NAME")));
-        }
+        self.allows_branches_under(prefix)?;
         let stem = format!("{prefix}/{}", slug(title));
         for name in (1..=TRIES).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") }) {
             match self.move_branch(&name, "", commit) {
@@ -70,14 +67,32 @@ impl Store {
         Err(Error::cannot(format!("there are too many branches named {stem}"), "Delete the finished ones."))
     }
 
+    pub fn allows_branches_under(&self, prefix: &str) -> Result<()> {
+        if self.branch_tip(prefix)?.is_none() {
+            return Ok(());
+        }
+        let problem = format!("the branch `{prefix}` leaves no room for branches named {prefix}/…");
+        Err(Error::cannot(problem, format!("Rename it: git branch -m {prefix} NEW-NAME")))
+    }
+
     pub fn branch_tip(&self, branch: &str) -> Result<Option<String>> {
         self.resolve(&format!("refs/heads/{branch}"))
     }
 
     /// The local branches under `prefix`, such as `loop`. `""` gives them all.
     pub fn branches(&self, prefix: &str) -> Result<Vec<String>> {
-        let names = self.git().text(&["for-each-ref", "--format=%(refname:lstrip=2)", &format!("refs/heads/{prefix}")]);
-        Ok(names?.lines().map(str::to_owned).collect())
+        self.list_branches(prefix, &[])
+    }
+
+    /// A branch under `prefix` that has `commit`.
+    pub fn branch_with(&self, prefix: &str, commit: &str) -> Result<Option<String>> {
+        Ok(self.list_branches(prefix, &["--contains", commit])?.into_iter().next())
+    }
+
+    fn list_branches(&self, prefix: &str, filter: &[&str]) -> Result<Vec<String>> {
+        let under = format!("refs/heads/{prefix}");
+        let args = [&["for-each-ref", "--format=%(refname:lstrip=2)"], filter, &[&under]];
+        Ok(self.git().text(&args.concat())?.lines().map(str::to_owned).collect())
     }
 
     /// Git refuses if the branch is checked out. One that is already gone is fine.
@@ -130,8 +145,8 @@ impl Store {
         }
     }
 
-    /// Squashes `commit` onto `branch`, even if that moves meanwhile. It refuses a branch that is checked out, whose
-    /// files would be left behind.
+    /// Squashes `commit` onto `branch`, unless that already has all that it would bring. It refuses a branch that is
+    /// checked out, whose files would be left behind.
     pub fn land(&self, branch: &str, commit: &str, message: &str) -> Result<Merge> {
         if let Some(checkout) = self.checkout_of(branch)? {
             let problem = format!("{branch} is checked out in {}", checkout.display());
@@ -142,6 +157,9 @@ impl Store {
             let tip = self.branch_tip(branch)?.ok_or_else(gone)?;
             let merge = self.combine(&tip, commit, Landing::Squash, message)?;
             let Merge::Clean(landed) = &merge else { return Ok(merge) };
+            if self.tree_of(landed)? == self.tree_of(&tip)? {
+                return Ok(Merge::Clean(tip));
+            }
             match self.move_branch(branch, &tip, landed) {
                 Ok(()) => return Ok(merge),
                 Err(_) if self.branch_tip(branch)? != Some(tip) => {}

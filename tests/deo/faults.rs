@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::support::HOOKBIN;
 use crate::support::seats::{fails_with, hangs, refuses};
-use crate::{calc, column, deo, efforts, ends, executor, staffed, task, three_tasks};
+use crate::{calc, column, deo, efforts, ends, executor, staffed, task, three_tasks, verdict};
 
 #[test]
 fn each_fault_has_its_outcome_costs_no_try_and_can_be_resumed() {
@@ -69,6 +69,29 @@ fn a_landing_that_missed_the_journal_is_not_repeated() {
     project.write(&journal, lines.split("{\"landed\"").next().unwrap());
     ends(&project, &["resume"], 0, "complete");
     assert_eq!(project.git(&["rev-list", "--count", "main..deo/goal"]), "1");
+}
+
+#[test]
+fn tasks_that_were_both_about_to_land_share_the_branch_that_one_of_them_made() {
+    let project = staffed(calc(&[]), json!([task(1, "low", &[]), task(2, "low", &[])]));
+    let journal =
+        ends(&project, &["run", "goal"], 0, "complete")["state"].as_str().unwrap().replace("STATE.md", "journal.jsonl");
+    let lines = project.read(&journal);
+    let approved = lines[..lines.rfind("{\"approved\"").unwrap()].lines().count();
+    let kept = lines.split_inclusive('\n').take(approved).filter(|line| !line.contains("{\"landed\""));
+    project.write(&journal, kept.collect::<String>());
+    assert_eq!(ends(&project, &["resume"], 0, "complete")["branch"], "deo/goal");
+    assert_eq!(project.git(&["rev-list", "--count", "--branches", "--not", "main"]), "2");
+}
+
+#[test]
+fn a_run_that_lands_nothing_makes_no_branch_and_a_name_in_the_way_is_found_first() {
+    let project = staffed(calc(&[]), json!([task(1, "low", &[])]));
+    project.seat("verifier", verdict("fail"));
+    assert!(ends(&project, &["run", "goal"], 1, "failed")["branch"].is_null());
+    project.git(&["branch", "deo"]);
+    assert!(ends(&project, &["run", "goal"], 4, "error")["hint"].to_string().contains("git branch -m"));
+    assert_eq!(project.calls("planner").len(), 1);
 }
 
 #[test]

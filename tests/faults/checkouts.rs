@@ -5,9 +5,10 @@ use serde_json::json;
 use crate::chat::Chat;
 use crate::projects::{DONE, FIX};
 use crate::support::Project;
+use crate::support::project::json_of;
 use crate::support::seats::answers;
 use crate::support::site::BROKEN;
-use crate::{is_refused, run, shell, site, succeeds};
+use crate::{is_refused, run, shell, site, succeeds, task};
 
 const EDIT: &str = "echo ': more' >>calc.sh";
 const PUBLISH: &str = "git add -A; git commit -qm More; git push -q";
@@ -31,7 +32,9 @@ impl Checkout<'_> {
         self.unattended_work_leaves_it_alone(&site);
         verify_tells_good_from_bad(&site);
         self.a_draft_is_approved(&site);
-        self.a_chat_is_gated(site)
+        let site = self.a_chat_is_gated(site);
+        deo_works_in_place(&site);
+        site
     }
 
     fn unattended_work_leaves_it_alone(&self, site: &Project) {
@@ -64,6 +67,27 @@ impl Checkout<'_> {
         chat.user(FIX).runs(self.work).says(DONE).sent_back().runs("sh check.sh").says(DONE).verified();
         std::mem::replace(&mut chat.project, Project::folder(&[]))
     }
+}
+
+/// As `/deo` drives it. The work is undone afterwards.
+fn deo_works_in_place(site: &Project) {
+    let tell = |args: &[&str], said: String| {
+        json_of(&site.hookbin().arg("deo").args(args).arg("--json").write_stdin(said).assert().success())
+    };
+    let sound = site.read("calc.sh");
+    tell(&["start"], "Tidy".into());
+    tell(&["record", "plan"], json!({ "tasks": [task()] }).to_string());
+    succeeds(site, &["deo", "next"]);
+    shell(site, EDIT);
+    tell(&["record", "execute:T1"], "Done.".into());
+    for job in ["verify:T1", "final"] {
+        assert_eq!(succeeds(site, &["deo", "next"])["dispatch"][0]["job"], job);
+        tell(&["record", job], json!({ "verdict": "pass" }).to_string());
+    }
+    let report = succeeds(site, &["deo", "next"]);
+    let artifacts = json!([{ "path": "calc.sh", "bytes": site.read("calc.sh").len() }]);
+    assert_eq!([&report["outcome"], &report["tasks"][0]["artifacts"]], [&json!("complete"), &artifacts]);
+    site.write("calc.sh", sound);
 }
 
 fn verify_tells_good_from_bad(site: &Project) {

@@ -7,7 +7,7 @@ use std::process::Output;
 use serde_json::{Value, json};
 
 use crate::chat::Chat;
-use crate::git::wrap_git;
+use crate::git::{GIT_PATIENCE, wrap_git};
 use crate::projects::{DONE, FIX};
 use crate::support::site::{CALC, SETTINGS};
 use crate::support::{HOOKBIN, Project};
@@ -112,6 +112,7 @@ fn resuming_completes(site: &Project, point: &str) {
     assert_eq!(report["outcome"], "complete", "{point}: {report:#}");
     let landed = site.git(&["rev-list", "--branches", "--not", "main"]);
     assert_eq!(landed, site.git(&["rev-parse", report["branch"].as_str().unwrap()]), "{point}: one commit");
+    assert_eq!(site.git(&["branch", "--list", "deo/*", "--format=%(refname:short)"]), "deo/tidy", "{point}");
     assert_tidy(site, &events(&site.root.join(journal_of(&report))), point);
 }
 
@@ -123,6 +124,7 @@ fn a_deo_run_survives(points: &[&str]) {
     for point in points {
         let site = trapped_site();
         kill_at(&site, point, DEO);
+        assert_eq!(site.git(&["branch", "--list", "deo/*", "--points-at", "main"]), "", "{point}: an empty branch");
         resuming_completes(&site, point);
     }
 }
@@ -134,7 +136,52 @@ fn a_deo_run_killed_in_a_seat_or_a_check() {
 
 #[test]
 fn a_deo_run_killed_around_git() {
-    a_deo_run_survives(&["after worktree", "after write-tree", "after commit-tree", "after update-ref"]);
+    a_deo_run_survives(&[
+        "after worktree",
+        "after write-tree",
+        "after commit-tree",
+        "before update-ref",
+        "after update-ref",
+    ]);
+}
+
+/// Each of `verbs` in turn does `fault` in a tick and in a DEO run, which end with `cause` and lose nothing.
+fn both_outlive(verbs: &[&str], fault: &str, cause: impl Fn(&str) -> String) {
+    for verb in verbs {
+        let site = site(&[]).with_env(GIT_PATIENCE, "3");
+        site.earn("tidy", 2);
+        succeeds(&site, &[DEO, &["--plan-only"]].concat());
+        wrap_git(&site, &format!("[ \"$3\" != {verb} ] || [ -f \"$HOME/mended\" ] || {{ {fault}; }}"));
+        [TICK, &["deo", "resume"]].iter().for_each(|args| is_refused(&site, args, &cause(verb)));
+        site.write(site.home.join("mended"), "");
+        let site = site.with_env(GIT_PATIENCE, "");
+        let report = succeeds(&site, &["deo", "resume"]);
+        assert_eq!([&report["branch"], &report["tasks"][0]["failures"]], [&json!("deo/tidy"), &json!(0)], "{verb}");
+        succeeds(&site, TICK);
+        assert_eq!((site.loop_branches().len(), site.record_of("tidy")), (1, (3, 3)), "{verb}");
+        assert_eq!(site.git(&["worktree", "list"]).lines().count(), 1, "{verb}");
+    }
+}
+
+#[test]
+fn a_git_that_hangs_midway_is_named_and_not_taken_for_a_seat() {
+    both_outlive(&["checkout", "commit-tree"], "exec sleep 600", |_| "` was stopped after 3 s".to_owned());
+}
+
+#[test]
+fn a_disk_that_git_finds_full_or_read_only() {
+    let full = "echo 'fatal: write error: No space left on device' >&2; exit 128";
+    both_outlive(&["checkout", "write-tree"], full, |_| "Free some disk space".to_owned());
+    let read_only = "echo 'fatal: Read-only file system' >&2; exit 128";
+    both_outlive(&["worktree", "update-ref"], read_only, |verb| format!("`git {verb}` failed: fatal: Read-only"));
+}
+
+#[test]
+fn a_setup_that_fills_the_disk_costs_no_try() {
+    let setup = "setup = '[ ! -d notes ] || { echo No space left on device; exit 1; }'\n";
+    let site = site(&[("hookbin.toml", &format!("{SETTINGS}{setup}"))]);
+    [TICK, DEO].iter().for_each(|args| is_refused(&site, args, "Free some disk space"));
+    assert_eq!((site.calls("worker").len(), site.record_of("tidy")), (2, (0, 0)));
 }
 
 /// With this, the system kills whoever writes a file past [`LARGEST_FILE`], in the middle of the write.
