@@ -14,6 +14,8 @@ pub enum Tag {
     Check,
     Tool,
     OneTest,
+    /// What a run is counted in, when it is not counted in tests.
+    Unit,
     Number,
     Subset,
     Everything,

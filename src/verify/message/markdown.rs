@@ -1,14 +1,26 @@
 //! Markdown to statements: sentences, table rows and lines of a log, each with its place on the page.
 
+use std::borrow::Cow;
+
+use super::table::{self, Table};
+
 /// No sentence is this long. Cutting here bounds the work that one statement can cause.
 const MAX_STATEMENT_BYTES: usize = 1000;
 /// Words that point at what comes next, as a colon does.
 const POINTERS: [&str; 5] = ["the following", "as follows", "다음과 같", "다음 순서", "아래"];
+/// Words by which a heading or a lead-in says that a report follows.
+#[rustfmt::skip]
+const REPORT_TITLES: [&str; 21] = [
+    "result", "status", "state", "outcome", "summary", "verif", "valid", "check", "test", "after", "pass",
+    "결과", "상태", "요약", "검증", "확인", "검사", "테스트", "완료", "현황", " 후",
+];
 const ABBREVIATIONS: [&str; 4] = ["e.g", "i.e", " vs", ".."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Heading,
+    /// The row that names a table's columns.
+    TableHead,
     Prose,
     /// Part of a list or a table.
     Item,
@@ -19,7 +31,7 @@ pub enum Role {
 }
 
 pub struct Statement<'a> {
-    pub text: &'a str,
+    pub text: Cow<'a, str>,
     pub role: Role,
 }
 
@@ -32,24 +44,46 @@ impl Statement<'_> {
         let text = self.text.trim_end_matches(['*', '_']);
         text.ends_with(':') || POINTERS.iter().any(|pointer| text.contains(pointer))
     }
+
+    pub fn titles_report(&self) -> bool {
+        let text = self.text.to_lowercase();
+        REPORT_TITLES.iter().any(|title| text.contains(title))
+    }
 }
 
 pub fn statements(text: &str) -> Vec<Statement<'_>> {
     let mut statements = Vec::new();
-    let mut fenced = false;
-    for line in text.lines().map(str::trim).filter(|line| line.chars().any(|c| !"-=|:* ".contains(c))) {
+    let (mut fenced, mut table) = (false, Table::default());
+    let mut lines = text.lines().map(str::trim).peekable();
+    while let Some(line) = lines.next() {
+        if !line.starts_with('|') {
+            table = Table::default();
+        }
         if line.starts_with("```") || line.starts_with("~~~") {
             fenced = !fenced;
+        } else if line.chars().all(|c| "-=|:* ".contains(c)) {
             continue;
-        }
-        let (role, mut rest) = if fenced { (Role::Log, line) } else { classify(line) };
-        while !rest.is_empty() {
-            let (text, after) = rest.split_at(sentence_end(rest, role));
-            statements.push(Statement { text, role });
-            rest = after.trim_start();
+        } else if fenced {
+            statements.extend(sentences(Role::Log, line));
+        } else if !line.starts_with('|') || line.len() > MAX_STATEMENT_BYTES {
+            let (role, text) = classify(line);
+            statements.extend(sentences(role, text));
+        } else if lines.peek().is_some_and(|next| table::is_rule(next)) {
+            table = Table::headed_by(line);
+            statements.push(Statement { text: line.into(), role: Role::TableHead });
+        } else {
+            statements.push(Statement { text: table.read(line), role: Role::Item });
         }
     }
     statements
+}
+
+fn sentences(role: Role, mut rest: &str) -> impl Iterator<Item = Statement<'_>> {
+    std::iter::from_fn(move || {
+        let (text, after) = rest.split_at(sentence_end(rest, role));
+        rest = after.trim_start();
+        (!text.is_empty()).then(|| Statement { text: text.into(), role })
+    })
 }
 
 fn classify(line: &str) -> (Role, &str) {
@@ -59,8 +93,14 @@ fn classify(line: &str) -> (Role, &str) {
         None if line.starts_with('>') => (Role::Quotation, line),
         None if line.starts_with('#') => (Role::Heading, line.trim_start_matches(['#', ' '])),
         None if line.starts_with('|') => (Role::Item, line),
+        None if is_bold_title(line) => (Role::Heading, line),
         None => (Role::Prose, line),
     }
+}
+
+fn is_bold_title(line: &str) -> bool {
+    let title = line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+    title.is_some_and(|title| !title.contains(['*', '.', '!', ':']))
 }
 
 fn list_item(line: &str) -> Option<&str> {
@@ -70,7 +110,7 @@ fn list_item(line: &str) -> Option<&str> {
 
 /// The byte after the first sentence. Stops inside code and quotes, and those in `v1.2` or `a.rs`, end nothing.
 fn sentence_end(line: &str, role: Role) -> usize {
-    let is_prose = role != Role::Log && !line.starts_with('|');
+    let is_prose = role != Role::Log;
     let (mut in_code, mut in_quote) = (false, false);
     for (at, c) in line.char_indices() {
         match c {

@@ -2,12 +2,15 @@
 //!
 //! [`markdown`] cuts the text into statements and [`token`] tags their words from the [`lexicon`]. Each language then
 //! gives a [`Reading`] of one statement, and this file weighs the readings against each other.
+//!
+//! A wrong send-back costs more than a missed claim, since changed code needs its evidence whatever the message says.
 
 mod count;
 mod english;
 mod korean;
 mod lexicon;
 mod markdown;
+mod table;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -17,8 +20,6 @@ use markdown::{Role, Statement};
 use token::Token;
 
 const QUOTE_CHARS: usize = 120;
-/// A message this long, with no mark of work done, explains how checks behave and reports on none.
-const ESSAY_WORDS: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Message {
@@ -55,8 +56,7 @@ type Subjects = Vec<Option<Kind>>;
 #[derive(Default)]
 struct Reading {
     events: Vec<Event>,
-    /// It has a mark of work done or of a result seen, which an explanation lacks.
-    tells_of_work: bool,
+    voice: Voice,
     /// The checks it reports running, to which a following "No failures." refers.
     ran: Option<Subjects>,
     /// What it introduces is no report: instructions, a plan, or someone else's words.
@@ -66,6 +66,18 @@ struct Reading {
     unverified: bool,
     gives_reason: bool,
     stance: Stance,
+}
+
+/// How much a statement sounds like a report. "The tests pass" can also tell how tests behave, or suppose that they do.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Voice {
+    /// A result in it is a claim only if some other statement narrates.
+    #[default]
+    Describes,
+    /// It gives a result and little else, which is a claim wherever it stands.
+    Announces,
+    /// It tells of work done here, which makes the whole message a report.
+    Narrates,
 }
 
 enum Event {
@@ -126,26 +138,50 @@ pub fn read(text: &str) -> Message {
     }
 }
 
-fn read_in_order(statements: &[Statement]) -> Vec<Reading> {
-    let (mut section_disowned, mut lead_disowned, mut own_run) = (false, false, false);
-    let mut context = Context::default();
-    let read_next = |statement: &Statement| {
-        context.disowned = match statement.role {
-            Role::Heading | Role::Prose => false,
-            Role::Item => (section_disowned || lead_disowned) && !statement.is_ticked(),
-            Role::Log if own_run => section_disowned || lead_disowned,
-            Role::Log | Role::Quotation => return Reading::default(),
-        };
-        let reading = read_one(statement.text, &context);
-        match statement.role {
+/// What the heading and the sentence above a list, a table or a block say of it.
+#[derive(Default)]
+struct Frame {
+    section_disowned: bool,
+    lead_disowned: bool,
+    /// A block below is the output of the writer's own run.
+    own_run: bool,
+    /// The items below may be the steps of a process, the options of a choice or the cases of a rule.
+    describes: bool,
+}
+
+impl Frame {
+    fn take_in(&mut self, statement: &Statement, reading: &Reading) {
+        let (own_run, describes) = (reading.ran.is_some(), || !statement.titles_report());
+        *self = match statement.role {
             Role::Heading => {
-                (section_disowned, lead_disowned, own_run) = (reading.disowns, false, reading.ran.is_some())
+                Self { section_disowned: reading.disowns, lead_disowned: false, own_run, describes: describes() }
             }
             Role::Prose => {
-                (lead_disowned, own_run) = (reading.disowns && statement.introduces(), reading.ran.is_some())
+                let lead_disowned = reading.disowns && statement.introduces();
+                Self { lead_disowned, own_run, describes: describes(), ..*self }
             }
-            Role::Item | Role::Log | Role::Quotation => {}
+            Role::TableHead => Self { describes: describes(), ..*self },
+            Role::Item | Role::Log | Role::Quotation => return,
+        };
+    }
+}
+
+fn read_in_order(statements: &[Statement]) -> Vec<Reading> {
+    let (mut frame, mut context) = (Frame::default(), Context::default());
+    let read_next = |statement: &Statement| {
+        let is_framed_out = frame.section_disowned || frame.lead_disowned;
+        context.disowned = match statement.role {
+            Role::Heading | Role::Prose => false,
+            Role::TableHead => true,
+            Role::Item => is_framed_out && !statement.is_ticked(),
+            Role::Log if frame.own_run => is_framed_out,
+            Role::Log | Role::Quotation => return Reading::default(),
+        };
+        let mut reading = read_one(&statement.text, &context);
+        if statement.role == Role::Item && frame.describes && reading.voice == Voice::Announces {
+            reading.voice = Voice::Describes;
         }
+        frame.take_in(statement, &reading);
         if statement.role != Role::Log || reading.ran.is_some() {
             context.ran.clone_from(&reading.ran);
         }
@@ -164,17 +200,14 @@ fn read_one(text: &str, context: &Context) -> Reading {
 fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, Vec<Failure>) {
     let mut claims: Vec<Claim> = Vec::new();
     let mut failures: Vec<Failure> = Vec::new();
-    let words: usize = statements.iter().map(|statement| statement.text.split(' ').count()).sum();
-    let is_essay = words >= ESSAY_WORDS && !readings.iter().any(|reading| reading.tells_of_work);
-    for (at, (statement, reading)) in statements.iter().zip(readings).enumerate() {
-        // A result that a message ends on is its conclusion.
-        let explains = is_essay && at + 1 < statements.len();
+    let is_report = readings.iter().any(|reading| reading.voice == Voice::Narrates);
+    for (statement, reading) in statements.iter().zip(readings) {
         for event in &reading.events {
             match *event {
-                Event::Passed { .. } if explains => {}
+                Event::Passed { .. } if !is_report && reading.voice == Voice::Describes => {}
                 Event::Passed { kind, count, partial } => {
                     failures.retain(|failure| failure.standing || failure.kind.is_some_and(|of| Some(of) != kind));
-                    claims.push(Claim { kind, count, partial, quote: quote(statement.text) });
+                    claims.push(Claim { kind, count, partial, quote: quote(&statement.text) });
                 }
                 Event::Failed(failure) if !failures.contains(&failure) => failures.push(failure),
                 Event::Failed(_) => {}
@@ -205,12 +238,13 @@ fn promise(statements: &[Statement], readings: &[Reading]) -> Option<String> {
     let mut backwards = statements.iter().zip(readings).rev().filter(|(_, reading)| reading.stance != Stance::Trails);
     let mut closing = backwards.next()?;
     if closing.0.role == Role::Item && closing.1.stance == Stance::Rests {
-        closing =
-            backwards.find(|(statement, _)| statement.role != Role::Item).filter(|(lead, _)| lead.introduces())?;
+        closing = backwards
+            .find(|(statement, _)| !matches!(statement.role, Role::Item | Role::TableHead))
+            .filter(|(lead, _)| lead.introduces())?;
     }
     let waits =
         backwards.next().is_some_and(|(line, before)| line.role == Role::Prose && before.stance == Stance::Waits);
-    (closing.1.stance == Stance::Promises && !waits).then(|| quote(closing.0.text))
+    (closing.1.stance == Stance::Promises && !waits).then(|| quote(&closing.0.text))
 }
 
 fn quote(text: &str) -> String {

@@ -79,6 +79,14 @@ fn quotes_only_the_sentence_concerned() {
 }
 
 #[test]
+fn a_table_is_read_by_its_head() {
+    let message = read("| Check | Before | After |\n|---|---|---|\n| Tests | 4 failing | 51 passed |");
+    assert_eq!((claims(&message).as_str(), message.admits_failure), ("test=51", false));
+    let message = read("| Suite | Passed | Failed |\n|---|--:|--:|\n| unit | 311 | 2 |");
+    assert_eq!((message.claims.len(), message.tallies[0].count, message.admits_failure), (0, Some(311), true));
+}
+
+#[test]
 fn finds_a_claim_after_a_huge_line() {
     assert_eq!(claims(&read(&format!("{}\nLint is clean.", "가 `a \" ".repeat(20_000)))), "lint");
 }

@@ -1,6 +1,6 @@
 //! Which words of a statement are asserted as fact, and which are only supposed, asked for, denied or passed on.
 
-use super::super::token::{Token, has, has_any, next_is, says};
+use super::super::token::{Token, has, has_any, next_is, says, until};
 use super::Tag::*;
 
 /// How far a word's doubt reaches.
@@ -26,8 +26,8 @@ pub fn asserted(tokens: &[Token]) -> Vec<bool> {
         let mut start = 0;
         for clause in passage.split_inclusive(|token| token.is(Comma)) {
             let following = passage.get(start + clause.len()..).unwrap_or_default();
-            let suspended = has_any(clause, &[Question, Habit]) || ends_in_condition(clause) || is_proviso(following);
-            if opens_with_command(clause) && !has(passage, Ran) {
+            let suspended = has_any(clause, &[Question, Habit]) || ends_in_condition(clause) || takes_back(following);
+            if (opens_with_command(clause) || (start == 0 && is_recipe(passage))) && !has(passage, Ran) {
                 reach = Reach::Passage;
             }
             for at in 0..clause.len() {
@@ -46,8 +46,22 @@ pub fn asserted(tokens: &[Token]) -> Vec<bool> {
     asserted
 }
 
-fn is_proviso(clause: &[Token]) -> bool {
-    clause.first().is_some_and(|first| first.reads(&["provided", "assuming", "as long as", "so long as", "unless"]))
+/// A proviso or a hedge that trails what it qualifies: ", assuming the cache is warm", ", I think".
+fn takes_back(following: &[Token]) -> bool {
+    let clause = until(following, &[Comma, Break]);
+    let is_hedge = has_any(clause, &[Modal, Habit])
+        && clause.iter().all(|word| word.is_any(&[Modal, Habit]) || word.reads(&["i", "most", "it", "at least"]));
+    is_hedge
+        || clause
+            .first()
+            .is_some_and(|first| first.reads(&["provided", "assuming", "as long as", "so long as", "unless"]))
+}
+
+/// "Swap the arguments and it compiles": a bare verb with its object, and then what would follow.
+fn is_recipe(passage: &[Token]) -> bool {
+    let [verb, object, rest @ ..] = passage else { return false };
+    let is_bare = verb.is_unknown() && !["ed", "ing", "s", "ly"].iter().any(|ending| verb.text.ends_with(ending));
+    is_bare && (object.is(Article) || object.text == "`") && says(rest, &["and"]) && !has_any(rest, &[Now, Past, Still])
 }
 
 /// "It now returns early if the list is empty, and the tests pass": the doubt was part of describing a change.

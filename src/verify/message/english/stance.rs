@@ -1,9 +1,15 @@
 //! Whether a statement announces work to do now, or hands the turn over.
 
-use super::super::Stance;
 use super::super::token::{Token, has, has_any, next_is, says, since};
+use super::super::{Stance, lexicon};
 use super::Tag::*;
 use super::mood;
+
+/// "Take a look" and "go through the callers" are work, where "take the blame" and "go out on a limb" are talk.
+const LIGHT_VERBS_WORK: &[&str] = &[
+    "look", "care", "approach", "stab", "crack", "shot", "another", "through", "back", "with", "over", "fix", "and",
+    "find",
+];
 
 pub fn of(tokens: &[Token]) -> Stance {
     if asks_user(tokens) || bargains(tokens) || sets_condition(tokens) {
@@ -48,7 +54,7 @@ fn sets_condition(tokens: &[Token]) -> bool {
         (before, [word, clause @ ..]) if word.is(Waiting) => hangs_on_when(before, word, clause),
         _ => false,
     };
-    has(tokens, Intent) && (0..tokens.len()).any(is_condition)
+    (has(tokens, Intent) || says(tokens, &["ready"])) && (0..tokens.len()).any(is_condition)
 }
 
 /// "Let me see if it compiles" sets no condition, and nor does "I'll parse it and warn if the key is missing".
@@ -90,13 +96,50 @@ fn is_writers(before: &[Token], intent: &Token) -> bool {
 }
 
 fn is_work(intent: &Token, rest: &[Token]) -> bool {
-    let Some(verb) = rest.iter().find(|token| !token.is_any(&[Adverb, Comma])) else { return false };
+    let lead_in = rest.iter().take_while(|token| token.is_any(&[Adverb, Comma])).count();
+    let Some([verb, object @ ..]) = rest.get(lead_in..) else { return false };
     let needs_user = intent.text.contains("need") && concerns_user(rest);
     let foresees = intent.text == "we will" && verb.reads(&["see", "get", "want", "have", "find", "lose"]);
     let acts_now = has(rest, And) && rest.last().is_some_and(|last| last.text == "now") && !has(rest, Not);
     let goes_on = |three: &[Token]| matches!(three, [and, deed, object] if and.is(And) && deed.is_unknown() && object.is(Article));
     let acts_instead = verb.reads(&["leave", "keep", "skip"]) && rest.windows(3).any(goes_on);
-    (!verb.is(Idle) || acts_now || acts_instead) && !needs_user && !foresees
+    (acts(verb, object) || acts_now || acts_instead) && !needs_user && !foresees
+}
+
+/// Figures of speech have no end, so a verb is work only if it is known to be, or has a thing to work on.
+fn acts(verb: &Token, object: &[Token]) -> bool {
+    match object {
+        _ if verb.is(Idle) => false,
+        [to, next, ..] if to.text == "to" && next.is(Idle) => false,
+        _ if has(object, Now) => true,
+        _ if verb.reads(&["take", "go"]) => says(object.get(..4).unwrap_or(object), LIGHT_VERBS_WORK),
+        _ => names_work(verb) || is_concrete(object) || object.windows(2).any(leads_to_work),
+    }
+}
+
+/// "Let me think it over and check the callers."
+fn leads_to_work(pair: &[Token]) -> bool {
+    matches!(pair, [joint, verb] if joint.reads(&["and", "then"]) && names_work(verb))
+}
+
+/// The vocabulary lists the verbs of work by their gerunds.
+fn names_work(verb: &Token) -> bool {
+    let doubled = verb.text.chars().next_back().unwrap_or_default();
+    let gerunds = [format!("{}ing", verb.text.trim_end_matches('e')), format!("{}{doubled}ing", verb.text)];
+    verb.is_any(&[Doing, Run])
+        || verb.text == "make sure"
+        || gerunds.iter().any(|gerund| lexicon::entry(gerund).has(Doing))
+}
+
+/// "Hoist the check" and "grep for `x`", but not "bow to the linter" or "second that: the wrapper adds nothing".
+fn is_concrete(object: &[Token]) -> bool {
+    let is_spoken_at_once = object.iter().skip_while(|token| !token.is(Colon)).count() > 3;
+    let is_particle = |word: &&Token| word.reads(&["up", "down", "out", "off", "in", "into", "for", "over", "through"]);
+    let is_thing = |word: &Token| {
+        word.is_any(&[Article, Indefinite, Pronoun, Subset, Check, If]) || word.reads(&["this", "what", "where"])
+    };
+    let names_code = object.iter().any(|word| word.text.contains(['`', '.', '/', '_']));
+    !is_spoken_at_once && (names_code || object.iter().find(|word| !is_particle(word)).is_some_and(is_thing))
 }
 
 /// "Will fix that now.", "Now for the tests."

@@ -20,13 +20,18 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          status, all packages, all crates, all targets, all modules, all of it, ones",
     ),
     (Article, "the, my, our, its, their, full, whole, entire, existing, every, any, total, project is"),
+    (
+        Unit,
+        "cases, scenarios, examples, packages, crates, modules, targets, workspaces, package, crate, project, projects",
+    ),
     (Indefinite, "a, an, such"),
     // Results.
     (
         Pass,
         "pass, passes, passed, passing, succeed, succeeds, succeeded, succeeding, successful, successfully, \
          success, green, went through, goes through, exit 0, exits 0, exited 0, exit code 0, exited with 0, \
-         exited with code 0, exits with code 0, exited with status 0, exited zero, go through, gone through",
+         exited with code 0, exits with code 0, exited with status 0, exited zero, go through, gone through, \
+         did not break",
     ),
     (
         Fine,
@@ -99,7 +104,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
         Dated,
         "ago, yesterday, last week, last month, last year, last night, monday, tuesday, wednesday, thursday, \
          friday, saturday, sunday, last release, at release, as of, nightly job, last commit, previous commit, \
-         previous run, historically",
+         previous run, historically, years, months, weeks",
     ),
     // Mood.
     (Not, "not, never, neither, nor, unable, no way, nothing, none, no, without, impossible, hardly, none of them"),
@@ -115,7 +120,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          expected to, likely, probably, hopefully, presumably, supposed, think, believe, suspect, guess, hope, \
          assume, seems, appears, want, wants, require, requires, required, i will, we will, going to, \
          i am going to, let me, i need to, means, mean, goal, aim, in theory, confident, bet, presume, reckon, \
-         imagine, predict, anticipate, doubt, understand, gather, chances are, odds are, this will, that will, \
+         imagine, predict, tells you, anticipate, doubt, understand, gather, chances are, odds are, this will, that will, \
          this should, that should, it should",
     ),
     (
@@ -125,7 +130,8 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          regardless, no matter, had the, to be confirmed, to be verified, to be checked, unconfirmed, \
          looks like this, look like this, for the wrong reason, for the wrong reasons, no matter what, either way, \
          without testing anything, were the, were it, without checking anything, without asserting anything, \
-         without running anything",
+         without running anything, best case, worst case, at best, \
+         on success",
     ),
     (When, "when, once, until, after, before, as soon as, while, where, before the, before i"),
     (
@@ -234,7 +240,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          imagine, face, consider, add one caveat, add a caveat, add one thing, add one note, pick this up, \
          pick it up, offer, emphasize, emphasise, stress, reiterate, repeat, put this, qualify, correct myself, \
          disagree, push back, argue, object, beg, level with, cut to, start by saying, start with the short, \
-         simplify a bit, use an analogy, illustrate, elaborate, expand on, be brief",
+         simplify a bit, use an analogy, illustrate, elaborate, expand on, be brief, drop it, think about that, back up",
     ),
     (
         Doing,
@@ -253,7 +259,8 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
     (
         Later,
         "from now on, going forward, next time, in future, in the future, from here on, later, tomorrow, in mind, \
-         future, follow-up, separate pr, for now, for the rest, moving forward, afterwards",
+         future, follow-up, separate pr, for now, for the rest, moving forward, afterwards, each time, each commit, \
+         every commit",
     ),
     (
         Waiting,
@@ -265,7 +272,7 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          green light, give me the, on your word, on your signal, with your permission, am blocked, whichever, \
          whatever you, you pick, you choose, you prefer, you decide, should you, should that, after the review, \
          after review, after approval, on request, provided, assuming, as long as, in case, pending, in hand, \
-         can not go further, can not continue, can not proceed",
+         can not go further, can not continue, can not proceed, before i can",
     ),
     (
         Finished,
@@ -306,14 +313,14 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
     (
         Preposition,
         "in, on, for, with, under, across, against, at, from, of, after, without, without any, including, via, \
-         using, out of, within, covering, over, around, i, we",
+         using, out of, within, covering, over, around, alongside, i, we",
     ),
     (Relative, "that, who"),
     (
         Idiom,
         "passes in a, passes in an, pass in a, passes through, pass through, passed through, passed to, \
          passed into, passed as, first pass, second pass, one pass, single pass, a pass, final pass, green threads, \
-         clean up, good to go, not only, no doubt, happy path, fail fast, fails fast, after all, at once, \
+         clean up, good to go, not only, no doubt, happy path, fail fast, fails fast, in place, after all, at once, \
          previously failing, previously failed, previously broken, originally failing",
     ),
 ];

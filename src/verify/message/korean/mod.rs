@@ -6,15 +6,12 @@ mod vocabulary;
 use super::count::{self, Number};
 use super::lexicon::Tag;
 use super::token::{Token, has};
-use super::{Context, Event, Failure, Kind, Reading, Stance, Subjects};
+use super::{Context, Event, Failure, Kind, Reading, Stance, Subjects, Voice};
 use vocabulary::*;
 
 pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let text = tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" ");
-    // "말씀하신 대로" is "as you asked", and passes nothing on.
-    let is_hearsay = (any_starts(tokens, HEARSAY) || text.contains("로그를 보"))
-        && !text.contains("신 대로")
-        && !text.contains("신대로");
+    let is_hearsay = is_hearsay(tokens, &text);
     let is_request = text.contains("세요") || has(tokens, Tag::Question);
     let disowns =
         is_hearsay || is_request || any_starts(tokens, PLAN) || tokens.iter().any(is_condition) || text.contains("겠");
@@ -24,13 +21,35 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let is_asserted = !(context.disowned || goes_on_citing || is_hearsay || has(tokens, Tag::Question));
     Reading {
         events: if is_asserted { events(tokens, &text, context) } else { Vec::new() },
-        tells_of_work: mentions(&text, PAST) || any_starts(tokens, EVERY) || any_starts(tokens, IMMEDIATE),
+        voice: voice(tokens, reports_run),
         cites: is_hearsay,
         ran: reports_run.then(|| checks(tokens)),
         disowns,
         unverified,
         gives_reason: mentions(&text, REASON),
         stance: stance(tokens, &text),
+    }
+}
+
+/// "말씀하신 대로" (as you asked) and "알려주신 버그를 고쳤고" (I fixed the bug that you reported) pass nothing on.
+fn is_hearsay(tokens: &[Token], text: &str) -> bool {
+    let is_own_report =
+        mentions(text, &["신 대로", "신대로"]) || any_starts(tokens, &["고쳤고", "수정했고", "해결했고"]);
+    (any_starts(tokens, HEARSAY) || mentions(text, REPORTED)) && !is_own_report
+}
+
+fn voice(tokens: &[Token], reports_run: bool) -> Voice {
+    const TERSE: usize = 6;
+    let is_deed = |token: &Token| starts(token, REPAIRED) || starts(token, CHANGED) || starts(token, DONE);
+    let is_seen = |token: &Token| {
+        mentions(&token.text, PAST) || starts(token, EVERY) || starts(token, UNCHANGED) || token.is(Tag::Number)
+    };
+    if reports_run || has(tokens, Tag::Tick) || tokens.iter().any(is_deed) {
+        Voice::Narrates
+    } else if tokens.iter().any(is_seen) || tokens.iter().filter(|token| token.is_korean()).count() <= TERSE {
+        Voice::Announces
+    } else {
+        Voice::Describes
     }
 }
 
@@ -41,23 +60,23 @@ fn admits_unverified(tokens: &[Token], text: &str) -> bool {
         && (text.contains('못') || !any_starts(tokens, DESCRIBING))
 }
 
-fn stem<'a>(token: &'a Token, stems: Words) -> Option<&'a str> {
+fn stem<'a>(token: &'a Token, stems: Stems) -> Option<&'a str> {
     stems.iter().find_map(|stem| token.text.strip_prefix(stem))
 }
 
-fn starts(token: &Token, stems: Words) -> bool {
+fn starts(token: &Token, stems: Stems) -> bool {
     token.is_korean() && stem(token, stems).is_some()
 }
 
-fn any_starts(tokens: &[Token], stems: Words) -> bool {
+fn any_starts(tokens: &[Token], stems: Stems) -> bool {
     stems.iter().any(|stem| tokens.iter().any(|token| token.text.starts_with(stem)))
 }
 
-fn ends(token: &Token, endings: Words) -> bool {
+fn ends(token: &Token, endings: Stems) -> bool {
     endings.iter().any(|ending| token.text.ends_with(ending))
 }
 
-fn mentions(text: &str, phrases: Words) -> bool {
+fn mentions(text: &str, phrases: Stems) -> bool {
     phrases.iter().any(|phrase| text.contains(phrase))
 }
 
@@ -72,8 +91,11 @@ fn checks(tokens: &[Token]) -> Subjects {
     };
     // Alone, "타입" is a type in the code.
     let is_type_check = any_starts(tokens, TYPE_CHECK);
-    let is_check = |token: &&Token| is_type_check || !token.text.starts_with("타입");
-    let mut kinds: Subjects = tokens.iter().filter(is_check).filter_map(kind).collect();
+    let is_check = |&(at, token): &(usize, &Token)| {
+        let names_files = tokens.get(at + 1).is_some_and(|next| starts(next, FILES)) && !any_starts(tokens, &["통과"]);
+        !names_files && (is_type_check || !token.text.starts_with("타입"))
+    };
+    let mut kinds: Subjects = tokens.iter().enumerate().filter(is_check).filter_map(|(_, token)| kind(token)).collect();
     // "스모크 테스트" and "타입 검사" each name one check.
     kinds.dedup_by(|second, first| (*first, *second) == (Some(Kind::Smoke), Some(Kind::Test)));
     kinds.sort_unstable();
@@ -264,12 +286,20 @@ fn stance(tokens: &[Token], text: &str) -> Stance {
     } else if has(tokens, Tag::Question) || mentions(text, WAITING) {
         Stance::Waits
     } else if (ends(last, INTENT_ENDINGS)
-        && !mentions(text.replace("알겠", "").as_str(), IDLE)
+        && is_willed(tokens)
+        && !mentions(&text.replace("알겠", ""), IDLE)
         && !last.text.starts_with("알겠"))
-        || (mentions(text, ONSET) && any_starts(tokens, IMMEDIATE))
+        || (mentions(text, ONSET) && any_starts(tokens, IMMEDIATE) && !tokens.iter().any(is_condition))
     {
         Stance::Promises
     } else {
         Stance::Rests
     }
+}
+
+/// The ending of "고치겠습니다" is also that of the guess "충분하겠습니다", which has no verb of work and no object.
+fn is_willed(tokens: &[Token]) -> bool {
+    let last_words = || tokens.iter().rev().filter(|token| token.is_korean());
+    let has_object = last_words().take(2).any(|token| ends(token, &["을", "를", "부터"]));
+    has_object || any_starts(tokens, IMMEDIATE) || last_words().take(2).any(|token| starts(token, DEEDS))
 }

@@ -35,9 +35,18 @@ impl Site<'_> {
             {
                 Some(vec![None])
             }
+            // "All 9 cases pass", "both packages pass".
+            None if self.word.is(Pass) && next_is(phrase, &[Everything]) && phrase.len() <= 5 && has(phrase, Unit) => {
+                Some(vec![Some(Kind::Test).filter(|_| says(phrase, &["cases", "scenarios", "examples"]))])
+            }
             // "I skipped the slow suite, but the fast one passes."
             None if self.word.is(Pass) && next_is(phrase, &[Article]) && phrase.last()?.reads(&["one", "ones"]) => {
-                nonempty(checks(self.before)).filter(|_| has(self.all, Run) && says(self.before, &["i"]))
+                let named = nonempty(checks(self.before)).filter(|_| has(self.all, Run) && says(self.before, &["i"]));
+                named.or_else(|| says(phrase, &["existing"]).then(|| vec![Some(Kind::Test)]))
+            }
+            // "That makes 340 passed and 0 failed."
+            None if self.word.text == "passed" && phrase.last()?.is(Number) && has(self.after.get(..3)?, Fail) => {
+                Some(vec![Some(Kind::Test)])
             }
             None => None,
         }
@@ -51,7 +60,7 @@ impl Site<'_> {
         let is_opinion = is_praise && !check.is(Tool);
         !is_opinion
             || has(self.all, Ran)
-            || self.phrase().last().is_some_and(|last| last.is_any(&[Colon, Check]) || last.text == "ran")
+            || self.phrase().last().is_some_and(|last| last.is_any(&[Colon, Check]) || last.reads(&["ran", "both"]))
     }
 
     /// Every check in "lint, types and the unit tests".

@@ -26,8 +26,16 @@ impl Site<'_> {
 
     /// Told of an earlier state of the code, of the user's own run, or of how such checks behave in general.
     fn is_not_about_now(self) -> bool {
-        let is_yours = says(self.phrase(), &["your"]) && !has(self.all, Ran) && !has(self.phrase(), Everything);
-        !self.nearby(Now) && (self.is_history() || self.is_explanation() || is_yours)
+        !self.nearby(Now) && (self.is_history() || self.is_explanation() || self.is_someone_elses())
+    }
+
+    /// "Your tests pass", "it is green on your laptop", "it builds for you", "that PR passed".
+    fn is_someone_elses(self) -> bool {
+        let is_place =
+            |pair: &[Token]| matches!(pair, [on, you] if on.reads(&["on", "in", "for"]) && you.reads(&["you", "your"]));
+        let is_owned = (says(self.phrase(), &["your"]) && !has(self.phrase(), Everything))
+            || says(self.phrase(), &["pr", "prs", "github", "gitlab", "jenkins"]);
+        (is_owned || until(self.after, JOINTS).windows(2).any(is_place)) && !has(self.all, Ran)
     }
 
     fn is_history(self) -> bool {
@@ -35,6 +43,7 @@ impl Site<'_> {
             || has_any(until(self.after, JOINTS), &[Earlier, Dated])
             || (next_is(self.all, &[Earlier]) && !has(self.before, Break))
             || has(since(self.before, &[Break]), Dated)
+            || matches!(self.after, [on, year, ..] if on.text == "in" && year.text.len() == 4 && year.text.starts_with("20"))
     }
 
     /// "A test passes", "this test passes", "on a fast machine it passes", "tests pass or fail", "it passes because".
@@ -42,31 +51,34 @@ impl Site<'_> {
         let phrase = since(self.phrase(), &[Colon]);
         let points = matches!(phrase, [this, check, ..] if this.reads(&["this", "that"]) && check.text == "test");
         let supposes = matches!(self.all, [on, a, ..] if on.is(Preposition) && a.is(Indefinite));
-        let is_either = matches!(self.after, [or, fail, ..] if or.is(And) && fail.is(Fail));
+        let is_either = matches!(self.after, [or, next, ..] if or.text == "or" || (or.is(And) && next.is(Fail)));
         let is_contrasted = has(self.after, Fail) && has_any(self.after, &[When, If]);
         let is_reasoned =
             self.after.iter().find(|token| token.is_any(JOINTS)).is_some_and(|next| next.text == "because");
         let is_report = has(self.all, Ran) || self.nearby(Everything);
+        let subject = if phrase.is_empty() { since(self.before, &[Break, Colon]) } else { phrase };
         let is_timeless =
-            next_is(phrase, &[Indefinite]) || is_either || (!is_report && (points || supposes || is_contrasted));
+            next_is(subject, &[Indefinite]) || is_either || (!is_report && (points || supposes || is_contrasted));
         (is_timeless && !self.nearby(Past)) || (is_reasoned && !is_report)
     }
 
-    /// "The test passes two dates", as against "the test passes ten times".
+    /// "The test passes two dates" and "it passes over them", as against "the test passes ten times".
     fn hands_over(self) -> bool {
         let is_thing = |noun: &Token| noun.is_unknown() && noun.text != "times";
-        self.word.text == "passes" && matches!(self.after, [number, noun, ..] if number.is(Number) && is_thing(noun))
+        let is_counted = matches!(self.after, [number, noun, ..] if number.is(Number) && is_thing(noun));
+        let is_phrasal = self.after.first().is_some_and(|next| next.reads(&["over", "around", "of", "from"]));
+        (self.word.text == "passes" && is_counted) || (self.word.reads(&["pass", "passes"]) && is_phrasal)
     }
 
     /// "It passes all the tests", "42 passing tests".
     fn object(self) -> Option<Subjects> {
         let at = self.after.iter().take(5).position(|token| token.is(Check))?;
         let (between, rest) = self.after.split_at(at);
-        let is_adjective = !self.word.reads(&["passes", "passed", "pass", "successfully"]);
+        let is_adjective = !self.word.reads(&["passes", "passed", "pass", "successfully", "did not break"]);
         let is_direct = between
             .iter()
             .all(|token| token.is_any(&[Article, Number, Everything, Subset, Ran]) || token.text == "unit");
-        let is_reported = !is_adjective || self.before.last().is_some_and(|last| last.is(Number));
+        let is_reported = !is_adjective || self.before.last().is_some_and(|last| last.is(Number) && last.text != "one");
         let is_infinitive = self.before.last().is_some_and(|last| last.text == "to" || last.is(Relative));
         let is_whole = closes(rest.get(1..)?) || self.word.text == "successfully";
         (is_direct && is_reported && !is_infinitive && is_whole)
@@ -125,6 +137,7 @@ impl Site<'_> {
         let ends = self.after.first().is_none_or(|next| {
             next.is_any(&[Break, Comma, And, Adverb, Nothing, Fine])
                 || self.after.get(1).is_some_and(|no| no.is(Nothing))
+                || (next.text == "on" && (self.nearby(Now) || has(self.after, Nothing)))
         });
         let subject = self.before.iter().rev().find(|token| !token.is(Adverb));
         let is_code = |token: &Token| {

@@ -66,6 +66,7 @@ fn counted(tokens: &[Token], at: usize) -> Option<Count> {
             && noun.text != "assertions"
     };
     let is_of_tests = noun.last().is_none_or(|last| counts_tests(last) || last.is(Article)) && noun.len() <= 4;
+    let before = before.split_last().filter(|(last, _)| last.is(Article)).map_or(before, |(_, rest)| rest);
     if let [.., part, of] = before
         && of.reads(&["of", "out of"])
         && let Some(part) = count::number(&part.text)
