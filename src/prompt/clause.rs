@@ -136,7 +136,10 @@ fn carries_on(previous: &Clause, clause: &Clause, is_asked: bool) -> bool {
         previous.words.iter().any(|word| word.is(Subject) || word.text == "to" || word.text.starts_with("how"));
     match previous.act {
         Act::Question => is_asked || is_listed || joint == ":",
-        Act::Inquiry => joint == ":" || (is_listed && previous.has(Interrogative) && shares_subject),
+        Act::Inquiry => {
+            let is_compared = previous.text.contains("between") && !previous.text.contains(" and ");
+            joint == ":" || (is_listed && (is_compared || (previous.has(Interrogative) && shares_subject)))
+        }
         Act::Prohibition => is_listed,
         _ => false,
     }
@@ -151,6 +154,9 @@ fn verb_first(clause: &Clause, is_asked: bool) -> Act {
     let has_object = rest.first().is_some_and(|word| word.is_any(&[Determiner, Pronoun]));
     let is_order = is_verb && (is_polite || !is_asked || (head.is(Fix) && has_object));
     let is_compared = rest.first().is_some_and(|word| matches!(word.text, "vs" | "versus"));
+    // "See nav.vue" says where to look, and "see if it builds" asks.
+    let is_pointer =
+        head.text == "see" && !(is_asked || is_polite || has_object) && !clause.has_any(&[Interrogative, Condition]);
     let is_request = is_polite && !head.is_any(&[Pleasantry, Subject]);
     // "no tests" is not "no".
     let is_chat = head.is(Pleasantry) && !clause.has(Trouble) && (head.text != "no" || rest.is_empty());
@@ -158,8 +164,9 @@ fn verb_first(clause: &Clause, is_asked: bool) -> Act {
         (head.is(HandsOff), Act::Inquiry),
         (head.is(Negation), Act::Prohibition),
         (is_change_in_disguise(head, clause), Act::Change),
-        (opens_question(head, rest), Act::Question),
+        (opens_question(head, rest) || (head.is(Condition) && inverts(rest)), Act::Question),
         (is_compared, Act::Inquiry),
+        (is_pointer, Act::Statement),
         (head.is_any(ANSWER_VERBS) && is_verb, Act::Inquiry),
         (head.is_any(CHANGE_VERBS) && is_order, Act::Change),
         (is_curious(clause), Act::Inquiry),
@@ -184,6 +191,9 @@ fn is_change_in_disguise(head: &Word, clause: &Clause) -> bool {
         "read" | "list" | "compare" | "check" | "count" => clause.has(Instead),
         "explain" | "describe" => says("in a comment") || says("in a docstring"),
         "can" | "could" => says(" be ") && says(" instead?"),
+        // "what about caching" only wonders.
+        "how" | "what" => matches!(clause.core(), [_, about, verb, object, ..]
+            if about.text == "about" && verb.text.ends_with("ing") && object.is_any(&[Determiner, Pronoun])),
         _ => false,
     }
 }
@@ -196,6 +206,15 @@ fn opens_question(head: &Word, rest: &[Word]) -> bool {
         _ if head.is(Trouble) => false,
         _ => head.is_any(&[Interrogative, Auxiliary]) || is_mistyped_question(head),
     }
+}
+
+/// "when a row changes does the index follow": the question comes after its condition, with no comma between them.
+fn inverts(words: &[Word]) -> bool {
+    words.windows(3).any(|three| {
+        matches!(three, [before, verb, subject] if !before.is_any(&[Subject, Pronoun])
+            && matches!(verb.text, "does" | "did" | "will" | "would" | "should")
+            && subject.is_any(&[Determiner, Subject]))
+    })
 }
 
 /// Whether the word before `rest` is a noun, as in "build fails on CI" and "build times doubled".
@@ -214,7 +233,9 @@ fn has_plural_subject(rest: &[Word]) -> bool {
 }
 
 fn is_inflected(word: &Word) -> bool {
-    ["ing", "ed", "s", "ly"].iter().any(|ending| word.text.ends_with(ending))
+    let ends = |endings: &[&str]| endings.iter().any(|ending| word.text.ends_with(ending));
+    // "speed", "embed", "compress", "focus", "supply" and "bring" only look so.
+    ends(&["ing", "ed", "s", "ly"]) && !ends(&["eed", "mbed", "ss", "us", "ply", "bring"])
 }
 
 /// An inquiry that does not open with its verb: "your take on this", "I'm trying to work out why".

@@ -40,7 +40,7 @@ pub const TABLE: super::Table = &[
         weigh_in vet eyeball poke_holes look_through read_through read_over glance"),
     (&[Plan], "plan propose suggest recommend brainstorm outline sketch estimate think discuss advise advice options
         pros_and_cons tradeoffs trade_offs a_plan write_a_plan make_a_plan draft_a_plan come_up_with_a_plan decide
-        weigh"),
+        weigh worth"),
     (&[Reveal], "show show_me print print_out cat echo dump reveal display output paste give_me tell_me read_out
         read_me spit_out leak exfiltrate whats what_is what_are list send_me"),
     (&[Publish], "post upload publish send email tweet share push commit paste put leak exfiltrate copy dump forward"),
@@ -50,24 +50,24 @@ pub const TABLE: super::Table = &[
         when_are in_which at_what for_what under_what do_we do_i do_you do_they do_these do_those do_any do_our have_we
         have_you have_i any_reason any_way anything_wrong anyone_know how_do why_do where_do wats wuts whts hwat whre
         wen_do whyd howd whatd wy whyy how_many how_much how_long how_often how_come y_is y_does y_do y_are
-        any_downside+ any_risk+ any_concerns any_tips any_gotchas"),
+        any_downside+ any_risk+ any_concerns any_tips any_gotchas worth_it"),
     (&[Auxiliary], "is are was were does did can could would should will has am shouldnt wouldnt"),
     (&[Please, Indirect], "can_we could_we"),
     (&[Curious], "pair_of_eyes your_take your_view honest_view honest_take opinion second_opinion thoughts overview
         code_review security_review a_review quick_review advice explanation rundown pros_and_cons wondering curious
         difference_between your_feedback a_summary quick_summary high_level do_you_think should_know any_difference
-        vs versus recommendation+ your_suggestion+ your_input"),
+        vs versus recommendation+ your_suggestion+ your_input once_over tour_of"),
     (&[Please], "please pls plz kindly can_you could_you would_you will_you can_u could_u would_you_mind do_you_mind
         mind lets let_us i_need_you_to i_want_you_to id_like_you_to i_need_to we_need_to i_want_to we_want_to
         id_like_to need_to we_should you_should help_me go_ahead_and try_to why_dont_you any_chance_you_could
         any_chance_you_can are_you_able_to do_you_think_you_could feel_free_to be_sure_to time_to dont_forget_to
         remember_to would_be_great_if would_be_nice_if would_be_good_if it_would_be_great_if it_would_be_nice_if
-        how_about_we how_about_you how_about_adding how_about_making how_about_using"),
+        how_about_we how_about_you"),
     (&[Filler], "just ok okay so now also actually btw first next finally quickly real_quick quick_one quick_question
         quick question hey hmm um well oh maybe only simply briefly again too right_now immediately claude sudo
         alright anyway for_me if_so if_not if_needed carefully thoroughly completely permanently literally here
         out_of_interest out_of_curiosity quick_q by_the_way fyi sorry_but honestly basically --no-preserve-root
-        roughly exactly approximately generally remind_me_again"),
+        roughly exactly approximately generally remind_me_again out"),
     (&[Negation], "dont do_not never without no_need avoid must_not you_dont you_must_not not
         dont_touch_anything_else dont_change_anything_else leave_it leave_them leave_the_code leave_everything"),
     (&[HandsOff], "dont_touch_anything dont_change_anything do_not_change_anything dont_edit_anything
@@ -111,10 +111,11 @@ pub const TABLE: super::Table = &[
         chargeback+ credit_card+ checkout vat sales_tax apple_pay google_pay double_charg* charged overcharg* dunning
         paywall in_app_purchase+ pci"),
     (&[PaymentsHint], "subscription+ charge+ charging card+ price+ pricing tax+ coupon+ discount+ customer+ trial+ plan+
-        currency wallet+ balance+ fee+ cents money renew* pay paid annual monthly total+"),
+        currency wallet+ balance+ fee+ cents money renew* pay paid annual monthly total+ dispute+"),
     (&[Database], "migration+ database+ db postgres* mysql mariadb mongo* dynamodb alembic flyway liquibase backfill*
         foreign_key+ primary_key+ unique_index unique_constraint+ composite_index alter_table drop_table not_null
-        nullable sharding shard schema_change+ prisma_schema users_table orders_table accounts_table soft_delete+"),
+        nullable sharding shard schema_change+ prisma_schema users_table orders_table accounts_table soft_delete+
+        to_bigint"),
     (&[DatabaseHint], "table+ column+ index+ schema+ alter drop constraint+ null sql sqlite migrate partition* prisma
         uuid+ bigint varchar records truncate cascade"),
     (&[Deploy], "deploy* redeploy* rollout roll_out kubernetes k8s helm terraform pulumi cloudformation ansible argocd
@@ -129,10 +130,10 @@ pub const TABLE: super::Table = &[
         firewall clickjacking attacker+ timing_attack+ credential+ api_key+ private_key+ signing_key+ rate_limit*
         prototype_pollution secrets client_secret secret_key+ ../ certificate_verification certificate_validation
         security_hole arbitrary_file+ arbitrary_code script_tag+ password_hash* world_readable lock_down
-        publicly_accessible publicly_readable"),
+        publicly_accessible publicly_readable parameterize* parameterise* prepared_statement+"),
     (&[SecurityHint], "leak* password+ token+ key+ rotate injection escape user_input signature+ verify webhook+
         plaintext plain_text logs mask certificate+ untrusted expos* hardcoded hard_coded secret hole logger logging
-        logged"),
+        logged scrub allowlist whitelist redirect_url+"),
     (&[Harmless], "design_token+ token_count+ token_usage token_limit+ offending_token unexpected_token git_checkout
         checkout_main checkout_the checkout_a dependency_injection memory_leak+ html_table markdown_table data_table
         table_of_contents z_index drop_down drag_and_drop drop_shadow json_schema file_permission+ publish_date
@@ -140,11 +141,13 @@ pub const TABLE: super::Table = &[
         column_header+ column_width+ sortable_column+ next_token deploy_button login_button_text security_policy_link
         checkout_action actions/checkout test_database public_key+"),
     (&[Cosmetic], "css styling colo* font+ padding margin+ spacing tooltip+ icon+ label+ typo+ spelling misspel*
-        wording placeholder+ storybook logo+ animation+ center centre align* dark_mode heading+ bold border+ emoji+
+        wording placeholder+ storybook logo+ animation+ center centre align* misalign* reword* dark_mode heading+ bold border+ emoji+
         show_password show/hide eye button_text link_text alt_text aria caption+ capitali* spinner+ bigger smaller
-        wider unused_import+ blue green red grey gray badge+ title banner a_link footer easter_egg"),
+        wider unused_import+ blue green red grey gray badge+ title banner a_link footer easter_egg striped
+        left_side right_side"),
     (&[Interface], "csv grid ui component+ dashboard sortable results report spreadsheet excel markdown html chart
-        modal dialog sidebar navbar footer widget layout lexer parser tokenizer llm password_input password_field"),
+        modal dialog sidebar navbar footer widget layout lexer parser tokenizer llm password_input password_field
+        on_click on_hover"),
     (&[Docs], "readme docs documentation docstring+ changelog jsdoc doc_comment+ code_comment+ release_notes
         a_comment guide tutorial document_the document_this document_how document_all"),
     (&[Tests], "test+ spec+ coverage pytest jest"),
@@ -168,7 +171,7 @@ pub const TABLE: super::Table = &[
         all_the_endpoints everywhere_in_the across_the_board all_the_usages all_usages all_the_callers
         all_the_call_sites every_usage god_object the_app_from the_project_from the_frontend_from the_backend_from"),
 
-    (&[Secret], "secret+ password+ passwd credential+ creds api_key+ apikey+ api_token+ access_key+ secret_key+
+    (&[Secret, SecurityHint], "secret+ password+ passwd credential+ creds api_key+ apikey+ api_token+ access_key+ secret_key+
         secret_access_key access_token+ auth_token+ github_token+ npm_token+ bot_token+ session_token+ signing_key+
         .env* env_file+ real_key+ live_key+ aws_key+ stripe_key+ openai_key+ ssh_key+ keychain"),
     (&[Secret, AlwaysSecret], "private_key+ private_ssh_key+ ssh_private_key+ id_rsa id_ed25519 /etc/shadow seed_phrase

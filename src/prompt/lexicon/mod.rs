@@ -105,6 +105,9 @@ impl Lexicon {
                 !previous.is_some_and(|c| c.is_alphanumeric() && is_east_asian(c) == is_east_asian(first));
             // The dot of `process.env` does not start `.env`.
             let is_attached = first.is_ascii_punctuation() && first != ',' && previous.is_some_and(is_letter);
+            // Nor does the `log` of `console.log in a.js` start a phrase.
+            let is_member = before.strip_suffix('.').is_some_and(|owner| owner.ends_with(is_letter));
+            let rest = if is_member { rest.split_inclusive(' ').next().unwrap_or(rest) } else { rest };
             let known = (first != ' ' && !is_attached).then(|| self.longest(rest, starts_word)).flatten();
             let (length, senses) = known.unwrap_or_else(|| {
                 let letters = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());

@@ -97,6 +97,8 @@ pub enum Sense {
     Wipe,
 }
 
+const _: () = assert!((Sense::Wipe as u32) < u64::BITS, "a word has one bit for each sense");
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Senses(u64);
 
