@@ -2,9 +2,8 @@
 
 use std::env;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::Sandboxing;
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -46,6 +45,17 @@ pub struct Loop {
     pub state: StateHome,
     /// How long the lock on a remote state outlives a run that has gone silent.
     pub lock_expiry_secs: u64,
+}
+
+/// Whether project commands run in the system's sandbox.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sandboxing {
+    /// Use it if it is there, and warn if not.
+    #[default]
+    Auto,
+    Required,
+    Off,
 }
 
 /// Where the loop's journal, drafts and lock are kept.

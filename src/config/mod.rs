@@ -16,8 +16,8 @@ use toml::{Table, Value};
 
 pub use deo::Deo;
 pub use guard::{CustomRule, Decision, Guard, Profile};
-pub use maintenance::{Loop, StateHome};
-pub use seats::{Billing, Effort, Role, Sandboxing, Seat, Seats};
+pub use maintenance::{Loop, Sandboxing, StateHome};
+pub use seats::{Billing, Effort, Role, Seat, Seats};
 pub use source::Source;
 
 use crate::error::{Error, Result};
@@ -180,5 +180,14 @@ mod tests {
         let loaded = loaded("[guard]\nprofile = 'strict'\nprofil = 1\n[verify]\nchecks = ['a']", "");
         assert_eq!((loaded.settings.guard.profile, loaded.faults.len()), (Profile::Strict, 1));
         assert_eq!(loaded.settings.verify.checks, ["a"]);
+    }
+
+    #[test]
+    fn a_mistake_in_one_rule_leaves_the_others_in_force() {
+        let custom = |id, decision| format!("[[guard.custom]]\nid = '{id}'\nprogram = 'x'\ndecision = '{decision}'\n");
+        let rules = "[guard.rules]\n'git.push' = 'deny'\n'git.clean' = 'dney'\n";
+        let guard = loaded(&[rules, &custom("a", "dney"), &custom("b", "deny")].concat(), "").settings.guard;
+        assert_eq!(guard.rules, [("git.push".to_owned(), Decision::Deny)].into());
+        assert!(guard.custom.iter().map(|rule| &rule.id).eq(["b"]));
     }
 }

@@ -1,4 +1,4 @@
-//! The `[seats]` table: which model sits where, for how long, and who pays. Also the choice of sandbox.
+//! The `[seats]` table: which model sits where, for how long, and who pays.
 
 use std::time::Duration;
 use std::{env, fmt};
@@ -48,17 +48,6 @@ pub enum Effort {
     High,
     Xhigh,
     Max,
-}
-
-/// Whether project commands run in the system's sandbox.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Sandboxing {
-    /// Use it if it is there, and warn if not.
-    #[default]
-    Auto,
-    Required,
-    Off,
 }
 
 /// The seats that have a table of their own.
@@ -112,21 +101,13 @@ impl Seats {
     /// A quorum: triage, and two more that have its settings wherever they have none of their own.
     pub fn voters(&self) -> [Seat; 3] {
         let triage = self.seat(Role::Triage);
-        let voter = |name: &str, chosen: &Choices| {
-            let mut models = env::var(name.to_uppercase()).ok().into_iter().chain(chosen.model.clone());
-            Seat {
-                name: name.to_owned(),
-                model: models
-                    .find(|model| !model.trim().is_empty())
-                    .as_ref()
-                    .unwrap_or(&triage.model)
-                    .trim()
-                    .to_owned(),
-                effort: chosen.effort.or(triage.effort),
-                cap_usd: chosen.cap_usd.unwrap_or(triage.cap_usd),
-                fallback: if chosen.fallback.is_empty() { &triage.fallback } else { &chosen.fallback }.clone(),
-                ..triage.clone()
-            }
+        let voter = |name: &str, chosen: &Choices| Seat {
+            name: name.to_owned(),
+            model: chosen.model_under(env::var(name.to_uppercase()), &triage.model),
+            effort: chosen.effort.or(triage.effort),
+            cap_usd: chosen.cap_usd.unwrap_or(triage.cap_usd),
+            fallback: if chosen.fallback.is_empty() { &triage.fallback } else { &chosen.fallback }.clone(),
+            ..triage.clone()
         };
         [triage.clone(), voter("voter2", &self.voter2), voter("voter3", &self.voter3)]
     }
@@ -141,10 +122,9 @@ impl Seats {
                 ("verifier", &self.verifier, "opus", Some(Effort::High), 1.0, &["VERIFIER_MODEL", "CONDUCTOR_MODEL"])
             }
         };
-        let mut models = variables.iter().filter_map(|name| variable(name)).chain(chosen.model.clone());
         Seat {
             name: name.to_owned(),
-            model: models.find(|model| !model.trim().is_empty()).as_deref().unwrap_or(model).trim().to_owned(),
+            model: chosen.model_under(variables.iter().filter_map(|name| variable(name)), model),
             effort: chosen.effort.or(effort),
             cap_usd: chosen.cap_usd.unwrap_or(cap_usd),
             fallback: chosen.fallback.clone(),
@@ -152,6 +132,14 @@ impl Seats {
             timeout: Duration::from_secs(self.timeout_secs),
             idle: Duration::from_secs(self.idle_secs),
         }
+    }
+}
+
+impl Choices {
+    /// The first that is not blank of the variables' values, this table's model and the default.
+    fn model_under(&self, variables: impl IntoIterator<Item = String>, default: &str) -> String {
+        let mut models = variables.into_iter().chain(self.model.clone());
+        models.find(|model| !model.trim().is_empty()).as_deref().unwrap_or(default).trim().to_owned()
     }
 }
 

@@ -25,11 +25,10 @@ impl Source {
 
     /// The keys that are sound, and the first fault. One typo must not switch the user's other rules off.
     pub(super) fn parse(&self) -> (Table, Option<Error>) {
-        let table: Table = self.text.parse().unwrap_or_default();
-        match toml::from_str::<Settings>(&self.text) {
-            Ok(_) => (table, None),
-            Err(error) => (sound_part(table), Some(self.fault(&error))),
-        }
+        let mut table: Table = self.text.parse().unwrap_or_default();
+        let Err(error) = toml::from_str::<Settings>(&self.text) else { return (table, None) };
+        keep_sound(&mut table, &|alone| alone.try_into::<Settings>().is_ok());
+        (table, Some(self.fault(&error)))
     }
 
     fn fault(&self, error: &toml::de::Error) -> Error {
@@ -70,14 +69,22 @@ fn look_alike(line: &str) -> Option<String> {
     })
 }
 
-fn sound_part(mut table: Table) -> Table {
-    let alone = |key: &str, value: Value| Table::from_iter([(key.to_owned(), value)]);
-    let fits = |table: Table| table.try_into::<Settings>().is_ok();
-    table.retain(|name, section| {
-        if let Value::Table(keys) = section {
-            keys.retain(|key, value| fits(alone(name, alone(key, value.clone()).into())));
+/// Leaves out each key and each item of a list that does not fit. `fits` judges a table in this one's place.
+fn keep_sound(table: &mut Table, fits: &dyn Fn(Table) -> bool) {
+    table.retain(|key, value| {
+        let fits_here = |value: Value| fits(Table::from_iter([(key.to_owned(), value)]));
+        match value {
+            Value::Table(inner) => keep_sound(inner, &|inner| fits_here(inner.into())),
+            Value::Array(items) => {
+                let had_items = !items.is_empty();
+                items.retain(|item| fits_here(Value::Array(vec![item.clone()])));
+                // An empty list would replace a default.
+                if had_items && items.is_empty() {
+                    return false;
+                }
+            }
+            _ => {}
         }
-        fits(alone(name, section.clone()))
+        fits_here(value.clone())
     });
-    table
 }
