@@ -206,7 +206,8 @@ pub fn read(lines: &[&str]) -> Signs {
     let last = |patterns| lines.iter().rposition(|line| fits_any(patterns, line));
     Signs {
         usage: last(USAGE),
-        missing: last(MISSING),
+        // A file that a target needs is the project's to supply, so its loss is a failure and no slip of the command.
+        missing: lines.iter().rposition(|line| fits_any(MISSING, line) && !line.contains(", needed by ")),
         empty: last(EMPTY),
         task_failed: last(TASK_FAILED),
         fatal: last(FATAL),

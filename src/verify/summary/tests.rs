@@ -172,6 +172,7 @@ fn mixed_and_cut_output() {
         ("fail", &["3 passing (4ms)", "npm ERR! code ELIFECYCLE"]),
         ("fail", &["Test Suites: 1 passed, 1 of 3 total", "Tests:       2 passed, 2 total"]),
         ("fail", &["test.sh: line 3: jq: command not found", "make: *** [Makefile:2: test] Error 127"]),
+        ("fail", &["make: *** No rule to make target 'calc.c', needed by 'test'.  Stop."]),
         ("unknown", &[CARGO_OK, "running 3 tests", "test a ... ok"]),
         ("unknown", &["=== test session starts ===", "=== test session starts ===", "=== 1 passed in 0.1s ==="]),
         ("unknown", &[CARGO_OK, "bash: line 1: pytest: command not found"]),
