@@ -1,11 +1,11 @@
 //! Where hookbin keeps the user's settings, state and caches.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use directories::{BaseDirs, ProjectDirs};
 
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 
 fn ours() -> Result<ProjectDirs> {
     ProjectDirs::from("", "", "hookbin").ok_or_else(|| Error::cannot("the home folder is unknown", "Set HOME."))
@@ -41,5 +41,5 @@ pub fn user_settings() -> Result<PathBuf> {
 }
 
 pub fn current() -> Result<PathBuf> {
-    env::current_dir().map_err(|source| Error::Io { action: "open", path: Path::new(".").into(), source })
+    env::current_dir().at("open", ".")
 }

@@ -70,7 +70,7 @@ pub struct Prompt {
 
 pub fn run(args: Args) -> Result<Explanation> {
     if let Some(text) = &args.prompt {
-        let Request { mode, work, risks, waives_checks, block, reasons, .. } = prompt::classify(text);
+        let Request { mode, work, risks, waives_checks, block, reasons } = prompt::classify(text);
         let mode = if block.is_some() { "blocked".to_owned() } else { mode.to_string() };
         let reasons = reasons.iter().map(|reason| shown(reason)).collect();
         return Ok(Explanation::Prompt(Prompt { mode, work, risks, waives_checks, reasons }));

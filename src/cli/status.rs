@@ -1,11 +1,11 @@
 //! `hookbin status`: a chat's mode, changes, evidence and verdict.
 
-use std::{env, fmt};
+use std::fmt;
 
 use serde::Serialize;
 
 use super::output::Report;
-use super::style;
+use super::{style, witness};
 use crate::chat::{Chat, Located};
 use crate::config::{self, Enforcement};
 use crate::error::{Error, Result};
@@ -24,24 +24,31 @@ pub struct Args {
 pub struct Status {
     /// `None` when there has been no chat here.
     session: Option<String>,
-    /// `block`, `warn` or `off`.
-    enforcement: &'static str,
+    enforcement: Gate,
     #[serde(flatten)]
     pub verdict: Option<Verdict>,
 }
 
+/// What the Stop gate does with a refusal.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Gate {
+    Block,
+    Warn,
+    Off,
+}
+
 pub fn run(args: Args) -> Result<Status> {
     let here = process::real_path(&folders::current()?);
-    let own = env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty());
-    let found = Located::find(args.session.as_deref().or(own.as_deref()), &here)?;
+    let found = Located::find(args.session.clone().or_else(witness::calling_chat).as_deref(), &here)?;
     if let (None, Some(session)) = (&found, &args.session) {
         return Err(Error::usage(format!("there is no chat `{session}`"), "`hookbin log --json` names recent ones."));
     }
     let settings = config::load(found.as_ref().map_or(&here, |found| &found.project)).strict()?;
     let enforcement = match settings.enforcement {
-        _ if config::switched_off() => "off",
-        Enforcement::Warn => "warn",
-        Enforcement::Block => "block",
+        _ if config::switched_off() => Gate::Off,
+        Enforcement::Warn => Gate::Warn,
+        Enforcement::Block => Gate::Block,
     };
     let verdict =
         found.as_ref().map(|found| Chat::open(&found.session, &found.project, &settings)?.review()).transpose()?;
@@ -53,9 +60,9 @@ impl Report for Status {}
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.enforcement {
-            "off" => writeln!(f, "{}", style::caution("The hooks are off: HOOKBIN=off is set."))?,
-            "warn" => writeln!(f, "{}", style::caution("The gate only warns: enforcement = \"warn\" is set."))?,
-            _ => {}
+            Gate::Off => writeln!(f, "{}", style::caution("The hooks are off: HOOKBIN=off is set."))?,
+            Gate::Warn => writeln!(f, "{}", style::caution("The gate only warns: enforcement = \"warn\" is set."))?,
+            Gate::Block => {}
         }
         let (Some(session), Some(verdict)) = (&self.session, &self.verdict) else {
             return writeln!(f, "No chat has been recorded in this project. If there was one, run `hookbin doctor`.");

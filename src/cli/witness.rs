@@ -11,9 +11,14 @@ use crate::error::Result;
 use crate::verify::pipeline::Trial;
 use crate::verify::tree::Snapshot;
 
+/// The id of the chat that runs this command, if one does.
+pub fn calling_chat() -> Option<String> {
+    env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty())
+}
+
 /// `trials` have just run at `root`, which then held `before`. Outside a chat this does nothing.
 pub fn tell_the_chat(root: &Path, before: &Snapshot, trials: &[Trial]) -> Result<()> {
-    let session = env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty() && !config::switched_off());
+    let session = calling_chat().filter(|_| !config::switched_off());
     let found = session.map(|session| Located::find(Some(&session), root)).transpose()?.flatten();
     let Some(Located { session, project }) = found else { return Ok(()) };
     let evidence = trials.iter().flat_map(|trial| trial.evidence.clone());

@@ -1,3 +1,5 @@
+//! A journal through tears, newer versions, secrets and locks.
+
 use super::*;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
