@@ -1,5 +1,9 @@
 //! Word lists, wildcards and the parts of a path: matching that needs nothing compiled.
 
+use std::path::{Component, Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
 /// A list such as `Words("pytest py.test *.spec")`. White space parts its entries, and each is a pattern for [`fits`].
 #[derive(Clone, Copy, Debug)]
 pub struct Words<'a>(pub &'a str);
@@ -16,6 +20,29 @@ impl<'a> Words<'a> {
     /// [`Self::has`], for a list in lower case and a word in any.
     pub fn has_any_case(self, word: &str) -> bool {
         self.has(&word.to_ascii_lowercase())
+    }
+}
+
+/// The rows of a table by name, each name's in their order. A long line asks for a program's rows many thousand times.
+pub struct Index<Row>(FxHashMap<&'static str, Vec<Row>>);
+
+impl<Row: Copy> Index<Row> {
+    pub fn get(&self, name: &str) -> &[Row] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// From each row with its names, which are plain words and no patterns.
+impl<Row: Copy, Names: IntoIterator<Item = &'static str>> FromIterator<(Names, Row)> for Index<Row> {
+    fn from_iter<Rows: IntoIterator<Item = (Names, Row)>>(rows: Rows) -> Self {
+        let mut index = FxHashMap::<_, Vec<_>>::default();
+        for (names, row) in rows {
+            for name in names {
+                debug_assert!(!name.contains('*'), "`{name}` would never be found");
+                index.entry(name).or_default().push(row);
+            }
+        }
+        Self(index)
     }
 }
 
@@ -66,6 +93,27 @@ pub fn is_in_folder(path: &str, names: Words) -> bool {
     folders(path).any(|folder| names.has(folder))
 }
 
+/// `path` with `.` and `..` removed by spelling alone.
+pub fn tidy(path: &Path) -> PathBuf {
+    retrace(path, |_| None)
+}
+
+/// Goes along `path`. After each name, `detour` may say where that really leads.
+pub fn retrace(path: &Path, detour: impl Fn(&Path) -> Option<PathBuf>) -> PathBuf {
+    let mut walked = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = walked.pop(),
+            step => {
+                walked.push(step);
+                walked = detour(&walked).unwrap_or(walked);
+            }
+        }
+    }
+    walked
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,6 +130,12 @@ mod tests {
         assert!(list.has("cargo") && list.has("a.spec") && list.has_any_case("Go"));
         assert!(!list.has("car") && !list.has("Go") && !list.has("") && !list.has("go cargo"));
         assert!(is_choice("ns|namespace*", "namespaces") && !is_choice("ns|namespace*", "n"));
+    }
+
+    #[test]
+    fn an_index_keeps_the_order_of_its_rows() {
+        let index: Index<u8> = [(["a", "b"], 1), (["c", "a"], 2)].into_iter().collect();
+        assert_eq!([index.get("a"), index.get("c"), index.get("d")], [&[1, 2][..], &[2], &[]]);
     }
 
     #[test]

@@ -110,6 +110,22 @@ fn a_command_is_judged_up_to_the_limit_and_refused_past_it() {
 }
 
 #[test]
+fn a_list_as_long_as_the_limit_is_read_to_its_end() {
+    let objection = Capped::new().objection("Bash", &(filled("echo hello world; ", MAX_COMMAND) + RISKY));
+    assert_has(&objection, "git.push-force");
+}
+
+#[test]
+fn a_line_of_nothing_but_syntax_is_stopped_only_for_what_it_names() {
+    let hooks = Capped::new();
+    for (tool, unit) in [("Bash", "a&&"), ("Bash", "a "), ("Bash", "a<b "), ("PowerShell", "a ")] {
+        let line = filled(unit, MAX_COMMAND);
+        assert_eq!(hooks.objection(tool, &format!("{line}a; ls")), "", "{unit}");
+        assert_ne!(hooks.objection(tool, &format!("{line}a; {RISKY}")), "", "{unit}");
+    }
+}
+
+#[test]
 fn every_kind_of_nesting_is_followed_and_then_refused() {
     let hooks = Capped::new();
     let kinds = [

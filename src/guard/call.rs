@@ -6,9 +6,9 @@ use std::path::Path;
 
 use once_cell::unsync::OnceCell;
 
-use super::git::Questions;
 use super::options::Options;
 use super::paths::Globs;
+use super::questions::Questions;
 use super::{Scene, delete, infra, own, secrets};
 use crate::shell::{Command, Input, Part, Place, Word};
 use crate::words::{Words, file_name};

@@ -5,7 +5,7 @@ use super::rule::Rule;
 use super::rule::Trigger::{Programs, Shapes};
 use super::sql;
 use crate::config::Decision::Ask;
-use crate::words::Words;
+use crate::words::{Words, tidy};
 
 const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mysqlsh mycli sqlite3 sqlite litecli duckdb clickhouse \
     clickhouse-client cockroach sqlcmd invoke-sqlcmd sqlplus cqlsh usql snowsql snow trino presto beeline influx bq \
@@ -110,7 +110,7 @@ fn scripts(call: &Call) -> Vec<String> {
 
 fn is_scratch(call: &Call) -> bool {
     let is_temporary = |file: &str| {
-        let path = super::paths::tidy(file.as_ref());
+        let path = tidy(file.as_ref());
         let scene = call.line.scene;
         (path.starts_with("/tmp") || path.starts_with(&scene.shell.temp)) && !path.starts_with(scene.project)
     };

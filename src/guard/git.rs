@@ -1,18 +1,13 @@
 //! Git commands that lose work, skip hooks or publish.
 
-use std::cell::Cell;
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
-use super::call::Call;
+use super::call::{Call, producers};
 use super::options::Options;
-use super::paths;
-use super::paths::looks_like_file;
+use super::paths::{self, looks_like_file};
 use super::rule::Rule;
 use super::rule::Trigger::{Programs, Shapes};
 use crate::config::Decision::{Ask, Deny};
-use crate::git::Git;
 use crate::words::Words;
 
 const GIT: &str = "git hub";
@@ -131,24 +126,6 @@ const VALUED: &[(&str, &str)] = &[
     ("subtree", "-P --prefix"),
 ];
 
-const PATIENCE: Duration = Duration::from_secs(5);
-
-/// The guard's own questions to git about one line. They share a time limit that is well inside the hook's.
-#[derive(Clone, Default)]
-pub struct Questions {
-    spent: Rc<Cell<Duration>>,
-}
-
-impl Questions {
-    /// What git printed, if it succeeded in time.
-    pub fn ask(&self, folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
-        let (left, started) = (PATIENCE.checked_sub(self.spent.get())?, Instant::now());
-        let answer = Git::new(folder).within(left).run(args);
-        self.spent.set(self.spent.get() + started.elapsed());
-        answer.ok()
-    }
-}
-
 struct Invocation<'a> {
     call: &'a Call<'a>,
     globals: Options<'a>,
@@ -240,7 +217,7 @@ fn checks_out_paths(git: &Invocation) -> bool {
 }
 
 fn is_fed_file_names(call: &Call) -> bool {
-    let mut sources = call.words.iter().flat_map(super::call::producers).filter_map(|index| call.line.call(index));
+    let mut sources = call.words.iter().flat_map(producers).filter_map(|index| call.line.call(index));
     sources.any(|source| source.is("find") || source.has_arg("--name-only ls-files"))
 }
 

@@ -11,6 +11,7 @@ mod options;
 mod own;
 mod paths;
 mod policy;
+mod questions;
 mod reference;
 mod rule;
 mod secrets;
@@ -30,8 +31,7 @@ pub use objection::Objection;
 pub use policy::{custom_decision, decision, faults};
 pub use reference::reference;
 pub use rule::{Rule, rules};
-pub use secrets::is_secret_file_name;
-pub use secrets::is_secret_variable;
+pub use secrets::{is_secret_file_name, is_secret_variable};
 
 /// A tool call, as far as the guard cares.
 #[derive(Clone, Copy, Debug)]
@@ -83,9 +83,9 @@ fn judge_commands(commands: &[shell::Command], scene: Scene, strictest: &mut Str
             strictest.consider(rule, || trigger.fires(&call).then(|| call.to_string().into()));
         }
         for rule in &scene.settings.custom {
-            let ruling = policy::custom_ruling(rule, scene.settings);
-            if strictest.is_below(ruling.decision) && custom::matches(rule, &call) {
-                strictest.found = Some(Objection::custom(rule, ruling, &call.to_string()));
+            let stance = policy::custom_stance(rule, scene.settings);
+            if strictest.is_below(stance.decision) && custom::matches(rule, &call) {
+                strictest.found = Some(Objection::custom(rule, stance, &call.to_string()));
             }
         }
         if line.is_too_costly() {
@@ -106,11 +106,11 @@ impl Strictest<'_> {
 
     /// `subject` tries the rule, which may ask the disk or git, so it runs only if a match would change the answer.
     fn consider<'s>(&mut self, rule: &Rule, subject: impl FnOnce() -> Option<std::borrow::Cow<'s, str>>) {
-        let ruling = policy::ruling(rule, self.settings);
-        if self.is_below(ruling.decision)
+        let stance = policy::stance(rule, self.settings);
+        if self.is_below(stance.decision)
             && let Some(subject) = subject()
         {
-            self.found = Some(Objection::built_in(rule, ruling, &subject));
+            self.found = Some(Objection::built_in(rule, stance, &subject));
         }
     }
 }

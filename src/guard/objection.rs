@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::policy::{Ruling, Source};
+use super::policy::{Source, Stance};
 use super::rule::Rule;
 use crate::config::{CustomRule, Decision};
 use crate::journal::redact;
@@ -22,16 +22,16 @@ pub struct Objection {
 }
 
 impl Objection {
-    pub(super) fn built_in(rule: &Rule, ruling: Ruling, subject: &str) -> Self {
-        Self::new(rule.id, ruling, subject, format!("{} {}", rule.harm, rule.safer))
+    pub(super) fn built_in(rule: &Rule, stance: Stance, subject: &str) -> Self {
+        Self::new(rule.id, stance, subject, format!("{} {}", rule.harm, rule.safer))
     }
 
-    pub(super) fn custom(rule: &CustomRule, ruling: Ruling, subject: &str) -> Self {
+    pub(super) fn custom(rule: &CustomRule, stance: Stance, subject: &str) -> Self {
         let reason = rule.reason.as_deref().unwrap_or("A custom rule covers this command.");
-        Self::new(&rule.id, ruling, subject, text::line(reason, REASON_CHARS))
+        Self::new(&rule.id, stance, subject, text::line(reason, REASON_CHARS))
     }
 
-    fn new(id: &str, Ruling { decision, source }: Ruling, subject: &str, advice: String) -> Self {
+    fn new(id: &str, Stance { decision, source }: Stance, subject: &str, advice: String) -> Self {
         let subject = redact(&text::line(subject, SUBJECT_CHARS)).into_owned();
         Self { decision, rule: id.to_owned(), subject, advice, source }
     }

@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::process;
-use crate::words::{Words, fits};
+use crate::words::{Words, fits, retrace, tidy};
 
 /// The most folder entries that the globs of one line are compared with.
 const MAX_ENTRIES: usize = 100_000;
@@ -14,17 +14,12 @@ const OPENING: usize = 10;
 /// Longer paths name nothing on any supported system.
 pub const MAX_PATH_BYTES: usize = 4096;
 
-/// `path` with `.` and `..` removed by spelling alone.
-pub fn tidy(path: &Path) -> PathBuf {
-    walk(path, |_| None)
-}
-
 /// `path` as the system would follow it. What does not exist is kept as written.
 pub fn real(path: &Path) -> PathBuf {
     if path.as_os_str().len() > MAX_PATH_BYTES {
         return tidy(path);
     }
-    walk(path, |step| step.is_symlink().then(|| process::real_path(step)))
+    retrace(path, |step| step.is_symlink().then(|| process::real_path(step)))
 }
 
 /// The entry that a delete of `path` removes: a final symlink is followed only behind a slash.
@@ -34,21 +29,6 @@ pub fn entry(path: &Path) -> PathBuf {
         (Some(folder), Some(name)) if !spelled.ends_with('/') && !spelled.ends_with("/.") => real(folder).join(name),
         _ => real(path),
     }
-}
-
-fn walk(path: &Path, follow: impl Fn(&Path) -> Option<PathBuf>) -> PathBuf {
-    let mut walked = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => _ = walked.pop(),
-            step => {
-                walked.push(step);
-                walked = follow(&walked).unwrap_or(walked);
-            }
-        }
-    }
-    walked
 }
 
 /// `text` as a full path, unless it is relative to an unknown folder.

@@ -7,13 +7,14 @@ use crate::text;
 /// The rules that the strict profile turns to `deny`.
 const STRICT: &[&str] = &["delete.recursive", "delete.unresolved", "delete.disposable", "git.push"];
 
+/// What a match of a rule comes to, and who said so.
 #[derive(Clone, Copy, Debug)]
-pub struct Ruling {
+pub struct Stance {
     pub decision: Decision,
     pub source: Source,
 }
 
-/// Whose settings file can relax a ruling.
+/// Whose settings file can relax a stance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     User,
@@ -22,27 +23,27 @@ pub enum Source {
 
 /// What a match of `rule` comes to under `settings`.
 pub fn decision(rule: &Rule, settings: &config::Guard) -> Decision {
-    ruling(rule, settings).decision
+    stance(rule, settings).decision
 }
 
 pub fn custom_decision(rule: &CustomRule, settings: &config::Guard) -> Decision {
-    custom_ruling(rule, settings).decision
+    custom_stance(rule, settings).decision
 }
 
-pub fn ruling(rule: &Rule, settings: &config::Guard) -> Ruling {
+pub fn stance(rule: &Rule, settings: &config::Guard) -> Stance {
     let under = |profile| (profile == Profile::Strict && STRICT.contains(&rule.id)).then_some(Decision::Deny);
     settle(rule.id, under(settings.profile).unwrap_or(rule.decision), under(settings.floor_profile), settings)
 }
 
-pub fn custom_ruling(rule: &CustomRule, settings: &config::Guard) -> Ruling {
+pub fn custom_stance(rule: &CustomRule, settings: &config::Guard) -> Stance {
     settle(&rule.id, rule.decision, None, settings)
 }
 
-fn settle(id: &str, default: Decision, floor: Option<Decision>, settings: &config::Guard) -> Ruling {
+fn settle(id: &str, default: Decision, floor: Option<Decision>, settings: &config::Guard) -> Stance {
     let chosen = settings.rules.get(id).copied().unwrap_or(default);
     match floor.max(settings.floors.get(id).copied()) {
-        Some(floor) if floor >= chosen => Ruling { decision: floor, source: Source::Project },
-        _ => Ruling { decision: chosen, source: Source::User },
+        Some(floor) if floor >= chosen => Stance { decision: floor, source: Source::Project },
+        _ => Stance { decision: chosen, source: Source::User },
     }
 }
 

@@ -1,13 +1,11 @@
 //! The rule table, and its index by program.
 
-use std::collections::HashMap;
-
 use once_cell::sync::Lazy;
 
 use super::call::Call;
 use super::{Action, Scene, data, delete, git, infra, own, secrets, shape, unread};
 use crate::config::Decision;
-use crate::words::Words;
+use crate::words::{Index, Words};
 
 #[derive(Debug)]
 pub struct Rule {
@@ -34,6 +32,20 @@ pub(super) enum Trigger {
     Always(fn(&Call) -> bool),
     /// A test for the tools that read, search and write files.
     Files(fn(Action, Scene) -> bool),
+}
+
+impl Trigger {
+    /// Each program that it is about, with its test.
+    fn tests(&self) -> Vec<(&'static str, Test)> {
+        match *self {
+            Self::Shapes(shapes) => {
+                shapes.iter().flat_map(|shape| shape::programs(shape).map(|it| (it, Test::Shape(shape)))).collect()
+            }
+            Self::Programs(programs, test) => Words(programs).iter().map(|it| (it, Test::Function(test))).collect(),
+            Self::Always(test) => vec![(EVERY_PROGRAM, Test::Function(test))],
+            Self::Files(_) => Vec::new(),
+        }
+    }
 }
 
 /// A trigger's test for one program.
@@ -67,39 +79,20 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 type Candidate = (&'static Rule, Test);
 
-#[derive(Default)]
-struct Index {
-    by_program: HashMap<&'static str, Vec<Candidate>>,
-    always: Vec<Candidate>,
-}
+/// No program has this name, so it stands for all of them.
+const EVERY_PROGRAM: &str = " ";
 
-static INDEX: Lazy<Index> = Lazy::new(|| {
-    let mut index = Index::default();
-    for rule in rules() {
-        let mut add = |program, test| index.by_program.entry(program).or_default().push((rule, test));
-        for trigger in rule.triggers {
-            match *trigger {
-                Trigger::Shapes(shapes) => {
-                    for shape in shapes {
-                        shape::programs(shape).for_each(|program| add(program, Test::Shape(shape)));
-                    }
-                }
-                Trigger::Programs(programs, test) => {
-                    Words(programs).iter().for_each(|program| add(program, Test::Function(test)));
-                }
-                Trigger::Always(test) => index.always.push((rule, Test::Function(test))),
-                Trigger::Files(_) => {}
-            }
-        }
-    }
-    index
+static INDEX: Lazy<Index<Candidate>> = Lazy::new(|| {
+    let tests =
+        |rule: &'static Rule| rule.triggers.iter().flat_map(Trigger::tests).map(move |(it, test)| ([it], (rule, test)));
+    rules().flat_map(tests).collect()
 });
 
 /// The tests that could match a call of `program`.
 pub(super) fn candidates(program: &str) -> impl Iterator<Item = Candidate> {
-    INDEX.by_program.get(program).into_iter().flatten().chain(&INDEX.always).copied()
+    INDEX.get(program).iter().chain(INDEX.get(EVERY_PROGRAM)).copied()
 }
 
 pub(super) fn names_program(program: &str) -> bool {
-    INDEX.by_program.contains_key(program)
+    !INDEX.get(program).is_empty()
 }

@@ -11,17 +11,15 @@ pub fn destroys(script: &str) -> bool {
 }
 
 fn is_destructive(words: &[&str]) -> bool {
+    const HARMLESS_TO_DROP: Words = Words("constraint default* not index key foreign primary check");
+    let drops_data = |pair: &[&str]| matches!(pair, ["drop", what] if !HARMLESS_TO_DROP.has(what));
     let opens_block = |word: &&str| Words("begin then loop go").has(word);
-    words.split(opens_block).any(|words| {
-        match words {
+    words.split(opens_block).any(|words| match words {
         ["drop", "temporary" | "temp", ..] => false,
         ["drop" | "truncate", object, ..] => !object.starts_with('('),
         ["delete", "from", rest @ ..] => !rest.iter().any(|word| Words("where* limit").has(word)),
-        ["alter", "table", rest @ ..] => rest.windows(2).any(|pair| {
-            matches!(pair, ["drop", what] if !Words("constraint default* not index key foreign primary check").has(what))
-        }),
+        ["alter", "table", rest @ ..] => rest.windows(2).any(drops_data),
         _ => false,
-    }
     })
 }
 

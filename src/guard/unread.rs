@@ -1,5 +1,7 @@
 //! Text that would run but could not be read.
 
+use std::collections::HashSet;
+
 use super::call::Line;
 use super::rule::{self, Rule};
 use super::{Scene, policy, secrets};
@@ -25,7 +27,8 @@ pub static RULES: [Rule; 2] = [
     Rule {
         id: "unread.limit",
         decision: Ask,
-        harm: "This command is over 2 MiB, 32 levels of nesting or about 10,000 paths, so the guard did not read it all.",
+        harm: "The guard did not read all of this command, which is over 2 MiB, 32 levels of nesting, about 10,000 paths \
+            or a few hundred thousand steps.",
         safer: "Split it up, and write long content with the file tools.",
         stops: &[],
         passes: &[],
@@ -35,30 +38,33 @@ pub static RULES: [Rule; 2] = [
 
 pub fn rule_for(cause: Cause) -> &'static Rule {
     let [syntax, limit] = &RULES;
-    if is_past_limit(cause) { limit } else { syntax }
-}
-
-/// Such a command is always stopped, since silence could not say that it went unread.
-fn is_past_limit(cause: Cause) -> bool {
-    matches!(cause, Cause::TooLong | Cause::TooDeep)
+    if cause == Cause::Syntax { syntax } else { limit }
 }
 
 pub fn is_suspect(stretch: &Unread, scene: Scene) -> bool {
-    if is_past_limit(stretch.cause) {
+    // Past a stated limit a command is always stopped, since silence could not say that it went unread.
+    if matches!(stretch.cause, Cause::TooLong | Cause::TooDeep) {
         return true;
     }
     let guesses = guess_commands(&stretch.text);
     let line = Line::new(&guesses, scene);
     let is_on = |rule: &Rule| policy::decision(rule, scene.settings) != Off;
+    let is_custom = |word: &str| scene.settings.custom.iter().any(|rule| rule.program == word);
     guesses.len() > MAX_GUESSES
-        || words(&stretch.text).any(|word| names_secret(word, &line) || word.ends_with("hookbin.toml"))
-        || words(&stretch.text).any(|word| scene.settings.custom.iter().any(|rule| rule.program == word))
+        || distinct(words(&stretch.text))
+            .any(|word| names_secret(word, &line) || word.ends_with("hookbin.toml") || is_custom(word))
         || line.calls().any(|call| rule::candidates(call.program).any(|(rule, test)| is_on(rule) && test.fires(&call)))
         || line.is_too_costly()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|char: char| char.is_whitespace() || "\"'`;|&()<>".contains(char)).filter(|word| !word.is_empty())
+}
+
+/// A text that is too costly to read is mostly the same thing over and over.
+fn distinct<'t>(pieces: impl Iterator<Item = &'t str>) -> impl Iterator<Item = &'t str> {
+    let mut seen = HashSet::new();
+    pieces.filter(move |piece| seen.insert(*piece))
 }
 
 fn names_secret(word: &str, line: &Line) -> bool {
@@ -71,11 +77,14 @@ fn names_secret(word: &str, line: &Line) -> bool {
 /// With the quoting in doubt, any known program's name may start a command, and any command may feed the next.
 fn guess_commands(text: &str) -> Vec<Command> {
     let mut commands = Vec::new();
-    for stretch in text.split([';', '|', '&', '\n', ')']) {
+    let pipelines = distinct(text.split([';', '&', '\n']).flat_map(|list| list.split("||")));
+    for stretch in pipelines.flat_map(|pipeline| distinct(pipeline.split(['|', ')']))) {
         let words: Vec<_> = words(stretch).collect();
         for (place, word) in words.iter().enumerate() {
             let program = file_name(word);
-            if commands.len() <= MAX_GUESSES && (place == 0 || rule::names_program(program)) {
+            if commands.len() > MAX_GUESSES {
+                return commands;
+            } else if place == 0 || rule::names_program(program) {
                 let rest: Vec<_> = words.iter().skip(place + 1).take(MAX_ARGS).copied().collect();
                 commands.push(guess(program, &rest, commands.len().checked_sub(1)));
             }

@@ -1,7 +1,8 @@
 //! One program that a line may run, with where it runs and where its input and output go.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::Path;
+use std::rc::Rc;
 
 use super::Word;
 
@@ -20,7 +21,7 @@ pub struct Command {
     /// Variables set for this command alone.
     pub env: Vec<(String, Word)>,
     /// `None` after a `cd` to somewhere unknown.
-    pub cwd: Option<PathBuf>,
+    pub cwd: Option<Rc<Path>>,
     pub place: Place,
     pub stdin: Input,
     pub stdout: Output,

@@ -41,7 +41,7 @@ fn hard_syntax_yields_the_right_programs() {
 
 fn describe(command: &Command) -> String {
     match &command.cwd {
-        Some(cwd) if cwd == Path::new("/repo") => command.to_string(),
+        Some(cwd) if **cwd == *Path::new("/repo") => command.to_string(),
         Some(cwd) => format!("{command} @{}", cwd.display()),
         None => format!("{command} @?"),
     }
@@ -97,6 +97,18 @@ fn long_flat_input_is_read_to_its_end() {
         let reading = bash(&format!("{start} last"));
         assert_eq!((reading.commands.last().unwrap().program.as_str(), reading.unread.len()), ("last", 0));
     }
+}
+
+#[test]
+fn a_long_line_is_cut_only_between_statements() {
+    let long = "a; ".repeat(200);
+    let last = |source: String| bash(&source).commands.pop().unwrap();
+    assert_eq!(last(format!("cat <<E; {long}b\ntext\nE")).program, "b");
+    assert_eq!(last(format!("x=1; {long}b $x")).to_string(), "b 1");
+    assert_eq!(last(format!("echo $({long}b;) && c")).program, "c");
+    assert_eq!(last(format!("{{ {long}b; }} >/dev/null")).stdout, Output::Discarded);
+    assert_eq!(last(format!("{long}b &")).status, Status::Detached);
+    assert!(bash(&"f() { a; }; ".repeat(5000)).unread.is_empty());
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// What a part takes beside its content, with the allocator's overhead.
+const PART_WEIGHT: usize = 72;
+
 /// An unknown value stays a part of its own: it is unknown, never empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
@@ -110,14 +113,14 @@ impl Word {
         replaced
     }
 
-    /// Roughly the bytes that a copy takes.
+    /// Roughly the memory that a copy takes.
     pub(super) fn weight(&self) -> usize {
         let weigh = |part: &Part| match part {
             Part::Text(text) | Part::Glob(text) | Part::Variable(text) => text.len(),
             Part::Output(sources) | Part::Stream(sources) | Part::Status(sources) => sources.len() * size_of::<usize>(),
             Part::Unknown => 0,
         };
-        8 + self.parts.iter().map(|part| 8 + weigh(part)).sum::<usize>()
+        size_of::<Self>() + self.parts.iter().map(|part| PART_WEIGHT + weigh(part)).sum::<usize>()
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Loss;
 use super::disposable::{self, Name};
 use crate::git::Repository;
-use crate::guard::git::Questions;
+use crate::guard::questions::Questions;
 use crate::guard::{Scene, paths};
 use crate::words::Words;
 

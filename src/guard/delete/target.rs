@@ -7,7 +7,7 @@ use super::{Ground, Loss, Reach};
 use crate::guard::call::Call;
 use crate::guard::paths;
 use crate::shell::{Part, Place, Word};
-use crate::words::{Words, file_name};
+use crate::words::{Words, file_name, tidy};
 
 /// Stands for an unknown value inside a path. No real path holds it.
 const UNKNOWN: char = '\0';
@@ -24,7 +24,7 @@ fn new_link(call: Call) -> Option<PathBuf> {
     let &[(_, target), (_, name)] = options.operands.as_slice() else { return None };
     let link = paths::absolute(name, call.cwd())?;
     let is_folder = name.ends_with(['/', '.']) || link.is_dir();
-    Some(paths::tidy(&if is_folder { link.join(file_name(target)) } else { link }))
+    Some(tidy(&if is_folder { link.join(file_name(target)) } else { link }))
 }
 
 pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
@@ -89,12 +89,12 @@ fn is_foreign_drive(text: &str) -> bool {
 
 fn loss_elsewhere(call: &Call, text: &str) -> Loss {
     let is_output = disposable::classify(file_name(text)) == Some(Name::Output)
-        || Words("/var/lib/apt/lists* /var/cache/*").has(&paths::tidy(text.as_ref()).to_string_lossy());
+        || Words("/var/lib/apt/lists* /var/cache/*").has(&tidy(text.as_ref()).to_string_lossy());
     if is_output && call.command.place == Place::Container {
         return Loss::Disposable;
     }
     let path = paths::absolute(text, call.cwd()).unwrap_or_else(|| text.into());
-    let path = paths::tidy(&path);
+    let path = tidy(&path);
     ground(call).loss_elsewhere(emptied(&path).unwrap_or(&path))
 }
 

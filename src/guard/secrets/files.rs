@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::guard::call::Line;
 use crate::guard::{Scene, paths};
-use crate::words::{Words, file_name, fits};
+use crate::words::{Words, file_name, fits, tidy};
 
 const NAMES: Words = Words(
     ".env .env.* .env-* .env_* *.env .envrc .dev.vars .netrc _netrc .pgpass .my.cnf .git-credentials \
@@ -73,7 +73,7 @@ pub fn picks_secrets(glob: &str, folder: &Path, scene: Scene) -> bool {
 }
 
 fn is_secret_name(path: &Path, scene: Scene) -> bool {
-    let path = paths::tidy(path);
+    let path = tidy(path);
     let spelled = path.to_string_lossy().to_lowercase().replace('\\', "/");
     let name = file_name(&spelled);
     if scene.settings.secret_paths.iter().any(|glob| is_listed_by_user(glob, &path, scene)) {

@@ -1,7 +1,10 @@
 //! Commands whose output is a credential.
 
+use once_cell::sync::Lazy;
+
 use crate::guard::call::Call;
 use crate::guard::shape;
+use crate::words::Index;
 
 const PRINTERS: &[&str] = &[
     "gh|glab|fly|flyctl auth token",
@@ -56,6 +59,6 @@ const PRINTERS: &[&str] = &[
 ];
 
 pub fn prints_token(call: &Call) -> bool {
-    let is_own = |shape: &&&str| shape::programs(shape).any(|program| program == call.program);
-    PRINTERS.iter().filter(is_own).any(|shape| shape::matches(shape, call.args)) && !call.is_rehearsal()
+    static INDEX: Lazy<Index<&str>> = Lazy::new(|| PRINTERS.iter().map(|&it| (shape::programs(it), it)).collect());
+    INDEX.get(call.program).iter().any(|shape| shape::matches(shape, call.args)) && !call.is_rehearsal()
 }

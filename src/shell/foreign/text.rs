@@ -58,7 +58,9 @@ impl Text {
     pub fn push(&mut self, c: char) {
         match self.0.last_mut() {
             Some(Segment::Literal(text)) => text.push(c),
-            _ => self.0.push(Segment::Literal(c.into())),
+            // Most texts have one segment, and a first push would make room for four.
+            None => self.0 = vec![Segment::Literal(c.into())],
+            Some(_) => self.0.push(Segment::Literal(c.into())),
         }
     }
 

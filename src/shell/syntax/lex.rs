@@ -1,6 +1,6 @@
 //! Reads one word: its quotes, parameters and substitutions.
 
-use super::{Node, Parameter, Piece, Token, is_name, is_name_byte, parse};
+use super::{Node, Parameter, Piece, Token, is_name, is_name_byte, statements};
 use crate::shell::{Cause, MAX_DEPTH};
 
 /// Longer operators come before their prefixes.
@@ -186,19 +186,20 @@ impl<'a> Lexer<'a> {
             let escapes = |next: &char| c == '\\' && ("$`\\".contains(*next) || *next == '"' && mode == Mode::Double);
             source.push(chars.next_if(escapes).unwrap_or(c));
         }
-        self.nested(|lexer| Ok(Piece::Substitution(Box::new(parse(&source, lexer.depth)))))
+        let script = self.nested(|lexer| Ok(statements(&source, lexer.depth).collect()))?;
+        Ok(Piece::Substitution(Node::script(script)))
     }
 
     fn dollar(&mut self, quoted: bool) -> Result<Piece, Cause> {
         self.at += 1;
         match self.peek() {
-            Some(b'(') => self.nested(|lexer| Ok(lexer.arithmetic()))?.map_or_else(
-                || {
+            Some(b'(') => match self.nested(|lexer| Ok(lexer.arithmetic()))? {
+                Some(arithmetic) => Ok(arithmetic),
+                None => {
                     self.at += 1;
                     self.substitution().map(Piece::Substitution)
-                },
-                Ok,
-            ),
+                }
+            },
             Some(b'{') => self.nested(|lexer| lexer.parameter(quoted)),
             Some(b'\'') if !quoted => Ok(Piece::Quoted(unescape(self.until(b'\'')?))),
             Some(b'"') if !quoted => self.double_quoted(),

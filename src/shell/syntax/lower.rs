@@ -11,32 +11,29 @@ use crate::shell::{Cause, MAX_DEPTH};
 
 /// rable nests a list one level for each item, and recurses over it. Longer lists get a stack of their own.
 const INLINE_RECURSION: usize = 256;
-const MAX_RECURSION: usize = 250_000;
 const STACK_PER_LEVEL: usize = 1024;
 const BASE_STACK: usize = 16 << 20;
 
 pub fn statement(outline: Outline) -> Result<Vec<Node>, Cause> {
-    if outline.text.is_empty() {
-        return Ok(Vec::new());
+    // Most lines are one program and its arguments, and have no grammar to parse.
+    if matches!(outline.text.as_str(), "" | "w0 ") {
+        return Ok(outline.runs.into_iter().map(simple).collect());
     }
     let recursion = outline.recursion;
     let parse = move || {
         let nodes = rable::parse(&outline.text, false).map_err(|_| Cause::Syntax)?;
-        let mut lowering = Lowering { words: outline.words, depth: 0 };
+        let mut lowering = Lowering { runs: outline.runs, depth: 0 };
         lowering.nodes(&nodes)
     };
-    match recursion {
-        0..INLINE_RECURSION => parse(),
-        INLINE_RECURSION..MAX_RECURSION => {
-            let thread = thread::Builder::new().stack_size(BASE_STACK + recursion * STACK_PER_LEVEL).spawn(parse);
-            thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(Err(Cause::TooCostly))
-        }
-        _ => Err(Cause::TooCostly),
+    if recursion < INLINE_RECURSION {
+        return parse();
     }
+    let thread = thread::Builder::new().stack_size(BASE_STACK + recursion * STACK_PER_LEVEL).spawn(parse);
+    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(Err(Cause::TooCostly))
 }
 
 struct Lowering {
-    words: Vec<Token>,
+    runs: Vec<Vec<Token>>,
     depth: usize,
 }
 
@@ -79,8 +76,8 @@ impl Lowering {
             }
             NodeKind::For { var, words, body, redirects } | NodeKind::Select { var, words, body, redirects } => {
                 // For a loop with no `in`, rable makes up a word that is none of ours.
-                let items =
-                    words.as_ref().map(|words| self.tokens(words)).filter(|items| !items.iter().any(Vec::is_empty));
+                let is_ours = |word: &rable::Node| run_number(spelling(word)).is_some();
+                let items = words.as_ref().filter(|words| words.iter().all(is_ours)).map(|words| self.tokens(words));
                 (Node::For { name: self.name(var), items, body: self.boxed(body)? }, redirects)
             }
             NodeKind::Case { word, patterns, redirects } => (self.case(word, patterns)?, redirects),
@@ -139,24 +136,33 @@ impl Lowering {
     }
 
     fn tokens(&mut self, nodes: &[rable::Node]) -> Vec<Token> {
-        nodes.iter().map(|node| self.token(node)).collect()
+        let runs = nodes.iter().map(|node| self.take(spelling(node)));
+        runs.reduce(|mut tokens, run| {
+            tokens.extend(run);
+            tokens
+        })
+        .unwrap_or_default()
     }
 
     fn token(&mut self, node: &rable::Node) -> Token {
-        match &node.kind {
-            NodeKind::Word { value, .. } => self.take(value),
-            _ => Token::new(),
-        }
+        self.take(spelling(node)).pop().unwrap_or_default()
     }
 
     fn name(&mut self, numbered: &str) -> String {
-        bare(&self.take(numbered)).unwrap_or_default().to_owned()
+        self.take(numbered).first().and_then(|token| bare(token)).unwrap_or_default().to_owned()
     }
 
-    fn take(&mut self, numbered: &str) -> Token {
-        let index = numbered.strip_prefix('w').and_then(|index| index.parse::<usize>().ok());
-        index.and_then(|index| self.words.get_mut(index)).map(std::mem::take).unwrap_or_default()
+    fn take(&mut self, numbered: &str) -> Vec<Token> {
+        run_number(numbered).and_then(|index| self.runs.get_mut(index)).map(std::mem::take).unwrap_or_default()
     }
+}
+
+fn spelling(word: &rable::Node) -> &str {
+    if let NodeKind::Word { value, .. } = &word.kind { value } else { "" }
+}
+
+fn run_number(numbered: &str) -> Option<usize> {
+    numbered.strip_prefix('w')?.parse().ok()
 }
 
 fn simple(mut words: Vec<Token>) -> Node {

@@ -1,7 +1,7 @@
 //! Bash text to a tree, in linear time and bounded depth.
 //!
 //! rable knows the grammar, but it hides substitutions in several positions and its cost grows steeply with their
-//! nesting. So words are read here first, and rable sees one statement at a time with a short name for each word.
+//! nesting. So words are read here first, and rable sees one statement at a time with short names for its words.
 
 mod lex;
 mod lower;
@@ -79,6 +79,13 @@ pub enum Node {
     Unread(String, Cause),
 }
 
+impl Node {
+    /// The body of a substitution, which is nearly always one statement and then needs no list.
+    fn script(statements: Vec<Self>) -> Box<Self> {
+        Box::new(<[Self; 1]>::try_from(statements).map_or_else(Self::Sequence, |[only]| only))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
     And,
@@ -94,8 +101,9 @@ pub struct Redirect {
 }
 
 /// Never fails: the first statement that cannot be read, and all that follows it, is a [`Node::Unread`].
-pub fn parse(source: &str, depth: usize) -> Node {
-    lex::Lexer::new(source, depth).script()
+pub fn statements(source: &str, depth: usize) -> impl Iterator<Item = Node> {
+    let mut lexer = lex::Lexer::new(source, depth);
+    std::iter::from_fn(move || lexer.next_statement()).flatten()
 }
 
 /// The token's text, when it has no quoting or expansion.

@@ -7,7 +7,11 @@ use crate::shell::{Cause, MAX_DEPTH};
 const REDIRECTIONS: &[&str] = &["<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">&", ">|", ">"];
 const SEPARATORS: &[&str] = &[";;&", ";;", ";&", ";", "&&", "&", "||", "|&", "|"];
 /// rable recurses once for each `!` and `elif`.
-const MAX_RECURSIVE_KEYWORDS: usize = 4096;
+const MAX_RECURSIVE_KEYWORDS: usize = 2048;
+/// A line with more commands than this is cut at its next `;` or `&`, so that no tree of the whole line is ever held.
+const LONG_LIST: usize = 128;
+/// The most operators and redirections in a statement that cannot be cut. rable takes about a kilobyte for each.
+const MAX_PARTS: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Open {
@@ -31,7 +35,7 @@ enum Expect {
 }
 
 struct Heredoc {
-    word: usize,
+    run: usize,
     delimiter: String,
     expands: bool,
     strips_tabs: bool,
@@ -39,9 +43,12 @@ struct Heredoc {
 
 #[derive(Default)]
 pub struct Outline {
-    /// The statement with `w0`, `w1`… in place of `words`.
+    /// The statement with `w0`, `w1`… in place of `runs`.
     pub text: String,
-    pub words: Vec<Token>,
+    /// Words that stand side by side, as a program and its arguments do, share one name.
+    pub runs: Vec<Vec<Token>>,
+    /// An argument that comes next belongs to the last run.
+    in_run: bool,
     /// How far rable may recurse on this statement.
     pub recursion: usize,
     recursive_keywords: usize,
@@ -56,12 +63,19 @@ impl Outline {
     fn push(&mut self, text: &str, expect: Expect) {
         self.text.extend([text, " "]);
         self.expect = expect;
-        self.unfinished = false;
+        (self.unfinished, self.in_run) = (false, false);
     }
 
     fn push_word(&mut self, token: Token, expect: Expect) {
-        self.push(&format!("w{}", self.words.len()), expect);
-        self.words.push(token);
+        self.push(&format!("w{}", self.runs.len()), expect);
+        self.runs.push(vec![token]);
+    }
+
+    fn can_be_cut(&self) -> bool {
+        self.recursion >= LONG_LIST
+            && self.open.is_empty()
+            && self.heredocs.is_empty()
+            && (self.text.ends_with(" ; ") || self.text.ends_with(" & "))
     }
 
     fn replace_open(&mut self, open: Open) {
@@ -121,6 +135,9 @@ impl Outline {
         if bare(&token).is_some_and(|word| self.keyword(word)) {
             return;
         }
+        if let Some(run) = self.runs.last_mut().filter(|_| self.in_run && self.expect == Expect::Argument) {
+            return run.push(token);
+        }
         let names_function = self.expect == Expect::FunctionName;
         let expect = match self.expect {
             Expect::FunctionName => Expect::Command,
@@ -129,24 +146,18 @@ impl Outline {
             _ => Expect::Argument,
         };
         self.push_word(token, expect);
-        self.unfinished = names_function;
+        (self.unfinished, self.in_run) = (names_function, true);
     }
 }
 
 impl Lexer<'_> {
-    pub fn script(&mut self) -> Node {
-        let mut statements = Vec::new();
-        while self.peek().is_some() {
-            let start = self.at;
-            match self.statement(false) {
-                Ok(nodes) => statements.extend(nodes),
-                Err(cause) => {
-                    statements.push(Node::Unread(self.from(start).to_owned(), cause));
-                    break;
-                }
-            }
-        }
-        Node::Sequence(statements)
+    pub fn next_statement(&mut self) -> Option<Vec<Node>> {
+        self.peek()?;
+        let start = self.at;
+        Some(self.statement(false).unwrap_or_else(|cause| {
+            self.at = start;
+            vec![Node::Unread(self.take(usize::MAX).to_owned(), cause)]
+        }))
     }
 
     /// The statements after `$(`, up to and including the `)`.
@@ -157,7 +168,7 @@ impl Lexer<'_> {
                 lexer.peek().ok_or(Cause::Syntax)?;
                 statements.extend(lexer.statement(true)?);
             }
-            Ok(Box::new(Node::Sequence(statements)))
+            Ok(Node::script(statements))
         })
     }
 
@@ -169,9 +180,13 @@ impl Lexer<'_> {
             if self.depth > MAX_DEPTH || outline.recursive_keywords > MAX_RECURSIVE_KEYWORDS {
                 return Err(Cause::TooDeep);
             }
+            if outline.recursion.max(outline.runs.len()) > MAX_PARTS {
+                return Err(Cause::TooCostly);
+            }
             self.skip_blanks();
             match self.peek() {
                 None => break,
+                _ if outline.can_be_cut() => break,
                 Some(b')') if in_substitution && outline.open.is_empty() => break,
                 Some(b'\n') => {
                     self.at += 1;
@@ -292,7 +307,7 @@ impl Lexer<'_> {
             let delimiter = written.replace(['\'', '"', '\\'], "");
             let expands = delimiter == written;
             let strips_tabs = operator == "<<-";
-            outline.heredocs.push(Heredoc { word: outline.words.len(), delimiter, expands, strips_tabs });
+            outline.heredocs.push(Heredoc { run: outline.runs.len(), delimiter, expands, strips_tabs });
             target.clear();
         }
         outline.text.push_str(descriptor);
@@ -319,7 +334,7 @@ impl Lexer<'_> {
                 body.extend([line, "\n"]);
             }
             let piece = if heredoc.expands { Piece::Double(self.expanding(&body)) } else { Piece::Quoted(body) };
-            if let Some(word) = outline.words.get_mut(heredoc.word) {
+            if let Some(word) = outline.runs.get_mut(heredoc.run).and_then(|run| run.first_mut()) {
                 word.push(piece);
             }
         }

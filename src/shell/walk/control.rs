@@ -21,7 +21,7 @@ const RELIABLE: Words =
 
 impl Walker<'_> {
     pub(super) fn node(&mut self, node: &Node) {
-        if !self.spend(NODE_COST + self.state.variables.len()) {
+        if !self.spend(NODE_COST + 4 * self.state.variables.len()) {
             return;
         }
         match node {

@@ -87,7 +87,10 @@ impl Walker<'_> {
     pub(super) fn words(&mut self, tokens: &[Token]) -> Vec<Word> {
         let mut fields = Fields::default();
         for token in tokens {
-            if !brace::applies(token) {
+            if self.fuel == 0 {
+                fields.push(&Part::Unknown.into(), Quoting::Quoted);
+                break;
+            } else if !brace::applies(token) {
                 self.expand(token, Quoting::Unquoted, &mut fields);
             } else if let Some(tokens) = self.braces(token) {
                 for token in &tokens {
@@ -104,9 +107,9 @@ impl Walker<'_> {
     }
 
     fn braces(&mut self, token: &Token) -> Option<Vec<Token>> {
-        const COST_OF_GIVING_UP: usize = 1 << 20;
+        const COST_OF_GIVING_UP: usize = 4 << 20;
         let tokens = (self.fuel > 0).then(|| brace::expand(token)).flatten();
-        self.spend(tokens.as_ref().map_or(COST_OF_GIVING_UP, |tokens| tokens.len() * 64));
+        self.spend(tokens.as_ref().map_or(COST_OF_GIVING_UP, |tokens| tokens.len() * WORD_COST));
         tokens
     }
 

@@ -10,7 +10,7 @@ use crate::shell::{Dialect, Word};
 
 impl Walker<'_> {
     pub(super) fn powershell_source(&mut self, source: &str) {
-        if !self.spend(source.len() * 4) {
+        if !self.spend(source.len() * 16) {
             return;
         }
         let translation = powershell::translate(source);
@@ -49,7 +49,7 @@ impl Walker<'_> {
             Code::Given(code) => Some(code),
             Code::OnInput => self.input_text(),
         };
-        let Some(code) = code.filter(|code| self.spend(code.weight() * 4)) else { return };
+        let Some(code) = code.filter(|code| self.spend(code.weight() * 16)) else { return };
         let bash = inline::translate(&self.embed(&code), language);
         self.aside(|walker| {
             walker.scope.wrappers.push(program.to_owned());

@@ -57,7 +57,7 @@ impl Walker<'_> {
 
     pub(super) fn run_inner(&mut self, words: &[Word]) {
         // Each level of wrappers holds several copies of the words.
-        if self.spend(words.iter().map(Word::weight).sum::<usize>() * 4) {
+        if self.spend(words.iter().map(Word::weight).sum::<usize>() * 3) {
             self.deeper(|walker| walker.run(words, &[]));
         }
     }

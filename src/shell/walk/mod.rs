@@ -23,18 +23,18 @@ use super::syntax::{self, Node};
 use super::{
     Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Part, Place, Reading, Status, Unread, Word,
 };
+use crate::words::Words;
 use outcome::{Outcome, Proof};
 use state::{State, path_word};
 use stream::Streams;
 
-use crate::words::Words;
-
-/// Loops, calls and variables multiply the work that a text asks for. This bounds it, roughly in bytes copied.
-const FUEL: usize = 32 * MAX_BYTES;
+/// Loops, calls and variables multiply the work that a text asks for. This bounds it, roughly in bytes of memory.
+const FUEL: usize = 128 * MAX_BYTES;
 const NODE_COST: usize = 32;
-const COMMAND_COST: usize = 128;
-/// What a word takes beyond its weight, once it stands alone.
-const WORD_COST: usize = 48;
+const COMMAND_COST: usize = 400;
+const WORD_COST: usize = 128;
+/// For each byte of a script that is run by another, since the trees of both are held at once.
+const INNER_SOURCE_COST: usize = 48;
 
 pub fn read(source: &str, dialect: Dialect, context: &Context) -> Reading {
     let mut walker = Walker::new(context);
@@ -154,9 +154,13 @@ impl<'c> Walker<'c> {
             self.unread(source, Cause::TooDeep);
         } else if dialect == Dialect::PowerShell {
             self.powershell_source(source);
-        } else if self.spend(source.len() * if self.depth == 0 { 8 } else { 16 }) {
-            let script = syntax::parse(source, self.depth);
-            self.deeper(|walker| walker.node(&script));
+        } else if self.spend(source.len() * if self.depth == 0 { 8 } else { INNER_SOURCE_COST }) {
+            let mut statements = syntax::statements(source, self.depth);
+            while self.fuel > 0
+                && let Some(statement) = statements.next()
+            {
+                self.block(&statement);
+            }
         }
     }
 
@@ -258,7 +262,7 @@ impl<'c> Walker<'c> {
             wrappers: wrappers.clone(),
             package: package.clone(),
             env: env.iter().map(|(name, value)| (name.clone(), Word::clone(value))).collect(),
-            cwd: self.state.cwd.as_deref().filter(|_| *place == Place::Here).map(Into::into),
+            cwd: self.state.cwd.clone().filter(|_| *place == Place::Here),
             place: *place,
             stdin: Input::clone(&streams.stdin),
             stdout: streams.stdout.output(),
@@ -275,8 +279,8 @@ impl<'c> Walker<'c> {
             Input::Pipe(sources) => sources.len() * size_of::<usize>(),
         };
         let words = args.iter().chain(&command.writes).chain(command.env.iter().map(|(_, value)| value));
-        let folder = command.cwd.as_ref().map_or(0, |cwd| cwd.as_os_str().len() / 4);
-        self.spend(COMMAND_COST + input + folder + words.map(|word| WORD_COST + word.weight()).sum::<usize>());
+        let folder = command.cwd.as_ref().map_or(0, |cwd| cwd.as_os_str().len());
+        self.spend(COMMAND_COST + input + folder + words.map(Word::weight).sum::<usize>());
         self.reading.commands.push(command);
         let reached = self.state.reached();
         self.state.last = Outcome { zero: reached.with(index), nonzero: reached };

@@ -1,5 +1,6 @@
 //! A simple command: its assignments, its words, its redirections, and a call if it names a function.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -97,10 +98,13 @@ impl Walker<'_> {
 
     fn assignment<'t>(&mut self, token: &'t [Piece]) -> Option<(&'t str, Value)> {
         let (name, change, head) = split_assignment(token)?;
-        let head = (!head.is_empty()).then(|| Piece::Bare(head.to_owned()));
-        let written: Token = head.into_iter().chain(token.iter().skip(1).cloned()).collect();
+        let rest = token.get(1..)?;
+        let written = match head {
+            "" => Cow::Borrowed(rest),
+            _ => Cow::Owned([&[Piece::Bare(head.to_owned())], rest].concat()),
+        };
         let if_zero = self.if_zero(&written);
-        let (mut items, is_array) = match written.as_slice() {
+        let (mut items, is_array) = match &*written {
             [Piece::Array(tokens)] => (self.words(tokens), true),
             _ => (vec![self.word(&written)], false),
         };

@@ -1,12 +1,13 @@
 //! What a shell knows at one point of a line, and what is left of that where two branches meet.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::outcome::{Outcome, Proof};
 use crate::process;
 use crate::shell::{Part, Word};
+use crate::words::tidy;
 
 /// Further variables stay unknown, which bounds the cost of a branch.
 const MAX_VARIABLES: usize = 128;
@@ -120,19 +121,11 @@ impl State {
     }
 }
 
-pub fn resolve(base: Option<&Path>, target: &str) -> Option<PathBuf> {
+fn resolve(base: Option<&Path>, target: &str) -> Option<PathBuf> {
     const MAX_PATH: usize = 4096;
     let has_drive = target.get(1..3) == Some(":/");
     let target = process::path_from_shell(target);
-    let joined = if target.has_root() || has_drive { target } else { base?.join(target) };
-    let mut path = PathBuf::new();
-    for component in joined.components() {
-        match component {
-            Component::ParentDir => drop(path.pop()),
-            Component::CurDir => {}
-            _ => path.push(component),
-        }
-    }
+    let path = tidy(&if target.has_root() || has_drive { target } else { base?.join(target) });
     (path.as_os_str().len() < MAX_PATH).then_some(path)
 }
 

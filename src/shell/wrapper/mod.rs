@@ -2,10 +2,12 @@
 
 mod table;
 
+use once_cell::sync::Lazy;
+
 use super::options::Options;
 use super::syntax::is_name;
 use super::{Part, Place, Status, Word};
-use crate::words::Words;
+use crate::words::{Index, Words};
 
 /// Lists of names are separated by spaces.
 struct Wrapper {
@@ -76,10 +78,9 @@ pub struct Unwrapped {
 }
 
 pub fn unwrap(program: &str, args: &[Word]) -> Option<Unwrapped> {
-    table::WRAPPERS
-        .iter()
-        .filter(|wrapper| Words(wrapper.programs).has(program))
-        .find_map(|wrapper| wrapper.unwrap(args))
+    static INDEX: Lazy<Index<&Wrapper>> =
+        Lazy::new(|| table::WRAPPERS.iter().map(|wrapper| (Words(wrapper.programs).iter(), wrapper)).collect());
+    INDEX.get(program).iter().find_map(|wrapper| wrapper.unwrap(args))
 }
 
 impl Wrapper {

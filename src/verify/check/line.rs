@@ -99,7 +99,7 @@ fn edited_only_by<'a>(
 /// What looks like a file's name in `words`, as paths from the root.
 fn files_named<'a>(tree: &Tree, command: &Command, words: impl Iterator<Item = &'a Word>) -> Vec<String> {
     const LONGEST: usize = 256;
-    let folder = command.cwd.clone().unwrap_or_else(|| tree.absolute(""));
+    let folder = command.cwd.as_deref().map_or_else(|| tree.absolute(""), Into::into);
     let in_word = |word: &Word| -> Vec<String> {
         let text = word.text();
         let pieces = text.split(|c: char| c.is_whitespace() || "'\"(),=".contains(c));
@@ -191,7 +191,7 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
             logs.push(log.text());
         }
         let is_code = |file: &String| {
-            let path = command.cwd.clone().unwrap_or_else(|| tree.absolute("")).join(file);
+            let path = command.cwd.as_deref().map_or_else(|| tree.absolute(""), Into::into).join(file);
             (!is_output || Language::of(file) != Language::Other)
                 && !logs.contains(file)
                 && tree.relative(&path).is_some_and(|path| role::is_code(&path))

@@ -1,12 +1,14 @@
 //! The one table of commands that are checks, or that run tasks which may be.
 
+use once_cell::sync::Lazy;
+
 use self::Operands::{Files, Ignored, Labels, TestNames};
 use super::arguments::Flags;
 use super::flags::*;
 use super::recipes::Book;
 use crate::verify::Kind::{self, Build, Lint, Test, Types};
 use crate::verify::role::Language::{self, *};
-use crate::words::is_choice;
+use crate::words::{Index, is_choice};
 
 #[derive(Debug)]
 pub struct Tool {
@@ -91,8 +93,11 @@ impl Tool {
 
 /// The rows for `program`, in the order in which they are tried.
 pub fn rows(program: &str) -> impl Iterator<Item = (Language, &'static Tool)> {
-    let all = TOOLS.iter().flat_map(|(language, tools)| tools.iter().map(|tool| (*language, tool)));
-    all.filter(move |(_, tool)| tool.pattern.split(' ').take(1).any(|names| is_choice(names, program)))
+    static INDEX: Lazy<Index<(Language, &Tool)>> = Lazy::new(|| {
+        let all = TOOLS.iter().flat_map(|(language, tools)| tools.iter().map(|tool| (*language, tool)));
+        all.map(|row| (row.1.pattern.split(' ').next().unwrap_or_default().split('|'), row)).collect()
+    });
+    INDEX.get(program).iter().copied()
 }
 
 /// The check that a script's `words` start with: its name, its kind, and the place of its last subcommand.

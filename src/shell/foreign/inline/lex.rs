@@ -120,8 +120,9 @@ impl Lexer<'_> {
     }
 
     fn string(&mut self, prefix: &str) {
-        let triples = ["'''", "\"\"\""].into_iter().filter(|_| self.language == Language::Python);
-        let mut quotes = triples.chain(["'", "\"", "`"]).collect::<Vec<_>>().into_iter();
+        let has_triples = self.language == Language::Python;
+        let triples = ["'''", "\"\"\""].into_iter().filter(|_| has_triples);
+        let mut quotes = triples.chain(["'", "\"", "`"]);
         let Some(close) = quotes.find(|quote| self.eat(quote)) else { return };
         let opener = match (self.language, close) {
             (Language::Python, _) => prefix.contains('f').then_some("{"),

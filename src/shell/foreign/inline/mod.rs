@@ -10,9 +10,8 @@ use std::ops::Range;
 use super::text::Text;
 use crate::shell::options::Options;
 use crate::shell::{MAX_BYTES, Word};
-use lex::Token;
-
 use crate::words::Words;
+use lex::Token;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {

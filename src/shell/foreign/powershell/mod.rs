@@ -8,10 +8,12 @@ use super::Translation;
 use super::text::{Segment, Text, command, print};
 use crate::shell::foreign::cursor::Cursor;
 use crate::shell::{Cause, MAX_DEPTH};
-use cmdlet::{Argument, Stage};
-
 use crate::words::Words;
+use cmdlet::{Argument, Stage};
 pub use launch::script;
+
+/// Each is held several times over on its way to bash.
+const MAX_ARGUMENTS: usize = 100_000;
 
 type Bash = Result<String, Cause>;
 
@@ -254,7 +256,9 @@ impl Parser<'_> {
         }
         let mut arguments = Vec::new();
         while !self.at_stage_end() {
-            if !self.redirection(&mut redirections)? {
+            if arguments.len() > MAX_ARGUMENTS {
+                return Err(Cause::TooCostly);
+            } else if !self.redirection(&mut redirections)? {
                 arguments.push(self.argument()?);
             }
         }

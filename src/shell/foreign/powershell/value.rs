@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
     }
 
     fn list(&mut self) -> Result<Vec<Text>, Cause> {
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(1);
         loop {
             let (first, more) = self.word()?;
             values.push(first);
