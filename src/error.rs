@@ -16,7 +16,7 @@ pub enum Error {
     MissingProgram { program: String },
     #[error("`{command}` failed: {output}")]
     CommandFailed { command: String, output: String },
-    #[error("`{command}` was stopped after {} s", limit.as_secs())]
+    #[error("`{command}` was stopped after {} s", limit.as_secs_f64().round())]
     TimedOut { command: String, limit: Duration },
     #[error("interrupted")]
     Interrupted,
@@ -55,7 +55,8 @@ impl Error {
             Self::MissingProgram { .. } => Some("Install it, or add its folder to PATH."),
             Self::NewerJournal { .. } => Some("Upgrade hookbin. The file was left untouched."),
             Self::Usage { hint, .. } | Self::Cannot { hint, .. } => Some(hint),
-            Self::CommandFailed { .. } | Self::TimedOut { .. } | Self::Interrupted => None,
+            Self::TimedOut { .. } => Some("Run it by hand to see what it waits for."),
+            Self::CommandFailed { .. } | Self::Interrupted => None,
         }
     }
 

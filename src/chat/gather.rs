@@ -25,21 +25,20 @@ impl Chat<'_> {
     /// The facts of `turn`, but for its audience and its final message.
     pub(super) fn gather(&self, turn: &Turn, earlier: &Earlier, answer: &str) -> Result<Facts> {
         let tree = self.tree()?;
-        let now = self.store.take_snapshot(&tree)?;
+        let now = self.store.take_snapshot(tree)?;
         let named = verify::named_checks(self.settings, tree.root());
         let project = Project::new(tree.root(), &named);
 
         let left: HashSet<&Leftover> =
             turn.checks.iter().chain(&earlier.checks).flat_map(|checked| &checked.left).collect();
-        let (baseline, mut differences) = self.work_of(turn, &tree, &now)?;
+        let (baseline, mut differences) = self.work_of(turn, tree, &now)?;
         differences.retain(|change| !is_leftover(change, &left));
         let mut changes = [earlier.changes.clone(), Changed::among(&differences)].concat();
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         changes.dedup_by(|a, b| a.path == b.path);
 
         let known = HashMap::new();
-        let mut past =
-            Past { store: &self.store, tree: &tree, now: &now, baseline, work: &changes, left: &left, known };
+        let mut past = Past { store: &self.store, tree, now: &now, baseline, work: &changes, left: &left, known };
         let (mut runs, mut failures) = (Vec::new(), Vec::new());
         for (checked, current) in telling(turn, earlier) {
             let (content, evidence) = past.place(checked, &project);

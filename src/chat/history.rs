@@ -25,7 +25,7 @@ pub struct Located {
 
 /// One thing that the guard or the gate decided.
 #[derive(Debug, Serialize)]
-pub struct Decision {
+pub struct Logged {
     #[serde(skip)]
     pub time: Time,
     pub at: String,
@@ -88,8 +88,8 @@ impl Located {
 }
 
 /// The latest `most` decisions of all chats, oldest first.
-pub fn recent_decisions(most: usize) -> Result<Vec<Decision>> {
-    let mut decisions: Vec<Decision> = Vec::new();
+pub fn recent_decisions(most: usize) -> Result<Vec<Logged>> {
+    let mut decisions: Vec<Logged> = Vec::new();
     for chat in stored()? {
         if decisions.len() >= most && decisions.last().is_none_or(|oldest| oldest.time > chat.written) {
             break;
@@ -104,7 +104,7 @@ pub fn recent_decisions(most: usize) -> Result<Vec<Decision>> {
     Ok(decisions)
 }
 
-fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Decision> {
+fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Logged> {
     let (decision, rule, subject) = match event {
         Event::Guarded { ruling, rule, subject } => (ruling.to_string(), Some(rule), subject),
         Event::SentBack { reason, .. } => ("sent-back".to_owned(), None, reason),
@@ -114,7 +114,7 @@ fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Deci
         }
         _ => return None,
     };
-    Some(Decision { time: at, at: at.to_string(), session, decision, rule, subject })
+    Some(Logged { time: at, at: at.to_string(), session, decision, rule, subject })
 }
 
 /// Removes the chats that nothing has been written to for 30 days, other than `keep`.

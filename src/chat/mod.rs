@@ -13,7 +13,9 @@ mod turn;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use history::{Decision, Located, prune, recent_decisions};
+use once_cell::unsync::OnceCell;
+
+pub use history::{Located, Logged, prune, recent_decisions};
 pub use record::{Call, Finish};
 pub use screen::{Ruling, objection};
 pub use stop::{Parting, Reply};
@@ -39,13 +41,15 @@ pub struct Chat<'a> {
     settings: &'a Settings,
     ledger: Journal<Event>,
     store: Shelf,
+    tree: OnceCell<Tree>,
 }
 
 impl<'a> Chat<'a> {
     /// Touches no file.
     pub fn open(session: &str, project: &'a Path, settings: &'a Settings) -> Result<Self> {
         let folder = folder_of(session)?;
-        Ok(Self { project, settings, ledger: Journal::new(folder.join(LEDGER)), store: Shelf::new(folder) })
+        let ledger = Journal::new(folder.join(LEDGER));
+        Ok(Self { project, settings, ledger, store: Shelf::new(folder), tree: OnceCell::new() })
     }
 
     pub fn begin_turn(&self, prompt: &str, request: &Request) -> Result<()> {
@@ -58,8 +62,9 @@ impl<'a> Chat<'a> {
         }))
     }
 
-    fn tree(&self) -> Result<Tree> {
-        Tree::open(self.project, PATIENCE)
+    /// It is opened once, so that all of a hook's looks at it share one time limit.
+    fn tree(&self) -> Result<&Tree> {
+        self.tree.get_or_try_init(|| Tree::open(self.project, PATIENCE))
     }
 }
 

@@ -121,7 +121,7 @@ impl Chat<'_> {
             return Ok(());
         }
         // A new file is taken for the checks' own output. An edit is someone else's, and they have not seen it.
-        let after = self.store.take_snapshot(&tree)?;
+        let after = self.store.take_snapshot(tree)?;
         let was_edited = tree.changes(before, &after)?.iter().any(|change| change.before.is_some());
         let ran_on = Some(self.store.save(if was_edited { before } else { &after })?);
         let checked = |evidence| Event::Checked(Checked { evidence, ran_on: ran_on.clone(), left: Vec::new() });
@@ -148,10 +148,10 @@ impl Chat<'_> {
             let tree = self.tree()?;
             let (snapshot, tips) = thread::scope(|scope| {
                 let tips = scope.spawn(|| tree.tips());
-                (self.store.take_snapshot(&tree), tips.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+                (self.store.take_snapshot(tree), tips.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
             });
             let snapshot = snapshot?;
-            self.store.keep_texts(&tree, &snapshot)?;
+            self.store.keep_texts(tree, &snapshot)?;
             Ok(Baseline { snapshot: self.store.save(&snapshot)?, tips: self.store.save(&tips?)? })
         };
         let taken = take();
@@ -163,8 +163,8 @@ impl Chat<'_> {
     }
 
     /// The project as it is now.
-    fn look(&self) -> Result<(Tree, Snapshot)> {
-        self.unless_slow(self.tree().and_then(|tree| self.store.take_snapshot(&tree).map(|snapshot| (tree, snapshot))))
+    fn look(&self) -> Result<(&Tree, Snapshot)> {
+        self.unless_slow(self.tree().and_then(|tree| self.store.take_snapshot(tree).map(|snapshot| (tree, snapshot))))
     }
 
     /// Gives the turn up if a look ran into a limit, since every later call would wait as long.
@@ -216,7 +216,7 @@ impl Chat<'_> {
         let remark = started.checks.iter().zip(&evidence).find_map(|(sighting, seen)| remark(sighting, seen, ending));
         if evidence.iter().any(Evidence::has_failing_tests) {
             // The text as it is now will tell whether the code was mended next, or only the test.
-            self.store.keep(&tree, &span.after, weakening::is_readable)?;
+            self.store.keep(tree, &span.after, weakening::is_readable)?;
         }
         for (at, evidence) in evidence.into_iter().enumerate() {
             let ran_on = span.content(at).map(|content| self.store.save(&content)).transpose()?;

@@ -132,7 +132,7 @@ impl Chat<'_> {
             return Ok(None);
         }
         let reason = verdict.gaps.first().map(ToString::to_string).unwrap_or_default();
-        let root = self.tree()?.root().to_owned();
+        let root = self.tree()?.root();
         let has_strayed = agent.is_none() && process::real_path(parting.folder) != root;
         let root = has_strayed.then(|| text::code(&root.to_string_lossy()));
         self.ledger.append(Event::SentBack { agent: agent.map(str::to_owned), reason })?;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::style;
-use crate::chat::{self, Decision};
+use crate::chat::{self, Logged};
 use crate::error::Result;
 use crate::text;
 
@@ -19,7 +19,7 @@ pub struct Args {
 
 #[derive(Debug, Serialize)]
 pub struct Log {
-    decisions: Vec<Decision>,
+    decisions: Vec<Logged>,
 }
 
 pub fn run(args: Args) -> Result<Log> {
@@ -33,7 +33,7 @@ impl fmt::Display for Log {
         if self.decisions.is_empty() {
             return writeln!(f, "Nothing has been stopped, sent back or verified in the last 30 days.");
         }
-        let row = |it: &Decision| {
+        let row = |it: &Logged| {
             [
                 style::dim(it.time.brief()),
                 it.decision.clone(),

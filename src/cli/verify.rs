@@ -13,10 +13,8 @@ use crate::verify::check::Project;
 use crate::verify::pipeline::{self, Submission, Trial};
 use crate::verify::tree::{Memo, Tree};
 use crate::verify::verdict::{Standing, Verdict};
+use crate::worktree::Patience;
 use crate::{config, folders, process, text, verify};
-
-/// Reading a tree is quick next to running its tests, and nobody's hook is waiting.
-const PATIENCE: Duration = Duration::from_secs(600);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -49,7 +47,7 @@ pub fn run(args: Args) -> Result<Verified> {
     let here = process::real_path(&folders::current()?);
     let settings = config::load(&here).strict()?;
     let limit = Duration::from_secs(args.timeout.unwrap_or(settings.verify.timeout_secs));
-    let project = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), PATIENCE)?;
+    let project = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), Patience::Usual.limit())?;
     let result = project.snapshot(&mut Memo::default())?;
     let base = project.base(args.base.as_deref(), &result)?;
 
@@ -72,7 +70,7 @@ pub fn run(args: Args) -> Result<Verified> {
         progress.say(&format!("{} this chat's ledger lacks these checks: {error}", style::caution("!")));
     }
 
-    let tree = &Tree::open(root, PATIENCE)?;
+    let tree = &Tree::open(root, Patience::Usual.limit())?;
     let verdict = pipeline::assess(Submission { tree, base: &base, result: &result, trials: &trials, on_base: &[] })?;
     let failed = trials.into_iter().filter(|trial| !trial.passed());
     let failures =

@@ -132,7 +132,9 @@ fn with_a_git_that_hangs_commands_name_it_and_spend_nothing() {
     let site = site(&[]);
     site.tick("draft");
     wrap_git(&site, "exec sleep 600");
-    commands_name(&site.with_env(GIT_PATIENCE, "1"), "` was stopped after 1 s");
+    let site = site.with_env(GIT_PATIENCE, "1");
+    commands_name(&site, "` was stopped after 1 s");
+    is_refused(&site, &["verify"], "`git status` was stopped after 1 s");
 }
 
 #[test]
