@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
@@ -35,7 +36,7 @@ pub fn table<const N: usize>(f: &mut fmt::Formatter<'_>, rows: impl IntoIterator
 
 /// The lines of a [`table`].
 pub fn aligned<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
-    let width = |cell: &str| anstream::adapter::strip_str(cell).map(|part| part.chars().count()).sum::<usize>();
+    let width = |cell: &str| anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum::<usize>();
     let rows: Vec<[String; N]> = rows.into_iter().collect();
     let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0));
     let line = |row: &[String; N]| {
@@ -43,4 +44,10 @@ pub fn aligned<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> V
         padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect()
+}
+
+#[test]
+fn columns_align_by_what_a_terminal_shows() {
+    let rows = [[good("한글"), "a".into()], ["abc".into(), "b".into()]];
+    assert_eq!(aligned(rows), [format!("{}  a", good("한글")), "abc   b".to_owned()]);
 }
