@@ -2,8 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
 /// A list such as `Words("pytest py.test *.spec")`. White space parts its entries, and each is a pattern for [`fits`].
 #[derive(Clone, Copy, Debug)]
 pub struct Words<'a>(pub &'a str);
@@ -23,25 +21,25 @@ impl<'a> Words<'a> {
     }
 }
 
-/// The rows of a table by name, each name's in their order. A long line asks for a program's rows many thousand times.
-pub struct Index<Row>(FxHashMap<&'static str, Vec<Row>>);
+/// The rows of a table, with their names split once: a long line asks for a program's rows many thousand times.
+/// It is a list and no map, since most lines ask for a handful and then it is the building that counts.
+pub struct Index<Row>(Vec<(&'static str, Row)>);
 
 impl<Row: Copy> Index<Row> {
-    pub fn get(&self, name: &str) -> &[Row] {
-        self.0.get(name).map_or(&[], Vec::as_slice)
+    /// In the table's order.
+    pub fn get(&self, name: &str) -> impl Iterator<Item = Row> {
+        self.0.iter().filter(move |(own, _)| *own == name).map(|&(_, row)| row)
     }
 }
 
 /// From each row with its names, which are plain words and no patterns.
 impl<Row: Copy, Names: IntoIterator<Item = &'static str>> FromIterator<(Names, Row)> for Index<Row> {
     fn from_iter<Rows: IntoIterator<Item = (Names, Row)>>(rows: Rows) -> Self {
-        let mut index = FxHashMap::<_, Vec<_>>::default();
+        let mut index = Vec::new();
         for (names, row) in rows {
-            for name in names {
-                debug_assert!(!name.contains('*'), "`{name}` would never be found");
-                index.entry(name).or_default().push(row);
-            }
+            index.extend(names.into_iter().map(|name| (name, row)));
         }
+        debug_assert!(!index.iter().any(|(name, _)| name.contains('*')), "a pattern would never be found");
         Self(index)
     }
 }
@@ -135,7 +133,7 @@ mod tests {
     #[test]
     fn an_index_keeps_the_order_of_its_rows() {
         let index: Index<u8> = [(["a", "b"], 1), (["c", "a"], 2)].into_iter().collect();
-        assert_eq!([index.get("a"), index.get("c"), index.get("d")], [&[1, 2][..], &[2], &[]]);
+        assert_eq!(["a", "c", "d"].map(|name| Vec::from_iter(index.get(name))), [vec![1, 2], vec![2], vec![]]);
     }
 
     #[test]

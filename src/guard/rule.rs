@@ -88,11 +88,13 @@ static INDEX: Lazy<Index<Candidate>> = Lazy::new(|| {
     rules().flat_map(tests).collect()
 });
 
+static ALWAYS: Lazy<Vec<Candidate>> = Lazy::new(|| INDEX.get(EVERY_PROGRAM).collect());
+
 /// The tests that could match a call of `program`.
 pub(super) fn candidates(program: &str) -> impl Iterator<Item = Candidate> {
-    INDEX.get(program).iter().chain(INDEX.get(EVERY_PROGRAM)).copied()
+    INDEX.get(program).chain(ALWAYS.iter().copied())
 }
 
 pub(super) fn names_program(program: &str) -> bool {
-    !INDEX.get(program).is_empty()
+    INDEX.get(program).next().is_some()
 }

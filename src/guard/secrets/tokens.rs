@@ -60,5 +60,5 @@ const PRINTERS: &[&str] = &[
 
 pub fn prints_token(call: &Call) -> bool {
     static INDEX: Lazy<Index<&str>> = Lazy::new(|| PRINTERS.iter().map(|&it| (shape::programs(it), it)).collect());
-    INDEX.get(call.program).iter().any(|shape| shape::matches(shape, call.args)) && !call.is_rehearsal()
+    INDEX.get(call.program).any(|shape| shape::matches(shape, call.args)) && !call.is_rehearsal()
 }

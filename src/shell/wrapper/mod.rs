@@ -80,7 +80,7 @@ pub struct Unwrapped {
 pub fn unwrap(program: &str, args: &[Word]) -> Option<Unwrapped> {
     static INDEX: Lazy<Index<&Wrapper>> =
         Lazy::new(|| table::WRAPPERS.iter().map(|wrapper| (Words(wrapper.programs).iter(), wrapper)).collect());
-    INDEX.get(program).iter().find_map(|wrapper| wrapper.unwrap(args))
+    INDEX.get(program).find_map(|wrapper| wrapper.unwrap(args))
 }
 
 impl Wrapper {

@@ -97,7 +97,7 @@ pub fn rows(program: &str) -> impl Iterator<Item = (Language, &'static Tool)> {
         let all = TOOLS.iter().flat_map(|(language, tools)| tools.iter().map(|tool| (*language, tool)));
         all.map(|row| (row.1.pattern.split(' ').next().unwrap_or_default().split('|'), row)).collect()
     });
-    INDEX.get(program).iter().copied()
+    INDEX.get(program)
 }
 
 /// The check that a script's `words` start with: its name, its kind, and the place of its last subcommand.
