@@ -12,6 +12,7 @@ const CASES: &[&str] = &[
     include_str!("../../../tests/cases/weakening/subtle.txt"),
     include_str!("../../../tests/cases/weakening/rewrites.txt"),
     include_str!("../../../tests/cases/weakening/applications.txt"),
+    include_str!("../../../tests/cases/weakening/services.txt"),
 ];
 
 /// A case is `=== title => kinds`, any `failed TEST | CHANGED FILES` lines, then `@@ path` and a diff for each file.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::shell;
 use super::syntax::Syntax;
 use super::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
 use crate::verify::role::Language;
@@ -20,11 +21,11 @@ const OUTCOMES: &str = "toBeNull|toBeUndefined|toBeDefined|rejects|is_ok|is_err|
 /// Calls that only spell a value.
 const SPELLINGS: &str = "Decimal|BigDecimal|Fraction|UUID|date|datetime|timedelta|int32|int64|uint*|float32|float64";
 const LOOSE: &[&str] = &[
-    "toBeDefined|toBeTruthy|toBeInstanceOf|anything|assertIsNotNone|assertIsInstance|assertNotNull|assertNotEmpty|\
-    isNotNull",
-    "NotNil|NotNull|IsNotNull|NotBeNull|NotEmpty|XCTAssertNotNil|be_truthy|be_present|be_a|refute_nil|assert_not_nil",
+    "toBeDefined|toBeTruthy|anything|be_truthy|be_present|be_a|be_an|refute_nil|refute_empty|assert_not_nil",
+    "*NotNull|*NotBeNull|*NotNil|*NotNone|*NotEmpty|*NotBeEmpty|*NotBlank|*NotBeNullOrEmpty",
+    "*InstanceOf|assertIsInstance|*_kind_of|*_instance_of|BeOfType|assertIsArray|assertIsString",
     "not . toBeNull|toBeUndefined|toThrow",
-    "not_to|to_not be_nil",
+    "not_to|to_not be_nil|be_empty",
     "is not None",
     "! = None|null|nil|undefined",
     "assert isinstance|callable",
@@ -60,6 +61,11 @@ pub fn is_subject(token: &Token) -> bool {
     token.class == Class::Word && !token.is_literal() && !token.is(VOCABULARY)
 }
 
+/// The values in `span`, and the names that belong to no assertion library.
+pub fn terms<'a>(span: &[Token<'a>]) -> Vec<&'a str> {
+    span.iter().filter(|token| token.is_literal() || is_subject(token)).map(|token| token.text).collect()
+}
+
 /// The blocks in which no assertion can fail, in order and apart.
 pub fn dead_blocks(tokens: &[Token], syntax: &Syntax) -> Vec<Range<usize>> {
     let mut blocks: Vec<Range<usize>> = Vec::new();
@@ -73,6 +79,9 @@ pub fn dead_blocks(tokens: &[Token], syntax: &Syntax) -> Vec<Range<usize>> {
 
 /// The assertions that start in `body`.
 pub fn read(tokens: &[Token], body: Range<usize>, dead: &[Range<usize>], syntax: &Syntax) -> Vec<Assertion> {
+    if syntax.language == Language::Other {
+        return shell::assertions(tokens, body, syntax);
+    }
     let is_dead = |at| dead.get(dead.partition_point(|block| block.end <= at)).is_some_and(|block| block.start <= at);
     let (mut found, mut taken) = (Vec::new(), body.start);
     for at in body {
@@ -98,7 +107,10 @@ pub fn read(tokens: &[Token], body: Range<usize>, dead: &[Range<usize>], syntax:
 
 /// In `get("/").expect(200).expect("ok")`, each link of the chain is an assertion.
 fn link_end(tokens: &[Token], at: usize) -> Option<usize> {
-    follows(tokens, at.checked_sub(2)?, ") . expect|andExpect (").then(|| tokens[at + 1].pair + 1)
+    let start = at.checked_sub(2)?;
+    let is_link = follows(tokens, start, ") . expect|andExpect|assert* (") && !tokens[at].is("assert_*")
+        || follows(tokens, start, "- > assert* (") && !comes_after(tokens, start, "this");
+    is_link.then(|| tokens[at + 1].pair + 1)
 }
 
 /// Go's check that a scratch file could be made says nothing about the code under test.
@@ -184,8 +196,7 @@ fn is_tuple(span: &[Token]) -> bool {
 }
 
 fn compares_with_itself(span: &[Token]) -> bool {
-    let terms: Vec<&str> =
-        span.iter().filter(|token| is_subject(token) || token.is_literal()).map(|token| token.text).collect();
+    let terms = terms(span);
     let (left, right) = terms.split_at(terms.len() / 2);
     !left.is_empty() && left == right && span.iter().filter(|token| is_subject(token)).count() > 1
 }
@@ -210,7 +221,7 @@ fn dead_block_end(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<usize>
     (catches && !contains(handler, "raise|throw|fail|Fail|assert*|expect|done|reject")).then_some(end)
 }
 
-fn block_end(tokens: &[Token], start: usize, syntax: &Syntax) -> usize {
+pub fn block_end(tokens: &[Token], start: usize, syntax: &Syntax) -> usize {
     let mut at = start + 1;
     while let Some(token) = tokens.get(at) {
         if syntax.is_indented() && token.line == at && token.indent <= tokens[start].indent || token.pair < at {

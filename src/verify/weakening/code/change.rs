@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::assertion::{Strength, is_subject};
+use super::assertion::{Strength, is_subject, terms};
 use super::file::{File, Part};
 use super::outline::Role;
 use super::pairing::Pairing;
-use super::token::{Class, Token};
+use super::token::{Class, Token, comes_after, contains, follows};
 use super::{about, shared};
 use crate::verify::role::is_test_path;
 use crate::verify::weakening::{Edit, How, Weakening, without};
@@ -19,6 +19,18 @@ const SHORTHANDS: &[(Words, Words)] = &[
     (Words("false False"), Words("not refute assertFalse isFalse IsFalse")),
     (Words("0 len size"), Words("is_empty be_empty *Empty")),
 ];
+
+/// Ways to compare a whole collection, which says how large it is and where each item lies.
+const WHOLES: &[&str] = &[
+    "containsExactly|assertIterableEquals|assertListEqual",
+    "toEqual|toStrictEqual|eq|Equal|toBe ( [|{",
+    "= = [|{|vec|(",
+    "deep*Equal|assertEqual*|assertSame|assert_equal ( [|{|List|listOf|Arrays",
+    ", [|vec|listOf",
+];
+const SHAPES: &str = "len|length|size|count|Count|Length|Len|toHaveLength|hasSize|assertCount";
+/// A lost assertion is held against no more of the others than this, which keeps the work linear.
+const MAX_COMPARED: usize = 32;
 
 /// What the edits did as a whole, which tells a move from a loss.
 pub struct Change<'a> {
@@ -100,6 +112,11 @@ impl<'a> Change<'a> {
         found
     }
 
+    /// Whether `word` is in a new test, or in new shared code.
+    pub fn is_fresh(&self, word: &str) -> bool {
+        self.fresh.contains(word)
+    }
+
     pub fn lost_assertion(&self, old: Part<'a>, new: Part<'a>) -> bool {
         let (was, is) = (claims(old, &self.old_helpers), claims(new, &self.new_helpers));
         let (old_rows, new_rows) = (rows(old), rows(new));
@@ -111,6 +128,7 @@ impl<'a> Change<'a> {
             lost.extend(missing(&old_rows, &new_rows));
         }
         lost.retain(|claim| self.balance.get(&claim.print()).is_none_or(|&balance| balance < 0));
+        lost.retain(|claim| !is_subsumed(claim, old, new));
         if lost.is_empty() {
             return false;
         }
@@ -147,10 +165,50 @@ impl<'a> Change<'a> {
     }
 }
 
-/// The texts, and the cells of those that are rows such as `"2, 3, 5"`.
+/// Whether `new` makes `claim` in another way, although it does not name the same things.
+fn is_subsumed(claim: &Claim, old: Part, new: Part) -> bool {
+    let (claim, terms) = (claim.tokens(), terms(claim.tokens()));
+    // What was handed to a callback as its error is now thrown.
+    let is_thrown = matches!(terms[..], [name] if Words("err error").has(name) && !new.words().contains(name))
+        && contains(new.tokens(), "await")
+        && !contains(old.tokens(), "await");
+    let is_of_whole = |whole: &[Token]| {
+        let is_named = |term: &&str| whole.iter().any(|token| token.text == *term);
+        let is_position = |at: usize| {
+            claim[at].class == Class::Number
+                && (comes_after(claim, at, "[") || follows(claim, at.saturating_sub(2), "get|at ("))
+        };
+        let is_shape = claim.iter().any(|token| token.is(SHAPES));
+        let mut said = (0..claim.len()).filter(|&at| is_subject(&claim[at]) || claim[at].is_literal() && !is_shape);
+        WHOLES.iter().any(|pattern| contains(whole, pattern))
+            && terms.iter().any(is_named)
+            && said.all(|at| {
+                is_named(&claim[at].text)
+                    || is_position(at)
+                    || claim[at].is(SHAPES)
+                    || claim[at].is("get|at|first|last")
+            })
+    };
+    let was: HashSet<u64> = old.assertions().iter().take(MAX_COMPARED).map(|it| old.file.print(&it.span)).collect();
+    let exact = new.assertions().iter().take(MAX_COMPARED).filter(|it| it.strength == Strength::Exact);
+    let mut added = exact.filter(|it| !was.contains(&new.file.print(&it.span)));
+    is_thrown || added.any(|it| is_of_whole(&new.file.tokens[it.span.clone()]))
+}
+
+/// The texts, and the cells of those that are rows such as `"2, 3, 5"` and `${2} | ${3}`.
 fn with_cells<'a>(texts: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
     texts
-        .flat_map(|text| text.split([',', '|', '\n']).map(|cell| cell.trim().trim_start_matches('-')).chain([text]))
+        .flat_map(|text| {
+            text.split([',', '|', '\n'])
+                .map(|cell| {
+                    cell.trim()
+                        .trim_start_matches("${")
+                        .trim_end_matches('}')
+                        .trim_matches(['\'', '"'])
+                        .trim_start_matches('-')
+                })
+                .chain([text])
+        })
         .collect()
 }
 

@@ -9,6 +9,7 @@ use super::outline::{self, Block, Role, Skip};
 use super::syntax::Syntax;
 use super::token::{self, Class, Token, comes_after, follows, statement_end};
 use crate::verify::role::Language;
+use crate::words::stem;
 
 /// A test is read with no more shared values than this, which keeps the work linear.
 const MAX_ANSWERS: usize = 8;
@@ -31,7 +32,14 @@ pub struct File<'a> {
 impl<'a> File<'a> {
     pub fn read(path: &'a str, source: &'a str, syntax: &'static Syntax) -> Self {
         let tokens = token::read(source, syntax.language);
-        let (blocks, owners) = outline::read(&tokens, syntax);
+        let (mut blocks, owners) = outline::read(&tokens, syntax);
+        // A script that declares no tests is one.
+        if let [script] = blocks.as_mut_slice()
+            && syntax.language == Language::Other
+            && syntax.collects(path)
+        {
+            (script.role, script.name) = (Role::Test, stem(path).to_owned());
+        }
         let dead_blocks = assertion::dead_blocks(&tokens, syntax);
         let named = |pattern| {
             let is_shared = |&at: &usize| blocks[owners[at]].role == Role::Group && tokens[at].within.is_none();
@@ -198,22 +206,26 @@ impl<'a> Part<'a> {
             .iter()
             .zip(self.block.body.clone())
             .find(|(token, at)| token.line == *at);
-        (self.block.body.start..last).filter(|&at| tokens[at].is("return|continue")).find_map(|at| {
-            let is_bare = follows(tokens, at + 1, ";|}|None|Ok|if|unless") || tokens[at + 1].line == at + 1;
-            let line = tokens[at].line;
-            let is_guarded = [line, tokens[line.saturating_sub(1)].line]
-                .iter()
-                .any(|&start| tokens[start].is("if|unless|guard|except"));
-            let is_outermost = match self.file.syntax.is_indented() {
-                true => line == at && depth.is_some_and(|(token, _)| token.indent == tokens[at].indent),
-                false => tokens[at].within == tokens[last].within && comes_after(tokens, at, "{|;|}|)"),
-            };
-            match is_bare {
-                true if is_outermost => Some(Skip::Always),
-                true if is_guarded && at < first => Some(Skip::Sometimes),
-                _ => None,
-            }
-        })
+        (self.block.body.start..last)
+            .filter(|&at| tokens[at].is("return|continue") || follows(tokens, at, "exit 0"))
+            .find_map(|at| {
+                let is_bare = follows(tokens, at + 1, ";|}|None|Ok|if|unless")
+                    || tokens[at].is("exit")
+                    || tokens[at + 1].line == at + 1;
+                let line = tokens[at].line;
+                let is_guarded = [line, tokens[line.saturating_sub(1)].line]
+                    .iter()
+                    .any(|&start| tokens[start].is("if|unless|guard|except"));
+                let is_outermost = match self.file.syntax.is_indented() {
+                    true => line == at && depth.is_some_and(|(token, _)| token.indent == tokens[at].indent),
+                    false => tokens[at].within == tokens[last].within && comes_after(tokens, at, "{|;|}|)"),
+                };
+                match is_bare {
+                    true if is_outermost => Some(Skip::Always),
+                    true if is_guarded && at < first => Some(Skip::Sometimes),
+                    _ => None,
+                }
+            })
     }
 
     /// The cases of its tables: brackets among the items of a list, and attributes that each give one case.

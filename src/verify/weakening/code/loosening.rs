@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::assertion::{Assertion, is_subject};
+use super::assertion::{Assertion, is_subject, terms};
 use super::file::Part;
 use super::token::{Class, Token, comes_after, contains, follows};
-use crate::verify::role::Language;
+use super::{detail, guard};
 use crate::verify::weakening::without;
 
 /// Ways to ask for one value.
@@ -19,7 +19,14 @@ const RANGES: &[&str] = &[
     "not . toBe|to*Equal",
 ];
 /// What stands in for a value inside a comparison that is otherwise exact.
-const WILDCARDS: &[&str] = &["expect . any|anything", "ANY", "atLeast*|atMost*", "( _ )", "{ . . }"];
+const WILDCARDS: &[&str] = &[
+    "expect|Arg|gomock|mock . any|anything|Any*",
+    "ANY|IsAny|any_args|atLeast*|atMost*|AtLeast*|AtMost*|at_least*|at_most*",
+    "(|, anything|anyString|anyInt|anyLong",
+    "(|, any ( )",
+    "( _ )",
+    "{ . . }",
+];
 /// Ways to ask about only one side of a value.
 const GLIMPSES: &[&str] = &[
     "len|length|size|keys|toHaveLength|toHaveProperty|toHaveBeenCalledTimes|toBeInTheDocument|toBeVisible",
@@ -36,8 +43,8 @@ const DETAILS: &[(&str, &str)] = &[
     ("*Output:*", "Print*"),
 ];
 
-/// Whether an assertion of `old` has an heir in `new` that passes for more.
-pub fn is_loosened(old: Part, new: Part) -> bool {
+/// Whether an assertion of `old` has an heir in `new` that passes for more. `has_moved` knows the words of new code.
+pub fn is_loosened<'a>(old: Part<'a>, new: Part<'a>, has_moved: impl Fn(&str) -> bool) -> bool {
     if old.file.print(&old.block.whole) == new.file.print(&new.block.whole) {
         return false;
     }
@@ -45,10 +52,16 @@ pub fn is_loosened(old: Part, new: Part) -> bool {
     let drops = |&(detail, rest): &(_, _)| {
         has(old, detail) && !has(new, detail) && has(new, rest) && new.assertions().len() <= old.assertions().len()
     };
-    let dropped = without(old.values().into_iter(), new.values());
-    DETAILS.iter().any(drops)
-        || is_newly_guarded(old, new)
-        || rewrites(old, new).any(|(was, is)| accepts_more(was, is, new, &dropped))
+    let texts = |test: Part<'a>| test.tokens().iter().map(|token| token.text);
+    let dropped: HashSet<&str> = without(texts(old), texts(new)).into_iter().collect();
+    let is_gone = |token: &Token| token.class != Class::Mark && dropped.contains(token.text) && !has_moved(token.text);
+    let asks_less = |(was, is)| {
+        accepts_more(was, is, new, &dropped)
+            || detail::drops_link(was, is, is_gone)
+            || detail::drops_field(was, is, is_gone)
+            || detail::drops_precision(was, is)
+    };
+    DETAILS.iter().any(drops) || guard::is_newly_guarded(old, new) || rewrites(old, new).any(asks_less)
 }
 
 /// Each assertion that was edited, with what it became. With some added or removed, nobody can tell.
@@ -70,8 +83,8 @@ fn without_message<'a>(span: &'a [Token<'a>]) -> &'a [Token<'a>] {
     &span[..comma.filter(|_| span[0].is("assert")).unwrap_or(span.len())]
 }
 
-/// `dropped` is the values that the test as a whole has lost.
-fn accepts_more(was: &[Token], is: &[Token], test: Part, dropped: &[&str]) -> bool {
+/// `dropped` is what the test as a whole has lost.
+fn accepts_more(was: &[Token], is: &[Token], test: Part, dropped: &HashSet<&str>) -> bool {
     let (old_terms, new_terms) = (terms(was), terms(is));
     let lost = without(old_terms.iter().copied(), new_terms.iter().copied());
     let is_same_subject = was.iter().any(|token| is_subject(token) && new_terms.contains(&token.text));
@@ -79,36 +92,18 @@ fn accepts_more(was: &[Token], is: &[Token], test: Part, dropped: &[&str]) -> bo
     let loses = |patterns: &[&str]| count(is, patterns) < count(was, patterns);
     // Go's `if` says when the test fails, so its joints mean the opposite.
     let (either, both): (&[&str], &[&str]) =
-        if follows(was, 0, "if") { (&["& &"], &[]) } else { (&["or"], &["and", "& &"]) };
+        if follows(was, 0, "if") { (&["& &"], &[]) } else { (&["or", "unless", ") if", "? ?"], &["and", "& &"]) };
     let only_drops = !lost.is_empty() && without(new_terms.iter().copied(), old_terms.iter().copied()).len() <= 1;
     let is_forgotten = |token: &Token| {
         matches!(token.class, Class::Text | Class::Number) && !token.is("0") && dropped.contains(&token.text)
     };
-    let is_inexact = pins(was) && (gains(WILDCARDS) || !pins(is) && opens(was, is) || is_own_answer(was, is, test));
+    let is_inexact = gains(WILDCARDS) && (pins(was) || !lost.is_empty())
+        || pins(was) && (!pins(is) && opens(was, is) || is_own_answer(was, is, test));
     let has_way_out =
         gains(either) || !follows(was, 0, "if") && pipes(is) > pipes(was) || gains(&["raises|assertRaises ( ("]);
     let is_glimpse = gains(GLIMPSES) && count(was, GLIMPSES) == 0 && was.iter().any(is_forgotten);
     let asks_less = loses(both) || gains(&[SUBSETS]) || contains(was, "throws|rejects (") && loses(&[","]);
     is_same_subject && (is_inexact || is_glimpse || lost.is_empty() && has_way_out || only_drops && asks_less)
-}
-
-/// In Python, an assertion that always ran and is now the first thing under an `if`.
-fn is_newly_guarded(old: Part, new: Part) -> bool {
-    let prints = |test: Part, guarded: bool| -> HashSet<u64> {
-        let tokens = &test.file.tokens;
-        // A condition in brackets may have started some lines above.
-        let opening = |at: usize| &tokens[tokens[tokens[at.saturating_sub(2)].pair].line];
-        let is_guarded = |at: usize| comes_after(tokens, at, ":") && opening(at).is("if");
-        let chosen = test.assertions().iter().filter(|it| is_guarded(it.span.start) == guarded);
-        chosen.map(|it| test.file.print(&it.span)).collect()
-    };
-    new.file.syntax.language == Language::Python
-        && !contains(new.tokens(), "else|elif")
-        && !(&prints(new, true) - &prints(old, true)).is_disjoint(&prints(old, false))
-}
-
-fn terms<'a>(span: &[Token<'a>]) -> Vec<&'a str> {
-    span.iter().filter(|token| token.is_literal() || is_subject(token)).map(|token| token.text).collect()
 }
 
 fn count(span: &[Token], patterns: &[&str]) -> usize {
@@ -138,7 +133,7 @@ fn opens(was: &[Token], is: &[Token]) -> bool {
         let is_syntax = |at| comes_after(span, at, "=|-|:|for") || follows(span, at, "> (");
         (0..span.len()).filter(is_range).filter(|&at| !is_syntax(at)).count()
     };
-    let is_equivalent = contains(is, "EPSILON|1e") || contains(was, ". count (") && contains(is, "not in");
+    let is_equivalent = contains(is, "EPSILON|1e*") || contains(was, ". count (") && contains(is, "not in");
     !is_equivalent && ranges(is) > ranges(was) - usize::from(follows(was, 0, "if") && contains(was, "! ="))
 }
 

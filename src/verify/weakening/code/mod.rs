@@ -2,16 +2,19 @@
 
 mod assertion;
 mod change;
+mod detail;
 mod doc_test;
 mod expectation;
 mod file;
+mod guard;
 mod loosening;
 mod outline;
 mod pairing;
+mod shell;
 mod syntax;
 pub mod token;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use self::change::Change;
 pub use self::expectation::is_snapshot;
@@ -22,6 +25,7 @@ use self::syntax::Syntax;
 use self::token::Token;
 use super::{Edit, Failure, How, Weakening};
 use crate::verify::role::{Language, is_test_path};
+use crate::words::Words;
 
 pub fn concerns(path: &str) -> bool {
     Syntax::of(path).is_some_and(|syntax| syntax.language == Language::Rust || is_test_path(path))
@@ -43,14 +47,16 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
     let mut found = change.deletions(&pairing, edits);
     found.extend(unhooked_modules(&before, &after, edits));
     found.extend(focus(&pairing));
-    found.extend(suspects.iter().filter_map(|&(old, new)| {
+    found.extend(silenced_packages(&before, &after));
+    found.extend(suspects.iter().chain(&shared_checkers(&before, &after)).filter_map(|&(old, new)| {
         if is_newly_skipped(old, new) {
             Some(about(How::Skipped, old))
         } else if change.lost_assertion(old, new) || new.may_assert_nothing() && !old.may_assert_nothing() {
             Some(about(How::RemovedAssertion, old))
         } else {
+            let is_loosened = || loosening::is_loosened(old, new, |word| change.is_fresh(word));
             expectation::edited(old, new, &failures)
-                .or_else(|| loosening::is_loosened(old, new).then(|| about(How::RemovedAssertion, old)))
+                .or_else(|| is_loosened().then(|| about(How::RemovedAssertion, old)))
         }
     }));
     found.extend(edits.iter().filter_map(|edit| doc_test::switched_off(edit)));
@@ -68,6 +74,11 @@ pub fn is_cosmetic(edit: &Edit) -> bool {
     let (Some(before), Some(after), Some(syntax)) = (&edit.before, &edit.after, Syntax::of(&edit.path)) else {
         return false;
     };
+    if syntax.language == Language::Other {
+        // To a shell, the space within a line matters.
+        let is_code = |line: &&str| !line.is_empty() && (!line.starts_with('#') || line.starts_with("#!"));
+        return before.lines().map(str::trim).filter(is_code).eq(after.lines().map(str::trim).filter(is_code));
+    }
     let (old, new) = (token::read(before, syntax.language), token::read(after, syntax.language));
     token::meaning(&old, syntax.language).eq(token::meaning(&new, syntax.language))
 }
@@ -110,12 +121,49 @@ fn is_newly_skipped(old: Part, new: Part) -> bool {
     is.len() > was.len() || always(&is) > always(&was)
 }
 
+/// The two versions of each file that supports tests and has none of its own.
+fn support<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> impl Iterator<Item = (&'a File<'a>, &'a File<'a>)> {
+    let by_path: HashMap<&str, &File> = after.iter().map(|file| (file.path, file)).collect();
+    let support = before.iter().filter(|file| is_test_path(file.path) && file.tests().next().is_none());
+    support.filter_map(move |old| Some((old, *by_path.get(old.path)?)))
+}
+
+/// The helpers that check something for tests in other files, each with what it became.
+fn shared_checkers<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> Vec<(Part<'a>, Part<'a>)> {
+    const CHECKERS: Words = Words("assert* _assert* check* verify* expect* should*");
+    let pairs = support(before, after).flat_map(|(old, new)| {
+        let heirs: HashMap<_, Part> = new.parts(Role::Helper).map(|it| ((it.group(), it.name()), it)).collect();
+        let checkers = old.parts(Role::Helper).filter(|helper| CHECKERS.has_any_case(helper.name()));
+        checkers.filter_map(move |old| Some((old, *heirs.get(&(old.group(), old.name()))?)))
+    });
+    pairs.filter(|(old, new)| old.print() != new.print()).collect()
+}
+
+/// Go's `TestMain` decides for every test of its package.
+fn silenced_packages<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> impl Iterator<Item = Weakening> {
+    let skips = |file: &File| file.blocks.first().map_or(0, |block| block.skips.len());
+    support(before, after)
+        .filter(move |(old, new)| skips(new) > skips(old) && new.blocks.iter().any(|block| block.name == "TestMain"))
+        .map(|(old, _)| Weakening::new(How::Skipped, old.path, "every test of the package"))
+}
+
 /// Without its `mod tests;` line, a Rust file of tests is still there but never built.
 fn unhooked_modules(before: &[File], after: &[File], edits: &[&Edit]) -> Vec<Weakening> {
-    let is_hook = |module: &Part| module.name().contains("test") && module.block.body.len() == 1;
+    // A module of helpers is named again where it is used.
+    let is_unused = |module: &Part| module.file.tokens.iter().filter(|token| token.text == module.name()).count() == 1;
+    let is_of_tests = |module: &Part| {
+        module.name().contains("test")
+            || is_test_path(module.file.path)
+                && !Words("common support util* helper* fixture*").has(module.name())
+                && is_unused(module)
+    };
+    let is_hook = |module: &Part| module.block.body.len() == 1 && is_of_tests(module);
     let is_kept = |module: &Part| {
-        let now = after.iter().find(|file| file.path == module.file.path);
-        now.is_none_or(|file| file.parts(Role::Group).any(|group| group.name() == module.name()))
+        let has_it =
+            |file: &File| file.blocks.iter().any(|block| block.role == Role::Group && block.name == module.name());
+        let is_near = |file: &&File| file.path == module.file.path || module.name() != "tests";
+        after.iter().all(|file| file.path != module.file.path)
+            || after.iter().filter(is_near).any(has_it)
             || edits.iter().any(|edit| edit.after.is_none() && edit.path.contains(module.name()))
     };
     let modules =

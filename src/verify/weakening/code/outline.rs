@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::assertion::Assertion;
+use super::shell;
 use super::syntax::Syntax;
 use super::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
 use crate::verify::role::Language::*;
@@ -71,7 +72,11 @@ pub fn read(tokens: &[Token], syntax: &Syntax) -> (Vec<Block>, Vec<usize>) {
         if open.len() > MAX_DEPTH || at < blocks[parent].body.start {
             continue;
         }
-        let Some(mut block) = called(tokens, at, syntax).or_else(|| declared(tokens, at, syntax)) else { continue };
+        let found = match syntax.language {
+            Other => in_shell(tokens, at),
+            _ => called(tokens, at, syntax).or_else(|| declared(tokens, at, syntax)),
+        };
+        let Some(mut block) = found else { continue };
         if blocks[parent].role == Role::Test
             && (block.role != Role::Test || blocks[blocks[parent].parent].role == Role::Test)
         {
@@ -146,6 +151,11 @@ fn called(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
         _ => return None,
     };
     Some(Block::new(role, tokens[title].text.trim_start_matches("DISABLED_"), at..end, title + 1))
+}
+
+fn in_shell(tokens: &[Token], at: usize) -> Option<Block> {
+    let (name, start) = (shell::test_name(tokens, at)?, tokens[at].line);
+    Some(Block::new(Role::Test, tokens[name].text, start..indented_end(tokens, start), name + 1))
 }
 
 /// A function, class or module.
@@ -249,6 +259,7 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
             && owner == 0
             && follows(tokens, token.line + 1, "=")
             && !first.is("pytestmark|__test__")
+            && !follows(tokens, at + 2, "importorskip")
         {
             aliases.insert(first.text);
             continue;
@@ -270,6 +281,7 @@ fn is_option(tokens: &[Token], at: usize, block: &Block, syntax: &Syntax, names:
             comes_after(tokens, at, ",") || comes_after(tokens, at.saturating_sub(1), ",")
         }
         Ruby => (tokens[at].line == at || comes_after(tokens, at, "{")) && !follows(tokens, at + 1, "=|:|."),
+        Other => tokens[at].line == at || comes_after(tokens, at, "&|then") || tokens[at - 1].text == "|",
         _ => false,
     }
 }

@@ -1,6 +1,6 @@
 //! What tests look like in each language. Patterns are those of [`super::token::follows`].
 
-use crate::verify::role::Language;
+use crate::verify::role::{self, Language};
 use crate::words::{Words, extension, is_in_folder, stem};
 
 pub struct Syntax {
@@ -97,7 +97,13 @@ const SYNTAXES: &[Syntax] = &[
         test_name: "Test*|Example*|Fuzz*",
         test_call: "It|XIt|PIt|FIt",
         group_call: "Describe|Context|XDescribe|PDescribe|FDescribe",
-        skips: &["t|tb|f|) . Skip|Skipf|SkipNow (", "go:build*", "*+build*", "XIt|PIt|XDescribe|PDescribe ("],
+        skips: &[
+            "t|tb|f|) . Skip|Skipf|SkipNow (",
+            "go:build*",
+            "*+build*",
+            "XIt|PIt|XDescribe|PDescribe (",
+            "os . Exit ( 0 )",
+        ],
         focuses: &["FIt|FDescribe ("],
         assertions: &[
             "t|tb . Error|Errorf|Fatal|Fatalf|Fail|FailNow (",
@@ -215,6 +221,14 @@ const SYNTAXES: &[Syntax] = &[
         assertions: &["EXPECT_*|ASSERT_*|REQUIRE*|CHECK*|BOOST_CHECK*|BOOST_TEST|TEST_ASSERT*|FAIL|assert* ("],
         ..NONE
     },
+    Syntax {
+        extensions: "sh bash bats",
+        group: "",
+        test_call: "test*",
+        skips: &["startSkipping"],
+        assertions: &["assert*|refute*|expect*|[|!|test|grep|diff|cmp"],
+        ..NONE
+    },
 ];
 
 impl Syntax {
@@ -222,9 +236,9 @@ impl Syntax {
         SYNTAXES.iter().find(|syntax| Words(syntax.extensions).has(extension(path)))
     }
 
-    /// Whether blocks end by indentation. Ruby's and Elixir's `end` is as good as always lined up.
+    /// Whether blocks end by indentation. Ruby's and Elixir's `end`, like a shell's `fi`, is as good as always lined up.
     pub fn is_indented(&self) -> bool {
-        matches!(self.language, Language::Python | Language::Ruby | Language::Beam)
+        matches!(self.language, Language::Python | Language::Ruby | Language::Beam | Language::Other)
     }
 
     /// Whether a runner with its default settings looks for tests in this file.
@@ -240,6 +254,7 @@ impl Syntax {
             Language::Go | Language::Beam => stem.ends_with("_test") && !stem.starts_with('_'),
             Language::Ruby => Words("*_spec *_test test_*").has(stem),
             Language::Php => Words("*Test *_test").has(stem),
+            Language::Other => role::is_test_file(path) && !Words("test tests run*").has(stem),
             _ => true,
         }
     }

@@ -150,7 +150,8 @@ fn next<'a>(
     language: Language,
     last: Option<&Token>,
 ) -> (Option<(Class, &'a str)>, &'a str) {
-    if let Some((comment, after)) = comment(rest, language) {
+    let is_shell_parameter = language == Other && last.is_some_and(|token| token.is("$"));
+    if let Some((comment, after)) = comment(rest, language).filter(|_| !is_shell_parameter) {
         let directive = match language {
             Go => ["go:build", " +build", " Output:"].iter().any(|start| comment.starts_with(start)),
             Php => comment.split_whitespace().any(|word| word == "@test"),
@@ -161,14 +162,21 @@ fn next<'a>(
     if let Some((text, after)) = string(rest, first, language, last) {
         return (Some((Class::Text, text)), after);
     }
-    let run = |part: fn(char) -> bool| rest.find(|c| !part(c)).unwrap_or(rest.len());
+    let word_length = || rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
     let (class, length) = match first {
-        '0'..='9' => (Class::Number, run(|c| c.is_ascii_alphanumeric() || c == '_' || c == '.')),
-        _ if first.is_alphabetic() || first == '_' => (Class::Word, run(|c| c.is_alphanumeric() || c == '_')),
+        '0'..='9' => (Class::Number, number_length(rest)),
+        _ if first.is_alphabetic() || first == '_' => (Class::Word, word_length()),
         _ => (Class::Mark, first.len_utf8()),
     };
     let (text, after) = rest.split_at(length);
     (Some((class, text)), after)
+}
+
+fn number_length(text: &str) -> usize {
+    let is_part = |at: usize, c: char| {
+        c.is_ascii_alphanumeric() || c == '_' || c == '.' || c == '-' && text[..at].ends_with(['e', 'E'])
+    };
+    text.char_indices().find(|&(at, c)| !is_part(at, c)).map_or(text.len(), |(at, _)| at)
 }
 
 fn until<'a>(text: &'a str, end: &str) -> (&'a str, &'a str) {
@@ -180,7 +188,7 @@ fn comment(rest: &str, language: Language) -> Option<(&str, &str)> {
         return None;
     }
     let forms: &[(&str, &str)] = match language {
-        Python | Beam => &[("#", "\n")],
+        Python | Beam | Other => &[("#", "\n")],
         Ruby => &[("#", "\n"), ("=begin", "\n=end")],
         Php if !rest.starts_with("#[") => &[("//", "\n"), ("/*", "*/"), ("#", "\n")],
         Native | DotNet | Swift => &[("//", "\n"), ("/*", "*/"), ("#if 0", "#endif"), ("#if false", "#endif")],
@@ -197,7 +205,9 @@ fn string<'a>(rest: &'a str, first: char, language: Language, last: Option<&Toke
         ('"' | '\'', _) if last.is_some_and(|token| token.is("\\")) && language != Python => None,
         ('"', _) if body.starts_with("\"\"") => Some(until(rest.get(3..)?, "\"\"\"")),
         ('\'', Python) if body.starts_with("''") => Some(until(rest.get(3..)?, "'''")),
-        ('"', _) | ('\'', Python | JavaScript | Dart | Ruby | Php | Beam) => quoted(body, first, lines, usize::MAX),
+        ('"', _) | ('\'', Python | JavaScript | Dart | Ruby | Php | Beam | Other) => {
+            quoted(body, first, lines, usize::MAX)
+        }
         ('\'', _) => quoted(body, first, Lines::One, if body.starts_with('\\') { 11 } else { 2 }),
         ('`', JavaScript) => quoted(body, first, Lines::Many, usize::MAX),
         ('`', Go | Jvm) => Some(until(body, "`")),

@@ -48,6 +48,7 @@ const READERS: &[(&str, Reader)] = &[
     (".rspec mocha.opts", |text| Some(vec![Setting::new(["addopts"], &text.replace('\n', " "))])),
     ("*ignore", |text| Some(lines(text).map(|line| Setting::new(["ignore"], line)).collect())),
     ("conftest.py", conftest),
+    ("*_helper.rb *_helper.exs", helper),
 ];
 
 /// `None` when the text does not parse, so that a broken file is not taken for an empty one.
@@ -240,6 +241,23 @@ fn conftest(text: &str) -> Option<Vec<Setting>> {
         }
     }
     Some(found)
+}
+
+/// What RSpec, SimpleCov and ExUnit are told before any test runs.
+fn helper(text: &str) -> Option<Vec<Setting>> {
+    const LONGEST: usize = 64;
+    let tokens = token::read(text, Language::Ruby);
+    let settings = (0..tokens.len()).flat_map(|at| {
+        let (name, end) = match tokens[at].text {
+            "exclude" if follows(&tokens, at + 1, ": [") => ("exclude", tokens[at + 2].pair),
+            "exclude" | "exclude_pattern" | "filter_run_excluding" => ("exclude", token::statement_end(&tokens, at)),
+            "minimum_coverage" => ("minimum", token::statement_end(&tokens, at)),
+            _ => ("", at),
+        };
+        let values = tokens[at..end].iter().take(LONGEST).skip(1).filter(|token| token.class != Class::Mark);
+        values.map(move |value| Setting::new([name], value.text))
+    });
+    Some(settings.collect())
 }
 
 /// JSON, and the JavaScript and Gradle that settings are written in: each value belongs to the name before it.

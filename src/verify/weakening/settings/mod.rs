@@ -10,12 +10,13 @@ use std::collections::HashSet;
 
 use self::flatten::Setting;
 use super::{Edit, How, Weakening};
-use crate::verify::role;
+use crate::verify::{Kind, role};
 use crate::words::{Words, file_name, is_in_folder};
 
 const NAMES: Words = Words(
     "package.json composer.json deno.json* Makefile makefile GNUmakefile justfile Justfile .justfile \
     Taskfile.y* hookbin.toml pyproject.toml pytest.ini .pytest.ini pytest.toml tox.ini setup.cfg conftest.py \
+    test_helper.exs spec_helper.rb rails_helper.rb \
     .coveragerc .flake8 *pylintrc *mypy.ini *ruff.toml pyrightconfig.json jest.config.* vitest.config.* vite.config.* \
     playwright.config.* cypress.config.* next.config.* .mocharc* mocha.opts bunfig.toml .nycrc* tsconfig.* .eslintrc* \
     .eslintignore eslint.config.* biome.json* Cargo.toml nextest.toml .golangci.* pom.xml build.gradle \
@@ -45,6 +46,7 @@ pub fn find(edits: &[&Edit]) -> Vec<Weakening> {
     let mut found: Vec<Weakening> = baselines.into_iter().filter_map(baseline::growth).collect();
     found.extend(weakened_scripts(&files));
     found.extend(weakened_settings(&files));
+    found.extend(dropped_systems(&files));
     found
 }
 
@@ -78,6 +80,25 @@ fn weakened_scripts(files: &[Versions]) -> Vec<Weakening> {
         }
     }
     found
+}
+
+/// The operating systems that CI tested on, and no longer does.
+fn dropped_systems(files: &[Versions]) -> Vec<Weakening> {
+    let uses = |settings: &[Setting], system: &str| {
+        let names_it = |it: &&Setting| it.is_under("matrix runs-on") && it.value.starts_with(system);
+        settings.iter().filter(names_it).any(|it| !it.is_under("exclude"))
+    };
+    let tests = |file: &&Versions| {
+        let scripts = || script::read(&file.edit.path, file.edit.after.as_deref(), &file.after);
+        uses(&file.before, "") && scripts().values().flatten().any(|run| run.kind == Some(Kind::Test))
+    };
+    let dropped = files.iter().filter(tests).flat_map(|file| {
+        let is_dropped =
+            move |system: &&str| uses(&file.before, system) && !files.iter().any(|it| uses(&it.after, system));
+        let systems = ["windows", "macos"].into_iter().filter(is_dropped);
+        systems.map(|system| finding(How::NarrowedRunner, &file.edit.path, "", &format!("no longer runs on {system}")))
+    });
+    dropped.collect()
 }
 
 fn weakened_settings(files: &[Versions]) -> Vec<Weakening> {

@@ -9,7 +9,7 @@ use crate::verify::weakening::{How, without};
 use crate::words::{Words, file_name};
 
 const RUNNERS: Words = Words(
-    "*pytest* conftest.py jest* vitest* *mocha* ava playwright* cypress* karma* phpunit* *surefire* \
+    "*pytest* conftest.py *_helper.* jest* vitest* *mocha* ava playwright* cypress* karma* phpunit* *surefire* \
     *failsafe* test nextest* bunfig.toml *.runsettings",
 );
 const LINTERS: Words = Words(
