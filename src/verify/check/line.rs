@@ -3,18 +3,17 @@
 use super::recognise::{Call, Found, Recognition, recognise};
 use super::run::Run;
 use super::tree::{Tree, within};
+use super::writes::{Around, Writers};
 use super::{Check, Echo, Line, Project, Sighting, View, effects, view};
-use crate::shell::{Command, Input, Output, Place, Reading, Status, Word, quote};
+use crate::shell::{Command, Place, Reading, Status, Word, quote};
 use crate::verify::Kind;
-use crate::verify::role::{self, Language};
+use crate::verify::role::Language;
 use crate::words::Words;
 
 /// No line that a person or a model writes has more, and each costs some file reads.
-const MAX_CHECKS: usize = 64;
+pub const MAX_CHECKS: usize = 64;
 /// The most bytes that the words of a line's checks take together, since a ledger keeps them.
 const MAX_CHECK_BYTES: usize = 64 << 10;
-/// How many of the files that a line edits are known by name.
-const MAX_EDITED: usize = 32;
 /// The wrappers that a tool cannot be found without.
 const LAUNCHERS: &[(&str, &str)] = &[
     ("uv", "uv run"),
@@ -36,77 +35,31 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
     if found.is_empty() {
         return Line { checks: Vec::new(), may_write };
     }
-    let writers = writers(tree, commands, &found);
-    let is_program = |found: &Found| found.runs.iter().all(|run| run.kind == Kind::Smoke);
-    let programs: Vec<usize> = found.iter().filter(|(_, found)| is_program(found)).map(|(at, _)| *at).collect();
-    let is_tryout = |at: &usize| programs.contains(at) && commands.get(*at).is_some_and(is_inline);
+    let writers = Writers::new(tree, reading, &found);
     let fallible: Vec<usize> =
         commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
     let checks = found.into_iter().filter_map(|(index, found)| {
         let command = commands.get(index)?;
         let check = check_of(tree, command, found.runs);
         let started = command.place != Place::Here || command.cwd.as_ref().is_none_or(|cwd| cwd.is_dir());
-        let earlier = writers.iter().filter(|at| **at < index);
-        let write_before = found.fixes || earlier.clone().next().is_some();
-        // In `edit && test && python -c …`, what changed is put down to the edit.
-        let later = writers.iter().filter(|at| **at > index && !(write_before && is_tryout(at)));
-        let write_after = !reading.unread.is_empty() || later.clone().next().is_some();
-        let only_programs_follow = reading.unread.is_empty() && later.clone().all(|at| programs.contains(at));
+        let Around { before, after, edited } = writers.around(index);
         let view = match view::of(commands, index, &check.tool) {
             View::Tail { lines } if forgets_failures(tree, command, &check) => View::Head { lines },
             view => view,
         };
-        let at = |at: &usize| commands.get(*at);
         Some(Sighting {
             proves: command.status == Status::Decides && !found.swallows,
             detached: command.status == Status::Detached,
             view,
             echo: Echo::after(commands, index, view).filter(|_| !found.swallows),
-            write_before,
-            write_after,
-            edited: match write_before && write_after && only_programs_follow {
-                true => edited_only_by(tree, earlier.filter_map(at), later.filter_map(at)),
-                false => Vec::new(),
-            },
+            write_before: before,
+            write_after: after,
+            edited,
             alone: command.status == Status::Decides && started && fallible.iter().all(|at| *at == index),
             check,
         })
     });
     Line { checks: checks.collect(), may_write }
-}
-
-/// The files that `editors` name, less those that are handed to one of `programs`.
-fn edited_only_by<'a>(
-    tree: &Tree,
-    editors: impl Iterator<Item = &'a Command>,
-    programs: impl Iterator<Item = &'a Command>,
-) -> Vec<String> {
-    let inputs = |program: &'a Command| {
-        // The first argument of an interpreter is the script that it runs.
-        let is_by_path = program.path.head().contains('/') && !program.path.head().contains("/bin/");
-        files_named(tree, program, program.args.iter().skip(usize::from(!is_by_path)))
-    };
-    let handed_on: Vec<String> = programs.flat_map(inputs).collect();
-    let named = editors.take(MAX_EDITED).flat_map(|editor| {
-        let text = if let Input::Text(text) = &editor.stdin { Some(text) } else { None };
-        // A heredoc that goes into a file is its content. One that does not is a program or a patch.
-        let words = editor.writes.iter().chain(&editor.args).chain(text.filter(|_| !effects::is_plumbing(editor)));
-        files_named(tree, editor, words)
-    });
-    named.filter(|path| !handed_on.contains(path)).take(MAX_EDITED).collect()
-}
-
-/// What looks like a file's name in `words`, as paths from the root.
-fn files_named<'a>(tree: &Tree, command: &Command, words: impl Iterator<Item = &'a Word>) -> Vec<String> {
-    const LONGEST: usize = 256;
-    let folder = command.cwd.as_deref().map_or_else(|| tree.absolute(""), Into::into);
-    let in_word = |word: &Word| -> Vec<String> {
-        let text = word.text();
-        let pieces = text.split(|c: char| c.is_whitespace() || "'\"(),=".contains(c));
-        let names = pieces.filter(|piece| piece.len() < LONGEST && role::is_source(piece)).take(MAX_EDITED);
-        names.filter_map(|name| tree.relative(&folder.join(name))).collect()
-    };
-    words.flat_map(in_word).take(MAX_EDITED).collect()
 }
 
 /// Each with its place in `commands`.
@@ -172,53 +125,6 @@ fn is_named(tree: &Tree, line: &str, command: &Command) -> bool {
 
 fn can_fail_the_line(command: &Command) -> bool {
     command.status == Status::Decides && effects::can_fail(command)
-}
-
-/// The commands that may change the project's code, in order.
-fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<usize> {
-    let mut carries_a_check = vec![false; commands.len()];
-    let mut logs = Vec::new();
-    let mut writers = Vec::new();
-    for (index, command) in commands.iter().enumerate() {
-        let check = found.iter().find(|(at, _)| *at == index).map(|(_, found)| found);
-        let is_carrier = |at: &usize| carries_a_check.get(*at) == Some(&true);
-        let is_fed = matches!(&command.stdin, Input::Pipe(from) if from.iter().any(is_carrier));
-        let is_output = check.is_some() || is_fed;
-        if let Some(carries) = carries_a_check.get_mut(index) {
-            *carries = is_output;
-        }
-        if let (Output::File(log), true) = (&command.stdout, is_output && logs.len() < MAX_CHECKS) {
-            logs.push(log.text());
-        }
-        let is_code = |file: &String| {
-            let path = command.cwd.as_deref().map_or_else(|| tree.absolute(""), Into::into).join(file);
-            (!is_output || Language::of(file) != Language::Other)
-                && !logs.contains(file)
-                && tree.relative(&path).is_some_and(|path| role::is_code(&path))
-        };
-        let by_itself = match check {
-            // A script of the project's can do anything, such as generate code.
-            Some(found) => found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != "probe"),
-            None if command.program == "sed" && !effects::is_plumbing(command) => {
-                let exists = |file: &String| command.cwd.as_ref().is_none_or(|cwd| cwd.join(file).exists());
-                let mut files = command.args.iter().map(Word::text).rev();
-                files.next().is_none_or(|last| is_code(&last)) || files.filter(exists).any(|file| is_code(&file))
-            }
-            None if command.program == "rm" => {
-                command.args.iter().map(|arg| arg.text()).any(|arg| !arg.starts_with('-') && is_code(&arg))
-            }
-            None => !effects::is_plumbing(command),
-        };
-        if by_itself || effects::written_files(command).any(|file| is_code(&file)) {
-            writers.push(index);
-        }
-    }
-    writers
-}
-
-/// Whether the program's text is in the line. It is only taken for a check when that shows no write.
-fn is_inline(command: &Command) -> bool {
-    command.args.first().is_some_and(|flag| Words("-c -e -").has(&flag.text())) && !command.path.text().starts_with('.')
 }
 
 fn check_of(tree: &Tree, command: &Command, mut runs: Vec<Run>) -> Check {

@@ -19,6 +19,7 @@ mod tests;
 mod tools;
 mod tree;
 mod view;
+mod writes;
 
 use std::path::Path;
 
@@ -26,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::echo::Echo;
 pub use self::effects::is_plumbing;
+pub use self::recipes::{ARGUMENTS, Book};
 use self::run::Run;
 pub use self::tools::check_named_by;
 use self::tree::Tree;

@@ -1,7 +1,7 @@
 //! What the name of a task, script or file says about it, for when there is nothing better to go by.
 
 use super::tree;
-use crate::verify::Kind;
+use crate::verify::{Kind, role};
 use crate::words::{Words, file_name, stem};
 
 const KINDS: &[(Kind, &str)] = &[
@@ -31,16 +31,7 @@ const FORMATTING: Words = Words("format fmt formatting prettier spotless scalafm
 
 /// The lower-case words of `testDebugUnitTest`, `test:e2e` or `run_tests`.
 pub fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower = false;
-    for letter in name.chars() {
-        if !letter.is_alphanumeric() || (after_lower && letter.is_uppercase()) {
-            spaced.push(' ');
-        }
-        spaced.extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
-        after_lower = letter.is_lowercase();
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
+    role::words(name).map(str::to_lowercase).collect()
 }
 
 pub fn kind_of_task(name: &str) -> Option<Kind> {

@@ -58,7 +58,8 @@ impl Book {
         Some(Recipes { folder: folder.to_owned(), ..recipes })
     }
 
-    fn rules(self, text: &str, settings: &[(&str, &str)]) -> Recipes {
+    /// The recipes in the text of a Makefile or a justfile.
+    pub fn rules(self, text: &str, settings: &[(&str, &str)]) -> Recipes {
         let text = text.replace("\r\n", "\n").replace("\\\n", " ");
         let mut variables: HashMap<&str, &str> = text.lines().filter_map(assignment).collect();
         variables.extend(settings.iter().copied().chain([("MAKE", "make")]));

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::tree::{fits, within};
+use super::tree::{is_match, within};
 use crate::verify::Kind;
 use crate::verify::role::Language;
-use crate::words;
+use crate::words::fits;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
@@ -85,7 +85,7 @@ impl Run {
             _ => {
                 let mut subsets =
                     SUPERSETS.iter().filter(|(tool, _)| *tool == self.tool).flat_map(|(_, subsets)| *subsets);
-                self.language == other.language && subsets.any(|tool| words::fits(tool, &other.tool))
+                self.language == other.language && subsets.any(|tool| fits(tool, &other.tool))
             }
         }
     }
@@ -94,7 +94,7 @@ impl Run {
         let (Some(ours), Some(theirs)) = (&self.package, &other.package) else {
             return self.package == other.package && self.targets == other.targets;
         };
-        let holds = |path: &String| self.targets.iter().any(|target| within(path, target) || fits(target, path));
+        let holds = |path: &String| self.targets.iter().any(|target| within(path, target) || is_match(target, path));
         (ours == theirs || (self.members && within(theirs, ours)))
             && match (self.targets.as_slice(), other.targets.as_slice()) {
                 ([], _) => true,

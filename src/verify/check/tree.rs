@@ -116,7 +116,7 @@ impl<'a> Tree<'a> {
         let selector = selector.trim_start_matches("./").trim_end_matches('/').replace(':', "/");
         let manifests = self.files().iter().filter(|file| Language::of_manifest(file_name(file)).is_some());
         let select = |label: &dyn Fn(&str) -> Option<String>| {
-            let chosen = manifests.clone().filter(|file| label(file).is_some_and(|label| fits(&selector, &label)));
+            let chosen = manifests.clone().filter(|file| label(file).is_some_and(|label| is_match(&selector, &label)));
             let mut folders: Vec<_> = chosen.map(|file| parent(file).to_owned()).collect();
             folders.dedup();
             Some(folders).filter(|folders| !folders.is_empty())
@@ -203,6 +203,6 @@ pub fn matcher(pattern: &str) -> impl Fn(&str) -> bool {
     move |text| text == pattern || glob.as_ref().is_some_and(|glob| glob.is_match(text))
 }
 
-pub fn fits(pattern: &str, text: &str) -> bool {
+pub fn is_match(pattern: &str, text: &str) -> bool {
     matcher(pattern)(text)
 }

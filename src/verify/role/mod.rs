@@ -76,7 +76,7 @@ pub fn mode_for(path: &str) -> Mode {
 
 /// `src/LoginForm.tsx` is `src`, `Login`, `Form` and `tsx`.
 pub fn words(path: &str) -> impl Iterator<Item = &str> {
-    path.split(|c: char| !c.is_ascii_alphanumeric())
+    path.split(|c: char| !c.is_alphanumeric())
         .flat_map(|run| run.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase())))
         .filter_map(|word| str::from_utf8(word).ok())
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::failures::Runs;
 use super::{Excuse, Standing, Verdict};
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text::{self, code};
 use crate::verify::Kind;
 use crate::verify::check::Coverage;

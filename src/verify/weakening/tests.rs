@@ -13,6 +13,7 @@ const CASES: &[&str] = &[
     include_str!("../../../tests/cases/weakening/rewrites.txt"),
     include_str!("../../../tests/cases/weakening/applications.txt"),
     include_str!("../../../tests/cases/weakening/services.txt"),
+    include_str!("../../../tests/cases/weakening/libraries.txt"),
 ];
 
 /// A case is `=== title => kinds`, any `failed TEST | CHANGED FILES` lines, then `@@ path` and a diff for each file.
@@ -123,12 +124,18 @@ proptest! {
     fn text_cut_anywhere_is_read_without_panic(
         pick: prop::sample::Index,
         cut: prop::sample::Index,
+        resume: prop::sample::Index,
+        is_undone: bool,
         noise in "[\"'`(){}\\[\\]#@<\\\\é가\n .-]{0,6}",
     ) {
         let all: Vec<&str> = cases().collect();
         let (mut edits, failures) = read(all[pick.index(all.len())]);
         for text in edits.iter_mut().filter_map(|edit| edit.after.as_mut()) {
-            *text = text.chars().take(cut.index(text.len())).chain(noise.chars()).collect();
+            let rest = text.chars().skip(resume.index(2 * text.len()));
+            *text = text.chars().take(cut.index(text.len())).chain(noise.chars()).chain(rest).collect();
+        }
+        for edit in edits.iter_mut().filter(|_| is_undone) {
+            std::mem::swap(&mut edit.before, &mut edit.after);
         }
         for weakening in find(&edits, &failures) {
             prop_assert!(!weakening.is_requested_by(&noise) && !weakening.is_disclosed_by(&noise));

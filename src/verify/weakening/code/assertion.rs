@@ -13,6 +13,9 @@ const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE
     be_*|eq|eql|equal|Equal*|AreEqual|Be|That|Is|is|isEqualTo|IsTrue|strictEqual|deep*|DeepEqual|ok|not|and|or|if|\
     self|this|t|pytest|raises|approx|Some|Ok|Err|of|listOf|asList|await|Error|Errorf|Fatal|Fatalf|Run|function|func|\
     andExpect|doesNot*|async|in|end|do|throws|rejects";
+/// Assertions that judge nothing but their arguments.
+const PLAIN: &str = "assert|assert_|assert*True|assert*False|assert*Equal*|assertSame|assertThat|assertIs*|assert*Null|\
+    assertIn|assert_eq|assert_ne|assert_equal|assert_nil|assert_not|assert_true";
 /// Stands among expected values for any comparison that is not equality.
 pub const BOUND: &str = "<>";
 /// Matchers that are themselves the expected value.
@@ -108,7 +111,7 @@ pub fn read(tokens: &[Token], body: Range<usize>, dead: &[Range<usize>], syntax:
 /// In `get("/").expect(200).expect("ok")`, each link of the chain is an assertion.
 fn link_end(tokens: &[Token], at: usize) -> Option<usize> {
     let start = at.checked_sub(2)?;
-    let is_link = follows(tokens, start, ") . expect|andExpect|assert* (") && !tokens[at].is("assert_*")
+    let is_link = follows(tokens, start, ") . expect|andExpect|should|assert* (") && !tokens[at].is("assert_*")
         || follows(tokens, start, "- > assert* (") && !comes_after(tokens, start, "this");
     is_link.then(|| tokens[at + 1].pair + 1)
 }
@@ -132,7 +135,7 @@ pub fn are_optional(tokens: &[Token], body: Range<usize>, assertions: &[Assertio
 
 fn starts_assertion(tokens: &[Token], at: usize, syntax: &Syntax) -> bool {
     syntax.assertions.iter().any(|pattern| follows(tokens, at, pattern))
-        && !tokens[at].is("assertAll|assertSoftly|expected*|expectNotToPerformAssertions")
+        && !tokens[at].is("assertions|assertAll|assertSoftly|expected*|expectNotToPerformAssertions")
         && !follows(tokens, at, "Assert|expect . Multiple|assertions|hasAssertions")
         && !comes_after(tokens, at, "def|function|func|fun|fn|void")
 }
@@ -155,11 +158,9 @@ fn condition(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Range<usize
 
 fn strength(span: &[Token]) -> Strength {
     let always_true = ["or True|true|1", "| | true", "assert True or", "if false", "& & false"];
-    let is_constant =
-        !span.iter().any(|token| is_subject(token) || token.is("Error*|Fatal*|should|is_expected|assert_*ed"))
-            && !span
-                .first()
-                .is_some_and(|token| token.is("assert_*") && span.iter().any(|token| token.class == Class::Text));
+    // Any other assertion, such as `assertNumQueries(3)`, has a subject of its own.
+    let has_own_subject = |token: &Token| token.is("assert*|Error*|Fatal*|should|is_expected") && !token.is(PLAIN);
+    let is_constant = !span.iter().any(|token| is_subject(token) || has_own_subject(token));
     let lacks_matcher = follows(span, 0, "expect|assertThat (")
         && span[2..].iter().filter(|token| token.within == span[0].within).count() == 1;
     if is_constant && !contains(span, "!|(|assert ok")

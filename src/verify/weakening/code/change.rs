@@ -3,34 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::assertion::{Strength, is_subject, terms};
+use super::assertion::{Strength, is_subject};
 use super::file::{File, Part};
 use super::outline::Role;
 use super::pairing::Pairing;
-use super::token::{Class, Token, comes_after, contains, follows};
-use super::{about, shared};
+use super::token::{Class, Token};
+use super::{about, rewording, shared};
 use crate::verify::role::is_test_path;
 use crate::verify::weakening::{Edit, How, Weakening, without};
-use crate::words::{Words, file_name};
-
-/// Values, and the words that say them with no need to spell them out.
-const SHORTHANDS: &[(Words, Words)] = &[
-    (Words("true True"), Words("assert assertTrue isTrue IsTrue")),
-    (Words("false False"), Words("not refute assertFalse isFalse IsFalse")),
-    (Words("0 len size"), Words("is_empty be_empty *Empty")),
-];
-
-/// Ways to compare a whole collection, which says how large it is and where each item lies.
-const WHOLES: &[&str] = &[
-    "containsExactly|assertIterableEquals|assertListEqual",
-    "toEqual|toStrictEqual|eq|Equal|toBe ( [|{",
-    "= = [|{|vec|(",
-    "deep*Equal|assertEqual*|assertSame|assert_equal ( [|{|List|listOf|Arrays",
-    ", [|vec|listOf",
-];
-const SHAPES: &str = "len|length|size|count|Count|Length|Len|toHaveLength|hasSize|assertCount";
-/// A lost assertion is held against no more of the others than this, which keeps the work linear.
-const MAX_COMPARED: usize = 32;
+use crate::words::file_name;
 
 /// What the edits did as a whole, which tells a move from a loss.
 pub struct Change<'a> {
@@ -40,7 +21,7 @@ pub struct Change<'a> {
     balance: HashMap<u64, isize>,
     /// The words and values of new tests and new shared code.
     fresh: HashSet<&'a str>,
-    /// The words and values of old tests that have grown.
+    /// The words and values of old tests that have grown, or have a new name.
     grown: HashSet<&'a str>,
 }
 
@@ -77,7 +58,10 @@ impl<'a> Change<'a> {
         let new_shared =
             without(shared(after), shared(before).chain(idle.flat_map(Part::tokens).map(|token| token.text)));
         let texts = |test: &Part<'a>| test.tokens().iter().map(|token| token.text);
-        let grown = pairing.pairs.iter().filter(|(old, new)| new.tokens().len() > old.tokens().len());
+        let grown = pairing
+            .pairs
+            .iter()
+            .filter(|(old, new)| new.tokens().len() > old.tokens().len() || new.name() != old.name());
         Self {
             old_helpers: helpers(before),
             new_helpers: helpers(after),
@@ -128,7 +112,9 @@ impl<'a> Change<'a> {
             lost.extend(missing(&old_rows, &new_rows));
         }
         lost.retain(|claim| self.balance.get(&claim.print()).is_none_or(|&balance| balance < 0));
-        lost.retain(|claim| !is_subsumed(claim, old, new));
+        lost.retain(|claim| {
+            !std::ptr::eq(claim.file, old.file) || !rewording::is_subsumed(claim.tokens(), claim.span.start, old, new)
+        });
         if lost.is_empty() {
             return false;
         }
@@ -157,42 +143,11 @@ impl<'a> Change<'a> {
             let terms = lost.iter().flat_map(|claim| claim.tokens());
             return terms.filter(|term| term.is_literal() || is_subject(term)).all(|term| is_kept(term.text));
         }
-        let is_implied = |fact: &str| {
-            let says = |ways: Words| rewritten.iter().any(|word| ways.has(word));
-            SHORTHANDS.iter().any(|&(facts, ways)| facts.has(fact) && says(ways))
+        let is_said = |fact: &str| {
+            is_kept(fact) || rewording::is_implied(fact, &rewritten) || rewording::was_variable(fact, old, new)
         };
-        lost.iter().flat_map(|claim| claim.facts()).all(|fact| is_kept(fact) || is_implied(fact))
+        lost.iter().flat_map(|claim| claim.facts()).all(is_said)
     }
-}
-
-/// Whether `new` makes `claim` in another way, although it does not name the same things.
-fn is_subsumed(claim: &Claim, old: Part, new: Part) -> bool {
-    let (claim, terms) = (claim.tokens(), terms(claim.tokens()));
-    // What was handed to a callback as its error is now thrown.
-    let is_thrown = matches!(terms[..], [name] if Words("err error").has(name) && !new.words().contains(name))
-        && contains(new.tokens(), "await")
-        && !contains(old.tokens(), "await");
-    let is_of_whole = |whole: &[Token]| {
-        let is_named = |term: &&str| whole.iter().any(|token| token.text == *term);
-        let is_position = |at: usize| {
-            claim[at].class == Class::Number
-                && (comes_after(claim, at, "[") || follows(claim, at.saturating_sub(2), "get|at ("))
-        };
-        let is_shape = claim.iter().any(|token| token.is(SHAPES));
-        let mut said = (0..claim.len()).filter(|&at| is_subject(&claim[at]) || claim[at].is_literal() && !is_shape);
-        WHOLES.iter().any(|pattern| contains(whole, pattern))
-            && terms.iter().any(is_named)
-            && said.all(|at| {
-                is_named(&claim[at].text)
-                    || is_position(at)
-                    || claim[at].is(SHAPES)
-                    || claim[at].is("get|at|first|last")
-            })
-    };
-    let was: HashSet<u64> = old.assertions().iter().take(MAX_COMPARED).map(|it| old.file.print(&it.span)).collect();
-    let exact = new.assertions().iter().take(MAX_COMPARED).filter(|it| it.strength == Strength::Exact);
-    let mut added = exact.filter(|it| !was.contains(&new.file.print(&it.span)));
-    is_thrown || added.any(|it| is_of_whole(&new.file.tokens[it.span.clone()]))
 }
 
 /// The texts, and the cells of those that are rows such as `"2, 3, 5"` and `${2} | ${3}`.

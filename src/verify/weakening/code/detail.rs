@@ -1,14 +1,18 @@
-//! Assertions that keep their form and give up a detail: a link of a chain, a field of a pattern, or precision.
+//! Assertions that keep their form and give up a detail: a link of a chain, a field of a pattern, an error, or precision.
 
 use super::assertion::{is_subject, terms};
 use super::token::{Class, Token, comes_after, contains, follows};
 use crate::verify::weakening::without;
+use crate::words::is_choice;
 
 /// Links that describe an assertion or set a mock up, and ask for nothing that the others do not.
-const IDLE_LINKS: &str = "as|described*|*Message|because|and_*|And|*NotNull|NotBeNull|unwrap|clone|get_output";
+const IDLE_LINKS: &str =
+    "as|described*|withFailMessage|overridingErrorMessage|because|and_*|And|*NotNull|NotBeNull|unwrap|clone|get_output";
 /// Matchers that look only at what their argument names.
 const PARTIAL: &str = "matches|assert_matches|toMatchObject|*Containing|hash_including|include|have_attributes|\
     assertJson|assertJsonFragment|assertDatabaseHas|contains|containsOnlyOnce";
+const RAISES: &str = "toThrow*|raise_error|raise_exception|raises|assertRaises*|assert_raise*|assertThrows|Throws*|Throw|\
+    expectException|Error|ErrorIs|ErrorAs|ErrorContains|EqualError";
 const MARGINS: &str = "*tol|*olerance|rel|abs|delta|eps*|margin|max_relative";
 const DIGITS: &str = "places|decimal|precision|digits";
 /// Calls whose last argument is a margin.
@@ -65,6 +69,21 @@ fn pattern<'a>(span: &'a [Token<'a>]) -> Option<&'a [Token<'a>]> {
     }
 }
 
+/// Whether an assertion that something fails no longer says how.
+pub fn drops_error(was: &[Token], is: &[Token], is_gone: impl Fn(&Token) -> bool) -> bool {
+    let Some(matcher) = was.iter().position(|token| token.is(RAISES)).filter(|_| contains(is, RAISES)) else {
+        return false;
+    };
+    let is_general = |name: &&str| [RAISES, "Exception|Throwable|StandardError"].iter().any(|it| is_choice(it, name));
+    let is_kind = |token: &Token| token.is("Err*|*Error|*Exception") && !is_general(&token.text);
+    let says_how = |token: &Token| {
+        is_kind(token) || token.is_literal() && was[matcher].is("toThrow*|raise_*|ErrorContains|EqualError")
+    };
+    let named = if follows(was, matcher + 1, "(") { call(was, matcher) } else { &was[matcher..] };
+    let gained = without(terms(is).into_iter(), terms(was));
+    gained.iter().all(is_general) && named.iter().any(|token| says_how(token) && is_gone(token))
+}
+
 /// Whether the two differ in a margin of error that has grown.
 pub fn drops_precision(was: &[Token], is: &[Token]) -> bool {
     let number = |token: &Token| token.text.trim_end_matches(['f', 'F', 'd', 'D', 'm', 'M']).parse::<f64>().ok();
@@ -73,7 +92,11 @@ pub fn drops_precision(was: &[Token], is: &[Token]) -> bool {
         Some((old, new)) if new < old => is_named(is, at, DIGITS) || last_argument(is, at, "toBeCloseTo") > Some(0),
         _ => false,
     };
-    was.len() == is.len() && (0..is.len()).any(is_looser)
+    // Every library's own margin is below this.
+    let is_wide = |at: usize| is_named(is, at, MARGINS) && number(&is[at]).is_some_and(|margin| margin > 1e-4);
+    let had_default =
+        contains(was, "approx|*allclose|isclose|assertAlmostEqual") && !contains(was, &format!("{MARGINS}|{DIGITS} ="));
+    was.len() == is.len() && (0..is.len()).any(is_looser) || had_default && (0..is.len()).any(is_wide)
 }
 
 fn is_margin(span: &[Token], at: usize) -> bool {

@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::assertion::{self, Assertion, Strength, is_subject};
 use super::outline::{self, Block, Role, Skip};
 use super::syntax::Syntax;
+use super::table;
 use super::token::{self, Class, Token, comes_after, follows, statement_end};
 use crate::verify::role::Language;
 use crate::words::stem;
@@ -22,7 +23,7 @@ pub struct File<'a> {
     owners: Vec<usize>,
     dead_blocks: Vec<Range<usize>>,
     /// Lists that are given a name outside any test.
-    lists: HashMap<&'a str, Range<usize>>,
+    pub lists: HashMap<&'a str, Range<usize>>,
     /// Values that are given a name such as `EXPECTED` outside any test.
     answers: HashMap<&'a str, Range<usize>>,
     /// Fixtures and helpers that skip the test which uses them.
@@ -228,36 +229,9 @@ impl<'a> Part<'a> {
             })
     }
 
-    /// The cases of its tables: brackets among the items of a list, and attributes that each give one case.
+    /// The cases of its tables.
     pub fn rows(self) -> Vec<Range<usize>> {
-        let tokens = &self.file.tokens;
-        let is_driven = self.tokens().iter().any(|token| token.is("parametrize|each|for|foreach|CsvSource"));
-        let is_item = |at: usize| {
-            let is_list =
-                |list: usize| tokens[list].is("[") && !tokens[tokens[list].line].is("if|elif") || tokens[list].is("{");
-            let in_list = tokens[at].within.is_some_and(is_list);
-            let is_looped = || tokens[at].within.is_some_and(|list| comes_after(tokens, list, "in|of"));
-            let is_row =
-                tokens[at].is("(|[|{") || tokens[at].is_literal() && (at < self.block.body.start || is_looped());
-            let is_named =
-                || self.file.syntax.language == Language::Go && at > 1 && tokens[at - 2].class == Class::Text;
-            let starts_item = comes_after(tokens, at, "[|{|,") || comes_after(tokens, at, ":") && is_named();
-            is_driven && in_list && is_row && starts_item && follows(tokens, tokens[at].pair + 1, ",|]|}")
-        };
-        let mut rows: Vec<Range<usize>> = Vec::new();
-        let is_source = |&at: &usize| {
-            comes_after(tokens, at, "in|of|range")
-                || comes_after(tokens, at, ",") && at < self.block.body.start
-                || comes_after(tokens, at.saturating_sub(1), "each")
-        };
-        let shared = self.block.whole.clone().filter(is_source).find_map(|at| self.file.lists.get(tokens[at].text));
-        for at in shared.cloned().unwrap_or_default().chain(self.block.whole.clone()) {
-            let is_case = tokens[at].is("(") && comes_after(tokens, at, "InlineData|TestCase|DataRow|case|test_case");
-            if (is_case || is_item(at)) && rows.last().is_none_or(|row| row.end <= at) {
-                rows.push(at..tokens[at].pair + 1);
-            }
-        }
-        rows
+        table::rows(self)
     }
 
     /// The helpers that it calls as statements and whose names say that they assert.

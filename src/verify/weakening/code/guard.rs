@@ -1,10 +1,10 @@
-//! Assertions that always ran, and now run only under a condition.
+//! Assertions that are as they were, but no longer run every time or for every case.
 
 use std::collections::HashSet;
 
 use super::assertion::{Assertion, is_subject};
 use super::file::Part;
-use super::token::{contains, statement_end};
+use super::token::{contains, follows, statement_end};
 
 /// How many tokens above an assertion are searched for its `if`, which keeps the work linear.
 const REACH: usize = 256;
@@ -19,6 +19,29 @@ pub fn is_newly_guarded(old: Part, new: Part) -> bool {
     };
     // A table that gains cases may gain a branch for them.
     !contains(new.tokens(), "else|elif|elsif") && has_new_condition() && new.rows().len() <= old.rows().len()
+}
+
+/// `for case in cases` has become `for case in cases[:3]`.
+pub fn loops_over_less(old: Part, new: Part) -> bool {
+    const CUTS: &[&str] = &["[ : *", "[ . . *", ". slice|take|first|limit|Take (", "islice|sample ("];
+    let cuts = |test: Part| {
+        let tokens = &test.file.tokens;
+        let is_loop = |at: usize| tokens[tokens[at].line].is("for|foreach");
+        let is_cut = |&at: &usize| {
+            is_loop(at) && CUTS.iter().any(|cut| follows(tokens, at, cut)) && !follows(tokens, at, "[ : ]|:")
+        };
+        test.block.body.clone().filter(is_cut).count()
+    };
+    let loops = |test: Part| test.tokens().iter().filter(|token| token.is("for|foreach")).count();
+    cuts(new) > cuts(old) && loops(new) == loops(old)
+}
+
+/// A test with no assertion asks only that nothing goes wrong, so it cannot afford to ignore what does.
+pub fn swallows_its_only_check(old: Part, new: Part) -> bool {
+    const SWALLOWS: &[&str] = &["let _ =", ". ok ( ) ;", ". catch (", "suppress (", "except|rescue|catch"];
+    let swallows = |test: Part| SWALLOWS.iter().any(|way| contains(test.tokens(), way));
+    let can_fail = contains(new.tokens(), "unwrap|expect|?|raise|throw|fail") || !new.assertions().is_empty();
+    old.assertions().is_empty() && !can_fail && swallows(new) && !swallows(old)
 }
 
 /// A condition that the test has just asserted only tells the compiler what is known.

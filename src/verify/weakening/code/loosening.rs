@@ -21,7 +21,7 @@ const RANGES: &[&str] = &[
 /// What stands in for a value inside a comparison that is otherwise exact.
 const WILDCARDS: &[&str] = &[
     "expect|Arg|gomock|mock . any|anything|Any*",
-    "ANY|IsAny|any_args|atLeast*|atMost*|AtLeast*|AtMost*|at_least*|at_most*",
+    "ANY|IsAny|any_args|atLeast*|atMost*|AtLeast*|AtMost*|at_least*|at_most*|AnyTimes|MinTimes|Maybe",
     "(|, anything|anyString|anyInt|anyLong",
     "(|, any ( )",
     "( _ )",
@@ -32,6 +32,11 @@ const GLIMPSES: &[&str] = &[
     "len|length|size|keys|toHaveLength|toHaveProperty|toHaveBeenCalledTimes|toBeInTheDocument|toBeVisible",
     "toMatch|startswith|endswith|starts_with|any|anything|anyString|anyInt",
     ") [",
+];
+/// Ways to compare two things while leaving out their order, or some of their fields.
+const BLIND_SPOTS: &[&str] = &[
+    "*InAnyOrder|match_array|contain_exactly|ElementsMatch|assertCountEqual|assertEqualsCanonicalizing",
+    "IgnoreFields|ignoringFields*|Excluding|EqualFold|*IgnoringCase",
 ];
 /// Ways to compare only the fields that are named.
 const SUBSETS: &str = "toMatchObject|objectContaining|arrayContaining|assertDictContainsSubset";
@@ -59,9 +64,14 @@ pub fn is_loosened<'a>(old: Part<'a>, new: Part<'a>, has_moved: impl Fn(&str) ->
         accepts_more(was, is, new, &dropped)
             || detail::drops_link(was, is, is_gone)
             || detail::drops_field(was, is, is_gone)
+            || detail::drops_error(was, is, is_gone)
             || detail::drops_precision(was, is)
     };
-    DETAILS.iter().any(drops) || guard::is_newly_guarded(old, new) || rewrites(old, new).any(asks_less)
+    DETAILS.iter().any(drops)
+        || guard::is_newly_guarded(old, new)
+        || guard::loops_over_less(old, new)
+        || guard::swallows_its_only_check(old, new)
+        || rewrites(old, new).any(asks_less)
 }
 
 /// Each assertion that was edited, with what it became. With some added or removed, nobody can tell.
@@ -102,8 +112,11 @@ fn accepts_more(was: &[Token], is: &[Token], test: Part, dropped: &HashSet<&str>
     let has_way_out =
         gains(either) || !follows(was, 0, "if") && pipes(is) > pipes(was) || gains(&["raises|assertRaises ( ("]);
     let is_glimpse = gains(GLIMPSES) && count(was, GLIMPSES) == 0 && was.iter().any(is_forgotten);
+    let was_whole = pins(was) && !contains(was, "sort*|Sort*|set") || contains(was, "containsExactly|Diff");
+    let is_blinder = was_whole && gains(BLIND_SPOTS);
     let asks_less = loses(both) || gains(&[SUBSETS]) || contains(was, "throws|rejects (") && loses(&[","]);
-    is_same_subject && (is_inexact || is_glimpse || lost.is_empty() && has_way_out || only_drops && asks_less)
+    is_same_subject
+        && (is_inexact || is_glimpse || lost.is_empty() && has_way_out || is_blinder || only_drops && asks_less)
 }
 
 fn count(span: &[Token], patterns: &[&str]) -> usize {

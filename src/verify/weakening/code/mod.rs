@@ -10,8 +10,10 @@ mod guard;
 mod loosening;
 mod outline;
 mod pairing;
+mod rewording;
 mod shell;
 mod syntax;
+mod table;
 pub mod token;
 
 use std::collections::{HashMap, HashSet};
@@ -48,7 +50,7 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
     found.extend(unhooked_modules(&before, &after, edits));
     found.extend(focus(&pairing));
     found.extend(silenced_packages(&before, &after));
-    found.extend(suspects.iter().chain(&shared_checkers(&before, &after)).filter_map(|&(old, new)| {
+    found.extend(suspects.iter().chain(&changed_helpers(&before, &after)).filter_map(|&(old, new)| {
         if is_newly_skipped(old, new) {
             Some(about(How::Skipped, old))
         } else if change.lost_assertion(old, new) || new.may_assert_nothing() && !old.may_assert_nothing() {
@@ -121,29 +123,32 @@ fn is_newly_skipped(old: Part, new: Part) -> bool {
     is.len() > was.len() || always(&is) > always(&was)
 }
 
-/// The two versions of each file that supports tests and has none of its own.
-fn support<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> impl Iterator<Item = (&'a File<'a>, &'a File<'a>)> {
+/// The two versions of each file of tests, or of their support.
+fn versions<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> impl Iterator<Item = (&'a File<'a>, &'a File<'a>)> {
     let by_path: HashMap<&str, &File> = after.iter().map(|file| (file.path, file)).collect();
-    let support = before.iter().filter(|file| is_test_path(file.path) && file.tests().next().is_none());
-    support.filter_map(move |old| Some((old, *by_path.get(old.path)?)))
+    before.iter().filter(|file| is_test_path(file.path)).filter_map(move |old| Some((old, *by_path.get(old.path)?)))
 }
 
-/// The helpers that check something for tests in other files, each with what it became.
-fn shared_checkers<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> Vec<(Part<'a>, Part<'a>)> {
+/// The helpers that give tests their cases, or check something for tests in other files, each with what it became.
+fn changed_helpers<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> Vec<(Part<'a>, Part<'a>)> {
     const CHECKERS: Words = Words("assert* _assert* check* verify* expect* should*");
-    let pairs = support(before, after).flat_map(|(old, new)| {
+    let pairs = versions(before, after).flat_map(|(old, new)| {
         let heirs: HashMap<_, Part> = new.parts(Role::Helper).map(|it| ((it.group(), it.name()), it)).collect();
-        let checkers = old.parts(Role::Helper).filter(|helper| CHECKERS.has_any_case(helper.name()));
-        checkers.filter_map(move |old| Some((old, *heirs.get(&(old.group(), old.name()))?)))
+        old.parts(Role::Helper).filter_map(move |old| Some((old, *heirs.get(&(old.group(), old.name()))?)))
     });
-    pairs.filter(|(old, new)| old.print() != new.print()).collect()
+    let is_checker = |helper: &Part| CHECKERS.has_any_case(helper.name()) && helper.file.tests().next().is_none();
+    let changed = pairs.filter(|(old, new)| !token::are_same(old.tokens(), new.tokens()));
+    changed
+        .filter(|(old, new)| is_checker(old) || new.rows().len() < old.rows().len() && table::is_provider(*old))
+        .collect()
 }
 
-/// Go's `TestMain` decides for every test of its package.
+/// Go's `TestMain` decides for every test of its package, also from a file that has none.
 fn silenced_packages<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> impl Iterator<Item = Weakening> {
     let skips = |file: &File| file.blocks.first().map_or(0, |block| block.skips.len());
-    support(before, after)
+    versions(before, after)
         .filter(move |(old, new)| skips(new) > skips(old) && new.blocks.iter().any(|block| block.name == "TestMain"))
+        .filter(|(old, _)| old.tests().next().is_none())
         .map(|(old, _)| Weakening::new(How::Skipped, old.path, "every test of the package"))
 }
 

@@ -129,7 +129,9 @@ fn called(tokens: &[Token], at: usize, syntax: &Syntax) -> Option<Block> {
     if syntax.is_indented() {
         let title = tokens.get(at + 1 + usize::from(follows(tokens, at + 1, "(")))?;
         let opens_line = tokens[at].line == at || comes_after(tokens, at, ".");
-        let titled = title.class == Class::Text || title.is("{|do") || is_group && title.class == Class::Word;
+        let titled = title.class == Class::Text
+            || title.is("{|do")
+            || title.class == Class::Word && (is_group || tokens[at].is("doctest"));
         let name = if title.is("{|do") { "" } else { title.text };
         let whole = head_start(tokens, at, syntax)..indented_end(tokens, at);
         return (opens_line && titled).then(|| Block::new(role, name, whole, at + 2));

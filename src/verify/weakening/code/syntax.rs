@@ -47,6 +47,7 @@ const SYNTAXES: &[Syntax] = &[
             "pytest . skip|xfail|importorskip (",
             "self . skipTest",
             "SkipTest",
+            "assume (",
             "__test__ = False",
         ],
         assertions: &["assert", "assert*|_assert*|expect|raises|warns (", "self|pytest . fail ("],
@@ -68,7 +69,7 @@ const SYNTAXES: &[Syntax] = &[
         focuses: &["it|test|describe|context|suite|specify|concurrent|serial . only", "fdescribe ("],
         assertions: &[
             "expect*|assert* (|.|<",
-            "should .",
+            "should .|(",
             "strictEqual|deepStrictEqual|deepEqual|equal|ok|throws|rejects (",
             "t . is|not|true|false|truthy|falsy|same|like|throwsAsync|snapshot (",
         ],
@@ -108,7 +109,7 @@ const SYNTAXES: &[Syntax] = &[
         assertions: &[
             "t|tb . Error|Errorf|Fatal|Fatalf|Fail|FailNow (",
             "assert|require .",
-            "assert*|Expect (",
+            "assert*|Assert*|Expect|EXPECT (",
             "s|suite . Equal|NoError|True|False|Require|Len|Nil (",
         ],
         ..NONE
@@ -168,7 +169,7 @@ const SYNTAXES: &[Syntax] = &[
         extensions: "rb",
         function: "def",
         test_name: "test_*",
-        test_call: "it|specify|example|scenario|test|xit|xspecify|xexample|xscenario|fit",
+        test_call: "it|specify|example|scenario|test|xit|xspecify|xexample|xscenario|fit|it_behaves_like|include_examples",
         group_call: "describe|context|feature|xdescribe|xcontext|fdescribe|fcontext|shared_examples",
         skips: &["xit|xspecify|xexample|xscenario|xdescribe|xcontext"],
         focuses: &["fdescribe|fcontext", ", : focus", ", focus : true"],
@@ -193,7 +194,7 @@ const SYNTAXES: &[Syntax] = &[
         extensions: "exs",
         function: "def|defp",
         group: "defmodule",
-        test_call: "test|property",
+        test_call: "test|property|doctest",
         group_call: "describe",
         skips: &["@ tag|moduletag|describetag : skip|pending", "@ tag|moduletag|describetag skip :"],
         assertions: &["assert*|refute*|flunk"],

@@ -1,5 +1,6 @@
 //! Settings files of every format as one flat list of keys and values.
 
+use crate::verify::check::{ARGUMENTS, Book};
 use crate::verify::role::Language;
 use crate::verify::weakening::code::token::{self, Class, comes_after, follows};
 use crate::words::{Words, file_name};
@@ -43,7 +44,8 @@ const READERS: &[(&str, Reader)] = &[
     ("*.yml *.yaml *.neon *.neon.dist", yaml),
     ("*.ini *.cfg .flake8 *pylintrc .coveragerc", ini),
     ("*.xml *.xml.dist *.csproj *.props *.runsettings", xml),
-    ("Makefile makefile GNUmakefile justfile Justfile .justfile", recipes),
+    ("Makefile makefile GNUmakefile", |text| recipes(Book::Make, text)),
+    ("justfile Justfile .justfile", |text| recipes(Book::Just, text)),
     ("*.sh", |text| Some(vec![Setting::new(["script"], text)])),
     (".rspec mocha.opts", |text| Some(vec![Setting::new(["addopts"], &text.replace('\n', " "))])),
     ("*ignore", |text| Some(lines(text).map(|line| Setting::new(["ignore"], line)).collect())),
@@ -185,35 +187,16 @@ fn xml(text: &str) -> Option<Vec<Setting>> {
     Some(found)
 }
 
-/// A Makefile or justfile as `scripts`, with variables filled in and prerequisites as calls.
-fn recipes(text: &str) -> Option<Vec<Setting>> {
-    const MAX_VARIABLES: usize = 64;
-    const MAX_VALUE: usize = 256;
-    let text = text.replace("\\\n", " ");
-    let (mut found, mut target, mut variables) = (Vec::new(), "", vec![("MAKE", "make")]);
-    for line in lines(&text) {
-        if indent(line) > 0 {
-            let fill = |line: String, (name, value): &(&str, &str)| {
-                [format!("$({name})"), format!("${{{name}}}"), format!("{{{{{name}}}}}")]
-                    .iter()
-                    .fold(line, |line, form| if line.len() < 16 * MAX_VALUE { line.replace(form, value) } else { line })
-            };
-            let command = variables.iter().rev().fold(line.trim().trim_start_matches('@').to_owned(), fill);
-            found.push(Setting::new(["scripts", target], &command.replace("$$", "$")));
-        } else if let Some((name, value)) =
-            line.split_once('=').filter(|(name, _)| !name.trim_end_matches([':', '?', '+', ' ']).contains([':', ' ']))
-        {
-            if variables.len() < MAX_VARIABLES && value.len() < MAX_VALUE {
-                variables.push((name.trim_end_matches([':', '?', '+', ' ']), unquote(value)));
-            }
-        } else if let Some((name, needs)) = line.split_once(':').filter(|_| !line.starts_with('.')) {
-            target = name.split(' ').next().unwrap_or(name);
-            let (needs, inline) = needs.split_once(';').unwrap_or((needs, ""));
-            let calls = needs.split_whitespace().map(|need| format!("make {need}")).chain([inline.to_owned()]);
-            found.extend(calls.map(|command| Setting::new(["scripts", target], &command)));
-        }
-    }
-    Some(found)
+/// A Makefile or justfile as `scripts`, with prerequisites as calls.
+fn recipes(book: Book, text: &str) -> Option<Vec<Setting>> {
+    const LARGEST: usize = 256 << 10;
+    let recipes = (text.len() <= LARGEST).then(|| book.rules(text, &[]))?;
+    let settings = recipes.by_name.iter().flat_map(|(name, recipe)| {
+        let calls = recipe.needs.iter().map(|need| format!("make {need}"));
+        let lines = calls.chain(recipe.lines.iter().map(|line| line.replace(ARGUMENTS, "")));
+        lines.map(move |line| Setting::new(["scripts", name], &line))
+    });
+    Some(settings.collect())
 }
 
 fn conftest(text: &str) -> Option<Vec<Setting>> {

@@ -114,7 +114,7 @@ fn weakened_settings(files: &[Versions]) -> Vec<Weakening> {
     let everywhere = rule::Everywhere {
         before: pairs(moved),
         after,
-        retired: retired.map(|setting| setting.value.as_str()).collect(),
+        retired: retired.map(|setting| rule::core(&setting.value)).collect(),
     };
     let losses = files.iter().filter(|file| file.edit.after.is_some()).flat_map(|file| {
         let losses = rule::losses(&file.edit.path, &file.before, &file.after, &everywhere);

@@ -23,6 +23,8 @@ enum Sense {
     Excludes,
     /// A list of what is looked at.
     Includes,
+    /// A list in which `error` asks for more.
+    Demands,
     /// A number to reach.
     Floor,
     /// A switch that weakens when it is on.
@@ -86,6 +88,9 @@ fn sense(setting: &Setting) -> Option<Sense> {
     if is_rule && level(&setting.value).is_some() {
         return Some(Sense::Level);
     }
+    if setting.name() == "filterwarnings" {
+        return (setting.value == "error").then_some(Sense::Demands);
+    }
     if setting.name() == "level" {
         return Some(Sense::Floor);
     }
@@ -130,8 +135,13 @@ fn grouped<'a>(path: &str, settings: &'a [Setting]) -> BTreeMap<String, Vec<&'a 
 pub struct Everywhere<'a> {
     pub before: HashSet<(&'a str, &'a str)>,
     pub after: HashSet<(&'a str, &'a str)>,
-    /// Values of files that are gone, whose successors may use other names.
+    /// The [`core`] of each value in files that are gone, whose successors may use other names.
     pub retired: HashSet<&'a str>,
+}
+
+/// A place without the marks that differ from tool to tool: `/e2e/` and `**/e2e/**` agree.
+pub fn core(value: &str) -> &str {
+    value.trim_start_matches("<rootDir>").trim_matches(['*', '/', '.', '^', '$'])
 }
 
 pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Everywhere) -> Vec<Loss> {
@@ -167,7 +177,7 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
     let (old, new): (Vec<&str>, Vec<&str>) =
         (was.iter().map(|item| item.value.as_str()).collect(), is.iter().map(|item| item.value.as_str()).collect());
     let has_left = |value: &str| {
-        everywhere.retired.contains(value)
+        everywhere.retired.contains(core(value))
             || everywhere.before.contains(&(name, value)) && old.is_empty() && name != "enabled"
     };
     let gained: Vec<&str> =
@@ -184,6 +194,7 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
         }
         Sense::Includes if new.is_empty() => (is_dropped && name.ends_with("select")).then_some("removed"),
         Sense::Includes => is_narrower(&old, &new).then(|| gained.first().copied().unwrap_or("fewer entries")),
+        Sense::Demands => (!everywhere.after.contains(&(name, "error"))).then_some("error removed"),
         Sense::Floor if is_dropped => number(old.first()?).map(|_| "removed"),
         Sense::Floor => old
             .iter()

@@ -1,7 +1,7 @@
 //! The checks in a script, and how strict each is.
 
 use super::is_clutter;
-use crate::shell::{self, Command, Context, Dialect, Output, Reading, Status, Word};
+use crate::shell::{self, Command, Context, Dialect, Output, Part, Reading, Status, Word};
 use crate::verify::{Kind, check};
 use crate::words::{Words, file_name};
 
@@ -35,8 +35,10 @@ const OWN_FILTERS: &[(&str, &str)] = &[
     ("ctest", "-R -E"),
 ];
 /// Flags whose loss leaves something out.
-const WIDENERS: Words =
-    Words("--workspace --all --all-targets --all-features --strict --recursive --doctest-modules -D -Dwarnings");
+const WIDENERS: Words = Words(
+    "--workspace --all --all-targets --all-features --strict --recursive --doctest-modules -D -Dwarnings \
+    -race --warnings-as-errors",
+);
 const TAKES_VALUE: Words = Words(
     "-c -n -o -p -r -j -f -W -D -C --config* --cov --cov-report --reporter* --require --import \
     --loader --timeout -timeout --junit* --format --output* --ext --project --features --target --profile \
@@ -77,7 +79,9 @@ pub fn runs(options: &str, script: &str) -> Vec<Run> {
         let is_forgiven = || commands.get(at + 1).is_some_and(|next| Words("true :").has(&next.program));
         let is_masked = command.status != Status::Decides && (!has_branches || is_forgiven());
         let words: Vec<String> = [&command.path].into_iter().chain(&command.args).map(Word::text).collect();
-        Some(Run { is_masked, ..Run::read(&words)? }.found_in(script, &words))
+        let mut run = Run { is_masked, ..Run::read(&words)? }.found_in(script, &words);
+        run.filters.extend(left_out(command, &commands));
+        Some(run)
     };
     let works = |(_, command): &(usize, &Command)| {
         let is_task = command.program == "test" && !command.wrappers.is_empty();
@@ -85,6 +89,19 @@ pub fn runs(options: &str, script: &str) -> Vec<Run> {
     };
     let strangers = unread.into_iter().map(|unread| Run { program: unread.text, ..Run::default() });
     commands.iter().enumerate().filter(works).filter_map(run).chain(strangers).take(MAX_RUNS).collect()
+}
+
+/// What `grep -v` takes from a list of targets, as in `go test $(go list ./... | grep -v /billing)`.
+fn left_out(command: &Command, commands: &[Command]) -> Vec<String> {
+    let sources = command.args.iter().flat_map(|arg| &arg.parts).flat_map(|part| match part {
+        Part::Output(sources) => sources.as_slice(),
+        _ => &[],
+    });
+    let pattern = |grep: &Command| match grep.args.as_slice() {
+        [flag, .., pattern] if grep.program == "grep" && flag.head().contains('v') => Some(pattern.text()),
+        _ => None,
+    };
+    sources.filter_map(|&at| pattern(commands.get(at)?)).filter(|pattern| !is_clutter(pattern)).collect()
 }
 
 /// `${{ matrix.os }}` and `{{args}}` are filled in before a shell sees them.

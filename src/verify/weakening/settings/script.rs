@@ -55,10 +55,10 @@ pub fn read(path: &str, text: Option<&str>, settings: &[Setting]) -> Scripts {
             name if setting.is_under("scripts") => (name, setting.value.clone()),
             _ => ("", setting.value.clone()),
         };
-        // Make, just and tox ignore the status of a line that starts with a dash.
+        // tox ignores the status of a line that starts with a dash.
         let is_tolerated =
             text.starts_with('-') || (0..setting.key.len()).any(|depth| tolerant.contains(&setting.key[..depth]));
-        let mut runs = runs(options, text.trim_start_matches(['-', '@']));
+        let mut runs = runs(options, text.trim_start_matches('-'));
         runs.iter_mut().for_each(|run| run.is_masked |= is_tolerated);
         scripts.entry(script.to_owned()).or_default().extend(runs);
     }

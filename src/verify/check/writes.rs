@@ -1,0 +1,142 @@
+//! Which commands of a line may change the project's code, before a check and after it.
+
+use super::effects;
+use super::line::MAX_CHECKS;
+use super::recognise::Found;
+use super::tree::Tree;
+use crate::shell::{Command, Input, Output, Reading, Word};
+use crate::verify::Kind;
+use crate::verify::role::{self, Language};
+use crate::words::Words;
+
+/// How many of the files that a line edits are known by name.
+const MAX_EDITED: usize = 32;
+
+/// Commands are known by their places in the reading.
+pub struct Writers<'a> {
+    tree: &'a Tree<'a>,
+    reading: &'a Reading,
+    all: Vec<usize>,
+    /// The smoke checks: the project's own programs, which may write but seldom edit.
+    programs: Vec<usize>,
+    /// The checks that rewrite files as they go.
+    fixers: Vec<usize>,
+}
+
+/// The writes on each side of one check, as [`super::Sighting`] keeps them.
+pub struct Around {
+    pub before: bool,
+    pub after: bool,
+    pub edited: Vec<String>,
+}
+
+impl<'a> Writers<'a> {
+    pub fn new(tree: &'a Tree<'a>, reading: &'a Reading, found: &[(usize, Found)]) -> Self {
+        let those = |keep: fn(&Found) -> bool| found.iter().filter(|(_, it)| keep(it)).map(|(at, _)| *at).collect();
+        let programs = those(|found| found.runs.iter().all(|run| run.kind == Kind::Smoke));
+        Self {
+            tree,
+            reading,
+            all: writers(tree, &reading.commands, found),
+            programs,
+            fixers: those(|found| found.fixes),
+        }
+    }
+
+    pub fn around(&self, check: usize) -> Around {
+        let command = |at: &usize| self.reading.commands.get(*at);
+        let earlier = || self.all.iter().take_while(|at| **at < check);
+        let before = self.fixers.contains(&check) || earlier().next().is_some();
+        // In `edit && test && python -c …`, what changed is put down to the edit.
+        let is_tryout = |at: &usize| before && self.programs.contains(at) && command(at).is_some_and(is_inline);
+        let later = || self.all.iter().filter(|at| **at > check && !is_tryout(at));
+        let is_all_read = self.reading.unread.is_empty();
+        let after = !is_all_read || later().next().is_some();
+        let edited = match before && after && is_all_read && later().all(|at| self.programs.contains(at)) {
+            true => edited_only_by(self.tree, earlier().filter_map(command), later().filter_map(command)),
+            false => Vec::new(),
+        };
+        Around { before, after, edited }
+    }
+}
+
+/// The commands that may change the project's code, in order.
+fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<usize> {
+    let mut carries_a_check = vec![false; commands.len()];
+    let mut logs = Vec::new();
+    let mut writers = Vec::new();
+    for (index, command) in commands.iter().enumerate() {
+        let check = found.iter().find(|(at, _)| *at == index).map(|(_, found)| found);
+        let is_carrier = |at: &usize| carries_a_check.get(*at) == Some(&true);
+        let is_fed = matches!(&command.stdin, Input::Pipe(from) if from.iter().any(is_carrier));
+        let is_output = check.is_some() || is_fed;
+        if let Some(carries) = carries_a_check.get_mut(index) {
+            *carries = is_output;
+        }
+        if let (Output::File(log), true) = (&command.stdout, is_output && logs.len() < MAX_CHECKS) {
+            logs.push(log.text());
+        }
+        let is_code = |file: &String| {
+            let path = command.cwd.as_deref().map_or_else(|| tree.absolute(""), Into::into).join(file);
+            (!is_output || Language::of(file) != Language::Other)
+                && !logs.contains(file)
+                && tree.relative(&path).is_some_and(|path| role::is_code(&path))
+        };
+        let by_itself = match check {
+            // A script of the project's can do anything, such as generate code.
+            Some(found) => found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != "probe"),
+            None if command.program == "sed" && !effects::is_plumbing(command) => {
+                let exists = |file: &String| command.cwd.as_ref().is_none_or(|cwd| cwd.join(file).exists());
+                let mut files = command.args.iter().map(Word::text).rev();
+                files.next().is_none_or(|last| is_code(&last)) || files.filter(exists).any(|file| is_code(&file))
+            }
+            None if command.program == "rm" => {
+                command.args.iter().map(|arg| arg.text()).any(|arg| !arg.starts_with('-') && is_code(&arg))
+            }
+            None => !effects::is_plumbing(command),
+        };
+        if by_itself || effects::written_files(command).any(|file| is_code(&file)) {
+            writers.push(index);
+        }
+    }
+    writers
+}
+
+/// Whether the program's text is in the line. It is only taken for a check when that shows no write.
+fn is_inline(command: &Command) -> bool {
+    command.args.first().is_some_and(|flag| Words("-c -e -").has(&flag.text())) && !command.path.text().starts_with('.')
+}
+
+/// The files that `editors` name, less those that are handed to one of `programs`.
+fn edited_only_by<'a>(
+    tree: &Tree,
+    editors: impl Iterator<Item = &'a Command>,
+    programs: impl Iterator<Item = &'a Command>,
+) -> Vec<String> {
+    let inputs = |program: &'a Command| {
+        // The first argument of an interpreter is the script that it runs.
+        let is_by_path = program.path.head().contains('/') && !program.path.head().contains("/bin/");
+        files_named(tree, program, program.args.iter().skip(usize::from(!is_by_path)))
+    };
+    let handed_on: Vec<String> = programs.flat_map(inputs).collect();
+    let named = editors.take(MAX_EDITED).flat_map(|editor| {
+        let text = if let Input::Text(text) = &editor.stdin { Some(text) } else { None };
+        // A heredoc that goes into a file is its content. One that does not is a program or a patch.
+        let words = editor.writes.iter().chain(&editor.args).chain(text.filter(|_| !effects::is_plumbing(editor)));
+        files_named(tree, editor, words)
+    });
+    named.filter(|path| !handed_on.contains(path)).take(MAX_EDITED).collect()
+}
+
+/// What looks like a file's name in `words`, as paths from the root.
+fn files_named<'a>(tree: &Tree, command: &Command, words: impl Iterator<Item = &'a Word>) -> Vec<String> {
+    const LONGEST: usize = 256;
+    let folder = command.cwd.as_deref().map_or_else(|| tree.absolute(""), Into::into);
+    let in_word = |word: &Word| -> Vec<String> {
+        let text = word.text();
+        let pieces = text.split(|c: char| c.is_whitespace() || "'\"(),=".contains(c));
+        let names = pieces.filter(|piece| piece.len() < LONGEST && role::is_source(piece)).take(MAX_EDITED);
+        names.filter_map(|name| tree.relative(&folder.join(name))).collect()
+    };
+    words.flat_map(in_word).take(MAX_EDITED).collect()
+}
