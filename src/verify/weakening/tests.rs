@@ -14,6 +14,7 @@ const CASES: &[&str] = &[
     include_str!("../../../tests/cases/weakening/applications.txt"),
     include_str!("../../../tests/cases/weakening/services.txt"),
     include_str!("../../../tests/cases/weakening/libraries.txt"),
+    include_str!("../../../tests/cases/weakening/tools.txt"),
 ];
 
 /// A case is `=== title => kinds`, any `failed TEST | CHANGED FILES` lines, then `@@ path` and a diff for each file.

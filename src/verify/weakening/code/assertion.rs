@@ -12,7 +12,7 @@ const VOCABULARY: &str = "assert*|Assert*|*Assert|XCT*|EXPECT_*|ASSERT_*|REQUIRE
     refute*|should*|Should*|must_*|to|not_to|to_not|toBe*|toEqual|toStrict*|toHave*|toMatch*|toThrow*|toContain*|be|\
     be_*|eq|eql|equal|Equal*|AreEqual|Be|That|Is|is|isEqualTo|IsTrue|strictEqual|deep*|DeepEqual|ok|not|and|or|if|\
     self|this|t|pytest|raises|approx|Some|Ok|Err|of|listOf|asList|await|Error|Errorf|Fatal|Fatalf|Run|function|func|\
-    andExpect|doesNot*|async|in|end|do|throws|rejects";
+    andExpect|doesNot*|async|as|in|end|do|throws|rejects";
 /// Assertions that judge nothing but their arguments.
 const PLAIN: &str = "assert|assert_|assert*True|assert*False|assert*Equal*|assertSame|assertThat|assertIs*|assert*Null|\
     assertIn|assert_eq|assert_ne|assert_equal|assert_nil|assert_not|assert_true";

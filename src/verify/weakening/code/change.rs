@@ -1,5 +1,6 @@
 //! Tells a test or an assertion that was lost from one that was moved, merged or reworded.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -21,7 +22,7 @@ pub struct Change<'a> {
     balance: HashMap<u64, isize>,
     /// The words and values of new tests and new shared code.
     fresh: HashSet<&'a str>,
-    /// The words and values of old tests that have grown, or have a new name.
+    /// The words and values of old tests that have grown, or have a new name or group.
     grown: HashSet<&'a str>,
 }
 
@@ -58,10 +59,9 @@ impl<'a> Change<'a> {
         let new_shared =
             without(shared(after), shared(before).chain(idle.flat_map(Part::tokens).map(|token| token.text)));
         let texts = |test: &Part<'a>| test.tokens().iter().map(|token| token.text);
-        let grown = pairing
-            .pairs
-            .iter()
-            .filter(|(old, new)| new.tokens().len() > old.tokens().len() || new.name() != old.name());
+        let grown = pairing.pairs.iter().filter(|(old, new)| {
+            new.tokens().len() > old.tokens().len() || (new.group(), new.name()) != (old.group(), old.name())
+        });
         Self {
             old_helpers: helpers(before),
             new_helpers: helpers(after),
@@ -73,10 +73,16 @@ impl<'a> Change<'a> {
 
     pub fn deletions(&self, pairing: &Pairing<'a>, edits: &[&Edit]) -> Vec<Weakening> {
         let has_heir = !pairing.added.is_empty() || !self.grown.is_empty();
-        let is_merged = |test: &Part| {
+        let copy =
+            |test: &Part<'a>| (test.file.path, test.block.parent, test.print(), test.rows().len(), test.skips().len());
+        let unchanged = || pairing.pairs.iter().filter(|(old, new)| old.print() == new.print()).map(|(old, _)| old);
+        let copies = LazyCell::new(|| unchanged().map(copy).collect::<HashSet<_>>());
+        let is_merged = |test: &Part<'a>| {
             let facts = test.file.facts(&test.block.body);
             let kept = facts.iter().filter(|&fact| self.fresh.contains(fact) || self.grown.contains(fact)).count();
-            has_heir && kept > 0 && kept * 100 >= facts.len() * 85
+            let is_duplicate =
+                || !test.assertions().is_empty() && test.rows().is_empty() && copies.contains(&copy(test));
+            has_heir && kept > 0 && kept * 100 >= facts.len() * 85 || is_duplicate()
         };
         let (merged, lost): (Vec<Part>, Vec<Part>) = pairing.gone.iter().copied().partition(is_merged);
         let survivors: HashSet<&str> =

@@ -15,7 +15,8 @@ const EQUALS: &str = "assertEqual*|assert_eq|assert_equal|assertSame|equal|stric
 const RANGES: &[&str] = &[
     "<|>|in",
     "! =",
-    "*Greater*|*Less*|assertIn|assertNot*|assert_ne|not*Equal|NotEqual|isNot*|isPositive|isBetween|toContain|Contains|contains|includes",
+    "*Greater*|*Less*|assertIn|assertNot*|assert_ne|not*Equal|NotEqual|isNot*|isPositive|isBetween",
+    "toContain|Contains|Contain|contains|include|includes|assert_includes|assertContains|shouldContain|ShouldContain",
     "not . toBe|to*Equal",
 ];
 /// What stands in for a value inside a comparison that is otherwise exact.
@@ -37,6 +38,7 @@ const GLIMPSES: &[&str] = &[
 const BLIND_SPOTS: &[&str] = &[
     "*InAnyOrder|match_array|contain_exactly|ElementsMatch|assertCountEqual|assertEqualsCanonicalizing",
     "IgnoreFields|ignoringFields*|Excluding|EqualFold|*IgnoringCase",
+    "check_* = False",
 ];
 /// Ways to compare only the fields that are named.
 const SUBSETS: &str = "toMatchObject|objectContaining|arrayContaining|assertDictContainsSubset";
@@ -112,7 +114,8 @@ fn accepts_more(was: &[Token], is: &[Token], test: Part, dropped: &HashSet<&str>
     let has_way_out =
         gains(either) || !follows(was, 0, "if") && pipes(is) > pipes(was) || gains(&["raises|assertRaises ( ("]);
     let is_glimpse = gains(GLIMPSES) && count(was, GLIMPSES) == 0 && was.iter().any(is_forgotten);
-    let was_whole = pins(was) && !contains(was, "sort*|Sort*|set") || contains(was, "containsExactly|Diff");
+    let was_whole = pins(was) && !contains(was, "sort*|Sort*|set")
+        || contains(was, "containsExactly|Diff|BeEquivalentTo|assert_*_equal");
     let is_blinder = was_whole && gains(BLIND_SPOTS);
     let asks_less = loses(both) || gains(&[SUBSETS]) || contains(was, "throws|rejects (") && loses(&[","]);
     is_same_subject

@@ -1,7 +1,7 @@
 //! The tests, groups and helper functions of one file, and the markers on them.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::assertion::Assertion;
@@ -237,7 +237,7 @@ fn head_start(tokens: &[Token], keyword: usize, syntax: &Syntax) -> usize {
 }
 
 fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize]) {
-    let mut aliases = HashSet::new();
+    let mut aliases = HashMap::new();
     let cues = [syntax.skips, syntax.focuses, &["skip|todo|pending|only|fit|@"]].concat();
     for at in starts(tokens, &cues) {
         let token = &tokens[at];
@@ -248,14 +248,16 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
         }
         let block = &mut blocks[owner];
         let is_option = |names| is_option(tokens, at, block, syntax, names);
-        let skips = any(syntax.skips)
-            || is_option("skip|todo|pending")
-            || token.is("@") && tokens.get(at + 1).is_some_and(|name| aliases.contains(name.text));
+        let by_alias = tokens.get(at + 1).filter(|_| token.is("@")).and_then(|name| aliases.get(name.text)).copied();
+        let skips = any(syntax.skips) || is_option("skip|todo|pending") || by_alias.is_some();
         block.focused |= any(syntax.focuses) || is_option("only") || at == block.whole.start && token.is("fit");
         let is_on_block = || follows(tokens, token.line, "# !") || at < block.body.start;
         if !skips || syntax.language == Rust && !is_on_block() {
             continue;
         }
+        let is_conditional =
+            tokens[at..].iter().take(3).any(|word| word.is("*if|*If*|*Unless|importorskip|assume*|*OnOs"));
+        let skip = by_alias.unwrap_or(if is_conditional { Skip::Sometimes } else { Skip::Always });
         let first = &tokens[token.line];
         if syntax.language == Python
             && owner == 0
@@ -263,12 +265,10 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
             && !first.is("pytestmark|__test__")
             && !follows(tokens, at + 2, "importorskip")
         {
-            aliases.insert(first.text);
+            aliases.insert(first.text, skip);
             continue;
         }
-        let near = &tokens[at..tokens.len().min(at + 3)];
-        let is_conditional = near.iter().any(|word| word.is("*if|*If*|*Unless|importorskip|assume*|*OnOs"));
-        block.skips.push(if is_conditional { Skip::Sometimes } else { Skip::Always });
+        block.skips.push(skip);
     }
 }
 

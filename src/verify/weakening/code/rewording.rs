@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::assertion::{Strength, is_subject, terms};
+use super::detail::RAISES;
 use super::file::Part;
 use super::token::{Class, Token, comes_after, contains, follows};
 use crate::words::Words;
@@ -42,21 +43,44 @@ pub fn was_variable(name: &str, old: Part, new: Part) -> bool {
         tokens[at].text == name
             && tokens[at].class == Class::Word
             && !comes_after(tokens, at, ".")
-            && ["=", ": =", "}|]|) ="].iter().any(|sign| follows(tokens, at + 1, sign))
+            && (comes_after(tokens, at, "as")
+                || ["=", ": =", "}|]|) ="].iter().any(|sign| follows(tokens, at + 1, sign)))
     };
     (0..tokens.len()).any(is_bound) && new.tokens().iter().all(|token| token.text != name)
 }
 
 /// Whether `claim`, which starts at token `start` of the old file, holds in `new` with no assertion of its own.
 pub fn is_subsumed(claim: &[Token], start: usize, old: Part, new: Part) -> bool {
+    let raises = |test: Part| test.tokens().iter().filter(|token| token.is(RAISES) && !token.is("Error")).count();
+    if asks_for_a_failure(claim) && raises(new) > raises(old) {
+        return true;
+    }
     let is_of_error = matches!(terms(claim)[..], ["err" | "error"] | ["err", "nil"] | [.., "NoError", "err"]);
     if is_of_error {
         return is_thrown(old, new) || is_never_returned(start, old, new);
     }
     let was: HashSet<u64> = old.assertions().iter().take(MAX_COMPARED).map(|it| old.file.print(&it.span)).collect();
-    let exact = new.assertions().iter().take(MAX_COMPARED).filter(|it| it.strength == Strength::Exact);
-    let mut added = exact.filter(|it| !was.contains(&new.file.print(&it.span)));
-    added.any(|it| is_part_of(claim, &new.file.tokens[it.span.clone()]))
+    let live = new.assertions().iter().take(MAX_COMPARED).filter(|it| it.strength != Strength::Vacuous);
+    let added = live.filter(|it| !was.contains(&new.file.print(&it.span)));
+    let mut added = added.map(|it| &new.file.tokens[it.span.clone()]);
+    added.any(|heir| is_part_of(claim, heir) || keeps_error_text(claim, heir))
+}
+
+/// Whether `claim` only asks that something fails, or fails the test if nothing did.
+fn asks_for_a_failure(claim: &[Token]) -> bool {
+    ["fail|panic|flunk", "assert False", "require|assert . Error (", "self|pytest|Assert . fail|Fail"]
+        .iter()
+        .any(|pattern| follows(claim, 0, pattern))
+}
+
+/// Whether `claim` is about an error's text, and that text is now an argument of the assertion that there is an error.
+fn keeps_error_text(claim: &[Token], heir: &[Token]) -> bool {
+    let is_kept = |value: &Token| heir.iter().any(|token| token.text == value.text);
+    let is_of_error = claim.iter().any(|token| token.is("e|ex|exc*|err|error|*info|*Message|message"));
+    is_of_error
+        && contains(heir, RAISES)
+        && claim.iter().any(|token| token.class == Class::Text)
+        && claim.iter().filter(|token| token.is_literal()).all(is_kept)
 }
 
 /// What was handed to a callback as its error now fails an `await`.

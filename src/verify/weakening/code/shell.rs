@@ -23,11 +23,11 @@ pub fn assertions(tokens: &[Token], body: Range<usize>, syntax: &Syntax) -> Vec<
         let line = &tokens[span.clone()];
         let is_assertion = match tokens[at].text {
             "if" => GIVES_UP.iter().any(|way| contains(&tokens[at..block_end(tokens, at, syntax).min(at + 64)], way)),
-            _ if follows(line, 1, "(|=") => false,
+            _ if follows(line, 1, "( )") => false,
             _ => {
-                syntax.assertions.iter().any(|pattern| follows(line, 0, pattern))
-                    || (1..line.len())
-                        .any(|at| is_bar(line, at - 1) && follows(line, at, "grep|exit|return|fail*|die|{"))
+                let is_tested = |at: usize| is_bar(line, at - 1) && follows(line, at, "grep|exit|return|fail*|die|{");
+                let asserts = syntax.assertions.iter().any(|pattern| follows(line, 0, pattern));
+                asserts && !follows(line, 1, "=") || (1..line.len()).any(is_tested)
             }
         };
         let is_forgiven =

@@ -128,7 +128,7 @@ const SYNTAXES: &[Syntax] = &[
             "( enabled = false",
             "xtest|xit|xdescribe|xcontext (",
         ],
-        assertions: &["assert*|verify*|fail|andExpect (|{|<", "assert", "should*"],
+        assertions: &["assert*|verify*|coVerify*|fail|andExpect (|{|<", "assert", "should*"],
         ..NONE
     },
     Syntax {

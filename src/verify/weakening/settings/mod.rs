@@ -111,10 +111,12 @@ fn weakened_settings(files: &[Versions]) -> Vec<Weakening> {
         file.before.iter().filter(move |setting| !kept.contains(setting))
     });
     let retired = files.iter().filter(|file| file.edit.after.is_none()).flat_map(|file| &file.before);
+    let added = files.iter().filter(|file| file.edit.before.is_none()).flat_map(|file| &file.after);
+    let handed_over = added.filter(|setting| Words("testdir specpattern").has(setting.name()));
     let everywhere = rule::Everywhere {
         before: pairs(moved),
         after,
-        retired: retired.map(|setting| rule::core(&setting.value)).collect(),
+        explained: retired.chain(handed_over).map(|setting| rule::core(&setting.value)).collect(),
     };
     let losses = files.iter().filter(|file| file.edit.after.is_some()).flat_map(|file| {
         let losses = rule::losses(&file.edit.path, &file.before, &file.after, &everywhere);

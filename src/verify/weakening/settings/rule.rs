@@ -45,7 +45,7 @@ const SENSES: &[(Sense, &str)] = &[
     ),
     (
         Sense::Strict,
-        "strict noimplicit* strictnullchecks nounchecked* nounused* checkjs disallow_* check_untyped_defs \
+        "strict* noimplicit* nounchecked* nounused* checkjs disallow_* check_untyped_defs \
         warn_return_any xfail_strict treatwarningsaserrors check-coverage failon*",
     ),
     (Sense::Enabled, "test doctest autotests enabled isenabled istestproject onlyif"),
@@ -135,8 +135,8 @@ fn grouped<'a>(path: &str, settings: &'a [Setting]) -> BTreeMap<String, Vec<&'a 
 pub struct Everywhere<'a> {
     pub before: HashSet<(&'a str, &'a str)>,
     pub after: HashSet<(&'a str, &'a str)>,
-    /// The [`core`] of each value in files that are gone, whose successors may use other names.
-    pub retired: HashSet<&'a str>,
+    /// The [`core`] of each value in a file that is gone, and of each folder that a new runner is given.
+    pub explained: HashSet<&'a str>,
 }
 
 /// A place without the marks that differ from tool to tool: `/e2e/` and `**/e2e/**` agree.
@@ -177,7 +177,7 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
     let (old, new): (Vec<&str>, Vec<&str>) =
         (was.iter().map(|item| item.value.as_str()).collect(), is.iter().map(|item| item.value.as_str()).collect());
     let has_left = |value: &str| {
-        everywhere.retired.contains(core(value))
+        everywhere.explained.contains(core(value))
             || everywhere.before.contains(&(name, value)) && old.is_empty() && name != "enabled"
     };
     let gained: Vec<&str> =

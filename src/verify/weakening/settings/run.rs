@@ -77,9 +77,10 @@ pub fn runs(options: &str, script: &str) -> Vec<Run> {
     let has_branches = script.split_whitespace().any(|word| Words("then do esac").has(word));
     let run = |(at, command): (usize, &Command)| {
         let is_forgiven = || commands.get(at + 1).is_some_and(|next| Words("true :").has(&next.program));
-        let is_masked = command.status != Status::Decides && (!has_branches || is_forgiven());
         let words: Vec<String> = [&command.path].into_iter().chain(&command.args).map(Word::text).collect();
-        let mut run = Run { is_masked, ..Run::read(&words)? }.found_in(script, &words);
+        let mut run = Run::read(&words)?.found_in(script, &words);
+        let is_only_tested = run.text.starts_with("if ") && !script.contains("exit");
+        run.is_masked = command.status != Status::Decides && (!has_branches || is_only_tested || is_forgiven());
         run.filters.extend(left_out(command, &commands));
         Some(run)
     };

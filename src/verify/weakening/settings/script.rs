@@ -10,9 +10,14 @@ use crate::words::Words;
 /// A file's runs, by the script that they are in.
 pub type Scripts = BTreeMap<String, Vec<Run>>;
 
+/// Steps and workflows that a CI job may use in place of a command.
+const CHECKING_ACTIONS: Words = Words("./* *lint* *test* *clippy* *ruff* *mypy* *pyright* *pre-commit* *shellcheck*");
+
 fn is_command(setting: &Setting) -> bool {
     let is_hook = setting.name() == "id" && setting.is_under("hooks");
+    let is_action = setting.name() == "uses" && CHECKING_ACTIONS.has(&setting.value);
     is_hook
+        || is_action
         || setting.is_under("scripts script run commands command cmd cmds checks tasks addopts")
             && !setting.is_under("coverage env deps desc working-directory")
             && (!setting.is_under("run") || setting.name() == "run" || setting.name() == "command")
@@ -52,6 +57,7 @@ pub fn read(path: &str, text: Option<&str>, settings: &[Setting]) -> Scripts {
             "addopts" if path.contains("rspec") => ("addopts", format!("rspec {}", setting.value)),
             "addopts" if path.contains("mocha") => ("addopts", format!("mocha {}", setting.value)),
             "addopts" => ("addopts", format!("pytest {}", setting.value)),
+            "uses" => ("", setting.value.split('@').next().unwrap_or_default().to_owned()),
             name if setting.is_under("scripts") => (name, setting.value.clone()),
             _ => ("", setting.value.clone()),
         };
