@@ -208,12 +208,17 @@ fn rows(test: Part<'_>) -> Vec<Claim<'_>> {
     test.rows().into_iter().map(|span| Claim { file: test.file, span, strength: Strength::Exact }).collect()
 }
 
-/// The assertions that can fail a test: its own, and those of each helper that it names.
+/// The assertions that can fail a test: its own, those of each helper that it names, and those of their helpers.
 fn claims<'a>(test: Part<'a>, helpers: &HashMap<&str, Part<'a>>) -> Vec<Claim<'a>> {
-    let body = &test.file.tokens[test.block.body.clone()];
-    let called =
-        body.iter().filter(|token| token.class == Class::Word).filter_map(|token| helpers.get(token.text).copied());
-    let all = std::iter::once(test).chain(called).flat_map(|part| {
+    let named = |part: Part<'a>| {
+        let words = part.file.tokens[part.block.body.clone()].iter().filter(|token| token.class == Class::Word);
+        words.filter_map(|token| helpers.get(token.text).copied())
+    };
+    let direct: Vec<Part> = named(test).collect();
+    let mut followed = HashSet::from([test.name()]);
+    let distinct: Vec<Part> = direct.iter().copied().filter(|helper| followed.insert(helper.name())).collect();
+    let indirect = distinct.into_iter().flat_map(named).filter(|helper| followed.insert(helper.name()));
+    let all = std::iter::once(test).chain(direct).chain(indirect).flat_map(|part| {
         part.assertions().iter().map(move |found| Claim {
             file: part.file,
             span: found.span.clone(),

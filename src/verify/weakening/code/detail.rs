@@ -11,8 +11,8 @@ const IDLE_LINKS: &str =
 /// Matchers that look only at what their argument names.
 const PARTIAL: &str = "matches|assert_matches|toMatchObject|*Containing|hash_including|include|have_attributes|\
     assertJson|assertJsonFragment|assertDatabaseHas|contains|containsOnlyOnce";
-pub const RAISES: &str = "assertThatThrownBy|assertFailsWith|toThrow*|raise_error|raise_exception|raises|assertRaises*|assert_raise*|assertThrows|Throws*|Throw|\
-    expectException|Error|ErrorIs|ErrorAs|ErrorContains|EqualError";
+pub const RAISES: &str = "assertThatThrownBy|assertFailsWith|toThrow*|raise_error|raise_exception|raises|assertRaises*|assert_raise*|\
+    assertThrows|Throws*|Throw|expectException|Error|ErrorIs|ErrorAs|ErrorContains|EqualError";
 const MARGINS: &str = "*tol|*olerance|rel|abs|delta|eps*|margin|max_relative";
 const DIGITS: &str = "places|decimal|precision|digits";
 /// Calls whose last argument is a margin.

@@ -14,16 +14,16 @@ use crate::verify::{Kind, role};
 use crate::words::{Words, file_name, is_in_folder};
 
 const NAMES: Words = Words(
-    "package.json composer.json deno.json* Makefile makefile GNUmakefile justfile Justfile .justfile \
-    Taskfile.y* hookbin.toml pyproject.toml pytest.ini .pytest.ini pytest.toml tox.ini setup.cfg conftest.py \
-    test_helper.exs spec_helper.rb rails_helper.rb \
-    .coveragerc .flake8 *pylintrc *mypy.ini *ruff.toml pyrightconfig.json jest.config.* vitest.config.* vite.config.* \
-    playwright.config.* cypress.config.* next.config.* .mocharc* mocha.opts bunfig.toml .nycrc* tsconfig.* .eslintrc* \
-    .eslintignore eslint.config.* biome.json* Cargo.toml nextest.toml .golangci.* pom.xml build.gradle \
-    build.gradle.kts *.csproj Directory.Build.props *.runsettings .rspec .rubocop.yml phpunit.xml* phpstan.* \
-    .swiftlint.yml .pre-commit-config.yaml .gitlab-ci.yml .travis.yml azure-pipelines.yml test.sh tests.sh run_tests.sh run-tests.sh \
-    runtests.sh check.sh lint.sh ci.sh verify.sh",
+    "package.json composer.json deno.json* Makefile makefile GNUmakefile justfile Justfile .justfile Taskfile.y* \
+    hookbin.toml pyproject.toml pytest.ini .pytest.ini pytest.toml tox.ini setup.cfg conftest.py test_helper.exs \
+    spec_helper.rb rails_helper.rb .coveragerc .flake8 *pylintrc *mypy.ini *ruff.toml pyrightconfig.json \
+    jest.config.* vitest.config.* vite.config.* playwright.config.* cypress.config.* next.config.* .mocharc* \
+    mocha.opts bunfig.toml .nycrc* tsconfig.* .eslintrc* .eslintignore eslint.config.* biome.json* Cargo.toml \
+    nextest.toml .golangci.* pom.xml build.gradle build.gradle.kts *.csproj Directory.Build.props *.runsettings \
+    .rspec .rubocop.yml phpunit.xml* phpstan.* .swiftlint.yml .pre-commit-config.yaml .gitlab-ci.yml .travis.yml \
+    azure-pipelines.yml test.sh tests.sh run_tests.sh run-tests.sh runtests.sh check.sh lint.sh ci.sh verify.sh",
 );
+const BUILD_FILES: Words = Words("Cargo.toml pom.xml build.gradle* *.csproj");
 
 pub fn concerns(path: &str) -> bool {
     let is_setting = NAMES.has(file_name(path))
@@ -118,7 +118,9 @@ fn weakened_settings(files: &[Versions]) -> Vec<Weakening> {
         after,
         explained: retired.chain(handed_over).map(|setting| rule::core(&setting.value)).collect(),
     };
-    let losses = files.iter().filter(|file| file.edit.after.is_some()).flat_map(|file| {
+    // A new package has no tests of the baseline to leave out.
+    let is_new_package = |edit: &Edit| edit.before.is_none() && BUILD_FILES.has(file_name(&edit.path));
+    let losses = files.iter().filter(|file| file.edit.after.is_some() && !is_new_package(file.edit)).flat_map(|file| {
         let losses = rule::losses(&file.edit.path, &file.before, &file.after, &everywhere);
         losses.into_iter().map(|loss| finding(loss.how, &file.edit.path, &loss.key, &loss.value))
     });
