@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::style;
 use crate::error::{Error, Exit, Result};
-use crate::journal::redact;
+use crate::redact::redact;
 
 /// A command's answer. `Display` gives the text, in whole lines, and `Serialize` the JSON object.
 pub trait Report: Serialize + Display {

@@ -9,7 +9,8 @@ use super::event::{Driver, Event, Job, Proof};
 use super::plan::Task;
 use super::run::{Run, Tracked};
 use crate::error::Result;
-use crate::journal::{digest, redact, write_whole};
+use crate::journal::{digest, write_whole};
+use crate::redact::redact;
 use crate::seat::prompt::{data, list, section};
 use crate::{text, workbench};
 

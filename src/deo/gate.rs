@@ -9,7 +9,7 @@ use super::ground::{Folder, Ground, Product};
 use super::run::{Run, Stage, Tracked};
 use crate::config::PROJECT_FILE;
 use crate::error::Result;
-use crate::journal::holds_token;
+use crate::redact::holds_token;
 use crate::seat::{Opinion, Vote};
 use crate::verify;
 use crate::verify::check::Project;

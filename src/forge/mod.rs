@@ -18,8 +18,8 @@ pub use tracker::{FailedRun, Post};
 
 use crate::error::Error;
 use crate::git::Repository;
-use crate::journal::redact;
 use crate::process::{self, Finished};
+use crate::redact::redact;
 use crate::text;
 
 const LIMIT: Duration = Duration::from_secs(60);

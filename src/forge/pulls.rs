@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Blind, Forge, Look};
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 
 /// GitHub takes 256 and 65,536 characters.

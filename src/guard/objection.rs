@@ -5,7 +5,7 @@ use std::fmt;
 use super::policy::{Source, Stance};
 use super::rule::Rule;
 use crate::config::{CustomRule, Decision};
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 
 const SUBJECT_CHARS: usize = 100;

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::chat::Ruling;
-use crate::journal::redact;
+use crate::redact::redact;
 
 #[derive(Debug)]
 pub struct Answer {

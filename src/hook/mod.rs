@@ -15,7 +15,8 @@ use std::path::PathBuf;
 use crate::chat::{self, Chat};
 use crate::config::{self, Settings};
 use crate::error::{Error, Result};
-use crate::{folders, journal, process, text};
+use crate::redact::redact;
+use crate::{folders, process, text};
 use answer::Answer;
 use payload::Payload;
 
@@ -95,7 +96,7 @@ fn respond(handler: Handler, input: &str, answer: &mut Answer) {
 }
 
 fn tell_once(session: &str, fault: &Error, answer: &mut Answer) {
-    let explained = text::line(&journal::redact(&fault.explained()), 400);
+    let explained = text::line(&redact(&fault.explained()), 400);
     let subject = match fault {
         // One cause, such as a full disk, shows itself at many paths.
         Error::Io { .. } => "files".to_owned(),

@@ -4,7 +4,7 @@ use super::payload::Task;
 use super::{Answer, Hook};
 use crate::chat::{Chat, Parting, Reply};
 use crate::error::Result;
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 
 /// How many bytes are read at each end of a final message.

@@ -19,7 +19,6 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use crate::redact::{holds_token, redact};
 pub use files::{create_marker, digest, write_whole};
 pub use lock::Lock;
 

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::journal::{digest, redact};
+use crate::journal::digest;
+use crate::redact::redact;
 use crate::text;
 
 const LONGEST_KEY: usize = 120;

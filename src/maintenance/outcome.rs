@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::Id;
 use crate::error::Exit;
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

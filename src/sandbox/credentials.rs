@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::plan::locate;
-use crate::journal::holds_token;
+use crate::redact::holds_token;
 use crate::{folders, guard};
 
 /// Ways to a credential that neither their names nor their values give away.

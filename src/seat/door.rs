@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::allowed;
 use crate::error::{Error, Result};
 use crate::guard::{self, Action, Scene};
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::sandbox::Sandbox;
 use crate::shell::{self, Context, Dialect};
 use crate::{config, folders, process, text};

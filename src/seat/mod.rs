@@ -32,7 +32,7 @@ pub use reply::{Denial, Failure, Reply, Tokens, Usage};
 pub use spend::{Charge, Metered, Spend, Spending};
 
 use crate::config::Seat;
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::sandbox::Sandbox;
 use crate::text;
 

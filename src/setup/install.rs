@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::claude::{self, Claude, Plugin};
 use super::{ID, VERSION, plugin};
 use crate::error::{Error, Result};
-use crate::{folders, journal, process, shell};
+use crate::redact::redact;
+use crate::{folders, process, shell};
 
 #[derive(Debug, Serialize)]
 pub struct Installed {
@@ -57,7 +58,7 @@ fn register(claude: &Claude, folder: &Path) -> Result<Outcome> {
     claude.install()?;
     let rivals = plugins.into_iter().filter(Plugin::is_rival).map(|plugin| plugin.id).collect();
     // A repository's address can hold a password.
-    Ok(Outcome::Installed { replaced: replaced.map(|source| journal::redact(&source).into_owned()), rivals })
+    Ok(Outcome::Installed { replaced: replaced.map(|source| redact(&source).into_owned()), rivals })
 }
 
 fn lines_to_type(folder: &Path) -> [String; 2] {

@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::redact::redact;
+use crate::text;
+
 /// A stage that has ended.
 #[derive(Clone, Debug, Serialize)]
 pub struct Step {
@@ -24,7 +27,7 @@ pub trait Watcher {
 
 impl Step {
     pub fn new(stage: &str, ok: bool, note: &str, took: Duration) -> Self {
-        let note = crate::text::line(&crate::journal::redact(note), 200);
+        let note = text::line(&redact(note), 200);
         Self { stage: stage.to_owned(), ok, note, secs: took.as_secs_f64(), cost_usd: None }
     }
 }

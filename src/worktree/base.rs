@@ -2,7 +2,7 @@
 
 use super::{FETCH_ALONE, Store, lossy};
 use crate::error::{Error, Result};
-use crate::journal::redact;
+use crate::redact::redact;
 
 const USUAL_BRANCHES: [&str; 4] = ["main", "master", "trunk", "develop"];
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{Store, answer, lossy, records};
 use crate::error::{Error, Result};
-use crate::journal::redact;
 use crate::process;
+use crate::redact::redact;
 
 const SLUG_CHARACTERS: usize = 48;
 /// How often a branch may move, or a name turn out to be taken, before we give up.

@@ -10,8 +10,8 @@ use super::slot::Slot;
 use super::{Patience, Store, files, submodules};
 use crate::error::{Error, Result};
 use crate::git::{Git, Repository};
-use crate::journal::redact;
 use crate::process::{self, Child};
+use crate::redact::redact;
 use crate::text;
 
 /// Settings of the user's that would leave files out of a copy, or hide changes to it.

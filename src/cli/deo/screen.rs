@@ -8,7 +8,7 @@ use crate::cli::progress::Progress;
 use crate::cli::{style, witness};
 use crate::deo::engine::Observer;
 use crate::deo::report::Report;
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 use crate::verify::pipeline::Trial;
 use crate::verify::tree::Snapshot;

@@ -25,6 +25,7 @@ use super::output::{Format, Report};
 use super::style;
 use crate::error::{Exit, Result};
 use crate::maintenance::view::View;
+use crate::redact::redact;
 use crate::text;
 
 #[derive(Debug, Subcommand)]
@@ -123,6 +124,6 @@ impl<R: Report> fmt::Display for Fine<R> {
 
 /// Many lines that a model or a check wrote, redacted and unable to steer a terminal.
 fn block(text: &str) -> String {
-    let text = crate::journal::redact(text.trim_end());
+    let text = redact(text.trim_end());
     text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }

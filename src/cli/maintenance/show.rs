@@ -8,13 +8,13 @@ use super::block;
 use crate::cli::output::Report;
 use crate::cli::style;
 use crate::error::{Error, Result};
-use crate::journal::redact;
 use crate::maintenance::alert::Alert;
 use crate::maintenance::event::{Draft, Id};
 use crate::maintenance::history::{Chore, State};
 use crate::maintenance::prompt;
 use crate::maintenance::run::{Run, Vote, Work};
 use crate::maintenance::view::View;
+use crate::redact::redact;
 use crate::text;
 
 #[derive(Debug, clap::Args)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::cli::progress::Progress;
 use crate::cli::style;
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 use crate::workbench::watch::{Step, Watcher};
 

@@ -12,7 +12,7 @@ use super::log::Log;
 use super::site::Site;
 use crate::config::Loop;
 use crate::error::Result;
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 use self::paths::Supervised;
 use crate::error::Result;
-use crate::journal::{holds_token, redact};
+use crate::redact::{holds_token, redact};
 use crate::verify::role;
 use crate::worktree::{Change, Content, Diff};
 use crate::{guard, text};

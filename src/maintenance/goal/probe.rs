@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::file::Predicate;
 use crate::error::Result;
-use crate::journal::redact;
 use crate::maintenance::shift::workshop::Workshop;
 use crate::maintenance::site::Site;
 use crate::process::Child;
+use crate::redact::redact;
 use crate::workbench::watch::{Step, Watcher};
 use crate::{shell, text};
 

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
-use crate::journal::redact;
 use crate::maintenance::shift::Shift;
 use crate::process::Child;
+use crate::redact::redact;
 use crate::text;
 use crate::workbench::watch::Step;
 

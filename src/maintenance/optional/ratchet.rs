@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::metric::Metric;
 use crate::error::Error;
-use crate::journal::redact;
 use crate::maintenance::alert::{self, Kind};
 use crate::maintenance::chore::work::{self, Brief};
 use crate::maintenance::chore::{self, Attempt, Baseline, Job};
@@ -15,6 +14,7 @@ use crate::maintenance::run::{Ruling, Run, Work};
 use crate::maintenance::shift::Shift;
 use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::tick::{Ticked, route};
+use crate::redact::redact;
 use crate::workbench::watch::Watcher;
 use crate::{shell, text};
 

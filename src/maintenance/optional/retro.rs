@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::clock::{DAY, Time};
 use crate::config::{Role, Seat};
-use crate::journal::{Record, redact};
+use crate::journal::Record;
 use crate::maintenance::alert::{self, Kind};
 use crate::maintenance::event::{Event, Id};
 use crate::maintenance::history::History;
@@ -15,6 +15,7 @@ use crate::maintenance::prompt;
 use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::shift::{Gist, Question, Shift};
 use crate::maintenance::tick::Ticked;
+use crate::redact::redact;
 use crate::seat::Answer;
 use crate::text;
 use crate::workbench::watch::Watcher;

@@ -2,7 +2,6 @@
 
 use super::sides;
 use crate::error::Result;
-use crate::journal::redact;
 use crate::maintenance::chore::work::{self, Brief};
 use crate::maintenance::chore::{self, Attempt, Baseline, Job};
 use crate::maintenance::contract;
@@ -15,6 +14,7 @@ use crate::maintenance::shift::Shift;
 use crate::maintenance::shift::fault::Fault;
 use crate::maintenance::site::Site;
 use crate::maintenance::tick::Ticked;
+use crate::redact::redact;
 use crate::text;
 use crate::verify::evidence::{self, Evidence};
 use crate::verify::pipeline::Trial;

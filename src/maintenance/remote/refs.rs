@@ -12,10 +12,11 @@ use super::lease::Lease;
 use super::merge;
 use crate::error::{Error, Result};
 use crate::git::Git;
-use crate::journal::{Journal, redact};
+use crate::journal::Journal;
 use crate::maintenance::chore::draft::BRANCH_PREFIX;
 use crate::maintenance::event::{Draft, Event};
 use crate::maintenance::history::State as Stage;
+use crate::redact::redact;
 use crate::worktree::{FETCH_ALONE, PUSH_ALONE, Patience, Store};
 
 /// Outside `refs/heads`, so no clone fetches them unasked and no workflow is set off.

@@ -18,7 +18,8 @@ use super::history::{Chore, State};
 use super::site::Site;
 use super::tick::route::{self, Route};
 use crate::error::{Error, Result};
-use crate::journal::{Lock, redact};
+use crate::journal::Lock;
+use crate::redact::redact;
 use crate::text;
 use crate::workbench::watch::Watcher;
 

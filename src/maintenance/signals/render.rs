@@ -2,7 +2,7 @@
 
 use super::Signals;
 use crate::forge::{FailedRun, Post};
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 use crate::worktree::{Commit, short};
 

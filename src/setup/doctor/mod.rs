@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::journal::redact;
+use crate::redact::redact;
 
 /// Each looks at one thing, from the folder that the user is in.
 const EXAMINATIONS: [fn(&Path) -> Vec<Finding>; 5] =

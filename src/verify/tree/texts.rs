@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Change, Tree};
 use crate::error::Result;
-use crate::journal::redact;
+use crate::redact::redact;
 use crate::text;
 use crate::verify::weakening::{self, Edit, Failure};
 
