@@ -111,6 +111,39 @@ fn the_advice_on_path_works_when_followed() {
 }
 
 #[test]
+fn the_advice_of_a_download_with_another_name_works_when_followed() {
+    let project = without_claude().with_link("sh", "/bin/sh".as_ref());
+    let download = project.home.join("my hookbin-linux-x86_64");
+    // Copied by a child, since a file that this process has open for writing cannot be run.
+    assert!(std::process::Command::new("cp").arg(support::HOOKBIN).arg(&download).status().unwrap().success());
+    let follow = |subject: &str, then: &str| {
+        let diagnosis = json_of(&project.command(&download).args(["doctor", "--json"]).assert());
+        let finding = diagnosis["findings"].as_array().unwrap().iter().find(|it| it["subject"] == subject).unwrap();
+        let line = finding["hint"].as_str().unwrap().split('`').nth(1).unwrap();
+        project.command("sh").args(["-c", &format!("{line} && {then}")]).assert().success();
+    };
+    follow("plugin", "true");
+    follow("hookbin", "hookbin --version");
+    project.command(&download).arg("demo").assert().stdout(contains("my hookbin-linux-x86_64' install`"));
+}
+
+#[test]
+fn a_command_at_the_wrong_level_gets_the_right_one() {
+    let project = without_claude();
+    let tips = [
+        ("init", "did you mean `hookbin loop init`?"),
+        ("resume", "`hookbin loop resume` or `hookbin deo resume`"),
+        ("version", "`hookbin --version`"),
+        ("deo add an export", "hookbin deo run \"GOAL\""),
+        ("deo stauts", "'status'"),
+        ("doctr", "'doctor'"),
+    ];
+    for (typed, tip) in tips {
+        project.hookbin().args(typed.split(' ')).assert().code(64).stderr(contains(tip));
+    }
+}
+
+#[test]
 fn install_takes_over_from_a_marketplace_copy_and_names_a_rival() {
     let project = with_claude_listing(
         json!([
@@ -232,7 +265,8 @@ fn the_demo_needs_nothing_but_sh_and_leaves_nothing_behind() {
 fn completions_know_the_commands() {
     let project = without_claude();
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        project.hookbin().args(["completions", shell]).assert().success().stdout(contains("doctor"));
+        let for_people = contains("doctor").and(contains("json")).and(contains("seat-door").not());
+        project.hookbin().args(["completions", shell]).assert().success().stdout(for_people);
     }
     assert_eq!(json_of(&project.hookbin().args(["completions", "zsh", "--json"]).assert().success())["shell"], "zsh");
     project.hookbin().args(["completions", "cmd"]).assert().code(64);

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use serde::Serialize;
 
@@ -24,8 +24,14 @@ pub struct Completions {
 
 pub fn run(Args { shell }: Args) -> Result<Completions> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "hookbin", &mut script);
+    clap_complete::generate(shell, &mut for_people(&Cli::command()), "hookbin", &mut script);
     Ok(Completions { shell: shell.to_string(), script: String::from_utf8_lossy(&script).into_owned() })
+}
+
+/// The generators offer hidden commands too, and those are only for hookbin itself to call.
+fn for_people(cli: &Command) -> Command {
+    let shown = cli.get_subcommands().filter(|command| !command.is_hide_set());
+    Command::new("hookbin").version(env!("CARGO_PKG_VERSION")).args(cli.get_arguments()).subcommands(shown)
 }
 
 impl Report for Completions {}

@@ -7,6 +7,7 @@ use super::style;
 use crate::error::Exit;
 use crate::setup::Answer;
 use crate::setup::demo::{Actor, Demo, Outcome, Step};
+use crate::setup::install;
 
 impl Report for Demo {
     fn exit(&self) -> Exit {
@@ -21,10 +22,11 @@ impl Display for Demo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "A scripted agent in a temporary project. The hooks and the check are real.\n")?;
         style::table(f, self.steps.iter().flat_map(rows))?;
+        let hookbin = install::own_command();
         match self.outcome {
-            Outcome::Passed => writeln!(f, "To have this in Claude Code, run `hookbin install`."),
+            Outcome::Passed => writeln!(f, "To have this in Claude Code, run `{hookbin} install`."),
             Outcome::Failed => {
-                writeln!(f, "{} Try `hookbin doctor`.", style::bad("The hooks did not answer as they should."))
+                writeln!(f, "{} Try `{hookbin} doctor`.", style::bad("The hooks did not answer as they should."))
             }
         }
     }

@@ -15,13 +15,14 @@ mod rules;
 mod seat;
 mod status;
 mod style;
+mod tips;
 mod uninstall;
 mod verify;
 mod witness;
 
 use std::env;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Exit;
 use crate::setup;
@@ -53,7 +54,7 @@ enum Command {
     Status(status::Args),
     /// Write this chat's receipt as Markdown, fit for a pull request
     Report(status::Args),
-    /// Show what was lately stopped, sent back or verified
+    /// Show what was lately stopped, sent back or verified, in any project
     Log(log::Args),
     /// Run the project's checks, look for weakened ones, and give the verdict
     Verify(verify::Args),
@@ -77,8 +78,9 @@ pub fn run() -> Exit {
     let Cli { json, command } = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
-            let json = env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
-            return Format::new(json).refuse(&error);
+            let words: Vec<String> = env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+            let json = words.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+            return Format::new(json).refuse(&tips::add(error, &Cli::command(), &words));
         }
     };
     let format = Format::new(json);

@@ -71,6 +71,12 @@ fn with_manual_way(error: Error, folder: &Path) -> Error {
     Error::cannot(format!("the plugin is written but not registered: {error}"), hint)
 }
 
+/// What to type to start this program, since a release's binary has another name and is not on PATH.
+pub fn own_command() -> String {
+    let elsewhere = process::own_program().ok().filter(|_| process::which("hookbin").is_none());
+    elsewhere.map_or_else(|| "hookbin".to_owned(), |this| shell::quote(&this.to_string_lossy()).to_string())
+}
+
 /// The shell line that makes `binary` available by name.
 pub(super) fn path_line(binary: &Path) -> String {
     let quoted = |path: &Path| shell::quote(&path.to_string_lossy());

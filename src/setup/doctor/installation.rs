@@ -14,8 +14,6 @@ use crate::setup::rehearsal::{Answer, Rehearsal};
 use crate::setup::{ID, VERSION, install, plugin};
 use crate::{process, text};
 
-const REINSTALL: &str = "Run `hookbin install`.";
-
 pub fn examine(folder: &Path) -> Vec<Finding> {
     let mut findings = vec![command()];
     let loaded = match Claude::find(folder) {
@@ -34,8 +32,7 @@ pub fn examine(folder: &Path) -> Vec<Finding> {
 /// The `hookbin` that a terminal finds.
 fn command() -> Finding {
     let Some(found) = process::which("hookbin") else {
-        let hint = process::own_program().map(|this| format!("Run `{}`.", install::path_line(&this)));
-        return Finding::warning("hookbin", format!("{VERSION}, not on PATH"), hint.unwrap_or_default());
+        return Finding::warning("hookbin", format!("{VERSION}, not on PATH"), way_onto_path());
     };
     let asked = process::run(Command::new(&found).arg("--version"), b"", Duration::from_secs(30));
     match asked.and_then(process::Finished::success) {
@@ -49,12 +46,27 @@ fn command() -> Finding {
     }
 }
 
+/// A release's binary has a longer name, so putting its folder on PATH would not help.
+fn way_onto_path() -> String {
+    let this = process::own_program().ok().filter(|this| this.file_stem().is_some_and(|name| name == "hookbin"));
+    let installed = || plugin::folder().ok().map(|folder| plugin::binary(&folder)).filter(|binary| binary.is_file());
+    match this.or_else(installed).map(|binary| install::path_line(&binary)) {
+        Some(line) if line.starts_with("export") => format!("Add `{line}` to your shell's profile."),
+        Some(line) => format!("Run `{line}`."),
+        None => "Installing prints the line that puts it there.".to_owned(),
+    }
+}
+
+fn reinstall() -> String {
+    format!("Run `{} install`.", install::own_command())
+}
+
 /// Returns the folder that chats load the plugin from.
 fn registration(claude: &Claude, findings: &mut Vec<Finding>) -> Option<PathBuf> {
     let plugins = claude.plugins().inspect_err(|error| findings.push(Finding::error("plugin", error))).ok()?;
     // One from another marketplace is a rival only if ours is there too.
     let Some(used) = plugins.iter().max_by_key(|plugin| (plugin.enabled, plugin.id == ID)) else {
-        findings.push(Finding::problem("plugin", "not installed", REINSTALL));
+        findings.push(Finding::problem("plugin", "not installed", reinstall()));
         return None;
     };
     findings.push(if used.enabled {
@@ -80,7 +92,7 @@ fn without_claude(findings: &mut Vec<Finding>) -> Option<PathBuf> {
     findings.push(Finding::warning("claude", detail, "Add it to PATH, or look under /plugin in a chat."));
     let written = plugin::folder().ok().filter(|folder| folder.exists());
     if written.is_none() {
-        findings.push(Finding::problem("plugin", "not installed", REINSTALL));
+        findings.push(Finding::problem("plugin", "not installed", reinstall()));
     }
     written
 }
@@ -93,7 +105,7 @@ fn version(plugin: &Path) -> Finding {
             let detail = format!("the plugin is {}, but this hookbin is {VERSION}", text::line(other, 40));
             Finding::warning("files", detail, "Run `hookbin install` with the newer of the two.")
         }
-        None => Finding::problem("files", format!("{} has no readable manifest", plugin.display()), REINSTALL),
+        None => Finding::problem("files", format!("{} has no readable manifest", plugin.display()), reinstall()),
     }
 }
 
@@ -102,9 +114,9 @@ fn hook(plugin: &Path) -> Finding {
         Ok(Answer::Context(context)) if context.starts_with("fable-ish task mode:") => {
             Finding::ok("hook", "answered a test prompt")
         }
-        Ok(Answer::Notice(notice)) => Finding::problem("hook", notice, REINSTALL),
-        Ok(_) => Finding::problem("hook", "ran, but did not answer a test prompt", REINSTALL),
-        Err(error) => Finding::problem("hook", error.to_string(), REINSTALL),
+        Ok(Answer::Notice(notice)) => Finding::problem("hook", notice, reinstall()),
+        Ok(_) => Finding::problem("hook", "ran, but did not answer a test prompt", reinstall()),
+        Err(error) => Finding::problem("hook", error.to_string(), reinstall()),
     }
 }
 
@@ -112,6 +124,6 @@ fn hook(plugin: &Path) -> Finding {
 fn send_prompt(plugin: &Path) -> Result<Answer> {
     let event = "UserPromptSubmit";
     let hook = Hooks::read(plugin)?.command(event, plugin);
-    let mut hook = hook.ok_or_else(|| Error::cannot(format!("the plugin has no {event} hook"), REINSTALL))?;
+    let mut hook = hook.ok_or_else(|| Error::cannot(format!("the plugin has no {event} hook"), reinstall()))?;
     Rehearsal::new()?.fire(&mut hook, event, json!({ "prompt": "fix the bug in main.py" }))
 }
