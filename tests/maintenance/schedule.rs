@@ -201,6 +201,13 @@ fn the_doctor_sees_only_the_login_that_a_scheduler_would() {
 }
 
 #[test]
+fn the_doctor_goes_by_the_billing_that_waits_to_be_committed() {
+    let site = site().with_env("ANTHROPIC_API_KEY", "made up");
+    site.write("hookbin.toml", format!("{SETTINGS}[seats]\nbilling = 'api-key'\n"));
+    assert_says(&doctor(&site, "loop claude"), "warning: the login is this shell's ANTHROPIC_API_KEY");
+}
+
+#[test]
 fn the_doctor_names_what_would_stop_a_tick_or_leak() {
     let site = site();
     assert_says(&doctor(&site, "loop git"), "ok: reaches origin");

@@ -1,5 +1,7 @@
 //! `loop status`. The month's test shows it full.
 
+use predicates::prelude::*;
+use predicates::str::contains;
 use serde_json::json;
 
 use crate::assert_says;
@@ -53,4 +55,11 @@ fn growing_takes_a_signed_proposal_and_a_removal() {
     site.git(&["rm", "-rq", "loop/skills/tidy"]);
     site.publish("Drop tidy");
     assert_eq!(done(), 2);
+}
+
+#[test]
+fn before_it_is_set_up_the_next_step_is_init_and_there_is_no_empty_chart() {
+    let project = Project::repository(&[("a.txt", "")]);
+    assert_says(&project.run_loop(&["status"]).1["rollout"]["advice"], "hookbin loop init");
+    project.hookbin().args(["loop", "status"]).assert().stdout(contains("··").not());
 }

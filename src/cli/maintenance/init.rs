@@ -17,8 +17,8 @@ pub struct Args {
     /// A shell line that readies a fresh copy for the checks, such as `npm ci`
     #[arg(long, value_name = "COMMAND")]
     setup: Option<String>,
-    /// Who pays [default: Claude Code's login, or ANTHROPIC_API_KEY if there is only that]
-    #[arg(long)]
+    /// Who pays: `subscription` or `api-key` [default: Claude Code's login, or else ANTHROPIC_API_KEY]
+    #[arg(long, value_name = "WHO", hide_possible_values = true)]
     billing: Option<Billing>,
 }
 

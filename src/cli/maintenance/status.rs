@@ -129,7 +129,8 @@ fn spend(Status { spend, daily_budget_usd, accepted, cost_per_accepted_usd, .. }
         || style::dim(format!("no chore accepted in {COST_DAYS} days")),
         |usd| format!("${usd:.2} per accepted chore {}", style::dim(format!("({accepted} in {COST_DAYS} days)"))),
     );
-    [total].into_iter().chain(style::aligned(spend.days.iter().map(row))).chain([each]).collect()
+    let chart = if spend.week_usd > 0.0 { style::aligned(spend.days.iter().map(row)) } else { Vec::new() };
+    [total].into_iter().chain(chart).chain([each]).collect()
 }
 
 fn rollout(Status { rollout, .. }: &Status) -> Vec<String> {

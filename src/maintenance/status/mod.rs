@@ -67,8 +67,8 @@ pub struct Goal {
 impl Status {
     pub fn of(view: &View) -> Self {
         let (history, committed, now) = (&view.history, view.committed.as_ref(), Time::now());
-        let is_bare = committed.is_some_and(|it| it.skills.is_empty());
-        let bare = is_bare.then(|| "the default branch has no skill; `hookbin loop init` writes four".to_owned());
+        let setup = committed.map(|it| it.setup(history)).unwrap_or_default();
+        let bare = setup.is_bare.then(|| "no skill is committed on the default branch".to_owned());
         let warnings = view.warnings.iter().cloned().chain(bare).chain(notify::trouble(history)).collect();
         let (alerts, waiting) = history.queue().into_iter().partition(|entry| entry.kind == EntryKind::Alert);
         let (accepted, spent_usd) = yield_of(history, now);
@@ -85,7 +85,7 @@ impl Status {
             daily_budget_usd: committed.map(|it| it.settings.daily_budget_usd),
             accepted,
             cost_per_accepted_usd: (accepted > 0).then(|| spent_usd / accepted as f64),
-            rollout: Rollout::of(history, committed.map(|it| it.setup(history)).unwrap_or_default()),
+            rollout: Rollout::of(history, setup),
             warnings,
         }
     }
@@ -108,7 +108,7 @@ impl Committed {
             ran_here && (latest.status == goals::Status::Retired || !self.goals.contains(name))
         };
         let has_removed = history.chores.values().any(lost_skill) || history.goals.0.iter().any(lost_goal);
-        Setup { push: self.settings.push, has_removed }
+        Setup { is_bare: self.skills.is_empty(), push: self.settings.push, has_removed }
     }
 }
 

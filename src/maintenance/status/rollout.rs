@@ -42,6 +42,8 @@ pub struct Bar {
 /// What the rollout takes from the default branch.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Setup {
+    /// Whether it has no skill.
+    pub is_bare: bool,
     pub push: bool,
     /// Whether a skill or a goal that once ran has been deleted or retired.
     pub has_removed: bool,
@@ -67,6 +69,7 @@ fn advice(level: Level, history: &History, setup: Setup) -> &'static str {
     let is_scheduled = !history.schedules.is_empty() || history.oversight.awaited_since.is_some();
     let has_auto = history.trust.skills().any(|skill| history.trust.score(skill).tier == Tier::Auto);
     match level {
+        _ if setup.is_bare => "Run `hookbin loop init`, and commit what it writes.",
         Level::Report => "Run `hookbin loop tick` by hand, and approve or reject what it brings.",
         Level::Draft if !is_scheduled => "It routes as you would. `hookbin loop schedule` makes it a habit.",
         Level::Draft => "Review the drafts as they come. Each one adds to its skill's record.",

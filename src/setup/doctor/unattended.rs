@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::Finding;
-use crate::config::{Billing, Settings};
+use super::{Finding, Health};
+use crate::config::{self, Billing, Settings};
 use crate::error::{Error, Result};
 use crate::maintenance::log::Log;
 use crate::maintenance::schedule::{Plan, Runner};
@@ -32,13 +32,15 @@ pub fn examine(folder: &Path) -> Vec<Finding> {
     let Some(log) = Log::unsynced(folder).ok().filter(|log| log.repository.top.join("loop/skills").is_dir()) else {
         return Vec::new();
     };
-    let settings = log.known_settings();
+    let mut findings = committed(&log);
+    // What waits to be committed says more about the first tick than the defaults do.
+    let is_pending = findings.iter().any(|finding| finding.health == Health::Problem);
+    let settings = if is_pending { config::load(&log.repository.top).settings } else { log.known_settings() };
     let (schedule, runner) = match runner(&log, &settings) {
         Ok(found) => found,
         Err(error) => return vec![Finding::error("schedule", &error)],
     };
     let cron = Cron { runner, folder: &log.repository.top };
-    let mut findings = committed(&log);
     findings.extend([schedule, claude(&cron, settings.seats.billing), git(&cron, &log), gh(&cron, &log)]);
     findings.extend(confinement(&settings));
     findings
