@@ -48,6 +48,12 @@ pub fn new(request: Request, observer: &dyn Observer) -> Result<Engine<'_>> {
         return Err(Error::usage("the model's name is empty", "Name one, such as `fable`."));
     }
 
+    if archive.repository.is_none() && request.driver == Driver::Headless {
+        let folder = archive.root.display();
+        observer
+            .warn(&format!("{folder} is not in a git repository, so tasks change its files in place, with no undo"));
+    }
+
     let dossier = archive.create()?;
     if terms.base.is_none() && on_disk.exists() {
         // In place an executor can reach the project's own file.

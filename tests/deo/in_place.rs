@@ -28,6 +28,16 @@ fn documents_in_a_plain_folder_are_judged_by_the_verifiers_and_labelled_so() {
 }
 
 #[test]
+fn only_a_run_outside_git_warns_that_it_works_in_place() {
+    let warns = |project: Project| {
+        let run = project.hookbin().args(["deo", "run", "goal", "--plan-only"]).assert().success();
+        String::from_utf8_lossy(&run.get_output().stderr).contains("not in a git repository")
+    };
+    assert!(warns(staffed(Project::folder(&[]), three_tasks())));
+    assert!(!warns(staffed(Project::repository(CALC), three_tasks())));
+}
+
+#[test]
 fn a_test_that_is_dropped_in_a_plain_folder_fails_the_task() {
     let test = "def test_a():\n    assert 1\n\ndef test_b():\n    assert 2\n";
     let files = [CALC, &[("hookbin.toml", crate::SETTINGS), ("tests/test_a.py", test)]].concat();
