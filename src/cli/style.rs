@@ -34,13 +34,14 @@ pub fn table<const N: usize>(f: &mut fmt::Formatter<'_>, rows: impl IntoIterator
     aligned(rows).iter().try_for_each(|line| writeln!(f, "{line}"))
 }
 
-/// The lines of a [`table`].
+/// The lines of a [`table`]. A column with nothing in it takes no room.
 pub fn aligned<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
     let width = |cell: &str| anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum::<usize>();
     let rows: Vec<[String; N]> = rows.into_iter().collect();
     let widths: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0));
     let line = |row: &[String; N]| {
-        let padded = row.iter().zip(widths).map(|(cell, widest)| cell.clone() + &" ".repeat(widest - width(cell)));
+        let filled = row.iter().zip(widths).filter(|&(_, widest)| widest > 0);
+        let padded = filled.map(|(cell, widest)| cell.clone() + &" ".repeat(widest - width(cell)));
         padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect()
@@ -50,4 +51,9 @@ pub fn aligned<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> V
 fn columns_align_by_what_a_terminal_shows() {
     let rows = [[good("한글"), "a".into()], ["abc".into(), "b".into()]];
     assert_eq!(aligned(rows), [format!("{}  a", good("한글")), "abc   b".to_owned()]);
+}
+
+#[test]
+fn an_empty_column_leaves_no_gap() {
+    assert_eq!(aligned([["a".into(), String::new(), "b".into()]]), ["a  b"]);
 }
