@@ -174,6 +174,15 @@ fn too_many_paths_to_look_up_are_refused() {
 }
 
 #[test]
+fn a_long_path_is_judged_by_where_it_leads() {
+    let read = |path: String| {
+        Capped::new().send("PreToolUse", &format!(r#""tool_name":"Read","tool_input":{{"file_path":"{path}"}}"#))
+    };
+    assert_has(&read(filled("a/../", MIB) + ".env").to_string(), "secret.file");
+    assert_eq!(read(filled("a/", MIB) + ".env"), Value::Null);
+}
+
+#[test]
 fn huge_names_leave_a_small_ledger() {
     let (hooks, name) = (Capped::new(), filled("{a,", MIB));
     hooks.send("PreToolUse", &format!(r#""tool_name":"Grep","tool_input":{{"glob":"{name}"}}"#));

@@ -67,11 +67,12 @@ pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
                 strictest.consider(rule, || unread::is_suspect(stretch, scene).then(|| stretch.text.as_str().into()));
             }
         }
-        Action::Read(path) | Action::Write(path) | Action::Search { path, .. } => {
+        Action::Read(path) | Action::Write(path) | Action::Search { path, .. } if paths::could_exist(path) => {
             for rule in rules() {
                 strictest.consider(rule, || rule.covers(action, scene).then(|| path.to_string_lossy()));
             }
         }
+        Action::Read(_) | Action::Write(_) | Action::Search { .. } => {}
     }
     strictest.found
 }

@@ -11,8 +11,14 @@ use crate::words::{Words, fits, retrace, tidy};
 const MAX_ENTRIES: usize = 100_000;
 /// What it costs, in entries, to open a folder.
 const OPENING: usize = 10;
-/// Longer paths name nothing on any supported system.
+/// Longer paths are not looked up on disk.
 pub const MAX_PATH_BYTES: usize = 4096;
+
+/// Whether `path` is short enough for a tool to open, once that has taken the `.` and `..` out.
+pub fn could_exist(path: &Path) -> bool {
+    const LONGEST_ON_WINDOWS: usize = 32 << 10;
+    path.as_os_str().len() <= LONGEST_ON_WINDOWS || tidy(path).as_os_str().len() <= LONGEST_ON_WINDOWS
+}
 
 /// `path` as the system would follow it. What does not exist is kept as written.
 pub fn real(path: &Path) -> PathBuf {

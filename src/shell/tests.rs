@@ -112,6 +112,11 @@ fn a_long_line_is_cut_only_between_statements() {
 }
 
 #[test]
+fn a_command_with_stray_parentheses_is_no_function() {
+    assert_eq!(bash("git push --force f() x").unread[0].cause, Cause::Syntax);
+}
+
+#[test]
 fn deep_nesting_is_reported() {
     for opener in ["$(", "( ", "{ ", "${x:-", "\"$(", "if ", "! ", "eval ", "sudo ", "<(", "a=(", "f() "] {
         let reading = bash(&format!("{} x", opener.repeat(5000)));

@@ -78,11 +78,11 @@ impl Lowering {
                 // For a loop with no `in`, rable makes up a word that is none of ours.
                 let is_ours = |word: &rable::Node| run_number(spelling(word)).is_some();
                 let items = words.as_ref().filter(|words| words.iter().all(is_ours)).map(|words| self.tokens(words));
-                (Node::For { name: self.name(var), items, body: self.boxed(body)? }, redirects)
+                (Node::For { name: self.name(var)?, items, body: self.boxed(body)? }, redirects)
             }
             NodeKind::Case { word, patterns, redirects } => (self.case(word, patterns)?, redirects),
             NodeKind::Function { name, body } => {
-                (Node::Function { name: self.name(name), body: Arc::new(self.node(body)?) }, &[])
+                (Node::Function { name: self.name(name)?, body: Arc::new(self.node(body)?) }, &[])
             }
             NodeKind::Empty => (Node::Sequence(Vec::new()), &[]),
             _ => return Err(Cause::Syntax),
@@ -148,8 +148,10 @@ impl Lowering {
         self.take(spelling(node)).pop().unwrap_or_default()
     }
 
-    fn name(&mut self, numbered: &str) -> String {
-        self.take(numbered).first().and_then(|token| bare(token)).unwrap_or_default().to_owned()
+    /// rable cannot see that `echo a() b` has two words where a function has its name.
+    fn name(&mut self, numbered: &str) -> Result<String, Cause> {
+        let [token] = <[Token; 1]>::try_from(self.take(numbered)).map_err(|_| Cause::Syntax)?;
+        Ok(bare(&token).unwrap_or_default().to_owned())
     }
 
     fn take(&mut self, numbered: &str) -> Vec<Token> {
