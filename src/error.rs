@@ -63,7 +63,8 @@ impl Error {
     /// The cause and the next step in one line.
     pub fn explained(&self) -> String {
         let cause = self.to_string();
-        format!("{}. {}", cause.trim_end_matches('.'), self.hint().unwrap_or_default()).trim_end().to_owned()
+        let stop = if cause.ends_with(['.', '?']) { "" } else { "." };
+        format!("{cause}{stop} {}", self.hint().unwrap_or_default()).trim_end().to_owned()
     }
 
     pub fn exit(&self) -> Exit {
@@ -96,4 +97,11 @@ pub enum Exit {
     CouldNotRun = 4,
     /// Not clap's 2, which reads as a block to the host and as a swap to cron.
     Usage = 64,
+}
+
+#[test]
+fn a_cause_ends_in_one_mark() {
+    let explained =
+        ["it broke", "it broke.", "did you mean `a`?"].map(|cause| Error::cannot(cause, "Retry.").explained());
+    assert_eq!(explained, ["it broke. Retry.", "it broke. Retry.", "did you mean `a`? Retry."]);
 }

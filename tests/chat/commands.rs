@@ -97,6 +97,8 @@ fn verify_looks_for_weakening_since_the_base() {
     chat.hookbin(&["verify"]).assert().success();
     chat.hookbin(&["verify", "--base", "main"]).assert().code(1).stdout(contains("tests/test_calc.py was deleted"));
     chat.hookbin(&["verify", "--base", "nope"]).assert().code(4).stderr(contains("`nope` is no commit"));
+    let plain = crate::support::Project::folder(SHELL);
+    plain.hookbin().args(["verify", "--base", "main"]).assert().code(4).stderr(contains("not a git repository"));
 }
 
 #[test]

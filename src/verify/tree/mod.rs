@@ -71,8 +71,16 @@ impl Tree {
         let Some(reference) = reference else {
             return Ok(if self.repository.is_some() { now.stashed() } else { now.clone() });
         };
-        let unknown =
-            |_| Error::cannot(format!("`{reference}` is no commit here"), "Check its name, or fetch it first.");
+        if self.repository.is_none() {
+            let problem = format!("there is no `{reference}` to compare with, since this is not a git repository");
+            return Err(Error::cannot(problem, "Leave out --base."));
+        }
+        let unknown = |error| match error {
+            Error::CommandFailed { .. } => {
+                Error::cannot(format!("`{reference}` is no commit here"), "Check its name, or fetch it first.")
+            }
+            other => other,
+        };
         let commit = format!("{reference}^{{commit}}");
         let commit = self.git().text(&["rev-parse", "--verify", "--end-of-options", &commit]).map_err(unknown)?;
         // A shallow clone may not hold the commit where they parted.

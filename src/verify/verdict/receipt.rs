@@ -137,7 +137,7 @@ impl Verdict {
     pub fn markdown(&self) -> String {
         let mut page = format!("## Verification: {}\n", self.label());
         let changes = self.changes.iter().map(|change| format!("{} ({})", code(&change.path), change.how));
-        section(&mut page, "Changed", changes.collect(), Some("No code."));
+        section(&mut page, "Changed code", changes.collect(), Some("No code."));
         page.push_str("\n### Checks\n\n");
         page.push_str(match self.checks.is_empty() {
             true => "None ran.\n",
