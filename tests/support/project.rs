@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
+#[cfg(windows)]
+use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -80,7 +84,7 @@ impl Project {
 
     /// Puts `program` on `PATH` as `name`.
     pub fn with_link(self, name: &str, program: &Path) -> Self {
-        std::os::unix::fs::symlink(program, self.bin.join(name)).unwrap();
+        symlink(program, self.bin.join(name)).unwrap();
         self
     }
 
