@@ -176,6 +176,18 @@ fn symlinks_are_followed_as_the_system_would() {
 }
 
 #[test]
+fn the_system_folders_of_windows_are_protected_on_every_platform() {
+    let world = World::new();
+    let decision = |folder| world.example(&format!("rm -rf '{folder}'")).map(|found| found.decision);
+    for folder in [r"D:\", r"C:\Windows", r"c:\windows\SYSTEM32\", "C:/Users", r"C:\Program Files (x86)"] {
+        assert_eq!(decision(folder), Some(Decision::Deny), "{folder}");
+    }
+    for folder in [r"C:\Program Files\Old", r"D:\work\Users"] {
+        assert_eq!(decision(folder), Some(Decision::Ask), "{folder}");
+    }
+}
+
+#[test]
 fn the_user_sets_each_rule() {
     let world = World::with("rules = { 'git.push' = 'off', 'git.clean' = 'deny', 'secret.file' = 'ask' }");
     world.expect(Decision::Off, &["git push"]);

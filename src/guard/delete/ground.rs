@@ -16,6 +16,9 @@ const SYSTEM_FOLDERS: Words = Words(
     "/ /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /srv /usr /var /Applications \
     /Library /System /Users",
 );
+/// On any drive, in any letter case.
+const WINDOWS_FOLDERS: [&str; 7] =
+    ["", "Windows", "Windows/System32", "Users", "Program Files", "Program Files (x86)", "ProgramData"];
 /// The most times that one line makes the guard ask git. Past it, nothing more counts as build output.
 const MAX_QUESTIONS: usize = 200;
 
@@ -153,7 +156,21 @@ impl Ground {
 }
 
 fn is_system(path: &Path) -> bool {
-    path.has_root() && (path.parent().is_none() || SYSTEM_FOLDERS.has(&path.to_string_lossy()))
+    let text = path.to_string_lossy();
+    path.has_root() && (path.parent().is_none() || SYSTEM_FOLDERS.has(&text) || is_windows_system(&text))
+}
+
+/// Whether `text` spells a drive or one of Windows' own folders, or all that is in one.
+pub fn is_windows_system(text: &str) -> bool {
+    on_drive(text).is_some_and(|inside| {
+        let inside = inside.trim_end_matches(['/', '\\', '*']).replace('\\', "/");
+        WINDOWS_FOLDERS.iter().any(|folder| folder.eq_ignore_ascii_case(&inside))
+    })
+}
+
+/// What follows the drive in a path such as `C:\Users`.
+pub fn on_drive(text: &str) -> Option<&str> {
+    text.strip_prefix(|letter: char| letter.is_ascii_alphabetic())?.strip_prefix(':')?.strip_prefix(['/', '\\'])
 }
 
 fn is_ignored(git: &Questions, project: &Path, path: &Path) -> bool {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
+use super::ground::{is_windows_system, on_drive};
 use super::{Ground, Loss, Reach};
 use crate::guard::call::Call;
 use crate::guard::paths;
@@ -36,7 +37,7 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
         return Loss::Unknown;
     }
     if is_foreign_drive(&text) {
-        return if text.trim_end_matches(['/', '\\', '*']).len() == 2 { Loss::Protected } else { Loss::Work };
+        return if is_windows_system(&text) { Loss::Protected } else { Loss::Work };
     }
     if !call.is_local() {
         return loss_elsewhere(call, &text);
@@ -83,8 +84,7 @@ fn spell(call: &Call, word: &Word) -> String {
 
 /// A Windows path such as `C:\Users`, seen from a system that has no drives.
 fn is_foreign_drive(text: &str) -> bool {
-    matches!(text.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
-        && !Path::new(text).has_root()
+    on_drive(text).is_some() && !Path::new(text).has_root()
 }
 
 fn loss_elsewhere(call: &Call, text: &str) -> Loss {
