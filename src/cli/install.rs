@@ -33,8 +33,8 @@ impl Display for Installed {
                 writeln!(f, "  {add}\n  {install}")?;
             }
         }
-        if let Some(line) = &self.add_to_path {
-            let how = if line.starts_with("export") { "add this to your shell's profile" } else { "run" };
+        if let Some(step) = &self.add_to_path {
+            let (how, line) = step.advice();
             writeln!(
                 f,
                 "\n`hookbin` is not on your PATH. The hooks do not need it there; to use it yourself, {how}:\n  {line}"

@@ -27,6 +27,7 @@ pub use platform::{
 use crate::error::{At, Result};
 
 pub const IS_MACOS: bool = cfg!(target_os = "macos");
+pub const IS_WINDOWS: bool = cfg!(windows);
 
 static INTERRUPTED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
 

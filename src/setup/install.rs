@@ -1,15 +1,15 @@
 //! `hookbin install`: write the plugin out, and register it with Claude Code.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::claude::{self, Claude, Plugin};
+use super::onto_path::OntoPath;
 use super::{ID, VERSION, plugin};
 use crate::error::{Error, Result};
 use crate::redact::redact;
-use crate::{folders, process, shell};
+use crate::{process, shell};
 
 #[derive(Debug, Serialize)]
 pub struct Installed {
@@ -18,7 +18,7 @@ pub struct Installed {
     pub version: &'static str,
     pub folder: PathBuf,
     /// The shell line that puts `hookbin` on PATH, if it is not there.
-    pub add_to_path: Option<String>,
+    pub add_to_path: Option<OntoPath>,
 }
 
 #[derive(Debug, Serialize)]
@@ -42,7 +42,7 @@ pub fn run() -> Result<Installed> {
         Some(claude) => register(&claude, &folder).map_err(|error| with_manual_way(error, &folder))?,
         None => Outcome::Manual { lines: lines_to_type(&folder) },
     };
-    let add_to_path = process::which("hookbin").is_none().then(|| path_line(&plugin::binary(&folder)));
+    let add_to_path = process::which("hookbin").is_none().then(|| OntoPath::of(&plugin::binary(&folder)));
     Ok(Installed { outcome, version: VERSION, folder, add_to_path })
 }
 
@@ -75,14 +75,4 @@ fn with_manual_way(error: Error, folder: &Path) -> Error {
 pub fn own_command() -> String {
     let elsewhere = process::own_program().ok().filter(|_| process::which("hookbin").is_none());
     elsewhere.map_or_else(|| "hookbin".to_owned(), |this| shell::quote(&this.to_string_lossy()).to_string())
-}
-
-/// The shell line that makes `binary` available by name.
-pub(super) fn path_line(binary: &Path) -> String {
-    let quoted = |path: &Path| shell::quote(&path.to_string_lossy());
-    let on_path = |folder: &PathBuf| env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|on| on == *folder);
-    match folders::home().map(|home| home.join(".local/bin")).filter(|folder| folder.is_dir()).filter(on_path) {
-        Some(folder) => format!("ln -sf {} {}", quoted(binary), quoted(&folder.join("hookbin"))),
-        None => format!("export PATH={}:\"$PATH\"", quoted(binary.parent().unwrap_or(binary))),
-    }
 }

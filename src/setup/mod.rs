@@ -5,6 +5,7 @@ pub mod demo;
 pub mod doctor;
 mod hooks;
 pub mod install;
+mod onto_path;
 mod plugin;
 mod rehearsal;
 pub mod uninstall;

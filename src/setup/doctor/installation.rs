@@ -10,6 +10,7 @@ use super::Finding;
 use crate::error::{Error, Result};
 use crate::setup::claude::{Claude, Plugin};
 use crate::setup::hooks::Hooks;
+use crate::setup::onto_path::OntoPath;
 use crate::setup::rehearsal::{Answer, Rehearsal};
 use crate::setup::{ID, VERSION, install, plugin};
 use crate::{process, text};
@@ -50,9 +51,8 @@ fn command() -> Finding {
 fn way_onto_path() -> String {
     let this = process::own_program().ok().filter(|this| this.file_stem().is_some_and(|name| name == "hookbin"));
     let installed = || plugin::folder().ok().map(|folder| plugin::binary(&folder)).filter(|binary| binary.is_file());
-    match this.or_else(installed).map(|binary| install::path_line(&binary)) {
-        Some(line) if line.starts_with("export") => format!("Add `{line}` to your shell's profile."),
-        Some(line) => format!("Run `{line}`."),
+    match this.or_else(installed).map(|binary| OntoPath::of(&binary)).as_ref().map(OntoPath::advice) {
+        Some((how, line)) => format!("To use it by name, {how}: `{line}`"),
         None => "Installing prints the line that puts it there.".to_owned(),
     }
 }
