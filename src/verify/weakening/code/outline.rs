@@ -237,8 +237,8 @@ fn head_start(tokens: &[Token], keyword: usize, syntax: &Syntax) -> usize {
 }
 
 fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize]) {
-    let mut aliases = HashMap::new();
-    let cues = [syntax.skips, syntax.focuses, &["skip|todo|pending|only|fit|@"]].concat();
+    let mut named: HashMap<&str, Vec<Skip>> = HashMap::new();
+    let cues = [syntax.skips, syntax.focuses, &["skip|todo|pending|only|fit"]].concat();
     for at in starts(tokens, &cues) {
         let token = &tokens[at];
         let any = |patterns: &[&str]| patterns.iter().any(|pattern| follows(tokens, at, pattern));
@@ -248,8 +248,7 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
         }
         let block = &mut blocks[owner];
         let is_option = |names| is_option(tokens, at, block, syntax, names);
-        let by_alias = tokens.get(at + 1).filter(|_| token.is("@")).and_then(|name| aliases.get(name.text)).copied();
-        let skips = any(syntax.skips) || is_option("skip|todo|pending") || by_alias.is_some();
+        let skips = any(syntax.skips) || is_option("skip|todo|pending");
         block.focused |= any(syntax.focuses) || is_option("only") || at == block.whole.start && token.is("fit");
         let is_on_block = || follows(tokens, token.line, "# !") || at < block.body.start;
         if !skips || syntax.language == Rust && !is_on_block() {
@@ -257,19 +256,29 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
         }
         let is_conditional =
             tokens[at..].iter().take(3).any(|word| word.is("*if|*If*|*Unless|importorskip|assume*|*OnOs"));
-        let skip = by_alias.unwrap_or(if is_conditional { Skip::Sometimes } else { Skip::Always });
-        let first = &tokens[token.line];
-        if syntax.language == Python
-            && owner == 0
-            && follows(tokens, token.line + 1, "=")
-            && !first.is("pytestmark|__test__")
-            && !follows(tokens, at + 2, "importorskip")
-        {
-            aliases.insert(first.text, skip);
-            continue;
+        let skip = if is_conditional { Skip::Sometimes } else { Skip::Always };
+        let is_inert = syntax.language == Python && owner == 0 && !follows(tokens, at + 2, "importorskip");
+        match is_inert.then(|| assigned_name(tokens, at)).flatten() {
+            Some(name) => named.entry(name).or_default().push(skip),
+            None => block.skips.push(skip),
         }
-        block.skips.push(skip);
     }
+    // A marker that is given a name, alone or in a table, counts where that name is used.
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| !named.is_empty() && token.class == Class::Word) {
+        if let Some(skips) = named.get(token.text)
+            && (owners[at] != 0 || assigned_name(tokens, at).is_none())
+        {
+            blocks[owners[at]].skips.extend(skips);
+        }
+    }
+}
+
+/// The name that the Python statement around `at` assigns to, unless it is one that pytest reads.
+fn assigned_name<'a>(tokens: &[Token<'a>], at: usize) -> Option<&'a str> {
+    let outermost = std::iter::successors(Some(at), |&inner| tokens[inner].within).take(MAX_DEPTH).last()?;
+    let start = tokens[outermost].line;
+    let is_assigned = follows(tokens, start + 1, "=|:") && !tokens[start].is("pytestmark|__test__|else|try|except");
+    is_assigned.then_some(tokens[start].text)
 }
 
 /// Whether `at` is a word such as `skip` given to the runner, rather than a name in the test's own data.

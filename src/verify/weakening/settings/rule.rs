@@ -192,7 +192,11 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
         Sense::Includes if old.is_empty() => {
             gained.first().copied().filter(|_| new.iter().all(|value| is_partial(value)))
         }
-        Sense::Includes if new.is_empty() => (is_dropped && name.ends_with("select")).then_some("removed"),
+        Sense::Includes if new.is_empty() => {
+            let is_selected =
+                |rule| ["select", "extend-select"].iter().any(|&key| everywhere.after.contains(&(key, rule)));
+            (name.ends_with("select") && !old.iter().copied().all(is_selected)).then_some("removed")
+        }
         Sense::Includes => is_narrower(&old, &new).then(|| gained.first().copied().unwrap_or("fewer entries")),
         Sense::Demands => (!everywhere.after.contains(&(name, "error"))).then_some("error removed"),
         Sense::Floor if is_dropped => number(old.first()?).map(|_| "removed"),
