@@ -6,18 +6,18 @@ use std::ops::Range;
 
 use super::assertion::{Strength, is_subject};
 use super::file::{File, Part};
+use super::helpers::Helpers;
 use super::outline::Role;
 use super::pairing::Pairing;
-use super::token::{Class, Token};
+use super::token::Token;
 use super::{about, rewording, shared};
-use crate::verify::role::is_test_path;
 use crate::verify::weakening::{Edit, How, Weakening, without};
 use crate::words::file_name;
 
 /// What the edits did as a whole, which tells a move from a loss.
 pub struct Change<'a> {
-    old_helpers: HashMap<&'a str, Part<'a>>,
-    new_helpers: HashMap<&'a str, Part<'a>>,
+    old_helpers: Helpers<'a>,
+    new_helpers: Helpers<'a>,
     /// How many more times each assertion or row occurs than it did.
     balance: HashMap<u64, isize>,
     /// The words and values of new tests and new shared code.
@@ -33,15 +33,6 @@ impl<'a> Change<'a> {
         pairing: &Pairing<'a>,
         suspects: &[(Part<'a>, Part<'a>)],
     ) -> Self {
-        let helpers = |files: &'a [File<'a>]| {
-            let parts = files.iter().flat_map(|file| file.parts(Role::Helper));
-            let supports_tests = |helper: &Part| is_test_path(helper.file.path) || helper.group().contains("test");
-            parts
-                .filter(supports_tests)
-                .filter(|helper| !helper.assertions().is_empty())
-                .map(|helper| (helper.name(), helper))
-                .collect()
-        };
         let mut balance = HashMap::new();
         let old_tests = suspects.iter().map(|(old, _)| old).chain(&pairing.gone).map(|test| (test, -1));
         let new_tests = suspects.iter().map(|(_, new)| new).chain(&pairing.added).map(|test| (test, 1));
@@ -63,8 +54,8 @@ impl<'a> Change<'a> {
             new.tokens().len() > old.tokens().len() || (new.group(), new.name()) != (old.group(), old.name())
         });
         Self {
-            old_helpers: helpers(before),
-            new_helpers: helpers(after),
+            old_helpers: Helpers::new(before),
+            new_helpers: Helpers::new(after),
             balance,
             fresh: with_cells(pairing.added.iter().flat_map(texts).chain(new_shared)),
             grown: with_cells(grown.flat_map(|(_, new)| texts(new))),
@@ -128,7 +119,7 @@ impl<'a> Change<'a> {
             return true;
         }
         // A helper in a file that was not edited cannot be read, so its name is taken on trust.
-        if new.checkers().difference(&old.checkers()).any(|name| !self.new_helpers.contains_key(name)) {
+        if new.checkers().difference(&old.checkers()).any(|name| !self.new_helpers.has(name)) {
             return false;
         }
         if new_rows.len() <= old_rows.len() && missing(&is, &was).next().is_none() {
@@ -209,11 +200,8 @@ fn rows(test: Part<'_>) -> Vec<Claim<'_>> {
 }
 
 /// The assertions that can fail a test: its own, those of each helper that it names, and those of their helpers.
-fn claims<'a>(test: Part<'a>, helpers: &HashMap<&str, Part<'a>>) -> Vec<Claim<'a>> {
-    let named = |part: Part<'a>| {
-        let words = part.file.tokens[part.block.body.clone()].iter().filter(|token| token.class == Class::Word);
-        words.filter_map(|token| helpers.get(token.text).copied())
-    };
+fn claims<'a>(test: Part<'a>, helpers: &Helpers<'a>) -> Vec<Claim<'a>> {
+    let named = |part| helpers.named_in(part);
     let direct: Vec<Part> = named(test).collect();
     let mut followed = HashSet::from([test.name()]);
     let distinct: Vec<Part> = direct.iter().copied().filter(|helper| followed.insert(helper.name())).collect();

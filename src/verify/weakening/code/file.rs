@@ -42,12 +42,14 @@ impl<'a> File<'a> {
             (script.role, script.name) = (Role::Test, stem(path).to_owned());
         }
         let dead_blocks = assertion::dead_blocks(&tokens, syntax);
-        let named = |pattern| {
+        let named = |name, start| {
             let is_shared = |&at: &usize| blocks[owners[at]].role == Role::Group && tokens[at].within.is_none();
-            let names = (0..tokens.len()).filter(is_shared).filter(|&at| follows(&tokens, at, pattern));
-            names.map(|at| (tokens[at].text, at + 2..statement_end(&tokens, at).max(at + 2))).collect()
+            let names = (0..tokens.len()).filter(is_shared).filter(|&at| tokens[at].is(name));
+            let assigned = names.filter_map(|at| Some((tokens[at].text, equals_sign(&tokens, at)?)));
+            let wanted = assigned.filter(|&(_, sign)| follows(&tokens, sign, start));
+            wanted.map(|(name, sign)| (name, sign + 1..statement_end(&tokens, sign))).collect()
         };
-        let (lists, answers) = (named("* = ["), named("expected*|want*|EXPECTED* ="));
+        let (lists, answers) = (named("*", "= ["), named("expected*|want*|EXPECTED*", "="));
         let is_skipper =
             |block: &&Block| block.role == Role::Helper && !block.skips.is_empty() && syntax.language != Language::Rust;
         let skippers = blocks.iter().filter(is_skipper).map(|block| block.name.clone()).collect();
@@ -107,6 +109,14 @@ impl<'a> File<'a> {
         };
         span.clone().filter(is_fact).map(|at| self.tokens[at].text).collect()
     }
+}
+
+/// The `=` that gives the name at `at` a value, which may come after its type.
+fn equals_sign(tokens: &[Token], at: usize) -> Option<usize> {
+    const LONGEST_TYPE: usize = 32;
+    let reach = if follows(tokens, at + 1, ":") { LONGEST_TYPE } else { 1 };
+    let mut rest = (at + 1..tokens.len()).take(reach).take_while(|&next| tokens[next].line == tokens[at].line);
+    rest.find(|&next| tokens[next].is("=") && tokens[next].within.is_none())
 }
 
 /// A block, with the file that it is in.

@@ -162,5 +162,7 @@ fn is_own_answer(was: &[Token], is: &[Token], test: Part) -> bool {
         tokens[at + 1..].iter().map(|it| it.text).take(answer.len()).eq(answer.iter().map(|it| it.text))
             && is[..same].iter().any(|token| is_subject(token) && token.text == name)
     };
-    contains(answer, "(") && (0..tokens.len()).filter(|&at| tokens[at].is("=")).any(is_given_to_subject)
+    let is_argument = |token: &Token| token.within.is_some_and(|open| test.file.tokens[open].is("("));
+    let mut assignments = (0..tokens.len()).filter(|&at| tokens[at].is("=") && !is_argument(&tokens[at]));
+    contains(answer, "(") && assignments.any(is_given_to_subject)
 }

@@ -7,6 +7,7 @@ mod doc_test;
 mod expectation;
 mod file;
 mod guard;
+mod helpers;
 mod loosening;
 mod outline;
 mod pairing;

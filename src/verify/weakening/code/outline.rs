@@ -251,11 +251,12 @@ fn mark(tokens: &[Token], syntax: &Syntax, blocks: &mut [Block], owners: &[usize
         let skips = any(syntax.skips) || is_option("skip|todo|pending");
         block.focused |= any(syntax.focuses) || is_option("only") || at == block.whole.start && token.is("fit");
         let is_on_block = || follows(tokens, token.line, "# !") || at < block.body.start;
-        if !skips || syntax.language == Rust && !is_on_block() {
+        let is_named = token.is("@") && tokens.get(at + 1).is_some_and(|name| named.contains_key(name.text));
+        if !skips || is_named || syntax.language == Rust && !is_on_block() {
             continue;
         }
         let is_conditional =
-            tokens[at..].iter().take(3).any(|word| word.is("*if|*If*|*Unless|importorskip|assume*|*OnOs"));
+            tokens[at..].iter().take(3).any(|word| word.is("*if|*if_*|*If*|*Unless|importorskip|assume*|*OnOs"));
         let skip = if is_conditional { Skip::Sometimes } else { Skip::Always };
         let is_inert = syntax.language == Python && owner == 0 && !follows(tokens, at + 2, "importorskip");
         match is_inert.then(|| assigned_name(tokens, at)).flatten() {

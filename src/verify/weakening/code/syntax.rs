@@ -87,7 +87,11 @@ const SYNTAXES: &[Syntax] = &[
             "cfg ( any ( )",
             "cfg ( all|not|feature|false|FALSE|never|ignore",
         ],
-        assertions: &["assert*|debug_assert*|prop_assert*|panic|expect !", ". assert*|success|failure|unwrap_err ("],
+        assertions: &[
+            "assert*|debug_assert*|prop_assert*|panic|expect !",
+            "assert_* (",
+            ". assert*|success|failure|unwrap_err (",
+        ],
         ..NONE
     },
     Syntax {
