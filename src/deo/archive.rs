@@ -12,7 +12,7 @@ use super::run::Run;
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::git::Repository;
-use crate::journal::{self, Journal, Lock};
+use crate::journal::{self, Journal, Lock, Record};
 use crate::verify::tree::Tree;
 use crate::worktree::Patience;
 use crate::{folders, process, text};
@@ -73,7 +73,7 @@ impl Archive {
     /// The run called `id`, or else the latest.
     pub fn find(&self, id: Option<&str>) -> Result<Dossier> {
         let mut ids: Vec<String> = self.ids().into_iter().rev().map(|(_, id)| id).collect();
-        ids.retain(|id| self.folder.join(id).join(JOURNAL).exists());
+        ids.retain(|id| !self.dossier(id.clone()).never_started());
         match (ids.iter().find(|known| id.is_none_or(|id| id.trim() == *known)), id) {
             (Some(found), _) => Ok(self.dossier(found.clone())),
             (None, Some(id)) if !ids.is_empty() => {
@@ -104,6 +104,11 @@ fn outside_git(root: &Path) -> Result<PathBuf> {
 }
 
 impl Dossier {
+    /// Whether a kill or a full disk ended it before its terms were written. Nothing then says what to do, or where.
+    fn never_started(&self) -> bool {
+        self.journal.newest(|tag| tag == "started").is_ok_and(|mut starts| starts.next().is_none())
+    }
+
     pub(super) fn run(&self) -> Result<Run> {
         self.journal.read().map(Run::of)
     }
@@ -129,9 +134,14 @@ impl Dossier {
 
     /// Appends `event`, brings the files that people read up to date, and gives the run as that event left it.
     pub(super) fn record(&self, event: Event) -> Result<Run> {
-        let is_plan = matches!(event, Event::Planned { .. });
+        self.record_all([event])
+    }
+
+    pub(super) fn record_all(&self, events: impl IntoIterator<Item = Event>) -> Result<Run> {
         let mut writer = self.journal.lock()?;
-        writer.append(event)?;
+        let records: Vec<_> = events.into_iter().map(|event| Record { at: Time::now(), event }).collect();
+        let is_plan = records.iter().any(|record| matches!(record.event, Event::Planned { .. }));
+        writer.extend(records)?;
         let run = self.run()?;
         if is_plan {
             let tasks = run.tasks.iter().map(|it| it.task.clone()).collect();

@@ -61,11 +61,9 @@ pub fn new(request: Request, observer: &dyn Observer) -> Result<Engine<'_>> {
     }
     let lock = dossier.lock()?;
     let ground = ground(&archive, &terms, &dossier)?;
-    dossier.record(Event::Started(terms))?;
-    dossier.record(Event::Limited(request.limits))?;
-    if let Some(Plan { tasks, .. }) = plan {
-        dossier.record(Event::Planned { tasks })?;
-    }
+    let planned = plan.map(|Plan { tasks, .. }| Event::Planned { tasks });
+    // `Started` makes it a run, so it comes last: one that is cut short here must not go on without its limits or plan.
+    dossier.record_all([Event::Limited(request.limits)].into_iter().chain(planned).chain([Event::Started(terms)]))?;
     Engine::new(dossier, lock, ground, settings, request.driver, observer)
 }
 
