@@ -11,7 +11,7 @@ use crate::verify::tree::{Snapshot, Tree};
 use crate::verify::verdict::{Gap, Standing, Verdict};
 use crate::worktree::{Patience, Worktree};
 
-const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+const FULL_DISK: [&str; 3] = ["No space left on device", "Disk quota exceeded", "Out of diskspace"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Gate {

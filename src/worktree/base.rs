@@ -28,7 +28,7 @@ impl Store {
     pub fn base(&self, fetch: Fetch) -> Result<Base> {
         let remote = self.remote()?;
         let fetched = match (&remote, fetch) {
-            (Some(remote), Fetch::First) => self.fetch(remote).map(Some),
+            (Some(remote), Fetch::First) => self.despite_leftovers(|| self.fetch(remote)).map(Some),
             _ => Ok(None),
         };
         let (branch, fetch_failure) = match fetched {
@@ -59,7 +59,9 @@ impl Store {
         git.run(&[&["fetch", "--quiet"], FETCH_ALONE, &["--", remote, &refspec]].concat())?;
         // Without this, a look with no fetch could settle on another branch.
         let tracking = |name: &str| format!("refs/remotes/{remote}/{name}");
-        git.run(&["symbolic-ref", &tracking("HEAD"), &tracking(&branch)])?;
+        if self.target(&tracking("HEAD"), &tracking(""))?.as_ref() != Some(&branch) {
+            git.run(&["symbolic-ref", &tracking("HEAD"), &tracking(&branch)])?;
+        }
         Ok(branch)
     }
 

@@ -12,6 +12,7 @@ mod freeze;
 mod objects;
 mod patience;
 mod publish;
+mod ref_locks;
 mod slot;
 mod submodules;
 #[cfg(all(test, unix))]

@@ -22,6 +22,21 @@ pub(super) struct Slot {
 impl Store {
     /// Removes the copies of runs that died, and counts them. Live runs' copies and other worktrees are left alone.
     pub fn remove_leftovers(&self) -> Result<usize> {
+        self.remove_stale_ref_locks()?;
+        self.remove_dead_copies()
+    }
+
+    /// A half-made copy or a ref's lock, left by a git that was killed, fails every fetch until it is removed.
+    pub fn despite_leftovers<T>(&self, fetch: impl Fn() -> Result<T>) -> Result<T> {
+        let removed =
+            || [self.remove_stale_ref_locks(), self.remove_dead_copies()].into_iter().flatten().sum::<usize>();
+        match fetch() {
+            Err(Error::CommandFailed { .. }) if removed() > 0 => fetch(),
+            fetched => fetched,
+        }
+    }
+
+    fn remove_dead_copies(&self) -> Result<usize> {
         let dead = self.with_registry(|| {
             let folders = files::children(&process::real_path(&self.copies)).filter(|path| path.is_dir());
             let dead: Vec<Slot> = folders.filter_map(|path| Slot::take(path).transpose()).collect::<Result<_>>()?;

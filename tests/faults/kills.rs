@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use crate::chat::Chat;
 use crate::git::{GIT_PATIENCE, wrap_git};
 use crate::projects::{DONE, FIX};
+use crate::support::seats::says;
 use crate::support::site::{CALC, SETTINGS};
 use crate::support::{HOOKBIN, Project};
-use crate::{LOOP_JOURNAL, assert_says, bash, events, is_refused, payload, run, shell, site, succeeds};
+use crate::{LOOP_JOURNAL, assert_says, bash, events, is_refused, payload, run, shell, site, succeeds, task};
 
 const TICK: &[&str] = &["loop", "tick"];
 const DEO: &[&str] = &["deo", "run", "Tidy"];
@@ -263,6 +264,51 @@ fn a_deo_run_killed_in_the_middle_of_a_write() {
 #[test]
 fn a_deo_run_whose_disk_fills_up() {
     a_deo_run_survives_a_cut(FILLING, 3);
+}
+
+#[test]
+fn a_deo_run_cut_short_as_it_starts_is_no_run() {
+    let site = site(&[]);
+    site.write("../plan.json", json!([task()]).to_string());
+    let journal = journal_of(&succeeds(&site, &["deo", "run", "--plan=../plan.json", "--budget=1", "--plan-only"]));
+    let lines = site.read(&journal);
+    let start = lines.find("\"started\"").unwrap();
+    for cut in middles(&lines).into_iter().take_while(|&cut| cut < start).chain([0, start]) {
+        site.write(&journal, &lines[..cut]);
+        ["resume", "status"].iter().for_each(|command| is_refused(&site, &["deo", command], "no DEO run"));
+    }
+    assert!(["limited", "planned"].iter().all(|tag| lines[..start].contains(tag)), "{lines}");
+    assert_eq!((calls(&site), site.git(&["status", "--porcelain"])), (0, String::new()));
+    assert_eq!(succeeds(&site, DEO)["outcome"], "complete");
+}
+
+/// As when the machine loses power, and git dies too.
+#[test]
+fn what_a_killed_git_leaves_does_not_stop_the_next_run() {
+    let half_made_copy = "printf '%040d\\n' 0 >\"$(echo .git/worktrees/*)/HEAD\"";
+    let locks = "cd .git/refs; mkdir -p heads/loop hookbin/fetched
+                 touch -t 202001010000 heads/loop/4-add-order.lock hookbin/fetched/state.lock heads/mine.lock \\
+                   remotes/origin/HEAD.lock";
+    for (state, leftovers) in [("remote", half_made_copy), ("remote", locks), ("local", locks)] {
+        let site = site(&[("hookbin.toml", &format!("{SETTINGS}state = '{state}'\n"))]);
+        site.earn("tidy", 2);
+        site.seat_once("worker", says("").running("kill -9 \"$(cat \"$HOME/pid\")\"; exit"));
+        under(&site, "echo $$ >\"$HOME/pid\"", TICK, "");
+        shell(&site, leftovers);
+        let ticked = site.tick("draft");
+        assert_eq!(ticked["branch"], "loop/4-add-order");
+        assert!(!ticked["warnings"].to_string().contains("git"), "{ticked:#}");
+        assert_eq!(site.root.join(".git/refs/heads/mine.lock").exists(), leftovers == locks);
+    }
+}
+
+#[test]
+fn a_tick_killed_as_it_takes_the_shared_lock_does_not_wait_for_it_to_expire() {
+    let site = trapped_site();
+    site.write("hookbin.toml", site.read("hookbin.toml") + "state = 'remote'\n");
+    site.publish("Share the state");
+    ["after push", "before push"].iter().for_each(|point| kill_at(&site, point, TICK));
+    site.tick("draft");
 }
 
 #[test]

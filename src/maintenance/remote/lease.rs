@@ -98,20 +98,22 @@ impl Remote {
         let Link { refs: Some(refs), claim: claim @ Claim::Wanted, expiry, token_file } = &mut *self.link() else {
             return Ok(true);
         };
-        // We have this clone's lock, so the run that took the last token here is dead.
+        // We have this clone's lock, so the runs that noted their tokens here are dead.
         let abandoned = fs::read_to_string(&*token_file).unwrap_or_default();
         let token = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
         let taken = refs.update(Start::Fetch, |state| {
-            let is_live = |lease: &Lease| Time::now() < lease.expires && ![&abandoned, &token].contains(&&lease.token);
-            let is_free = !state.lock.as_ref().is_some_and(is_live);
+            let is_ours = |lease: &&Lease| abandoned.lines().chain([token.as_str()]).any(|own| own == lease.token);
+            let ours = state.lock.as_ref().filter(is_ours);
+            let is_free = ours.is_some() || state.lock.as_ref().is_none_or(|lease| lease.expires <= Time::now());
             if is_free {
+                // Before the push, and with the token that it replaces, since we can be killed on either side of it.
+                write_whole(token_file, format!("{token}\n{}", ours.map_or("", |lease| &lease.token)).as_bytes())?;
                 state.lock = Some(Lease::starting_now(&token, *expiry));
             }
             Ok(is_free)
         })?;
         if taken {
-            *claim = Claim::Held(token.clone());
-            write_whole(token_file, token.as_bytes())?;
+            *claim = Claim::Held(token);
         }
         Ok(taken)
     }

@@ -99,7 +99,7 @@ impl Refs {
     fn fetch(&mut self) -> Result<()> {
         let refspec = format!("+{SHARED}/*:{FETCHED}/*");
         let args = [&["fetch", "--quiet", "--prune", "--no-prune-tags"], FETCH_ALONE, &["--", &self.remote, &refspec]];
-        self.git().run(&args.concat()).map_err(|error| self.explain("read", error))?;
+        self.store.despite_leftovers(|| self.git().run(&args.concat())).map_err(|error| self.explain("read", error))?;
 
         let tip = self.store.resolve(&format!("{FETCHED}/state"))?;
         self.seen = tip.as_deref().map(|tip| self.read(tip)).transpose()?.unwrap_or_default();
