@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::ser::Formatter;
+use serde_json::{Serializer, json};
 
 use super::style;
 use crate::error::{Error, Exit, Result};
-use crate::redact::redact;
+use crate::redact::{self, redact};
 
 /// A command's answer. `Display` gives the text, in whole lines, and `Serialize` the JSON object.
 pub trait Report: Serialize + Display {
@@ -35,7 +36,7 @@ impl Format {
             Err(error) => return self.fail(&error),
         };
         let printed = match self {
-            Self::Text => write!(anstream::stdout(), "{report}"),
+            Self::Text => print_text(&report.to_string()),
             Self::Json => print_json(&report),
         };
         match printed {
@@ -71,6 +72,22 @@ impl Format {
     }
 }
 
+/// Schedulers and CI keep what is printed, and a token can hide in any name. So none passes here.
+fn print_text(text: &str) -> io::Result<()> {
+    write!(anstream::stdout(), "{}", text.split_inclusive('\n').map(redact::tokens).collect::<String>())
+}
+
 fn print_json(value: &impl Serialize) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+    let mut json = Vec::new();
+    value.serialize(&mut Serializer::with_formatter(&mut json, WithoutTokens))?;
+    json.push(b'\n');
+    io::stdout().write_all(&json)
+}
+
+struct WithoutTokens;
+
+impl Formatter for WithoutTokens {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        writer.write_all(redact::tokens(fragment).as_bytes())
+    }
 }

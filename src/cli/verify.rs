@@ -9,6 +9,7 @@ use super::output::Report;
 use super::progress::Progress;
 use super::{status, style, witness};
 use crate::error::{Error, Exit, Result};
+use crate::redact::redact;
 use crate::verify::check::Project;
 use crate::verify::pipeline::{self, Submission, Trial};
 use crate::verify::tree::{Memo, Tree};
@@ -61,7 +62,7 @@ pub fn run(args: Args) -> Result<Verified> {
     }
     let progress = Progress::new();
     let trials = lines.iter().map(|line| {
-        progress.begin(line);
+        progress.begin(&redact(line));
         Trial::run(root, line, process::shell(line), limit).inspect(|trial| progress.say(&describe(trial)))
     });
     let trials = trials.collect::<Result<Vec<Trial>>>()?;
@@ -73,15 +74,16 @@ pub fn run(args: Args) -> Result<Verified> {
     let tree = &Tree::open(root, Patience::Usual.limit())?;
     let verdict = pipeline::assess(Submission { tree, base: &base, result: &result, trials: &trials, on_base: &[] })?;
     let failed = trials.into_iter().filter(|trial| !trial.passed());
-    let failures =
-        failed.map(|it| FailedCheck { command: it.line, timed_out: it.timed_out, output: it.excerpt }).collect();
+    let failures = failed
+        .map(|it| FailedCheck { command: redact(&it.line).into(), timed_out: it.timed_out, output: it.excerpt })
+        .collect();
     Ok(Verified { passed: verdict.standing != Standing::Refused, markdown: verdict.markdown(), verdict, failures })
 }
 
 fn describe(trial: &Trial) -> String {
     let mark = if trial.passed() { style::good("✓") } else { style::bad("✗") };
     let timed_out = if trial.timed_out { "timed out after " } else { "" };
-    format!("{mark} {} ({timed_out}{:.1} s)", text::line(&trial.line, 200), trial.took.as_secs_f32())
+    format!("{mark} {} ({timed_out}{:.1} s)", text::line(&redact(&trial.line), 200), trial.took.as_secs_f32())
 }
 
 impl Report for Verified {

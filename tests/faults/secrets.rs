@@ -136,6 +136,31 @@ fn verify_shows_none() {
     search.finds_nothing(&site);
 }
 
+#[test]
+fn names_give_none_away() {
+    let token = format!("AKIA{}", MARK.repeat(4));
+    let (site, mut search) =
+        (site(&[("hookbin.toml", &SETTINGS.replace(".sh", &format!(".sh {token}")))]), Search::default());
+    site.write(format!("{token}.sh"), ":");
+    site.write("loop/memory/trust.tsv", format!("{token}\t1\t1"));
+    site.write("loop/memory/usage.log", format!("2026-01-01\t{token}\t0.1"));
+    let commands: [&[&str]; 3] = [&["verify"], &["loop", "import"], &["loop", "trust"]];
+    commands.iter().for_each(|args| search.view(&site, args));
+    assert_says(search.run(&site, &["loop", "goals", "add", &token, "true"]), "cannot name a goal");
+    search.run(&site, &["loop", "goals", "add", "a", "true", "--on-violation", &token]);
+    search.add("the goal", site.read("loop/goals/a.md"));
+    search.finds_nothing(&site);
+}
+
+#[test]
+fn code_that_only_speaks_of_secrets_reaches_the_agents_whole() {
+    let (site, spec) = (site(&[]), "Add `token: String`, and set password = prompt(user)");
+    wordy(&site, spec, "pass");
+    site.tick("draft");
+    crate::succeeds(&site, &["deo", "run", spec]);
+    (0..2).for_each(|call| assert_says(&site.calls("worker")[call].prompt, spec));
+}
+
 fn wordy(site: &Project, text: &str, verdict: &str) {
     let order = json!({ "action": "execute", "skill": "tidy", "item": text, "spec": text, "done_when": [text] });
     let task = json!({ "id": "T1", "title": text, "spec": text, "done_when": [text], "files": ["calc.sh"] });

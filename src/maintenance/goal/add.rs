@@ -9,7 +9,7 @@ use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::maintenance::shift::workshop::Workshop;
 use crate::maintenance::site::Site;
-use crate::redact::holds_token;
+use crate::redact::{holds_token, redact};
 use crate::text;
 use crate::workbench::watch::Watcher;
 use crate::worktree::short;
@@ -65,7 +65,7 @@ pub fn add(site: &Site, wish: &Wish, watcher: &dyn Watcher) -> Result<Added> {
 pub fn valid_name(name: &str) -> Result<&str> {
     let is_plain =
         name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    if is_plain && file::name_of(&file::path_of(name)).is_some() {
+    if is_plain && !holds_token(name) && file::name_of(&file::path_of(name)).is_some() {
         return Ok(name);
     }
     let problem = format!("{} cannot name a goal", text::code(name));
@@ -86,7 +86,7 @@ pub fn valid_line(line: &str) -> Result<&str> {
 
 impl Wish {
     fn text(&self) -> Result<String> {
-        let fields = self.fields.iter().map(|(name, value)| format!("{name}: {}\n", text::line(value, 500)));
+        let fields = self.fields.iter().map(|(name, value)| format!("{name}: {}\n", text::line(&redact(value), 500)));
         let (predicate, today) = (valid_line(&self.predicate)?, Time::now().day());
         Ok(format!("predicate: {predicate}\ndir: .\nborn: {today}\n{}", fields.collect::<String>()))
     }

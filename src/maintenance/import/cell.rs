@@ -2,6 +2,7 @@
 
 use super::table::{Problem, Row};
 use crate::clock::Time;
+use crate::redact::redact;
 use crate::text;
 
 const NOTHING: [&str; 6] = ["-", "?", "n/a", "na", "none", "null"];
@@ -28,8 +29,9 @@ impl Row<'_> {
     }
 
     /// A cell that holds a name. A bare number there means that the columns have slipped.
+    /// It is redacted now, since a token is no longer recognised once its case has been changed.
     pub fn name(&self, column: &str) -> Result<String, Problem> {
-        self.parsed(column, "a name", |cell| cell.parse::<u64>().is_err().then(|| text::line(cell, 200)))
+        self.parsed(column, "a name", |cell| cell.parse::<u64>().is_err().then(|| text::line(&redact(cell), 200)))
     }
 
     pub fn parsed<T>(&self, column: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, Problem> {

@@ -1,15 +1,17 @@
 //! Takes secrets out of text before it is stored or shown.
 
+mod random;
+
 use std::borrow::Cow;
 
 use once_cell::sync::OnceCell;
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::{Captures, Regex, RegexBuilder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// One form of secret. Its pattern is compiled only once the text has shown one of its cues, in any letter case.
-/// What the groups `before` and `after` match is kept.
+/// What the groups `before` and `after` match is kept, and so is a group `bare` that reads as code.
 struct Shape {
     cues: &'static [&'static str],
     pattern: &'static str,
@@ -21,25 +23,32 @@ const fn shape(cues: &'static [&'static str], pattern: &'static str) -> Shape {
 }
 
 /// What a leading `\<` stands for. A token also starts after an underscore, a colour, or an escape such as `\n` or `%20`.
-const START: &str = r"(?P<before>\b|_|\\[nrt]|%[0-9A-F]{2}|\[[0-9;]*m)";
+const START: &str = r"(?P<before>\b|_|\\[nrt]|(?:%|\\x|\\u00)[[:xdigit:]]{2}|\[[0-9;]*[mGK]|\(B)";
 
 /// Secrets that can be told by their own form.
-static TOKENS: [Shape; 18] = [
+static TOKENS: [Shape; 23] = [
     shape(
         &["private key"],
-        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\z)",
+        r"----[- ]BEGIN [A-Z2 ]*PRIVATE KEY[A-Z ]*-{4,5}(?s:.*?)(?:----[- ]END [A-Z2 ]*PRIVATE KEY[A-Z ]*-{4,5}|\z)",
     ),
     // The last lines of some output can start in the middle of a key.
     shape(&["private key"], r"(?m:^[A-Za-z0-9+/=]+\s+)+-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----"),
+    shape(&["private-lines"], r"(?P<before>Private-Lines: \d+\s+)[A-Za-z0-9+/=]{20,}(?:\s+[A-Za-z0-9+/=]{20,})*"),
     shape(&["sk-"], r"\<sk-(?:(?:ant|proj|or|svcacct|admin|live|test)-[\w-]{12,}|[\w-]*[A-Za-z0-9]{20}[\w-]*)"),
     shape(&["k_live_", "k_test_", "whsec_"], r"\<(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{10,}"),
     shape(
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         r"(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{20,})",
     ),
-    shape(&["glpat-", "gldt-", "glrt-", "glptt-"], r"\<gl(?:pat|dt|rt|ptt)-[\w.-]{16,}"),
-    shape(&["akia", "asia"], r"\<A[KS]IA[A-Z0-9]{16,}"),
-    shape(&["aiza", "ya29.", "gocspx-"], r"\<(?:AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,})"),
+    shape(
+        &["glpat-", "gldt-", "glrt-", "glptt-", "glcbt-", "gloas-", "gr1348941"],
+        r"\<(?:gl(?:pat|dt|rt|ptt|cbt|oas)-|GR1348941)[\w.-]{16,}",
+    ),
+    shape(&["akia", "asia", "absk"], r"\<(?:A[KS]IA[A-Z0-9]{16,}|ABSK[A-Za-z0-9+/]{100,})"),
+    shape(
+        &["aiza", "ya29.", "gocspx-", "1//0"],
+        r"\<(?:AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|1//0[\w-]{40,})",
+    ),
     shape(&["xox", "xapp-"], r"\<(?:xox[a-z]|xapp)-[\w-]{10,}"),
     shape(
         &["hooks.slack.com", "/api/webhooks/"],
@@ -52,18 +61,46 @@ static TOKENS: [Shape; 18] = [
     shape(&["_v1_", "shpat_", "shpss_", "lin_api_"], r"\<(?:do[opr]_v1|shpat|shpss|lin_api)_[A-Za-z0-9]{28,}"),
     shape(&["dckr_pat_", "hvs.", "sntrys_", "atatt"], r"\<(?:dckr_pat_|hvs\.|sntrys_|ATATT)[\w=+/-]{24,}"),
     shape(&["age-secret-key-"], r"AGE-SECRET-KEY-[A-Z0-9]{20,}"),
+    shape(
+        &[
+            "ntn_",
+            "nfp_",
+            "glsa_",
+            "pplx-",
+            "pul-",
+            "dp.pt.",
+            "dp.st.",
+            "rubygems_",
+            "sntryu_",
+            "shpca_",
+            "lsv2_",
+            "akcp",
+        ],
+        r"\<(?:ntn_|nfp_|glsa_|pplx-|pul-|dp\.[ps]t\.|rubygems_|sntryu_|shpca_|lsv2_[a-z]{2}_|AKCp)[A-Za-z0-9]{30}\w*",
+    ),
+    shape(
+        &["nvapi-", "tvly-", "figd_", "pcsk_", "pscale_", "sb_secret_", "tskey-", "sq0", "pmak-", "nrak-", "hrku-"],
+        r"(?x) \< (?: nvapi- | tvly- | figd_ | pcsk_ | pscale_(?:tkn|pw)_ | sb_secret_ | tskey- | sq0(?:atp|csp)-
+                    | PMAK- | NRAK- | HRKU- ) [\w-]{8,} [A-Z0-9] [\w-]{8,}",
+    ),
+    shape(&["glc_", "ops_eyj"], r"\<(?:glc_|ops_eyJ)[A-Za-z0-9+/]{60,}"),
+    shape(&[".atlasv1.", "q~"], r"\w{14}\.atlasv1\.[\w-]{60,}|[\w~.]{3}\dQ~[\w~.-]{31,}"),
     shape(&[":aa"], r"\d{8,10}:AA[\w-]{30,}"),
 ];
 
 const NAMES: &[&str] = &["token", "secret", "passw", "passphrase", "_pwd", "_pass", "key", "credential"];
 
 /// Values that can be told only by what stands next to them.
-static LABELLED: [Shape; 7] = [
+static LABELLED: [Shape; 8] = [
     shape(&["://"], r"(?P<before>://[^\s:/@]*:)[^\s/]+(?P<after>@)"),
     shape(&["bearer "], r"(?P<before>(?i:bearer) +)[\w.~+/=-]{12,}"),
-    shape(&["authorization"], r"(?P<before>(?i:authorization: *(?:basic|token) +))[\w.~+/=-]{6,}"),
+    shape(&["authorization"], r#"(?P<before>(?i:authorization["']?: *["']?(?:basic|token) +))[\w.~+/=-]{6,}"#),
     shape(&["curl "], r#"(?P<before> (?:-u|--user)[ =]?["']?[^\s:"']+:)[^\s"']+"#),
     shape(&["mysql", "mariadb"], r"(?P<before>\b(?:mysql|mariadb)\w* [^\n|;&]*?\B-p)\S+"),
+    shape(
+        &["sshpass ", " login ", "redis-cli "],
+        r"(?P<before>\b(?:sshpass -p *|(?:docker|podman|az) login [^\n|;&]*?\B-p +|redis-cli [^\n|;&]*?\B-a +))[^\s$]\S+",
+    ),
     shape(
         &["--pass", "--token", "-key ", "secret "],
         r"(?P<before>--(?:password|token|api-key|[a-z-]*secret) +)[^\s-]\S+",
@@ -72,8 +109,8 @@ static LABELLED: [Shape; 7] = [
         NAMES,
         r#"(?x) (?P<before> (?i: token | secret | passw(?:or)?d | passphrase | _pwd | _pass | credentials?
                                  | (?:api|access|private|secret|account|signing|encryption)[_-]?key )
-                            ["']? \ * [=:] \ * )
-                (?: "[^"\n]+" | '[^'\n]+' | [^\s"'=:$,;&)][^\s"',;&)}]{3,} )"#,
+                            (?:\\?["'])? [\ \t]* (?:=>|:=|[=:]) [\ \t]* )
+                (?: \\?"[^"\n]+" | '[^'\n]+' | (?P<bare> [^\s"'=:>$,;&)][^\s"',;&)}]{3,} ) )"#,
     ),
 ];
 
@@ -88,13 +125,40 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     let lowercase = text.to_ascii_lowercase();
     // A label needs a value after it, and most text that says "key" has none.
     let labelled = if text.contains(['=', ':', '-']) || lowercase.contains("bearer ") { &LABELLED[..] } else { &[] };
-    let mut text = Cow::Borrowed(text);
-    for regex in TOKENS.iter().chain(labelled).filter_map(|shape| shape.regex_for(&lowercase)) {
-        if let Cow::Owned(bytes) = regex.replace_all(text.as_bytes(), b"${before}[redacted]${after}") {
-            text = Cow::Owned(String::from_utf8_lossy(&bytes).into_owned());
-        }
-    }
-    text
+    let text = replace(text, TOKENS.iter().chain(labelled).filter_map(|shape| shape.regex_for(&lowercase)));
+    if let Cow::Owned(redacted) = random::redact(&text) { redacted.into() } else { text }
+}
+
+/// Takes out only what [`holds_token`] finds, and so leaves commands and settings fit for use.
+pub fn tokens(text: &str) -> Cow<'_, str> {
+    let lowercase = text.to_ascii_lowercase();
+    replace(text, TOKENS.iter().filter_map(|shape| shape.regex_for(&lowercase)))
+}
+
+fn replace<'t, 'r>(text: &'t str, regexes: impl Iterator<Item = &'r Regex>) -> Cow<'t, str> {
+    let stand_in = |found: &Captures| {
+        let group = |name| found.name(name).map_or(&[][..], |group| group.as_bytes());
+        let [before, bare] = ["before", "bare"].map(|name| str::from_utf8(group(name)).unwrap_or_default());
+        [group("before"), if is_code(before, bare) { bare.as_bytes() } else { b"[redacted]" }, group("after")].concat()
+    };
+    regexes.fold(text.into(), |text, regex| match regex.replace_all(text.as_bytes(), stand_in) {
+        Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
+        Cow::Borrowed(_) => text,
+    })
+}
+
+/// Whether an unquoted `value` is a type, a call or a variable. Orders, plans and diffs are full of `token: String`.
+fn is_code(label: &str, value: &str) -> bool {
+    const PLAIN: [&str; 9] = ["string", "number", "bytes", "bool", "boolean", "true", "false", "none", "null"];
+    let is_in_name = |c: char| c.is_ascii_alphabetic() || "_.:".contains(c);
+    let (name, rest) = value.split_at(value.find(|c| !is_in_name(c)).unwrap_or(value.len()));
+    let is_whole = !rest.contains(char::is_alphanumeric);
+    let name = name.trim_end_matches(['.', ':']).to_ascii_lowercase();
+    let is_variable = name.contains('.') || name.ends_with(label.trim_end_matches([' ', '=', ':']));
+    // A name in capitals with no space after it is the shell's, where a value is never code.
+    let is_source = label.ends_with(' ') || label.contains(char::is_lowercase);
+    let is_expression = rest.starts_with(['(', '<', '[']) || is_whole && is_variable;
+    !name.is_empty() && (is_whole && PLAIN.contains(&name.as_str()) || is_source && is_expression)
 }
 
 /// Whether `text` holds something that can only be a secret. `password = "x"` may well be a test's.
@@ -141,7 +205,8 @@ mod tests {
     #[test]
     fn tokens_are_removed() {
         let prefixes = "sk- sk-ant-api03- sk-proj- sk_live_ whsec_ ghp_ gho_ github_pat_ glpat- AKIA AIza ya29. xoxb- \
-                        npm_ hf_ pypi- dop_v1_ dckr_pat_ AGE-SECRET-KEY- 123456789:AA eyJhbGciOiJIUzI1.eyJzdWIiOiIx.";
+                        npm_ hf_ pypi- dop_v1_ dckr_pat_ AGE-SECRET-KEY- 123456789:AA eyJhbGciOiJIUzI1.eyJzdWIiOiIx. \
+                        glcbt- 1//0 ntn_ pplx- dp.pt. nvapi- sq0csp- tskey-auth- sb_secret_ abc8Q~";
         for prefix in prefixes.split_whitespace() {
             let text = format!("키는 {prefix}{BODY} 입니다");
             assert_eq!(redact(&text), "키는 [redacted] 입니다", "{prefix}");
@@ -159,7 +224,7 @@ mod tests {
 
     #[test]
     fn a_token_needs_no_space_before_it() {
-        for before in ["\x1b[1;31m", r"a\n", "a%20", "test_"] {
+        for before in ["\x1b[1;31m", r"a\n", "a%20", "a%3d", r"\u0022", "\x1b[K", "test_"] {
             assert_eq!(redact(&format!("{before}AKIA{BODY}")), format!("{before}[redacted]"));
         }
     }
@@ -182,6 +247,40 @@ mod tests {
     }
 
     #[test]
+    fn short_passwords_are_removed_where_a_label_marks_them() {
+        let cases =
+            ["'password' => %", "password := %", "password:\t%", "sshpass -p % ssh a", "docker login -u a -p %"];
+        for case in cases {
+            assert_eq!(redact(&case.replace('%', "hunter")), case.replace('%', "[redacted]"));
+        }
+        for text in [r#"{\"password\":\"hunter\"}"#, "DB_PASSWORD=hunter.two", "password: a.hunter2"] {
+            assert!(!redact(text).contains("hunter"), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_random_word_is_removed_where_a_secret_would_stand() {
+        let cases = [
+            "STRIPE_KEY=% make",
+            "SECRET_KEY_BASE=%",
+            "aws configure set aws_secret_access_key %",
+            "my API key is %.",
+            "비밀번호는 %입니다",
+            "os.environ[\"API_KEY\"] = \"%\"",
+            "-H 'Cookie: session=%'",
+            "https://example.invalid/a?v=1&sig=%&b=2",
+        ];
+        for value in [BODY, "q8Zr/2kTn0WbX4+uLm7Yc1/Hd", "3f2a9c1e-77b0-4d5e-8a14-0c9b6e2d41f7"] {
+            for case in cases {
+                assert_eq!(redact(&case.replace('%', value)), case.replace('%', "[redacted]"));
+            }
+            assert_eq!(redact(&format!("https://{value}@example.invalid")), "https://[redacted]@example.invalid");
+            assert_eq!(redact(&format!("use sk_{value} here")), "use [redacted] here");
+            assert_eq!(redact(&format!("key\ncommit {value}")), format!("key\ncommit {value}"));
+        }
+    }
+
+    #[test]
     fn ordinary_text_is_left_alone() {
         let cases = [
             "cargo test auth::token::tests::expires",
@@ -189,6 +288,12 @@ mod tests {
             "pytest tests/test_task-runner-and-scheduler.py -k token",
             "GH_TOKEN=$TOKEN gh pr list",
             "http://localhost:3000/@vite/client",
+            "Add `token: String`, and make login(password: string) take an api_key: Option<String>",
+            "token = lexer.next(); send(token=self.token, api_key=api_key)",
+            "persist-credentials: false",
+            "go test ./auth -run TestOAuth2TokenRefreshFlow",
+            "the key is in /home/me/.cache/f9606aafe510c001/Xy3kQ9/a",
+            "secret AWS_SECRET_ACCESS_KEY_V2_NAME",
         ];
         for text in cases {
             assert_eq!(redact(text), text);
