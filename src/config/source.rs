@@ -8,6 +8,8 @@ use super::Settings;
 use crate::error::{Error, Result};
 use crate::text;
 
+const CONFLICT: &str = "a merge conflict is not yet resolved";
+
 #[derive(Debug)]
 pub struct Source {
     path: PathBuf,
@@ -35,6 +37,7 @@ impl Source {
         let before = error.span().and_then(|span| self.text.get(..span.start));
         let line = before.map(|before| before.matches('\n').count() + 1);
         let problem = suggestion(error.message())
+            .or_else(|| self.text.lines().nth(line? - 1)?.starts_with("<<<<<<<").then(|| CONFLICT.to_owned()))
             .or_else(|| look_alike(self.text.lines().nth(line? - 1)?))
             .unwrap_or_else(|| text::line(&in_plain_words(error.message()), 300));
         Error::Settings { path: self.path.clone(), line, problem }

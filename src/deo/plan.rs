@@ -19,7 +19,7 @@ const LONGEST_ID: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    #[serde(default)]
+    #[serde(default, alias = "Goal", alias = "GOAL")]
     pub goal: String,
     pub tasks: Vec<Task>,
 }
@@ -44,13 +44,14 @@ pub struct Task {
     unknown: BTreeMap<String, Value>,
 }
 
-/// One string stands for a list of it.
+/// One string stands for a list of it. Spaces around an item are dropped.
 fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    match Value::deserialize(from)? {
-        Value::Null => Ok(Vec::new()),
-        Value::String(only) => Ok(Some(only).filter(|only| !only.is_empty()).into_iter().collect()),
-        list => serde_json::from_value(list).map_err(serde::de::Error::custom),
-    }
+    let items: Vec<String> = match Value::deserialize(from)? {
+        Value::Null => Vec::new(),
+        Value::String(only) => Some(only).filter(|only| !only.is_empty()).into_iter().collect(),
+        list => serde_json::from_value(list).map_err(serde::de::Error::custom)?,
+    };
+    Ok(items.iter().map(|item| item.trim().to_owned()).collect())
 }
 
 impl Plan {

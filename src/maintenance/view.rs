@@ -74,7 +74,7 @@ impl View {
 impl Committed {
     fn read(store: &Store, commit: &str, loaded: Loaded) -> Result<Self> {
         let settings = loaded.strict()?.maintenance.with_environment()?;
-        let paths = store.list(commit, rulebook::FOLDER)?;
+        let paths = store.list_through_links(commit, rulebook::FOLDER)?;
         let named = |name_of: fn(&str) -> Option<&str>| {
             paths.iter().filter_map(|path| name_of(path)).map(str::to_owned).collect()
         };

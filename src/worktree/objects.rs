@@ -1,6 +1,6 @@
 //! Reading commits, folders and files without a checkout.
 
-use super::{Store, lossy, records};
+use super::{Store, answer, lossy, records};
 use crate::error::Result;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,7 @@ pub(super) struct Entry {
 
 pub(super) const SYMLINK: &str = "120000";
 pub(super) const SUBMODULE: &str = "160000";
+const LINK_HOPS: usize = 3;
 
 /// A commit's id as people read it.
 pub fn short(commit: &str) -> &str {
@@ -75,6 +76,32 @@ impl Store {
         let prefix = format!("{}/", folder.trim_end_matches('/'));
         let entries = entries(&self.bare_git(), revision, if folder.is_empty() { "." } else { &prefix })?;
         Ok(entries.iter().filter(|entry| entry.mode != SUBMODULE).map(|entry| lossy(&entry.path)).collect())
+    }
+
+    /// [`list`](Self::list), with the files that [`read`](Self::read) reaches through symlinks to folders.
+    pub fn list_through_links(&self, revision: &str, folder: &str) -> Result<Vec<String>> {
+        let git = self.bare_git();
+        let (mut files, mut pending) = (Vec::new(), vec![(folder.to_owned(), Vec::new())]);
+        while let Some((path, above)) = pending.pop() {
+            let args = ["cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks", "-z"];
+            match answer(&git, &args, format!("{revision}:{path}\0").as_bytes())?.strip_prefix("tree ") {
+                // A link to a folder that it lies in would never end.
+                Some(tree) if above.len() > LINK_HOPS || above.iter().any(|seen| seen == tree) => {}
+                Some(tree) => {
+                    for entry in entries(&git, tree, ".")? {
+                        let inner = format!("{path}/{}", lossy(&entry.path));
+                        match entry.mode.as_str() {
+                            SUBMODULE => {}
+                            SYMLINK => pending.push((inner, [&above[..], &[tree.to_owned()]].concat())),
+                            _ => files.push(inner),
+                        }
+                    }
+                }
+                None => files.extend((!above.is_empty()).then_some(path)),
+            }
+        }
+        files.sort();
+        Ok(files)
     }
 }
 

@@ -49,6 +49,7 @@ fn settings_in_another_case_or_with_pasted_marks_are_named() {
         ("[loop]\ndaily_budget_usd = '2.5'", "expected a number"),
         ("[verify]\nchecks = 'a'", "expected a list"),
         ("[loop]\npush = True", "hookbin.toml:2: "),
+        ("[loop]\n<<<<<<< HEAD\npush = true", "hookbin.toml:2: a merge conflict"),
         ("[verify]\nchecks\u{a0}= ['a']", "hookbin.toml:2: U+00A0 looks like a space"),
         ("[verify]\nchecks = [\u{201c}a\u{201d}]", "hookbin.toml:2: U+201C looks like a quote"),
     ];
@@ -70,6 +71,16 @@ fn a_skill_whose_file_is_in_another_case() {
     site.git(&["mv", "loop/skills/old", "loop/skills/Tidy"]);
     site.publish("Rename");
     site.tick("draft");
+}
+
+#[test]
+fn settings_and_tables_whose_files_are_in_another_case() {
+    let site = site(&[("loop/Memory/Trust.TSV", "tidy\t3\t2")]);
+    succeeds(&site, &["loop", "import"]);
+    assert_eq!(site.record_of("tidy"), (3, 2));
+    site.git(&["mv", "hookbin.toml", "Hookbin.toml"]);
+    site.publish("Rename");
+    is_refused(&site, &["loop", "tick"], "Hookbin.toml");
 }
 
 #[test]
@@ -101,6 +112,10 @@ fn plans() {
     for saved in savings(&text) {
         assert_eq!(plan(&saved), wanted);
     }
+    assert_eq!(
+        plan(text.replace("\"goal\": \"Tidy", "\"Goal\": \"Mend").replace("calc.sh", " calc.sh ").as_bytes()),
+        wanted.replacen("Tidy", "Mend", 1)
+    );
     for key in ["tasks", "id", "files", "effort", "done_when", "low"] {
         site.write("../plan.json", text.replace(&format!("{key}\""), &format!("{}\"", key.to_uppercase())));
         is_refused(&site, &["deo", "run", "--plan=../plan.json"], &format!("`{key}`"));

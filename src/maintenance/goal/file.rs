@@ -35,19 +35,23 @@ pub fn committed(store: &Store, commit: &str) -> Result<Vec<Goal>> {
     let files = store.list(commit, "")?;
     let exists = |path: &str| files.iter().any(|file| Path::new(file).starts_with(path));
     let read = |(path, name): (&String, &str)| {
-        let bytes = store.read(commit, path)?.unwrap_or_default();
+        let Some(bytes) = store.read(commit, path)? else {
+            let flaw = format!("{path} cannot be read: its name is not UTF-8, or it links to no committed file");
+            return Ok(Goal { name: name.to_owned(), predicate: Err(flaw), retired: false, on_violation: None });
+        };
         // An odd byte in a remark is no reason to stop watching.
         let text = text::decode(&bytes, Path::new(path)).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
         Ok(Goal::parse(name, &text, exists))
     };
-    files.iter().filter_map(|path| Some((path, name_of(path)?))).map(read).collect()
+    let own = store.list_through_links(commit, rulebook::FOLDER)?;
+    own.iter().filter_map(|path| Some((path, name_of(path)?))).map(read).collect()
 }
 
 /// The name of the goal at `path`, if that is a goal's file.
 pub fn name_of(path: &str) -> Option<&str> {
-    let (name, extension) = path.strip_prefix(FOLDER)?.strip_prefix('/')?.rsplit_once('.')?;
-    let is_other =
-        name.is_empty() || name.starts_with('.') || name.contains('/') || name.eq_ignore_ascii_case("readme");
+    let (_, file) = path.rsplit_once('/').filter(|(folder, _)| folder.eq_ignore_ascii_case(FOLDER))?;
+    let (name, extension) = file.rsplit_once('.')?;
+    let is_other = name.is_empty() || name.starts_with('.') || name.eq_ignore_ascii_case("readme");
     (extension.eq_ignore_ascii_case("md") && !is_other).then_some(name)
 }
 
@@ -60,14 +64,20 @@ impl Goal {
     pub fn parse(name: &str, text: &str, exists: impl Fn(&str) -> bool) -> Self {
         let field = |wanted: &str| {
             let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', '<', '>']));
-            let mut pairs = lines.filter_map(|line| line.split_once(':')).map(|(name, value)| (name, value.trim()));
+            let mut pairs =
+                lines.filter_map(|line| line.split_once(':')).map(|(name, value)| (name, plain(name, value)));
             pairs.find(|(name, value)| key(name) == wanted && !value.is_empty()).map(|(_, value)| value)
         };
         let predicate = || {
-            let line = field("predicate").ok_or("has no `predicate:` line")?;
+            let line = field("predicate").filter(|line| !line.trim_matches(['|', '>', '-']).is_empty());
+            let line = line.ok_or("has no `predicate:` line with the command on it")?;
             let limit = field("timeout").map(|it| seconds(it).ok_or("has a `timeout:` that is no number of seconds"));
-            let folder = field("dir").unwrap_or_else(|| likely_folder(line, &exists));
-            Ok(Predicate { line: line.to_owned(), folder: folder.to_owned(), limit: limit.transpose()? })
+            let folder = field("dir").unwrap_or_else(|| likely_folder(line, &exists)).replace('\\', "/");
+            // A missing folder is made, and `! grep` would then hold there for ever.
+            if !exists(&folder) && exists(&folder.to_lowercase()) {
+                return Err("has a `dir:` in another letter case than the folder's");
+            }
+            Ok(Predicate { line: line.to_owned(), folder, limit: limit.transpose()? })
         };
         Self {
             name: name.to_owned(),
@@ -83,9 +93,20 @@ impl Goal {
     }
 }
 
+/// A value without the Markdown that an editor puts around it and its key, which a shell would expand and run.
+fn plain<'a>(name: &str, value: &'a str) -> &'a str {
+    let unclosed =
+        ["**", "__", "*", "`"].into_iter().find(|mark| name.trim_start_matches("* ").matches(mark).count() == 1);
+    let value = unclosed.and_then(|mark| value.strip_prefix(mark)).unwrap_or(value).trim();
+    let span = value.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    span.filter(|code| !code.contains('`')).unwrap_or(value).trim()
+}
+
 fn seconds(text: &str) -> Option<Duration> {
-    let seconds: u32 = text.trim_end_matches(['s', 'S']).trim().parse().ok()?;
-    (seconds > 0).then(|| Duration::from_secs(seconds.into()))
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let seconds: u32 = number.parse().ok()?;
+    let is_seconds = ["", "s", "sec", "secs", "second", "seconds"].contains(&unit.trim().to_lowercase().as_str());
+    (seconds > 0 && is_seconds).then(|| Duration::from_secs(seconds.into()))
 }
 
 /// Some older scripts ran predicates in `loop/`. Such a line gives itself away by a path that works only from there.
@@ -127,7 +148,8 @@ mod tests {
     #[test]
     fn keys_are_read_however_they_are_typed() {
         let texts = ["predicate: echo a: b", "  Predicate :\techo a: b  ", "# predicate: old\n- PREDICATE:echo a: b"];
-        for text in texts {
+        let marked_up = ["**Predicate:** echo a: b", "* **predicate**: `echo a: b`", "`predicate:` `echo a: b`"];
+        for text in texts.into_iter().chain(marked_up) {
             assert_eq!(parse(text).predicate.unwrap().line, "echo a: b");
         }
         assert!(parse("Status:  RETIRED (by hand)").retired);
@@ -136,7 +158,11 @@ mod tests {
 
     #[test]
     fn a_flaw_names_its_file() {
-        assert_eq!(parse("predicate:\nborn: 2026").predicate.unwrap_err(), "loop/goals/a.md has no `predicate:` line");
+        for text in ["predicate:\nborn: 2026", "predicate: |\n  make", "predicate: >-\n  make"] {
+            assert!(parse(text).predicate.unwrap_err().starts_with("loop/goals/a.md has no `predicate:` line"));
+        }
+        assert!(parse("predicate: true\ndir: Src").predicate.unwrap_err().contains("letter case"));
+        assert!(parse("predicate: true\ntimeout: 2 minutes").predicate.unwrap_err().contains("`timeout:`"));
         assert!(parse("predicate: true\ntimeout: soon").predicate.unwrap_err().contains("`timeout:`"));
     }
 
@@ -164,7 +190,7 @@ mod tests {
 
     #[test]
     fn only_markdown_files_at_the_top_of_the_folder_are_goals() {
-        assert_eq!(name_of("loop/goals/v1.2 works.MD"), Some("v1.2 works"));
+        assert_eq!(name_of("loop/Goals/v1.2 works.MD"), Some("v1.2 works"));
         for path in ["loop/goals/ReadMe.md", "loop/goals/.gitkeep", "loop/goals/old/a.md", "loop/goals.md"] {
             assert_eq!(name_of(path), None);
         }

@@ -6,7 +6,7 @@ mod files;
 mod table;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -176,11 +176,22 @@ impl<'a> Importer<'a> {
 
 /// `None` if there is no such file. A stray byte costs its own cell at most.
 fn read(path: &Path) -> Result<Option<String>> {
+    let path = &in_any_case(path);
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         bytes => bytes.at("read", path)?,
     };
     text::decode(&bytes, path).or_else(|_| text::decode(String::from_utf8_lossy(&bytes).as_bytes(), path)).map(Some)
+}
+
+/// The file that `path` would name on a disk that ignores letter case.
+fn in_any_case(path: &Path) -> PathBuf {
+    let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), path.exists()) else {
+        return path.to_owned();
+    };
+    let folder = in_any_case(folder);
+    let found = names_in(&folder).into_iter().find(|other| name.eq_ignore_ascii_case(other));
+    found.map_or_else(|| path.to_owned(), |name| folder.join(name))
 }
 
 fn names_in(folder: &Path) -> Vec<String> {

@@ -33,7 +33,7 @@ impl Rulebook {
         let read =
             |path: &str| store.read(commit, path)?.map(|bytes| text::decode(&bytes, Path::new(path))).transpose();
         let mut book = Self::default();
-        for path in HOST_PAGES.map(str::to_owned).into_iter().chain(store.list(commit, FOLDER)?) {
+        for path in HOST_PAGES.map(str::to_owned).into_iter().chain(store.list_through_links(commit, FOLDER)?) {
             if let Some(name) = skill::name_of(&path) {
                 book.skills.extend(read(&path)?.map(|text| Skill::parse(name, &text)));
                 continue;

@@ -22,6 +22,13 @@ pub fn settings_are_committed(site: &Site, watcher: &dyn Watcher) -> Result<()> 
     if is_edited(PROJECT_FILE)? {
         return uncommitted(PROJECT_FILE, "has changes that are not committed");
     }
+    if !has_settings {
+        let files = site.store.list(&site.base.commit, "")?;
+        if let Some(name) = files.iter().find(|name| name.eq_ignore_ascii_case(PROJECT_FILE)) {
+            let problem = format!("{name} on {base} is not read, since it is misspelt or links out of the repository");
+            return Err(Error::cannot(problem, format!("Commit it as a file named {PROJECT_FILE}{push}.")));
+        }
+    }
     for (path, is_on_base) in [(PROJECT_FILE, has_settings), (SKILLS, has_skills)] {
         if !is_on_base && site.log.repository.top.join(path).exists() {
             return uncommitted(path, &format!("is not committed on {base}"));
