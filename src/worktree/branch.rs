@@ -111,7 +111,10 @@ impl Store {
         for record in records(&listing) {
             checkout = record.strip_prefix(b"worktree ").or(checkout);
             if record == wanted.as_bytes() {
-                return Ok(checkout.map(process::path_from_bytes));
+                // Git lists a checkout made with `--separate-git-dir` by its git folder.
+                let is_ours = |path: &PathBuf| process::real_path(path) == process::real_path(&self.repository.git_dir);
+                let top = |path| if is_ours(&path) { self.repository.top.clone() } else { path };
+                return Ok(checkout.map(process::path_from_bytes).map(top));
             }
         }
         Ok(None)

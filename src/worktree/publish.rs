@@ -7,6 +7,16 @@ use super::{FETCH_ALONE, PUSH_ALONE, Patience, Store, git_in, lossy, records};
 use crate::error::{Error, Result};
 use crate::text;
 
+/// What git keeps in its folder during each operation that can be left half done.
+const UNFINISHED: [(&str, &str); 6] = [
+    ("rebase-merge", "rebase"),
+    ("rebase-apply", "rebase"),
+    ("BISECT_LOG", "bisect"),
+    ("MERGE_HEAD", "merge"),
+    ("CHERRY_PICK_HEAD", "cherry-pick"),
+    ("REVERT_HEAD", "revert"),
+];
+
 impl Store {
     /// Fails if moving `branch` from `from` to `to` would touch a file with uncommitted changes.
     pub fn has_room(&self, branch: &str, from: &str, to: &str) -> Result<()> {
@@ -46,12 +56,17 @@ impl Store {
             }
         };
         match moved {
-            Err(Error::CommandFailed { output, .. }) => Err(Error::cannot(
-                format!("git would not move {branch}: {}", text::line(&output, 400)),
-                "Nothing was changed. Put that right, and try again.",
-            )),
+            Err(Error::CommandFailed { output, .. }) => Err(self.refusal(branch, &output)),
             moved => moved.map(|_| checkout),
         }
+    }
+
+    /// Git's own words speak of a fetch or a merge, whatever it was that the user left unfinished.
+    fn refusal(&self, branch: &str, output: &str) -> Error {
+        let unfinished = UNFINISHED.iter().find(|(marker, _)| self.repository.git_dir.join(marker).exists());
+        let during = unfinished.map(|(_, what)| format!(" while a {what} is under way")).unwrap_or_default();
+        let problem = format!("git would not move {branch}{during}: {}", text::line(output, 400));
+        Error::cannot(problem, "Nothing was changed. Put that right, and try again.")
     }
 
     /// Pushes `commit` as `branch`, and nothing else. It is never forced.

@@ -8,7 +8,7 @@ use crate::support::Project;
 use crate::support::project::json_of;
 use crate::support::seats::answers;
 use crate::support::site::BROKEN;
-use crate::{is_refused, run, shell, site, succeeds, task};
+use crate::{assert_says, is_refused, run, shell, site, succeeds, task};
 
 const EDIT: &str = "echo ': more' >>calc.sh";
 const PUBLISH: &str = "git add -A; git commit -qm More; git push -q";
@@ -112,6 +112,39 @@ fn a_merge_in_progress() {
                  ! git merge -q side";
     let site = Checkout { state, obstacle: Some(("merge", "git merge --abort")), ..PLAIN }.is_handled();
     assert!(site.root.join(".git/MERGE_HEAD").exists());
+}
+
+#[test]
+fn a_rebase_in_progress() {
+    let state = "git checkout -qB side; echo \": side $$\" >other.sh; git add -A; git commit -qm Side
+                 git checkout -q main; echo \": main $$\" >other.sh; git add -A; git commit -qm Main; git push -q
+                 ! git rebase -q side";
+    let site = site(&[]);
+    shell(&site, state);
+    site.tick("draft");
+    is_refused(&site, &["loop", "approve", "1"], "while a rebase is under way");
+    site.git(&["rebase", "--abort"]);
+    succeeds(&site, &["loop", "approve", "1"]);
+}
+
+#[test]
+fn a_git_folder_that_is_kept_elsewhere() {
+    Checkout { state: "git init -q --separate-git-dir ../elsewhere", ..PLAIN }.is_handled();
+}
+
+#[test]
+fn skills_and_goals_behind_symlinks() {
+    let site = site(&[("checks/a.md", "predicate: true")]);
+    let links = "mv loop chores; ln -s chores loop; mv chores/skills/tidy tidy; ln -s ../../tidy chores/skills/tidy
+                 ln -s ../checks chores/goals; ln -s . chores/again; ln -s .. chores/up; ln -s gone checks/b.md";
+    shell(&site, &format!("{links}; {PUBLISH}"));
+    let goals = &run(&site, &["loop", "goals"]).1["goals"];
+    assert_eq!(goals[0]["status"], "satisfied");
+    assert_says(&goals[1]["reason"], "links to no committed file");
+
+    site.seat_once("worker", answers(json!({})).running("echo '2. Do more.' >>tidy/SKILL.md"));
+    assert_says(&site.tick("failed")["reason"], "tidy/SKILL.md");
+    site.tick("draft");
 }
 
 #[test]
