@@ -134,6 +134,8 @@ impl<E: Event> Journal<E> {
 
     /// Fails if a journal that begins with `start` is of a newer version. `path` names it.
     pub fn check_start(start: &[u8], path: &Path) -> Result<()> {
+        // An editor may have saved it since.
+        let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
         let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
         match serde_json::from_slice(first_line) {
             Ok(Header { version, .. }) if version > E::VERSION => {

@@ -127,6 +127,14 @@ fn a_newer_loop_journal_is_refused_by_every_command() {
 }
 
 #[test]
+fn a_newer_journal_is_known_after_an_editor_has_saved_it() {
+    let (site, saved) = (site(&[]), "\u{feff}\r\n{\"journal\": \"loop\", \"version\": 2}\r\n");
+    site.write(LOOP_JOURNAL, saved);
+    is_refused(&site, &["loop", "pause"], REFUSAL);
+    assert_eq!(site.read(LOOP_JOURNAL), saved);
+}
+
+#[test]
 fn a_newer_deo_journal_is_refused_and_a_new_run_can_start_beside_it() {
     let site = site(&[]);
     is_left_untouched(&site, "deo", Path::new(DEO_JOURNAL), || {
