@@ -126,11 +126,16 @@ fn guards_set_up(tokens: &[Token], span: &Range<usize>) -> bool {
 /// Whether all of `assertions` are inside one `if` that has no `else`, so that the test can pass with none of them run.
 pub fn are_optional(tokens: &[Token], body: Range<usize>, assertions: &[Assertion], syntax: &Syntax) -> bool {
     let (Some(first), Some(last)) = (assertions.first(), assertions.last()) else { return false };
-    let guard = (body.start..first.span.start).rfind(|&at| tokens[at].line == at && tokens[at].is("if"));
+    let guard = (body.start..first.span.start).rfind(|&at| opens_if(tokens, at, syntax));
     guard.map(|at| block_end(tokens, at, syntax)).is_some_and(|end| {
         let is_inside = syntax.is_indented() || tokens[end - 1].pair < first.span.start;
         is_inside && last.span.end <= end && !follows(tokens, end, "else|elif|elsif")
     })
+}
+
+/// An `if` that a formatter puts first on its line may still be part of a comprehension.
+fn opens_if(tokens: &[Token], at: usize, syntax: &Syntax) -> bool {
+    tokens[at].line == at && tokens[at].is("if") && (syntax.language != Language::Python || tokens[at].within.is_none())
 }
 
 fn starts_assertion(tokens: &[Token], at: usize, syntax: &Syntax) -> bool {

@@ -115,8 +115,10 @@ impl<'a> File<'a> {
 fn equals_sign(tokens: &[Token], at: usize) -> Option<usize> {
     const LONGEST_TYPE: usize = 32;
     let reach = if follows(tokens, at + 1, ":") { LONGEST_TYPE } else { 1 };
-    let mut rest = (at + 1..tokens.len()).take(reach).take_while(|&next| tokens[next].line == tokens[at].line);
-    rest.find(|&next| tokens[next].is("=") && tokens[next].within.is_none())
+    let outer = std::iter::successors(Some(at + 1), |&next| Some(tokens.get(next)?.pair.max(next) + 1)).take(reach);
+    outer
+        .take_while(|&next| tokens.get(next).is_some_and(|token| token.line != next))
+        .find(|&next| tokens[next].is("="))
 }
 
 /// A block, with the file that it is in.

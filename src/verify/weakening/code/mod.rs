@@ -17,7 +17,7 @@ mod syntax;
 mod table;
 pub mod token;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use self::change::Change;
 pub use self::expectation::is_snapshot;
@@ -134,8 +134,11 @@ fn versions<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> impl Iterator<
 fn changed_helpers<'a>(before: &'a [File<'a>], after: &'a [File<'a>]) -> Vec<(Part<'a>, Part<'a>)> {
     const CHECKERS: Words = Words("assert* _assert* check* verify* expect* should*");
     let pairs = versions(before, after).flat_map(|(old, new)| {
-        let heirs: HashMap<_, Part> = new.parts(Role::Helper).map(|it| ((it.group(), it.name()), it)).collect();
-        old.parts(Role::Helper).filter_map(move |old| Some((old, *heirs.get(&(old.group(), old.name()))?)))
+        // Both branches of an `if` may declare one name.
+        let mut heirs: HashMap<_, VecDeque<Part>> = HashMap::new();
+        new.parts(Role::Helper).for_each(|it| heirs.entry((it.group(), it.name())).or_default().push_back(it));
+        old.parts(Role::Helper)
+            .filter_map(move |old| Some((old, heirs.get_mut(&(old.group(), old.name()))?.pop_front()?)))
     });
     let is_checker = |helper: &Part| CHECKERS.has_any_case(helper.name()) && helper.file.tests().next().is_none();
     let changed = pairs.filter(|(old, new)| !token::are_same(old.tokens(), new.tokens()));

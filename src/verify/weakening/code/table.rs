@@ -11,6 +11,8 @@ use crate::words::Words;
 const DRIVERS: &str = "parametrize|each|each_pair|forEach|for|foreach|CsvSource|ValueSource|subTest";
 /// Calls and attributes that give one case.
 const CASES: &str = "InlineData|TestCase|TestCaseData|DataRow|case|test_case|arguments|param";
+/// No more lists than this are followed into a table, which keeps the work linear.
+const MAX_SPREAD: usize = 8;
 
 /// Whether a helper hands cases to tests: pytest's fixture with `params`, or a method that an attribute names.
 pub fn is_provider(helper: Part) -> bool {
@@ -32,8 +34,11 @@ pub fn rows(test: Part) -> Vec<Range<usize>> {
             || comes_after(tokens, at.saturating_sub(1), "each")
     };
     let shared = test.block.whole.clone().filter(is_source).find_map(|at| test.file.lists.get(tokens[at].text));
+    let shared = shared.cloned().unwrap_or_default();
+    let is_spread = |&at: &usize| tokens[at - 1].text == "*" || follows(tokens, at.saturating_sub(3), ". . .");
+    let spread = shared.clone().filter(is_spread).filter_map(|at| test.file.lists.get(tokens[at].text));
     let mut rows: Vec<Range<usize>> = Vec::new();
-    for at in shared.cloned().unwrap_or_default().chain(test.block.whole.clone()) {
+    for at in spread.take(MAX_SPREAD).flat_map(Range::clone).chain(shared).chain(test.block.whole.clone()) {
         let is_case = tokens[at].is("(") && comes_after(tokens, at, CASES)
             || follows(tokens, at.saturating_sub(3), "Arguments . of (")
             || test.block.role == Role::Helper && tokens[at].is("[") && comes_after(tokens, at, "yield|>");

@@ -92,7 +92,7 @@ pub fn contains(tokens: &[Token], pattern: &str) -> bool {
 pub fn statement_end(tokens: &[Token], start: usize) -> usize {
     let mut at = start;
     while let Some(token) = tokens.get(at) {
-        let continues = || token.is(".|?|&") || comes_after(tokens, at, ".|,|=|\\|&|+");
+        let continues = || token.is(".|?|&|>") || comes_after(tokens, at, ".|,|=|\\|&|+|<");
         if at > start && (token.pair < at || token.is(";") || token.line == at && !continues()) {
             break;
         }
