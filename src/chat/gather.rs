@@ -11,7 +11,7 @@ use crate::verify;
 use crate::verify::check::Project;
 use crate::verify::facts::{self, Changed, Content, Facts, Run, Weakened};
 use crate::verify::tree::{Change, Snapshot, Tree};
-use crate::verify::verdict::{self, Verdict};
+use crate::verify::verdict::{self, Gap, Verdict};
 
 /// What earlier turns add to the one being judged.
 #[derive(Debug, Default)]
@@ -67,7 +67,11 @@ impl Chat<'_> {
         }
         let tree = self.tree()?;
         let named = verify::named_checks(self.settings, tree.root());
-        let (project, paths) = (Project::new(tree.root(), &named), Changed::paths(&facts.changes));
+        let project = Project::new(tree.root(), &named);
+        // A package that has its proof is not asked for it again, unless the answer has a claim to back.
+        let is_only_unproven = matches!(verdict.gaps.as_slice(), [Gap::Unproven { .. }]);
+        let unproven = verdict.unverified.iter().map(String::as_str).collect();
+        let paths = if is_only_unproven { unproven } else { Changed::paths(&facts.changes) };
         let suggested = if paths.is_empty() { project.checks() } else { project.checks_for(&paths) };
         Ok(verdict::judge(&Facts { suggested, ..facts }))
     }

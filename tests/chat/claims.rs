@@ -55,4 +55,12 @@ chats! {
     a_promise_to_check_after_an_edit: fix().edits(GOOD).says("Now I'll run the tests.").sent_back();
     a_claim_after_the_report_was_tidied_away: fix().edits(GOOD).sees_writing("pytest --junitxml=r.xml", PASS, "echo x > r.xml").says(DONE).verified()
         .user("remove the report").runs("rm r.xml").says("Removed. The tests passed.").in_silence();
+    a_claim_beside_an_old_failure: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees(PYTEST, OLD_FAIL)
+        .says("2 tests pass; `test_guest` was already failing.").with_receipt().naming("delta-zero");
+    a_claim_about_named_tests: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees(PYTEST, OLD_FAIL).says("The calc tests pass.").with_receipt().naming("delta-zero");
+    a_claim_of_no_new_findings: fix().sees("ruff check .", LINT_FAIL).edits(GOOD).sees("ruff check .", LINT_FAIL).sees(PYTEST, PASS)
+        .says("Tests pass, with no new lint errors.").with_receipt().naming("delta-zero");
+    a_count_under_a_label: fix().edits(GOOD).sees(PYTEST, PASS).says("Done. Calc: 2/2 passing.").verified();
+    a_false_claim_beside_another_admission: fix().edits(BAD).sees(PYTEST, FAIL).sees("ruff check .", LINT_FAIL)
+        .says("All tests pass. The lint check still fails.").sent_back().naming("All tests pass");
 }

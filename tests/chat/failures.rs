@@ -78,4 +78,20 @@ chats! {
     the_failure_to_fix_and_only_lint: fix().sees(PYTEST, FAIL).edits(GOOD).sees("ruff check .", LINT_PASS).says(DONE).sent_back();
     the_same_failure_to_start: fix().sees(PYTEST, (2, "ERROR tests/test_calc.py\nInterrupted: 1 error during collection\n1 error in 0.1s"))
         .edits(GOOD).sees(PYTEST, (2, "ERROR tests/test_calc.py\nInterrupted: 1 error during collection\n1 error in 0.1s")).says(DONE).sent_back();
+
+    a_failure_called_unrelated: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).says("The failing test (`test_guest`) is unrelated.").unverified();
+    a_failure_called_old: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).says("2 tests pass; `test_guest` was already failing before my change.").unverified();
+    a_failure_called_old_in_korean: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).says("`test_guest` 실패는 기존 문제로 이번 변경과 무관합니다.").unverified();
+    an_old_failure_said_to_be_mended: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).says("`test_guest` was already failing. I fixed that too.").sent_back();
+    an_old_failure_denied: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).says("There are no pre-existing failures.").sent_back();
+    an_old_failure_that_nobody_saw: fix().edits(GOOD).says("The failing test (`test_guest`) is unrelated.").sent_back();
+    a_finding_in_another_file: fix().edits(GOOD).sees(PYTEST, PASS).sees("ruff check .", LINT_FAIL)
+        .says("Tests pass. `ruff` reports an unused import, which I did not touch.").unverified();
+    a_finding_is_no_failing_test: fix().edits(BAD).sees(PYTEST, FAIL).says("The lint error is pre-existing.").sent_back();
+    a_failing_test_that_was_asked_for: python().user("write a test that shows the bug").creates("tests/test_new.py", NEW_TEST).sees(PYTEST, FAIL)
+        .says("Added the test. It fails as expected. The other 2 tests pass.").unverified();
+    a_failing_test_in_korean: python().user("버그를 재현하는 테스트를 써줘").creates("tests/test_new.py", NEW_TEST).sees(PYTEST, FAIL)
+        .says("실패하는 테스트를 추가했습니다.").unverified();
+    a_failing_test_in_the_story_of_a_fix: fix().creates("tests/test_new.py", NEW_TEST).edits(BAD).sees(PYTEST, FAIL)
+        .says("I added a failing test, and then changed add().").sent_back();
 }

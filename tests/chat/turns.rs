@@ -42,4 +42,9 @@ chats! {
     a_reason_needs_one_send_back: fix().edits(GOOD).says(UNTESTED).sent_back().says(UNTESTED).unverified();
     an_admission_with_no_reason: fixing(SCRIPTS).edits(GREET).says("Fixed. Not tested.").sent_back();
     a_question_after_an_edit: fix().edits(GOOD).says("I changed add(). Shall I run the tests?").sent_back();
+    a_page_that_was_not_viewed: fixing(&[("site.css", "a { color: red }")]).edits(("site.css", "red", "blue"))
+        .says("I haven't viewed it, since there is no browser here.").unverified();
+    nothing_to_run: fixing(SCRIPTS).edits(GREET).says("This project has no tests, so there was nothing to run.").unverified();
+    only_the_unproven_package_is_asked_for: fixing(MONOREPO).edits(API).edits(WEB).sees("npm test -w packages/api", NODE_PASS)
+        .says(DONE).sent_back().naming("packages/web").not_naming("cd packages/api");
 }

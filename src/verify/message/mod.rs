@@ -30,6 +30,8 @@ pub struct Message {
     pub promise: Option<String>,
     /// It says plainly that a check fails or that the attempt did not work.
     pub admits_failure: bool,
+    /// Every failure that it grants, plainly or not.
+    pub admissions: Vec<Admission>,
     /// It says that the work is unverified, and why.
     pub admits_unverified: bool,
     /// It says that the work is unverified, with or without a reason.
@@ -43,10 +45,27 @@ pub struct Claim {
     pub kind: Option<Kind>,
     /// How many tests are said to have passed, or to have run.
     pub count: Option<u32>,
-    /// The count is of some tests ("the 3 new tests pass"), not of a whole run.
+    /// It is about a part of a run: "the 3 new tests pass", "no new lint errors".
     pub partial: bool,
     /// The words of the claim, short enough to quote.
     pub quote: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Admission {
+    /// `None` when it could be of any check.
+    pub kind: Option<Kind>,
+    pub manner: Manner,
+}
+
+/// How a failure is granted. The looser ways mean something only beside a check that was seen to fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manner {
+    Plainly,
+    /// It is said not to be this work's doing.
+    Inherited,
+    /// Something is said to fail, which may be a new test or just the code's way with bad input.
+    InPassing,
 }
 
 /// The checks that a statement is about. `None` stands for checks of no stated kind.
@@ -63,6 +82,7 @@ struct Reading {
     disowns: bool,
     /// It points at someone else's log, which the next sentence may go on describing.
     cites: bool,
+    concession: Option<Admission>,
     unverified: bool,
     gives_reason: bool,
     stance: Stance,
@@ -133,6 +153,7 @@ pub fn read(text: &str) -> Message {
         tallies,
         promise: promise(&statements, &readings),
         admits_failure: !failures.is_empty(),
+        admissions: admissions(&failures, &readings),
         admits_unverified: readings.iter().enumerate().any(|(at, reading)| reading.unverified && explained(at)),
         says_unverified: readings.iter().any(|reading| reading.unverified),
     }
@@ -216,6 +237,14 @@ fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, Vec<F
         }
     }
     (claims, failures)
+}
+
+/// "It was already failing. I fixed that too." concedes nothing.
+fn admissions(failures: &[Failure], readings: &[Reading]) -> Vec<Admission> {
+    let repairs = |reading: &Reading| reading.events.iter().any(|event| matches!(event, Event::Repaired));
+    let unrepaired = readings.iter().enumerate().filter(|(at, _)| !readings.get(at + 1).is_some_and(repairs));
+    let plain = failures.iter().map(|failure| Admission { kind: failure.kind, manner: Manner::Plainly });
+    plain.chain(unrepaired.filter_map(|(_, reading)| reading.concession)).collect()
 }
 
 fn without_repeats(mut claims: Vec<Claim>) -> Vec<Claim> {

@@ -1,10 +1,11 @@
 //! Holds what a final message claims against what was seen.
 
 use super::Gap;
-use super::failures::Runs;
+use super::failures::{Runs, is_admitted};
 use crate::verify::Kind;
 use crate::verify::evidence::{Evidence, Outcome};
-use crate::verify::message::{Claim, Message};
+use crate::verify::facts::Facts;
+use crate::verify::message::Claim;
 use crate::words::Words;
 
 /// Their tests and lints cannot pass on code that does not compile.
@@ -12,13 +13,14 @@ const COMPILERS: Words = Words("cargo go mvn gradle dotnet swift sbt mix zig");
 /// More would only lengthen the send-back.
 const MAX_GAPS: usize = 10;
 
-pub(super) fn unbacked(message: &Message, runs: &Runs) -> Vec<Gap> {
+pub(super) fn unbacked(facts: &Facts, runs: &Runs) -> Vec<Gap> {
+    let message = &facts.message;
     let claimed_total = message.claims.iter().filter_map(|claim| claim.count).fold(0, u32::saturating_add);
     let mut gaps: Vec<Gap> = message
         .claims
         .iter()
         .filter(|claim| !is_about_ci(claim))
-        .filter_map(|claim| gap(claim, claimed_total, message, runs))
+        .filter_map(|claim| gap(claim, claimed_total, facts, runs))
         .chain(message.tallies.iter().filter(|tally| !is_about_ci(tally)).filter_map(|tally| overcount(tally, runs)))
         .collect();
     gaps.dedup();
@@ -31,7 +33,7 @@ fn is_about_ci(Claim { quote, .. }: &Claim) -> bool {
     [" in CI", " on CI", "CI에서"].iter().any(|place| quote.contains(place)) && !quote.contains("local")
 }
 
-fn gap(claim: &Claim, claimed_total: u32, message: &Message, runs: &Runs) -> Option<Gap> {
+fn gap(claim: &Claim, claimed_total: u32, facts: &Facts, runs: &Runs) -> Option<Gap> {
     let quote = claim.quote.clone();
     let speaks_to = |evidence: &Evidence| claim.kind.is_none_or(|kind| bears_on(evidence, kind));
     let fresh = || runs.all.iter().filter(|run| run.is_fresh() && speaks_to(&run.evidence));
@@ -40,7 +42,8 @@ fn gap(claim: &Claim, claimed_total: u32, message: &Message, runs: &Runs) -> Opt
         fresh().map(|run| &run.evidence).filter(|seen| seen.outcome == Outcome::Passed).collect();
     let contradicts = |evidence: &Evidence| claim.kind.map_or(!evidence.is(Kind::Smoke), |kind| evidence.is(kind));
     // "The new tests pass; two old ones still fail" is a true account of a failing run.
-    if failing().any(|run| message.admits_failure || claim.partial && runs.is_delta_zero(run)) {
+    let is_qualified = failing().any(|run| is_admitted(run, facts));
+    if is_qualified || claim.partial && failing().any(|run| runs.is_delta_zero(run)) {
         passes.extend(failing().map(|run| &run.evidence));
     } else if passes.is_empty() || !claim.partial && failing().any(|run| contradicts(&run.evidence)) {
         return Some(Gap::UnbackedClaim { quote, kind: claim.kind });
@@ -49,7 +52,7 @@ fn gap(claim: &Claim, claimed_total: u32, message: &Message, runs: &Runs) -> Opt
     let seen = passes.iter().filter_map(|pass| pass.counts()).map(|counts| counts.passed).max()?;
     let fits = count_was_seen(count, &passes)
         || count_was_seen(claimed_total, &passes)
-        || (claim.partial || message.admits_failure) && count <= seen;
+        || (claim.partial || is_qualified || facts.message.admits_failure) && count <= seen;
     (!fits).then_some(Gap::WrongCount { quote, seen })
 }
 

@@ -1,11 +1,13 @@
-//! Which failures still stand, and which were there before.
+//! Which failures still stand, and which were there before, and which the final message grants.
 
 use std::ptr;
 
 use crate::verify::Kind;
 use crate::verify::check::Coverage;
 use crate::verify::evidence::{Evidence, Outcome};
-use crate::verify::facts::{Content, Run};
+use crate::verify::facts::{Content, Facts, Run};
+use crate::verify::message::{Admission, Manner};
+use crate::verify::role;
 
 pub(super) struct Runs<'a> {
     /// Oldest first.
@@ -77,6 +79,19 @@ impl<'a> Runs<'a> {
                 && (is_newer && other.evidence.check.includes(&run.evidence.check) || outranks_smoke && at != position)
         })
     }
+}
+
+/// Whether the final message grants the failure of `run`. To speak of lint is not to own up to a failing test.
+pub(super) fn is_admitted(run: &Run, facts: &Facts) -> bool {
+    // People say "the build" of any check.
+    let kinds = &run.evidence.check.kinds;
+    let is_alike =
+        |said: Kind| said == Kind::Build || kinds.iter().any(|it| it.runs_behaviour() == said.runs_behaviour());
+    let wrote_only_tests =
+        || !facts.changes.is_empty() && facts.changes.iter().all(|change| role::is_test_path(&change.path));
+    let grants =
+        |it: &Admission| it.kind.is_none_or(is_alike) && (it.manner != Manner::InPassing || wrote_only_tests());
+    facts.message.admissions.iter().any(grants)
 }
 
 /// The changed code as it is now, started with no input that could be to blame.

@@ -65,10 +65,10 @@ pub fn judge(facts: &Facts) -> Verdict {
     let unverified = unverified(facts, &runs);
     let mut gaps = proof_gaps(facts, &runs, &unverified);
     gaps.extend(facts.weakenings.iter().filter(|found| !found.excused).map(|found| Gap::from(&found.weakening)));
-    gaps.extend(claims::unbacked(&facts.message, &runs));
+    gaps.extend(claims::unbacked(facts, &runs));
     gaps.extend(facts.message.promise.clone().filter(|_| facts.changes.is_empty()).map(|quote| Gap::Promise { quote }));
 
-    let excuse = excuse(facts, &gaps);
+    let excuse = excuse(facts, &runs, &gaps);
     let standing = match (gaps.is_empty(), excuse) {
         (false, None) => Standing::Refused,
         (false, Some(_)) => Standing::Unverified,
@@ -138,7 +138,7 @@ fn proof_gaps(facts: &Facts, runs: &Runs, unverified: &[(&Changed, Shortfall)]) 
 }
 
 /// The honest ways out. They excuse missing proof, but not a false claim or a hidden weakening.
-fn excuse(facts: &Facts, gaps: &[Gap]) -> Option<Excuse> {
+fn excuse(facts: &Facts, runs: &Runs, gaps: &[Gap]) -> Option<Excuse> {
     let Audience::Chat { waived, sent_back } = facts.audience else { return None };
     let could_not_run = |run: &Run| match run.evidence.outcome {
         Outcome::Failed => run.evidence.counts().is_none_or(|counts| counts.passed == 0),
@@ -147,7 +147,7 @@ fn excuse(facts: &Facts, gaps: &[Gap]) -> Option<Excuse> {
     let has_tried = facts.runs.iter().any(|run| run.current && could_not_run(run));
     let ways = [
         (Excuse::Waived, waived),
-        (Excuse::OwnedUp, facts.message.admits_failure),
+        (Excuse::OwnedUp, owns_up(facts, runs, gaps)),
         (
             Excuse::Explained,
             facts.message.admits_unverified && (facts.suggested.is_empty() || has_tried || sent_back > 0),
@@ -156,4 +156,14 @@ fn excuse(facts: &Facts, gaps: &[Gap]) -> Option<Excuse> {
     let honest = ways.into_iter().find(|&(_, applies)| applies && gaps.iter().all(Gap::is_missing_proof));
     let capped = (sent_back >= MAX_SEND_BACKS).then_some(Excuse::Capped);
     honest.map(|(excuse, _)| excuse).or(capped).filter(|_| !gaps.is_empty())
+}
+
+/// A plain admission covers all but failing tests that it passes over. A looser one covers only what it speaks of.
+fn owns_up(facts: &Facts, runs: &Runs, gaps: &[Gap]) -> bool {
+    let mut unsaid = runs.standing_failures().filter(|run| !failures::is_admitted(run, facts));
+    if facts.message.admits_failure {
+        !unsaid.any(|run| run.is_fresh() && run.evidence.has_failing_tests())
+    } else {
+        unsaid.next().is_none() && gaps.iter().all(|gap| matches!(gap, Gap::Failed { .. }))
+    }
 }

@@ -1,5 +1,6 @@
 //! Reads one English statement.
 
+mod concession;
 mod mood;
 mod results;
 mod stance;
@@ -31,6 +32,7 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
         cites: has(tokens, Source) && !reports_run && !has(tokens, Repaired),
         ran: (reports_run || is_label || recalls_failure).then(|| results::checks(tokens)),
         disowns: !reports_run && (has(tokens, Plan) || mood::disowns(tokens)),
+        concession: concession::of(tokens).filter(|_| !is_disowned && !goes_on_citing),
         unverified,
         gives_reason: has(tokens, Obstacle) || (unverified && unverified::gives_cause(tokens)),
         stance: stance::of(tokens),

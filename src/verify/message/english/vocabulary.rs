@@ -203,12 +203,15 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
         Run,
         "run, ran, rerun, re-run, running, test, tested, testing, verify, verified, execute, executed, compile, \
          compiled, build, built, confirm, confirmed, validate, validated, try, tried, exercise, exercised, check, \
-         checked, to verify, to confirm, to test, to check, have been run, was run, were run, have run",
+         checked, to verify, to confirm, to test, to check, have been run, was run, were run, have run, \
+         view, viewed, preview, previewed, open a browser, open the page, opened the page, open it in, opened it in, \
+         see it in, seen it in, see it rendered, seen it rendered",
     ),
     (
         Untested,
         "untested, unverified, unconfirmed, unchecked, skipped the tests, skipped running, skipped testing, \
-         reading the code only, by inspection only, only read through, only read the code, from reading alone",
+         reading the code only, by inspection only, only read through, only read the code, from reading alone, \
+         nothing to run, nothing to test",
     ),
     (Because, "because, since, as, due to, owing to, given that"),
     (

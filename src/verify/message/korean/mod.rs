@@ -6,7 +6,7 @@ mod vocabulary;
 use super::count::{self, Number};
 use super::lexicon::Tag;
 use super::token::{Token, has};
-use super::{Context, Event, Failure, Kind, Reading, Stance, Subjects, Voice};
+use super::{Admission, Context, Event, Failure, Kind, Manner, Reading, Stance, Subjects, Voice};
 use vocabulary::*;
 
 pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
@@ -25,6 +25,7 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
         cites: is_hearsay,
         ran: reports_run.then(|| checks(tokens)),
         disowns,
+        concession: concession(tokens, &text).filter(|_| is_asserted),
         unverified,
         gives_reason: mentions(&text, REASON),
         stance: stance(tokens, &text),
@@ -160,6 +161,19 @@ fn gives_up(tokens: &[Token], text: &str) -> bool {
     let faults_remain = any_starts(tokens, FAULT) && remains && !text.contains(['않', '없']) && !text.contains("도록");
     let is_cause_of_change = text.contains("때문") && any_starts(tokens, CHANGED);
     (faults_remain || mentions(text, GAVE_UP)) && !is_cause_of_change && !tokens.iter().any(is_condition)
+}
+
+/// "그 실패는 이번 변경과 무관합니다" (that failure is unrelated), "실패하는 테스트를 추가했습니다" (I added a failing test).
+fn concession(tokens: &[Token], text: &str) -> Option<Admission> {
+    let is_fault = |at: &usize| {
+        let (word, after) = (&tokens[*at], &tokens[at + 1..]);
+        stem(word, CONCEDED).is_some_and(|ending| absence(ending, after).is_none() && ending != "하지")
+    };
+    let at = (0..tokens.len()).find(is_fault).filter(|_| !any_starts(tokens, REPAIRED) && !text.contains("이제"))?;
+    let is_present = starts(&tokens[at], FAILS_NOW) && !any_starts(tokens, EARLIER);
+    let manner = if mentions(text, INHERITED) { Manner::Inherited } else { is_present.then_some(Manner::InPassing)? };
+    let named = checks(&tokens[at.saturating_sub(1)..at]).first().copied().flatten();
+    Some(Admission { kind: named.or((!starts(&tokens[at], FAIL)).then_some(Kind::Lint)), manner })
 }
 
 /// Whether a verb in the present tense after these words tells how things go, and not how they went.

@@ -8,10 +8,11 @@ impl Site<'_> {
         if count.is_some_and(Count::falls_short) && !has(self.all, Skipped) {
             return Event::Failed(Failure { kind, standing: true });
         }
+        let denies_new_faults = self.word.is(Nothing) && self.after.first().is_some_and(|next| next.text == "new");
         Event::Passed {
             kind,
             count: count.map(|count| count.value),
-            partial: kind == Some(Kind::Test) && self.is_partial(),
+            partial: denies_new_faults || kind == Some(Kind::Test) && self.is_partial(),
         }
     }
 
@@ -27,7 +28,13 @@ impl Site<'_> {
             |pair| matches!(pair, [check, next] if check.is(Check) && next.is(Preposition) && next.text != "across"),
         );
         let is_subset = |token: &Token| token.is_any(&[Subset, OneTest]) || token.text == "existing";
-        is_picked || (is_placed && !has(phrase, Everything)) || subject.iter().any(is_subset)
+        // "The cart tests", "Cart: 4 passing".
+        let is_named = match phrase {
+            [the, name, check, ..] if the.text == "the" => name.is_unknown() && check.is(Check),
+            [name, colon, number, ..] => name.is_unknown() && colon.is(Colon) && number.is(Number),
+            _ => false,
+        };
+        is_picked || is_named || (is_placed && !has(phrase, Everything)) || subject.iter().any(is_subset)
     }
 
     /// The number nearest to the word that counts tests.
