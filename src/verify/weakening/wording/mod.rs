@@ -326,10 +326,10 @@ impl Clause {
             && (self.has(Words(
                 "return* default* now 이제* 앞으로* instead format* round* output* raise* throw* behavio* 반환* 대신* 기본*",
             )) || self.text.contains(|c: char| c.is_ascii_digit()) && self.has(Words("to 로 으로")))
-            && weakening
-                .names_in_words()
-                .iter()
-                .any(|name| name.len() > 2 && !GENERAL.has(name) && !TESTS.has(name) && self.mentions(name));
+            && weakening.names_in_words().iter().any(|name| {
+                let is_named = self.mentions(name) || self.mentions(&format!("{name}s"));
+                name.len() > 2 && !GENERAL.has(name) && !TESTS.has(name) && is_named
+            });
         weakening.how == How::EditedExpectation
             && orders
             && (weakening.values.iter().any(is_wanted) || redefines || self.transforms_subject(weakening))
