@@ -106,6 +106,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
     let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
     let mut words = words.into_iter();
     let mut diagnostics = HashMap::new();
+    let mut was_reached = true;
     let observe_one = |sighting: &Sighting| {
         let said = match sighting.check.kinds.first() {
             _ if is_shown_test(sighting) => words.next().unwrap_or(Said::Nothing),
@@ -116,6 +117,10 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
                 said.or_insert_with_key(|tool| summary::diagnostics(tool, output)).clone()
             }
         };
+        let said = match said {
+            Said::Nothing if was_reached && had_no_complaint(sighting, output) => Said::Passed(Summary::default()),
+            said => said,
+        };
         let said = as_far_as_shown(said, sighting, output, sightings.len() == 1);
         let outcome = match sighting.echo.as_ref().and_then(|echo| echo.status_in(output)) {
             Some(status) => {
@@ -124,6 +129,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
             }
             None => outcome(sighting, ending, &said, !is_shared),
         };
+        was_reached &= outcome == Outcome::Passed;
         let summary = match (said, outcome) {
             (Said::Passed(summary), Outcome::Passed) | (Said::Failed(summary), Outcome::Failed) => {
                 Some(abridged(summary))
@@ -201,6 +207,25 @@ fn is_shown_test(sighting: &Sighting) -> bool {
 
 fn is_test(sighting: &Sighting) -> bool {
     sighting.check.kinds.contains(&Kind::Test)
+}
+
+/// A pass that shows only in what is not printed: `tsc | head -20; vitest`, or `python report.py 2>&1 | tail`.
+fn had_no_complaint(sighting: &Sighting, output: &str) -> bool {
+    let is_short = |lines: usize| output.lines().count() < lines;
+    let is_program = sighting.check.kinds == [Kind::Smoke];
+    let is_in_sight = match sighting.view {
+        View::Whole => !is_program,
+        View::Head { lines } => is_short(lines),
+        View::Tail { lines } => is_short(lines) || is_program && lines > 2,
+        View::Filtered | View::Hidden => false,
+    };
+    // A probe can fail in silence.
+    let is_clean = || match sighting.check.tool.as_str() {
+        "probe" => false,
+        _ if is_program => summary::ends_well(output),
+        tool => summary::is_absent(tool, output),
+    };
+    is_in_sight && !sighting.detached && sighting.check.runs.len() == 1 && is_clean()
 }
 
 /// Good news counts only when nothing can have been cut from its end.

@@ -21,6 +21,19 @@ chats! {
     a_head_that_cut_nothing: fix().edits(GOOD).masks("pytest -q 2>&1 | head -50", PASS).says(DONE).verified();
     a_head_that_may_have_cut_a_suite: fix_rust().edits(RS).masks("cargo test | head -3", CARGO_PASS).is_warned().says(DONE).sent_back();
     a_grep_that_may_hide_a_suite: fix_rust().edits(RS).masks("cargo test | grep ok", CARGO_PASS).is_warned().says(DONE).sent_back();
+    a_grep_that_keeps_failures: fix().edits(GOOD).masks("pytest 2>&1 | grep -E 'passed|failed'", PASS).says("3 passed.").verified();
+    a_basic_grep_that_keeps_failures: fix_rust().edits(RS).masks(r"cargo test 2>&1 | grep -i '^test result\|error' | tail", CARGO_PASS).says(DONE).verified();
+    a_grep_of_nodes_counts: fix_js().edits(JS).sees("npm test | grep -E '^# (tests|pass|fail)'", (0, "# tests 3\n# pass 3\n# fail 0")).says(DONE).verified();
+    a_grep_that_hides_a_cancelled_test: fix_js().edits(JS).sees("npm test | grep -E '^# (tests|pass|fail)'", (0, "# tests 3\n# pass 2\n# fail 0"))
+        .is_warned().says(DONE).sent_back();
+    a_grep_of_jests_counts: fix_js().edits(JS)
+        .sees("npx jest 2>&1 | grep '^Test'", (0, "Test Suites: 1 passed, 1 total\nTests:       2 passed, 2 total")).says(DONE).verified();
+    a_grep_that_hides_mochas_failures: fix_js().edits(JS).sees("npx mocha | grep -E 'passing|failed'", (0, "  2 passing (4ms)")).is_warned().says(DONE).sent_back();
+    a_grep_that_drops_noise: fix().edits(GOOD).masks("pytest 2>&1 | grep -v -e Warning -e '^$'", PASS).says(DONE).verified();
+    a_grep_that_drops_failures: fix().edits(GOOD).masks("pytest | grep -v failed", PASS).is_warned().says(DONE).sent_back();
+    a_grep_whose_bar_is_a_letter: fix().edits(GOOD).masks("pytest | grep 'passed|failed'", PASS).is_warned().says(DONE).sent_back();
+    a_grep_that_cuts_lines: fix().edits(GOOD).masks("pytest | grep -oE '[0-9]+ (passed|failed).*'", PASS).is_warned().says(DONE).sent_back();
+    a_grep_that_may_hide_a_crash: fix_rust().edits(RS).masks("cargo test 2>&1 | grep 'test result'", CARGO_PASS).is_warned().says(DONE).sent_back();
     an_unknown_run_after_a_pass: fix().edits(GOOD).sees(PYTEST, PASS).masks("pytest -q | head -1", (0, "...")).is_warned().says(DONE).verified();
     a_pass_with_pipefail: fix().edits(GOOD).sees("set -o pipefail; pytest -q | grep -c x", (0, "1")).says(DONE).verified();
     a_silent_pass: fix().edits(GOOD).sees("pytest -q >/dev/null", QUIET).says(DONE).verified();
@@ -117,6 +130,13 @@ chats! {
 
     silent_types_and_an_echo: fix_js().edits(JS).sees("npx tsc --noEmit; echo \"tsc: $?\"", (0, "tsc: 0")).says("The type check passes.").verified();
     silent_types_behind_head: fix_js().edits(JS).sees("npx tsc --noEmit 2>&1 | head -20", QUIET).says(DONE).verified();
+    silent_types_before_the_tests: fix_js().edits(JS).sees("npx tsc --noEmit 2>&1 | head -20; npm test | tail", NODE_PASS).says("Types and tests pass.").verified();
+    silent_lint_after_the_tests: fix_js().edits(JS).sees("npm test | tail; npx eslint . 2>&1 | head -30", NODE_PASS).says("Lint and tests pass.").verified();
+    types_that_may_not_have_run: fix_js().edits(JS).sees("npm test >/dev/null && npx tsc | head; echo done", (0, "done")).is_warned().says(DONE).sent_back();
+    the_end_of_a_type_error: fix_js().edits(JS).sees("npx tsc --noEmit | tail -3; echo done", (0, "  Type 'a'\n    Type 'b'\n      Type 'c'\ndone"))
+        .is_warned().says(DONE).sent_back();
+    types_with_no_project: fix_js().edits(JS).sees("npx tsc --noEmit | head -20; echo done", (0, "Version 5.6.2\ntsc: The TypeScript Compiler\ndone"))
+        .is_warned().says(DONE).sent_back();
     a_masked_pass_and_a_diff: fix().edits(GOOD).sees("pytest -q 2>&1 | tail -3; git status --short", (0, "3 passed in 0.01s\n M calc.py")).says(DONE).verified();
     a_masked_pass_and_a_listing_of_source: fix().edits(GOOD)
         .sees("pytest -q | tail -1; cat calc.py", (0, "3 passed in 0.01s\ndef add(a, b):\n    raise TypeError('failed')")).says(DONE).verified();

@@ -6,6 +6,7 @@ mod detect;
 mod echo;
 mod effects;
 mod flags;
+mod grep;
 mod line;
 mod links;
 mod names;
@@ -99,7 +100,7 @@ pub struct Sighting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum View {
-    /// All of it, also through `cat` or `tee`.
+    /// All of it, also through `cat` or `tee`, or a `grep` that lets every failure through.
     Whole,
     /// Its last lines, also from a log file that the line prints afterwards.
     Tail {

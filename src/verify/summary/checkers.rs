@@ -118,6 +118,12 @@ const SILENT: &[&str] = &[
     "yamllint",
 ];
 
+/// Whether the checker surely printed none of `output`. That can be told of those whose every complaint is marked.
+pub fn is_absent(tool: &str, output: &str) -> bool {
+    const MARKS: [&str; 6] = ["error", "ERROR", "Oops!", "TypeScript Compiler", "not the tsc command", "Killed"];
+    is_one_of(tool, &["tsc", "vue-tsc", "tsgo", "eslint"]) && !MARKS.iter().any(|mark| output.contains(mark))
+}
+
 pub fn judge(tool: &str, lines: &[&str]) -> Said {
     let signs = signs::read(lines);
     let found = findings::read(lines);

@@ -13,6 +13,8 @@ mod text;
 
 use serde::{Deserialize, Serialize};
 
+pub use checkers::is_absent;
+
 /// Totals over every test run in the output.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -74,6 +76,14 @@ fn make_was_idle(lines: &[&str]) -> bool {
         (last.starts_with("make: ") || last.starts_with("gmake: "))
             && (last.ends_with("' is up to date.") || last.contains("Nothing to be done for"))
     })
+}
+
+/// Whether a program printed something, and none of it reads like a crash or a complaint.
+pub fn ends_well(output: &str) -> bool {
+    const COMPLAINTS: &str = "error,fail,fatal,exception,traceback,panic,abort,usage,invalid,missing,cannot,can't,\
+        could not,not found,no such,denied,refused,killed,terminated,segmentation,node.js v";
+    let plain = text::without_escapes(output).to_lowercase();
+    !plain.trim().is_empty() && !COMPLAINTS.split(',').any(|complaint| plain.contains(complaint))
 }
 
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.

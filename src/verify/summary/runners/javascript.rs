@@ -48,13 +48,19 @@ pub fn mocha(lines: &[&str], tally: &mut Tally) {
 
 /// One number to a line, after `#` in TAP and `ℹ` in the spec reporter. tape ends its TAP with `# ok`.
 pub fn node(lines: &[&str], tally: &mut Tally) {
-    let mut counts = Counts::default();
+    let goes_on = |at: usize| lines.iter().skip(at).take(5).any(|line| line.contains(" duration_ms "));
+    let (mut counts, mut total) = (Counts::default(), None);
     for (at, line) in lines.iter().enumerate() {
         let Some(entry) = line.strip_prefix("# ").or_else(|| line.strip_prefix("ℹ ")) else { continue };
         let (label, value) = entry.split_once(' ').unwrap_or((entry, ""));
         match (label, value.trim().parse()) {
             ("duration_ms", _) => close_block(at, std::mem::take(&mut counts), tally),
             ("ok", _) if counts.passed.is_some() => tally.close(at, std::mem::take(&mut counts)),
+            ("tests", Ok(number)) => total = Some(number),
+            // A filter may have dropped the rest of the block, but every test is accounted for.
+            ("fail", Ok(0)) if total.is_some() && counts.passed == total && !goes_on(at) => {
+                tally.close(at, std::mem::take(&mut counts));
+            }
             // Cancellations come after failures, and alone would pass for the whole count.
             ("cancelled", Ok(0)) => {}
             ("pass" | "fail" | "cancelled" | "skipped" | "todo", Ok(number)) => counts.add(number, label),
