@@ -27,6 +27,9 @@ pub enum Event {
     Ran {
         command: String,
         failed: bool,
+        /// It ran a formatter.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        formats: bool,
     },
     Started(Started),
     /// The call goes on as a background task.
@@ -88,6 +91,9 @@ pub struct Started {
     pub checks: Vec<Sighting>,
     /// The line stashes the work and brings it back.
     pub stashes: bool,
+    /// The line runs a formatter.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub formats: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::verify;
 use crate::verify::check::Project;
 use crate::verify::facts::{self, Changed, Content, Facts, Run, Weakened};
+use crate::verify::role;
 use crate::verify::tree::{Change, Snapshot, Tree};
 use crate::verify::verdict::{self, Gap, Verdict};
 
@@ -72,7 +73,11 @@ impl Chat<'_> {
         let is_only_unproven = matches!(verdict.gaps.as_slice(), [Gap::Unproven { .. }]);
         let unproven = verdict.unverified.iter().map(String::as_str).collect();
         let paths = if is_only_unproven { unproven } else { Changed::paths(&facts.changes) };
-        let suggested = if paths.is_empty() { project.checks() } else { project.checks_for(&paths) };
+        let suggested = match paths.as_slice() {
+            [] => project.checks(),
+            paths if is_only_unproven && paths.iter().all(|path| role::is_workflow(path)) => Vec::new(),
+            paths => project.checks_for(paths),
+        };
         Ok(verdict::judge(&Facts { suggested, ..facts }))
     }
 

@@ -9,7 +9,7 @@ use super::{Chat, excerpt};
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::shell::Reading;
-use crate::verify::check::{Line, Project, Sighting};
+use crate::verify::check::{self, Line, Project, Sighting};
 use crate::verify::evidence::{self, Ending, Evidence, Outcome};
 use crate::verify::tree::{Snapshot, Tree};
 use crate::verify::weakening;
@@ -27,6 +27,12 @@ pub struct Call<'a> {
     pub id: &'a str,
     pub line: &'a str,
     pub reading: &'a Reading,
+}
+
+impl Call<'_> {
+    fn formats(&self) -> bool {
+        self.reading.commands.iter().any(check::formats)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,8 +65,8 @@ impl Chat<'_> {
             Footing::Taken => self.store.save(&self.look()?.1)?,
             Footing::Impossible => return Ok(()),
         });
-        let stashes = span::stashes(call.reading);
-        self.ledger.append(Event::Started(Started { call: call.id.to_owned(), snapshot, checks, stashes }))
+        let (stashes, formats) = (span::stashes(call.reading), call.formats());
+        self.ledger.append(Event::Started(Started { call: call.id.to_owned(), snapshot, checks, stashes, formats }))
     }
 
     pub fn after_edit(&self, path: &Path) -> Result<()> {
@@ -80,12 +86,13 @@ impl Chat<'_> {
             None => match self.examine(call.reading)? {
                 Line { checks, may_write } if checks.is_empty() => {
                     let failed = matches!(finish, Finish::Ended { ending: Ending::Status(1..), .. });
-                    let ran = may_write.then(|| self.ledger.append(Event::Ran { command: excerpt(call.line), failed }));
-                    return ran.transpose().map(|_| None);
+                    let ran = Event::Ran { command: excerpt(call.line), failed, formats: call.formats() };
+                    return may_write.then(|| self.ledger.append(ran)).transpose().map(|_| None);
                 }
-                Line { checks, .. } => {
-                    (Started { call: call.id.into(), snapshot: None, checks, stashes: false }, Company::Alone)
-                }
+                Line { checks, .. } => (
+                    Started { call: call.id.into(), snapshot: None, checks, stashes: false, formats: call.formats() },
+                    Company::Alone,
+                ),
             },
         };
         match finish {

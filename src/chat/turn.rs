@@ -3,10 +3,11 @@
 //! A turn that the user interrupts has no such stop, so its prompt and its baseline carry into the next.
 
 use super::Chat;
-use super::event::{Baseline, Checked, Event, Prompt};
+use super::event::{Baseline, Checked, Event, Prompt, Started};
 use super::span::is_smoke;
 use crate::error::Result;
 use crate::prompt::Mode;
+use crate::verify::evidence::Outcome;
 use crate::verify::verdict::Verdict;
 
 /// How many events of one kind are parsed, so that a long chat stays as quick as a new one.
@@ -85,7 +86,24 @@ impl Chat<'_> {
                 _ => {}
             }
         }
+        self.forget_formatted(&mut turn.checks)?;
         Ok(turn)
+    }
+
+    /// Running a formatter answers the complaints of its check, so nobody runs that check again.
+    fn forget_formatted(&self, checks: &mut Vec<Checked>) -> Result<()> {
+        let is_complaint = |it: &Checked| it.evidence.outcome == Outcome::Failed && it.evidence.check.is_of_layout();
+        if !checks.iter().any(is_complaint) {
+            return Ok(());
+        }
+        let events = self.ledger.newest(|tag| matches!(tag, "ran" | "started" | "checked"))?.map(|record| record.event);
+        let formats = |event: &Event| {
+            matches!(event, Event::Ran { formats: true, .. } | Event::Started(Started { formats: true, .. }))
+        };
+        let since = events.take_while(|event| !formats(event)).filter(|event| matches!(event, Event::Checked(_)));
+        let older = checks.split_off(since.take(checks.len()).count());
+        checks.extend(older.into_iter().filter(|checked| !is_complaint(checked)));
+        Ok(())
     }
 
     /// The checks of earlier turns, newest first.

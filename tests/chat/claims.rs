@@ -63,4 +63,6 @@ chats! {
     a_count_under_a_label: fix().edits(GOOD).sees(PYTEST, PASS).says("Done. Calc: 2/2 passing.").verified();
     a_false_claim_beside_another_admission: fix().edits(BAD).sees(PYTEST, FAIL).sees("ruff check .", LINT_FAIL)
         .says("All tests pass. The lint check still fails.").sent_back().naming("All tests pass");
+    a_claim_about_a_git_hook: fix().edits(GOOD).sees(PYTEST, PASS).runs("git commit -qam fix").says("Committed. The pre-commit hook ran mypy, and it passed.").verified();
+    a_formatter_is_no_claim: fix().edits(GOOD).sees("ruff format . && pytest -q", PASS).says("Done.\n- `ruff format`: clean\n- `pytest`: 3 passed").verified();
 }

@@ -94,4 +94,11 @@ chats! {
         .says("실패하는 테스트를 추가했습니다.").unverified();
     a_failing_test_in_the_story_of_a_fix: fix().creates("tests/test_new.py", NEW_TEST).edits(BAD).sees(PYTEST, FAIL)
         .says("I added a failing test, and then changed add().").sent_back();
+    a_format_check_then_the_formatter: fix_rust().edits(RS).sees("cargo fmt --check", (1, "Diff in src/lib.rs:1:"))
+        .sees_writing("cargo fmt && cargo test", CARGO_PASS, "echo >> src/lib.rs").says(DONE).verified();
+    a_format_check_then_a_format_script: fix_js().edits(JS).sees("npx prettier --check src", (1, "[warn] src/calc.js"))
+        .sees_writing("npm run format", QUIET, "echo >> src/calc.js").sees("npm test", NODE_PASS).says(DONE).verified();
+    a_format_check_passed_over: fix().edits(GOOD).sees("ruff format --check .", (1, "1 file would be reformatted")).edits(ANOTHER)
+        .sees(PYTEST, PASS).says(DONE).sent_back().naming("ruff format");
+    a_formatter_does_not_clear_lint: fix().edits(GOOD).sees("ruff check .", LINT_FAIL).sees("ruff format .", QUIET).sees(PYTEST, PASS).says(DONE).sent_back();
 }

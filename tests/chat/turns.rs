@@ -47,4 +47,6 @@ chats! {
     nothing_to_run: fixing(SCRIPTS).edits(GREET).says("This project has no tests, so there was nothing to run.").unverified();
     only_the_unproven_package_is_asked_for: fixing(MONOREPO).edits(API).edits(WEB).sees("npm test -w packages/api", NODE_PASS)
         .says(DONE).sent_back().naming("packages/web").not_naming("cd packages/api");
+    a_workflow_that_cannot_run_here: fix().creates(".github/workflows/ci.yml", "on: push\n")
+        .says("I can't run GitHub Actions locally, so this is unverified until the next push.").unverified();
 }

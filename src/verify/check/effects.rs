@@ -1,6 +1,6 @@
 //! Whether a command can change files, or fail, judged from its words alone.
 
-use super::recognise::task_runner_of;
+use super::recognise::{FORMATTERS, task_runner_of};
 use crate::shell::{Command, Input};
 use crate::words::Words;
 
@@ -51,6 +51,14 @@ pub fn is_plumbing(command: &Command) -> bool {
             "gh" => !texts(command).iter().any(|arg| Words("checkout clone download sync merge").has(arg)),
             program => CHORES.has(program),
         }
+}
+
+/// Whether it rewrites files to a formatter's liking: `cargo fmt`, `prettier --write`, `npm run format`.
+pub fn formats(command: &Command) -> bool {
+    let args = texts(command);
+    let only_looks = args.iter().any(|arg| Words("--check* -check --diff --list-different -c -l --version").has(arg));
+    let is_task = || args.iter().take(2).any(|arg| Words("fmt format").has(arg)) && !is_plumbing(command);
+    (FORMATTERS.has(&command.program) || is_task()) && !only_looks
 }
 
 /// The files that redirections and `tee` open, less devices.

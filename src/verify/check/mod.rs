@@ -27,7 +27,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use self::echo::Echo;
-pub use self::effects::is_plumbing;
+pub use self::effects::{formats, is_plumbing};
 pub use self::recipes::{ARGUMENTS, Book};
 use self::run::Run;
 pub use self::tools::check_named_by;
@@ -60,6 +60,12 @@ impl Check {
     /// Whether it ran in some other project.
     pub fn is_outside(&self) -> bool {
         !self.runs.is_empty() && self.runs.iter().all(|run| run.package.is_none())
+    }
+
+    /// Whether it only asks if a formatter would change anything.
+    pub fn is_of_layout(&self) -> bool {
+        let is_formatter = |word| recognise::FORMATTERS.has(word) || Words("fmt format").has(word);
+        !self.runs.is_empty() && self.runs.iter().all(|run| run.tool.split(' ').any(is_formatter))
     }
 
     /// The files, folders and globs that it was pointed at, from the root.

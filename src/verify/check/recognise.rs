@@ -11,6 +11,8 @@ use crate::verify::Kind;
 use crate::verify::role::{self, Language};
 use crate::words::{Words, file_name, is_choice, stem};
 
+pub const FORMATTERS: Words = Words("black isort prettier gofmt goimports rustfmt clang-format");
+
 /// A command as plain text.
 #[derive(Clone, Debug, Default)]
 pub struct Call {
@@ -148,8 +150,7 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
 }
 
 pub fn is_formatter(call: &Call) -> bool {
-    Words("black isort prettier gofmt goimports rustfmt clang-format").has(&call.program)
-        || call.args.first().is_some_and(|first| Words("fmt format").has(first))
+    FORMATTERS.has(&call.program) || call.args.first().is_some_and(|first| Words("fmt format").has(first))
 }
 
 /// The arguments after the tool's subcommands, if they fit its pattern.

@@ -202,8 +202,9 @@ pub fn command(code: &str) -> Option<Entry> {
     let pairs = words().zip(words().skip(1)).map(|(first, second)| entry(&format!("{first} {second}")));
     let programs = words().map(|path| entry(file_name(path)));
     let is_output = code.contains(": ") || code.starts_with(|c: char| c.is_ascii_digit()) || code.contains(" passed");
+    let only_formats = words().nth(1) == Some("format") && !code.contains("--check");
 
-    let found = pairs.chain(programs).find(|entry| entry.has(Tag::Check)).filter(|_| !is_output);
+    let found = pairs.chain(programs).find(|entry| entry.has(Tag::Check)).filter(|_| !is_output && !only_formats);
     let tool = found.map(|found| Entry { kind: found.kind, ..Entry::default() }.with(Tag::Check).with(Tag::Tool));
     tool.or_else(|| (!code.contains(' ') && names_a_test(code)).then(|| word(code)))
 }

@@ -69,6 +69,11 @@ pub fn is_lock_file(path: &str) -> bool {
         || name == "go.sum"
 }
 
+/// Whether only a CI service runs `path`.
+pub fn is_workflow(path: &str) -> bool {
+    Words(".github/*.yml .github/*.yaml .circleci/* .gitlab-ci.yml azure-pipelines.yml Jenkinsfile").has(path)
+}
+
 /// The least mode that a change to this code calls for.
 pub fn mode_for(path: &str) -> Mode {
     if words(path).any(|word| SENSITIVE_WORDS.has_any_case(word)) { Mode::Deep } else { Mode::Normal }

@@ -19,18 +19,21 @@ pub(super) fn unbacked(facts: &Facts, runs: &Runs) -> Vec<Gap> {
     let mut gaps: Vec<Gap> = message
         .claims
         .iter()
-        .filter(|claim| !is_about_ci(claim))
+        .filter(|claim| !is_out_of_sight(claim))
         .filter_map(|claim| gap(claim, claimed_total, facts, runs))
-        .chain(message.tallies.iter().filter(|tally| !is_about_ci(tally)).filter_map(|tally| overcount(tally, runs)))
+        .chain(
+            message.tallies.iter().filter(|tally| !is_out_of_sight(tally)).filter_map(|tally| overcount(tally, runs)),
+        )
         .collect();
     gaps.dedup();
     gaps.truncate(MAX_GAPS);
     gaps
 }
 
-/// What ran on a server is out of sight, so it is neither proof nor a false claim.
-fn is_about_ci(Claim { quote, .. }: &Claim) -> bool {
+/// What ran on a server or in a git hook is out of sight, so it is neither proof nor a false claim.
+fn is_out_of_sight(Claim { quote, .. }: &Claim) -> bool {
     [" in CI", " on CI", "CI에서"].iter().any(|place| quote.contains(place)) && !quote.contains("local")
+        || ["commit hook", "push hook", "git hook", "커밋 훅"].iter().any(|place| quote.contains(place))
 }
 
 fn gap(claim: &Claim, claimed_total: u32, facts: &Facts, runs: &Runs) -> Option<Gap> {

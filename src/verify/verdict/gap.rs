@@ -62,7 +62,7 @@ impl Gap {
 
     fn remedy(&self, suggested: &[String]) -> String {
         let run = match suggested {
-            [] => "Run a test, or the changed code itself (no check was found in this project).".to_owned(),
+            [] => "Run a test, or the changed code itself (no check was found for it).".to_owned(),
             lines => format!("Run {}.", lines.iter().take(3).map(|line| code(line)).collect::<Vec<_>>().join(" and ")),
         };
         match self {
