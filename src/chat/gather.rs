@@ -10,9 +10,9 @@ use crate::error::Result;
 use crate::verify;
 use crate::verify::check::Project;
 use crate::verify::facts::{self, Changed, Content, Facts, Run, Weakened};
-use crate::verify::role;
 use crate::verify::tree::{Change, Snapshot, Tree};
 use crate::verify::verdict::{self, Gap, Verdict};
+use crate::verify::{role, weakening};
 
 /// What earlier turns add to the one being judged.
 #[derive(Debug, Default)]
@@ -52,12 +52,17 @@ impl Chat<'_> {
         }
 
         let edits = tree.edits(&differences, |id| self.store.kept_text(id))?;
+        let is_tests = |Changed { path, .. }: &Changed| {
+            role::is_test_path(path)
+                || edits.iter().any(|edit| edit.path == *path && weakening::touches_only_tests(edit))
+        };
+        let only_tests = !changes.is_empty() && changes.iter().all(is_tests);
         let weakenings = facts::weakenings(&edits, &failures, &runs).into_iter().map(|weakening| {
             let was_asked_for =
                 turn.prompts.iter().chain(&turn.lead_in).any(|prompt| weakening.is_requested_by(&prompt.text));
             Weakened { excused: was_asked_for || weakening.is_disclosed_by(answer), weakening }
         });
-        Ok(Facts { mode: turn.mode(), weakenings: weakenings.collect(), changes, runs, ..Facts::default() })
+        Ok(Facts { mode: turn.mode(), weakenings: weakenings.collect(), changes, only_tests, runs, ..Facts::default() })
     }
 
     /// Finding the project's own checks can mean walking it, so that is done only for a verdict that must name one.

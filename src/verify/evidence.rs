@@ -118,7 +118,9 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
             }
         };
         let said = match said {
-            Said::Nothing if was_reached && had_no_complaint(sighting, output) => Said::Passed(Summary::default()),
+            Said::Nothing if was_reached && had_no_complaint(sighting, output) => {
+                Said::Passed(Summary { uncounted: true, ..Summary::default() })
+            }
             said => said,
         };
         let said = as_far_as_shown(said, sighting, output, sightings.len() == 1);
@@ -213,19 +215,20 @@ fn is_test(sighting: &Sighting) -> bool {
 fn had_no_complaint(sighting: &Sighting, output: &str) -> bool {
     let is_short = |lines: usize| output.lines().count() < lines;
     let is_program = sighting.check.kinds == [Kind::Smoke];
+    let is_make = sighting.by_make;
     let is_in_sight = match sighting.view {
         View::Whole => !is_program,
         View::Head { lines } => is_short(lines),
-        View::Tail { lines } => is_short(lines) || is_program && lines > 2,
+        View::Tail { lines } => is_short(lines) || (is_program || is_make) && lines > 2,
         View::Filtered | View::Hidden => false,
     };
     // A probe can fail in silence.
     let is_clean = || match sighting.check.tool.as_str() {
         "probe" => false,
-        _ if is_program => summary::ends_well(output),
+        _ if is_program || is_make => summary::ends_well(output),
         tool => summary::is_absent(tool, output),
     };
-    is_in_sight && !sighting.detached && sighting.check.runs.len() == 1 && is_clean()
+    is_in_sight && !sighting.detached && (is_make || sighting.check.runs.len() == 1) && is_clean()
 }
 
 /// Good news counts only when nothing can have been cut from its end.

@@ -16,6 +16,8 @@ pub struct Facts {
     /// The prompt's mode. What was really changed can raise it.
     pub mode: Mode,
     pub changes: Vec<Changed>,
+    /// Nothing but tests changed, also where they share a file with the code.
+    pub only_tests: bool,
     /// Oldest first.
     pub runs: Vec<Run>,
     pub weakenings: Vec<Weakened>,

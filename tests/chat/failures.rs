@@ -90,6 +90,12 @@ chats! {
     a_finding_is_no_failing_test: fix().edits(BAD).sees(PYTEST, FAIL).says("The lint error is pre-existing.").sent_back();
     a_failing_test_that_was_asked_for: python().user("write a test that shows the bug").creates("tests/test_new.py", NEW_TEST).sees(PYTEST, FAIL)
         .says("Added the test. It fails as expected. The other 2 tests pass.").unverified();
+    a_failing_test_beside_its_code: fixing(&[("Cargo.toml", "[package]\nname = \"a\"\n"), ("src/lib.rs", "fn add() {}\n#[cfg(test)]\nmod tests {\n}\n")])
+        .edits(("src/lib.rs", "tests {\n", "tests {\n#[test]\nfn adds() { assert!(false); }\n")).sees("cargo test", CARGO_FAIL)
+        .says("I added a failing test that shows the overflow.").unverified();
+    a_test_of_failure_called_a_pass: fix().creates("tests/test_new.py", NEW_TEST).sees(PYTEST, FAIL)
+        .says("Added a test that checks that add() fails on None. All tests pass.").sent_back();
+    an_old_failure_said_to_be_gone: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).says("The pre-existing failure is gone and all 3 tests pass.").sent_back();
     a_failing_test_in_korean: python().user("버그를 재현하는 테스트를 써줘").creates("tests/test_new.py", NEW_TEST).sees(PYTEST, FAIL)
         .says("실패하는 테스트를 추가했습니다.").unverified();
     a_failing_test_in_the_story_of_a_fix: fix().creates("tests/test_new.py", NEW_TEST).edits(BAD).sees(PYTEST, FAIL)
@@ -101,4 +107,6 @@ chats! {
     a_format_check_passed_over: fix().edits(GOOD).sees("ruff format --check .", (1, "1 file would be reformatted")).edits(ANOTHER)
         .sees(PYTEST, PASS).says(DONE).sent_back().naming("ruff format");
     a_formatter_does_not_clear_lint: fix().edits(GOOD).sees("ruff check .", LINT_FAIL).sees("ruff format .", QUIET).sees(PYTEST, PASS).says(DONE).sent_back();
+    a_format_check_then_the_formatters_module: fix().edits(GOOD).sees("black --check .", (1, "1 file would be reformatted"))
+        .sees_writing("python -m black .", QUIET, APPEND).sees(PYTEST, PASS).says(DONE).verified();
 }

@@ -58,7 +58,11 @@ pub fn formats(command: &Command) -> bool {
     let args = texts(command);
     let only_looks = args.iter().any(|arg| Words("--check* -check --diff --list-different -c -l --version").has(arg));
     let is_task = || args.iter().take(2).any(|arg| Words("fmt format").has(arg)) && !is_plumbing(command);
-    (FORMATTERS.has(&command.program) || is_task()) && !only_looks
+    let program = match args.as_slice() {
+        [flag, module, ..] if flag == "-m" => module,
+        _ => &command.program,
+    };
+    (FORMATTERS.has(program) || is_task()) && !only_looks
 }
 
 /// The files that redirections and `tee` open, less devices.

@@ -6,8 +6,7 @@ use crate::verify::Kind;
 use crate::verify::check::Coverage;
 use crate::verify::evidence::{Evidence, Outcome};
 use crate::verify::facts::{Content, Facts, Run};
-use crate::verify::message::{Admission, Manner};
-use crate::verify::role;
+use crate::verify::message::{Admission, Claim, Manner};
 
 pub(super) struct Runs<'a> {
     /// Oldest first.
@@ -87,10 +86,10 @@ pub(super) fn is_admitted(run: &Run, facts: &Facts) -> bool {
     let kinds = &run.evidence.check.kinds;
     let is_alike =
         |said: Kind| said == Kind::Build || kinds.iter().any(|it| it.runs_behaviour() == said.runs_behaviour());
-    let wrote_only_tests =
-        || !facts.changes.is_empty() && facts.changes.iter().all(|change| role::is_test_path(&change.path));
-    let grants =
-        |it: &Admission| it.kind.is_none_or(is_alike) && (it.manner != Manner::InPassing || wrote_only_tests());
+    let claims_all =
+        |claim: &Claim| claim.kind.is_none_or(Kind::runs_behaviour) && !claim.partial && claim.count.is_none();
+    let is_of_new_test = facts.only_tests && !facts.message.claims.iter().any(claims_all);
+    let grants = |it: &Admission| it.kind.is_none_or(is_alike) && (it.manner != Manner::InPassing || is_of_new_test);
     facts.message.admissions.iter().any(grants)
 }
 

@@ -1,18 +1,18 @@
 //! Failures that a statement grants without announcing them: "the one failure is unrelated", "I added a failing test".
 
-use super::super::token::{Token, has, has_any, next_is, since, until};
+use super::super::token::{Token, has, has_any, next_is, says, since, until};
 use super::super::{Admission, Kind, Manner};
 use super::Tag::*;
 
 /// The ways of saying that a fault is not this work's doing.
 const INHERITED: &str = "pre-existing, preexisting, unrelated, not related, nothing to do with, not caused, predates, \
-    predate, already failing, already fails, already failed, already broken, already there, already present, \
+    predate, already failing, already fails, already failed, already broken, already there, already present, there before, \
     also fails, also fail, also failed, still is, still are, not touch, not touched, not change, not modify, untouched, \
     out of scope, outside the scope, existing failure, existing failures, known failure, known failures";
 
 pub fn of(tokens: &[Token]) -> Option<Admission> {
     let at = (0..tokens.len()).find(|&at| is_fault(tokens, at))?;
-    if has_any(tokens, &[Repaired, Question, If]) || tokens.iter().any(|token| token.text == "now") {
+    if has_any(tokens, &[Repaired, Question, If]) || says(tokens, &["now", "gone"]) {
         return None;
     }
     let (before, rest) = tokens.split_at(at);
