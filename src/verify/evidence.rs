@@ -106,7 +106,8 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
     let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
     let mut words = words.into_iter();
     let mut diagnostics = HashMap::new();
-    let mut was_reached = true;
+    // Silence means nothing in a line that was cut short, or after a check that may have ended it.
+    let mut was_reached = ending == Ending::Status(0);
     let observe_one = |sighting: &Sighting| {
         let said = match sighting.check.kinds.first() {
             _ if is_shown_test(sighting) => words.next().unwrap_or(Said::Nothing),

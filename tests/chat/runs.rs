@@ -20,6 +20,8 @@ chats! {
         .sees("make test 2>&1 | tail -5", (0, "./selftest")).says("The tests pass.").verified();
     make_that_ignores_a_status_behind_tail: fixing(&[("Makefile", "test:\n\t./selftest || true\n"), ("a.c", "int a;")]).edits(("a.c", "a;", "b;"))
         .sees("make test 2>&1 | tail -5", (0, "./selftest || true")).is_warned().says(DONE).sent_back();
+    make_cut_short: fixing(&[("Makefile", "test:\n\t./selftest\n"), ("a.c", "int a;")]).edits(("a.c", "a;", "b;"))
+        .sees("make test && ls", (137, "./selftest")).says(DONE).sent_back();
     a_script_that_is_not_there: fix_js().edits(JS).sees("npm run unit --if-present", QUIET).is_warned().says(DONE).sent_back();
     a_pass_behind_tee: fix().edits(GOOD).masks("pytest -q | tee /tmp/log", PASS).says(DONE).verified();
     a_run_cut_by_head: fix().edits(GOOD).masks("pytest -q | head -1", (0, "...  [100%]")).is_warned().says(DONE).sent_back();
