@@ -4,7 +4,7 @@
 pub mod error;
 #[path = "../../src/prompt/mod.rs"]
 pub mod prompt;
-#[path = "../../src/redact.rs"]
+#[path = "../../src/redact/mod.rs"]
 pub mod redact;
 #[path = "../../src/shell/mod.rs"]
 pub mod shell;
