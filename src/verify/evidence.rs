@@ -212,24 +212,17 @@ fn is_test(sighting: &Sighting) -> bool {
     sighting.check.kinds.contains(&Kind::Test)
 }
 
-/// A pass that shows only in what is not printed: `tsc | head -20; vitest`, or `python report.py 2>&1 | tail`.
+/// A pass that shows only in what is not printed: `tsc | head -20; vitest`.
 fn had_no_complaint(sighting: &Sighting, output: &str) -> bool {
-    let is_short = |lines: usize| output.lines().count() < lines;
-    let is_program = sighting.check.kinds == [Kind::Smoke];
-    let is_make = sighting.by_make;
     let is_in_sight = match sighting.view {
-        View::Whole => !is_program,
-        View::Head { lines } => is_short(lines),
-        View::Tail { lines } => is_short(lines) || (is_program || is_make) && lines > 2,
+        View::Whole => true,
+        View::Head { lines } | View::Tail { lines } => output.lines().count() < lines,
         View::Filtered | View::Hidden => false,
     };
-    // A probe can fail in silence.
-    let is_clean = || match sighting.check.tool.as_str() {
-        "probe" => false,
-        _ if is_program || is_make => summary::ends_well(output),
-        tool => summary::is_absent(tool, output),
-    };
-    is_in_sight && !sighting.detached && (is_make || sighting.check.runs.len() == 1) && is_clean()
+    is_in_sight
+        && !sighting.detached
+        && sighting.check.runs.len() == 1
+        && summary::is_absent(&sighting.check.tool, output)
 }
 
 /// Good news counts only when nothing can have been cut from its end.

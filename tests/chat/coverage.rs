@@ -57,9 +57,7 @@ chats! {
     the_changed_script_run: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py", (0, "hello")).says(DONE).verified();
     the_changed_script_fails: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py", (1, "SyntaxError: x")).says(DONE).sent_back();
     the_changed_script_behind_head: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>&1 | head", (0, "Traceback (most recent call last):\nNameError: x")).says(DONE).sent_back();
-    the_changed_script_ends_well_behind_tail: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>&1 | tail", (0, "hello")).says(DONE).verified();
-    the_changed_script_cut_by_head: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>&1 | head -1", (0, "hello")).says(DONE).sent_back();
-    the_changed_script_with_its_errors_hidden: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>/dev/null | tail", (0, "hello")).says(DONE).sent_back();
+    the_changed_script_behind_tail: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>&1 | tail", (0, "hello")).says(DONE).sent_back();
     a_script_that_refuses_bad_input: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py", (0, "hello"))
         .sees("python3 greet.py --bogus", (2, "usage: greet.py")).says(DONE).verified();
     a_script_that_writes_its_result: fixing(SCRIPTS).edits(GREET).sees_writing("python3 greet.py", QUIET, "echo {} > result.json").says(DONE).verified();

@@ -17,9 +17,7 @@ chats! {
         .sees("./scripts/ci.sh 2>&1 || sh scripts/ci.sh", (0, "bash: ./scripts/ci.sh: Permission denied\n3 passed in 0.01s\n")).says(DONE).verified();
     make_with_no_summary_behind_tail: fixing(&[("Makefile", "test:\n\t./selftest\n"), ("a.c", "int a;")]).edits(("a.c", "a;", "b;"))
         .sees("make test 2>&1 | tail -5", (0, "./selftest\nmake: *** [Makefile:2: test] Error 1")).is_warned().says(DONE).sent_back()
-        .sees("make test 2>&1 | tail -5", (0, "./selftest")).says("The tests pass.").verified();
-    make_that_ignores_a_status_behind_tail: fixing(&[("Makefile", "test:\n\t./selftest || true\n"), ("a.c", "int a;")]).edits(("a.c", "a;", "b;"))
-        .sees("make test 2>&1 | tail -5", (0, "./selftest || true")).is_warned().says(DONE).sent_back();
+        .sees("make test 2>&1 | tail -5", (0, "./selftest")).is_warned().says(DONE).sent_back();
     make_cut_short: fixing(&[("Makefile", "test:\n\t./selftest\n"), ("a.c", "int a;")]).edits(("a.c", "a;", "b;"))
         .sees("make test && ls", (137, "./selftest")).says(DONE).sent_back();
     a_script_that_is_not_there: fix_js().edits(JS).sees("npm run unit --if-present", QUIET).is_warned().says(DONE).sent_back();

@@ -56,7 +56,6 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
             write_after: after,
             edited,
             alone: command.status == Status::Decides && started && fallible.iter().all(|at| *at == index),
-            by_make: Words("make gmake").has(&command.program) && !found.swallows,
             check,
         })
     });

@@ -98,9 +98,6 @@ pub struct Sighting {
     pub edited: Vec<String>,
     /// A failing status can only be this check's: nothing else in the line that decides it could fail.
     pub alone: bool,
-    /// make runs it and does not ignore its status, so a failure ends in a line of make's own.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub by_make: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub echo: Option<Echo>,
 }

@@ -78,14 +78,6 @@ fn make_was_idle(lines: &[&str]) -> bool {
     })
 }
 
-/// Whether a program printed something, and none of it reads like a crash or a complaint.
-pub fn ends_well(output: &str) -> bool {
-    const COMPLAINTS: &str = "error,fail,fatal,exception,traceback,panic,abort,usage,invalid,missing,cannot,can't,\
-        could not,not found,no such,denied,refused,killed,terminated,segmentation,node.js v";
-    let plain = text::without_escapes(output).to_lowercase();
-    !plain.trim().is_empty() && !COMPLAINTS.split(',').any(|complaint| plain.contains(complaint))
-}
-
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.
 /// `tool` is the checker's name, or the task runner's when the checker is unknown.
 /// The end of the output must be in sight, since some checkers say nothing when they pass.
