@@ -1,23 +1,17 @@
-//! Whole-process time and memory of each hook, started as the plugin starts it, and of `hookbin loop status`.
-//!
-//! `cargo bench` measures projects of 2,000 and 50,000 files, and `cargo bench -- 500` one of 500.
+//! Each hook of an ordinary turn, started as the plugin starts it.
 
-#[path = "../tests/support/mod.rs"]
-pub mod support;
-
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
-use std::{env, fs, thread};
+use std::process::Command;
+use std::time::Duration;
+use std::{fs, thread};
 
 use serde_json::{Value, json};
-use support::{CHECKOUT, HOOKBIN, Project};
 
-const ROUNDS: usize = 40;
+use crate::measure::{ROUNDS, median, milliseconds, peak_mebibytes};
+use crate::support::{CHECKOUT, HOOKBIN, Project};
+
 const LONG_LEDGER: usize = 10_000;
 const SESSIONS: [&str; 2] = ["new", "long"];
-const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 const CALC: &[(&str, &str)] = &[
     ("pyproject.toml", "[tool.pytest.ini_options]\n"),
@@ -55,15 +49,7 @@ fn turn(project: &Project) -> Vec<Step> {
     ]
 }
 
-fn main() {
-    let sizes: Vec<usize> = env::args().filter_map(|arg| arg.parse().ok()).collect();
-    for files in if sizes.is_empty() { vec![2_000, 50_000] } else { sizes } {
-        hooks(files);
-    }
-    println!("`loop status` on a year of journal: {:.1} ms", loop_status());
-}
-
-fn hooks(files: usize) {
+pub fn report(files: usize) {
     let project = &project_of(files);
     let steps = &turn(project);
     let mut edits = 0..;
@@ -123,64 +109,4 @@ fn lengthen(ledger: &Path) {
     let text = fs::read_to_string(ledger).unwrap();
     let (header, events) = text.split_once('\n').unwrap();
     fs::write(ledger, format!("{header}\n{}", events.repeat(LONG_LEDGER.div_ceil(events.lines().count())))).unwrap();
-}
-
-/// One real tick's records, repeated for each day of a year.
-fn loop_status() -> f64 {
-    let site = Project::site(&[]);
-    site.tick("draft");
-    let journal = site.root.join(".git/hookbin/loop.jsonl");
-    let text = fs::read_to_string(&journal).unwrap();
-    let (header, records) = text.split_once('\n').unwrap();
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs() * 1000;
-    let mut year = format!("{header}\n");
-    for day in 1..=365 {
-        let approved = json!({ "event": { "approved": { "id": day } } });
-        for mut record in records.lines().map(|line| serde_json::from_str(line).unwrap()).chain([approved]) {
-            record["at"] = json!(now - (365 - day) * DAY_MS);
-            let ids = record["event"].as_object_mut().unwrap().values_mut().filter_map(|event| event.get_mut("id"));
-            ids.for_each(|id| *id = json!(day));
-            year += &format!("{record}\n");
-        }
-    }
-    fs::write(journal, year).unwrap();
-    let status = |_| {
-        let mut command = site.std_command(HOOKBIN);
-        command.args(["loop", "status"]);
-        milliseconds(command, "")
-    };
-    median((0..ROUNDS).map(status).collect())
-}
-
-/// Runs `command`, which must succeed, and returns its stderr.
-fn run(mut command: Command, input: &str) -> String {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let has_fault = String::from_utf8_lossy(&output.stdout).contains("could not do its job");
-    assert!(output.status.success() && !has_fault, "{command:?}: {output:?}");
-    String::from_utf8_lossy(&output.stderr).into_owned()
-}
-
-fn milliseconds(command: Command, input: &str) -> f64 {
-    let started = Instant::now();
-    run(command, input);
-    started.elapsed().as_secs_f64() * 1000.0
-}
-
-/// Of the largest process, which can be git. It is NaN without GNU time.
-fn peak_mebibytes(command: Command, input: &str) -> f64 {
-    if !cfg!(target_os = "linux") || !Path::new("/usr/bin/time").exists() {
-        return f64::NAN;
-    }
-    let mut timed = Command::new("/usr/bin/time");
-    timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args()).env_clear();
-    timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    timed.current_dir(command.get_current_dir().unwrap());
-    run(timed, input).trim().parse::<f64>().unwrap() / 1024.0
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
