@@ -6,11 +6,11 @@ const SHORTEST: usize = 20;
 /// How far before a word its name may stand, in bytes and in words.
 const REACH: (usize, usize) = (60, 4);
 const NAME_ENDS: [&str; 7] = ["key", "token", "secret", "password", "passwd", "credential", "credentials"];
-const NAMES: [&str; 7] = ["auth", "authorization", "cookie", "pat", "pwd", "sig", "signature"];
+const NAMES: [&str; 8] = ["auth", "authorization", "cookie", "pass", "pat", "pwd", "sig", "signature"];
 /// Korean particles follow a noun with no space.
 const NAME_STARTS: [&str; 4] = ["비밀번호", "암호", "토큰", "키"];
 /// Many services' prefixes. Ordinary names have them too.
-const PREFIXES: [&str; 6] = ["sk_", "sk-", "key-", "key_", "secret_", "dapi"];
+const PREFIXES: [&str; 8] = ["sk_", "sk-", "key-", "key_", "secret_", "dapi", "cio", "SK"];
 
 pub fn redact(text: &str) -> Cow<'_, str> {
     let (mut kept, mut copied, mut start) = (String::new(), 0, 0);
@@ -22,7 +22,7 @@ pub fn redact(text: &str) -> Cow<'_, str> {
             let is_secret = if is_named(&kept) || is_login(&kept, &text[end..]) {
                 looks_random(word)
             } else {
-                PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix)).any(looks_random)
+                body_of(word).is_some_and(looks_random)
             };
             kept.push_str(if is_secret { "[redacted]" } else { word });
             copied = end;
@@ -30,6 +30,16 @@ pub fn redact(text: &str) -> Cow<'_, str> {
         start += word.len() + 1;
     }
     if kept == text[..copied] { text.into() } else { (kept + &text[copied..]).into() }
+}
+
+/// What should be random in a word that has the outline of some service's token.
+fn body_of(word: &str) -> Option<&str> {
+    let mailchimp = || word.rsplit_once("-us").filter(|(_, centre)| centre.parse::<u8>().is_ok()).map(|(body, _)| body);
+    let discord = || match word.splitn(4, '.').collect::<Vec<_>>()[..] {
+        [id, time, body] if id.len() >= SHORTEST && time.len() == 6 => Some(body),
+        _ => None,
+    };
+    PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)).or_else(mailchimp).or_else(discord)
 }
 
 /// The end of the last line of `before`.
@@ -47,9 +57,10 @@ fn is_named(before: &str) -> bool {
     })
 }
 
-/// Whether a word lies between a URL's scheme and its `@`.
+/// Whether a word lies between a URL's scheme and its `@`, or is curl's user.
 fn is_login(before: &str, after: &str) -> bool {
     after.starts_with('@') && within_reach(before).rsplit(' ').next().is_some_and(|start| start.contains("://"))
+        || after.starts_with(':') && before.ends_with(" -u ")
 }
 
 /// Names and paths are mostly runs of small letters, or else have no long stretch with digits or both cases in it.

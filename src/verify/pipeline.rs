@@ -100,7 +100,7 @@ pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>
     let found = facts::weakenings(&tree.edits(&differences, kept)?, &failures, &runs);
     let weakenings = found.into_iter().map(|weakening| Weakened { weakening, excused: false }).collect();
 
-    let facts =
-        Facts { audience: Audience::Pipeline, changes, runs, weakenings, suggested: lines.clone(), ..Facts::default() };
+    let suggested = as_stored(lines.clone());
+    let facts = Facts { audience: Audience::Pipeline, changes, runs, weakenings, suggested, ..Facts::default() };
     Ok(verdict::judge(&facts))
 }

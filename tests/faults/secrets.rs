@@ -137,6 +137,16 @@ fn verify_shows_none() {
 }
 
 #[test]
+fn verify_shows_no_password_of_a_check() {
+    let site = site(&[("hookbin.toml", &SETTINGS.replace("sh check.sh", "DB=postgres://app:hunter2@db sh check.sh"))]);
+    let mut search = Search::default();
+    for args in [&["verify"][..], &["verify", "--json"]] {
+        let answer = search.run(&site, args);
+        assert!(answer.contains("app:[redacted]@db") && !answer.contains("hunter2"), "{answer}");
+    }
+}
+
+#[test]
 fn names_give_none_away() {
     let token = format!("AKIA{}", MARK.repeat(4));
     let (site, mut search) =
