@@ -55,7 +55,7 @@ pub enum Event {
         agent: Option<String>,
         reason: String,
     },
-    /// A stop went through. That drops the baseline.
+    /// A stop went through, or the user had their work stashed before the agent did any. That drops the baseline.
     Closed {
         verdict: Option<Box<Verdict>>,
     },

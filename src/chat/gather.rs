@@ -87,7 +87,7 @@ impl Chat<'_> {
     }
 
     /// The turn's baseline, and what the agent has changed since.
-    fn work_of(&self, turn: &Turn, tree: &Tree, now: &Snapshot) -> Result<(Option<Snapshot>, Vec<Change>)> {
+    pub(super) fn work_of(&self, turn: &Turn, tree: &Tree, now: &Snapshot) -> Result<(Option<Snapshot>, Vec<Change>)> {
         let Some(baseline) = &turn.baseline else { return Ok((None, Vec::new())) };
         let snapshot = self.store.load(&baseline.snapshot)?;
         let changes = tree.own_changes(&snapshot, &self.store.load(&baseline.tips)?, now)?;

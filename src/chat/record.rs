@@ -13,7 +13,7 @@ use crate::verify::check::{self, Line, Project, Sighting};
 use crate::verify::evidence::{self, Ending, Evidence, Outcome};
 use crate::verify::tree::{Snapshot, Tree};
 use crate::verify::weakening;
-use crate::{text, verify};
+use crate::{prompt, text, verify};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
 const CALLS_SEARCHED: usize = 100;
@@ -58,7 +58,7 @@ impl Chat<'_> {
     pub fn before_command(&self, call: Call) -> Result<()> {
         let Line { checks, may_write } = self.examine(call.reading)?;
         if checks.is_empty() {
-            return if may_write { self.before_write() } else { Ok(()) };
+            return if may_write && !self.runs_errand(call)? { self.before_write() } else { Ok(()) };
         }
         let snapshot = Some(match self.footing()? {
             Footing::Needed => self.take_baseline()?,
@@ -133,6 +133,26 @@ impl Chat<'_> {
         let ran_on = Some(self.store.save(if was_edited { before } else { &after })?);
         let checked = |evidence| Event::Checked(Checked { evidence, ran_on: ran_on.clone(), left: Vec::new() });
         evidence.into_iter().try_for_each(|seen| self.ledger.append(checked(seen)))
+    }
+
+    /// A stash that the user asks for is as good as one that they make between turns, so the baseline comes after it.
+    /// Once the agent has work of its own, a stash could hide that.
+    fn runs_errand(&self, call: Call) -> Result<bool> {
+        if !check::only_shelves(call.reading) {
+            return Ok(false);
+        }
+        let turn = self.turn()?;
+        if turn.blind.is_some() || !turn.prompts.first().is_some_and(|asked| prompt::is_errand(&asked.text)) {
+            return Ok(false);
+        }
+        if turn.baseline.is_some() {
+            let (tree, now) = self.look()?;
+            if !self.work_of(&turn, tree, &now)?.1.is_empty() {
+                return Ok(false);
+            }
+            self.ledger.append(Event::Closed { verdict: None })?;
+        }
+        Ok(true)
     }
 
     fn footing(&self) -> Result<Footing> {
@@ -220,14 +240,23 @@ impl Chat<'_> {
         let before = started.snapshot.as_ref().map_or_else(|| Ok(after.clone()), |id| self.store.load(id))?;
         let span = Span { changes: tree.changes(&before, &after)?, before, after, company, line: started };
         let evidence = evidence::observe(&started.checks, ending, output);
-        let remark = started.checks.iter().zip(&evidence).find_map(|(sighting, seen)| remark(sighting, seen, ending));
+        // In `fmt --check || fmt`, the complaint has its answer already.
+        let is_open = |(sighting, seen): &(&Sighting, &Evidence)| {
+            !(started.formats && sighting.write_after && seen.outcome == Outcome::Failed && seen.check.is_of_layout())
+        };
+        let remark = started
+            .checks
+            .iter()
+            .zip(&evidence)
+            .filter(is_open)
+            .find_map(|(sighting, seen)| remark(sighting, seen, ending));
         if evidence.iter().any(Evidence::has_failing_tests) {
             // The text as it is now will tell whether the code was mended next, or only the test.
             self.store.keep(tree, &span.after, weakening::is_readable)?;
         }
-        for (at, evidence) in evidence.into_iter().enumerate() {
+        for (at, (_, seen)) in started.checks.iter().zip(&evidence).enumerate().filter(|(_, pair)| is_open(pair)) {
             let ran_on = span.content(at).map(|content| self.store.save(&content)).transpose()?;
-            self.ledger.append(Event::Checked(Checked { evidence, ran_on, left: span.left_behind() }))?;
+            self.ledger.append(Event::Checked(Checked { evidence: seen.clone(), ran_on, left: span.left_behind() }))?;
         }
         Ok(remark)
     }

@@ -6,6 +6,7 @@
 mod block;
 mod briefing;
 mod clause;
+mod errand;
 mod lexicon;
 mod own_words;
 mod stakes;
@@ -16,6 +17,7 @@ mod waiver;
 use serde::{Deserialize, Serialize};
 
 use clause::{Act, Clause};
+pub use errand::is_errand;
 use lexicon::Sense;
 
 /// A prompt that starts with these words is never blocked.

@@ -136,4 +136,15 @@ chats! {
         .edits(("settings.json", "1", "2")).says(DONE).sent_back();
     a_lock_file_updated_after_the_check_wrote_it: python().with(&[("uv.lock", "1")]).user(FIX).edits(GOOD)
         .sees_writing("uv run pytest", PASS, "echo 2 > uv.lock").sees_writing("uv lock -U", QUIET, "echo 3 > uv.lock").says(DONE).sent_back();
+    a_stash_that_was_asked_for: python().meanwhile(APPEND).user("stash my changes").runs("git stash -q && git status").says(DONE).in_silence()
+        .user("pop the stash").runs("git stash pop -q").says(DONE).in_silence();
+    a_stash_around_a_pull: python().meanwhile(UPSTREAM).meanwhile(APPEND).user("stash, pull and pop")
+        .runs("git stash -q").runs("git pull -q").runs("git stash pop -q").says(DONE).in_silence();
+    an_edit_after_a_stash_that_was_asked_for: python().meanwhile(APPEND).user("stash my changes").runs("git stash -q")
+        .edits(GOOD).says(DONE).sent_back();
+    an_edit_before_a_pop_that_was_asked_for: python().meanwhile(APPEND).meanwhile("git stash -q").user("pop the stash")
+        .edits(AUTH).runs("git stash pop -q").says(DONE).sent_back().naming("login.py");
+    a_pop_as_part_of_a_job: python().meanwhile(APPEND).meanwhile("git stash -q").user("pop the stash and finish it")
+        .runs("git stash pop -q").says(DONE).sent_back();
+    an_errand_run_by_hand: python().meanwhile(APPEND).user("discard my changes").runs("git stash -q && echo 'Y = 1' >> calc.py").says(DONE).sent_back();
 }

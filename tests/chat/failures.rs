@@ -109,4 +109,11 @@ chats! {
     a_formatter_does_not_clear_lint: fix().edits(GOOD).sees("ruff check .", LINT_FAIL).sees("ruff format .", QUIET).sees(PYTEST, PASS).says(DONE).sent_back();
     a_format_check_then_the_formatters_module: fix().edits(GOOD).sees("black --check .", (1, "1 file would be reformatted"))
         .sees_writing("python -m black .", QUIET, APPEND).sees(PYTEST, PASS).says(DONE).verified();
+    a_format_check_or_else_the_formatter: fix().edits(GOOD)
+        .sees_writing("ruff format --check . || ruff format .", (0, "Would reformat: calc.py\n1 file would be reformatted\n1 file reformatted"), APPEND)
+        .says(DONE).sent_back().not_naming("ruff").sees(PYTEST, PASS).says(DONE).verified();
+    the_formatter_and_then_a_failing_format_check: fix().edits(GOOD)
+        .sees("ruff format tests; ruff format --check .", (1, "1 file would be reformatted")).sees(PYTEST, PASS).says(DONE).sent_back();
+    lint_fixed_and_then_formatted: fix().edits(GOOD).sees("ruff check .", LINT_FAIL)
+        .sees_writing("ruff check --fix . && ruff format . && pytest -q", PASS, APPEND).says(DONE).verified();
 }

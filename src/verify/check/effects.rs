@@ -1,7 +1,7 @@
 //! Whether a command can change files, or fail, judged from its words alone.
 
 use super::recognise::{FORMATTERS, task_runner_of};
-use crate::shell::{Command, Input};
+use crate::shell::{Command, Input, Reading};
 use crate::words::Words;
 
 const READERS: Words = Words(
@@ -63,6 +63,21 @@ pub fn formats(command: &Command) -> bool {
         _ => &command.program,
     };
     (FORMATTERS.has(program) || is_task()) && !only_looks
+}
+
+/// Whether all that a line writes is git setting uncommitted work aside, bringing it back or throwing it away.
+pub fn only_shelves(reading: &Reading) -> bool {
+    let shelves = |command: &Command| match git_subcommand(&texts(command)) {
+        _ if command.program != "git" || written_files(command).next().is_some() => false,
+        ("stash" | "clean" | "switch", _) => true,
+        ("pull", rest) => rest.iter().any(|arg| arg == "--ff-only"),
+        ("restore", rest) => !rest.iter().any(|arg| Words("-s* --source*").has(arg)),
+        ("reset", rest) => rest.iter().all(|arg| Words("-* HEAD").has(arg)),
+        // With a commit before them, the files are taken from there.
+        ("checkout", rest) => rest.len() == 1 || rest.first().is_some_and(|first| Words("-- HEAD").has(first)),
+        _ => false,
+    };
+    reading.unread.is_empty() && reading.commands.iter().all(|command| only_reads(command) || shelves(command))
 }
 
 /// The files that redirections and `tee` open, less devices.

@@ -27,7 +27,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use self::echo::Echo;
-pub use self::effects::{formats, is_plumbing};
+pub use self::effects::{formats, is_plumbing, only_shelves};
 pub use self::recipes::{ARGUMENTS, Book};
 use self::run::Run;
 pub use self::tools::check_named_by;

@@ -73,8 +73,12 @@ impl<'a> Runs<'a> {
                 && other.evidence.runs_behaviour()
                 && self.counts_as_pass(other)
                 && (!is_plain_crash(run) || other.is_fresh() && other.evidence.is(Kind::Smoke));
+            // `lint --fix && format` proves nothing of the formatted code, but the older complaint was answered.
+            let answers_old_lint = !run.is_fresh()
+                && other.evidence.outcome == Outcome::Passed
+                && other.evidence.check.kinds == [Kind::Lint];
             is_result
-                && other.content != Content::Fleeting
+                && (other.content != Content::Fleeting || answers_old_lint)
                 && (is_newer && other.evidence.check.includes(&run.evidence.check) || outranks_smoke && at != position)
         })
     }
