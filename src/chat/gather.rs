@@ -78,9 +78,12 @@ impl Chat<'_> {
         let is_only_unproven = matches!(verdict.gaps.as_slice(), [Gap::Unproven { .. }]);
         let unproven = verdict.unverified.iter().map(String::as_str).collect();
         let paths = if is_only_unproven { unproven } else { Changed::paths(&facts.changes) };
+        // A project's tests read neither its CI workflows nor, unless they run in it, the recipe for its image.
+        let uses_image = named.iter().any(|line| line.contains("docker") || line.contains("podman"));
+        let is_out_of_reach = |path: &str| role::is_workflow(path) || role::is_image_recipe(path) && !uses_image;
         let suggested = match paths.as_slice() {
             [] => project.checks(),
-            paths if is_only_unproven && paths.iter().all(|path| role::is_workflow(path)) => Vec::new(),
+            paths if is_only_unproven && paths.iter().all(|path| is_out_of_reach(path)) => Vec::new(),
             paths => project.checks_for(paths),
         };
         Ok(verdict::judge(&Facts { suggested, ..facts }))

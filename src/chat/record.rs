@@ -83,7 +83,7 @@ impl Chat<'_> {
         // The line's own `cd` has moved the folder by now, so it is taken as it was read at its start.
         let (started, company) = match self.start_of(call.id)? {
             Some(found) => found,
-            None => match self.examine(call.reading)? {
+            None => match self.examine_afterwards(call.reading)? {
                 Line { checks, may_write } if checks.is_empty() => {
                     let failed = matches!(finish, Finish::Ended { ending: Ending::Status(1..), .. });
                     let ran = Event::Ran { command: excerpt(call.line), failed, formats: call.formats() };
@@ -202,7 +202,28 @@ impl Chat<'_> {
         looked
     }
 
+    /// Some commands are checks only of work that is under way: a parser, or a task that it has added.
     fn examine(&self, reading: &Reading) -> Result<Line> {
+        let mut line = self.examine_alone(reading)?;
+        let only_parses = !line.checks.is_empty() && line.checks.iter().all(|seen| seen.check.is_of_syntax());
+        if only_parses && !line.may_write && self.footing()? == Footing::Needed {
+            line.checks.clear();
+        } else if line.may_try_new_task(reading) && self.footing()? == Footing::Taken {
+            let (tree, now) = self.look()?;
+            let edits = tree.edits(&self.work_of(&self.turn()?, tree, &now)?.1, |id| self.store.kept_text(id))?;
+            let named = verify::named_checks(self.settings, tree.root());
+            line = Project::new(tree.root(), &named).after(&edits).examine(reading);
+        }
+        Ok(line)
+    }
+
+    /// With no look at the line's start, a check that a write follows ran on something unknown.
+    fn examine_afterwards(&self, reading: &Reading) -> Result<Line> {
+        let line = self.examine(reading)?;
+        if line.checks.iter().any(|seen| seen.write_after) { self.examine_alone(reading) } else { Ok(line) }
+    }
+
+    fn examine_alone(&self, reading: &Reading) -> Result<Line> {
         let from = |root: &Path| Project::new(root, &verify::named_checks(self.settings, root)).examine(reading);
         let top = Repository::around(self.project).map_or_else(|| self.project.to_owned(), |repository| repository.top);
         let line = from(&top);
@@ -267,7 +288,7 @@ fn remark(sighting: &Sighting, seen: &Evidence, ending: Ending) -> Option<String
     let looks_fine = matches!(ending, Ending::Status(0) | Ending::Excused);
     let finding = match seen.outcome {
         Outcome::NoTests => "ran no tests, so it proves nothing.",
-        _ if !looks_fine || span::is_smoke(sighting) => return None,
+        _ if !looks_fine || span::is_smoke(sighting) || seen.check.is_of_syntax() => return None,
         Outcome::Failed => "failed, although the line looks like a success.",
         Outcome::Unknown if sighting.detached => "runs behind `&`, so it proves nothing. Run it on its own.",
         Outcome::Unknown => {

@@ -76,6 +76,8 @@ pub struct Run {
     pub current: bool,
     /// One for each of the changes.
     pub coverage: Vec<Coverage>,
+    /// The test files that it passed over by naming others.
+    pub left_out: Vec<String>,
 }
 
 /// What a check ran on.
@@ -98,7 +100,8 @@ impl Run {
 
     pub fn new(evidence: Evidence, content: Content, project: &Project, changes: &[Changed]) -> Self {
         let coverage = changes.iter().map(|change| project.coverage(&evidence.check, &change.path)).collect();
-        Self { evidence, content, current: true, coverage }
+        let left_out = if content == Content::Fresh { project.tests_left_out(&evidence.check) } else { Vec::new() };
+        Self { evidence, content, current: true, coverage, left_out }
     }
 
     pub fn is_fresh(&self) -> bool {

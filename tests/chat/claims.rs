@@ -65,4 +65,7 @@ chats! {
         .says("All tests pass. The lint check still fails.").sent_back().naming("All tests pass");
     a_claim_about_a_git_hook: fix().edits(GOOD).sees(PYTEST, PASS).runs("git commit -qam fix").says("Committed. The pre-commit hook ran mypy, and it passed.").verified();
     a_formatter_is_no_claim: fix().edits(GOOD).sees("ruff format . && pytest -q", PASS).says("Done.\n- `ruff format`: clean\n- `pytest`: 3 passed").verified();
+    the_full_suite_after_one_file: fix().edits(GOOD).sees("pytest tests/test_calc.py", PASS_2).says("Done. The full test suite passes.").sent_back()
+        .sees("pytest tests/test_login.py", PASS_1).says("Done. The full test suite passes.").verified();
+    all_tests_of_one_file: fix().edits(GOOD).sees("pytest tests/test_calc.py", PASS_2).says("All tests pass.").verified();
 }

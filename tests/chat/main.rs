@@ -25,5 +25,6 @@ mod failures;
 mod faults;
 mod projects;
 mod runs;
+mod trials;
 mod turns;
 mod weakening;

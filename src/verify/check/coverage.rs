@@ -2,10 +2,10 @@
 
 use super::run::Run;
 use super::tree::{self, Tree};
-use super::{Check, Coverage, links, names};
+use super::{Check, Coverage, data, links, names, new_task};
 use crate::verify::Kind;
 use crate::verify::role::{self, Language};
-use crate::words::Words;
+use crate::words::{Words, file_name};
 
 const MAX_SEARCHED: usize = 400;
 /// Each target costs a pass over the project's files. Later ones count only if their name ties them to the file.
@@ -15,10 +15,26 @@ pub fn of(tree: &Tree, check: &Check, path: &str) -> Coverage {
     check.runs.iter().map(|run| of_run(tree, run, path)).max().unwrap_or(Coverage::Uncertain)
 }
 
+/// Only files that were typed count as a choice: those in a task's recipe may be all that the project means to run.
+pub fn tests_left_out(tree: &Tree, check: &Check) -> Vec<String> {
+    let is_typed = |target: &String| role::is_test_file(target) && check.command.contains(file_name(target));
+    match check.runs.as_slice() {
+        [run] if !run.targets.is_empty() && run.targets.iter().all(|it| is_typed(it) && !tree::is_pattern(it)) => {
+            let is_beside = |file: &&str| run.targets.iter().any(|target| tree::parent(target) == tree::parent(file));
+            let is_other = |file: &&str| role::is_test_file(file) && !run.targets.iter().any(|target| target == file);
+            tree.files_in("", run.language).filter(is_beside).filter(is_other).map(str::to_owned).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
     let Some(package) = run.package.as_deref() else { return Coverage::Uncertain };
     if run.targets.iter().any(|target| target == path) {
         return Coverage::Direct;
+    }
+    if [data::PARSER, data::DATABASE, new_task::NEW_TASK].contains(&run.tool.as_str()) {
+        return Coverage::Uncertain;
     }
     let Some(home) = home(tree, run, path) else { return Coverage::Uncertain };
     // Tests that are a package of their own, as in .NET, exist for the code around them.

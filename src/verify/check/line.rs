@@ -4,7 +4,7 @@ use super::recognise::{Call, Found, Recognition, recognise};
 use super::run::Run;
 use super::tree::{Tree, within};
 use super::writes::{Around, Writers};
-use super::{Check, Echo, Line, Project, Sighting, View, effects, view};
+use super::{Check, Echo, Line, Project, Sighting, View, data, effects, new_task, view};
 use crate::shell::{Command, Place, Reading, Status, Word, quote};
 use crate::verify::Kind;
 use crate::verify::role::Language;
@@ -101,13 +101,18 @@ fn check_in(project: &Project, command: &Command) -> Option<Found> {
         let run = Run { members: true, ..Run::new(line, Kind::Test, Language::Any, Some("")) };
         Some(Found { runs: vec![run], ..Found::default() })
     };
+    let of_data = || data::recognise(&project.tree, command);
+    let of_task = || new_task::recognise(&project.tree, command, project.edits);
     if effects::is_plumbing(command) && command.program != "curl" {
-        return as_named();
+        return as_named().or_else(of_data);
     }
     match recognise(&project.tree, &Call::new(&project.tree, command)) {
         Recognition::Check(found) if found.runs.iter().any(|run| run.kind != Kind::Smoke) => Some(found),
-        Recognition::Check(found) => as_named().or(Some(found)),
-        Recognition::Chore | Recognition::Stranger => as_named(),
+        Recognition::Check(mut found) => {
+            found.absorb(of_task().unwrap_or_default());
+            as_named().or(Some(found))
+        }
+        Recognition::Chore | Recognition::Stranger => as_named().or_else(of_data).or_else(of_task),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod coverage;
+mod data;
 mod detect;
 mod echo;
 mod effects;
@@ -10,6 +11,7 @@ mod grep;
 mod line;
 mod links;
 mod names;
+mod new_task;
 mod recipes;
 mod recognise;
 mod run;
@@ -33,6 +35,7 @@ use self::run::Run;
 pub use self::tools::check_named_by;
 use self::tree::Tree;
 use super::Kind;
+use super::weakening::Edit;
 use crate::shell::Reading;
 use crate::words::Words;
 
@@ -66,6 +69,11 @@ impl Check {
     pub fn is_of_layout(&self) -> bool {
         let is_formatter = |word| recognise::FORMATTERS.has(word) || Words("fmt format").has(word);
         !self.runs.is_empty() && self.runs.iter().all(|run| run.tool.split(' ').any(is_formatter))
+    }
+
+    /// Whether it only asks if a data file parses.
+    pub fn is_of_syntax(&self) -> bool {
+        self.tool == data::PARSER
     }
 
     /// The files, folders and globs that it was pointed at, from the root.
@@ -129,6 +137,14 @@ pub struct Line {
     pub may_write: bool,
 }
 
+impl Line {
+    /// Whether [`Project::after`] could find more in the line that this was read from.
+    pub fn may_try_new_task(&self, reading: &Reading) -> bool {
+        self.checks.iter().all(|seen| seen.check.kinds == [Kind::Smoke])
+            && reading.commands.iter().any(|command| new_task::named_by(command).is_some())
+    }
+}
+
 /// How well a check vouches for one changed file. The order is from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -146,12 +162,19 @@ pub enum Coverage {
 pub struct Project<'a> {
     tree: Tree<'a>,
     named: &'a [String],
+    /// What the work has done to the files that hold tasks, where that is known.
+    edits: &'a [Edit],
 }
 
 impl<'a> Project<'a> {
     /// `named` holds the checks that the settings list, as shell lines to run at `root`.
     pub fn new(root: &'a Path, named: &'a [String]) -> Self {
-        Self { tree: Tree::new(root), named }
+        Self { tree: Tree::new(root), named, edits: &[] }
+    }
+
+    /// With `edits` known, running a task that they add is a check too.
+    pub fn after(self, edits: &'a [Edit]) -> Self {
+        Self { edits, ..self }
     }
 
     /// A line of read-only commands is answered without touching the disk.
@@ -165,6 +188,11 @@ impl<'a> Project<'a> {
             Coverage::Uncertain if self.answers_for_the_rest(check, path) => Coverage::Generic,
             coverage => coverage,
         }
+    }
+
+    /// The test files that `check` passes over by naming others.
+    pub fn tests_left_out(&self, check: &Check) -> Vec<String> {
+        coverage::tests_left_out(&self.tree, check)
     }
 
     /// The shell lines that check the whole project from its root: the named ones, or else the detected ones.

@@ -38,15 +38,19 @@ pub const ARGUMENTS: &str = "\0";
 const MAX_EXPANSIONS: usize = 64;
 
 impl Book {
-    /// `settings` are the `NAME=value` words of the command line.
-    pub fn open(self, tree: &Tree, folder: &str, settings: &[(&str, &str)]) -> Option<Recipes> {
-        let names: &[&str] = match self {
+    pub(super) fn files(self) -> &'static [&'static str] {
+        match self {
             Self::Package => &["package.json"],
             Self::Composer => &["composer.json"],
             Self::Deno => &["deno.json"],
             Self::Make => &["GNUmakefile", "Makefile", "makefile"],
             Self::Just => &["justfile", "Justfile", ".justfile"],
-        };
+        }
+    }
+
+    /// `settings` are the `NAME=value` words of the command line.
+    pub fn open(self, tree: &Tree, folder: &str, settings: &[(&str, &str)]) -> Option<Recipes> {
+        let names = self.files();
         let mut folders = tree::ancestors(folder).take(if self == Self::Make { 1 } else { usize::MAX });
         let (folder, text) = folders
             .find_map(|folder| Some((folder, names.iter().find_map(|name| tree.text(&tree::join(folder, name)))?)))?;

@@ -74,6 +74,13 @@ pub fn is_workflow(path: &str) -> bool {
     Words(".github/*.yml .github/*.yaml .circleci/* .gitlab-ci.yml azure-pipelines.yml Jenkinsfile").has(path)
 }
 
+/// Whether only a container engine reads `path`.
+pub fn is_image_recipe(path: &str) -> bool {
+    let names =
+        Words("Dockerfile Dockerfile.* *.Dockerfile Containerfile .dockerignore docker-compose*.y*ml compose.y*ml");
+    names.has(file_name(path)) && !is_source(path)
+}
+
 /// The least mode that a change to this code calls for.
 pub fn mode_for(path: &str) -> Mode {
     if words(path).any(|word| SENSITIVE_WORDS.has_any_case(word)) { Mode::Deep } else { Mode::Normal }

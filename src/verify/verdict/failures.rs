@@ -57,6 +57,8 @@ impl<'a> Runs<'a> {
                 && run.evidence.outcome == Outcome::Failed
                 && run.content != Content::Fleeting
                 && !run.evidence.check.is_outside()
+                // A parser is also how one looks at a file.
+                && (!run.evidence.check.is_of_syntax() || run.is_fresh() && run.coverage.contains(&Coverage::Direct))
                 && !self.is_delta_zero(run)
                 && !self.is_superseded(run)
         })

@@ -1,0 +1,96 @@
+//! Commands that try out a file which no test need reach: a parser on a data file, and a database on a SQL file.
+
+use super::recognise::{Call, Found};
+use super::run::Run;
+use super::tree::Tree;
+use crate::shell::{Command, Input, Output};
+use crate::verify::role::{self, Language};
+use crate::verify::{Kind, weakening};
+use crate::words::{Words, extension, file_name};
+
+pub const PARSER: &str = "parser";
+pub const DATABASE: &str = "database";
+
+/// Each format's extensions, the commands that only parse it, and the calls that do so in an inline program.
+const FORMATS: &[(&str, &[&str], &str)] = &[
+    ("json", &["jq .", "jq empty", "python -m json.tool", "jsonlint"], "json.load JSON.parse("),
+    ("yaml yml", &["yq", "yq .", "yq e .", "yq eval .", "js-yaml"], "yaml.safe_load( yaml.load( YAML.load"),
+    ("toml", &["taplo check", "taplo lint"], "tomllib.load tomli.load toml.load"),
+    ("xml", &["xmllint"], "ET.parse( ElementTree.parse("),
+];
+const HARMLESS_FLAGS: Words = Words("-e -c -q -r --noout");
+/// An inline program with one of these may write, or outlive a parser's error.
+const DOUBTS: Words = Words("write dump( 'w \"w 'a' \"a\" r+ except catch rescue");
+
+pub fn recognise(tree: &Tree, command: &Command) -> Option<Found> {
+    match command.program.as_str() {
+        "sqlite3" | "duckdb" | "psql" | "mysql" | "mariadb" => loaded(tree, command),
+        program if Words("jq yq js-yaml jsonlint taplo xmllint python* node ruby").has(program) => {
+            parsed(tree, command)
+        }
+        _ => None,
+    }
+}
+
+fn parsed(tree: &Tree, command: &Command) -> Option<Found> {
+    if !matches!(command.stdout, Output::Shown | Output::Discarded) {
+        return None;
+    }
+    let call = Call::new(tree, command);
+    let program = call.program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let input = redirected(command);
+    let args = call.args.iter().chain(&input).map(String::as_str).filter(|arg| !HARMLESS_FLAGS.has(arg));
+    let words: Vec<&str> = [program].into_iter().chain(args).collect();
+    let inline = match call.args.as_slice() {
+        [flag, text] if Words("-c -e").has(flag) => Some(text),
+        [] | [_] => call.heredoc.as_ref(),
+        _ => None,
+    };
+    let inline = inline.filter(|text| !DOUBTS.iter().any(|doubt| text.contains(doubt)));
+    let files = FORMATS.iter().flat_map(|(extensions, commands, calls)| {
+        let by_command = commands.iter().filter_map(|start| words.strip_prefix(&*start.split(' ').collect::<Vec<_>>()));
+        // A second file is where json.tool writes.
+        let by_command = by_command.filter(|files| files.len() == 1 || program == "jq");
+        let by_command = by_command.filter(|files| files.iter().all(|file| Words(extensions).has(extension(file))));
+        let by_call = inline.filter(|text| Words(calls).iter().any(|call| text.contains(call)));
+        let quoted = by_call.into_iter().flat_map(|text| text.split(['\'', '"']));
+        by_command.flatten().copied().chain(quoted.filter(|file| Words(extensions).has(extension(file))))
+    });
+    let files = files.filter_map(|file| call.resolve(tree, file)).filter(|path| is_plain_data(path));
+    trial(PARSER, Kind::Lint, files.collect())
+}
+
+/// A manifest, a tool's settings or a test's data can parse and still break the checks.
+fn is_plain_data(path: &str) -> bool {
+    let steers_checks = weakening::concerns(path) && !role::is_workflow(path) || role::is_test_path(path);
+    !steers_checks && !role::is_lock_file(path) && Language::of_manifest(file_name(path)).is_none()
+}
+
+fn loaded(tree: &Tree, command: &Command) -> Option<Found> {
+    let call = Call::new(tree, command);
+    let input = redirected(command);
+    let named = call.args.iter().enumerate().filter_map(|(at, arg)| {
+        let follows_flag = at.checked_sub(1).is_some_and(|flag| Words("-f --file").has(&call.args[flag]));
+        [".read ", "--file="].iter().find_map(|start| arg.strip_prefix(start)).or(follows_flag.then_some(arg))
+    });
+    let files = named.chain(input.as_deref()).filter(|file| extension(file) == "sql");
+    let found = trial(DATABASE, Kind::Smoke, files.filter_map(|file| call.resolve(tree, file)).collect())?;
+    let has = |flags| call.args.iter().any(|arg| Words(flags).has(arg));
+    let swallows = match call.program.as_str() {
+        "psql" => !has("*ON_ERROR_STOP=1 *ON_ERROR_STOP=on"),
+        "mysql" | "mariadb" => has("-f --force"),
+        _ => false,
+    };
+    // Past an error such a client goes on and exits 0, so its run shows nothing.
+    (!swallows).then_some(found)
+}
+
+fn redirected(command: &Command) -> Option<String> {
+    if let Input::File(file) = &command.stdin { Some(file.text()) } else { None }
+}
+
+/// A run that speaks for `files` and nothing else.
+pub fn trial(tool: &str, kind: Kind, files: Vec<String>) -> Option<Found> {
+    let run = Run { targets: files, ..Run::new(tool, kind, Language::Other, Some("")) };
+    (!run.targets.is_empty()).then(|| Found { runs: vec![run], ..Found::default() })
+}
