@@ -6,7 +6,7 @@ use super::own_words;
 use crate::words::Words;
 
 const SHELVING: Words =
-    Words("*stash* pop shelve unshelve discard undo revert restore reset 스태시* 되돌* 버려* 원복*");
+    Words("*stash* pop shelve unshelve discard undo revert restore reset abort 스태시* 되돌* 버려* 원복*");
 /// What goes with that and writes no code.
 const MOVING: Words = Words("switch checkout pull fetch commit push branch 브랜치* 커밋*");
 const MAKING: Words = Words("add implement write make build create finish 추가* 구현* 만들*");

@@ -147,4 +147,8 @@ chats! {
     a_pop_as_part_of_a_job: python().meanwhile(APPEND).meanwhile("git stash -q").user("pop the stash and finish it")
         .runs("git stash pop -q").says(DONE).sent_back();
     an_errand_run_by_hand: python().meanwhile(APPEND).user("discard my changes").runs("git stash -q && echo 'Y = 1' >> calc.py").says(DONE).sent_back();
+    forms_for_the_forge: fix().creates(".github/ISSUE_TEMPLATE/bug.yml", "name: Bug").creates(".gitattributes", "* text=auto").says(DONE).in_silence();
+    a_merge_aborted_on_request: python().meanwhile("git switch -qc feature && echo 'X = 2' >> calc.py && git commit -qam x && git switch -q main")
+        .meanwhile(APPEND).meanwhile("git commit -qam y; git merge -q feature; true")
+        .user("abort the merge").runs("git merge --abort").says(DONE).in_silence();
 }

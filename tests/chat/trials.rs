@@ -39,4 +39,7 @@ chats! {
     an_image_that_cannot_be_built: fix().creates("Dockerfile", "FROM python\n")
         .says("I couldn't build the image, because there is no Docker daemon here.").unverified();
     an_image_with_no_word_of_that: fix().creates("Dockerfile", "FROM python\n").says(DONE).sent_back();
+    json_through_a_pipe: fix().creates(PRICES, "{}").sees("cat data/prices.json | python3 -m json.tool", (0, "{}")).says(DONE).verified();
+    missing_json_through_a_pipe: python().with(&[(PRICES, "{}")]).user(FIX).runs("rm data/prices.json")
+        .sees("cat data/prices.json | jq .", (0, "cat: no such file")).says(DONE).sent_back();
 }

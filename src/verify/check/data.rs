@@ -22,23 +22,23 @@ const HARMLESS_FLAGS: Words = Words("-e -c -q -r --noout");
 /// An inline program with one of these may write, or outlive a parser's error.
 const DOUBTS: Words = Words("write dump( 'w \"w 'a' \"a\" r+ except catch rescue");
 
-pub fn recognise(tree: &Tree, command: &Command) -> Option<Found> {
+/// `line` holds all the commands of the line, one of which may feed this one.
+pub fn recognise(tree: &Tree, command: &Command, line: &[Command]) -> Option<Found> {
     match command.program.as_str() {
-        "sqlite3" | "duckdb" | "psql" | "mysql" | "mariadb" => loaded(tree, command),
+        "sqlite3" | "duckdb" | "psql" | "mysql" | "mariadb" => loaded(tree, command, input_of(command, line)),
         program if Words("jq yq js-yaml jsonlint taplo xmllint python* node ruby").has(program) => {
-            parsed(tree, command)
+            parsed(tree, command, input_of(command, line))
         }
         _ => None,
     }
 }
 
-fn parsed(tree: &Tree, command: &Command) -> Option<Found> {
+fn parsed(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found> {
     if !matches!(command.stdout, Output::Shown | Output::Discarded) {
         return None;
     }
     let call = Call::new(tree, command);
     let program = call.program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-    let input = redirected(command);
     let args = call.args.iter().chain(&input).map(String::as_str).filter(|arg| !HARMLESS_FLAGS.has(arg));
     let words: Vec<&str> = [program].into_iter().chain(args).collect();
     let inline = match call.args.as_slice() {
@@ -66,9 +66,8 @@ fn is_plain_data(path: &str) -> bool {
     !steers_checks && !role::is_lock_file(path) && Language::of_manifest(file_name(path)).is_none()
 }
 
-fn loaded(tree: &Tree, command: &Command) -> Option<Found> {
+fn loaded(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found> {
     let call = Call::new(tree, command);
-    let input = redirected(command);
     let named = call.args.iter().enumerate().filter_map(|(at, arg)| {
         let follows_flag = at.checked_sub(1).is_some_and(|flag| Words("-f --file").has(&call.args[flag]));
         [".read ", "--file="].iter().find_map(|start| arg.strip_prefix(start)).or(follows_flag.then_some(arg))
@@ -85,8 +84,20 @@ fn loaded(tree: &Tree, command: &Command) -> Option<Found> {
     (!swallows).then_some(found)
 }
 
-fn redirected(command: &Command) -> Option<String> {
-    if let Input::File(file) = &command.stdin { Some(file.text()) } else { None }
+/// The file in `program < FILE` or `cat FILE | program`.
+fn input_of(command: &Command, line: &[Command]) -> Option<String> {
+    match &command.stdin {
+        Input::File(file) => Some(file.text()),
+        Input::Pipe(from) if from.len() == 1 => {
+            let cat = line.get(*from.first()?).filter(|it| it.program == "cat" && it.args.len() == 1)?;
+            // The pipe hides that `cat` found no such file.
+            cat.args
+                .first()
+                .map(|file| file.text())
+                .filter(|file| cat.cwd.as_ref().is_some_and(|cwd| cwd.join(file).is_file()))
+        }
+        _ => None,
+    }
 }
 
 /// A run that speaks for `files` and nothing else.

@@ -70,6 +70,7 @@ pub fn only_shelves(reading: &Reading) -> bool {
     let shelves = |command: &Command| match git_subcommand(&texts(command)) {
         _ if command.program != "git" || written_files(command).next().is_some() => false,
         ("stash" | "clean" | "switch", _) => true,
+        ("merge" | "rebase" | "cherry-pick" | "revert", [flag]) => flag == "--abort",
         ("pull", rest) => rest.iter().any(|arg| arg == "--ff-only"),
         ("restore", rest) => !rest.iter().any(|arg| Words("-s* --source*").has(arg)),
         ("reset", rest) => rest.iter().all(|arg| Words("-* HEAD").has(arg)),

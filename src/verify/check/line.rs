@@ -68,7 +68,7 @@ fn checks_among(project: &Project, commands: &[Command]) -> Vec<(usize, Found)> 
     let check_at = |(index, command): (usize, &Command)| {
         let bytes: usize = command.args.iter().chain([&command.path]).map(|word| word.text().len() + 1).sum();
         let left = room.checked_sub(bytes)?;
-        let found = check_in(project, command)?;
+        let found = check_in(project, command, commands)?;
         room = left;
         Some((index, found))
     };
@@ -95,13 +95,13 @@ fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
     }
 }
 
-fn check_in(project: &Project, command: &Command) -> Option<Found> {
+fn check_in(project: &Project, command: &Command, line: &[Command]) -> Option<Found> {
     let as_named = || {
         let line = project.named.iter().find(|line| is_named(&project.tree, line, command))?;
         let run = Run { members: true, ..Run::new(line, Kind::Test, Language::Any, Some("")) };
         Some(Found { runs: vec![run], ..Found::default() })
     };
-    let of_data = || data::recognise(&project.tree, command);
+    let of_data = || data::recognise(&project.tree, command, line);
     let of_task = || new_task::recognise(&project.tree, command, project.edits);
     if effects::is_plumbing(command) && command.program != "curl" {
         return as_named().or_else(of_data);

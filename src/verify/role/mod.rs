@@ -21,8 +21,8 @@ const SCRATCH: Words =
     Words("log out bak orig rej tmp swp pid patch diff pyc o a so dylib dll exe class tsbuildinfo profraw");
 const INERT_NAMES: Words = Words(
     "license licence copying readme changelog changes notice authors contributors codeowners todo \
-     .gitignore .gitkeep .editorconfig .mailmap .ds_store .coverage .eslintcache .env.example \
-     .env.sample coverage.xml junit.xml lcov.info",
+     .gitignore .gitattributes .git-blame-ignore-revs .gitkeep .editorconfig .mailmap .ds_store .coverage .eslintcache .env.example \
+     .env.sample funding.yml citation.cff coverage.xml junit.xml lcov.info",
 );
 const DOC_FOLDERS: Words = Words("doc docs documentation");
 const BUILD_TEXTS: [&str; 3] = ["requirements", "constraints", "cmakelists"];
@@ -44,7 +44,9 @@ pub fn is_source(path: &str) -> bool {
 pub fn is_code(path: &str) -> bool {
     let (name, extension) = (file_name(path), extension(path));
     let is_tools = folders(path).any(is_tool_folder)
-        || ["target/debug/", "target/release/", ".claude/settings"].iter().any(|part| path.contains(part));
+        || ["target/debug/", "target/release/", ".claude/settings", ".github/ISSUE_TEMPLATE/"]
+            .iter()
+            .any(|part| path.contains(part));
     if is_tools || INERT_NAMES.has_any_case(name) || SCRATCH.has_any_case(extension) || ASSETS.has_any_case(extension) {
         return false;
     }
