@@ -1,10 +1,11 @@
 //! Assertions that are as they were, but no longer run every time or for every case.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::assertion::{Assertion, is_subject};
 use super::file::Part;
-use super::token::{contains, follows, statement_end};
+use super::token::{Class, contains, follows, statement_end};
 
 /// How many tokens above an assertion are searched for its `if`, which keeps the work linear.
 const REACH: usize = 256;
@@ -34,6 +35,30 @@ pub fn loops_over_less(old: Part, new: Part) -> bool {
     };
     let loops = |test: Part| test.tokens().iter().filter(|token| token.is("for|foreach")).count();
     cuts(new) > cuts(old) && loops(new) == loops(old)
+}
+
+/// The test takes the same steps, but no longer repeats after one of them what it asserts after another.
+pub fn checks_fewer_steps(old: Part, new: Part) -> bool {
+    let ((old_steps, was), (new_steps, is)) = (steps(old), steps(new));
+    let said: HashSet<u64> = is.iter().map(|&(_, print)| print).collect();
+    old_steps == new_steps && is.is_subset(&was) && was.difference(&is).any(|(_, print)| said.contains(print))
+}
+
+/// The words of the test outside its assertions, and each assertion with how many of those come before it.
+fn steps(test: Part<'_>) -> (Vec<&str>, HashSet<(usize, u64)>) {
+    let words = |span: Range<usize>| {
+        let tokens = test.file.tokens.get(span).unwrap_or_default();
+        tokens.iter().filter(|token| token.class != Class::Mark).map(|token| token.text)
+    };
+    let (mut steps, mut placed, mut from) = (Vec::new(), HashSet::new(), test.block.whole.start);
+    for Assertion { span, .. } in test.assertions() {
+        // The `t.` of `t.equal(…)` is no step.
+        steps.extend(words(from..test.file.tokens[span.start].line));
+        placed.insert((steps.len(), test.file.print(span)));
+        from = span.end;
+    }
+    steps.extend(words(from..test.block.whole.end));
+    (steps, placed)
 }
 
 /// A test with no assertion asks only that nothing goes wrong, so it cannot afford to ignore what does.

@@ -72,6 +72,7 @@ pub fn is_loosened<'a>(old: Part<'a>, new: Part<'a>, has_moved: impl Fn(&str) ->
     DETAILS.iter().any(drops)
         || guard::is_newly_guarded(old, new)
         || guard::loops_over_less(old, new)
+        || guard::checks_fewer_steps(old, new)
         || guard::swallows_its_only_check(old, new)
         || rewrites(old, new).any(asks_less)
 }
