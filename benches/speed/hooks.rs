@@ -74,15 +74,14 @@ pub fn report(files: usize) {
     let (mut cat, mut status, mut chats) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
     for _ in 0..ROUNDS {
         cat.push(milliseconds(project.std_command("cat"), "{}"));
-        let mut git = project.std_command("git");
-        git.args(["--no-optional-locks", "status", "--porcelain", "-uall"]);
-        status.push(milliseconds(git, ""));
+        status.push(milliseconds(git_status(project), ""));
         SESSIONS.iter().zip(&mut chats).for_each(|(session, turns)| turns.push(play(session, &milliseconds)));
     }
     let memory = play("new", &peak_mebibytes);
 
     let (cat, status) = (median(cat), median(status));
-    println!("{files} files: `cat` takes {cat:.2} ms and `git status` {status:.2} ms\n");
+    let gits_memory = peak_mebibytes(git_status(project), "");
+    println!("{files} files: `cat` takes {cat:.2} ms, and `git status` {status:.2} ms and {gits_memory:.1} MiB\n");
     println!("| Hook | ms | Times the baseline | ms after {LONG_LEDGER} events | Peak MiB |\n|---|---|---|---|---|");
     for (at, step) in steps.iter().enumerate() {
         let [new, long] = chats.each_ref().map(|turns| median(turns.iter().map(|turn| turn[at]).collect()));
@@ -90,6 +89,12 @@ pub fn report(files: usize) {
         println!("| {} | {new:.2} | {:.1} × {name} | {long:.2} | {:.1} |", step.name, new / baseline, memory[at]);
     }
     println!();
+}
+
+fn git_status(project: &Project) -> Command {
+    let mut git = project.std_command("git");
+    git.args(["--no-optional-locks", "status", "--porcelain", "-uall"]);
+    git
 }
 
 fn project_of(files: usize) -> Project {
