@@ -78,7 +78,7 @@ impl<'a> Tree<'a> {
                 .build();
             let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
             let mut files: Vec<_> = files.take(MAX_FILES).filter_map(|entry| self.relative(entry.path())).collect();
-            files.sort();
+            files.sort_unstable();
             files
         })
     }
