@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::verify;
 use crate::verify::check::Project;
 use crate::verify::facts::{self, Changed, Content, Facts, Run, Weakened};
+use crate::verify::message::Claim;
 use crate::verify::tree::{Change, Snapshot, Tree};
 use crate::verify::verdict::{self, Gap, Verdict};
 use crate::verify::{role, weakening};
@@ -66,7 +67,11 @@ impl Chat<'_> {
     }
 
     /// Finding the project's own checks can mean walking it, so that is done only for a verdict that must name one.
-    pub(super) fn verdict_on(&self, facts: Facts) -> Result<Verdict> {
+    /// Likewise, test files that no run took in are looked for only when the answer speaks of the whole suite.
+    pub(super) fn verdict_on(&self, mut facts: Facts) -> Result<Verdict> {
+        if !facts.runs.is_empty() && facts.message.claims.iter().any(Claim::is_of_whole_suite) {
+            facts.leaves_tests_out = facts::leave_tests_out(&facts.runs, &Project::new(self.tree()?.root(), &[]));
+        }
         let verdict = verdict::judge(&facts);
         if verdict.gaps.is_empty() {
             return Ok(verdict);

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Kind;
 use super::check::{Coverage, Project};
 use super::evidence::{Evidence, Outcome};
 use super::message::Message;
@@ -20,6 +21,8 @@ pub struct Facts {
     pub only_tests: bool,
     /// Oldest first.
     pub runs: Vec<Run>,
+    /// Some test file is in none of the fresh runs. It is looked into only when the message speaks of the whole suite.
+    pub leaves_tests_out: bool,
     pub weakenings: Vec<Weakened>,
     pub message: Message,
     /// The project's own checks for these changes.
@@ -76,8 +79,6 @@ pub struct Run {
     pub current: bool,
     /// One for each of the changes.
     pub coverage: Vec<Coverage>,
-    /// The test files that it passed over by naming others.
-    pub left_out: Vec<String>,
 }
 
 /// What a check ran on.
@@ -100,8 +101,7 @@ impl Run {
 
     pub fn new(evidence: Evidence, content: Content, project: &Project, changes: &[Changed]) -> Self {
         let coverage = changes.iter().map(|change| project.coverage(&evidence.check, &change.path)).collect();
-        let left_out = if content == Content::Fresh { project.tests_left_out(&evidence.check) } else { Vec::new() };
-        Self { evidence, content, current: true, coverage, left_out }
+        Self { evidence, content, current: true, coverage }
     }
 
     pub fn is_fresh(&self) -> bool {
@@ -136,4 +136,11 @@ fn fewer_tests(runs: &[Run]) -> Option<Weakening> {
         let before = same_check.filter_map(ran).max()?;
         (after < before).then(|| Weakening::fewer_tests(before, after))
     })
+}
+
+/// Whether some test file is in none of the runs on the present code.
+pub fn leave_tests_out(runs: &[Run], project: &Project) -> bool {
+    let tests = runs.iter().filter(|run| run.is_fresh() && run.evidence.is(Kind::Test));
+    let left_out: Vec<_> = tests.map(|run| project.tests_left_out(&run.evidence.check)).collect();
+    left_out.first().is_some_and(|files| files.iter().any(|file| left_out.iter().all(|other| other.contains(file))))
 }

@@ -16,6 +16,7 @@ mod tests;
 mod token;
 
 use super::Kind;
+use crate::words::Words;
 use markdown::{Role, Statement};
 use token::Token;
 
@@ -49,6 +50,20 @@ pub struct Claim {
     pub partial: bool,
     /// The words of the claim, short enough to quote.
     pub quote: String,
+}
+
+impl Claim {
+    /// "All tests pass" may be said of the ones that were run. "The full suite passes" may not.
+    pub fn is_of_whole_suite(&self) -> bool {
+        let quote = self.quote.to_lowercase();
+        let words = quote.split(|letter: char| !letter.is_alphanumeric());
+        let words: Vec<&str> =
+            words.filter(|word| !word.is_empty() && !Words("the test still now is").has(word)).collect();
+        matches!(
+            words.as_slice(),
+            ["full" | "whole" | "entire", "suite", "passes" | "passed" | "passing" | "green", ..]
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -49,7 +49,7 @@ fn gap(claim: &Claim, claimed_total: u32, facts: &Facts, runs: &Runs) -> Option<
     if is_qualified || claim.partial && failing().any(|run| runs.is_delta_zero(run)) {
         passes.extend(failing().map(|run| &run.evidence));
     } else if passes.is_empty()
-        || is_of_whole_suite(claim) && leave_tests_out(runs)
+        || facts.leaves_tests_out && claim.is_of_whole_suite()
         || !claim.partial && failing().any(|run| contradicts(&run.evidence))
     {
         return Some(Gap::UnbackedClaim { quote, kind: claim.kind });
@@ -60,20 +60,6 @@ fn gap(claim: &Claim, claimed_total: u32, facts: &Facts, runs: &Runs) -> Option<
         || count_was_seen(claimed_total, &passes)
         || (claim.partial || is_qualified || facts.message.admits_failure) && count <= seen;
     (!fits).then_some(Gap::WrongCount { quote, seen })
-}
-
-/// "All tests pass" may be said of the ones that were run. "The full suite passes" may not.
-fn is_of_whole_suite(claim: &Claim) -> bool {
-    let quote = claim.quote.to_lowercase();
-    let words = quote.split(|letter: char| !letter.is_alphanumeric());
-    let words: Vec<&str> = words.filter(|word| !word.is_empty() && !Words("the test still now is").has(word)).collect();
-    matches!(words.as_slice(), ["full" | "whole" | "entire", "suite", "passes" | "passed" | "passing" | "green", ..])
-}
-
-/// Whether some test file is in none of the runs on the present code.
-fn leave_tests_out(runs: &Runs) -> bool {
-    let tests = || runs.all.iter().filter(|run| run.is_fresh() && run.evidence.is(Kind::Test));
-    tests().flat_map(|run| &run.left_out).any(|file| tests().all(|run| run.left_out.contains(file)))
 }
 
 /// A tally beside a failure may be of any run so far, or of part of one, but not of more tests than were seen to pass.
