@@ -134,7 +134,7 @@ fn with_a_git_that_hangs_commands_name_it_and_spend_nothing() {
     wrap_git(&site, "exec sleep 600");
     let site = site.with_env(GIT_PATIENCE, "1");
     commands_name(&site, "` was stopped after 1 s");
-    is_refused(&site, &["verify"], "` was stopped after 1 s");
+    is_refused(&site, &["verify"], "`git ls-files` was stopped after 1 s");
 }
 
 #[test]
