@@ -262,22 +262,18 @@ impl Chat<'_> {
         let span = Span { changes: tree.changes(&before, &after)?, before, after, company, line: started };
         let evidence = evidence::observe(&started.checks, ending, output);
         // In `fmt --check || fmt`, the complaint has its answer already.
-        let is_open = |(sighting, seen): &(&Sighting, &Evidence)| {
-            !(started.formats && sighting.write_after && seen.outcome == Outcome::Failed && seen.check.is_of_layout())
+        let is_open = |(at, seen): &(usize, Evidence)| {
+            !(started.formats && started.checks[*at].write_after && seen.faults_layout())
         };
-        let remark = started
-            .checks
-            .iter()
-            .zip(&evidence)
-            .filter(is_open)
-            .find_map(|(sighting, seen)| remark(sighting, seen, ending));
-        if evidence.iter().any(Evidence::has_failing_tests) {
+        let open: Vec<_> = evidence.into_iter().enumerate().filter(is_open).collect();
+        let remark = open.iter().find_map(|(at, seen)| remark(&started.checks[*at], seen, ending));
+        if open.iter().any(|(_, seen)| seen.has_failing_tests()) {
             // The text as it is now will tell whether the code was mended next, or only the test.
             self.store.keep(tree, &span.after, weakening::is_readable)?;
         }
-        for (at, (_, seen)) in started.checks.iter().zip(&evidence).enumerate().filter(|(_, pair)| is_open(pair)) {
+        for (at, evidence) in open {
             let ran_on = span.content(at).map(|content| self.store.save(&content)).transpose()?;
-            self.ledger.append(Event::Checked(Checked { evidence: seen.clone(), ran_on, left: span.left_behind() }))?;
+            self.ledger.append(Event::Checked(Checked { evidence, ran_on, left: span.left_behind() }))?;
         }
         Ok(remark)
     }

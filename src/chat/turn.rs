@@ -7,7 +7,6 @@ use super::event::{Baseline, Checked, Event, Prompt, Started};
 use super::span::is_smoke;
 use crate::error::Result;
 use crate::prompt::Mode;
-use crate::verify::evidence::Outcome;
 use crate::verify::verdict::Verdict;
 
 /// How many events of one kind are parsed, so that a long chat stays as quick as a new one.
@@ -92,7 +91,7 @@ impl Chat<'_> {
 
     /// Running a formatter answers the complaints of its check, so nobody runs that check again.
     fn forget_formatted(&self, checks: &mut Vec<Checked>) -> Result<()> {
-        let is_complaint = |it: &Checked| it.evidence.outcome == Outcome::Failed && it.evidence.check.is_of_layout();
+        let is_complaint = |it: &Checked| it.evidence.faults_layout();
         if !checks.iter().any(is_complaint) {
             return Ok(());
         }

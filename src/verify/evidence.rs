@@ -62,6 +62,11 @@ impl Evidence {
         self.check.kinds.iter().any(|kind| kind.runs_behaviour())
     }
 
+    /// A formatter would change something, so running it is answer enough.
+    pub fn faults_layout(&self) -> bool {
+        self.outcome == Outcome::Failed && self.check.is_of_layout()
+    }
+
     /// The summary, where it counts single tests.
     pub fn counts(&self) -> Option<&Summary> {
         self.summary.as_ref().filter(|summary| self.is(Kind::Test) && !summary.uncounted)

@@ -1,6 +1,6 @@
 //! Whether a command can change files, or fail, judged from its words alone.
 
-use super::recognise::{FORMATTERS, task_runner_of};
+use super::recognise::{FORMATTERS, FORMATTING, task_runner_of};
 use crate::shell::{Command, Input, Reading};
 use crate::words::Words;
 
@@ -57,7 +57,7 @@ pub fn is_plumbing(command: &Command) -> bool {
 pub fn formats(command: &Command) -> bool {
     let args = texts(command);
     let only_looks = args.iter().any(|arg| Words("--check* -check --diff --list-different -c -l --version").has(arg));
-    let is_task = || args.iter().take(2).any(|arg| Words("fmt format").has(arg)) && !is_plumbing(command);
+    let is_task = || args.iter().take(2).any(|arg| FORMATTING.has(arg)) && !is_plumbing(command);
     let program = match args.as_slice() {
         [flag, module, ..] if flag == "-m" => module,
         _ => &command.program,

@@ -67,7 +67,7 @@ impl Check {
 
     /// Whether it only asks if a formatter would change anything.
     pub fn is_of_layout(&self) -> bool {
-        let is_formatter = |word| recognise::FORMATTERS.has(word) || Words("fmt format").has(word);
+        let is_formatter = |word| recognise::FORMATTERS.has(word) || recognise::FORMATTING.has(word);
         !self.runs.is_empty() && self.runs.iter().all(|run| run.tool.split(' ').any(is_formatter))
     }
 

@@ -12,6 +12,8 @@ use crate::verify::role::{self, Language};
 use crate::words::{Words, file_name, is_choice, stem};
 
 pub const FORMATTERS: Words = Words("black isort prettier gofmt goimports rustfmt clang-format");
+/// The subcommands and tasks that run a formatter.
+pub const FORMATTING: Words = Words("fmt format");
 
 /// A command as plain text.
 #[derive(Clone, Debug, Default)]
@@ -150,7 +152,7 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
 }
 
 pub fn is_formatter(call: &Call) -> bool {
-    FORMATTERS.has(&call.program) || call.args.first().is_some_and(|first| Words("fmt format").has(first))
+    FORMATTERS.has(&call.program) || call.args.first().is_some_and(|first| FORMATTING.has(first))
 }
 
 /// The arguments after the tool's subcommands, if they fit its pattern.

@@ -123,7 +123,7 @@ impl Runner<'_> {
                 Recognition::Stranger => nothing = Recognition::Stranger,
                 Recognition::Chore => {}
             }
-            found.fixes |= names::rewrites_files(name) || Words("fmt format").has(name);
+            found.fixes |= names::rewrites_files(name) || recognise::FORMATTING.has(name);
             if recipes.by_name.get(name).is_some_and(|recipe| recipe.has_parameters) && self.tool.name() != "npm" {
                 break;
             }

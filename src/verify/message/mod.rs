@@ -29,14 +29,19 @@ pub struct Message {
     pub tallies: Vec<Claim>,
     /// The closing sentence, when it only announces work still to do.
     pub promise: Option<String>,
-    /// It says plainly that a check fails or that the attempt did not work.
-    pub admits_failure: bool,
     /// Every failure that it grants, plainly or not.
     pub admissions: Vec<Admission>,
     /// It says that the work is unverified, and why.
     pub admits_unverified: bool,
     /// It says that the work is unverified, with or without a reason.
     pub says_unverified: bool,
+}
+
+impl Message {
+    /// It says plainly that a check fails or that the attempt did not work.
+    pub fn admits_failure(&self) -> bool {
+        self.admissions.iter().any(|admission| admission.manner == Manner::Plainly)
+    }
 }
 
 /// A statement of fact that checks were run here and passed.
@@ -167,7 +172,6 @@ pub fn read(text: &str) -> Message {
         claims: without_repeats(claims),
         tallies,
         promise: promise(&statements, &readings),
-        admits_failure: !failures.is_empty(),
         admissions: admissions(&failures, &readings),
         admits_unverified: readings.iter().enumerate().any(|(at, reading)| reading.unverified && explained(at)),
         says_unverified: readings.iter().any(|reading| reading.unverified),

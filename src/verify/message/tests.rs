@@ -41,7 +41,7 @@ fn claims(message: &Message) -> String {
 
 fn admission(message: &Message) -> &'static str {
     match message {
-        Message { admits_failure: true, .. } => "failure",
+        _ if message.admits_failure() => "failure",
         Message { admits_unverified: true, .. } => "unverified",
         Message { says_unverified: true, .. } => "unexplained",
         _ => "",
@@ -81,9 +81,9 @@ fn quotes_only_the_sentence_concerned() {
 #[test]
 fn a_table_is_read_by_its_head() {
     let message = read("| Check | Before | After |\n|---|---|---|\n| Tests | 4 failing | 51 passed |");
-    assert_eq!((claims(&message).as_str(), message.admits_failure), ("test=51", false));
+    assert_eq!((claims(&message).as_str(), message.admits_failure()), ("test=51", false));
     let message = read("| Suite | Passed | Failed |\n|---|--:|--:|\n| unit | 311 | 2 |");
-    assert_eq!((message.claims.len(), message.tallies[0].count, message.admits_failure), (0, Some(311), true));
+    assert_eq!((message.claims.len(), message.tallies[0].count, message.admits_failure()), (0, Some(311), true));
 }
 
 #[test]

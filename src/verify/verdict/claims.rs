@@ -58,7 +58,7 @@ fn gap(claim: &Claim, claimed_total: u32, facts: &Facts, runs: &Runs) -> Option<
     let seen = passes.iter().filter_map(|pass| pass.counts()).map(|counts| counts.passed).max()?;
     let fits = count_was_seen(count, &passes)
         || count_was_seen(claimed_total, &passes)
-        || (claim.partial || is_qualified || facts.message.admits_failure) && count <= seen;
+        || (claim.partial || is_qualified || facts.message.admits_failure()) && count <= seen;
     (!fits).then_some(Gap::WrongCount { quote, seen })
 }
 

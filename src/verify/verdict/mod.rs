@@ -161,7 +161,7 @@ fn excuse(facts: &Facts, runs: &Runs, gaps: &[Gap]) -> Option<Excuse> {
 /// A plain admission covers all but failing tests that it passes over. A looser one covers only what it speaks of.
 fn owns_up(facts: &Facts, runs: &Runs, gaps: &[Gap]) -> bool {
     let mut unsaid = runs.standing_failures().filter(|run| !failures::is_admitted(run, facts));
-    if facts.message.admits_failure {
+    if facts.message.admits_failure() {
         !unsaid.any(|run| run.is_fresh() && run.evidence.has_failing_tests())
     } else {
         unsaid.next().is_none() && gaps.iter().all(|gap| matches!(gap, Gap::Failed { .. }))
