@@ -1,6 +1,5 @@
 //! `hookbin`: the hooks and commands of the fable-ish plugin.
 
-mod chat;
 mod cli;
 mod clock;
 mod config;
@@ -8,19 +7,24 @@ mod deo;
 mod error;
 mod folders;
 mod forge;
+mod gate;
 mod git;
 mod guard;
-mod hook;
+mod host;
 mod journal;
 mod maintenance;
 mod process;
 mod prompt;
 mod redact;
+mod repo;
 mod sandbox;
 mod seat;
+mod session;
 mod setup;
 mod shell;
+mod syntax;
 mod text;
+mod tools;
 mod verify;
 mod words;
 mod workbench;
@@ -33,8 +37,8 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     // Hooks run on every prompt and tool call, so they are matched before clap is built.
     match env::args_os().nth(1).as_deref().and_then(OsStr::to_str) {
-        Some(event) if hook::is_event(event) => {
-            hook::run(event);
+        Some(event) if host::is_event(event) => {
+            host::run(event);
             ExitCode::SUCCESS
         }
         _ => ExitCode::from(cli::run() as u8),

@@ -8,6 +8,8 @@ pub mod prompt;
 pub mod redact;
 #[path = "../../src/shell/mod.rs"]
 pub mod shell;
+#[path = "../../src/tools/summary/mod.rs"]
+pub mod summary;
 #[path = "../../src/text.rs"]
 pub mod text;
 #[path = "../../src/words.rs"]
@@ -17,7 +19,6 @@ pub mod words;
 pub mod verify {
     mod kind;
     pub mod message;
-    pub mod summary;
 
     pub use kind::Kind;
 }

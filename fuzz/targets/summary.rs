@@ -1,7 +1,7 @@
 //! Any text reads as a runner's output, and a pass never holds a failure.
 #![no_main]
 
-use fable_ish_fuzz::verify::summary::{self, Said};
+use fable_ish_fuzz::summary::{self, Said};
 
 const CHECKERS: [&str; 10] = ["cargo", "dotnet", "eslint", "flake8", "go", "make", "mypy", "ruff", "shellcheck", "tsc"];
 

@@ -6,15 +6,15 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::style;
-use crate::chat;
 use crate::config::{self, Decision};
 use crate::error::Result;
 use crate::git::Repository;
 use crate::guard::Action;
 use crate::prompt::{self, Request};
 use crate::redact::redact;
+use crate::session;
 use crate::shell::{self, Dialect};
-use crate::verify::check::{Project, Sighting};
+use crate::tools::{Project, Sighting};
 use crate::verify::{self, Kind};
 use crate::{folders, process, text};
 
@@ -88,7 +88,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
     let settings = config::load(&here).strict()?;
     let context = verify::shell_context(&here);
     let reading = shell::read(source, dialect, &context);
-    let objection = chat::objection(Action::Run(&reading), &root, &context, &settings);
+    let objection = session::objection(Action::Run(&reading), &root, &context, &settings);
     let sightings = Project::new(&root, &verify::named_checks(&settings, &root)).examine(&reading).checks;
 
     // Running a script is a check only if that script was changed, which a line alone does not tell.

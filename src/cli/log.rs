@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::style;
-use crate::chat::{self, Logged};
 use crate::error::Result;
+use crate::session::{self, Logged};
 use crate::text;
 
 #[derive(Debug, clap::Args)]
@@ -23,7 +23,7 @@ pub struct Log {
 }
 
 pub fn run(args: Args) -> Result<Log> {
-    Ok(Log { decisions: chat::recent_decisions(args.limit)? })
+    Ok(Log { decisions: session::recent_decisions(args.limit)? })
 }
 
 impl Report for Log {}

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::{style, witness};
-use crate::chat::{Chat, Located};
 use crate::config::{self, Enforcement};
 use crate::error::{Error, Result};
-use crate::verify::evidence::Outcome;
-use crate::verify::verdict::{Standing, Verdict};
+use crate::gate::{Standing, Verdict};
+use crate::session::{Chat, Located};
+use crate::tools::evidence::Outcome;
 use crate::{folders, process, text};
 
 #[derive(Debug, clap::Args)]

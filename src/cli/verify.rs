@@ -9,11 +9,11 @@ use super::output::Report;
 use super::progress::Progress;
 use super::{status, style, witness};
 use crate::error::{Error, Exit, Result};
+use crate::gate::pipeline::{self, Submission, Trial};
+use crate::gate::{Standing, Verdict};
 use crate::redact::redact;
-use crate::verify::check::Project;
-use crate::verify::pipeline::{self, Submission, Trial};
-use crate::verify::tree::{Memo, Tree};
-use crate::verify::verdict::{Standing, Verdict};
+use crate::repo::{Memo, Tree};
+use crate::tools::Project;
 use crate::worktree::Patience;
 use crate::{config, folders, process, text, verify};
 

@@ -5,11 +5,11 @@
 use std::env;
 use std::path::Path;
 
-use crate::chat::{Chat, Located};
 use crate::config;
 use crate::error::Result;
-use crate::verify::pipeline::Trial;
-use crate::verify::tree::Snapshot;
+use crate::gate::pipeline::Trial;
+use crate::repo::Snapshot;
+use crate::session::{Chat, Located};
 
 /// The id of the chat that runs this command, if one does.
 pub fn calling_chat() -> Option<String> {

@@ -13,7 +13,7 @@ use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::git::Repository;
 use crate::journal::{self, Journal, Lock, Record};
-use crate::verify::tree::Tree;
+use crate::repo::Tree;
 use crate::worktree::Patience;
 use crate::{folders, process, text};
 

@@ -15,13 +15,13 @@ use super::run::{Run, Stage, TRIES};
 use super::schedule::{Errand, Step};
 use crate::config::{Sandboxing, Settings};
 use crate::error::{Error, Result};
+use crate::gate::pipeline::Trial;
 use crate::journal::Lock;
 use crate::process::Mark;
+use crate::repo::Snapshot;
 use crate::sandbox::Sandbox;
 use crate::seat::{Answer, Opinion, Vote, prompt};
 use crate::text;
-use crate::verify::pipeline::Trial;
-use crate::verify::tree::Snapshot;
 use crate::workbench::watch::Watcher;
 use crate::worktree::Worktree;
 

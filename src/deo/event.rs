@@ -12,7 +12,7 @@ use crate::journal::{self};
 use crate::process::Mark;
 use crate::redact::redact;
 use crate::seat::{Failure, Metered, Opinion, Spend};
-use crate::verify::evidence::Evidence;
+use crate::tools::evidence::Evidence;
 use crate::workbench::gate::disk_hint;
 use crate::{folders, text};
 

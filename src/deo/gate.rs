@@ -9,12 +9,12 @@ use super::ground::{Folder, Ground, Product};
 use super::run::{Run, Stage, Tracked};
 use crate::config::PROJECT_FILE;
 use crate::error::Result;
+use crate::gate::pipeline::{self, Submission, Trial};
 use crate::redact::holds_token;
 use crate::seat::{Opinion, Vote};
+use crate::tools::Project;
+use crate::tools::evidence::{Evidence, Outcome};
 use crate::verify;
-use crate::verify::check::Project;
-use crate::verify::evidence::{Evidence, Outcome};
-use crate::verify::pipeline::{self, Submission, Trial};
 use crate::workbench::gate::{self, Finding};
 use crate::workbench::{self, Workbench};
 

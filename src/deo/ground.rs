@@ -10,8 +10,8 @@ use super::event::Artifact;
 use super::run::{Run, Tracked};
 use crate::error::{Error, Result};
 use crate::git::Git;
+use crate::repo::{Shelf, Snapshot, Tree};
 use crate::text;
-use crate::verify::tree::{Shelf, Snapshot, Tree};
 use crate::verify::weakening::{self, Edit};
 use crate::worktree::{Change, Content, Patience, Store};
 

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::journal::Record;
 use crate::process::Mark;
 use crate::seat::{Opinion, Spending};
-use crate::verify::evidence::Evidence;
+use crate::tools::evidence::Evidence;
 
 /// The first, and two retries.
 pub const TRIES: usize = 3;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::Labelling;
+use crate::gate::Standing;
 pub use crate::seat::{Opinion, Vote};
-use crate::verify::verdict::Standing;
 pub use crate::workbench::gate::Gate;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

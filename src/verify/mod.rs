@@ -1,15 +1,8 @@
 //! The one rule: work is done when a check was seen to pass on the code as it is now.
 
-pub mod check;
-pub mod evidence;
-pub mod facts;
 mod kind;
 pub mod message;
-pub mod pipeline;
 pub mod role;
-pub mod summary;
-pub mod tree;
-pub mod verdict;
 pub mod weakening;
 
 pub use kind::Kind;

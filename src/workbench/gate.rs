@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Workbench, describe};
 use crate::error::{Error, Result};
+use crate::gate::pipeline::{self, Submission, Trial};
+use crate::gate::{Gap, Standing, Verdict};
+use crate::repo::{Snapshot, Tree};
 use crate::text;
-use crate::verify::evidence::{Evidence, Outcome};
-use crate::verify::pipeline::{self, Submission, Trial};
-use crate::verify::tree::{Snapshot, Tree};
-use crate::verify::verdict::{Gap, Standing, Verdict};
+use crate::tools::evidence::{Evidence, Outcome};
 use crate::worktree::{Patience, Worktree};
 
 const FULL_DISK: [&str; 3] = ["No space left on device", "Disk quota exceeded", "Out of diskspace"];

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 
 use crate::config::Settings;
 use crate::error::{Error, Result};
+use crate::gate::pipeline::Trial;
 use crate::process::Mark;
 use crate::sandbox::Sandbox;
 use crate::text;
-use crate::verify::evidence::{Evidence, Outcome};
-use crate::verify::pipeline::Trial;
+use crate::tools::evidence::{Evidence, Outcome};
 use crate::worktree::{Store, Worktree};
 use watch::{Step, Watcher};
 

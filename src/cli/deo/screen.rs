@@ -8,10 +8,10 @@ use crate::cli::progress::Progress;
 use crate::cli::{style, witness};
 use crate::deo::engine::Observer;
 use crate::deo::report::Report;
+use crate::gate::pipeline::Trial;
 use crate::redact::redact;
+use crate::repo::Snapshot;
 use crate::text;
-use crate::verify::pipeline::Trial;
-use crate::verify::tree::Snapshot;
 use crate::workbench::watch::{Step, Watcher};
 
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::journal::{digest, write_whole};
 use crate::maintenance::shift::Shift;
-use crate::verify::evidence::{Evidence, Outcome};
+use crate::tools::evidence::{Evidence, Outcome};
 use crate::workbench::gate;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

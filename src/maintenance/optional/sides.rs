@@ -1,6 +1,6 @@
 //! What each side of a spar may change. A file can hold both code and tests, as in Rust.
 
-use crate::verify::evidence::Evidence;
+use crate::tools::evidence::Evidence;
 use crate::verify::role;
 use crate::verify::weakening::{self, Edit};
 use crate::worktree::{Change, Content, Diff};

@@ -2,6 +2,7 @@
 
 use super::sides;
 use crate::error::Result;
+use crate::gate::pipeline::Trial;
 use crate::maintenance::chore::work::{self, Brief};
 use crate::maintenance::chore::{self, Attempt, Baseline, Job};
 use crate::maintenance::contract;
@@ -16,8 +17,7 @@ use crate::maintenance::site::Site;
 use crate::maintenance::tick::Ticked;
 use crate::redact::redact;
 use crate::text;
-use crate::verify::evidence::{self, Evidence};
-use crate::verify::pipeline::Trial;
+use crate::tools::evidence::{self, Evidence};
 use crate::verify::role;
 use crate::workbench::watch::Watcher;
 use crate::worktree::{Diff, short};

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::maintenance::import;
 use crate::maintenance::site::Site;
 use crate::sandbox::Sandbox;
-use crate::verify::check::Project;
+use crate::tools::Project;
 use crate::workbench::Workbench;
 use crate::workbench::watch::Watcher;
 use crate::worktree::Worktree;

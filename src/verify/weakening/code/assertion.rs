@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::shell;
 use super::syntax::Syntax;
-use super::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
+use crate::syntax::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
 use crate::verify::role::Language;
 
 /// Words of assertion libraries, which say nothing about the code under test.

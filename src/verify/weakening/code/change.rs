@@ -9,8 +9,8 @@ use super::file::{File, Part};
 use super::helpers::Helpers;
 use super::outline::Role;
 use super::pairing::Pairing;
-use super::token::Token;
 use super::{about, rewording, shared};
+use crate::syntax::token::Token;
 use crate::verify::weakening::{Edit, How, Weakening, without};
 use crate::words::file_name;
 

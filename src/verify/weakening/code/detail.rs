@@ -1,7 +1,7 @@
 //! Assertions that keep their form and give up a detail: a link of a chain, a field of a pattern, an error, or precision.
 
 use super::assertion::{is_subject, terms};
-use super::token::{Class, Token, comes_after, contains, follows};
+use crate::syntax::token::{Class, Token, comes_after, contains, follows};
 use crate::verify::weakening::without;
 use crate::words::is_choice;
 

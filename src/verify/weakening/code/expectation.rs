@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::file::{File, Part};
 use super::syntax::Syntax;
-use super::token::{Class, comes_after};
 use super::{about, assertion, loosening};
+use crate::syntax::token::{Class, comes_after};
 use crate::verify::role::is_test_path;
 use crate::verify::weakening::{Edit, Failure, How, Weakening, without};
 use crate::words::{Words, file_name, is_in_folder, stem};

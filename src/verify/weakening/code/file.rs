@@ -8,7 +8,7 @@ use super::assertion::{self, Assertion, Strength, is_subject};
 use super::outline::{self, Block, Role, Skip};
 use super::syntax::Syntax;
 use super::table;
-use super::token::{self, Class, Token, comes_after, follows, statement_end};
+use crate::syntax::token::{self, Class, Token, comes_after, follows, statement_end};
 use crate::verify::role::Language;
 use crate::words::stem;
 

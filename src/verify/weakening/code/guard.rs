@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::assertion::{Assertion, is_subject};
 use super::file::Part;
-use super::token::{Class, contains, follows, statement_end};
+use crate::syntax::token::{Class, contains, follows, statement_end};
 
 /// How many tokens above an assertion are searched for its `if`, which keeps the work linear.
 const REACH: usize = 256;

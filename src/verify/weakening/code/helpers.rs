@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::file::{File, Part};
 use super::outline::Role;
-use super::token::Class;
+use crate::syntax::token::Class;
 use crate::verify::role::is_test_path;
 use crate::words::Words;
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::assertion::{Assertion, is_subject, terms};
 use super::file::Part;
-use super::token::{Class, Token, comes_after, contains, follows};
 use super::{detail, guard};
+use crate::syntax::token::{Class, Token, comes_after, contains, follows};
 use crate::verify::weakening::without;
 
 /// Ways to ask for one value.

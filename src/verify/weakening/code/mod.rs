@@ -15,7 +15,6 @@ mod rewording;
 mod shell;
 mod syntax;
 mod table;
-pub mod token;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -25,8 +24,8 @@ use self::file::{File, Part};
 use self::outline::{Role, Skip};
 use self::pairing::Pairing;
 use self::syntax::Syntax;
-use self::token::Token;
 use super::{Edit, Failure, How, Weakening};
+use crate::syntax::token::{self, Token};
 use crate::verify::role::{Language, is_test_path};
 use crate::words::Words;
 

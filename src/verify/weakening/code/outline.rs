@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::assertion::Assertion;
 use super::shell;
 use super::syntax::Syntax;
-use super::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
+use crate::syntax::token::{Class, Token, comes_after, contains, follows, starts, statement_end};
 use crate::verify::role::Language::*;
 use crate::words::{Words, is_choice};
 

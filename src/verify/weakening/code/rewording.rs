@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::assertion::{Strength, is_subject, terms};
 use super::detail::RAISES;
 use super::file::Part;
-use super::token::{Class, Token, comes_after, contains, follows};
+use crate::syntax::token::{Class, Token, comes_after, contains, follows};
 use crate::words::Words;
 
 /// Values and calls, and the words that say them with no need to spell them out.

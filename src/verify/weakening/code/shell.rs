@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::assertion::{Assertion, Strength, block_end};
 use super::syntax::Syntax;
-use super::token::{Class, Token, comes_after, contains, follows, statement_end};
+use crate::syntax::token::{Class, Token, comes_after, contains, follows, statement_end};
 
 const GIVES_UP: &[&str] = &["exit|return 1", "fail*|die"];
 

@@ -1,4 +1,4 @@
-//! What tests look like in each language. Patterns are those of [`super::token::follows`].
+//! What tests look like in each language. Patterns are those of [`crate::syntax::token::follows`].
 
 use crate::verify::role::{self, Language};
 use crate::words::{Words, extension, is_in_folder, stem};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::file::Part;
 use super::outline::Role;
-use super::token::{Class, comes_after, contains, follows};
+use crate::syntax::token::{Class, comes_after, contains, follows};
 use crate::verify::role::Language;
 use crate::words::Words;
 

@@ -1,8 +1,8 @@
 //! Settings files of every format as one flat list of keys and values.
 
-use crate::verify::check::{ARGUMENTS, Book};
+use crate::syntax::token::{self, Class, comes_after, follows};
+use crate::tools::{ARGUMENTS, Book};
 use crate::verify::role::Language;
-use crate::verify::weakening::code::token::{self, Class, comes_after, follows};
 use crate::words::{Words, file_name};
 
 /// Keys nested deeper keep only their outer names, which keeps the work linear.

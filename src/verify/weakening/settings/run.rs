@@ -2,7 +2,8 @@
 
 use super::is_clutter;
 use crate::shell::{self, Command, Context, Dialect, Output, Part, Reading, Status, Word};
-use crate::verify::{Kind, check};
+use crate::tools;
+use crate::verify::Kind;
 use crate::words::{Words, file_name};
 
 /// Names that tell a check even without the program or subcommand that the table of tools asks for.
@@ -86,7 +87,7 @@ pub fn runs(options: &str, script: &str) -> Vec<Run> {
     };
     let works = |(_, command): &(usize, &Command)| {
         let is_task = command.program == "test" && !command.wrappers.is_empty();
-        command.stdout != Output::Captured && (is_task || !check::is_plumbing(command)) && command.program != "rm"
+        command.stdout != Output::Captured && (is_task || !tools::is_plumbing(command)) && command.program != "rm"
     };
     let strangers = unread.into_iter().map(|unread| Run { program: unread.text, ..Run::default() });
     commands.iter().enumerate().filter(works).filter_map(run).chain(strangers).take(MAX_RUNS).collect()
@@ -122,7 +123,7 @@ fn identify(words: &[String]) -> Option<(usize, String, Kind)> {
     let names: Vec<&str> =
         words.iter().take(MOST_WORDS).map(|word| if word.starts_with('-') { word } else { file_name(word) }).collect();
     let look_up = |table: &[(Kind, &str)], word| table.iter().find(|row| Words(row.1).has(word)).map(|row| row.0);
-    let tool = (0..names.len()).find_map(|at| match check::check_named_by(&names[at..]) {
+    let tool = (0..names.len()).find_map(|at| match tools::check_named_by(&names[at..]) {
         Some((name, kind, last)) => (kind != Kind::Build).then_some((at + last, name, kind)),
         None => Some((at, names[at].to_owned(), look_up(BARE_NAMES, names[at])?)),
     });

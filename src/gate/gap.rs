@@ -1,0 +1,167 @@
+//! What stands between a piece of work and "done", in words that tell an agent what to do.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+use crate::gate::facts::Run;
+use crate::text::{self, code};
+use crate::tools::evidence::Outcome;
+use crate::verify::Kind;
+use crate::verify::weakening::Weakening;
+
+/// More than this is noise: fixing the first ones usually closes the rest.
+const GAPS_SHOWN: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "gap", rename_all = "snake_case")]
+pub enum Gap {
+    Unproven {
+        paths: Vec<String>,
+        shortfall: Shortfall,
+    },
+    Failed {
+        command: String,
+        outcome: Outcome,
+        failing: Vec<String>,
+        #[serde(default)]
+        stale: bool,
+    },
+    Weakened {
+        what: String,
+    },
+    UnbackedClaim {
+        quote: String,
+        kind: Option<Kind>,
+    },
+    WrongCount {
+        quote: String,
+        seen: u32,
+    },
+    Promise {
+        quote: String,
+    },
+}
+
+/// What came nearest to proving a change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "cause", rename_all = "snake_case")]
+pub enum Shortfall {
+    NoCheck,
+    Stale { command: String },
+    NoPass { command: String, outcome: Outcome },
+    Elsewhere { command: String },
+    NoBehaviour { command: String },
+}
+
+impl Gap {
+    pub(super) fn is_missing_proof(&self) -> bool {
+        matches!(self, Self::Unproven { .. } | Self::Failed { .. })
+    }
+
+    fn remedy(&self, suggested: &[String]) -> String {
+        let run = match suggested {
+            [] => "Run a test, or the changed code itself (no check was found for it).".to_owned(),
+            lines => format!("Run {}.", lines.iter().take(3).map(|line| code(line)).collect::<Vec<_>>().join(" and ")),
+        };
+        match self {
+            Self::Unproven { shortfall: Shortfall::NoBehaviour { command }, .. } if suggested.contains(command) => {
+                "Run a test, or the changed code itself.".to_owned()
+            }
+            Self::Unproven { .. } => run,
+            Self::Failed { stale: true, .. } => "Run it again; a narrower check does not clear it.".to_owned(),
+            Self::Failed { .. } => "Fix the cause and run it again.".to_owned(),
+            Self::Weakened { .. } => "Put it back, or say plainly that you did this and why.".to_owned(),
+            Self::UnbackedClaim { kind: None | Some(Kind::Test), .. } if !suggested.is_empty() => {
+                format!("{run} Or take the claim out.")
+            }
+            Self::UnbackedClaim { .. } => "Run it now, or take the claim out.".to_owned(),
+            Self::WrongCount { .. } => "Report the numbers that you saw.".to_owned(),
+            Self::Promise { .. } => "Do it now, or say what stops you.".to_owned(),
+        }
+    }
+}
+
+impl From<&Run> for Gap {
+    fn from(run: &Run) -> Self {
+        let (evidence, failing) = (&run.evidence, run.evidence.failing().to_vec());
+        Self::Failed {
+            command: evidence.check.command.clone(),
+            outcome: evidence.outcome,
+            failing,
+            stale: !run.is_fresh(),
+        }
+    }
+}
+
+impl From<&Weakening> for Gap {
+    fn from(weakening: &Weakening) -> Self {
+        Self::Weakened { what: weakening.to_string() }
+    }
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unproven { paths, shortfall } => write!(f, "{} changed, and {shortfall}", text::some(paths, 4)),
+            Self::Failed { command, outcome, failing, stale } => {
+                write!(f, "{} {outcome}{}", code(command), if *stale { " before the last edit" } else { "" })?;
+                if failing.is_empty() { Ok(()) } else { write!(f, ": {}", text::line(&text::some(failing, 3), 300)) }
+            }
+            Self::Weakened { what } => write!(f, "a check was weakened: {}", text::line(what, 200)),
+            Self::UnbackedClaim { quote, kind } => {
+                let kind = kind.map_or("check".to_owned(), |kind| kind.to_string());
+                write!(f, "the answer says \"{}\", but no {kind} run on the present code shows it", quoted(quote))
+            }
+            Self::WrongCount { quote, seen } => {
+                write!(f, "the answer says \"{}\", but the runner counted {seen} passing", quoted(quote))
+            }
+            Self::Promise { quote } => write!(f, "the answer only promises work: \"{}\"", quoted(quote)),
+        }
+    }
+}
+
+fn quoted(sentence: &str) -> String {
+    text::line(sentence.trim_end_matches('.'), 120)
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoCheck => write!(f, "no check has passed since"),
+            Self::Stale { command } => write!(f, "{} has not run since the last edit", code(command)),
+            Self::NoPass { command, outcome: Outcome::Unknown } => {
+                write!(f, "the result of {} was hidden", code(command))
+            }
+            Self::NoPass { command, outcome } => write!(f, "{} {outcome}", code(command)),
+            Self::Elsewhere { command } => write!(f, "{} does not cover that", code(command)),
+            Self::NoBehaviour { command } => write!(f, "{} does not run the code, as deep work needs", code(command)),
+        }
+    }
+}
+
+impl Verdict {
+    /// What is missing and what to do about it, a line for each.
+    pub fn feedback(&self) -> String {
+        let line = |gap: &Gap| {
+            let said = gap.to_string();
+            // A path keeps its own first letter.
+            let opens_with_prose = !gap.is_missing_proof();
+            let (first, rest) = said.split_at_checked(1).filter(|_| opens_with_prose).unwrap_or(("", &said));
+            format!("- {}{rest}. {}\n", first.to_uppercase(), gap.remedy(&self.suggested))
+        };
+        self.gaps.iter().take(GAPS_SHOWN).map(line).collect()
+    }
+
+    /// What an agent is told when it is sent back. `root` is the project's, if the agent's shell is somewhere else.
+    pub fn send_back(&self, root: Option<&str>) -> String {
+        let start = root.map(|root| format!("Paths and commands start at {root}.\n")).unwrap_or_default();
+        let way_out = if self.gaps.iter().any(Gap::is_missing_proof) {
+            "If that cannot be done, say what fails or is unverified, and why. "
+        } else {
+            ""
+        };
+        format!("fable-ish: not done yet.\n{}{start}{way_out}Then give your full answer again.", self.feedback())
+    }
+}

@@ -1,0 +1,106 @@
+//! The gate for work that nobody watches: run the project's checks ourselves, then ask for the same verdict.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use super::facts::{self, Audience, Changed, Content, Facts, Run, Weakened};
+use crate::error::Result;
+use crate::gate::{self, Verdict};
+use crate::process::Child;
+use crate::redact::{as_stored, redact};
+use crate::repo::{Snapshot, Tree};
+use crate::shell::{self, Dialect};
+use crate::tools::evidence::{self, Ending, Evidence, Outcome};
+use crate::tools::{Check, Project};
+use crate::verify::weakening::Failure;
+use crate::verify::{Kind, role};
+
+const EXCERPT_LINES: usize = 40;
+
+/// One check line, run to its end.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub line: String,
+    /// Never empty.
+    pub evidence: Vec<Evidence>,
+    pub timed_out: bool,
+    pub took: Duration,
+    /// The last lines of its output, redacted.
+    pub excerpt: String,
+}
+
+impl Trial {
+    /// Runs `command`, which is the shell line `line` with whatever sandbox the caller wants, in `root`.
+    pub fn run(root: &Path, line: &str, mut command: Command, limit: Duration) -> Result<Self> {
+        let started = Instant::now();
+        let (status, output) = Child::start(command.current_dir(root), limit)?.transcript()?;
+        let ending = Ending::Status(status.and_then(|status| status.code()).unwrap_or(1));
+        let lines: Vec<&str> = output.trim_end().lines().collect();
+        let excerpt = redact(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join("\n")).into_owned();
+        let evidence = as_stored(evidence_of(root, line, ending, &output));
+        Ok(Self { line: line.to_owned(), evidence, timed_out: status.is_none(), took: started.elapsed(), excerpt })
+    }
+
+    pub fn passed(&self) -> bool {
+        self.evidence.iter().all(|seen| seen.outcome == Outcome::Passed)
+    }
+}
+
+fn evidence_of(root: &Path, line: &str, ending: Ending, output: &str) -> Vec<Evidence> {
+    let context = crate::verify::shell_context(root);
+    let named = [line.to_owned()];
+    let sightings = Project::new(root, &named).examine(&shell::read(line, Dialect::Bash, &context)).checks;
+    let mut evidence = evidence::observe(&sightings, ending, output);
+    let succeeded = ending == Ending::Status(0);
+    // The line as a whole is the check. Its status counts even where none of its parts can be blamed for it.
+    if evidence.is_empty()
+        || !succeeded && evidence.iter().all(|seen| matches!(seen.outcome, Outcome::Passed | Outcome::Unknown))
+    {
+        let outcome = if succeeded { Outcome::Passed } else { Outcome::Failed };
+        let check = Check { command: line.to_owned(), kinds: vec![Kind::Test], ..Check::default() };
+        evidence = vec![Evidence { check, outcome, summary: None, rough: false }];
+    }
+    evidence
+}
+
+/// What to judge: the step from `base` to `result` in `tree`.
+pub struct Submission<'a> {
+    pub tree: &'a Tree,
+    pub base: &'a Snapshot,
+    pub result: &'a Snapshot,
+    /// The checks, run on `result`.
+    pub trials: &'a [Trial],
+    /// What the same checks showed on `base`, if that is known. Failures seen there are delta-zero.
+    pub on_base: &'a [Evidence],
+}
+
+/// The verdict is `Verified`, `DeltaZero` or `Refused`. With no trials it judges weakening alone.
+pub fn assess(submission: Submission) -> Result<Verdict> {
+    assess_with(submission, |_| None)
+}
+
+/// [`assess`], where `kept` gives the text of a content id that git does not hold.
+pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>) -> Result<Verdict> {
+    let Submission { tree, base, result, trials, on_base } = submission;
+    let differences = tree.changes(base, result)?;
+    let changes = Changed::among(&differences);
+    let lines: Vec<String> = trials.iter().map(|trial| trial.line.clone()).collect();
+    let project = Project::new(tree.root(), &lines);
+
+    let before = on_base.iter().map(|seen| Run::at_baseline(seen.clone(), &project, &changes));
+    let after = trials.iter().flat_map(|trial| &trial.evidence);
+    let after = after.map(|seen| Run::new(seen.clone(), Content::Fresh, &project, &changes));
+    let runs: Vec<Run> = before.chain(after).collect();
+
+    let failed: Vec<&String> = on_base.iter().flat_map(Evidence::failing).collect();
+    let code = differences.iter().filter(|change| !failed.is_empty() && role::is_code(&change.path));
+    let since = tree.failure_before(&code.cloned().collect::<Vec<_>>(), &kept);
+    let failures: Vec<Failure> = failed.into_iter().map(|test| since.of(test)).collect();
+    let found = facts::weakenings(&tree.edits(&differences, kept)?, &failures, &runs);
+    let weakenings = found.into_iter().map(|weakening| Weakened { weakening, excused: false }).collect();
+
+    let suggested = as_stored(lines.clone());
+    let facts = Facts { audience: Audience::Pipeline, changes, runs, weakenings, suggested, ..Facts::default() };
+    Ok(gate::judge(&facts))
+}

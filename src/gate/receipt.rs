@@ -1,0 +1,170 @@
+//! Receipts: one line for a chat, and Markdown for a pull request.
+
+use std::fmt::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::failures::Runs;
+use super::{Excuse, Standing, Verdict};
+use crate::gate::facts::{Alteration, Run};
+use crate::redact::redact;
+use crate::text::{self, code};
+use crate::tools::Coverage;
+use crate::tools::evidence::Outcome;
+use crate::verify::Kind;
+
+const FILES_LISTED: usize = 50;
+
+/// The last word of one check.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CheckRow {
+    pub command: String,
+    pub kinds: Vec<Kind>,
+    pub outcome: Outcome,
+    /// It failed only as it did before the change.
+    pub delta_zero: bool,
+    /// `3 passed, 1 failed`.
+    pub counts: Option<String>,
+    pub failing: Vec<String>,
+    /// The best that it gives any changed file.
+    pub coverage: Option<Coverage>,
+    pub fresh: bool,
+}
+
+pub(super) fn rows(runs: &Runs) -> Vec<CheckRow> {
+    let is_shown = |run: &&Run| (run.current || run.is_fresh()) && !runs.is_superseded(run);
+    let row = |run: &Run| CheckRow {
+        command: run.evidence.check.command.clone(),
+        kinds: run.evidence.check.kinds.clone(),
+        outcome: run.evidence.outcome,
+        delta_zero: runs.is_delta_zero(run),
+        counts: run.evidence.tally(),
+        failing: run.evidence.failing().to_vec(),
+        coverage: run.coverage.iter().copied().max(),
+        fresh: run.is_fresh(),
+    };
+    let mut rows: Vec<CheckRow> = runs.all.iter().filter(is_shown).map(row).collect();
+    rows.dedup();
+    rows
+}
+
+impl CheckRow {
+    pub fn result(&self) -> String {
+        if self.delta_zero { "same failures as before".to_owned() } else { self.outcome.to_string() }
+    }
+
+    pub fn reach(&self) -> &'static str {
+        match self.coverage {
+            Some(Coverage::Direct) => "direct",
+            Some(Coverage::Generic) => "generic",
+            Some(Coverage::Uncertain) => "uncertain",
+            None => "",
+        }
+    }
+
+    pub fn age(&self) -> &'static str {
+        if self.fresh { "fresh" } else { "stale" }
+    }
+
+    fn brief(&self) -> String {
+        let command = code(&text::line(&self.command, 60));
+        match &self.counts {
+            _ if self.delta_zero => format!("{command} fails only as it did before ({})", text::some(&self.failing, 2)),
+            Some(counts) => format!("{command} ({counts})"),
+            None => format!("{command} passed"),
+        }
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unchanged => "no code changed",
+            Self::Verified => "verified",
+            Self::DeltaZero => "verified, delta-zero",
+            Self::Unverified => "unverified",
+            Self::Refused => "not verified",
+        })
+    }
+}
+
+impl fmt::Display for Excuse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Waived => "you waived checks",
+            Self::OwnedUp => "as the answer admits",
+            Self::Explained => "the answer says why",
+            Self::Capped => "sent back twice",
+        })
+    }
+}
+
+impl fmt::Display for Alteration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Added => "added",
+            Self::Modified => "modified",
+            Self::Deleted => "deleted",
+        })
+    }
+}
+
+impl Verdict {
+    /// `verified`, or `unverified (you waived checks)`.
+    pub fn label(&self) -> String {
+        format!("{}{}", self.standing, self.excuse.map(|excuse| format!(" ({excuse})")).unwrap_or_default())
+    }
+
+    pub fn line(&self) -> String {
+        let mark = if self.gaps.is_empty() && self.weakenings.is_empty() { '✓' } else { '⚠' };
+        let mut parts = vec![format!("{mark} fable-ish: {}", self.label())];
+        match self.gaps.first() {
+            Some(gap) => parts.push(gap.to_string()),
+            None => {
+                let proofs =
+                    self.checks.iter().filter(|row| row.fresh && (row.outcome == Outcome::Passed || row.delta_zero));
+                parts.push(format!("{} changed", text::count(self.changes.len(), "file")));
+                parts.push(text::some(&proofs.map(CheckRow::brief).collect::<Vec<_>>(), 3));
+            }
+        }
+        let weakened: Vec<String> = self.weakenings.iter().map(|found| found.weakening.to_string()).collect();
+        if weakened.iter().any(|what| !parts.iter().any(|part| part.contains(what))) {
+            parts.push(format!("weakened: {}", text::some(&weakened, 2)));
+        }
+        redact(&parts.join(" · ")).into_owned()
+    }
+
+    pub fn markdown(&self) -> String {
+        let mut page = format!("## Verification: {}\n", self.label());
+        let changes = self.changes.iter().map(|change| format!("{} ({})", code(&change.path), change.how));
+        section(&mut page, "Changed code", changes.collect(), Some("No code."));
+        page.push_str("\n### Checks\n\n");
+        page.push_str(match self.checks.is_empty() {
+            true => "None ran.\n",
+            false => "| Check | Result | Counts | Coverage | Freshness |\n|---|---|---|---|---|\n",
+        });
+        for row in &self.checks {
+            let (command, counts) = (code(&row.command).replace('|', "\\|"), row.counts.as_deref().unwrap_or_default());
+            let _ = writeln!(page, "| {command} | {} | {counts} | {} | {} |", row.result(), row.reach(), row.age());
+        }
+        let failing = self.checks.iter().flat_map(|row| &row.failing).map(|name| code(name));
+        section(&mut page, "Failing", failing.collect(), None);
+        let weakened = self.weakenings.iter().map(|found| code(&found.weakening.to_string()));
+        section(&mut page, "Weakened checks", weakened.collect(), Some("None found."));
+        section(&mut page, "Unverified", self.unverified.iter().map(|path| code(path)).collect(), Some("Nothing."));
+        redact(&page).into_owned()
+    }
+}
+
+/// A heading and its list. An empty list gives `otherwise`, or no section at all.
+fn section(page: &mut String, title: &str, items: Vec<String>, otherwise: Option<&str>) {
+    let mut lines: Vec<String> = items.iter().take(FILES_LISTED).map(|item| format!("- {item}")).collect();
+    match items.len() - lines.len() {
+        0 if lines.is_empty() => lines.extend(otherwise.map(str::to_owned)),
+        0 => {}
+        rest => lines.push(format!("- and {rest} more")),
+    }
+    if !lines.is_empty() {
+        let _ = writeln!(page, "\n### {title}\n\n{}", lines.join("\n"));
+    }
+}

@@ -1,0 +1,79 @@
+//! `UserPromptSubmit`: a new turn, or the end of a background task.
+
+use super::{Answer, Hook};
+use crate::config::Decision;
+use crate::error::Result;
+use crate::prompt;
+use crate::session::Ruling;
+use crate::tools::evidence::Ending;
+
+const NOTIFICATION: &str = "<task-notification>";
+/// Each costs a search of the ledger.
+const MAX_NOTIFICATIONS: usize = 100;
+
+pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
+    let text = &hook.payload.prompt;
+    if text.trim_start().starts_with(NOTIFICATION) {
+        return settle(hook, answer);
+    }
+    let request = prompt::classify(text);
+    if let Some(block) = request.block {
+        let ruling = Ruling::on(Decision::Deny, &hook.settings);
+        if ruling == Ruling::Deny {
+            answer.block_prompt(&block.to_string());
+            return hook.chat()?.note_ruling(ruling, "prompt", text);
+        }
+        answer.tell_user("fable-ish would have blocked this prompt, but enforcement is \"warn\".".to_owned());
+    }
+    answer.tell_agent(&request.briefing());
+    hook.chat()?.begin_turn(text, &request)
+}
+
+fn settle(hook: &Hook, answer: &mut Answer) -> Result<()> {
+    for notification in hook.payload.prompt.split(NOTIFICATION).take(MAX_NOTIFICATIONS) {
+        if let Some(task) = element(notification, "task-id")
+            && let Some(remark) = hook.chat()?.after_task(task, ending(notification))?
+        {
+            answer.tell_agent(&remark);
+        }
+    }
+    Ok(())
+}
+
+fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!("<{name}>"))?;
+    Some(rest.split_once(&format!("</{name}>"))?.0.trim())
+}
+
+/// The summary ends in the exit code. It begins with the model's own description, which could say anything.
+fn ending(notification: &str) -> Ending {
+    let summary = element(notification, "summary").unwrap_or_default();
+    let last_words = summary.rsplit_once('"').map_or(summary, |(_, end)| end);
+    let digits =
+        last_words.split_once("exit code ").and_then(|(_, code)| code.split(|c: char| !c.is_ascii_digit()).next());
+    match (element(notification, "status"), digits.and_then(|digits| digits.parse().ok())) {
+        (Some("completed"), Some(0)) => Ending::Status(0),
+        (Some("failed"), Some(code @ 1..)) => Ending::Status(code),
+        (Some("failed"), None) => Ending::Status(1),
+        _ => Ending::Unknown,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_exit_code_is_the_hosts_and_not_the_descriptions() {
+        let cases = [
+            ("completed", r#""Run tests" completed (exit code 0)"#, Ending::Status(0)),
+            ("failed", r#""Expect exit code 0" failed with exit code 3"#, Ending::Status(3)),
+            ("completed", r#""Search" completed (exit code 1: No matches found)"#, Ending::Unknown),
+            ("killed", r#""exit code 0" was stopped"#, Ending::Unknown),
+        ];
+        for (status, summary, expected) in cases {
+            let notification = format!("<status>{status}</status>\n<summary>Background command {summary}</summary>");
+            assert_eq!(ending(&notification), expected, "{summary}");
+        }
+    }
+}

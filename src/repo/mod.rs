@@ -1,0 +1,150 @@
+//! The project's content, as snapshots that survive a commit. Nothing here writes to or locks a repository.
+
+mod foreign;
+mod in_folder;
+mod in_git;
+mod memo;
+mod name;
+mod shelf;
+mod snapshot;
+mod texts;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub use memo::Memo;
+pub use shelf::Shelf;
+pub use snapshot::{Change, Snapshot};
+
+use crate::error::{Error, Result};
+use crate::git::{Git, Repository};
+use crate::process;
+use crate::verify::{role, weakening};
+
+/// The most files that one snapshot hashes. Clean files in git cost nothing and do not count.
+const MAX_FILES: usize = 100_000;
+
+#[derive(Debug)]
+pub struct Tree {
+    /// Paths are from here: the repository's top, or the plain folder.
+    root: PathBuf,
+    /// The project's folder below the root, ending in `/`. Empty when they are the same.
+    scope: String,
+    repository: Option<Repository>,
+    reach: Reach,
+    opened: Instant,
+    /// How long all work on this tree may take.
+    patience: Duration,
+}
+
+/// Which files snapshots follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reach {
+    Code,
+    Documents,
+}
+
+impl Tree {
+    /// A project that its repository ignores, as a home folder's often does, is a plain folder.
+    pub fn open(project: &Path, patience: Duration) -> Result<Self> {
+        let project = process::real_path(project);
+        let plain = Self::plain(project.clone(), patience);
+        let Some(repository) = Repository::around(&project) else { return Ok(plain) };
+        let below = name::of(project.strip_prefix(&repository.top).unwrap_or(&project));
+        if below.is_empty() {
+            return Ok(Self { repository: Some(repository), ..plain });
+        }
+        if Git::new(&project).within(patience).holds(&["check-ignore", "-q", "."])? {
+            return Ok(plain);
+        }
+        Ok(Self { root: repository.top.clone(), scope: below + "/", repository: Some(repository), ..plain })
+    }
+
+    /// The whole repository around `folder`, or else `folder`.
+    pub fn top_of(folder: &Path, patience: Duration) -> Result<Self> {
+        Ok(Self { scope: String::new(), ..Self::open(folder, patience)? })
+    }
+
+    /// Where `now` parted from `reference`, so that what the reference has gained since is not taken for a deletion.
+    /// With no reference it is the last commit, and outside git there is nothing to compare with.
+    pub fn base(&self, reference: Option<&str>, now: &Snapshot) -> Result<Snapshot> {
+        let Some(reference) = reference else {
+            return Ok(if self.repository.is_some() { now.stashed() } else { now.clone() });
+        };
+        if self.repository.is_none() {
+            let problem = format!("there is no `{reference}` to compare with, since this is not a git repository");
+            return Err(Error::cannot(problem, "Leave out --base."));
+        }
+        let unknown = |error| match error {
+            Error::CommandFailed { .. } => {
+                Error::cannot(format!("`{reference}` is no commit here"), "Check its name, or fetch it first.")
+            }
+            other => other,
+        };
+        let commit = format!("{reference}^{{commit}}");
+        let commit = self.git().text(&["rev-parse", "--verify", "--end-of-options", &commit]).map_err(unknown)?;
+        // A shallow clone may not hold the commit where they parted.
+        Ok(Snapshot::of(&self.git().text(&["merge-base", &commit, "HEAD"]).unwrap_or(commit)))
+    }
+
+    fn plain(root: PathBuf, patience: Duration) -> Self {
+        Self { root, scope: String::new(), repository: None, reach: Reach::Code, opened: Instant::now(), patience }
+    }
+
+    /// Follows documents and assets too, for work whose product they are.
+    pub fn with_documents(self) -> Self {
+        Self { reach: Reach::Documents, ..self }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn snapshot(&self, memo: &mut Memo) -> Result<Snapshot> {
+        match &self.repository {
+            Some(repository) => in_git::snapshot(self, repository, memo),
+            None => in_folder::snapshot(self, memo),
+        }
+    }
+
+    /// The submodule or other repository at `path`.
+    fn nested(&self, path: &str) -> Option<Self> {
+        let root = self.locate(path);
+        let repository = Some(Repository::at(&root)?);
+        Some(Self {
+            root,
+            scope: String::new(),
+            repository,
+            reach: self.reach,
+            opened: self.opened,
+            patience: self.patience,
+        })
+    }
+
+    fn locate(&self, path: &str) -> PathBuf {
+        self.root.join(process::path_from_bytes(&name::bytes(path)))
+    }
+
+    fn git(&self) -> Git {
+        Git::new(&self.root).within(self.patience.saturating_sub(self.opened.elapsed()))
+    }
+
+    /// Whether snapshots follow the file at `path`.
+    fn follows(&self, path: &str) -> bool {
+        let is_wanted = || self.reach == Reach::Documents || weakening::concerns(path);
+        path.starts_with(&self.scope)
+            && (role::is_code(path) || is_wanted() && !path.split('/').any(role::is_tool_folder))
+    }
+
+    fn check_limits(&self, files: usize) -> Result<()> {
+        let problem = match self.root.display() {
+            root if files > MAX_FILES => format!("{root} has more than {MAX_FILES} files that are not committed"),
+            root if self.opened.elapsed() > self.patience => format!("reading {root} took too long"),
+            _ => return Ok(()),
+        };
+        Err(Error::cannot(problem, "List large generated folders in .gitignore."))
+    }
+}
+
+#[cfg(test)]
+mod tests;

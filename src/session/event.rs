@@ -1,0 +1,124 @@
+//! What a chat's ledger holds. Snapshots are named by their id in the chat's store.
+
+use serde::{Deserialize, Serialize};
+
+use super::Ruling;
+use crate::gate::Verdict;
+use crate::journal;
+use crate::prompt::{Mode, Work};
+use crate::repo::Change;
+use crate::tools::Sighting;
+use crate::tools::evidence::Evidence;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Turn(Prompt),
+    Baseline(Baseline),
+    /// The project could not be read, so this turn is not judged.
+    Blind {
+        cause: String,
+    },
+    /// A file tool wrote this file.
+    Edited {
+        path: String,
+    },
+    /// A command that is no check may have written files.
+    Ran {
+        command: String,
+        failed: bool,
+        /// It ran a formatter.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        formats: bool,
+    },
+    Started(Started),
+    /// The call goes on as a background task.
+    Backgrounded {
+        task: String,
+        output: Option<String>,
+        started: Started,
+    },
+    Delegated {
+        task: String,
+    },
+    /// A background task has ended.
+    Settled {
+        task: String,
+    },
+    Checked(Checked),
+    Guarded {
+        ruling: Ruling,
+        rule: String,
+        subject: String,
+    },
+    SentBack {
+        agent: Option<String>,
+        reason: String,
+    },
+    /// A stop went through, or the user had their work stashed before the agent did any. That drops the baseline.
+    Closed {
+        verdict: Option<Box<Verdict>>,
+    },
+}
+
+impl journal::Event for Event {
+    const JOURNAL: &'static str = "chat";
+    const VERSION: u32 = 1;
+    const DURABLE: bool = false;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Prompt {
+    pub project: String,
+    pub mode: Mode,
+    pub work: Work,
+    pub waived: bool,
+    /// Its beginning, to tell whether a weakened check was asked for.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Baseline {
+    pub snapshot: String,
+    pub tips: String,
+}
+
+/// A command line with checks in it is about to run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Started {
+    pub call: String,
+    pub snapshot: Option<String>,
+    pub checks: Vec<Sighting>,
+    /// The line stashes the work and brings it back.
+    pub stashes: bool,
+    /// The line runs a formatter.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub formats: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checked {
+    pub evidence: Evidence,
+    /// `None` when the line wrote both before and after the check.
+    pub ran_on: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<Leftover>,
+}
+
+/// A file as a check left it. Once something else changes it, it is work like any other.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Leftover {
+    pub path: String,
+    pub content: Option<String>,
+}
+
+impl From<&Change> for Leftover {
+    fn from(change: &Change) -> Self {
+        Self { path: change.path.clone(), content: change.after.clone() }
+    }
+}
+
+#[test]
+fn the_stored_journal_opens_whole() {
+    journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/chat/ledger.jsonl"));
+}

@@ -1,0 +1,128 @@
+//! All the user's chats: finding one, listing what was decided, and forgetting old ones.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::event::Event;
+use super::{LEDGER, chats_folder, folder_of};
+use crate::clock::{DAY, Time};
+use crate::error::Result;
+use crate::gate::facts::Changed;
+use crate::journal::{Journal, Record};
+use crate::text;
+
+const DAYS_KEPT: u32 = 30;
+
+/// A chat that has a ledger, and the project that it was about.
+#[derive(Debug)]
+pub struct Located {
+    pub session: String,
+    pub project: PathBuf,
+}
+
+/// One thing that the guard or the gate decided.
+#[derive(Debug, Serialize)]
+pub struct Logged {
+    #[serde(skip)]
+    pub time: Time,
+    pub at: String,
+    pub session: String,
+    /// `warn`, `ask`, `deny`, `sent-back`, or a verdict.
+    pub decision: String,
+    pub rule: Option<String>,
+    pub subject: String,
+}
+
+struct Stored {
+    folder: PathBuf,
+    written: Time,
+}
+
+impl Stored {
+    fn session(&self) -> String {
+        self.folder.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    fn ledger(&self) -> Journal<Event> {
+        Journal::new(self.folder.join(LEDGER))
+    }
+
+    fn project(&self) -> Result<Option<PathBuf>> {
+        Ok(self.ledger().newest(|tag| tag == "turn")?.find_map(|record| match record.event {
+            Event::Turn(prompt) => Some(prompt.project.into()),
+            _ => None,
+        }))
+    }
+}
+
+/// Most recently written first.
+fn stored() -> Result<Vec<Stored>> {
+    let read = |folder: PathBuf| {
+        let written = fs::metadata(folder.join(LEDGER)).or_else(|_| folder.metadata()).and_then(|file| file.modified());
+        Some(Stored { written: written.ok()?.into(), folder })
+    };
+    let entries = fs::read_dir(chats_folder()?).into_iter().flatten().flatten();
+    let mut chats: Vec<Stored> = entries.filter_map(|entry| read(entry.path())).collect();
+    chats.sort_by_key(|chat| Reverse(chat.written));
+    Ok(chats)
+}
+
+impl Located {
+    /// The chat called `session`, or else the latest in the project around `folder`.
+    pub fn find(session: Option<&str>, folder: &Path) -> Result<Option<Self>> {
+        if let Some(session) = session {
+            let chat = Stored { folder: folder_of(session)?, written: Time::default() };
+            let found = Self { session: session.to_owned(), project: chat.project()?.unwrap_or(folder.to_owned()) };
+            return Ok(chat.ledger().path().exists().then_some(found));
+        }
+        for chat in stored()? {
+            if let Some(project) = chat.project()?.filter(|project| folder.starts_with(project)) {
+                return Ok(Some(Self { session: chat.session(), project }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The latest `most` decisions of all chats, oldest first.
+pub fn recent_decisions(most: usize) -> Result<Vec<Logged>> {
+    let mut decisions: Vec<Logged> = Vec::new();
+    for chat in stored()? {
+        if decisions.len() >= most && decisions.last().is_none_or(|oldest| oldest.time > chat.written) {
+            break;
+        }
+        let ledger = chat.ledger();
+        let records = ledger.newest(|tag| matches!(tag, "guarded" | "sent_back" | "closed"))?;
+        decisions.extend(records.filter_map(|record| decision(record, chat.session())).take(most));
+        decisions.sort_by_key(|decision| Reverse(decision.time));
+        decisions.truncate(most);
+    }
+    decisions.reverse();
+    Ok(decisions)
+}
+
+fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Logged> {
+    let (decision, rule, subject) = match event {
+        Event::Guarded { ruling, rule, subject } => (ruling.to_string(), Some(rule), subject),
+        Event::SentBack { reason, .. } => ("sent-back".to_owned(), None, reason),
+        Event::Closed { verdict: Some(verdict) } => {
+            let standing = serde_json::to_value(verdict.standing).ok()?;
+            (standing.as_str()?.to_owned(), None, text::some(&Changed::paths(&verdict.changes), 3))
+        }
+        _ => return None,
+    };
+    Some(Logged { time: at, at: at.to_string(), session, decision, rule, subject })
+}
+
+/// Removes the chats that nothing has been written to for 30 days, other than `keep`.
+pub fn prune(keep: &str) -> Result<()> {
+    let (now, keep) = (Time::now(), folder_of(keep)?);
+    for chat in stored()?.iter().filter(|chat| now.since(chat.written) > DAY * DAYS_KEPT && chat.folder != keep) {
+        // Another chat may be pruning too, and whatever stays is tried again next time.
+        let _ = fs::remove_dir_all(&chat.folder);
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! A chat's turns and ledger: the baseline, the evidence, the send-backs.
+
+mod event;
+mod gather;
+mod history;
+mod past;
+mod record;
+mod screen;
+mod span;
+mod stop;
+mod turn;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use once_cell::unsync::OnceCell;
+
+pub use history::{Located, Logged, prune, recent_decisions};
+pub use record::{Call, Finish};
+pub use screen::{Ruling, objection};
+pub use stop::{Parting, Reply};
+
+use crate::config::Settings;
+use crate::error::Result;
+use crate::journal::{self, Journal};
+use crate::prompt::Request;
+use crate::repo::{Shelf, Tree};
+use crate::{folders, text};
+use event::{Event, Prompt};
+
+const LEDGER: &str = "ledger.jsonl";
+/// A third of the time that the host gives a hook.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Enough to tell what was asked for. The rest of a long prompt is pasted material.
+const PROMPT_KEPT: usize = 2000;
+const COMMAND_KEPT: usize = 200;
+
+#[derive(Debug)]
+pub struct Chat<'a> {
+    project: &'a Path,
+    settings: &'a Settings,
+    ledger: Journal<Event>,
+    store: Shelf,
+    tree: OnceCell<Tree>,
+}
+
+impl<'a> Chat<'a> {
+    /// Touches no file.
+    pub fn open(session: &str, project: &'a Path, settings: &'a Settings) -> Result<Self> {
+        let folder = folder_of(session)?;
+        let ledger = Journal::new(folder.join(LEDGER));
+        Ok(Self { project, settings, ledger, store: Shelf::new(folder), tree: OnceCell::new() })
+    }
+
+    pub fn begin_turn(&self, prompt: &str, request: &Request) -> Result<()> {
+        self.ledger.append(Event::Turn(Prompt {
+            project: self.project.to_string_lossy().into(),
+            mode: request.mode,
+            work: request.work,
+            waived: request.waives_checks,
+            text: text::clip(prompt, PROMPT_KEPT),
+        }))
+    }
+
+    /// It is opened once, so that all of a hook's looks at it share one time limit.
+    fn tree(&self) -> Result<&Tree> {
+        self.tree.get_or_try_init(|| Tree::open(self.project, PATIENCE))
+    }
+}
+
+/// Whether this is the first time that `subject` comes up in the chat. It works with no state folder too.
+pub fn is_news(session: &str, subject: &str) -> bool {
+    let name = format!("hookbin-told-{}", journal::digest(format!("{session}\n{subject}").as_bytes()));
+    let mut folders = folder_of(session).into_iter().chain([std::env::temp_dir()]);
+    folders.find_map(|folder| journal::create_marker(&folder.join(&name)).ok()).unwrap_or(true)
+}
+
+/// The beginning of a command, on one line.
+fn excerpt(line: &str) -> String {
+    text::line(line, COMMAND_KEPT)
+}
+
+fn chats_folder() -> Result<PathBuf> {
+    Ok(folders::state()?.join("chats"))
+}
+
+fn folder_of(session: &str) -> Result<PathBuf> {
+    let is_plain = (1..=80).contains(&session.len()) && session.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'-');
+    Ok(chats_folder()?.join(if is_plain { session.to_owned() } else { journal::digest(session.as_bytes()) }))
+}

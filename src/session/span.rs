@@ -1,0 +1,78 @@
+//! Works out what content each check in a command line ran on.
+
+use super::event::{Leftover, Started};
+use crate::repo::{Change, Snapshot};
+use crate::shell::Reading;
+use crate::tools::Sighting;
+use crate::verify::{Kind, role};
+use crate::words::fits;
+
+/// Whether something else may have written files while a check ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Company {
+    Alone,
+    /// It ran in the background, and no other call is known to have written.
+    Unwatched,
+    Writers,
+}
+
+/// The project before and after one command line.
+pub struct Span<'a> {
+    pub line: &'a Started,
+    pub before: Snapshot,
+    pub after: Snapshot,
+    pub changes: Vec<Change>,
+    pub company: Company,
+}
+
+impl Span<'_> {
+    /// What the line's check number `at` ran on.
+    pub fn content(&self, at: usize) -> Option<Snapshot> {
+        let sighting = self.line.checks.get(at)?;
+        let is_by_product = |change: &&Change| role::may_be_by_product(&change.path, change.before.is_none());
+        let as_it_began = || self.before.clone().with(self.changes.iter().filter(is_by_product).cloned());
+        let writes_only_by_products = self.changes.iter().all(|change| is_by_product(&change));
+        let is_edit = |change: &&Change| sighting.edited.iter().any(|pattern| fits(pattern, &change.path));
+        match (sighting.write_before, sighting.write_after, self.company) {
+            (true, true, _) if self.line.stashes => Some(self.before.stashed()),
+            (true, _, Company::Writers) => None,
+            (true, false, _) => Some(self.after.clone()),
+            (true, true, _) if self.changes.iter().any(|change| is_edit(&change)) => {
+                Some(as_it_began().with(self.changes.iter().filter(is_edit).cloned()))
+            }
+            // `rm -rf out && test && ./demo.sh` wrote no code on either side. A failure may be a bug put in and taken out.
+            (true, true, _) => (writes_only_by_products && sighting.proves).then(|| self.after.clone()),
+            // A script of the project's is a smoke check, and may just as well be what edits the code.
+            (false, false, Company::Alone) if !is_smoke(sighting) => Some(self.after.clone()),
+            (false, false, Company::Alone | Company::Unwatched) => Some(as_it_began()),
+            (false, ..) => Some(self.before.clone()),
+        }
+    }
+
+    /// Files that can only be the checks' own, such as reports, build output and lock files.
+    pub fn left_behind(&self) -> Vec<Leftover> {
+        let checks = &self.line.checks;
+        if self.company == Company::Writers || checks.iter().any(|seen| seen.write_before || seen.write_after) {
+            return Vec::new();
+        }
+        let nothing_else_wrote = self.company == Company::Alone && !checks.iter().any(is_smoke);
+        let is_left = |change: &&Change| {
+            let is_new = change.before.is_none();
+            role::may_be_by_product(&change.path, is_new) || is_new && nothing_else_wrote
+        };
+        self.changes.iter().filter(is_left).map(Leftover::from).collect()
+    }
+}
+
+pub fn is_smoke(sighting: &Sighting) -> bool {
+    sighting.check.kinds == [Kind::Smoke]
+}
+
+/// Whether the line sets the work aside and brings it back, as one does to see what failed before.
+pub fn stashes(reading: &Reading) -> bool {
+    let brings_back = reading.commands.iter().filter(|command| command.program == "git").filter_map(|git| {
+        let mut args = git.args.iter().map(|arg| arg.literal().unwrap_or_default());
+        (args.next() == Some("stash")).then(|| matches!(args.next(), Some("pop" | "apply")))
+    });
+    brings_back.eq([false, true])
+}

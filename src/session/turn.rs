@@ -1,0 +1,130 @@
+//! The work since the last stop that went through, folded from the end of the ledger.
+//!
+//! A turn that the user interrupts has no such stop, so its prompt and its baseline carry into the next.
+
+use super::Chat;
+use super::event::{Baseline, Checked, Event, Prompt, Started};
+use super::span::is_smoke;
+use crate::error::Result;
+use crate::gate::Verdict;
+use crate::prompt::Mode;
+
+/// How many events of one kind are parsed, so that a long chat stays as quick as a new one.
+const MOST: usize = 200;
+const MOST_EARLIER: usize = 40;
+
+#[derive(Debug, Default)]
+pub struct Turn {
+    /// Newest first.
+    pub prompts: Vec<Prompt>,
+    /// The prompt before those, if it led to no change: a go-ahead can answer a question about it.
+    pub lead_in: Option<Prompt>,
+    pub baseline: Option<Baseline>,
+    pub blind: Option<String>,
+    /// Newest first.
+    pub checks: Vec<Checked>,
+    /// The agents sent back since the last prompt, once for each time. `None` is the main one.
+    pub sent_back: Vec<Option<String>>,
+    /// Background checks started since the last prompt, and not heard of since. Running the project itself is left
+    /// out, since a server never ends.
+    pub pending_checks: Vec<String>,
+    pub subagents: Vec<String>,
+}
+
+impl Turn {
+    pub fn mode(&self) -> Mode {
+        self.prompts.iter().map(|prompt| prompt.mode).max().unwrap_or_default()
+    }
+
+    pub fn send_backs(&self, agent: Option<&str>) -> usize {
+        self.sent_back.iter().filter(|sent| sent.as_deref() == agent).count()
+    }
+
+    /// Takes what still counts from before the last stop. A notification can wake the agent after it, with no new prompt.
+    fn look_back(&mut self, events: impl Iterator<Item = Event>, changed_nothing: bool) {
+        let is_same_prompt = self.prompts.is_empty();
+        for event in events.take_while(|_| is_same_prompt || changed_nothing) {
+            match event {
+                Event::Turn(prompt) if is_same_prompt => return self.prompts.push(prompt),
+                Event::Turn(prompt) => return self.lead_in = Some(prompt),
+                Event::SentBack { agent, .. } if is_same_prompt => self.sent_back.push(agent),
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Chat<'_> {
+    pub(super) fn turn(&self) -> Result<Turn> {
+        let (mut prompts, mut checks) = (0..MOST, 0..MOST);
+        let wanted = |tag: &str| match tag {
+            "turn" => prompts.next().is_some(),
+            "checked" => checks.next().is_some(),
+            _ => !matches!(tag, "edited" | "ran" | "started" | "guarded"),
+        };
+        let (mut turn, mut settled) = (Turn::default(), Vec::new());
+        let mut events = self.ledger.newest(wanted)?.map(|record| record.event);
+        while let Some(event) = events.next() {
+            let is_latest = turn.prompts.is_empty();
+            match event {
+                Event::Closed { verdict } => {
+                    turn.look_back(events, verdict.is_none());
+                    break;
+                }
+                Event::Turn(prompt) => turn.prompts.push(prompt),
+                // Calls can overlap, and then each takes a baseline. The first was before any write.
+                Event::Baseline(baseline) => turn.baseline = Some(baseline),
+                Event::Blind { cause } => turn.blind = Some(cause),
+                Event::Checked(checked) => turn.checks.push(checked),
+                Event::SentBack { agent, .. } if is_latest => turn.sent_back.push(agent),
+                Event::Settled { task } => settled.push(task),
+                Event::Backgrounded { task, started, .. } if is_latest && !started.checks.iter().all(is_smoke) => {
+                    turn.pending_checks.extend(Some(task).filter(|task| !settled.contains(task)));
+                }
+                Event::Delegated { task } if is_latest => turn.subagents.push(task),
+                _ => {}
+            }
+        }
+        self.forget_formatted(&mut turn.checks)?;
+        Ok(turn)
+    }
+
+    /// Running a formatter answers the complaints of its check, so nobody runs that check again.
+    fn forget_formatted(&self, checks: &mut Vec<Checked>) -> Result<()> {
+        let is_complaint = |it: &Checked| it.evidence.faults_layout();
+        if !checks.iter().any(is_complaint) {
+            return Ok(());
+        }
+        let events = self.ledger.newest(|tag| matches!(tag, "ran" | "started" | "checked"))?.map(|record| record.event);
+        let formats = |event: &Event| {
+            matches!(event, Event::Ran { formats: true, .. } | Event::Started(Started { formats: true, .. }))
+        };
+        let since = events.take_while(|event| !formats(event)).filter(|event| matches!(event, Event::Checked(_)));
+        let older = checks.split_off(since.take(checks.len()).count());
+        checks.extend(older.into_iter().filter(|checked| !is_complaint(checked)));
+        Ok(())
+    }
+
+    /// The checks of earlier turns, newest first.
+    pub(super) fn earlier_checks(&self) -> Result<Vec<Checked>> {
+        let mut is_earlier = false;
+        let wanted = |tag: &str| {
+            is_earlier |= tag == "closed";
+            is_earlier && tag == "checked"
+        };
+        let checks = self.ledger.newest(wanted)?.filter_map(|record| match record.event {
+            Event::Checked(checked) => Some(checked),
+            _ => None,
+        });
+        Ok(checks.take(MOST_EARLIER).collect())
+    }
+
+    /// The verdicts of earlier turns that changed code, newest first.
+    pub(super) fn earlier_verdicts(&self) -> Result<Vec<Verdict>> {
+        let verdicts = self.ledger.newest(|tag| tag == "closed")?.filter_map(|record| match record.event {
+            Event::Closed { verdict } => Some(*verdict?),
+            _ => None,
+        });
+        Ok(verdicts.collect())
+    }
+}

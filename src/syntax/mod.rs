@@ -1,0 +1,3 @@
+//! Source text as tokens.
+
+pub mod token;
