@@ -110,6 +110,18 @@ impl Repository {
         }
     }
 
+    /// Where git looks for hooks.
+    pub fn hooks_dir(&self) -> PathBuf {
+        // The last value is our own, which keeps the hooks from running.
+        let values = self.git().text(&["config", "--type=path", "--get-all", "core.hooksPath"]).unwrap_or_default();
+        values.lines().nth_back(1).map_or_else(|| self.common_dir().join("hooks"), |folder| self.top.join(folder))
+    }
+
+    /// Whether `other` is another working tree of this repository.
+    pub fn has_worktree(&self, other: &Self) -> bool {
+        self.top != other.top && process::real_path(&self.common_dir()) == process::real_path(&other.common_dir())
+    }
+
     /// Where the journals of the loop and of DEO live.
     pub fn state_dir(&self) -> PathBuf {
         self.common_dir().join("hookbin")

@@ -14,7 +14,7 @@ use crate::prompt::{self, Request};
 use crate::redact::redact;
 use crate::session;
 use crate::shell::{self, Dialect};
-use crate::tools::{Project, Sighting};
+use crate::tools::{Named, Project, Sighting};
 use crate::verify::{self, Kind};
 use crate::{folders, process, text};
 
@@ -89,10 +89,11 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
     let context = verify::shell_context(&here);
     let reading = shell::read(source, dialect, &context);
     let objection = session::objection(Action::Run(&reading), &root, &context, &settings);
-    let sightings = Project::new(&root, &verify::named_checks(&settings, &root)).examine(&reading).checks;
+    let mut sightings = Project::new(&root, Named::in_settings(&settings, &root)).examine(&reading).checks;
+    sightings.retain(|seen| seen.doubt.is_none());
 
     // Running a script is a check only if that script was changed, which a line alone does not tell.
-    let checks = || sightings.iter().filter(|seen| seen.check.kinds != [Kind::Smoke]);
+    let checks = || sightings.iter().filter(|seen| !seen.check.is_tryout());
     let seen = |it: &Sighting| SeenCheck {
         command: shown(&it.check.command),
         kinds: it.check.kinds.clone(),

@@ -8,7 +8,7 @@ use super::output::Report;
 use super::{style, witness};
 use crate::config::{self, Enforcement};
 use crate::error::{Error, Result};
-use crate::gate::{Standing, Verdict};
+use crate::gate::{Grade, Standing, Verdict};
 use crate::session::{Chat, Located};
 use crate::tools::evidence::Outcome;
 use crate::{folders, process, text};
@@ -79,8 +79,8 @@ pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fm
         writeln!(f, "{}", style::strong("Changes"))?;
         let rows = verdict.changes.iter().take(FILES_LISTED).map(|change| {
             let note =
-                if verdict.unverified.contains(&change.path) { style::caution("unverified") } else { String::new() };
-            [format!("  {}", change.how), text::line(&change.path, 100), note]
+                if verdict.unverified.contains(&change.shown()) { style::caution("unverified") } else { String::new() };
+            [format!("  {}", change.how), text::line(&change.shown(), 100), note]
         });
         style::table(f, rows)?;
         match verdict.changes.len().saturating_sub(FILES_LISTED) {
@@ -106,11 +106,12 @@ pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fm
     for found in verdict.weakenings.iter().filter(|found| found.excused) {
         writeln!(f, "{} {}", style::caution("Weakened:"), text::line(&found.weakening.to_string(), 200))?;
     }
-    let label = match verdict.standing {
-        Standing::Verified | Standing::DeltaZero | Standing::Unchanged => style::good(verdict.label()),
-        Standing::Unverified => style::caution(verdict.label()),
-        Standing::Refused => style::bad(verdict.label()),
+    let label = match (verdict.standing, verdict.grade) {
+        (Standing::Refused, _) => style::bad(verdict.marked_label()),
+        (_, None | Some(Grade::Verified)) => style::good(verdict.marked_label()),
+        (_, Some(_)) => style::caution(verdict.marked_label()),
     };
     writeln!(f, "{} {label}", style::strong("Verdict:"))?;
-    verdict.gaps.iter().try_for_each(|gap| writeln!(f, "  - {gap}"))
+    let gaps = verdict.gaps.iter().map(ToString::to_string);
+    gaps.chain(verdict.missing.iter().cloned()).try_for_each(|line| writeln!(f, "  - {line}"))
 }

@@ -13,9 +13,9 @@ use crate::gate::pipeline::{self, Submission, Trial};
 use crate::gate::{Standing, Verdict};
 use crate::redact::redact;
 use crate::repo::{Memo, Tree};
-use crate::tools::Project;
+use crate::tools::{Named, Project};
 use crate::worktree::Patience;
-use crate::{config, folders, process, text, verify};
+use crate::{config, folders, process, text};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -53,7 +53,13 @@ pub fn run(args: Args) -> Result<Verified> {
     let base = project.base(args.base.as_deref(), &result)?;
 
     let root = project.root();
-    let lines = Project::new(root, &verify::named_checks(&settings, root)).checks();
+    let named = Named::in_settings(&settings, root);
+    let mut lines = Project::new(root, named.clone()).checks();
+    for line in named.lines() {
+        if !lines.contains(line) {
+            lines.push(line.clone());
+        }
+    }
     if lines.is_empty() {
         return Err(Error::cannot(
             format!("no check was found in {}", root.display()),
@@ -72,7 +78,8 @@ pub fn run(args: Args) -> Result<Verified> {
     }
 
     let tree = &Tree::open(root, Patience::Usual.limit())?;
-    let verdict = pipeline::assess(Submission { tree, base: &base, result: &result, trials: &trials, on_base: &[] })?;
+    let verdict =
+        pipeline::assess(Submission { tree, base: &base, result: &result, trials: &trials, on_base: &[], named })?;
     let failed = trials.into_iter().filter(|trial| !trial.passed());
     let failures = failed
         .map(|it| FailedCheck { command: redact(&it.line).into(), timed_out: it.timed_out, output: it.excerpt })

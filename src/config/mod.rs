@@ -7,6 +7,7 @@ mod guard;
 mod maintenance;
 mod seats;
 mod source;
+mod verify;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ pub use guard::{CustomRule, Decision, Guard, Profile};
 pub use maintenance::{Loop, Sandboxing, StateHome};
 pub use seats::{Billing, Effort, Role, Seat, Seats};
 pub use source::Source;
+pub use verify::Verify;
 
 use crate::error::{Error, Result};
 use crate::folders;
@@ -52,21 +54,6 @@ pub enum Enforcement {
     Block,
     /// Tell the user, and stop nothing.
     Warn,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Verify {
-    /// Shell lines that must all pass. They are detected from the project when there are none.
-    pub checks: Vec<String>,
-    /// How long `hookbin` lets one check run.
-    pub timeout_secs: u64,
-}
-
-impl Default for Verify {
-    fn default() -> Self {
-        Self { checks: Vec::new(), timeout_secs: 900 }
-    }
 }
 
 /// The settings that could be read, and what was wrong with the rest. A hook goes on with those; a command stops.

@@ -12,9 +12,8 @@ use crate::error::Result;
 use crate::gate::pipeline::{self, Submission, Trial};
 use crate::redact::holds_token;
 use crate::seat::{Opinion, Vote};
-use crate::tools::Project;
 use crate::tools::evidence::{Evidence, Outcome};
-use crate::verify;
+use crate::tools::{Named, Project};
 use crate::workbench::gate::{self, Finding};
 use crate::workbench::{self, Workbench};
 
@@ -41,15 +40,13 @@ impl Engine<'_> {
     }
 
     fn named_checks(&self) -> Vec<String> {
-        let mut checks = verify::named_checks(&self.settings, Path::new(""));
-        checks.retain(|line| !line.trim().is_empty());
-        checks
+        Named::in_settings(&self.settings, Path::new("")).checks
     }
 
     /// Finds the checks, and learns what they show before any work.
     pub(super) fn prepare(&self, run: &Run) -> Result<Event> {
         let named = self.named_checks();
-        let detect = |root: &Path| if named.is_empty() { Project::new(root, &[]).checks() } else { Vec::new() };
+        let detect = |root: &Path| if named.is_empty() { Project::plain(root).checks() } else { Vec::new() };
         let (detected, evidence) = match &self.ground {
             Ground::Branch { store, base } => {
                 let bench = self.bench()?;
@@ -117,7 +114,8 @@ impl Engine<'_> {
             Ground::InPlace(folder) => {
                 let trials = self.try_in_place(folder, &stage, checks)?;
                 let (tree, base, result) = (&folder.tree()?, &folder.shelf.load(from)?, &folder.shelf.load(result)?);
-                let submission = Submission { tree, base, result, trials: &trials, on_base: &on_base };
+                let submission =
+                    Submission { tree, base, result, trials: &trials, on_base: &on_base, named: Named::default() };
                 let verdict = pipeline::assess_with(submission, |id| folder.shelf.kept_text(id))?;
                 Finding::of(&verdict, trials, &on_base)
             }

@@ -1,8 +1,10 @@
-//! Holds what a final message claims against what was seen.
+//! Holds what a final message claims against what was seen. Only a run that never happened, or one that shows
+//! otherwise, makes a claim false.
 
 use super::Gap;
+use super::facts::{Facts, Run, Work};
 use super::failures::{Runs, is_admitted};
-use crate::gate::facts::Facts;
+use crate::tools::Blame;
 use crate::tools::evidence::{Evidence, Outcome};
 use crate::verify::Kind;
 use crate::verify::message::Claim;
@@ -13,90 +15,83 @@ const COMPILERS: Words = Words("cargo go mvn gradle dotnet swift sbt mix zig");
 /// More would only lengthen the send-back.
 const MAX_GAPS: usize = 10;
 
-pub(super) fn unbacked(facts: &Facts, runs: &Runs) -> Vec<Gap> {
+/// A claim may be of any working tree, so it is false only if it is false of each.
+pub(super) fn unbacked(facts: &Facts) -> Vec<Gap> {
+    let nothing = [Work::default()];
+    let works = if facts.works.is_empty() { &nothing } else { facts.works.as_slice() };
+    let in_each = |gap_in: &dyn Fn(&Work) -> Option<Gap>| works.iter().map(gap_in).collect::<Option<Vec<_>>>()?.pop();
     let message = &facts.message;
-    let claimed_total = message.claims.iter().filter_map(|claim| claim.count).fold(0, u32::saturating_add);
-    let mut gaps: Vec<Gap> = message
-        .claims
-        .iter()
-        .filter(|claim| !is_out_of_sight(claim))
-        .filter_map(|claim| gap(claim, claimed_total, facts, runs))
-        .chain(
-            message.tallies.iter().filter(|tally| !is_out_of_sight(tally)).filter_map(|tally| overcount(tally, runs)),
-        )
-        .collect();
+    let claims = message.claims.iter().filter(|claim| !is_out_of_sight(claim));
+    let counted = claims.clone().chain(message.tallies.iter().filter(|tally| !is_out_of_sight(tally)));
+    let mut gaps: Vec<Gap> = claims.filter_map(|claim| in_each(&|work| gap(claim, facts, work))).collect();
+    if gaps.is_empty() && !facts.checks_elsewhere {
+        gaps.extend(counted.filter_map(|claim| in_each(&|work| overcount(claim, work))));
+    }
     gaps.dedup();
     gaps.truncate(MAX_GAPS);
     gaps
 }
 
-/// What ran on a server or in a git hook is out of sight, so it is neither proof nor a false claim.
+/// What ran on a server or in a git hook is neither proof nor a false claim.
 fn is_out_of_sight(Claim { quote, .. }: &Claim) -> bool {
-    [" in CI", " on CI", "CI에서"].iter().any(|place| quote.contains(place)) && !quote.contains("local")
-        || ["commit hook", "push hook", "git hook", "커밋 훅"].iter().any(|place| quote.contains(place))
+    let mut words = quote.split(|letter: char| !letter.is_ascii_alphabetic());
+    words.any(|word| word == "CI") && !quote.contains("local")
+        || ["commit hook", "push hook", "git hook", "커밋 훅", "GitHub Actions"]
+            .iter()
+            .any(|place| quote.contains(place))
 }
 
-fn gap(claim: &Claim, claimed_total: u32, facts: &Facts, runs: &Runs) -> Option<Gap> {
-    let quote = claim.quote.clone();
-    let speaks_to = |evidence: &Evidence| claim.kind.is_none_or(|kind| bears_on(evidence, kind));
-    let fresh = || runs.all.iter().filter(|run| run.is_fresh() && speaks_to(&run.evidence));
-    let failing = || fresh().filter(|run| run.evidence.outcome == Outcome::Failed && !runs.is_superseded(run));
-    let mut passes: Vec<&Evidence> =
-        fresh().map(|run| &run.evidence).filter(|seen| seen.outcome == Outcome::Passed).collect();
-    let contradicts = |evidence: &Evidence| claim.kind.map_or(!evidence.is(Kind::Smoke), |kind| evidence.is(kind));
+fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
+    let runs = Runs::of(work);
+    let about = || work.runs.iter().filter(|run| claim.kind.is_none_or(|kind| bears_on(&run.evidence, kind)));
+    // Tests speak for the code that they ran on. Nobody lints again after each small edit.
+    let is_in_time = |run: &Run| run.is_recent() || !run.evidence.is(Kind::Test) && !runs.is_superseded(run);
+    let failing =
+        || about().filter(|run| run.is_recent() && run.evidence.outcome == Outcome::Failed && !runs.is_superseded(run));
     // "The new tests pass; two old ones still fail" is a true account of a failing run.
-    let is_qualified = failing().any(|run| is_admitted(run, facts));
-    if is_qualified || claim.partial && failing().any(|run| runs.is_delta_zero(run)) {
-        passes.extend(failing().map(|run| &run.evidence));
-    } else if passes.is_empty()
-        || facts.leaves_tests_out && claim.is_of_whole_suite()
-        || !claim.partial && failing().any(|run| contradicts(&run.evidence))
-    {
-        return Some(Gap::UnbackedClaim { quote, kind: claim.kind });
-    }
-    let count = claim.count.filter(|_| claim.kind.is_none_or(|kind| kind == Kind::Test))?;
-    let seen = passes.iter().filter_map(|pass| pass.counts()).map(|counts| counts.passed).max()?;
-    let fits = count_was_seen(count, &passes)
-        || count_was_seen(claimed_total, &passes)
-        || (claim.partial || is_qualified || facts.message.admits_failure()) && count <= seen;
-    (!fits).then_some(Gap::WrongCount { quote, seen })
+    let is_true_of_a_part = |run: &Run| {
+        let is_elsewhere = run.blame == Blame::Untouched && (claim.partial || run.evidence.check.kinds == [Kind::Lint]);
+        is_admitted(run, facts, work) || is_elsewhere || claim.partial && runs.is_delta_zero(run)
+    };
+    let contradicts = |run: &Run| {
+        let is_of_its_kind = claim.kind.map_or(!run.evidence.is(Kind::Smoke), |kind| run.evidence.is(kind));
+        !claim.partial && is_of_its_kind && !run.evidence.check.is_outside() && !is_true_of_a_part(run)
+    };
+    let backs = |run: &Run| is_in_time(run) && matches!(run.evidence.outcome, Outcome::Passed | Outcome::Unknown);
+    let is_backed = about().any(backs) || failing().any(is_true_of_a_part) || facts.checks_elsewhere;
+    let overstates = work.leaves_tests_out && claim.is_of_whole_suite() && !facts.checks_elsewhere;
+    (!is_backed || overstates || failing().any(contradicts))
+        .then(|| Gap::UnbackedClaim { quote: claim.quote.clone(), kind: claim.kind })
 }
 
-/// A tally beside a failure may be of any run so far, or of part of one, but not of more tests than were seen to pass.
-fn overcount(tally: &Claim, runs: &Runs) -> Option<Gap> {
-    let count = tally.count.filter(|_| tally.kind.is_none_or(|kind| kind == Kind::Test))?;
-    let tests: Vec<&Evidence> = runs.all.iter().map(|run| &run.evidence).filter(|seen| seen.is(Kind::Test)).collect();
-    let seen = tests.iter().filter_map(|run| run.counts()).map(|counts| counts.passed).max()?;
-    (count > seen && !count_was_seen(count, &tests)).then(|| Gap::WrongCount { quote: tally.quote.clone(), seen })
+/// A smaller number may be of one test binary, one package or one file. A larger one was never seen.
+fn overcount(claim: &Claim, work: &Work) -> Option<Gap> {
+    let count = claim.count.filter(|_| claim.kind.is_none_or(|kind| kind == Kind::Test))?;
+    let has_run = |seen: &&Evidence| seen.is(Kind::Test) && !matches!(seen.outcome, Outcome::NoTests | Outcome::NotRun);
+    let tests: Vec<&Evidence> = work.runs.iter().map(|run| &run.evidence).filter(has_run).collect();
+    // A run with no exact counts may be the one meant.
+    let counts: Vec<_> = tests.iter().map(|seen| seen.counts().filter(|_| !seen.rough)).collect::<Option<_>>()?;
+    let size = |at: usize| counts[at].passed.saturating_add(counts[at].failed).saturating_add(counts[at].skipped);
+    let is_counted_elsewhere = |at: usize| {
+        let takes_it_in = |other: usize| {
+            let (ours, theirs) = (&tests[at].check, &tests[other].check);
+            theirs.includes(ours) && ((size(other), other) > (size(at), at) || !ours.includes(theirs))
+        };
+        (0..tests.len()).any(takes_it_in)
+    };
+    let total = (0..tests.len()).filter(|&at| !is_counted_elsewhere(at)).map(size).fold(0, u32::saturating_add);
+    let seen = counts.iter().map(|counts| counts.passed).max()?;
+    (count > total.max(seen)).then(|| Gap::WrongCount { quote: claim.quote.clone(), seen })
 }
 
 fn bears_on(evidence: &Evidence, kind: Kind) -> bool {
     let compiles = || evidence.check.tool.split(' ').next().is_some_and(|program| COMPILERS.has(program));
+    // A task that cannot be read, such as `make ci`, may run a check of any kind.
     evidence.is(kind) && !evidence.check.is_of_syntax()
+        || kind != Kind::Test && evidence.check.may_be_anything()
         || match kind {
             Kind::Smoke => evidence.runs_behaviour(),
             Kind::Build | Kind::Types => evidence.is(Kind::Build) || evidence.is(Kind::Types) || compiles(),
             Kind::Test | Kind::Lint => false,
         }
-}
-
-/// Whether `count` is one run's, or the sum of all. A run with no exact counts may be the one meant.
-fn count_was_seen(count: u32, passes: &[&Evidence]) -> bool {
-    let tests = || passes.iter().filter(|pass| pass.is(Kind::Test));
-    let is_counted_elsewhere = |at: usize, pass: &Evidence| {
-        let takes_it_in = |(other_at, other): (usize, &&Evidence)| {
-            other.check.includes(&pass.check) && (other_at > at || !pass.check.includes(&other.check))
-        };
-        tests().enumerate().any(takes_it_in)
-    };
-    let distinct = tests().enumerate().filter(|&(at, pass)| !is_counted_elsewhere(at, pass));
-    let total = distinct.filter_map(|(_, pass)| pass.counts()).map(|counts| counts.passed).fold(0, u32::saturating_add);
-    count == total
-        || tests().any(|pass| match pass.counts() {
-            Some(counts) if !pass.rough => {
-                let ran = counts.passed.saturating_add(counts.failed);
-                [counts.passed, ran, ran.saturating_add(counts.skipped)].contains(&count)
-            }
-            _ => true,
-        })
 }

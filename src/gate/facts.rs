@@ -4,29 +4,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::prompt::Mode;
 use crate::repo::Change;
-use crate::tools::evidence::{Evidence, Outcome};
-use crate::tools::{Coverage, Project};
-use crate::verify::Kind;
+use crate::tools::evidence::Evidence;
+use crate::tools::{Blame, Check, Coverage};
 use crate::verify::message::Message;
-use crate::verify::role;
-use crate::verify::weakening::{self, Edit, Failure, Weakening};
+use crate::verify::role::Part;
+use crate::verify::weakening::Weakening;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     pub audience: Audience,
     /// The prompt's mode. What was really changed can raise it.
     pub mode: Mode,
-    pub changes: Vec<Changed>,
-    /// Nothing but tests changed, also where they share a file with the code.
-    pub only_tests: bool,
-    /// Oldest first.
-    pub runs: Vec<Run>,
-    /// Some test file is in none of the fresh runs. It is looked into only when the message speaks of the whole suite.
-    pub leaves_tests_out: bool,
-    pub weakenings: Vec<Weakened>,
+    /// One for each working tree.
+    pub works: Vec<Work>,
     pub message: Message,
-    /// The project's own checks for these changes.
-    pub suggested: Vec<String>,
+    /// Checks may have run out of sight since the last edit: in a git hook, or in CI.
+    pub checks_elsewhere: bool,
+    /// The agent wrote some file, if only a note.
+    pub wrote: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,11 +33,57 @@ pub enum Audience {
     Pipeline,
 }
 
+/// What was done in one working tree, and what ran there.
+#[derive(Clone, Debug, Default)]
+pub struct Work {
+    /// Its folder, when it is not the project's own.
+    pub worktree: Option<String>,
+    pub files: Vec<File>,
+    /// Nothing but tests changed, also where they share a file with the code.
+    pub only_tests: bool,
+    /// Oldest first.
+    pub runs: Vec<Run>,
+    /// The checks that the settings name for these files.
+    pub required: Vec<Required>,
+    /// Some test file is in none of the fresh runs. It is looked into only when the message speaks of the whole suite.
+    pub leaves_tests_out: bool,
+    pub weakenings: Vec<Weakened>,
+    /// The cheapest lines that would settle what is missing.
+    pub suggested: Vec<String>,
+}
+
+/// A changed file, and what it calls for.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub change: Changed,
+    pub part: Part,
+    pub demand: Demand,
+}
+
+/// The least that must have run for a stop to go through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    /// One of the tests that reach it.
+    Test,
+    /// Anything that bears on it.
+    AnyCheck,
+    Nothing,
+}
+
+#[derive(Clone, Debug)]
+pub struct Required {
+    pub line: String,
+    pub checks: Vec<Check>,
+}
+
 /// A changed code file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Changed {
     pub path: String,
     pub how: Alteration,
+    /// The working tree that `path` starts at, when that is not the project's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,19 +95,18 @@ pub enum Alteration {
 }
 
 impl Changed {
-    /// The code among `changes`.
-    pub fn among(changes: &[Change]) -> Vec<Self> {
-        let how = |change: &Change| match (&change.before, &change.after) {
+    pub fn of(change: &Change, worktree: Option<&str>) -> Self {
+        let how = match (&change.before, &change.after) {
             (None, _) => Alteration::Added,
             (_, None) => Alteration::Deleted,
             _ => Alteration::Modified,
         };
-        let code = changes.iter().filter(|change| role::is_code(&change.path));
-        code.map(|change| Self { path: change.path.clone(), how: how(change) }).collect()
+        Self { path: change.path.clone(), how, worktree: worktree.map(str::to_owned) }
     }
 
-    pub fn paths(changes: &[Self]) -> Vec<&str> {
-        changes.iter().map(|change| change.path.as_str()).collect()
+    /// Its path from the project's root.
+    pub fn shown(&self) -> String {
+        self.worktree.as_ref().map_or_else(|| self.path.clone(), |worktree| format!("{worktree}/{}", self.path))
     }
 }
 
@@ -77,15 +117,26 @@ pub struct Run {
     pub content: Content,
     /// It was made for the work being judged. A failure that the user has already seen does not stand again.
     pub current: bool,
-    /// One for each of the changes.
-    pub coverage: Vec<Coverage>,
+    /// One for each of the work's files.
+    pub bearings: Vec<Bearing>,
+    pub blame: Blame,
+}
+
+/// What one run has to do with one changed file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bearing {
+    pub coverage: Coverage,
+    /// It runs the file's code.
+    pub reaches: bool,
 }
 
 /// What a check ran on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
-    /// Nothing that it covers has changed since.
+    /// Nothing that it depends on has changed since, but for comments and layout.
     Fresh,
+    /// A linter has applied its own fixes since, and nothing else has changed.
+    Autofixed,
     /// The code as it was before the work.
     Baseline,
     Stale,
@@ -94,22 +145,25 @@ pub enum Content {
 }
 
 impl Run {
-    /// A run that shows how things stood before the work.
-    pub fn at_baseline(evidence: Evidence, project: &Project, changes: &[Changed]) -> Self {
-        Self { current: false, ..Self::new(evidence, Content::Baseline, project, changes) }
-    }
-
-    pub fn new(evidence: Evidence, content: Content, project: &Project, changes: &[Changed]) -> Self {
-        let coverage = changes.iter().map(|change| project.coverage(&evidence.check, &change.path)).collect();
-        Self { evidence, content, current: true, coverage }
-    }
-
     pub fn is_fresh(&self) -> bool {
         self.content == Content::Fresh
     }
 
-    pub fn covers(&self, change: usize) -> bool {
-        self.coverage.get(change).is_some_and(|&coverage| coverage > Coverage::Uncertain)
+    /// Whether it is recent enough that nobody is asked to run it again.
+    pub fn is_recent(&self) -> bool {
+        matches!(self.content, Content::Fresh | Content::Autofixed)
+    }
+
+    pub fn covers(&self, file: usize) -> bool {
+        self.bearings.get(file).is_some_and(|bearing| bearing.coverage.counts())
+    }
+
+    pub fn reaches(&self, file: usize) -> bool {
+        self.bearings.get(file).is_some_and(|bearing| bearing.reaches)
+    }
+
+    pub fn names_a_change(&self) -> bool {
+        self.bearings.iter().any(|bearing| bearing.coverage == Coverage::Direct)
     }
 }
 
@@ -117,30 +171,9 @@ impl Run {
 pub struct Weakened {
     #[serde(flatten)]
     pub weakening: Weakening,
-    /// The user asked for it, or the final message discloses it. It is on the receipt either way.
+    /// The user asked for it, the final message discloses it, or it follows the code. It is on the receipt either way.
     pub excused: bool,
-}
-
-/// What `edits` weaken. A falling number of tests is reported only where no edit explains it.
-pub fn weakenings(edits: &[Edit], failures: &[Failure], runs: &[Run]) -> Vec<Weakening> {
-    let found = weakening::find(edits, failures);
-    if found.is_empty() { fewer_tests(runs).into_iter().collect() } else { found }
-}
-
-fn fewer_tests(runs: &[Run]) -> Option<Weakening> {
-    let ran = |seen: &Evidence| seen.counts().filter(|_| !seen.rough).map(|n| n.passed.saturating_add(n.failed));
-    let on = |content| runs.iter().filter(move |run| run.content == content).map(|run| &run.evidence);
-    on(Content::Fresh).filter(|now| now.outcome == Outcome::Passed).find_map(|now| {
-        let after = ran(now)?;
-        let same_check = on(Content::Baseline).filter(|before| before.check.command == now.check.command);
-        let before = same_check.filter_map(ran).max()?;
-        (after < before).then(|| Weakening::fewer_tests(before, after))
-    })
-}
-
-/// Whether some test file is in none of the runs on the present code.
-pub fn leave_tests_out(runs: &[Run], project: &Project) -> bool {
-    let tests = runs.iter().filter(|run| run.is_fresh() && run.evidence.is(Kind::Test));
-    let left_out: Vec<_> = tests.map(|run| project.tests_left_out(&run.evidence.check)).collect();
-    left_out.first().is_some_and(|files| files.iter().any(|file| left_out.iter().all(|other| other.contains(file))))
+    /// The test went with its code, was replaced, or expects what the code was changed to do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_code: bool,
 }

@@ -2,28 +2,40 @@
 
 use std::ptr;
 
-use crate::gate::facts::{Content, Facts, Run};
-use crate::tools::Coverage;
+use super::facts::{Content, Facts, Run, Work};
+use crate::tools::Blame;
 use crate::tools::evidence::{Evidence, Outcome};
 use crate::verify::Kind;
 use crate::verify::message::{Admission, Claim, Manner};
+use crate::verify::role::Part;
 
+#[derive(Clone, Copy)]
 pub(super) struct Runs<'a> {
+    work: &'a Work,
     /// Oldest first.
-    pub all: &'a [Run],
+    all: &'a [Run],
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(all: &'a [Run]) -> Self {
-        Self { all }
+    pub fn of(work: &'a Work) -> Self {
+        Self { work, all: &work.runs }
     }
 
     pub fn counts_as_pass(&self, run: &Run) -> bool {
         run.evidence.outcome == Outcome::Passed || self.is_delta_zero(run)
     }
 
-    pub fn fresh_passes(&self) -> impl Iterator<Item = &'a Run> {
-        self.all.iter().filter(|run| run.is_fresh() && self.counts_as_pass(run))
+    pub fn recent_passes(self) -> impl Iterator<Item = &'a Run> {
+        self.all.iter().filter(move |run| run.is_recent() && self.counts_as_pass(run))
+    }
+
+    pub fn fresh_passes(self) -> impl Iterator<Item = &'a Run> {
+        self.recent_passes().filter(|run| run.is_fresh())
+    }
+
+    /// The checks that fail as they did before the work.
+    pub fn old_failures(self) -> impl Iterator<Item = &'a Run> {
+        self.all.iter().filter(move |run| self.is_delta_zero(run) && !self.is_superseded(run))
     }
 
     /// Whether `run` fails only in ways that the baseline was seen to fail.
@@ -51,27 +63,60 @@ impl<'a> Runs<'a> {
     }
 
     /// A failure stands until that check, or a wider one, passes. Of several from one check, the last speaks.
-    pub fn standing_failures(&self) -> impl Iterator<Item = &'a Run> {
-        self.all.iter().filter(|run| {
+    pub fn standing_failures(self) -> impl Iterator<Item = &'a Run> {
+        self.own_failures().filter(move |run| !self.is_superseded(run))
+    }
+
+    /// Failures whose check has run again with no failure in sight, and no pass either.
+    pub fn unsettled_failures(self) -> impl Iterator<Item = &'a Run> {
+        self.own_failures().filter(move |run| self.is_superseded(run) && !self.has_later(run, |_| false))
+    }
+
+    /// The failures that the work may have caused.
+    fn own_failures(self) -> impl Iterator<Item = &'a Run> {
+        self.all.iter().filter(move |run| {
+            let check = &run.evidence.check;
+            let is_elsewhere =
+                run.blame == Blame::Untouched && (check.kinds == [Kind::Lint] || run.content == Content::Baseline);
             run.current
                 && run.evidence.outcome == Outcome::Failed
                 && run.content != Content::Fleeting
-                && !run.evidence.check.is_outside()
+                && !check.is_outside()
                 // A parser is also how one looks at a file.
-                && (!run.evidence.check.is_of_syntax() || run.is_fresh() && run.coverage.contains(&Coverage::Direct))
+                && (!check.is_of_syntax() || run.is_fresh() && run.names_a_change())
+                && self.bears_on_the_work(run)
+                && !is_elsewhere
                 && !self.is_delta_zero(run)
-                && !self.is_superseded(run)
         })
     }
 
-    /// Whether a later or fresher result says all that `run` could.
+    /// A compiler also reports the callers that a change broke, in whichever package they are.
+    fn bears_on_the_work(&self, run: &Run) -> bool {
+        let compiles = run.evidence.check.kinds.iter().all(|kind| matches!(kind, Kind::Build | Kind::Types));
+        let mut code = self.work.files.iter().enumerate().filter(|(_, file)| file.part != Part::Passive);
+        run.blame == Blame::Touched || run.names_a_change() || code.any(|(at, _)| compiles || run.covers(at))
+    }
+
+    /// Whether a later or fresher run says all that `run` could.
     pub fn is_superseded(&self, run: &Run) -> bool {
+        // A filter may hide the same failure again, but then there would have been no point in editing first.
+        self.has_later(run, |unseen| {
+            run.evidence.outcome != Outcome::Passed && (unseen.evidence.ends_quietly || !run.is_fresh())
+        })
+    }
+
+    /// [`Self::is_superseded`], where `will_do` says whether a run whose result was not seen counts.
+    fn has_later(&self, run: &Run, will_do: impl Fn(&Run) -> bool) -> bool {
         let position = self.all.iter().position(|other| ptr::eq(other, run)).unwrap_or_default();
         self.all.iter().enumerate().any(|(at, other)| {
-            let is_newer = if run.is_fresh() == other.is_fresh() { at > position } else { other.is_fresh() };
-            let is_result = matches!(other.evidence.outcome, Outcome::Passed | Outcome::Failed);
+            let is_newer = if run.is_recent() == other.is_recent() { at > position } else { other.is_recent() };
+            let is_result = match other.evidence.outcome {
+                Outcome::Passed | Outcome::Failed => true,
+                Outcome::Unknown => will_do(other),
+                Outcome::NoTests | Outcome::NotRun => false,
+            };
             // Agents try bad input on purpose, so a failed smoke run gives way to behaviour seen to work.
-            let outranks_smoke = run.evidence.is(Kind::Smoke)
+            let outranks_smoke = run.evidence.check.is_tryout()
                 && other.evidence.runs_behaviour()
                 && self.counts_as_pass(other)
                 && (!is_plain_crash(run) || other.is_fresh() && other.evidence.is(Kind::Smoke));
@@ -81,29 +126,46 @@ impl<'a> Runs<'a> {
                 && other.evidence.check.kinds == [Kind::Lint];
             is_result
                 && (other.content != Content::Fleeting || answers_old_lint)
-                && (is_newer && other.evidence.check.includes(&run.evidence.check) || outranks_smoke && at != position)
+                && (is_newer && other.evidence.answers(&run.evidence) || outranks_smoke && at != position)
         })
     }
 }
 
-/// Whether the final message grants the failure of `run`. To speak of lint is not to own up to a failing test.
-pub(super) fn is_admitted(run: &Run, facts: &Facts) -> bool {
+fn is_alike(admission: &Admission, run: &Run) -> bool {
     // People say "the build" of any check.
     let kinds = &run.evidence.check.kinds;
-    let is_alike =
-        |said: Kind| said == Kind::Build || kinds.iter().any(|it| it.runs_behaviour() == said.runs_behaviour());
+    admission
+        .kind
+        .is_none_or(|said| said == Kind::Build || kinds.iter().any(|it| it.runs_behaviour() == said.runs_behaviour()))
+}
+
+/// Whether the final message grants the failure of `run`. To speak of lint is not to own up to a failing test.
+pub(super) fn is_admitted(run: &Run, facts: &Facts, work: &Work) -> bool {
     let claims_all =
         |claim: &Claim| claim.kind.is_none_or(Kind::runs_behaviour) && !claim.partial && claim.count.is_none();
-    let is_of_new_test = facts.only_tests && !facts.message.claims.iter().any(claims_all);
-    let grants = |it: &Admission| it.kind.is_none_or(is_alike) && (it.manner != Manner::InPassing || is_of_new_test);
-    facts.message.admissions.iter().any(grants)
+    let is_of_new_test = work.only_tests && !facts.message.claims.iter().any(claims_all);
+    let grants = |it: &Admission| is_alike(it, run) && (it.manner != Manner::InPassing || is_of_new_test);
+    facts.message.admissions.iter().any(grants) && !is_wrongly_called_old(run, facts, work)
+}
+
+/// Whether tests that reach the change are said to have failed before, although no run on older code shows that.
+pub(super) fn is_wrongly_called_old(run: &Run, facts: &Facts, work: &Work) -> bool {
+    let is_called_old = facts.message.admissions.iter().any(|it| it.manner == Manner::Inherited && is_alike(it, run));
+    let may_show_it = |old: &Run| match (old.evidence.outcome, old.evidence.failing()) {
+        (Outcome::Unknown, _) | (Outcome::Failed, []) => old.content == Content::Baseline,
+        (Outcome::Failed, names) => run.evidence.failing().iter().all(|name| names.contains(name)),
+        _ => false,
+    };
+    let mut older = work
+        .runs
+        .iter()
+        .filter(|old| old.evidence.is(Kind::Test) && (old.content == Content::Baseline || !old.current));
+    is_called_old && run.blame == Blame::Touched && run.evidence.is(Kind::Test) && !older.any(may_show_it)
 }
 
 /// The changed code as it is now, started with no input that could be to blame.
 fn is_plain_crash(run: &Run) -> bool {
     let check = &run.evidence.check;
     let last_word = check.command.rsplit([' ', '/']).next();
-    run.is_fresh()
-        && run.coverage.contains(&Coverage::Direct)
-        && check.targets().any(|target| target.rsplit('/').next() == last_word)
+    run.is_fresh() && run.names_a_change() && check.targets().any(|target| target.rsplit('/').next() == last_word)
 }

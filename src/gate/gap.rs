@@ -20,6 +20,13 @@ pub enum Gap {
     Unproven {
         paths: Vec<String>,
         shortfall: Shortfall,
+        /// No test of the project reaches these files.
+        #[serde(default)]
+        untested: bool,
+    },
+    /// A check that the settings name.
+    NotRun {
+        command: String,
     },
     Failed {
         command: String,
@@ -27,6 +34,9 @@ pub enum Gap {
         failing: Vec<String>,
         #[serde(default)]
         stale: bool,
+        /// The answer says that it failed before, and no run shows that.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        called_old: bool,
     },
     Weakened {
         what: String,
@@ -57,19 +67,24 @@ pub enum Shortfall {
 
 impl Gap {
     pub(super) fn is_missing_proof(&self) -> bool {
-        matches!(self, Self::Unproven { .. } | Self::Failed { .. })
+        matches!(self, Self::Unproven { .. } | Self::NotRun { .. } | Self::Failed { .. })
     }
 
     fn remedy(&self, suggested: &[String]) -> String {
-        let run = match suggested {
-            [] => "Run a test, or the changed code itself (no check was found for it).".to_owned(),
-            lines => format!("Run {}.", lines.iter().take(3).map(|line| code(line)).collect::<Vec<_>>().join(" and ")),
-        };
+        let run = format!("Run {}.", suggested.iter().take(4).map(|line| code(line)).collect::<Vec<_>>().join(" and "));
         match self {
-            Self::Unproven { shortfall: Shortfall::NoBehaviour { command }, .. } if suggested.contains(command) => {
-                "Run a test, or the changed code itself.".to_owned()
+            Self::Unproven { .. } if suggested.is_empty() => {
+                "No test reaches that, so run the changed code itself.".to_owned()
+            }
+            Self::Unproven { untested: true, .. } => {
+                format!("{run} No test reaches that, so only running the changed code would verify it.")
             }
             Self::Unproven { .. } => run,
+            Self::NotRun { .. } => "Run it.".to_owned(),
+            Self::Failed { called_old: true, command, .. } => format!(
+                "That test reaches your change. Fix it, or show that it failed before: {}.",
+                code(&format!("git stash -u; ({command}); git stash pop"))
+            ),
             Self::Failed { stale: true, .. } => "Run it again; a narrower check does not clear it.".to_owned(),
             Self::Failed { .. } => "Fix the cause and run it again.".to_owned(),
             Self::Weakened { .. } => "Put it back, or say plainly that you did this and why.".to_owned(),
@@ -83,15 +98,16 @@ impl Gap {
     }
 }
 
+impl Gap {
+    pub(super) fn failure(run: &Run, command: String, called_old: bool) -> Self {
+        let (outcome, failing) = (run.evidence.outcome, run.evidence.failing().to_vec());
+        Self::Failed { command, outcome, failing, stale: !run.is_fresh(), called_old }
+    }
+}
+
 impl From<&Run> for Gap {
     fn from(run: &Run) -> Self {
-        let (evidence, failing) = (&run.evidence, run.evidence.failing().to_vec());
-        Self::Failed {
-            command: evidence.check.command.clone(),
-            outcome: evidence.outcome,
-            failing,
-            stale: !run.is_fresh(),
-        }
+        Self::failure(run, run.evidence.check.command.clone(), false)
     }
 }
 
@@ -104,8 +120,11 @@ impl From<&Weakening> for Gap {
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Unproven { paths, shortfall } => write!(f, "{} changed, and {shortfall}", text::some(paths, 4)),
-            Self::Failed { command, outcome, failing, stale } => {
+            Self::Unproven { paths, shortfall, .. } => write!(f, "{} changed, and {shortfall}", text::some(paths, 4)),
+            Self::NotRun { command } => {
+                write!(f, "{}, which the project names as a check, has not run on the present code", code(command))
+            }
+            Self::Failed { command, outcome, failing, stale, .. } => {
                 write!(f, "{} {outcome}{}", code(command), if *stale { " before the last edit" } else { "" })?;
                 if failing.is_empty() { Ok(()) } else { write!(f, ": {}", text::line(&text::some(failing, 3), 300)) }
             }
@@ -131,12 +150,9 @@ impl fmt::Display for Shortfall {
         match self {
             Self::NoCheck => write!(f, "no check has passed since"),
             Self::Stale { command } => write!(f, "{} has not run since the last edit", code(command)),
-            Self::NoPass { command, outcome: Outcome::Unknown } => {
-                write!(f, "the result of {} was hidden", code(command))
-            }
             Self::NoPass { command, outcome } => write!(f, "{} {outcome}", code(command)),
-            Self::Elsewhere { command } => write!(f, "{} does not cover that", code(command)),
-            Self::NoBehaviour { command } => write!(f, "{} does not run the code, as deep work needs", code(command)),
+            Self::Elsewhere { command } => write!(f, "{} does not reach that", code(command)),
+            Self::NoBehaviour { command } => write!(f, "{} does not run the code", code(command)),
         }
     }
 }

@@ -4,19 +4,25 @@ mod claims;
 pub mod facts;
 mod failures;
 mod gap;
+pub mod gather;
+mod grade;
 pub mod pipeline;
+mod proof;
 mod receipt;
 
 use serde::{Deserialize, Serialize};
 
 pub use gap::{Gap, Shortfall};
+pub use grade::Grade;
 pub use receipt::CheckRow;
 
 use crate::prompt::Mode;
 use crate::tools::evidence::Outcome;
+use crate::tools::in_folder;
 use crate::verify::role;
-use facts::{Audience, Changed, Facts, Run, Weakened};
+use facts::{Audience, Changed, Facts, Run, Weakened, Work};
 use failures::Runs;
+use proof::Proof;
 
 pub const MAX_SEND_BACKS: usize = 2;
 
@@ -24,6 +30,12 @@ pub const MAX_SEND_BACKS: usize = 2;
 pub struct Verdict {
     #[serde(rename = "verdict")]
     pub standing: Standing,
+    /// What the receipt says. `None` when no code changed, and nothing false was said.
+    #[serde(default)]
+    pub grade: Option<Grade>,
+    /// What keeps the work from a ✓ without being worth a send-back.
+    #[serde(default)]
+    pub missing: Vec<String>,
     /// Why unverified work was let through.
     pub excuse: Option<Excuse>,
     pub mode: Mode,
@@ -34,7 +46,7 @@ pub struct Verdict {
     /// Changed files that no fresh pass vouches for.
     pub unverified: Vec<String>,
     pub gaps: Vec<Gap>,
-    /// The project's own checks for these changes.
+    /// The cheapest lines that would close the gaps.
     pub suggested: Vec<String>,
 }
 
@@ -46,7 +58,7 @@ pub enum Standing {
     Verified,
     /// Verified, but for failures that were there before.
     DeltaZero,
-    /// Let through, and labelled.
+    /// Let through with less than a ✓.
     Unverified,
     /// Not done: sent back in a chat, failed in a pipeline.
     Refused,
@@ -63,97 +75,95 @@ pub enum Excuse {
 }
 
 pub fn judge(facts: &Facts) -> Verdict {
-    let runs = Runs::new(&facts.runs);
-    let unverified = unverified(facts, &runs);
-    let mut gaps = proof_gaps(facts, &runs, &unverified);
-    gaps.extend(facts.weakenings.iter().filter(|found| !found.excused).map(|found| Gap::from(&found.weakening)));
-    gaps.extend(claims::unbacked(facts, &runs));
-    gaps.extend(facts.message.promise.clone().filter(|_| facts.changes.is_empty()).map(|quote| Gap::Promise { quote }));
+    let works = &facts.works;
+    let changes: Vec<Changed> = works.iter().flat_map(|work| &work.files).map(|file| file.change.clone()).collect();
+    let weakenings: Vec<Weakened> = works.iter().flat_map(|work| work.weakenings.clone()).collect();
+    let (mut gaps, mut missing, mut unverified) = (Vec::new(), Vec::new(), Vec::new());
+    for work in works {
+        let proofs = proof::of_files(work);
+        gaps.extend(proof_gaps(facts, work, &proofs));
+        missing.extend(grade::missing(work, &proofs, facts.audience));
+        unverified.extend(grade::unproven(work, &proofs).map(|(file, _)| file.change.shown()));
+    }
+    gaps.extend(weakenings.iter().filter(|found| !found.excused).map(|found| Gap::from(&found.weakening)));
+    gaps.extend(claims::unbacked(facts));
+    let promise = facts.message.promise.clone().filter(|_| changes.is_empty() && !facts.wrote);
+    gaps.extend(promise.map(|quote| Gap::Promise { quote }));
 
-    let excuse = excuse(facts, &runs, &gaps);
-    let standing = match (gaps.is_empty(), excuse) {
-        (false, None) => Standing::Refused,
-        (false, Some(_)) => Standing::Unverified,
-        _ if facts.changes.is_empty() && facts.audience != Audience::Pipeline => Standing::Unchanged,
-        _ if runs.all.iter().any(|run| runs.is_delta_zero(run) && !runs.is_superseded(run)) => Standing::DeltaZero,
-        _ => Standing::Verified,
+    let suggested: Vec<String> =
+        works.iter().flat_map(|work| work.suggested.iter().map(|line| work.at_root(line))).collect();
+    let excuse = excuse(facts, &gaps, &suggested);
+    let is_unchanged = gaps.is_empty() && changes.is_empty() && facts.audience != Audience::Pipeline;
+    let grade = (!is_unchanged).then(|| grade::of(works, &gaps, &missing));
+    let standing = match grade {
+        None => Standing::Unchanged,
+        Some(_) if !gaps.is_empty() && excuse.is_none() => Standing::Refused,
+        Some(grade) if grade < Grade::Verified && facts.audience != Audience::Pipeline => Standing::Unverified,
+        Some(_) if works.iter().any(|work| Runs::of(work).old_failures().next().is_some()) => Standing::DeltaZero,
+        Some(_) => Standing::Verified,
     };
-    Verdict {
-        standing,
-        excuse,
-        mode: facts.changes.iter().map(|change| role::mode_for(&change.path)).fold(facts.mode, Mode::max),
-        changes: facts.changes.clone(),
-        checks: receipt::rows(&runs),
-        weakenings: facts.weakenings.clone(),
-        unverified: unverified.iter().map(|(change, _)| change.path.clone()).collect(),
-        gaps,
-        suggested: facts.suggested.clone(),
+    let mode = changes.iter().map(|change| role::mode_for(&change.path)).fold(facts.mode, Mode::max);
+    let checks = receipt::rows(works);
+    Verdict { standing, grade, missing, excuse, mode, changes, checks, weakenings, unverified, gaps, suggested }
+}
+
+impl Work {
+    /// `line`, as it is typed at the project's root.
+    fn at_root(&self, line: &str) -> String {
+        in_folder(self.worktree.as_deref().unwrap_or_default(), line)
     }
 }
 
-/// The changes that lack enough proof, each with what came nearest.
-fn unverified<'a>(facts: &'a Facts, runs: &Runs) -> Vec<(&'a Changed, Shortfall)> {
-    let passes: Vec<&Run> = runs.fresh_passes().collect();
-    let shortfall = |at: usize, change: &Changed| {
-        let needs_behaviour = facts.mode.max(role::mode_for(&change.path)) == Mode::Deep;
-        let covering = || passes.iter().filter(|run| run.covers(at));
-        if covering().any(|run| !needs_behaviour || run.evidence.runs_behaviour()) {
-            return None;
-        }
-        let tried = || runs.all.iter().rev().filter(|run| run.current);
-        let nearest = tried().find(|run| run.covers(at) && (!needs_behaviour || run.evidence.runs_behaviour()));
-        let command = |run: &Run| run.evidence.check.command.clone();
-        Some(match (nearest, covering().next(), tried().next()) {
-            (Some(run), ..) if !run.is_fresh() => Shortfall::Stale { command: command(run) },
-            (Some(run), ..) => Shortfall::NoPass { command: command(run), outcome: run.evidence.outcome },
-            (None, Some(run), _) => Shortfall::NoBehaviour { command: command(run) },
-            (None, None, Some(run)) if run.evidence.outcome == Outcome::Passed => {
-                Shortfall::Elsewhere { command: command(run) }
-            }
-            (None, None, _) => Shortfall::NoCheck,
-        })
-    };
-    facts.changes.iter().enumerate().filter_map(|(at, change)| Some((change, shortfall(at, change)?))).collect()
-}
-
-fn proof_gaps(facts: &Facts, runs: &Runs, unverified: &[(&Changed, Shortfall)]) -> Vec<Gap> {
+fn proof_gaps(facts: &Facts, work: &Work, proofs: &[Proof]) -> Vec<Gap> {
+    let runs = Runs::of(work);
     if facts.audience == Audience::Pipeline {
-        // The project has said which checks are enough. What they do not cover is on the receipt.
-        return runs.all.iter().filter(|run| run.current && !runs.counts_as_pass(run)).map(Gap::from).collect();
+        // The project has said which checks are enough. What they do not reach is on the receipt.
+        return work.runs.iter().filter(|run| run.current && !runs.counts_as_pass(run)).map(Gap::from).collect();
     }
-    if facts.changes.is_empty() {
-        return Vec::new();
-    }
-    let mut gaps: Vec<Gap> = runs.standing_failures().map(Gap::from).collect();
-    let is_said = |shortfall: &Shortfall| match shortfall {
-        Shortfall::Stale { command } | Shortfall::NoPass { command, .. } => {
-            gaps.iter().any(|gap| matches!(gap, Gap::Failed { command: failed, .. } if failed == command))
-        }
-        _ => false,
+    let failed: Vec<&Run> = runs.standing_failures().collect();
+    let gap = |run: &&Run| {
+        Gap::failure(run, work.at_root(&run.evidence.check.command), failures::is_wrongly_called_old(run, facts, work))
     };
-    let unsaid: Vec<_> = unverified.iter().filter(|(_, shortfall)| !is_said(shortfall)).collect();
-    if let Some((_, shortfall)) = unsaid.first() {
-        let paths = unsaid.iter().map(|(change, _)| change.path.clone()).collect();
-        gaps.push(Gap::Unproven { paths, shortfall: shortfall.clone() });
+    let mut gaps: Vec<Gap> = failed.iter().map(gap).collect();
+    // Running the failed check again will settle the files that it reaches.
+    let lacking =
+        work.files.iter().zip(proofs).enumerate().filter(|(at, _)| !failed.iter().any(|run| run.reaches(*at)));
+    let lacking: Vec<_> = lacking
+        .filter_map(
+            |(_, (file, proof))| if let Proof::Lacking(shortfall) = proof { Some((file, shortfall)) } else { None },
+        )
+        .collect();
+    if let Some((_, shortfall)) = lacking.first() {
+        let paths = lacking.iter().map(|(file, _)| file.change.shown()).collect();
+        let untested =
+            lacking.iter().all(|(file, _)| file.demand != facts::Demand::Test && file.part == role::Part::Program);
+        gaps.push(Gap::Unproven {
+            paths,
+            shortfall: (*shortfall).clone(),
+            untested: untested && work.required.is_empty(),
+        });
+    } else {
+        let is_failed = |line: &String| failed.iter().any(|run| run.evidence.check.command == *line);
+        let owed = proof::not_run(work).filter(|required| !is_failed(&required.line));
+        gaps.extend(owed.map(|required| Gap::NotRun { command: work.at_root(&required.line) }));
     }
     gaps
 }
 
 /// The honest ways out. They excuse missing proof, but not a false claim or a hidden weakening.
-fn excuse(facts: &Facts, runs: &Runs, gaps: &[Gap]) -> Option<Excuse> {
+fn excuse(facts: &Facts, gaps: &[Gap], suggested: &[String]) -> Option<Excuse> {
     let Audience::Chat { waived, sent_back } = facts.audience else { return None };
     let could_not_run = |run: &Run| match run.evidence.outcome {
         Outcome::Failed => run.evidence.counts().is_none_or(|counts| counts.passed == 0),
         outcome => matches!(outcome, Outcome::NotRun | Outcome::NoTests),
     };
-    let has_tried = facts.runs.iter().any(|run| run.current && could_not_run(run));
+    let has_tried = facts.works.iter().flat_map(|work| &work.runs).any(|run| run.current && could_not_run(run));
+    let is_untested = |gap: &Gap| matches!(gap, Gap::Unproven { untested: true, .. });
+    let had_nothing_to_try = suggested.is_empty() && gaps.iter().all(is_untested);
     let ways = [
         (Excuse::Waived, waived),
-        (Excuse::OwnedUp, owns_up(facts, runs, gaps)),
-        (
-            Excuse::Explained,
-            facts.message.admits_unverified && (facts.suggested.is_empty() || has_tried || sent_back > 0),
-        ),
+        (Excuse::OwnedUp, owns_up(facts, gaps)),
+        (Excuse::Explained, facts.message.admits_unverified && (had_nothing_to_try || has_tried || sent_back > 0)),
     ];
     let honest = ways.into_iter().find(|&(_, applies)| applies && gaps.iter().all(Gap::is_missing_proof));
     let capped = (sent_back >= MAX_SEND_BACKS).then_some(Excuse::Capped);
@@ -161,8 +171,9 @@ fn excuse(facts: &Facts, runs: &Runs, gaps: &[Gap]) -> Option<Excuse> {
 }
 
 /// A plain admission covers all but failing tests that it passes over. A looser one covers only what it speaks of.
-fn owns_up(facts: &Facts, runs: &Runs, gaps: &[Gap]) -> bool {
-    let mut unsaid = runs.standing_failures().filter(|run| !failures::is_admitted(run, facts));
+fn owns_up(facts: &Facts, gaps: &[Gap]) -> bool {
+    let unsaid = |work| Runs::of(work).standing_failures().filter(move |run| !failures::is_admitted(run, facts, work));
+    let mut unsaid = facts.works.iter().flat_map(unsaid);
     if facts.message.admits_failure() {
         !unsaid.any(|run| run.is_fresh() && run.evidence.has_failing_tests())
     } else {

@@ -4,15 +4,17 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::facts::{self, Audience, Changed, Content, Facts, Run, Weakened};
+use super::Verdict;
+use super::facts::{Audience, Changed, Content, Facts, Run, Weakened, Work};
+use super::gather::{self, Changes};
 use crate::error::Result;
-use crate::gate::{self, Verdict};
 use crate::process::Child;
+use crate::prompt::Mode;
 use crate::redact::{as_stored, redact};
 use crate::repo::{Snapshot, Tree};
 use crate::shell::{self, Dialect};
 use crate::tools::evidence::{self, Ending, Evidence, Outcome};
-use crate::tools::{Check, Project};
+use crate::tools::{Check, Named, Project, Report};
 use crate::verify::weakening::Failure;
 use crate::verify::{Kind, role};
 
@@ -49,9 +51,11 @@ impl Trial {
 
 fn evidence_of(root: &Path, line: &str, ending: Ending, output: &str) -> Vec<Evidence> {
     let context = crate::verify::shell_context(root);
-    let named = [line.to_owned()];
-    let sightings = Project::new(root, &named).examine(&shell::read(line, Dialect::Bash, &context)).checks;
-    let mut evidence = evidence::observe(&sightings, ending, output);
+    let project = Project::new(root, Named::of(&[line.to_owned()]));
+    let mut sightings = project.examine(&shell::read(line, Dialect::Bash, &context)).checks;
+    sightings.retain(|seen| seen.doubt.is_none());
+    let observed = evidence::observe(&sightings, ending, output, &Report::default());
+    let mut evidence: Vec<Evidence> = observed.into_iter().map(|(_, seen)| seen).collect();
     let succeeded = ending == Ending::Status(0);
     // The line as a whole is the check. Its status counts even where none of its parts can be blamed for it.
     if evidence.is_empty()
@@ -59,7 +63,7 @@ fn evidence_of(root: &Path, line: &str, ending: Ending, output: &str) -> Vec<Evi
     {
         let outcome = if succeeded { Outcome::Passed } else { Outcome::Failed };
         let check = Check { command: line.to_owned(), kinds: vec![Kind::Test], ..Check::default() };
-        evidence = vec![Evidence { check, outcome, summary: None, rough: false }];
+        evidence = vec![Evidence { check, outcome, summary: None, rough: false, ends_quietly: false }];
     }
     evidence
 }
@@ -73,6 +77,8 @@ pub struct Submission<'a> {
     pub trials: &'a [Trial],
     /// What the same checks showed on `base`, if that is known. Failures seen there are delta-zero.
     pub on_base: &'a [Evidence],
+    /// What the settings say of single files. Their list of checks gives way to the trials.
+    pub named: Named,
 }
 
 /// The verdict is `Verified`, `DeltaZero` or `Refused`. With no trials it judges weakening alone.
@@ -82,25 +88,24 @@ pub fn assess(submission: Submission) -> Result<Verdict> {
 
 /// [`assess`], where `kept` gives the text of a content id that git does not hold.
 pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>) -> Result<Verdict> {
-    let Submission { tree, base, result, trials, on_base } = submission;
+    let Submission { tree, base, result, trials, on_base, named } = submission;
     let differences = tree.changes(base, result)?;
-    let changes = Changed::among(&differences);
     let lines: Vec<String> = trials.iter().map(|trial| trial.line.clone()).collect();
-    let project = Project::new(tree.root(), &lines);
+    let project = Project::new(tree.root(), named.with_checks(&lines));
+    let changes = Changes::new(&project, differences.iter().map(|change| Changed::of(change, None)).collect());
 
-    let before = on_base.iter().map(|seen| Run::at_baseline(seen.clone(), &project, &changes));
+    let before = on_base.iter().map(|seen| changes.run_at_baseline(seen.clone()));
     let after = trials.iter().flat_map(|trial| &trial.evidence);
-    let after = after.map(|seen| Run::new(seen.clone(), Content::Fresh, &project, &changes));
-    let runs: Vec<Run> = before.chain(after).collect();
+    let runs: Vec<Run> = before.chain(after.map(|seen| changes.run(seen.clone(), Content::Fresh, |_| false))).collect();
 
     let failed: Vec<&String> = on_base.iter().flat_map(Evidence::failing).collect();
     let code = differences.iter().filter(|change| !failed.is_empty() && role::is_code(&change.path));
     let since = tree.failure_before(&code.cloned().collect::<Vec<_>>(), &kept);
     let failures: Vec<Failure> = failed.into_iter().map(|test| since.of(test)).collect();
-    let found = facts::weakenings(&tree.edits(&differences, kept)?, &failures, &runs);
-    let weakenings = found.into_iter().map(|weakening| Weakened { weakening, excused: false }).collect();
+    let found = gather::weakenings(&tree.edits(&differences, kept)?, &failures, &runs);
+    let weakenings =
+        found.into_iter().map(|weakening| Weakened { weakening, excused: false, follows_code: false }).collect();
 
-    let suggested = as_stored(lines.clone());
-    let facts = Facts { audience: Audience::Pipeline, changes, runs, weakenings, suggested, ..Facts::default() };
-    Ok(gate::judge(&facts))
+    let work = Work { weakenings, suggested: as_stored(lines.clone()), ..changes.into_work(runs, Mode::Normal) };
+    Ok(super::judge(&Facts { audience: Audience::Pipeline, works: vec![work], ..Facts::default() }))
 }

@@ -5,8 +5,8 @@ use std::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 
 use super::failures::Runs;
-use super::{Excuse, Standing, Verdict};
-use crate::gate::facts::{Alteration, Run};
+use super::{Excuse, Grade, Standing, Verdict};
+use crate::gate::facts::{Alteration, Run, Work};
 use crate::redact::redact;
 use crate::text::{self, code};
 use crate::tools::Coverage;
@@ -31,19 +31,26 @@ pub struct CheckRow {
     pub fresh: bool,
 }
 
-pub(super) fn rows(runs: &Runs) -> Vec<CheckRow> {
+pub(super) fn rows(works: &[Work]) -> Vec<CheckRow> {
+    // Where the files are in other working trees, the project's own has nothing to add.
+    let has_files = works.iter().any(|work| !work.files.is_empty());
+    works.iter().filter(|work| !has_files || !work.files.is_empty()).flat_map(rows_of).collect()
+}
+
+fn rows_of(work: &Work) -> Vec<CheckRow> {
+    let runs = Runs::of(work);
     let is_shown = |run: &&Run| (run.current || run.is_fresh()) && !runs.is_superseded(run);
     let row = |run: &Run| CheckRow {
-        command: run.evidence.check.command.clone(),
+        command: work.at_root(&run.evidence.check.command),
         kinds: run.evidence.check.kinds.clone(),
         outcome: run.evidence.outcome,
         delta_zero: runs.is_delta_zero(run),
         counts: run.evidence.tally(),
         failing: run.evidence.failing().to_vec(),
-        coverage: run.coverage.iter().copied().max(),
+        coverage: run.bearings.iter().map(|bearing| bearing.coverage).max(),
         fresh: run.is_fresh(),
     };
-    let mut rows: Vec<CheckRow> = runs.all.iter().filter(is_shown).map(row).collect();
+    let mut rows: Vec<CheckRow> = work.runs.iter().filter(is_shown).map(row).collect();
     rows.dedup();
     rows
 }
@@ -110,22 +117,37 @@ impl fmt::Display for Alteration {
 }
 
 impl Verdict {
-    /// `verified`, or `unverified (you waived checks)`.
+    /// `verified`, `partly checked`, or `unverified (you waived checks)`.
     pub fn label(&self) -> String {
-        format!("{}{}", self.standing, self.excuse.map(|excuse| format!(" ({excuse})")).unwrap_or_default())
+        let word = match (self.standing, self.grade) {
+            (Standing::Refused, _) | (_, None | Some(Grade::Verified)) => self.standing.to_string(),
+            (_, Some(grade)) => grade.to_string(),
+        };
+        format!("{word}{}", self.excuse.map(|excuse| format!(" ({excuse})")).unwrap_or_default())
+    }
+
+    /// [`Self::label`], after its mark.
+    pub fn marked_label(&self) -> String {
+        self.grade.map_or_else(|| self.label(), |grade| format!("{} {}", grade.mark(), self.label()))
     }
 
     pub fn line(&self) -> String {
-        let mark = if self.gaps.is_empty() && self.weakenings.is_empty() { '✓' } else { '⚠' };
-        let mut parts = vec![format!("{mark} fable-ish: {}", self.label())];
-        match self.gaps.first() {
-            Some(gap) => parts.push(gap.to_string()),
-            None => {
-                let proofs =
-                    self.checks.iter().filter(|row| row.fresh && (row.outcome == Outcome::Passed || row.delta_zero));
-                parts.push(format!("{} changed", text::count(self.changes.len(), "file")));
-                parts.push(text::some(&proofs.map(CheckRow::brief).collect::<Vec<_>>(), 3));
-            }
+        let mut parts = vec![format!("{} fable-ish: {}", self.grade.unwrap_or(Grade::Unverified).mark(), self.label())];
+        parts.push(match (self.gaps.first(), self.missing.is_empty()) {
+            (Some(gap), _) => gap.to_string(),
+            (None, false) => self.missing.iter().take(2).cloned().collect::<Vec<_>>().join("; "),
+            (None, true) => format!("{} changed", text::count(self.changes.len(), "file")),
+        });
+        let proofs = self.checks.iter().filter(|row| row.fresh && (row.outcome == Outcome::Passed || row.delta_zero));
+        let proofs: Vec<String> = proofs.map(CheckRow::brief).collect();
+        if !proofs.is_empty() && self.grade > Some(Grade::Unverified) {
+            parts.push(text::some(&proofs, 3));
+        }
+        // A failure that is not the work's doing lowers no grade, but it is not kept quiet.
+        let mut elsewhere =
+            self.checks.iter().filter(|row| row.fresh && row.outcome == Outcome::Failed && !row.delta_zero);
+        if let Some(row) = elsewhere.next().filter(|_| self.gaps.is_empty()) {
+            parts.push(format!("{} fails elsewhere", code(&text::line(&row.command, 60))));
         }
         let weakened: Vec<String> = self.weakenings.iter().map(|found| found.weakening.to_string()).collect();
         if weakened.iter().any(|what| !parts.iter().any(|part| part.contains(what))) {
@@ -135,8 +157,8 @@ impl Verdict {
     }
 
     pub fn markdown(&self) -> String {
-        let mut page = format!("## Verification: {}\n", self.label());
-        let changes = self.changes.iter().map(|change| format!("{} ({})", code(&change.path), change.how));
+        let mut page = format!("## Verification: {}\n", self.marked_label());
+        let changes = self.changes.iter().map(|change| format!("{} ({})", code(&change.shown()), change.how));
         section(&mut page, "Changed code", changes.collect(), Some("No code."));
         page.push_str("\n### Checks\n\n");
         page.push_str(match self.checks.is_empty() {
@@ -151,6 +173,7 @@ impl Verdict {
         section(&mut page, "Failing", failing.collect(), None);
         let weakened = self.weakenings.iter().map(|found| code(&found.weakening.to_string()));
         section(&mut page, "Weakened checks", weakened.collect(), Some("None found."));
+        section(&mut page, "Missing", self.missing.iter().map(|line| code(&line.replace('`', ""))).collect(), None);
         section(&mut page, "Unverified", self.unverified.iter().map(|path| code(path)).collect(), Some("Nothing."));
         redact(&page).into_owned()
     }

@@ -6,6 +6,7 @@ mod post_tool_use;
 mod pre_tool_use;
 mod session_start;
 mod stop;
+mod transcript;
 mod user_prompt_submit;
 
 use std::io::{self, IsTerminal, Read, Write};

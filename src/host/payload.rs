@@ -18,6 +18,11 @@ pub struct Payload<'a> {
     pub cwd: Option<PathBuf>,
     #[serde(deserialize_with = "lenient")]
     pub permission_mode: String,
+    #[serde(deserialize_with = "lenient")]
+    pub transcript_path: Option<PathBuf>,
+    /// How the chat was started.
+    #[serde(deserialize_with = "lenient")]
+    pub source: String,
     #[serde(deserialize_with = "id")]
     pub agent_id: String,
     #[serde(deserialize_with = "lenient")]
@@ -75,12 +80,12 @@ pub enum Tool {
 impl Payload<'_> {
     pub fn tool(&self) -> Tool {
         match self.tool_name.as_str() {
-            "Bash" => Tool::Shell(Dialect::Bash),
+            "Bash" | "Monitor" => Tool::Shell(Dialect::Bash),
             "PowerShell" => Tool::Shell(Dialect::PowerShell),
             "Read" => Tool::Read,
             "Grep" => Tool::Search,
             "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => Tool::Write,
-            "Agent" | "Task" => Tool::Agent,
+            "Agent" | "Task" | "Workflow" => Tool::Agent,
             "TaskStop" => Tool::StopTask,
             name if name.starts_with("mcp__") => Tool::Foreign,
             _ => Tool::Other,

@@ -22,6 +22,7 @@ struct ShellResult {
     /// The line exited 1, and the host excused that because it ends in `grep`, `diff` or the like.
     return_code_interpretation: Option<String>,
     persisted_output_path: Option<PathBuf>,
+    #[serde(alias = "taskId")]
     background_task_id: Option<String>,
     background_output_path: Option<String>,
 }
@@ -29,6 +30,8 @@ struct ShellResult {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct AgentResult {
+    /// A workflow has a task's id.
+    #[serde(alias = "taskId")]
     agent_id: Option<String>,
     status: String,
 }
@@ -38,7 +41,7 @@ pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     match (payload.tool(), &payload.tool_input.file_path, &payload.tool_input.task_id) {
         (Tool::Shell(_), ..) => after_shell(hook, payload.response(), answer),
         (Tool::Write, Some(path), _) => hook.chat()?.after_edit(path),
-        (Tool::StopTask, _, Some(task)) => hook.chat()?.after_task(task, Ending::Unknown).map(drop),
+        (Tool::StopTask, _, Some(task)) => hook.chat()?.after_task(task, Ending::Unknown, None).map(drop),
         (Tool::Agent, ..) => match payload.response() {
             AgentResult { agent_id: Some(task), status } if status != "completed" => {
                 hook.chat()?.after_delegating(&task)

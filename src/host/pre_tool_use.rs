@@ -21,7 +21,9 @@ pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     }
     match hook.payload.tool() {
         Tool::Shell(_) => hook.chat()?.before_command(call(hook, &reading)),
-        Tool::Write | Tool::Foreign => hook.chat()?.before_write(),
+        Tool::Write | Tool::Foreign => {
+            hook.chat()?.before_write(&context.cwd.join(input.file_path.clone().unwrap_or_default()))
+        }
         _ => Ok(()),
     }
 }
@@ -46,7 +48,12 @@ pub(super) fn read(hook: &Hook) -> (Context, Reading) {
 }
 
 pub(super) fn call<'a>(hook: &'a Hook, reading: &'a Reading) -> Call<'a> {
-    Call { id: &hook.payload.tool_use_id, line: &hook.payload.tool_input.command, reading }
+    Call {
+        id: &hook.payload.tool_use_id,
+        line: &hook.payload.tool_input.command,
+        reading,
+        folder: hook.payload.cwd.as_ref().unwrap_or(&hook.project),
+    }
 }
 
 fn rule(hook: &Hook, context: &Context, reading: &Reading) -> Option<(Ruling, Objection)> {

@@ -1,7 +1,7 @@
 //! `Stop` and `SubagentStop`.
 
 use super::payload::Task;
-use super::{Answer, Hook};
+use super::{Answer, Hook, transcript};
 use crate::error::Result;
 use crate::redact::redact;
 use crate::session::{Chat, Parting, Reply};
@@ -30,7 +30,9 @@ fn part<'a>(hook: &'a Hook, answer: &mut Answer, stop: impl Fn(&Chat<'a>, Partin
     let folder = payload.cwd.as_ref().unwrap_or(&hook.project);
     let said = text::ends(&payload.last_assistant_message, ANSWER_READ);
     let parting = Parting { answer: &said, running: &running, planning, folder };
-    match stop(&hook.chat()?, parting)? {
+    let chat = hook.chat()?;
+    chat.inherit(|| transcript::parent_of(&payload.session_id, payload.transcript_path.as_ref()?))?;
+    match stop(&chat, parting)? {
         Reply::Silence => {}
         Reply::Receipt(line) => answer.tell_user(line),
         Reply::SendBack(reason) => answer.tell_agent(&redact(&reason)),

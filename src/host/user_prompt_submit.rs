@@ -31,8 +31,10 @@ pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
 
 fn settle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     for notification in hook.payload.prompt.split(NOTIFICATION).take(MAX_NOTIFICATIONS) {
-        if let Some(task) = element(notification, "task-id")
-            && let Some(remark) = hook.chat()?.after_task(task, ending(notification))?
+        // A monitor also tells of each line that it prints, with no status.
+        if let Some(task) = element(notification, "task-id").filter(|_| element(notification, "status").is_some())
+            && let Some(remark) =
+                hook.chat()?.after_task(task, ending(notification), element(notification, "output-file"))?
         {
             answer.tell_agent(&remark);
         }
@@ -49,10 +51,12 @@ fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 fn ending(notification: &str) -> Ending {
     let summary = element(notification, "summary").unwrap_or_default();
     let last_words = summary.rsplit_once('"').map_or(summary, |(_, end)| end);
-    let digits =
-        last_words.split_once("exit code ").and_then(|(_, code)| code.split(|c: char| !c.is_ascii_digit()).next());
+    let code = last_words.split_once("exit ").map(|(_, code)| code.trim_start_matches("code "));
+    let digits = code.and_then(|code| code.split(|c: char| !c.is_ascii_digit()).next());
     match (element(notification, "status"), digits.and_then(|digits| digits.parse().ok())) {
         (Some("completed"), Some(0)) => Ending::Status(0),
+        // A monitor names its status only when that is not 0.
+        (Some("completed"), None) if last_words.trim() == "stream ended" => Ending::Status(0),
         (Some("failed"), Some(code @ 1..)) => Ending::Status(code),
         (Some("failed"), None) => Ending::Status(1),
         _ => Ending::Unknown,
@@ -69,6 +73,8 @@ mod tests {
             ("completed", r#""Run tests" completed (exit code 0)"#, Ending::Status(0)),
             ("failed", r#""Expect exit code 0" failed with exit code 3"#, Ending::Status(3)),
             ("completed", r#""Search" completed (exit code 1: No matches found)"#, Ending::Unknown),
+            ("completed", r#""Tests" stream ended"#, Ending::Status(0)),
+            ("failed", r#""Tests" script failed (exit 3)"#, Ending::Status(3)),
             ("killed", r#""exit code 0" was stopped"#, Ending::Unknown),
         ];
         for (status, summary, expected) in cases {

@@ -9,7 +9,7 @@ mod mark;
 mod platform;
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -66,4 +66,8 @@ pub fn which(program: &str) -> Option<PathBuf> {
     env::split_paths(&folders)
         .filter(|folder| folder.is_absolute())
         .find_map(|folder| platform::executable(&folder.join(program)))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    platform::executable(path).is_some()
 }

@@ -40,6 +40,8 @@ pub(super) fn snapshot(tree: &Tree, repository: &Repository, memo: &mut Memo) ->
         let location = tree.locate(&path);
         match fs::symlink_metadata(&location).ok() {
             Some(file) if file.is_dir() && !path.split('/').any(role::is_tool_folder) => match tree.nested(&path) {
+                // Another working tree is judged by itself, for whoever works there.
+                Some(Tree { repository: Some(other), .. }) if repository.has_worktree(&other) => {}
                 Some(inner) => {
                     let inner = inner.snapshot(&mut Memo::default())?;
                     snapshot.nested.insert(path, Nested { recorded, snapshot: inner });

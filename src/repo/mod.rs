@@ -3,15 +3,21 @@
 mod foreign;
 mod in_folder;
 mod in_git;
+mod likeness;
 mod memo;
 mod name;
 mod shelf;
 mod snapshot;
 mod texts;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use globset::{Glob, GlobSet};
+
+pub use foreign::Tips;
+pub use likeness::{Difference, Likeness};
 pub use memo::Memo;
 pub use shelf::Shelf;
 pub use snapshot::{Change, Snapshot};
@@ -32,6 +38,8 @@ pub struct Tree {
     scope: String,
     repository: Option<Repository>,
     reach: Reach,
+    /// Files that are followed although they are no code.
+    also: GlobSet,
     opened: Instant,
     /// How long all work on this tree may take.
     patience: Duration,
@@ -88,12 +96,31 @@ impl Tree {
     }
 
     fn plain(root: PathBuf, patience: Duration) -> Self {
-        Self { root, scope: String::new(), repository: None, reach: Reach::Code, opened: Instant::now(), patience }
+        Self {
+            root,
+            scope: String::new(),
+            repository: None,
+            reach: Reach::Code,
+            also: GlobSet::empty(),
+            opened: Instant::now(),
+            patience,
+        }
     }
 
     /// Follows documents and assets too, for work whose product they are.
     pub fn with_documents(self) -> Self {
         Self { reach: Reach::Documents, ..self }
+    }
+
+    /// Follows the files that fit `patterns` too.
+    pub fn with_files(self, patterns: impl Iterator<Item = String>) -> Self {
+        Self { also: GlobSet::new(patterns.flat_map(|pattern| Glob::new(&pattern))).unwrap_or_default(), ..self }
+    }
+
+    /// The commit that a linked working tree was made at.
+    pub fn first_content(&self) -> Option<Snapshot> {
+        let log = fs::read_to_string(self.repository.as_ref()?.git_dir.join("logs/HEAD")).ok()?;
+        Some(Snapshot::of(log.split(' ').nth(1)?))
     }
 
     pub fn root(&self) -> &Path {
@@ -116,6 +143,7 @@ impl Tree {
             scope: String::new(),
             repository,
             reach: self.reach,
+            also: GlobSet::empty(),
             opened: self.opened,
             patience: self.patience,
         })
@@ -131,7 +159,7 @@ impl Tree {
 
     /// Whether snapshots follow the file at `path`.
     fn follows(&self, path: &str) -> bool {
-        let is_wanted = || self.reach == Reach::Documents || weakening::concerns(path);
+        let is_wanted = || self.reach == Reach::Documents || weakening::concerns(path) || self.also.is_match(path);
         path.starts_with(&self.scope)
             && (role::is_code(path) || is_wanted() && !path.split('/').any(role::is_tool_folder))
     }

@@ -18,15 +18,45 @@ const TEXTS_KEPT: usize = 2000;
 #[derive(Debug)]
 pub struct Shelf {
     folder: PathBuf,
+    /// Each working tree has a memo of its own.
+    memo: String,
 }
 
 impl Shelf {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder }
+        Self { folder, memo: MEMO.to_owned() }
+    }
+
+    pub fn for_worktree(&self, worktree: Option<&str>) -> Self {
+        let memo = worktree.map_or(MEMO.to_owned(), |it| format!("{}-{MEMO}", journal::digest(it.as_bytes())));
+        Self { folder: self.folder.clone(), memo }
+    }
+
+    /// Takes in all that `other` holds.
+    pub fn adopt(&self, other: &Self) -> Result<()> {
+        for file in fs::read_dir(other.object("")).into_iter().flatten().flatten() {
+            // The other chat may be in the middle of a write.
+            let Ok(bytes) = fs::read(file.path()) else { continue };
+            journal::write_whole(&self.object(&file.file_name().to_string_lossy()), &bytes)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps something that is known of the content `id`.
+    pub(super) fn save_note(&self, id: &str, kind: &str, note: &impl Serialize) -> Result<()> {
+        journal::write_whole(&self.object(&format!("{id}.{kind}")), &self.encode(note)?)
+    }
+
+    pub(super) fn load_note<T: DeserializeOwned>(&self, id: &str, kind: &str) -> Option<T> {
+        self.load(&format!("{id}.{kind}")).ok()
+    }
+
+    pub(super) fn has_note(&self, id: &str, kind: &str) -> bool {
+        self.object(&format!("{id}.{kind}")).exists()
     }
 
     pub fn take_snapshot(&self, tree: &Tree) -> Result<Snapshot> {
-        let path = self.folder.join(MEMO);
+        let path = self.folder.join(&self.memo);
         let mut memo: Memo =
             fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let snapshot = tree.snapshot(&mut memo)?;

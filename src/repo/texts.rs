@@ -33,11 +33,11 @@ impl Tree {
         let blobs = self.blobs(changes.iter().flat_map(|change| [&change.before, &change.after]).flatten())?;
         let edit = |change: &Change| {
             let before = match &change.before {
-                Some(id) => Some(blobs.get(id).cloned().or_else(|| kept(id))?),
+                Some(id) => Some(blobs.get(id).map(|text| comparable(text)).or_else(|| kept(id))?),
                 None => None,
             };
             let after = match &change.after {
-                Some(id) => Some(blobs.get(id).cloned().or_else(|| self.text_of(&change.path))?),
+                Some(id) => Some(blobs.get(id).map(|text| comparable(text)).or_else(|| self.text_of(&change.path))?),
                 None => None,
             };
             Some(Edit { path: change.path.clone(), before, after })
@@ -47,12 +47,16 @@ impl Tree {
 
     /// A file's text as it is on disk, redacted so that it may be kept.
     pub fn text_of(&self, path: &str) -> Option<String> {
-        let location = self.locate(path);
-        fs::symlink_metadata(&location).ok().filter(|file| file.is_file() && file.len() <= LARGEST)?;
-        comparable(&fs::read(&location).ok()?)
+        self.plain_text_of(path).as_deref().map(comparable)
     }
 
-    fn blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<HashMap<String, String>> {
+    pub(super) fn plain_text_of(&self, path: &str) -> Option<String> {
+        let location = self.locate(path);
+        fs::symlink_metadata(&location).ok().filter(|file| file.is_file() && file.len() <= LARGEST)?;
+        decoded(&fs::read(&location).ok()?)
+    }
+
+    pub(super) fn blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<HashMap<String, String>> {
         let request: String = ids.flat_map(|id| [id, "\n"]).collect();
         let mut blobs = HashMap::new();
         if self.repository.is_none() || request.is_empty() {
@@ -66,7 +70,7 @@ impl Tree {
             if let [id, _, size] = header.split(' ').collect::<Vec<_>>()[..]
                 && let Some((content, after)) = size.parse().ok().and_then(|size| rest.split_at_checked(size))
             {
-                blobs.extend(comparable(content).map(|text| (id.to_owned(), text)));
+                blobs.extend(decoded(content).map(|text| (id.to_owned(), text)));
                 rest = after.get(1..).unwrap_or_default();
             }
         }
@@ -75,7 +79,10 @@ impl Tree {
 }
 
 /// Kept text is redacted, so all text is: otherwise a secret would read as an edit.
-fn comparable(bytes: &[u8]) -> Option<String> {
-    let text = text::decode(bytes, Path::new("")).ok().filter(|text| text.len() as u64 <= LARGEST)?;
-    Some(redact(&text).into_owned())
+fn comparable(text: &str) -> String {
+    redact(text).into_owned()
+}
+
+fn decoded(bytes: &[u8]) -> Option<String> {
+    text::decode(bytes, Path::new("")).ok().filter(|text| text.len() as u64 <= LARGEST)
 }

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::Ruling;
+use crate::clock::Time;
 use crate::gate::Verdict;
 use crate::journal;
 use crate::prompt::{Mode, Work};
 use crate::repo::Change;
-use crate::tools::Sighting;
 use crate::tools::evidence::Evidence;
+use crate::tools::{Sighting, Tidier};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,14 +24,18 @@ pub enum Event {
     Edited {
         path: String,
     },
-    /// A command that is no check may have written files.
+    /// A command may have written files.
     Ran {
         command: String,
         failed: bool,
         /// It ran a formatter.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         formats: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        began: Option<Time>,
     },
+    /// A git hook may have run checks, or a CI service was asked about its own.
+    CheckedElsewhere {},
     Started(Started),
     /// The call goes on as a background task.
     Backgrounded {
@@ -46,6 +51,8 @@ pub enum Event {
         task: String,
     },
     Checked(Checked),
+    /// A check of the chat that this one was forked from.
+    Inherited(Checked),
     Guarded {
         ruling: Ruling,
         rule: String,
@@ -59,6 +66,15 @@ pub enum Event {
     Closed {
         verdict: Option<Box<Verdict>>,
     },
+}
+
+impl Event {
+    pub fn into_checked(self) -> Option<Checked> {
+        match self {
+            Self::Checked(checked) | Self::Inherited(checked) => Some(checked),
+            _ => None,
+        }
+    }
 }
 
 impl journal::Event for Event {
@@ -81,10 +97,13 @@ pub struct Prompt {
 pub struct Baseline {
     pub snapshot: String,
     pub tips: String,
+    /// The working tree, when it is not the project's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
 }
 
-/// A command line with checks in it is about to run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A command line that checks or may write is about to run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Started {
     pub call: String,
     pub snapshot: Option<String>,
@@ -94,6 +113,16 @@ pub struct Started {
     /// The line runs a formatter.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub formats: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tidies: Option<Tidier>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub checks_elsewhere: bool,
+    /// The name under which the shell reports its checks' statuses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub report: Option<String>,
+    /// The working tree, when it is not the project's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,6 +132,9 @@ pub struct Checked {
     pub ran_on: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<Leftover>,
+    /// The working tree, when it is not the project's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
 }
 
 /// A file as a check left it. Once something else changes it, it is work like any other.

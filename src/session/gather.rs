@@ -1,19 +1,22 @@
-//! Gathers the facts that the verdict judges: what changed, and how each check relates to the code as it is now.
+//! Gathers what a turn did in each working tree: what changed, and how each check relates to the code as it is now.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::Chat;
-use super::event::{Checked, Leftover};
-use super::past::{Past, is_leftover};
+use super::authors::Authors;
+use super::event::Checked;
+use super::excuses::Circumstances;
+use super::past::{Past, Sieve};
 use super::turn::Turn;
 use crate::error::Result;
-use crate::gate::facts::{self, Changed, Content, Facts, Run, Weakened};
-use crate::gate::{self, Gap, Verdict};
-use crate::repo::{Change, Snapshot, Tree};
+use crate::gate::facts::{Changed, Content, Run, Work};
+use crate::gate::gather::{self, Changes};
+use crate::repo::{Change, Likeness, Snapshot, Tree};
 use crate::tools::Project;
-use crate::verify;
-use crate::verify::message::Claim;
-use crate::verify::{role, weakening};
+use crate::tools::evidence::Outcome;
+use crate::verify::message::{Claim, Message};
+use crate::verify::role::{self, Part};
+use crate::verify::{Kind, weakening};
 
 /// What earlier turns add to the one being judged.
 #[derive(Debug, Default)]
@@ -23,80 +26,105 @@ pub struct Earlier {
     pub changes: Vec<Changed>,
 }
 
+/// A final message, as it was written and as it was read.
+#[derive(Clone, Copy)]
+pub struct Answer<'a> {
+    pub text: &'a str,
+    pub message: &'a Message,
+}
+
 impl Chat<'_> {
-    /// The facts of `turn`, but for its audience and its final message.
-    pub(super) fn gather(&self, turn: &Turn, earlier: &Earlier, answer: &str) -> Result<Facts> {
-        let tree = self.tree()?;
+    /// The work of `turn` in the project, and in each other working tree that it used and that is still there.
+    pub(super) fn gather(&self, turn: &Turn, earlier: &Earlier, answer: Answer) -> Result<Vec<Work>> {
+        let used =
+            turn.baselines.iter().map(|(_, it)| &it.worktree).chain(earlier.changes.iter().map(|it| &it.worktree));
+        let checked = earlier.checks.iter().map(|it| &it.worktree).filter(|_| !answer.message.claims.is_empty());
+        let mut worktrees: Vec<&String> = used.chain(checked).flatten().collect();
+        worktrees.sort_unstable();
+        worktrees.dedup();
+        let others = worktrees.into_iter().map(|worktree| self.in_worktree(Some(worktree)));
+        let others = others.filter(|chat| chat.location().join(".git").exists());
+        let mut works = vec![self.gather_here(turn, earlier, answer)?];
+        for chat in others {
+            works.push(chat.gather_here(turn, earlier, answer)?);
+        }
+        Ok(works)
+    }
+
+    fn gather_here(&self, turn: &Turn, earlier: &Earlier, answer: Answer) -> Result<Work> {
+        let (tree, worktree) = (self.tree()?, self.worktree.as_deref());
         let now = self.store.take_snapshot(tree)?;
-        let named = verify::named_checks(self.settings, tree.root());
-        let project = Project::new(tree.root(), &named);
+        let project = Project::new(tree.root(), self.named());
+        let mut sieve = Sieve {
+            tree,
+            project: &project,
+            left: turn.checks.iter().chain(&earlier.checks).flat_map(|checked| &checked.left).collect(),
+            authors: turn.baseline(worktree).map(|(at, _)| Authors::since(self, *at)),
+            likeness: Likeness::new(&self.store, tree),
+        };
+        let (baseline, differences) = self.work_of(turn, tree, &now)?;
+        let differences = sieve.own(differences);
+        let weighed = sieve.weigh(&differences)?;
+        let before = earlier.changes.iter().filter(|change| change.worktree == self.worktree).cloned();
+        let changes =
+            Changes::new(&project, before.chain(weighed.iter().map(|(it, _)| Changed::of(it, worktree))).collect());
 
-        let left: HashSet<&Leftover> =
-            turn.checks.iter().chain(&earlier.checks).flat_map(|checked| &checked.left).collect();
-        let (baseline, mut differences) = self.work_of(turn, tree, &now)?;
-        differences.retain(|change| !is_leftover(change, &left));
-        let mut changes = [earlier.changes.clone(), Changed::among(&differences)].concat();
-        changes.sort_by(|a, b| a.path.cmp(&b.path));
-        changes.dedup_by(|a, b| a.path == b.path);
-
-        let known = HashMap::new();
-        let mut past = Past { store: &self.store, tree, now: &now, baseline, work: &changes, left: &left, known };
+        let mut past =
+            Past { store: &self.store, sieve: &mut sieve, now: &now, baseline, work: &changes, known: HashMap::new() };
         let (mut runs, mut failures) = (Vec::new(), Vec::new());
         for (checked, current) in telling(turn, earlier) {
-            let (content, evidence) = past.place(checked, &project);
-            if evidence.has_failing_tests() && (current || content == Content::Baseline) {
+            // A pass is of its content wherever that turns up, as after a merge. A failure stays where it was seen.
+            let is_here = checked.worktree == self.worktree;
+            if !is_here && checked.evidence.outcome != Outcome::Passed {
+                continue;
+            }
+            let run = Run { current: current && is_here, ..past.run(checked) };
+            if run.evidence.has_failing_tests() && (current || run.content == Content::Baseline) {
                 failures.extend(past.failures(checked));
             }
-            let old_failures = past.old_failures(checked);
-            runs.extend(old_failures.map(|seen| Run::at_baseline(seen, &project, &changes)));
-            runs.push(Run { current, ..Run::new(evidence, content, &project, &changes) });
+            runs.extend(past.old_failures(checked).map(|seen| changes.run_at_baseline(seen)));
+            runs.extend(Some(run).filter(|run| is_here || run.is_fresh()));
         }
 
         let edits = tree.edits(&differences, |id| self.store.kept_text(id))?;
-        let is_tests = |Changed { path, .. }: &Changed| {
+        let is_tests = |path: &str| {
             role::is_test_path(path)
-                || edits.iter().any(|edit| edit.path == *path && weakening::touches_only_tests(edit))
+                || edits.iter().any(|edit| edit.path == path && weakening::touches_only_tests(edit))
         };
-        let only_tests = !changes.is_empty() && changes.iter().all(is_tests);
-        let weakenings = facts::weakenings(&edits, &failures, &runs).into_iter().map(|weakening| {
-            let was_asked_for =
-                turn.prompts.iter().chain(&turn.lead_in).any(|prompt| weakening.is_requested_by(&prompt.text));
-            Weakened { excused: was_asked_for || weakening.is_disclosed_by(answer), weakening }
-        });
-        Ok(Facts { mode: turn.mode(), weakenings: weakenings.collect(), changes, only_tests, runs, ..Facts::default() })
+        let paths = changes.paths();
+        let only_tests = !paths.is_empty() && paths.iter().all(|path| is_tests(path));
+        let found = gather::weakenings(&edits, &failures, &runs);
+        let is_program = |change: &&Change| role::part_of(&change.path) == Part::Program && !is_tests(&change.path);
+        let program: Vec<&Change> =
+            weighed.iter().map(|(it, _)| it).filter(|_| !found.is_empty()).filter(is_program).collect();
+        let has_moved = |name: &&str| program.iter().any(|change| sieve.likeness.declares(change, name));
+        let circumstances = Circumstances {
+            turn,
+            answer: answer.text,
+            edits: &edits,
+            runs: &runs,
+            names_gone: program
+                .iter()
+                .flat_map(|it| sieve.likeness.names_lost(it))
+                .filter(|name| !has_moved(name))
+                .collect(),
+            changed_program: !program.is_empty(),
+        };
+        let weakenings = found.into_iter().map(|weakening| circumstances.weigh(weakening)).collect();
+
+        let claims = &answer.message.claims;
+        let leaves_tests_out = claims.iter().any(Claim::is_of_whole_suite) && gather::leave_tests_out(&runs, &project);
+        let has_tested = runs.iter().any(|run| run.is_recent() && run.evidence.is(Kind::Test));
+        let mut work = changes.into_work(runs, turn.mode());
+        if work.suggested.is_empty() && !claims.is_empty() && (!has_tested || leaves_tests_out) {
+            work.suggested = project.checks();
+        }
+        Ok(Work { worktree: self.worktree.clone(), only_tests, weakenings, leaves_tests_out, ..work })
     }
 
-    /// Finding the project's own checks can mean walking it, so that is done only for a verdict that must name one.
-    /// Likewise, test files that no run took in are looked for only when the answer speaks of the whole suite.
-    pub(super) fn verdict_on(&self, mut facts: Facts) -> Result<Verdict> {
-        if !facts.runs.is_empty() && facts.message.claims.iter().any(Claim::is_of_whole_suite) {
-            facts.leaves_tests_out = facts::leave_tests_out(&facts.runs, &Project::new(self.tree()?.root(), &[]));
-        }
-        let verdict = gate::judge(&facts);
-        if verdict.gaps.is_empty() {
-            return Ok(verdict);
-        }
-        let tree = self.tree()?;
-        let named = verify::named_checks(self.settings, tree.root());
-        let project = Project::new(tree.root(), &named);
-        // A package that has its proof is not asked for it again, unless the answer has a claim to back.
-        let is_only_unproven = matches!(verdict.gaps.as_slice(), [Gap::Unproven { .. }]);
-        let unproven = verdict.unverified.iter().map(String::as_str).collect();
-        let paths = if is_only_unproven { unproven } else { Changed::paths(&facts.changes) };
-        // A project's tests read neither its CI workflows nor, unless they run in it, the recipe for its image.
-        let uses_image = named.iter().any(|line| line.contains("docker") || line.contains("podman"));
-        let is_out_of_reach = |path: &str| role::is_workflow(path) || role::is_image_recipe(path) && !uses_image;
-        let suggested = match paths.as_slice() {
-            [] => project.checks(),
-            paths if is_only_unproven && paths.iter().all(|path| is_out_of_reach(path)) => Vec::new(),
-            paths => project.checks_for(paths),
-        };
-        Ok(gate::judge(&Facts { suggested, ..facts }))
-    }
-
-    /// The turn's baseline, and what the agent has changed since.
+    /// The turn's baseline, and what has changed since.
     pub(super) fn work_of(&self, turn: &Turn, tree: &Tree, now: &Snapshot) -> Result<(Option<Snapshot>, Vec<Change>)> {
-        let Some(baseline) = &turn.baseline else { return Ok((None, Vec::new())) };
+        let Some((_, baseline)) = turn.baseline(self.worktree.as_deref()) else { return Ok((None, Vec::new())) };
         let snapshot = self.store.load(&baseline.snapshot)?;
         let changes = tree.own_changes(&snapshot, &self.store.load(&baseline.tips)?, now)?;
         Ok((Some(snapshot), changes))
@@ -109,7 +137,7 @@ fn telling<'a>(turn: &'a Turn, earlier: &'a Earlier) -> Vec<(&'a Checked, bool)>
     let all: Vec<_> =
         turn.checks.iter().map(|it| (it, true)).chain(earlier.checks.iter().map(|it| (it, false))).collect();
     let likeness = |&(checked, current): &(&'a Checked, bool)| {
-        (&checked.evidence.check.command, checked.evidence.outcome, current)
+        (&checked.evidence.check.command, &checked.worktree, checked.evidence.outcome, current)
     };
     let is_telling = |&(at, run): &(usize, &(&'a Checked, bool))| {
         let alike =

@@ -11,6 +11,7 @@ use super::{LEDGER, chats_folder, folder_of};
 use crate::clock::{DAY, Time};
 use crate::error::Result;
 use crate::gate::facts::Changed;
+use crate::gate::{Grade, Standing};
 use crate::journal::{Journal, Record};
 use crate::text;
 
@@ -70,6 +71,13 @@ fn stored() -> Result<Vec<Stored>> {
     Ok(chats)
 }
 
+/// The ledger and the project of each chat that has been active since `time`.
+pub(super) fn written_since(time: Time) -> impl Iterator<Item = (Journal<Event>, PathBuf)> {
+    // A file's time can lag a little behind the clock.
+    let chats = stored().unwrap_or_default().into_iter().take_while(move |chat| time.since(chat.written).as_secs() < 2);
+    chats.filter_map(|chat| Some((chat.ledger(), chat.project().ok()??)))
+}
+
 impl Located {
     /// The chat called `session`, or else the latest in the project around `folder`.
     pub fn find(session: Option<&str>, folder: &Path) -> Result<Option<Self>> {
@@ -109,8 +117,14 @@ fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Logg
         Event::Guarded { ruling, rule, subject } => (ruling.to_string(), Some(rule), subject),
         Event::SentBack { reason, .. } => ("sent-back".to_owned(), None, reason),
         Event::Closed { verdict: Some(verdict) } => {
-            let standing = serde_json::to_value(verdict.standing).ok()?;
-            (standing.as_str()?.to_owned(), None, text::some(&Changed::paths(&verdict.changes), 3))
+            let word = match verdict.grade {
+                Some(grade @ Grade::PartlyChecked) if verdict.standing != Standing::Refused => {
+                    serde_json::to_value(grade)
+                }
+                _ => serde_json::to_value(verdict.standing),
+            };
+            let paths: Vec<String> = verdict.changes.iter().map(Changed::shown).collect();
+            (word.ok()?.as_str()?.to_owned(), None, text::some(&paths, 3))
         }
         _ => return None,
     };

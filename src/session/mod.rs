@@ -1,14 +1,19 @@
 //! A chat's turns and ledger: the baseline, the evidence, the send-backs.
 
+mod authors;
 mod event;
+mod excuses;
+mod fork;
 mod gather;
 mod history;
 mod past;
 mod record;
+mod reports;
 mod screen;
 mod span;
 mod stop;
 mod turn;
+mod worktrees;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -22,9 +27,11 @@ pub use stop::{Parting, Reply};
 
 use crate::config::Settings;
 use crate::error::Result;
+use crate::git::Repository;
 use crate::journal::{self, Journal};
 use crate::prompt::Request;
 use crate::repo::{Shelf, Tree};
+use crate::tools::Named;
 use crate::{folders, text};
 use event::{Event, Prompt};
 
@@ -39,6 +46,9 @@ const COMMAND_KEPT: usize = 200;
 pub struct Chat<'a> {
     project: &'a Path,
     settings: &'a Settings,
+    /// The working tree that is looked at, when it is not the project's own.
+    worktree: Option<String>,
+    folder: PathBuf,
     ledger: Journal<Event>,
     store: Shelf,
     tree: OnceCell<Tree>,
@@ -49,7 +59,15 @@ impl<'a> Chat<'a> {
     pub fn open(session: &str, project: &'a Path, settings: &'a Settings) -> Result<Self> {
         let folder = folder_of(session)?;
         let ledger = Journal::new(folder.join(LEDGER));
-        Ok(Self { project, settings, ledger, store: Shelf::new(folder), tree: OnceCell::new() })
+        Ok(Self {
+            project,
+            settings,
+            worktree: None,
+            ledger,
+            store: Shelf::new(folder.clone()),
+            folder,
+            tree: OnceCell::new(),
+        })
     }
 
     pub fn begin_turn(&self, prompt: &str, request: &Request) -> Result<()> {
@@ -64,7 +82,15 @@ impl<'a> Chat<'a> {
 
     /// It is opened once, so that all of a hook's looks at it share one time limit.
     fn tree(&self) -> Result<&Tree> {
-        self.tree.get_or_try_init(|| Tree::open(self.project, PATIENCE))
+        self.tree
+            .get_or_try_init(|| Ok(Tree::open(&self.location(), PATIENCE)?.with_files(self.named().checked_patterns())))
+    }
+
+    /// The settings' checks, from the top of the repository. They are the same in each of its working trees.
+    fn named(&self) -> Named {
+        let top = Repository::around(self.project).map_or_else(|| self.project.to_owned(), |repository| repository.top);
+        let is_plain_folder = self.worktree.is_none() && self.tree.get().is_some_and(|tree| tree.root() != top);
+        Named::in_settings(self.settings, if is_plain_folder { self.project } else { &top })
     }
 }
 

@@ -4,13 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
+use super::authors::Authors;
 use super::event::{Checked, Leftover};
 use crate::error::Result;
-use crate::gate::facts::{Changed, Content};
-use crate::repo::{Change, Shelf, Snapshot, Tree};
+use crate::gate::facts::{Content, Run};
+use crate::gate::gather::Changes;
+use crate::repo::{Change, Difference, Likeness, Shelf, Snapshot, Tree};
 use crate::tools::evidence::{Evidence, Outcome};
-use crate::tools::{Coverage, Project};
-use crate::verify::role;
+use crate::tools::{self, Coverage, Project};
+use crate::verify::role::{self, Part};
 use crate::verify::weakening::Failure;
 
 /// Runners load these without being told to.
@@ -18,63 +20,119 @@ const FOUND_BY_NAME: [&str; 7] = ["conftest", "__init__", "index", "mod", "lib",
 /// In these languages a file is used without its name being written anywhere.
 const BUILT_BY_FOLDER: [&str; 7] = ["go", "cs", "kt", "swift", "scala", "ex", "tf"];
 
-pub struct Past<'a> {
-    pub store: &'a Shelf,
+/// Picks out, of the files that differ, those that this chat has to answer for.
+pub struct Sieve<'a> {
     pub tree: &'a Tree,
+    pub project: &'a Project<'a>,
+    /// What checks left behind.
+    pub left: HashSet<&'a Leftover>,
+    /// `None` when the turn has written nothing.
+    pub authors: Option<Authors<'a>>,
+    pub likeness: Likeness<'a>,
+}
+
+impl Sieve<'_> {
+    /// `changes` without what checks left behind, and without what other chats did.
+    pub fn own(&self, mut changes: Vec<Change>) -> Vec<Change> {
+        let is_anothers =
+            |path: &str| self.authors.as_ref().is_some_and(|it| it.is_anothers(&self.tree.root().join(path)));
+        changes.retain(|change| !self.is_leftover(change) && !is_anothers(&change.path));
+        changes
+    }
+
+    /// Those of `changes` that can alter what the code does, each with how much.
+    pub fn weigh(&mut self, changes: &[Change]) -> Result<Vec<(Change, Difference)>> {
+        let matters = |(change, difference): &(Change, Difference)| match difference {
+            // The settings may name a check for the very words, as of a manual.
+            _ if self.project.named_for(&change.path).is_some() && !role::is_code(&change.path) => true,
+            Difference::Layout => false,
+            Difference::Version => role::is_source(&change.path) && self.project.tests_version_in(&change.path),
+            Difference::LintersFixes | Difference::Code => true,
+        };
+        Ok(changes.iter().cloned().zip(self.likeness.differences(changes)?).filter(matters).collect())
+    }
+
+    /// A new lock file only writes down what an install had chosen anyway.
+    fn is_leftover(&self, change: &Change) -> bool {
+        let is_left = |content: &Option<String>| {
+            self.left.contains(&Leftover { path: change.path.clone(), content: content.clone() })
+        };
+        let is_tidied_away = change.after.is_none() && is_left(&change.before);
+        is_left(&change.after) || is_tidied_away || change.before.is_none() && role::is_lock_file(&change.path)
+    }
+}
+
+pub struct Past<'a, 'b> {
+    pub store: &'a Shelf,
+    pub sieve: &'b mut Sieve<'a>,
     pub now: &'a Snapshot,
     pub baseline: Option<Snapshot>,
-    /// In the order of their paths.
-    pub work: &'a [Changed],
-    /// What checks left behind.
-    pub left: &'a HashSet<&'a Leftover>,
+    pub work: &'b Changes<'a>,
     /// Each snapshot is compared once.
     pub known: HashMap<&'a str, Option<Rc<Drift>>>,
 }
 
 /// The code in which a snapshot differs.
 pub struct Drift {
+    /// With comments and layout.
     to_now: Vec<Change>,
+    /// Without them.
+    weighed: Vec<(Change, Difference)>,
     /// Files that were made and removed again, and that the work does not use.
     scratch: Vec<String>,
     /// The part of the work that was already done. `None` when there is no baseline.
     work_done: Option<Vec<String>>,
 }
 
-/// A new lock file only writes down what an install had chosen anyway.
-pub fn is_leftover(change: &Change, left: &HashSet<&Leftover>) -> bool {
-    let is_left =
-        |content: &Option<String>| left.contains(&Leftover { path: change.path.clone(), content: content.clone() });
-    let is_tidied_away = change.after.is_none() && is_left(&change.before);
-    is_left(&change.after) || is_tidied_away || change.before.is_none() && role::is_lock_file(&change.path)
-}
-
-impl<'a> Past<'a> {
-    /// What `checked` ran on, and its evidence as far as that still compares.
-    pub fn place(&mut self, checked: &'a Checked, project: &Project) -> (Content, Evidence) {
+impl<'a> Past<'a, '_> {
+    /// `checked`, set against the work as far as its evidence still compares.
+    pub fn run(&mut self, checked: &'a Checked) -> Run {
         let evidence = checked.evidence.clone();
         let Some(drift) = self.drift(checked) else {
-            return (if checked.ran_on.is_some() { Content::Stale } else { Content::Fleeting }, evidence);
+            let content = if checked.ran_on.is_some() { Content::Stale } else { Content::Fleeting };
+            return self.work.run(evidence, content, |_| false);
         };
         let check = &evidence.check;
-        let is_covered = |change: &Change| project.coverage(check, &change.path) > Coverage::Uncertain;
         let ran_scratch = check.targets().next().is_some() && check.targets().all(|it| drift.scratch.contains(it));
-        if ran_scratch && evidence.outcome == Outcome::Failed {
-            (Content::Fleeting, evidence)
-        } else if !drift.to_now.iter().any(is_covered) {
-            (Content::Fresh, evidence)
-        } else if drift.work_done.as_ref().is_some_and(Vec::is_empty) {
-            // A switch, a pull or an earlier turn may have changed the number of tests since.
-            let rough = evidence.rough || !drift.to_now.iter().all(|change| self.is_work(&change.path));
-            (Content::Baseline, Evidence { rough, ..evidence })
-        } else {
-            (Content::Stale, evidence)
+        let felt = drift.weighed.iter().filter(|(change, _)| self.depends_on(&evidence, &change.path));
+        let content = match felt.map(|(_, difference)| *difference).max() {
+            _ if ran_scratch && evidence.outcome == Outcome::Failed => Content::Fleeting,
+            None => Content::Fresh,
+            Some(Difference::LintersFixes) if evidence.outcome != Outcome::Failed => Content::Autofixed,
+            Some(_) if drift.work_done.as_ref().is_some_and(Vec::is_empty) => Content::Baseline,
+            Some(_) => Content::Stale,
+        };
+        // A switch, a pull or an earlier turn may have changed the number of tests since.
+        let has_moved = || !drift.weighed.iter().all(|(change, _)| self.work.contains(&change.path));
+        let rough = evidence.rough || content == Content::Baseline && has_moved();
+        let unseen: HashSet<&str> = match content {
+            Content::Fresh | Content::Autofixed => drift
+                .weighed
+                .iter()
+                .filter(|(_, by)| *by != Difference::LintersFixes)
+                .map(|(it, _)| it.path.as_str())
+                .collect(),
+            _ => HashSet::new(),
+        };
+        self.work.run(Evidence { rough, ..evidence }, content, |path| unseen.contains(path))
+    }
+
+    /// Whether an edit to `path` could change the result. A failure may be mended in a way that cannot be traced.
+    fn depends_on(&self, evidence: &Evidence, path: &str) -> bool {
+        let coverage = || self.work.project.coverage(&evidence.check, path);
+        let is_traced = evidence.check.kinds.iter().all(|kind| kind.runs_behaviour());
+        match role::part_of(path) {
+            _ if self.work.reaches(evidence, path) => true,
+            _ if evidence.outcome == Outcome::Failed => coverage().counts(),
+            Part::Passive => coverage() == Coverage::Direct,
+            Part::Program | Part::BuildInput => !is_traced && coverage().counts(),
         }
     }
 
     /// The tests that failed in `checked`, with what has changed since.
     pub fn failures(&mut self, checked: &'a Checked) -> Vec<Failure> {
         let Some(drift) = self.drift(checked) else { return Vec::new() };
-        let since = self.tree.failure_before(&drift.to_now, |id| self.store.kept_text(id));
+        let since = self.sieve.tree.failure_before(&drift.to_now, |id| self.store.kept_text(id));
         match checked.evidence.failing() {
             [] => vec![since],
             names => names.iter().map(|test| since.of(test)).collect(),
@@ -83,13 +141,13 @@ impl<'a> Past<'a> {
 
     /// A run made when only tests had been written shows how the other tests stood at the baseline.
     pub fn old_failures(&mut self, checked: &'a Checked) -> Option<Evidence> {
-        let drift = self.drift(checked).filter(|drift| !drift.to_now.is_empty())?;
+        let mut summary = checked.evidence.summary.clone().filter(|summary| !summary.failing.is_empty())?;
+        let drift = self.drift(checked).filter(|drift| !drift.weighed.is_empty())?;
         let is_tests = |done: &&Vec<String>| !done.is_empty() && done.iter().all(|path| role::is_test_file(path));
         let written = drift.work_done.as_ref().filter(is_tests)?;
         let text: String =
-            written.iter().flat_map(|path| [Some(path.clone()), self.tree.text_of(path)]).flatten().collect();
-        let mut summary = checked.evidence.summary.clone().filter(|summary| !summary.failing.is_empty())?;
-        summary.failing.retain(|test| !text.contains(title(test)));
+            written.iter().flat_map(|path| [Some(path.clone()), self.sieve.tree.text_of(path)]).flatten().collect();
+        summary.failing.retain(|test| !text.contains(tools::title(test)));
         Some(Evidence { summary: Some(summary), rough: true, ..checked.evidence.clone() })
     }
 
@@ -97,31 +155,33 @@ impl<'a> Past<'a> {
     fn drift(&mut self, checked: &'a Checked) -> Option<Rc<Drift>> {
         let id = checked.ran_on.as_deref()?;
         if !self.known.contains_key(id) {
-            self.known.insert(id, self.compare(id).ok().map(Rc::new));
+            let drift = self.compare(id).ok().map(Rc::new);
+            self.known.insert(id, drift);
         }
         self.known.get(id)?.clone()
     }
 
-    fn compare(&self, id: &str) -> Result<Drift> {
-        let then: Snapshot = self.store.load(id)?;
-        let from_baseline = self.baseline.as_ref().map(|baseline| self.tree.changes(baseline, &then)).transpose()?;
-        let is_code = |change: &Change| role::is_code(&change.path) && !is_leftover(change, self.left);
-        let is_scratch = |Change { path, after, .. }: &Change| {
-            after.is_none() && then.is_new(path) && !self.is_work(path) && !self.is_used(path)
+    fn compare(&mut self, id: &str) -> Result<Drift> {
+        let (then, tree): (Snapshot, _) = (self.store.load(id)?, self.sieve.tree);
+        let from_baseline = match &self.baseline {
+            // A stash sets the work of earlier turns aside too, and what is left is the old code all the more.
+            Some(baseline) if then == baseline.stashed() => Some(Vec::new()),
+            baseline => baseline.as_ref().map(|baseline| tree.changes(baseline, &then)).transpose()?,
         };
-        let (scratch, to_now): (Vec<_>, _) =
-            self.tree.changes(&then, self.now)?.into_iter().filter(is_code).partition(is_scratch);
+        let is_scratch = |Change { path, after, .. }: &Change| {
+            after.is_none() && then.is_new(path) && !self.work.contains(path) && !self.is_used(path)
+        };
+        let counts = |path: &str| self.work.project.counts_as_code(path);
+        let changes = self.sieve.own(tree.changes(&then, self.now)?).into_iter().filter(|it| counts(&it.path));
+        let (scratch, to_now): (Vec<_>, Vec<_>) = changes.partition(is_scratch);
         let work_in =
-            |changes: Vec<Change>| changes.into_iter().map(|it| it.path).filter(|it| self.is_work(it)).collect();
+            |changes: Vec<Change>| changes.into_iter().map(|it| it.path).filter(|it| self.work.contains(it)).collect();
         Ok(Drift {
+            work_done: from_baseline.map(work_in),
+            weighed: self.sieve.weigh(&to_now)?,
             to_now,
             scratch: scratch.into_iter().map(|it| it.path).collect(),
-            work_done: from_baseline.map(work_in),
         })
-    }
-
-    fn is_work(&self, path: &str) -> bool {
-        self.work.binary_search_by(|change| change.path.as_str().cmp(path)).is_ok()
     }
 
     /// Whether the work may have needed the file at `path`, which it added and has removed.
@@ -129,13 +189,7 @@ impl<'a> Past<'a> {
         let part = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
         let (stem, extension) = (part(Path::new(path).file_stem()), part(Path::new(path).extension()));
         let is_implicit = FOUND_BY_NAME.contains(&stem.as_str()) || BUILT_BY_FOLDER.contains(&extension.as_str());
-        let is_named = |change: &Changed| self.tree.text_of(&change.path).is_some_and(|text| text.contains(&stem));
-        !role::is_test_file(path) && (is_implicit || !role::is_source(path)) || self.work.iter().any(is_named)
+        let is_named = |changed: &&str| self.sieve.tree.text_of(changed).is_some_and(|text| text.contains(&stem));
+        !role::is_test_file(path) && (is_implicit || !role::is_source(path)) || self.work.paths().iter().any(is_named)
     }
-}
-
-/// The part of a runner's name for a test that is written in its file: `test_add` of `tests/a.py::test_add[1]`.
-fn title(printed: &str) -> &str {
-    let whole = printed.split(['[', '(']).next().unwrap_or(printed);
-    whole.trim().rsplit([':', '>', '›', '.', '/', ' ']).next().unwrap_or(whole)
 }

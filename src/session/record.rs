@@ -6,14 +6,15 @@ use std::{panic, thread};
 use super::event::{Baseline, Checked, Event, Started};
 use super::span::{self, Company, Span};
 use super::{Chat, excerpt};
+use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::git::Repository;
-use crate::repo::{Snapshot, Tree};
+use crate::repo::{Snapshot, Tips, Tree};
 use crate::shell::Reading;
 use crate::tools::evidence::{self, Ending, Evidence, Outcome};
 use crate::tools::{self, Line, Project, Sighting};
 use crate::verify::weakening;
-use crate::{prompt, text, verify};
+use crate::{prompt, text};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
 const CALLS_SEARCHED: usize = 100;
@@ -27,6 +28,8 @@ pub struct Call<'a> {
     pub id: &'a str,
     pub line: &'a str,
     pub reading: &'a Reading,
+    /// Where the shell is.
+    pub folder: &'a Path,
 }
 
 impl Call<'_> {
@@ -50,23 +53,50 @@ enum Footing {
 }
 
 impl Chat<'_> {
-    /// Takes the baseline, unless this turn has one.
-    pub fn before_write(&self) -> Result<()> {
-        if self.footing()? == Footing::Needed { self.take_baseline().map(drop) } else { Ok(()) }
+    /// Takes the baseline of the working tree that holds `path`, unless this turn has one.
+    pub fn before_write(&self, path: &Path) -> Result<()> {
+        self.in_worktree(self.worktree_of(path).as_deref()).need_baseline()
+    }
+
+    fn need_baseline(&self) -> Result<()> {
+        if self.footing()? == Footing::Needed { self.take_baseline(None).map(drop) } else { Ok(()) }
     }
 
     pub fn before_command(&self, call: Call) -> Result<()> {
-        let Line { checks, may_write } = self.examine(call.reading)?;
-        if checks.is_empty() {
-            return if may_write && !self.runs_errand(call)? { self.before_write() } else { Ok(()) };
+        let chats: Vec<Chat> =
+            self.worktrees_of(call.reading).iter().map(|it| self.in_worktree(it.as_deref())).collect();
+        let mut lines = chats.iter().map(|chat| Ok((chat, chat.examine(call.reading)?))).collect::<Result<Vec<_>>>()?;
+        // A line's checks are entered where the most of them run.
+        lines.sort_by_key(|(_, line)| line.checks.iter().filter(|seen| !seen.check.is_outside()).count());
+        let Some((chat, line)) = lines.pop().filter(|(_, line)| line.may_write || !line.checks.is_empty()) else {
+            return Ok(());
+        };
+        let is_sure = line.sure_checks().next().is_some();
+        if !is_sure && chat.runs_errand(call)? {
+            return Ok(());
         }
-        let snapshot = Some(match self.footing()? {
-            Footing::Needed => self.take_baseline()?,
-            Footing::Taken => self.store.save(&self.look()?.1)?,
+        lines.iter().try_for_each(|(other, _)| other.need_baseline())?;
+        let snapshot = match chat.footing()? {
+            Footing::Needed => Some(chat.take_baseline(None)?),
+            Footing::Taken if is_sure || line.tidies.is_some() => Some(chat.keep(&chat.look()?.1)?),
+            Footing::Taken => None,
             Footing::Impossible => return Ok(()),
-        });
-        let (stashes, formats) = (span::stashes(call.reading), call.formats());
-        self.ledger.append(Event::Started(Started { call: call.id.to_owned(), snapshot, checks, stashes, formats }))
+        };
+        let report = self.ask_shell(call.id, call.line, &line.watched);
+        self.ledger.append(Event::Started(Started { snapshot, report, ..chat.started(call, line) }))
+    }
+
+    fn started(&self, call: Call, line: Line) -> Started {
+        Started {
+            call: call.id.to_owned(),
+            checks: line.checks,
+            stashes: span::stashes(call.reading),
+            formats: call.formats(),
+            tidies: line.tidies,
+            checks_elsewhere: line.checks_elsewhere,
+            worktree: self.worktree.clone(),
+            ..Started::default()
+        }
     }
 
     pub fn after_edit(&self, path: &Path) -> Result<()> {
@@ -81,22 +111,28 @@ impl Chat<'_> {
     /// Returns a line for the agent when a check did not show what it seems to.
     pub fn after_command(&self, call: Call, finish: Finish) -> Result<Option<String>> {
         // The line's own `cd` has moved the folder by now, so it is taken as it was read at its start.
-        let (started, company) = match self.start_of(call.id)? {
-            Some(found) => found,
+        let (began, started, company) = match self.start_of(call.id)? {
+            Some((began, started, company)) => (Some(began), started, company),
             None => match self.examine_afterwards(call.reading)? {
-                Line { checks, may_write } if checks.is_empty() => {
-                    let failed = matches!(finish, Finish::Ended { ending: Ending::Status(1..), .. });
-                    let ran = Event::Ran { command: excerpt(call.line), failed, formats: call.formats() };
-                    return may_write.then(|| self.ledger.append(ran)).transpose().map(|_| None);
-                }
-                Line { checks, .. } => (
-                    Started { call: call.id.into(), snapshot: None, checks, stashes: false, formats: call.formats() },
-                    Company::Alone,
-                ),
+                Line { may_write: false, checks, .. } if checks.is_empty() => return Ok(None),
+                line => (None, self.started(call, line), Company::Alone),
             },
         };
+        if let Some(began) = began {
+            self.adopt_new_worktrees(call, began)?;
+        }
+        let failed = matches!(finish, Finish::Ended { ending: Ending::Status(1..), .. });
+        let only_checks =
+            |seen: &Sighting| seen.doubt.is_none() && !seen.write_before && !seen.write_after && !span::is_smoke(seen);
+        if started.checks.is_empty() || !started.checks.iter().all(only_checks) {
+            self.ledger.append(Event::Ran { command: excerpt(call.line), failed, formats: call.formats(), began })?;
+        }
+        if started.checks_elsewhere && !failed {
+            self.ledger.append(Event::CheckedElsewhere {})?;
+        }
         match finish {
             Finish::Ended { ending, output } => self.record(&started, company, ending, output),
+            Finish::Backgrounded { .. } if started.checks.is_empty() => Ok(None),
             Finish::Backgrounded { task, output } => {
                 let event = Event::Backgrounded { task: task.to_owned(), output: output.map(str::to_owned), started };
                 self.ledger.append(event).map(|()| None)
@@ -104,14 +140,31 @@ impl Chat<'_> {
         }
     }
 
+    /// A working tree that the line itself made had no baseline to take beforehand. It starts at its first commit.
+    fn adopt_new_worktrees(&self, call: Call, began: Time) -> Result<()> {
+        if !call.line.contains("worktree") {
+            return Ok(());
+        }
+        let worktrees = self.worktrees_of(call.reading).into_iter().chain([self.worktree_of(call.folder)]).flatten();
+        for chat in worktrees.map(|worktree| self.in_worktree(Some(&worktree))) {
+            let made = chat.location().join(".git").metadata().and_then(|file| file.modified());
+            if made.is_ok_and(|made| began.since(made.into()).as_secs() < 1) && chat.footing()? == Footing::Needed {
+                chat.take_baseline(chat.tree()?.first_content())?;
+            }
+        }
+        Ok(())
+    }
+
     /// A background task has ended. If it was a check, it is credited to the content that it started on.
-    pub fn after_task(&self, task: &str, ending: Ending) -> Result<Option<String>> {
+    /// `printed` is the file of its output, where the host names that only now.
+    pub fn after_task(&self, task: &str, ending: Ending, printed: Option<&str>) -> Result<Option<String>> {
         let mut company = Company::Unwatched;
-        for record in self.ledger.newest(|tag| matches!(tag, "backgrounded" | "edited" | "ran"))?.take(TASKS_SEARCHED) {
+        let wanted = |tag: &str| matches!(tag, "backgrounded" | "edited" | "ran");
+        for record in self.ledger.newest(wanted)?.take(TASKS_SEARCHED) {
             match record.event {
                 Event::Backgrounded { task: id, output, started } if id == task => {
                     self.ledger.append(Event::Settled { task: id })?;
-                    let output = output.and_then(|path| text::end_of(Path::new(&path)));
+                    let output = output.as_deref().or(printed).and_then(|path| text::end_of(Path::new(path)));
                     return self.record(&started, company, ending, output.as_deref().unwrap_or(evidence::LOST_OUTPUT));
                 }
                 Event::Backgrounded { .. } => {}
@@ -123,15 +176,23 @@ impl Chat<'_> {
 
     /// Enters what checks have just shown that hookbin ran itself, at `root` and on the content `before`.
     pub fn witness(&self, root: &Path, before: &Snapshot, evidence: impl IntoIterator<Item = Evidence>) -> Result<()> {
-        let tree = self.tree()?;
+        let chat = self.in_worktree(self.worktree_of(root).as_deref());
+        let tree = chat.tree()?;
         if tree.root() != root {
             return Ok(());
         }
         // A new file is taken for the checks' own output. An edit is someone else's, and they have not seen it.
-        let after = self.store.take_snapshot(tree)?;
+        let after = chat.store.take_snapshot(tree)?;
         let was_edited = tree.changes(before, &after)?.iter().any(|change| change.before.is_some());
-        let ran_on = Some(self.store.save(if was_edited { before } else { &after })?);
-        let checked = |evidence| Event::Checked(Checked { evidence, ran_on: ran_on.clone(), left: Vec::new() });
+        let ran_on = Some(if was_edited { self.store.save(before)? } else { chat.keep(&after)? });
+        let checked = |evidence| {
+            Event::Checked(Checked {
+                evidence,
+                ran_on: ran_on.clone(),
+                left: Vec::new(),
+                worktree: chat.worktree.clone(),
+            })
+        };
         evidence.into_iter().try_for_each(|seen| self.ledger.append(checked(seen)))
     }
 
@@ -145,9 +206,11 @@ impl Chat<'_> {
         if turn.blind.is_some() || !turn.prompts.first().is_some_and(|asked| prompt::is_errand(&asked.text)) {
             return Ok(false);
         }
-        if turn.baseline.is_some() {
+        if !turn.baselines.is_empty() {
             let (tree, now) = self.look()?;
-            if !self.work_of(&turn, tree, &now)?.1.is_empty() {
+            if turn.baselines.iter().any(|(_, it)| it.worktree != self.worktree)
+                || !self.work_of(&turn, tree, &now)?.1.is_empty()
+            {
                 return Ok(false);
             }
             self.ledger.append(Event::Closed { verdict: None })?;
@@ -156,30 +219,36 @@ impl Chat<'_> {
     }
 
     fn footing(&self) -> Result<Footing> {
-        let mut footing = Footing::Needed;
-        let is_the_answer = |tag: &str| {
-            match tag {
-                "baseline" => footing = Footing::Taken,
-                "blind" => footing = Footing::Impossible,
-                _ => {}
+        for record in self.ledger.newest(|tag| matches!(tag, "baseline" | "blind" | "closed"))? {
+            match record.event {
+                Event::Baseline(baseline) if baseline.worktree != self.worktree => {}
+                Event::Baseline(_) => return Ok(Footing::Taken),
+                Event::Blind { .. } => return Ok(Footing::Impossible),
+                _ => break,
             }
-            footing != Footing::Needed || tag == "closed"
-        };
-        self.ledger.newest(is_the_answer)?.next();
-        Ok(footing)
+        }
+        Ok(Footing::Needed)
     }
 
-    /// Returns the snapshot's id. A failure is remembered, so that a slow project costs a turn one wait and no more.
-    fn take_baseline(&self) -> Result<String> {
+    /// Takes the present content unless `earlier` is given, and returns the snapshot's id.
+    /// A failure is remembered, so that a slow project costs a turn one wait and no more.
+    fn take_baseline(&self, earlier: Option<Snapshot>) -> Result<String> {
         let take = || -> Result<Baseline> {
             let tree = self.tree()?;
-            let (snapshot, tips) = thread::scope(|scope| {
-                let tips = scope.spawn(|| tree.tips());
-                (self.store.take_snapshot(tree), tips.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
-            });
+            let (snapshot, tips) = match earlier {
+                Some(snapshot) => (Ok(snapshot), Ok(Tips::default())),
+                None => thread::scope(|scope| {
+                    let tips = scope.spawn(|| tree.tips());
+                    (self.store.take_snapshot(tree), tips.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+                }),
+            };
             let snapshot = snapshot?;
             self.store.keep_texts(tree, &snapshot)?;
-            Ok(Baseline { snapshot: self.store.save(&snapshot)?, tips: self.store.save(&tips?)? })
+            Ok(Baseline {
+                snapshot: self.keep(&snapshot)?,
+                tips: self.store.save(&tips?)?,
+                worktree: self.worktree.clone(),
+            })
         };
         let taken = take();
         self.ledger.append(match &taken {
@@ -187,6 +256,12 @@ impl Chat<'_> {
             Err(error) => Event::Blind { cause: error.to_string() },
         })?;
         taken.map(|baseline| baseline.snapshot)
+    }
+
+    /// Stores the present content, and returns its id.
+    fn keep(&self, now: &Snapshot) -> Result<String> {
+        self.store.keep_shapes(self.tree()?, now)?;
+        self.store.save(now)
     }
 
     /// The project as it is now.
@@ -211,8 +286,7 @@ impl Chat<'_> {
         } else if line.may_try_new_task(reading) && self.footing()? == Footing::Taken {
             let (tree, now) = self.look()?;
             let edits = tree.edits(&self.work_of(&self.turn()?, tree, &now)?.1, |id| self.store.kept_text(id))?;
-            let named = verify::named_checks(self.settings, tree.root());
-            line = Project::new(tree.root(), &named).after(&edits).examine(reading);
+            line = Project::new(tree.root(), self.named()).after(&edits).examine(reading);
         }
         Ok(line)
     }
@@ -224,11 +298,12 @@ impl Chat<'_> {
     }
 
     fn examine_alone(&self, reading: &Reading) -> Result<Line> {
-        let from = |root: &Path| Project::new(root, &verify::named_checks(self.settings, root)).examine(reading);
-        let top = Repository::around(self.project).map_or_else(|| self.project.to_owned(), |repository| repository.top);
+        let from = |root: &Path| Project::new(root, self.named()).examine(reading);
+        let folder = self.location();
+        let top = Repository::around(&folder).map_or_else(|| folder.clone(), |repository| repository.top);
         let line = from(&top);
         // Opening the tree can start git, which a line with no check does not pay for.
-        if line.checks.is_empty() || top == self.project || self.footing()? == Footing::Impossible {
+        if line.sure_checks().next().is_none() || top == folder || self.footing()? == Footing::Impossible {
             return Ok(line);
         }
         match self.tree() {
@@ -239,12 +314,12 @@ impl Chat<'_> {
     }
 
     /// The start of a call in this turn, and whether other calls have written since.
-    fn start_of(&self, call: &str) -> Result<Option<(Started, Company)>> {
+    fn start_of(&self, call: &str) -> Result<Option<(Time, Started, Company)>> {
         let mut company = Company::Alone;
         let wanted = |tag: &str| matches!(tag, "started" | "edited" | "ran" | "closed");
         for record in self.ledger.newest(wanted)?.take(CALLS_SEARCHED) {
             match record.event {
-                Event::Started(started) if started.call == call => return Ok(Some((started, company))),
+                Event::Started(started) if started.call == call => return Ok(Some((record.at, started, company))),
                 Event::Started(_) => {}
                 Event::Closed { .. } => break,
                 _ => company = Company::Writers,
@@ -254,26 +329,31 @@ impl Chat<'_> {
     }
 
     fn record(&self, started: &Started, company: Company, ending: Ending, output: &str) -> Result<Option<String>> {
-        if self.footing()? == Footing::Impossible {
+        let report = self.take_report(started.report.as_deref());
+        let mut evidence = evidence::observe(&started.checks, ending, output, &report);
+        // In `fmt --check || fmt`, the complaint has its answer already.
+        evidence.retain(|(at, seen)| !(started.formats && started.checks[*at].write_after && seen.faults_layout()));
+        let chat = self.in_worktree(started.worktree.as_deref());
+        let is_gone = started.worktree.is_some() && !chat.location().exists();
+        if evidence.is_empty() && started.tidies.is_none() || is_gone || chat.footing()? == Footing::Impossible {
             return Ok(None);
         }
-        let (tree, after) = self.look()?;
+        let (tree, after) = chat.look()?;
         let before = started.snapshot.as_ref().map_or_else(|| Ok(after.clone()), |id| self.store.load(id))?;
         let span = Span { changes: tree.changes(&before, &after)?, before, after, company, line: started };
-        let evidence = evidence::observe(&started.checks, ending, output);
-        // In `fmt --check || fmt`, the complaint has its answer already.
-        let is_open = |(at, seen): &(usize, Evidence)| {
-            !(started.formats && started.checks[*at].write_after && seen.faults_layout())
-        };
-        let open: Vec<_> = evidence.into_iter().enumerate().filter(is_open).collect();
-        let remark = open.iter().find_map(|(at, seen)| remark(&started.checks[*at], seen, ending));
-        if open.iter().any(|(_, seen)| seen.has_failing_tests()) {
+        self.store.keep_shapes(tree, &span.after)?;
+        if let Some(tidier) = started.tidies.filter(|_| company == Company::Alone) {
+            self.store.note_tidying(&span.changes, tidier)?;
+        }
+        let remark = evidence.iter().find_map(|(at, seen)| remark(&started.checks[*at], seen, ending));
+        if evidence.iter().any(|(_, seen)| seen.has_failing_tests()) {
             // The text as it is now will tell whether the code was mended next, or only the test.
             self.store.keep(tree, &span.after, weakening::is_readable)?;
         }
-        for (at, evidence) in open {
+        for (at, evidence) in evidence {
             let ran_on = span.content(at).map(|content| self.store.save(&content)).transpose()?;
-            self.ledger.append(Event::Checked(Checked { evidence, ran_on, left: span.left_behind() }))?;
+            let (left, worktree) = (span.left_behind(), started.worktree.clone());
+            self.ledger.append(Event::Checked(Checked { evidence, ran_on, left, worktree }))?;
         }
         Ok(remark)
     }
@@ -287,10 +367,7 @@ fn remark(sighting: &Sighting, seen: &Evidence, ending: Ending) -> Option<String
         _ if !looks_fine || span::is_smoke(sighting) || seen.check.is_of_syntax() => return None,
         Outcome::Failed => "failed, although the line looks like a success.",
         Outcome::Unknown if sighting.detached => "runs behind `&`, so it proves nothing. Run it on its own.",
-        Outcome::Unknown => {
-            "proves nothing here: the line hides its exit status and shows no complete summary. Run it on its own."
-        }
-        Outcome::Passed | Outcome::NotRun => return None,
+        Outcome::Unknown | Outcome::Passed | Outcome::NotRun => return None,
     };
     Some(format!("fable-ish: {} {finding}", text::code(&excerpt(&seen.check.command))))
 }

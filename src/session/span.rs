@@ -4,7 +4,7 @@ use super::event::{Leftover, Started};
 use crate::repo::{Change, Snapshot};
 use crate::shell::Reading;
 use crate::tools::Sighting;
-use crate::verify::{Kind, role};
+use crate::verify::role;
 use crate::words::fits;
 
 /// Whether something else may have written files while a check ran.
@@ -43,7 +43,9 @@ impl Span<'_> {
             // `rm -rf out && test && ./demo.sh` wrote no code on either side. A failure may be a bug put in and taken out.
             (true, true, _) => (writes_only_by_products && sighting.proves).then(|| self.after.clone()),
             // A script of the project's is a smoke check, and may just as well be what edits the code.
-            (false, false, Company::Alone) if !is_smoke(sighting) => Some(self.after.clone()),
+            (false, false, Company::Alone) if !is_smoke(sighting) && sighting.doubt.is_none() => {
+                Some(self.after.clone())
+            }
             (false, false, Company::Alone | Company::Unwatched) => Some(as_it_began()),
             (false, ..) => Some(self.before.clone()),
         }
@@ -55,7 +57,8 @@ impl Span<'_> {
         if self.company == Company::Writers || checks.iter().any(|seen| seen.write_before || seen.write_after) {
             return Vec::new();
         }
-        let nothing_else_wrote = self.company == Company::Alone && !checks.iter().any(is_smoke);
+        let nothing_else_wrote =
+            self.company == Company::Alone && !checks.iter().any(|it| is_smoke(it) || it.doubt.is_some());
         let is_left = |change: &&Change| {
             let is_new = change.before.is_none();
             role::may_be_by_product(&change.path, is_new) || is_new && nothing_else_wrote
@@ -65,7 +68,7 @@ impl Span<'_> {
 }
 
 pub fn is_smoke(sighting: &Sighting) -> bool {
-    sighting.check.kinds == [Kind::Smoke]
+    sighting.check.is_tryout()
 }
 
 /// Whether the line sets the work aside and brings it back, as one does to see what failed before.

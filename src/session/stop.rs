@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::Chat;
 use super::event::Event;
-use super::gather::Earlier;
+use super::gather::{Answer, Earlier};
 use super::turn::Turn;
 use crate::config::Enforcement;
 use crate::error::Result;
-use crate::gate::facts::{Audience, Content, Facts, Run};
-use crate::gate::{Standing, Verdict};
-use crate::prompt::Work;
+use crate::gate::facts::{Audience, Content, Facts, Run, Work};
+use crate::gate::{self, Standing, Verdict};
+use crate::prompt;
 use crate::tools::evidence::Ending;
 use crate::verify::message::{self, Message};
 use crate::{process, text};
@@ -59,6 +59,9 @@ impl Chat<'_> {
             return Ok(reply);
         }
         let notable = Some(verdict).filter(|it| it.standing != Standing::Unchanged || !it.weakenings.is_empty());
+        if parting.running.is_empty() {
+            self.clear_reports();
+        }
         let reply = notable.as_ref().map_or(Reply::Silence, |verdict| Reply::Receipt(verdict.line()));
         self.close(notable).map(|()| reply)
     }
@@ -73,9 +76,16 @@ impl Chat<'_> {
         if turn.blind.is_some() || parting.waits_for(&turn.pending_checks) {
             return Ok(Reply::Silence);
         }
-        let runs = self.facts(&turn, &message, parting.answer)?.runs;
+        let facts = self.facts(&turn, message, parting.answer)?;
+        let runs_only = |work: Work| Work {
+            runs: work.runs,
+            worktree: work.worktree,
+            suggested: work.suggested,
+            ..Work::default()
+        };
         let audience = Audience::Chat { waived: false, sent_back: turn.send_backs(Some(agent)) };
-        let verdict = self.verdict_on(Facts { audience, message, runs, ..Facts::default() })?;
+        let works = facts.works.into_iter().map(runs_only).collect();
+        let verdict = gate::judge(&Facts { audience, works, ..facts });
         Ok(self.send_back(&verdict, Some(agent), parting)?.unwrap_or(Reply::Silence))
     }
 
@@ -84,17 +94,20 @@ impl Chat<'_> {
         let (mut turn, verdicts) = (self.turn()?, self.earlier_verdicts()?);
         turn.checks.extend(self.earlier_checks()?);
         let changes = verdicts.iter().rev().flat_map(|verdict| verdict.changes.clone()).collect();
-        let mut facts = self.gather(&turn, &Earlier { changes, ..Earlier::default() }, "")?;
-        facts.audience = Audience::Chat { waived: false, sent_back: 0 };
-        facts.weakenings.extend(verdicts.iter().flat_map(|verdict| verdict.weakenings.clone()));
+        let (earlier, message) = (Earlier { changes, ..Earlier::default() }, Message::default());
+        let mut works = self.gather(&turn, &earlier, Answer { text: "", message: &message })?;
         // Old baselines are gone, so what was delta-zero then is given back as the failures to expect.
         let expected = verdicts.iter().flat_map(|verdict| &verdict.checks).filter(|row| row.delta_zero);
         let is_expected = |run: &&Run| expected.clone().any(|row| row.failing == run.evidence.failing());
         let as_before = |run: &Run| Run { content: Content::Baseline, current: false, ..run.clone() };
-        facts.runs = facts.runs.iter().filter(is_expected).map(as_before).chain(facts.runs.clone()).collect();
+        for work in &mut works {
+            work.runs = work.runs.iter().filter(is_expected).map(as_before).chain(work.runs.clone()).collect();
+        }
+        works[0].weakenings.extend(verdicts.iter().flat_map(|verdict| verdict.weakenings.clone()));
 
-        let mut verdict = self.verdict_on(facts)?;
-        if verdict.standing == Standing::Refused && turn.baseline.is_none() {
+        let audience = Audience::Chat { waived: false, sent_back: 0 };
+        let mut verdict = gate::judge(&Facts { audience, mode: turn.mode(), works, ..Facts::default() });
+        if verdict.standing == Standing::Refused && turn.baselines.is_empty() {
             verdict.standing = Standing::Unverified;
             verdict.excuse =
                 verdicts.first().filter(|last| last.unverified == verdict.unverified).and_then(|last| last.excuse);
@@ -105,25 +118,36 @@ impl Chat<'_> {
     fn judge(&self, turn: Turn, parting: Parting) -> Result<Verdict> {
         // A check can end just as the agent does, before its notification. Its output is already there.
         for task in &turn.pending_checks {
-            self.after_task(task, Ending::Unknown)?;
+            self.after_task(task, Ending::Unknown, None)?;
         }
         let turn = if turn.pending_checks.is_empty() { turn } else { self.turn()? };
         let mut message = message::read(parting.answer);
-        if parting.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == Work::Plan) {
+        if parting.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == prompt::Work::Plan) {
             message.promise = None;
         }
         let waived = turn.prompts.iter().any(|prompt| prompt.waived);
         let audience = Audience::Chat { waived, sent_back: turn.send_backs(None) };
-        let facts = self.facts(&turn, &message, parting.answer)?;
-        self.verdict_on(Facts { audience, message, ..facts })
+        Ok(gate::judge(&Facts { audience, ..self.facts(&turn, message, parting.answer)? }))
     }
 
-    /// A turn with no write and no claim is judged without a look at the project.
-    fn facts(&self, turn: &Turn, message: &Message, answer: &str) -> Result<Facts> {
-        if turn.baseline.is_none() && message.claims.is_empty() {
-            return Ok(Facts::default());
-        }
-        self.gather(turn, &Earlier { checks: self.earlier_checks()?, ..Earlier::default() }, answer)
+    /// The facts of `turn`, but for its audience. One with no write and no claim needs no look at the project.
+    fn facts(&self, turn: &Turn, message: Message, text: &str) -> Result<Facts> {
+        let has_claims = !message.claims.is_empty();
+        let works = match turn.baselines.is_empty() && !has_claims {
+            true => Vec::new(),
+            false => {
+                let earlier = Earlier { checks: self.earlier_checks()?, ..Earlier::default() };
+                self.gather(turn, &earlier, Answer { text, message: &message })?
+            }
+        };
+        Ok(Facts {
+            mode: turn.mode(),
+            checks_elsewhere: has_claims && self.was_checked_elsewhere()?,
+            wrote: message.promise.is_some() && self.has_written()?,
+            works,
+            message,
+            ..Facts::default()
+        })
     }
 
     /// It is recorded before it is said: a send-back that cannot be counted could go on for ever.

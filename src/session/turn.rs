@@ -5,13 +5,16 @@
 use super::Chat;
 use super::event::{Baseline, Checked, Event, Prompt, Started};
 use super::span::is_smoke;
+use crate::clock::Time;
 use crate::error::Result;
 use crate::gate::Verdict;
+use crate::journal::Record;
 use crate::prompt::Mode;
+use crate::tools::Doubt;
 
 /// How many events of one kind are parsed, so that a long chat stays as quick as a new one.
 const MOST: usize = 200;
-const MOST_EARLIER: usize = 40;
+pub const MOST_EARLIER: usize = 40;
 
 #[derive(Debug, Default)]
 pub struct Turn {
@@ -19,7 +22,8 @@ pub struct Turn {
     pub prompts: Vec<Prompt>,
     /// The prompt before those, if it led to no change: a go-ahead can answer a question about it.
     pub lead_in: Option<Prompt>,
-    pub baseline: Option<Baseline>,
+    /// Newest first, each with the time that it was taken.
+    pub baselines: Vec<(Time, Baseline)>,
     pub blind: Option<String>,
     /// Newest first.
     pub checks: Vec<Checked>,
@@ -34,6 +38,11 @@ pub struct Turn {
 impl Turn {
     pub fn mode(&self) -> Mode {
         self.prompts.iter().map(|prompt| prompt.mode).max().unwrap_or_default()
+    }
+
+    /// Calls can overlap, and then each takes a baseline. The first was before any write.
+    pub fn baseline(&self, worktree: Option<&str>) -> Option<&(Time, Baseline)> {
+        self.baselines.iter().rfind(|(_, baseline)| baseline.worktree.as_deref() == worktree)
     }
 
     pub fn send_backs(&self, agent: Option<&str>) -> usize {
@@ -60,25 +69,27 @@ impl Chat<'_> {
         let wanted = |tag: &str| match tag {
             "turn" => prompts.next().is_some(),
             "checked" => checks.next().is_some(),
-            _ => !matches!(tag, "edited" | "ran" | "started" | "guarded"),
+            _ => !matches!(tag, "edited" | "ran" | "started" | "guarded" | "inherited"),
         };
         let (mut turn, mut settled) = (Turn::default(), Vec::new());
-        let mut events = self.ledger.newest(wanted)?.map(|record| record.event);
-        while let Some(event) = events.next() {
+        let mut records = self.ledger.newest(wanted)?;
+        while let Some(Record { at, event }) = records.next() {
             let is_latest = turn.prompts.is_empty();
             match event {
                 Event::Closed { verdict } => {
-                    turn.look_back(events, verdict.is_none());
+                    turn.look_back(records.map(|record| record.event), verdict.is_none());
                     break;
                 }
                 Event::Turn(prompt) => turn.prompts.push(prompt),
-                // Calls can overlap, and then each takes a baseline. The first was before any write.
-                Event::Baseline(baseline) => turn.baseline = Some(baseline),
+                Event::Baseline(baseline) => turn.baselines.push((at, baseline)),
                 Event::Blind { cause } => turn.blind = Some(cause),
                 Event::Checked(checked) => turn.checks.push(checked),
                 Event::SentBack { agent, .. } if is_latest => turn.sent_back.push(agent),
                 Event::Settled { task } => settled.push(task),
-                Event::Backgrounded { task, started, .. } if is_latest && !started.checks.iter().all(is_smoke) => {
+                Event::Backgrounded { task, started, .. }
+                    if is_latest
+                        && !started.checks.iter().all(|it| is_smoke(it) || it.doubt == Some(Doubt::Unnamed)) =>
+                {
                     turn.pending_checks.extend(Some(task).filter(|task| !settled.contains(task)));
                 }
                 Event::Delegated { task } if is_latest => turn.subagents.push(task),
@@ -112,11 +123,25 @@ impl Chat<'_> {
             is_earlier |= tag == "closed";
             is_earlier && tag == "checked"
         };
-        let checks = self.ledger.newest(wanted)?.filter_map(|record| match record.event {
-            Event::Checked(checked) => Some(checked),
-            _ => None,
-        });
-        Ok(checks.take(MOST_EARLIER).collect())
+        let own = self.ledger.newest(wanted)?.filter_map(|record| record.event.into_checked());
+        let mut checks: Vec<Checked> = own.take(MOST_EARLIER).collect();
+        if checks.len() < MOST_EARLIER {
+            checks
+                .extend(self.ledger.newest(|tag| tag == "inherited")?.filter_map(|record| record.event.into_checked()));
+        }
+        Ok(checks)
+    }
+
+    /// Whether a git hook or a CI service may have checked the code since the agent last edited a file.
+    pub(super) fn was_checked_elsewhere(&self) -> Result<bool> {
+        let last = self.ledger.newest(|tag| matches!(tag, "edited" | "checked_elsewhere"))?.next();
+        Ok(last.is_some_and(|record| matches!(record.event, Event::CheckedElsewhere {})))
+    }
+
+    /// Whether a file tool has written anything since the last prompt.
+    pub(super) fn has_written(&self) -> Result<bool> {
+        let last = self.ledger.newest(|tag| matches!(tag, "edited" | "turn" | "sent_back"))?.next();
+        Ok(last.is_some_and(|record| matches!(record.event, Event::Edited { .. })))
     }
 
     /// The verdicts of earlier turns that changed code, newest first.

@@ -29,6 +29,14 @@ pub struct Command {
     /// Every file that a redirection opens for writing.
     pub writes: Vec<Word>,
     pub status: Status,
+    /// `None` when no command of the line's own shell proves this one by succeeding.
+    pub caller: Option<Rc<Caller>>,
+}
+
+/// A command as the line's own shell looks it up: `timeout 60 pytest`, for the `pytest` inside it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Caller {
+    pub words: Vec<Word>,
 }
 
 /// The program and its arguments as they were read, without wrappers or redirections.

@@ -15,7 +15,7 @@ mod wrapper;
 
 use std::path::PathBuf;
 
-pub use command::{Command, Input, Output, Place, Status};
+pub use command::{Caller, Command, Input, Output, Place, Status};
 pub use word::{Part, Word, quote};
 
 /// The longest command line that is read at all.

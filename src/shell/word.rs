@@ -22,8 +22,6 @@ pub enum Part {
     Output(Vec<usize>),
     /// A file name that stands for what these commands print: `<( )`.
     Stream(Vec<usize>),
-    /// An exit status, such as `$?`. If it is 0, these commands passed.
-    Status(Vec<usize>),
     /// Anything else that only running would tell, such as arithmetic or `${#name}`.
     Unknown,
 }
@@ -45,7 +43,7 @@ impl Word {
             match part {
                 Part::Text(piece) | Part::Glob(piece) => text.push_str(piece),
                 Part::Variable(name) => text.extend(["$", name]),
-                Part::Output(_) | Part::Stream(_) | Part::Status(_) | Part::Unknown => text.push_str("$(…)"),
+                Part::Output(_) | Part::Stream(_) | Part::Unknown => text.push_str("$(…)"),
             }
         }
         text
@@ -117,7 +115,7 @@ impl Word {
     pub(super) fn weight(&self) -> usize {
         let weigh = |part: &Part| match part {
             Part::Text(text) | Part::Glob(text) | Part::Variable(text) => text.len(),
-            Part::Output(sources) | Part::Stream(sources) | Part::Status(sources) => sources.len() * size_of::<usize>(),
+            Part::Output(sources) | Part::Stream(sources) => sources.len() * size_of::<usize>(),
             Part::Unknown => 0,
         };
         size_of::<Self>() + self.parts.iter().map(|part| PART_WEIGHT + weigh(part)).sum::<usize>()
@@ -145,7 +143,7 @@ impl fmt::Display for Word {
             Part::Glob(glob) => f.write_str(glob),
             Part::Variable(name) => write!(f, "${name}"),
             Part::Stream(_) => f.write_str("<(…)"),
-            Part::Output(_) | Part::Status(_) | Part::Unknown => f.write_str("$(…)"),
+            Part::Output(_) | Part::Unknown => f.write_str("$(…)"),
         })
     }
 }

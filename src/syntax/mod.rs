@@ -1,3 +1,5 @@
-//! Source text as tokens.
+//! Source text as tokens, and what can be told from them without a parser for each language.
 
+pub mod outline;
+pub mod shape;
 pub mod token;

@@ -1,5 +1,7 @@
 //! A tool's arguments, sorted into flags of known meaning and operands.
 
+use std::borrow::Cow;
+
 use crate::words::fits;
 
 /// What a flag does to a check.
@@ -61,7 +63,7 @@ const EVERYWHERE: Flags = &[
 #[derive(Debug)]
 pub struct Flag<'a> {
     pub role: Role,
-    pub name: &'a str,
+    pub name: Cow<'a, str>,
     pub value: Option<&'a str>,
 }
 
@@ -93,7 +95,13 @@ impl<'a> Arguments<'a> {
             }
             let (name, attached) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
             let next = rest.peek().map(|(_, next)| *next).filter(|next| !next.starts_with('-'));
-            let found = look_up(known, name, attached, next).or_else(|| look_up(EVERYWHERE, name, attached, next));
+            let look_up = |name: &str, attached| {
+                look_up(known, name, attached, next).or_else(|| look_up(EVERYWHERE, name, attached, next))
+            };
+            let (name, attached, found) = match look_up(name, attached) {
+                None => unbundled(text, |name| look_up(name, None)).unwrap_or((name.into(), attached, None)),
+                found => (name.into(), attached, found),
+            };
             let (role, takes_value) = found.unwrap_or((Role::Plain, false));
             let value = attached.or_else(|| next.filter(|_| takes_value).inspect(|_| _ = rest.next()));
             let role = if attached.or(next) == Some("false") && !takes_value { Role::Plain } else { role };
@@ -113,9 +121,25 @@ impl<'a> Arguments<'a> {
 
     /// The flags of `role`, each spelt one way.
     pub fn options(&self, role: Role) -> Vec<String> {
-        let spell = |flag: &Flag| flag.value.map_or(flag.name.to_owned(), |value| format!("{}={value}", flag.name));
+        let spell = |flag: &Flag| flag.value.map_or(flag.name.to_string(), |value| format!("{}={value}", flag.name));
         self.flags.iter().filter(|flag| flag.role == role).map(spell).collect()
     }
+}
+
+type Meaning = Option<(Role, bool)>;
+
+/// The flag that matters in `-qk` or `-xkNAME`, with its value: the first that does more than to be there.
+fn unbundled<'a>(text: &'a str, look_up: impl Fn(&str) -> Meaning) -> Option<(Cow<'a, str>, Option<&'a str>, Meaning)> {
+    let letters = text.strip_prefix('-').filter(|letters| !letters.starts_with('-'))?;
+    for (at, letter) in letters.char_indices() {
+        let (name, rest) = (format!("-{letter}"), &letters[at + letter.len_utf8()..]);
+        match look_up(&name)? {
+            (Role::Plain, false) if !rest.is_empty() => {}
+            (role, true) => return Some((name.into(), Some(rest).filter(|it| !it.is_empty()), Some((role, true)))),
+            meaning => return rest.is_empty().then(|| (name.into(), None, Some(meaning))),
+        }
+    }
+    None
 }
 
 /// The first spelling that fits gives the role, and whether a value belongs to the flag.

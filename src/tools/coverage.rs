@@ -1,15 +1,11 @@
-//! How well a check vouches for one changed file.
+//! Whether a changed file lies in what a check was pointed at. Whether the check runs its code is for `reach` to say.
 
 use super::run::Run;
 use super::tree::{self, Tree};
-use super::{Check, Coverage, data, links, names, new_task};
+use super::{Check, Coverage, data, new_task};
 use crate::verify::Kind;
 use crate::verify::role::{self, Language};
-use crate::words::{Words, file_name};
-
-const MAX_SEARCHED: usize = 400;
-/// Each target costs a pass over the project's files. Later ones count only if their name ties them to the file.
-const MAX_FOLLOWED: usize = 64;
+use crate::words::file_name;
 
 pub fn of(tree: &Tree, check: &Check, path: &str) -> Coverage {
     check.runs.iter().map(|run| of_run(tree, run, path)).max().unwrap_or(Coverage::Uncertain)
@@ -28,31 +24,30 @@ pub fn tests_left_out(tree: &Tree, check: &Check) -> Vec<String> {
     }
 }
 
-fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
-    let Some(package) = run.package.as_deref() else { return Coverage::Uncertain };
-    if run.targets.iter().any(|target| target == path) {
+pub fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
+    if run.package.is_some() && run.targets.iter().any(|target| target == path) {
         return Coverage::Direct;
     }
-    if [data::PARSER, data::DATABASE, new_task::NEW_TASK].contains(&run.tool.as_str()) {
+    let is_of_one_file = [data::PARSER, data::DATABASE, new_task::NEW_TASK].contains(&run.tool.as_str());
+    let Some(home) = scope(tree, run, path).filter(|_| !is_of_one_file) else { return Coverage::Uncertain };
+    if run.kind == Kind::Test && !run.filters.is_empty() {
         return Coverage::Uncertain;
     }
-    let Some(home) = home(tree, run, path) else { return Coverage::Uncertain };
+    run.targets.iter().map(|target| of_target(tree, run, target, path, home)).max().unwrap_or(Coverage::Generic)
+}
+
+pub fn is_in_scope(tree: &Tree, run: &Run, path: &str) -> bool {
+    scope(tree, run, path).is_some()
+}
+
+/// The package that holds `path`, if `run` goes into it.
+fn scope<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
+    let (package, home) = (run.package.as_deref()?, home(tree, run, path)?);
     // Tests that are a package of their own, as in .NET, exist for the code around them.
     let tested =
         tree::ancestors(package).find(|folder| !role::is_in_test_folder(folder)).filter(|_| run.kind == Kind::Test);
-    let reaches = |package| home == package || (run.members && tree::within(home, package));
-    if !reaches(package) && !tested.is_some_and(reaches) {
-        return Coverage::Uncertain;
-    }
-    let module = names::module(path);
-    let (first, rest) = run.targets.split_at(run.targets.len().min(MAX_FOLLOWED));
-    let related = rest.iter().filter(|target| tree::within(path, target) || names::subject(target) == module);
-    let followed = first.iter().chain(related.take(MAX_FOLLOWED));
-    let by_target = followed.map(|target| of_target(tree, run, target, path, home)).max();
-    match by_target.unwrap_or(Coverage::Generic) {
-        Coverage::Generic if run.kind == Kind::Test => of_filters(tree, run, path, home),
-        coverage => coverage,
-    }
+    let holds = |package| home == package || (run.members && tree::within(home, package));
+    (holds(package) || tested.is_some_and(holds)).then_some(home)
 }
 
 /// The package that holds `path` as `run` sees it. `None` when the file is for another language's tools.
@@ -73,28 +68,25 @@ fn home<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
 }
 
 fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Coverage {
-    let fits = tree::matcher(target);
-    let is_folder = tree.is_folder(target);
     let is_built_from_it = || run.kind == Kind::Smoke && is_binary_newer_than(tree, target, path);
+    // Go compiles a package together with all that it imports.
+    let is_compiled_with_it = run.language == Language::Go && run.kind == Kind::Build;
     let is_go_asset = target.ends_with("*.go") && !path.ends_with(".go") && tree::within(path, tree::parent(target));
     let stem = target.split(['*', '{']).next().unwrap_or(target);
-    let is_suite = run.kind == Kind::Test && (is_folder || stem != target) && role::is_in_test_folder(stem);
+    let is_suite =
+        || run.kind == Kind::Test && role::is_in_test_folder(stem) && (stem != target || tree.is_folder(target));
     let is_at_home = tree::within(target, home) && (run.package.as_deref() == Some(home) || !home.is_empty());
-    if fits(path) {
+    if tree.fits(target, path) {
         Coverage::Direct
-    } else if tree::within(path, target) || (is_suite && is_at_home) || is_go_asset || is_built_from_it() {
+    } else if tree::within(path, target)
+        || is_at_home && is_suite()
+        || is_go_asset
+        || is_compiled_with_it
+        || is_built_from_it()
+    {
         Coverage::Generic
-    } else if run.kind == Kind::Lint {
-        Coverage::Uncertain
     } else {
-        let is_start = |file: &&str| {
-            (tree::within(file, target) || fits(file)) && (run.kind != Kind::Test || role::is_test_file(file))
-        };
-        let starts = match is_folder || stem != target {
-            true => tree.files_in("", run.language).filter(is_start).collect(),
-            false => vec![target],
-        };
-        if links::reach(tree, &starts, path) { Coverage::Direct } else { Coverage::Uncertain }
+        Coverage::Uncertain
     }
 }
 
@@ -102,36 +94,4 @@ fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Co
 fn is_binary_newer_than(tree: &Tree, program: &str, source: &str) -> bool {
     let modified = |path| tree.absolute(path).metadata().and_then(|metadata| metadata.modified()).ok();
     modified(program) >= modified(source) && tree.text(program).is_some_and(|start| start.contains('\0'))
-}
-
-/// A filtered run counts when a word of the filter is in the file, or in a test that leads to it.
-fn of_filters(tree: &Tree, run: &Run, path: &str, home: &str) -> Coverage {
-    let picks_names =
-        |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
-    let pieces = run
-        .filters
-        .iter()
-        .filter(picks_names)
-        .flat_map(|filter| filter.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
-    let words = pieces.map(|piece| {
-        names::words(piece).into_iter().filter(|word| !Words("test tests spec and or not").has(word)).collect()
-    });
-    let words: Vec<String> = words.filter(|word: &String| word.len() > 2).collect();
-    if words.is_empty() {
-        return Coverage::Generic;
-    }
-    let has_word = |text: &str| {
-        let plain = text.to_lowercase().replace(['_', '-'], "");
-        words.iter().any(|word| plain.contains(word))
-    };
-    let is_picked = |file: &str| has_word(file) || tree.text(file).is_some_and(|text| has_word(&text));
-    let holds_tests =
-        |file: &&str| run.language == Language::Rust || role::is_test_file(file) || role::is_in_test_folder(file);
-    let picked_tests =
-        || tree.files_in(home, run.language).filter(holds_tests).take(MAX_SEARCHED).filter(|file| is_picked(file));
-    if is_picked(path) || links::reach(tree, &picked_tests().collect::<Vec<_>>(), path) {
-        Coverage::Direct
-    } else {
-        Coverage::Uncertain
-    }
 }

@@ -1,10 +1,12 @@
 //! The checks that a project has. A suggestion is kept only if it is recognised and covers the file that it is for.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::recipes::Book;
 use super::tree::{self, Tree};
-use super::{Check, Coverage, Project, line};
+use super::{Check, Project, coverage, line};
 use crate::shell::quote;
 use crate::verify::Kind;
 use crate::verify::role;
@@ -93,11 +95,8 @@ pub fn checks(project: &Project, paths: &[&str]) -> Vec<String> {
         if chosen.iter().any(|(.., checks)| best_kind(project, checks, path).is_some()) {
             continue;
         }
-        let lines = tree::ancestors(tree::parent(path)).flat_map(|folder| candidates(&project.tree, folder));
-        let mut covering = lines.filter_map(|line| {
-            let checks = project.checks_in(&line);
-            Some((best_kind(project, &checks, path)?, line, checks))
-        });
+        let lines = tree::ancestors(tree::parent(path)).flat_map(|folder| in_folder(project, folder).to_vec());
+        let mut covering = lines.filter_map(|(line, checks)| Some((best_kind(project, &checks, path)?, line, checks)));
         let first = covering.next();
         let is_test = |(kind, ..): &(Kind, String, Vec<Check>)| *kind == Kind::Test;
         chosen.extend(if first.as_ref().is_some_and(is_test) { first } else { covering.find(is_test).or(first) });
@@ -106,19 +105,23 @@ pub fn checks(project: &Project, paths: &[&str]) -> Vec<String> {
     chosen.into_iter().map(|(_, line, _)| line).collect()
 }
 
-/// The named checks that bear on `paths`.
-pub fn named_checks(project: &Project, paths: &[&str]) -> Vec<String> {
-    let kind = |line: &String| {
-        let checks = project.checks_in(line);
-        paths.iter().take(MAX_PACKAGES).find_map(|path| best_kind(project, &checks, path))
+/// Each line that might check a folder, with the checks that it proves.
+type Candidates = Rc<[(String, Vec<Check>)]>;
+
+#[derive(Debug, Default)]
+pub struct Detected(RefCell<HashMap<String, Candidates>>);
+
+pub fn in_folder(project: &Project, folder: &str) -> Candidates {
+    let recognised = |line: String| {
+        let checks = project.checks_in(&line);
+        (line, checks)
     };
-    let mut lines: Vec<_> = project.named.iter().filter_map(|line| Some((kind(line)?, line.clone()))).collect();
-    lines.sort_by_key(|(kind, _)| *kind);
-    if lines.is_empty() { project.named.to_vec() } else { lines.into_iter().map(|(_, line)| line).collect() }
+    let find = || candidates(&project.tree, folder).into_iter().map(recognised).collect();
+    Rc::clone(project.detected.0.borrow_mut().entry(folder.to_owned()).or_insert_with(find))
 }
 
 fn best_kind(project: &Project, checks: &[Check], path: &str) -> Option<Kind> {
-    let covering = checks.iter().filter(|check| project.coverage(check, path) > Coverage::Uncertain);
+    let covering = checks.iter().filter(|check| coverage::of(&project.tree, check, path).counts());
     covering.flat_map(|check| check.kinds.iter().copied()).min()
 }
 
@@ -132,11 +135,10 @@ fn candidates(tree: &Tree, folder: &str) -> Vec<String> {
     for (language, test, build) in
         marked.chain(BY_LANGUAGE.iter().copied()).filter(|(language, ..)| is_build_root(tree, folder, *language))
     {
-        let line = if has_tests(tree, folder, language) && !test.is_empty() { test } else { build };
+        let test = if has_tests(tree, folder, language) { test } else { "" };
         let is_workspace = language == Rust && tree.mentions(folder, "Cargo.toml", "[workspace]");
-        lines.extend(
-            (!line.is_empty()).then(|| if is_workspace { format!("{line} --workspace") } else { line.to_owned() }),
-        );
+        let whole = |line: &str| if is_workspace { format!("{line} --workspace") } else { line.to_owned() };
+        lines.extend([test, build].into_iter().filter(|line| !line.is_empty()).map(whole));
     }
     lines.extend((has("tsconfig.json") && has("package.json")).then(|| "npx tsc --noEmit".to_owned()));
     lines.iter().map(|line| line::in_folder(folder, line)).collect()

@@ -141,6 +141,13 @@ fn awk_writes(script: &str) -> bool {
     script.contains("system") || script.split_once("print").is_some_and(|(_, rest)| rest.contains(['>', '|']))
 }
 
+/// The subcommand of a call of git, and its arguments.
+pub fn git_verb(command: &Command) -> Option<(String, Vec<String>)> {
+    let args = (command.program == "git").then(|| texts(command))?;
+    let (verb, rest) = git_subcommand(&args);
+    Some((verb.to_owned(), rest.to_vec()))
+}
+
 fn git_subcommand(mut args: &[String]) -> (&str, &[String]) {
     while let [first, rest @ ..] = args {
         match first.as_str() {

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::summary::{self, Said, Summary};
-use super::{Check, Sighting, View};
+use super::{Check, Doubt, Report, Sighting, View, tasks};
 use crate::verify::Kind;
 use crate::{journal, text};
 
@@ -14,6 +14,8 @@ use crate::{journal, text};
 pub const LOST_OUTPUT: &str = "(lost)";
 /// The shell's status for a command that is missing, or cannot be run.
 const NOT_RUNNABLE: [i32; 2] = [127, 126];
+/// The status of a program whose reader went away.
+const BROKEN_PIPE: i32 = 141;
 /// How many bytes are read at each end of a line's output.
 const OUTPUT_READ: usize = 1 << 20;
 /// How many failures are kept by name, and how many characters of each.
@@ -29,6 +31,9 @@ pub struct Evidence {
     /// The summary's counts may be of a part of the run, or of several runs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rough: bool,
+    /// The result is unknown, but the end of the output was in sight and showed no failure.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ends_quietly: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +44,7 @@ pub enum Outcome {
     /// The line hid the status, and the output did not settle it.
     Unknown,
     NoTests,
-    /// The command was mistyped or missing, which is no failure.
+    /// The command was mistyped, missing or broken off, which is no failure.
     NotRun,
 }
 
@@ -60,6 +65,14 @@ impl Evidence {
 
     pub fn runs_behaviour(&self) -> bool {
         self.check.kinds.iter().any(|kind| kind.runs_behaviour())
+    }
+
+    /// Whether this run took in all that `earlier` did. As many tests by the same tool are the same tests, however
+    /// they were picked.
+    pub fn answers(&self, earlier: &Self) -> bool {
+        let ran = |seen: &Self| seen.counts().filter(|_| !seen.rough).map(|it| it.passed.saturating_add(it.failed));
+        let is_as_many = ran(self).zip(ran(earlier)).is_some_and(|(now, then)| now >= then && then > 1);
+        self.check.includes(&earlier.check) || is_as_many && self.check.without_limits().includes(&earlier.check)
     }
 
     /// A formatter would change something, so running it is answer enough.
@@ -97,22 +110,23 @@ impl fmt::Display for Outcome {
         f.write_str(match self {
             Self::Passed => "passed",
             Self::Failed => "failed",
-            Self::Unknown => "result unknown",
+            Self::Unknown => "result not seen",
             Self::NoTests => "ran no tests",
             Self::NotRun => "could not run",
         })
     }
 }
 
-/// The evidence of one line: an item for each of `sightings`, in their order.
-pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evidence> {
+/// The evidence of one line, each with the place of its check among `sightings`.
+///
+/// A status in `report` beats the line's own, and either beats the runner's words.
+pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Report) -> Vec<(usize, Evidence)> {
     let output = &*text::ends(output, OUTPUT_READ);
+    let was_passed_over = |seen: &Sighting| seen.watch.as_ref().is_some_and(|watch| report.passed_over(watch));
     let shown_tests: Vec<&Sighting> = sightings.iter().filter(|seen| is_shown_test(seen)).collect();
     let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
     let mut words = words.into_iter();
     let mut diagnostics = HashMap::new();
-    // Silence means nothing in a line that was cut short, or after a check that may have ended it.
-    let mut was_reached = ending == Ending::Status(0);
     let observe_one = |sighting: &Sighting| {
         let said = match sighting.check.kinds.first() {
             _ if is_shown_test(sighting) => words.next().unwrap_or(Said::Nothing),
@@ -123,36 +137,62 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str) -> Vec<Evid
                 said.or_insert_with_key(|tool| summary::diagnostics(tool, output)).clone()
             }
         };
-        let said = match said {
-            Said::Nothing if was_reached && had_no_complaint(sighting, output) => {
-                Said::Passed(Summary { uncounted: true, ..Summary::default() })
-            }
-            said => said,
+        let (said, end_is_shown) =
+            (in_its_setting(said, sighting, sightings.len(), output), shows_end(sighting, output));
+        let status = own_status(sighting, ending, report, output);
+        let outcome = match (status, &said) {
+            (None, Said::Nothing) if was_passed_over(sighting) => Outcome::NotRun,
+            (None, Said::Nothing) if ending == Ending::Unknown => Outcome::NotRun,
+            _ => outcome(sighting, status, &said, Sight { ending, end_is_shown, is_its_own: !is_shared }),
         };
-        let said = as_far_as_shown(said, sighting, output, sightings.len() == 1);
-        let outcome = match sighting.echo.as_ref().and_then(|echo| echo.status_in(output)) {
-            Some(status) => {
-                let in_the_open = Sighting { proves: true, alone: true, ..sighting.clone() };
-                outcome(&in_the_open, Ending::Status(status), &said, !is_shared)
-            }
-            None => outcome(sighting, ending, &said, !is_shared),
-        };
-        was_reached &= outcome == Outcome::Passed;
         let summary = match (said, outcome) {
             (Said::Passed(summary), Outcome::Passed) | (Said::Failed(summary), Outcome::Failed) => {
                 Some(abridged(summary))
             }
             _ => None,
         };
-        let is_part = sighting.check.reports_in_parts() && sighting.view != View::Whole;
-        Evidence { check: sighting.check.clone(), outcome, rough: summary.is_some() && (is_shared || is_part), summary }
+        let is_part = !end_is_shown || sighting.check.reports_in_parts() && sighting.view != View::Whole;
+        Evidence {
+            check: sighting.check.clone(),
+            outcome,
+            rough: summary.is_some() && (is_shared || is_part),
+            ends_quietly: outcome == Outcome::Unknown && end_is_shown && ending == Ending::Status(0),
+            summary,
+        }
     };
     let mut evidence: Vec<Evidence> = sightings.iter().map(observe_one).collect();
-    if matches!(ending, Ending::Status(1..)) {
+    let is_reported =
+        sightings.iter().flat_map(|seen| &seen.watch).any(|it| it.is_alone && report.status_of(it).is_some());
+    if matches!(ending, Ending::Status(1..)) && !is_reported {
         acquit_the_rest_of_the_chain(sightings, &mut evidence);
         blame_by_elimination(sightings, &mut evidence);
     }
-    evidence
+    evidence.into_iter().enumerate().filter(|(at, seen)| is_borne_out(&sightings[*at], seen, ending)).collect()
+}
+
+/// The check's own exit status, from the shell's report or from a line that ends with it.
+fn own_status(sighting: &Sighting, ending: Ending, report: &Report, output: &str) -> Option<i32> {
+    let reported = sighting.watch.as_ref().and_then(|watch| {
+        let may_be_cut = watch.cut_at.is_some_and(|lines| output.lines().count() >= lines);
+        report.status_of(watch).filter(|&status| status == 0 || watch.is_alone && !may_be_cut)
+    });
+    let of_line = match ending {
+        Ending::Status(0) if sighting.proves => Some(0),
+        Ending::Status(status @ 1..) if sighting.alone => Some(status),
+        _ => None,
+    };
+    reported.or(of_line).filter(|&status| status != BROKEN_PIPE)
+}
+
+fn is_borne_out(sighting: &Sighting, seen: &Evidence, ending: Ending) -> bool {
+    let has_summary = seen.summary.as_ref().is_some_and(|summary| summary.passed > 0 || summary.failed > 0);
+    match sighting.doubt {
+        // An earlier command may have failed, so that it never ran.
+        None if seen.outcome == Outcome::Unknown => !sighting.proves || ending == Ending::Status(0),
+        None => true,
+        Some(Doubt::Wrapped) => has_summary || ending == Ending::Status(0),
+        Some(Doubt::Unnamed) => has_summary,
+    }
 }
 
 /// Small enough for a ledger. A digest stands for what is left out, so different failures still differ.
@@ -217,55 +257,71 @@ fn is_test(sighting: &Sighting) -> bool {
     sighting.check.kinds.contains(&Kind::Test)
 }
 
-/// A pass that shows only in what is not printed: `tsc | head -20; vitest`.
-fn had_no_complaint(sighting: &Sighting, output: &str) -> bool {
-    let is_in_sight = match sighting.view {
-        View::Whole => true,
-        View::Head { lines } | View::Tail { lines } => output.lines().count() < lines,
-        View::Filtered | View::Hidden => false,
-    };
-    is_in_sight
-        && !sighting.detached
-        && sighting.check.runs.len() == 1
-        && summary::is_absent(&sighting.check.tool, output)
-}
-
 /// Good news counts only when nothing can have been cut from its end.
-fn as_far_as_shown(said: Said, sighting: &Sighting, output: &str, is_only_check: bool) -> Said {
-    let end_is_shown = match sighting.view {
-        View::Whole | View::Tail { .. } => true,
+fn shows_end(sighting: &Sighting, output: &str) -> bool {
+    match sighting.view {
+        View::Whole | View::Tail { .. } => !sighting.detached,
         View::Head { lines } => output.lines().count() < lines,
         View::Filtered | View::Hidden => false,
-    };
-    // The check must have run to its end, and a failing report can end in blank lines.
-    let silence_is_a_pass = is_only_check && !sighting.detached && !matches!(sighting.view, View::Tail { lines: ..3 });
-    let is_whole_cargo_run = sighting.view == View::Whole && output.contains("running 0 tests");
+    }
+}
+
+/// What a runner's words come to, given the command that they are of and the number of checks in its line.
+fn in_its_setting(said: Said, sighting: &Sighting, checks: usize, output: &str) -> Said {
+    let (check, is_whole) = (&sighting.check, sighting.view == View::Whole);
+    let is_one_binary = || check.runs.iter().any(|run| run.limits.iter().any(|limit| limit.starts_with("--")));
     match said {
-        Said::Passed(_) | Said::NoTests if !end_is_shown => Said::Nothing,
-        Said::Passed(_) if output.trim().is_empty() && !silence_is_a_pass => Said::Nothing,
-        // Only the whole output tells an empty last block of cargo's from a crate with no tests.
-        Said::Passed(Summary { passed: 0, .. }) if is_test(sighting) && is_whole_cargo_run => Said::NoTests,
+        _ if check.tool == tasks::IDLE_TASK => Said::NoTests,
+        // A tail cannot tell an empty last block of cargo's from a crate with no tests.
+        Said::Passed(Summary { passed: 0, .. })
+            if output.contains("running 0 tests") && (is_whole || is_one_binary()) && is_test(sighting) =>
+        {
+            Said::NoTests
+        }
+        Said::Nothing
+            if check.tool == "dotnet test"
+                && is_whole
+                && output != LOST_OUTPUT
+                && sighting.proves
+                && !output.contains(" error ") =>
+        {
+            Said::NoTests
+        }
+        // A complaint that names no test and no file may be of another check in the line.
+        Said::Failed(summary) if checks > 1 && !sighting.proves && summary.failed == 0 && summary.passed > 0 => {
+            Said::Nothing
+        }
         said => said,
     }
 }
 
-fn outcome(sighting: &Sighting, ending: Ending, said: &Said, is_its_own: bool) -> Outcome {
-    let proven = sighting.proves && ending == Ending::Status(0);
-    let blamed = sighting.alone && matches!(ending, Ending::Status(1..));
-    match (said, ending) {
-        (Said::NoTests, _) if is_its_own || !proven => Outcome::NoTests,
+/// How much of a check's own words could be seen.
+struct Sight {
+    ending: Ending,
+    end_is_shown: bool,
+    /// No other check of the line shares them.
+    is_its_own: bool,
+}
+
+fn outcome(sighting: &Sighting, status: Option<i32>, said: &Said, sight: Sight) -> Outcome {
+    let Sight { ending, end_is_shown, is_its_own } = sight;
+    let is_idle = sighting.check.tool == tasks::IDLE_TASK;
+    match (said, status) {
+        (Said::NoTests, _) if is_idle || end_is_shown && (is_its_own || status != Some(0)) => Outcome::NoTests,
+        // All that is in sight ran no test, and the rest is not known.
+        (Said::NoTests, Some(0)) if is_its_own => Outcome::Unknown,
         // A script can swallow its runner's status. The runner's own word then stands.
-        (Said::Failed(summary), _) if proven && is_test(sighting) && is_its_own && summary.failed > 0 => {
-            Outcome::Failed
-        }
-        _ if proven => Outcome::Passed,
+        (Said::Failed(summary), Some(0)) if is_test(sighting) && is_its_own && summary.failed > 0 => Outcome::Failed,
+        (_, Some(0)) => Outcome::Passed,
         (Said::Failed(_), _) => Outcome::Failed,
         (Said::Mistyped, _) => Outcome::NotRun,
-        (Said::Nothing, Ending::Status(status)) if NOT_RUNNABLE.contains(&status) => Outcome::NotRun,
-        _ if blamed => Outcome::Failed,
-        // A runner names its tests. A linter's silence beside a failing status could mean that it never ran.
-        (Said::Passed(_), Ending::Status(0)) => Outcome::Passed,
-        (Said::Passed(_), _) if is_test(sighting) => Outcome::Passed,
+        (Said::Nothing, Some(status)) if NOT_RUNNABLE.contains(&status) => Outcome::NotRun,
+        (Said::Nothing, None) if NOT_RUNNABLE.map(Ending::Status).contains(&ending) => Outcome::NotRun,
+        (_, Some(_)) => Outcome::Failed,
+        // A runner names its tests. A linter's clean ending beside a failing status could be another's.
+        (Said::Passed(_), None) if end_is_shown && (ending == Ending::Status(0) || is_test(sighting)) => {
+            Outcome::Passed
+        }
         _ => Outcome::Unknown,
     }
 }

@@ -16,7 +16,7 @@ pub const PYTEST: Flags = &[
     (
         Plain,
         "-n= -p= -c= -o= -W= -r= --tb= --maxfail= --durations= --cov= --cov-report= --junitxml= --junit-xml= \
-         --rootdir= --basetemp= --ds= --html=",
+         --rootdir= --basetemp= --ds= --html= -l",
     ),
 ];
 pub const UNITTEST: Flags = &[

@@ -4,7 +4,7 @@ use super::recognise::{Call, Found, Recognition, recognise};
 use super::run::Run;
 use super::tree::{Tree, within};
 use super::writes::{Around, Writers};
-use super::{Check, Echo, Line, Project, Sighting, View, data, effects, new_task, view};
+use super::{Check, Doubt, Line, Project, Sighting, View, Watch, data, effects, indirect, new_task, view};
 use crate::shell::{Command, Place, Reading, Status, Word, quote};
 use crate::verify::Kind;
 use crate::verify::role::Language;
@@ -30,36 +30,89 @@ const LAUNCHERS: &[(&str, &str)] = &[
 
 pub fn examine(project: &Project, reading: &Reading) -> Line {
     let (tree, commands) = (&project.tree, reading.commands.as_slice());
-    let found = checks_among(project, commands);
     let may_write = !reading.unread.is_empty() || !commands.iter().all(effects::only_reads);
-    if found.is_empty() {
-        return Line { checks: Vec::new(), may_write };
+    let mut line = Line { may_write, checks_elsewhere: commands.iter().any(indirect::looks_at_ci), ..Line::default() };
+    let found = checks_among(project, commands);
+    if found.is_empty() && !may_write {
+        return line;
     }
     let writers = Writers::new(tree, reading, &found);
+    line.tidies = writers.tidier(&found);
     let fallible: Vec<usize> =
         commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
-    let checks = found.into_iter().filter_map(|(index, found)| {
-        let command = commands.get(index)?;
-        let check = check_of(tree, command, found.runs);
+    let sight = |index: usize, typed: &Command, found: &Found| {
+        let command = &commands[index];
+        let check = check_of(tree, typed, found.runs.clone());
         let started = command.place != Place::Here || command.cwd.as_ref().is_none_or(|cwd| cwd.is_dir());
         let Around { before, after, edited } = writers.around(index);
         let view = match view::of(commands, index, &check.tool) {
             View::Tail { lines } if forgets_failures(tree, command, &check) => View::Head { lines },
             view => view,
         };
-        Some(Sighting {
+        Sighting {
             proves: command.status == Status::Decides && !found.swallows,
             detached: command.status == Status::Detached,
             view,
-            echo: Echo::after(commands, index, view).filter(|_| !found.swallows),
             write_before: before,
             write_after: after,
             edited,
             alone: command.status == Status::Decides && started && fallible.iter().all(|at| *at == index),
+            watch: None,
+            doubt: None,
             check,
-        })
-    });
-    Line { checks: checks.collect(), may_write }
+        }
+    };
+    for (index, found) in &found {
+        let seen = sight(*index, &commands[*index], found);
+        let is_hidden = !(seen.proves && seen.alone) && !found.swallows;
+        line.checks.push(Sighting { watch: is_hidden.then(|| line.watched.add(reading, *index)).flatten(), ..seen });
+    }
+    let is_known =
+        |index: usize| found.iter().any(|(at, it)| *at == index && it.runs.iter().any(|run| run.kind != Kind::Smoke));
+    let mut unnamed = None;
+    for (index, command) in commands.iter().enumerate().filter(|(index, _)| !is_known(*index)).take(MAX_CHECKS) {
+        let doubted = |found: Found, doubt| Sighting {
+            proves: false,
+            alone: false,
+            doubt: Some(doubt),
+            ..sight(index, command, &found)
+        };
+        let may_run_tests = if let Some(hooks) = indirect::hooks_of(tree, command) {
+            line.checks_elsewhere |= hooks.is_opaque;
+            for (typed, found) in &hooks.checks {
+                // git fails for reasons of its own too.
+                let watch = (!found.swallows).then(|| line.watched.add(reading, index)).flatten();
+                let watch = watch.map(|watch| Watch { is_alone: false, ..watch });
+                line.checks.push(Sighting { alone: false, watch, ..sight(index, typed, found) });
+            }
+            hooks.is_opaque
+        } else if !is_opaque(tree, command) {
+            false
+        } else if let Some(found) = indirect::wrapped_in(tree, command) {
+            line.checks.push(doubted(found, Doubt::Wrapped));
+            false
+        } else {
+            true
+        };
+        if may_run_tests && unnamed.is_none() {
+            unnamed = indirect::suite_behind(tree, command, commands).map(|found| doubted(found, Doubt::Unnamed));
+        }
+    }
+    let has_tests = line.checks.iter().any(|seen| seen.check.kinds.contains(&Kind::Test));
+    line.checks.extend(unnamed.filter(|_| !has_tests));
+    line
+}
+
+/// Whether `command` is a program or a shell script that could run anything.
+fn is_opaque(tree: &Tree, command: &Command) -> bool {
+    const FILE_TOOLS: Words = Words("git sed rm cp mv ln touch chmod curl");
+    let is_small = command.args.iter().map(|arg| arg.text().len()).sum::<usize>() < MAX_CHECK_BYTES / MAX_CHECKS;
+    let is_stranger = || match recognise(tree, &Call::new(tree, command)) {
+        Recognition::Check(found) => found.runs.iter().all(|run| run.language == Language::Any),
+        Recognition::Stranger => true,
+        Recognition::Chore => false,
+    };
+    is_small && !FILE_TOOLS.has(&command.program) && !effects::is_plumbing(command) && is_stranger()
 }
 
 /// Each with its place in `commands`.
@@ -97,7 +150,7 @@ fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
 
 fn check_in(project: &Project, command: &Command, line: &[Command]) -> Option<Found> {
     let as_named = || {
-        let line = project.named.iter().find(|line| is_named(&project.tree, line, command))?;
+        let line = project.named.lines().find(|line| is_named(&project.tree, line, command))?;
         let run = Run { members: true, ..Run::new(line, Kind::Test, Language::Any, Some("")) };
         Some(Found { runs: vec![run], ..Found::default() })
     };

@@ -1,113 +1,180 @@
-//! Which files a file leads to. Imports are matched by module name, which needs no resolver for each language.
+//! Which files a run reaches: those whose names its tests use, and those whose names these use in turn.
+//!
+//! An index such as `__init__.py` loads a whole package, but it leads on only to the names that are asked of it.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
 
-use super::names;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::modules::{self, Modules};
 use super::tree::{self, Tree};
+use crate::syntax::outline::{self, Import, Outline, Takes};
 use crate::verify::role::{self, Language};
-use crate::words::{Words, file_name};
+use crate::words::file_name;
 
-const MAX_STEPS: usize = 4;
-const MAX_READS: usize = 300;
-const IMPORT_WORDS: Words =
-    Words("import from use using require require_relative require_once include #include source mod alias export");
+/// How many files one search reads. What lies beyond counts as not reached.
+const MAX_READS: usize = 20_000;
 
-/// Whether running any of `starts` loads `path`, within a few imports.
-pub fn reach(tree: &Tree, starts: &[&str], path: &str) -> bool {
-    let Some(language) = starts.first().map(|start| Language::of(start)) else { return false };
-    let (module, is_importable) = (names::module(path), Language::of(path) == language);
-    let is_named_after = |start: &&str| role::is_test_file(start) && names::subject(start) == module;
-    if starts.contains(&path) || (is_importable && starts.iter().any(is_named_after)) {
-        return true;
-    }
-    let modules = modules(tree, language);
-    let mut seen: HashSet<&str> = starts.iter().copied().collect();
-    let mut step: Vec<&str> =
-        starts.iter().flat_map(|start| companions(tree, start)).chain(starts.iter().copied()).collect();
-    let mut reads = 0;
-    for _ in 0..MAX_STEPS {
-        let mut next = Vec::new();
-        for file in step.into_iter().take(MAX_READS.saturating_sub(reads)) {
-            reads += 1;
-            let text = tree.text(file).unwrap_or_default();
-            let imports = imports(&text, language);
-            // A script that only names a source file is more likely to edit it than to run it.
-            let is_named = (!is_importable || language == Language::Other || role::is_test_file(file))
-                && has_word(&text, file_name(path));
-            if file == path || is_named || (is_importable && imports.contains(&module)) {
-                return true;
-            }
-            next.extend(imports.iter().filter_map(|name| modules.get(name)).flatten().filter(|file| seen.insert(file)));
-        }
-        next.sort_unstable();
-        step = next;
-    }
-    false
+/// What is known of the project's files. Each is read once.
+#[derive(Debug, Default)]
+pub struct Links {
+    outlines: RefCell<FxHashMap<String, Rc<Outline>>>,
+    modules: OnceCell<Modules>,
 }
 
-/// The files of `package` that a program's text imports.
-pub fn imported_by(tree: &Tree, text: &str, language: Language, package: &str) -> Vec<String> {
-    let imports = imports(text, language);
-    if imports.is_empty() {
+/// A search from some files. It goes only as far as it is asked to, and goes on from there the next time.
+#[derive(Debug, Default)]
+pub struct Search {
+    waiting: VecDeque<(String, Rc<str>)>,
+    /// Each file that is reached, with the start that led to it.
+    reached: FxHashMap<String, Rc<str>>,
+    followed: FxHashSet<String>,
+}
+
+impl Search {
+    pub fn from(starts: &[&str]) -> Self {
+        let waiting: VecDeque<(String, Rc<str>)> =
+            starts.iter().map(|&start| (start.to_owned(), start.into())).collect();
+        Self { reached: waiting.iter().cloned().collect(), waiting, followed: FxHashSet::default() }
+    }
+
+    /// The start that leads to `path`.
+    pub fn find(&mut self, tree: &Tree, path: &str) -> Option<Rc<str>> {
+        while !self.reached.contains_key(path) && self.followed.len() < MAX_READS {
+            let (file, start) = self.waiting.pop_front()?;
+            if !self.followed.insert(file.clone()) {
+                continue;
+            }
+            for (next, depth) in step(tree, &file, &tree.outline(&file)) {
+                let start = Rc::clone(self.reached.entry(next.clone()).or_insert_with(|| Rc::clone(&start)));
+                if depth == Depth::Runs && !self.followed.contains(&next) {
+                    self.waiting.push_back((next, start));
+                }
+            }
+        }
+        self.reached.get(path).cloned()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Depth {
+    /// An index that only handed a name on, or data.
+    Loaded,
+    Runs,
+}
+
+impl Tree<'_> {
+    pub fn outline(&self, file: &str) -> Rc<Outline> {
+        let read = || Rc::new(outline::read(&self.text(file).unwrap_or_default(), Language::of(file)));
+        Rc::clone(self.links.outlines.borrow_mut().entry(file.to_owned()).or_insert_with(read))
+    }
+
+    fn modules(&self) -> &Modules {
+        self.links.modules.get_or_init(|| Modules::of(self))
+    }
+}
+
+/// Whether `test` itself imports `path`. This needs no list of the project's files.
+pub fn imports_directly(tree: &Tree, test: &str, path: &str) -> bool {
+    Language::of(test) == Language::of(path)
+        && tree.outline(test).imports.iter().any(|import| modules::surely_means(test, import, path))
+}
+
+/// The files whose names a program uses, if it were saved as `file`.
+pub fn used_by(tree: &Tree, file: &str, text: &str) -> Vec<String> {
+    let outline = outline::read(text, Language::of(file));
+    if outline.imports.is_empty() {
         return Vec::new();
     }
-    tree.files_in(package, language)
-        .filter(|file| imports.contains(&names::module(file)))
-        .take(16)
-        .map(str::to_owned)
-        .collect()
-}
-
-fn modules<'a>(tree: &'a Tree, language: Language) -> HashMap<String, Vec<&'a str>> {
-    let mut modules: HashMap<_, Vec<_>> = HashMap::new();
-    tree.files_in("", language).for_each(|file| modules.entry(names::module(file)).or_default().push(file));
-    modules
-}
-
-/// The files that are loaded with `file` although it does not name them.
-fn companions<'a>(tree: &'a Tree, file: &'a str) -> impl Iterator<Item = &'a str> {
-    let is_companion = move |other: &&str| match Language::of(file) {
-        Language::Python => {
-            role::is_test_file(file) && other.ends_with("conftest.py") && tree::within(file, tree::parent(other))
-        }
-        _ => other.ends_with(".go") && tree::parent(other) == tree::parent(file),
-    };
-    let has_any = file.ends_with(".py") || file.ends_with(".go");
-    tree.files().iter().map(String::as_str).take_while(move |_| has_any).filter(is_companion)
-}
-
-/// The module names that `text` may import, in the form of [`names::module`].
-fn imports(text: &str, language: Language) -> HashSet<String> {
-    let mut found = HashSet::new();
-    let mut is_open = false;
-    for statement in text.split(['\n', ';']).map(str::trim) {
-        let first = statement.split([' ', '(']).next().unwrap_or_default();
-        let is_import = is_open
-            || (IMPORT_WORDS.has(first) && (first != "export" || statement.contains(" from ")))
-            || ["require(", "import(", "import_module(", " from '", " from \""]
-                .iter()
-                .any(|call| statement.contains(call))
-            || (language == Language::Rust && statement.contains("::"));
-        is_open = if is_open { !statement.contains(')') } else { is_import && statement.ends_with('(') };
-        // In JavaScript only the quoted path names a module.
-        let pieces =
-            statement.split(['\'', '"']).enumerate().filter(|(at, _)| language != Language::JavaScript || at % 2 == 1);
-        let words = pieces.flat_map(|(_, piece)| {
-            piece.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '-'))
-        });
-        if is_import || language.imports_implicitly() {
-            found.extend(
-                words
-                    .filter(|word| is_import || word.starts_with(char::is_uppercase))
-                    .map(|word| names::words(word).concat()),
-            );
-        }
-    }
-    found.remove("");
+    let found: FxHashSet<String> = step(tree, file, &outline).into_iter().map(|(file, _)| file).collect();
+    let mut found = Vec::from_iter(found);
+    found.sort_unstable();
     found
 }
 
-fn has_word(text: &str, word: &str) -> bool {
-    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-    text.match_indices(word).any(|(at, _)| text.get(..at).is_some_and(|before| !before.ends_with(is_letter)))
+/// The files that `file` leads to at first hand.
+fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
+    let (modules, is_test) = (tree.modules(), role::is_test_path(file));
+    let mut wanted: FxHashSet<&str> = outline.used.iter().map(String::as_str).collect();
+    let is_used = |import: &&Import| match &import.takes {
+        Takes::Names(names) => !modules::is_index(file) || names.iter().any(|name| outline.used.contains(name)),
+        Takes::Whole | Takes::Any => true,
+    };
+    let imports: Vec<&Import> = outline.imports.iter().filter(is_used).collect();
+    wanted.extend(imports.iter().flat_map(|import| import.names()));
+
+    let mut step = Step { tree, wanted, seen: FxHashSet::default(), found: Vec::new() };
+    for import in imports {
+        modules.meant_by(tree, file, import).into_iter().for_each(|target| step.enter(target, &import.takes));
+    }
+    for (target, takes) in modules.in_scope_of(tree, file, outline) {
+        step.enter(target, &takes);
+    }
+    for named in outline.strings.iter().flat_map(|text| modules.named_by(file, text, is_test)) {
+        // A program that only names a source file is more likely to edit it than to run it.
+        if !role::is_source(named) {
+            step.found.push((named.to_owned(), Depth::Loaded));
+        } else if is_test || Language::of(file) == Language::Other {
+            step.found.push((named.to_owned(), Depth::Runs));
+        }
+    }
+    step.found
+}
+
+struct Step<'a> {
+    tree: &'a Tree<'a>,
+    /// The names that the importing file uses.
+    wanted: FxHashSet<&'a str>,
+    seen: FxHashSet<&'a str>,
+    found: Vec<(String, Depth)>,
+}
+
+impl<'a> Step<'a> {
+    fn enter(&mut self, file: &'a str, takes: &Takes) {
+        let is_wanted = |outline: &Outline| outline.declared.iter().any(|name| self.wanted.contains(name.as_str()));
+        if !modules::is_index(file) {
+            if *takes != Takes::Any || is_wanted(&self.tree.outline(file)) {
+                self.found.push((file.to_owned(), Depth::Runs));
+            }
+            return;
+        }
+        if !self.seen.insert(file) {
+            return;
+        }
+        let (index, before) = (self.tree.outline(file), self.found.len());
+        let runs = is_wanted(&index) || *takes == Takes::Whole && !file.ends_with(".py");
+        for import in &index.imports {
+            let is_asked_for = match &import.takes {
+                Takes::Names(names) => names.iter().any(|name| self.wanted.contains(name.as_str())),
+                Takes::Any => true,
+                Takes::Whole => false,
+            };
+            if is_asked_for {
+                let targets = self.tree.modules().meant_by(self.tree, file, import);
+                targets.into_iter().for_each(|target| self.enter(target, &import.takes));
+            }
+        }
+        // A default export has no name to go by.
+        let is_nameless = self.found.len() == before && matches!(takes, Takes::Names(_)) && !is_package_marker(file);
+        if runs || is_nameless {
+            self.found.push((file.to_owned(), Depth::Runs));
+        } else if *takes != Takes::Any || self.found.len() > before {
+            self.found.push((file.to_owned(), Depth::Loaded));
+        }
+    }
+}
+
+fn is_package_marker(file: &str) -> bool {
+    file_name(file) == "__init__.py" || file.ends_with(".rs")
+}
+
+/// The tests that usually belong to `path`: those named after it, beside it or in a test folder above it.
+pub fn usual_tests(tree: &Tree, path: &str) -> Vec<String> {
+    let module = super::names::module(path);
+    let above = tree::ancestors(tree::parent(path));
+    let folders = above.flat_map(|folder| ["tests", "test", "__tests__", "spec"].map(|name| tree::join(folder, name)));
+    let files = folders.chain([tree::parent(path).to_owned()]).flat_map(|folder| tree.listing(&folder));
+    files.filter(|file| role::is_test_file(file) && super::names::subject(file) == module).collect()
 }

@@ -1,20 +1,24 @@
 //! Which commands are checks, what each covers, and which the project has.
 
 mod arguments;
+mod blame;
 mod coverage;
 mod data;
 mod detect;
-mod echo;
 mod effects;
 pub mod evidence;
 mod flags;
-mod grep;
+mod indirect;
 mod line;
 mod links;
+mod modules;
+mod named;
 mod names;
 mod new_task;
+mod reach;
 mod recipes;
 mod recognise;
+mod remedy;
 mod run;
 mod smoke;
 pub mod summary;
@@ -24,20 +28,27 @@ mod tasks;
 mod tests;
 mod tree;
 mod view;
+mod watch;
 mod writes;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::echo::Echo;
+pub use self::blame::{Blame, title};
 pub use self::effects::{formats, is_plumbing, only_shelves};
+pub use self::line::in_folder;
+pub use self::named::Named;
+pub use self::reach::Reach;
 pub use self::recipes::{ARGUMENTS, Book};
+pub use self::remedy::Remedy;
 use self::run::Run;
 pub use self::table::check_named_by;
 use self::tree::Tree;
+pub use self::watch::{Report, Watch, Watched};
 use crate::shell::Reading;
 use crate::verify::Kind;
+use crate::verify::role::{self, Language, Part};
 use crate::verify::weakening::Edit;
 use crate::words::Words;
 
@@ -62,6 +73,10 @@ impl Check {
         self == other || (!other.runs.is_empty() && other.runs.iter().all(is_included))
     }
 
+    fn without_limits(&self) -> Self {
+        Self { runs: self.runs.iter().map(|run| Run { limits: Vec::new(), ..run.clone() }).collect(), ..self.clone() }
+    }
+
     /// Whether it ran in some other project.
     pub fn is_outside(&self) -> bool {
         !self.runs.is_empty() && self.runs.iter().all(|run| run.package.is_none())
@@ -71,6 +86,16 @@ impl Check {
     pub fn is_of_layout(&self) -> bool {
         let is_formatter = |word| recognise::FORMATTERS.has(word) || recognise::FORMATTING.has(word);
         !self.runs.is_empty() && self.runs.iter().all(|run| run.tool.split(' ').any(is_formatter))
+    }
+
+    /// Whether it runs a script or a snippet, and no tool that checks.
+    pub fn is_tryout(&self) -> bool {
+        self.kinds == [Kind::Smoke] || self.tool == "script" && self.kinds == [Kind::Build]
+    }
+
+    /// Whether it is a task or a script whose contents are not known.
+    pub fn may_be_anything(&self) -> bool {
+        self.runs.iter().any(|run| run.kind == Kind::Test && run.language == Language::Any)
     }
 
     /// Whether it only asks if a data file parses.
@@ -109,14 +134,26 @@ pub struct Sighting {
     /// A failing status can only be this check's: nothing else in the line that decides it could fail.
     pub alone: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub echo: Option<Echo>,
+    pub watch: Option<Watch>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a check counts only if the output bears it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    /// It is named among the arguments of a program that is not known.
+    Wrapped,
+    /// Nothing names it. Only a runner's summary could show that tests ran.
+    Unnamed,
 }
 
 /// How much of a check's output reaches the tool's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum View {
-    /// All of it, also through `cat` or `tee`, or a `grep` that lets every failure through.
+    /// All of it, also through `cat` or `tee`.
     Whole,
     /// Its last lines, also from a log file that the line prints afterwards.
     Tail {
@@ -132,17 +169,36 @@ pub enum View {
 }
 
 /// What a command line means to the gate.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Line {
     pub checks: Vec<Sighting>,
     /// False only when every command in it is known to leave files alone.
     pub may_write: bool,
+    /// All that it can change is a tool's doing.
+    pub tidies: Option<Tidier>,
+    /// Checks may run where they cannot be seen: in a git hook, or on the CI service that it asks.
+    pub checks_elsewhere: bool,
+    pub watched: Watched,
+}
+
+/// A tool that rewrites source without being meant to change what it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tidier {
+    Formatter,
+    /// A linter that applies its fixes.
+    Fixer,
 }
 
 impl Line {
+    /// The checks that the line surely holds.
+    pub fn sure_checks(&self) -> impl Iterator<Item = &Sighting> {
+        self.checks.iter().filter(|seen| seen.doubt.is_none())
+    }
+
     /// Whether [`Project::after`] could find more in the line that this was read from.
     pub fn may_try_new_task(&self, reading: &Reading) -> bool {
-        self.checks.iter().all(|seen| seen.check.kinds == [Kind::Smoke])
+        self.sure_checks().all(|seen| seen.check.kinds == [Kind::Smoke])
             && reading.commands.iter().any(|command| new_task::named_by(command).is_some())
     }
 }
@@ -155,23 +211,35 @@ pub enum Coverage {
     Uncertain,
     /// It runs the file's package.
     Generic,
-    /// It names the file or its tests.
+    /// It names the file, or runs its code.
     Direct,
+}
+
+impl Coverage {
+    /// Whether the check bears on the file at all.
+    pub fn counts(self) -> bool {
+        self > Self::Uncertain
+    }
 }
 
 /// The project that checks run in. It reads manifests only when a question needs them.
 #[derive(Debug)]
 pub struct Project<'a> {
     tree: Tree<'a>,
-    named: &'a [String],
+    named: Named,
+    detected: detect::Detected,
     /// What the work has done to the files that hold tasks, where that is known.
     edits: &'a [Edit],
 }
 
 impl<'a> Project<'a> {
-    /// `named` holds the checks that the settings list, as shell lines to run at `root`.
-    pub fn new(root: &'a Path, named: &'a [String]) -> Self {
-        Self { tree: Tree::new(root), named, edits: &[] }
+    pub fn new(root: &'a Path, named: Named) -> Self {
+        Self { tree: Tree::new(root), named, detected: detect::Detected::default(), edits: &[] }
+    }
+
+    /// A project whose settings name no check.
+    pub fn plain(root: &'a Path) -> Self {
+        Self::new(root, Named::default())
     }
 
     /// With `edits` known, running a task that they add is a check too.
@@ -186,10 +254,48 @@ impl<'a> Project<'a> {
 
     /// `path` is from the root, with `/`. It may name a deleted file.
     pub fn coverage(&self, check: &Check, path: &str) -> Coverage {
-        match coverage::of(&self.tree, check, path) {
+        match self.coverage_alone(check, path) {
             Coverage::Uncertain if self.answers_for_the_rest(check, path) => Coverage::Generic,
             coverage => coverage,
         }
+    }
+
+    /// Prose counts only where the settings name a check for it, and nothing counts where they name none.
+    pub fn counts_as_code(&self, path: &str) -> bool {
+        self.named_for(path).map_or_else(|| role::is_code(path), |lines| !lines.is_empty())
+    }
+
+    /// How `check` runs the code at `path`, if it does. The settings are taken at their word.
+    pub fn reach(&self, check: &Check, path: &str) -> Option<Reach> {
+        let is_program = role::part_of(path) == Part::Program;
+        let is_named_for_it = self.named_for(path).is_some_and(|lines| self.is_among(check, lines));
+        let is_opaque =
+            || self.named.checks.contains(&check.tool) && check.runs.iter().all(|run| run.language == Language::Any);
+        let traced = check
+            .runs
+            .iter()
+            .filter_map(|run| reach::of(&self.tree, run, path))
+            .min_by_key(|it| *it == Reach::Untraced);
+        let is_vouched_for = match is_named_for_it {
+            true => !is_program || check.kinds.iter().any(|kind| kind.runs_behaviour()),
+            false => is_program && is_opaque(),
+        };
+        if is_vouched_for && !matches!(traced, Some(Reach::Through(_))) { Some(Reach::AsAWhole) } else { traced }
+    }
+
+    /// Whether a test that leads to `path` speaks of a version, so that a new number could fail it.
+    pub fn tests_version_in(&self, path: &str) -> bool {
+        let reads_it = |test: &&String| {
+            role::is_test_file(test)
+                && self
+                    .tree
+                    .outline(test)
+                    .used
+                    .iter()
+                    .any(|name| name.trim_matches('_').eq_ignore_ascii_case("version"))
+        };
+        let tests: Vec<&str> = self.tree.files().iter().filter(reads_it).map(String::as_str).collect();
+        links::Search::from(&tests).find(&self.tree, path).is_some()
     }
 
     /// The test files that `check` passes over by naming others.
@@ -199,24 +305,33 @@ impl<'a> Project<'a> {
 
     /// The shell lines that check the whole project from its root: the named ones, or else the detected ones.
     pub fn checks(&self) -> Vec<String> {
-        if self.named.is_empty() { detect::checks(self, &detect::samples(&self.tree)) } else { self.named.to_vec() }
+        let named = &self.named.checks;
+        if named.is_empty() { detect::checks(self, &detect::samples(&self.tree)) } else { named.clone() }
     }
 
-    /// The shell lines to run from the root for a change to `paths`, tests first. Empty if the project has none.
-    pub fn checks_for(&self, paths: &[&str]) -> Vec<String> {
-        if self.named.is_empty() { detect::checks(self, paths) } else { detect::named_checks(self, paths) }
+    fn coverage_alone(&self, check: &Check, path: &str) -> Coverage {
+        match self.reach(check, path) {
+            Some(Reach::Through(_)) => Coverage::Direct,
+            Some(_) => coverage::of(&self.tree, check, path).max(Coverage::Generic),
+            None => coverage::of(&self.tree, check, path),
+        }
     }
 
-    /// The named checks are by definition enough, so each vouches for the files that none of them seems to reach.
+    /// The named checks are by definition enough, so each bears on the files that none of them seems to cover.
     fn answers_for_the_rest(&self, check: &Check, path: &str) -> bool {
-        let named: Vec<Check> = self.named.iter().flat_map(|line| self.checks_in(line)).collect();
-        named.iter().any(|named| check.includes(named))
-            && named.iter().all(|named| coverage::of(&self.tree, named, path) == Coverage::Uncertain)
+        match self.named_for(path) {
+            Some(lines) => self.is_among(check, lines),
+            None => self.is_among(check, &self.named.checks) && self.required_for(path).is_empty(),
+        }
     }
 
     /// The checks that `line` proves when it succeeds at the root.
     fn checks_in(&self, line: &str) -> Vec<Check> {
         let sightings = self.examine(&self.tree.read_line(line, "")).checks;
-        sightings.into_iter().filter(|sighting| sighting.proves).map(|sighting| sighting.check).collect()
+        sightings
+            .into_iter()
+            .filter(|sighting| sighting.proves && sighting.doubt.is_none())
+            .map(|sighting| sighting.check)
+            .collect()
     }
 }

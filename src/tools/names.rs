@@ -34,6 +34,15 @@ pub fn words(name: &str) -> Vec<String> {
     role::words(name).map(str::to_lowercase).collect()
 }
 
+/// One spelling for `user_service`, `UserService` and `user-service`.
+pub fn plain(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub fn is_chore(word: &str) -> bool {
+    CHORES.has(word)
+}
+
 pub fn kind_of_task(name: &str) -> Option<Kind> {
     let words = words(name);
     let has = |list: Words| words.iter().any(|word| list.has(word));
@@ -70,8 +79,8 @@ pub fn kind_of_script(path: &str) -> Option<Kind> {
 
 /// What other files call this one: `user_service.rb`, `UserService.java` and `user-service/index.ts` agree.
 pub fn module(path: &str) -> String {
-    let is_entry = Words("__init__ __main__ index mod lib init").has(stem(path)) || path.ends_with(".go");
-    words(if is_entry { file_name(tree::parent(path)) } else { stem(path) }).concat()
+    let is_entry = Words("__init__ __main__ index mod lib init").has(stem(path));
+    plain(if is_entry { file_name(tree::parent(path)) } else { stem(path) })
 }
 
 /// The module that a test file is named after.

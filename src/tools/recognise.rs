@@ -162,7 +162,7 @@ fn arguments_for<'a>(tool: &Tool, args: &'a [String]) -> Option<Arguments<'a>> {
         let fits = |text: &str| is_choice(word, text);
         if word.starts_with('-') {
             let is_it = |flag: &&Flag| {
-                fits(flag.name) || flag.value.is_some_and(|value| fits(&format!("{}={value}", flag.name)))
+                fits(&flag.name) || flag.value.is_some_and(|value| fits(&format!("{}={value}", flag.name)))
             };
             arguments.flags.iter().find(is_it)?;
         } else {

@@ -7,7 +7,7 @@ use crate::verify::Kind;
 use crate::verify::role::Language;
 use crate::words::fits;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Run {
     pub tool: String,
     pub kind: Kind,

@@ -5,6 +5,7 @@ use super::recognise::{self, Call, Recognition};
 use super::run::Run;
 use super::tree::{self, Tree};
 use super::{flags, links, names, table};
+use crate::syntax::token::{self, Class, Token};
 use crate::verify::Kind;
 use crate::verify::role;
 use crate::verify::role::Language::{self, *};
@@ -53,6 +54,7 @@ const WRITE_CALLS: &[&str] = &[
     ",'w')",
     ",\"w\")",
 ];
+const MAX_IMPORTED: usize = 32;
 const LOCAL_HOSTS: &str = "localhost 127.0.0.1 0.0.0.0 [::1]";
 pub const SERVING: Words = Words("runserver serve server dev start watch --watch --reload");
 const HOSTS: Flags = &[(Role::Plain, "-H= -d= -e= -x= --header= --data= --proxy=")];
@@ -167,6 +169,12 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     if serves || (kind != Kind::Smoke && arguments.has(Role::Idle)) || only_defines_tests(tree, &path) {
         return Recognition::Chore;
     }
+    let is_library = || tree.text(&path).is_some_and(|text| text.contains("def ") && only_loads(&text, language));
+    if kind == Kind::Smoke && language == Python && is_library() {
+        let mut run = Run { targets: vec![path.clone()], ..Run::new("script", Kind::Build, language, None) };
+        recognise::settle(tree, &mut run, tree::parent(&path));
+        return run.into();
+    }
     let mut run = Run::new("script", kind, if language == Other { Any } else { language }, Some(""));
     if kind == Kind::Smoke || is_test_file {
         recognise::settle(tree, &mut run, tree::parent(&path));
@@ -195,9 +203,26 @@ fn inline_program(tree: &Tree, call: &Call, language: Language, text: &str) -> R
     if text.is_empty() || call.folder.is_none() || WRITE_CALLS.iter().any(|write| text.contains(write)) {
         return Recognition::Stranger;
     }
-    let mut run = recognise::start(tree, call, "script", Kind::Smoke, language, &Arguments::default());
-    run.targets = links::imported_by(tree, text, language, run.package.as_deref().unwrap_or_default());
+    let kind = if only_loads(text, language) { Kind::Build } else { Kind::Smoke };
+    let mut run = recognise::start(tree, call, "script", kind, language, &Arguments::default());
+    let as_file = tree::join(call.folder.as_deref().unwrap_or_default(), &format!("-.{}", language.extension()));
+    run.targets = links::used_by(tree, &as_file, text);
+    run.targets.truncate(MAX_IMPORTED);
     if run.targets.is_empty() { Recognition::Stranger } else { run.into() }
+}
+
+/// Whether a program calls nothing outside its own functions. Running it then shows no more than that it loads.
+fn only_loads(text: &str, language: Language) -> bool {
+    const HARMLESS: &str = "print|log|require|import|then|catch|repr|str|dir|type|len|keys|def|class|if|in|getLogger";
+    let tokens = token::read(text, language);
+    let mut is_inside = false;
+    let mut acts = |(at, token): (usize, &Token)| {
+        if language == Python && token.line == at && token.within.is_none() && token.indent == 0 {
+            is_inside = token.is("def|class|async|@");
+        }
+        !is_inside && token.class == Class::Word && !token.is(HARMLESS) && token::follows(&tokens, at + 1, "(")
+    };
+    matches!(language, Python | JavaScript) && !tokens.iter().enumerate().any(&mut acts)
 }
 
 fn launched(tree: &Tree, call: &Call, language: Language) -> Recognition {

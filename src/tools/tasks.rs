@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::arguments::{Arguments, Flag, Role};
 use super::recipes::{ARGUMENTS, Book, Recipes};
 use super::recognise::{self, Call, Found, Recognition};
+use super::run::Run;
 use super::table::{self, Operands, Tasks, Tool};
 use super::tree::Tree;
 use super::{effects, names, smoke};
@@ -15,6 +16,9 @@ use crate::words::Words;
 
 const MAX_DEPTH: usize = 4;
 const MAX_LINES: usize = 40;
+const MAX_MEMBERS: usize = 50;
+/// The tool of a workspace's task that no member has.
+pub const IDLE_TASK: &str = "idle task";
 /// Subcommands of package managers that a script's name could be taken for.
 const BUILT_IN: Words = Words("ci install i add remove exec dlx x create audit rebuild link pack");
 const WORKSPACE_RUNNERS: Words = Words("turbo lerna nx rush moon");
@@ -118,7 +122,9 @@ impl Runner<'_> {
         let mut nothing = Recognition::Chore;
         for name in names {
             let name = if self.tasks.book == Some(Book::Package) && Words("t tst").has(name) { "test" } else { name };
-            match self.task(&recipes, name, unnamed) {
+            let in_members = (everywhere || self.call.program == "turbo" || self.call.program == "lerna")
+                .then(|| self.in_members(name));
+            match in_members.flatten().unwrap_or_else(|| self.task(&recipes, name, unnamed)) {
                 Recognition::Check(more) => found.absorb(more),
                 Recognition::Stranger => nothing = Recognition::Stranger,
                 Recognition::Chore => {}
@@ -128,8 +134,41 @@ impl Runner<'_> {
                 break;
             }
         }
-        found.runs.iter_mut().for_each(|run| run.members |= everywhere);
         if found.runs.is_empty() { nothing } else { Recognition::Check(found) }
+    }
+
+    /// A workspace's script is what it is in each member that has it. `None` when the members cannot be read.
+    fn in_members(&self, name: &str) -> Option<Recognition> {
+        let folder = self
+            .call
+            .folder
+            .as_deref()
+            .filter(|_| self.language == Language::JavaScript && self.call.depth < MAX_DEPTH)?;
+        let kind = self.kind(name).filter(|_| !self.arguments.has(Role::Limit))?;
+        let members = self.tree.workspace_members(folder).filter(|members| members.len() <= MAX_MEMBERS)?;
+        let passed_on = self.call.args.iter().skip(self.dashes()).cloned();
+        let args: Vec<String> = ["run".to_owned(), name.to_owned()].into_iter().chain(passed_on).collect();
+        let mut found = Found::default();
+        let has_script = |member: &&String| {
+            Book::Package.open(self.tree, member, &[]).is_some_and(|it| it.by_name.contains_key(name))
+        };
+        for member in members.iter().filter(has_script) {
+            let folder = Some(member.clone());
+            let call = Call {
+                program: "npm".into(),
+                args: args.clone(),
+                folder,
+                depth: self.call.depth + 1,
+                ..Call::default()
+            };
+            if let Recognition::Check(more) = recognise::recognise(self.tree, &call) {
+                found.absorb(more);
+            }
+        }
+        if found.runs.is_empty() {
+            found.runs.push(Run::new(IDLE_TASK, kind, self.language, None));
+        }
+        Some(Recognition::Check(found))
     }
 
     /// The place of `--` among the arguments, or one past them all.
@@ -265,8 +304,9 @@ impl Runner<'_> {
         let passed_on: Vec<_> = self.passed_on(name).into_iter().map(str::to_owned).collect();
         let inner = Arguments::parse(&passed_on, super::flags::JS_TEST);
         // What `-v` means depends on a tool that is not known here.
-        let is_idle =
-            |flag: &Flag| (flag.role == Role::Idle && flag.name != "-v") || Words("--collect-only --co").has(flag.name);
+        let is_idle = |flag: &Flag| {
+            (flag.role == Role::Idle && flag.name != "-v") || Words("--collect-only --co").has(&flag.name)
+        };
         if inner.flags.iter().any(is_idle) {
             return Recognition::Chore;
         }
@@ -274,7 +314,7 @@ impl Runner<'_> {
         let calls = Call { member, ..self.call.clone() }.placed(self.tree, &Arguments::default());
         let runs = calls.iter().map(|call| {
             let mut run = recognise::start(self.tree, call, &tool, kind, self.language, self.arguments);
-            run.members |= WORKSPACE_RUNNERS.has(&call.program);
+            run.members |= WORKSPACE_RUNNERS.has(&call.program) || self.arguments.has(Role::Workspace);
             run.filters.extend(inner.values(Role::Filter).map(str::to_owned));
             run.limits.extend(inner.options(Role::Limit));
             let settings = self.arguments.operands.iter().filter(|operand| operand.text.contains('='));

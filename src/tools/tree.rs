@@ -1,14 +1,16 @@
 //! The project's files and packages. Paths are from the root, with `/`, and the root itself is empty.
 
 use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
 
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobMatcher};
 
+use super::links::Links;
+use super::reach::Searches;
 use crate::shell::{self, Context, Dialect, Reading};
 use crate::verify::role::{self, Language};
 use crate::words::file_name;
@@ -19,13 +21,23 @@ const MAX_FILE_BYTES: u64 = 256 << 10;
 #[derive(Debug)]
 pub struct Tree<'a> {
     root: &'a Path,
-    files: OnceLock<Vec<String>>,
-    manifests: Mutex<HashMap<String, Vec<Language>>>,
+    files: OnceCell<Vec<String>>,
+    manifests: RefCell<HashMap<String, Vec<Language>>>,
+    globs: RefCell<HashMap<String, Option<GlobMatcher>>>,
+    pub(super) links: Links,
+    pub(super) searches: Searches,
 }
 
 impl<'a> Tree<'a> {
     pub fn new(root: &'a Path) -> Self {
-        Self { root, files: OnceLock::new(), manifests: Mutex::default() }
+        Self {
+            root,
+            files: OnceCell::new(),
+            manifests: RefCell::default(),
+            globs: RefCell::default(),
+            links: Links::default(),
+            searches: Searches::default(),
+        }
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
@@ -59,6 +71,19 @@ impl<'a> Tree<'a> {
 
     pub fn mentions(&self, folder: &str, file: &str, needle: &str) -> bool {
         self.text(&join(folder, file)).is_some_and(|text| text.contains(needle))
+    }
+
+    /// Whether `path` is what `pattern` spells, which may be a glob. Each is compiled once.
+    pub fn fits(&self, pattern: &str, path: &str) -> bool {
+        let fits_glob = || {
+            let mut globs = self.globs.borrow_mut();
+            globs
+                .entry(pattern.to_owned())
+                .or_insert_with(|| glob(pattern))
+                .as_ref()
+                .is_some_and(|it| it.is_match(path))
+        };
+        pattern == path || is_pattern(pattern) && fits_glob()
     }
 
     /// Reads a shell line as if it were typed in `folder`.
@@ -98,7 +123,7 @@ impl<'a> Tree<'a> {
 
     /// Whether `folder` has a manifest of `language`. Any manifest will do for a language that has none.
     pub fn is_package(&self, folder: &str, language: Language) -> bool {
-        let mut manifests = self.manifests.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut manifests = self.manifests.borrow_mut();
         let found = manifests.entry(folder.to_owned()).or_insert_with(|| {
             self.listing(folder).iter().filter_map(|path| Language::of_manifest(file_name(path))).collect()
         });
@@ -127,7 +152,27 @@ impl<'a> Tree<'a> {
             .unwrap_or_default()
     }
 
-    fn package_name(&self, manifest: &str) -> Option<String> {
+    /// The folders of the JavaScript workspace at `folder`, or that folder alone if it is a member of one.
+    pub fn workspace_members(&self, folder: &str) -> Option<Vec<String>> {
+        let patterns = |root: &str| -> Option<Vec<String>> {
+            let manifest = self.json(&join(root, "package.json"));
+            let listed =
+                manifest.as_ref().and_then(|it| it.get("workspaces")).map(|it| it.get("packages").unwrap_or(it));
+            let in_manifest = listed.and_then(|list| serde_json::from_value(list.clone()).ok());
+            let item = |line: &str| Some(line.trim().strip_prefix("- ")?.trim().trim_matches(['"', '\'']).to_owned());
+            in_manifest
+                .or_else(|| Some(self.text(&join(root, "pnpm-workspace.yaml"))?.lines().filter_map(item).collect()))
+        };
+        let (root, patterns) = ancestors(folder).find_map(|root| Some((root, patterns(root)?)))?;
+        let patterns: Vec<String> =
+            patterns.iter().map(|it| join(root, it.trim_start_matches("./").trim_end_matches('/'))).collect();
+        let manifests = self.files().iter().filter(|file| file_name(file) == "package.json").map(|file| parent(file));
+        let members =
+            manifests.filter(|it| within(it, folder) && patterns.iter().any(|pattern| self.fits(pattern, it)));
+        Some(members.map(str::to_owned).collect::<Vec<_>>()).filter(|members| !members.is_empty())
+    }
+
+    pub fn package_name(&self, manifest: &str) -> Option<String> {
         let name = match file_name(manifest) {
             "package.json" => self.json(manifest)?.get("name")?.as_str()?.to_owned(),
             "Cargo.toml" | "pyproject.toml" => {
@@ -196,13 +241,10 @@ pub fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?', '{'])
 }
 
-/// Compiles `pattern`, which may be plain text, once for many paths.
-pub fn matcher(pattern: &str) -> impl Fn(&str) -> bool {
-    let glob = is_pattern(pattern).then(|| GlobBuilder::new(pattern).literal_separator(true).build().ok());
-    let glob = glob.flatten().map(|glob| glob.compile_matcher());
-    move |text| text == pattern || glob.as_ref().is_some_and(|glob| glob.is_match(text))
+fn glob(pattern: &str) -> Option<GlobMatcher> {
+    Some(GlobBuilder::new(pattern).literal_separator(true).build().ok()?.compile_matcher())
 }
 
 pub fn is_match(pattern: &str, text: &str) -> bool {
-    matcher(pattern)(text)
+    pattern == text || is_pattern(pattern) && glob(pattern).is_some_and(|glob| glob.is_match(text))
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{View, grep};
+use super::View;
 use crate::shell::{Command, Input, Output, Part, Word};
 use crate::words::Words;
 
@@ -14,8 +14,7 @@ const MAX_WORDS: usize = 50_000;
 
 pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
     let Some(command) = commands.get(index) else { return View::Hidden };
-    let [stdout, stderr] =
-        [&command.stdout, &command.stderr].map(|to| follow(commands, tool, index, to, 0, &Cell::new(0)));
+    let [stdout, stderr] = [&command.stdout, &command.stderr].map(|to| follow(commands, index, to, 0, &Cell::new(0)));
     match (stdout, stderr) {
         (View::Hidden, View::Hidden) => View::Hidden,
         (_, View::Hidden) if STDOUT_ONLY.has(tool) => stdout,
@@ -25,7 +24,7 @@ pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
 }
 
 /// The best view that any later command gives of what command `index` sends to `output`.
-fn follow(commands: &[Command], tool: &str, index: usize, output: &Output, stages: usize, seen: &Cell<usize>) -> View {
+fn follow(commands: &[Command], index: usize, output: &Output, stages: usize, seen: &Cell<usize>) -> View {
     let is_result =
         |word: &Word| word.parts.iter().any(|part| matches!(part, Part::Output(from) if from.contains(&index)));
     let reads = |reader: &Command| match (output, &reader.stdin) {
@@ -46,9 +45,8 @@ fn follow(commands: &[Command], tool: &str, index: usize, output: &Output, stage
     let readers = later.filter(|(_, reader)| reads(reader));
     let views = readers.take(if stages < 3 { 4 } else { 1 }).map(|(at, reader)| {
         let logs = reader.args.iter().filter(|_| reader.program == "tee").take(2).map(|log| Output::File(log.clone()));
-        let onward =
-            logs.chain([reader.stdout.clone()]).map(|output| follow(commands, tool, at, &output, stages + 1, seen));
-        then(shown_by(reader, tool), best(onward))
+        let onward = logs.chain([reader.stdout.clone()]).map(|output| follow(commands, at, &output, stages + 1, seen));
+        then(shown_by(reader), best(onward))
     });
     best(views)
 }
@@ -74,7 +72,7 @@ fn then(first: View, second: View) -> View {
     }
 }
 
-fn shown_by(reader: &Command, tool: &str) -> View {
+fn shown_by(reader: &Command) -> View {
     let args: Vec<String> = reader.args.iter().map(Word::text).collect();
     let has = |flags: &str| args.iter().any(|arg| Words(flags).has(arg));
     match reader.program.as_str() {
@@ -88,9 +86,22 @@ fn shown_by(reader: &Command, tool: &str) -> View {
         // Removing colour keeps every line.
         "sed" if args.iter().any(|script| script.starts_with("s/\\x1")) => View::Whole,
         "grep" if has("-q -c") => View::Hidden,
-        "grep" | "egrep" | "rg" if grep::keeps_failures(reader, tool) => View::Whole,
         "wc" | "rm" | "true" | "test" | "[" => View::Hidden,
         _ => View::Filtered,
+    }
+}
+
+/// After how many lines `reader` may close its input. 0 is at any time.
+pub fn lines_read_by(reader: &Command) -> Option<usize> {
+    let args: Vec<String> = reader.args.iter().map(Word::text).collect();
+    let has = |test: fn(&str) -> bool| args.iter().any(|arg| test(arg));
+    match reader.program.as_str() {
+        "head" => Some(line_count(&args).unwrap_or(0)),
+        "grep" | "egrep" | "rg" => has(|arg| arg.starts_with('-') && arg.contains(['q', 'm', 'l'])).then_some(0),
+        "sed" => has(|script| script.ends_with('q') || script.contains("q;") || script.contains("q}")).then_some(0),
+        "awk" => has(|script| script.contains("exit")).then_some(0),
+        "tail" | "cat" | "tee" | "wc" | "sort" | "uniq" | "cut" | "tr" | "jq" | "less" => None,
+        _ => Some(0),
     }
 }
 

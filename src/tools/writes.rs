@@ -1,9 +1,9 @@
 //! Which commands of a line may change the project's code, before a check and after it.
 
-use super::effects;
 use super::line::MAX_CHECKS;
 use super::recognise::Found;
 use super::tree::Tree;
+use super::{Tidier, effects};
 use crate::shell::{Command, Input, Output, Reading, Word};
 use crate::verify::Kind;
 use crate::verify::role::{self, Language};
@@ -33,7 +33,9 @@ pub struct Around {
 impl<'a> Writers<'a> {
     pub fn new(tree: &'a Tree<'a>, reading: &'a Reading, found: &[(usize, Found)]) -> Self {
         let those = |keep: fn(&Found) -> bool| found.iter().filter(|(_, it)| keep(it)).map(|(at, _)| *at).collect();
-        let programs = those(|found| found.runs.iter().all(|run| run.kind == Kind::Smoke));
+        let programs = those(|found| {
+            found.runs.iter().all(|run| run.kind == Kind::Smoke || run.tool == "script" && run.kind == Kind::Build)
+        });
         Self {
             tree,
             reading,
@@ -41,6 +43,22 @@ impl<'a> Writers<'a> {
             programs,
             fixers: those(|found| found.fixes),
         }
+    }
+
+    /// The kind of tool that all of the line's writes are by, if there is one.
+    pub fn tidier(&self, found: &[(usize, Found)]) -> Option<Tidier> {
+        let tidier = |at: &usize| match found.iter().find(|(index, _)| index == at) {
+            Some((_, found)) if found.runs.iter().all(|run| run.kind == Kind::Lint) => Some(Tidier::Fixer),
+            None if effects::formats(self.reading.commands.get(*at)?) => Some(Tidier::Formatter),
+            _ => None,
+        };
+        self.all
+            .iter()
+            .map(tidier)
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .max()
+            .filter(|_| self.reading.unread.is_empty())
     }
 
     pub fn around(&self, check: usize) -> Around {

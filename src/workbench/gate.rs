@@ -8,6 +8,7 @@ use crate::gate::pipeline::{self, Submission, Trial};
 use crate::gate::{Gap, Standing, Verdict};
 use crate::repo::{Snapshot, Tree};
 use crate::text;
+use crate::tools::Named;
 use crate::tools::evidence::{Evidence, Outcome};
 use crate::worktree::{Patience, Worktree};
 
@@ -50,7 +51,8 @@ impl Workbench<'_> {
         copy.move_to(&commit)?;
         let (tree, base, result) =
             (&Tree::open(copy.path(), Patience::WholeTree.limit())?, &Snapshot::of(base), &Snapshot::of(&commit));
-        let verdict = pipeline::assess(Submission { tree, base, result, trials: &trials, on_base })?;
+        let verdict =
+            pipeline::assess(Submission { tree, base, result, trials: &trials, on_base, named: Named::default() })?;
         Ok(Finding::of(&verdict, trials, on_base))
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Workshop<'a> {
             checks.push(import::gate_command());
         }
         if checks.is_empty() {
-            checks = Project::new(store.create("detect", &base.commit)?.path(), &[]).checks();
+            checks = Project::plain(store.create("detect", &base.commit)?.path()).checks();
         }
         if checks.is_empty() {
             return Err(Error::cannot(

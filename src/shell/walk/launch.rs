@@ -7,12 +7,14 @@ use super::outcome::{Outcome, Proof};
 use super::parameter::ARGUMENTS;
 use crate::shell::options::Options;
 use crate::shell::wrapper::{self, Inner, Unwrapped};
-use crate::shell::{Cause, Dialect, MAX_DEPTH, Part, Place, Status, Word};
+use crate::shell::{Caller, Cause, Dialect, MAX_DEPTH, Part, Place, Status, Word};
 use crate::words::Words;
 
 const SHELLS: Words = Words("sh bash zsh dash ash ksh mksh fish");
 /// Wrappers whose command runs in this very shell.
 const IN_PROCESS: Words = Words("command builtin time noglob nocorrect");
+/// Those whose command the shell looks up as if they were not there.
+const TRANSPARENT: Words = Words("eval source . time noglob nocorrect");
 
 impl Walker<'_> {
     /// `statuses` says what each argument proves if it is 0.
@@ -21,28 +23,52 @@ impl Walker<'_> {
         if self.depth > MAX_DEPTH {
             return self.unread(&Word::join(words, " ").text(), Cause::TooDeep);
         }
-        let program = program_name(path);
-        let was_seen_through = match program.as_str() {
+        let (program, first) = (program_name(path), self.reading.commands.len());
+        let is_looked_up = |name: &str| !TRANSPARENT.has(name);
+        let is_outermost = is_looked_up(&program) && !self.scope.wrappers.iter().any(|name| is_looked_up(name));
+        self.start(&program, path, args, statuses);
+        if is_outermost && !Words("command builtin exec").has(&program) {
+            self.note_caller(words, first);
+        }
+    }
+
+    /// Gives the commands from `first` on their caller, if its success proves them.
+    fn note_caller(&mut self, words: &[Word], first: usize) {
+        const MOST_WORDS: usize = 256;
+        let is_proven = (first..self.reading.commands.len()).any(|index| self.state.last.zero.proves(index));
+        if !is_proven || words.len() > MOST_WORDS || !self.spend(words.iter().map(Word::weight).sum()) {
+            return;
+        }
+        let caller = Rc::new(Caller { words: words.to_vec() });
+        for (index, command) in self.reading.commands.iter_mut().enumerate().skip(first) {
+            if self.state.last.zero.proves(index) {
+                command.caller = Some(Rc::clone(&caller));
+            }
+        }
+    }
+
+    fn start(&mut self, program: &str, path: &Word, args: &[Word], statuses: &[Proof]) {
+        let was_seen_through = match program {
             "eval" => self.eval(args),
             "source" | "." => self.source_stream(args),
-            "pwsh" | "powershell" => self.powershell(&program, args),
+            "pwsh" | "powershell" => self.powershell(program, args),
             "cmd" => self.cmd(args),
             "xargs" => self.xargs(args),
             "parallel" => self.parallel(args),
             shell if SHELLS.has(shell) => self.shell(shell, args),
-            _ => self.wrapper(&program, args),
+            _ => self.wrapper(program, args),
         };
         if was_seen_through {
             return;
         }
         let before = self.state.last;
-        let index = self.emit(&program, path, args);
-        match program.as_str() {
+        let index = self.emit(program, path, args);
+        match program {
             "find" | "gfind" => self.find_actions(index, args),
             "fd" | "fdfind" => self.fd_action(index, args),
             _ => {
-                self.builtin(&program, args, statuses, before);
-                self.inline_code(&program, args);
+                self.builtin(program, args, statuses, before);
+                self.inline_code(program, args);
             }
         }
     }

@@ -269,6 +269,7 @@ impl<'c> Walker<'c> {
             stderr: streams.stderr.output(),
             writes: streams.writes.iter().map(|word| Word::clone(word)).collect(),
             status: if *detached { Status::Detached } else { Status::Masked },
+            caller: None,
         };
         for sink in streams.sinks() {
             self.sinks[sink].push(index);

@@ -9,8 +9,6 @@ use crate::shell::{Part, Word};
 
 /// The variable that holds `$1` and the rest.
 pub const ARGUMENTS: &str = "@";
-/// A status that is used as a word speaks of no more commands than this, which keeps the work linear.
-const RECENT: usize = 16;
 
 impl Walker<'_> {
     pub(super) fn items(&mut self, name: &str) -> Vec<Word> {
@@ -27,18 +25,11 @@ impl Walker<'_> {
             ("PWD", _) => Some(vec![path_word(self.state.cwd.as_deref())]),
             // Only ever digits, so a path that holds one stays in its folder.
             ("$" | "RANDOM" | "BASHPID", _) => Some(vec![Word::from(format!("${name}").as_str())]),
-            ("?", _) => Some(vec![self.status(self.state.last.zero)]),
-            ("PIPESTATUS", _) => Some(self.pipe_status.iter().take(RECENT).map(|&proof| self.status(proof)).collect()),
-            ("#" | "-", _) => Some(unknown()),
+            ("?" | "PIPESTATUS" | "#" | "-", _) => Some(unknown()),
             ("*", _) => self.known(ARGUMENTS),
             (_, Ok(position @ 1..)) => Some(select(&self.state.get(ARGUMENTS)?.items, position - 1)),
             _ => self.state.get(name).map(|value| value.items.clone()),
         }
-    }
-
-    fn status(&self, if_zero: Proof) -> Word {
-        let recent = (0..self.reading.commands.len()).rev().take(RECENT);
-        Part::Status(recent.filter(|&command| if_zero.proves(command)).collect()).into()
     }
 
     pub(super) fn parameter(&mut self, parameter: &Parameter, quoting: Quoting, fields: &mut Fields) {

@@ -94,47 +94,12 @@ const CHECKERS: &[Checker] = &[
     },
 ];
 
-/// Checkers that print nothing when they pass.
-const SILENT: &[&str] = &[
-    "actionlint",
-    "compileall",
-    "eslint",
-    "flake8",
-    "go",
-    "gofmt",
-    "hadolint",
-    "isort",
-    "markdownlint",
-    "py_compile",
-    "pycodestyle",
-    "pyflakes",
-    "rustfmt",
-    "shellcheck",
-    "staticcheck",
-    "stylelint",
-    "tsc",
-    "tsgo",
-    "vue-tsc",
-    "yamllint",
-];
-
-/// Whether the checker surely printed none of `output`. That can be told of those whose every complaint is marked.
-pub fn is_absent(tool: &str, output: &str) -> bool {
-    const MARKS: [&str; 6] = ["error", "ERROR", "Oops!", "TypeScript Compiler", "not the tsc command", "Killed"];
-    is_one_of(tool, &["tsc", "vue-tsc", "tsgo", "eslint"]) && !MARKS.iter().any(|mark| output.contains(mark))
-}
-
 pub fn judge(tool: &str, lines: &[&str]) -> Said {
     let signs = signs::read(lines);
     let found = findings::read(lines);
     let own = CHECKERS.iter().find(|checker| is_one_of(tool, checker.names));
-    let silent = is_one_of(tool, SILENT);
     // One checker's ending says nothing of another's, but a task runner may have run any.
-    let candidates = match own {
-        Some(checker) => std::slice::from_ref(checker),
-        None if silent => &[],
-        None => CHECKERS,
-    };
+    let candidates = own.map_or(CHECKERS, std::slice::from_ref);
     let (clean, failing) = endings(candidates, lines);
     let own_clean = own.is_some() && clean.is_some();
     let crashed = signs.task_failed > clean || !own_clean && signs.fatal.max(signs.trouble) > clean;
@@ -147,7 +112,7 @@ pub fn judge(tool: &str, lines: &[&str]) -> Said {
             failing: found,
             ..Summary::default()
         })
-    } else if own_clean || clean.is_some() && found.is_empty() || says_nothing(silent, lines) {
+    } else if own_clean {
         Said::Passed(Summary::default())
     } else {
         Said::Nothing
@@ -171,17 +136,4 @@ fn endings(checkers: &[Checker], lines: &[&str]) -> (Option<usize>, bool) {
         }
     }
     (clean, failing)
-}
-
-/// There is no output but a package manager's echo of the script, and the checker is one that passes in silence.
-fn says_nothing(silent: bool, lines: &[&str]) -> bool {
-    fn echoed(line: &str) -> Option<&str> {
-        line.strip_prefix("> ").or_else(|| line.strip_prefix("$ "))
-    }
-    let runs_silent_checkers = |script: &str| {
-        !script.contains(['|', ';', '>'])
-            && script.split("&&").all(|step| step.split_whitespace().next().is_some_and(|name| SILENT.contains(&name)))
-    };
-    lines.iter().all(|line| echoed(line).is_some())
-        && (silent || lines.last().and_then(|line| echoed(line)).is_some_and(runs_silent_checkers))
 }

@@ -13,8 +13,6 @@ mod text;
 
 use serde::{Deserialize, Serialize};
 
-pub use checkers::is_absent;
-
 /// Totals over every test run in the output.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -80,7 +78,6 @@ fn make_was_idle(lines: &[&str]) -> bool {
 
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.
 /// `tool` is the checker's name, or the task runner's when the checker is unknown.
-/// The end of the output must be in sight, since some checkers say nothing when they pass.
 pub fn diagnostics(tool: &str, output: &str) -> Said {
     let plain = text::without_escapes(output);
     checkers::judge(tool, &text::lines(&plain))

@@ -80,6 +80,7 @@ const MISSING: &[&str] = &[
     "error: Justfile does not contain recipe%",
     "error: Failed to spawn: %",
     "error: unexpected argument '%' found",
+    "error: unrecognized subcommand %",
     "bundler: command not found: %",
     "Don't know how to build task %",
     "ruby: No such file or directory -- %",
@@ -112,6 +113,10 @@ const EMPTY: &[&str] = &[
     "error: regex % matched 0 tests%",
     "The following filters did not match any test files%",
     "no packages to test",
+    "No projects matched the filters%",
+    "%No tasks were executed%",
+    "None of the selected packages has a % script",
+    "error: No packages matched the filter",
 ];
 
 /// A task runner says that what it ran has failed, for whatever reason.

@@ -86,6 +86,12 @@ impl Language {
         LANGUAGES.iter().find(|(_, extensions, _)| Words(extensions).has(extension)).map(|(language, ..)| *language)
     }
 
+    /// The usual extension of its source files.
+    pub fn extension(self) -> &'static str {
+        let row = LANGUAGES.iter().find(|(language, ..)| *language == self);
+        row.and_then(|(_, extensions, _)| extensions.split(' ').next()).unwrap_or("sh")
+    }
+
     pub fn of_manifest(name: &str) -> Option<Self> {
         LANGUAGES.iter().find(|(.., manifests)| Words(manifests).has(name)).map(|(language, ..)| *language)
     }

@@ -24,6 +24,11 @@ const INERT_NAMES: Words = Words(
      .gitignore .gitattributes .git-blame-ignore-revs .gitkeep .editorconfig .mailmap .ds_store .coverage .eslintcache .env.example \
      .env.sample funding.yml citation.cff coverage.xml junit.xml lcov.info",
 );
+const BUILD_INPUTS: Words = Words(
+    "*akefile *ustfile requirements*.txt constraints*.txt conftest.py tsconfig*.json jest.config.* vitest.config.* \
+     vite.config.* webpack.config.* rollup.config.* next.config.* babel.config.* .babelrc .mocharc* bunfig.toml \
+     pnpm-workspace.yaml phpunit.xml* build.rs",
+);
 const DOC_FOLDERS: Words = Words("doc docs documentation");
 const BUILD_TEXTS: [&str; 3] = ["requirements", "constraints", "cmakelists"];
 const SENSITIVE_WORDS: Words = Words(
@@ -58,6 +63,36 @@ pub fn is_code(path: &str) -> bool {
     !folders(path).any(|folder| DOC_FOLDERS.has_any_case(folder)) || is_source(path)
 }
 
+/// What a file of code is to the project's checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// Program code, and its tests.
+    Program,
+    /// What every check of its package reads: a manifest, a lock file, a runner's settings, a test's data.
+    BuildInput,
+    /// Styles, CI files, other tools' settings and data. A check reads one only if it names it.
+    Passive,
+}
+
+pub fn part_of(path: &str) -> Part {
+    let name = file_name(path);
+    let is_hidden = path.split('/').any(|part| part.starts_with('.'));
+    let is_script = extension(path).is_empty() && folders(path).any(|folder| Words("bin script scripts").has(folder));
+    let is_settings = name.contains(".config.") || name == "conf.py" && folders(path).any(|it| DOC_FOLDERS.has(it));
+    let is_test_data = is_test_path(path) && !is_source(path);
+    if Language::of_manifest(name).is_some() && !Words("manage.py main.tf").has(name)
+        || is_lock_file(path)
+        || BUILD_INPUTS.has(name)
+        || is_test_data
+    {
+        Part::BuildInput
+    } else if (is_source(path) || is_script) && !is_hidden && !is_settings {
+        Part::Program
+    } else {
+        Part::Passive
+    }
+}
+
 /// Whether a tool may write `path` as it runs: a lock file, or anything new that is not source.
 pub fn may_be_by_product(path: &str, is_new: bool) -> bool {
     is_lock_file(path) || is_new && !is_source(path)
@@ -74,13 +109,6 @@ pub fn is_lock_file(path: &str) -> bool {
 /// Whether only a CI service runs `path`.
 pub fn is_workflow(path: &str) -> bool {
     Words(".github/*.yml .github/*.yaml .circleci/* .gitlab-ci.yml azure-pipelines.yml Jenkinsfile").has(path)
-}
-
-/// Whether only a container engine reads `path`.
-pub fn is_image_recipe(path: &str) -> bool {
-    let names =
-        Words("Dockerfile Dockerfile.* *.Dockerfile Containerfile .dockerignore docker-compose*.y*ml compose.y*ml");
-    names.has(file_name(path)) && !is_source(path)
 }
 
 /// The least mode that a change to this code calls for.
@@ -107,6 +135,18 @@ mod tests {
                         web/node_modules/a/index.js target/debug/build/x.rs .claude/settings.local.json";
         assert!(code.split_whitespace().all(is_code));
         assert_eq!(not_code.split_whitespace().find(|path| is_code(path)), None);
+    }
+
+    #[test]
+    fn program_code_is_told_from_what_builds_it_and_from_the_rest() {
+        let parts = [
+            (Part::Program, "calc.py tests/test_a.py schema.sql bin/deploy src/config.ts"),
+            (Part::BuildInput, "package.json uv.lock Makefile vitest.config.ts tests/golden/out.txt"),
+            (Part::Passive, "site.css .github/workflows/ci.yml .golangci.yml docs/conf.py eslint.config.js Dockerfile"),
+        ];
+        for (part, paths) in parts {
+            assert_eq!(paths.split(' ').find(|path| part_of(path) != part), None);
+        }
     }
 
     #[test]

@@ -66,7 +66,10 @@ pub fn is_test_path(path: &str) -> bool {
 
 /// Whether tests may read the file as their input or their answer.
 pub(super) fn may_be_test_data(path: &str) -> bool {
-    folders(path).any(|folder| SUITES.has(folder) || TEST_DATA.has_any_case(folder))
+    // `specs/plan.md` is a specification.
+    let is_suite =
+        |folder: &str| SUITES.has(folder) && !(folder.to_lowercase().starts_with("spec") && path.ends_with(".md"));
+    folders(path).any(|folder| is_suite(folder) || TEST_DATA.has_any_case(folder))
 }
 
 #[test]

@@ -141,6 +141,11 @@ pub fn keeps_tests(edit: &Edit) -> bool {
     code::keeps_tests(edit)
 }
 
+/// How many tests the files of `edits` held, and how many they hold.
+pub fn count_tests(edits: &[&Edit]) -> (usize, usize) {
+    code::count_tests(edits)
+}
+
 /// Looks through every edit that [`concerns`] it. [`How::FewerTests`] comes from the ledger, not from here.
 pub fn find(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
     let edits: Vec<&Edit> = edits.iter().filter(|edit| concerns(&edit.path) && edit.before != edit.after).collect();

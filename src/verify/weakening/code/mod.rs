@@ -66,6 +66,11 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
     found
 }
 
+pub fn count_tests(edits: &[&Edit]) -> (usize, usize) {
+    let count = |files: Vec<File>| files.iter().flat_map(File::tests).count();
+    (count(read(edits, |edit| &edit.before)), count(read(edits, |edit| &edit.after)))
+}
+
 pub fn keeps_product(edit: &Edit) -> bool {
     let (before, after) = (read(&[edit], |edit| &edit.before), read(&[edit], |edit| &edit.after));
     before.first().zip(after.first()).is_some_and(|(old, new)| old.product().eq(new.product()))

@@ -1,0 +1,136 @@
+//! Builds the facts of one working tree, for a chat and for a pipeline alike.
+
+use std::collections::BTreeSet;
+
+use super::facts::{Bearing, Changed, Content, Demand, File, Required, Run, Work};
+use super::proof::{self, Proof};
+use crate::prompt::Mode;
+use crate::tools::evidence::{Evidence, Outcome};
+use crate::tools::{Blame, Coverage, Project, Reach, Remedy};
+use crate::verify::Kind;
+use crate::verify::role::{self, Part};
+use crate::verify::weakening::{self, Edit, Failure, Weakening};
+
+/// The files that a piece of work changed, in the project that they belong to.
+pub struct Changes<'a> {
+    pub project: &'a Project<'a>,
+    files: Vec<Changed>,
+}
+
+impl<'a> Changes<'a> {
+    pub fn new(project: &'a Project<'a>, mut files: Vec<Changed>) -> Self {
+        files.retain(|file| project.counts_as_code(&file.path));
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|a, b| a.path == b.path);
+        Self { project, files }
+    }
+
+    pub fn paths(&self) -> Vec<&str> {
+        self.files.iter().map(|file| file.path.as_str()).collect()
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
+    }
+
+    /// Sets `evidence` against each file. It says nothing of those that it has not seen as they are.
+    pub fn run(&self, evidence: Evidence, content: Content, is_unseen: impl Fn(&str) -> bool) -> Run {
+        let bearing = |Changed { path, .. }: &Changed| match is_unseen(path) {
+            true => Bearing { coverage: Coverage::Uncertain, reaches: false },
+            false => Bearing {
+                coverage: self.project.coverage(&evidence.check, path),
+                reaches: self.reaches(&evidence, path),
+            },
+        };
+        let is_failure = evidence.outcome == Outcome::Failed;
+        let blame = if is_failure { self.project.blame(&evidence, &self.paths()) } else { Blame::default() };
+        Run { bearings: self.files.iter().map(bearing).collect(), evidence, content, current: true, blame }
+    }
+
+    /// A run that shows how things stood before the work.
+    pub fn run_at_baseline(&self, evidence: Evidence) -> Run {
+        Run { current: false, ..self.run(evidence, Content::Baseline, |_| false) }
+    }
+
+    pub fn reaches(&self, evidence: &Evidence, path: &str) -> bool {
+        match self.project.reach(&evidence.check, path) {
+            Some(Reach::Untraced) => evidence.summary.as_ref().is_some_and(|summary| summary.passed > 0),
+            reach => reach.is_some(),
+        }
+    }
+
+    /// Searching the project for a file's tests takes time, so that is done only for files that lack their proof.
+    pub fn into_work(self, runs: Vec<Run>, mode: Mode) -> Work {
+        let Self { project, files } = self;
+        let lines: BTreeSet<&String> = files
+            .iter()
+            .filter(|it| is_held_to_named(project, it))
+            .flat_map(|it| project.required_for(&it.path))
+            .collect();
+        let required = |line: &String| Required { line: line.clone(), checks: project.checks_named(line).to_vec() };
+        let file = |change: Changed| File { part: role::part_of(&change.path), demand: Demand::Nothing, change };
+        let mut work = Work {
+            required: lines.into_iter().map(required).collect(),
+            files: files.into_iter().map(file).collect(),
+            runs,
+            ..Work::default()
+        };
+        let mut remedies = Vec::new();
+        for (at, _) in proof::of_files(&work).into_iter().enumerate().filter(|(_, proof)| *proof != Proof::Whole) {
+            let file = &mut work.files[at];
+            let remedy = project.remedy_for(&file.change.path);
+            file.demand = demand(project, file, remedy.as_ref(), mode);
+            remedies.push((at, remedy));
+        }
+        let proofs = proof::of_files(&work);
+        let lacking = remedies.iter().filter(|(at, _)| matches!(proofs[*at], Proof::Lacking(_)));
+        let lacking: Vec<_> =
+            lacking.filter_map(|(at, it)| Some((work.files[*at].change.path.as_str(), it.as_ref()?))).collect();
+        let mut suggested: Vec<String> = proof::not_run(&work).map(|required| required.line.clone()).collect();
+        let more: Vec<String> =
+            project.lines_for(&lacking).into_iter().filter(|line| !suggested.contains(line)).collect();
+        suggested.extend(more);
+        Work { suggested, ..work }
+    }
+}
+
+/// A style or a CI file lies in a package whose checks do not read it.
+fn is_held_to_named(project: &Project, Changed { path, .. }: &Changed) -> bool {
+    role::part_of(path) != Part::Passive || project.named_for(path).is_some()
+}
+
+fn demand(project: &Project, file: &File, remedy: Option<&Remedy>, mode: Mode) -> Demand {
+    let is_deep = mode.max(role::mode_for(&file.change.path)) == Mode::Deep;
+    match (remedy, file.part) {
+        // The settings have said which checks are enough.
+        _ if project.named_for(&file.change.path).is_some() => Demand::AnyCheck,
+        (Some(Remedy::Tests { reach: Reach::Through(_), .. }), _) => Demand::Test,
+        (Some(Remedy::Tests { .. }), _) if is_deep => Demand::Test,
+        (_, Part::Program) | (Some(_), Part::BuildInput) => Demand::AnyCheck,
+        (None, Part::BuildInput) | (_, Part::Passive) => Demand::Nothing,
+    }
+}
+
+/// What `edits` weaken. A falling number of tests is reported only where no edit explains it.
+pub fn weakenings(edits: &[Edit], failures: &[Failure], runs: &[Run]) -> Vec<Weakening> {
+    let found = weakening::find(edits, failures);
+    if found.is_empty() { fewer_tests(runs).into_iter().collect() } else { found }
+}
+
+fn fewer_tests(runs: &[Run]) -> Option<Weakening> {
+    let ran = |seen: &Evidence| seen.counts().filter(|_| !seen.rough).map(|n| n.passed.saturating_add(n.failed));
+    let on = |content| runs.iter().filter(move |run| run.content == content).map(|run| &run.evidence);
+    on(Content::Fresh).filter(|now| now.outcome == Outcome::Passed).find_map(|now| {
+        let after = ran(now)?;
+        let same_check = on(Content::Baseline).filter(|before| before.check.command == now.check.command);
+        let before = same_check.filter_map(ran).max()?;
+        (after < before).then(|| Weakening::fewer_tests(before, after))
+    })
+}
+
+/// Whether some test file is in none of the runs on the present code.
+pub fn leave_tests_out(runs: &[Run], project: &Project) -> bool {
+    let tests = runs.iter().filter(|run| run.is_recent() && run.evidence.is(Kind::Test));
+    let left_out: Vec<_> = tests.map(|run| project.tests_left_out(&run.evidence.check)).collect();
+    left_out.first().is_some_and(|files| files.iter().any(|file| left_out.iter().all(|other| other.contains(file))))
+}

@@ -1,0 +1,121 @@
+//! What the receipt says. That is a question apart from whether the agent is sent back.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::facts::{Audience, File, Work};
+use super::failures::Runs;
+use super::proof::{self, Missing, Proof};
+use super::{Gap, Shortfall};
+use crate::text::{self, code};
+use crate::tools::Blame;
+use crate::tools::evidence::Outcome;
+use crate::verify::Kind;
+use crate::verify::role::Part;
+
+/// The order is from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grade {
+    /// Nothing passed, or a failure stands.
+    Unverified,
+    /// Something passed, and something is missing.
+    PartlyChecked,
+    Verified,
+}
+
+impl Grade {
+    pub fn mark(self) -> char {
+        match self {
+            Self::Unverified => '⚠',
+            Self::PartlyChecked => '◐',
+            Self::Verified => '✓',
+        }
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unverified => "unverified",
+            Self::PartlyChecked => "partly checked",
+            Self::Verified => "verified",
+        })
+    }
+}
+
+/// The files that keep `work` from a ✓. A style or a CI file does so only when nothing else changed.
+pub fn unproven<'a>(work: &'a Work, proofs: &'a [Proof]) -> impl Iterator<Item = (&'a File, &'a Proof)> {
+    let has_whole = proofs.contains(&Proof::Whole) || work.files.iter().any(|file| file.part != Part::Passive);
+    let matters = move |(file, proof): &(&File, &Proof)| match proof {
+        Proof::Whole => false,
+        Proof::Partial(Missing::Reader | Missing::Behaviour(_)) if file.part == Part::Passive => !has_whole,
+        _ => true,
+    };
+    work.files.iter().zip(proofs).filter(matters)
+}
+
+/// What keeps `work` from a ✓ besides its gaps, in words for the user.
+pub fn missing(work: &Work, proofs: &[Proof], audience: Audience) -> Vec<String> {
+    let mut groups: Vec<(&Missing, Vec<String>)> = Vec::new();
+    for (file, proof) in unproven(work, proofs) {
+        let missing = match proof {
+            Proof::Partial(missing) => missing,
+            // In a chat this is a gap. A pipeline has run all that it will.
+            _ if audience == Audience::Pipeline => &Missing::Test,
+            _ => continue,
+        };
+        match groups.iter_mut().find(|(known, _)| *known == missing) {
+            Some((_, paths)) => paths.push(file.change.shown()),
+            None => groups.push((missing, vec![file.change.shown()])),
+        }
+    }
+    let mut lines: Vec<String> =
+        groups.iter().map(|(missing, paths)| in_words(missing, &text::some(paths, 3))).collect();
+    let owed: Vec<&String> = proof::not_run(work).map(|it| &it.line).collect();
+    let unseen = proof::not_passed(work).filter(|it| !owed.contains(&&it.line));
+    lines.extend(unseen.map(|required| format!("{} was not seen to pass", code(&required.line))));
+    let runs = Runs::of(work);
+    let still_red = runs.old_failures().filter(|run| run.blame == Blame::Touched && run.evidence.is(Kind::Test));
+    lines.extend(
+        still_red.map(|run| format!("tests of the change fail as before: {}", text::some(run.evidence.failing(), 2))),
+    );
+    let unsettled = runs.unsettled_failures();
+    lines.extend(
+        unsettled.map(|run| format!("{} failed, and its next result was not seen", code(&run.evidence.check.command))),
+    );
+    lines.dedup();
+    lines
+}
+
+fn in_words(missing: &Missing, paths: &str) -> String {
+    match missing {
+        Missing::Result { command, outcome: Outcome::Passed } => {
+            format!("{} ran before a linter's fixes", code(command))
+        }
+        Missing::Result { command, outcome } => format!("{}: {outcome}", code(command)),
+        Missing::Test => format!("no test loads {paths}"),
+        Missing::Behaviour(kinds) => {
+            format!("{} only for {paths}", kinds.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "))
+        }
+        Missing::Reader => format!("no check reads {paths}"),
+    }
+}
+
+pub fn of(works: &[Work], gaps: &[Gap], missing: &[String]) -> Grade {
+    let is_only_missing = |gap: &Gap| match gap {
+        Gap::Unproven { shortfall: Shortfall::NoPass { outcome: Outcome::Failed, .. }, .. } => false,
+        gap => matches!(gap, Gap::Unproven { .. } | Gap::NotRun { .. }),
+    };
+    let has_pass =
+        works.iter().any(|work| Runs::of(work).recent_passes().any(|run| run.current || run.names_a_change()));
+    let is_weakened = works.iter().flat_map(|work| &work.weakenings).any(|found| !found.follows_code);
+    if gaps.is_empty() && missing.is_empty() && !is_weakened {
+        Grade::Verified
+    } else if gaps.iter().all(is_only_missing) && has_pass {
+        Grade::PartlyChecked
+    } else {
+        Grade::Unverified
+    }
+}

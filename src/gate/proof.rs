@@ -1,0 +1,93 @@
+//! How far each changed file is proven, and which named checks are still owed.
+
+use super::Shortfall;
+use super::facts::{Demand, File, Required, Run, Work};
+use super::failures::Runs;
+use crate::tools::Check;
+use crate::tools::evidence::Outcome;
+use crate::verify::Kind;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// A test or a smoke check that reaches it passed on the present content.
+    Whole,
+    /// Not enough for a ✓, but not worth a send-back.
+    Partial(Missing),
+    Lacking(Shortfall),
+}
+
+/// Why a file that was checked as far as is asked for still earns no ✓.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Missing {
+    /// This command reaches it, but did not end in a pass on the very code that is there now.
+    Result { command: String, outcome: Outcome },
+    /// Tests ran, and none of them loads it.
+    Test,
+    /// Only checks of these kinds ran.
+    Behaviour(Vec<Kind>),
+    /// No check reads it.
+    Reader,
+}
+
+/// Whether the check went through the code, whatever it found.
+fn has_run(run: &Run) -> bool {
+    run.is_recent() && matches!(run.evidence.outcome, Outcome::Passed | Outcome::Failed | Outcome::Unknown)
+}
+
+/// One for each of the work's files.
+pub fn of_files(work: &Work) -> Vec<Proof> {
+    let passes: Vec<&Run> = Runs::of(work).fresh_passes().collect();
+    let proof = |(at, file): (usize, &File)| {
+        if passes.iter().any(|run| run.reaches(at)) {
+            return Proof::Whole;
+        }
+        let ran = || work.runs.iter().rev().filter(|run| has_run(run) && run.covers(at));
+        if let Some(run) = ran().find(|run| run.reaches(at)) {
+            let (command, outcome) = (run.evidence.check.command.clone(), run.evidence.outcome);
+            return Proof::Partial(Missing::Result { command, outcome });
+        }
+        let mut kinds: Vec<Kind> = ran().flat_map(|run| run.evidence.check.kinds.clone()).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        match (file.demand, kinds.first()) {
+            (Demand::Test, _) | (Demand::AnyCheck, None) => Proof::Lacking(shortfall(work, at, file)),
+            (Demand::AnyCheck, Some(kind)) if kind.runs_behaviour() => Proof::Partial(Missing::Test),
+            (_, Some(kind)) if !kind.runs_behaviour() => Proof::Partial(Missing::Behaviour(kinds)),
+            _ => Proof::Partial(Missing::Reader),
+        }
+    };
+    work.files.iter().enumerate().map(proof).collect()
+}
+
+/// What came nearest to proving file number `at`.
+fn shortfall(work: &Work, at: usize, file: &File) -> Shortfall {
+    let tried = || work.runs.iter().rev().filter(|run| run.current);
+    let command = |run: &Run| run.evidence.check.command.clone();
+    let would_do = |run: &&Run| if file.demand == Demand::Test { run.reaches(at) } else { run.covers(at) };
+    let passed = |run: &&Run| run.is_recent() && run.evidence.outcome == Outcome::Passed;
+    match (tried().find(would_do), tried().find(passed)) {
+        (Some(run), _) if !run.is_recent() => Shortfall::Stale { command: command(run) },
+        (Some(run), _) => Shortfall::NoPass { command: command(run), outcome: run.evidence.outcome },
+        (None, Some(run)) if run.covers(at) && !run.evidence.runs_behaviour() => {
+            Shortfall::NoBehaviour { command: command(run) }
+        }
+        (None, Some(run)) => Shortfall::Elsewhere { command: command(run) },
+        (None, None) => Shortfall::NoCheck,
+    }
+}
+
+fn is_met(required: &Required, runs: &[&Run]) -> bool {
+    required.checks.iter().all(|named: &Check| runs.iter().any(|run| run.evidence.check.includes(named)))
+}
+
+/// The named checks that have not run on the present code.
+pub fn not_run(work: &Work) -> impl Iterator<Item = &Required> {
+    let ran: Vec<&Run> = work.runs.iter().filter(|run| has_run(run)).collect();
+    work.required.iter().filter(move |required| !is_met(required, &ran))
+}
+
+/// The named checks that were not seen to pass on it.
+pub fn not_passed(work: &Work) -> impl Iterator<Item = &Required> {
+    let passes: Vec<&Run> = Runs::of(work).fresh_passes().collect();
+    work.required.iter().filter(move |required| !is_met(required, &passes))
+}

@@ -1,0 +1,122 @@
+//! Whether two versions of a file differ in more than comments and layout.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Shelf, Snapshot, Tree};
+use crate::error::Result;
+use crate::syntax::shape::{self, Shape};
+use crate::tools::Tidier;
+
+/// Past this many uncommitted files, an edit to one of the rest always counts.
+const SHAPES_KEPT: usize = 500;
+/// How many runs of a formatter or a fixer are traced back.
+const MOST_TIDYINGS: usize = 8;
+
+/// How little a change can matter. The order is from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Difference {
+    Layout,
+    Version,
+    LintersFixes,
+    Code,
+}
+
+/// The content that a tool made some other content from.
+#[derive(Serialize, Deserialize)]
+struct Tidied {
+    from: String,
+    by: Tidier,
+}
+
+impl Shelf {
+    /// Keeps the shape of each file that git does not hold, since its text will be gone after the next edit.
+    pub fn keep_shapes(&self, tree: &Tree, snapshot: &Snapshot) -> Result<()> {
+        for (path, id) in snapshot.uncommitted().take(SHAPES_KEPT).filter(|(_, id)| !self.has_note(id, "shape")) {
+            if let Some(text) = tree.plain_text_of(path) {
+                self.save_note(id, "shape", &shape::of(path, &text))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn note_tidying(&self, changes: &[Change], by: Tidier) -> Result<()> {
+        let mut versions = changes.iter().filter_map(|change| change.before.clone().zip(change.after.as_ref()));
+        versions.try_for_each(|(from, id)| self.save_note(id, "tidied", &Tidied { from, by }))
+    }
+}
+
+/// Compares versions with the present content. Each version's shape is worked out once.
+pub struct Likeness<'a> {
+    shelf: &'a Shelf,
+    tree: &'a Tree,
+    shapes: HashMap<String, Option<Shape>>,
+}
+
+impl<'a> Likeness<'a> {
+    pub fn new(shelf: &'a Shelf, tree: &'a Tree) -> Self {
+        Self { shelf, tree, shapes: HashMap::new() }
+    }
+
+    /// One for each of `changes`, all of which end at what is on disk.
+    pub fn differences(&mut self, changes: &[Change]) -> Result<Vec<Difference>> {
+        self.learn(changes)?;
+        Ok(changes.iter().map(|change| self.difference(change)).collect())
+    }
+
+    /// The names that the file declared before `change`, and no longer does. It must have been compared.
+    pub fn names_lost(&self, change: &Change) -> Vec<&str> {
+        let names = |id: &Option<String>| id.as_ref().and_then(|id| self.shape(id)).map_or(&[][..], |it| &it.declared);
+        let kept = names(&change.after);
+        names(&change.before).iter().filter(|name| !kept.contains(name)).map(String::as_str).collect()
+    }
+
+    pub fn declares(&self, change: &Change, name: &str) -> bool {
+        change.after.as_ref().and_then(|id| self.shape(id)).is_some_and(|it| it.declared.iter().any(|own| own == name))
+    }
+
+    fn shape(&self, id: &str) -> Option<&Shape> {
+        self.shapes.get(id)?.as_ref()
+    }
+
+    fn learn(&mut self, changes: &[Change]) -> Result<()> {
+        let mut in_git = Vec::new();
+        for Change { path, before, after } in changes {
+            if let Some(id) = after.as_ref().filter(|id| !self.shapes.contains_key(*id)) {
+                let read = || Some(shape::of(path, &self.tree.plain_text_of(path)?));
+                self.shapes.insert(id.clone(), self.shelf.load_note(id, "shape").or_else(read));
+            }
+            if let Some(id) = before.as_ref().filter(|id| !self.shapes.contains_key(*id)) {
+                let kept = self.shelf.load_note(id, "shape");
+                in_git.extend(kept.is_none().then_some((id, path)));
+                self.shapes.insert(id.clone(), kept);
+            }
+        }
+        let texts = self.tree.blobs(in_git.iter().map(|(id, _)| *id))?;
+        let read = in_git.into_iter().map(|(id, path)| (id.clone(), texts.get(id).map(|text| shape::of(path, text))));
+        self.shapes.extend(read);
+        Ok(())
+    }
+
+    fn difference(&self, change: &Change) -> Difference {
+        let (Some(before), Some(after)) = (&change.before, &change.after) else { return Difference::Code };
+        let by_shape = |later: Option<&Shape>| match self.shape(before).zip(later) {
+            Some((old, new)) if old.code == new.code => Difference::Layout,
+            Some((old, new)) if old.unversioned == new.unversioned => Difference::Version,
+            _ => Difference::Code,
+        };
+        let (mut least, mut by_tools, mut id) = (by_shape(self.shape(after)), Difference::Layout, after.clone());
+        for _ in 0..MOST_TIDYINGS {
+            let Some(Tidied { from, by }) = self.shelf.load_note(&id, "tidied") else { break };
+            by_tools = by_tools.max(if by == Tidier::Fixer { Difference::LintersFixes } else { Difference::Layout });
+            let rest = if from == *before {
+                Difference::Layout
+            } else {
+                by_shape(self.shelf.load_note(&from, "shape").as_ref())
+            };
+            (least, id) = (least.min(by_tools.max(rest)), from);
+        }
+        least
+    }
+}

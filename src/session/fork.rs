@@ -1,0 +1,32 @@
+//! A chat that was forked from another starts with that one's evidence.
+
+use std::fs;
+
+use super::Chat;
+use super::event::Event;
+use super::turn::MOST_EARLIER;
+use crate::clock::Time;
+use crate::error::Result;
+use crate::journal;
+
+/// The host names the parent only later, so the moment of the fork is kept as this file's time.
+const MARKER: &str = "forked";
+
+impl Chat<'_> {
+    pub fn note_fork(&self) -> Result<()> {
+        journal::create_marker(&self.folder.join(MARKER)).map(drop)
+    }
+
+    /// Takes over the checks from before the fork, once. `parent` is asked only if there was one.
+    pub fn inherit(&self, parent: impl FnOnce() -> Option<String>) -> Result<()> {
+        let marker = self.folder.join(MARKER);
+        let Ok(forked) = marker.metadata().and_then(|file| file.modified()).map(Time::from) else { return Ok(()) };
+        let Some(parent) = parent().filter(|_| fs::remove_file(&marker).is_ok()) else { return Ok(()) };
+        let parent = Chat::open(&parent, self.project, self.settings)?;
+        let records = parent.ledger.newest(|tag| matches!(tag, "checked" | "inherited"))?.filter(|it| it.at <= forked);
+        let mut checks: Vec<_> = records.filter_map(|record| record.event.into_checked()).take(MOST_EARLIER).collect();
+        self.store.adopt(&parent.store)?;
+        checks.reverse();
+        checks.into_iter().try_for_each(|checked| self.ledger.append(Event::Inherited(checked)))
+    }
+}

@@ -1,0 +1,89 @@
+//! Whether a failure can be the work's doing.
+
+use super::evidence::Evidence;
+use super::links::Search;
+use super::{Project, reach, tree};
+use crate::verify::Kind;
+use crate::verify::role::{self, Part};
+
+/// How many failing tests are looked for.
+const MOST_TRACED: usize = 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Blame {
+    /// A failing test reaches a changed file, or a finding is in one.
+    Touched,
+    /// Every failure was traced, and none leads to a changed file.
+    Untouched,
+    #[default]
+    Untraced,
+}
+
+impl Project<'_> {
+    pub fn blame(&self, failure: &Evidence, changed: &[&str]) -> Blame {
+        let (names, of_tests) = (failure.failing(), failure.is(Kind::Test));
+        let each: Vec<Blame> = match of_tests {
+            true => names.iter().take(MOST_TRACED).map(|name| self.blame_test(failure, name, changed)).collect(),
+            false => names.iter().map(|name| blame_finding(name, changed)).collect(),
+        };
+        // A manifest can break any test.
+        let breaks_any = changed.iter().any(|path| of_tests && role::part_of(path) == Part::BuildInput);
+        if each.contains(&Blame::Touched) {
+            Blame::Touched
+        } else if each.is_empty() || each.len() < names.len() || each.contains(&Blame::Untraced) || breaks_any {
+            Blame::Untraced
+        } else {
+            Blame::Untouched
+        }
+    }
+
+    fn blame_test(&self, failure: &Evidence, name: &str, changed: &[&str]) -> Blame {
+        let tree = &self.tree;
+        let pickers: Vec<_> = failure.check.runs.iter().map(|run| reach::picker(tree, run)).collect();
+        let tests = || tree.files().iter().map(String::as_str).filter(|file| pickers.iter().any(|picks| picks(file)));
+        let first = name.split([':', ' ']).next().unwrap_or(name);
+        let mut files: Vec<&str> = match role::is_source(first) {
+            true => tests().filter(|file| file.ends_with(first)).collect(),
+            false => Vec::new(),
+        };
+        if files.is_empty() {
+            let title = title(name);
+            files.extend(tests().filter(|file| !title.is_empty() && tree.mentions("", file, title)));
+        }
+        let mut search = Search::from(&files);
+        match changed.iter().any(|path| search.find(tree, path).is_some() || !tree.exists(path)) {
+            _ if files.is_empty() => Blame::Untraced,
+            true => Blame::Touched,
+            false => Blame::Untouched,
+        }
+    }
+}
+
+fn blame_finding(finding: &str, changed: &[&str]) -> Blame {
+    let (file, message) = finding.split_once(": ").unwrap_or((finding.trim_end_matches(':'), ""));
+    let file = file.trim_start_matches("./");
+    let is_it = |path: &&str| ends_with_path(path, file) || ends_with_path(file, path);
+    match changed.iter().any(is_it) {
+        true => Blame::Touched,
+        // A linter that compiles the code reports a caller that the change broke.
+        false if file.is_empty() || message.starts_with("error[E") || message.ends_with("(typecheck)") => {
+            Blame::Untraced
+        }
+        false => Blame::Untouched,
+    }
+}
+
+fn ends_with_path(path: &str, end: &str) -> bool {
+    tree::ancestors(path).any(|above| path[above.len()..].trim_start_matches('/') == end)
+}
+
+/// The part of a runner's name for a test that is written in its file: `test_add` of `tests/a.py::test_add[1]`.
+pub fn title(printed: &str) -> &str {
+    let whole = printed.split(['[', '(']).next().unwrap_or(printed).trim();
+    let last = whole.rsplit(['>', '›']).next().unwrap_or(whole).trim();
+    if last.contains(' ') {
+        last
+    } else {
+        last.rsplit([':', '.']).next().unwrap_or(last).split('/').next().unwrap_or(last)
+    }
+}

@@ -1,0 +1,95 @@
+//! The checks that a project's settings name, and the files that each bears on.
+
+use std::cell::OnceCell;
+
+use super::tree::{self, Tree};
+use super::{Check, Project};
+use crate::config::Settings;
+use crate::shell;
+use crate::words::file_name;
+
+/// Lines and patterns are from the root.
+#[derive(Clone, Debug, Default)]
+pub struct Named {
+    pub checks: Vec<String>,
+    /// Each pattern with the lines that bear on its files, the longest pattern first.
+    paths: Vec<(String, Vec<String>)>,
+    /// The folder of the settings file.
+    folder: String,
+    recognised: OnceCell<Vec<(String, Vec<Check>)>>,
+}
+
+impl Named {
+    /// The settings were written for their file's own folder.
+    pub fn in_settings(settings: &Settings, root: &std::path::Path) -> Self {
+        let folder = settings.project_folder.as_deref().and_then(|folder| folder.strip_prefix(root).ok());
+        let folder = folder.map(|folder| folder.to_string_lossy().replace('\\', "/")).unwrap_or_default();
+        let enter = if folder.is_empty() { String::new() } else { format!("cd {} && ", shell::quote(&folder)) };
+        let from_root = |lines: &[String]| {
+            lines.iter().filter(|line| !line.trim().is_empty()).map(|line| format!("{enter}{line}")).collect()
+        };
+        let mut paths: Vec<_> =
+            settings.verify.paths.iter().map(|(pattern, lines)| (pattern.to_string(), from_root(lines))).collect();
+        paths.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.replace('*', "").len()));
+        Self { checks: from_root(&settings.verify.checks), paths, folder, recognised: OnceCell::new() }
+    }
+
+    pub fn of(checks: &[String]) -> Self {
+        Self::default().with_checks(checks)
+    }
+
+    pub fn with_checks(self, checks: &[String]) -> Self {
+        Self { checks: checks.to_vec(), recognised: OnceCell::new(), ..self }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &String> {
+        self.checks.iter().chain(self.paths.iter().flat_map(|(_, lines)| lines))
+    }
+
+    /// The patterns that some check bears on, so that prose among their files counts as a change too.
+    pub fn checked_patterns(&self) -> impl Iterator<Item = String> {
+        let patterns = self.paths.iter().filter(|(_, lines)| !lines.is_empty()).flat_map(|(pattern, _)| {
+            let anywhere = if pattern.contains('/') { pattern.clone() } else { format!("**/{pattern}") };
+            [format!("{pattern}/**"), anywhere]
+        });
+        patterns.map(|pattern| tree::join(&self.folder, &pattern))
+    }
+
+    /// What the settings say of `path`. A pattern with no `/` fits a name at any depth, and a folder holds its files.
+    pub(super) fn for_path(&self, tree: &Tree, path: &str) -> Option<&[String]> {
+        let path =
+            path.strip_prefix(&self.folder).filter(|_| tree::within(path, &self.folder))?.trim_start_matches('/');
+        let fits = |pattern: &str| {
+            tree::ancestors(path).any(|it| tree.fits(pattern, it))
+                || !pattern.contains('/') && tree.fits(pattern, file_name(path))
+        };
+        self.paths.iter().find(|(pattern, _)| fits(pattern)).map(|(_, lines)| lines.as_slice())
+    }
+}
+
+impl Project<'_> {
+    /// The checks that a named line proves.
+    pub fn checks_named(&self, line: &str) -> &[Check] {
+        let recognise = || self.named.lines().map(|line| (line.clone(), self.checks_in(line))).collect();
+        let found = self.named.recognised.get_or_init(recognise).iter().find(|(named, _)| named == line);
+        found.map_or(&[], |(_, checks)| checks)
+    }
+
+    /// The lines that the settings name for `path` itself. An empty list says that it needs no check.
+    pub fn named_for(&self, path: &str) -> Option<&[String]> {
+        self.named.for_path(&self.tree, path)
+    }
+
+    /// The named lines that a change to `path` must pass.
+    pub fn required_for(&self, path: &str) -> Vec<&String> {
+        let bears =
+            |line: &&String| self.checks_named(line).iter().any(|check| self.coverage_alone(check, path).counts());
+        self.named_for(path)
+            .map_or_else(|| self.named.checks.iter().filter(bears).collect(), |lines| lines.iter().collect())
+    }
+
+    /// Whether `check` runs all that one of `lines` does.
+    pub(super) fn is_among(&self, check: &Check, lines: &[String]) -> bool {
+        lines.iter().flat_map(|line| self.checks_named(line)).any(|named| check.includes(named))
+    }
+}

@@ -1,0 +1,145 @@
+//! Whether a check runs the code in a file, and through which test.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::links::{self, Search};
+use super::run::Run;
+use super::tree::{self, Tree};
+use super::{coverage, names};
+use crate::verify::Kind;
+use crate::verify::role::{self, Language, Part};
+use crate::words::{Words, extension, stem};
+
+/// These drive the built program from outside, so their tests import none of it.
+const FROM_OUTSIDE: Words = Words("playwright* cypress* wdio* newman* k6* probe");
+
+/// How a run comes to execute a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// This test file, or this script, leads to it.
+    Through(Rc<str>),
+    /// It runs the package as a whole, in a way that cannot be followed.
+    AsAWhole,
+    /// No test file of the run was found. If tests ran all the same, they are taken to be the package's.
+    Untraced,
+}
+
+/// The search from each run's tests, kept for the next question.
+#[derive(Debug, Default)]
+pub struct Searches(RefCell<FxHashMap<Run, Option<Search>>>);
+
+pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
+    let package = run.package.as_deref().filter(|_| run.kind.runs_behaviour())?;
+    let (part, covers) = (role::part_of(path), || coverage::of_run(tree, run, path).counts());
+    if run.targets.iter().any(|target| target == path) && run.filters.is_empty() {
+        return Some(Reach::Through(path.into()));
+    }
+    // Every test of a package depends on its manifest, and would miss a file that is gone.
+    if part == Part::BuildInput || part == Part::Program && !tree.exists(path) {
+        let in_package = Run { targets: Vec::new(), ..run.clone() };
+        let run = if part == Part::BuildInput && run.kind == Kind::Test { &in_package } else { run };
+        return coverage::of_run(tree, run, path).counts().then_some(Reach::AsAWhole);
+    }
+    let is_its_program = || {
+        let is_its_language = run.language == Language::of(path) || run.language == Language::Any;
+        part == Part::Program && is_its_language && Language::of(path) != Language::Other && !role::is_test_path(path)
+    };
+    if is_from_outside(tree, run) && is_its_program() {
+        let in_package = Run { targets: Vec::new(), ..run.clone() };
+        return coverage::of_run(tree, if run.kind == Kind::Test { &in_package } else { run }, path)
+            .counts()
+            .then_some(Reach::AsAWhole);
+    }
+    let mut usual = [path.to_owned()].into_iter().chain(links::usual_tests(tree, path));
+    let leads_there = |test: &String| test == path || links::imports_directly(tree, test, path);
+    let picks = picker(tree, run);
+    if let Some(test) = usual.find(|test| picks(test) && leads_there(test)) {
+        return Some(Reach::Through(test.into()));
+    }
+    let mut searches = tree.searches.0.borrow_mut();
+    let search = searches.entry(run.clone()).or_insert_with(|| {
+        let files = tree.files().iter().map(String::as_str).filter(|file| tree::within(file, package) && picks(file));
+        let scripts = run.targets.iter().filter(|_| run.kind == Kind::Smoke).map(String::as_str);
+        let script = Some(run.tool.as_str()).filter(|tool| tool.contains(['/', '.']) && tree.exists(tool));
+        let starts: Vec<&str> = files.chain(scripts).collect();
+        let is_whole = run.kind == Kind::Test && run.targets.is_empty() && run.filters.is_empty();
+        let is_untraced = is_whole && starts.iter().all(|start| Some(*start) == script);
+        (!is_untraced).then(|| Search::from(&[starts, Vec::from_iter(script)].concat()))
+    });
+    match search {
+        Some(search) => search.find(tree, path).map(Reach::Through),
+        None if run.language == Language::Any => {
+            let is_named = || Search::from(&[&run.tool]).find(tree, path).map(Reach::Through);
+            (is_its_program() && covers()).then_some(Reach::AsAWhole).or_else(is_named)
+        }
+        None => (is_its_program() && covers()).then_some(Reach::Untraced),
+    }
+}
+
+/// A browser test, a probe, `cargo run`, or a program that has been built.
+fn is_from_outside(tree: &Tree, run: &Run) -> bool {
+    let is_built = |target: &String| tree.text(target).is_some_and(|start| start.contains('\0'));
+    FROM_OUTSIDE.has(&run.tool) || run.kind == Kind::Smoke && run.targets.iter().all(is_built)
+}
+
+/// Whether a file holds tests that `run` takes in.
+pub fn picker<'a>(tree: &'a Tree, run: &'a Run) -> impl Fn(&str) -> bool + 'a {
+    let (targets, words) = (&run.targets, filter_words(run));
+    move |file| {
+        let is_aimed_at = || targets.iter().any(|target| tree::within(file, target) || tree.fits(target, file));
+        let has_word = |text: &str| {
+            let plain = text.to_lowercase().replace(['_', '-'], "");
+            words.iter().any(|word| plain.contains(word))
+        };
+        run.kind == Kind::Test
+            && (run.language == Language::of(file)
+                || run.language == Language::Any && role::is_source(file)
+                || extension(file) == "bats")
+            && (targets.is_empty() || is_aimed_at())
+            && holds_tests(tree, run, file)
+            && coverage::is_in_scope(tree, run, file)
+            && (words.is_empty() || has_word(file) || tree.text(file).is_some_and(|text| has_word(&text)))
+    }
+}
+
+fn holds_tests(tree: &Tree, run: &Run, file: &str) -> bool {
+    let has = |marks: &[&str]| tree.text(file).is_some_and(|text| marks.iter().any(|mark| text.contains(mark)));
+    let limit = |flag: &str| run.limits.iter().find_map(|limit| limit.strip_prefix(flag));
+    match Language::of(file) {
+        Language::Rust => {
+            let is_apart = file.split('/').any(|folder| folder == "tests") && !file.split('/').any(|it| it == "src");
+            let is_taken = match limit("--test=") {
+                Some(name) => is_apart && (name == "*" || stem(file) == name || file.contains(&format!("/{name}/"))),
+                None => !is_apart || limit("--lib").or(limit("--bin")).is_none(),
+            };
+            let has_examples =
+                || run.limits.iter().all(|limit| limit == "--doc") && has(&["/// ```\n", "//! ```\n", "/// ```rust\n"]);
+            is_taken && limit("--doc").is_none() && has(&["#[test]", "::test", "#[rstest", "#[test_case"])
+                || has_examples()
+        }
+        Language::Zig => has(&["test \"", "test {"]),
+        Language::D => has(&["unittest"]),
+        Language::Python if run.extras.iter().any(|it| it.contains("doctest")) && has(&[">>> "]) => true,
+        Language::Python | Language::Go => role::is_test_file(file),
+        _ => role::is_test_file(file) || role::is_test_path(file) && !role::is_in_sample(file),
+    }
+}
+
+/// The words of the filters that pick tests by name.
+fn filter_words(run: &Run) -> Vec<String> {
+    let picks_names =
+        |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
+    let alternatives = run.filters.iter().filter(picks_names).flat_map(|filter| filter.split(['|', ',', ' ']));
+    // `cmd::cart::tests` picks the tests of `cart`, and not all those under `cmd`.
+    let last_word = |filter: &str| {
+        let pieces = filter.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let mut words = pieces.map(|piece| {
+            names::words(piece).into_iter().filter(|word| !Words("test tests spec and or not").has(word)).collect()
+        });
+        words.find(|word: &String| word.len() > 2)
+    };
+    alternatives.filter_map(last_word).collect()
+}

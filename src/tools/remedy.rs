@@ -1,0 +1,125 @@
+//! The cheapest of the project's checks that would settle a change.
+
+use super::reach::{self, Reach};
+use super::tree;
+use super::{Check, Project, detect, line};
+use crate::shell::quote;
+use crate::verify::Kind;
+use crate::verify::role::{self, Part};
+
+/// With more test files than this to name, the suite is the simpler command.
+const MOST_NAMED: usize = 3;
+
+/// What the project has for one changed file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// `suite` runs the file's code.
+    Tests { suite: String, reach: Reach },
+    /// No test does, but this line builds it, or checks its types or style.
+    Partial(String),
+}
+
+impl Project<'_> {
+    pub fn remedy_for(&self, path: &str) -> Option<Remedy> {
+        let named = self.required_for(path).into_iter().map(|line| (line.clone(), self.checks_named(line).to_vec()));
+        let mut lines: Vec<(String, Vec<Check>)> = named.collect();
+        if self.named_for(path).is_none() {
+            // A test may use a package beside its own, so the suites above the file count too.
+            lines.extend(
+                tree::ancestors(tree::parent(path)).flat_map(|folder| detect::in_folder(self, folder).to_vec()),
+            );
+        }
+        let tests = lines.iter().find_map(|(line, checks)| {
+            let reach =
+                checks.iter().filter_map(|check| self.reach(check, path)).find(|reach| *reach != Reach::Untraced)?;
+            Some(Remedy::Tests { suite: line.clone(), reach })
+        });
+        let kind = |checks: &[Check]| {
+            let covering = checks.iter().filter(|check| self.coverage(check, path).counts());
+            covering.flat_map(|check| check.kinds.first().copied()).min().filter(|kind| !kind.runs_behaviour())
+        };
+        let partial = || {
+            let lines = lines.iter().filter_map(|(line, checks)| Some((kind(checks)?, line)));
+            let (_, line) = lines
+                .min_by_key(|(kind, _)| [Kind::Types, Kind::Build, Kind::Lint].iter().position(|it| it == kind))?;
+            (role::part_of(path) != Part::Passive).then(|| Remedy::Partial(line.clone()))
+        };
+        tests.or_else(partial)
+    }
+
+    /// The lines that apply `remedies`, each with the file that it is for. Tests come first.
+    pub fn lines_for(&self, remedies: &[(&str, &Remedy)]) -> Vec<String> {
+        let mut suites: Vec<(&String, Vec<(&str, &Reach)>)> = Vec::new();
+        let mut partial: Vec<String> = Vec::new();
+        for (path, remedy) in remedies {
+            match remedy {
+                Remedy::Partial(line) if partial.contains(line) => {}
+                Remedy::Partial(line) => partial.push(line.clone()),
+                Remedy::Tests { suite, reach } => match suites.iter_mut().find(|(known, _)| *known == suite) {
+                    Some((_, files)) => files.push((path, reach)),
+                    None => suites.push((suite, vec![(path, reach)])),
+                },
+            }
+        }
+        let line = |(suite, files): (&String, Vec<_>)| self.narrowed(suite, &files).unwrap_or_else(|| suite.clone());
+        suites.into_iter().map(line).chain(partial).collect()
+    }
+
+    /// A line that runs only the tests that lead to `files`. It is kept only if it is read as doing that.
+    fn narrowed(&self, suite: &str, files: &[(&str, &Reach)]) -> Option<String> {
+        let through =
+            files.iter().map(|(_, reach)| if let Reach::Through(test) = reach { Some(&**test) } else { None });
+        let mut tests: Vec<&str> = through.collect::<Option<_>>()?;
+        tests.sort_unstable();
+        tests.dedup();
+        if tests.len() > MOST_NAMED || self.named.lines().any(|line| line == suite) {
+            return None;
+        }
+        let is_narrow = |check: &Check| {
+            let is_for_them = |target: &String| tests.iter().any(|test| self.tree.fits(target, test));
+            let picks = |run: &super::run::Run| {
+                let is_limited = !run.filters.is_empty() || !run.limits.is_empty();
+                run.targets.iter().all(is_for_them)
+                    && (!run.targets.is_empty() || is_limited && run.tool.starts_with("cargo"))
+            };
+            let reaches =
+                |(path, _): &(&str, &Reach)| check.runs.iter().any(|run| reach::of(&self.tree, run, path).is_some());
+            check.runs.iter().all(picks) && files.iter().all(reaches)
+        };
+        let folders = tree::ancestors(tree::parent(tests.first()?));
+        let folders = folders.filter(|folder| tests.iter().all(|test| tree::within(test, folder)));
+        let mut lines = folders.flat_map(|folder| {
+            let below: Vec<&str> = tests.iter().map(|test| test[folder.len()..].trim_start_matches('/')).collect();
+            let suites = detect::in_folder(self, folder);
+            let prefix = line::in_folder(folder, "");
+            let narrow =
+                |(suite, _): &(String, _)| Some(format!("{prefix}{}", aimed(suite.strip_prefix(&prefix)?, &below)?));
+            suites.iter().filter_map(narrow).collect::<Vec<_>>()
+        });
+        lines.find(|line| self.checks_in(line).first().is_some_and(is_narrow))
+    }
+}
+
+/// `suite`, given `tests` in the way that its tool takes them.
+fn aimed(suite: &str, tests: &[&str]) -> Option<String> {
+    let list = |spell: &dyn Fn(&str) -> String| {
+        let mut words: Vec<String> = tests.iter().map(|test| quote(&spell(test))).collect();
+        words.dedup();
+        words.join(" ")
+    };
+    Some(match suite.split(' ').next()? {
+        "go" => format!("go test {}", list(&|test| format!("./{}", tree::parent(test)))),
+        "cargo" => match tests {
+            [test] if tree::parent(test) == "tests" => {
+                format!("cargo test --test {}", list(&|it| crate::words::stem(it).into()))
+            }
+            [test] if !super::modules::is_index(test) => {
+                format!("cargo test {}", list(&|it| crate::words::stem(it).into()))
+            }
+            _ => return None,
+        },
+        "npm" => format!("{suite} -- {}", list(&str::to_owned)),
+        "make" | "just" => return None,
+        _ => format!("{suite} {}", list(&str::to_owned)),
+    })
+}
