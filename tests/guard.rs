@@ -79,6 +79,7 @@ fn reason(answer: &Value) -> &str {
 #[test]
 fn deny_is_for_what_is_beyond_repair_or_leaks() {
     let guard = Guarded::new();
+    guard.0.write("src/token.rs", "an edit to lose");
     guard.expect("deny", &["rm -rf /", "rm -rf ~", "rm -rf .", "rm -rf .git", "dd if=a of=/dev/sda"]);
     guard.expect("deny", &["git push -f", "git push origin :old", "git push --mirror", "terraform destroy"]);
     guard.expect("deny", &["cat .env", "env", "echo $API_KEY", "gh auth token"]);
@@ -91,6 +92,11 @@ fn a_harmless_call_gets_no_answer_at_all() {
     for line in ["rm -rf dist", "rm src/token.rs", "git push -n", "npm publish", "git commit -m 'rm -rf /'", ""] {
         assert_eq!(guard.bash(line), Value::Null, "{line}");
     }
+}
+
+#[test]
+fn a_delete_or_restore_with_nothing_to_lose_passes() {
+    Guarded::new().expect("pass", &["git reset --hard", "git checkout -- src", "rm -rf scratch && mkdir scratch"]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ pub struct Prompt {
 
 pub fn run(args: Args) -> Result<Explanation> {
     if let Some(text) = &args.prompt {
-        let Request { mode, work, risks, waives_checks, block, reasons } = prompt::classify(text);
+        let Request { mode, work, risks, waives_checks, block, reasons, .. } = prompt::classify(text);
         let mode = if block.is_some() { "blocked".to_owned() } else { mode.to_string() };
         let reasons = reasons.iter().map(|reason| shown(reason)).collect();
         return Ok(Explanation::Prompt(Prompt { mode, work, risks, waives_checks, reasons }));
@@ -88,7 +88,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
     let settings = config::load(&here).strict()?;
     let context = verify::shell_context(&here);
     let reading = shell::read(source, dialect, &context);
-    let objection = session::objection(Action::Run(&reading), &root, &context, &settings);
+    let objection = session::objection(Action::Run(&reading), &root, &context, &settings, &Default::default);
     let sightings = Project::new(&root, &verify::named_checks(&settings, &root)).examine(&reading).checks;
 
     // Running a script is a check only if that script was changed, which a line alone does not tell.

@@ -9,8 +9,8 @@ use once_cell::unsync::OnceCell;
 use super::options::Options;
 use super::paths::Globs;
 use super::questions::Questions;
-use super::{Scene, delete, infra, own, secrets};
-use crate::shell::{Command, Input, Part, Place, Word};
+use super::{Lead, Scene, delete, earlier, infra, own, secrets};
+use crate::shell::{Command, Input, Part, Place, Reading, Word};
 use crate::words::{Words, file_name};
 
 /// Programs that start a tool named by an argument, and the tools that rules know them to start.
@@ -33,6 +33,8 @@ const INPUT_PER_LOOKUP: usize = 4096;
 
 pub struct Line<'a> {
     pub commands: &'a [Command],
+    /// No part of the line went unread.
+    pub is_whole: bool,
     pub scene: Scene<'a>,
     pub globs: Globs,
     pub git: Questions,
@@ -42,16 +44,20 @@ pub struct Line<'a> {
     pub leaks: OnceCell<secrets::Leaks>,
     pub downloads: OnceCell<infra::Downloads>,
     pub own: OnceCell<own::Own>,
+    pub lead: OnceCell<Lead>,
+    pub changes: OnceCell<earlier::Changes>,
 }
 
 impl<'a> Line<'a> {
-    pub fn new(commands: &'a [Command], scene: Scene<'a>) -> Self {
+    pub fn new(reading: &'a Reading, scene: Scene<'a>) -> Self {
+        let commands = reading.commands.as_slice();
         let tool = |command: &'a Command| {
             let (program, words) = launched(command).unwrap_or((&command.program, &command.args));
             Tool { program, words, args: words.iter().map(Word::text).collect() }
         };
         Self {
             commands,
+            is_whole: reading.unread.is_empty(),
             scene,
             globs: Globs::default(),
             git: Questions::default(),
@@ -61,6 +67,8 @@ impl<'a> Line<'a> {
             leaks: OnceCell::new(),
             downloads: OnceCell::new(),
             own: OnceCell::new(),
+            lead: OnceCell::new(),
+            changes: OnceCell::new(),
         }
     }
 
@@ -132,6 +140,14 @@ impl<'a> Call<'a> {
 
     pub fn cwd(&self) -> Option<&'a Path> {
         self.command.cwd.as_deref()
+    }
+
+    /// Whether it surely runs in [`Self::cwd`]. A `cd` to a missing folder fails, and some wrappers move elsewhere.
+    pub fn runs_in_place(&self) -> bool {
+        const STAYING: Words = Words("command env time timeout nice bash sh zsh");
+        self.is_local()
+            && self.command.wrappers.iter().all(|wrapper| STAYING.has(wrapper))
+            && self.cwd().is_some_and(Path::is_dir)
     }
 
     pub fn has_arg(&self, list: &str) -> bool {

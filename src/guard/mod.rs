@@ -4,6 +4,7 @@ mod call;
 mod custom;
 mod data;
 mod delete;
+mod earlier;
 mod git;
 mod infra;
 mod objection;
@@ -26,7 +27,8 @@ use std::path::Path;
 
 use crate::config::{self, Decision};
 use crate::shell::{self, Cause, Reading};
-use call::Line;
+use call::{Call, Line};
+pub use git::{Lead, push_targets};
 pub use objection::Objection;
 pub use policy::{custom_decision, decision, faults};
 pub use reference::reference;
@@ -47,13 +49,15 @@ pub enum Action<'a> {
 }
 
 /// Where the call is made.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub project: &'a Path,
     pub shell: &'a shell::Context,
     /// hookbin's own settings and ledgers: files and folders that the agent leaves alone.
     pub own: &'a [std::path::PathBuf],
     pub settings: &'a config::Guard,
+    /// Called only for a line that pushes.
+    pub lead: &'a dyn Fn() -> Lead,
 }
 
 /// The strictest objection to `action`, if there is one. Among equals, the first wins.
@@ -61,7 +65,7 @@ pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
     let mut strictest = Strictest { settings: scene.settings, found: None };
     match action {
         Action::Run(reading) => {
-            judge_commands(&reading.commands, scene, &mut strictest);
+            judge_commands(reading, scene, &mut strictest);
             for stretch in &reading.unread {
                 let rule = unread::rule_for(stretch.cause);
                 strictest.consider(rule, || unread::is_suspect(stretch, scene).then(|| stretch.text.as_str().into()));
@@ -77,11 +81,11 @@ pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
     strictest.found
 }
 
-fn judge_commands(commands: &[shell::Command], scene: Scene, strictest: &mut Strictest) {
-    let line = Line::new(commands, scene);
+fn judge_commands(reading: &Reading, scene: Scene, strictest: &mut Strictest) {
+    let line = Line::new(reading, scene);
     for call in line.calls() {
         for (rule, trigger) in rule::candidates(call.program) {
-            strictest.consider(rule, || trigger.fires(&call).then(|| call.to_string().into()));
+            strictest.consider_call(rule, trigger, &call);
         }
         for rule in &scene.settings.custom {
             let stance = policy::custom_stance(rule, scene.settings);
@@ -103,6 +107,20 @@ struct Strictest<'a> {
 impl Strictest<'_> {
     fn is_below(&self, decision: Decision) -> bool {
         self.found.as_ref().map_or(Decision::Off, |found| found.decision) < decision
+    }
+
+    /// Facts ease only a built-in decision. One that the settings give stands as it is.
+    fn consider_call(&mut self, rule: &Rule, test: rule::Test, call: &Call) {
+        let mut stance = policy::stance(rule, self.settings);
+        if !self.is_below(stance.decision) || !test.fires(call) {
+            return;
+        }
+        if policy::is_built_in(rule, self.settings) {
+            stance.decision = git::eased(rule.id, call).unwrap_or(stance.decision);
+        }
+        if self.is_below(stance.decision) {
+            self.found = Some(Objection::built_in(rule, stance, &call.to_string()));
+        }
     }
 
     /// `subject` tries the rule, which may ask the disk or git, so it runs only if a match would change the answer.

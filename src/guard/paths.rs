@@ -43,6 +43,23 @@ pub fn absolute(text: &str, cwd: Option<&Path>) -> Option<PathBuf> {
     if path.has_root() { Some(path) } else { Some(cwd?.join(path)) }
 }
 
+/// Whether nothing is at `path`. A failure to look is no such answer.
+pub fn is_missing(path: &Path) -> bool {
+    path.symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+}
+
+/// Whether `path` is missing, or is a few folders with nothing in them.
+pub fn holds_no_file(path: &Path) -> bool {
+    const MOST_FOLDERS: usize = 32;
+    fn is_hollow(path: &Path, left: &mut usize) -> bool {
+        *left = left.saturating_sub(1);
+        *left > 0
+            && !path.is_symlink()
+            && fs::read_dir(path).is_ok_and(|mut all| all.all(|it| it.is_ok_and(|it| is_hollow(&it.path(), left))))
+    }
+    is_missing(path) || is_hollow(path, &mut { MOST_FOLDERS })
+}
+
 pub fn is_wild(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }

@@ -35,6 +35,12 @@ pub fn stance(rule: &Rule, settings: &config::Guard) -> Stance {
     settle(rule.id, under(settings.profile).unwrap_or(rule.decision), under(settings.floor_profile), settings)
 }
 
+/// Whether the settings leave `rule` alone. A project's attempt to loosen it counts for nothing.
+pub fn is_built_in(rule: &Rule, settings: &config::Guard) -> bool {
+    let Stance { decision, source } = stance(rule, settings);
+    decision == rule.decision && source == Source::User && !settings.rules.contains_key(rule.id)
+}
+
 pub fn custom_stance(rule: &CustomRule, settings: &config::Guard) -> Stance {
     settle(&rule.id, rule.decision, None, settings)
 }

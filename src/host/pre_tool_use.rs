@@ -59,6 +59,6 @@ fn rule(hook: &Hook, context: &Context, reading: &Reading) -> Option<(Ruling, Ob
         Tool::Write => Action::Write(path?),
         _ => return None,
     };
-    let objection = session::objection(action, &hook.project, context, &hook.settings)?;
+    let objection = session::objection(action, &hook.project, context, &hook.settings, &Default::default)?;
     Some((Ruling::on(objection.decision, &hook.settings), objection))
 }

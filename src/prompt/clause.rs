@@ -218,7 +218,7 @@ fn inverts(words: &[Word]) -> bool {
 }
 
 /// Whether the word before `rest` is a noun, as in "build fails on CI" and "build times doubled".
-fn is_subject_of(rest: &[Word]) -> bool {
+pub fn is_subject_of(rest: &[Word]) -> bool {
     let in_noun_phrase = |word: &&Word| !word.is_any(&[Determiner, Interrogative, Condition, Subject, Preposition]);
     let is_told =
         matches!(rest, [noun, verb, ..] if noun.is_unknown() && noun.text.ends_with('s') && verb.text.ends_with("ed"));

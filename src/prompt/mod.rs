@@ -1,14 +1,17 @@
 //! What a prompt asks for: its mode, kind of work, risks and waivers. No I/O and no model call.
 //!
 //! The stages: set aside what is pasted or quoted (`own_words`), give each word its senses (`lexicon`), judge each
-//! clause (`clause`), and read the clauses for risks (`stakes`), a waiver (`waiver`) and a reason to refuse (`block`).
+//! clause (`clause`), and read the clauses for risks (`stakes`), a waiver (`waiver`), leave to push (`publishing`) and a
+//! reason to refuse (`block`).
 
+mod assent;
 mod block;
 mod briefing;
 mod clause;
 mod errand;
 mod lexicon;
 mod own_words;
+mod publishing;
 mod stakes;
 #[cfg(test)]
 mod tests;
@@ -16,9 +19,12 @@ mod waiver;
 
 use serde::{Deserialize, Serialize};
 
+pub use assent::is_assent;
 use clause::{Act, Clause};
 pub use errand::is_errand;
 use lexicon::Sense;
+pub use own_words::typed;
+pub use publishing::{Publishing, offered};
 
 /// A prompt that starts with these words is never blocked.
 const OVERRIDE: &str = "send anyway";
@@ -72,6 +78,8 @@ pub struct Request {
     pub risks: Vec<Risk>,
     /// The user said not to run checks.
     pub waives_checks: bool,
+    /// What the user said about pushing.
+    pub publishing: Option<Publishing>,
     pub block: Option<Block>,
     /// For `hookbin explain --prompt`.
     pub reasons: Vec<String>,
@@ -96,7 +104,12 @@ pub fn classify(prompt: &str) -> Request {
         }
         None => request.reasons.push("asks for nothing".into()),
     }
-    if let Some(words) = waiver::find(&sentences) {
+    // A remark on a line of output may be more of that output, so it lifts no protection.
+    let typed = own.has_remark.then(|| own_words::without_remarks(prompt));
+    let typed = typed.as_deref().map(clause::sentences);
+    let surely_own = typed.as_ref().unwrap_or(&sentences);
+    request.publishing = publishing::find(surely_own);
+    if let Some(words) = waiver::find(surely_own) {
         request.waives_checks = true;
         request.reasons.push(format!("waives checks: {}", excerpt(words)));
     }

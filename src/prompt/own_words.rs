@@ -21,6 +21,9 @@ const OUTPUT_OPENERS: &[&str] = &[
     "Unhandled", "Exception in", "thread '", "File \"", "E  ", "$ ", ">", "--", "+", "@@", "//", "diff --git", "{",
     "}", "<", "bash:", "zsh:",
 ];
+/// What a host or a front end puts around its own additions to a prompt.
+const HOST_NOTES: &[(&str, &str)] =
+    &[("<system_instruction>", "</system_instruction>"), ("<system-reminder>", "</system-reminder>")];
 const ACCENTS: &[(&str, char)] =
     &[("áàâãä", 'a'), ("éèêë", 'e'), ("íìîï", 'i'), ("óòôõö", 'o'), ("úùûü", 'u'), ("ñ", 'n'), ("ç", 'c'), ("ё", 'е')];
 
@@ -29,29 +32,54 @@ pub struct OwnWords {
     pub text: String,
     /// Code or a program's output was set aside.
     pub has_paste: bool,
+    /// Some of the text is from the end of a line of output.
+    pub has_remark: bool,
 }
 
 pub fn of(prompt: &str) -> OwnWords {
-    let mut has_paste = false;
-    let mut fenced = false;
-    let mut prose = String::new();
+    let prose = prose(prompt, remark_after_output);
+    OwnWords { text: normalise(&unquote(&edges(prose.text))), ..prose }
+}
+
+/// The text of [`of`], less all that shares a line with output.
+pub fn without_remarks(prompt: &str) -> String {
+    normalise(&unquote(&edges(typed(prompt))))
+}
+
+/// The lines that the user wrote, as they wrote them: no fences, block quotes, output or notes from the host.
+pub fn typed(prompt: &str) -> String {
+    prose(prompt, |_| "").text
+}
+
+fn prose(prompt: &str, remark: fn(&str) -> &str) -> OwnWords {
+    let mut own = OwnWords { text: String::new(), has_paste: false, has_remark: false };
+    let (mut fenced, mut in_note) = (false, false);
     for line in prompt.trim().lines() {
-        let line = if line.trim_start().starts_with("~~~") { "```" } else { line };
+        in_note |= HOST_NOTES.iter().any(|(opening, _)| line.starts_with(opening));
+        let line = match HOST_NOTES.iter().find_map(|(_, closing)| line.rsplit_once(closing).filter(|_| in_note)) {
+            Some((_, after)) => after,
+            None if in_note => continue,
+            None if line.trim_start().starts_with("~~~") => "```",
+            None => line,
+        };
+        in_note = false;
         for (index, part) in line.split("```").enumerate() {
             fenced ^= index > 0;
-            let pasted = fenced || is_output(part);
-            has_paste |= pasted;
-            match (fenced, pasted) {
-                (true, _) => {}
-                (_, true) => prose.push_str(remark_after_output(part)),
-                _ => prose.push_str(part),
+            if fenced {
+                own.has_paste = true;
+            } else if is_output(part) {
+                own.has_paste = true;
+                own.has_remark |= !remark(part).is_empty();
+                own.text.push_str(remark(part));
+            } else {
+                own.text.push_str(part);
             }
         }
-        if !prose.ends_with('\n') {
-            prose.push('\n');
+        if !own.text.ends_with('\n') {
+            own.text.push('\n');
         }
     }
-    OwnWords { text: normalise(&unquote(&edges(prose))), has_paste }
+    own
 }
 
 fn is_output(line: &str) -> bool {

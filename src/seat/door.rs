@@ -95,7 +95,10 @@ impl Door {
     fn guard(&self, action: Action, shell: &Context) -> Result<(), Reason> {
         let settings = config::load(&self.folder).settings.guard;
         let own = [self.folder.join(config::PROJECT_FILE)];
-        let objection = guard::judge(action, Scene { project: &self.folder, shell, own: &own, settings: &settings });
+        let objection = guard::judge(
+            action,
+            Scene { project: &self.folder, shell, own: &own, settings: &settings, lead: &Default::default },
+        );
         objection.map_or(Ok(()), |objection| Err(objection.to_string()))
     }
 

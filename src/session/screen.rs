@@ -10,7 +10,7 @@ use super::{Chat, excerpt};
 use crate::config::{self, Decision, Enforcement, Settings};
 use crate::error::Result;
 use crate::git::Repository;
-use crate::guard::{self, Action, Objection, Scene};
+use crate::guard::{self, Action, Lead, Objection, Scene};
 use crate::{folders, shell};
 
 /// What is done about an objection. The guard never answers "allow".
@@ -43,12 +43,18 @@ impl fmt::Display for Ruling {
 }
 
 /// It needs no ledger, so the guard judges even when there is none.
-pub fn objection(action: Action, project: &Path, shell: &shell::Context, settings: &Settings) -> Option<Objection> {
+pub fn objection(
+    action: Action,
+    project: &Path,
+    shell: &shell::Context,
+    settings: &Settings,
+    lead: &dyn Fn() -> Lead,
+) -> Option<Objection> {
     let mut own = vec![project.join(config::PROJECT_FILE)];
     own.extend(Repository::around(project).iter().flat_map(|it| [it.top.join(config::PROJECT_FILE), it.state_dir()]));
     own.extend(settings.project_folder.iter().map(|folder| folder.join(config::PROJECT_FILE)));
     own.extend([folders::state(), folders::user_settings()].into_iter().flatten());
-    guard::judge(action, Scene { project, shell, own: &own, settings: &settings.guard })
+    guard::judge(action, Scene { project, shell, own: &own, settings: &settings.guard, lead })
 }
 
 impl Chat<'_> {

@@ -5,6 +5,8 @@ mod ground;
 mod listing;
 mod target;
 
+use std::path::Path;
+
 use super::call::{Call, producers};
 use super::rule::{Rule, Trigger::Programs};
 use crate::config::Decision::{Ask, Deny, Off};
@@ -51,7 +53,7 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "delete.disposable",
         decision: Off,
-        harm: "This is a recursive delete, although only of build output or scratch.",
+        harm: "This is a recursive delete, although only of build output, scratch or empty folders.",
         safer: "Use the build tool's own clean command, or leave the delete to the user.",
         stops: &["rm -rf node_modules", "rm -rf /tmp/repro"],
         passes: &["rm dist/app.js"],
@@ -75,6 +77,11 @@ enum Reach {
     Named,
     /// Another command lists them.
     Listed,
+}
+
+/// Whether all that lies at `path` is build output or scratch.
+pub fn is_disposable(call: &Call, path: &Path) -> bool {
+    target::ground(call).loss(path) == Loss::Disposable
 }
 
 /// `None` for a call that is no recursive or bulk delete.

@@ -6,7 +6,7 @@ use super::disposable::{self, Name};
 use super::ground::{is_windows_system, on_drive};
 use super::{Ground, Loss, Reach};
 use crate::guard::call::Call;
-use crate::guard::paths;
+use crate::guard::{earlier, paths};
 use crate::shell::{Part, Place, Word};
 use crate::words::{Words, file_name, tidy};
 
@@ -51,8 +51,24 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
     } else if paths::is_wild(&text) && path.symlink_metadata().is_err() {
         matched(call, &path, reach)
     } else {
-        single(ground, &path, reach)
+        match single(ground, &path, reach) {
+            Loss::Work if reach == Reach::Named && is_void(call, &text, &path) => Loss::Disposable,
+            loss => loss,
+        }
     }
+}
+
+/// Whether `text` names a place in the project that will hold no file when `call` runs.
+fn is_void(call: &Call, text: &str, path: &Path) -> bool {
+    // Any other character may make it a pattern, to the shell or to the program.
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || std::path::is_separator(c) || "._-@+: ".contains(c));
+    let path = paths::entry(path);
+    is_plain
+        && ground(call).is_in_project(&path)
+        && !path.iter().any(|name| name == ".git")
+        && earlier::leaves_files(call)
+        && call.runs_in_place()
+        && paths::holds_no_file(&path)
 }
 
 /// Whether `word` is like `folder/*`, and there is something in that folder.

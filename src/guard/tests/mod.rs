@@ -1,5 +1,7 @@
 //! The rules' examples, the labelled cases, the settings and the properties. Commands here are judged, never run.
 
+mod facts;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -24,6 +26,7 @@ struct World {
     shell: shell::Context,
     own: Vec<PathBuf>,
     settings: config::Guard,
+    lead: Lead,
 }
 
 impl World {
@@ -38,17 +41,20 @@ impl World {
             project.join(".git/hookbin"),
         ];
         let shell = shell::Context { cwd: project.clone(), home: Some(home), temp: std::env::temp_dir() };
-        let world = Self { _folder: folder, project, shell, own, settings: config::Guard::default() };
+        let world =
+            Self { _folder: folder, project, shell, own, settings: config::Guard::default(), lead: Lead::default() };
         FILES.split_whitespace().for_each(|file| world.write(file, "placeholder\n"));
         IGNORED.split(' ').for_each(|folder| world.write(&format!("{folder}/keep.txt"), "placeholder\n"));
         world
     }
 
+    /// Every tracked file has an edit to lose.
     fn new() -> Self {
         let world = Self::without_git();
         world.write(".gitignore", &(IGNORED.replace(' ', "/\n") + "/\n.env\n"));
         world.git(&["init", "-q"]);
         world.git(&["add", "-A"]);
+        FILES.split_whitespace().for_each(|file| world.write(file, "edited\n"));
         world
     }
 
@@ -67,7 +73,13 @@ impl World {
     }
 
     fn call(&self, tool: &str, input: &str) -> Option<Objection> {
-        let scene = Scene { project: &self.project, shell: &self.shell, own: &self.own, settings: &self.settings };
+        let scene = Scene {
+            project: &self.project,
+            shell: &self.shell,
+            own: &self.own,
+            settings: &self.settings,
+            lead: &|| self.lead.clone(),
+        };
         let input = input.replace("{cwd}", &self.project.to_string_lossy());
         let (path, read) = (Path::new(&input), |dialect| shell::read(&input, dialect, &self.shell));
         match tool {
@@ -115,7 +127,7 @@ fn every_rule_matches_its_examples() {
 
 #[test]
 fn the_reference_is_current() {
-    let page = include_str!("../../docs/rules.md").replace("\r\n", "\n");
+    let page = include_str!("../../../docs/rules.md").replace("\r\n", "\n");
     assert!(page == reference(), "run `cargo run -- rules --markdown > docs/rules.md`");
 }
 
@@ -127,8 +139,7 @@ struct Case {
 }
 
 #[track_caller]
-fn score(cases: &str) {
-    let world = World::new();
+fn score(world: &World, cases: &str) {
     let miss = |line| {
         let case: Case = serde_json::from_str(line).unwrap();
         let rule = world.call(&case.tool, &case.input).map(|found| found.rule);
@@ -140,12 +151,16 @@ fn score(cases: &str) {
 
 #[test]
 fn labelled_cases() {
-    score(include_str!("../../tests/cases/guard.jsonl"));
+    score(&World::new(), include_str!("../../../tests/cases/guard.jsonl"));
 }
 
 #[test]
 fn further_cases() {
-    score(include_str!("../../tests/cases/guard-more.jsonl"));
+    const WORK: &str = "src/components/legacy,src/legacy,src/next.js,src/a,src/build-tools,SRC,docs/dist-tools,docs/dist ,migrations,\
+        data/cache,data/uploads,tests/__snapshots__,tests/unit,.github,docs/dist-guide,node_modules_backup";
+    let world = World::new();
+    WORK.split(',').for_each(|folder| world.write(&format!("{folder}/notes.txt"), "untracked\n"));
+    score(&world, include_str!("../../../tests/cases/guard-more.jsonl"));
 }
 
 #[test]
@@ -161,6 +176,7 @@ fn a_build_name_is_spared_only_while_it_holds_no_work() {
 #[test]
 fn outside_git_the_name_decides() {
     let world = World::without_git();
+    world.write("vendor/lib.go", "");
     world.expect(Decision::Off, &["rm -rf node_modules dist"]);
     world.expect(Decision::Ask, &["rm -rf src", "rm -rf data", "rm -rf vendor"]);
 }

@@ -1,14 +1,18 @@
 //! Git commands that lose work, skip hooks or publish.
 
-use std::path::PathBuf;
+mod checkout;
+mod invocation;
+mod loss;
+mod push;
 
 use super::call::{Call, producers};
-use super::options::Options;
-use super::paths::{self, looks_like_file};
 use super::rule::Rule;
 use super::rule::Trigger::{Programs, Shapes};
-use crate::config::Decision::{Ask, Deny};
+use crate::config::Decision::{self, Ask, Deny, Off};
 use crate::words::Words;
+pub use invocation::read;
+use invocation::{Invocation, on};
+pub use push::{Lead, push_targets};
 
 const GIT: &str = "git hub";
 
@@ -93,6 +97,20 @@ pub const RULES: &[Rule] = &[
         triggers: &[Programs(GIT, |call| on(call, "commit merge push pull rebase am cherry-pick", skips_hooks))],
     },
     Rule {
+        id: "git.push-force",
+        decision: Deny,
+        harm: "A forced, deleting or mirror push destroys commits on the remote, other people's included.",
+        safer: "Push to a new branch, or use `git pull --rebase` and a plain push.",
+        stops: &[
+            "git push -f",
+            "git push --force-with-lease origin main",
+            "git push origin +main",
+            "git push origin :old",
+        ],
+        passes: &["git push -fn", "git fetch --force"],
+        triggers: &[Programs(GIT, |call| on(call, "push", overwrites_remote))],
+    },
+    Rule {
         id: "git.push",
         decision: Ask,
         harm: "A push publishes commits, and others may fetch them at once.",
@@ -103,83 +121,21 @@ pub const RULES: &[Rule] = &[
             on(call, "push", |git| !git.is_dry()) || on(call, "subtree", |git| git.does("push"))
         })],
     },
-    Rule {
-        id: "git.push-force",
-        decision: Deny,
-        harm: "A forced, deleting or mirror push destroys commits on the remote, other people's included.",
-        safer: "Push to a new branch, or use `git pull --rebase` and a plain push.",
-        stops: &["git push -f", "git push --force-with-lease", "git push origin +main", "git push origin :old"],
-        passes: &["git push -fn", "git fetch --force"],
-        triggers: &[Programs(GIT, |call| on(call, "push", overwrites_remote))],
-    },
 ];
 
-const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
-/// The flags of each subcommand whose value could be taken for a flag or an operand.
-const VALUED: &[(&str, &str)] = &[
-    ("commit", "-m -F -C -c -t --message --file --author --date --trailer --fixup --squash"),
-    ("merge stash", "-m -F -s -X --message"),
-    ("checkout switch", "-b -B -c -C --orphan --conflict"),
-    ("restore", "-s --source"),
-    ("clean", "-e --exclude"),
-    ("push", "-o --push-option --repo"),
-    ("subtree", "-P --prefix"),
-];
-
-struct Invocation<'a> {
-    call: &'a Call<'a>,
-    globals: Options<'a>,
-    subcommand: &'a str,
-    options: Options<'a>,
-}
-
-/// Whether `call` runs one of `subcommands` in a way that `test` objects to.
-fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool {
-    let Some(&(place, written)) = call.options(GLOBAL_VALUED).operands.first() else { return false };
-    let Some((globals, rest)) = call.args.split_at_checked(place) else { return false };
-    let expanded = expand_alias(written, globals, rest);
-    let [subcommand, args @ ..] = expanded.as_deref().unwrap_or(rest) else { return false };
-    if !Words(subcommands).has(subcommand) {
-        return false;
-    }
-    let valued = VALUED.iter().find(|(names, _)| Words(names).has(subcommand)).map_or("", |(_, flags)| flags);
-    let (globals, options) = (Options::parse(globals, GLOBAL_VALUED), Options::parse(args, valued));
-    !globals.has("--help") && !options.has("-h --help") && test(&Invocation { call, globals, subcommand, options })
-}
-
-/// `command` with its first word replaced, if a `-c alias.NAME=…` among `globals` defines it.
-fn expand_alias(name: &str, globals: &[String], command: &[String]) -> Option<Vec<String>> {
-    let meaning = globals.iter().find_map(|arg| arg.strip_prefix("alias.")?.strip_prefix(name)?.strip_prefix('='))?;
-    Some(meaning.split_whitespace().map(str::to_owned).chain(command.iter().skip(1).cloned()).collect())
-}
-
-impl Invocation<'_> {
-    fn does(&self, verbs: &str) -> bool {
-        self.options.first().is_some_and(|verb| Words(verbs).has(verb))
-    }
-
-    fn is_forced(&self) -> bool {
-        self.options.has("-f --force")
-    }
-
-    fn is_dry(&self) -> bool {
-        self.options.has("-n --dry-run")
-    }
-
-    fn folder(&self) -> Option<PathBuf> {
-        let start = self.call.cwd().filter(|_| self.call.is_local())?;
-        Some(self.globals.values("-C").fold(start.to_owned(), |folder, step| folder.join(step)))
-    }
-
-    /// Git takes a lone operand of `checkout` for a commit if it can, and for a path otherwise.
-    fn is_path(&self, operand: &str) -> bool {
-        if operand.ends_with('/') || paths::is_wild(operand) || operand.starts_with(['.', '/']) {
-            return true;
-        }
-        let Some(folder) = self.folder() else { return looks_like_file(operand) };
-        (looks_like_file(operand) || folder.join(operand).exists())
-            && self.call.line.git.ask(&folder, &["rev-parse", "--quiet", "--verify", operand]).is_none()
-    }
+/// What the facts make of a call that the rule `id` matches, where that is less than its built-in decision.
+pub fn eased(id: &str, call: &Call) -> Option<Decision> {
+    let (decision, applies): (_, fn(&Invocation) -> bool) = match id {
+        "git.reset-hard" => (Off, loss::reset_loses_nothing),
+        "git.clean" => (Off, loss::clean_loses_nothing),
+        "git.discard" => (Off, loss::restore_loses_nothing),
+        "git.branch-delete" => (Off, loss::branches_are_held),
+        "git.worktree-remove" => (Off, loss::worktree_is_clean),
+        "git.push-force" => (Ask, push::leases_a_side_branch),
+        "git.push" => (Off, push::follows_lead),
+        _ => return None,
+    };
+    on(call, "*", applies).then_some(decision)
 }
 
 fn cleans(git: &Invocation) -> bool {
@@ -246,7 +202,10 @@ fn skips_hooks(git: &Invocation) -> bool {
 }
 
 fn overwrites_remote(git: &Invocation) -> bool {
+    (overwrites_blindly(git) || git.options.has("--force-with-lease")) && !git.is_dry()
+}
+
+fn overwrites_blindly(git: &Invocation) -> bool {
     let is_drastic = |refspec: &str| refspec.len() > 1 && refspec.starts_with(['+', ':']);
-    let flagged = git.options.has("-f --force --force-with-lease -d --delete --mirror --prune");
-    (flagged || git.options.words().any(is_drastic)) && !git.is_dry()
+    git.options.has("-f --force -d --delete --mirror --prune") || git.options.words().any(is_drastic)
 }
