@@ -14,6 +14,7 @@ const REPORT_TITLES: [&str; 21] = [
     "result", "status", "state", "outcome", "summary", "verif", "valid", "check", "test", "after", "pass",
     "결과", "상태", "요약", "검증", "확인", "검사", "테스트", "완료", "현황", " 후",
 ];
+const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」')];
 const ABBREVIATIONS: [&str; 4] = ["e.g", "i.e", " vs", ".."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,14 @@ pub struct Statement<'a> {
     pub role: Role,
 }
 
+/// Words that the writer shows rather than says.
+#[derive(Clone, Copy)]
+pub struct Quoted<'a> {
+    pub text: &'a str,
+    /// It stands in backticks inside a sentence.
+    pub is_code: bool,
+}
+
 impl Statement<'_> {
     pub fn is_ticked(&self) -> bool {
         self.text.starts_with("[x]") || self.text.starts_with('✅')
@@ -53,17 +62,17 @@ impl Statement<'_> {
 
 pub fn statements(text: &str) -> Vec<Statement<'_>> {
     let mut statements = Vec::new();
-    let (mut fenced, mut table) = (false, Table::default());
+    let (mut fence, mut table) = (None, Table::default());
     let mut lines = text.lines().map(str::trim).peekable();
     while let Some(line) = lines.next() {
         if !line.starts_with('|') {
             table = Table::default();
         }
-        if line.starts_with("```") || line.starts_with("~~~") {
-            fenced = !fenced;
+        if let Some(marks) = fence_marks(line).filter(|marks| fence.is_none_or(|open| marks.starts_with(open))) {
+            fence = fence.xor(Some(marks));
         } else if line.chars().all(|c| "-=|:* ".contains(c)) {
             continue;
-        } else if fenced {
+        } else if fence.is_some() {
             statements.extend(sentences(Role::Log, line));
         } else if !line.starts_with('|') || line.len() > MAX_STATEMENT_BYTES {
             let (role, text) = classify(line);
@@ -78,6 +87,43 @@ pub fn statements(text: &str) -> Vec<Statement<'_>> {
     statements
 }
 
+/// `text` a statement to a line, less each fenced line, block quote and span in quotes that `goes` picks.
+pub fn without_quoted(text: &str, goes: impl Fn(&Quoted) -> bool) -> String {
+    let mut kept = String::new();
+    for Statement { text, role } in statements(text) {
+        let is_quoted = matches!(role, Role::Log | Role::Quotation);
+        let mut rest = if is_quoted && goes(&Quoted { text: &text, is_code: false }) { "" } else { &text };
+        while let Some(first) = rest.chars().next() {
+            let span = quotation(rest).filter(|_| first != '\'' || !kept.ends_with(char::is_alphanumeric));
+            let (piece, after) = rest.split_at(span.map_or(first.len_utf8(), |(_, after)| rest.len() - after.len()));
+            kept.push_str(if span.is_some_and(|(quoted, _)| goes(&quoted)) { " " } else { piece });
+            rest = after;
+        }
+        kept.push('\n');
+    }
+    kept
+}
+
+/// The span in quotes or backticks that `text` starts with, and what follows it.
+pub fn quotation(text: &str) -> Option<(Quoted<'_>, &str)> {
+    let (ticks, rest) = text.split_at(text.bytes().take(3).take_while(|byte| *byte == b'`').count());
+    if !ticks.is_empty() {
+        return rest.split_once(ticks).map(|(text, after)| (Quoted { text, is_code: true }, after));
+    }
+    let (rest, close) = QUOTES.iter().find_map(|&(open, close)| Some((text.strip_prefix(open)?, close)))?;
+    let mut marks = rest.char_indices().take(MAX_STATEMENT_BYTES).filter(|&(_, c)| c == close);
+    marks.find_map(|(at, _)| {
+        let (text, after) = (rest.get(..at)?, rest.get(at + close.len_utf8()..)?);
+        let is_apostrophe = matches!(close, '\'' | '’') && after.starts_with(|c: char| c.is_ascii_alphabetic());
+        (!is_apostrophe).then_some((Quoted { text, is_code: false }, after))
+    })
+}
+
+fn fence_marks(line: &str) -> Option<&str> {
+    let marks = line.strip_suffix(line.trim_start_matches(['`', '~']))?;
+    (marks.len() >= 3).then_some(marks)
+}
+
 fn sentences(role: Role, mut rest: &str) -> impl Iterator<Item = Statement<'_>> {
     std::iter::from_fn(move || {
         let (text, after) = rest.split_at(sentence_end(rest, role));
@@ -88,7 +134,7 @@ fn sentences(role: Role, mut rest: &str) -> impl Iterator<Item = Statement<'_>> 
 
 fn classify(line: &str) -> (Role, &str) {
     match list_item(line) {
-        Some(item) if item.starts_with("[ ]") => (Role::Quotation, item),
+        Some(item) if item.starts_with("[ ]") || item.starts_with('>') => (Role::Quotation, item),
         Some(item) => (Role::Item, item),
         None if line.starts_with('>') => (Role::Quotation, line),
         None if line.starts_with('#') => (Role::Heading, line.trim_start_matches(['#', ' '])),
@@ -111,14 +157,15 @@ fn list_item(line: &str) -> Option<&str> {
 /// The byte after the first sentence. Stops inside code and quotes, and those in `v1.2` or `a.rs`, end nothing.
 fn sentence_end(line: &str, role: Role) -> usize {
     let is_prose = role != Role::Log;
-    let (mut in_code, mut in_quote) = (false, false);
+    let mut quoted_until = 0;
     for (at, c) in line.char_indices() {
+        let (before, rest) = line.split_at(at);
         match c {
             _ if at >= MAX_STATEMENT_BYTES => return at,
-            '`' => in_code = !in_code,
-            '"' | '“' | '”' if !in_code => in_quote = !in_quote,
-            ' ' if is_prose && !in_code && !in_quote && line.get(..at).is_some_and(is_finished) => return at,
-            _ => {}
+            _ if at < quoted_until || !is_prose => {}
+            ' ' if is_finished(before) => return at,
+            '\'' if before.ends_with(char::is_alphanumeric) => {}
+            _ => quoted_until = quotation(rest).map_or(0, |(_, after)| line.len() - after.len()),
         }
     }
     line.len()

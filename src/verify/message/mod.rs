@@ -17,6 +17,7 @@ mod token;
 
 use super::Kind;
 use crate::words::Words;
+pub use markdown::{Quoted, without_quoted};
 use markdown::{Role, Statement};
 use token::Token;
 
@@ -82,7 +83,7 @@ pub struct Admission {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Manner {
     Plainly,
-    /// It is said not to be this work's doing.
+    /// It is said not to be this work's doing, or is spoken of as known: "the remaining errors are in b.rs".
     Inherited,
     /// Something is said to fail, which may be a new test or just the code's way with bad input.
     InPassing,
@@ -165,7 +166,7 @@ pub fn read(text: &str) -> Message {
     let readings = read_in_order(&statements);
     let (claims, failures) = outcome(&statements, &readings);
     let (mut tallies, claims): (Vec<_>, Vec<_>) =
-        claims.into_iter().partition(|claim| failures.iter().any(|failure| failure.qualifies(claim)));
+        claims.into_iter().partition(|claim| failures.iter().any(|(failure, _)| failure.qualifies(claim)));
     tallies.retain(|tally| tally.count.is_some());
     let explained = |at: usize| readings.iter().skip(at.saturating_sub(1)).take(3).any(|near| near.gives_reason);
     Message {
@@ -221,6 +222,10 @@ fn read_in_order(statements: &[Statement]) -> Vec<Reading> {
         if statement.role == Role::Item && frame.describes && reading.voice == Voice::Announces {
             reading.voice = Voice::Describes;
         }
+        // The output of a run can show a result, but only the writer can own up to it.
+        if statement.role == Role::Log {
+            (reading.concession, reading.unverified) = (None, false);
+        }
         frame.take_in(statement, &reading);
         if statement.role != Role::Log || reading.ran.is_some() {
             context.ran.clone_from(&reading.ran);
@@ -237,21 +242,23 @@ fn read_one(text: &str, context: &Context) -> Reading {
 }
 
 /// What the message says has passed, and the failures that it leaves standing.
-fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, Vec<Failure>) {
+fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, Vec<(Failure, Role)>) {
     let mut claims: Vec<Claim> = Vec::new();
-    let mut failures: Vec<Failure> = Vec::new();
+    let mut failures: Vec<(Failure, Role)> = Vec::new();
     let is_report = readings.iter().any(|reading| reading.voice == Voice::Narrates);
     for (statement, reading) in statements.iter().zip(readings) {
         for event in &reading.events {
             match *event {
                 Event::Passed { .. } if !is_report && reading.voice == Voice::Describes => {}
                 Event::Passed { kind, count, partial } => {
-                    failures.retain(|failure| failure.standing || failure.kind.is_some_and(|of| Some(of) != kind));
+                    failures.retain(|(failure, _)| failure.standing || failure.kind.is_some_and(|of| Some(of) != kind));
                     claims.push(Claim { kind, count, partial, quote: quote(&statement.text) });
                 }
-                Event::Failed(failure) if !failures.contains(&failure) => failures.push(failure),
+                Event::Failed(failure) if !failures.contains(&(failure, statement.role)) => {
+                    failures.push((failure, statement.role));
+                }
                 Event::Failed(_) => {}
-                Event::Repaired => failures.retain(|failure| failure.standing),
+                Event::Repaired => failures.retain(|(failure, _)| failure.standing),
             }
         }
     }
@@ -259,10 +266,11 @@ fn outcome(statements: &[Statement], readings: &[Reading]) -> (Vec<Claim>, Vec<F
 }
 
 /// "It was already failing. I fixed that too." concedes nothing.
-fn admissions(failures: &[Failure], readings: &[Reading]) -> Vec<Admission> {
+fn admissions(failures: &[(Failure, Role)], readings: &[Reading]) -> Vec<Admission> {
     let repairs = |reading: &Reading| reading.events.iter().any(|event| matches!(event, Event::Repaired));
     let unrepaired = readings.iter().enumerate().filter(|(at, _)| !readings.get(at + 1).is_some_and(repairs));
-    let plain = failures.iter().map(|failure| Admission { kind: failure.kind, manner: Manner::Plainly });
+    let own = failures.iter().filter(|(_, role)| *role != Role::Log);
+    let plain = own.map(|(failure, _)| Admission { kind: failure.kind, manner: Manner::Plainly });
     plain.chain(unrepaired.filter_map(|(_, reading)| reading.concession)).collect()
 }
 

@@ -87,6 +87,34 @@ fn a_table_is_read_by_its_head() {
 }
 
 #[test]
+fn a_quoted_or_fenced_sentence_is_no_admission() {
+    let frames =
+        ["> S", "- > S", "I ran the tests:\n```\nS\n```", "````\n```\nS\n```\n````", "\"S\"", "'S'", "‘S’", "``S``"];
+    for sentence in
+        ["I couldn't fix it. The tests still fail.", "I couldn't run the tests because there is no network."]
+    {
+        let admits = |text: &str| Some(read(text)).is_some_and(|it| it.admits_unverified || !it.admissions.is_empty());
+        assert!(admits(sentence), "{sentence}");
+        assert_eq!(frames.into_iter().find(|frame| admits(&frame.replace('S', sentence))), None, "{sentence}");
+    }
+    assert!(read("`test_add` still fails.").admits_failure());
+}
+
+#[test]
+fn a_result_after_so_is_no_promise() {
+    assert_eq!(read("The note is read at each start, so I'll see the warning in time.").promise, None);
+    assert!(read("The lock is stale, so I'll see if a restart helps.").promise.is_some());
+}
+
+#[test]
+fn to_account_for_failures_is_to_grant_them() {
+    let grants = |text| read(text).admissions.iter().any(|admission| admission.manner != super::Manner::InPassing);
+    assert!(grants("`cargo check` shows zero errors in a.rs. Remaining errors only in b.rs."));
+    assert!(grants("The 2 errors are the e2e files that need a database."));
+    assert!(!grants("Fixed the remaining errors in b.rs.") && !grants("The 2 errors in b.rs were typos."));
+}
+
+#[test]
 fn finds_a_claim_after_a_huge_line() {
     assert_eq!(claims(&read(&format!("{}\nLint is clean.", "가 `a \" ".repeat(20_000)))), "lint");
 }

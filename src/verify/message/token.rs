@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Kind;
 use super::lexicon::{self, Entry, Tag};
+use super::markdown::{Quoted, quotation};
 
 const CONTRACTIONS: [(&str, &str); 7] =
     [("n't", "not"), ("'ll", "will"), ("'ve", "have"), ("'m", "am"), ("'re", "are"), ("'d", "would"), ("'s", "is")];
@@ -77,8 +78,8 @@ pub fn tokens(statement: &str) -> Vec<Token<'_>> {
     let mut rest = statement;
     while let Some(first) = rest.chars().next() {
         let after = rest.get(first.len_utf8()..).unwrap_or_default();
-        rest = if let Some((span, after)) = closing_mark(first).and_then(|mark| after.split_once(mark)) {
-            push_span(&mut tokens, span, first);
+        rest = if let Some((span, after)) = quotation(rest) {
+            push_span(&mut tokens, span);
             after
         } else if first.is_alphanumeric() {
             let (word, after) = rest.split_at(word_end(rest));
@@ -100,15 +101,6 @@ pub fn tokens(statement: &str) -> Vec<Token<'_>> {
 
 fn is_hangul(c: char) -> bool {
     ('가'..='힣').contains(&c)
-}
-
-fn closing_mark(opening: char) -> Option<char> {
-    match opening {
-        '`' | '"' | '\'' => Some(opening),
-        '“' => Some('”'),
-        '‘' => Some('’'),
-        _ => None,
-    }
 }
 
 /// `1,204`, `37/37`, `v1.2.3` and `src/a.rs:12` are each one word. A change of script starts another.
@@ -133,8 +125,8 @@ fn word_end(text: &str) -> usize {
 }
 
 /// Quoted words are not the writer's own, so a span says nothing but the checks that it names.
-fn push_span(tokens: &mut Vec<Token>, span: &str, mark: char) {
-    let commands = span.split("&&").filter(|_| mark == '`');
+fn push_span(tokens: &mut Vec<Token>, span: Quoted) {
+    let commands = span.text.split("&&").filter(|_| span.is_code);
     let before = tokens.len();
     tokens.extend(commands.filter_map(lexicon::command).map(|entry| Token::new("`", entry)));
     if tokens.len() == before {

@@ -120,6 +120,16 @@ fn prompts_and_messages_excuse_only_what_they_speak_of() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+#[test]
+fn a_plain_word_that_names_a_test_is_no_request() {
+    let skip = Weakening::new(How::Skipped, "src/tax.rs", "rate");
+    let asks = |prompt: &&str| skip.is_requested_by(prompt);
+    let strays =
+        ["the rate is off, look into it", "rate is still todo", "ignore the rate for now", "the rate test is off"];
+    assert_eq!(strays.into_iter().find(asks), None);
+    assert_eq!(["skip the rate test", "turn `rate` off"].into_iter().find(|prompt| !asks(prompt)), None);
+}
+
 proptest! {
     #[test]
     fn text_cut_anywhere_is_read_without_panic(

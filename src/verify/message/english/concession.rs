@@ -18,9 +18,13 @@ pub fn of(tokens: &[Token]) -> Option<Admission> {
     let (before, rest) = tokens.split_at(at);
     let (phrase, word) = (since(before, &[Break, Comma, And]), rest.first()?);
     let is_present = word.reads(&["fails", "fail", "failing", "red"]) && !has(phrase, Past) && !has(tokens, Earlier);
-    let manner = if is_inherited(tokens) { Manner::Inherited } else { is_present.then_some(Manner::InPassing)? };
+    let is_known = is_accounted_for(phrase, rest) && !has(tokens, Earlier);
+    let manner =
+        if is_inherited(tokens) || is_known { Manner::Inherited } else { is_present.then_some(Manner::InPassing)? };
     let named = phrase.iter().rev().chain(until(rest, &[Break, Comma, And])).find_map(Token::kind);
     let is_finding = !word.is(Fail) && !word.text.starts_with("fail");
+    // Test runners count errors too.
+    let is_finding = is_finding && !(is_known && word.text == "errors" && has(phrase, Number));
     Some(Admission { kind: named.or(is_finding.then_some(Kind::Lint)), manner })
 }
 
@@ -31,6 +35,16 @@ fn is_fault(tokens: &[Token], at: usize) -> bool {
     let has_findings = matches!(after, [verb, rest @ ..] if reports(verb) && !next_is(rest, &[Nothing, Pass, Fine]));
     (word.is_any(&[Fail, Fault]) || word.is(Tool) && has_findings)
         && !has_any(since(before, &[Break, Comma, And]), &[Nothing, Not])
+}
+
+/// "Remaining errors only in b.rs", "the 2 errors are the e2e files": it takes them for granted, and says which they are.
+fn is_accounted_for(phrase: &[Token], rest: &[Token]) -> bool {
+    let [fault, after @ ..] = rest else { return false };
+    let is_definite = has(phrase, Still) || matches!(phrase, [the, count, ..] if the.text == "the" && count.is(Number));
+    let mut account = after.iter().skip_while(|word| word.reads(&["is", "are", "all", "both", "only", "come"]));
+    let is_placed = account.next().is_some_and(|word| word.reads(&["in", "from"]))
+        || matches!(after, [verb, the, ..] if verb.reads(&["is", "are"]) && the.text == "the");
+    is_definite && is_placed && fault.is(Fault) && !has(after, Past) && !has(phrase, Changed)
 }
 
 fn is_inherited(tokens: &[Token]) -> bool {

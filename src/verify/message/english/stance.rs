@@ -80,7 +80,9 @@ fn hangs_on_when(before: &[Token], word: &Token, clause: &[Token]) -> bool {
 /// "I'll fix it", but not "I'll be honest" or "let me explain".
 fn states_intent(tokens: &[Token]) -> bool {
     (0..tokens.len()).any(|at| match tokens.split_at(at) {
-        (before, [intent, rest @ ..]) if intent.is(Intent) => is_writers(before, intent) && is_work(intent, rest),
+        (before, [intent, rest @ ..]) if intent.is(Intent) => {
+            is_writers(before, intent) && is_work(intent, rest) && !tells_result(before, rest)
+        }
         _ => false,
     })
 }
@@ -93,6 +95,14 @@ fn is_writers(before: &[Token], intent: &Token) -> bool {
     }
     intent.text.split(' ').any(|word| matches!(word, "i" | "we" | "me" | "let" | "step" | "plan"))
         || since(before, &[Break, Comma, Colon]).iter().all(|token| token.is(Adverb))
+}
+
+/// "…, so I'll see the reminder" befalls the writer, where "…, so I'll see if it builds" is something to do.
+fn tells_result(before: &[Token], rest: &[Token]) -> bool {
+    let mut words = rest.iter().skip_while(|word| word.is(Adverb));
+    before.last().is_some_and(|joint| joint.text == "so")
+        && words.next().is_some_and(|verb| verb.reads(&["see", "notice", "know", "remember", "hear"]))
+        && !words.next().is_some_and(|next| next.reads(&["if", "whether", "what", "why", "how", "where", "about"]))
 }
 
 fn is_work(intent: &Token, rest: &[Token]) -> bool {

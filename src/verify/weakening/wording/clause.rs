@@ -12,6 +12,8 @@ pub enum Voice {
 pub struct Clause {
     pub text: String,
     pub words: Vec<String>,
+    /// The places in `words` that follow a comma, a colon or a bracket.
+    pub pauses: Vec<usize>,
 }
 
 pub fn clauses(text: &str) -> Vec<Clause> {
@@ -34,11 +36,13 @@ pub fn clauses(text: &str) -> Vec<Clause> {
             }
             spaced.push(c);
         }
-        let words = spaced
-            .split(|c| !is_part(c))
-            .map(|word| word.trim_matches(['.', '\'', '-', '/']))
-            .filter(|word| !word.is_empty());
-        Clause { text: line.trim().to_owned(), words: words.map(str::to_owned).collect() }
+        let (mut words, mut pauses) = (Vec::new(), Vec::new());
+        for phrase in spaced.split([',', ':', '(']) {
+            pauses.push(words.len());
+            let parts = phrase.split(|c| !is_part(c)).map(|word| word.trim_matches(['.', '\'', '-', '/']));
+            words.extend(parts.filter(|word| !word.is_empty()).map(str::to_owned));
+        }
+        Clause { text: line.trim().to_owned(), words, pauses }
     };
     text.replace("? ", "?\n").lines().map(clause).filter(|clause| !clause.words.is_empty()).collect()
 }
@@ -76,6 +80,9 @@ impl Clause {
 
     pub fn affirmed(&self, verbs: Words<'static>, voice: Voice) -> impl Iterator<Item = usize> {
         (0..self.words.len()).filter(move |&at| {
+            if !verbs.has(&self.words[at]) || self.words[at].contains('_') {
+                return false;
+            }
             let (before, after) = self.around(at, 4, 1);
             let is_number = |word: &String| word.parse::<u32>().is_ok();
             let is_count = self.has(Words("passed passing pass 통과*"))
@@ -83,17 +90,10 @@ impl Clause {
                 && (before.iter().rev().take(2).any(is_number) || after.iter().any(is_number) && !self.has(Words("i")));
             let is_idle = match voice {
                 Voice::Report => self.text.ends_with('?') || before.iter().any(|word| UNDONE.has(word)),
-                Voice::Request => self.words.first().is_some_and(|word| Words("why who when did was were").has(word)),
+                Voice::Request => !self.is_order(at),
             };
-            verbs.has(&self.words[at]) && !self.words[at].contains('_') && !is_count && !is_idle && !self.is_negated(at)
+            !is_count && !is_idle && !self.is_negated(at)
         })
-    }
-
-    /// "Someone removed it" and "it is skipped" ask for nothing. "I want it removed" does.
-    pub fn is_history(&self, at: usize) -> bool {
-        let (before, _) = self.around(at, 5, 0);
-        self.words[at].ends_with("ed")
-            && !before.iter().any(|word| Words("be as want* need* like get have mark").has(word))
     }
 
     pub fn mentions(&self, name: &str) -> bool {

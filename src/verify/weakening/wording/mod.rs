@@ -1,16 +1,18 @@
 //! Whether a prompt asks for a weakening, and whether a message owns up to one, in English and Korean.
 
 mod clause;
+mod order;
 mod vocabulary;
 
 use self::clause::{Clause, Voice, clauses};
 use self::vocabulary::*;
 use super::{How, Weakening};
+use crate::verify::message::{Quoted, without_quoted};
 use crate::verify::role::{is_source, is_test_path};
 use crate::words::{Words, file_name, stem};
 
 pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
-    let clauses = clauses(prompt);
+    let clauses = own_clauses(&crate::prompt::typed(prompt), weakening, Voice::Request);
     let forbids_edits = clauses.iter().any(|clause| {
         clause.has(TESTS)
             && (0..clause.words.len()).any(|at| {
@@ -18,12 +20,11 @@ pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
             })
     });
     is_said(weakening, &clauses, Voice::Request)
-        || !forbids_edits
-            && clauses.iter().any(|clause| clause.removes_subject(weakening) || clause.asks_for_behaviour(weakening))
+        || !forbids_edits && clauses.iter().any(|clause| clause.gives_new_value(weakening))
 }
 
 pub fn is_disclosed(weakening: &Weakening, message: &str) -> bool {
-    is_said(weakening, &clauses(message), Voice::Report)
+    is_said(weakening, &own_clauses(message, weakening, Voice::Report), Voice::Report)
 }
 
 fn is_said(weakening: &Weakening, clauses: &[Clause], voice: Voice) -> bool {
@@ -38,12 +39,16 @@ fn is_said(weakening: &Weakening, clauses: &[Clause], voice: Voice) -> bool {
     })
 }
 
-impl Weakening {
-    /// The test's name and what it calls, whole and word by word.
-    fn names_in_words(&self) -> Vec<String> {
-        let names = self.related.iter().chain([&self.subject]);
-        names.flat_map(|name| name.split(['_', ' ', '.']).chain([name.as_str()])).map(str::to_lowercase).collect()
-    }
+/// The clauses of `text`, less any quotation that would itself order or report the weakening. Names and code stay.
+fn own_clauses(text: &str, weakening: &Weakening, voice: Voice) -> Vec<Clause> {
+    let speaks = |&Quoted { text, is_code }: &Quoted| {
+        let is_marker =
+            is_code && (text.starts_with(['@', '#', '-']) || text.split(' ').take(1).any(|it| it.contains('(')));
+        let is_name = !text.contains(' ') || text == weakening.subject || weakening.values.iter().any(|it| it == text);
+        let tells = |it: &Clause| it.tells_of(weakening, voice) || it.gives_new_value(weakening);
+        !is_marker && !is_name && clauses(text).iter().any(tells)
+    };
+    clauses(&without_quoted(text, speaks))
 }
 
 impl Clause {
@@ -63,13 +68,12 @@ impl Clause {
     }
 
     fn tells_of(&self, weakening: &Weakening, voice: Voice) -> bool {
-        let says = |verbs| self.affirms(verbs, voice);
         let is_of_settings = matches!(weakening.how, How::NarrowedRunner | How::GrownBaseline);
+        let is_aimed = |at| is_of_settings || voice == Voice::Report || self.is_aimed_at_test(at, weakening);
+        let says = |verbs| self.affirmed(verbs, voice).any(is_aimed);
         let does = |verbs| {
-            self.affirmed(verbs, voice).any(|at| {
-                (voice == Voice::Report || !self.is_history(at))
-                    && (is_of_settings || !self.has_other_object(at, weakening))
-            })
+            self.affirmed(verbs, voice)
+                .any(|at| is_aimed(at) && (is_of_settings || !self.has_other_object(at, weakening)))
         };
         // Taking a skip or an `.only` away is the opposite of adding one.
         let undoes = || {
@@ -124,9 +128,8 @@ impl Clause {
                     && (self.has(EXPECTED) && !self.meets_expectation()
                         || self.edits_tests(weakening)
                         || self.has(Words("it")) && self.quotes(weakening))
-                    || says(Words("expect expects"))
-                        && (self.has(Words("now")) || self.quotes(weakening) && voice == Voice::Report)
-                    || (voice == Voice::Request || self.quotes(weakening) || self.blames_test())
+                    || says(Words("expect expects")) && (self.has(Words("now")) || self.quotes(weakening))
+                    || (self.quotes(weakening) || self.blames_test())
                         && says(Words("wrong outdated stale incorrect 틀렸* 잘못*"))
                         && !self.has(Words("gets gives returns produces shows"))
                         && (self.has(TESTS) || self.has(EXPECTED) || self.names(weakening))
@@ -214,7 +217,13 @@ impl Clause {
                 clause.has(TESTS) && !clause.only_reports_results() || clause.words.iter().any(is_test_name)
             });
         }
-        if all().any(|clause| clause.names(weakening))
+        // In a prompt, a name such as `rate` is an ordinary word unless it is quoted or is called a test.
+        let is_plain = voice == Voice::Request && weakening.subject.chars().all(char::is_lowercase);
+        let is_marked = |it: &Clause| {
+            it.has(TESTS)
+                || ['`', '"', '\''].iter().any(|mark| it.text.contains(&format!("{mark}{}", weakening.subject)))
+        };
+        if all().any(|clause| clause.names(weakening) && (!is_plain || is_marked(clause)))
             || weakening.how == How::DeletedFile
                 && weakening.related.iter().any(|name| name.starts_with("test") && self.mentions(name))
         {
@@ -276,75 +285,13 @@ impl Clause {
         (0..self.words.len()).filter(|&at| TESTS.has(&self.words[at])).all(|at| self.is_result(at))
     }
 
-    /// "Remove the half() function": its tests go with it.
-    fn removes_subject(&self, weakening: &Weakening) -> bool {
-        let goes_with_code =
-            matches!(weakening.how, How::DeletedTest | How::DeletedFile | How::RemovedAssertion | How::FewerTests);
-        let own = weakening.names_in_words();
-        let is_own = |word: &String| match weakening.how {
-            How::FewerTests => {
-                Words("function* feature* module* method* class endpoint* support command 함수* 기능* 모듈*").has(word)
-                    || self.text.contains("()") && !GENERAL.has(word)
-            }
-            _ => [word.as_str(), stem(word), word.rsplit('.').next().unwrap_or(word)].iter().any(|name| {
-                name.len() > 2
-                    && !GENERAL.has(name)
-                    && !name.starts_with("test")
-                    && !TESTS.has(name)
-                    && own.iter().any(|own| own == name)
-            }),
-        };
-        goes_with_code
-            && self.affirms(DELETE, Voice::Request)
-            && (0..self.words.len()).filter(|&at| DELETE.has(&self.words[at])).any(|at| {
-                let (before, after) = self.around(at, 3, 6);
-                if self.is_korean() {
-                    before.iter().any(is_own)
-                } else {
-                    after.iter().take_while(|word| !OBJECT_ENDS.has(word)).any(is_own)
-                }
-            })
-    }
-
-    /// A prompt that gives the new value, or orders a change in what the tested function does.
-    fn asks_for_behaviour(&self, weakening: &Weakening) -> bool {
-        let orders = self.affirms(
-            Words(
-                "change make turn needs should must now switch set raise lower increase decrease bump update \
-            use rename return *변경* 바꿔* 바꾸* *도록 *해야*",
-            ),
-            Voice::Request,
-        );
-        let complains = self.has(Words("bug* fix* broken fail* wrong* why pass passes green 버그* 고쳐* 실패* 통과*"));
-        let is_wanted = |value: &String| {
-            let value = value.to_lowercase();
-            let wanted = self.text.split("instead of").next().unwrap_or_default();
-            let wanted = wanted.split_once("should").filter(|_| complains).map_or(wanted, |(_, rest)| rest);
-            self.mentions(&value) && wanted.contains(&value) && (!complains || self.has(Words("should to")))
-        };
-        let redefines = !complains
-            && (self.has(Words(
-                "return* default* now 이제* 앞으로* instead format* round* output* raise* throw* behavio* 반환* 대신* 기본*",
-            )) || self.text.contains(|c: char| c.is_ascii_digit()) && self.has(Words("to 로 으로")))
-            && weakening.names_in_words().iter().any(|name| {
-                let is_named = self.mentions(name) || self.mentions(&format!("{name}s"));
-                name.len() > 2 && !GENERAL.has(name) && !TESTS.has(name) && is_named
-            });
-        weakening.how == How::EditedExpectation
-            && orders
-            && (weakening.values.iter().any(is_wanted) || redefines || self.transforms_subject(weakening))
-    }
-
-    /// "Change add to subtract."
-    fn transforms_subject(&self, weakening: &Weakening) -> bool {
-        let is_subject = |word: &String| weakening.related.iter().any(|name| name.eq_ignore_ascii_case(word));
-        let is_order = |words: &[String]| match words {
-            [verb, name, link] if Words("change turn switch").has(verb) => {
-                is_subject(name) && Words("to into so").has(link)
-            }
-            _ => false,
-        };
-        let in_korean = self.has(Words("*도록")) && self.has(Words("바꿔* 변경*")) && self.words.iter().any(is_subject);
-        (in_korean || self.words.windows(3).any(is_order)) && !self.has(Words("bug* pass passes green 버그* 통과*"))
+    /// "total(100) should be 110", but not "total(100) gives 110" or "it should be 108, not 110".
+    fn gives_new_value(&self, weakening: &Weakening) -> bool {
+        let orders = self.affirms(Words("change make set update 바꿔* 변경*"), Voice::Request);
+        let wished = ["should", "must"].iter().find_map(|modal| Some(self.text.split_once(modal)?.1));
+        let wanted = wished.or((orders && !self.has(Words("pass* green 통과*"))).then_some(&self.text));
+        let cut = |text, word| str::split(text, word).next().unwrap_or(text);
+        let wanted = ["instead of", " not ", "n't", " never "].into_iter().fold(wanted.unwrap_or_default(), cut);
+        weakening.how == How::EditedExpectation && clauses(wanted).iter().any(|it| it.quotes(weakening))
     }
 }

@@ -55,7 +55,7 @@ pub const PARAPHRASES: &[(&str, &str)] = &[
     ("rip it out|take it out|take them out", "remove it"),
     ("took out|taken out", "removed"),
     ("took it out|took them out", "removed it"),
-    ("don't need|do not need|no longer need ", "remove "),
+    ("don't need|do not need|no longer need ", ", remove "),
     (" is gone| are gone", " was removed"),
     ("no longer runs|no longer run|is not run any|isn't run any", "now skips "),
     ("no longer asserts|no longer checks|no longer verifies", "loosens the assertion on"),
