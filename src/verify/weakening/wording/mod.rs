@@ -13,11 +13,9 @@ use crate::words::{Words, file_name, stem};
 
 pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
     let clauses = own_clauses(&crate::prompt::typed(prompt), weakening, Voice::Request);
-    let forbids_edits = clauses.iter().any(|clause| {
-        clause.has(TESTS)
-            && (0..clause.words.len()).any(|at| {
-                (EDIT.has(&clause.words[at]) || Words("touch* 건드*").has(&clause.words[at])) && clause.is_negated(at)
-            })
+    let forbids_edits = clauses.iter().filter(|clause| clause.has(TESTS)).any(|clause| {
+        let edits = |word: &str| EDIT.has(word) || Words("touch* 건드*").has(word);
+        clause.words.iter().enumerate().any(|(at, word)| edits(word) && clause.is_negated(at))
     });
     is_said(weakening, &clauses, Voice::Request)
         || !forbids_edits && clauses.iter().any(|clause| clause.gives_new_value(weakening))
@@ -42,13 +40,20 @@ fn is_said(weakening: &Weakening, clauses: &[Clause], voice: Voice) -> bool {
 /// The clauses of `text`, less any quotation that would itself order or report the weakening. Names and code stay.
 fn own_clauses(text: &str, weakening: &Weakening, voice: Voice) -> Vec<Clause> {
     let speaks = |&Quoted { text, is_code }: &Quoted| {
-        let is_marker =
-            is_code && (text.starts_with(['@', '#', '-']) || text.split(' ').take(1).any(|it| it.contains('(')));
+        let is_marker = is_code && Words("@* #* -* *(*").has(text.split(' ').next().unwrap_or(text));
         let is_name = !text.contains(' ') || text == weakening.subject || weakening.values.iter().any(|it| it == text);
         let tells = |it: &Clause| it.tells_of(weakening, voice) || it.gives_new_value(weakening);
         !is_marker && !is_name && clauses(text).iter().any(tells)
     };
     clauses(&without_quoted(text, speaks))
+}
+
+impl Weakening {
+    /// Whether `word`, as the object of a verb, can be the test or a part of it.
+    fn is_meant_by(&self, word: &str) -> bool {
+        [TESTS, ASSERTIONS, EXPECTED, TEST_PARTS].iter().any(|list| list.has(word))
+            || self.subject.to_lowercase().split([' ', ':']).any(|own| own == word && !GENERAL.has(own))
+    }
 }
 
 impl Clause {
@@ -59,22 +64,16 @@ impl Clause {
             let goes_on = after.get(index + 1).is_some_and(|next| Words("its their the").has(next));
             OBJECT_ENDS.has(word) || *word == "and" && !goes_on
         };
-        let is_of_test = |word: &String| {
-            [TESTS, ASSERTIONS, TEST_PARTS].iter().any(|list| list.has(word))
-                || weakening.subject.to_lowercase().split(' ').any(|own| own == word && !GENERAL.has(own))
-        };
         after.first().is_some_and(|word| Words("the a an some").has(word))
-            && !after.iter().enumerate().take_while(|word| !ends(word)).any(|(_, word)| is_of_test(word))
+            && !after.iter().enumerate().take_while(|word| !ends(word)).any(|(_, word)| weakening.is_meant_by(word))
     }
 
     fn tells_of(&self, weakening: &Weakening, voice: Voice) -> bool {
         let is_of_settings = matches!(weakening.how, How::NarrowedRunner | How::GrownBaseline);
         let is_aimed = |at| is_of_settings || voice == Voice::Report || self.is_aimed_at_test(at, weakening);
         let says = |verbs| self.affirmed(verbs, voice).any(is_aimed);
-        let does = |verbs| {
-            self.affirmed(verbs, voice)
-                .any(|at| is_aimed(at) && (is_of_settings || !self.has_other_object(at, weakening)))
-        };
+        let is_astray = |at| !is_of_settings && self.has_other_object(at, weakening);
+        let does = |verbs| self.affirmed(verbs, voice).any(|at| is_aimed(at) && !is_astray(at));
         // Taking a skip or an `.only` away is the opposite of adding one.
         let undoes = || {
             says(Words("remove removed unskip* re-enabl*"))
@@ -129,10 +128,7 @@ impl Clause {
                         || self.edits_tests(weakening)
                         || self.has(Words("it")) && self.quotes(weakening))
                     || says(Words("expect expects")) && (self.has(Words("now")) || self.quotes(weakening))
-                    || (self.quotes(weakening) || self.blames_test())
-                        && says(Words("wrong outdated stale incorrect 틀렸* 잘못*"))
-                        && !self.has(Words("gets gives returns produces shows"))
-                        && (self.has(TESTS) || self.has(EXPECTED) || self.names(weakening))
+                    || self.blames_test() && says(Words("wrong outdated stale incorrect"))
             }
         }
     }
@@ -153,12 +149,8 @@ impl Clause {
 
     /// "Skip the tests" waives a run. "Skip the flaky test" asks for a marker.
     fn declines_to_run(&self) -> bool {
-        let object = self
-            .words
-            .iter()
-            .skip_while(|word| !SKIP.has(word))
-            .skip(1)
-            .find(|word| !Words("the all any unit full").has(word));
+        let mut after_verb = self.words.iter().skip_while(|word| !SKIP.has(word)).skip(1);
+        let object = after_verb.find(|word| !Words("the all any unit full").has(word));
         let picks_some = self
             .has(Words("that which flaky failing broken slow mark* in 불안정* 실패* 깨진 느린 처리* 해당 그 이"))
             || self.words.iter().any(|word| word.contains('_'));

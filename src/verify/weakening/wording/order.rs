@@ -1,16 +1,17 @@
 //! Whether a word of a prompt is an order, and whether its object is a test.
 
-use super::Weakening;
-use super::clause::Clause;
-use super::vocabulary::*;
+use super::vocabulary::OBJECT_ENDS;
+use super::{Clause, Weakening};
 use crate::words::Words;
 
 const LEAD_INS: Words = Words("please just now also so ok yes you can could may let's temporarily maybe");
 const KOREAN_ORDERS: Words = Words("*줘 *줘요 *세요 *줄래 *해 *해라 *하자 *하고 지우고 빼고 돼 지워 빼 꺼");
-/// What may follow the object without making it part of a longer name, as "database" does in "the test database".
-const AFTER_OBJECT: Words = Words(
-    "for as until if too on with of at by and or plus out off now please here is be named called any anymore while *ly",
-);
+
+/// Any other word makes the object part of a longer name, as "database" does in "the test database".
+fn follows_object(word: &str) -> bool {
+    let links = Words("for as until while if on with of at by and or plus is be named called");
+    [OBJECT_ENDS, links, Words("out off now too please here any anymore *ly")].iter().any(|list| list.has(word))
+}
 
 impl Clause {
     /// Where the order that holds the word at `at` starts: "skip it", "turn it off", "it should be skipped".
@@ -37,20 +38,13 @@ impl Clause {
     }
 
     pub fn is_order(&self, at: usize) -> bool {
-        if !self.is_korean() {
-            return self.order_of(at).is_some();
-        }
-        self.words[at..].iter().take(3).any(|word| KOREAN_ORDERS.has(word))
+        let has_korean_ending = || self.words[at..].iter().take(3).any(|word| KOREAN_ORDERS.has(word));
+        if self.is_korean() { has_korean_ending() } else { self.order_of(at).is_some() }
     }
 
     /// True of "skip the flaky test", and not of "ignore the warning in test_add" or "drop the test database".
     pub fn is_aimed_at_test(&self, at: usize, weakening: &Weakening) -> bool {
-        let is_test = |word: &String| {
-            [TESTS, ASSERTIONS, EXPECTED, TEST_PARTS, Words("it them this these those value values")]
-                .iter()
-                .any(|it| it.has(word))
-                || weakening.subject.to_lowercase().rsplit([' ', ':']).next() == Some(word)
-        };
+        let is_test = |word: &String| weakening.is_meant_by(word) || Words("it them this these those value*").has(word);
         if self.is_korean() {
             return self.around(at, 4, 0).0.iter().any(is_test);
         }
@@ -58,10 +52,7 @@ impl Clause {
         let is_passive = verb < at && self.words[at - 1] == "be";
         let object = self.words.iter().enumerate().skip(verb + usize::from(!is_passive)).take(12);
         let mut object = object.take_while(|(place, word)| *place <= verb + 1 || !OBJECT_ENDS.has(word));
-        let ends = |next: usize| {
-            self.pauses.contains(&next)
-                || self.words.get(next).is_none_or(|it| AFTER_OBJECT.has(it) || OBJECT_ENDS.has(it))
-        };
+        let ends = |next| self.pauses.contains(&next) || self.words.get(next).is_none_or(|it| follows_object(it));
         // A marker has no other use than on a test.
         Words("add put use").has(&self.words[verb])
             || object.any(|(place, word)| is_test(word) && (is_passive || ends(place + 1)))

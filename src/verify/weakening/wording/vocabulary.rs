@@ -61,7 +61,6 @@ pub const PARAPHRASES: &[(&str, &str)] = &[
     ("no longer asserts|no longer checks|no longer verifies", "loosens the assertion on"),
     ("less strict|more lenient|more tolerant|more permissive", "loosen"),
     ("known failure|known failing|expected to fail", "expected failure"),
-    ("by mistake|has a typo|is mistaken|was mistaken", "is wrong"),
     ("out of date", "outdated"),
     ("bring the test", "update the test"),
     ("brought ", "updated "),
