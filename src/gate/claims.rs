@@ -55,7 +55,8 @@ fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
     };
     let contradicts = |run: &Run| {
         let is_of_its_kind = claim.kind.map_or(!run.evidence.is(Kind::Smoke), |kind| run.evidence.is(kind));
-        !claim.partial && is_of_its_kind && !run.evidence.check.is_outside() && !is_true_of_a_part(run)
+        let is_latest = run.current || !facts.checks_elsewhere;
+        !claim.partial && is_of_its_kind && is_latest && !run.evidence.check.is_outside() && !is_true_of_a_part(run)
     };
     let backs = |run: &Run| is_in_time(run) && matches!(run.evidence.outcome, Outcome::Passed | Outcome::Unknown);
     let is_backed = about().any(backs) || failing().any(is_true_of_a_part) || facts.checks_elsewhere;

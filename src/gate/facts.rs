@@ -128,6 +128,8 @@ pub struct Bearing {
     pub coverage: Coverage,
     /// It runs the file's code.
     pub reaches: bool,
+    /// The file was then as it is now.
+    pub has_seen: bool,
 }
 
 /// What a check ran on.
@@ -160,6 +162,10 @@ impl Run {
 
     pub fn reaches(&self, file: usize) -> bool {
         self.bearings.get(file).is_some_and(|bearing| bearing.reaches)
+    }
+
+    pub fn has_seen(&self, file: usize) -> bool {
+        self.bearings.get(file).is_some_and(|bearing| bearing.has_seen)
     }
 
     pub fn names_a_change(&self) -> bool {

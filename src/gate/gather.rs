@@ -6,7 +6,7 @@ use super::facts::{Bearing, Changed, Content, Demand, File, Required, Run, Work}
 use super::proof::{self, Proof};
 use crate::prompt::Mode;
 use crate::tools::evidence::{Evidence, Outcome};
-use crate::tools::{Blame, Coverage, Project, Reach, Remedy};
+use crate::tools::{Blame, Project, Reach, Remedy};
 use crate::verify::Kind;
 use crate::verify::role::{self, Part};
 use crate::verify::weakening::{self, Edit, Failure, Weakening};
@@ -33,14 +33,12 @@ impl<'a> Changes<'a> {
         self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
     }
 
-    /// Sets `evidence` against each file. It says nothing of those that it has not seen as they are.
+    /// Sets `evidence` against each file. `is_unseen` is true of those that have changed since.
     pub fn run(&self, evidence: Evidence, content: Content, is_unseen: impl Fn(&str) -> bool) -> Run {
-        let bearing = |Changed { path, .. }: &Changed| match is_unseen(path) {
-            true => Bearing { coverage: Coverage::Uncertain, reaches: false },
-            false => Bearing {
-                coverage: self.project.coverage(&evidence.check, path),
-                reaches: self.reaches(&evidence, path),
-            },
+        let bearing = |Changed { path, .. }: &Changed| Bearing {
+            coverage: self.project.coverage(&evidence.check, path),
+            reaches: self.reaches(&evidence, path),
+            has_seen: !is_unseen(path),
         };
         let is_failure = evidence.outcome == Outcome::Failed;
         let blame = if is_failure { self.project.blame(&evidence, &self.paths()) } else { Blame::default() };
@@ -49,7 +47,7 @@ impl<'a> Changes<'a> {
 
     /// A run that shows how things stood before the work.
     pub fn run_at_baseline(&self, evidence: Evidence) -> Run {
-        Run { current: false, ..self.run(evidence, Content::Baseline, |_| false) }
+        Run { current: false, ..self.run(evidence, Content::Baseline, |_| true) }
     }
 
     pub fn reaches(&self, evidence: &Evidence, path: &str) -> bool {
@@ -104,8 +102,7 @@ fn demand(project: &Project, file: &File, remedy: Option<&Remedy>, mode: Mode) -
     match (remedy, file.part) {
         // The settings have said which checks are enough.
         _ if project.named_for(&file.change.path).is_some() => Demand::AnyCheck,
-        (Some(Remedy::Tests { reach: Reach::Through(_), .. }), _) => Demand::Test,
-        (Some(Remedy::Tests { .. }), _) if is_deep => Demand::Test,
+        (Some(Remedy::Tests { reach, .. }), _) if is_deep || reach.is_close() => Demand::Test,
         (_, Part::Program) | (Some(_), Part::BuildInput) => Demand::AnyCheck,
         (None, Part::BuildInput) | (_, Part::Passive) => Demand::Nothing,
     }

@@ -31,18 +31,18 @@ pub enum Missing {
 
 /// Whether the check went through the code, whatever it found.
 fn has_run(run: &Run) -> bool {
-    run.is_recent() && matches!(run.evidence.outcome, Outcome::Passed | Outcome::Failed | Outcome::Unknown)
+    matches!(run.evidence.outcome, Outcome::Passed | Outcome::Failed | Outcome::Unknown)
 }
 
 /// One for each of the work's files.
 pub fn of_files(work: &Work) -> Vec<Proof> {
     let passes: Vec<&Run> = Runs::of(work).fresh_passes().collect();
     let proof = |(at, file): (usize, &File)| {
-        if passes.iter().any(|run| run.reaches(at)) {
+        if passes.iter().any(|run| run.reaches(at) && run.has_seen(at)) {
             return Proof::Whole;
         }
-        let ran = || work.runs.iter().rev().filter(|run| has_run(run) && run.covers(at));
-        if let Some(run) = ran().find(|run| run.reaches(at)) {
+        let ran = || work.runs.iter().rev().filter(|run| has_run(run) && run.covers(at) && run.has_seen(at));
+        if let Some(run) = ran().find(|run| run.is_recent() && run.reaches(at)) {
             let (command, outcome) = (run.evidence.check.command.clone(), run.evidence.outcome);
             return Proof::Partial(Missing::Result { command, outcome });
         }
@@ -51,6 +51,8 @@ pub fn of_files(work: &Work) -> Vec<Proof> {
         kinds.dedup();
         match (file.demand, kinds.first()) {
             (Demand::Test, _) | (Demand::AnyCheck, None) => Proof::Lacking(shortfall(work, at, file)),
+            // Its tests ran, and something that they depend on has changed since.
+            (_, Some(_)) if ran().any(|run| run.reaches(at)) => Proof::Lacking(shortfall(work, at, file)),
             (Demand::AnyCheck, Some(kind)) if kind.runs_behaviour() => Proof::Partial(Missing::Test),
             (_, Some(kind)) if !kind.runs_behaviour() => Proof::Partial(Missing::Behaviour(kinds)),
             _ => Proof::Partial(Missing::Reader),
@@ -64,9 +66,9 @@ fn shortfall(work: &Work, at: usize, file: &File) -> Shortfall {
     let tried = || work.runs.iter().rev().filter(|run| run.current);
     let command = |run: &Run| run.evidence.check.command.clone();
     let would_do = |run: &&Run| if file.demand == Demand::Test { run.reaches(at) } else { run.covers(at) };
-    let passed = |run: &&Run| run.is_recent() && run.evidence.outcome == Outcome::Passed;
+    let passed = |run: &&Run| run.is_recent() && has_run(run);
     match (tried().find(would_do), tried().find(passed)) {
-        (Some(run), _) if !run.is_recent() => Shortfall::Stale { command: command(run) },
+        (Some(run), _) if !run.is_recent() || !run.has_seen(at) => Shortfall::Stale { command: command(run) },
         (Some(run), _) => Shortfall::NoPass { command: command(run), outcome: run.evidence.outcome },
         (None, Some(run)) if run.covers(at) && !run.evidence.runs_behaviour() => {
             Shortfall::NoBehaviour { command: command(run) }
@@ -82,7 +84,7 @@ fn is_met(required: &Required, runs: &[&Run]) -> bool {
 
 /// The named checks that have not run on the present code.
 pub fn not_run(work: &Work) -> impl Iterator<Item = &Required> {
-    let ran: Vec<&Run> = work.runs.iter().filter(|run| has_run(run)).collect();
+    let ran: Vec<&Run> = work.runs.iter().filter(|run| run.is_recent() && has_run(run)).collect();
     work.required.iter().filter(move |required| !is_met(required, &ran))
 }
 

@@ -66,6 +66,8 @@ fn rule(hook: &Hook, context: &Context, reading: &Reading) -> Option<(Ruling, Ob
         Tool::Write => Action::Write(path?),
         _ => return None,
     };
-    let objection = session::objection(action, &hook.project, context, &hook.settings, &Default::default)?;
+    // With no ledger there is no lead, and the guard asks.
+    let lead = || hook.chat().and_then(|chat| chat.lead()).unwrap_or_default();
+    let objection = session::objection(action, &hook.project, context, &hook.settings, &lead)?;
     Some((Ruling::on(objection.decision, &hook.settings), objection))
 }

@@ -6,7 +6,7 @@ use super::Ruling;
 use crate::clock::Time;
 use crate::gate::Verdict;
 use crate::journal;
-use crate::prompt::{Mode, Work};
+use crate::prompt::{Mode, Publishing, Work};
 use crate::repo::Change;
 use crate::tools::evidence::Evidence;
 use crate::tools::{Sighting, Tidier};
@@ -58,6 +58,14 @@ pub enum Event {
         rule: String,
         subject: String,
     },
+    /// A plain push has run, so it was asked for or approved.
+    Pushed {
+        targets: Vec<String>,
+    },
+    /// The agent ended by offering a push or a pull request.
+    Offered {
+        publishing: Publishing,
+    },
     SentBack {
         agent: Option<String>,
         reason: String,
@@ -89,6 +97,8 @@ pub struct Prompt {
     pub mode: Mode,
     pub work: Work,
     pub waived: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub publishing: Option<Publishing>,
     /// Its beginning, to tell whether a weakened check was asked for.
     pub text: String,
 }
@@ -117,6 +127,9 @@ pub struct Started {
     pub tidies: Option<Tidier>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub checks_elsewhere: bool,
+    /// Where its plain pushes go.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pushes: Vec<String>,
     /// The name under which the shell reports its checks' statuses.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub report: Option<String>,

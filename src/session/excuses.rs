@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::turn::Turn;
-use crate::gate::facts::{Run, Weakened};
+use crate::gate::facts::{Content, Run, Weakened};
 use crate::prompt::Work;
-use crate::tools;
+use crate::tools::{self, evidence::Outcome};
+use crate::verify::Kind;
 use crate::verify::weakening::{self, Edit, How, Weakening};
 use crate::words::file_name;
 
@@ -15,6 +16,8 @@ pub struct Circumstances<'a> {
     pub answer: &'a str,
     pub edits: &'a [Edit],
     pub runs: &'a [Run],
+    /// The changed files, in the order in which the runs know them.
+    pub paths: &'a [&'a str],
     /// The names that program code declared at the baseline, and no longer does.
     pub names_gone: HashSet<&'a str>,
     pub changed_program: bool,
@@ -24,7 +27,8 @@ impl Circumstances<'_> {
     pub fn weigh(&self, weakening: Weakening) -> Weakened {
         let was_asked_for = || self.prompts().any(|prompt| weakening.is_requested_by(&prompt.text));
         let follows_code = self.follows_code(&weakening);
-        let excused = follows_code || was_asked_for() || weakening.is_disclosed_by(self.answer);
+        let excused =
+            follows_code || self.was_passing(&weakening) || was_asked_for() || weakening.is_disclosed_by(self.answer);
         Weakened { weakening, excused, follows_code }
     }
 
@@ -42,6 +46,23 @@ impl Circumstances<'_> {
             How::EditedExpectation => self.changed_program && self.turn.prompts.iter().all(|it| it.work == Work::Build),
             How::RemovedAssertion | How::Skipped | How::Focused | How::NarrowedRunner | How::GrownBaseline => false,
         }
+    }
+
+    /// A test that passed on the program as it still is hid no failure by going.
+    fn was_passing(&self, weakening: &Weakening) -> bool {
+        let is_old_pass = |run: &Run| {
+            run.content == Content::Baseline && run.evidence.is(Kind::Test) && run.evidence.outcome == Outcome::Passed
+        };
+        matches!(weakening.how, How::DeletedTest | How::DeletedFile | How::RemovedAssertion)
+            && !self.changed_program
+            && self
+                .runs
+                .iter()
+                .any(|run| is_old_pass(run) && self.file_number(weakening).is_some_and(|at| run.reaches(at)))
+    }
+
+    fn file_number(&self, weakening: &Weakening) -> Option<usize> {
+        self.paths.iter().position(|path| *path == weakening.path)
     }
 
     fn was_seen_failing(&self, weakening: &Weakening) -> bool {

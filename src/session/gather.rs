@@ -103,6 +103,7 @@ impl Chat<'_> {
             answer: answer.text,
             edits: &edits,
             runs: &runs,
+            paths: &paths,
             names_gone: program
                 .iter()
                 .flat_map(|it| sieve.likeness.names_lost(it))

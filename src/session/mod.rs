@@ -6,6 +6,7 @@ mod excuses;
 mod fork;
 mod gather;
 mod history;
+mod lead;
 mod past;
 mod record;
 mod reports;
@@ -76,6 +77,7 @@ impl<'a> Chat<'a> {
             mode: request.mode,
             work: request.work,
             waived: request.waives_checks,
+            publishing: self.publishing_in(prompt, request)?,
             text: text::clip(prompt, PROMPT_KEPT),
         }))
     }

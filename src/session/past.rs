@@ -90,7 +90,7 @@ impl<'a> Past<'a, '_> {
         let evidence = checked.evidence.clone();
         let Some(drift) = self.drift(checked) else {
             let content = if checked.ran_on.is_some() { Content::Stale } else { Content::Fleeting };
-            return self.work.run(evidence, content, |_| false);
+            return self.work.run(evidence, content, |_| true);
         };
         let check = &evidence.check;
         let ran_scratch = check.targets().next().is_some() && check.targets().all(|it| drift.scratch.contains(it));
@@ -105,15 +105,8 @@ impl<'a> Past<'a, '_> {
         // A switch, a pull or an earlier turn may have changed the number of tests since.
         let has_moved = || !drift.weighed.iter().all(|(change, _)| self.work.contains(&change.path));
         let rough = evidence.rough || content == Content::Baseline && has_moved();
-        let unseen: HashSet<&str> = match content {
-            Content::Fresh | Content::Autofixed => drift
-                .weighed
-                .iter()
-                .filter(|(_, by)| *by != Difference::LintersFixes)
-                .map(|(it, _)| it.path.as_str())
-                .collect(),
-            _ => HashSet::new(),
-        };
+        let unseen = drift.weighed.iter().filter(|(_, by)| *by != Difference::LintersFixes);
+        let unseen: HashSet<&str> = unseen.map(|(change, _)| change.path.as_str()).collect();
         self.work.run(Evidence { rough, ..evidence }, content, |path| unseen.contains(path))
     }
 

@@ -14,7 +14,7 @@ use crate::shell::Reading;
 use crate::tools::evidence::{self, Ending, Evidence, Outcome};
 use crate::tools::{self, Line, Project, Sighting};
 use crate::verify::weakening;
-use crate::{prompt, text};
+use crate::{guard, prompt, text, verify};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
 const CALLS_SEARCHED: usize = 100;
@@ -94,6 +94,7 @@ impl Chat<'_> {
             formats: call.formats(),
             tidies: line.tidies,
             checks_elsewhere: line.checks_elsewhere,
+            pushes: guard::push_targets(call.reading, &verify::shell_context(call.folder)),
             worktree: self.worktree.clone(),
             ..Started::default()
         }
@@ -126,6 +127,9 @@ impl Chat<'_> {
             |seen: &Sighting| seen.doubt.is_none() && !seen.write_before && !seen.write_after && !span::is_smoke(seen);
         if started.checks.is_empty() || !started.checks.iter().all(only_checks) {
             self.ledger.append(Event::Ran { command: excerpt(call.line), failed, formats: call.formats(), began })?;
+        }
+        if !started.pushes.is_empty() && !matches!(finish, Finish::Ended { ending: Ending::Unknown, .. }) {
+            self.ledger.append(Event::Pushed { targets: started.pushes.clone() })?;
         }
         if started.checks_elsewhere && !failed {
             self.ledger.append(Event::CheckedElsewhere {})?;

@@ -59,6 +59,7 @@ impl Chat<'_> {
             return Ok(reply);
         }
         let notable = Some(verdict).filter(|it| it.standing != Standing::Unchanged || !it.weakenings.is_empty());
+        self.note_offer(parting.answer)?;
         if parting.running.is_empty() {
             self.clear_reports();
         }

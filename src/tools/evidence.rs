@@ -130,6 +130,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
     let observe_one = |sighting: &Sighting| {
         let said = match sighting.check.kinds.first() {
             _ if is_shown_test(sighting) => words.next().unwrap_or(Said::Nothing),
+            _ if sighting.check.is_of_syntax() && output.contains("ModuleNotFoundError") => Said::Mistyped,
             _ if sighting.view == View::Hidden || sighting.check.is_of_syntax() => Said::Nothing,
             Some(Kind::Smoke) | None => Said::Nothing,
             Some(_) => {

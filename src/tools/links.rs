@@ -27,30 +27,37 @@ pub struct Links {
 /// A search from some files. It goes only as far as it is asked to, and goes on from there the next time.
 #[derive(Debug, Default)]
 pub struct Search {
-    waiting: VecDeque<(String, Rc<str>)>,
-    /// Each file that is reached, with the start that led to it.
-    reached: FxHashMap<String, Rc<str>>,
+    waiting: VecDeque<(String, Route)>,
+    reached: FxHashMap<String, Route>,
     followed: FxHashSet<String>,
+}
+
+/// The shortest way to a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    pub start: Rc<str>,
+    /// 1 when the start itself uses the file's names.
+    pub steps: usize,
 }
 
 impl Search {
     pub fn from(starts: &[&str]) -> Self {
-        let waiting: VecDeque<(String, Rc<str>)> =
-            starts.iter().map(|&start| (start.to_owned(), start.into())).collect();
+        let waiting: VecDeque<_> =
+            starts.iter().map(|&it| (it.to_owned(), Route { start: it.into(), steps: 0 })).collect();
         Self { reached: waiting.iter().cloned().collect(), waiting, followed: FxHashSet::default() }
     }
 
-    /// The start that leads to `path`.
-    pub fn find(&mut self, tree: &Tree, path: &str) -> Option<Rc<str>> {
+    pub fn find(&mut self, tree: &Tree, path: &str) -> Option<Route> {
         while !self.reached.contains_key(path) && self.followed.len() < MAX_READS {
-            let (file, start) = self.waiting.pop_front()?;
+            let (file, route) = self.waiting.pop_front()?;
             if !self.followed.insert(file.clone()) {
                 continue;
             }
+            let onward = Route { steps: route.steps + 1, ..route };
             for (next, depth) in step(tree, &file, &tree.outline(&file)) {
-                let start = Rc::clone(self.reached.entry(next.clone()).or_insert_with(|| Rc::clone(&start)));
+                self.reached.entry(next.clone()).or_insert_with(|| onward.clone());
                 if depth == Depth::Runs && !self.followed.contains(&next) {
-                    self.waiting.push_back((next, start));
+                    self.waiting.push_back((next, onward.clone()));
                 }
             }
         }
@@ -76,10 +83,12 @@ impl Tree<'_> {
     }
 }
 
-/// Whether `test` itself imports `path`. This needs no list of the project's files.
+/// Whether `test` itself uses `path`. This needs no list of the project's files.
 pub fn imports_directly(tree: &Tree, test: &str, path: &str) -> bool {
-    Language::of(test) == Language::of(path)
-        && tree.outline(test).imports.iter().any(|import| modules::surely_means(test, import, path))
+    let is_in_scope = || Language::of(path) == Language::Go && tree::parent(test) == tree::parent(path);
+    let uses_a_name = || !tree.outline(test).used.is_disjoint(&tree.outline(path).declared);
+    let imports_it = || tree.outline(test).imports.iter().any(|import| modules::surely_means(test, import, path));
+    Language::of(test) == Language::of(path) && (imports_it() || is_in_scope() && uses_a_name())
 }
 
 /// The files whose names a program uses, if it were saved as `file`.
@@ -170,11 +179,15 @@ fn is_package_marker(file: &str) -> bool {
     file_name(file) == "__init__.py" || file.ends_with(".rs")
 }
 
-/// The tests that usually belong to `path`: those named after it, beside it or in a test folder above it.
+/// The tests that usually belong to `path`: those named after it, beside it or in a test folder above it, and in
+/// Go all of its package.
 pub fn usual_tests(tree: &Tree, path: &str) -> Vec<String> {
     let module = super::names::module(path);
     let above = tree::ancestors(tree::parent(path));
     let folders = above.flat_map(|folder| ["tests", "test", "__tests__", "spec"].map(|name| tree::join(folder, name)));
     let files = folders.chain([tree::parent(path).to_owned()]).flat_map(|folder| tree.listing(&folder));
-    files.filter(|file| role::is_test_file(file) && super::names::subject(file) == module).collect()
+    let is_its = |file: &str| file.ends_with(".go") || super::names::subject(file) == module;
+    let mut tests: Vec<String> = files.filter(|file| role::is_test_file(file) && is_its(file)).collect();
+    tests.sort_unstable();
+    tests
 }

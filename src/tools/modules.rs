@@ -27,7 +27,7 @@ pub fn is_index(file: &str) -> bool {
 }
 
 /// The path by which a file is imported: no extension, and an index stands for its folder.
-fn key(file: &str) -> &str {
+pub fn key(file: &str) -> &str {
     let bare = file.strip_suffix(extension(file)).and_then(|it| it.strip_suffix('.')).unwrap_or(file);
     if is_index(file) || file.ends_with(".go") { tree::parent(file) } else { bare }
 }

@@ -1,11 +1,10 @@
 //! Whether a check runs the code in a file, and through which test.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::links::{self, Search};
+use super::links::{self, Route, Search};
 use super::run::Run;
 use super::tree::{self, Tree};
 use super::{coverage, names};
@@ -19,12 +18,19 @@ const FROM_OUTSIDE: Words = Words("playwright* cypress* wdio* newman* k6* probe"
 /// How a run comes to execute a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// This test file, or this script, leads to it.
-    Through(Rc<str>),
+    /// A test file, or a script, leads to it.
+    Through(Route),
     /// It runs the package as a whole, in a way that cannot be followed.
     AsAWhole,
     /// No test file of the run was found. If tests ran all the same, they are taken to be the package's.
     Untraced,
+}
+
+impl Reach {
+    /// Whether a test uses the file itself, or a file that does. Further on, nearly every test leads to every file.
+    pub fn is_close(&self) -> bool {
+        matches!(self, Self::Through(Route { steps: ..=2, .. }))
+    }
 }
 
 /// The search from each run's tests, kept for the next question.
@@ -35,11 +41,11 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
     let package = run.package.as_deref().filter(|_| run.kind.runs_behaviour())?;
     let (part, covers) = (role::part_of(path), || coverage::of_run(tree, run, path).counts());
     if run.targets.iter().any(|target| target == path) && run.filters.is_empty() {
-        return Some(Reach::Through(path.into()));
+        return Some(Reach::Through(Route { start: path.into(), steps: 0 }));
     }
     // Every test of a package depends on its manifest, and would miss a file that is gone.
     if part == Part::BuildInput || part == Part::Program && !tree.exists(path) {
-        let in_package = Run { targets: Vec::new(), ..run.clone() };
+        let in_package = Run { targets: Vec::new(), filters: Vec::new(), ..run.clone() };
         let run = if part == Part::BuildInput && run.kind == Kind::Test { &in_package } else { run };
         return coverage::of_run(tree, run, path).counts().then_some(Reach::AsAWhole);
     }
@@ -57,7 +63,7 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
     let leads_there = |test: &String| test == path || links::imports_directly(tree, test, path);
     let picks = picker(tree, run);
     if let Some(test) = usual.find(|test| picks(test) && leads_there(test)) {
-        return Some(Reach::Through(test.into()));
+        return Some(Reach::Through(Route { steps: usize::from(test != path), start: test.into() }));
     }
     let mut searches = tree.searches.0.borrow_mut();
     let search = searches.entry(run.clone()).or_insert_with(|| {

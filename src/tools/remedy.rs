@@ -2,10 +2,11 @@
 
 use super::reach::{self, Reach};
 use super::tree;
-use super::{Check, Project, detect, line};
+use super::{Check, Project, detect, line, modules};
 use crate::shell::quote;
 use crate::verify::Kind;
-use crate::verify::role::{self, Part};
+use crate::verify::role::{self, Language, Part};
+use crate::words::{file_name, stem};
 
 /// With more test files than this to name, the suite is the simpler command.
 const MOST_NAMED: usize = 3;
@@ -35,7 +36,10 @@ impl Project<'_> {
             Some(Remedy::Tests { suite: line.clone(), reach })
         });
         let kind = |checks: &[Check]| {
-            let covering = checks.iter().filter(|check| self.coverage(check, path).counts());
+            let reads_it = |check: &&Check| {
+                check.runs.iter().any(|run| [Language::of(path), Language::Any].contains(&run.language))
+            };
+            let covering = checks.iter().filter(reads_it).filter(|check| self.coverage(check, path).counts());
             covering.flat_map(|check| check.kinds.first().copied()).min().filter(|kind| !kind.runs_behaviour())
         };
         let partial = || {
@@ -68,7 +72,7 @@ impl Project<'_> {
     /// A line that runs only the tests that lead to `files`. It is kept only if it is read as doing that.
     fn narrowed(&self, suite: &str, files: &[(&str, &Reach)]) -> Option<String> {
         let through =
-            files.iter().map(|(_, reach)| if let Reach::Through(test) = reach { Some(&**test) } else { None });
+            files.iter().map(|(_, reach)| if let Reach::Through(route) = reach { Some(&*route.start) } else { None });
         let mut tests: Vec<&str> = through.collect::<Option<_>>()?;
         tests.sort_unstable();
         tests.dedup();
@@ -111,12 +115,10 @@ fn aimed(suite: &str, tests: &[&str]) -> Option<String> {
         "go" => format!("go test {}", list(&|test| format!("./{}", tree::parent(test)))),
         "cargo" => match tests {
             [test] if tree::parent(test) == "tests" => {
-                format!("cargo test --test {}", list(&|it| crate::words::stem(it).into()))
+                format!("cargo test --test {}", list(&|it| stem(it).into()))
             }
-            [test] if !super::modules::is_index(test) => {
-                format!("cargo test {}", list(&|it| crate::words::stem(it).into()))
-            }
-            _ => return None,
+            _ if tests.iter().any(|test| !test.starts_with("src/") || modules::key(test) == "src") => return None,
+            _ => format!("cargo test -- {}", list(&|test| format!("{}::", file_name(modules::key(test))))),
         },
         "npm" => format!("{suite} -- {}", list(&str::to_owned)),
         "make" | "just" => return None,

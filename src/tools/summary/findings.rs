@@ -60,7 +60,9 @@ fn under_heading(line: &str) -> Option<&str> {
 
 /// rustc and Ruff put `--> file:3:7` below the message.
 fn under_headline<'a>(headline: &'a str, line: &'a str) -> Option<(&'a str, &'a str)> {
-    Some((before(line.strip_prefix("--> ")?, ":"), headline))
+    // A filter may have kept the place and dropped the message.
+    let is_message = headline.starts_with(char::is_alphabetic) && headline.contains(' ');
+    Some((before(line.strip_prefix("--> ")?, ":"), headline)).filter(|_| is_message)
 }
 
 /// `file:3:7: message`, `file:3:7 - message`, `file(3,7): message` or `[ERROR] file:[3,7] message`.

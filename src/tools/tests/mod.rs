@@ -1,6 +1,7 @@
 //! Labelled command lines, and checks in small projects on disk. No command is ever run.
 
 mod coverage;
+mod reach;
 
 use std::fs;
 
@@ -25,17 +26,19 @@ impl Fixture {
     }
 
     fn project(&self) -> Project<'_> {
-        Project::new(self.root.path(), &self.named)
+        Project::new(self.root.path(), Named::of(&self.named))
     }
 
     fn line(&self, line: &str) -> Line {
         let project = self.project();
-        project.examine(&project.tree.read_line(line, ""))
+        let mut line = project.examine(&project.tree.read_line(line, ""));
+        line.checks.retain(|seen| seen.doubt.is_none());
+        line
     }
 
     fn evidence(&self, line: &str) -> &'static str {
         let mut checks = self.line(line).checks;
-        checks.retain(|sighting| sighting.check.kinds != [Kind::Smoke]);
+        checks.retain(|sighting| !sighting.check.is_tryout());
         match checks.iter().any(|sighting| sighting.proves) {
             true => "proof",
             false if checks.is_empty() => "none",
@@ -99,7 +102,7 @@ const MONOREPO: &[(&str, &str)] = &[
     ("api/pyproject.toml", "[tool.pytest.ini_options]\n"),
     ("api/uv.lock", ""),
     ("api/views.py", ""),
-    ("api/tests/test_views.py", ""),
+    ("api/tests/test_views.py", "import views\n"),
     ("Cargo.toml", "[workspace]\nmembers = [\"crates/*\"]\n"),
     ("crates/core/Cargo.toml", "[package]\nname = \"shop-core\"\n"),
     ("crates/core/src/lexer.rs", ""),
@@ -109,9 +112,9 @@ const MONOREPO: &[(&str, &str)] = &[
     ("crates/cli/src/main.rs", ""),
     ("svc/go.mod", "module example.com/svc\n"),
     ("svc/main.go", ""),
-    ("svc/store/store.go", ""),
-    ("svc/queue/queue.go", "import (\n\t\"example.com/svc/store\"\n)\n"),
-    ("svc/queue/queue_test.go", ""),
+    ("svc/store/store.go", "func Save() {}\n"),
+    ("svc/queue/queue.go", "import (\n\t\"example.com/svc/store\"\n)\nfunc Push() { store.Save() }\n"),
+    ("svc/queue/queue_test.go", "func TestPush() { Push() }\n"),
     ("jvm/settings.gradle", ""),
     ("jvm/gradlew", ""),
     ("jvm/app/build.gradle", ""),
@@ -279,20 +282,34 @@ fn only_known_readers_cannot_write() {
 }
 
 #[test]
-fn the_changed_packages_check_is_suggested() {
+fn each_package_has_its_check() {
+    let checks = Fixture::new(MONOREPO).project().checks();
+    let expected =
+        ["cargo test --workspace", "cd api && uv run pytest", "cd svc && go test ./...", "cd web && pnpm test"];
+    assert!(checks.len() == 6 && expected.iter().all(|line| checks.contains(&line.to_string())), "{checks:?}");
+    assert_eq!(Fixture::new(CALC).project().checks(), ["make test"]);
+}
+
+#[test]
+fn the_cheapest_line_that_reaches_a_file_is_named() {
     let fixture = Fixture::new(MONOREPO);
     let rows = [
-        ("web/app.ts", "cd web && pnpm test"),
-        ("web/style.css", "cd web && pnpm test"),
-        ("api/views.py", "cd api && uv run pytest"),
-        ("crates/core/src/lexer.rs", "cd crates/core && cargo test"),
-        ("svc/main.go", "cd svc && go test ./..."),
+        ("web/cart.ts", "cd web && pnpm test checkout.test.ts"),
+        ("web/app.ts", ""),
+        ("web/style.css", ""),
+        ("api/views.py", "cd api && uv run pytest tests/test_views.py"),
+        ("crates/core/src/lexer.rs", "cd crates/core && cargo test -- parser::"),
+        ("crates/core/src/money.rs", "cd crates/core && cargo check"),
+        ("svc/store/store.go", "cd svc && go test ./queue"),
+        ("svc/main.go", "cd svc && go build ./..."),
         ("jvm/app/src/main/java/Cart.java", "cd jvm && ./gradlew test"),
         ("net/src/Shop/Cart.cs", "cd net && dotnet test"),
     ];
-    assert_rows(&rows.map(|(path, line)| (path, vec![line.to_owned()])), |path| fixture.project().checks_for(&[path]));
-    assert_eq!(fixture.project().checks().len(), 6, "{:?}", fixture.project().checks());
-    assert_eq!(Fixture::new(CALC).project().checks(), ["make test"]);
+    let named = |path: &&str| {
+        let project = fixture.project();
+        project.remedy_for(path).map(|remedy| project.lines_for(&[(path, &remedy)]).concat()).unwrap_or_default()
+    };
+    assert_rows(&rows.map(|(path, line)| (path, line.to_owned())), named);
 }
 
 #[test]
@@ -312,7 +329,7 @@ fn named_checks_are_recognised_and_enough() {
     fixture.named = vec!["cargo test".to_owned(), "cd web && pnpm test".to_owned()];
     assert_eq!(fixture.coverage("cargo test", "web/app.ts"), Coverage::Uncertain);
     assert_eq!(fixture.coverage("cargo test", "svc/main.go"), Coverage::Generic);
-    assert_eq!(fixture.project().checks_for(&["web/app.ts"]), ["cd web && pnpm test"]);
+    assert_eq!(fixture.project().required_for("web/app.ts"), ["cd web && pnpm test"]);
 }
 
 #[test]

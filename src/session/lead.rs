@@ -1,0 +1,47 @@
+//! What this chat's user has said about pushing, and which pushes they have let through.
+
+use super::Chat;
+use super::event::{Event, Prompt};
+use crate::error::Result;
+use crate::guard::Lead;
+use crate::prompt::{self, Publishing, Request};
+
+const MOST_EVENTS: usize = 500;
+
+impl Chat<'_> {
+    /// A request stands until a turn has pushed. After that, the branches that it pushed stay open.
+    pub fn lead(&self) -> Result<Lead> {
+        let (mut lead, mut is_earlier_turn, mut is_served) = (Lead::default(), false, false);
+        for record in self.ledger.newest(|tag| matches!(tag, "turn" | "pushed"))?.take(MOST_EVENTS) {
+            match record.event {
+                Event::Pushed { targets } => {
+                    is_served |= is_earlier_turn;
+                    lead.approved.extend(targets);
+                }
+                // Whatever was approved before a "don't push" is withdrawn. A push since was approved anew.
+                Event::Turn(Prompt { publishing: Some(Publishing::Forbidden), .. }) => break,
+                Event::Turn(Prompt { publishing, .. }) => {
+                    lead.asked = lead.asked.or(publishing.filter(|_| !is_served));
+                    is_earlier_turn = true;
+                }
+                _ => {}
+            }
+        }
+        Ok(lead)
+    }
+
+    /// What a prompt says about pushing, also by saying yes to the agent's offer.
+    pub(super) fn publishing_in(&self, text: &str, request: &Request) -> Result<Option<Publishing>> {
+        if request.publishing.is_some() || !prompt::is_assent(text) {
+            return Ok(request.publishing);
+        }
+        Ok(match self.ledger.newest(|tag| matches!(tag, "turn" | "offered"))?.next().map(|record| record.event) {
+            Some(Event::Offered { publishing }) => Some(publishing),
+            _ => None,
+        })
+    }
+
+    pub(super) fn note_offer(&self, answer: &str) -> Result<()> {
+        prompt::offered(answer).map_or(Ok(()), |publishing| self.ledger.append(Event::Offered { publishing }))
+    }
+}
