@@ -58,6 +58,8 @@ pub struct File {
     pub change: Changed,
     pub part: Part,
     pub demand: Demand,
+    /// One of the project's tests leads to it, by however long a way.
+    pub is_tested: bool,
 }
 
 /// The least that must have run for a stop to go through.

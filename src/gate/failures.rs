@@ -72,12 +72,21 @@ impl<'a> Runs<'a> {
         self.own_failures().filter(move |run| self.is_superseded(run) && !self.has_later(run, |_| false))
     }
 
+    /// Builds and type checks that fail, but only in files that have nothing to do with the work.
+    pub fn failures_elsewhere(self) -> impl Iterator<Item = &'a Run> {
+        self.all.iter().filter(move |run| {
+            let compiles = run.evidence.check.kinds.iter().all(|kind| matches!(kind, Kind::Build | Kind::Types));
+            let is_new = run.current && run.is_fresh() && !self.is_delta_zero(run);
+            compiles && is_new && run.blame == Blame::Untouched && !self.is_superseded(run)
+        })
+    }
+
     /// The failures that the work may have caused.
     fn own_failures(self) -> impl Iterator<Item = &'a Run> {
         self.all.iter().filter(move |run| {
             let check = &run.evidence.check;
             let is_elsewhere =
-                run.blame == Blame::Untouched && (check.kinds == [Kind::Lint] || run.content == Content::Baseline);
+                run.blame == Blame::Untouched && (!run.evidence.runs_behaviour() || run.content == Content::Baseline);
             run.current
                 && run.evidence.outcome == Outcome::Failed
                 && run.content != Content::Fleeting
@@ -101,7 +110,9 @@ impl<'a> Runs<'a> {
     pub fn is_superseded(&self, run: &Run) -> bool {
         // A filter may hide the same failure again, but then there would have been no point in editing first.
         self.has_later(run, |unseen| {
-            run.evidence.outcome != Outcome::Passed && (unseen.evidence.ends_quietly || !run.is_fresh())
+            let is_nameless_lint = run.evidence.check.kinds == [Kind::Lint] && run.evidence.failing().is_empty();
+            run.evidence.outcome != Outcome::Passed
+                && (unseen.evidence.ends_quietly || !run.is_fresh() || is_nameless_lint)
         })
     }
 

@@ -160,12 +160,16 @@ impl fmt::Display for Shortfall {
 impl Verdict {
     /// What is missing and what to do about it, a line for each.
     pub fn feedback(&self) -> String {
+        // The lines for a file that no test reaches would not bear out a claim about tests.
+        let suggests_tests = !self.gaps.iter().any(|gap| matches!(gap, Gap::Unproven { untested: true, .. }));
+        let lines_for =
+            |gap: &Gap| if suggests_tests || gap.is_missing_proof() { self.suggested.as_slice() } else { &[] };
         let line = |gap: &Gap| {
             let said = gap.to_string();
             // A path keeps its own first letter.
             let opens_with_prose = !gap.is_missing_proof();
             let (first, rest) = said.split_at_checked(1).filter(|_| opens_with_prose).unwrap_or(("", &said));
-            format!("- {}{rest}. {}\n", first.to_uppercase(), gap.remedy(&self.suggested))
+            format!("- {}{rest}. {}\n", first.to_uppercase(), gap.remedy(lines_for(gap)))
         };
         self.gaps.iter().take(GAPS_SHOWN).map(line).collect()
     }

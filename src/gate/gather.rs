@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::facts::{Bearing, Changed, Content, Demand, File, Required, Run, Work};
+use super::facts::{Alteration, Bearing, Changed, Content, Demand, File, Required, Run, Work};
 use super::proof::{self, Proof};
 use crate::prompt::Mode;
 use crate::tools::evidence::{Evidence, Outcome};
@@ -66,7 +66,12 @@ impl<'a> Changes<'a> {
             .flat_map(|it| project.required_for(&it.path))
             .collect();
         let required = |line: &String| Required { line: line.clone(), checks: project.checks_named(line).to_vec() };
-        let file = |change: Changed| File { part: role::part_of(&change.path), demand: Demand::Nothing, change };
+        let file = |change: Changed| File {
+            part: role::part_of(&change.path),
+            demand: Demand::Nothing,
+            is_tested: false,
+            change,
+        };
         let mut work = Work {
             required: lines.into_iter().map(required).collect(),
             files: files.into_iter().map(file).collect(),
@@ -78,6 +83,7 @@ impl<'a> Changes<'a> {
             let file = &mut work.files[at];
             let remedy = project.remedy_for(&file.change.path);
             file.demand = demand(project, file, remedy.as_ref(), mode);
+            file.is_tested = matches!(remedy, Some(Remedy::Tests { .. }));
             remedies.push((at, remedy));
         }
         let proofs = proof::of_files(&work);
@@ -99,10 +105,13 @@ fn is_held_to_named(project: &Project, Changed { path, .. }: &Changed) -> bool {
 
 fn demand(project: &Project, file: &File, remedy: Option<&Remedy>, mode: Mode) -> Demand {
     let is_deep = mode.max(role::mode_for(&file.change.path)) == Mode::Deep;
+    let path = &file.change.path;
     match (remedy, file.part) {
         // The settings have said which checks are enough.
-        _ if project.named_for(&file.change.path).is_some() => Demand::AnyCheck,
-        (Some(Remedy::Tests { reach, .. }), _) if is_deep || reach.is_close() => Demand::Test,
+        _ if project.named_for(path).is_some() => Demand::AnyCheck,
+        _ if file.change.how == Alteration::Deleted && project.is_unmentioned(path) => Demand::Nothing,
+        (Some(Remedy::Tests { reach, .. }), Part::Program) if is_deep || reach.is_close() => Demand::Test,
+        (Some(Remedy::Tests { reach, .. }), Part::Passive) if reach.is_first_hand() => Demand::Test,
         (_, Part::Program) | (Some(_), Part::BuildInput) => Demand::AnyCheck,
         (None, Part::BuildInput) | (_, Part::Passive) => Demand::Nothing,
     }

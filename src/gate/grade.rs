@@ -85,6 +85,9 @@ pub fn missing(work: &Work, proofs: &[Proof], audience: Audience) -> Vec<String>
     lines.extend(
         unsettled.map(|run| format!("{} failed, and its next result was not seen", code(&run.evidence.check.command))),
     );
+    lines.extend(
+        runs.failures_elsewhere().map(|run| format!("{} fails in other files", code(&run.evidence.check.command))),
+    );
     lines.dedup();
     lines
 }

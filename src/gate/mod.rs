@@ -135,8 +135,7 @@ fn proof_gaps(facts: &Facts, work: &Work, proofs: &[Proof]) -> Vec<Gap> {
         .collect();
     if let Some((_, shortfall)) = lacking.first() {
         let paths = lacking.iter().map(|(file, _)| file.change.shown()).collect();
-        let untested =
-            lacking.iter().all(|(file, _)| file.demand != facts::Demand::Test && file.part == role::Part::Program);
+        let untested = lacking.iter().all(|(file, _)| !file.is_tested && file.part == role::Part::Program);
         gaps.push(Gap::Unproven {
             paths,
             shortfall: (*shortfall).clone(),

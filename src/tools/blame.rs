@@ -6,7 +6,7 @@ use super::{Project, reach, tree};
 use crate::verify::Kind;
 use crate::verify::role::{self, Part};
 
-/// How many failing tests are looked for.
+/// How many failing tests or compile errors are looked for.
 const MOST_TRACED: usize = 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,13 +21,17 @@ pub enum Blame {
 
 impl Project<'_> {
     pub fn blame(&self, failure: &Evidence, changed: &[&str]) -> Blame {
-        let (names, of_tests) = (failure.failing(), failure.is(Kind::Test));
-        let each: Vec<Blame> = match of_tests {
+        let names = failure.failing();
+        let each: Vec<Blame> = match failure.is(Kind::Test) {
             true => names.iter().take(MOST_TRACED).map(|name| self.blame_test(failure, name, changed)).collect(),
-            false => names.iter().map(|name| blame_finding(name, changed)).collect(),
+            false if failure.check.kinds == [Kind::Lint] => {
+                names.iter().map(|name| self.blame_finding(failure, name, changed)).collect()
+            }
+            false => names.iter().take(MOST_TRACED).map(|name| self.blame_finding(failure, name, changed)).collect(),
         };
-        // A manifest can break any test.
-        let breaks_any = changed.iter().any(|path| of_tests && role::part_of(path) == Part::BuildInput);
+        // A manifest can break anything but style.
+        let breaks_any =
+            failure.check.kinds != [Kind::Lint] && changed.iter().any(|path| role::part_of(path) == Part::BuildInput);
         if each.contains(&Blame::Touched) {
             Blame::Touched
         } else if each.is_empty() || each.len() < names.len() || each.contains(&Blame::Untraced) || breaks_any {
@@ -57,19 +61,25 @@ impl Project<'_> {
             false => Blame::Untouched,
         }
     }
-}
 
-fn blame_finding(finding: &str, changed: &[&str]) -> Blame {
-    let (file, message) = finding.split_once(": ").unwrap_or((finding.trim_end_matches(':'), ""));
-    let file = file.trim_start_matches("./");
-    let is_it = |path: &&str| ends_with_path(path, file) || ends_with_path(file, path);
-    match changed.iter().any(is_it) {
-        true => Blame::Touched,
-        // A linter that compiles the code reports a caller that the change broke.
-        false if file.is_empty() || message.starts_with("error[E") || message.ends_with("(typecheck)") => {
-            Blame::Untraced
+    fn blame_finding(&self, failure: &Evidence, finding: &str, changed: &[&str]) -> Blame {
+        let tree = &self.tree;
+        let (file, message) = finding.split_once(": ").unwrap_or((finding.trim_end_matches(':'), ""));
+        let file = file.trim_start_matches("./");
+        let is_it = |path: &str| ends_with_path(path, file) || ends_with_path(file, path);
+        if changed.iter().any(|path| is_it(path)) {
+            return Blame::Touched;
         }
-        false => Blame::Untouched,
+        // A tool that compiles the code reports a caller that the change broke.
+        let compiles =
+            failure.check.kinds != [Kind::Lint] || message.starts_with("error[E") || message.ends_with("(typecheck)");
+        if !compiles && !file.is_empty() {
+            return Blame::Untouched;
+        }
+        let files: Vec<&str> = tree.files().iter().map(String::as_str).filter(|path| is_it(path)).collect();
+        let mut search = Search::from(&files);
+        let may_use = |path: &&str| !tree.exists(path) || search.find(tree, path).is_some_and(|route| route.is_short());
+        if files.is_empty() || changed.iter().any(may_use) { Blame::Untraced } else { Blame::Untouched }
     }
 }
 

@@ -4,7 +4,7 @@ use super::run::Run;
 use super::tree::{self, Tree};
 use super::{Check, Coverage, data, new_task};
 use crate::verify::Kind;
-use crate::verify::role::{self, Language};
+use crate::verify::role::{self, Language, Part};
 use crate::words::file_name;
 
 pub fn of(tree: &Tree, check: &Check, path: &str) -> Coverage {
@@ -34,6 +34,19 @@ pub fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
         return Coverage::Uncertain;
     }
     run.targets.iter().map(|target| of_target(tree, run, target, path, home)).max().unwrap_or(Coverage::Generic)
+}
+
+/// Whether `path` is a manifest or a lock file of the package that `check` runs in, or of a workspace above it.
+pub fn builds_on(tree: &Tree, check: &Check, path: &str) -> bool {
+    let folder = tree::parent(path);
+    let is_below = |run: &Run| {
+        run.package.as_deref().is_some_and(|package| tree::within(package, folder))
+            && tree.is_package(folder, run.language)
+    };
+    role::part_of(path) == Part::BuildInput
+        && !check.targets().any(|target| target == path)
+        && !check.is_of_syntax()
+        && check.runs.iter().any(is_below)
 }
 
 pub fn is_in_scope(tree: &Tree, run: &Run, path: &str) -> bool {

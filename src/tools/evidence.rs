@@ -72,7 +72,10 @@ impl Evidence {
     pub fn answers(&self, earlier: &Self) -> bool {
         let ran = |seen: &Self| seen.counts().filter(|_| !seen.rough).map(|it| it.passed.saturating_add(it.failed));
         let is_as_many = ran(self).zip(ran(earlier)).is_some_and(|(now, then)| now >= then && then > 1);
-        self.check.includes(&earlier.check) || is_as_many && self.check.without_limits().includes(&earlier.check)
+        let is_part = |theirs| self.check.runs.iter().any(|ours| ours.presumably_includes(theirs));
+        self.check.includes(&earlier.check)
+            || is_as_many && self.check.without_limits().includes(&earlier.check)
+            || !earlier.check.runs.is_empty() && earlier.check.runs.iter().all(is_part)
     }
 
     /// A formatter would change something, so running it is answer enough.
@@ -127,7 +130,8 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
     let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
     let mut words = words.into_iter();
     let mut diagnostics = HashMap::new();
-    let observe_one = |sighting: &Sighting| {
+    let observe_one = |(at, sighting): (usize, &Sighting)| {
+        let has_neighbour = sightings.len() > 1 && (!sighting.proves || at + 1 < sightings.len());
         let said = match sighting.check.kinds.first() {
             _ if is_shown_test(sighting) => words.next().unwrap_or(Said::Nothing),
             _ if sighting.check.is_of_syntax() && output.contains("ModuleNotFoundError") => Said::Mistyped,
@@ -138,8 +142,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
                 said.or_insert_with_key(|tool| summary::diagnostics(tool, output)).clone()
             }
         };
-        let (said, end_is_shown) =
-            (in_its_setting(said, sighting, sightings.len(), output), shows_end(sighting, output));
+        let (said, end_is_shown) = (in_its_setting(said, sighting, has_neighbour, output), shows_end(sighting, output));
         let status = own_status(sighting, ending, report, output);
         let outcome = match (status, &said) {
             (None, Said::Nothing) if was_passed_over(sighting) => Outcome::NotRun,
@@ -161,14 +164,19 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
             summary,
         }
     };
-    let mut evidence: Vec<Evidence> = sightings.iter().map(observe_one).collect();
+    let mut evidence: Vec<Evidence> = sightings.iter().enumerate().map(observe_one).collect();
     let is_reported =
         sightings.iter().flat_map(|seen| &seen.watch).any(|it| it.is_alone && report.status_of(it).is_some());
     if matches!(ending, Ending::Status(1..)) && !is_reported {
         acquit_the_rest_of_the_chain(sightings, &mut evidence);
         blame_by_elimination(sightings, &mut evidence);
     }
-    evidence.into_iter().enumerate().filter(|(at, seen)| is_borne_out(&sightings[*at], seen, ending)).collect()
+    // A chain has got as far as its last check that is known to have failed.
+    let got_to = evidence.iter().rposition(|seen| seen.outcome == Outcome::Failed).unwrap_or_default();
+    let is_kept = |(at, seen): &(usize, Evidence)| {
+        is_borne_out(&sightings[*at], seen, ending) || *at < got_to && sightings[*at].doubt.is_none()
+    };
+    evidence.into_iter().enumerate().filter(is_kept).collect()
 }
 
 /// The check's own exit status, from the shell's report or from a line that ends with it.
@@ -267,8 +275,8 @@ fn shows_end(sighting: &Sighting, output: &str) -> bool {
     }
 }
 
-/// What a runner's words come to, given the command that they are of and the number of checks in its line.
-fn in_its_setting(said: Said, sighting: &Sighting, checks: usize, output: &str) -> Said {
+/// What a runner's words come to, given the command that they are of, and whether another check may have spoken too.
+fn in_its_setting(said: Said, sighting: &Sighting, has_neighbour: bool, output: &str) -> Said {
     let (check, is_whole) = (&sighting.check, sighting.view == View::Whole);
     let is_one_binary = || check.runs.iter().any(|run| run.limits.iter().any(|limit| limit.starts_with("--")));
     match said {
@@ -289,9 +297,7 @@ fn in_its_setting(said: Said, sighting: &Sighting, checks: usize, output: &str) 
             Said::NoTests
         }
         // A complaint that names no test and no file may be of another check in the line.
-        Said::Failed(summary) if checks > 1 && !sighting.proves && summary.failed == 0 && summary.passed > 0 => {
-            Said::Nothing
-        }
+        Said::Failed(summary) if has_neighbour && summary.failed == 0 && summary.passed > 0 => Said::Nothing,
         said => said,
     }
 }

@@ -40,6 +40,13 @@ pub struct Route {
     pub steps: usize,
 }
 
+impl Route {
+    /// Whether the start uses the file itself, or a file that does. Further on, nearly every file leads to every other.
+    pub fn is_short(&self) -> bool {
+        self.steps <= 2
+    }
+}
+
 impl Search {
     pub fn from(starts: &[&str]) -> Self {
         let waiting: VecDeque<_> =

@@ -50,7 +50,7 @@ use crate::shell::Reading;
 use crate::verify::Kind;
 use crate::verify::role::{self, Language, Part};
 use crate::verify::weakening::Edit;
-use crate::words::Words;
+use crate::words::{Words, file_name};
 
 /// One check in a command line. It is stored in ledgers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -298,6 +298,14 @@ impl<'a> Project<'a> {
         links::Search::from(&tests).find(&self.tree, path).is_some()
     }
 
+    /// Whether no other file could miss the script or module at `path`, because none spells its name.
+    pub fn is_unmentioned(&self, path: &str) -> bool {
+        let language = Language::of(path);
+        let name = file_name(modules::key(path));
+        let mentions = |file: &String| role::is_code(file) && self.tree.mentions("", file, name);
+        role::part_of(path) == Part::Program && !language.is_compiled() && !self.tree.files().iter().any(mentions)
+    }
+
     /// The test files that `check` passes over by naming others.
     pub fn tests_left_out(&self, check: &Check) -> Vec<String> {
         coverage::tests_left_out(&self.tree, check)
@@ -313,6 +321,7 @@ impl<'a> Project<'a> {
         match self.reach(check, path) {
             Some(Reach::Through(_)) => Coverage::Direct,
             Some(_) => coverage::of(&self.tree, check, path).max(Coverage::Generic),
+            None if coverage::builds_on(&self.tree, check, path) => Coverage::Generic,
             None => coverage::of(&self.tree, check, path),
         }
     }

@@ -27,9 +27,12 @@ pub enum Reach {
 }
 
 impl Reach {
-    /// Whether a test uses the file itself, or a file that does. Further on, nearly every test leads to every file.
     pub fn is_close(&self) -> bool {
-        matches!(self, Self::Through(Route { steps: ..=2, .. }))
+        matches!(self, Self::Through(route) if route.is_short())
+    }
+
+    pub fn is_first_hand(&self) -> bool {
+        matches!(self, Self::Through(Route { steps: ..=1, .. }))
     }
 }
 
@@ -129,9 +132,19 @@ fn holds_tests(tree: &Tree, run: &Run, file: &str) -> bool {
         Language::Zig => has(&["test \"", "test {"]),
         Language::D => has(&["unittest"]),
         Language::Python if run.extras.iter().any(|it| it.contains("doctest")) && has(&[">>> "]) => true,
-        Language::Python | Language::Go => role::is_test_file(file),
+        Language::Python => role::is_test_file(file),
+        Language::Go => role::is_test_file(file) && tree.text(file).is_none_or(|text| is_built(run, &text)),
         _ => role::is_test_file(file) || role::is_test_path(file) && !role::is_in_sample(file),
     }
+}
+
+/// A Go file that opens with `//go:build integration` is left out unless the run asks for that tag.
+fn is_built(run: &Run, text: &str) -> bool {
+    let tag =
+        text.lines().take_while(|line| !line.starts_with("package ")).find_map(|it| it.strip_prefix("//go:build "));
+    let is_own =
+        |tag: &&str| tag.chars().all(char::is_alphanumeric) && !Words("linux darwin windows unix cgo").has(tag);
+    tag.map(str::trim).filter(is_own).is_none_or(|tag| run.extras.iter().any(|extra| extra.contains(tag)))
 }
 
 /// The words of the filters that pick tests by name.

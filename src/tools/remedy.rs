@@ -6,10 +6,12 @@ use super::{Check, Project, detect, line, modules};
 use crate::shell::quote;
 use crate::verify::Kind;
 use crate::verify::role::{self, Language, Part};
-use crate::words::{file_name, stem};
+use crate::words::{Words, file_name, stem};
 
 /// With more test files than this to name, the suite is the simpler command.
 const MOST_NAMED: usize = 3;
+/// These run just the test files that follow their command.
+const TAKE_FILES: Words = Words("pytest pnpm yarn bun deno rspec mix phpunit");
 
 /// What the project has for one changed file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,11 +56,9 @@ impl Project<'_> {
     /// The lines that apply `remedies`, each with the file that it is for. Tests come first.
     pub fn lines_for(&self, remedies: &[(&str, &Remedy)]) -> Vec<String> {
         let mut suites: Vec<(&String, Vec<(&str, &Reach)>)> = Vec::new();
-        let mut partial: Vec<String> = Vec::new();
         for (path, remedy) in remedies {
             match remedy {
-                Remedy::Partial(line) if partial.contains(line) => {}
-                Remedy::Partial(line) => partial.push(line.clone()),
+                Remedy::Partial(_) => {}
                 Remedy::Tests { suite, reach } => match suites.iter_mut().find(|(known, _)| *known == suite) {
                     Some((_, files)) => files.push((path, reach)),
                     None => suites.push((suite, vec![(path, reach)])),
@@ -66,7 +66,32 @@ impl Project<'_> {
             }
         }
         let line = |(suite, files): (&String, Vec<_>)| self.narrowed(suite, &files).unwrap_or_else(|| suite.clone());
-        suites.into_iter().map(line).chain(partial).collect()
+        let mut lines: Vec<String> = suites.into_iter().map(line).collect();
+        let checks: Vec<Check> = lines.iter().flat_map(|line| self.checks_in(line)).collect();
+        let needs_own = |(path, remedy): &(&str, &Remedy)| match remedy {
+            Remedy::Partial(line) if !checks.iter().any(|check| self.coverage(check, path).counts()) => {
+                Some(line.clone())
+            }
+            _ => None,
+        };
+        lines.extend(remedies.iter().filter_map(needs_own));
+        self.without_repeats(lines)
+    }
+
+    /// Leaves out each line that another takes in.
+    fn without_repeats(&self, lines: Vec<String>) -> Vec<String> {
+        let takes_in = |wide: &str, narrow: &str| {
+            let (ours, theirs) = (self.checks_in(wide), self.checks_in(narrow));
+            wide == narrow || !theirs.is_empty() && theirs.iter().all(|it| ours.iter().any(|check| check.includes(it)))
+        };
+        let mut kept: Vec<String> = Vec::new();
+        for line in lines {
+            if !kept.iter().any(|other| takes_in(other, &line)) {
+                kept.retain(|other| !takes_in(&line, other));
+                kept.push(line);
+            }
+        }
+        kept
     }
 
     /// A line that runs only the tests that lead to `files`. It is kept only if it is read as doing that.
@@ -121,7 +146,7 @@ fn aimed(suite: &str, tests: &[&str]) -> Option<String> {
             _ => format!("cargo test -- {}", list(&|test| format!("{}::", file_name(modules::key(test))))),
         },
         "npm" => format!("{suite} -- {}", list(&str::to_owned)),
-        "make" | "just" => return None,
-        _ => format!("{suite} {}", list(&str::to_owned)),
+        _ if suite.split([' ', '/']).any(|word| TAKE_FILES.has(word)) => format!("{suite} {}", list(&str::to_owned)),
+        _ => return None,
     })
 }

@@ -67,13 +67,33 @@ impl Run {
 
     pub fn includes(&self, other: &Self) -> bool {
         let subset = |few: &[String], many: &[String]| few.iter().all(|option| many.contains(option));
-        let takes_in_names =
-            self.filters.is_empty() || (!other.filters.is_empty() && subset(&other.filters, &self.filters));
         self.does_the_job_of(other)
             && self.spans(other)
-            && (takes_in_names || other.kind != Kind::Test)
+            && (self.takes_in_names_of(other) || other.kind != Kind::Test)
             && subset(&self.limits, &other.limits)
             && subset(&other.extras, &self.extras)
+    }
+
+    /// Whether this is a whole test task that cannot be read, and `other` a few tests in its folder.
+    pub fn presumably_includes(&self, other: &Self) -> bool {
+        let is_whole = |run: &Self| run.targets.is_empty() && run.filters.is_empty();
+        (self.kind, other.kind, self.language) == (Kind::Test, Kind::Test, Language::Any)
+            && is_whole(self)
+            && !is_whole(other)
+            && self.package.as_ref().zip(other.package.as_ref()).is_some_and(|(ours, theirs)| within(theirs, ours))
+    }
+
+    /// A filter picks every name that holds it, so `cart` takes in `cart_total`.
+    fn takes_in_names_of(&self, other: &Self) -> bool {
+        let is_negated = |filter: &str| filter.contains("not ") || filter.contains('!');
+        let is_taken_in = |theirs: &str| {
+            self.alternatives().any(|ours| ours == theirs || !is_negated(theirs) && theirs.contains(ours))
+        };
+        self.filters.is_empty() || !other.filters.is_empty() && other.alternatives().all(is_taken_in)
+    }
+
+    fn alternatives(&self) -> impl Iterator<Item = &str> {
+        self.filters.iter().flat_map(|filter| filter.split('|')).flat_map(|filter| filter.split(" or "))
     }
 
     fn does_the_job_of(&self, other: &Self) -> bool {

@@ -109,7 +109,7 @@ fn targets(git: &Invocation) -> Option<Vec<Target>> {
         let source = match refspec.split_once(':') {
             Some((_, to)) => return branch_name(to),
             None if Words("HEAD @").has(refspec) || current.as_deref() == Some(refspec) => current.clone()?,
-            None => branch_name(refspec).filter(|name| checkout.commit(&format!("refs/heads/{name}")).is_some())?,
+            None => branch_name(refspec).filter(|name| !may_be_tag(git.call, &checkout, name))?,
         };
         match mode {
             "upstream" | "tracking" => branch_name(setting(&format!("branch.{source}.merge"))?),
@@ -118,6 +118,12 @@ fn targets(git: &Invocation) -> Option<Vec<Target>> {
     };
     let target = |refspec: &&str| Some(Target { remote: remote.to_owned(), branch: destination(refspec)? });
     refspecs.unwrap_or(&["HEAD"]).iter().map(target).collect()
+}
+
+fn may_be_tag(push: &Call, checkout: &Checkout, name: &str) -> bool {
+    let makes_tags = |call: Call| call.has_arg("tag version release");
+    checkout.commit(&format!("refs/heads/{name}")).is_none()
+        && (checkout.commit(&format!("refs/tags/{name}")).is_some() || push.line.calls().any(makes_tags))
 }
 
 fn branch_name(reference: &str) -> Option<String> {
