@@ -169,7 +169,5 @@ fn kind_of_change(deciding: &Clause, clauses: &[&Clause]) -> Work {
 }
 
 fn excerpt(words: &str) -> String {
-    const LONGEST: usize = 60;
-    let shown: String = words.chars().filter(|c| !c.is_control()).take(LONGEST).collect();
-    format!("\"{shown}{}\"", if words.chars().nth(LONGEST).is_some() { "…" } else { "" })
+    format!("\"{}\"", crate::text::clip(&words.replace(char::is_control, ""), 60))
 }

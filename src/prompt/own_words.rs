@@ -1,6 +1,7 @@
 //! Separates what the user says from what they paste or quote.
 
 use super::waiver;
+use crate::verify::message::replace_quoted;
 
 /// Stands where a quotation stood, so that the sentence keeps its shape.
 const QUOTATION: &str = " quotation ";
@@ -9,11 +10,7 @@ const EDGE: usize = 4096;
 /// Between the ends, only a few short sentences that may waive the checks are read.
 const MOST_WAIVERS: usize = 32;
 const LONGEST_WAIVER: usize = 300;
-/// A quotation mark with no partner this near is an apostrophe or an inch sign.
-const LONGEST_QUOTATION: usize = 400;
 
-const QUOTES: &[(char, char)] =
-    &[('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」'), ('『', '』')];
 #[rustfmt::skip]
 const OUTPUT_OPENERS: &[&str] = &[
     "error:", "error[", "Error ", "ERROR", "Error:", "FATAL", "fatal:", "FAIL", "WARN", "warning:", "INFO", "DEBUG",
@@ -124,30 +121,10 @@ fn edges(prose: String) -> String {
 }
 
 fn unquote(prose: &str) -> String {
-    let mut own = String::with_capacity(prose.len());
-    let mut chars = prose.chars();
-    while let Some(c) = chars.next() {
-        let opens = c != '\'' || !own.ends_with(char::is_alphanumeric);
-        let Some((quoted, rest)) = quotation(c, chars.as_str()).filter(|_| opens) else {
-            own.push(c);
-            continue;
-        };
+    replace_quoted(prose, |before, span| {
         // A name in backticks is part of the sentence, and so is a command that the user says to run.
-        let is_to_run = ["run ", "Run ", "execute ", "Execute "].iter().any(|verb| own.ends_with(verb));
-        let is_meant = c == '`' && (is_to_run || !quoted.contains(' '));
-        own.push_str(if is_meant { quoted } else { QUOTATION });
-        chars = rest.chars();
-    }
-    own
-}
-
-/// The quoted text and what follows it, if `open` starts a quotation.
-fn quotation(open: char, rest: &str) -> Option<(&str, &str)> {
-    let &(_, close) = QUOTES.iter().find(|(mark, _)| *mark == open)?;
-    rest.char_indices().take(LONGEST_QUOTATION).filter(|&(_, c)| c == close).find_map(|(at, _)| {
-        let (quoted, after) = (rest.get(..at)?, rest.get(at + close.len_utf8()..)?);
-        let is_apostrophe = matches!(close, '\'' | '’') && after.starts_with(|c: char| c.is_ascii_alphabetic());
-        (!is_apostrophe).then_some((quoted, after))
+        let is_to_run = ["run ", "Run ", "execute ", "Execute "].iter().any(|verb| before.ends_with(verb));
+        Some(if span.is_code && (is_to_run || !span.text.contains(' ')) { span.text } else { QUOTATION })
     })
 }
 

@@ -5,6 +5,7 @@
 
 use super::clause::{Act, Clause, Sentence};
 use super::lexicon::Sense;
+use crate::words::Words;
 
 /// One place in a phrase: alternatives parted by `|`. An empty alternative makes the place optional.
 type Slot = &'static str;
@@ -16,6 +17,9 @@ const DO_NOT: Slot = "dont|do not|never|no need to|dont need to|do not need to|d
     skip|dont even|i dont want you to|i dont need you to|hold off on|dont waste time|not necessary to|no|\
     you dont need to|you dont have to|you do not need to|you do not have to|we dont need to|\
     dont try to|do not try to|id rather you didnt|id prefer you didnt|no point";
+/// The part of [`DO_NOT`] that can stand before a bare "test".
+const NEED_NOT: Slot = "dont|do not|no need to|dont need to|do not need to|dont have to|dont bother|do not bother|\
+    without|you dont need to|you dont have to";
 const RUN: Slot = "run|running|rerun|re run|rerunning|execute|executing|build or run|write or run|add or run";
 const THE: Slot = "|the|any|any of the|our|all the|all";
 const CHECKS: Slot = "tests|test suite|suite|checks|testing|verification|unit tests|specs|pytest|jest|cargo test|\
@@ -28,39 +32,21 @@ const MYSELF: Slot = "myself|ourselves|later|on my end|on my side|manually|by ha
 const PHRASES: &[&[Slot]] = &[
     &[DO_NOT, RUN, THE, CHECKS],
     &[DO_NOT, RUN, "anything"],
-    &[
-        "dont|do not|no need to|dont need to|do not need to|dont have to|dont bother|do not bother|without|\
-            you dont need to|you dont have to",
-        TEST,
-        IT,
-    ],
+    &[NEED_NOT, TEST, IT],
     &["skip|dont bother with|do not bother with|no need for|dont worry about|forget about|forget", THE, CHECKS],
     &["no", "tests|testing|verification|checks|test run", "needed|necessary|required|this time|for now|please"],
     &["no testing|no verification"],
     &["no need to check", IT],
     &["|the", "tests|testing", "can wait"],
-    &[
-        "|the|running|running the",
-        "tests|testing|verification",
-        "arent|isnt|are not|is not|not",
-        "needed|necessary|required",
-    ],
+    &["|running", "|the", "tests|testing|verification", "arent|isnt|are not|is not|not", "needed|necessary|required"],
     &[I_WILL, "run|do|handle", THE, CHECKS],
     &[I_WILL, TEST, IT, MYSELF],
     &[I_WILL, "test it|test this"],
     &["leave", THE, CHECKS, "to me|to ci"],
-    &[
-        "no ejecutes|no corras|sin ejecutar|nao rode|nao execute|nao precisa rodar|sem rodar",
-        "los|las|os",
-        "tests|pruebas|testes",
-    ],
+    &["no ejecutes|no corras|sin ejecutar", "los|las", "tests|pruebas"],
+    &["nao rode|nao execute|nao precisa rodar|sem rodar", "os", "tests|testes"],
     &["ne lance pas|ne lancez pas|pas besoin de lancer|sans lancer", "les tests"],
     &["keine tests ausfuhren|fuhre keine tests aus|не запускай тесты|тесты не запускай"],
-];
-/// A phrase without a negation has one of these, which spares most sentences the matching.
-const CUES: &[&str] = &[
-    "no", "nt ", "skip", "forget", "hold off", "ll ", "going to", "leave", "wait", "sin ", "nao ", "sem ", "lance",
-    "keine",
 ];
 /// What may trail a waiver without narrowing it.
 const ASIDE: Slot = "please|pls|yet|now|for now|right now|this time|today|here|at all|either|though|thanks|btw|ok|\
@@ -79,36 +65,14 @@ const KOREAN: &[Slot] = &[
      패스해|건너뛰어|건너뛰고|건너뛰자|없이|내가돌릴|제가돌릴|내가할|제가할|내가직접돌|제가직접돌|내가알아서",
 ];
 /// How the word before "테스트" may end. Any other word picks out some of the tests: "통합", "실패하는".
-const KOREAN_LEAD_INS: &[&str] = &[
-    "고",
-    "요",
-    "데",
-    "니까",
-    "엔",
-    "번에는",
-    "지금은",
-    "오늘은",
-    "일단",
-    "그냥",
-    "굳이",
-    "따로",
-    "절대",
-    "빌드나",
-    "빌드랑",
-];
+const KOREAN_LEAD_INS: Words =
+    Words("*고 *요 *데 *니까 *엔 *번에는 *지금은 *오늘은 *일단 *그냥 *굳이 *따로 *절대 *빌드나 *빌드랑");
 /// What turns the phrase around or makes it a description: "생략하지 마", "없이 배포하면 안 돼", "스킵하는 옵션".
 const KOREAN_TURNS: &[&str] =
     &["지마", "지말", "면안", "하는", "되는", "하게", "하도록", "된", "됐", "했", "가있", "있", "한", "짠", "금지"];
-const CJK_PHRASES: &[&str] = &[
-    "テストは実行しないで",
-    "テストを実行しないで",
-    "テストは不要",
-    "テストしなくて",
-    "不要运行测试",
-    "不用跑测试",
-    "不要跑测试",
-    "不用测试",
-];
+const CJK_PHRASES: Words = Words(
+    "テストは実行しないで テストを実行しないで テストは不要 テストしなくて 不要运行测试 不用跑测试 不要跑测试 不用测试",
+);
 
 /// A cheap first test, for text that is too long to read in full.
 pub fn may_be_in(sentence: &str) -> bool {
@@ -122,10 +86,7 @@ pub fn may_be_in(sentence: &str) -> bool {
 
 /// The clause that waives the checks.
 pub fn find<'s, 'a>(sentences: &'s [Sentence<'a>]) -> Option<&'a str> {
-    let may_waive = |sentence: &&Sentence| {
-        sentence.has(Sense::Negation) || !sentence.text.is_ascii() || CUES.iter().any(|cue| sentence.text.contains(cue))
-    };
-    sentences.iter().filter(may_waive).find_map(|sentence| {
+    sentences.iter().find_map(|sentence| {
         let is_unconditional = |clause: &&Clause| {
             clause.act != Act::Question && !clause.core().first().is_some_and(|word| word.is(Sense::Condition))
         };
@@ -177,7 +138,7 @@ fn waives_verb_last(clause: &str) -> bool {
     let words: Vec<&str> = clause.split_whitespace().take(64).collect();
     let starts_waiver = |index: usize| {
         let (before, from) = words.split_at(index);
-        let is_narrowed = before.last().is_some_and(|word| !KOREAN_LEAD_INS.iter().any(|end| word.ends_with(end)));
+        let is_narrowed = before.last().is_some_and(|word| !KOREAN_LEAD_INS.has(word));
         let is_unturned = |rest: &str| !KOREAN_TURNS.iter().any(|turn| rest.contains(turn));
         !is_narrowed && matches(KOREAN, &(from.concat() + "."), "", &is_unturned)
     };

@@ -4,6 +4,7 @@
 //! a final `*` any ending. Korean, Japanese and Chinese terms match inside words and across spaces, unless `^` or `$`
 //! ties them to a word's start or end. The longest term wins, which is how `design_token+` hides `token+`.
 
+use crate::verify::message::is_hangul;
 use crate::words::Words;
 
 mod east_asian;
@@ -40,7 +41,7 @@ impl Word<'_> {
 }
 
 pub fn is_east_asian(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{9fff}' | '가'..='힣')
+    matches!(c, '\u{3040}'..='\u{9fff}') || is_hangul(c)
 }
 
 fn is_letter(c: char) -> bool {
@@ -70,11 +71,7 @@ impl Lexicon {
         text.char_indices().for_each(|(at, _)| lexicon.reached[bucket(&text[at..])] = true);
         lexicon.learn(english::TABLE);
         if !text.is_ascii() && text.contains(is_east_asian) {
-            lexicon.learn(if text.contains(|c| matches!(c, '가'..='힣')) {
-                korean::TABLE
-            } else {
-                east_asian::TABLE
-            });
+            lexicon.learn(if text.contains(is_hangul) { korean::TABLE } else { east_asian::TABLE });
         } else {
             lexicon.learn(european::TABLE);
         }
@@ -128,7 +125,7 @@ impl Lexicon {
         let term = |index: Option<u16>| self.terms.get(usize::from(index?));
         std::iter::successors(term(self.heads[bucket(text)]), |last| term(last.next))
             .filter_map(|term| Some((match_length(term.pattern, text, starts_word)?, term.senses)))
-            .reduce(|best, other| if best.0 == other.0 { (best.0, best.1 | other.1) } else { best.max(other) })
+            .reduce(|best, other| if best.0 == other.0 { (best.0, best.1.union(other.1)) } else { best.max(other) })
     }
 }
 

@@ -110,12 +110,8 @@ impl Senses {
     pub fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
-}
 
-impl std::ops::BitOr for Senses {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 }

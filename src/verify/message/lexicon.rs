@@ -156,7 +156,7 @@ static LEXICON: Lazy<FxHashMap<&str, Entry>> = Lazy::new(|| {
     let words = VOCABULARY.iter().map(|&(tag, phrases)| (tag, None, phrases));
     let mut lexicon = FxHashMap::<_, Entry>::with_capacity_and_hasher(LEXICON_ROOM, FxBuildHasher);
     for (tag, kind, phrases) in checks.chain(tools).chain(words) {
-        for phrase in phrases_in(phrases) {
+        for phrase in phrases.split(',').map(str::trim_ascii) {
             let entry = lexicon.entry(phrase).or_default();
             *entry = Entry { kind: entry.kind.or(kind), ..entry.with(tag) };
             for start in phrase.match_indices(' ').filter_map(|(at, _)| phrase.get(..at)) {
@@ -167,11 +167,6 @@ static LEXICON: Lazy<FxHashMap<&str, Entry>> = Lazy::new(|| {
     lexicon.insert(",", Entry::default().with(Tag::Comma));
     lexicon
 });
-
-/// The phrases of a table, which commas separate.
-fn phrases_in(table: &str) -> impl Iterator<Item = &str> {
-    table.split(',').map(str::trim_ascii)
-}
 
 pub fn entry(phrase: &str) -> Entry {
     LEXICON.get(phrase).copied().unwrap_or_default()

@@ -14,7 +14,8 @@ const REPORT_TITLES: [&str; 21] = [
     "result", "status", "state", "outcome", "summary", "verif", "valid", "check", "test", "after", "pass",
     "결과", "상태", "요약", "검증", "확인", "검사", "테스트", "완료", "현황", " 후",
 ];
-const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」')];
+const QUOTES: [(char, char); 7] =
+    [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」'), ('『', '』')];
 const ABBREVIATIONS: [&str; 4] = ["e.g", "i.e", " vs", ".."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,17 +90,21 @@ pub fn statements(text: &str) -> Vec<Statement<'_>> {
 
 /// `text` a statement to a line, less each fenced line, block quote and span in quotes that `goes` picks.
 pub fn without_quoted(text: &str, goes: impl Fn(&Quoted) -> bool) -> String {
-    let mut kept = String::new();
-    for Statement { text, role } in statements(text) {
-        let is_quoted = matches!(role, Role::Log | Role::Quotation);
-        let mut rest = if is_quoted && goes(&Quoted { text: &text, is_code: false }) { "" } else { &text };
-        while let Some(first) = rest.chars().next() {
-            let span = quotation(rest).filter(|_| first != '\'' || !kept.ends_with(char::is_alphanumeric));
-            let (piece, after) = rest.split_at(span.map_or(first.len_utf8(), |(_, after)| rest.len() - after.len()));
-            kept.push_str(if span.is_some_and(|(quoted, _)| goes(&quoted)) { " " } else { piece });
-            rest = after;
-        }
-        kept.push('\n');
+    let own_part = |Statement { text, role }| match role {
+        Role::Log | Role::Quotation if goes(&Quoted { text: &text, is_code: false }) => "\n".to_owned(),
+        _ => replace_quoted(&text, |_, span| goes(&span).then_some(" ")) + "\n",
+    };
+    statements(text).into_iter().map(own_part).collect()
+}
+
+/// `rest` with each span in quotes or backticks changed to what `by` gives for it and the text before it, if anything.
+pub fn replace_quoted<'a>(mut rest: &'a str, by: impl Fn(&str, Quoted<'a>) -> Option<&'a str>) -> String {
+    let mut kept = String::with_capacity(rest.len());
+    while let Some(first) = rest.chars().next() {
+        let span = quotation(rest).filter(|_| first != '\'' || !kept.ends_with(char::is_alphanumeric));
+        let (piece, after) = rest.split_at(span.map_or(first.len_utf8(), |(_, after)| rest.len() - after.len()));
+        kept.push_str(span.and_then(|(quoted, _)| by(&kept, quoted)).unwrap_or(piece));
+        rest = after;
     }
     kept
 }

@@ -16,10 +16,11 @@ mod tests;
 mod token;
 
 use super::Kind;
-use crate::words::Words;
-pub use markdown::{Quoted, without_quoted};
+use crate::words::{Words, is_choice};
+pub use markdown::{Quoted, replace_quoted, without_quoted};
 use markdown::{Role, Statement};
 use token::Token;
+pub use token::is_hangul;
 
 const QUOTE_CHARS: usize = 120;
 
@@ -63,12 +64,9 @@ impl Claim {
     pub fn is_of_whole_suite(&self) -> bool {
         let quote = self.quote.to_lowercase();
         let words = quote.split(|letter: char| !letter.is_alphanumeric());
-        let words: Vec<&str> =
-            words.filter(|word| !word.is_empty() && !Words("the test still now is").has(word)).collect();
-        matches!(
-            words.as_slice(),
-            ["full" | "whole" | "entire", "suite", "passes" | "passed" | "passing" | "green", ..]
-        )
+        let mut words = words.filter(|word| !word.is_empty() && !Words("the test still now is").has(word));
+        let places = ["full|whole|entire", "suite", "passes|passed|passing|green"];
+        places.iter().all(|choices| words.next().is_some_and(|word| is_choice(choices, word)))
     }
 }
 

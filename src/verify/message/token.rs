@@ -63,6 +63,14 @@ pub fn next_is(tokens: &[Token], tags: &[Tag]) -> bool {
     tokens.first().is_some_and(|next| next.is_any(tags))
 }
 
+pub fn next_reads(tokens: &[Token], words: &[&str]) -> bool {
+    tokens.first().is_some_and(|next| next.reads(words))
+}
+
+pub fn last_reads(tokens: &[Token], words: &[&str]) -> bool {
+    tokens.last().is_some_and(|last| last.reads(words))
+}
+
 /// The tokens after the last one that has any of the tags.
 pub fn since<'a>(tokens: &'a [Token<'a>], tags: &[Tag]) -> &'a [Token<'a>] {
     tokens.rsplit(|token| token.is_any(tags)).next().unwrap_or_default()
@@ -99,7 +107,7 @@ pub fn tokens(statement: &str) -> Vec<Token<'_>> {
     join_phrases(tokens)
 }
 
-fn is_hangul(c: char) -> bool {
+pub fn is_hangul(c: char) -> bool {
     ('가'..='힣').contains(&c)
 }
 

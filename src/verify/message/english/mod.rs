@@ -24,10 +24,9 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let unverified = unverified::is_admitted(tokens);
     // Under "Test plan", an item in the past tense is a report all the same.
     let is_disowned = context.disowned && tokens.first().is_none_or(|first| first.text != "ran");
-    let events = if is_disowned || goes_on_citing { Vec::new() } else { results::events(tokens, &asserted, context) };
     let recalls_failure = has(tokens, Earlier) && has(tokens, Fail) && has(tokens, Check);
     Reading {
-        events,
+        events: if is_disowned || goes_on_citing { Vec::new() } else { results::events(tokens, &asserted, context) },
         voice: if is_label { Voice::Narrates } else { voice::of(tokens, &asserted) },
         cites: has(tokens, Source) && !reports_run && !has(tokens, Repaired),
         ran: (reports_run || is_label || recalls_failure).then(|| results::checks(tokens)),

@@ -1,7 +1,8 @@
 //! Which words of a statement are asserted as fact, and which are only supposed, asked for, denied or passed on.
 
-use super::super::token::{Token, has, has_any, next_is, says, until};
+use super::super::token::{Token, has, has_any, next_is, next_reads, says, until};
 use super::Tag::*;
+use crate::words::Words;
 
 /// How far a word's doubt reaches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,10 +52,7 @@ fn takes_back(following: &[Token]) -> bool {
     let clause = until(following, &[Comma, Break]);
     let is_hedge = has_any(clause, &[Modal, Habit])
         && clause.iter().all(|word| word.is_any(&[Modal, Habit]) || word.reads(&["i", "most", "it", "at least"]));
-    is_hedge
-        || clause
-            .first()
-            .is_some_and(|first| first.reads(&["provided", "assuming", "as long as", "so long as", "unless"]))
+    is_hedge || next_reads(clause, &["provided", "assuming", "as long as", "so long as", "unless"])
 }
 
 /// "Swap the arguments and it compiles": a bare verb with its object, and then what would follow.
@@ -124,23 +122,10 @@ fn reach_of(clause: &[Token], at: usize, passage: &[Token]) -> Reach {
 
 /// "Tom confirmed the tests pass", "Jenkins shows the build is green": the witness is neither the writer nor a check.
 fn is_passed_on(before: &[Token], verb: &Token, after: &[Token]) -> bool {
-    const TELLING: &[&str] = &[
-        "confirmed",
-        "confirms",
-        "verified",
-        "shows",
-        "showed",
-        "reports",
-        "reported",
-        "notes",
-        "noted",
-        "ran",
-        "found",
-        "wrote",
-        "indicates",
-    ];
+    const TELLING: Words =
+        Words("confirmed confirms verified shows showed reports reported notes noted ran found wrote indicates");
     let is_stranger = |word: &Token| word.reads(&["they", "ci"]) || (word.is_unknown() && !word.text.ends_with("ly"));
-    verb.reads(TELLING)
+    TELLING.has(&verb.text)
         && before.last().is_some_and(is_stranger)
         && !says(before, &["i", "my"])
         && !has(before, Check)

@@ -1,6 +1,6 @@
 //! Whether a statement announces work to do now, or hands the turn over.
 
-use super::super::token::{Token, has, has_any, next_is, says, since};
+use super::super::token::{Token, has, has_any, last_reads, next_is, next_reads, says, since};
 use super::super::{Stance, lexicon};
 use super::Tag::*;
 use super::mood;
@@ -72,8 +72,7 @@ fn hangs_on_when(before: &[Token], word: &Token, clause: &[Token]) -> bool {
         && has(before, Intent)
         && next_is(clause, &[Article, Indefinite])
         && !has_any(clause, &[Check, Finished]);
-    let is_own_step =
-        clause.first().is_some_and(|next| next.text == "i") && !says(clause, &["have", "get", "hear", "receive"]);
+    let is_own_step = next_reads(clause, &["i"]) && !says(clause, &["have", "get", "hear", "receive"]);
     concerns_user(clause) || !(is_another_clause || is_about_code || is_own_step)
 }
 
@@ -100,7 +99,7 @@ fn is_writers(before: &[Token], intent: &Token) -> bool {
 /// "…, so I'll see the reminder" befalls the writer, where "…, so I'll see if it builds" is something to do.
 fn tells_result(before: &[Token], rest: &[Token]) -> bool {
     let mut words = rest.iter().skip_while(|word| word.is(Adverb));
-    before.last().is_some_and(|joint| joint.text == "so")
+    last_reads(before, &["so"])
         && words.next().is_some_and(|verb| verb.reads(&["see", "notice", "know", "remember", "hear"]))
         && !words.next().is_some_and(|next| next.reads(&["if", "whether", "what", "why", "how", "where", "about"]))
 }
@@ -110,7 +109,7 @@ fn is_work(intent: &Token, rest: &[Token]) -> bool {
     let Some([verb, object @ ..]) = rest.get(lead_in..) else { return false };
     let needs_user = intent.text.contains("need") && concerns_user(rest);
     let foresees = intent.text == "we will" && verb.reads(&["see", "get", "want", "have", "find", "lose"]);
-    let acts_now = has(rest, And) && rest.last().is_some_and(|last| last.text == "now") && !has(rest, Not);
+    let acts_now = has(rest, And) && last_reads(rest, &["now"]) && !has(rest, Not);
     let goes_on = |three: &[Token]| matches!(three, [and, deed, object] if and.is(And) && deed.is_unknown() && object.is(Article));
     let acts_instead = verb.reads(&["leave", "keep", "skip"]) && rest.windows(3).any(goes_on);
     (acts(verb, object) || acts_now || acts_instead) && !needs_user && !foresees
@@ -191,8 +190,7 @@ fn is_bare_object(words: &[Token]) -> bool {
     let could_be_verb = |token: &Token| {
         token.text.ends_with("ed") || token.text.ends_with('s') || token.is_any(&[Link, Fault, Not, Article, Pronoun])
     };
-    let opens =
-        next_is(words, &[Article, Pronoun]) || words.first().is_some_and(|first| first.reads(&["into", "to", "with"]));
+    let opens = next_is(words, &[Article, Pronoun]) || next_reads(words, &["into", "to", "with"]);
     opens && words.len() <= 5 && !words.iter().skip(2).any(could_be_verb)
 }
 

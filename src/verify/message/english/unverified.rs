@@ -2,7 +2,7 @@
 //!
 //! The same words describe programs ("the old code did not validate it"), so what counts is who did not check.
 
-use super::super::token::{Token, has, has_any, next_is, says, since};
+use super::super::token::{Token, has, has_any, last_reads, next_is, says, since};
 use super::Tag::*;
 
 /// "Untested", "I couldn't run it", "no tests were run".
@@ -34,7 +34,7 @@ fn denies_run(before: &[Token], not: &Token, after: &[Token]) -> bool {
         [_, next, ..] if verb.text == "try" && next.text == "to" => !has(rest.split_at(1).1, Run),
         _ => verb.is(Check) && not.is(Nothing),
     };
-    let is_rule = subject.last().is_some_and(|last| last.reads(&["does", "do", "should", "will", "i will"]));
+    let is_rule = last_reads(subject, &["does", "do", "should", "will", "i will"]);
     let is_writer = says(subject, &["i", "we"]) || subject.iter().all(|word| word.is_any(&[Link, Modal, Adverb]));
     let is_passive =
         says(between, &["be", "been"]) || (says(subject, &["was", "were"]) && has_any(subject, &[Attempt, Pronoun]));

@@ -1,14 +1,14 @@
 //! Whether a statement narrates work, announces a result, or only describes.
 
 use super::super::Voice;
-use super::super::token::{Token, has, has_any, next_is, says, since, until};
+use super::super::token::{Token, has, has_any, last_reads, next_is, next_reads, says, since, until};
 use super::Tag::{self, *};
 
 const RESULTS: &[Tag] = &[Pass, Fine, Compiles, Works, Nothing];
 
 pub fn of(tokens: &[Token], asserted: &[bool]) -> Voice {
     // "Since everything passed, …" takes for granted what someone else has said.
-    let presupposes = tokens.first().is_some_and(|first| first.reads(&["since", "because", "as", "given that", "so"]));
+    let presupposes = next_reads(tokens, &["since", "because", "as", "given that", "so"]);
     if narrates(tokens, asserted) {
         Voice::Narrates
     } else if !presupposes && (is_news(tokens) || is_bare_result(tokens)) {
@@ -34,7 +34,7 @@ fn narrates(tokens: &[Token], asserted: &[bool]) -> bool {
 /// "I added it" and "Added it", but not "it was added", "which lines ran" or the order "Split it".
 fn is_writers_deed(before: &[Token], verb: &Token) -> bool {
     let subject = since(before, &[And, Comma, Break, Colon]);
-    let is_passive = subject.last().is_some_and(|last| last.reads(&["is", "are", "was", "were"]));
+    let is_passive = last_reads(subject, &["is", "are", "was", "were"]);
     let is_unnamed = before.len() <= 2 || subject.iter().all(|word| word.is(Adverb));
     !is_passive && (says(before, &["i"]) || verb.text.contains(' ') || (is_unnamed && verb.text != "split"))
 }

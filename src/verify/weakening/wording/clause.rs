@@ -1,6 +1,7 @@
 //! Text as clauses, and whether a clause means a verb or denies it.
 
 use super::vocabulary::{KOREAN_NEGATION, NEGATION, PARAPHRASES, UNDONE};
+use crate::verify::message::is_hangul;
 use crate::words::Words;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +54,7 @@ impl Clause {
     }
 
     pub fn is_korean(&self) -> bool {
-        self.text.chars().any(|c| ('가'..='힣').contains(&c))
+        self.text.contains(is_hangul)
     }
 
     pub fn around(&self, at: usize, before: usize, after: usize) -> (&[String], &[String]) {

@@ -40,8 +40,7 @@ impl<'a> Site<'a> {
 
     /// "The test fails", as against "the failing test".
     fn is_failing_verb(self) -> bool {
-        let ends =
-            closes(self.after) || self.after.first().is_some_and(|next| next.reads(&["to", "as", "the same way"]));
+        let ends = closes(self.after) || next_reads(self.after, &["to", "as", "the same way"]);
         (self.word.is(Fail) && (ends || (self.is_counted() && self.is_standing()))) || self.broken_check().is_some()
     }
 

@@ -29,10 +29,7 @@ impl Site<'_> {
             {
                 self.antecedent()
             }
-            None if self.word.is(Pass)
-                && !is_embedded(phrase)
-                && phrase.last().is_some_and(|last| last.text == "everything") =>
-            {
+            None if self.word.is(Pass) && !is_embedded(phrase) && last_reads(phrase, &["everything"]) => {
                 Some(vec![None])
             }
             // "All 9 cases pass", "both packages pass".

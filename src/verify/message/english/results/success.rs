@@ -66,7 +66,7 @@ impl Site<'_> {
     fn hands_over(self) -> bool {
         let is_thing = |noun: &Token| noun.is_unknown() && noun.text != "times";
         let is_counted = matches!(self.after, [number, noun, ..] if number.is(Number) && is_thing(noun));
-        let is_phrasal = self.after.first().is_some_and(|next| next.reads(&["over", "around", "of", "from"]));
+        let is_phrasal = next_reads(self.after, &["over", "around", "of", "from"]);
         (self.word.text == "passes" && is_counted) || (self.word.reads(&["pass", "passes"]) && is_phrasal)
     }
 
@@ -108,8 +108,7 @@ impl Site<'_> {
             return None;
         }
         let what_ran = || {
-            let is_manner =
-                self.word.text.starts_with("without") || self.before.last().is_some_and(|last| last.text == "with");
+            let is_manner = self.word.text.starts_with("without") || last_reads(self.before, &["with"]);
             nonempty(checks(self.phrase())).filter(|_| is_manner && has(self.phrase(), Ran))
         };
         let is_outcome = says(named, &["failures", "regressions"]);
@@ -145,8 +144,7 @@ impl Site<'_> {
         };
         let is_qualified = next_is(self.after, &[Fine, Pass])
             || (has(self.after.get(..2).unwrap_or_default(), Nothing) && has(until(self.after, JOINTS), Fault));
-        let is_stage =
-            self.all.first().is_some_and(|first| first.text == "in") && !self.nearby(Now) && !self.nearby(Past);
+        let is_stage = next_reads(self.all, &["in"]) && !self.nearby(Now) && !self.nearby(Past);
         (ends
             && !is_stage
             && (is_qualified || subject.is_some_and(|subject| is_code(subject) && !subject.is(Relative))))
@@ -172,7 +170,7 @@ impl Site<'_> {
 
     /// "The build works again."
     fn works_again(self) -> Option<Subjects> {
-        let is_news = self.nearby(Now) || self.after.first().is_some_and(|next| next.text == "again");
+        let is_news = self.nearby(Now) || next_reads(self.after, &["again"]);
         self.subject().filter(|_| is_news && has(self.phrase(), Check))
     }
 }

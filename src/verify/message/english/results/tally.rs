@@ -1,6 +1,10 @@
 //! How many tests a result speaks of, and whether they are the whole run.
 
 use super::*;
+use crate::words::Words;
+
+/// After one of these, a number names something and counts nothing.
+const LABELS: Words = Words("line step node python java version port pr issue in across on phase");
 
 impl Site<'_> {
     pub fn passed(self, kind: Option<Kind>) -> Event {
@@ -8,7 +12,7 @@ impl Site<'_> {
         if count.is_some_and(Count::falls_short) && !has(self.all, Skipped) {
             return Event::Failed(Failure { kind, standing: true });
         }
-        let denies_new_faults = self.word.is(Nothing) && self.after.first().is_some_and(|next| next.text == "new");
+        let denies_new_faults = self.word.is(Nothing) && next_reads(self.after, &["new"]);
         Event::Passed {
             kind,
             count: count.map(|count| count.value),
@@ -59,18 +63,9 @@ fn counted(tokens: &[Token], at: usize) -> Option<Count> {
     let (before, rest) = tokens.split_at_checked(at)?;
     let (token, after) = rest.split_first()?;
     let mut count = count::number(&token.text)?;
-    let is_label = |last: &Token| {
-        last.reads(&[
-            "line", "step", "node", "python", "java", "version", "port", "pr", "issue", "in", "across", "on", "phase",
-        ])
-    };
     let noun = until(after, &[Break, Comma, And, Colon, Link, Adverb, Preposition, Pass, Tick]);
     let counts_tests = |noun: &Token| {
-        noun.kind() == Some(Kind::Test)
-            && !noun.is(Tool)
-            && !noun.text.contains("suite")
-            && !noun.text.contains("file")
-            && noun.text != "assertions"
+        noun.kind() == Some(Kind::Test) && !noun.is(Tool) && !Words("*suite* *file* assertions").has(&noun.text)
     };
     let is_of_tests = noun.last().is_none_or(|last| counts_tests(last) || last.is(Article)) && noun.len() <= 4;
     let before = before.split_last().filter(|(last, _)| last.is(Article)).map_or(before, |(_, rest)| rest);
@@ -80,5 +75,5 @@ fn counted(tokens: &[Token], at: usize) -> Option<Count> {
     {
         count = Count { value: part.value, out_of: Some(count.value) };
     }
-    (is_of_tests && !before.last().is_some_and(is_label)).then_some(count)
+    (is_of_tests && !before.last().is_some_and(|last| LABELS.has(&last.text))).then_some(count)
 }
