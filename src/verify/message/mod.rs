@@ -81,7 +81,9 @@ pub struct Admission {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Manner {
     Plainly,
-    /// It is said not to be this work's doing, or is spoken of as known: "the remaining errors are in b.rs".
+    /// It is taken as known, and placed or explained: "the remaining errors are in b.rs".
+    AccountedFor,
+    /// It is said to be old, or unrelated to this work.
     Inherited,
     /// Something is said to fail, which may be a new test or just the code's way with bad input.
     InPassing,

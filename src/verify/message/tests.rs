@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::Deserialize;
 
-use super::{Claim, Message, QUOTE_CHARS, read};
+use super::{Claim, Manner, Message, QUOTE_CHARS, read};
 
 #[derive(Deserialize)]
 struct Case {
@@ -107,11 +107,19 @@ fn a_result_after_so_is_no_promise() {
 }
 
 #[test]
-fn to_account_for_failures_is_to_grant_them() {
-    let grants = |text| read(text).admissions.iter().any(|admission| admission.manner != super::Manner::InPassing);
-    assert!(grants("`cargo check` shows zero errors in a.rs. Remaining errors only in b.rs."));
-    assert!(grants("The 2 errors are the e2e files that need a database."));
-    assert!(!grants("Fixed the remaining errors in b.rs.") && !grants("The 2 errors in b.rs were typos."));
+fn to_account_for_failures_grants_them_and_does_not_call_them_old() {
+    let manners = |text| read(text).admissions.iter().map(|admission| admission.manner).collect::<Vec<_>>();
+    for text in [
+        "`cargo check` shows zero errors in a.rs. Remaining errors only in b.rs.",
+        "The 2 errors are the e2e files that need a database.",
+        "The 2 failures are the e2e tests, which need a database.",
+        "The remaining errors are in b.rs.",
+    ] {
+        assert!(manners(text).contains(&Manner::AccountedFor) && !manners(text).contains(&Manner::Inherited), "{text}");
+    }
+    assert!(manners("The 2 failures are in b.rs, and are unrelated.").contains(&Manner::Inherited));
+    assert_eq!(manners("Fixed the remaining errors in b.rs."), []);
+    assert_eq!(manners("The 2 errors in b.rs were typos."), []);
 }
 
 #[test]

@@ -19,8 +19,9 @@ pub fn of(tokens: &[Token]) -> Option<Admission> {
     let (phrase, word) = (since(before, &[Break, Comma, And]), rest.first()?);
     let is_present = word.reads(&["fails", "fail", "failing", "red"]) && !has(phrase, Past) && !has(tokens, Earlier);
     let is_known = is_accounted_for(phrase, rest) && !has(tokens, Earlier);
-    let manner =
-        if is_inherited(tokens) || is_known { Manner::Inherited } else { is_present.then_some(Manner::InPassing)? };
+    let manners =
+        [(is_inherited(tokens), Manner::Inherited), (is_known, Manner::AccountedFor), (is_present, Manner::InPassing)];
+    let (_, manner) = manners.into_iter().find(|(applies, _)| *applies)?;
     let named = phrase.iter().rev().chain(until(rest, &[Break, Comma, And])).find_map(Token::kind);
     let is_finding = !word.is(Fail) && !word.text.starts_with("fail");
     // Test runners count errors too.
