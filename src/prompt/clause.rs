@@ -136,10 +136,7 @@ fn carries_on(previous: &Clause, clause: &Clause, is_asked: bool) -> bool {
         previous.words.iter().any(|word| word.is(Subject) || word.text == "to" || word.text.starts_with("how"));
     match previous.act {
         Act::Question => is_asked || is_listed || joint == ":",
-        Act::Inquiry => {
-            let is_compared = previous.text.contains("between") && !previous.text.contains(" and ");
-            joint == ":" || (is_listed && (is_compared || (previous.has(Interrogative) && shares_subject)))
-        }
+        Act::Inquiry => joint == ":" || (is_listed && previous.has(Interrogative) && shares_subject),
         Act::Prohibition => is_listed,
         _ => false,
     }
@@ -153,10 +150,6 @@ fn verb_first(clause: &Clause, is_asked: bool) -> Act {
     let is_verb = is_polite || !is_subject_of(rest);
     let has_object = rest.first().is_some_and(|word| word.is_any(&[Determiner, Pronoun]));
     let is_order = is_verb && (is_polite || !is_asked || (head.is(Fix) && has_object));
-    let is_compared = rest.first().is_some_and(|word| matches!(word.text, "vs" | "versus"));
-    // "See nav.vue" says where to look, and "see if it builds" asks.
-    let is_pointer =
-        head.text == "see" && !(is_asked || is_polite || has_object) && !clause.has_any(&[Interrogative, Condition]);
     let is_request = is_polite && !head.is_any(&[Pleasantry, Subject]);
     // "no tests" is not "no".
     let is_chat = head.is(Pleasantry) && !clause.has(Trouble) && (head.text != "no" || rest.is_empty());
@@ -164,9 +157,7 @@ fn verb_first(clause: &Clause, is_asked: bool) -> Act {
         (head.is(HandsOff), Act::Inquiry),
         (head.is(Negation), Act::Prohibition),
         (is_change_in_disguise(head, clause), Act::Change),
-        (opens_question(head, rest) || (head.is(Condition) && inverts(rest)), Act::Question),
-        (is_compared, Act::Inquiry),
-        (is_pointer, Act::Statement),
+        (opens_question(head, rest), Act::Question),
         (head.is_any(ANSWER_VERBS) && is_verb, Act::Inquiry),
         (head.is_any(CHANGE_VERBS) && is_order, Act::Change),
         (is_curious(clause), Act::Inquiry),
@@ -200,7 +191,6 @@ fn is_change_in_disguise(head: &Word, clause: &Clause) -> bool {
 
 fn opens_question(head: &Word, rest: &[Word]) -> bool {
     match head.text {
-        "do" => has_plural_subject(rest),
         // "should be blue" and "doesn't load" have only dropped their subject.
         "should" => rest.first().is_some_and(|word| word.is_any(&[Determiner, Pronoun, Subject])),
         _ if head.is(Trouble) => false,
@@ -208,28 +198,10 @@ fn opens_question(head: &Word, rest: &[Word]) -> bool {
     }
 }
 
-/// "when a row changes does the index follow": the question comes after its condition, with no comma between them.
-fn inverts(words: &[Word]) -> bool {
-    words.windows(3).any(|three| {
-        matches!(three, [before, verb, subject] if !before.is_any(&[Subject, Pronoun])
-            && matches!(verb.text, "does" | "did" | "will" | "would" | "should")
-            && subject.is_any(&[Determiner, Subject]))
-    })
-}
-
-/// Whether the word before `rest` is a noun, as in "build fails on CI" and "build times doubled".
+/// Whether the word before `rest` is a noun, as in "build fails on CI".
 pub fn is_subject_of(rest: &[Word]) -> bool {
     let in_noun_phrase = |word: &&Word| !word.is_any(&[Determiner, Interrogative, Condition, Subject, Preposition]);
-    let is_told =
-        matches!(rest, [noun, verb, ..] if noun.is_unknown() && noun.text.ends_with('s') && verb.text.ends_with("ed"));
-    is_told || rest.iter().take(3).take_while(in_noun_phrase).any(|word| word.is(Auxiliary))
-}
-
-/// "do the migrations run on deploy" asks, where "do the migrations" orders.
-fn has_plural_subject(rest: &[Word]) -> bool {
-    let mut words = rest.iter().skip_while(|word| word.text == "the");
-    let is_plural = words.next().is_some_and(|noun| noun.text.ends_with('s') && !noun.is_any(&[Pronoun, Preposition]));
-    is_plural && words.next().is_some_and(|verb| !verb.is_any(&[Preposition, Filler]))
+    rest.iter().take(3).take_while(in_noun_phrase).any(|word| word.is(Auxiliary))
 }
 
 fn is_inflected(word: &Word) -> bool {

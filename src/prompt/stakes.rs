@@ -13,9 +13,6 @@ const SIGNS: &[(Risk, Sense, Sense)] = &[
     (Risk::Security, Security, SecurityHint),
 ];
 
-/// With "every" and "to", these make a conversion: "convert every callback in the project to async".
-const WHOLE_PROJECT: &[&str] = &["in the project", "in the codebase", "in the app", "in the repo"];
-
 /// The risks of the change, each with the words that show it.
 pub fn risks(clauses: &[&Clause]) -> Vec<(Risk, String)> {
     let subject = subject(clauses);
@@ -59,8 +56,7 @@ pub fn is_broad(clause: &Clause) -> bool {
         clause.words.iter().any(|word| matches!(word.text, "function" | "file" | "method" | "함수" | "파일"));
     let object = if clause.is_verb_last() { &clause.words } else { clause.core().get(..3).unwrap_or_default() };
     let reworks_all = clause.has(Restructure) && object.iter().any(|word| word.is(All)) && !is_narrowed;
-    let spans_project = clause.has(All) && WHOLE_PROJECT.iter().any(|words| clause.text.contains(words));
-    let reaches_far = clause.has(Sweeping) || reworks_all || (spans_project && clause.text.contains(" to "));
+    let reaches_far = clause.has(Sweeping) || reworks_all;
     matches!(clause.act, Act::Change | Act::Statement) && reaches_far && !clause.has(Docs)
 }
 

@@ -14,8 +14,6 @@ pub enum Tag {
     Check,
     Tool,
     OneTest,
-    /// What a run is counted in, when it is not counted in tests.
-    Unit,
     Number,
     Subset,
     Everything,
@@ -66,7 +64,6 @@ pub enum Tag {
     Now,
     Later,
     Waiting,
-    Finished,
     Filler,
     // Joints.
     Break,

@@ -82,7 +82,7 @@ pub fn statements(text: &str) -> Vec<Statement<'_>> {
             table = Table::headed_by(line);
             statements.push(Statement { text: line.into(), role: Role::TableHead });
         } else {
-            statements.push(Statement { text: table.read(line), role: Role::Item });
+            statements.push(Statement { text: table.read(line).into(), role: Role::Item });
         }
     }
     statements
@@ -144,14 +144,8 @@ fn classify(line: &str) -> (Role, &str) {
         None if line.starts_with('>') => (Role::Quotation, line),
         None if line.starts_with('#') => (Role::Heading, line.trim_start_matches(['#', ' '])),
         None if line.starts_with('|') => (Role::Item, line),
-        None if is_bold_title(line) => (Role::Heading, line),
         None => (Role::Prose, line),
     }
-}
-
-fn is_bold_title(line: &str) -> bool {
-    let title = line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
-    title.is_some_and(|title| !title.contains(['*', '.', '!', ':']))
 }
 
 fn list_item(line: &str) -> Option<&str> {

@@ -82,7 +82,11 @@ fn quotes_only_the_sentence_concerned() {
 fn a_table_is_read_by_its_head() {
     let message = read("| Check | Before | After |\n|---|---|---|\n| Tests | 4 failing | 51 passed |");
     assert_eq!((claims(&message).as_str(), message.admits_failure()), ("test=51", false));
-    let message = read("| Suite | Passed | Failed |\n|---|--:|--:|\n| unit | 311 | 2 |");
+}
+
+#[test]
+fn a_count_beside_a_failure_is_a_tally() {
+    let message = read("311 tests pass, 2 still fail.");
     assert_eq!((message.claims.len(), message.tallies[0].count, message.admits_failure()), (0, Some(311), true));
 }
 

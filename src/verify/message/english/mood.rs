@@ -31,8 +31,8 @@ pub fn asserted(tokens: &[Token]) -> Vec<bool> {
             if (opens_with_command(clause) || (start == 0 && is_recipe(passage))) && !has(passage, Ran) {
                 reach = Reach::Passage;
             }
-            for at in 0..clause.len() {
-                if ends(reach, clause, at) || resumes_report(passage, start + at) {
+            for (at, word) in clause.iter().enumerate() {
+                if reach == Reach::Phrase && word.is_any(&[And, Colon]) || resumes_report(passage, start + at) {
                     reach = Reach::Nowhere;
                 }
                 asserted.push(reach == Reach::Nowhere && !suspended);
@@ -71,16 +71,6 @@ fn resumes_report(passage: &[Token], at: usize) -> bool {
     let is_own_deed = first.text == "i" && before.get(1).is_some_and(|verb| verb.text.ends_with("ed"));
     let tells_change = is_own_deed || has_any(before, &[Now, Repaired]);
     tells_change && (last.is_any(&[Comma, Repaired]) || has_any(after, &[Still, Now]))
-}
-
-/// Whether a doubt ends inside the clause, at this token.
-fn ends(reach: Reach, clause: &[Token], at: usize) -> bool {
-    match (reach, clause.get(at..)) {
-        (Reach::Phrase, Some([joint, ..])) => joint.is_any(&[And, Colon]),
-        (Reach::Clause, Some([joint, ..])) => joint.is(Colon) && at > 3,
-        (Reach::Passage, Some([joint, subject, verb, ..])) => joint.is(Colon) && subject.text == "i" && verb.is(Ran),
-        _ => false,
-    }
 }
 
 /// A question takes in the whole statement, unless it is tacked on: "All tests pass, shall I commit?"

@@ -19,7 +19,7 @@ pub fn of(tokens: &[Token]) -> Stance {
         && (states_intent(tokens) || drops_subject(tokens) || narrates_start(tokens))
     {
         Stance::Promises
-    } else if trails(tokens) {
+    } else if next_is(tokens, &[Filler]) {
         Stance::Trails
     } else {
         Stance::Rests
@@ -47,33 +47,14 @@ fn bargains(tokens: &[Token]) -> bool {
         && !asked.iter().take(3).any(is_statement)
 }
 
-/// Whether the intent hangs on something that has yet to happen.
+/// Whether the intent hangs on something that has yet to happen. "Let me see if it compiles" sets no condition.
 fn sets_condition(tokens: &[Token]) -> bool {
+    let is_inquiry = |verb: &Token| verb.is(Know) || verb.text.starts_with("to ");
     let is_condition = |at: usize| match tokens.split_at(at) {
-        (before, [word, clause @ ..]) if word.text == "if" => hangs_on_if(before, clause),
-        (before, [word, clause @ ..]) if word.is(Waiting) => hangs_on_when(before, word, clause),
-        _ => false,
+        (before, [word, ..]) if word.text == "if" => !before.last().is_some_and(is_inquiry),
+        (_, rest) => next_is(rest, &[Waiting]),
     };
     (has(tokens, Intent) || says(tokens, &["ready"])) && (0..tokens.len()).any(is_condition)
-}
-
-/// "Let me see if it compiles" sets no condition, and nor does "I'll parse it and warn if the key is missing".
-fn hangs_on_if(before: &[Token], clause: &[Token]) -> bool {
-    let is_inquiry = before.last().is_some_and(|last| last.is(Know) || last.text.starts_with("to "));
-    let is_about_code = has(before, Intent) && has(before, And) && clause.len() > 2 && !next_is(clause, &[Relative]);
-    !is_inquiry && (concerns_user(clause) || !is_about_code)
-}
-
-/// "When" often tells of the code ("it returns early when the list is empty") or of the writer's own next step.
-fn hangs_on_when(before: &[Token], word: &Token, clause: &[Token]) -> bool {
-    let main = since(before, &[Break, And, Colon]);
-    let is_another_clause = !main.is_empty() && !has(main, Intent);
-    let is_about_code = word.text == "when"
-        && has(before, Intent)
-        && next_is(clause, &[Article, Indefinite])
-        && !has_any(clause, &[Check, Finished]);
-    let is_own_step = next_reads(clause, &["i"]) && !says(clause, &["have", "get", "hear", "receive"]);
-    concerns_user(clause) || !(is_another_clause || is_about_code || is_own_step)
 }
 
 /// "I'll fix it", but not "I'll be honest" or "let me explain".
@@ -109,10 +90,7 @@ fn is_work(intent: &Token, rest: &[Token]) -> bool {
     let Some([verb, object @ ..]) = rest.get(lead_in..) else { return false };
     let needs_user = intent.text.contains("need") && concerns_user(rest);
     let foresees = intent.text == "we will" && verb.reads(&["see", "get", "want", "have", "find", "lose"]);
-    let acts_now = has(rest, And) && last_reads(rest, &["now"]) && !has(rest, Not);
-    let goes_on = |three: &[Token]| matches!(three, [and, deed, object] if and.is(And) && deed.is_unknown() && object.is(Article));
-    let acts_instead = verb.reads(&["leave", "keep", "skip"]) && rest.windows(3).any(goes_on);
-    (acts(verb, object) || acts_now || acts_instead) && !needs_user && !foresees
+    acts(verb, object) && !needs_user && !foresees
 }
 
 /// Figures of speech have no end, so a verb is work only if it is known to be, or has a thing to work on.
@@ -122,13 +100,8 @@ fn acts(verb: &Token, object: &[Token]) -> bool {
         [to, next, ..] if to.text == "to" && next.is(Idle) => false,
         _ if has(object, Now) => true,
         _ if verb.reads(&["take", "go"]) => says(object.get(..4).unwrap_or(object), LIGHT_VERBS_WORK),
-        _ => names_work(verb) || is_concrete(object) || object.windows(2).any(leads_to_work),
+        _ => names_work(verb) || is_concrete(object),
     }
-}
-
-/// "Let me think it over and check the callers."
-fn leads_to_work(pair: &[Token]) -> bool {
-    matches!(pair, [joint, verb] if joint.reads(&["and", "then"]) && names_work(verb))
 }
 
 /// The vocabulary lists the verbs of work by their gerunds.
@@ -181,8 +154,7 @@ fn is_under_way(words: &[Token]) -> bool {
             .windows(2)
             .any(|pair| matches!(pair, [now, to] if now.is(Now) && (to.text.starts_with("to") || to.is(Comma))));
     let is_onset = verb.is(Onset) && !has(rest, Comma) && (rest.len() < 2 || next_is(rest, &[Preposition, Doing]));
-    let is_unlisted = verb.is_unknown() && verb.text.ends_with("ing") && is_timed && next_is(rest, &[Article, Pronoun]);
-    (verb.is_any(&[Doing, Onset]) || is_unlisted) && !is_subject && (is_timed || is_onset || is_bare_object(rest))
+    verb.is_any(&[Doing, Onset]) && !is_subject && (is_timed || is_onset || is_bare_object(rest))
 }
 
 /// "the change" in "Reverting the change.": too short and plain to hold a verb of its own.
@@ -192,17 +164,4 @@ fn is_bare_object(words: &[Token]) -> bool {
     };
     let opens = next_is(words, &[Article, Pronoun]) || next_reads(words, &["into", "to", "with"]);
     opens && words.len() <= 5 && !words.iter().skip(2).any(could_be_verb)
-}
-
-/// "One moment.", or a remark on what was just announced: "That keeps the API consistent."
-fn trails(tokens: &[Token]) -> bool {
-    match tokens {
-        [first, ..] if first.is(Filler) => true,
-        [that, verb, ..] => {
-            that.reads(&["that", "this"])
-                && (verb.text == "way" || verb.text.ends_with('s'))
-                && !verb.reads(&["is", "was", "has"])
-        }
-        _ => false,
-    }
 }

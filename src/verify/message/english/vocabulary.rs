@@ -20,10 +20,6 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          status, all packages, all crates, all targets, all modules, all of it, ones",
     ),
     (Article, "the, my, our, its, their, full, whole, entire, existing, every, any, total, project is"),
-    (
-        Unit,
-        "cases, scenarios, examples, packages, crates, modules, targets, workspaces, package, crate, project, projects",
-    ),
     (Indefinite, "a, an, such"),
     // Results.
     (
@@ -276,11 +272,6 @@ pub const VOCABULARY: &[(Tag, &str)] = &[
          whatever you, you pick, you choose, you prefer, you decide, should you, should that, after the review, \
          after review, after approval, on request, provided, assuming, as long as, in case, pending, in hand, \
          can not go further, can not continue, can not proceed, before i can",
-    ),
-    (
-        Finished,
-        "finishes, completes, ends, done, ready, finished, complete, lands, arrives, merged, back, available, \
-         comes back",
     ),
     (
         Filler,

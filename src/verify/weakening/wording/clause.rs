@@ -74,11 +74,7 @@ impl Clause {
             || Words("*지마* *지말* *지않* *없이").has(&self.words[at])
     }
 
-    /// Whether one of `verbs` is used for something to do or something done.
-    pub fn affirms(&self, verbs: Words<'static>, voice: Voice) -> bool {
-        self.affirmed(verbs, voice).next().is_some()
-    }
-
+    /// The places where one of `verbs` is used for something to do or something done.
     pub fn affirmed(&self, verbs: Words<'static>, voice: Voice) -> impl Iterator<Item = usize> {
         (0..self.words.len()).filter(move |&at| {
             if !verbs.has(&self.words[at]) || self.words[at].contains('_') {

@@ -84,9 +84,8 @@ impl<'a> Site<'a> {
         let phrase = self.phrase();
         let is_past = self.word.is(Past) || has(phrase, Past);
         let is_over = is_past && (self.word.text == "failing" || self.led_to_change());
-        let is_earlier = self.nearby(Earlier) || (next_is(self.all, &[Earlier]) && !has(self.before, Break));
         is_over
-            || is_earlier
+            || self.nearby(Earlier)
             || self.nearby(Repaired)
             || next_is(phrase, &[Indefinite])
             || (has(phrase, Relative) && !says(phrase, &["note"]))

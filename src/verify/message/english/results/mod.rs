@@ -6,7 +6,7 @@ mod success;
 mod tally;
 
 use super::super::count::{self, Number as Count};
-use super::super::token::{Token, has, has_any, last_reads, next_is, next_reads, says, since, until};
+use super::super::token::{Token, has, has_any, next_is, next_reads, says, since, until};
 use super::super::{Context, Event, Failure, Kind, Subjects};
 use super::Tag::{self, *};
 

@@ -29,22 +29,6 @@ impl Site<'_> {
             {
                 self.antecedent()
             }
-            None if self.word.is(Pass) && !is_embedded(phrase) && last_reads(phrase, &["everything"]) => {
-                Some(vec![None])
-            }
-            // "All 9 cases pass", "both packages pass".
-            None if self.word.is(Pass) && next_is(phrase, &[Everything]) && phrase.len() <= 5 && has(phrase, Unit) => {
-                Some(vec![Some(Kind::Test).filter(|_| says(phrase, &["cases", "scenarios", "examples"]))])
-            }
-            // "I skipped the slow suite, but the fast one passes."
-            None if self.word.is(Pass) && next_is(phrase, &[Article]) && phrase.last()?.reads(&["one", "ones"]) => {
-                let named = nonempty(checks(self.before)).filter(|_| has(self.all, Run) && says(self.before, &["i"]));
-                named.or_else(|| says(phrase, &["existing"]).then(|| vec![Some(Kind::Test)]))
-            }
-            // "That makes 340 passed and 0 failed."
-            None if self.word.text == "passed" && phrase.last()?.is(Number) && has(self.after.get(..3)?, Fail) => {
-                Some(vec![Some(Kind::Test)])
-            }
             None => None,
         }
     }

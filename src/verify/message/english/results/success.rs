@@ -5,9 +5,7 @@ use super::*;
 impl Site<'_> {
     pub fn success(self) -> Option<Subjects> {
         let word = self.word;
-        if word.reads(&["verified", "validated"]) {
-            self.verified_by()
-        } else if !word.is_any(&[Pass, Fine, Works, Compiles, Tick, Nothing]) || self.is_not_about_now() {
+        if !word.is_any(&[Pass, Fine, Works, Compiles, Tick, Nothing]) || self.is_not_about_now() {
             None
         } else if word.is(Nothing) {
             self.absence_of_faults()
@@ -16,11 +14,11 @@ impl Site<'_> {
         } else if word.is(Compiles) {
             self.compiles()
         } else if word.is(Works) {
-            self.tried_and_works().or_else(|| self.works_again())
-        } else if closes(self.after) && !self.hands_over() {
+            self.tried_and_works()
+        } else if closes(self.after) && !next_reads(self.after, &["over", "around"]) {
             self.subject()
         } else {
-            self.object().filter(|_| word.is(Pass)).or_else(|| self.obtained())
+            self.object().filter(|_| word.is(Pass))
         }
     }
 
@@ -46,28 +44,12 @@ impl Site<'_> {
             || matches!(self.after, [on, year, ..] if on.text == "in" && year.text.len() == 4 && year.text.starts_with("20"))
     }
 
-    /// "A test passes", "this test passes", "on a fast machine it passes", "tests pass or fail", "it passes because".
+    /// "A test passes", "tests pass or fail".
     fn is_explanation(self) -> bool {
         let phrase = since(self.phrase(), &[Colon]);
-        let points = matches!(phrase, [this, check, ..] if this.reads(&["this", "that"]) && check.text == "test");
-        let supposes = matches!(self.all, [on, a, ..] if on.is(Preposition) && a.is(Indefinite));
         let is_either = matches!(self.after, [or, next, ..] if or.text == "or" || (or.is(And) && next.is(Fail)));
-        let is_contrasted = has(self.after, Fail) && has_any(self.after, &[When, If]);
-        let is_reasoned =
-            self.after.iter().find(|token| token.is_any(JOINTS)).is_some_and(|next| next.text == "because");
-        let is_report = has(self.all, Ran) || self.nearby(Everything);
         let subject = if phrase.is_empty() { since(self.before, &[Break, Colon]) } else { phrase };
-        let is_timeless =
-            next_is(subject, &[Indefinite]) || is_either || (!is_report && (points || supposes || is_contrasted));
-        (is_timeless && !self.nearby(Past)) || (is_reasoned && !is_report)
-    }
-
-    /// "The test passes two dates" and "it passes over them", as against "the test passes ten times".
-    fn hands_over(self) -> bool {
-        let is_thing = |noun: &Token| noun.is_unknown() && noun.text != "times";
-        let is_counted = matches!(self.after, [number, noun, ..] if number.is(Number) && is_thing(noun));
-        let is_phrasal = next_reads(self.after, &["over", "around", "of", "from"]);
-        (self.word.text == "passes" && is_counted) || (self.word.reads(&["pass", "passes"]) && is_phrasal)
+        (next_is(subject, &[Indefinite]) || is_either) && !self.nearby(Past)
     }
 
     /// "It passes all the tests", "42 passing tests".
@@ -85,14 +67,6 @@ impl Site<'_> {
             .then(|| checks(until(self.after, &[Break, Preposition, Link, Not])))
     }
 
-    /// "I got a clean build", as against "a clean build takes minutes".
-    fn obtained(self) -> Option<Subjects> {
-        let [.., got, article] = self.before else { return None };
-        let is_obtained = got.reads(&["got", "gave"]) && article.is(Indefinite) && next_is(self.after, &[Check, Run]);
-        let named = nonempty(checks(until(self.after, &[Break, Comma, Preposition])));
-        named.or_else(|| nonempty(checks(self.before))).filter(|_| is_obtained)
-    }
-
     /// "No failures", "0 lint errors", "none of the tests failed".
     fn absence_of_faults(self) -> Option<Subjects> {
         let at = until(self.after, JOINTS).iter().take(5).position(|token| token.is(Fault))?;
@@ -101,26 +75,16 @@ impl Site<'_> {
             token.is_any(&[Fault, Check, Subset, Article, Indefinite, Link]) || token.reads(&["of", "in"])
         });
         let is_whole = closes(rest) || next_is(rest, &[Link, Still]);
-        let is_seen_by_eye = self.phrase().iter().any(|token| token.reads(&["see", "i", "has", "have"]))
-            && !has(self.all, Ran)
-            && !has(self.all, Tool);
-        if !is_plain || !is_whole || is_seen_by_eye {
+        if !is_plain || !is_whole {
             return None;
         }
-        let what_ran = || {
-            let is_manner = self.word.text.starts_with("without") || last_reads(self.before, &["with"]);
-            nonempty(checks(self.phrase())).filter(|_| is_manner && has(self.phrase(), Ran))
-        };
         let is_outcome = says(named, &["failures", "regressions"]);
         let source = || {
             rest.first()
                 .filter(|next| next.reads(&["from", "in", "on"]))
                 .and_then(|_| rest.iter().take(3).find(|token| token.is(if is_outcome { Check } else { Tool })))
         };
-        nonempty(checks(named))
-            .or_else(|| source().map(|tool| vec![tool.kind()]))
-            .or_else(|| self.subject())
-            .or_else(what_ran)
+        nonempty(checks(named)).or_else(|| source().map(|tool| vec![tool.kind()])).or_else(|| self.subject())
     }
 
     /// "✅ Lint" and "| Build | ✅ |", but not "✅ Added tests".
@@ -144,11 +108,8 @@ impl Site<'_> {
         };
         let is_qualified = next_is(self.after, &[Fine, Pass])
             || (has(self.after.get(..2).unwrap_or_default(), Nothing) && has(until(self.after, JOINTS), Fault));
-        let is_stage = next_reads(self.all, &["in"]) && !self.nearby(Now) && !self.nearby(Past);
-        (ends
-            && !is_stage
-            && (is_qualified || subject.is_some_and(|subject| is_code(subject) && !subject.is(Relative))))
-        .then(|| vec![self.word.kind()])
+        (ends && (is_qualified || subject.is_some_and(|subject| is_code(subject) && !subject.is(Relative))))
+            .then(|| vec![self.word.kind()])
     }
 
     /// "I tested it and it works". That something works is no claim until a run is said to show it.
@@ -157,20 +118,5 @@ impl Site<'_> {
             self.before.iter().find(|token| token.is(Ran) && !token.reads(&["checked", "double-checked", "built"]))?;
         let unnamed = (run.text == "ran").then_some(Kind::Smoke);
         closes(self.after).then(|| nonempty(checks(self.before)).unwrap_or_else(|| vec![unnamed]))
-    }
-
-    /// "I verified it by running the tests" says that they passed, unless it goes on to say how they went.
-    fn verified_by(self) -> Option<Subjects> {
-        let by = self.after.iter().take(4).position(|token| token.reads(&["by", "with", "via"]))?;
-        let is_own = self.before.iter().all(|token| token.text == "i" || token.is_any(&[Link, Adverb]));
-        let is_bare = self.after.last()?.is(Check) && !has_any(self.after, &[Pass, Fine, Fail, Fault]);
-        let means = self.after.get(by..)?;
-        nonempty(checks(means)).filter(|_| is_own && is_bare && (has(means, Run) || has(means, Tool)))
-    }
-
-    /// "The build works again."
-    fn works_again(self) -> Option<Subjects> {
-        let is_news = self.nearby(Now) || next_reads(self.after, &["again"]);
-        self.subject().filter(|_| is_news && has(self.phrase(), Check))
     }
 }
