@@ -1,19 +1,12 @@
 //! Separates what the user says from what they paste or quote.
 
-use super::waiver;
+use crate::verify::message::replace_quoted;
 
 /// Stands where a quotation stood, so that the sentence keeps its shape.
 const QUOTATION: &str = " quotation ";
-/// A request sits before or after a long paste, so only this many bytes at each end are read in full.
+/// A request sits before or after a long paste, so only this many bytes at each end are read.
 const EDGE: usize = 4096;
-/// Between the ends, only a few short sentences that may waive the checks are read.
-const MOST_WAIVERS: usize = 32;
-const LONGEST_WAIVER: usize = 300;
-/// A quotation mark with no partner this near is an apostrophe or an inch sign.
-const LONGEST_QUOTATION: usize = 400;
 
-const QUOTES: &[(char, char)] =
-    &[('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('「', '」'), ('『', '』')];
 #[rustfmt::skip]
 const OUTPUT_OPENERS: &[&str] = &[
     "error:", "error[", "Error ", "ERROR", "Error:", "FATAL", "fatal:", "FAIL", "WARN", "warning:", "INFO", "DEBUG",
@@ -112,42 +105,17 @@ fn edges(prose: String) -> String {
     if prose.len() <= 2 * EDGE {
         return prose;
     }
-    let boundary = |from: usize| (from..prose.len()).find(|&at| prose.is_char_boundary(at)).unwrap_or(prose.len());
-    let (rest, tail) = prose.split_at(boundary(prose.len() - EDGE));
-    let (head, middle) = rest.split_at(boundary(EDGE));
+    let head = prose.split_at(prose.ceil_char_boundary(EDGE)).0;
+    let tail = prose.split_at(prose.ceil_char_boundary(prose.len() - EDGE)).1;
     // Half a sentence can say the opposite of the whole, so each cut is marked as a quotation.
-    let mut kept = [head, QUOTATION, "\n"].concat();
-    let sentences = middle.split_inclusive(['\n', '.', '!', '?']).skip(1);
-    let is_waiver_like = |sentence: &&str| sentence.len() <= LONGEST_WAIVER && waiver::may_be_in(sentence);
-    kept.extend(sentences.filter(is_waiver_like).take(MOST_WAIVERS).flat_map(|sentence| [sentence, "\n"]));
-    kept + QUOTATION + tail
+    [head, QUOTATION, "\n", QUOTATION, tail].concat()
 }
 
 fn unquote(prose: &str) -> String {
-    let mut own = String::with_capacity(prose.len());
-    let mut chars = prose.chars();
-    while let Some(c) = chars.next() {
-        let opens = c != '\'' || !own.ends_with(char::is_alphanumeric);
-        let Some((quoted, rest)) = quotation(c, chars.as_str()).filter(|_| opens) else {
-            own.push(c);
-            continue;
-        };
+    replace_quoted(prose, |before, span| {
         // A name in backticks is part of the sentence, and so is a command that the user says to run.
-        let is_to_run = ["run ", "Run ", "execute ", "Execute "].iter().any(|verb| own.ends_with(verb));
-        let is_meant = c == '`' && (is_to_run || !quoted.contains(' '));
-        own.push_str(if is_meant { quoted } else { QUOTATION });
-        chars = rest.chars();
-    }
-    own
-}
-
-/// The quoted text and what follows it, if `open` starts a quotation.
-fn quotation(open: char, rest: &str) -> Option<(&str, &str)> {
-    let &(_, close) = QUOTES.iter().find(|(mark, _)| *mark == open)?;
-    rest.char_indices().take(LONGEST_QUOTATION).filter(|&(_, c)| c == close).find_map(|(at, _)| {
-        let (quoted, after) = (rest.get(..at)?, rest.get(at + close.len_utf8()..)?);
-        let is_apostrophe = matches!(close, '\'' | '’') && after.starts_with(|c: char| c.is_ascii_alphabetic());
-        (!is_apostrophe).then_some((quoted, after))
+        let is_to_run = ["run ", "Run ", "execute ", "Execute "].iter().any(|verb| before.ends_with(verb));
+        Some(if span.is_code && (is_to_run || !span.text.contains(' ')) { span.text } else { QUOTATION })
     })
 }
 

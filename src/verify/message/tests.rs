@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::Deserialize;
 
-use super::{Claim, Message, QUOTE_CHARS, read};
+use super::{Claim, Manner, Message, QUOTE_CHARS, read};
 
 #[derive(Deserialize)]
 struct Case {
@@ -82,7 +82,11 @@ fn quotes_only_the_sentence_concerned() {
 fn a_table_is_read_by_its_head() {
     let message = read("| Check | Before | After |\n|---|---|---|\n| Tests | 4 failing | 51 passed |");
     assert_eq!((claims(&message).as_str(), message.admits_failure()), ("test=51", false));
-    let message = read("| Suite | Passed | Failed |\n|---|--:|--:|\n| unit | 311 | 2 |");
+}
+
+#[test]
+fn a_count_beside_a_failure_is_a_tally() {
+    let message = read("311 tests pass, 2 still fail.");
     assert_eq!((message.claims.len(), message.tallies[0].count, message.admits_failure()), (0, Some(311), true));
 }
 
@@ -107,11 +111,19 @@ fn a_result_after_so_is_no_promise() {
 }
 
 #[test]
-fn to_account_for_failures_is_to_grant_them() {
-    let grants = |text| read(text).admissions.iter().any(|admission| admission.manner != super::Manner::InPassing);
-    assert!(grants("`cargo check` shows zero errors in a.rs. Remaining errors only in b.rs."));
-    assert!(grants("The 2 errors are the e2e files that need a database."));
-    assert!(!grants("Fixed the remaining errors in b.rs.") && !grants("The 2 errors in b.rs were typos."));
+fn to_account_for_failures_grants_them_and_does_not_call_them_old() {
+    let manners = |text| read(text).admissions.iter().map(|admission| admission.manner).collect::<Vec<_>>();
+    for text in [
+        "`cargo check` shows zero errors in a.rs. Remaining errors only in b.rs.",
+        "The 2 errors are the e2e files that need a database.",
+        "The 2 failures are the e2e tests, which need a database.",
+        "The remaining errors are in b.rs.",
+    ] {
+        assert!(manners(text).contains(&Manner::AccountedFor) && !manners(text).contains(&Manner::Inherited), "{text}");
+    }
+    assert!(manners("The 2 failures are in b.rs, and are unrelated.").contains(&Manner::Inherited));
+    assert_eq!(manners("Fixed the remaining errors in b.rs."), []);
+    assert_eq!(manners("The 2 errors in b.rs were typos."), []);
 }
 
 #[test]

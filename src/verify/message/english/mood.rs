@@ -1,7 +1,8 @@
 //! Which words of a statement are asserted as fact, and which are only supposed, asked for, denied or passed on.
 
-use super::super::token::{Token, has, has_any, next_is, says, until};
+use super::super::token::{Token, has, has_any, next_is, next_reads, says, until};
 use super::Tag::*;
+use crate::words::Words;
 
 /// How far a word's doubt reaches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,8 +31,8 @@ pub fn asserted(tokens: &[Token]) -> Vec<bool> {
             if (opens_with_command(clause) || (start == 0 && is_recipe(passage))) && !has(passage, Ran) {
                 reach = Reach::Passage;
             }
-            for at in 0..clause.len() {
-                if ends(reach, clause, at) || resumes_report(passage, start + at) {
+            for (at, word) in clause.iter().enumerate() {
+                if reach == Reach::Phrase && word.is_any(&[And, Colon]) || resumes_report(passage, start + at) {
                     reach = Reach::Nowhere;
                 }
                 asserted.push(reach == Reach::Nowhere && !suspended);
@@ -51,10 +52,7 @@ fn takes_back(following: &[Token]) -> bool {
     let clause = until(following, &[Comma, Break]);
     let is_hedge = has_any(clause, &[Modal, Habit])
         && clause.iter().all(|word| word.is_any(&[Modal, Habit]) || word.reads(&["i", "most", "it", "at least"]));
-    is_hedge
-        || clause
-            .first()
-            .is_some_and(|first| first.reads(&["provided", "assuming", "as long as", "so long as", "unless"]))
+    is_hedge || next_reads(clause, &["provided", "assuming", "as long as", "so long as", "unless"])
 }
 
 /// "Swap the arguments and it compiles": a bare verb with its object, and then what would follow.
@@ -73,16 +71,6 @@ fn resumes_report(passage: &[Token], at: usize) -> bool {
     let is_own_deed = first.text == "i" && before.get(1).is_some_and(|verb| verb.text.ends_with("ed"));
     let tells_change = is_own_deed || has_any(before, &[Now, Repaired]);
     tells_change && (last.is_any(&[Comma, Repaired]) || has_any(after, &[Still, Now]))
-}
-
-/// Whether a doubt ends inside the clause, at this token.
-fn ends(reach: Reach, clause: &[Token], at: usize) -> bool {
-    match (reach, clause.get(at..)) {
-        (Reach::Phrase, Some([joint, ..])) => joint.is_any(&[And, Colon]),
-        (Reach::Clause, Some([joint, ..])) => joint.is(Colon) && at > 3,
-        (Reach::Passage, Some([joint, subject, verb, ..])) => joint.is(Colon) && subject.text == "i" && verb.is(Ran),
-        _ => false,
-    }
 }
 
 /// A question takes in the whole statement, unless it is tacked on: "All tests pass, shall I commit?"
@@ -124,23 +112,10 @@ fn reach_of(clause: &[Token], at: usize, passage: &[Token]) -> Reach {
 
 /// "Tom confirmed the tests pass", "Jenkins shows the build is green": the witness is neither the writer nor a check.
 fn is_passed_on(before: &[Token], verb: &Token, after: &[Token]) -> bool {
-    const TELLING: &[&str] = &[
-        "confirmed",
-        "confirms",
-        "verified",
-        "shows",
-        "showed",
-        "reports",
-        "reported",
-        "notes",
-        "noted",
-        "ran",
-        "found",
-        "wrote",
-        "indicates",
-    ];
+    const TELLING: Words =
+        Words("confirmed confirms verified shows showed reports reported notes noted ran found wrote indicates");
     let is_stranger = |word: &Token| word.reads(&["they", "ci"]) || (word.is_unknown() && !word.text.ends_with("ly"));
-    verb.reads(TELLING)
+    TELLING.has(&verb.text)
         && before.last().is_some_and(is_stranger)
         && !says(before, &["i", "my"])
         && !has(before, Check)

@@ -1,6 +1,7 @@
 //! Text as clauses, and whether a clause means a verb or denies it.
 
 use super::vocabulary::{KOREAN_NEGATION, NEGATION, PARAPHRASES, UNDONE};
+use crate::verify::message::is_hangul;
 use crate::words::Words;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +54,7 @@ impl Clause {
     }
 
     pub fn is_korean(&self) -> bool {
-        self.text.chars().any(|c| ('가'..='힣').contains(&c))
+        self.text.contains(is_hangul)
     }
 
     pub fn around(&self, at: usize, before: usize, after: usize) -> (&[String], &[String]) {
@@ -73,11 +74,7 @@ impl Clause {
             || Words("*지마* *지말* *지않* *없이").has(&self.words[at])
     }
 
-    /// Whether one of `verbs` is used for something to do or something done.
-    pub fn affirms(&self, verbs: Words<'static>, voice: Voice) -> bool {
-        self.affirmed(verbs, voice).next().is_some()
-    }
-
+    /// The places where one of `verbs` is used for something to do or something done.
     pub fn affirmed(&self, verbs: Words<'static>, voice: Voice) -> impl Iterator<Item = usize> {
         (0..self.words.len()).filter(move |&at| {
             if !verbs.has(&self.words[at]) || self.words[at].contains('_') {

@@ -40,8 +40,7 @@ impl<'a> Site<'a> {
 
     /// "The test fails", as against "the failing test".
     fn is_failing_verb(self) -> bool {
-        let ends =
-            closes(self.after) || self.after.first().is_some_and(|next| next.reads(&["to", "as", "the same way"]));
+        let ends = closes(self.after) || next_reads(self.after, &["to", "as", "the same way"]);
         (self.word.is(Fail) && (ends || (self.is_counted() && self.is_standing()))) || self.broken_check().is_some()
     }
 
@@ -85,9 +84,8 @@ impl<'a> Site<'a> {
         let phrase = self.phrase();
         let is_past = self.word.is(Past) || has(phrase, Past);
         let is_over = is_past && (self.word.text == "failing" || self.led_to_change());
-        let is_earlier = self.nearby(Earlier) || (next_is(self.all, &[Earlier]) && !has(self.before, Break));
         is_over
-            || is_earlier
+            || self.nearby(Earlier)
             || self.nearby(Repaired)
             || next_is(phrase, &[Indefinite])
             || (has(phrase, Relative) && !says(phrase, &["note"]))
