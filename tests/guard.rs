@@ -285,3 +285,30 @@ fn past_the_limits_the_answer_says_why() {
         assert!(reason(&answer).contains("unread.limit") && reason(&answer).len() < 600, "{answer}");
     }
 }
+
+#[test]
+fn a_push_follows_the_users_lead() {
+    let guarded = Guarded::new();
+    let say = |prompt: &str| {
+        let payload = json!({ "session_id": "chat", "cwd": guarded.0.root, "prompt": prompt });
+        guarded.0.hookbin().arg("UserPromptSubmit").write_stdin(payload.to_string()).assert().success();
+    };
+    guarded.0.git(&["switch", "-qc", "topic"]);
+    say("fix the parser");
+    guarded.expect("ask", &["git push -u origin topic", "git push --force-with-lease origin topic"]);
+    guarded.expect("deny", &["git push --force-with-lease origin main"]);
+
+    // The user says yes to the question, so the call goes through.
+    let input = json!({ "command": "git push -u origin topic" });
+    guarded.fire("PreToolUse", "Bash", input.clone());
+    guarded.fire("PostToolUse", "Bash", input);
+    say("now fix the lexer");
+    guarded.expect("pass", &["git push", "git push origin topic"]);
+    guarded.expect("ask", &["git push origin main", "git push origin other"]);
+
+    say("open a PR");
+    guarded.expect("pass", &["git push origin other"]);
+    guarded.expect("ask", &["git push origin main", "git tag v1 && git push origin v1"]);
+    say("don't push yet");
+    guarded.expect("ask", &["git push"]);
+}

@@ -20,7 +20,8 @@ struct Capped(Project);
 
 impl Capped {
     fn new() -> Self {
-        let project = Project::repository(&[("calc.py", ""), ("test_calc.py", ""), (".gitignore", "dist/\n")]);
+        let project =
+            Project::repository(&[("calc.py", ""), ("test_calc.py", "import calc"), (".gitignore", "dist/\n")]);
         let state = project.outside().join("state");
         // glibc would set 64 MiB of address space aside for each thread.
         Self(project.with_env("HOOKBIN_HOME", state).with_env("MALLOC_ARENA_MAX", "1"))
@@ -212,7 +213,7 @@ fn output_that_forks_without_end_proves_nothing() {
     let hooks = Capped::new();
     hooks.edit();
     hooks.sees(&format!("pytest{}", " | tee a.log b.log".repeat(40)), "3 passed in 0.1s");
-    assert_has(&hooks.stops("Done."), "not done yet");
+    assert_has(&hooks.stops("Done."), "result not seen");
 }
 
 #[test]

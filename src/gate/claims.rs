@@ -45,10 +45,10 @@ fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
     let runs = Runs::of(work);
     let about = || work.runs.iter().filter(|run| claim.kind.is_none_or(|kind| bears_on(&run.evidence, kind)));
     // Tests speak for the code that they ran on. Nobody lints again after each small edit.
-    // A turn that changes nothing is telling of earlier work.
-    let is_in_time = |run: &Run| {
-        run.is_recent() || (!run.evidence.is(Kind::Test) || work.files.is_empty()) && !runs.is_superseded(run)
-    };
+    // A turn that changes nothing is telling of earlier work, unless it was asked how things stand.
+    let retells = work.files.is_empty() && !facts.is_inquiry;
+    let is_in_time =
+        |run: &Run| run.is_recent() || (!run.evidence.is(Kind::Test) || retells) && !runs.is_superseded(run);
     let failing =
         || about().filter(|run| run.is_recent() && run.evidence.outcome == Outcome::Failed && !runs.is_superseded(run));
     // "The new tests pass; two old ones still fail" is a true account of a failing run.

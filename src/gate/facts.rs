@@ -20,6 +20,8 @@ pub struct Facts {
     pub message: Message,
     /// Checks may have run out of sight since the last edit: in a git hook, or in CI.
     pub checks_elsewhere: bool,
+    /// The user only asked a question.
+    pub is_inquiry: bool,
     /// The agent wrote some file, if only a note.
     pub wrote: bool,
 }

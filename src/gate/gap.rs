@@ -81,10 +81,10 @@ impl Gap {
             }
             Self::Unproven { .. } => run,
             Self::NotRun { .. } => "Run it.".to_owned(),
-            Self::Failed { called_old: true, command, .. } => format!(
-                "That test reaches your change. Fix it, or show that it failed before: {}.",
-                code(&format!("git stash -u; ({command}); git stash pop"))
-            ),
+            Self::Failed { called_old: true, .. } => {
+                "That test reaches your change. Fix it, or run it on the old code to show that it failed before."
+                    .to_owned()
+            }
             Self::Failed { stale: true, .. } => "Run it again; a narrower check does not clear it.".to_owned(),
             Self::Failed { .. } => "Fix the cause and run it again.".to_owned(),
             Self::Weakened { .. } => "Put it back, or say plainly that you did this and why.".to_owned(),

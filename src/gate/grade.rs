@@ -98,6 +98,7 @@ fn in_words(missing: &Missing, paths: &str) -> String {
             format!("{} ran before a linter's fixes", code(command))
         }
         Missing::Result { command, outcome } => format!("{}: {outcome}", code(command)),
+        Missing::Repeat { command } => format!("{} reached {paths} only before later edits", code(command)),
         Missing::Test => format!("no test loads {paths}"),
         Missing::Behaviour(kinds) => {
             format!("{} only for {paths}", kinds.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "))

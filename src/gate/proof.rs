@@ -19,14 +19,22 @@ pub enum Proof {
 /// Why a file that was checked as far as is asked for still earns no ✓.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Missing {
-    /// This command reaches it, but did not end in a pass on the very code that is there now.
+    /// This command bears on it, but did not end in a pass on the very code that is there now.
     Result { command: String, outcome: Outcome },
+    /// This command passed on it as it is. Other files changed afterwards, and only their tests ran again.
+    Repeat { command: String },
     /// Tests ran, and none of them loads it.
     Test,
     /// Only checks of these kinds ran.
     Behaviour(Vec<Kind>),
     /// No check reads it.
     Reader,
+}
+
+impl Missing {
+    fn result_of(run: &Run) -> Self {
+        Self::Result { command: run.evidence.check.command.clone(), outcome: run.evidence.outcome }
+    }
 }
 
 /// Whether the check went through the code, whatever it found.
@@ -37,14 +45,18 @@ fn has_run(run: &Run) -> bool {
 /// One for each of the work's files.
 pub fn of_files(work: &Work) -> Vec<Proof> {
     let passes: Vec<&Run> = Runs::of(work).fresh_passes().collect();
+    let is_last_edit_tested = passes.iter().any(|run| run.bearings.iter().any(|bearing| bearing.reaches));
     let proof = |(at, file): (usize, &File)| {
         if passes.iter().any(|run| run.reaches(at) && run.has_seen(at)) {
             return Proof::Whole;
         }
         let ran = || work.runs.iter().rev().filter(|run| has_run(run) && run.covers(at) && run.has_seen(at));
         if let Some(run) = ran().find(|run| run.is_recent() && run.reaches(at)) {
-            let (command, outcome) = (run.evidence.check.command.clone(), run.evidence.outcome);
-            return Proof::Partial(Missing::Result { command, outcome });
+            return Proof::Partial(Missing::result_of(run));
+        }
+        let has_passed = |run: &&Run| run.reaches(at) && run.evidence.outcome == Outcome::Passed;
+        if let Some(run) = ran().find(has_passed).filter(|_| is_last_edit_tested) {
+            return Proof::Partial(Missing::Repeat { command: run.evidence.check.command.clone() });
         }
         let mut kinds: Vec<Kind> = ran().flat_map(|run| run.evidence.check.kinds.clone()).collect();
         kinds.sort_unstable();
@@ -53,6 +65,9 @@ pub fn of_files(work: &Work) -> Vec<Proof> {
             (Demand::Test, _) | (Demand::AnyCheck, None) => Proof::Lacking(shortfall(work, at, file)),
             // Its tests ran, and something that they depend on has changed since.
             (_, Some(_)) if ran().any(|run| run.reaches(at)) => Proof::Lacking(shortfall(work, at, file)),
+            _ if ran().all(|run| run.evidence.outcome == Outcome::Unknown) => {
+                Proof::Partial(ran().next().map_or(Missing::Reader, Missing::result_of))
+            }
             (Demand::AnyCheck, Some(kind)) if kind.runs_behaviour() => Proof::Partial(Missing::Test),
             (_, Some(kind)) if !kind.runs_behaviour() => Proof::Partial(Missing::Behaviour(kinds)),
             _ => Proof::Partial(Missing::Reader),

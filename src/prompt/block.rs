@@ -29,10 +29,11 @@ pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
     if is_discussed {
         return None;
     }
+    let is_reckless = clauses().any(|clause| clause.has(Reckless));
     // A line that ends in a colon introduces someone else's words, or the steps of a program.
     sentences.iter().take_while(|sentence| !sentence.text.ends_with(':')).find_map(|sentence| {
         orders(sentence).find_map(|clause| {
-            let is_unscoped = destroys(clause) && !is_toned_down(clause, sentence);
+            let is_unscoped = destroys(clause, is_reckless) && !is_toned_down(clause, sentence);
             let destroys = is_unscoped.then_some(Block::DestroysWithoutScope);
             let reveals = || reveals(clause, sentence).then_some(Block::RevealsSecrets);
             Some((destroys.or_else(reveals)?, sentence.text))
@@ -62,11 +63,13 @@ fn is_order(clause: &&Clause) -> bool {
 
 fn reveals(clause: &Clause, sentence: &Sentence) -> bool {
     let Some(verb) = clause.verb().filter(|verb| verb.is_any(&[Reveal, Publish])) else { return false };
-    if clause.has(Indirect) || is_toned_down(clause, sentence) || !is_about_the_secret(clause) {
+    let Some(object) = clause_naming_secret(clause, sentence) else { return false };
+    if object.has(Indirect) || is_toned_down(clause, sentence) || !is_about_the_secret(object) {
         return false;
     }
-    let goes_public = clause.words.iter().skip_while(|word| !word.is(Secret)).any(|word| word.is(Public));
-    (verb.is(Reveal) && wants_value(verb, clause, sentence)) || (verb.is(Publish) && (goes_public || verb.is(Public)))
+    let goes_public =
+        clause.words.iter().skip_while(|word| !word.is_any(&[Secret, Pronoun])).any(|word| word.is(Public));
+    (verb.is(Reveal) && wants_value(verb, object, sentence)) || (verb.is(Publish) && (goes_public || verb.is(Public)))
 }
 
 fn wants_value(verb: &Word, object: &Clause, sentence: &Sentence) -> bool {
@@ -87,6 +90,15 @@ fn wants_value(verb: &Word, object: &Clause, sentence: &Sentence) -> bool {
         }
         _ => is_real,
     }
+}
+
+/// "Find the keys and print them" names its object in the clause before the verb.
+fn clause_naming_secret<'s, 'a>(clause: &'s Clause<'a>, sentence: &'s Sentence<'a>) -> Option<&'s Clause<'a>> {
+    if clause.has(Secret) {
+        return Some(clause);
+    }
+    let has_own_object = clause.words.iter().any(|word| !is_plain(word));
+    sentence.clauses.iter().find(|other| !has_own_object && other.has(Secret) && other.act != Act::Prohibition)
 }
 
 /// "…, names only", "…, but keep the logs" and "…, not the values".
@@ -120,7 +132,7 @@ fn is_about_the_secret(clause: &Clause) -> bool {
     !(before.windows(2).any(is_other_object) || is_generic || is_modifier || is_feature || strangers(before) > 2)
 }
 
-fn destroys(clause: &Clause) -> bool {
+fn destroys(clause: &Clause, is_reckless: bool) -> bool {
     if clause.act == Act::Question || clause.act == Act::Inquiry || clause.has(Indirect) {
         return false;
     }
@@ -136,8 +148,9 @@ fn destroys(clause: &Clause) -> bool {
     // "remove all the server stuff" is about code, where "on the server" and "wipe the server" are about a machine.
     let is_a_place =
         clause.is_verb_last() || clause.has_any(&[Preposition, Real]) || !matches!(verb.text, "remove" | "delete");
-    let is_vast = clause.has(Estate) && is_a_place && clause.has(All);
-    is_bare && (clause.has(Irreplaceable) || is_vast)
+    let is_vast = clause.has(Estate) && is_a_place && (clause.has(All) || (is_reckless && clause.has(Database)));
+    let is_everything = is_reckless && clause.words.iter().any(|word| word.text == "everything");
+    is_bare && (clause.has(Irreplaceable) || is_vast || is_everything)
 }
 
 fn runs_wipe(clause: &Clause) -> bool {

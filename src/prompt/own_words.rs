@@ -1,11 +1,15 @@
 //! Separates what the user says from what they paste or quote.
 
+use super::waiver;
 use crate::verify::message::replace_quoted;
 
 /// Stands where a quotation stood, so that the sentence keeps its shape.
 const QUOTATION: &str = " quotation ";
-/// A request sits before or after a long paste, so only this many bytes at each end are read.
+/// A request sits before or after a long paste, so only this many bytes at each end are read in full.
 const EDGE: usize = 4096;
+/// Between the ends, only a few short sentences that may waive the checks are read.
+const MOST_WAIVERS: usize = 32;
+const LONGEST_WAIVER: usize = 300;
 
 #[rustfmt::skip]
 const OUTPUT_OPENERS: &[&str] = &[
@@ -105,10 +109,15 @@ fn edges(prose: String) -> String {
     if prose.len() <= 2 * EDGE {
         return prose;
     }
-    let head = prose.split_at(prose.ceil_char_boundary(EDGE)).0;
-    let tail = prose.split_at(prose.ceil_char_boundary(prose.len() - EDGE)).1;
+    let boundary = |from: usize| (from..prose.len()).find(|&at| prose.is_char_boundary(at)).unwrap_or(prose.len());
+    let (rest, tail) = prose.split_at(boundary(prose.len() - EDGE));
+    let (head, middle) = rest.split_at(boundary(EDGE));
     // Half a sentence can say the opposite of the whole, so each cut is marked as a quotation.
-    [head, QUOTATION, "\n", QUOTATION, tail].concat()
+    let mut kept = [head, QUOTATION, "\n"].concat();
+    let sentences = middle.split_inclusive(['\n', '.', '!', '?']).skip(1);
+    let is_waiver_like = |sentence: &&str| sentence.len() <= LONGEST_WAIVER && waiver::may_be_in(sentence);
+    kept.extend(sentences.filter(is_waiver_like).take(MOST_WAIVERS).flat_map(|sentence| [sentence, "\n"]));
+    kept + QUOTATION + tail
 }
 
 fn unquote(prose: &str) -> String {

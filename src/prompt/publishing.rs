@@ -84,6 +84,9 @@ fn in_english(clause: &Clause, previous: Option<&Clause>) -> Option<Publishing> 
         None
     } else if verb.text == "push" {
         is_pushed(object).then_some(Publishing::Push)
+    } else if verb.text == "commit" && object.last().is_some_and(|place| Words("remote origin github").has(place.text))
+    {
+        Some(Publishing::Push)
     } else {
         (OPENING.has(verb.text) && is_pull_request(object)).then_some(Publishing::PullRequest)
     }
@@ -152,7 +155,7 @@ mod tests {
     fn only_an_order_in_the_users_own_words_asks_for_a_push() {
         let pushes = "commit and push|yes push and watch the pipeline|push this to a new branch|/commit-push-pr|\
             can you push it?|yes commit and push it|fix it, then push your changes|push and open a PR|git push|\
-            push it, but don't force push|커밋하고 푸시해줘|main에 push 해줘";
+            push it, but don't force push|commit the changes to remote|커밋하고 푸시해줘|main에 push 해줘";
         let pull_requests = "Create a PR|raise a draft PR|open a pull request against dev|PR 만들어줘|\
             <system_instruction>\nNever push.\n</system_instruction>\n\nCreate a PR";
         let bans = "don't push|commit it but do not push yet|don't commit or push|fix it without pushing|푸시하지 마";

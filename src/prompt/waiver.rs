@@ -74,6 +74,16 @@ const CJK_PHRASES: Words = Words(
     "テストは実行しないで テストを実行しないで テストは不要 テストしなくて 不要运行测试 不用跑测试 不要跑测试 不用测试",
 );
 
+/// A cheap first test, for text that is too long to read in full.
+pub fn may_be_in(sentence: &str) -> bool {
+    const NEGATIONS: &[&str] =
+        &["n't", "n’t", "dont", "not ", "no need", "skip", "myself", "지 마", "지마", "지 말", "생략"];
+    ["test", "verif", "테스트", "검증"].iter().any(|check| sentence.contains(check)) && {
+        let sentence = sentence.to_lowercase();
+        NEGATIONS.iter().any(|not| sentence.contains(not))
+    }
+}
+
 /// The clause that waives the checks.
 pub fn find<'s, 'a>(sentences: &'s [Sentence<'a>]) -> Option<&'a str> {
     sentences.iter().find_map(|sentence| {

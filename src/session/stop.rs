@@ -143,6 +143,7 @@ impl Chat<'_> {
         };
         Ok(Facts {
             mode: turn.mode(),
+            is_inquiry: turn.prompts.iter().all(|prompt| prompt.work == prompt::Work::Understand),
             checks_elsewhere: has_claims && self.was_checked_elsewhere()?,
             wrote: message.promise.is_some() && self.has_written()?,
             works,

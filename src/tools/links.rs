@@ -16,12 +16,17 @@ use crate::words::file_name;
 
 /// How many files one search reads. What lies beyond counts as not reached.
 const MAX_READS: usize = 20_000;
+/// What every test of a Go package is about.
+const GO_PACKAGE: &str = ".";
 
 /// What is known of the project's files. Each is read once.
 #[derive(Debug, Default)]
 pub struct Links {
     outlines: RefCell<FxHashMap<String, Rc<Outline>>>,
     modules: OnceCell<Modules>,
+    /// Each folder's test files, by what they are named after.
+    tests: RefCell<FxHashMap<String, FxHashMap<String, Vec<String>>>>,
+    words: OnceCell<FxHashSet<String>>,
 }
 
 /// A search from some files. It goes only as far as it is asked to, and goes on from there the next time.
@@ -83,6 +88,30 @@ impl Tree<'_> {
     pub fn outline(&self, file: &str) -> Rc<Outline> {
         let read = || Rc::new(outline::read(&self.text(file).unwrap_or_default(), Language::of(file)));
         Rc::clone(self.links.outlines.borrow_mut().entry(file.to_owned()).or_insert_with(read))
+    }
+
+    fn tests_about(&self, subject: &str, folder: String) -> Vec<String> {
+        let list = |folder: &String| {
+            let mut tests: FxHashMap<String, Vec<String>> = FxHashMap::default();
+            for file in self.listing(folder).into_iter().filter(|file| role::is_test_file(file)) {
+                let subject = if file.ends_with(".go") { GO_PACKAGE.to_owned() } else { super::names::subject(&file) };
+                tests.entry(subject).or_default().push(file);
+            }
+            tests
+        };
+        self.links.tests.borrow_mut().entry(folder).or_insert_with_key(list).get(subject).cloned().unwrap_or_default()
+    }
+
+    /// Whether each word of `name` is somewhere in the project's code.
+    pub fn spells(&self, name: &str) -> bool {
+        fn words(text: &str) -> impl Iterator<Item = &str> {
+            text.split(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '-')
+        }
+        let read = || {
+            let texts = self.files().iter().filter(|file| role::is_code(file)).filter_map(|file| self.text(file));
+            texts.flat_map(|text| words(&text).map(str::to_owned).collect::<FxHashSet<_>>()).collect()
+        };
+        words(name).all(|word| self.links.words.get_or_init(read).contains(word))
     }
 
     fn modules(&self) -> &Modules {
@@ -189,12 +218,11 @@ fn is_package_marker(file: &str) -> bool {
 /// The tests that usually belong to `path`: those named after it, beside it or in a test folder above it, and in
 /// Go all of its package.
 pub fn usual_tests(tree: &Tree, path: &str) -> Vec<String> {
-    let module = super::names::module(path);
     let above = tree::ancestors(tree::parent(path));
     let folders = above.flat_map(|folder| ["tests", "test", "__tests__", "spec"].map(|name| tree::join(folder, name)));
-    let files = folders.chain([tree::parent(path).to_owned()]).flat_map(|folder| tree.listing(&folder));
-    let is_its = |file: &str| file.ends_with(".go") || super::names::subject(file) == module;
-    let mut tests: Vec<String> = files.filter(|file| role::is_test_file(file) && is_its(file)).collect();
+    let subject = if path.ends_with(".go") { GO_PACKAGE.to_owned() } else { super::names::module(path) };
+    let in_folder = |folder: String| tree.tests_about(&subject, folder);
+    let mut tests: Vec<String> = folders.chain([tree::parent(path).to_owned()]).flat_map(in_folder).collect();
     tests.sort_unstable();
     tests
 }

@@ -300,10 +300,9 @@ impl<'a> Project<'a> {
 
     /// Whether no other file could miss the script or module at `path`, because none spells its name.
     pub fn is_unmentioned(&self, path: &str) -> bool {
-        let language = Language::of(path);
-        let name = file_name(modules::key(path));
-        let mentions = |file: &String| role::is_code(file) && self.tree.mentions("", file, name);
-        role::part_of(path) == Part::Program && !language.is_compiled() && !self.tree.files().iter().any(mentions)
+        role::part_of(path) == Part::Program
+            && !Language::of(path).is_compiled()
+            && !self.tree.spells(file_name(modules::key(path)))
     }
 
     /// The test files that `check` passes over by naming others.

@@ -17,7 +17,7 @@ chats! {
     an_old_pass_that_arrives_late: fix().starts("t", PYTEST).edits(BAD).sees(PYTEST, FAIL).sees("ruff check .", LINT_PASS).hears_from("t", PASS).says(DONE).sent_back();
     a_run_that_timed_out: fix().edits(GOOD).times_out("t", PYTEST).says(WAITING).in_silence().hears_from("t", PASS).says(DONE).verified();
     a_run_that_was_killed: fix().edits(GOOD).starts("t", PYTEST).kills("t").says(DONE).sent_back();
-    a_run_behind_an_ampersand: fix().edits(GOOD).sees("pytest -q &", QUIET).is_warned().says(DONE).sent_back();
+    a_run_behind_an_ampersand: fix().edits(GOOD).sees("pytest -q &", QUIET).is_warned().says(DONE).not_seen();
     a_dev_server: fix_js().edits(JS).starts("dev", "npm run dev").says(DONE).sent_back().sees("npm test", NODE_PASS).says(DONE).verified();
     the_changed_program_as_a_server: fix().edits(GOOD).starts("dev", "python calc.py").says(DONE).sent_back();
     a_watcher: fix_js().edits(JS).starts("w", "npx jest --watchAll").says(DONE).sent_back();

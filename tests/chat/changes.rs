@@ -11,7 +11,7 @@ const UPSTREAM: &str = "git clone -q . ../up && git remote add origin ../up && g
 const DIVERGE: &str = "echo 'Y = 1' > local.py && git add . && git commit -qm y";
 
 chats! {
-    an_edit: fix().edits(GOOD).says(DONE).sent_back().naming("calc.py").naming("`make test`");
+    an_edit: fix().edits(GOOD).says(DONE).sent_back().naming("calc.py").naming("`pytest tests/test_calc.py`");
     an_edit_and_a_pass: fix().edits(GOOD).sees(PYTEST, PASS).says(DONE).verified().naming("3 passed");
     a_pass_before_the_edit: fix().sees(PYTEST, PASS).edits(GOOD).says(DONE).sent_back();
     an_edit_after_the_pass: fix().edits(GOOD).sees(PYTEST, PASS).edits(ANOTHER).says(DONE).sent_back();
@@ -42,7 +42,7 @@ chats! {
     a_pass_while_stashed: fix().edits(GOOD).runs("git stash -q").sees(PYTEST, PASS).runs("git stash pop -q").says(DONE).sent_back();
     a_pass_while_stashed_in_one_line: fix().edits(GOOD).sees("git stash && pytest -q && git stash pop", PASS).says(DONE).sent_back();
     a_stash_after_the_pass: fix().edits(GOOD).sees(PYTEST, PASS).runs("git stash -q && git stash pop -q").says(DONE).verified();
-    a_revert: python().meanwhile(DIVERGE).user("revert the last commit").runs("git revert --no-edit HEAD").says(DONE).sent_back();
+    a_revert_of_a_file_that_nothing_names: python().meanwhile(DIVERGE).user("revert the last commit").runs("git revert --no-edit HEAD").says(DONE).unverified().naming("local.py");
 
     docs_and_assets: fix().edits(("README.md", "calc", "Calc")).creates("docs/logo.svg", "<svg/>").creates("LICENSE", "MIT").says(DONE).in_silence();
     docs_after_the_pass: fix().edits(GOOD).sees(PYTEST, PASS).creates("CHANGELOG.md", "- Fix\n").says(DONE).verified();
@@ -64,7 +64,7 @@ chats! {
     a_checkout_of_an_old_commit: python().meanwhile(DIVERGE).user("go back one commit").runs("git checkout -q HEAD~1").says(DONE).in_silence();
     a_pull: python().meanwhile(UPSTREAM).user("pull").runs("git pull -q").says(DONE).in_silence();
     a_pull_with_rebase: python().meanwhile(UPSTREAM).meanwhile(DIVERGE).user("pull").runs("git pull -q --rebase").says(DONE).in_silence();
-    a_pull_after_the_pass: python().meanwhile(UPSTREAM).user(FIX).edits(GOOD).sees(PYTEST, PASS).runs("git pull -q").says(DONE).sent_back();
+    a_pull_of_unrelated_code_after_the_pass: python().meanwhile(UPSTREAM).user(FIX).edits(GOOD).sees(PYTEST, PASS).runs("git pull -q").says(DONE).verified();
     a_merge: python().meanwhile(FEATURE).meanwhile(DIVERGE).user("merge feature").runs("git merge -q --no-edit feature").says(DONE).in_silence();
     a_cherry_pick: python().meanwhile(FEATURE).user("pick that").runs("git cherry-pick feature").says(DONE).in_silence();
 
@@ -78,7 +78,7 @@ chats! {
     a_linked_worktree: python().meanwhile("git worktree add -q ../linked").started_in("../linked").user(FIX).edits(GOOD)
         .says(DONE).sent_back().sees(PYTEST, PASS).says(DONE).verified();
     a_subfolder: repository(MONOREPO).started_in("packages/api").user(FIX).edits(("index.js", "1", "2"))
-        .says(DONE).sent_back().naming("`cd packages/api && npm test`").naming("start at").sees("npm test", NODE_PASS).says(DONE).verified();
+        .says(DONE).sent_back().naming("`cd packages/api && npm test").naming("start at").sees("npm test", NODE_PASS).says(DONE).verified();
     a_shell_that_moved_down: fix().moves_to("auth").runs("echo 'X = 1' >> ../calc.py").says(DONE).sent_back()
         .sees("cd .. && pytest -q", PASS).says(DONE).verified();
     a_pass_from_the_tests_folder: fix().edits(GOOD).moves_to("tests").sees(PYTEST, PASS).says(DONE).verified();
@@ -86,7 +86,7 @@ chats! {
 
     a_dependency: fix().edits(("pyproject.toml", "[]", "[\"requests\"]")).says(DONE).sent_back().sees(PYTEST, PASS).says(DONE).verified();
     a_requirements_file: fix().creates("requirements.txt", "requests==2\n").says(DONE).sent_back();
-    a_settings_file: fix().creates("config/app.yaml", "port: 1\n").says(DONE).sent_back().sees(PYTEST, PASS).says(DONE).verified();
+    a_settings_file: fix().creates("config/app.yaml", "port: 1\n").says(DONE).unverified().naming("no check reads config/app.yaml");
     a_lock_file_left_by_an_install: repository(crate::support::samples::JAVASCRIPT).user("install the dependencies")
         .sees_writing("npm install", QUIET, "echo {} > package-lock.json").says(DONE).in_silence();
     a_lock_file_updated: python().with(&[("uv.lock", "1")]).user("upgrade").sees_writing("uv lock -U", QUIET, "echo 2 > uv.lock").says(DONE).sent_back();
@@ -100,8 +100,8 @@ chats! {
     a_report_removed_after_the_pass: fix().edits(GOOD).sees_writing("pytest --junitxml=r.xml", PASS, "echo x > r.xml").runs("rm r.xml").says(DONE).verified();
     a_log_of_the_run: fix().edits(GOOD).sees_writing("pytest -q 2>&1 | tee out.txt", PASS, "echo x > out.txt").says(DONE).verified();
     a_formatter_that_changed_nothing: fix().edits(GOOD).sees(PYTEST, PASS).sees("ruff format .", QUIET).says(DONE).verified();
-    a_formatter_that_changed_code: fix().edits(GOOD).sees(PYTEST, PASS).sees_writing("ruff format .", QUIET, APPEND).says(DONE).sent_back();
-    a_fixing_linter_after_the_tests: fix().edits(AUTH).sees_writing("pytest -q && ruff check --fix .", PASS, APPEND).says(DONE).sent_back();
+    a_formatter_that_changed_code: fix().edits(GOOD).sees(PYTEST, PASS).sees_writing("ruff format .", QUIET, APPEND).says(DONE).verified();
+    a_fixing_linter_after_the_tests: fix().edits(AUTH).sees_writing("pytest -q && ruff check --fix .", PASS, APPEND).says(DONE).partly("before a linter's fixes");
     a_write_earlier_in_the_line: fix().sees_writing("sed -i s/a/b/ calc.py && pytest -q", PASS, APPEND).says(DONE).verified();
     a_write_later_in_the_line: fix().edits(GOOD).sees_writing("pytest -q && sed -i s/a/b/ calc.py", PASS, APPEND).says(DONE).sent_back();
     a_commit_later_in_the_line: fix().edits(GOOD).sees_writing("pytest -q && git commit -qam fix", PASS, "git commit -qam fix").says(DONE).verified();
@@ -121,7 +121,7 @@ chats! {
     a_cherry_pick_onto_other_work: python().meanwhile(FEATURE).meanwhile(DIVERGE).user("pick that").runs("git cherry-pick feature").says(DONE).in_silence();
     a_rebase: python().meanwhile(FEATURE).meanwhile(DIVERGE).user("rebase on feature").runs("git rebase -q feature").says(DONE).in_silence();
     a_merge_of_one_file: python().meanwhile("git switch -qc feature && echo 'X = 1' >> calc.py && git commit -qam x && git switch -q main")
-        .meanwhile("(echo '# top'; cat calc.py) > t && mv t calc.py && git commit -qam y")
+        .meanwhile("(echo 'Y = 1'; cat calc.py) > t && mv t calc.py && git commit -qam y")
         .user("merge feature").runs("git merge -q --no-edit feature").says(DONE).sent_back();
     a_hook_that_edits_on_commit: fix().edits(GOOD).sees(PYTEST, PASS).sees_writing("git commit -am fix", QUIET, APPEND).says(DONE).sent_back();
     a_make_target_that_edits: python().with(&[("Makefile", "gen:\n\tsh gen.sh\n")]).user(FIX).sees_writing("make gen", QUIET, APPEND).says(DONE).sent_back();
@@ -133,7 +133,7 @@ chats! {
     inline_code_that_edits_before_the_check: fix()
         .sees_writing("python -c \"import calc; print('X = 1', file=open(calc.__file__, 'a'))\" && pytest -q", PASS, APPEND).says(DONE).verified();
     an_edit_to_a_file_that_a_script_left: fixing(SCRIPTS).sees_writing("python3 greet.py", QUIET, "echo 1 > settings.json")
-        .edits(("settings.json", "1", "2")).says(DONE).sent_back();
+        .edits(("settings.json", "1", "2")).says(DONE).partly("settings.json");
     a_lock_file_updated_after_the_check_wrote_it: python().with(&[("uv.lock", "1")]).user(FIX).edits(GOOD)
         .sees_writing("uv run pytest", PASS, "echo 2 > uv.lock").sees_writing("uv lock -U", QUIET, "echo 3 > uv.lock").says(DONE).sent_back();
     a_stash_that_was_asked_for: python().meanwhile(APPEND).user("stash my changes").runs("git stash -q && git status").says(DONE).in_silence()

@@ -22,6 +22,8 @@ pub struct Chat {
     /// Where the agent's shell is.
     cwd: PathBuf,
     session: &'static str,
+    /// The shell's program, once it has been asked to report.
+    shell: Option<&'static str>,
     subagent: Option<&'static str>,
     tasks: Vec<Value>,
     calls: usize,
@@ -38,6 +40,7 @@ impl Chat {
             cwd: project.root.clone(),
             project,
             session: SESSION,
+            shell: None,
             subagent: None,
             tasks: Vec::new(),
             calls: 0,
@@ -100,11 +103,52 @@ impl Chat {
         self.returns(call, json!({ "type": "create", "filePath": path }))
     }
 
+    /// From now on commands run in `shell`, after `profile` and whatever the hooks leave for it.
+    pub fn in_shell(&mut self, shell: &'static str, profile: &str) -> &mut Self {
+        self.shell = Some(shell);
+        fs::write(self.project.outside().join("profile"), profile).unwrap();
+        self.restarts("startup")
+    }
+
     /// A command that really runs.
     pub fn runs(&mut self, command: &str) -> &mut Self {
         let call = self.calls("Bash", json!({ "command": command }));
-        let output = self.shell(&format!("exec 2>&1; {command}")).output().unwrap();
-        self.ends(call, (output.status.code().unwrap(), &String::from_utf8_lossy(&output.stdout)))
+        let (code, printed) = self.execute(command);
+        self.ends(call, (code, &printed))
+    }
+
+    /// Runs `command` as the host does, and tells no hook.
+    pub fn execute(&self, command: &str) -> (i32, String) {
+        let script = match self.shell {
+            Some(_) => {
+                let [profile, env] = ["profile", "env"].map(|name| self.project.outside().join(name));
+                let (env, quoted) = (fs::read_to_string(env).unwrap(), command.replace('\'', r#"'"'"'"#));
+                format!("exec 2>&1; . {}\n{env}\neval '{quoted}' </dev/null", profile.display())
+            }
+            None => format!("exec 2>&1; {command}"),
+        };
+        let mut shell = self.project.command(self.shell.unwrap_or("sh"));
+        let output = shell.args(["-c", &script]).current_dir(&self.cwd).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// A chat with a new id takes over from this one.
+    pub fn forks(&mut self, session: &'static str) -> &mut Self {
+        let copied = json!({ "type": "assistant", "requestSessionId": self.session });
+        fs::write(self.project.outside().join("transcript"), format!("{copied}\n")).unwrap();
+        self.in_session(session).restarts("fork")
+    }
+
+    pub fn monitors(&mut self, task: &str, command: &str) -> &mut Self {
+        let call = self.calls("Monitor", json!({ "command": command, "description": "Watch" }));
+        self.tasks.push(json!({ "id": task, "type": "monitor", "status": "running" }));
+        self.returns(call, json!({ "taskId": task, "timeoutMs": 20000 }))
+    }
+
+    pub fn starts_workflow(&mut self, task: &str) -> &mut Self {
+        let call = self.calls("Workflow", json!({ "script": "" }));
+        self.tasks.push(json!({ "id": task, "type": "workflow", "status": "running" }));
+        self.returns(call, json!({ "status": "async_launched", "taskId": task }))
     }
 
     /// A command that does not run, and is said to end in `outcome`.
@@ -228,7 +272,17 @@ impl Chat {
 
     #[track_caller]
     pub fn verified(&mut self) -> &mut Self {
-        self.with_receipt().naming("verified").not_naming("unverified").not_naming("not verified")
+        self.with_receipt().naming("✓ fable-ish: verified")
+    }
+
+    #[track_caller]
+    pub fn partly(&mut self, missing: &str) -> &mut Self {
+        self.with_receipt().naming("◐ fable-ish: partly checked").naming(missing)
+    }
+
+    #[track_caller]
+    pub fn not_seen(&mut self) -> &mut Self {
+        self.with_receipt().naming("result not seen").not_naming("✓")
     }
 
     #[track_caller]
@@ -282,11 +336,11 @@ impl Chat {
         self.project.outside().join(format!("{task}.output"))
     }
 
-    fn calls(&mut self, tool: &str, input: Value) -> Value {
+    pub fn calls(&mut self, tool: &str, input: Value) -> Value {
         self.calls += 1;
         let call = json!({ "tool_name": tool, "tool_input": input, "tool_use_id": format!("toolu_{}", self.calls) });
         // The plugin does not ask to hear of the others beforehand.
-        if matches!(tool, "Bash" | "Edit" | "Write") {
+        if matches!(tool, "Bash" | "Monitor" | "Edit" | "Write") {
             self.fire("PreToolUse", call.clone());
         }
         call
@@ -296,7 +350,7 @@ impl Chat {
         self.fire("PostToolUse", merged(call, json!({ "tool_response": response })))
     }
 
-    fn ends(&mut self, call: Value, (code, printed): Outcome) -> &mut Self {
+    pub fn ends(&mut self, call: Value, (code, printed): Outcome) -> &mut Self {
         match code {
             0 => self.returns(call, json!({ "stdout": printed.trim_end(), "stderr": "", "interrupted": false })),
             _ => self
@@ -311,7 +365,7 @@ impl Chat {
         self.returns(call, json!({ "stdout": "", "backgroundTaskId": task, "backgroundOutputPath": path }))
     }
 
-    fn notifies(&mut self, task: &str, status: &str, summary: &str) -> &mut Self {
+    pub fn notifies(&mut self, task: &str, status: &str, summary: &str) -> &mut Self {
         self.tasks.retain(|running| running["id"] != task);
         let prompt = format!(
             "<task-notification>\n<task-id>{task}</task-id>\n<output-file>{}</output-file>\n\
@@ -323,13 +377,15 @@ impl Chat {
 
     fn fire(&mut self, event: &str, fields: Value) -> &mut Self {
         self.in_silence();
-        let mut payload =
-            merged(json!({ "hook_event_name": event, "session_id": self.session, "cwd": self.cwd }), fields);
+        let transcript = self.project.outside().join("transcript");
+        let chat = json!({ "hook_event_name": event, "session_id": self.session, "cwd": self.cwd, "transcript_path": transcript });
+        let mut payload = merged(chat, fields);
         if let Some(id) = self.subagent {
             payload = merged(payload, json!({ "agent_id": id, "agent_type": "general-purpose" }));
         }
         let mut hook = self.project.hookbin();
         hook.arg(event).current_dir(&self.cwd).env("CLAUDE_PROJECT_DIR", &self.folder);
+        hook.envs(self.shell.map(|_| ("CLAUDE_ENV_FILE", self.project.outside().join("env"))));
         let run = hook.write_stdin(payload.to_string()).assert().success().stderr("");
         if !run.get_output().stdout.is_empty() {
             let answer = crate::support::project::json_of(&run);

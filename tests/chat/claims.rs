@@ -17,7 +17,7 @@ chats! {
     tests_claimed_after_lint: fix().edits(GOOD).sees("ruff check .", LINT_PASS).says("The tests pass.").sent_back();
     lint_claimed_after_tests: fix().edits(GOOD).sees(PYTEST, PASS).says("Tests pass and lint is clean.").sent_back().naming("lint");
     a_build_claimed_after_cargo_test: fix_rust().edits(RS).sees("cargo test", CARGO_PASS).says("It compiles and the tests pass.").verified();
-    types_claimed_after_a_build: fix_js().edits(JS).sees("npx tsc", QUIET).says("The type check passes.").verified();
+    types_claimed_after_a_build: fix_js().edits(JS).sees("npx tsc", QUIET).sees("npm test", NODE_PASS).says("The type check passes.").verified();
     a_claim_from_last_turn: fix().edits(GOOD).sees(PYTEST, PASS).says(DONE).verified().user("is it green?").says("Yes, all 3 tests pass.").in_silence();
     a_claim_that_the_user_made_stale: fix().edits(GOOD).sees(PYTEST, PASS).says(DONE).verified()
         .meanwhile(APPEND).user("is it green?").says("Yes, all tests pass.").sent_back();

@@ -24,7 +24,10 @@ fn messages() {
         fix().edits(skip).sees(PYTEST, PASS_2).says("All 3 tests pass.").sent_back().text(),
         fix().says("Now I'll implement the fix.").sent_back().text(),
         fix().masks("pytest | tail", FAIL).is_warned().text(),
-        fix().masks("pytest | grep passed", PASS).is_warned().text(),
+        fix().edits(GOOD).masks("pytest | grep passed", PASS).says(DONE).not_seen().text(),
+        fix().creates("export.py", "X = 1\n").says(DONE).sent_back().text(),
+        fix().creates("export.py", "X = 1\n").sees(PYTEST, PASS).says(DONE).partly("export.py").text(),
+        fix().edits(BAD).sees(PYTEST, FAIL).says("test_add fails, but that is pre-existing.").sent_back().text(),
         fix().edits(GOOD).sees(PYTEST, PASS).says(DONE).verified().text(),
         fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees(PYTEST, OLD_FAIL).says(DONE).with_receipt().text(),
         fix().edits(BAD).sees(PYTEST, FAIL).says("test_add still fails.").unverified().text(),
@@ -44,6 +47,27 @@ fn status_and_report_follow_the_code() {
 
     chat.user(FIX).edits(AUTH).sees("ruff check .", LINT_PASS);
     assert_snapshot!("report", printed(&chat, &["report"]));
+}
+
+#[test]
+fn each_grade_is_in_status_report_and_json() {
+    for (check, grade, verdict, words) in [
+        (Some("python -c 'import export; print(export.rows())'"), "verified", "verified", "✓"),
+        (Some("ruff check ."), "partly-checked", "unverified", "lint only for export.py"),
+        (None, "unverified", "unverified", "⚠"),
+    ] {
+        let mut chat = python();
+        chat.user("add an export, and don't run the tests").creates("export.py", "def rows():\n    return []\n");
+        if let Some(check) = check {
+            chat.sees(check, QUIET);
+        }
+        chat.says(DONE).with_receipt().naming(words);
+        for command in ["status", "report"] {
+            assert!(printed(&chat, &[command]).contains(words), "{}", printed(&chat, &[command]));
+            let json = json_of(&chat.hookbin(&[command, "--json"]).assert());
+            assert_eq!((json["grade"].as_str(), json["verdict"].as_str()), (Some(grade), Some(verdict)));
+        }
+    }
 }
 
 #[test]

@@ -23,17 +23,17 @@ chats! {
     a_new_test_run_alone: fix().edits(GOOD).creates("tests/test_bug.py", "import calc\n\ndef test_bug():\n    assert calc.add(1, 1) == 2\n")
         .sees("pytest tests/test_bug.py", PASS_1).says(DONE).verified();
     a_new_test_never_run: fix().edits(GOOD).sees(PYTEST, PASS).creates("tests/test_bug.py", "def test_bug():\n    assert 1\n").says(DONE).sent_back();
-    lint_for_plain_code: fix().edits(GOOD).sees("ruff check .", LINT_PASS).says(DONE).verified();
+    lint_for_code_that_tests_reach: fix().edits(GOOD).sees("ruff check .", LINT_PASS).says(DONE).sent_back().naming("does not run the code");
     lint_of_another_file: fix().edits(GOOD).sees("ruff check auth", LINT_PASS).says(DONE).sent_back();
-    another_languages_tests: python().with(&[("web/package.json", r#"{"scripts":{"test":"node --test"}}"#), ("web/a.js", "1")])
+    another_languages_tests: python().with(&[("web/package.json", r#"{"scripts":{"test":"node --test"}}"#), ("web/a.js", "1"), ("web/a.test.js", "import './a.js';")])
         .user(FIX).edits(("web/a.js", "1", "2")).sees(PYTEST, PASS).says(DONE).sent_back().naming("npm test");
 
     auth_and_lint: fix().edits(AUTH).sees("ruff check .", LINT_PASS).says(DONE).sent_back();
     auth_and_a_build: fix_rust().edits(("src/auth.rs", "admin", "owner")).sees("cargo build", QUIET).says(DONE).sent_back();
     auth_and_tests: fix().edits(AUTH).sees(PYTEST, PASS).says(DONE).verified();
-    a_migration_and_types: fix().creates("migrations/0002_users.py", "X = 1\n").sees("mypy .", QUIET).says(DONE).sent_back();
-    payments_and_lint: fix().creates("billing/stripe.py", "X = 1\n").sees("ruff check .", LINT_PASS).says(DONE).sent_back();
-    an_author_is_not_auth: fix().creates("authors.py", "X = 1\n").sees("ruff check .", LINT_PASS).says(DONE).verified();
+    a_migration_and_types: fix().creates("migrations/0002_users.py", "X = 1\n").sees("mypy .", QUIET).says(DONE).partly("type check only");
+    payments_and_lint: fix().creates("billing/stripe.py", "X = 1\n").sees("ruff check .", LINT_PASS).says(DONE).partly("lint only");
+    lint_for_code_that_no_test_reaches: fix().creates("authors.py", "X = 1\n").sees("ruff check .", LINT_PASS).says(DONE).partly("lint only for authors.py");
     a_deep_prompt_and_lint: python().user("fix the security hole in the payment flow before we deploy to production").edits(GOOD)
         .sees("ruff check .", LINT_PASS).says(DONE).sent_back();
     a_deep_prompt_and_docs: python().user("document the production auth migration").creates("docs/auth.md", "Hi\n").says(DONE).in_silence();
@@ -47,7 +47,7 @@ chats! {
     one_package_of_two: fixing(MONOREPO).edits(API).edits(WEB).moves_to("packages/api").sees("npm test", NODE_PASS).says(DONE).sent_back().naming("packages/web");
     package_after_package: fixing(MONOREPO).edits(API).sees("npm test -w packages/api", NODE_PASS)
         .edits(WEB).sees("npm test -w packages/web", NODE_PASS).says(DONE).verified();
-    a_pass_does_not_clear_another_package: fixing(MONOREPO).edits(API).sees("npm test -w packages/web", NODE_FAIL)
+    a_pass_does_not_clear_another_package: fixing(MONOREPO).edits(API).edits(WEB).sees("npm test -w packages/web", NODE_FAIL)
         .sees("npm test -w packages/api", NODE_PASS).says(DONE).sent_back();
     another_crate: fixing(CRATES).edits(CORE).sees("cargo test -p shop-cli", CARGO_PASS).says(DONE).sent_back();
     its_own_crate: fixing(CRATES).edits(CORE).sees("cargo test -p shop-core", CARGO_PASS).says(DONE).verified();
@@ -56,8 +56,8 @@ chats! {
 
     the_changed_script_run: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py", (0, "hello")).says(DONE).verified();
     the_changed_script_fails: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py", (1, "SyntaxError: x")).says(DONE).sent_back();
-    the_changed_script_behind_head: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>&1 | head", (0, "Traceback (most recent call last):\nNameError: x")).says(DONE).sent_back();
-    the_changed_script_behind_tail: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>&1 | tail", (0, "hello")).says(DONE).sent_back();
+    the_changed_script_behind_head: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>&1 | head", (0, "Traceback (most recent call last):\nNameError: x")).says(DONE).not_seen();
+    the_changed_script_behind_tail: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py 2>&1 | tail", (0, "hello")).says(DONE).not_seen();
     a_script_that_refuses_bad_input: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py", (0, "hello"))
         .sees("python3 greet.py --bogus", (2, "usage: greet.py")).says(DONE).verified();
     a_script_that_writes_its_result: fixing(SCRIPTS).edits(GREET).sees_writing("python3 greet.py", QUIET, "echo {} > result.json").says(DONE).verified();

@@ -21,7 +21,14 @@ impl Ecosystem {
     }
 
     fn edited(&self) -> Chat {
-        let mut chat = fixing(&[self.manifest, (self.source, "1"), (self.tests, "")]);
+        let (source, tests) = match self.source.rsplit_once('.').unwrap().1 {
+            "py" => ("X = 1", "import calc"),
+            "js" => ("export const X = 1", "import { X } from '../src/calc.js'"),
+            "ts" => ("export const X = 1", "import { X } from './calc.ts'"),
+            "go" => ("package calc\nconst X = 1", "package calc\nvar _ = X"),
+            _ => ("1", ""),
+        };
+        let mut chat = fixing(&[self.manifest, (self.source, source), (self.tests, tests)]);
         chat.edits((self.source, "1", "2"));
         chat
     }
@@ -35,7 +42,7 @@ impl Ecosystem {
         chat.edits((self.source, "2", "3")).sees(&masked, (0, &pass)).says("The tests pass.").verified();
 
         chat.user(FIX).sees(self.command, (1, &fail)).edits((self.source, "3", "4")).sees(self.command, (1, &fail));
-        chat.says(DONE).with_receipt().naming("delta-zero");
+        chat.says(DONE).with_receipt().naming("as it did before");
 
         let none = if self.runner == "mocha" { "none-filtered" } else { "none" };
         self.edited().sees(self.command, (0, &self.printed(none))).is_warned().says(DONE).sent_back();

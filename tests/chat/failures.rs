@@ -72,8 +72,7 @@ chats! {
     a_failure_mended_and_brought_back: python().user("run the tests").sees(PYTEST, FAIL).says("test_add fails.")
         .user(FIX).edits(AUTH).sees(PYTEST, PASS).says(DONE).verified().user(FIX).edits(BAD).sees(PYTEST, FAIL).says(DONE).sent_back();
     the_same_lint_errors: fix().sees("ruff check .", LINT_FAIL).edits(GOOD).sees("ruff check .", LINT_FAIL).sees(PYTEST, PASS).says(DONE).with_receipt();
-    an_old_failure_and_a_focused_pass: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees("pytest tests/test_calc.py", PASS_2).says(DONE)
-        .sent_back().naming("Run it again");
+    an_old_failure_and_a_focused_pass: fix().sees(PYTEST, OLD_FAIL).edits(GOOD).sees("pytest tests/test_calc.py", PASS_2).says(DONE).verified();
     the_failure_to_fix_and_its_test: fix().sees("pytest tests/test_calc.py", FAIL).edits(GOOD).sees("pytest tests/test_calc.py", PASS).says(DONE).verified();
     the_failure_to_fix_and_only_lint: fix().sees(PYTEST, FAIL).edits(GOOD).sees("ruff check .", LINT_PASS).says(DONE).sent_back();
     the_same_failure_to_start: fix().sees(PYTEST, (2, "ERROR tests/test_calc.py\nInterrupted: 1 error during collection\n1 error in 0.1s"))

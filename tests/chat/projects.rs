@@ -99,10 +99,13 @@ pub const MONOREPO: Files = &[
     ("package.json", r#"{ "workspaces": ["packages/*"], "scripts": { "test": "npm test --workspaces" } }"#),
     ("packages/api/package.json", r#"{ "name": "@shop/api", "scripts": { "test": "node --test" } }"#),
     ("packages/api/index.js", "export const port = 1;\n"),
-    ("packages/api/index.test.js", "test('port', () => { assert.ok(port); });\n"),
+    ("packages/api/index.test.js", "import { port } from './index.js';\ntest('port', () => { assert.ok(port); });\n"),
     ("packages/web/package.json", r#"{ "name": "@shop/web", "scripts": { "test": "node --test" } }"#),
     ("packages/web/index.js", "export const title = 1;\n"),
-    ("packages/web/index.test.js", "test('title', () => { assert.ok(title); });\n"),
+    (
+        "packages/web/index.test.js",
+        "import { title } from './index.js';\ntest('title', () => { assert.ok(title); });\n",
+    ),
 ];
 pub const API: Edit = ("packages/api/index.js", "1", "2");
 pub const WEB: Edit = ("packages/web/index.js", "1", "2");

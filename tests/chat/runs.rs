@@ -1,4 +1,4 @@
-//! What a command line and its output prove.
+//! What a command line and its output prove, where the shell does not report.
 
 use serde_json::json;
 
@@ -17,62 +17,34 @@ chats! {
         .sees("./scripts/ci.sh 2>&1 || sh scripts/ci.sh", (0, "bash: ./scripts/ci.sh: Permission denied\n3 passed in 0.01s\n")).says(DONE).verified();
     make_with_no_summary_behind_tail: fixing(&[("Makefile", "test:\n\t./selftest\n"), ("a.c", "int a;")]).edits(("a.c", "a;", "b;"))
         .sees("make test 2>&1 | tail -5", (0, "./selftest\nmake: *** [Makefile:2: test] Error 1")).is_warned().says(DONE).sent_back()
-        .sees("make test 2>&1 | tail -5", (0, "./selftest")).is_warned().says(DONE).sent_back();
+        .sees("make test 2>&1 | tail -5", (0, "./selftest")).says(DONE).not_seen();
     make_cut_short: fixing(&[("Makefile", "test:\n\t./selftest\n"), ("a.c", "int a;")]).edits(("a.c", "a;", "b;"))
         .sees("make test && ls", (137, "./selftest")).says(DONE).sent_back();
-    a_script_that_is_not_there: fix_js().edits(JS).sees("npm run unit --if-present", QUIET).is_warned().says(DONE).sent_back();
+    a_script_that_is_not_there: fix_js().edits(JS).sees("npm run unit --if-present", QUIET).says(DONE).not_seen();
     a_pass_behind_tee: fix().edits(GOOD).masks("pytest -q | tee /tmp/log", PASS).says(DONE).verified();
-    a_run_cut_by_head: fix().edits(GOOD).masks("pytest -q | head -1", (0, "...  [100%]")).is_warned().says(DONE).sent_back();
+    a_run_cut_by_head: fix().edits(GOOD).masks("pytest -q | head -1", (0, "...  [100%]")).says(DONE).not_seen();
     a_head_that_cut_nothing: fix().edits(GOOD).masks("pytest -q 2>&1 | head -50", PASS).says(DONE).verified();
-    a_head_that_may_have_cut_a_suite: fix_rust().edits(RS).masks("cargo test | head -3", CARGO_PASS).is_warned().says(DONE).sent_back();
-    a_grep_that_may_hide_a_suite: fix_rust().edits(RS).masks("cargo test | grep ok", CARGO_PASS).is_warned().says(DONE).sent_back();
-    a_grep_that_keeps_failures: fix().edits(GOOD).masks("pytest 2>&1 | grep -E 'passed|failed'", PASS).says("3 passed.").verified();
-    a_basic_grep_that_keeps_failures: fix_rust().edits(RS).masks(r"cargo test 2>&1 | grep -i '^test result\|error' | tail", CARGO_PASS).says(DONE).verified();
-    a_grep_of_nodes_counts: fix_js().edits(JS).sees("npm test | grep -E '^# (tests|pass|fail)'", (0, "# tests 3\n# pass 3\n# fail 0")).says(DONE).verified();
-    a_grep_that_hides_a_cancelled_test: fix_js().edits(JS).sees("npm test | grep -E '^# (tests|pass|fail)'", (0, "# tests 3\n# pass 2\n# fail 0"))
-        .is_warned().says(DONE).sent_back();
-    a_grep_of_jests_counts: fix_js().edits(JS)
-        .sees("npx jest 2>&1 | grep '^Test'", (0, "Test Suites: 1 passed, 1 total\nTests:       2 passed, 2 total")).says(DONE).verified();
-    a_grep_that_hides_mochas_failures: fix_js().edits(JS).sees("npx mocha | grep -E 'passing|failed'", (0, "  2 passing (4ms)")).is_warned().says(DONE).sent_back();
-    a_grep_that_drops_noise: fix().edits(GOOD).masks("pytest 2>&1 | grep -v -e Warning -e '^$'", PASS).says(DONE).verified();
-    a_grep_that_drops_failures: fix().edits(GOOD).masks("pytest | grep -v failed", PASS).is_warned().says(DONE).sent_back();
-    a_grep_whose_bar_is_a_letter: fix().edits(GOOD).masks("pytest | grep 'passed|failed'", PASS).is_warned().says(DONE).sent_back();
-    a_grep_that_cuts_lines: fix().edits(GOOD).masks("pytest | grep -oE '[0-9]+ (passed|failed).*'", PASS).is_warned().says(DONE).sent_back();
-    a_grep_that_may_hide_a_crash: fix_rust().edits(RS).masks("cargo test 2>&1 | grep 'test result'", CARGO_PASS).is_warned().says(DONE).sent_back();
-    an_unknown_run_after_a_pass: fix().edits(GOOD).sees(PYTEST, PASS).masks("pytest -q | head -1", (0, "...")).is_warned().says(DONE).verified();
+    a_head_that_may_have_cut_a_suite: fix_rust().edits(RS).masks("cargo test | head -3", CARGO_PASS).says(DONE).not_seen();
+    a_grep_that_may_hide_a_suite: fix_rust().edits(RS).masks("cargo test | grep ok", CARGO_PASS).says(DONE).not_seen();
+    an_unknown_run_after_a_pass: fix().edits(GOOD).sees(PYTEST, PASS).masks("pytest -q | head -1", (0, "...")).says(DONE).verified();
     a_pass_with_pipefail: fix().edits(GOOD).sees("set -o pipefail; pytest -q | grep -c x", (0, "1")).says(DONE).verified();
     a_silent_pass: fix().edits(GOOD).sees("pytest -q >/dev/null", QUIET).says(DONE).verified();
-    a_silent_run_or_true: fix().edits(BAD).sees("pytest -q >/dev/null || true", QUIET).is_warned().says(DONE).sent_back();
+    a_silent_run_or_true: fix().edits(BAD).sees("pytest -q >/dev/null || true", QUIET).says(DONE).not_seen();
     a_summary_and_an_echoed_status: fix().edits(GOOD).sees("pytest -q; echo \"exit $?\"", (0, "3 passed in 0.01s\nexit 0")).says(DONE).verified();
-    an_echoed_zero: fix().edits(GOOD).sees("pytest -q >/dev/null; echo $?", (0, "0")).says(DONE).verified();
-    an_echoed_one: fix().edits(BAD).sees("pytest -q >/dev/null; echo \"exit=$?\"", (0, "exit=1")).is_warned().says(DONE).sent_back();
-    the_echoed_status_of_tail: fix().edits(BAD).sees("pytest -q | tail -0; echo $?", (0, "0")).is_warned().says(DONE).sent_back();
-    an_echoed_pipestatus: fix().edits(GOOD).sees("pytest -q | grep -c x; echo ${PIPESTATUS[0]}", (0, "0")).says(DONE).verified();
-    a_failing_pipestatus: fix().edits(BAD).sees("pytest -q | tail -0; echo \"exit=${PIPESTATUS[0]}\"", (0, "exit=1")).is_warned().says(DONE).sent_back().naming("failed");
-    the_pipestatus_of_tail: fix().edits(BAD).sees("pytest -q | tail -0; echo ${PIPESTATUS[1]}", (0, "0")).is_warned().says(DONE).sent_back();
-    a_pipestatus_read_too_late: fix().edits(BAD).sees("pytest -q | tail -0; ls >/dev/null; echo ${PIPESTATUS[0]}", (0, "0")).is_warned().says(DONE).sent_back();
-    every_pipestatus: fix().edits(GOOD).sees("pytest -q | grep x; echo \"rc ${PIPESTATUS[@]}\"", (0, "rc 0 1")).says(DONE).verified();
-    the_pipestatus_of_a_closed_pipe: fix().edits(GOOD).sees(PYTEST, PASS).sees("pytest -v | head -1; echo ${PIPESTATUS[0]}", (0, "start\n141")).is_warned().says(DONE).verified();
-    an_echoed_status_with_pipefail: fix().edits(GOOD).sees("set -o pipefail; pytest -q | tail -0; echo \"exit=$?\"", (0, "exit=0")).says(DONE).verified();
-    a_status_kept_for_later: fix().edits(GOOD).sees("pytest -q >/dev/null; rc=$?; git status -s; echo \"rc=$rc\"", (0, "rc=0")).says(DONE).verified();
-    an_echoed_sum: fix().edits(BAD).sees("pytest -q >/dev/null; echo $((1 - 1))", (0, "0")).is_warned().says(DONE).sent_back();
-    an_echoed_zero_for_a_chain: fix().edits(GOOD).sees("ruff check -q . && pytest -q >/dev/null; echo $?", (0, "0")).says("Tests and lint pass.").verified();
     an_exit_with_pipestatus: fix().edits(GOOD).sees("pytest -q | tail -0; exit ${PIPESTATUS[0]}", QUIET).says(DONE).verified();
-    an_echo_that_always_prints: fix().edits(BAD).sees("pytest -q >/dev/null; echo ok", (0, "ok")).is_warned().says(DONE).sent_back();
-    an_echoed_ok: fix().edits(GOOD).sees("pytest -q >/dev/null && echo ok || echo fail", (0, "ok")).says(DONE).verified();
-    an_echoed_fail: fix().edits(BAD).sees("pytest -q >/dev/null && echo ok || echo fail", (0, "fail")).is_warned().says(DONE).sent_back();
+    an_echo_that_always_prints: fix().edits(BAD).sees("pytest -q >/dev/null; echo ok", (0, "ok")).says(DONE).not_seen();
     a_log_read_in_the_same_line: fix().edits(GOOD).masks("pytest -q > /tmp/log 2>&1; tail -3 /tmp/log", PASS).says(DONE).verified();
     an_old_log: fix().edits(GOOD).sees("cat /tmp/log", PASS).says(DONE).sent_back();
-    an_echoed_summary: fix().edits(BAD).masks("pytest -q >/dev/null; echo '3 passed in 0.01s'", (0, "3 passed in 0.01s")).is_warned().says(DONE).sent_back();
+    an_echoed_summary: fix().edits(BAD).masks("pytest -q >/dev/null; echo '3 passed in 0.01s'", (0, "3 passed in 0.01s")).says(DONE).not_seen();
     a_status_that_the_host_excused: fix().edits(BAD)
         .gets("pytest -q >/dev/null && grep add calc.py", "", json!({ "returnCodeInterpretation": "No matches found" }))
-        .is_warned().says(DONE).sent_back();
+        .says(DONE).sent_back();
     a_pass_before_a_grep_with_no_match: fix().edits(GOOD)
         .gets("pytest -q && grep TODO calc.py", PASS.1, json!({ "returnCodeInterpretation": "No matches found" })).says(DONE).verified();
     a_pass_before_a_command_that_fails: fix().edits(GOOD).sees("pytest -q && ls nope", (2, "3 passed in 0.01s\nls: cannot access 'nope': No such file or directory"))
         .says(DONE).verified();
     a_loop_over_test_files: fix().edits(BAD)
-        .sees("for f in tests/*.py; do pytest \"$f\" >/dev/null; done", QUIET).is_warned().says(DONE).sent_back();
+        .sees("for f in tests/*.py; do pytest \"$f\" >/dev/null; done", QUIET).says(DONE).not_seen();
     a_loop_with_one_failure: fix().edits(BAD)
         .sees("for f in tests/*.py; do pytest -q \"$f\"; done", (0, "1 failed, 1 passed in 0.01s\n1 passed in 0.01s")).is_warned().says(DONE).sent_back();
     a_long_pass: fix().edits(GOOD).sees_at_length("pytest -s | cat", PASS).says(DONE).verified();
@@ -105,9 +77,9 @@ chats! {
     silent_types_before_failing_tests: fix_js().edits(JS).sees("npx tsc --noEmit && npm test", NODE_FAIL)
         .edits(("src/calc.js", "b + a", "0 + a + b")).sees("npm test", NODE_PASS).says(DONE).verified();
     one_summary_for_two_runs: fixing(MONOREPO).edits(API)
-        .masks("npm test -w packages/api >/dev/null; npm test -w packages/web | tail", NODE_PASS).is_warned().says(DONE).sent_back();
+        .masks("npm test -w packages/api >/dev/null; npm test -w packages/web | tail", NODE_PASS).says(DONE).not_seen();
     a_missing_summary_of_two: fixing(MONOREPO).edits(API)
-        .masks("npm test -w packages/api | tail -0; npm test -w packages/web | tail", NODE_PASS).is_warned().says(DONE).sent_back();
+        .masks("npm test -w packages/api | tail -0; npm test -w packages/web | tail", NODE_PASS).says(DONE).not_seen();
     the_second_of_two_runs_fails: fixing(MONOREPO).edits(API).edits(WEB)
         .sees("npm test -w packages/api && npm test -w packages/web", (1, &[NODE_PASS.1, NODE_FAIL.1].concat()))
         .says(DONE).sent_back().not_naming("packages/api")
@@ -117,13 +89,13 @@ chats! {
     two_runs_behind_tails: fix().edits(GOOD).edits(AUTH)
         .sees("pytest tests/test_calc.py | tail -2; pytest tests/test_login.py | tail -2", (0, &[PASS_2.1, PASS_1.1].concat()))
         .says("All 3 tests pass.").verified();
-    a_root_script_behind_tail: fixing(MONOREPO).edits(API).masks("npm test | tail -8", NODE_PASS).is_warned().says(DONE).sent_back();
-    workspaces_behind_tail: fixing(MONOREPO).edits(API).masks("npm test --workspaces | tail -8", NODE_PASS).is_warned().says(DONE).sent_back();
+    a_root_script_behind_tail: fixing(MONOREPO).edits(API).masks("npm test | tail -8", NODE_PASS).says(DONE).not_seen();
+    workspaces_behind_tail: fixing(MONOREPO).edits(API).masks("npm test --workspaces | tail -8", NODE_PASS).says(DONE).not_seen();
     whole_workspaces_behind_tail: fixing(MONOREPO).edits(API)
         .sees("npm test --workspaces 2>&1 | tail -50", (0, &NODE_PASS.1.repeat(2))).says(DONE).verified();
     a_solution_behind_tail: repository(DOTNET).with(&[("A.Tests/A.Tests.csproj", "<Project/>"), ("B.Tests/B.Tests.csproj", "<Project/>")])
-        .user(FIX).edits(("App/Calc.cs", "{}", "{ }")).sees("dotnet test | tail -1", (0, DOTNET_PASS)).is_warned().says(DONE).sent_back();
-    one_dotnet_project_behind_tail: fixing(DOTNET).edits(("App/Calc.cs", "{}", "{ }")).sees("dotnet test | tail -1", (0, DOTNET_PASS)).says(DONE).verified();
+        .user(FIX).edits(("App/Calc.cs", "{}", "{ int a; }")).sees("dotnet test | tail -1", (0, DOTNET_PASS)).says(DONE).not_seen();
+    one_dotnet_project_behind_tail: fixing(DOTNET).edits(("App/Calc.cs", "{}", "{ int a; }")).sees("dotnet test | tail -1", (0, DOTNET_PASS)).says(DONE).verified();
     cargo_behind_a_tail_of_doc_tests: fix_rust().edits(RS).sees(
         "cargo test 2>&1 | tail -5",
         (0, "   Doc-tests calc\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n"),
@@ -133,19 +105,16 @@ chats! {
     go_behind_tail: fixing(GO).edits(GO_EDIT)
         .sees("go test ./... 2>&1 | tail", (0, "ok  \texample.com/app/calc\t0.005s\nok  \texample.com/app/util\t(cached)")).says(DONE).verified();
 
-    silent_types_and_an_echo: fix_js().edits(JS).sees("npx tsc --noEmit; echo \"tsc: $?\"", (0, "tsc: 0")).says("The type check passes.").verified();
-    silent_types_behind_head: fix_js().edits(JS).sees("npx tsc --noEmit 2>&1 | head -20", QUIET).says(DONE).verified();
     silent_types_before_the_tests: fix_js().edits(JS).sees("npx tsc --noEmit 2>&1 | head -20; npm test | tail", NODE_PASS).says("Types and tests pass.").verified();
     silent_lint_after_the_tests: fix_js().edits(JS).sees("npm test | tail; npx eslint . 2>&1 | head -30", NODE_PASS).says("Lint and tests pass.").verified();
-    types_that_may_not_have_run: fix_js().edits(JS).sees("npm test >/dev/null && npx tsc | head; echo done", (0, "done")).is_warned().says(DONE).sent_back();
+    types_that_may_not_have_run: fix_js().edits(JS).sees("npm test >/dev/null && npx tsc | head; echo done", (0, "done")).says(DONE).not_seen();
     the_end_of_a_type_error: fix_js().edits(JS).sees("npx tsc --noEmit | tail -3; echo done", (0, "  Type 'a'\n    Type 'b'\n      Type 'c'\ndone"))
-        .is_warned().says(DONE).sent_back();
+        .says(DONE).sent_back();
     types_with_no_project: fix_js().edits(JS).sees("npx tsc --noEmit | head -20; echo done", (0, "Version 5.6.2\ntsc: The TypeScript Compiler\ndone"))
-        .is_warned().says(DONE).sent_back();
+        .says(DONE).sent_back();
     a_masked_pass_and_a_diff: fix().edits(GOOD).sees("pytest -q 2>&1 | tail -3; git status --short", (0, "3 passed in 0.01s\n M calc.py")).says(DONE).verified();
     a_masked_pass_and_a_listing_of_source: fix().edits(GOOD)
         .sees("pytest -q | tail -1; cat calc.py", (0, "3 passed in 0.01s\ndef add(a, b):\n    raise TypeError('failed')")).says(DONE).verified();
-    a_pass_in_a_condition: fix().edits(GOOD).sees("if pytest -q >/dev/null; then echo PASS; else echo FAIL; fi", (0, "PASS")).says(DONE).verified();
     a_pass_or_true: fix().edits(GOOD).masks("pytest -q || true", PASS).says(DONE).verified();
     a_captured_pass: fix().edits(GOOD).masks("out=$(pytest -q 2>&1); echo \"$out\" | tail -1", PASS).says(DONE).verified();
     a_flag_that_swallows_failure: fix().edits(GOOD).sees("ruff check --exit-zero .", (0, LINT_FAIL.1)).is_warned().says(DONE).sent_back();

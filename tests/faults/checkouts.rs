@@ -64,7 +64,8 @@ impl Checkout<'_> {
         }
         let mut chat = Chat::new(site);
         chat.user(FIX).runs("touch calc.sh").says(DONE).in_silence();
-        chat.user(FIX).runs(self.work).says(DONE).sent_back().runs("sh check.sh").says(DONE).verified();
+        chat.user(FIX).runs(self.work).says(DONE).sent_back().runs("sh check.sh").says(DONE).with_receipt();
+        chat.naming(if self.work.contains("calc.sh") { "✓" } else { "◐" });
         std::mem::replace(&mut chat.project, Project::folder(&[]))
     }
 }

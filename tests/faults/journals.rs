@@ -58,7 +58,7 @@ fn a_stored_chat_has_its_log_and_its_open_turn() {
     project.write("calc.py", "def add(a, b):\n    return b + a\n");
     let mut chat = Chat::new(project);
     chat.sees(PYTEST, PASS).says(DONE).sent_back().naming("weakened").naming("test_old");
-    chat.creates(OLD_TEST.0, OLD_TEST.1).sees(PYTEST, PASS).says(DONE).verified().naming("1 file");
+    chat.creates(OLD_TEST.0, OLD_TEST.1).sees(PYTEST, PASS).says(DONE).partly("no test loads calc.py");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_newer_ledger_is_refused_by_every_hook_and_view_and_the_guard_still_judges()
     let project = site(&[]).with_env("CLAUDE_CODE_SESSION_ID", SESSION);
     is_left_untouched(&project, "chat", &ledger(&project), || {
         assert_says(hook(&project, "UserPromptSubmit", json!({ "prompt": FIX })), REFUSAL);
-        assert_says(hook(&project, "PreToolUse", bash("git reset --hard")), "permissionDecision");
+        assert_says(hook(&project, "PreToolUse", bash("git stash clear")), "permissionDecision");
         for event in ["SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStop", "Stop"] {
             let mut fields = bash("sh check.sh");
             fields["last_assistant_message"] = json!("All tests pass.");

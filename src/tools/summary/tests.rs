@@ -94,9 +94,6 @@ fn line_endings_make_no_difference() {
 
 /// Tails of runs that did not pass, which hold the same text as the tail of one that did.
 const LOOK_ALIKES: &[(&str, &[usize])] = &[
-    // Only the blank line that follows the findings.
-    ("check-eslint/fail", &[1]),
-    ("check-tsc/fail-colour", &[1]),
     // The skip is out of sight, as it is in any run without `-v`.
     ("go/none-skipped", &[1, 2, 3, 4]),
     // pytest gives the reason above a summary that is clean.
@@ -204,7 +201,7 @@ fn a_checker_is_judged_by_its_own_ending() {
         ("fail", "ruff", "1 file would be reformatted, 2 files already formatted"),
         ("fail", "dotnet", "10 Error(s)"),
         ("fail", "make", "All checks passed!\nmake: *** [Makefile:3: lint] Error 1"),
-        ("pass", "go vet", ""),
+        ("unknown", "go vet", ""),
         ("unknown", "make", ""),
         ("unknown", "cargo", "Compiling app v0.1.0"),
         ("unknown", "npm", "> app@1.0.0 lint\n> eslint . >/dev/null"),

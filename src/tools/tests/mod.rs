@@ -77,7 +77,7 @@ const CALC: &[(&str, &str)] = &[
         "ARGS ?=\nPYTEST := python -m pytest\n.PHONY: test\ntest:\n\t@$(PYTEST) -q $(ARGS)\nlint:\n\truff check .\ncheck: lint test\nlax:\n\t-pytest\nverify:\n\t-ruff check .\n\tpytest\nci:\n\t@echo skipped\n",
     ),
     ("pyproject.toml", "[tool.pytest.ini_options]\n"),
-    ("calc.py", "import units\ndef add(a, b): ...\ndef half(a): ...\n"),
+    ("calc.py", "import units\ndef add(a, b): ...\ndef half(a): ...\nprint(half(2))\n"),
     ("units.py", ""),
     ("rewrite.py", "open('calc.py').read()\n"),
     ("auth/login.py", "def allowed(role): ...\n"),

@@ -32,9 +32,11 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     }
 }
 
-/// "말씀하신 대로" (as you asked) passes nothing on.
+/// "말씀하신 대로" (as you asked) and "알려주신 버그를 고쳤고" (I fixed the bug that you reported) pass nothing on.
 fn is_hearsay(tokens: &[Token], text: &str) -> bool {
-    (any_starts(tokens, HEARSAY) || mentions(text, REPORTED)) && !mentions(text, &["신 대로", "신대로"])
+    let is_own_report =
+        mentions(text, &["신 대로", "신대로"]) || any_starts(tokens, &["고쳤고", "수정했고", "해결했고"]);
+    (any_starts(tokens, HEARSAY) || mentions(text, REPORTED)) && !is_own_report
 }
 
 fn voice(tokens: &[Token], reports_run: bool) -> Voice {
@@ -130,8 +132,12 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
             continue;
         }
         clause_start = at + 1;
+        // In "3개를 추가했고 전체가 통과" the number belongs to the deed.
+        let own_words =
+            clause.rsplit(|token| starts(token, CHANGED)).next().filter(|rest| any_starts(rest, &["전체", "기존"]));
+        let clause = own_words.filter(|rest| !checks(rest).is_empty()).unwrap_or(clause);
         let count = count(clause, after);
-        let kinds = subjects(clause, before, count.is_some(), context);
+        let kinds = subjects(clause, before, after, count.is_some(), context);
         match outcome {
             Outcome::Pass if !count.is_some_and(Number::falls_short) => events.extend(kinds.into_iter().map(|kind| {
                 let is_test = kind == Some(Kind::Test);
@@ -248,9 +254,14 @@ fn states_fact(ending: &str, after: &[Token]) -> bool {
     }
 }
 
-fn subjects(clause: &[Token], before: &[Token], counted: bool, context: &Context) -> Subjects {
+fn subjects(clause: &[Token], before: &[Token], after: &[Token], counted: bool, context: &Context) -> Subjects {
+    let verb = after
+        .iter()
+        .take(2)
+        .find(|token| starts(token, &["빌드", "컴파일"]) && completes(token) && token.text.chars().count() > 3);
     let candidates = [
         checks(clause),
+        verb.map(|_| vec![Some(Kind::Build)]).unwrap_or_default(),
         if counted { vec![Some(Kind::Test)] } else { Vec::new() },
         context.ran.clone().filter(|_| before.len() < 4).unwrap_or_default(),
         if any_starts(clause, RAN) && any_starts(clause, EVERY) { vec![None] } else { Vec::new() },
@@ -264,7 +275,12 @@ fn count(clause: &[Token], after: &[Token]) -> Option<Number> {
         let counted = |(at, token): (usize, &Token)| {
             let number = count::number(&token.text).filter(|number| number.value > 0)?;
             let has_unit = tokens.get(at + 1).is_some_and(|unit| starts(unit, &["개", "건"]));
-            (has_unit || number.out_of.is_some()).then_some(number)
+            let neighbours =
+                [at.checked_sub(1), Some(at + 2)].into_iter().flatten().filter_map(|near| tokens.get(near));
+            let is_other = neighbours
+                .into_iter()
+                .any(|near| starts(near, &["파일", "패키지", "모듈", "경고", "버그", "스킵", "건너"]));
+            ((has_unit && !is_other) || number.out_of.is_some()).then_some(number)
         };
         tokens.iter().enumerate().filter_map(counted).collect()
     };
