@@ -209,6 +209,17 @@ fn the_last_of_many_targets_still_covers_its_file() {
 }
 
 #[test]
+fn thousands_of_changed_files_are_judged_quickly() {
+    let hooks = Capped::new();
+    hooks.edit();
+    (0..3000).for_each(|n| hooks.0.write(format!("made/part{n}.py"), format!("X = {n}")));
+    hooks.sees("pytest", "3 passed in 0.1s");
+    let started = std::time::Instant::now();
+    assert_has(&hooks.stops("Done."), "no test loads");
+    assert!(started.elapsed().as_secs() < 30, "{:?}", started.elapsed());
+}
+
+#[test]
 fn output_that_forks_without_end_proves_nothing() {
     let hooks = Capped::new();
     hooks.edit();

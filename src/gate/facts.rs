@@ -69,6 +69,8 @@ pub struct File {
 pub enum Demand {
     /// One of the tests that reach it.
     Test,
+    /// Tests of its own package or folder. Those that reach it do so only through another file.
+    AnyTest,
     /// Anything that bears on it.
     AnyCheck,
     Nothing,

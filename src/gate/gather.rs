@@ -110,8 +110,9 @@ fn demand(project: &Project, file: &File, remedy: Option<&Remedy>, mode: Mode) -
         // The settings have said which checks are enough.
         _ if project.named_for(path).is_some() => Demand::AnyCheck,
         _ if file.change.how == Alteration::Deleted && project.is_unmentioned(path) => Demand::Nothing,
-        (Some(Remedy::Tests { reach, .. }), Part::Program) if is_deep || reach.is_close() => Demand::Test,
-        (Some(Remedy::Tests { reach, .. }), Part::Passive) if reach.is_first_hand() => Demand::Test,
+        (Some(Remedy::Tests { reach, .. }), Part::Program | Part::Passive) if reach.is_first_hand() => Demand::Test,
+        (Some(Remedy::Tests { .. }), Part::Program) if is_deep => Demand::Test,
+        (Some(Remedy::Tests { reach, .. }), Part::Program) if reach.is_close() => Demand::AnyTest,
         (_, Part::Program) | (Some(_), Part::BuildInput) => Demand::AnyCheck,
         (None, Part::BuildInput) | (_, Part::Passive) => Demand::Nothing,
     }

@@ -62,7 +62,8 @@ pub fn of_files(work: &Work) -> Vec<Proof> {
         kinds.sort_unstable();
         kinds.dedup();
         match (file.demand, kinds.first()) {
-            (Demand::Test, _) | (Demand::AnyCheck, None) => Proof::Lacking(shortfall(work, at, file)),
+            (Demand::AnyTest, Some(Kind::Test)) if !ran().any(|run| run.reaches(at)) => Proof::Partial(Missing::Test),
+            (Demand::Test | Demand::AnyTest, _) | (Demand::AnyCheck, None) => Proof::Lacking(shortfall(work, at, file)),
             // Its tests ran, and something that they depend on has changed since.
             (_, Some(_)) if ran().any(|run| run.reaches(at)) => Proof::Lacking(shortfall(work, at, file)),
             _ if ran().all(|run| run.evidence.outcome == Outcome::Unknown) => {
@@ -80,7 +81,7 @@ pub fn of_files(work: &Work) -> Vec<Proof> {
 fn shortfall(work: &Work, at: usize, file: &File) -> Shortfall {
     let tried = || work.runs.iter().rev().filter(|run| run.current);
     let command = |run: &Run| run.evidence.check.command.clone();
-    let would_do = |run: &&Run| if file.demand == Demand::Test { run.reaches(at) } else { run.covers(at) };
+    let would_do = |run: &&Run| if file.demand == Demand::AnyCheck { run.covers(at) } else { run.reaches(at) };
     let passed = |run: &&Run| run.is_recent() && has_run(run);
     match (tried().find(would_do), tried().find(passed)) {
         (Some(run), _) if !run.is_recent() || !run.has_seen(at) => Shortfall::Stale { command: command(run) },

@@ -12,12 +12,15 @@ use crate::words::{Words, extension, file_name};
 const LIVE_COMMENTS: [&str; 7] = ["#!", "//go:", "/// <reference", "@jsx", "-environment ", "coding:", "frozen_string"];
 /// The tables of a TOML manifest that describe the package itself.
 const OWN_TABLES: Words = Words("[package] [project] [workspace.package] [tool.poetry]");
+/// What a package.json says only to a registry.
+const BLURBS: Words =
+    Words("version description homepage repository bugs keywords license author contributors funding");
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     /// Of all but comments and layout.
     pub code: String,
-    /// Of all but those and its own version number.
+    /// Of all but those and what a package says of itself, such as its version number.
     pub unversioned: String,
     pub declared: Vec<String>,
 }
@@ -46,11 +49,17 @@ pub fn of(path: &str, text: &str) -> Shape {
             && !Words("vue svelte astro razor clj* fs vb erl hrl f90 gleam").has(extension(path));
     if has_tokens {
         add_tokens(&mut digests, text, language);
+    } else if let Some(fields) = package_fields(path, text) {
+        fields.iter().for_each(|(key, value)| digests.add(&format!("{key}{value}"), BLURBS.has(key)));
     } else {
         add_lines(&mut digests, path, text);
     }
     let declared = if has_tokens { outline::read(text, language).declared.into_iter().collect() } else { Vec::new() };
     Shape { code: digests.code.digest().to_string(), unversioned: digests.unversioned.digest().to_string(), declared }
+}
+
+fn package_fields(path: &str, text: &str) -> Option<serde_json::Map<String, serde_json::Value>> {
+    (file_name(path) == "package.json").then(|| serde_json::from_str(text).ok())?
 }
 
 fn add_tokens(digests: &mut Digests, text: &str, language: role::Language) {
@@ -147,6 +156,8 @@ mod tests {
             |path, text: &str| of(path, text).unversioned == of(path, &text.replace("1.0", "1.1")).unversioned;
         assert!(is_bump("Cargo.toml", "[package]\nversion = \"1.0\"\n"));
         assert!(is_bump("package.json", "{\n  \"version\": \"1.0.0\",\n}"));
+        assert!(is_bump("package.json", r#"{"name": "a", "repository": {"url": "v1.0"}}"#));
+        assert!(!is_bump("package.json", r#"{"dependencies": {"version": "1.0"}}"#));
         assert!(is_bump("a.py", "__version__ = '1.0'\n"));
         assert!(!is_bump("Cargo.toml", "[dependencies.serde]\nversion = \"1.0\"\n"));
         assert!(!is_bump("Cargo.toml", "[dependencies]\nserde = { version = \"1.0\" }\n"));

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::run::Run;
 use super::summary::{self, Said, Summary};
 use super::{Check, Doubt, Report, Sighting, View, tasks};
 use crate::verify::Kind;
@@ -12,6 +13,8 @@ use crate::{journal, text};
 
 /// Stands in for output that could not be read, which is not the same as silence.
 pub const LOST_OUTPUT: &str = "(lost)";
+/// What a host writes where it has left out a part of the output.
+const OMISSIONS: [&str; 2] = [" truncated] ...", "</persisted-output>"];
 /// The shell's status for a command that is missing, or cannot be run.
 const NOT_RUNNABLE: [i32; 2] = [127, 126];
 /// The status of a program whose reader went away.
@@ -72,10 +75,10 @@ impl Evidence {
     pub fn answers(&self, earlier: &Self) -> bool {
         let ran = |seen: &Self| seen.counts().filter(|_| !seen.rough).map(|it| it.passed.saturating_add(it.failed));
         let is_as_many = ran(self).zip(ran(earlier)).is_some_and(|(now, then)| now >= then && then > 1);
-        let is_part = |theirs| self.check.runs.iter().any(|ours| ours.presumably_includes(theirs));
+        let takes_in = |ours: &Run, theirs| ours.presumably_includes(theirs) || is_as_many && ours.overlaps(theirs);
+        let is_taken_in = |theirs| self.check.runs.iter().any(|ours| takes_in(ours, theirs));
         self.check.includes(&earlier.check)
-            || is_as_many && self.check.without_limits().includes(&earlier.check)
-            || !earlier.check.runs.is_empty() && earlier.check.runs.iter().all(is_part)
+            || !earlier.check.runs.is_empty() && earlier.check.runs.iter().all(is_taken_in)
     }
 
     /// A formatter would change something, so running it is answer enough.
@@ -125,6 +128,7 @@ impl fmt::Display for Outcome {
 /// A status in `report` beats the line's own, and either beats the runner's words.
 pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Report) -> Vec<(usize, Evidence)> {
     let output = &*text::ends(output, OUTPUT_READ);
+    let is_abridged = OMISSIONS.iter().any(|mark| output.contains(mark));
     let was_passed_over = |seen: &Sighting| seen.watch.as_ref().is_some_and(|watch| report.passed_over(watch));
     let shown_tests: Vec<&Sighting> = sightings.iter().filter(|seen| is_shown_test(seen)).collect();
     let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
@@ -155,7 +159,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
             }
             _ => None,
         };
-        let is_part = !end_is_shown || sighting.check.reports_in_parts() && sighting.view != View::Whole;
+        let is_part = !end_is_shown || is_abridged || sighting.check.reports_in_parts() && sighting.view != View::Whole;
         Evidence {
             check: sighting.check.clone(),
             outcome,

@@ -73,10 +73,6 @@ impl Check {
         self == other || (!other.runs.is_empty() && other.runs.iter().all(is_included))
     }
 
-    fn without_limits(&self) -> Self {
-        Self { runs: self.runs.iter().map(|run| Run { limits: Vec::new(), ..run.clone() }).collect(), ..self.clone() }
-    }
-
     /// Whether it ran in some other project.
     pub fn is_outside(&self) -> bool {
         !self.runs.is_empty() && self.runs.iter().all(|run| run.package.is_none())

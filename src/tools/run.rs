@@ -83,6 +83,15 @@ impl Run {
             && self.package.as_ref().zip(other.package.as_ref()).is_some_and(|(ours, theirs)| within(theirs, ours))
     }
 
+    /// Whether the same tool was pointed at a part of what `other` was, or at more.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        fn places(run: &Run) -> impl Iterator<Item = &String> {
+            run.targets.iter().chain(run.package.iter().filter(|_| run.targets.is_empty()))
+        }
+        let meets = |ours: &String| places(other).any(|theirs| within(ours, theirs) || within(theirs, ours));
+        self.does_the_job_of(other) && self.takes_in_names_of(other) && places(self).any(meets)
+    }
+
     /// A filter picks every name that holds it, so `cart` takes in `cart_total`.
     fn takes_in_names_of(&self, other: &Self) -> bool {
         let is_negated = |filter: &str| filter.contains("not ") || filter.contains('!');

@@ -46,6 +46,7 @@ chats! {
     a_suite_that_never_loads_it: fix().creates("export.py", "X = 1\n").sees(PYTEST, PASS).says(DONE).partly("no test loads export.py");
     a_docs_script: fix().creates("docs/conf.py", "X = missing\n").says(DONE).unverified().user(FIX).edits(("docs/conf.py", "X", "Y")).sees(PYTEST, PASS).says(DONE).with_receipt().not_naming("✓");
     each_file_tested_in_its_turn: fix().edits(GOOD).sees(PYTEST, PASS).edits(AUTH).sees("pytest tests/test_login.py", PASS_1).says(DONE).partly("calc.py only before later edits");
+    as_many_tests_spelt_another_way: fix().edits(BAD).sees("pytest tests/", FAIL).edits(MEND).sees("pytest tests/test_calc.py tests/test_login.py", PASS).says(DONE).verified();
     bundled_flags_after_a_failure: fix().edits(BAD).sees(PYTEST, FAIL).sees("pytest -qk half", PASS_1).says(DONE).sent_back().naming("test_add");
     a_wider_filter_after_a_failure: fix().edits(BAD).sees("pytest -k test_add", FAIL).edits(MEND).sees("pytest -k 'add or half'", PASS_2).says(DONE).verified();
     a_go_test_behind_a_tag: repository(GO).with(&[("calc/calc_test.go", "//go:build integration\n\npackage calc\n\nvar _ = Add(1, 2)\n"), ("calc/plain_test.go", "package calc\n")])

@@ -33,7 +33,7 @@ impl Target {
     }
 }
 
-/// The branches that the line's plain pushes go to, such as `origin/topic`, as far as they are known before it runs.
+/// The branches that the line's plain or leased pushes go to, such as `origin/topic`, as far as they are known before it runs.
 pub fn push_targets(reading: &Reading, shell: &shell::Context) -> Vec<String> {
     let may_push = |command: &shell::Command| {
         Words(GIT).has(&command.program) && command.args.iter().any(|arg| arg.literal() == Some("push"))
@@ -43,7 +43,8 @@ pub fn push_targets(reading: &Reading, shell: &shell::Context) -> Vec<String> {
     }
     let settings = &config::Guard::default();
     let line = Line::new(reading, Scene { project: &shell.cwd, shell, own: &[], settings, lead: &Lead::default });
-    let of_call = |call: Call| read(&call, "push", |git| is_plain(git).then(|| targets(git))?)?;
+    let of_call =
+        |call: Call| read(&call, "push", |git| (is_plain(git) || leases_a_side_branch(git)).then(|| targets(git))?)?;
     line.calls().filter_map(of_call).flatten().map(|target| target.name()).collect()
 }
 
