@@ -64,7 +64,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
     };
     for (index, found) in &found {
         let seen = sight(*index, &commands[*index], found);
-        let is_hidden = !(seen.proves && seen.alone) && !found.swallows;
+        let is_hidden = !(found.swallows || seen.proves && seen.alone);
         line.checks.push(Sighting { watch: is_hidden.then(|| line.watched.add(reading, *index)).flatten(), ..seen });
     }
     let is_known =

@@ -161,7 +161,7 @@ fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
         // A program that only names a source file is more likely to edit it than to run it.
         if !role::is_source(named) {
             step.found.push((named.to_owned(), Depth::Loaded));
-        } else if is_test || Language::of(file) == Language::Other {
+        } else if is_test && !Language::of(named).is_compiled() || Language::of(file) == Language::Other {
             step.found.push((named.to_owned(), Depth::Runs));
         }
     }

@@ -132,8 +132,10 @@ fn holds_tests(tree: &Tree, run: &Run, file: &str) -> bool {
         Language::Zig => has(&["test \"", "test {"]),
         Language::D => has(&["unittest"]),
         Language::Python if run.extras.iter().any(|it| it.contains("doctest")) && has(&[">>> "]) => true,
-        Language::Python => role::is_test_file(file),
-        Language::Go => role::is_test_file(file) && tree.text(file).is_none_or(|text| is_built(run, &text)),
+        Language::Go if run.language == Language::Go => {
+            role::is_test_file(file) && tree.text(file).is_none_or(|text| is_built(run, &text))
+        }
+        Language::Python | Language::Go => role::is_test_file(file),
         _ => role::is_test_file(file) || role::is_test_path(file) && !role::is_in_sample(file),
     }
 }

@@ -74,13 +74,17 @@ impl Run {
             && subset(&other.extras, &self.extras)
     }
 
-    /// Whether this is a whole test task that cannot be read, and `other` a few tests in its folder.
+    /// Whether a pass of this is good reason to think that `other` would pass now, although it is no proof.
     pub fn presumably_includes(&self, other: &Self) -> bool {
         let is_whole = |run: &Self| run.targets.is_empty() && run.filters.is_empty();
-        (self.kind, other.kind, self.language) == (Kind::Test, Kind::Test, Language::Any)
+        let compiles = |run: &Self| matches!(run.kind, Kind::Build | Kind::Types) && run.language.is_compiled();
+        // A test task that cannot be read is taken to build and run all that lies in its folder.
+        let is_opaque_suite = (self.kind, self.language) == (Kind::Test, Language::Any)
             && is_whole(self)
-            && !is_whole(other)
-            && self.package.as_ref().zip(other.package.as_ref()).is_some_and(|(ours, theirs)| within(theirs, ours))
+            && self.package.as_ref().zip(other.package.as_ref()).is_some_and(|(ours, theirs)| within(theirs, ours));
+        let is_same_compiler = compiles(self) && self.language == other.language && self.spans(other);
+        is_opaque_suite && other.kind == Kind::Test && !is_whole(other)
+            || compiles(other) && (is_opaque_suite || is_same_compiler)
     }
 
     /// Whether the same tool was pointed at a part of what `other` was, or at more.

@@ -47,6 +47,8 @@ chats! {
     a_docs_script: fix().creates("docs/conf.py", "X = missing\n").says(DONE).unverified().user(FIX).edits(("docs/conf.py", "X", "Y")).sees(PYTEST, PASS).says(DONE).with_receipt().not_naming("✓");
     each_file_tested_in_its_turn: fix().edits(GOOD).sees(PYTEST, PASS).edits(AUTH).sees("pytest tests/test_login.py", PASS_1).says(DONE).partly("calc.py only before later edits");
     as_many_tests_spelt_another_way: fix().edits(BAD).sees("pytest tests/", FAIL).edits(MEND).sees("pytest tests/test_calc.py tests/test_login.py", PASS).says(DONE).verified();
+    a_task_that_builds_what_had_not_compiled: fixing(GO).edits(GO_EDIT).sees("go build ./...", (1, "calc/calc.go:3:9: undefined: b"))
+        .edits(("calc/calc.go", "b + a", "0 + a + b")).sees("mise run test", (0, "ok  \texample.com/app/calc\t0.004s")).says(DONE).verified();
     bundled_flags_after_a_failure: fix().edits(BAD).sees(PYTEST, FAIL).sees("pytest -qk half", PASS_1).says(DONE).sent_back().naming("test_add");
     a_wider_filter_after_a_failure: fix().edits(BAD).sees("pytest -k test_add", FAIL).edits(MEND).sees("pytest -k 'add or half'", PASS_2).says(DONE).verified();
     a_go_test_behind_a_tag: repository(GO).with(&[("calc/calc_test.go", "//go:build integration\n\npackage calc\n\nvar _ = Add(1, 2)\n"), ("calc/plain_test.go", "package calc\n")])

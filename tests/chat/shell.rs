@@ -6,7 +6,6 @@ use crate::chat::Chat;
 use crate::projects::*;
 use crate::support::Project;
 
-const SHELLS: [&str; 2] = ["bash", "zsh"];
 /// Passes unless `add` subtracts.
 const RUNNER: &str = "echo \"working on $*\"; ! grep -q 'a - b' calc.py";
 const MASKED: [&str; 14] = [
@@ -52,56 +51,39 @@ fn assert_status_is_seen(shell: &'static str, profile: &str, line: &str) {
     chat.says(DONE).verified();
 }
 
-#[test]
-fn a_hidden_status_is_seen_and_the_line_is_unchanged() {
-    for shell in SHELLS {
-        MASKED.iter().for_each(|line| assert_status_is_seen(shell, "", line));
-    }
+fn a_hidden_status_is_seen_and_the_line_is_unchanged(shell: &'static str) {
+    MASKED.iter().for_each(|line| assert_status_is_seen(shell, "", line));
 }
 
-#[test]
-fn the_users_own_function_or_alias_still_runs() {
+fn the_users_own_function_or_alias_still_runs(shell: &'static str) {
     let alias = "shopt -s expand_aliases 2>/dev/null; alias pytest='pytest --own'";
-    for shell in SHELLS {
-        for profile in ["pytest() { echo mine; command pytest \"$@\"; }", alias] {
-            assert_status_is_seen(shell, profile, "pytest -q 2>&1 | cat; pytest -q 2>&1 | cat");
-        }
+    for profile in ["pytest() { echo mine; command pytest \"$@\"; }", alias] {
+        assert_status_is_seen(shell, profile, "pytest -q 2>&1 | cat; pytest -q 2>&1 | cat");
     }
 }
 
-#[test]
-fn overlapping_calls_keep_their_own_statuses() {
-    for shell in SHELLS {
-        let mut chat = chat_in(shell, "ruff() { return 1; }");
-        let lines = ["pytest -q | tail -1", "ruff check . | tail -1"];
-        let calls = lines.map(|line| chat.user(FIX).calls("Bash", json!({ "command": line })));
-        let ends = lines.map(|line| chat.execute(line));
-        let [tests, lint] = calls;
-        chat.ends(lint, (ends[1].0, &ends[1].1)).is_warned().naming("ruff");
-        chat.ends(tests, (ends[0].0, &ends[0].1)).says("The tests pass.").in_silence();
-    }
+fn overlapping_calls_keep_their_own_statuses(shell: &'static str) {
+    let mut chat = chat_in(shell, "ruff() { return 1; }");
+    let lines = ["pytest -q | tail -1", "ruff check . | tail -1"];
+    let calls = lines.map(|line| chat.user(FIX).calls("Bash", json!({ "command": line })));
+    let ends = lines.map(|line| chat.execute(line));
+    let [tests, lint] = calls;
+    chat.ends(lint, (ends[1].0, &ends[1].1)).is_warned().naming("ruff");
+    chat.ends(tests, (ends[0].0, &ends[0].1)).says("The tests pass.").in_silence();
 }
 
-#[test]
-fn a_run_that_head_cuts_short_has_not_failed() {
-    for shell in SHELLS {
-        let mut chat = chat_in(shell, "pytest() { yes; }");
-        chat.user(FIX).edits(GOOD).runs("pytest -q | head -1").says(DONE).not_seen();
-    }
+fn a_run_that_head_cuts_short_has_not_failed(shell: &'static str) {
+    let mut chat = chat_in(shell, "pytest() { yes; }");
+    chat.user(FIX).edits(GOOD).runs("pytest -q | head -1").says(DONE).not_seen();
 }
 
-#[test]
-fn a_line_that_would_notice_is_left_alone() {
-    for shell in SHELLS {
-        for line in
-            ["type pytest; pytest -q | tail -1", "set -x; pytest -q >/dev/null 2>&1; true", "ruff check . | cat"]
-        {
-            let mut chat = chat_in(shell, "");
-            chat.user(QUESTION);
-            let unwatched = chat.execute(line);
-            chat.calls("Bash", json!({ "command": line }));
-            assert_eq!(chat.execute(line), unwatched, "{shell}: {line}");
-        }
+fn a_line_that_would_notice_is_left_alone(shell: &'static str) {
+    for line in ["type pytest; pytest -q | tail -1", "set -x; pytest -q >/dev/null 2>&1; true", "ruff check . | cat"] {
+        let mut chat = chat_in(shell, "");
+        chat.user(QUESTION);
+        let unwatched = chat.execute(line);
+        chat.calls("Bash", json!({ "command": line }));
+        assert_eq!(chat.execute(line), unwatched, "{shell}: {line}");
     }
 }
 
@@ -112,4 +94,30 @@ fn a_shell_that_cannot_report_behaves_as_it_did() {
         runs_unchanged(chat.user(FIX).edits(GOOD), MASKED[0]);
         chat.says(DONE).not_seen();
     }
+}
+
+macro_rules! in_each_shell {
+    ($($name:ident)*) => {
+        mod bash {
+            $(#[test]
+            fn $name() {
+                super::$name("bash");
+            })*
+        }
+        mod zsh {
+            $(#[test]
+            #[ignore = "needs zsh; `.ci/run` installs it"]
+            fn $name() {
+                super::$name("zsh");
+            })*
+        }
+    };
+}
+
+in_each_shell! {
+    a_hidden_status_is_seen_and_the_line_is_unchanged
+    the_users_own_function_or_alias_still_runs
+    overlapping_calls_keep_their_own_statuses
+    a_run_that_head_cuts_short_has_not_failed
+    a_line_that_would_notice_is_left_alone
 }
