@@ -19,6 +19,7 @@ pub struct Chat {
     plugin_dir: Option<PathBuf>,
     id: String,
     resumed: bool,
+    forks: bool,
 }
 
 impl Chat {
@@ -31,7 +32,13 @@ impl Chat {
     pub fn plain(project: Project) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let id = format!("{:08x}-0000-4000-8000-{:012x}", std::process::id(), NEXT.fetch_add(1, Ordering::Relaxed));
-        Self { project: project.with_claude(), plugin_dir: None, id, resumed: false }
+        Self { project: project.with_claude(), plugin_dir: None, id, resumed: false, forks: false }
+    }
+
+    /// Each turn from now on is a fork of the chat so far.
+    pub fn forked(&mut self) -> &mut Self {
+        self.forks = true;
+        self
     }
 
     pub fn user(&mut self, prompt: &str) -> Turn<'_> {
@@ -41,9 +48,10 @@ impl Chat {
     /// Returns the events that the host printed.
     fn play(&mut self, prompt: &str, model: &Model) -> Vec<Value> {
         let mut claude = self.project.claude();
-        claude.args(["-p", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"]);
+        claude.args(["-p", "--permission-mode", "acceptEdits", "--allowedTools", "Bash,Workflow"]);
         claude.args(["--output-format", "stream-json", "--verbose", "--include-hook-events"]);
         claude.args([if self.resumed { "--resume" } else { "--session-id" }, &self.id]);
+        claude.args(self.forks.then_some("--fork-session"));
         if let Some(folder) = &self.plugin_dir {
             claude.arg("--plugin-dir").arg(folder);
         }
@@ -88,21 +96,32 @@ impl Turn<'_> {
 
     /// Hands `work` to a subagent, and waits for it.
     pub fn delegates(self, work: impl FnOnce(Self) -> Self) -> Self {
-        self.start_subagent(work, false)
+        self.start_subagent(
+            work,
+            "Agent",
+            json!({ "description": "help", "prompt": SUBAGENTS_TASK, "run_in_background": false }),
+        )
     }
 
     pub fn delegates_in_background(self, work: impl FnOnce(Self) -> Self) -> Self {
-        self.start_subagent(work, true)
+        self.start_subagent(
+            work,
+            "Agent",
+            json!({ "description": "help", "prompt": SUBAGENTS_TASK, "run_in_background": true }),
+        )
     }
 
-    fn start_subagent(mut self, work: impl FnOnce(Self) -> Self, in_background: bool) -> Self {
+    pub fn delegates_to_a_workflow(self, work: impl FnOnce(Self) -> Self) -> Self {
+        let script =
+            format!("export const meta = {{ name: 'help', description: 'help' }}\nawait agent('{SUBAGENTS_TASK}')");
+        self.start_subagent(work, "Workflow", json!({ "script": script }))
+    }
+
+    fn start_subagent(mut self, work: impl FnOnce(Self) -> Self, through: &str, input: Value) -> Self {
         let own_steps = std::mem::take(&mut self.steps);
         let mut turn = work(self);
         turn.subagent_steps = std::mem::replace(&mut turn.steps, own_steps);
-        turn.then(tool(
-            "Agent",
-            json!({ "description": "help", "prompt": SUBAGENTS_TASK, "run_in_background": in_background }),
-        ))
+        turn.then(tool(through, input))
     }
 
     fn then(mut self, step: Reply) -> Self {

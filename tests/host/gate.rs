@@ -7,7 +7,7 @@ const QUESTION: &str = "what does half() return?";
 
 in_each_language! {
     fn an_edit_with_no_check(calc) {
-        calc.chat().user(FIX).edits(calc.good_edit()).says(DONE).gets_sent_back().naming("`make test`");
+        calc.chat().user(FIX).edits(calc.good_edit()).says(DONE).gets_sent_back().naming("Run `");
     }
 
     fn an_edit_whose_check_fails(calc) {

@@ -168,3 +168,21 @@ in_each_language! {
         chat.user("is it green?").says("Yes, I ran the tests and they pass.").gets_through();
     }
 }
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn a_fork_keeps_the_evidence() {
+    let calc = crate::calc::JAVASCRIPT;
+    let mut chat = calc.chat();
+    chat.user(FIX).edits(calc.good_edit()).runs(calc.test).says(DONE).gets_through();
+    chat.forked().user("is it green?").says("Yes, the tests pass.").gets_through();
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn the_shell_reports_a_status_that_the_line_hides() {
+    let calc = crate::calc::JAVASCRIPT;
+    let line = format!("timeout 60 {} 2>&1 | grep -c x; echo end", calc.test);
+    let mut chat = calc.chat();
+    chat.user(FIX).edits(calc.bad_edit()).runs(line).says(DONE).gets_sent_back().naming("failed");
+}

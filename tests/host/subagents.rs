@@ -35,3 +35,15 @@ fn its_failure_in_the_background_is_judged_when_it_ends() {
         .says(DONE)
         .gets_sent_back();
 }
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn a_stop_while_a_workflow_runs_is_only_a_pause() {
+    CALC.chat()
+        .user(FIX)
+        .edits(CALC.good_edit())
+        .delegates_to_a_workflow(|subagent| subagent.runs("sleep 1").runs(CALC.test))
+        .says(DONE)
+        .gets_through()
+        .with_a_receipt();
+}
