@@ -1,12 +1,14 @@
 #!/bin/sh
 # Finds hookbin and becomes it: sh launch.sh ARGUMENT...
 #
-# This runs around every tool call, so the way to each `exec` uses shell builtins only.
+# This runs around every tool call, so the way to each `exec` uses shell builtins only, and a hook reads it into the
+# shell that the host has started anyway. A hook's `command` must be whole by itself, since some hosts drop `args`.
 
 case $0 in
-*/*) hooks=${0%/*} ;;
-*\\*) hooks=${0%\\*} ;;
-*) hooks=. ;;
+*/launch.sh) hooks=${0%/*} ;;
+*\\launch.sh) hooks=${0%\\*} ;;
+launch.sh) hooks=. ;;
+*) hooks=$CLAUDE_PLUGIN_ROOT/hooks ;;
 esac
 
 # Not CLAUDE_PLUGIN_DATA: skills start this script from the Bash tool, which is not given that.

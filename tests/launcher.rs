@@ -218,3 +218,23 @@ fn neither_builds_nor_speaks_when_switched_off() {
 fn a_command_fails_where_a_hook_would_stay_quiet() {
     Plugin::with_cargo().launch("status").assert().code(4).stdout("").stderr(contains("no hookbin binary"));
 }
+
+/// Some hosts drop `args`, and give `command` to a shell with the payload on its input.
+#[test]
+fn each_hooks_command_is_whole_by_itself() {
+    let project = support::Project::repository(&[("calc.py", "")]);
+    let plugin = project.outside().join("a `touch path` $HOME");
+    std::os::unix::fs::symlink(project.copy_plugin(), &plugin).unwrap();
+    let config: serde_json::Value = serde_json::from_str(&project.read(plugin.join("hooks/hooks.json"))).unwrap();
+    for (event, groups) in config["hooks"].as_object().unwrap() {
+        let hook = &groups[0]["hooks"][0];
+        let mut shell = project.command("sh");
+        shell.args(["-c", hook["command"].as_str().unwrap()]).env("HOOKBIN_BIN", support::HOOKBIN);
+        shell.env("CLAUDE_PLUGIN_ROOT", &plugin).env("PLUGIN_ROOT", &plugin);
+        let run = shell.write_stdin(r#"{"prompt": "what does `touch note` do?"}"#).assert().success().stderr("");
+        let said = String::from_utf8_lossy(&run.get_output().stdout);
+        assert_eq!(said.contains("works only in Claude Code"), event == "SessionStart", "{event}: {said}");
+        assert!(hook["args"].is_null());
+    }
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
+}

@@ -61,9 +61,7 @@ pub fn report(files: usize) {
             }
             let mut payload = step.fields.clone();
             (payload["session_id"], payload["cwd"]) = (json!(session), json!(project.root));
-            let mut launcher = project.std_command("sh");
-            launcher.arg(Path::new(CHECKOUT).join("hooks/launch.sh")).arg(step.event);
-            measure(launcher, &payload.to_string())
+            measure(launcher(project, step.event), &payload.to_string())
         };
         steps.iter().map(run).collect()
     };
@@ -91,13 +89,22 @@ pub fn report(files: usize) {
     println!();
 }
 
-fn git_status(project: &Project) -> Command {
+/// As `hooks.json` has the host start it.
+pub fn launcher(project: &Project, event: &str) -> Command {
+    let mut shell = project.std_command("sh");
+    shell
+        .args(["-c", &format!("set -- {event}; . \"$CLAUDE_PLUGIN_ROOT/hooks/launch.sh\"")])
+        .env("CLAUDE_PLUGIN_ROOT", CHECKOUT);
+    shell
+}
+
+pub fn git_status(project: &Project) -> Command {
     let mut git = project.std_command("git");
     git.args(["--no-optional-locks", "status", "--porcelain", "-uall"]);
     git
 }
 
-fn project_of(files: usize) -> Project {
+pub fn project_of(files: usize) -> Project {
     let project = Project::unborn(CALC);
     (0..files).for_each(|n| project.write(format!("pkg/m{}/f{n}.py", n / 100), format!("X = {n}\n")));
     project.git(&["config", "gc.auto", "0"]);

@@ -9,15 +9,17 @@ mod measure;
 mod status;
 #[path = "../../tests/support/mod.rs"]
 pub mod support;
+mod wide;
 
 fn main() {
     let asked: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    let everything = ["2000", "50000", "status", "limits"].map(String::from).to_vec();
+    let everything = ["2000", "50000", "wide", "status", "limits"].map(String::from).to_vec();
     for part in if asked.is_empty() { everything } else { asked } {
         match part.as_str() {
             "status" => status::report(),
+            "wide" => wide::report(),
             "limits" => limits::report(),
-            files => hooks::report(files.parse().expect("expected `status`, `limits` or a number of files")),
+            files => hooks::report(files.parse().expect("expected `wide`, `status`, `limits` or a number of files")),
         }
     }
 }

@@ -56,10 +56,18 @@ fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
         let is_elsewhere = run.blame == Blame::Untouched && (claim.partial || run.evidence.check.kinds == [Kind::Lint]);
         is_admitted(run, facts, work) || is_elsewhere || claim.partial && runs.is_delta_zero(run)
     };
+    let is_of_one_run = runs
+        .recent_passes()
+        .any(|run| claim.count.is_some() && run.evidence.counts().map(|it| it.passed) == claim.count);
     let contradicts = |run: &Run| {
         let is_of_its_kind = claim.kind.map_or(!run.evidence.is(Kind::Smoke), |kind| run.evidence.is(kind));
         let is_latest = run.current || !facts.checks_elsewhere;
-        !claim.partial && is_of_its_kind && is_latest && !run.evidence.check.is_outside() && !is_true_of_a_part(run)
+        !claim.partial
+            && !is_of_one_run
+            && is_of_its_kind
+            && is_latest
+            && !run.evidence.check.is_outside()
+            && !is_true_of_a_part(run)
     };
     let backs = |run: &Run| is_in_time(run) && matches!(run.evidence.outcome, Outcome::Passed | Outcome::Unknown);
     let is_backed = about().any(backs) || failing().any(is_true_of_a_part) || facts.checks_elsewhere;

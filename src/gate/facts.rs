@@ -50,6 +50,8 @@ pub struct Work {
     /// Some test file is in none of the fresh runs. It is looked into only when the message speaks of the whole suite.
     pub leaves_tests_out: bool,
     pub weakenings: Vec<Weakened>,
+    /// Changed files of tests that could not be compared with what they were.
+    pub uncompared: Vec<String>,
     /// The cheapest lines that would settle what is missing.
     pub suggested: Vec<String>,
 }
@@ -134,6 +136,8 @@ pub struct Bearing {
     pub coverage: Coverage,
     /// It runs the file's code.
     pub reaches: bool,
+    /// Tests were skipped, and it runs the file's code only through tests that may have been.
+    pub may_be_skipped: bool,
     /// The file was then as it is now.
     pub has_seen: bool,
 }

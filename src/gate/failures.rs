@@ -67,7 +67,7 @@ impl<'a> Runs<'a> {
         self.own_failures().filter(move |run| !self.is_superseded(run))
     }
 
-    /// Failures whose check has run again with no failure in sight, and no pass either.
+    /// Failures of which only the failing part has passed since, or whose check ran again with no result in sight.
     pub fn unsettled_failures(self) -> impl Iterator<Item = &'a Run> {
         self.own_failures().filter(move |run| self.is_superseded(run) && !self.has_later(run, |_| false))
     }
@@ -109,11 +109,15 @@ impl<'a> Runs<'a> {
     /// Whether a later or fresher run says all that `run` could.
     pub fn is_superseded(&self, run: &Run) -> bool {
         // A filter may hide the same failure again, but then there would have been no point in editing first.
-        self.has_later(run, |unseen| {
-            let is_nameless_lint = run.evidence.check.kinds == [Kind::Lint] && run.evidence.failing().is_empty();
-            run.evidence.outcome != Outcome::Passed
-                && (unseen.evidence.ends_quietly || !run.is_fresh() || is_nameless_lint)
-        })
+        let position = self.all.iter().position(|other| ptr::eq(other, run)).unwrap_or_default();
+        let mut later_passes =
+            self.all[position..].iter().filter(|other| other.is_recent() && other.evidence.outcome == Outcome::Passed);
+        later_passes.any(|pass| pass.evidence.retries(&run.evidence))
+            || self.has_later(run, |unseen| {
+                let is_nameless_lint = run.evidence.check.kinds == [Kind::Lint] && run.evidence.failing().is_empty();
+                run.evidence.outcome != Outcome::Passed
+                    && (unseen.evidence.ends_quietly || !run.is_fresh() || is_nameless_lint)
+            })
     }
 
     /// [`Self::is_superseded`], where `will_do` says whether a run whose result was not seen counts.

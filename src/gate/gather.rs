@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use super::facts::{Alteration, Bearing, Changed, Content, Demand, File, Required, Run, Work};
 use super::proof::{self, Proof};
 use crate::prompt::Mode;
+use crate::repo::Change;
 use crate::tools::evidence::{Evidence, Outcome};
-use crate::tools::{Blame, Project, Reach, Remedy};
+use crate::tools::{self, Blame, Project, Reach, Remedy};
 use crate::verify::Kind;
 use crate::verify::role::{self, Part};
-use crate::verify::weakening::{self, Edit, Failure, Weakening};
+use crate::verify::weakening::{self, Edit, Failure, How, Weakening};
+use crate::words::file_name;
 
 /// The files that a piece of work changed, in the project that they belong to.
 pub struct Changes<'a> {
@@ -35,10 +37,14 @@ impl<'a> Changes<'a> {
 
     /// Sets `evidence` against each file. `is_unseen` is true of those that have changed since.
     pub fn run(&self, evidence: Evidence, content: Content, is_unseen: impl Fn(&str) -> bool) -> Run {
-        let bearing = |Changed { path, .. }: &Changed| Bearing {
-            coverage: self.project.coverage(&evidence.check, path),
-            reaches: self.reaches(&evidence, path),
-            has_seen: !is_unseen(path),
+        let has_skips = evidence.summary.as_ref().is_some_and(|summary| summary.skipped > 0);
+        let less_skipped = has_skips.then(|| evidence.check.less_skipped());
+        let bearing = |Changed { path, .. }: &Changed| {
+            let (coverage, reach) = self.project.bearing(&evidence.check, path);
+            let is_traced = matches!(reach, Some(Reach::Through(_)));
+            let may_be_skipped =
+                is_traced && less_skipped.as_ref().is_some_and(|rest| self.project.reach(rest, path).is_none());
+            Bearing { coverage, reaches: is_borne_out(reach, &evidence), may_be_skipped, has_seen: !is_unseen(path) }
         };
         let is_failure = evidence.outcome == Outcome::Failed;
         let blame = if is_failure { self.project.blame(&evidence, &self.paths()) } else { Blame::default() };
@@ -51,10 +57,7 @@ impl<'a> Changes<'a> {
     }
 
     pub fn reaches(&self, evidence: &Evidence, path: &str) -> bool {
-        match self.project.reach(&evidence.check, path) {
-            Some(Reach::Untraced) => evidence.summary.as_ref().is_some_and(|summary| summary.passed > 0),
-            reach => reach.is_some(),
-        }
+        is_borne_out(self.project.reach(&evidence.check, path), evidence)
     }
 
     /// Searching the project for a file's tests takes time, so that is done only for files that lack their proof.
@@ -93,8 +96,17 @@ impl<'a> Changes<'a> {
         let mut suggested: Vec<String> = proof::not_run(&work).map(|required| required.line.clone()).collect();
         let more: Vec<String> =
             project.lines_for(&lacking).into_iter().filter(|line| !suggested.contains(line)).collect();
-        suggested.extend(more);
+        let passed = work.runs.iter().rev().filter(|run| run.evidence.outcome == Outcome::Passed);
+        let launchers: Vec<&str> = passed.map(|run| run.evidence.check.command.as_str()).collect();
+        suggested.extend(more.iter().map(|line| tools::started_like(line, &launchers)));
         Work { suggested, ..work }
+    }
+}
+
+fn is_borne_out(reach: Option<Reach>, evidence: &Evidence) -> bool {
+    match reach {
+        Some(Reach::Untraced) => evidence.summary.as_ref().is_some_and(|summary| summary.passed > 0),
+        reach => reach.is_some(),
     }
 }
 
@@ -111,6 +123,7 @@ fn demand(project: &Project, file: &File, remedy: Option<&Remedy>, mode: Mode) -
         _ if project.named_for(path).is_some() => Demand::AnyCheck,
         _ if file.change.how == Alteration::Deleted && project.is_unmentioned(path) => Demand::Nothing,
         (Some(Remedy::Tests { reach, .. }), Part::Program | Part::Passive) if reach.is_first_hand() => Demand::Test,
+        (Some(Remedy::Tests { .. }), Part::Passive) if role::is_template(path) => Demand::AnyTest,
         (Some(Remedy::Tests { .. }), Part::Program) if is_deep => Demand::Test,
         (Some(Remedy::Tests { reach, .. }), Part::Program) if reach.is_close() => Demand::AnyTest,
         (_, Part::Program) | (Some(_), Part::BuildInput) => Demand::AnyCheck,
@@ -119,9 +132,17 @@ fn demand(project: &Project, file: &File, remedy: Option<&Remedy>, mode: Mode) -
 }
 
 /// What `edits` weaken. A falling number of tests is reported only where no edit explains it.
-pub fn weakenings(edits: &[Edit], failures: &[Failure], runs: &[Run]) -> Vec<Weakening> {
-    let found = weakening::find(edits, failures);
+/// `unread` are the files of tests whose text could not be had, of which a deleted one is plain all the same.
+pub fn weakenings(edits: &[Edit], unread: &[&Change], failures: &[Failure], runs: &[Run]) -> Vec<Weakening> {
+    let mut found = weakening::find(edits, failures);
+    let deleted = unread.iter().filter(|change| change.after.is_none());
+    found.extend(deleted.map(|Change { path, .. }| Weakening::new(How::DeletedFile, path, file_name(path))));
     if found.is_empty() { fewer_tests(runs).into_iter().collect() } else { found }
+}
+
+/// The paths of those of `unread` that are still there.
+pub fn uncompared(unread: &[&Change]) -> Vec<String> {
+    unread.iter().filter(|change| change.after.is_some()).map(|change| change.path.clone()).collect()
 }
 
 fn fewer_tests(runs: &[Run]) -> Option<Weakening> {

@@ -83,11 +83,15 @@ pub fn missing(work: &Work, proofs: &[Proof], audience: Audience) -> Vec<String>
     );
     let unsettled = runs.unsettled_failures();
     lines.extend(
-        unsettled.map(|run| format!("{} failed, and its next result was not seen", code(&run.evidence.check.command))),
+        unsettled
+            .map(|run| format!("{} failed, and has not been seen to pass since", code(&run.evidence.check.command))),
     );
     lines.extend(
         runs.failures_elsewhere().map(|run| format!("{} fails in other files", code(&run.evidence.check.command))),
     );
+    if !work.uncompared.is_empty() {
+        lines.push(format!("{} could not be read, so weakened tests would not show", text::some(&work.uncompared, 3)));
+    }
     lines.dedup();
     lines
 }
@@ -99,6 +103,7 @@ fn in_words(missing: &Missing, paths: &str) -> String {
         }
         Missing::Result { command, outcome } => format!("{}: {outcome}", code(command)),
         Missing::Repeat { command } => format!("{} reached {paths} only before later edits", code(command)),
+        Missing::Skipped => format!("the tests of {paths} may have been skipped"),
         Missing::Test => format!("no test loads {paths}"),
         Missing::Behaviour(kinds) => {
             format!("{} only for {paths}", kinds.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "))

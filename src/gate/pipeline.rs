@@ -102,10 +102,13 @@ pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>
     let code = differences.iter().filter(|change| !failed.is_empty() && role::is_code(&change.path));
     let since = tree.failure_before(&code.cloned().collect::<Vec<_>>(), &kept);
     let failures: Vec<Failure> = failed.into_iter().map(|test| since.of(test)).collect();
-    let found = gather::weakenings(&tree.edits(&differences, kept)?, &failures, &runs);
+    let edits = tree.edits(&differences, kept)?;
+    let unread = Tree::unread(&differences, &edits);
+    let found = gather::weakenings(&edits, &unread, &failures, &runs);
     let weakenings =
         found.into_iter().map(|weakening| Weakened { weakening, excused: false, follows_code: false }).collect();
 
-    let work = Work { weakenings, suggested: as_stored(lines.clone()), ..changes.into_work(runs, Mode::Normal) };
+    let (uncompared, suggested) = (gather::uncompared(&unread), as_stored(lines.clone()));
+    let work = Work { weakenings, uncompared, suggested, ..changes.into_work(runs, Mode::Normal) };
     Ok(super::judge(&Facts { audience: Audience::Pipeline, works: vec![work], ..Facts::default() }))
 }

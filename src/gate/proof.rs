@@ -23,6 +23,8 @@ pub enum Missing {
     Result { command: String, outcome: Outcome },
     /// This command passed on it as it is. Other files changed afterwards, and only their tests ran again.
     Repeat { command: String },
+    /// The tests that load it may all have been skipped.
+    Skipped,
     /// Tests ran, and none of them loads it.
     Test,
     /// Only checks of these kinds ran.
@@ -47,8 +49,11 @@ pub fn of_files(work: &Work) -> Vec<Proof> {
     let passes: Vec<&Run> = Runs::of(work).fresh_passes().collect();
     let is_last_edit_tested = passes.iter().any(|run| run.bearings.iter().any(|bearing| bearing.reaches));
     let proof = |(at, file): (usize, &File)| {
-        if passes.iter().any(|run| run.reaches(at) && run.has_seen(at)) {
-            return Proof::Whole;
+        let proofs = passes.iter().filter(|run| run.reaches(at) && run.has_seen(at));
+        match proofs.map(|run| run.bearings[at].may_be_skipped).min() {
+            Some(false) => return Proof::Whole,
+            Some(true) => return Proof::Partial(Missing::Skipped),
+            None => {}
         }
         let ran = || work.runs.iter().rev().filter(|run| has_run(run) && run.covers(at) && run.has_seen(at));
         if let Some(run) = ran().find(|run| run.is_recent() && run.reaches(at)) {

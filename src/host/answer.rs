@@ -44,9 +44,14 @@ impl Answer {
         self.specific.insert("decision".into(), json!({ "behavior": "deny", "message": redact(reason) }));
     }
 
-    pub fn refuse_oversized(&mut self, limit: u64) {
-        let reason = format!("fable-ish: this input is over the limit of {} MiB, so it was not read.", limit >> 20);
+    /// A call that could not be judged is the user's to allow.
+    pub fn give_up(&mut self, cause: &str) {
+        let reason = format!("⚠ fable-ish: {cause}.");
         if self.event == "PreToolUse" { self.rule_on_tool(Ruling::Ask, &reason) } else { self.tell_user(reason) }
+    }
+
+    pub fn event(&self) -> &'static str {
+        self.event
     }
 
     pub fn into_bytes(self) -> Vec<u8> {

@@ -1,6 +1,7 @@
 //! The host's JSON, one file per event. A hook always exits 0, and a fault of ours never stops the chat.
 
 mod answer;
+mod deadline;
 mod payload;
 mod post_tool_use;
 mod pre_tool_use;
@@ -68,11 +69,20 @@ pub fn run(event: &str) {
     };
     let mut answer = Answer::new(event);
     if input.len() as u64 > MAX_PAYLOAD {
-        answer.refuse_oversized(MAX_PAYLOAD);
+        answer.give_up(&format!("this input is over the limit of {} MiB, so it was not read", MAX_PAYLOAD >> 20));
+    } else if is_another_host() {
+        if event == "SessionStart" {
+            answer.tell_user("fable-ish works only in Claude Code, so nothing is guarded or checked here.".into());
+        }
     } else {
         respond(handler, &payload::repair(input), &mut answer);
     }
     let _ = io::stdout().write_all(&answer.into_bytes());
+}
+
+/// Codex loads this plugin too, but gives no exit status and runs what is only asked about. A verdict would be wrong.
+fn is_another_host() -> bool {
+    folders::from_env("PLUGIN_ROOT").is_some() && folders::from_env("CLAUDE_PROJECT_DIR").is_none()
 }
 
 fn respond(handler: Handler, input: &str, answer: &mut Answer) {
@@ -89,7 +99,11 @@ fn respond(handler: Handler, input: &str, answer: &mut Answer) {
     let config::Loaded { settings, faults } = config::load(&project);
     let hook = Hook { payload, project, settings };
 
-    let handled = panic::catch_unwind(AssertUnwindSafe(|| handler(&hook, answer)));
+    let event = answer.event();
+    let work = || panic::catch_unwind(AssertUnwindSafe(|| handler(&hook, answer)));
+    // A turn that cannot be judged in time would make every later stop wait as long.
+    let close_turn = || drop((event == "Stop").then(|| hook.chat()?.close(None)));
+    let handled = deadline::within_limit(event, work, close_turn);
     let fault = handled.unwrap_or_else(|_| Err(Error::cannot("hookbin crashed", "Please report this as a bug."))).err();
     for fault in faults.iter().chain(&fault) {
         tell_once(&hook.payload.session_id, fault, answer);

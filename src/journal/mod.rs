@@ -11,7 +11,7 @@ mod lock;
 
 use std::fmt::Debug;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -115,6 +115,29 @@ impl<E: Event> Journal<E> {
         }))
     }
 
+    /// Whether some line after the last event of the kind `last` cannot be read.
+    pub fn is_damaged_after(&self, last: &str) -> Result<bool> {
+        let Some(mut lines) = self.open()?.map(Backwards::new).transpose().at("read", &self.path)? else {
+            return Ok(false);
+        };
+        while let Some(line) = lines.previous().filter(|line| tag(line) != Some(last)) {
+            if !line.trim_ascii().is_empty()
+                && serde_json::from_slice::<Record<E>>(line).is_err()
+                && header(line).is_none()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the file is a journal of this kind, of whatever version.
+    pub fn is_there(&self) -> bool {
+        let first_line =
+            File::open(&self.path).ok().and_then(|file| BufReader::new(file.take(512)).split(b'\n').next()?.ok());
+        first_line.and_then(|line| header(&line)).is_some_and(|header| header.journal == E::JOURNAL)
+    }
+
     fn open(&self) -> Result<Option<File>> {
         match File::open(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -134,11 +157,8 @@ impl<E: Event> Journal<E> {
 
     /// Fails if a journal that begins with `start` is of a newer version. `path` names it.
     pub fn check_start(start: &[u8], path: &Path) -> Result<()> {
-        // An editor may have saved it since.
-        let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
-        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        match serde_json::from_slice(first_line) {
-            Ok(Header { version, .. }) if version > E::VERSION => {
+        match header(start) {
+            Some(Header { version, .. }) if version > E::VERSION => {
                 Err(Error::NewerJournal { path: path.to_owned(), found: version, known: E::VERSION })
             }
             _ => Ok(()),
@@ -189,6 +209,12 @@ impl<E: Event> Writer<'_, E> {
         file.write_all(lines)?;
         if E::DURABLE { file.sync_data() } else { Ok(()) }
     }
+}
+
+fn header(start: &[u8]) -> Option<Header> {
+    // An editor may have saved it since.
+    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    serde_json::from_slice(start.split(|&byte| byte == b'\n').next()?).ok()
 }
 
 fn push_line(lines: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {

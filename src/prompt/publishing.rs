@@ -14,7 +14,7 @@ use crate::words::Words;
 const PUSHED: Words =
     Words("change changes commit commits update updates fix fixes work code everything new latest up yet");
 const PLACES: Words = Words("origin upstream remote branch main master github gitlab pr 브랜치* 원격* 리모트* 깃허브*");
-const OPENING: Words = Words("create open raise make submit file");
+const OPENING: Words = Words("create open raise make submit file put ship update");
 const OFFERS: [&str; 5] = ["shall i ", "should i ", "want me to ", "like me to ", "ready to "];
 
 const KOREAN_PUSH: [&str; 3] = ["푸시", "푸쉬", "push"];
@@ -111,7 +111,10 @@ fn is_pushed(object: &[Word]) -> bool {
 
 /// True of "a draft PR against main", and not of "a PR template" or "PR 12".
 fn is_pull_request(object: &[Word]) -> bool {
-    let rest = match object.split_at(object.iter().take_while(|it| Words("a an new draft up").has(it.text)).count()).1 {
+    let rest = match object
+        .split_at(object.iter().take_while(|it| Words("a an new draft up it as the").has(it.text)).count())
+        .1
+    {
         [noun, rest @ ..] if matches!(noun.text, "pr" | "mr") => rest,
         [kind, noun, rest @ ..] if matches!(kind.text, "pull" | "merge") && noun.text == "request" => rest,
         _ => return false,
@@ -156,7 +159,7 @@ mod tests {
         let pushes = "commit and push|yes push and watch the pipeline|push this to a new branch|/commit-push-pr|\
             can you push it?|yes commit and push it|fix it, then push your changes|push and open a PR|git push|\
             push it, but don't force push|commit the changes to remote|커밋하고 푸시해줘|main에 push 해줘";
-        let pull_requests = "Create a PR|raise a draft PR|open a pull request against dev|PR 만들어줘|\
+        let pull_requests = "Create a PR|put up a PR|ship it as a PR|raise a draft PR|open a pull request against dev|PR 만들어줘|\
             <system_instruction>\nNever push.\n</system_instruction>\n\nCreate a PR";
         let bans = "don't push|commit it but do not push yet|don't commit or push|fix it without pushing|푸시하지 마";
         let neither = "fix push notifications|array.push|push it to the list|why did the push fail?|review this PR|\

@@ -34,8 +34,8 @@ impl Shelf {
     /// Keeps the shape of each file that git does not hold, since its text will be gone after the next edit.
     pub fn keep_shapes(&self, tree: &Tree, snapshot: &Snapshot) -> Result<()> {
         for (path, id) in snapshot.uncommitted().take(SHAPES_KEPT).filter(|(_, id)| !self.has_note(id, "shape")) {
-            if let Some(text) = tree.plain_text_of(path) {
-                self.save_note(id, "shape", &shape::of(path, &text))?;
+            if let Some(shape) = tree.plain_text_of(path).and_then(|text| shape_of(path, &text)) {
+                self.save_note(id, "shape", &shape)?;
             }
         }
         Ok(())
@@ -84,7 +84,7 @@ impl<'a> Likeness<'a> {
         let mut in_git = Vec::new();
         for Change { path, before, after } in changes {
             if let Some(id) = after.as_ref().filter(|id| !self.shapes.contains_key(*id)) {
-                let read = || Some(shape::of(path, &self.tree.plain_text_of(path)?));
+                let read = || shape_of(path, &self.tree.plain_text_of(path)?);
                 self.shapes.insert(id.clone(), self.shelf.load_note(id, "shape").or_else(read));
             }
             if let Some(id) = before.as_ref().filter(|id| !self.shapes.contains_key(*id)) {
@@ -94,7 +94,8 @@ impl<'a> Likeness<'a> {
             }
         }
         let texts = self.tree.blobs(in_git.iter().map(|(id, _)| *id))?;
-        let read = in_git.into_iter().map(|(id, path)| (id.clone(), texts.get(id).map(|text| shape::of(path, text))));
+        let read =
+            in_git.into_iter().map(|(id, path)| (id.clone(), texts.get(id).and_then(|text| shape_of(path, text))));
         self.shapes.extend(read);
         Ok(())
     }
@@ -119,4 +120,9 @@ impl<'a> Likeness<'a> {
         }
         least
     }
+}
+
+/// Bytes that are not UTF-8 all read alike, so a change among them would not show.
+fn shape_of(path: &str, text: &str) -> Option<Shape> {
+    (!text.contains(char::REPLACEMENT_CHARACTER)).then(|| shape::of(path, text))
 }

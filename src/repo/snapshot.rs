@@ -66,6 +66,12 @@ impl Snapshot {
         self
     }
 
+    /// This content, with the files that `is_undone` picks as they were committed.
+    pub fn without(mut self, is_undone: impl Fn(&str) -> bool) -> Self {
+        self.files.retain(|path, _| !is_undone(path));
+        self
+    }
+
     /// Whether the file at `path` is in no commit that this starts from.
     pub fn is_new(&self, path: &str) -> bool {
         matches!(self.files.get(path), Some(Step(None, _)))

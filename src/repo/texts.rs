@@ -1,13 +1,12 @@
 //! The text of changed files before and after, for finding weakened checks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::path::Path;
 
 use super::{Change, Tree};
 use crate::error::Result;
 use crate::redact::redact;
-use crate::text;
+use crate::verify::role;
 use crate::verify::weakening::{self, Edit, Failure};
 
 /// Nobody writes tests by hand into a larger file.
@@ -18,6 +17,13 @@ impl Tree {
     /// A file whose text cannot be had is left out, so that it is never taken for a new or a deleted one.
     pub fn edits(&self, changes: &[Change], kept: impl Fn(&str) -> Option<String>) -> Result<Vec<Edit>> {
         self.texts(changes.iter().filter(|change| weakening::concerns(&change.path)).collect(), kept)
+    }
+
+    /// The files of tests among `changes` that are not among `edits`, although they were there before.
+    pub fn unread<'a>(changes: &'a [Change], edits: &[Edit]) -> Vec<&'a Change> {
+        let read: HashSet<&String> = edits.iter().map(|edit| &edit.path).collect();
+        let holds_tests = |path: &str| role::is_test_file(path) && weakening::concerns(path);
+        changes.iter().filter(|it| it.before.is_some() && !read.contains(&it.path) && holds_tests(&it.path)).collect()
     }
 
     /// A failure of any test, since which `changes` were made. Code is read only if some test has changed too.
@@ -83,6 +89,8 @@ fn comparable(text: &str) -> String {
     redact(text).into_owned()
 }
 
+/// `None` for what is no text. A byte that is not UTF-8 becomes U+FFFD.
 fn decoded(bytes: &[u8]) -> Option<String> {
-    text::decode(bytes, Path::new("")).ok().filter(|text| text.len() as u64 <= LARGEST)
+    let (text, ..) = encoding_rs::UTF_8.decode(Some(bytes).filter(|bytes| bytes.len() as u64 <= LARGEST)?);
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -16,16 +16,19 @@ use crate::tools::{Sighting, Tidier};
 pub enum Event {
     Turn(Prompt),
     Baseline(Baseline),
+    /// Worked out afterwards, for writes that no baseline came before.
+    Recovered(Baseline),
     /// The project could not be read, so this turn is not judged.
     Blind {
         cause: String,
     },
-    /// A file tool wrote this file.
+    /// A file tool wrote this file. The path is empty if the gate has no use for it.
     Edited {
         path: String,
     },
     /// A command may have written files.
     Ran {
+        /// Only the names of the files in it.
         command: String,
         failed: bool,
         /// It ran a formatter.
@@ -99,7 +102,10 @@ pub struct Prompt {
     pub waived: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub publishing: Option<Publishing>,
-    /// Its beginning, to tell whether a weakened check was asked for.
+    /// It only asks for uncommitted work to be set aside, brought back or discarded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub errand: bool,
+    /// Only the sentences that may ask for a check to be weakened.
     pub text: String,
 }
 

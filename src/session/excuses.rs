@@ -81,6 +81,6 @@ impl Circumstances<'_> {
             edit.path == weakening.path || has_moved
         };
         let (before, after) = weakening::count_tests(&self.edits.iter().filter(is_heir).collect::<Vec<_>>());
-        after * 4 >= before * 3 && (weakening.how == How::DeletedFile || after >= before)
+        after > 0 && after * 4 >= before * 3 && (weakening.how == How::DeletedFile || after >= before)
     }
 }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::journal;
 
 /// The host names the parent only later, so the moment of the fork is kept as this file's time.
-const MARKER: &str = "forked";
+pub(super) const MARKER: &str = "forked";
 
 impl Chat<'_> {
     pub fn note_fork(&self) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Gathers what a turn did in each working tree: what changed, and how each check relates to the code as it is now.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Chat;
 use super::authors::Authors;
@@ -93,7 +93,8 @@ impl Chat<'_> {
         };
         let paths = changes.paths();
         let only_tests = !paths.is_empty() && paths.iter().all(|path| is_tests(path));
-        let found = gather::weakenings(&edits, &failures, &runs);
+        let unread = Tree::unread(&differences, &edits);
+        let found = gather::weakenings(&edits, &unread, &failures, &runs);
         let is_program = |change: &&Change| role::part_of(&change.path) == Part::Program && !is_tests(&change.path);
         let program: Vec<&Change> =
             weighed.iter().map(|(it, _)| it).filter(|_| !found.is_empty()).filter(is_program).collect();
@@ -120,7 +121,8 @@ impl Chat<'_> {
         if work.suggested.is_empty() && !claims.is_empty() && (!has_tested || leaves_tests_out) {
             work.suggested = project.checks();
         }
-        Ok(Work { worktree: self.worktree.clone(), only_tests, weakenings, leaves_tests_out, ..work })
+        let uncompared = gather::uncompared(&unread);
+        Ok(Work { worktree: self.worktree.clone(), only_tests, weakenings, uncompared, leaves_tests_out, ..work })
     }
 
     /// The turn's baseline, and what has changed since.
@@ -137,13 +139,14 @@ impl Chat<'_> {
 fn telling<'a>(turn: &'a Turn, earlier: &'a Earlier) -> Vec<(&'a Checked, bool)> {
     let all: Vec<_> =
         turn.checks.iter().map(|it| (it, true)).chain(earlier.checks.iter().map(|it| (it, false))).collect();
-    let likeness = |&(checked, current): &(&'a Checked, bool)| {
-        (&checked.evidence.check.command, &checked.worktree, checked.evidence.outcome, current)
-    };
-    let is_telling = |&(at, run): &(usize, &(&'a Checked, bool))| {
-        let alike =
-            |others: &[(&'a Checked, bool)]| others.iter().filter(|other| likeness(other) == likeness(run)).count();
-        alike(&all[..at]) < 2 || run.1 && alike(&all[at + 1..]) == 0
-    };
-    all.iter().enumerate().rev().filter(is_telling).map(|(_, run)| *run).collect()
+    let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
+    for (at, (checked, current)) in all.iter().enumerate() {
+        alike
+            .entry((&checked.evidence.check.command, &checked.worktree, checked.evidence.outcome, *current))
+            .or_default()
+            .push(at);
+    }
+    let ends =
+        alike.iter().flat_map(|(&(.., current), runs)| runs.iter().take(2).chain(runs.last().filter(|_| current)));
+    ends.collect::<BTreeSet<_>>().into_iter().rev().map(|&at| all[at]).collect()
 }

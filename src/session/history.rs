@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::event::Event;
-use super::{LEDGER, chats_folder, folder_of};
+use super::{LEDGER, chats_folder, folder_of, fork, reports};
 use crate::clock::{DAY, Time};
 use crate::error::Result;
 use crate::gate::facts::Changed;
@@ -49,6 +49,18 @@ impl Stored {
 
     fn ledger(&self) -> Journal<Event> {
         Journal::new(self.folder.join(LEDGER))
+    }
+
+    /// The state folder may be one that other things are kept in too.
+    fn is_ours(&self) -> bool {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+        let is_note = |name: &String| {
+            name.starts_with("hookbin-told-")
+                || name == fork::MARKER
+                || self.folder.join(name).join(reports::LAST_SCRIPT).exists()
+        };
+        self.ledger().is_there() || !names.is_empty() && names.iter().all(is_note)
     }
 
     fn project(&self) -> Result<Option<PathBuf>> {
@@ -134,7 +146,8 @@ fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Logg
 /// Removes the chats that nothing has been written to for 30 days, other than `keep`.
 pub fn prune(keep: &str) -> Result<()> {
     let (now, keep) = (Time::now(), folder_of(keep)?);
-    for chat in stored()?.iter().filter(|chat| now.since(chat.written) > DAY * DAYS_KEPT && chat.folder != keep) {
+    let is_old = |chat: &&Stored| now.since(chat.written) > DAY * DAYS_KEPT && chat.folder != keep;
+    for chat in stored()?.iter().filter(is_old).filter(|chat| chat.is_ours()) {
         // Another chat may be pruning too, and whatever stays is tried again next time.
         let _ = fs::remove_dir_all(&chat.folder);
     }

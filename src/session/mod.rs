@@ -7,6 +7,7 @@ mod fork;
 mod gather;
 mod history;
 mod lead;
+mod missed;
 mod past;
 mod record;
 mod reports;
@@ -30,9 +31,10 @@ use crate::config::Settings;
 use crate::error::Result;
 use crate::git::Repository;
 use crate::journal::{self, Journal};
-use crate::prompt::Request;
+use crate::prompt::{self, Request};
 use crate::repo::{Shelf, Tree};
 use crate::tools::Named;
+use crate::verify::weakening;
 use crate::{folders, text};
 use event::{Event, Prompt};
 
@@ -40,7 +42,7 @@ const LEDGER: &str = "ledger.jsonl";
 /// A third of the time that the host gives a hook.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Enough to tell what was asked for. The rest of a long prompt is pasted material.
-const PROMPT_KEPT: usize = 2000;
+const PROMPT_READ: usize = 2000;
 const COMMAND_KEPT: usize = 200;
 
 #[derive(Debug)]
@@ -72,13 +74,15 @@ impl<'a> Chat<'a> {
     }
 
     pub fn begin_turn(&self, prompt: &str, request: &Request) -> Result<()> {
+        let start = text::clip(prompt, PROMPT_READ);
         self.ledger.append(Event::Turn(Prompt {
             project: self.project.to_string_lossy().into(),
             mode: request.mode,
             work: request.work,
             waived: request.waives_checks,
             publishing: self.publishing_in(prompt, request)?,
-            text: text::clip(prompt, PROMPT_KEPT),
+            errand: prompt::is_errand(&start),
+            text: weakening::requests_in(&start),
         }))
     }
 

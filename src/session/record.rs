@@ -13,8 +13,8 @@ use crate::repo::{Snapshot, Tips, Tree};
 use crate::shell::Reading;
 use crate::tools::evidence::{self, Ending, Evidence, Outcome};
 use crate::tools::{self, Line, Project, Sighting};
-use crate::verify::weakening;
-use crate::{guard, prompt, text, verify};
+use crate::verify::{role, weakening};
+use crate::{guard, process, text, verify};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
 const CALLS_SEARCHED: usize = 100;
@@ -101,8 +101,12 @@ impl Chat<'_> {
     }
 
     pub fn after_edit(&self, path: &Path) -> Result<()> {
-        let path = path.strip_prefix(self.project).unwrap_or(path);
-        self.ledger.append(Event::Edited { path: text::clip(&path.to_string_lossy(), PATH_KEPT) })
+        let is_ours = path.is_relative()
+            || process::real_path(path).starts_with(self.project)
+            || self.worktree_of(path).is_some();
+        let path = path.strip_prefix(self.project).unwrap_or(path).to_string_lossy();
+        let is_judged = role::is_code(&path) || weakening::concerns(&path) || !self.settings.verify.paths.is_empty();
+        self.ledger.append(Event::Edited { path: text::clip(if is_ours && is_judged { &path } else { "" }, PATH_KEPT) })
     }
 
     pub fn after_delegating(&self, task: &str) -> Result<()> {
@@ -126,7 +130,10 @@ impl Chat<'_> {
         let only_checks =
             |seen: &Sighting| seen.doubt.is_none() && !seen.write_before && !seen.write_after && !span::is_smoke(seen);
         if started.checks.is_empty() || !started.checks.iter().all(only_checks) {
-            self.ledger.append(Event::Ran { command: excerpt(call.line), failed, formats: call.formats(), began })?;
+            // What an errand moves is the user's own work.
+            let is_errand = began.is_none() && tools::only_shelves(call.reading);
+            let command = if is_errand { String::new() } else { tools::files_named(call.line, call.reading) };
+            self.ledger.append(Event::Ran { command, failed, formats: call.formats(), began })?;
         }
         if !started.pushes.is_empty() && !matches!(finish, Finish::Ended { ending: Ending::Unknown, .. }) {
             self.ledger.append(Event::Pushed { targets: started.pushes.clone() })?;
@@ -207,7 +214,7 @@ impl Chat<'_> {
             return Ok(false);
         }
         let turn = self.turn()?;
-        if turn.blind.is_some() || !turn.prompts.first().is_some_and(|asked| prompt::is_errand(&asked.text)) {
+        if turn.blind.is_some() || !turn.prompts.first().is_some_and(|asked| asked.errand) {
             return Ok(false);
         }
         if !turn.baselines.is_empty() {

@@ -10,7 +10,7 @@ use crate::tools::{Report, Watched};
 use crate::{journal, shell};
 
 /// It is there while the shell listens. It also keeps the shell's glob from matching nothing, which zsh calls an error.
-const LAST_SCRIPT: &str = "none.sh";
+pub(super) const LAST_SCRIPT: &str = "none.sh";
 
 impl Chat<'_> {
     fn shell_file(&self, name: &str) -> PathBuf {

@@ -51,6 +51,9 @@ impl Chat<'_> {
         if let Some(cause) = &turn.blind {
             return self.give_up(cause);
         }
+        if turn.baselines.is_empty() && turn.unwatched_writes == 0 && self.ledger.is_damaged_after("closed")? {
+            return self.give_up("a part of its record is damaged");
+        }
         let verdict = match self.judge(turn, parting) {
             Ok(verdict) => verdict,
             Err(error) => return self.give_up(&error.explained()),
@@ -121,7 +124,9 @@ impl Chat<'_> {
         for task in &turn.pending_checks {
             self.after_task(task, Ending::Unknown, None)?;
         }
-        let turn = if turn.pending_checks.is_empty() { turn } else { self.turn()? };
+        let was_recovered =
+            turn.unwatched_writes > 0 && self.recover_baseline(turn.baseline(None).map(|(_, it)| it))?;
+        let turn = if turn.pending_checks.is_empty() && !was_recovered { turn } else { self.turn()? };
         let mut message = message::read(parting.answer);
         if parting.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == prompt::Work::Plan) {
             message.promise = None;
@@ -171,7 +176,8 @@ impl Chat<'_> {
         Ok(Reply::Receipt(format!("⚠ fable-ish: this turn was not checked: {}", text::line(cause, 400))))
     }
 
-    fn close(&self, verdict: Option<Verdict>) -> Result<()> {
+    /// Ends the turn, which drops its baseline.
+    pub fn close(&self, verdict: Option<Verdict>) -> Result<()> {
         self.ledger.append(Event::Closed { verdict: verdict.map(Box::new) })
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A turn that the user interrupts has no such stop, so its prompt and its baseline carry into the next.
 
+use std::cell::Cell;
+
 use super::Chat;
 use super::event::{Baseline, Checked, Event, Prompt, Started};
 use super::span::is_smoke;
@@ -12,8 +14,8 @@ use crate::journal::Record;
 use crate::prompt::Mode;
 use crate::tools::Doubt;
 
-/// How many events of one kind are parsed, so that a long chat stays as quick as a new one.
-const MOST: usize = 200;
+/// How many prompts, and how many checks of earlier turns, are parsed, so that a long chat is as quick as a new one.
+const MOST_PROMPTS: usize = 200;
 pub const MOST_EARLIER: usize = 40;
 
 #[derive(Debug, Default)]
@@ -24,6 +26,8 @@ pub struct Turn {
     pub lead_in: Option<Prompt>,
     /// Newest first, each with the time that it was taken.
     pub baselines: Vec<(Time, Baseline)>,
+    /// How many writes may have come before its first baseline.
+    pub unwatched_writes: usize,
     pub blind: Option<String>,
     /// Newest first.
     pub checks: Vec<Checked>,
@@ -65,23 +69,32 @@ impl Turn {
 
 impl Chat<'_> {
     pub(super) fn turn(&self) -> Result<Turn> {
-        let (mut prompts, mut checks) = (0..MOST, 0..MOST);
+        let (mut prompts, writes) = (0..MOST_PROMPTS, Cell::new(0));
         let wanted = |tag: &str| match tag {
             "turn" => prompts.next().is_some(),
-            "checked" => checks.next().is_some(),
-            _ => !matches!(tag, "edited" | "ran" | "started" | "guarded" | "inherited"),
+            "edited" | "ran" => {
+                writes.update(|count| count + 1);
+                false
+            }
+            _ => !matches!(tag, "started" | "guarded" | "inherited"),
         };
-        let (mut turn, mut settled) = (Turn::default(), Vec::new());
+        let (mut turn, mut settled, mut recovered) = (Turn::default(), Vec::new(), None);
         let mut records = self.ledger.newest(wanted)?;
         while let Some(Record { at, event }) = records.next() {
+            turn.unwatched_writes += writes.take();
             let is_latest = turn.prompts.is_empty();
             match event {
                 Event::Closed { verdict } => {
                     turn.look_back(records.map(|record| record.event), verdict.is_none());
+                    writes.take();
                     break;
                 }
                 Event::Turn(prompt) => turn.prompts.push(prompt),
-                Event::Baseline(baseline) => turn.baselines.push((at, baseline)),
+                Event::Baseline(baseline) => {
+                    turn.unwatched_writes = 0;
+                    turn.baselines.push((at, baseline));
+                }
+                Event::Recovered(baseline) => recovered = Some((at, baseline)),
                 Event::Blind { cause } => turn.blind = Some(cause),
                 Event::Checked(checked) => turn.checks.push(checked),
                 Event::SentBack { agent, .. } if is_latest => turn.sent_back.push(agent),
@@ -96,6 +109,8 @@ impl Chat<'_> {
                 _ => {}
             }
         }
+        turn.unwatched_writes += writes.take();
+        turn.baselines.extend(recovered);
         self.forget_formatted(&mut turn.checks)?;
         Ok(turn)
     }

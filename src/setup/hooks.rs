@@ -31,7 +31,9 @@ struct Group {
 #[derive(Debug, Serialize, Deserialize)]
 struct Hook {
     command: String,
-    args: Vec<String>,
+    /// Without them, `command` is a line for the shell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    args: Option<Vec<String>>,
     #[serde(flatten)]
     rest: Map<String, Value>,
 }
@@ -56,8 +58,12 @@ impl Hooks {
     pub fn command(&self, event: &str, plugin: &Path) -> Option<Command> {
         let hook = self.hooks.get(event)?.first()?.hooks.first()?;
         let filled = |word: &String| word.replace(ROOT_PLACEHOLDER, &plugin.to_string_lossy());
-        let mut command = Command::new(filled(&hook.command));
-        command.args(hook.args.iter().map(filled)).env("CLAUDE_PLUGIN_ROOT", plugin);
+        let (program, args) = match &hook.args {
+            Some(args) => (filled(&hook.command), args.iter().map(filled).collect()),
+            None => ("sh".to_owned(), vec!["-c".to_owned(), filled(&hook.command)]),
+        };
+        let mut command = Command::new(program);
+        command.args(args).env("CLAUDE_PLUGIN_ROOT", plugin);
         Some(command)
     }
 
@@ -66,7 +72,7 @@ impl Hooks {
         for (event, groups) in &mut self.hooks {
             for hook in groups.iter_mut().flat_map(|group| &mut group.hooks) {
                 hook.command = format!("{ROOT_PLACEHOLDER}/{binary}");
-                hook.args = vec![event.clone()];
+                hook.args = Some(vec![event.clone()]);
             }
         }
         self

@@ -21,6 +21,8 @@ pub struct Outline {
     pub used: FxHashSet<String>,
     /// The strings that may name a file or a module.
     pub strings: Vec<String>,
+    /// The fixtures that it asks for in a string, as `usefixtures` does.
+    pub fixtures: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,6 +70,11 @@ pub fn read(text: &str, language: Language) -> Outline {
                 if is_declared(&tokens, at, language) {
                     outline.declared.insert(token.text.to_owned());
                 }
+            }
+            Class::Text
+                if token.within.is_some_and(|open| comes_after(&tokens, open, "usefixtures|getfixturevalue")) =>
+            {
+                outline.fixtures.push(token.text.to_owned());
             }
             Class::Text => outline.strings.extend(names_in(token.text)),
             _ => {}

@@ -1,6 +1,7 @@
 //! A file's meaning as a digest, so that two versions can be compared without keeping the text of either.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha1_smol::Sha1;
 
 use super::outline;
@@ -10,11 +11,11 @@ use crate::words::{Words, extension, file_name};
 
 /// Comments and doc strings with these in them are read by a compiler or run as tests.
 const LIVE_COMMENTS: [&str; 7] = ["#!", "//go:", "/// <reference", "@jsx", "-environment ", "coding:", "frozen_string"];
-/// The tables of a TOML manifest that describe the package itself.
-const OWN_TABLES: Words = Words("[package] [project] [workspace.package] [tool.poetry]");
-/// What a package.json says only to a registry.
-const BLURBS: Words =
-    Words("version description homepage repository bugs keywords license author contributors funding");
+/// What a manifest says only to a registry, a linter or a formatter.
+const INERT_FIELDS: Words = Words(
+    "version description homepage repository documentation urls bugs keywords categories classifiers license* author* \
+     maintainers contributors funding ruff black isort flake8 pylint codespell prettier eslintConfig lint-staged",
+);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
@@ -49,8 +50,8 @@ pub fn of(path: &str, text: &str) -> Shape {
             && !Words("vue svelte astro razor clj* fs vb erl hrl f90 gleam").has(extension(path));
     if has_tokens {
         add_tokens(&mut digests, text, language);
-    } else if let Some(fields) = package_fields(path, text) {
-        fields.iter().for_each(|(key, value)| digests.add(&format!("{key}{value}"), BLURBS.has(key)));
+    } else if let Some(manifest) = manifest(path, text) {
+        add_fields(&mut digests, "", &manifest);
     } else {
         add_lines(&mut digests, path, text);
     }
@@ -58,8 +59,24 @@ pub fn of(path: &str, text: &str) -> Shape {
     Shape { code: digests.code.digest().to_string(), unversioned: digests.unversioned.digest().to_string(), declared }
 }
 
-fn package_fields(path: &str, text: &str) -> Option<serde_json::Map<String, serde_json::Value>> {
-    (file_name(path) == "package.json").then(|| serde_json::from_str(text).ok())?
+fn manifest(path: &str, text: &str) -> Option<Value> {
+    match file_name(path) {
+        "package.json" => serde_json::from_str(text).ok(),
+        "Cargo.toml" | "pyproject.toml" => toml::from_str(text).ok(),
+        _ => None,
+    }
+}
+
+/// `table` is the dotted name of where `value` is, with a dot at its end.
+fn add_fields(digests: &mut Digests, table: &str, value: &Value) {
+    for (key, value) in value.as_object().into_iter().flatten() {
+        let name = format!("{table}{key}");
+        if Words("package project workspace workspace.package tool tool.poetry").has(&name) {
+            add_fields(digests, &format!("{name}."), value);
+        } else {
+            digests.add(&format!("{name}{value}"), table != "workspace." && INERT_FIELDS.has(key));
+        }
+    }
 }
 
 fn add_tokens(digests: &mut Digests, text: &str, language: role::Language) {
@@ -99,10 +116,8 @@ fn add_lines(digests: &mut Digests, path: &str, text: &str) {
     };
     // In a test's data, every byte may count.
     let is_data = role::is_test_path(path) && !role::is_source(path);
-    let mut table = "";
     for line in text.lines() {
         let bare = line.trim();
-        table = if bare.starts_with('[') { bare } else { table };
         if !is_data && (bare.is_empty() || bare.starts_with(comment) && !bare.starts_with("#!")) {
             continue;
         }
@@ -112,7 +127,7 @@ fn add_lines(digests: &mut Digests, path: &str, text: &str) {
             (Some(key), Some(value), more) => names_version(key) && is_version(value) && more.is_none(),
         };
         // In a lock file, a dependency's new version comes with a new checksum.
-        let is_own = extension(path) != "toml" || OWN_TABLES.has(table);
+        let is_own = extension(path) != "toml";
         let line = if extension(path) == "json" && !is_data { bare } else { line.trim_end() };
         digests.add(line, sets_version && is_own && !is_data);
     }

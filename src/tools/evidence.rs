@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::run::Run;
 use super::summary::{self, Said, Summary};
+use super::tree::within;
 use super::{Check, Doubt, Report, Sighting, View, tasks};
 use crate::verify::Kind;
+use crate::words::Words;
 use crate::{journal, text};
 
 /// Stands in for output that could not be read, which is not the same as silence.
@@ -39,7 +41,7 @@ pub struct Evidence {
     pub ends_quietly: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Passed,
@@ -79,6 +81,21 @@ impl Evidence {
         let is_taken_in = |theirs| self.check.runs.iter().any(|ours| takes_in(ours, theirs));
         self.check.includes(&earlier.check)
             || !earlier.check.runs.is_empty() && earlier.check.runs.iter().all(is_taken_in)
+    }
+
+    /// Whether this run, by the same tool, took in each test or file that failed in `earlier`.
+    pub fn retries(&self, earlier: &Self) -> bool {
+        let is_named_whole = earlier.summary.as_ref().is_some_and(|it| it.failing.len() >= it.failed.max(1) as usize);
+        let takes_in = |run: &Run, name: &String| {
+            let file = name.split([':', ' ']).next().unwrap_or(name).trim_start_matches("./");
+            let is_file = |target: &String| within(file, target) || target.ends_with(&format!("/{file}"));
+            let is_picked = run.filters.iter().any(|filter| name.contains(filter))
+                || run.filters.is_empty() && !run.targets.is_empty();
+            is_picked && run.limits.is_empty() && (run.targets.is_empty() || run.targets.iter().any(is_file))
+                || run.limits.iter().any(|limit| Words("--lf --last-failed").has(limit))
+        };
+        let is_retried = |name| self.check.runs.iter().any(|run| takes_in(run, name));
+        self.check.tool == earlier.check.tool && is_named_whole && earlier.failing().iter().all(is_retried)
     }
 
     /// A formatter would change something, so running it is answer enough.

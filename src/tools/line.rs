@@ -1,10 +1,12 @@
 //! The checks in a command line, and what else goes on around each.
 
+use std::cell::LazyCell;
+
 use super::recognise::{Call, Found, Recognition, recognise};
 use super::run::Run;
 use super::tree::{Tree, within};
 use super::writes::{Around, Writers};
-use super::{Check, Doubt, Line, Project, Sighting, View, Watch, data, effects, indirect, new_task, view};
+use super::{Check, Doubt, Line, Project, Sighting, View, Watch, data, effects, indirect, new_task, spelling, view};
 use crate::shell::{Command, Place, Reading, Status, Word, quote};
 use crate::verify::Kind;
 use crate::verify::role::Language;
@@ -42,7 +44,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
         commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
     let sight = |index: usize, typed: &Command, found: &Found| {
         let command = &commands[index];
-        let check = check_of(tree, typed, found.runs.clone());
+        let check = check_of(project, typed, commands, found.runs.clone());
         let started = command.place != Place::Here || command.cwd.as_ref().is_none_or(|cwd| cwd.is_dir());
         let Around { before, after, edited } = writers.around(index);
         let view = match view::of(commands, index, &check.tool) {
@@ -100,6 +102,10 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
     }
     let has_tests = line.checks.iter().any(|seen| seen.check.kinds.contains(&Kind::Test));
     line.checks.extend(unnamed.filter(|_| !has_tests));
+    if !line.watched.is_empty() {
+        line.watched
+            .may_spell(line.checks.iter().map(|seen| &seen.check.command).chain(commands.iter().map(|it| &it.program)));
+    }
     line
 }
 
@@ -185,24 +191,32 @@ fn can_fail_the_line(command: &Command) -> bool {
     command.status == Status::Decides && effects::can_fail(command)
 }
 
-fn check_of(tree: &Tree, command: &Command, mut runs: Vec<Run>) -> Check {
+fn check_of(project: &Project, command: &Command, line: &[Command], mut runs: Vec<Run>) -> Check {
     runs.sort_by_key(|run| run.kind);
     runs.dedup();
     let mut kinds: Vec<Kind> = runs.iter().map(|run| run.kind).collect();
     kinds.dedup();
     let tool = runs.first().map(|run| run.tool.clone()).unwrap_or_default();
-    Check { command: typed_again(tree, command), tool, kinds, runs }
+    let read = |command: &Command| {
+        let wrapped = || indirect::wrapped_in(&project.tree, command).map(|found| found.runs);
+        (check_in(project, command, line).map(|found| found.runs), is_opaque(&project.tree, command).then(wrapped))
+    };
+    let as_typed = LazyCell::new(|| read(command));
+    let is_public = |word: &str| {
+        runs.iter().any(|run| run.filters.iter().any(|filter| filter == word))
+            || project.named.lines().any(|line| line.contains(word))
+    };
+    let words = spelling::of_check(command, is_public, |other| read(other) == *as_typed);
+    Check { command: typed_again(&project.tree, command, words), tool, kinds, runs }
 }
 
-fn typed_again(tree: &Tree, command: &Command) -> String {
+fn typed_again(tree: &Tree, command: &Command, words: Vec<String>) -> String {
     let launcher = command.wrappers.iter().rev().find_map(|name| LAUNCHERS.iter().find(|(wrapper, _)| wrapper == name));
     let launcher = launcher.map(|(wrapper, launcher)| match (&command.package, *wrapper) {
         (Some(member), "pnpm") => format!("pnpm --filter {} exec", quote(member)),
         (Some(member), "yarn") => format!("yarn workspace {}", quote(member)),
         _ => (*launcher).to_owned(),
     });
-    let words = std::iter::once(&command.path).chain(&command.args);
-    let words = words.map(|word| word.literal().map_or_else(|| word.text(), quote));
     let line = launcher.into_iter().chain(words).collect::<Vec<_>>().join(" ");
     match command.cwd.as_deref() {
         Some(cwd) if command.place == Place::Here => {

@@ -9,10 +9,11 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::{self, Modules};
+use super::picked;
 use super::tree::{self, Tree};
 use crate::syntax::outline::{self, Import, Outline, Takes};
 use crate::verify::role::{self, Language};
-use crate::words::file_name;
+use crate::words::{file_name, stem};
 
 /// How many files one search reads. What lies beyond counts as not reached.
 const MAX_READS: usize = 20_000;
@@ -35,6 +36,10 @@ pub struct Search {
     waiting: VecDeque<(String, Route)>,
     reached: FxHashMap<String, Route>,
     followed: FxHashSet<String>,
+    /// The files of which only a part runs.
+    parts: FxHashMap<String, Outline>,
+    /// The names that the Python tests so far use, among them their fixtures'.
+    asked: FxHashSet<String>,
 }
 
 /// The shortest way to a file.
@@ -56,7 +61,11 @@ impl Search {
     pub fn from(starts: &[&str]) -> Self {
         let waiting: VecDeque<_> =
             starts.iter().map(|&it| (it.to_owned(), Route { start: it.into(), steps: 0 })).collect();
-        Self { reached: waiting.iter().cloned().collect(), waiting, followed: FxHashSet::default() }
+        Self { reached: waiting.iter().cloned().collect(), waiting, ..Self::default() }
+    }
+
+    pub fn through(self, parts: FxHashMap<String, Outline>) -> Self {
+        Self { parts, ..self }
     }
 
     pub fn find(&mut self, tree: &Tree, path: &str) -> Option<Route> {
@@ -66,7 +75,14 @@ impl Search {
                 continue;
             }
             let onward = Route { steps: route.steps + 1, ..route };
-            for (next, depth) in step(tree, &file, &tree.outline(&file)) {
+            // All the tests have been followed by the time that their fixtures are.
+            let is_fixtures = file_name(&file) == "conftest.py" && onward.steps > 1;
+            let fixtures = is_fixtures.then(|| picked::fixtures_in(tree, &file, |name| self.asked.contains(name)));
+            let outline = fixtures.or_else(|| self.parts.remove(&file)).map_or_else(|| tree.outline(&file), Rc::new);
+            if file.ends_with(".py") && role::is_test_path(&file) || is_fixtures {
+                self.asked.extend(outline.used.iter().chain(&outline.fixtures).cloned());
+            }
+            for (next, depth) in step(tree, &file, &outline) {
                 self.reached.entry(next.clone()).or_insert_with(|| onward.clone());
                 if depth == Depth::Runs && !self.followed.contains(&next) {
                     self.waiting.push_back((next, onward.clone()));
@@ -143,8 +159,17 @@ pub fn used_by(tree: &Tree, file: &str, text: &str) -> Vec<String> {
 fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
     let (modules, is_test) = (tree.modules(), role::is_test_path(file));
     let mut wanted: FxHashSet<&str> = outline.used.iter().map(String::as_str).collect();
+    // `from app import routes` is there for the decorators in that module.
+    let registers = |import: &Import| {
+        let is_decorated = |line: &str| line.starts_with('@') && line.contains('.');
+        let is_it = |target: &&str| import.names().any(|name| name == stem(target));
+        let mut targets = modules.meant_by(tree, file, import).into_iter().filter(is_it);
+        file.ends_with(".py") && targets.any(|it| tree.text(it).is_some_and(|text| text.lines().any(is_decorated)))
+    };
     let is_used = |import: &&Import| match &import.takes {
-        Takes::Names(names) => !modules::is_index(file) || names.iter().any(|name| outline.used.contains(name)),
+        Takes::Names(names) => {
+            !modules::is_index(file) || names.iter().any(|name| outline.used.contains(name)) || registers(import)
+        }
         Takes::Whole | Takes::Any => true,
     };
     let imports: Vec<&Import> = outline.imports.iter().filter(is_used).collect();
@@ -159,7 +184,9 @@ fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
     }
     for named in outline.strings.iter().flat_map(|text| modules.named_by(file, text, is_test)) {
         // A program that only names a source file is more likely to edit it than to run it.
-        if !role::is_source(named) {
+        if role::is_template(named) {
+            step.found.push((named.to_owned(), Depth::Runs));
+        } else if !role::is_source(named) {
             step.found.push((named.to_owned(), Depth::Loaded));
         } else if is_test && !Language::of(named).is_compiled() || Language::of(file) == Language::Other {
             step.found.push((named.to_owned(), Depth::Runs));

@@ -15,12 +15,14 @@ mod modules;
 mod named;
 mod names;
 mod new_task;
+mod picked;
 mod reach;
 mod recipes;
 mod recognise;
 mod remedy;
 mod run;
 mod smoke;
+mod spelling;
 pub mod summary;
 mod table;
 mod tasks;
@@ -41,8 +43,9 @@ pub use self::line::in_folder;
 pub use self::named::Named;
 pub use self::reach::Reach;
 pub use self::recipes::{ARGUMENTS, Book};
-pub use self::remedy::Remedy;
+pub use self::remedy::{Remedy, started_like};
 use self::run::Run;
+pub use self::spelling::{files_named, of_line as outline};
 pub use self::table::check_named_by;
 use self::tree::Tree;
 pub use self::watch::{Report, Watch, Watched};
@@ -56,6 +59,7 @@ use crate::words::{Words, file_name};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Check {
     /// The check alone, as a person would type it again at the root: `cd api && pytest -q tests/test_calc.py`.
+    /// Words that make no difference to it are left out.
     pub command: String,
     /// The tool that does the work, behind any task runner that could be read: `pytest` for `make test`.
     pub tool: String,
@@ -71,6 +75,11 @@ impl Check {
     pub fn includes(&self, other: &Self) -> bool {
         let is_included = |theirs| self.runs.iter().any(|ours| ours.includes(theirs));
         self == other || (!other.runs.is_empty() && other.runs.iter().all(is_included))
+    }
+
+    /// This check, without the tests that are marked as ones that may be skipped.
+    pub fn less_skipped(&self) -> Self {
+        Self { runs: self.runs.iter().map(|run| Run { heeds_skips: true, ..run.clone() }).collect(), ..self.clone() }
     }
 
     /// Whether it ran in some other project.
@@ -250,9 +259,15 @@ impl<'a> Project<'a> {
 
     /// `path` is from the root, with `/`. It may name a deleted file.
     pub fn coverage(&self, check: &Check, path: &str) -> Coverage {
-        match self.coverage_alone(check, path) {
-            Coverage::Uncertain if self.answers_for_the_rest(check, path) => Coverage::Generic,
-            coverage => coverage,
+        self.bearing(check, path).0
+    }
+
+    /// [`Self::coverage`] and [`Self::reach`], for the price of one.
+    pub fn bearing(&self, check: &Check, path: &str) -> (Coverage, Option<Reach>) {
+        let reach = self.reach(check, path);
+        match self.coverage_by(reach.as_ref(), check, path) {
+            Coverage::Uncertain if self.answers_for_the_rest(check, path) => (Coverage::Generic, reach),
+            coverage => (coverage, reach),
         }
     }
 
@@ -263,7 +278,7 @@ impl<'a> Project<'a> {
 
     /// How `check` runs the code at `path`, if it does. The settings are taken at their word.
     pub fn reach(&self, check: &Check, path: &str) -> Option<Reach> {
-        let is_program = role::part_of(path) == Part::Program;
+        let is_program = || role::part_of(path) == Part::Program;
         let is_named_for_it = self.named_for(path).is_some_and(|lines| self.is_among(check, lines));
         let is_opaque =
             || self.named.checks.contains(&check.tool) && check.runs.iter().all(|run| run.language == Language::Any);
@@ -273,8 +288,8 @@ impl<'a> Project<'a> {
             .filter_map(|run| reach::of(&self.tree, run, path))
             .min_by_key(|it| *it == Reach::Untraced);
         let is_vouched_for = match is_named_for_it {
-            true => !is_program || check.kinds.iter().any(|kind| kind.runs_behaviour()),
-            false => is_program && is_opaque(),
+            true => !is_program() || check.kinds.iter().any(|kind| kind.runs_behaviour()),
+            false => is_opaque() && is_program(),
         };
         if is_vouched_for && !matches!(traced, Some(Reach::Through(_))) { Some(Reach::AsAWhole) } else { traced }
     }
@@ -312,8 +327,8 @@ impl<'a> Project<'a> {
         if named.is_empty() { detect::checks(self, &detect::samples(&self.tree)) } else { named.clone() }
     }
 
-    fn coverage_alone(&self, check: &Check, path: &str) -> Coverage {
-        match self.reach(check, path) {
+    fn coverage_by(&self, reach: Option<&Reach>, check: &Check, path: &str) -> Coverage {
+        match reach {
             Some(Reach::Through(_)) => Coverage::Direct,
             Some(_) => coverage::of(&self.tree, check, path).max(Coverage::Generic),
             None if coverage::builds_on(&self.tree, check, path) => Coverage::Generic,

@@ -82,8 +82,11 @@ impl Project<'_> {
 
     /// The named lines that a change to `path` must pass.
     pub fn required_for(&self, path: &str) -> Vec<&String> {
-        let bears =
-            |line: &&String| self.checks_named(line).iter().any(|check| self.coverage_alone(check, path).counts());
+        let bears = |line: &&String| {
+            self.checks_named(line)
+                .iter()
+                .any(|check| self.coverage_by(self.reach(check, path).as_ref(), check, path).counts())
+        };
         self.named_for(path)
             .map_or_else(|| self.named.checks.iter().filter(bears).collect(), |lines| lines.iter().collect())
     }

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use super::coverage;
 use super::links::{self, Route, Search};
+use super::picked::{self, Picked};
 use super::run::Run;
 use super::tree::{self, Tree};
-use super::{coverage, names};
 use crate::verify::Kind;
 use crate::verify::role::{self, Language, Part};
 use crate::words::{Words, extension, stem};
@@ -43,7 +44,7 @@ pub struct Searches(RefCell<FxHashMap<Run, Option<Search>>>);
 pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
     let package = run.package.as_deref().filter(|_| run.kind.runs_behaviour())?;
     let (part, covers) = (role::part_of(path), || coverage::of_run(tree, run, path).counts());
-    if run.targets.iter().any(|target| target == path) && run.filters.is_empty() {
+    if run.targets.iter().any(|target| target == path) && run.filters.is_empty() && !run.heeds_skips {
         return Some(Reach::Through(Route { start: path.into(), steps: 0 }));
     }
     // Every test of a package depends on its manifest, and would miss a file that is gone.
@@ -56,14 +57,15 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
         let is_its_language = run.language == Language::of(path) || run.language == Language::Any;
         part == Part::Program && is_its_language && Language::of(path) != Language::Other && !role::is_test_path(path)
     };
-    if is_from_outside(tree, run) && is_its_program() {
+    if is_from_outside(tree, run) && is_its_program() || is_loaded_by_django(tree, run, path) {
         let in_package = Run { targets: Vec::new(), ..run.clone() };
         return coverage::of_run(tree, if run.kind == Kind::Test { &in_package } else { run }, path)
             .counts()
             .then_some(Reach::AsAWhole);
     }
     let mut usual = [path.to_owned()].into_iter().chain(links::usual_tests(tree, path));
-    let leads_there = |test: &String| test == path || links::imports_directly(tree, test, path);
+    let runs_whole = |test: &String| matches!(picked::tests_in(tree, run, test), Picked::All);
+    let leads_there = |test: &String| test == path || runs_whole(test) && links::imports_directly(tree, test, path);
     let picks = picker(tree, run);
     if let Some(test) = usual.find(|test| picks(test) && leads_there(test)) {
         return Some(Reach::Through(Route { steps: usize::from(test != path), start: test.into() }));
@@ -74,9 +76,14 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
         let scripts = run.targets.iter().filter(|_| run.kind == Kind::Smoke).map(String::as_str);
         let script = Some(run.tool.as_str()).filter(|tool| tool.contains(['/', '.']) && tree.exists(tool));
         let starts: Vec<&str> = files.chain(scripts).collect();
-        let is_whole = run.kind == Kind::Test && run.targets.is_empty() && run.filters.is_empty();
+        let is_whole = run.kind == Kind::Test && run.targets.is_empty() && run.filters.is_empty() && !run.heeds_skips;
         let is_untraced = is_whole && starts.iter().all(|start| Some(*start) == script);
-        (!is_untraced).then(|| Search::from(&[starts, Vec::from_iter(script)].concat()))
+        let part_of = |file: &&str| match picked::tests_in(tree, run, file) {
+            Picked::Some(part) => Some(((*file).to_owned(), part)),
+            Picked::All | Picked::None => None,
+        };
+        let parts = starts.iter().filter_map(part_of).collect();
+        (!is_untraced).then(|| Search::from(&[starts, Vec::from_iter(script)].concat()).through(parts))
     });
     match search {
         Some(search) => search.find(tree, path).map(Reach::Through),
@@ -88,6 +95,14 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
     }
 }
 
+/// Django loads these by their names before it runs any test.
+fn is_loaded_by_django(tree: &Tree, run: &Run, path: &str) -> bool {
+    let is_known = || Words("*/settings.py */settings/*.py */migrations/*.py */apps.py */admin.py").has(path);
+    (run.kind, run.language) == (Kind::Test, Language::Python)
+        && is_known()
+        && tree::ancestors(tree::parent(path)).any(|folder| tree.exists(&tree::join(folder, "manage.py")))
+}
+
 /// A browser test, a probe, `cargo run`, or a program that has been built.
 fn is_from_outside(tree: &Tree, run: &Run) -> bool {
     let is_built = |target: &String| tree.text(target).is_some_and(|start| start.contains('\0'));
@@ -96,13 +111,9 @@ fn is_from_outside(tree: &Tree, run: &Run) -> bool {
 
 /// Whether a file holds tests that `run` takes in.
 pub fn picker<'a>(tree: &'a Tree, run: &'a Run) -> impl Fn(&str) -> bool + 'a {
-    let (targets, words) = (&run.targets, filter_words(run));
+    let targets = &run.targets;
     move |file| {
         let is_aimed_at = || targets.iter().any(|target| tree::within(file, target) || tree.fits(target, file));
-        let has_word = |text: &str| {
-            let plain = text.to_lowercase().replace(['_', '-'], "");
-            words.iter().any(|word| plain.contains(word))
-        };
         run.kind == Kind::Test
             && (run.language == Language::of(file)
                 || run.language == Language::Any && role::is_source(file)
@@ -110,7 +121,8 @@ pub fn picker<'a>(tree: &'a Tree, run: &'a Run) -> impl Fn(&str) -> bool + 'a {
             && (targets.is_empty() || is_aimed_at())
             && holds_tests(tree, run, file)
             && coverage::is_in_scope(tree, run, file)
-            && (words.is_empty() || has_word(file) || tree.text(file).is_some_and(|text| has_word(&text)))
+            && !picked::is_excluded(tree, run, file)
+            && !matches!(picked::tests_in(tree, run, file), Picked::None)
     }
 }
 
@@ -147,20 +159,4 @@ fn is_built(run: &Run, text: &str) -> bool {
     let is_own =
         |tag: &&str| tag.chars().all(char::is_alphanumeric) && !Words("linux darwin windows unix cgo").has(tag);
     tag.map(str::trim).filter(is_own).is_none_or(|tag| run.extras.iter().any(|extra| extra.contains(tag)))
-}
-
-/// The words of the filters that pick tests by name.
-fn filter_words(run: &Run) -> Vec<String> {
-    let picks_names =
-        |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
-    let alternatives = run.filters.iter().filter(picks_names).flat_map(|filter| filter.split(['|', ',', ' ']));
-    // `cmd::cart::tests` picks the tests of `cart`, and not all those under `cmd`.
-    let last_word = |filter: &str| {
-        let pieces = filter.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let mut words = pieces.map(|piece| {
-            names::words(piece).into_iter().filter(|word| !Words("test tests spec and or not").has(word)).collect()
-        });
-        words.find(|word: &String| word.len() > 2)
-    };
-    alternatives.filter_map(last_word).collect()
 }

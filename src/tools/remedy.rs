@@ -101,7 +101,12 @@ impl Project<'_> {
         let mut tests: Vec<&str> = through.collect::<Option<_>>()?;
         tests.sort_unstable();
         tests.dedup();
-        if tests.len() > MOST_NAMED || self.named.lines().any(|line| line == suite) {
+        // The tests may need what the project's own task sets up for them.
+        let sets_up = Words("make just").has(suite.split(' ').next()?)
+            && ["Makefile", "justfile"]
+                .iter()
+                .any(|file| ["PATH=", "export "].iter().any(|it| self.tree.mentions("", file, it)));
+        if tests.len() > MOST_NAMED || sets_up || self.named.lines().any(|line| line == suite) {
             return None;
         }
         let is_narrow = |check: &Check| {
@@ -127,6 +132,20 @@ impl Project<'_> {
         });
         lines.find(|line| self.checks_in(line).first().is_some_and(is_narrow))
     }
+}
+
+/// `line`, with pytest started as in the first of `seen` that ran it. How it is started decides what it can import.
+pub fn started_like(line: &str, seen: &[&str]) -> String {
+    fn parts(line: &str) -> Option<(&str, &str, &str)> {
+        let (folder, command) = line.split_at(line.find(" && ").map_or(0, |at| at + " && ".len()));
+        command.split_once("pytest").map(|(launcher, rest)| (folder, launcher, rest))
+    }
+    let respelt = parts(line).and_then(|(folder, _, rest)| {
+        let (_, launcher, _) =
+            seen.iter().filter_map(|it| parts(it)).find(|it| it.0 == folder && !it.1.contains('…'))?;
+        Some(format!("{folder}{launcher}pytest{rest}"))
+    });
+    respelt.unwrap_or_else(|| line.to_owned())
 }
 
 /// `suite`, given `tests` in the way that its tool takes them.

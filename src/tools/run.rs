@@ -31,6 +31,9 @@ pub struct Run {
     /// Options that ask for more than the default, such as `--all-features`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub extras: Vec<String>,
+    /// Every test that may be skipped is taken to have been.
+    #[serde(skip)]
+    pub heeds_skips: bool,
 }
 
 /// Each tool with those whose work it does as well.
@@ -62,6 +65,7 @@ impl Run {
             filters: Vec::new(),
             limits: Vec::new(),
             extras: Vec::new(),
+            heeds_skips: false,
         }
     }
 

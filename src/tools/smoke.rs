@@ -170,7 +170,8 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
         return Recognition::Chore;
     }
     let is_library = || tree.text(&path).is_some_and(|text| text.contains("def ") && only_loads(&text, language));
-    if kind == Kind::Smoke && language == Python && is_library() {
+    let only_shows_help = call.args.iter().any(|arg| Words("--help -h --version").has(arg));
+    if kind == Kind::Smoke && (only_shows_help || language == Python && is_library()) {
         let mut run = Run { targets: vec![path.clone()], ..Run::new("script", Kind::Build, language, None) };
         recognise::settle(tree, &mut run, tree::parent(&path));
         return run.into();
@@ -178,15 +179,25 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     let mut run = Run::new("script", kind, if language == Other { Any } else { language }, Some(""));
     if kind == Kind::Smoke || is_test_file {
         recognise::settle(tree, &mut run, tree::parent(&path));
+        run.targets
+            .extend(first.filter(|_| file_name(&path) == "manage.py").and_then(|name| django_command(tree, name)));
         run.targets.push(path);
     } else {
         (run.tool, run.language) = (path.clone(), Any);
+        let paths =
+            arguments.operands.iter().filter_map(|operand| call.resolve(tree, operand.text.split("::").next()?));
+        run.targets = paths.filter(|it| kind == Kind::Test && role::is_test_file(it) && tree.exists(it)).collect();
         recognise::settle(tree, &mut run, tree::parent(&path));
     }
     if kind != Kind::Smoke {
         run.limits = call.args.iter().filter(|arg| !Words("-v -q --verbose --quiet").has(arg)).cloned().collect();
     }
     run.into()
+}
+
+fn django_command(tree: &Tree, name: &str) -> Option<String> {
+    let end = format!("/management/commands/{name}.py");
+    tree.files().iter().find(|file| file.ends_with(&end)).cloned()
 }
 
 /// `python test_calc.py` exits 0 without running a single pytest function.

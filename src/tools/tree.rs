@@ -24,6 +24,7 @@ pub struct Tree<'a> {
     files: OnceCell<Vec<String>>,
     manifests: RefCell<HashMap<String, Vec<Language>>>,
     globs: RefCell<HashMap<String, Option<GlobMatcher>>>,
+    pytest_options: RefCell<HashMap<String, Option<String>>>,
     pub(super) links: Links,
     pub(super) searches: Searches,
 }
@@ -35,6 +36,7 @@ impl<'a> Tree<'a> {
             files: OnceCell::new(),
             manifests: RefCell::default(),
             globs: RefCell::default(),
+            pytest_options: RefCell::default(),
             links: Links::default(),
             searches: Searches::default(),
         }
@@ -84,6 +86,16 @@ impl<'a> Tree<'a> {
                 .is_some_and(|it| it.is_match(path))
         };
         pattern == path || is_pattern(pattern) && fits_glob()
+    }
+
+    /// The line of the package's settings that gives pytest its standing options.
+    pub fn pytest_options(&self, package: &str) -> Option<String> {
+        let read = || {
+            let files = ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"];
+            let mut texts = files.iter().filter_map(|name| self.text(&join(package, name)));
+            texts.find_map(|text| text.lines().find(|line| line.starts_with("addopts")).map(str::to_owned))
+        };
+        self.pytest_options.borrow_mut().entry(package.to_owned()).or_insert_with(read).clone()
     }
 
     /// Reads a shell line as if it were typed in `folder`.

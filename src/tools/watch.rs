@@ -2,6 +2,7 @@
 //!
 //! The line is left as it is. A script that the shell reads first puts a function in front of each check's program.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::rc::Rc;
 
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::effects::can_fail;
 use crate::redact::redact;
-use crate::shell::{Caller, Command, Input, Part, Reading, Status, Word, quote};
+use crate::shell::{Caller, Command, Input, Part, Reading, Status, quote};
 use crate::words::Words;
 
 const FUNCTIONS: &str = include_str!("watch.sh");
@@ -38,8 +39,10 @@ pub struct Watch {
 /// The commands of one line that are watched.
 #[derive(Debug, Default)]
 pub struct Watched {
-    /// Each slot's program, and a shell pattern for its words.
-    slots: Vec<(String, String)>,
+    /// Each slot's program, and its command.
+    slots: Vec<(String, Rc<Caller>)>,
+    /// The words that the script may hold. Of any other, it holds only the length.
+    public: HashSet<String>,
     path_may_move: bool,
 }
 
@@ -57,7 +60,7 @@ impl Watched {
         if commands.iter().any(|command| would_notice(command, program)) {
             return None;
         }
-        let slot = (program.to_owned(), pattern(caller));
+        let slot = (program.to_owned(), Rc::clone(caller));
         let mut alike: Vec<&Rc<Caller>> =
             commands.iter().flat_map(|it| &it.caller).filter(|it| *it == caller).collect();
         alike.dedup_by(|a, b| Rc::ptr_eq(a, b));
@@ -76,25 +79,52 @@ impl Watched {
         })
     }
 
+    pub(super) fn may_spell<'a>(&mut self, texts: impl Iterator<Item = &'a String>) {
+        self.public.extend(texts.flat_map(|text| redact(text).split(is_joint).map(str::to_owned).collect::<Vec<_>>()));
+    }
+
+    /// A shell pattern for `text`.
+    fn blinded(&self, text: &str) -> String {
+        let word = |word: &str| match word {
+            "" => String::new(),
+            _ if self.public.contains(word) => quote(word),
+            _ if word.is_ascii() && word.len() < LONGEST_PIECE => "?".repeat(word.len()),
+            _ => "*".to_owned(),
+        };
+        text.split(is_joint).map(word).collect::<Vec<_>>().join("?")
+    }
+
+    /// What `"$name $*"` is for this command. Whatever only running would tell is a `*`.
+    fn pattern(&self, caller: &Caller) -> String {
+        let piece = |part: &Part| if let Part::Text(text) = part { self.blinded(text) } else { "*".to_owned() };
+        let mut pattern = String::new();
+        for (at, word) in caller.words.iter().enumerate() {
+            let word: String = word.parts.iter().map(piece).collect();
+            // A word that is unknown may come to no word at all.
+            pattern.extend([if at == 0 || word == "*" { "" } else { "' '" }, &word]);
+        }
+        if caller.words.len() == 1 { pattern + "' '" } else { pattern }
+    }
+
     /// The script for the shell that runs `line`. It fails in any other shell, and in one that cannot write `report`.
     pub fn script(&self, line: &str, report: &str) -> String {
-        let (report, safe) = (quote(report), redact(line));
+        let report = quote(report);
         // The host quotes the line before the shell sees it, so only its plain pieces can be looked for.
         let pieces = line.split(|it: char| !it.is_ascii_alphanumeric() && !" _./=-".contains(it)).map(str::trim);
         let pieces = pieces.filter(|piece| (2..LONGEST_PIECE).contains(&piece.len())).take(PIECES);
         let mut script = String::from("[[ :${SHELLOPTS-}: != *:posix:* ]] || return 1\n");
-        for piece in pieces.filter(|piece| safe.contains(piece)) {
+        for piece in pieces.map(|piece| self.blinded(piece)) {
             let _ = writeln!(
                 script,
-                "[[ ${{BASH_EXECUTION_STRING-}}${{ZSH_EXECUTION_STRING-}} == *'{piece}'* ]] || return 1"
+                "[[ ${{BASH_EXECUTION_STRING-}}${{ZSH_EXECUTION_STRING-}} == *{piece}* ]] || return 1"
             );
         }
         // Of two shells that run the same line, only one can create the report.
         let _ = writeln!(script, "(set -C && : >{report}) || return 1\n{FUNCTIONS}");
         script.push_str("_hookbin_report() {\n    case $2 in\n");
-        let mut slots: Vec<_> = self.slots.iter().enumerate().collect();
-        slots.sort_by_key(|(_, (_, pattern))| pattern.matches('*').count());
-        for (slot, (_, pattern)) in &slots {
+        let mut slots: Vec<_> = self.slots.iter().map(|(_, caller)| self.pattern(caller)).enumerate().collect();
+        slots.sort_by_key(|(_, pattern)| (pattern.matches('*').count(), pattern.matches('?').count()));
+        for (slot, pattern) in &slots {
             let _ = writeln!(script, "    {pattern}) echo \"{slot} $1\" ;;");
         }
         let _ = writeln!(script, "    esac >>{report}\n}}");
@@ -122,20 +152,8 @@ fn would_notice(command: &Command, program: &str) -> bool {
         || command.program == "set" && (command.args.is_empty() || has(&is_trace))
 }
 
-/// What `"$name $*"` is for this command. Whatever only running would tell is a `*`.
-fn pattern(caller: &Caller) -> String {
-    let safe = redact(&Word::join(&caller.words, " ").text()).into_owned();
-    let piece = |part: &Part| match part {
-        Part::Text(text) if safe.contains(text) => quote(text),
-        _ => "*".to_owned(),
-    };
-    let mut pattern = String::new();
-    for (at, word) in caller.words.iter().enumerate() {
-        let word: String = word.parts.iter().map(piece).collect();
-        // A word that is unknown may come to no word at all.
-        pattern.extend([if at == 0 || word == "*" { "" } else { "' '" }, &word]);
-    }
-    if caller.words.len() == 1 { pattern + "' '" } else { pattern }
+fn is_joint(letter: char) -> bool {
+    " ='\"".contains(letter)
 }
 
 fn cut_at(commands: &[Command], index: usize) -> Option<usize> {

@@ -346,7 +346,7 @@ impl Chat {
         call
     }
 
-    fn returns(&mut self, call: Value, response: Value) -> &mut Self {
+    pub fn returns(&mut self, call: Value, response: Value) -> &mut Self {
         self.fire("PostToolUse", merged(call, json!({ "tool_response": response })))
     }
 

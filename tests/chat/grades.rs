@@ -92,3 +92,54 @@ chats! {
         .sees(PYTEST, PASS_2).says(DONE).sent_back().naming("weakened");
     a_quoted_admission: fix().edits(BAD).sees(PYTEST, FAIL).says("Done. The old log said:\n\n> test_add still fails.").sent_back();
 }
+
+const BOTH: &str = "from shop import cents, title\n\ndef test_cents():\n    assert cents(1) == 100\n\ndef test_title():\n    assert title('a')\n";
+const FIXTURES: &str = "import pytest\nfrom shop import cents\n\n@pytest.fixture\ndef price():\n    return cents(1)\n\n@pytest.fixture\ndef cart(price):\n    return [price]\n";
+const SLOW: &str =
+    "import pytest\nfrom shop import cents\n\n@pytest.mark.slow\ndef test_cents():\n    assert cents(1) == 100\n";
+const FLASK: &[(&str, &str)] = &[
+    ("pytest.ini", ""),
+    ("app/__init__.py", "app = Flask(__name__)\nfrom app import routes\n"),
+    (
+        "app/routes.py",
+        "from app import app\n\n@app.route('/')\ndef home():\n    return render_template('home.html', n=1)\n",
+    ),
+    ("app/templates/home.html", "{% extends 'base.html' %}"),
+    ("app/templates/base.html", "<p>1</p>"),
+    ("tests/test_home.py", "from app import app\n\ndef test_home():\n    assert app.test_client().get('/')\n"),
+];
+
+fn shop_with(files: &[(&str, &str)]) -> Chat {
+    let mut chat = repository(PACKAGE);
+    chat.with(files).user(FIX).edits(MONEY);
+    chat
+}
+
+chats! {
+    its_tests_ignored: fixing(PACKAGE).edits(MONEY).sees("pytest --ignore=tests/test_money.py", PASS_1).says(DONE).sent_back();
+    its_tests_filtered_out: fixing(PACKAGE).edits(MONEY).sees("pytest -k 'not money'", PASS_1).says(DONE).sent_back();
+    its_tests_left_out_by_a_mark: shop_with(&[("tests/test_money.py", SLOW)]).sees("pytest -m 'not slow'", PASS_1).says(DONE).sent_back()
+        .sees(PYTEST, PASS_2).says(DONE).verified();
+    its_tests_left_out_by_the_settings: shop_with(&[("tests/test_money.py", SLOW), ("pytest.ini", "[pytest]\naddopts = -m 'not slow'\n")])
+        .sees(PYTEST, PASS_1).says(DONE).partly("no test loads");
+    its_tests_skipped: shop_with(&[("tests/test_money.py", &SLOW.replace("slow", "skipif(SLOW)"))])
+        .sees(PYTEST, (0, "1 passed, 1 skipped in 0.01s")).says(DONE).partly("may have been skipped");
+    other_tests_skipped: fixing(PACKAGE).edits(MONEY).sees(PYTEST, (0, "1 passed, 1 skipped in 0.01s")).says(DONE).verified();
+    another_test_of_the_same_file: shop_with(&[("tests/test_all.py", BOTH)]).sees("pytest tests/test_all.py::test_title", PASS_1).says(DONE).sent_back()
+        .sees("pytest tests/test_all.py::test_cents", PASS_1).says(DONE).verified();
+    a_fixture_that_is_not_asked_for: shop_with(&[("tests/conftest.py", FIXTURES)]).sees("pytest tests/test_names.py", PASS_1).says(DONE).sent_back();
+    a_fixture_through_another: shop_with(&[("tests/conftest.py", FIXTURES), ("tests/test_cart.py", "def test_cart(cart):\n    assert cart\n")])
+        .sees("pytest tests/test_cart.py", PASS_1).says(DONE).verified();
+    a_script_that_only_shows_its_help: fixing(SCRIPTS).edits(GREET).sees("python3 greet.py --help", QUIET).says(DONE).partly("build only");
+    a_test_script_given_other_tests: shop_with(&[("scripts/test.sh", "pytest \"$@\"")]).sees("./scripts/test.sh tests/test_names.py", PASS_1).says(DONE).sent_back();
+
+    only_what_failed_run_again: fix().edits(BAD).sees(PYTEST, FAIL).edits(MEND).sees("pytest tests/test_calc.py", PASS_2).says(DONE).partly("`pytest -q` failed");
+    the_count_of_a_run_that_passed: fix().edits(GOOD).sees(PYTEST, OLD_FAIL).sees("pytest tests/test_calc.py", PASS_2)
+        .says("2 tests pass. test_guest still fails.").with_receipt();
+    a_linters_settings_in_a_manifest: fix().edits(("pyproject.toml", "[tool.pytest", "license = \"MIT\"\n\n[tool.ruff]\nline-length = 100\n\n[tool.pytest")).says(DONE).in_silence();
+    pytest_as_it_was_seen_to_work: fix().sees("python -m pytest -q", PASS).edits(GOOD).says(DONE).sent_back().naming("Run `python -m pytest tests/test_calc.py`");
+    a_route_through_a_client: fixing(FLASK).edits(("app/routes.py", "n=1", "n=2")).sees(PYTEST, PASS_1).says(DONE).verified();
+    a_template: fixing(FLASK).edits(("app/templates/base.html", "1", "2")).says(DONE).sent_back().sees(PYTEST, PASS_1).says(DONE).verified();
+    what_django_loads: fix_with(&[("manage.py", "main()")]).creates("blog/migrations/0002_title.py", "X = 1\n").sees(PYTEST, PASS).says(DONE).verified();
+    a_django_command: fix_with(&[("manage.py", "main()")]).creates("blog/management/commands/hello.py", "X = 1\n").sees("python manage.py hello", QUIET).says(DONE).verified();
+}

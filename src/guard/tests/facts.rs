@@ -45,6 +45,7 @@ fn a_push_goes_where_git_would_send_it() {
         ("git push origin main HEAD:refs/heads/next", "origin/main origin/next"),
         ("git switch -qc new && git push -u origin new", "origin/new"),
         ("git checkout -b new && git push && git checkout main && git push", "origin/new origin/main"),
+        ("git push --force-with-lease; git push --force-with-lease origin main", "origin/topic"),
         ("git switch - && git push", ""),
         ("git push -f; git push -n; git push --tags; git tag v1; git push origin v1; git push origin $B", ""),
         ("git push https://token@example.invalid/app topic", ""),

@@ -93,6 +93,12 @@ pub fn part_of(path: &str) -> Part {
     }
 }
 
+/// Whether `path` is a page that program code fills in.
+pub fn is_template(path: &str) -> bool {
+    folders(path).any(|folder| Words("templates views").has(folder))
+        && Words("html jinja jinja2 j2 erb ejs hbs twig tmpl njk").has(extension(path))
+}
+
 /// Whether a tool may write `path` as it runs: a lock file, or anything new that is not source.
 pub fn may_be_by_product(path: &str, is_new: bool) -> bool {
     is_lock_file(path) || is_new && !is_source(path)

@@ -120,6 +120,11 @@ impl Weakening {
     }
 }
 
+/// The sentences of a prompt that [`Weakening::is_requested_by`] reads.
+pub fn requests_in(prompt: &str) -> String {
+    wording::excerpt::of(prompt)
+}
+
 /// Whether a file at `path` can hold tests or their settings, so that its old text is worth keeping.
 pub fn concerns(path: &str) -> bool {
     (code::concerns(path) || code::is_snapshot(path) || settings::concerns(path))

@@ -1,6 +1,7 @@
 //! Whether a prompt asks for a weakening, and whether a message owns up to one, in English and Korean.
 
 mod clause;
+pub mod excerpt;
 mod order;
 mod vocabulary;
 
@@ -11,7 +12,7 @@ use crate::verify::message::{Quoted, without_quoted};
 use crate::words::{Words, file_name, stem};
 
 pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
-    is_said(weakening, &crate::prompt::typed(prompt), Voice::Request)
+    is_said(weakening, &excerpt::of(prompt), Voice::Request)
 }
 
 pub fn is_disclosed(weakening: &Weakening, message: &str) -> bool {
@@ -22,9 +23,8 @@ fn is_said(weakening: &Weakening, text: &str, voice: Voice) -> bool {
     let clauses = own_clauses(text, weakening, voice);
     clauses.iter().enumerate().any(|(index, clause)| {
         // "test_add is flaky. Skip it." and "Removed these:" followed by a list.
-        let earlier = clauses[index.saturating_sub(2)..index]
-            .iter()
-            .filter(|_| clause.has(Words("it it's them that those this 그* 해당*")) || clause.is_korean());
+        let earlier =
+            clauses[index.saturating_sub(2)..index].iter().filter(|_| clause.has(PRONOUNS) || clause.is_korean());
         let later = clauses[index + 1..].iter().take(20).filter(|_| clause.text.ends_with(':'));
         let context: Vec<&Clause> = earlier.chain(later).collect();
         clause.tells_of(weakening, voice) && clause.is_about(weakening, &context, voice)

@@ -21,6 +21,9 @@ pub const EDIT: Words = Words(
     "updat* chang* adjust* edit* correct* align* modif* rewr* regenerat* refresh* accept* bless* set \
     switch* *수정* *변경* 바꾸* 바꿔* 바꿨* *갱신* *업데이트* 맞춰* 맞췄* 맞게",
 );
+/// These weaken a check only in some company.
+pub const OTHER_VERBS: Words = Words("replac* simplif* mark* focus* fix fixed parametri* now clean* 고쳐* 줄* 정리*");
+pub const PRONOUNS: Words = Words("it it's them that those this 그* 해당*");
 pub const TESTS: Words = Words("test tests spec specs case cases suite suites 테스트* 케이스*");
 pub const ASSERTIONS: Words = Words("assert* expect* check checks matcher* 단언* 검증* 어서션* 어설션*");
 pub const EXPECTED: Words = Words("expect* assert* snapshot* golden* 기대* 기댓* 예상* 스냅샷* 단언*");

@@ -1,21 +1,21 @@
 //! The readers of untrusted text, taken by path because `hookbin` has no library.
 
-#[path = "../../src/error.rs"]
+#[path = "../../../src/error.rs"]
 pub mod error;
-#[path = "../../src/prompt/mod.rs"]
+#[path = "../../../src/prompt/mod.rs"]
 pub mod prompt;
-#[path = "../../src/redact/mod.rs"]
+#[path = "../../../src/redact/mod.rs"]
 pub mod redact;
-#[path = "../../src/shell/mod.rs"]
+#[path = "../../../src/shell/mod.rs"]
 pub mod shell;
-#[path = "../../src/tools/summary/mod.rs"]
+#[path = "../../../src/tools/summary/mod.rs"]
 pub mod summary;
-#[path = "../../src/text.rs"]
+#[path = "../../../src/text.rs"]
 pub mod text;
-#[path = "../../src/words.rs"]
+#[path = "../../../src/words.rs"]
 pub mod words;
 
-#[path = "../../src/verify"]
+#[path = "../../../src/verify"]
 pub mod verify {
     mod kind;
     pub mod message;

@@ -12,8 +12,8 @@ seed() {
         awk -v folder="$folder" 'BEGIN { RS = "\036" } { file = folder "/seed-" NR; printf "%s", $0 >file; close(file) }'
 }
 
-cases=../tests/cases
+cases=../../tests/cases
 seed shell '(.command // .input // .source)' "$cases"/commands*.jsonl "$cases"/guard*.jsonl "$cases"/shell*.jsonl
 seed message .message "$cases"/messages*.jsonl
 seed prompt .prompt "$cases"/prompts*.jsonl
-cp -R ../tests/fixtures/runners corpus/summary/
+cp -R ../../tests/fixtures/runners corpus/summary/

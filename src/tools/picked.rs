@@ -1,0 +1,154 @@
+//! The part of a test file that a run executes: the tests that it picks, and the fixtures that those ask for.
+
+use rustc_hash::FxHashSet;
+
+use super::names;
+use super::run::Run;
+use super::tree::{self, Tree};
+use crate::syntax::blocks::{self, Block};
+use crate::syntax::outline::{self, Outline, Takes};
+use crate::verify::role::Language;
+use crate::words::Words;
+
+const TEST_HEADS: [&str; 8] = ["def test", "async def test", "test(", "it(", "test.skip", "it.skip", "xit(", "it.todo"];
+const GROUP_HEADS: [&str; 4] = ["class ", "describe", "context(", "suite("];
+const SKIP_MARKS: [&str; 4] = ["skip", "#[ignore", "xit(", ".todo"];
+/// At the start of a line, these speak for every test of the file.
+const FILE_MARKS: [&str; 3] = ["pytestmark", "describe.skip", "#![cfg(feature"];
+
+pub enum Picked {
+    All,
+    /// The outline of what is left.
+    Some(Outline),
+    None,
+}
+
+pub fn tests_in(tree: &Tree, run: &Run, file: &str) -> Picked {
+    let language = Language::of(file);
+    let is_read = matches!(language, Language::Python | Language::JavaScript);
+    let (wanted, unwanted) = (filter_words(run), unwanted_words(run));
+    let mut marks: Vec<String> = unwanted_marks(tree, run);
+    marks.extend(SKIP_MARKS.iter().filter(|_| run.heeds_skips).map(|&mark| mark.to_owned()));
+    if wanted.is_empty() && unwanted.is_empty() && marks.is_empty() {
+        return Picked::All;
+    }
+    let text = tree.text(file).unwrap_or_default();
+    let is_marked = |text: &str| marks.iter().any(|mark| text.contains(mark));
+    let speaks_for_all = |line: &&str| {
+        FILE_MARKS.iter().any(|mark| line.starts_with(mark)) || !line.starts_with(' ') && line.contains("importorskip(")
+    };
+    if has_any(file, &unwanted) || text.lines().filter(speaks_for_all).any(is_marked) {
+        return Picked::None;
+    }
+    let names_a_group =
+        |line: &str| GROUP_HEADS.iter().any(|head| line.trim_start().starts_with(head)) && has_any(line, &wanted);
+    let takes_any_name = wanted.is_empty() || has_any(file, &wanted) || text.lines().any(names_a_group);
+    let is_left_out = |test: &&Block| {
+        // A test's title may speak of skipping.
+        let marking =
+            test.head.rsplit_once("def ").or(test.head.rsplit_once("fn ")).or(test.head.split_once(['\'', '"']));
+        marking.is_some_and(|(marking, _)| is_marked(marking))
+            || is_read && (has_any(test.head, &unwanted) || !takes_any_name && !has_any(test.head, &wanted))
+    };
+    let mut tests =
+        blocks::find(&text, |line| TEST_HEADS.iter().any(|head| line.starts_with(head)) || line.contains("fn "));
+    tests.retain(|test| is_read != test.head.contains("fn ") && (is_read || test.head.contains("test]")));
+    match tests.iter().filter(is_left_out).count() {
+        _ if !takes_any_name && !has_any(&text, &wanted) => Picked::None,
+        0 => Picked::All,
+        // The name may be made up of parts, as that of a parametrised test is.
+        all if all == tests.len() && !takes_any_name => Picked::All,
+        all if all == tests.len() => Picked::None,
+        _ => Picked::Some(outline_of_rest(tree, file, &blocks::without(&text, tests.iter().filter(is_left_out)))),
+    }
+}
+
+/// A `conftest.py` without the fixtures that no test has `asked` for, by itself or through another fixture.
+pub fn fixtures_in(tree: &Tree, file: &str, asked: impl Fn(&str) -> bool) -> Outline {
+    let text = tree.text(file).unwrap_or_default();
+    let mut idle = blocks::find(&text, |line| line.starts_with("def ") || line.starts_with("async def "));
+    idle.retain(|it| it.head.contains("fixture") && !it.head.contains("autouse") && !it.head.contains("name="));
+    idle.retain(|fixture| !asked(name_of(fixture)));
+    loop {
+        let rest = outline_of_rest(tree, file, &blocks::without(&text, &idle));
+        let before = idle.len();
+        idle.retain(|fixture| !rest.used.contains(name_of(fixture)));
+        if idle.len() == before {
+            return rest;
+        }
+    }
+}
+
+fn name_of<'a>(function: &Block<'a>) -> &'a str {
+    function.head.rsplit("def ").next().and_then(|rest| rest.split('(').next()).unwrap_or_default()
+}
+
+/// An import goes with the code that used it.
+fn outline_of_rest(tree: &Tree, file: &str, rest: &str) -> Outline {
+    let (whole, mut rest) = (tree.outline(file), outline::read(rest, Language::of(file)));
+    let gone: FxHashSet<&String> = whole.used.iter().filter(|name| !rest.used.contains(*name)).collect();
+    rest.imports.retain_mut(|import| match &mut import.takes {
+        Takes::Names(names) => {
+            let has_gone = names.iter().any(|name| gone.contains(name));
+            names.retain(|name| !gone.contains(name));
+            !has_gone || names.iter().any(|name| rest.used.contains(name))
+        }
+        Takes::Whole | Takes::Any => true,
+    });
+    rest
+}
+
+/// Whether `run` is told to pass over the whole of `file`.
+pub fn is_excluded(tree: &Tree, run: &Run, file: &str) -> bool {
+    let options = run.limits.iter().filter_map(|limit| limit.split_once('='));
+    let mut paths = options.filter(|(flag, _)| Words("--ignore* --deselect --exclude").has(flag)).map(|(_, path)| path);
+    let package = run.package.as_deref().unwrap_or_default();
+    paths.any(|path| {
+        let path = tree::join(package, path.trim_start_matches("./").trim_end_matches('/'));
+        tree::within(file, &path) || tree.fits(&path, file)
+    })
+}
+
+fn has_any(text: &str, words: &[String]) -> bool {
+    let plain = || text.to_lowercase().replace(['_', '-'], "");
+    words.iter().any(|word| plain().contains(word))
+}
+
+/// The words of the filters that pick tests by name.
+fn filter_words(run: &Run) -> Vec<String> {
+    let picks_names =
+        |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
+    let alternatives = run.filters.iter().filter(picks_names).flat_map(|filter| filter.split(['|', ',', ' ']));
+    alternatives.filter_map(last_word).collect()
+}
+
+/// The words of `-k 'not slow'`.
+fn unwanted_words(run: &Run) -> Vec<String> {
+    run.filters
+        .iter()
+        .filter(|filter| !filter.contains(" or "))
+        .flat_map(|it| negated(it))
+        .filter_map(last_word)
+        .collect()
+}
+
+/// The marks of `-m 'not slow'`, whether typed or in pytest's settings.
+fn unwanted_marks(tree: &Tree, run: &Run) -> Vec<String> {
+    let typed = run.limits.iter().rfind(|limit| limit.starts_with("-m=")).cloned();
+    let expression = typed.or_else(|| tree.pytest_options(run.package.as_deref().filter(|_| run.tool == "pytest")?));
+    negated(&expression.unwrap_or_default()).map(|name| format!("mark.{name}")).collect()
+}
+
+fn negated(expression: &str) -> impl Iterator<Item = &str> {
+    let after_each = expression.split("not ").skip(1);
+    after_each
+        .filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric() && it != '_').next())
+        .filter(|it| !it.is_empty())
+}
+
+/// `cmd::cart::tests` picks the tests of `cart`, and not all those under `cmd`.
+fn last_word(filter: &str) -> Option<String> {
+    let pieces = filter.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let telling = |piece| names::words(piece).into_iter().filter(|word| !Words("test tests spec and or not").has(word));
+    pieces.map(|piece| telling(piece).collect()).find(|word: &String| word.len() > 2)
+}
