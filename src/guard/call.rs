@@ -9,7 +9,7 @@ use once_cell::unsync::OnceCell;
 use super::options::Options;
 use super::paths::Globs;
 use super::questions::Questions;
-use super::{Lead, Scene, delete, earlier, infra, own, secrets};
+use super::{Lead, Scene, delete, disk, earlier, infra, own, secrets};
 use crate::shell::{Command, Input, Part, Place, Reading, Word};
 use crate::words::{Words, file_name};
 
@@ -147,7 +147,7 @@ impl<'a> Call<'a> {
         const STAYING: Words = Words("command env time timeout nice bash sh zsh");
         self.is_local()
             && self.command.wrappers.iter().all(|wrapper| STAYING.has(wrapper))
-            && self.cwd().is_some_and(Path::is_dir)
+            && self.cwd().is_some_and(disk::is_folder)
     }
 
     pub fn has_arg(&self, list: &str) -> bool {

@@ -4,6 +4,7 @@ mod call;
 mod custom;
 mod data;
 mod delete;
+mod disk;
 mod earlier;
 mod git;
 mod infra;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::call::{Call, MAX_LOOKUPS};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Shapes};
-use super::{Action, Scene, paths};
+use super::{Action, Scene, disk, paths};
 use crate::config::Decision::{Ask, Deny};
 use crate::shell::Word;
 use crate::words::{Words, file_name};
@@ -80,7 +80,7 @@ impl Own {
     }
 
     fn is_under(&self, folder: &Path, kind: Kind) -> bool {
-        self.0.iter().any(|(own, its)| *its == kind && own.starts_with(folder) && own.exists())
+        self.0.iter().any(|(own, its)| *its == kind && own.starts_with(folder) && disk::exists(own))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Where a word points on disk: `..`, symlinks and globs resolved.
 
 use std::cell::Cell;
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::disk;
 use crate::process;
 use crate::words::{Words, fits, retrace, tidy};
 
@@ -25,7 +25,7 @@ pub fn real(path: &Path) -> PathBuf {
     if path.as_os_str().len() > MAX_PATH_BYTES {
         return tidy(path);
     }
-    retrace(path, |step| step.is_symlink().then(|| process::real_path(step)))
+    retrace(path, |step| disk::is_symlink(step).then(|| process::real_path(step)))
 }
 
 /// The entry that a delete of `path` removes: a final symlink is followed only behind a slash.
@@ -43,21 +43,16 @@ pub fn absolute(text: &str, cwd: Option<&Path>) -> Option<PathBuf> {
     if path.has_root() { Some(path) } else { Some(cwd?.join(path)) }
 }
 
-/// Whether nothing is at `path`. A failure to look is no such answer.
-pub fn is_missing(path: &Path) -> bool {
-    path.symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
-}
-
 /// Whether `path` is missing, or is a few folders with nothing in them.
 pub fn holds_no_file(path: &Path) -> bool {
     const MOST_FOLDERS: usize = 32;
     fn is_hollow(path: &Path, left: &mut usize) -> bool {
         *left = left.saturating_sub(1);
         *left > 0
-            && !path.is_symlink()
-            && fs::read_dir(path).is_ok_and(|mut all| all.all(|it| it.is_ok_and(|it| is_hollow(&it.path(), left))))
+            && !disk::is_symlink(path)
+            && disk::list(path).is_ok_and(|mut all| all.all(|it| it.is_ok_and(|it| is_hollow(&it, left))))
     }
-    is_missing(path) || is_hollow(path, &mut { MOST_FOLDERS })
+    disk::is_missing(path) || is_hollow(path, &mut { MOST_FOLDERS })
 }
 
 pub fn is_wild(text: &str) -> bool {
@@ -84,13 +79,13 @@ impl Globs {
             self.spend(OPENING * found.len() + glob.len())?;
             let is_match = name_matcher(&glob);
             for folder in std::mem::take(&mut found) {
-                for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                for entry in disk::list(&folder).into_iter().flatten().flatten() {
                     self.spend(1)?;
-                    found.extend(is_match(&entry.file_name().to_string_lossy()).then(|| entry.path()));
+                    found.extend(is_match(&entry.file_name().unwrap_or_default().to_string_lossy()).then_some(entry));
                 }
             }
         }
-        found.retain(|path| path.symlink_metadata().is_ok());
+        found.retain(|path| disk::exists(path));
         Some(found)
     }
 

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::Loss;
 use super::disposable::{self, Name};
-use crate::git::Repository;
 use crate::guard::questions::Questions;
-use crate::guard::{Scene, paths};
+use crate::guard::{Scene, disk, paths};
 use crate::words::Words;
 
 const TEMP_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
@@ -131,7 +130,7 @@ impl Ground {
                 false
             }
             Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.git, &self.project, path)),
-            Some(_) if path.symlink_metadata().is_err() => true,
+            Some(_) if !disk::exists(path) => true,
             Some(class) => {
                 self.remember(path, "", || holds_no_work(&self.git, folder, class, &[&format!(":(literal){name}")]))
             }
@@ -175,7 +174,7 @@ pub fn on_drive(text: &str) -> Option<&str> {
 
 fn is_ignored(git: &Questions, project: &Path, path: &Path) -> bool {
     // A pattern that ends in a slash matches a missing folder only if the question has one too.
-    let spelled = if path.exists() { path.to_owned() } else { path.join("") };
+    let spelled = if disk::exists(path) { path.to_owned() } else { path.join("") };
     git.ask(project, &["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_some()
 }
 
@@ -183,5 +182,5 @@ fn is_ignored(git: &Questions, project: &Path, path: &Path) -> bool {
 fn holds_no_work(git: &Questions, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
     let untracked: &[&str] = if class == Name::Cache { &[] } else { &["--others", "--exclude-standard"] };
     let args = [&["ls-files", "--cached"], untracked, &["--"], pathspecs].concat();
-    Repository::around(folder).is_none() || git.ask(folder, &args).is_some_and(|files| files.is_empty())
+    disk::repository_around(folder).is_none() || git.ask(folder, &args).is_some_and(|files| files.is_empty())
 }

@@ -6,7 +6,7 @@ use super::disposable::{self, Name};
 use super::ground::{is_windows_system, on_drive};
 use super::{Ground, Loss, Reach};
 use crate::guard::call::Call;
-use crate::guard::{earlier, paths};
+use crate::guard::{disk, earlier, paths};
 use crate::shell::{Part, Place, Word};
 use crate::words::{Words, file_name, tidy};
 
@@ -24,7 +24,7 @@ fn new_link(call: Call) -> Option<PathBuf> {
     let options = call.is("ln").then(|| call.options("")).filter(|options| options.has("-s --symbolic"))?;
     let &[(_, target), (_, name)] = options.operands.as_slice() else { return None };
     let link = paths::absolute(name, call.cwd())?;
-    let is_folder = name.ends_with(['/', '.']) || link.is_dir();
+    let is_folder = name.ends_with(['/', '.']) || disk::is_folder(&link);
     Some(tidy(&if is_folder { link.join(file_name(target)) } else { link }))
 }
 
@@ -48,7 +48,7 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
         Loss::Unknown
     } else if text.contains(UNKNOWN) {
         partly_known(ground, &path)
-    } else if paths::is_wild(&text) && path.symlink_metadata().is_err() {
+    } else if paths::is_wild(&text) && !disk::exists(&path) {
         matched(call, &path, reach)
     } else {
         match single(ground, &path, reach) {
@@ -123,7 +123,7 @@ fn emptied(path: &Path) -> Option<&Path> {
 
 fn single(ground: &Ground, spelled: &Path, reach: Reach) -> Loss {
     let path = paths::entry(spelled);
-    let is_file = match path.symlink_metadata() {
+    let is_file = match disk::entry(&path) {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
         Err(_) => paths::looks_like_file(&spelled.to_string_lossy()),
     };

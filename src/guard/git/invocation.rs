@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::GIT;
 use super::checkout::Checkout;
-use crate::git::Repository;
+use crate::guard::disk;
 use crate::guard::call::Call;
 use crate::guard::options::Options;
 use crate::guard::paths::{self, looks_like_file};
@@ -82,7 +82,7 @@ impl Invocation<'_> {
         let is_redirected = self.globals.has("-c --config-env --git-dir --work-tree --namespace --icase-pathspecs")
             || self.call.command.env.iter().any(|(name, _)| name.starts_with("GIT_"));
         let folder = paths::real(&self.folder().filter(|_| !is_redirected && self.call.runs_in_place())?);
-        let repository = Repository::around(&folder).filter(|_| folder.is_dir())?;
+        let repository = disk::repository_around(&folder).filter(|_| disk::is_folder(&folder))?;
         Some(Checkout { folder, repository, git: &self.call.line.git })
     }
 
@@ -92,7 +92,7 @@ impl Invocation<'_> {
             return true;
         }
         let Some(folder) = self.folder() else { return looks_like_file(operand) };
-        (looks_like_file(operand) || folder.join(operand).exists())
+        (looks_like_file(operand) || disk::exists(&folder.join(operand)))
             && self.call.line.git.ask(&folder, &["rev-parse", "--quiet", "--verify", operand]).is_none()
     }
 }

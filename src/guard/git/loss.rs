@@ -3,7 +3,7 @@
 use super::checkout::Checkout;
 use super::invocation::Invocation;
 use crate::git::Repository;
-use crate::guard::{delete, earlier, paths};
+use crate::guard::{delete, disk, earlier, paths};
 
 const STATUS: &str = "status --porcelain --no-renames --ignore-submodules=none";
 
@@ -54,7 +54,7 @@ fn overwrites_nothing(checkout: &Checkout, source: Option<&str>, paths: &[&str])
     let all = |command: &str, test: &dyn Fn(&str) -> bool| {
         checkout.list(command, paths).is_some_and(|entries| entries.iter().all(|entry| test(entry)))
     };
-    let is_missing = |path: &str| paths::is_missing(&checkout.repository.top.join(path));
+    let is_missing = |path: &str| disk::is_missing(&checkout.repository.top.join(path));
     let is_safe = |entry: &str| match entry.split_at_checked(3) {
         Some((" D ", path)) => is_missing(path),
         Some((state, _)) => source.is_none() && state.ends_with("  "),
@@ -94,7 +94,7 @@ pub fn worktree_is_clean(git: &Invocation) -> bool {
     let folder = paths::real(&checkout.folder.join(path));
     let Some(repository) = Repository::at(&folder) else { return false };
     // Force also overrides a lock, and takes the repositories of submodules with it.
-    let is_ordinary = ["locked", "modules"].iter().all(|name| paths::is_missing(&repository.git_dir.join(name)));
+    let is_ordinary = ["locked", "modules"].iter().all(|name| disk::is_missing(&repository.git_dir.join(name)));
     let worktree = Checkout { folder, repository, ..checkout };
     is_ordinary
         && worktree.list(&format!("{STATUS} -unormal"), &[]).is_some_and(|entries| entries.is_empty())

@@ -1,10 +1,9 @@
 //! Which files hold secrets.
 
-use std::io::Read;
 use std::path::Path;
 
 use crate::guard::call::Line;
-use crate::guard::{Scene, paths};
+use crate::guard::{Scene, disk, paths};
 use crate::words::{Words, file_name, fits, tidy};
 
 const NAMES: Words = Words(
@@ -59,7 +58,7 @@ pub fn is_secret_path(path: &Path, scene: Scene) -> bool {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => scene.shell.cwd.join(path),
     };
-    is_secret_name(&path, scene) || path.canonicalize().is_ok_and(|real| real != path && is_secret_name(&real, scene))
+    is_secret_name(&path, scene) || disk::canonical(&path).is_ok_and(|real| real != path && is_secret_name(&real, scene))
 }
 
 /// Whether a search's file filter, such as `.env*` or `*.{pem,key}`, singles out secrets.
@@ -80,12 +79,12 @@ fn is_secret_name(path: &Path, scene: Scene) -> bool {
         return true;
     }
     let is_secret = if MIXED.has(name) {
-        (!path.starts_with(scene.project) || start_of(&path).lines().any(sets_token)) && !is_public(&spelled)
+        (!path.starts_with(scene.project) || disk::start_of(&path, PEEK_BYTES).lines().any(sets_token)) && !is_public(&spelled)
     } else {
         is_secret_file_name(&spelled)
     };
     // A virtual environment is often a folder named `.env`.
-    is_secret && !(name == ".env" && path.is_dir())
+    is_secret && !(name == ".env" && disk::is_folder(&path))
 }
 
 /// Whether a file at `path` holds secrets, going by its name alone.
@@ -109,14 +108,6 @@ fn is_public(path: &str) -> bool {
 
 fn sets_token(line: &str) -> bool {
     ["_auth", "_password", "AuthToken"].iter().any(|key| line.contains(key)) && !line.contains("${")
-}
-
-fn start_of(path: &Path) -> String {
-    let mut bytes = Vec::new();
-    if path.is_file() {
-        _ = std::fs::File::open(path).and_then(|file| file.take(PEEK_BYTES).read_to_end(&mut bytes));
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// A glob matches at any depth unless it starts at `/` or `~`, and a folder covers what is in it.

@@ -19,9 +19,10 @@ const IGNORED: &str = "node_modules target dist build .venv __pycache__ coverage
 const FILES: &str = "src/index.ts src/token.rs src/secrets.py src/credentials.ts tests/index.test.ts docs/guide.md \
     README.md package.json .env.example .env";
 
-/// A project and a home, side by side in the temp folder.
+/// A home with a project in it. The guard sees nothing else of the machine.
 struct World {
     _folder: tempfile::TempDir,
+    root: PathBuf,
     project: PathBuf,
     shell: shell::Context,
     own: Vec<PathBuf>,
@@ -40,9 +41,9 @@ impl World {
             project.join("hookbin.toml"),
             project.join(".git/hookbin"),
         ];
-        let shell = shell::Context { cwd: project.clone(), home: Some(home), temp: std::env::temp_dir() };
+        let shell = shell::Context { cwd: project.clone(), home: Some(home), temp: "/tmp".into() };
         let world =
-            Self { _folder: folder, project, shell, own, settings: config::Guard::default(), lead: Lead::default() };
+            Self { _folder: folder, root, project, shell, own, settings: config::Guard::default(), lead: Lead::default() };
         FILES.split_whitespace().for_each(|file| world.write(file, "placeholder\n"));
         IGNORED.split(' ').for_each(|folder| world.write(&format!("{folder}/keep.txt"), "placeholder\n"));
         world
@@ -52,7 +53,9 @@ impl World {
     fn new() -> Self {
         let world = Self::without_git();
         world.write(".gitignore", &(IGNORED.replace(' ', "/\n") + "/\n.env\n"));
-        world.git(&["init", "-q"]);
+        world.git(&["init", "-q", "--template="]);
+        world.git(&["config", "core.excludesFile", "/dev/null"]);
+        world.git(&["config", "push.default", "simple"]);
         world.git(&["add", "-A"]);
         FILES.split_whitespace().for_each(|file| world.write(file, "edited\n"));
         world
@@ -73,6 +76,7 @@ impl World {
     }
 
     fn call(&self, tool: &str, input: &str) -> Option<Objection> {
+        disk::WORLD.set(Some(self.root.clone()));
         let scene = Scene {
             project: &self.project,
             shell: &self.shell,
@@ -161,6 +165,16 @@ fn further_cases() {
     let world = World::new();
     WORK.split(',').for_each(|folder| world.write(&format!("{folder}/notes.txt"), "untracked\n"));
     score(&world, include_str!("../../../tests/cases/guard-more.jsonl"));
+}
+
+#[test]
+fn the_rest_of_the_machine_is_out_of_sight() {
+    let (world, machine) = (World::new(), tempfile::tempdir().unwrap());
+    for folder in [&world.root, machine.path()] {
+        crate::process::symlink(&world.project.join(".env"), &folder.join("notes")).unwrap();
+    }
+    world.expect(Decision::Deny, &[&format!("cat {}/notes", world.root.display())]);
+    world.expect(Decision::Off, &[&format!("cat {}/notes", machine.path().display())]);
 }
 
 #[test]
