@@ -201,6 +201,52 @@ fn every_file_tool_is_judged() {
 }
 
 #[test]
+fn an_mcp_call_is_judged_by_its_command_and_its_paths() {
+    let guard = Guarded::new();
+    for (tool, input, wanted) in [
+        ("shell__run_command", json!({ "command": "cat .env" }), "deny"),
+        ("shell__exec", json!({ "command": ["git", "push", "-f"], "glob": 7 }), "deny"),
+        ("shell__start", json!({ "command": "git", "args": ["stash", "clear"] }), "ask"),
+        ("shell__exec", json!({ "command": "rm -r ./*", "cwd": "dist" }), "pass"),
+        ("shell__exec", json!({ "command": "env" }), "deny"),
+        ("store__request", json!({ "command": "set" }), "pass"),
+        ("files__read_text_file", json!({ "path": ".env" }), "deny"),
+        ("files__read_multiple_files", json!({ "paths": ["src/token.rs", ".env"] }), "deny"),
+        ("files__writeFile", json!({ "path": ".env", "file_path": "notes.md" }), "ask"),
+        ("files__editor", json!({ "command": "str_replace", "path": "hookbin.toml" }), "ask"),
+        ("files__editor", json!({ "command": "view", "path": "hookbin.toml" }), "pass"),
+        ("files__delete_directory", json!({ "path": "data" }), "ask"),
+        ("files__get_file_info", json!({ "path": ".env" }), "pass"),
+        ("api__delete", json!({ "path": "/users/7" }), "pass"),
+    ] {
+        assert_eq!(decision(&guard.fire("PreToolUse", &format!("mcp__{tool}"), input.clone())), wanted, "{input}");
+    }
+}
+
+#[test]
+fn doctor_names_each_loosening_that_a_project_may_not_make() {
+    let guard = Guarded::new()
+        .with_user("[guard]\nprofile = 'strict'")
+        .with_project("[guard]\nprofile = 'default'\nrules = { 'git.clean' = 'off', 'data.drop' = 'deny' }");
+    let report = String::from_utf8(guard.0.hookbin().arg("doctor").output().unwrap().stdout).unwrap();
+    let report = report.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(report.contains(r#"sets "git.clean" to "off", but it stays "ask""#), "{report}");
+    assert!(report.contains("sets the default profile") && !report.contains("data.drop"), "{report}");
+    assert!(!report.contains("config.toml, then"), "{report}");
+}
+
+#[test]
+fn a_slip_in_either_file_keeps_its_rules() {
+    let slipped = "[loop]\nsandbox = \"auto\n[[guard.custom]]\nid = 'mine'\nprogram = 'touch\ndecision = 'deny'";
+    for guard in [Guarded::new().with_user(slipped), Guarded::new().with_project(slipped)] {
+        let answer = guard.bash("touch x");
+        assert_eq!(decision(&answer), "deny");
+        assert!(answer["systemMessage"].as_str().is_some_and(|notice| notice.contains(".toml:2")), "{answer}");
+        guard.expect("pass", &["ls"]);
+    }
+}
+
+#[test]
 fn powershell_meets_the_same_rules() {
     let guard = Guarded::new();
     for (line, wanted) in [("ri src -r -fo", "ask"), ("ri .\\dist -Rec", "pass"), ("gci Env:", "deny")] {

@@ -5,6 +5,7 @@ mod deo;
 mod example;
 mod guard;
 mod maintenance;
+mod salvage;
 mod seats;
 mod source;
 mod verify;
@@ -106,9 +107,10 @@ fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>) -> Loade
         table
     });
     let (users, projects) = (settings_of(&table), settings_of(&project));
+    let names_profile = project.get("guard").is_some_and(|guard| guard.get("profile").is_some());
     merge(&mut table, project);
     let mut settings = Settings { guard: users.guard, guard_enforcement: users.enforcement, ..settings_of(&table) };
-    settings.guard.tighten(projects.guard);
+    settings.guard.tighten(projects.guard, names_profile);
     Loaded { settings, faults }
 }
 
@@ -175,6 +177,81 @@ mod tests {
         let rules = "[guard.rules]\n'git.push' = 'deny'\n'git.clean' = 'dney'\n";
         let guard = loaded(&[rules, &custom("a", "dney"), &custom("b", "deny")].concat(), "").settings.guard;
         assert_eq!(guard.rules, [("git.push".to_owned(), Decision::Deny)].into());
-        assert!(guard.custom.iter().map(|rule| &rule.id).eq(["b"]));
+        let custom: Vec<_> = guard.custom.iter().map(|rule| (rule.id.as_str(), rule.decision)).collect();
+        assert_eq!(custom, [("a", Decision::Ask), ("b", Decision::Deny)]);
+    }
+
+    const GUARDED: &str = r#"[verify]
+checks = ["make test"]
+
+[guard]
+secret_paths = [
+    "vault",  # keys
+    "config/*.yml",
+]
+profile = "strict"
+
+[guard.rules]
+"git.push" = "deny"
+"git.clean" = "deny"
+
+[[guard.custom]]
+id = "prod"
+program = "helm"
+args = ["upgrade", "*prod*"]
+decision = "deny"
+
+[[guard.custom]]
+id = "no-touch"
+program = "touch"
+decision = "ask"
+"#;
+
+    fn guards(file: &str) -> String {
+        format!("{:?}", [loaded(file, "").settings.guard, loaded("", file).settings.guard])
+    }
+
+    #[test]
+    fn no_missing_mark_costs_a_guard_rule() {
+        let slips = GUARDED.match_indices(['"', '[', ']', '=', ',']);
+        let slipped = slips.map(|(at, _)| [&GUARDED[..at], &GUARDED[at + 1..]].concat());
+        for file in slipped {
+            assert_eq!(guards(&file), guards(GUARDED), "{file}");
+        }
+    }
+
+    #[test]
+    fn a_slip_is_reported_and_the_guard_is_read_as_it_was_meant() {
+        for (right, wrong) in [
+            (r#""helm""#, "“helm”"),
+            (r#""git.push""#, "git.push"),
+            (r#""strict""#, "strict"),
+            ("program =", "program:"),
+            ("program", "progam"),
+            ("[[guard.custom]]", "[guard.custom]"),
+            ("[guard.rules]", "[guard.rules]\n'git.push' = 'deny'"),
+            ("[verify]", "<<<<<<< HEAD\n[verify]"),
+        ] {
+            let file = GUARDED.replace(right, wrong);
+            assert_eq!((guards(&file), loaded("", &file).faults.len()), (guards(GUARDED), 1), "{file}");
+        }
+    }
+
+    #[test]
+    fn an_unclosed_inline_table_keeps_its_rules() {
+        let guard = loaded("[guard]\nrules = { 'git.push' = 'deny'\nprofile = 'strict'", "").settings.guard;
+        assert_eq!((guard.rules, guard.profile), ([("git.push".to_owned(), Decision::Deny)].into(), Profile::Strict));
+    }
+
+    #[test]
+    fn a_broken_command_is_not_guessed_at() {
+        let verify = loaded("", "[verify]\nchecks = ['make test]\ntimeout_secs = 5").settings.verify;
+        assert_eq!((verify.checks.len(), verify.timeout_secs), (0, 5));
+    }
+
+    #[test]
+    fn a_byte_that_is_not_utf8_costs_no_rule() {
+        let loaded = layer(None, Some(Source::new(PROJECT_FILE.into(), b"# caf\xE9\n[guard]\nprofile = 'strict'")));
+        assert_eq!((loaded.settings.guard.profile, loaded.faults.len()), (Profile::Strict, 1));
     }
 }

@@ -1,11 +1,12 @@
 //! One settings file, and what to tell its author when it is wrong.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::Settings;
-use crate::error::{Error, Result};
+use super::{Settings, guard, salvage};
+use crate::error::{At, Error, Result};
 use crate::text;
 
 const CONFLICT: &str = "a merge conflict is not yet resolved";
@@ -14,23 +15,33 @@ const CONFLICT: &str = "a merge conflict is not yet resolved";
 pub struct Source {
     path: PathBuf,
     text: String,
+    /// Why `text` is only the part of the file that could be decoded.
+    undecoded: Option<Error>,
 }
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { text: text::read(path)?, path: path.to_owned() })
+        Self::new(path.to_owned(), &fs::read(path).at("read", path)?)
     }
 
     pub fn new(path: PathBuf, bytes: &[u8]) -> Result<Self> {
-        Ok(Self { text: text::decode(bytes, &path)?, path })
+        let (text, undecoded) = match text::decode(bytes, &path) {
+            Ok(text) => (text, None),
+            Err(error) => (String::from_utf8_lossy(bytes).into_owned(), Some(error)),
+        };
+        Ok(Self { path, text, undecoded })
     }
 
     /// The keys that are sound, and the first fault. One typo must not switch the user's other rules off.
-    pub(super) fn parse(&self) -> (Table, Option<Error>) {
-        let mut table: Table = self.text.parse().unwrap_or_default();
-        let Err(error) = toml::from_str::<Settings>(&self.text) else { return (table, None) };
+    pub(super) fn parse(self) -> (Table, Option<Error>) {
+        let mut table: Table = self.text.parse().unwrap_or_else(|_| salvage::read(&self.text));
+        let Err(error) = toml::from_str::<Settings>(&self.text) else { return (table, self.undecoded) };
+        if let Some(Value::Table(guard)) = table.get_mut("guard") {
+            guard::reshape(guard);
+        }
         keep_sound(&mut table, &|alone| alone.try_into::<Settings>().is_ok());
-        (table, Some(self.fault(&error)))
+        let fault = self.fault(&error);
+        (table, self.undecoded.or(Some(fault)))
     }
 
     fn fault(&self, error: &toml::de::Error) -> Error {

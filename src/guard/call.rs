@@ -6,6 +6,7 @@ use std::path::Path;
 
 use once_cell::unsync::OnceCell;
 
+use super::effects::Effects;
 use super::options::Options;
 use super::paths::Globs;
 use super::questions::Questions;
@@ -89,7 +90,7 @@ impl<'a> Line<'a> {
 
     pub fn call(&self, index: usize) -> Option<Call<'_>> {
         let (command, Tool { program, words, args }) = (self.commands.get(index)?, self.tools.get(index)?);
-        Some(Call { line: self, index, command, program, words, args, loss: OnceCell::new() })
+        Some(Call { line: self, index, command, program, words, args, loss: OnceCell::new(), effects: OnceCell::new() })
     }
 }
 
@@ -127,6 +128,7 @@ pub struct Call<'a> {
     /// The text of each of `words`.
     pub args: &'a [String],
     pub loss: OnceCell<Option<delete::Loss>>,
+    pub effects: OnceCell<Effects>,
 }
 
 impl<'a> Call<'a> {
@@ -165,7 +167,7 @@ impl<'a> Call<'a> {
     /// Whether it only explains itself, or shows what it would do.
     pub fn is_rehearsal(&self) -> bool {
         const FLAGS: &str = "--help -help --dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true \
-            --preview-only --pretend --what-if --dump-sql --generate-cli-skeleton";
+            --preview-only --pretend --no-act --what-if --dump-sql --generate-cli-skeleton";
         self.has_arg(FLAGS)
             || self.args.first().is_some_and(|arg| arg == "help")
             || self.args.last().is_some_and(|arg| arg == "-h" || (arg == "help" && self.program == "aws"))
@@ -178,6 +180,16 @@ impl<'a> Call<'a> {
             Input::Text(word) | Input::File(word) => producers(word).collect(),
             Input::Pipe(stage) => stage.clone(),
         }
+    }
+
+    /// The stages of its pipeline from this one back, as far as each has a single feeder.
+    pub fn upstream(self) -> impl Iterator<Item = Self> {
+        const MAX_STAGES: usize = 16;
+        let feeder = |call: &Self| match call.feeders().as_slice() {
+            &[feeder] => call.line.call(feeder),
+            _ => None,
+        };
+        std::iter::successors(Some(self), feeder).take(MAX_STAGES)
     }
 
     /// The text on standard input, as far as the line spells it out.

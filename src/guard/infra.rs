@@ -96,7 +96,8 @@ pub const RULES: &[Rule] = &[
             "podman system reset",
             "supabase stop --no-backup",
             "zfs|zpool destroy !-n|-nv",
-            "lvremove|vgremove|pvremove",
+            "lvremove|vgremove|pvremove !-t|--test",
+            "lvm lvremove|vgremove|pvremove !-t|--test",
         ])],
     },
     Rule {
@@ -140,7 +141,10 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn is_disk(path: &str) -> bool {
-    const DISKS: Words = Words("sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper/* loop* nbd* mtd* vg* $*");
+    const DISKS: Words = Words(
+        "sd* hd* vd* xvd* nvme* mmcblk* pmem* dasd* md* dm-* mapper/* loop* nbd* rbd* drbd* bcache* mtd* vg* zd* zvol/* \
+        root disk* rdisk* ada* da* nda* nvd* vtbd* mmcsd* gpt/* wd* rwd* rsd* $*",
+    );
     path.strip_prefix("/dev/").is_some_and(|name| DISKS.has(name))
 }
 
@@ -151,15 +155,19 @@ fn writes_device(call: &Call) -> bool {
     if call.is("dd dcfldd") {
         return call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).any(is_disk);
     }
-    let is_trial = || call.is("mkfs.ext* mke2fs") && call.has_arg("-n");
-    let formats = || call.is("mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs*") && !is_trial();
+    let formats = || call.is("mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs*") && !is_trial(call);
     if !call.args.iter().any(|arg| is_disk(arg)) {
-        return call.args.last().is_some_and(|arg| arg.starts_with('$')) && formats();
+        // A volume may have any name, and a file system goes on nothing else in /dev.
+        let is_device = |arg: &String| Words("$* /dev/*").has(arg) && !arg.starts_with("/dev/shm/");
+        return call.args.last().is_some_and(is_device) && formats();
     }
     match call.program {
+        _ if is_trial(call) => false,
         "cp" | "ddrescue" => call.options("").words().nth(1).is_some_and(is_disk),
-        "wipefs" => call.options("").has("-a --all -o --offset") && !call.options("").has("-n --no-act"),
-        "fdisk" | "sfdisk" | "gdisk" | "cfdisk" => !call.options("").has("-l --list -d --dump -J --json -s"),
+        "wipefs" => call.options("").has("-a --all -o --offset"),
+        "fdisk" | "sfdisk" | "gdisk" | "cfdisk" => {
+            !call.options("").has("-l --list -d --dump -J --json -s -x -F -V --verify")
+        }
         "sgdisk" => call.options("").has("-Z -z -o -d -n --zap-all --clear --delete --new"),
         "parted" => call.has_arg("mklabel mktable mkpart rm resizepart"),
         "cryptsetup" => call.has_arg("luksFormat luksErase erase"),
@@ -167,6 +175,17 @@ fn writes_device(call: &Call) -> bool {
         "nvme" => call.has_arg("format sanitize"),
         _ => call.is("tee shred blkdiscard pvcreate") || formats(),
     }
+}
+
+/// Whether a disk tool only says what it would do. Each has its own letter for that.
+fn is_trial(call: &Call) -> bool {
+    const LETTERS: [(&str, &str); 4] = [
+        ("mkfs.ext* mke2fs mkfs.ntfs mkntfs wipefs sfdisk", "-n"),
+        ("mkfs.xfs newfs*", "-N"),
+        ("sgdisk", "-P"),
+        ("pvcreate", "-t --test"),
+    ];
+    call.is_rehearsal() || LETTERS.iter().any(|(programs, flags)| call.is(programs) && call.options("-L").has(flags))
 }
 
 /// For each command of a line, whether what it prints came from the network.

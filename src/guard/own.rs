@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::call::{Call, MAX_LOOKUPS};
+use super::call::Call;
+use super::effects::{self, Effects};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Shapes};
 use super::{Action, Scene, disk, paths};
 use crate::config::Decision::{Ask, Deny};
-use crate::shell::Word;
-use crate::words::{Words, file_name};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -91,74 +90,23 @@ fn writes(action: Action, scene: Scene, kind: Kind) -> bool {
 
 fn changes(call: &Call, kind: Kind) -> bool {
     let own = || call.line.own.get_or_init(|| Own::new(call.line.scene));
-    let located = |texts: Vec<String>| texts.into_iter().flat_map(|text| locate(&text, call));
     let is_lost = |path: PathBuf| own().around(&path) == Some(kind) || own().is_under(&path, kind);
-    call.is_local()
-        && (located(written(call)).any(|path| own().around(&paths::real(&path)) == Some(kind))
-            || located(removed(call)).map(|path| paths::entry(&path)).any(is_lost))
-}
-
-fn locate(text: &str, call: &Call) -> Vec<PathBuf> {
-    let Some(path) = paths::absolute(text, call.cwd()).filter(|_| !text.is_empty() && call.line.affords(1)) else {
-        return Vec::new();
-    };
-    let mut found = if paths::is_wild(text) { call.line.globs.expand(&path).unwrap_or_default() } else { Vec::new() };
-    found.push(path);
-    found
-}
-
-fn operands(call: &Call) -> Vec<String> {
-    call.options("").words().map(str::to_owned).collect()
-}
-
-/// The files whose content or mode a call changes.
-fn written(call: &Call) -> Vec<String> {
-    let named = match call.program {
-        "sed" | "gsed" | "perl" | "yq" | "awk" if call.options("-e").has("-i --in-place") => operands(call),
-        "cp" | "mv" | "install" | "ln" | "rsync" => destinations(call),
-        "dd" => call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).map(str::to_owned).collect(),
-        "curl" | "wget" | "sort" => {
-            call.options("-o -O --output").values("-o -O --output").map(str::to_owned).collect()
-        }
-        "git" if call.options("-C -c").first().is_some_and(|verb| Words("rm mv checkout restore").has(verb)) => {
-            if call.has_arg("--staged --cached") { Vec::new() } else { operands(call) }
-        }
-        "find" if call.has_arg("-delete") => {
-            call.args.iter().take_while(|arg| !arg.starts_with('-')).cloned().collect()
-        }
-        _ if call.is("tee truncate touch chmod chown chattr sponge patch sd ed ex vi vim nvim nano") => operands(call),
-        _ if call.is("python* node ruby perl") => written_by_script(call),
-        _ => Vec::new(),
-    };
-    call.command.writes.iter().map(Word::text).chain(named).collect()
-}
-
-fn destinations(call: &Call) -> Vec<String> {
-    let options = call.options("-t --target-directory");
-    let mut sources = options.words();
-    let Some(target) = options.value("-t --target-directory").or_else(|| sources.next_back()) else {
-        return Vec::new();
-    };
-    let sources = sources.filter(|_| target.len() <= paths::MAX_PATH_BYTES).take(MAX_LOOKUPS);
-    sources.map(|source| format!("{target}/{}", file_name(source))).chain([target.to_owned()]).collect()
+    let Effects { written, removed, .. } = effects::of(call);
+    let by_script: Vec<_> = written_by_script(call).iter().flat_map(|text| effects::locate(text, call)).collect();
+    written.iter().chain(&by_script).any(|path| own().around(&paths::real(path)) == Some(kind))
+        || removed.iter().map(|path| paths::entry(path)).any(is_lost)
 }
 
 /// The quoted paths of hookbin's on those lines of an inline script that write.
 fn written_by_script(call: &Call) -> Vec<String> {
     const WRITES: [&str; 8] = ["'w'", "\"w\"", "'a'", "\"a\"", "write_text", "writeFile", "appendFile", "File.write"];
+    if !call.is("python* node ruby perl") || !call.is_local() {
+        return Vec::new();
+    }
     let input = call.input();
     let lines = call.args.iter().chain(&input).flat_map(|script| script.lines());
     let writing = lines.filter(|line| line.contains("hookbin") && WRITES.iter().any(|sign| line.contains(sign)));
     let home = call.line.scene.shell.home.as_deref().unwrap_or(Path::new("~")).to_string_lossy();
     let quoted = writing.flat_map(|line| line.split(['\'', '"'])).filter(|piece| piece.contains("hookbin"));
     quoted.map(|path| path.replacen('~', &home, 1)).collect()
-}
-
-/// The paths that a call takes away, with everything under them.
-fn removed(call: &Call) -> Vec<String> {
-    match call.program {
-        "mv" => operands(call).into_iter().rev().skip(1).collect(),
-        _ if call.is("rm unlink shred rimraf trash") => operands(call),
-        _ => Vec::new(),
-    }
 }

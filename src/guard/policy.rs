@@ -32,7 +32,7 @@ pub fn custom_decision(rule: &CustomRule, settings: &config::Guard) -> Decision 
 
 pub fn stance(rule: &Rule, settings: &config::Guard) -> Stance {
     let under = |profile| (profile == Profile::Strict && STRICT.contains(&rule.id)).then_some(Decision::Deny);
-    settle(rule.id, under(settings.profile).unwrap_or(rule.decision), under(settings.floor_profile), settings)
+    settle(rule.id, under(settings.profile).unwrap_or(rule.decision), settings.floor_profile.and_then(under), settings)
 }
 
 /// Whether the settings leave `rule` alone. A project's attempt to loosen it counts for nothing.
@@ -72,7 +72,28 @@ pub fn faults(settings: &config::Guard) -> Vec<String> {
         settings.custom.iter().filter(|rule| rule.program.is_empty() || rule.program.contains(' ')).map(|rule| {
             format!("The custom rule {:?} needs one word as its `program`. Put subcommands in `args`.", rule.id)
         });
-    unknown.chain(secret_paths).chain(custom_globs).chain(nameless).collect()
+    unknown.chain(secret_paths).chain(custom_globs).chain(nameless).chain(loosenings(settings)).collect()
+}
+
+/// What the project's file sets lower than it is without that file.
+fn loosenings(settings: &config::Guard) -> impl Iterator<Item = String> {
+    let in_force = |id: &str| {
+        let built_in = rules().filter(|rule| rule.id == id).map(|rule| decision(rule, settings));
+        let custom = settings.custom.iter().filter(|rule| rule.id == id).map(|rule| custom_decision(rule, settings));
+        built_in.chain(custom).max()
+    };
+    let rules = settings.floors.iter().filter_map(move |(id, wanted)| {
+        let kept = in_force(id).filter(|kept| kept > wanted)?;
+        Some(format!("sets {id:?} to \"{wanted}\", but it stays \"{kept}\""))
+    });
+    let lowers_profile = settings.floor_profile.is_some_and(|profile| profile < settings.profile);
+    let profile = lowers_profile.then(|| "sets the default profile, but it stays \"strict\"".to_owned());
+    rules.chain(profile).map(|what| {
+        format!(
+            "{} {what}: a project can only tighten the guard. Set it in your own config.toml.",
+            config::PROJECT_FILE
+        )
+    })
 }
 
 fn glob_fault(owner: &str, glob: &str) -> Option<String> {

@@ -3,7 +3,7 @@
 use once_cell::sync::Lazy;
 
 use super::call::Call;
-use super::{Action, Scene, data, delete, git, infra, own, secrets, shape, unread};
+use super::{Action, Scene, data, delete, git, infra, machine, own, secrets, shape, unread};
 use crate::config::Decision;
 use crate::words::{Index, Words};
 
@@ -72,7 +72,7 @@ impl Rule {
 
 /// Every built-in rule, by family.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [delete::RULES, git::RULES, infra::RULES, data::RULES, secrets::RULES, own::RULES, &unread::RULES]
+    [delete::RULES, git::RULES, infra::RULES, machine::RULES, data::RULES, secrets::RULES, own::RULES, &unread::RULES]
         .into_iter()
         .flatten()
 }

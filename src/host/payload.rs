@@ -1,17 +1,19 @@
 //! What the host sends. Unknown fields are skipped, and a field of the wrong type reads as absent.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::shell::Dialect;
+use crate::shell::{self, Dialect};
 use crate::text;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Payload<'a> {
+    #[serde(deserialize_with = "lenient")]
+    pub hook_event_name: String,
     #[serde(deserialize_with = "lenient")]
     pub session_id: String,
     #[serde(deserialize_with = "lenient")]
@@ -49,12 +51,30 @@ pub struct Payload<'a> {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct ToolInput {
+    #[serde(deserialize_with = "line")]
     pub command: String,
-    #[serde(alias = "notebook_path", alias = "path")]
+    /// An MCP tool may take a program's arguments apart from its name, and a folder to run it in.
+    #[serde(deserialize_with = "line")]
+    pub args: String,
+    #[serde(deserialize_with = "lenient")]
+    pub cwd: Option<PathBuf>,
+    #[serde(alias = "notebook_path", deserialize_with = "lenient")]
     pub file_path: Option<PathBuf>,
+    #[serde(deserialize_with = "lenient")]
+    path: Option<PathBuf>,
+    #[serde(deserialize_with = "lenient")]
+    paths: Vec<PathBuf>,
+    #[serde(deserialize_with = "lenient")]
     pub glob: Option<String>,
-    #[serde(alias = "shell_id")]
+    #[serde(alias = "shell_id", deserialize_with = "lenient")]
     pub task_id: Option<String>,
+}
+
+impl ToolInput {
+    /// Every path that it names, under whichever key.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.file_path.iter().chain(&self.path).chain(&self.paths).map(PathBuf::as_path)
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -99,6 +119,13 @@ impl Payload<'_> {
 
 fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
     Ok(serde_json::from_str(<&RawValue>::deserialize(deserializer)?.get()).unwrap_or_default())
+}
+
+/// A command line, which may come as a list of its words.
+fn line<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let json = <&RawValue>::deserialize(deserializer)?.get();
+    let joined = |words: Vec<String>| words.iter().map(|word| shell::quote(word)).collect::<Vec<_>>().join(" ");
+    Ok(serde_json::from_str(json).or_else(|_| serde_json::from_str(json).map(joined)).unwrap_or_default())
 }
 
 /// An id goes into the ledger, so it is kept short.

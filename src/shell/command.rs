@@ -28,6 +28,10 @@ pub struct Command {
     pub stderr: Output,
     /// Every file that a redirection opens for writing.
     pub writes: Vec<Word>,
+    /// Those of `writes` that are emptied first: `>`, and not `>>`.
+    pub truncates: Vec<Word>,
+    /// The files that a `[[ ]]` has tested since the command before it. That is syntax, and so no command of its own.
+    pub tested: Vec<Word>,
     pub status: Status,
     /// `None` when no command of the line's own shell proves this one by succeeding.
     pub caller: Option<Rc<Caller>>,

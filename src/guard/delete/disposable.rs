@@ -31,6 +31,11 @@ pub fn is_data(name: &str) -> bool {
     DATA.has(name)
 }
 
+/// Whether `path` has the ending of a file that tools leave lying about.
+pub fn is_litter(path: &str) -> bool {
+    Words("*.log *.log.* *.tmp *.bak *.orig *.rej *.swp *~ *.pid *.tgz *.zip *.tar.gz *.out").has(path)
+}
+
 pub fn classify(name: &str) -> Option<Name> {
     [(CACHES, Name::Cache), (OUTPUTS, Name::Output), (DOUBTFUL, Name::Doubtful)]
         .into_iter()

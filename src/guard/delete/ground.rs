@@ -13,7 +13,7 @@ use crate::words::Words;
 const TEMP_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
 const SYSTEM_FOLDERS: Words = Words(
     "/ /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /srv /usr /var /Applications \
-    /Library /System /Users",
+    /Library /System /Users /private/etc /private/var /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/share /var/lib",
 );
 /// On any drive, in any letter case.
 const WINDOWS_FOLDERS: [&str; 7] =
@@ -88,6 +88,11 @@ impl Ground {
         path.starts_with(&self.project)
     }
 
+    /// Whether `path` is a system folder, the home folder or one above that.
+    pub fn is_machine_wide(&self, path: &Path) -> bool {
+        is_system(path) || self.home.as_ref().is_some_and(|home| home.starts_with(path))
+    }
+
     fn kept(&self) -> impl Iterator<Item = &PathBuf> {
         self.home.iter().chain([&self.project])
     }
@@ -152,6 +157,12 @@ impl Ground {
         let affordable = answers.len() < MAX_QUESTIONS;
         *answers.entry((path.to_owned(), glob.to_owned())).or_insert_with(|| affordable && ask())
     }
+}
+
+/// The same for another machine, where a path that is not rooted starts at the home folder.
+pub fn is_machine_wide_elsewhere(path: &Path) -> bool {
+    let is_home = path.parent().is_some_and(|above| Words("/home /Users").has(&above.to_string_lossy()));
+    is_system(path) || is_home || matches!(path.to_str(), Some("" | "~" | "$HOME"))
 }
 
 fn is_system(path: &Path) -> bool {

@@ -8,18 +8,13 @@ use crate::words::{Words, file_name};
 const LISTERS: &str = "find gfind fd fdfind ls grep rg git";
 /// Filters that pass on some of the names they read, unchanged.
 const SIEVES: &str = "head tail sort uniq tac grep egrep tee cat";
-const MAX_SIEVES: usize = 16;
 
 pub fn is_lister(line: &Line, index: usize) -> bool {
     source(line, index).is_some_and(|source| source.is(LISTERS))
 }
 
 fn source<'a>(line: &'a Line, index: usize) -> Option<Call<'a>> {
-    let upstream = |call: &Call| match call.feeders().as_slice() {
-        &[feeder] if call.is(SIEVES) => line.call(feeder),
-        _ => None,
-    };
-    std::iter::successors(line.call(index), upstream).take(MAX_SIEVES).last()
+    line.call(index)?.upstream().find(|stage| !stage.is(SIEVES) || stage.feeders().len() != 1)
 }
 
 /// `None` unless `word` is the output of commands that list files.
@@ -57,8 +52,17 @@ fn under(lister: &Call, valued: &str, patterns: usize) -> Loss {
 }
 
 pub fn deletes(find: &Call) -> bool {
-    let before = std::iter::once("").chain(find.args.iter().map(String::as_str));
-    find.args.iter().zip(before).any(|(arg, before)| arg == "-delete" && !Words("-*name -*path -*regex").has(before))
+    let mut args = find.args.iter().map(String::as_str);
+    while let Some(arg) = args.next() {
+        match arg {
+            "-delete" => return true,
+            // What follows is another program's command line, or a pattern.
+            _ if Words("-exec -execdir -ok -okdir").has(arg) => _ = args.find(|arg| matches!(*arg, ";" | "+")),
+            _ if Words("-*name -*path -*regex -printf").has(arg) => _ = args.next(),
+            _ => {}
+        }
+    }
+    false
 }
 
 /// The loss of everything that a `find` selects.

@@ -1,18 +1,23 @@
 //! Recursive and bulk deletes.
 
 mod disposable;
+mod glob;
 mod ground;
 mod listing;
+mod mirror;
 mod target;
 
 use std::path::Path;
 
 use super::call::{Call, producers};
+use super::effects;
 use super::rule::{Rule, Trigger::Programs};
 use crate::config::Decision::{Ask, Deny, Off};
 use crate::shell::Word;
 use crate::words::Words;
 pub use ground::Ground;
+pub use listing::deletes as find_deletes;
+pub use target::is_machine_wide;
 
 const DELETERS: &str = "rm grm unlink shred find gfind rimraf del-cli del premove rd rmdir rsync";
 
@@ -22,8 +27,16 @@ pub const RULES: &[Rule] = &[
         decision: Deny,
         harm: "This deletes the root, a system folder, the home folder, the project or its .git, beyond repair.",
         safer: "Name the exact folders to remove.",
-        stops: &["rm -rf /", "rm -rf ~", "rm -rf ./*", "rm -rf .git", "rm -fr ..", "find . -delete"],
-        passes: &["rm -f .git/index.lock", "echo 'rm -rf /'"],
+        stops: &[
+            "rm -rf /",
+            "rm -rf ~",
+            "rm -rf ./*",
+            "rm -rf .git",
+            "rm -fr ..",
+            "find . -delete",
+            "rsync -a --delete dist/ web:/",
+        ],
+        passes: &["rm -f .git/index.lock", "echo 'rm -rf /'", "rsync -a --delete dist/ web:/srv/site/"],
         triggers: &[Programs(DELETERS, |call| loss(call) == Some(Loss::Protected))],
     },
     Rule {
@@ -49,6 +62,33 @@ pub const RULES: &[Rule] = &[
         stops: &["rm -rf \"$PREFIX/lib\"", "cd \"$DIR\" && rm -rf ./*", "xargs rm < list.txt"],
         passes: &["out=dist; rm -rf \"$out\"", "dir=$(mktemp -d); rm -rf \"$dir\"", "rm \"$FILE\""],
         triggers: &[Programs(DELETERS, |call| loss(call) == Some(Loss::Unknown))],
+    },
+    Rule {
+        id: "delete.glob",
+        decision: Ask,
+        harm: "This pattern takes files that are new, edited or outside git, and there is no other copy of them.",
+        safer: "List what it matches with `ls`, then delete the files that you mean by name.",
+        stops: &["rm docs/*.md", "rm -f data/*.txt", "rm ~/Pictures/*.jpg"],
+        passes: &["rm -f *.log", "rm dist/*.txt", "rm /tmp/shot-*.png"],
+        triggers: &[Programs("rm grm", glob::takes_unsaved)],
+    },
+    Rule {
+        id: "delete.shred",
+        decision: Ask,
+        harm: "This overwrites a file so that nothing can recover it.",
+        safer: "Use `rm`, or leave the shredding to the user.",
+        stops: &["shred -u README.md", "shred -n 3 ~/notes.txt"],
+        passes: &["shred -u /tmp/deploy.key"],
+        triggers: &[Programs("shred gshred srm", shreds_work)],
+    },
+    Rule {
+        id: "delete.move",
+        decision: Ask,
+        harm: "This moves away a system folder, the home folder, the project or its .git, or may if a value is empty.",
+        safer: "Name the exact files to move, or copy them.",
+        stops: &["mv ~/* /mnt/old", "sudo mv /etc /etc.old", "mv \"$BUILD\"/* site/"],
+        passes: &["mv src lib", "mv ./* legacy/", "mv \"$FILE\" docs/"],
+        triggers: &[Programs("mv gmv", moves_protected)],
     },
     Rule {
         id: "delete.disposable",
@@ -89,7 +129,7 @@ fn loss(call: &Call) -> Option<Loss> {
     *call.loss.get_or_init(|| match call.program {
         _ if call.has_arg("--help --version") => None,
         "find" | "gfind" => listing::deletes(call).then(|| listing::found(call)),
-        "rsync" => mirrored(call),
+        "rsync" => mirror::loss(call),
         "rd" | "rmdir" | "del" if call.has_arg("/s /S") => {
             let is_switch = |word: &&Word| word.literal().is_some_and(|text| text.len() == 2 && text.starts_with('/'));
             worst(call, call.words.iter().filter(|word| !is_switch(word)))
@@ -113,12 +153,19 @@ fn removed(call: &Call) -> Option<Loss> {
     worst(call, targets.filter(|word| is_listed(word) || target::is_whole_folder(call, word))).min(Some(Loss::Work))
 }
 
-/// `rsync --delete` empties a folder of what the source lacks. To another machine, that is a deploy.
-fn mirrored(call: &Call) -> Option<Loss> {
-    let options = call.options("-e -f --rsh --exclude --include --filter --exclude-from");
-    let destination = *call.operand_words(&options).last()?;
-    let deletes = call.has_arg("--del --delete*") && !options.has("-n --dry-run") && !destination.text().contains(':');
-    deletes.then(|| target::loss(call, destination, Reach::Named).min(Loss::Work))
+fn shreds_work(call: &Call) -> bool {
+    let files = call.operand_words(&call.options("-n -s --iterations --size --random-source"));
+    !call.is_rehearsal() && files.into_iter().any(|file| target::loss(call, file, Reach::Listed) >= Loss::Work)
+}
+
+fn moves_protected(call: &Call) -> bool {
+    let is_in_project = |word| target::folder(call, word).is_some_and(|it| target::ground(call).is_in_project(&it));
+    // Moving the project's files about inside it is ordinary work.
+    let stays = |source| is_in_project(source) && call.words.last().is_some_and(is_in_project);
+    let is_protected = |source| target::loss(call, source, Reach::Listed) == Loss::Protected && !stays(source);
+    let is_named = |source: &&Word| source.literal() != Some("");
+    let mut sources = effects::sources(call).into_iter().filter(is_named);
+    !call.is_rehearsal() && sources.any(|source| target::may_be_everything(call, source) || is_protected(source))
 }
 
 fn worst<'a>(call: &Call, targets: impl Iterator<Item = &'a Word>) -> Option<Loss> {

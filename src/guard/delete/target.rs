@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
-use super::ground::{is_windows_system, on_drive};
+use super::ground::{is_machine_wide_elsewhere, is_windows_system, on_drive};
 use super::{Ground, Loss, Reach};
 use crate::guard::call::Call;
 use crate::guard::{disk, earlier, paths};
@@ -11,7 +11,7 @@ use crate::shell::{Part, Place, Word};
 use crate::words::{Words, file_name, tidy};
 
 /// Stands for an unknown value inside a path. No real path holds it.
-const UNKNOWN: char = '\0';
+pub const UNKNOWN: char = '\0';
 
 pub fn ground<'a>(call: &Call<'a>) -> &'a Ground {
     call.line.ground.get_or_init(|| {
@@ -80,13 +80,35 @@ pub fn is_whole_folder(call: &Call, word: &Word) -> bool {
     })
 }
 
+/// Whether `word` is like `"$DIR"/*`, which an empty value turns into everything.
+pub fn may_be_everything(call: &Call, word: &Word) -> bool {
+    spell(call, word).strip_prefix(UNKNOWN) == Some("/*")
+}
+
+/// Whether `word` names a system or home folder, or all that is in one, or would if a value in it were empty.
+pub fn is_machine_wide(call: &Call, word: &Word) -> bool {
+    let text = spell(call, word);
+    if let Some(rest) = text.strip_prefix(UNKNOWN) {
+        return matches!(rest, "/" | "/*");
+    }
+    let path = paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN) && call.line.affords(1));
+    path.is_some_and(|path| {
+        let folder = emptied(&path).unwrap_or(&path);
+        match call.is_local() {
+            true => ground(call).is_machine_wide(&paths::real(folder)),
+            false => is_machine_wide_elsewhere(&tidy(folder)),
+        }
+    })
+}
+
 /// The resolved folder that `word` names, if all of it is known.
 pub fn folder(call: &Call, word: &Word) -> Option<PathBuf> {
     let text = spell(call, word);
     paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN)).map(|path| paths::real(&path))
 }
 
-fn spell(call: &Call, word: &Word) -> String {
+/// The word as text, with [`UNKNOWN`] for each value that only running would tell.
+pub fn spell(call: &Call, word: &Word) -> String {
     let temp = &call.line.scene.shell.temp;
     let known = |part: &Part| match part {
         Part::Text(text) | Part::Glob(text) => Some(text.clone()),
@@ -135,8 +157,7 @@ fn matched(call: &Call, pattern: &Path, reach: Reach) -> Loss {
     let Some(matches) = call.line.globs.expand(pattern) else { return partly_known(ground, pattern) };
     let slash = pattern.to_string_lossy().ends_with('/');
     // A glob is a single-file delete only when it picks litter, as `*.log` does.
-    let is_litter = Words("*.log *.tmp *.bak *.orig *.rej *.tgz *.zip *.tar.gz *.out").has(&pattern.to_string_lossy());
-    let reach = if is_litter { reach } else { Reach::Listed };
+    let reach = if disposable::is_litter(&pattern.to_string_lossy()) { reach } else { Reach::Listed };
     let each = matches.iter().map(|path| single(ground, &if slash { path.join("") } else { path.clone() }, reach));
     match emptied(pattern) {
         Some(folder) => each.chain([ground.loss(&paths::real(folder))]).max(),

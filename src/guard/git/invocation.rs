@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::GIT;
 use super::checkout::Checkout;
-use crate::guard::disk;
 use crate::guard::call::Call;
+use crate::guard::disk;
 use crate::guard::options::Options;
 use crate::guard::paths::{self, looks_like_file};
 use crate::shell::Word;

@@ -1,13 +1,14 @@
 //! Git commands that lose work, skip hooks or publish.
 
 mod checkout;
+mod internals;
 mod invocation;
 mod loss;
 mod push;
 
 use super::call::{Call, producers};
 use super::rule::Rule;
-use super::rule::Trigger::{Programs, Shapes};
+use super::rule::Trigger::{Always, Files, Programs, Shapes};
 use crate::config::Decision::{self, Ask, Deny, Off};
 use crate::words::Words;
 pub use invocation::read;
@@ -88,6 +89,15 @@ pub const RULES: &[Rule] = &[
         ],
     },
     Rule {
+        id: "git.internals",
+        decision: Ask,
+        harm: "This removes or overwrites one of git's own files, which can cost the repository its branches or history.",
+        safer: "Use git's command for it, such as `git switch`, `git branch` or `git config`.",
+        stops: &["rm .git/index", "echo > .git/HEAD", "cp backup .git/config", "Write(.git/refs/heads/main)"],
+        passes: &["rm -f .git/*.lock", "cp check.sh .git/hooks/pre-commit", "echo notes >> .git/info/exclude"],
+        triggers: &[Always(internals::are_damaged), Files(internals::are_written)],
+    },
+    Rule {
         id: "git.no-verify",
         decision: Ask,
         harm: "This skips the checks that the project runs in its git hooks.",
@@ -165,8 +175,9 @@ fn checks_out_paths(git: &Invocation) -> bool {
         return false;
     }
     match (options.separator, options.operands.as_slice()) {
+        _ if options.has("--pathspec-from-file") => true,
         (Some(before), operands) => operands.len() > before,
-        (None, []) => options.has("--pathspec-from-file"),
+        (None, []) => false,
         (None, [(_, operand)]) => git.is_path(operand) || is_fed_file_names(git.call),
         (None, _) => true,
     }
@@ -182,11 +193,17 @@ fn destroys_history(git: &Invocation) -> bool {
         "filter-branch" => true,
         "filter-repo" => !git.options.has("--analyze --dry-run --version"),
         "reflog" => git.does("expire delete drop") && !git.is_dry(),
-        "gc" => git.options.values("--prune").any(|age| Words("now all").has(age)),
+        "gc" | "maintenance" => expires_at_once(git),
         "prune" => !git.is_dry(),
         "update-ref" => git.options.has("-d"),
         _ => false,
     }
+}
+
+fn expires_at_once(git: &Invocation) -> bool {
+    let settings = git.globals.values("-c").filter_map(|setting| setting.split_once('='));
+    let expiries = settings.filter(|(name, _)| Words("gc.pruneexpire gc.*reflogexpire*").has_any_case(name));
+    git.options.values("--prune").chain(expiries.map(|(_, age)| age)).any(|age| Words("now all").has(age))
 }
 
 fn skips_hooks(git: &Invocation) -> bool {

@@ -66,7 +66,9 @@ pub fn follows_lead(git: &Invocation) -> bool {
 
 /// Whether its only force is `--force-with-lease`, and it leaves the default branch alone.
 pub fn leases_a_side_branch(git: &Invocation) -> bool {
-    !overwrites_blindly(git) && targets(git).is_some_and(|all| all.iter().all(|to| to.is_side_branch(git)))
+    overwrites_remote(git)
+        && !overwrites_blindly(git)
+        && targets(git).is_some_and(|all| all.iter().all(|to| to.is_side_branch(git)))
 }
 
 /// An unknown word could be `--force` or `:main`.

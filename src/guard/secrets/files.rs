@@ -25,7 +25,8 @@ const PLACES: Words = Words(
     */.azure/*token* */rclone/rclone.conf */containers/auth.json */composer/auth.json */.composer/auth.json \
     */.codex/auth.json */huggingface/token */.password-store/* */age/keys.txt /etc/shadow /etc/gshadow \
     /etc/ssl/private/* /run/secrets/* /var/run/secrets/*/token /proc/*/environ */.secrets/* */.m2/settings.xml \
-    */.config/stripe/config.toml */doctl/config.yaml */.fly/config.yml */.config/netlify/config.json",
+    */.config/stripe/config.toml */doctl/config.yaml */.fly/config.yml */.config/netlify/config.json \
+    /etc/kubernetes/*.conf /etc/rancher/k3s/k3s.yaml /etc/rancher/rke2/rke2.yaml /var/lib/rancher/*token *.keytab",
 );
 /// Words in a name that mark a stand-in, or the public half.
 const PUBLIC_WORDS: Words =
@@ -33,6 +34,11 @@ const PUBLIC_WORDS: Words =
 const PUBLIC_NAMES: Words = Words(
     "known_hosts* authorized_keys* allowed_signers *.md *.ts *.js *.mjs *.cjs *.py *.rs *.go \
     *.rb *.sh *.crt *.cer *.csr *.default process.env import.meta.env",
+);
+/// Settings and public keys that lie beside secret ones, and folders whose files only talk of secrets.
+const PUBLIC_PLACES: Words = Words(
+    "*/.ssh/config */.ssh/config.d/* */.ssh/*.conf */.gnupg/*.conf */.gnupg/pubring.* */.gnupg/trustdb.gpg \
+    */.gnupg/sshcontrol */.github/workflows/* */locales/* */i18n/*",
 );
 const CERTIFICATES: Words = Words("*cert* *chain* ca.* ca-* *-ca.* *bundle* *csr* *crt* dhparam*");
 /// Settings files that hold a token in the home folder, and in a project only sometimes.
@@ -58,7 +64,8 @@ pub fn is_secret_path(path: &Path, scene: Scene) -> bool {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => scene.shell.cwd.join(path),
     };
-    is_secret_name(&path, scene) || disk::canonical(&path).is_ok_and(|real| real != path && is_secret_name(&real, scene))
+    is_secret_name(&path, scene)
+        || disk::canonical(&path).is_ok_and(|real| real != path && is_secret_name(&real, scene))
 }
 
 /// Whether a search's file filter, such as `.env*` or `*.{pem,key}`, singles out secrets.
@@ -79,7 +86,8 @@ fn is_secret_name(path: &Path, scene: Scene) -> bool {
         return true;
     }
     let is_secret = if MIXED.has(name) {
-        (!path.starts_with(scene.project) || disk::start_of(&path, PEEK_BYTES).lines().any(sets_token)) && !is_public(&spelled)
+        (!path.starts_with(scene.project) || disk::start_of(&path, PEEK_BYTES).lines().any(sets_token))
+            && !is_public(&spelled)
     } else {
         is_secret_file_name(&spelled)
     };
@@ -101,9 +109,7 @@ pub fn is_secret_file_name(path: &str) -> bool {
 
 fn is_public(path: &str) -> bool {
     let name = file_name(path);
-    PUBLIC_NAMES.has(name)
-        || name.split(['.', '-', '_']).any(|word| PUBLIC_WORDS.has(word))
-        || Words("*/.ssh/config */.ssh/config.d/* */.github/workflows/* */locales/* */i18n/*").has(path)
+    PUBLIC_NAMES.has(name) || name.split(['.', '-', '_']).any(|word| PUBLIC_WORDS.has(word)) || PUBLIC_PLACES.has(path)
 }
 
 fn sets_token(line: &str) -> bool {

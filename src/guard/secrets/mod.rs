@@ -1,7 +1,8 @@
-//! Secrets that would end up in the chat.
+//! Secrets that would end up in the chat, or be lost.
 
 mod files;
 mod flow;
+mod loss;
 mod tokens;
 mod variables;
 mod viewers;
@@ -28,11 +29,19 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "secret.file-write",
         decision: Ask,
-        harm: "This changes a file of secrets, which git usually cannot restore.",
-        safer: "Change its template, and tell the user which value to set.",
-        stops: &["Write(.env)", "Write(~/.ssh/id_ed25519)"],
-        passes: &["Write(.env.example)", "cp .env.example .env"],
-        triggers: &[Files(|action, scene| matches!(action, Action::Write(path) if files::is_secret_path(path, scene)))],
+        harm: "This changes or deletes a file of secrets, which git usually cannot restore.",
+        safer: "Append with `>>`, or change its template and tell the user which value to set.",
+        stops: &["Write(.env)", "Write(~/.ssh/id_ed25519)", "echo DEBUG=1 > .env", "cp .env.example .env", "rm .env"],
+        passes: &[
+            "Write(.env.example)",
+            "echo DEBUG=1 >> .env",
+            "cp .env.example .env.local",
+            "[ -f .env ] || cp .env.example .env",
+        ],
+        triggers: &[
+            Always(loss::destroys_secret),
+            Files(|action, scene| matches!(action, Action::Write(path) if files::is_secret_path(path, scene))),
+        ],
     },
     Rule {
         id: "secret.variable",

@@ -40,6 +40,7 @@ const PRINTERS: &[&str] = &[
     "pass|gopass show !-c|--clip",
     "secret-tool lookup",
     "security find-generic-password|find-internet-password -w|-g",
+    "security dump-keychain -d",
     "doppler secrets $ !--only-names",
     "doppler secrets get",
     "doppler secrets download --no-file",

@@ -6,7 +6,7 @@ use crate::prompt::Publishing;
 
 impl World {
     /// On `topic`, which has one commit more than `main`, with nothing uncommitted.
-    fn committed() -> Self {
+    pub(super) fn committed() -> Self {
         let world = Self::new();
         world.git(&["add", "-A"]);
         world.git(&["symbolic-ref", "HEAD", "refs/heads/main"]);
@@ -17,7 +17,7 @@ impl World {
         world
     }
 
-    fn commit(&self) {
+    pub(super) fn commit(&self) {
         self.git(&[
             "-c",
             "user.name=A",

@@ -1,6 +1,7 @@
 //! The rules' examples, the labelled cases, the settings and the properties. Commands here are judged, never run.
 
 mod facts;
+mod losses;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -42,8 +43,15 @@ impl World {
             project.join(".git/hookbin"),
         ];
         let shell = shell::Context { cwd: project.clone(), home: Some(home), temp: "/tmp".into() };
-        let world =
-            Self { _folder: folder, root, project, shell, own, settings: config::Guard::default(), lead: Lead::default() };
+        let world = Self {
+            _folder: folder,
+            root,
+            project,
+            shell,
+            own,
+            settings: config::Guard::default(),
+            lead: Lead::default(),
+        };
         FILES.split_whitespace().for_each(|file| world.write(file, "placeholder\n"));
         IGNORED.split(' ').for_each(|folder| world.write(&format!("{folder}/keep.txt"), "placeholder\n"));
         world
@@ -159,6 +167,13 @@ fn labelled_cases() {
 }
 
 #[test]
+fn reported_cases() {
+    let world = World::committed();
+    world.write("src/index.ts", "uncommitted");
+    score(&world, include_str!("../../../tests/cases/guard-reported.jsonl"));
+}
+
+#[test]
 fn further_cases() {
     const WORK: &str = "src/components/legacy,src/legacy,src/next.js,src/a,src/build-tools,SRC,docs/dist-tools,docs/dist ,migrations,\
         data/cache,data/uploads,tests/__snapshots__,tests/unit,.github,docs/dist-guide,node_modules_backup";
@@ -240,7 +255,7 @@ fn a_project_only_tightens() {
     );
     let floors = [("git.clean", Decision::Ask), ("git.push-force", Decision::Off), ("deploy", Decision::Off)];
     world.settings.floors = floors.map(|(id, decision)| (id.to_owned(), decision)).into();
-    world.settings.floor_profile = Profile::Strict;
+    world.settings.floor_profile = Some(Profile::Strict);
     world.settings.custom.push(toml::from_str("id = 'deploy'\nprogram = 'make'\ndecision = 'off'").unwrap());
     world.expect(Decision::Ask, &["git clean -f"]);
     world.expect(Decision::Deny, &["git push", "git push -f", "make deploy"]);

@@ -32,20 +32,24 @@ pub fn git(folder: &Path) -> Vec<Finding> {
 pub fn settings(folder: &Path) -> Vec<Finding> {
     let loaded = config::load(folder);
     let mut findings: Vec<_> = loaded.faults.iter().map(|fault| Finding::error("settings", fault)).collect();
+    let ignored = |fault| Finding::warning("settings", fault, "Correct it. The guard's other settings still apply.");
+    findings.extend(guard::faults(&loaded.settings.guard).into_iter().map(ignored));
     if findings.is_empty() {
         let user = folders::user_settings().ok().filter(|file| file.exists());
         let files = user.into_iter().chain(config::project_file(folder)).map(|file| file.display().to_string());
         let files = files.reduce(|user, project| format!("{user}, then {project}"));
         findings.push(Finding::ok("settings", files.unwrap_or_else(|| "the defaults".into())));
     }
-    let ignored = |fault| Finding::warning("settings", fault, "Correct it. The guard's other settings still apply.");
-    findings.extend(guard::faults(&loaded.settings.guard).into_iter().map(ignored));
     if config::switched_off() {
         findings.push(Finding::warning("settings", "HOOKBIN=off has switched the hooks off", "Unset HOOKBIN."));
     }
-    if [loaded.settings.enforcement, loaded.settings.guard_enforcement].contains(&Enforcement::Warn) {
+    if loaded.settings.guard_enforcement == Enforcement::Warn {
         let detail = "with `enforcement = \"warn\"`, the hooks only tell you what they would have stopped";
         findings.push(Finding::warning("settings", detail, "Remove that line to enforce again."));
+    } else if loaded.settings.enforcement == Enforcement::Warn {
+        let detail =
+            "with the project's `enforcement = \"warn\"`, the gate only warns, but the guard still stops calls";
+        findings.push(Finding::warning("settings", detail, "Remove that line, or move it to your own config.toml."));
     }
     if let Some(file) = disabler_of_all_hooks(folder) {
         let detail = format!("{} sets `disableAllHooks`, so Claude Code runs no hooks", file.display());

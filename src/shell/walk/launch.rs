@@ -130,7 +130,12 @@ impl Walker<'_> {
         self.scope.package = package.or(self.scope.package.take());
         self.scope.detached |= status == Status::Detached;
         match inner {
-            Inner::Arguments(words) => self.run_inner(&words),
+            Inner::Arguments(words) => {
+                let sees_functions = self.scope.wrappers.last().is_some_and(|wrapper| TRANSPARENT.has(wrapper));
+                if !(sees_functions && self.call(&words)) {
+                    self.run_inner(&words);
+                }
+            }
             Inner::Script(script) => {
                 self.start_shell();
                 self.code(&script, Dialect::Bash);

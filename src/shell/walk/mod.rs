@@ -111,6 +111,8 @@ struct Walker<'c> {
     sinks: Vec<Vec<usize>>,
     /// Unknown parts of words that are read again as code; see [`Walker::embed`].
     holes: Vec<Part>,
+    /// The files that `[[ ]]` has tested since the last command.
+    tested_files: Vec<Word>,
     depth: usize,
     fuel: usize,
 }
@@ -138,6 +140,7 @@ impl<'c> Walker<'c> {
             pipe_status: Vec::new(),
             sinks: Vec::new(),
             holes: Vec::new(),
+            tested_files: Vec::new(),
             depth: 0,
             fuel: FUEL,
         }
@@ -268,6 +271,8 @@ impl<'c> Walker<'c> {
             stdout: streams.stdout.output(),
             stderr: streams.stderr.output(),
             writes: streams.writes.iter().map(|word| Word::clone(word)).collect(),
+            truncates: streams.truncates.iter().map(|word| Word::clone(word)).collect(),
+            tested: std::mem::take(&mut self.tested_files),
             status: if *detached { Status::Detached } else { Status::Masked },
             caller: None,
         };

@@ -148,7 +148,7 @@ impl Walker<'_> {
     }
 
     /// Walks the function that `words` name, if there is one. The call is listed too, but never as proven.
-    fn call(&mut self, words: &[Word]) -> bool {
+    pub(super) fn call(&mut self, words: &[Word]) -> bool {
         let Some((path, args)) = words.split_first() else { return false };
         let Some((name, function)) = path.literal().and_then(|name| Some((name, self.functions.get_mut(name)?))) else {
             return false;
@@ -195,6 +195,8 @@ impl Walker<'_> {
         let words: Vec<_> = operands.iter().map(|token| self.word(token)).collect();
         self.state.last = Outcome::either(self.state.reached());
         self.compare(&words, &statuses);
+        let file_tests = words.windows(2).filter(|pair| Words("-e -f -s -r").has(pair[0].head()));
+        self.tested_files.extend(file_tests.map(|pair| pair[1].clone()));
         self.finish_command();
     }
 }

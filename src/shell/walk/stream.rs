@@ -12,6 +12,7 @@ pub struct Streams {
     pub stdout: Sink,
     pub stderr: Sink,
     pub writes: Vec<Rc<Word>>,
+    pub truncates: Vec<Rc<Word>>,
 }
 
 /// An [`Output`] that knows which pipe or substitution it is.
@@ -50,8 +51,8 @@ impl Streams {
         stdout.into_iter().chain(stderr.filter(|_| stderr != stdout))
     }
 
-    fn open(&mut self, target: Word, duplicates: bool) -> Sink {
-        match (target.literal(), duplicates) {
+    fn open(&mut self, target: Word, operator: &str) -> Sink {
+        match (target.literal(), operator == ">&") {
             (Some("1"), true) | (Some("/dev/stdout" | "/dev/fd/1"), _) => self.stdout.clone(),
             (Some("2"), true) | (Some("/dev/stderr" | "/dev/fd/2"), _) => self.stderr.clone(),
             (Some("-"), true) | (Some("/dev/null"), _) => Sink::Discarded,
@@ -60,6 +61,9 @@ impl Streams {
             _ => {
                 let file = Rc::new(target);
                 self.writes.push(Rc::clone(&file));
+                if !operator.ends_with(">>") && operator != "<>" {
+                    self.truncates.push(Rc::clone(&file));
+                }
                 Sink::File(file)
             }
         }
@@ -89,7 +93,7 @@ impl Walker<'_> {
                 }
                 // What `>(tee log)` is given usually comes out again.
                 _ if matches!(target.as_slice(), [Piece::ProcessOut(_)]) => continue,
-                _ => streams.open(word, operator == ">&"),
+                _ => streams.open(word, operator),
             };
             let is_both =
                 operator.starts_with('&') || operator == ">&" && matches!(sink, Sink::File(_)) && descriptor.is_none();

@@ -1,0 +1,64 @@
+//! Whether a plain `rm` of a glob takes files of which there is no other copy.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::Loss;
+use super::disposable::{self, Name};
+use super::target::{self, UNKNOWN};
+use crate::guard::call::Call;
+use crate::guard::{disk, paths};
+use crate::shell::{Part, Word};
+
+pub fn takes_unsaved(call: &Call) -> bool {
+    let mut globs = call.words.iter().filter(|word| word.parts.iter().any(|part| matches!(part, Part::Glob(_))));
+    call.is_local()
+        && super::loss(call).is_none()
+        && !call.options("").has("-i --interactive --help")
+        && globs.any(|glob| call.line.affords(1) && is_unsaved(call, glob))
+}
+
+fn is_unsaved(call: &Call, glob: &Word) -> bool {
+    let text = target::spell(call, glob);
+    let Some(pattern) = paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN)) else {
+        return target::may_be_everything(call, glob);
+    };
+    let Some(folder) = pattern.ancestors().find(|folder| !paths::is_wild(&folder.to_string_lossy())) else {
+        return false;
+    };
+    let (ground, folder) = (target::ground(call), paths::real(folder));
+    // What lies in `.git` has a rule of its own.
+    if disposable::is_litter(&text) || folder.iter().any(|name| name == ".git") {
+        return false;
+    }
+    if disk::repository_around(&folder).is_none() && !ground.is_in_project(&folder) {
+        let in_home = call.line.scene.shell.home.as_ref().and_then(|home| pattern.strip_prefix(home).ok());
+        let is_cached = in_home
+            .unwrap_or(&pattern)
+            .iter()
+            .any(|name| disposable::classify(&name.to_string_lossy()) == Some(Name::Cache));
+        return !is_cached && ground.loss(&folder.join("*")) != Loss::Disposable;
+    }
+    let Some(matches) = call.line.globs.expand(&pattern) else { return ground.loss(&folder) != Loss::Disposable };
+    let files: HashSet<PathBuf> = matches.iter().map(|path| paths::entry(path)).collect();
+    let is_work = |file: &Path| {
+        disk::entry(file).is_ok_and(|found| found.is_file())
+            && !disposable::is_litter(&file.to_string_lossy())
+            && ground.loss(file) != Loss::Disposable
+    };
+    !files.is_empty()
+        && match unsaved(call, &folder) {
+            Some(unsaved) => unsaved.iter().any(|file| files.contains(file) && is_work(file)),
+            None => files.iter().any(|file| is_work(file)),
+        }
+}
+
+/// The files under `folder` that are new or edited. Ignored ones count only in a folder of data.
+fn unsaved(call: &Call, folder: &Path) -> Option<Vec<PathBuf>> {
+    let top = disk::repository_around(folder)?.top;
+    let is_data = folder.strip_prefix(&top).ok()?.iter().any(|name| disposable::is_data(&name.to_string_lossy()));
+    let mut args = vec!["ls-files", "-z", "--modified", "--others"];
+    args.extend((!is_data).then_some("--exclude-standard"));
+    let listed = call.line.git.ask(folder, &args)?;
+    Some(String::from_utf8_lossy(&listed).split_terminator('\0').map(|file| folder.join(file)).collect())
+}
