@@ -32,11 +32,9 @@ fn is_unsaved(call: &Call, glob: &Word) -> bool {
         return false;
     }
     if disk::repository_around(&folder).is_none() && !ground.is_in_project(&folder) {
-        let in_home = call.line.scene.shell.home.as_ref().and_then(|home| pattern.strip_prefix(home).ok());
-        let is_cached = in_home
-            .unwrap_or(&pattern)
-            .iter()
-            .any(|name| disposable::classify(&name.to_string_lossy()) == Some(Name::Cache));
+        let apart = pattern.ancestors().take_while(|above| !call.line.scene.project.starts_with(above));
+        let mut names = apart.filter_map(|above| above.file_name()?.to_str());
+        let is_cached = names.any(|name| disposable::classify(name) == Some(Name::Cache));
         return !is_cached && ground.loss(&folder.join("*")) != Loss::Disposable;
     }
     let Some(matches) = call.line.globs.expand(&pattern) else { return ground.loss(&folder) != Loss::Disposable };
