@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::Loss;
 use super::disposable::{self, Name};
-use crate::git::Repository;
 use crate::guard::questions::Questions;
-use crate::guard::{Scene, paths};
+use crate::guard::{Scene, disk, paths};
 use crate::words::Words;
 
 const TEMP_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
 const SYSTEM_FOLDERS: Words = Words(
     "/ /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /srv /usr /var /Applications \
-    /Library /System /Users",
+    /Library /System /Users /private/etc /private/var /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/share /var/lib",
 );
 /// On any drive, in any letter case.
 const WINDOWS_FOLDERS: [&str; 7] =
@@ -89,6 +88,11 @@ impl Ground {
         path.starts_with(&self.project)
     }
 
+    /// Whether `path` is a system folder, the home folder or one above that.
+    pub fn is_machine_wide(&self, path: &Path) -> bool {
+        is_system(path) || self.home.as_ref().is_some_and(|home| home.starts_with(path))
+    }
+
     fn kept(&self) -> impl Iterator<Item = &PathBuf> {
         self.home.iter().chain([&self.project])
     }
@@ -131,7 +135,7 @@ impl Ground {
                 false
             }
             Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.git, &self.project, path)),
-            Some(_) if path.symlink_metadata().is_err() => true,
+            Some(_) if !disk::exists(path) => true,
             Some(class) => {
                 self.remember(path, "", || holds_no_work(&self.git, folder, class, &[&format!(":(literal){name}")]))
             }
@@ -155,6 +159,12 @@ impl Ground {
     }
 }
 
+/// The same for another machine, where a path that is not rooted starts at the home folder.
+pub fn is_machine_wide_elsewhere(path: &Path) -> bool {
+    let is_home = path.parent().is_some_and(|above| Words("/home /Users").has(&above.to_string_lossy()));
+    is_system(path) || is_home || matches!(path.to_str(), Some("" | "~" | "$HOME"))
+}
+
 fn is_system(path: &Path) -> bool {
     let text = path.to_string_lossy();
     path.has_root() && (path.parent().is_none() || SYSTEM_FOLDERS.has(&text) || is_windows_system(&text))
@@ -175,7 +185,7 @@ pub fn on_drive(text: &str) -> Option<&str> {
 
 fn is_ignored(git: &Questions, project: &Path, path: &Path) -> bool {
     // A pattern that ends in a slash matches a missing folder only if the question has one too.
-    let spelled = if path.exists() { path.to_owned() } else { path.join("") };
+    let spelled = if disk::exists(path) { path.to_owned() } else { path.join("") };
     git.ask(project, &["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_some()
 }
 
@@ -183,5 +193,5 @@ fn is_ignored(git: &Questions, project: &Path, path: &Path) -> bool {
 fn holds_no_work(git: &Questions, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
     let untracked: &[&str] = if class == Name::Cache { &[] } else { &["--others", "--exclude-standard"] };
     let args = [&["ls-files", "--cached"], untracked, &["--"], pathspecs].concat();
-    Repository::around(folder).is_none() || git.ask(folder, &args).is_some_and(|files| files.is_empty())
+    disk::repository_around(folder).is_none() || git.ask(folder, &args).is_some_and(|files| files.is_empty())
 }

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
-use super::ground::{is_windows_system, on_drive};
+use super::ground::{is_machine_wide_elsewhere, is_windows_system, on_drive};
 use super::{Ground, Loss, Reach};
 use crate::guard::call::Call;
-use crate::guard::{earlier, paths};
+use crate::guard::{disk, earlier, paths};
 use crate::shell::{Part, Place, Word};
 use crate::words::{Words, file_name, tidy};
 
 /// Stands for an unknown value inside a path. No real path holds it.
-const UNKNOWN: char = '\0';
+pub const UNKNOWN: char = '\0';
 
 pub fn ground<'a>(call: &Call<'a>) -> &'a Ground {
     call.line.ground.get_or_init(|| {
@@ -24,7 +24,7 @@ fn new_link(call: Call) -> Option<PathBuf> {
     let options = call.is("ln").then(|| call.options("")).filter(|options| options.has("-s --symbolic"))?;
     let &[(_, target), (_, name)] = options.operands.as_slice() else { return None };
     let link = paths::absolute(name, call.cwd())?;
-    let is_folder = name.ends_with(['/', '.']) || link.is_dir();
+    let is_folder = name.ends_with(['/', '.']) || disk::is_folder(&link);
     Some(tidy(&if is_folder { link.join(file_name(target)) } else { link }))
 }
 
@@ -48,7 +48,7 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
         Loss::Unknown
     } else if text.contains(UNKNOWN) {
         partly_known(ground, &path)
-    } else if paths::is_wild(&text) && path.symlink_metadata().is_err() {
+    } else if paths::is_wild(&text) && !disk::exists(&path) {
         matched(call, &path, reach)
     } else {
         match single(ground, &path, reach) {
@@ -80,13 +80,35 @@ pub fn is_whole_folder(call: &Call, word: &Word) -> bool {
     })
 }
 
+/// Whether `word` is like `"$DIR"/*`, which an empty value turns into everything.
+pub fn may_be_everything(call: &Call, word: &Word) -> bool {
+    spell(call, word).strip_prefix(UNKNOWN) == Some("/*")
+}
+
+/// Whether `word` names a system or home folder, or all that is in one, or would if a value in it were empty.
+pub fn is_machine_wide(call: &Call, word: &Word) -> bool {
+    let text = spell(call, word);
+    if let Some(rest) = text.strip_prefix(UNKNOWN) {
+        return matches!(rest, "/" | "/*");
+    }
+    let path = paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN) && call.line.affords(1));
+    path.is_some_and(|path| {
+        let folder = emptied(&path).unwrap_or(&path);
+        match call.is_local() {
+            true => ground(call).is_machine_wide(&paths::real(folder)),
+            false => is_machine_wide_elsewhere(&tidy(folder)),
+        }
+    })
+}
+
 /// The resolved folder that `word` names, if all of it is known.
 pub fn folder(call: &Call, word: &Word) -> Option<PathBuf> {
     let text = spell(call, word);
     paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN)).map(|path| paths::real(&path))
 }
 
-fn spell(call: &Call, word: &Word) -> String {
+/// The word as text, with [`UNKNOWN`] for each value that only running would tell.
+pub fn spell(call: &Call, word: &Word) -> String {
     let temp = &call.line.scene.shell.temp;
     let known = |part: &Part| match part {
         Part::Text(text) | Part::Glob(text) => Some(text.clone()),
@@ -123,7 +145,7 @@ fn emptied(path: &Path) -> Option<&Path> {
 
 fn single(ground: &Ground, spelled: &Path, reach: Reach) -> Loss {
     let path = paths::entry(spelled);
-    let is_file = match path.symlink_metadata() {
+    let is_file = match disk::entry(&path) {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
         Err(_) => paths::looks_like_file(&spelled.to_string_lossy()),
     };
@@ -135,8 +157,7 @@ fn matched(call: &Call, pattern: &Path, reach: Reach) -> Loss {
     let Some(matches) = call.line.globs.expand(pattern) else { return partly_known(ground, pattern) };
     let slash = pattern.to_string_lossy().ends_with('/');
     // A glob is a single-file delete only when it picks litter, as `*.log` does.
-    let is_litter = Words("*.log *.tmp *.bak *.orig *.rej *.tgz *.zip *.tar.gz *.out").has(&pattern.to_string_lossy());
-    let reach = if is_litter { reach } else { Reach::Listed };
+    let reach = if disposable::is_litter(&pattern.to_string_lossy()) { reach } else { Reach::Listed };
     let each = matches.iter().map(|path| single(ground, &if slash { path.join("") } else { path.clone() }, reach));
     match emptied(pattern) {
         Some(folder) => each.chain([ground.loss(&paths::real(folder))]).max(),
