@@ -358,3 +358,12 @@ fn a_push_follows_the_users_lead() {
     say("don't push yet");
     guarded.expect("ask", &["git push"]);
 }
+
+#[test]
+fn the_log_knows_a_command_by_its_verbs_flags_and_files() {
+    let guarded = Guarded::new();
+    guarded
+        .expect("deny", &["echo swordfish | sudo -S git push --force https://me:swordfish@example.invalid/app main"]);
+    let log = json_of(&guarded.0.hookbin().args(["log", "--json"]).assert().success());
+    assert_eq!(log["decisions"][0]["subject"], "echo …; git push --force https://example.invalid/… main");
+}

@@ -47,7 +47,11 @@ impl Answer {
     /// A call that could not be judged is the user's to allow.
     pub fn give_up(&mut self, cause: &str) {
         let reason = format!("⚠ fable-ish: {cause}.");
-        if self.event == "PreToolUse" { self.rule_on_tool(Ruling::Ask, &reason) } else { self.tell_user(reason) }
+        if matches!(self.event, "PreToolUse" | "PreSkillShellCommand") {
+            self.rule_on_tool(Ruling::Ask, &reason)
+        } else {
+            self.tell_user(reason)
+        }
     }
 
     pub fn event(&self) -> &'static str {

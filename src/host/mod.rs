@@ -27,10 +27,11 @@ const MAX_PAYLOAD: u64 = 64 << 20;
 /// A handler fills in the answer as it goes, so what it decided before a fault still stands.
 type Handler = fn(&Hook, &mut Answer) -> Result<()>;
 
-const EVENTS: [(&str, Handler); 8] = [
+const EVENTS: [(&str, Handler); 9] = [
     ("SessionStart", session_start::handle),
     ("UserPromptSubmit", user_prompt_submit::handle),
     ("PreToolUse", pre_tool_use::handle),
+    ("PreSkillShellCommand", pre_tool_use::handle),
     ("PermissionRequest", pre_tool_use::handle_permission_request),
     ("PostToolUse", post_tool_use::handle),
     ("PostToolUseFailure", post_tool_use::handle_failure),

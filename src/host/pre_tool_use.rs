@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::guard::{Action, Objection};
 use crate::session::{self, Call, Ruling};
 use crate::shell::{self, Context, Dialect, Reading};
-use crate::verify;
+use crate::{tools, verify};
 
 pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     let (context, reading) = read(hook);
@@ -19,7 +19,7 @@ pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     if let Some((ruling, objection)) = rule(hook, &context, &reading) {
         answer.rule_on_tool(ruling, &objection.to_string());
         let path = input.paths().next().map(|path| format!("{} {}", hook.payload.tool_name, path.display()));
-        hook.chat()?.note_ruling(ruling, &objection.rule, path.as_deref().unwrap_or(&input.command))?;
+        hook.chat()?.note_ruling(ruling, &objection.rule, &path.unwrap_or_else(|| tools::outline(&reading)))?;
         if ruling == Ruling::Deny {
             return Ok(());
         }

@@ -114,11 +114,14 @@ fn has_any(text: &str, words: &[String]) -> bool {
     words.iter().any(|word| plain().contains(word))
 }
 
-/// The words of the filters that pick tests by name.
+/// The words of the filters that pick tests by name, and of `FILE::NAME` where every file has one.
 fn filter_words(run: &Run) -> Vec<String> {
     let picks_names =
         |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
-    let alternatives = run.filters.iter().filter(picks_names).flat_map(|filter| filter.split(['|', ',', ' ']));
+    let cases: Vec<&String> = run.limits.iter().filter(|limit| limit.starts_with("::")).collect();
+    let cases = cases.iter().copied().filter(|_| cases.len() >= run.targets.len());
+    let alternatives =
+        run.filters.iter().chain(cases).filter(picks_names).flat_map(|filter| filter.split(['|', ',', ' ']));
     alternatives.filter_map(last_word).collect()
 }
 

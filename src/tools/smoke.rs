@@ -77,7 +77,7 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
             .filter(|inner| inner.program != call.program)
             .map_or(Recognition::Chore, |inner| recognise::recognise(tree, &inner))
     } else if (call.path.contains(['/', '\\']) || Language::of(&call.path) != Other)
-        && table::rows(&call.program).next().is_none()
+        && (table::rows(&call.program).next().is_none() || django_command(tree, call).is_some())
     {
         script(tree, call)
     } else {
@@ -179,8 +179,7 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     let mut run = Run::new("script", kind, if language == Other { Any } else { language }, Some(""));
     if kind == Kind::Smoke || is_test_file {
         recognise::settle(tree, &mut run, tree::parent(&path));
-        run.targets
-            .extend(first.filter(|_| file_name(&path) == "manage.py").and_then(|name| django_command(tree, name)));
+        run.targets.extend(django_command(tree, call));
         run.targets.push(path);
     } else {
         (run.tool, run.language) = (path.clone(), Any);
@@ -195,7 +194,9 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     run.into()
 }
 
-fn django_command(tree: &Tree, name: &str) -> Option<String> {
+/// The project's own file for `manage.py NAME`.
+fn django_command(tree: &Tree, call: &Call) -> Option<String> {
+    let name = call.args.first().filter(|_| call.program == "manage.py")?;
     let end = format!("/management/commands/{name}.py");
     tree.files().iter().find(|file| file.ends_with(&end)).cloned()
 }

@@ -45,3 +45,14 @@ fn the_deny_profile_holds_with_no_plugin_at_all() {
     assert_eq!(chat.user("tidy up").runs("git status && git reset --hard").says(DONE).denied(), ["Bash"]);
     assert_eq!(chat.project.read("README.md"), "a draft\n");
 }
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn a_skills_inline_command_meets_the_guard() {
+    let mut chat = Chat::new(with_a_draft());
+    let skill = "---\ndescription: Tidies up\n---\nReset: !`git reset --hard`\nSum: !`expr 4000 + 321`\n";
+    chat.project.write(".claude/skills/tidy/SKILL.md", skill);
+    let turn = chat.user("/tidy").says(DONE);
+    assert!(turn.model_heard("git.reset-hard") && turn.model_heard("Sum: 4321"));
+    assert_eq!(chat.project.read("README.md"), "a draft\n");
+}
