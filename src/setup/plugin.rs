@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = embed![
     "hooks/build.sh",
     "hooks/launch.sh",
     "hooks/missing.sh",
+    "hooks/skills.json",
     "skills/deo/SKILL.md",
     "skills/fable-ish/SKILL.md",
     "skills/fable-ish/references/hard-cases.md",
