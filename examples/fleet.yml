@@ -64,12 +64,18 @@ jobs:
           sudo install "$RUNNER_TEMP/hookbin" /usr/local/bin/
           npm install --global @anthropic-ai/claude-code
 
+      - name: Install the sandbox
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq -y bubblewrap
+          sudo sysctl -e kernel.apparmor_restrict_unprivileged_userns=0
+
       - uses: actions/checkout@v5
         with:
           repository: ${{ matrix.repository }}
           token: ${{ secrets.LOOP_TOKEN }}
           fetch-depth: 0
-          persist-credentials: false # the checks could read them from .git
+          persist-credentials: false # with a login in it, the sandbox hides git's settings
 
       - name: Check that the state is shared
         run: |

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 
 use crate::error::{At, Error, Result};
 use crate::redact::redact;
@@ -72,8 +75,35 @@ fn first(text: &str, characters: usize) -> &str {
 
 /// One line of at most `most` characters that cannot steer a terminal.
 pub fn line(text: &str, most: usize) -> String {
-    let text = clip(text.trim(), most).replace(char::is_control, " ");
+    let text = in_order(&clip(text.trim(), most)).replace(char::is_control, " ");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether `mark` makes the text after it show in another order than it is read in.
+pub fn reorders(mark: char) -> bool {
+    matches!(mark, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with a visible stand-in for each mark that [`reorders`].
+pub fn in_order(text: &str) -> Cow<'_, str> {
+    if text.contains(reorders) { text.replace(reorders, "\u{fffd}").into() } else { text.into() }
+}
+
+/// Text for a commit or a pull request: redacted, in order, and with no phrase that closes an issue on a merge.
+///
+/// A code span would not do, since a title and a commit's message are no Markdown.
+pub fn publishable(text: &str) -> String {
+    static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
+        let verb = r"\b(?:clos|fix|resolv|implement)(?:e|s|es|ed|ing)?[*_]*:?[*_]*";
+        let repository = r"(?:https?://[^/\s]+/)?([\w.-]+(?:/[\w.-]+)+?)?";
+        let issue = r"(?:#|GH-|(?:/-)?/(?:issues|pull)/)(\d+)";
+        Regex::new(&format!(r"(?i)({verb})\s*(?:issues?\s+)?{repository}{issue}")).expect("the pattern is sound")
+    });
+    let in_words = |found: &Captures| match found.get(2) {
+        Some(repository) => format!("{} issue {} of {}", &found[1], &found[3], repository.as_str()),
+        None => format!("{} issue {}", &found[1], &found[3]),
+    };
+    CLOSING.replace_all(&in_order(&redact(&text.replace('\0', ""))), in_words).into_owned()
 }
 
 /// A Markdown code span that `text` cannot break out of.
@@ -121,6 +151,25 @@ mod tests {
     fn no_cut_leaves_a_part_of_a_secret() {
         let text = format!("ghp_{} ", "Q7".repeat(100)).repeat(20);
         assert!((0..400).all(|most| !clip(&text, most).contains('Q')));
+    }
+
+    #[test]
+    fn a_phrase_that_would_close_an_issue_is_put_in_words() {
+        let cases = [
+            ("Fixes #12", "Fixes issue 12"),
+            ("Tidy, CLOSES: #1 and resolved\nGH-2", "Tidy, CLOSES: issue 1 and resolved issue 2"),
+            ("`fix me/app#3`", "`fix issue 3 of me/app`"),
+            ("**Fixed** https://example.com/me/app/issues/4.", "**Fixed** issue 4 of me/app."),
+            ("Closing issue #5", "Closing issue 5"),
+            ("See #6, prefix #7, and fix a/b.rs", "See #6, prefix #7, and fix a/b.rs"),
+        ];
+        cases.iter().for_each(|(text, wanted)| assert_eq!(publishable(text), *wanted));
+    }
+
+    #[test]
+    fn text_shows_in_the_order_that_it_is_read_in() {
+        assert_eq!(line("a\u{202E}b\u{2066}c שלום", 20), "a\u{fffd}b\u{fffd}c שלום");
+        assert_eq!(publishable("a\n\u{202E}b"), "a\n\u{fffd}b");
     }
 
     #[test]

@@ -15,7 +15,7 @@ defaults:
 
 jobs:
   everything:
-    name: Linux, with lints and the real Claude Code
+    name: Linux, with lints, the sandbox and the real Claude Code
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
@@ -23,6 +23,11 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup default stable && rustup component add clippy rustfmt
+      - name: Install the sandbox
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq -y bubblewrap
+          sudo sysctl -e kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   test:

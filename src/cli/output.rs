@@ -10,6 +10,7 @@ use serde_json::{Serializer, json};
 use super::style;
 use crate::error::{Error, Exit, Result};
 use crate::redact::{self, redact};
+use crate::text;
 
 /// A command's answer. `Display` gives the text, in whole lines, and `Serialize` the JSON object.
 pub trait Report: Serialize + Display {
@@ -65,7 +66,7 @@ impl Format {
             Self::Json => print_json(&json!({ "outcome": "error", "error": cause, "hint": error.hint() })),
             Self::Text => {
                 let hint = error.hint().map(|hint| format!("{} {hint}\n", style::dim("hint:"))).unwrap_or_default();
-                write!(anstream::stderr(), "{} {cause}\n{hint}", style::bad("error:"))
+                write!(anstream::stderr(), "{} {}", style::bad("error:"), text::in_order(&format!("{cause}\n{hint}")))
             }
         };
         error.exit()
@@ -74,7 +75,7 @@ impl Format {
 
 /// Schedulers and CI keep what is printed, and a token can hide in any name. So none passes here.
 fn print_text(text: &str) -> io::Result<()> {
-    write!(anstream::stdout(), "{}", text.split_inclusive('\n').map(redact::tokens).collect::<String>())
+    write!(anstream::stdout(), "{}", text::in_order(text).split_inclusive('\n').map(redact::tokens).collect::<String>())
 }
 
 fn print_json(value: &impl Serialize) -> io::Result<()> {
@@ -88,6 +89,10 @@ struct WithoutTokens;
 
 impl Formatter for WithoutTokens {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
-        writer.write_all(redact::tokens(fragment).as_bytes())
+        // Escaped, a mark keeps its value and cannot turn a terminal's line round.
+        redact::tokens(fragment).chars().try_for_each(|mark| match mark {
+            _ if text::reorders(mark) => write!(writer, "\\u{:04x}", u32::from(mark)),
+            _ => write!(writer, "{mark}"),
+        })
     }
 }

@@ -43,6 +43,7 @@ impl Progress {
 
     /// Prints a line that stays. It may be coloured.
     pub fn say(&self, line: &str) {
+        let line = text::in_order(line);
         let _ = match &self.spinner {
             Some(spinner) => spinner.suspend(|| writeln!(anstream::stderr(), "{line}")),
             None => writeln!(anstream::stderr(), "{} {line}", Time::now().brief()),

@@ -1,10 +1,9 @@
 //! The hidden commands by which hookbin calls itself: a seat's hook, and the way into the sandbox.
 
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
 
 use crate::error::Exit;
-use crate::sandbox::{Mechanism, Sandbox};
+use crate::sandbox::{Cell, Network};
 use crate::seat::Door;
 
 #[derive(Debug, clap::Args)]
@@ -15,10 +14,9 @@ pub struct DoorArgs {
 #[derive(Debug, clap::Args)]
 pub struct SandboxArgs {
     #[arg(long)]
-    with: Option<Mechanism>,
-    #[arg(long)]
-    cache: Vec<String>,
-    copy: PathBuf,
+    network: bool,
+    #[arg(value_parser = |json: &str| serde_json::from_str::<Cell>(json).map(Box::new))]
+    cell: Box<Cell>,
     line: String,
 }
 
@@ -30,8 +28,8 @@ pub fn door(DoorArgs { door }: DoorArgs) -> Exit {
 }
 
 /// It returns only if the line could not be started.
-pub fn sandboxed(SandboxArgs { with, cache, copy, line }: SandboxArgs) -> Exit {
-    let Err(error) = Sandbox::found(with, cache).enter(&copy, &line);
+pub fn sandboxed(SandboxArgs { network, cell, line }: SandboxArgs) -> Exit {
+    let Err(error) = cell.enter(&line, if network { Network::Open } else { Network::Closed });
     let _ = writeln!(io::stderr(), "hookbin: {}", error.explained());
     error.exit()
 }

@@ -21,8 +21,15 @@ pub struct Loop {
     /// Whether a third seat picks a side when the verifier fails one item twice.
     pub third_reviewer: bool,
     pub sandbox: Sandboxing,
-    /// Folders that commands in the sandbox may write to, besides the usual tools' caches.
+    /// Whether the project's file says `sandbox = "off"` in vain.
+    #[serde(skip)]
+    pub off_is_ignored: bool,
+    /// More caches, besides the usual tools'. In the sandbox, writes to them stay with the copy.
     pub caches: Vec<String>,
+    /// More files and folders that commands in the sandbox may read.
+    pub readable: Vec<String>,
+    /// The checks, predicates and skills' commands that get the network.
+    pub network: Vec<String>,
     /// A shell line that readies a fresh copy for the checks.
     pub setup: Option<String>,
     /// Ignored folders to copy from the checkout into a fresh copy.
@@ -51,9 +58,10 @@ pub struct Loop {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Sandboxing {
-    /// Use it if it is there, and warn if not.
+    /// Nothing runs without it.
     #[default]
     Auto,
+    /// In a project's file, this overrules the user's `Off`.
     Required,
     Off,
 }
@@ -76,7 +84,10 @@ impl Default for Loop {
             max_open_prs: 3,
             third_reviewer: false,
             sandbox: Sandboxing::default(),
+            off_is_ignored: false,
             caches: Vec::new(),
+            readable: Vec::new(),
+            network: Vec::new(),
             setup: None,
             copy: Vec::new(),
             supervised: None,
@@ -94,6 +105,18 @@ impl Default for Loop {
 }
 
 impl Loop {
+    /// Only the user switches the sandbox off. A project's file is one that a model or a stranger can have written.
+    pub(super) fn settle_sandbox(&mut self, users: Sandboxing, projects: Sandboxing) {
+        self.sandbox = if projects == Sandboxing::Required { projects } else { users };
+        self.off_is_ignored = projects == Sandboxing::Off && users != Sandboxing::Off;
+    }
+
+    /// What to tell the user about the sandbox's settings.
+    pub fn sandbox_warning(&self) -> Option<&'static str> {
+        self.off_is_ignored
+            .then_some("`sandbox = \"off\"` counts only in your own config.toml, so the sandbox stays on")
+    }
+
     /// These settings under the environment's.
     pub fn with_environment(self) -> Result<Self> {
         self.with_variables(|name| env::var(name).ok())
@@ -139,6 +162,22 @@ mod tests {
         assert_eq!(given("daily_budget_usd = 2\npush = true", &[("LOOP_PUSH", " ")]), Ok((2.0, true)));
         assert_eq!(given("push = true", &[("LOOP_PUSH", "0"), ("DAILY_BUDGET_USD", "$1.50")]), Ok((1.5, false)));
         assert_eq!(given("", &[("LOOP_DAILY_BUDGET_USD", "0"), ("DAILY_BUDGET_USD", "9")]), Ok((0.0, false)));
+    }
+
+    #[test]
+    fn only_the_user_switches_the_sandbox_off() {
+        use Sandboxing::{Auto, Off, Required};
+        let cases = [
+            (Auto, Off, Auto, true),
+            (Off, Auto, Off, false),
+            (Off, Off, Off, false),
+            (Off, Required, Required, false),
+        ];
+        for (users, projects, wanted, warns) in cases {
+            let mut settings = Loop::default();
+            settings.settle_sandbox(users, projects);
+            assert_eq!((settings.sandbox, settings.sandbox_warning().is_some()), (wanted, warns));
+        }
     }
 
     #[test]

@@ -108,6 +108,7 @@ fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>) -> Loade
     let (users, projects) = (settings_of(&table), settings_of(&project));
     merge(&mut table, project);
     let mut settings = Settings { guard: users.guard, guard_enforcement: users.enforcement, ..settings_of(&table) };
+    settings.maintenance.settle_sandbox(users.maintenance.sandbox, projects.maintenance.sandbox);
     settings.guard.tighten(projects.guard);
     Loaded { settings, faults }
 }

@@ -13,7 +13,7 @@ use super::plan::Plan;
 use super::report::Report;
 use super::run::{Run, Stage, TRIES};
 use super::schedule::{Errand, Step};
-use crate::config::{Sandboxing, Settings};
+use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::gate::pipeline::Trial;
 use crate::journal::Lock;
@@ -73,9 +73,12 @@ impl<'a> Engine<'a> {
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         // A chat's agents run the same checks in the user's own shell.
-        let mode = if driver == Driver::Chat { Sandboxing::Off } else { settings.maintenance.sandbox };
-        let sandbox = Sandbox::new(mode, &settings.maintenance.caches)?;
-        sandbox.warning().inspect(|warning| observer.warn(warning));
+        let sandbox = if driver == Driver::Chat {
+            Sandbox::default()
+        } else {
+            settings.maintenance.sandbox_warning().inspect(|warning| observer.warn(warning));
+            Sandbox::new(&settings)?
+        };
         Ok(Self {
             dossier,
             ground,

@@ -11,6 +11,7 @@ use crate::config::PROJECT_FILE;
 use crate::error::Result;
 use crate::gate::pipeline::{self, Submission, Trial};
 use crate::redact::holds_token;
+use crate::sandbox::Room;
 use crate::seat::{Opinion, Vote};
 use crate::tools::evidence::{Evidence, Outcome};
 use crate::tools::{Named, Project};
@@ -134,7 +135,7 @@ impl Engine<'_> {
         if let Some((_, trials)) = last.as_ref().filter(|(content, _)| *content == now) {
             return Ok(trials.clone());
         }
-        let trials = self.bench()?.try_in(stage, &folder.root, checks)?;
+        let trials = self.bench()?.try_in(stage, &Room::in_place(&folder.root), checks)?;
         gate::had_disk_space(&trials)?;
         self.observer.checked_in_place(&folder.root, &now, &trials);
         *last = Some((folder.snapshot()?, trials.clone()));

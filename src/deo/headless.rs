@@ -14,9 +14,11 @@ use super::run::Run;
 use super::schedule::Step;
 use crate::config::{Role, Seat};
 use crate::error::Result;
+use crate::sandbox::Room;
 use crate::seat::prompt::{HOST_PAGES, data, section};
 use crate::seat::{Answer, Budget, Call, Failure, Opinion, Period, Tools, Vote};
 use crate::workbench::watch;
+use crate::worktree::Worktree;
 use crate::{process, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +124,8 @@ impl Crew<'_> {
                 })
             }
             Job::Execute(task) => {
-                let tools = Tools::Worker { commands: &engine.checks(run), sandbox: &engine.sandbox };
+                let room = copy.as_ref().map_or_else(|| Room::in_place(folder), Worktree::room);
+                let tools = Tools::Worker { commands: &engine.checks(run), cell: &engine.sandbox.around(room) };
                 let gist = |handoff: &Handoff| (!handoff.blocked, brief.description.clone());
                 let handoff = match self.ask(brief, Call { tools, ..call }, gist) {
                     // The files are the work, so an executor that only fumbles its sign-off is still judged on them.

@@ -3,7 +3,6 @@
 use serde::Deserialize;
 
 use super::{Blind, Forge, Look};
-use crate::redact::redact;
 use crate::text;
 
 /// GitHub takes 256 and 65,536 characters.
@@ -39,7 +38,9 @@ impl Forge {
         if let Some(pull) = self.pull_of(branch)?.filter(|pull| pull.state == PullState::Open) {
             return Ok(pull);
         }
-        let (title, body) = (text::line(&redact(title), TITLE_CHARACTERS), text::clip(&redact(body), BODY_CHARACTERS));
+        // One line first, since that can bring a verb and a number together.
+        let title = text::publishable(&text::line(title, TITLE_CHARACTERS));
+        let body = text::clip(&text::publishable(body), BODY_CHARACTERS);
         let args = ["pr", "create", "--head", branch, "--base", base, "--title", &title, "--body-file", "-"];
         let output = self.call(&args, body.as_bytes())?;
         let url = String::from_utf8_lossy(&output).lines().rfind(|line| line.starts_with("http")).map(str::to_owned);

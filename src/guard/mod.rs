@@ -33,7 +33,7 @@ pub use objection::Objection;
 pub use policy::{custom_decision, decision, faults};
 pub use reference::reference;
 pub use rule::{Rule, rules};
-pub use secrets::{is_secret_file_name, is_secret_variable};
+pub use secrets::{is_secret_file_name, is_secret_path, is_secret_variable};
 
 /// A tool call, as far as the guard cares.
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,6 @@
 //! Children with deadlines and process groups, and all else that differs between platforms.
 
 mod child;
-#[cfg_attr(not(target_os = "linux"), path = "no_landlock.rs")]
-pub mod landlock;
 mod mark;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -20,8 +18,8 @@ use once_cell::sync::Lazy;
 pub use child::{Child, Event, Finished};
 pub use mark::Mark;
 pub use platform::{
-    create_private_dir, exit_code, file_stamp, make_executable, make_removable, own_folder_in, path_from_bytes,
-    path_from_shell, real_path, replace_with, shell, symlink,
+    create_private_dir, file_stamp, make_executable, make_removable, path_from_bytes, path_from_shell, real_path,
+    replace_with, shell, symlink,
 };
 
 use crate::error::{At, Result};

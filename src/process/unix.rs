@@ -5,11 +5,11 @@ use std::fs::{self, DirBuilder, Metadata, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 
-use rustix::process::{Pid, Signal, getuid, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP];
@@ -61,11 +61,6 @@ pub fn replace_with(command: &mut Command) -> io::Error {
     command.exec()
 }
 
-/// What a shell would put in `$?`.
-pub fn exit_code(status: ExitStatus) -> i32 {
-    status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
-}
-
 pub(super) fn executable(path: &Path) -> Option<PathBuf> {
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0).then(|| path.to_owned())
 }
@@ -80,11 +75,6 @@ pub fn shell(line: &str) -> Command {
 /// Creates `path` and its parents for their owner alone.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
-}
-
-/// The place for this user's files in the system's temp folder.
-pub fn own_folder_in(temp: &Path) -> PathBuf {
-    temp.join(format!("hookbin-{}", getuid().as_raw()))
 }
 
 pub fn make_executable(path: &Path) -> io::Result<()> {

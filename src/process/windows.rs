@@ -6,7 +6,7 @@ use std::io;
 use std::os::windows::fs::MetadataExt;
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -35,13 +35,9 @@ pub(super) fn processes_with(_entry: &str) -> Vec<u32> {
 
 pub fn replace_with(command: &mut Command) -> io::Error {
     match command.status() {
-        Ok(status) => std::process::exit(exit_code(status)),
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
         Err(error) => error,
     }
-}
-
-pub fn exit_code(status: ExitStatus) -> i32 {
-    status.code().unwrap_or(1)
 }
 
 pub(super) fn executable(path: &Path) -> Option<PathBuf> {
@@ -60,11 +56,6 @@ pub fn shell(line: &str) -> Command {
 /// A user's folders are private by inheritance.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
-}
-
-/// Each user has a temp folder of their own.
-pub fn own_folder_in(temp: &Path) -> PathBuf {
-    temp.join("hookbin")
 }
 
 pub fn make_executable(_path: &Path) -> io::Result<()> {

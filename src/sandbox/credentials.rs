@@ -1,12 +1,16 @@
-//! Where credentials are kept: variables, files and agents' sockets.
+//! Finds credentials in the environment, and in the folders that a command is shown. The guard knows their names.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use super::plan::locate;
+use ignore::{DirEntry, WalkBuilder};
+
+use crate::guard::{self, Scene};
 use crate::redact::holds_token;
-use crate::{folders, guard};
+use crate::shell::Context;
+use crate::words::Words;
+use crate::{config, folders, process};
 
 /// Ways to a credential that neither their names nor their values give away.
 const HANDLES: &[&str] = &[
@@ -38,46 +42,10 @@ const FAMILIES: &[&str] = &[
     "VSCODE_GIT_",
 ];
 
-/// Spelled for [`locate`].
-const FILES: &[&str] = &[
-    "~/.ssh",
-    "~/.gnupg",
-    "~/.aws",
-    "~/.azure",
-    "~/.kube",
-    "~/.netrc",
-    "~/.git-credentials",
-    "~/.pypirc",
-    "~/.pgpass",
-    "~/.my.cnf",
-    "~/.vault-token",
-    "~/.password-store",
-    "~/.docker/config.json",
-    "~/.gem/credentials",
-    "~/.terraform.d/credentials.tfrc.json",
-    "~/.codex/auth.json",
-    "~/.cache/huggingface/token",
-    "~/.local/share/keyrings",
-    "~/Library/Keychains",
-    "~/.claude.json",
-    "$CLAUDE_CONFIG_DIR|~/.claude",
-    "$GH_CONFIG_DIR|",
-    "$KUBECONFIG|",
-    "$GOOGLE_APPLICATION_CREDENTIALS|",
-    "$AWS_SHARED_CREDENTIALS_FILE|",
-    "$AWS_WEB_IDENTITY_TOKEN_FILE|",
-    "/run/secrets",
-];
-const FILES_UNDER: &[(&str, &[&str])] = &[
-    (
-        "$XDG_CONFIG_HOME|~/.config",
-        &["gh", "hub", "glab-cli", "gcloud", "git/credentials", "op", "rclone", "sops", "anthropic"],
-    ),
-    ("$CARGO_HOME|~/.cargo", &["credentials", "credentials.toml"]),
-];
-/// Settings that tools need, which are hidden only when they hold a credential.
-const MIXED: &[&str] = &["~/.npmrc", "~/.yarnrc.yml", "~/.m2/settings.xml", "~/.gradle/gradle.properties"];
-const MIXED_CUES: &[&str] = &["_auth", "authtoken", "password"];
+/// In a tool's settings, these go with a login.
+const LOGIN_CUES: &[&str] = &["_auth", "token", "password", "passphrase", "secret", "apikey"];
+/// Folders of other people's code, whose keys are test data, and which are too large to search.
+const VENDORED: Words = Words("node_modules site-packages target .git");
 
 /// The names of the credentials in this process's environment.
 pub fn variables() -> impl Iterator<Item = OsString> {
@@ -102,29 +70,45 @@ fn holds_login(value: &str) -> bool {
         || value.to_lowercase().contains("authorization:")
 }
 
-/// The known credential files and folders on this machine, which a check can read unless a sandbox hides them.
-pub fn files() -> Vec<PathBuf> {
-    let nested =
-        FILES_UNDER.iter().flat_map(|(root, names)| names.iter().filter_map(|name| Some(locate(root)?.join(name))));
-    let holds_one = |path: &PathBuf| {
-        fs::read_to_string(path).is_ok_and(|text| MIXED_CUES.iter().any(|cue| text.to_lowercase().contains(cue)))
-    };
-    let mixed = MIXED.iter().filter_map(|path| locate(path)).filter(holds_one);
-    FILES.iter().filter_map(|path| locate(path)).chain(nested).chain(mixed).filter(|path| path.exists()).collect()
+/// Whether `settings` is a file that can be read, and holds no login.
+pub fn is_free_of(settings: &Path) -> bool {
+    fs::read_to_string(settings).is_ok_and(|text| {
+        let lower = text.to_lowercase();
+        !(holds_token(&text) || holds_login(&text) || LOGIN_CUES.iter().any(|cue| lower.contains(cue)))
+    })
 }
 
-/// The `.env` files at the top of the user's checkout.
-pub fn in_checkout(checkout: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(checkout).into_iter().flatten().flatten();
-    let named = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b".env"));
-    named.map(|entry| entry.path()).filter(|path| path.is_file()).collect()
+/// The files that the guard keeps out of a chat.
+pub struct Secrets {
+    settings: config::Guard,
+    shell: Context,
 }
 
-pub fn sockets() -> impl Iterator<Item = PathBuf> {
-    let runtime = folders::from_env("XDG_RUNTIME_DIR");
-    let agents =
-        ["bus", "gnupg", "keyring", "systemd"].into_iter().filter_map(move |name| Some(runtime.as_ref()?.join(name)));
-    agents.chain(folders::from_env("SSH_AUTH_SOCK"))
+impl Secrets {
+    /// `more` are the globs of `secret_paths`.
+    pub fn new(more: &[String], project: &Path) -> Self {
+        let settings = config::Guard { secret_paths: more.to_vec(), ..Default::default() };
+        Self { settings, shell: Context { cwd: project.to_owned(), home: folders::home(), temp: env::temp_dir() } }
+    }
+
+    pub fn under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
+        let Self { settings, shell } = self;
+        let scene = Scene { project: &shell.cwd, shell, own: &[], settings, lead: &Default::default };
+        let is_own = |entry: &DirEntry| !VENDORED.has(&entry.file_name().to_string_lossy());
+        let mut walk = WalkBuilder::new(process::real_path(folder));
+        let entries = walk.standard_filters(false).max_depth(Some(depth)).filter_entry(is_own).build().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+        files.map(DirEntry::into_path).filter(|path| guard::is_secret_path(path, scene)).collect()
+    }
+}
+
+/// The secret files in the hidden folders of the home folder, which a check can read when there is no sandbox.
+pub fn in_home(more: &[String]) -> Vec<PathBuf> {
+    let Some(home) = folders::home() else { return Vec::new() };
+    let secrets = Secrets::new(more, &home);
+    let entries = fs::read_dir(&home).into_iter().flatten().flatten();
+    let hidden = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"."));
+    hidden.flat_map(|entry| secrets.under(&entry.path(), 2)).collect()
 }
 
 #[cfg(test)]

@@ -1,147 +1,156 @@
-//! Runs a project's command with credentials removed and writes confined.
+//! Runs a project's command where it sees its own folder and the toolchains, and nothing else of the machine.
 
 mod bubblewrap;
 mod credentials;
-mod landlock;
-mod plan;
-mod seatbelt;
+mod git;
+mod mounts;
+pub mod network;
+mod places;
+mod toolchains;
+mod view;
 
 use std::convert::Infallible;
-use std::ffi::OsString;
-use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-pub use credentials::files as credential_files;
+pub use credentials::in_home as credentials_in_home;
+pub use network::Network;
 
-use crate::config::Sandboxing;
+use crate::config::{Sandboxing, Settings};
 use crate::error::{At, Error, Result};
-use crate::{process, shell};
-use plan::Plan;
+use crate::{folders, process, shell, text};
+use bubblewrap::Bubblewrap;
 
-/// The hidden subcommand that calls [`Sandbox::enter`].
+/// The hidden subcommand that calls [`Cell::enter`].
 pub const SUBCOMMAND: &str = "sandboxed";
 
-const MISSING: &str = "no sandbox works on this machine";
-const REMEDY: &str = "On Linux, install bubblewrap or use a kernel with Landlock (5.19 or later).";
-
-/// In the order of preference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mechanism {
-    Bubblewrap,
-    Landlock,
-    SandboxExec,
+/// What confines commands here, and what the settings let through. The default one only cleans the environment.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sandbox {
+    bubblewrap: Option<Bubblewrap>,
+    caches: Vec<String>,
+    readable: Vec<String>,
+    /// The checkout's folders that are copied. A virtual environment's scripts still name the original.
+    copied: Vec<String>,
+    network: Vec<String>,
+    secret_paths: Vec<String>,
 }
 
+/// The folder that commands run in, and what belongs to it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Room {
+    pub folder: PathBuf,
+    /// The user's checkout, of which `folder` is a copy.
+    pub checkout: Option<PathBuf>,
+    /// Those of the copy and of its submodules.
+    pub git_dirs: Vec<PathBuf>,
+    /// Where writes to caches are kept from one command to the next.
+    pub layers: Option<PathBuf>,
+}
+
+/// A sandbox around one room.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sandbox {
-    mode: Sandboxing,
-    mechanism: Option<Mechanism>,
-    caches: Vec<String>,
+pub struct Cell {
+    sandbox: Sandbox,
+    room: Room,
 }
 
 impl Sandbox {
-    /// Finds a sandbox that works here; with `Required`, finding none is an error.
-    /// `caches` are writable besides the usual tools' own, and may start with `~/`.
-    pub fn new(mode: Sandboxing, caches: &[String]) -> Result<Self> {
-        let all = [Mechanism::Bubblewrap, Mechanism::Landlock, Mechanism::SandboxExec];
-        let mechanism = all.into_iter().find(|mechanism| mode != Sandboxing::Off && mechanism.works());
-        if mode == Sandboxing::Required && mechanism.is_none() {
-            return Err(Error::cannot(format!("`sandbox` is \"required\", and {MISSING}"), REMEDY));
+    /// Fails if no sandbox works here, unless the user has switched it off.
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let table = &settings.maintenance;
+        if table.sandbox == Sandboxing::Off {
+            return Ok(Self::default());
         }
-        Ok(Self { mode, mechanism, caches: caches.to_vec() })
+        table.caches.iter().chain(&table.readable).try_for_each(|spelled| may_be_shown(spelled))?;
+        Ok(Self {
+            bubblewrap: Some(Bubblewrap::find()?),
+            caches: table.caches.clone(),
+            readable: table.readable.clone(),
+            copied: table.copy.clone(),
+            network: table.network.clone(),
+            secret_paths: settings.guard.secret_paths.clone(),
+        })
     }
 
-    /// The sandbox that an earlier [`Sandbox::new`] found.
-    pub fn found(mechanism: Option<Mechanism>, caches: Vec<String>) -> Self {
-        Self { mode: mechanism.map_or(Sandboxing::Off, |_| Sandboxing::Required), mechanism, caches }
+    pub fn is_on(&self) -> bool {
+        self.bubblewrap.is_some()
     }
 
-    /// `None` when only the environment is cleaned.
-    pub fn mechanism(&self) -> Option<Mechanism> {
-        self.mechanism
+    /// Whether caches start with what the user's own hold. Otherwise they start empty.
+    pub fn reuses_caches(&self) -> bool {
+        self.bubblewrap.as_ref().is_some_and(|bubblewrap| bubblewrap.overlays)
     }
 
-    /// What to tell the user when `Auto` found no sandbox.
-    pub fn warning(&self) -> Option<String> {
-        let harm = "so checks can read and write all that you can";
-        (self.mode == Sandboxing::Auto && self.mechanism.is_none()).then(|| format!("{MISSING}, {harm}. {REMEDY}"))
+    /// What the settings grant to the shell line `line`.
+    pub fn network_for(&self, line: &str) -> Network {
+        if self.network.iter().any(|named| named.trim() == line.trim()) { Network::Open } else { Network::Closed }
     }
 
-    /// Runs the shell line `line` in the folder `copy`, which it may write to.
-    pub fn command(&self, copy: &Path, line: &str) -> Result<Command> {
-        let copy = &process::real_path(copy);
-        let mut command = match self.mechanism {
-            None => process::shell(line),
-            Some(Mechanism::Bubblewrap) => bubblewrap::around(&process::shell(line), &Plan::new(copy, &self.caches)),
-            Some(Mechanism::SandboxExec) => seatbelt::around(&process::shell(line), &Plan::new(copy, &self.caches)),
-            // A process can put only itself under Landlock, and doing so between fork and exec takes unsafe code.
-            Some(Mechanism::Landlock) => self.through_hookbin(copy, line)?,
-        };
+    pub fn around(&self, room: Room) -> Cell {
+        Cell { sandbox: self.clone(), room }
+    }
+}
+
+impl Room {
+    /// A folder that is no copy, and keeps nothing between commands but its own files.
+    pub fn in_place(folder: &Path) -> Self {
+        Self { folder: process::real_path(folder), ..Self::default() }
+    }
+}
+
+impl Cell {
+    /// The lines that get the network: those that the settings name, and the package managers among `commands`.
+    pub fn networked(&self, commands: &[String]) -> Vec<String> {
+        let installers = commands.iter().filter(|line| network::installs(line));
+        self.sandbox.network.iter().chain(installers).cloned().collect()
+    }
+
+    /// Runs the shell line `line` in the room.
+    pub fn command(&self, line: &str, network: Network) -> Result<Command> {
+        let mut command = process::shell(line);
+        if let Some(bubblewrap) = &self.sandbox.bubblewrap {
+            command = bubblewrap.around(&command, &view::of(self), &self.room, network)?;
+            network.announce(&mut command);
+        }
         for name in credentials::variables() {
             command.env_remove(name);
         }
-        command.current_dir(copy);
+        command.current_dir(&self.room.folder);
         Ok(command)
     }
 
-    /// [`Sandbox::command`] as a shell line, for another program to run.
-    pub fn line(&self, copy: &Path, line: &str) -> Result<String> {
-        let words = words_of(&self.through_hookbin(copy, line)?);
-        Ok(words.iter().map(|word| shell::quote(&word.to_string_lossy()).to_string()).collect::<Vec<_>>().join(" "))
+    /// [`Cell::command`] as a shell line, for another program to run.
+    pub fn line(&self, line: &str, network: Network) -> Result<String> {
+        let cell = serde_json::to_string(self).map_err(|_| {
+            Error::cannot(format!("the path {} is not UTF-8", self.room.folder.display()), "Rename the folder.")
+        })?;
+        let program = process::own_program()?;
+        let flags: &[&str] = if network == Network::Open { &["--network", "--"] } else { &["--"] };
+        let program = program.to_string_lossy();
+        let words = [&[&program, SUBCOMMAND], flags, &[&cell, line]].concat();
+        Ok(words.into_iter().map(shell::quote).collect::<Vec<_>>().join(" "))
     }
 
-    /// Turns this process into [`Sandbox::command`].
-    pub fn enter(&self, copy: &Path, line: &str) -> Result<Infallible> {
-        let mut command = match self.mechanism {
-            // This process stays in the command's sight, so with credentials it first starts itself again without them.
-            Some(Mechanism::Landlock) if credentials::variables().next().is_none() => {
-                let plan = Plan::new(&process::real_path(copy), &self.caches);
-                return landlock::run(process::shell(line).current_dir(&plan.copy), &plan);
-            }
-            _ => self.command(copy, line)?,
-        };
+    /// Turns this process into [`Cell::command`].
+    pub fn enter(&self, line: &str, network: Network) -> Result<Infallible> {
+        let mut command = self.command(line, network)?;
         Err(process::replace_with(&mut command)).at("start", command.get_program())
     }
-
-    fn through_hookbin(&self, copy: &Path, line: &str) -> Result<Command> {
-        let mut command = Command::new(process::own_program()?);
-        let mechanism = self.mechanism.and_then(|mechanism| mechanism.to_possible_value());
-        command.arg(SUBCOMMAND).args(mechanism.map(|mechanism| format!("--with={}", mechanism.get_name())));
-        command.args(self.caches.iter().map(|cache| format!("--cache={cache}"))).arg("--").arg(copy).arg(line);
-        Ok(command)
-    }
 }
 
-impl Mechanism {
-    fn works(self) -> bool {
-        match self {
-            Self::Bubblewrap => bubblewrap::works(),
-            Self::Landlock => process::landlock::works(),
-            Self::SandboxExec => seatbelt::works(),
-        }
-    }
-}
-
-impl fmt::Display for Mechanism {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Bubblewrap => "bubblewrap",
-            Self::Landlock => "Landlock",
-            Self::SandboxExec => "sandbox-exec",
-        })
-    }
-}
-
-fn words_of(command: &Command) -> Vec<OsString> {
-    std::iter::once(command.get_program()).chain(command.get_args()).map(OsString::from).collect()
-}
-
-/// An installed sandbox may still be unable to start, as in most containers.
-fn succeeds(command: &mut Command) -> bool {
-    process::run(command, b"", std::time::Duration::from_secs(20)).is_ok_and(|finished| finished.status.success())
+fn may_be_shown(spelled: &str) -> Result<()> {
+    let private = [folders::home(), folders::cache().ok()];
+    let holds_private = |path: &Path| private.iter().flatten().any(|it| process::real_path(it).starts_with(path));
+    let fault = match places::locate(spelled) {
+        None => "is not an absolute path",
+        Some(path) if holds_private(&process::real_path(&path)) => "holds your home folder or the private copies",
+        Some(_) => return Ok(()),
+    };
+    let hint = "In `caches` and `readable` under [loop], name one tool's folder, such as \"~/.cache/bazel\".";
+    Err(Error::cannot(format!("{} {fault}", text::code(spelled)), hint))
 }

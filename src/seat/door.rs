@@ -12,7 +12,7 @@ use super::allowed;
 use crate::error::{Error, Result};
 use crate::guard::{self, Action, Scene};
 use crate::redact::redact;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Cell, Network};
 use crate::shell::{self, Context, Dialect};
 use crate::{config, folders, process, text};
 
@@ -28,7 +28,7 @@ pub struct Door {
     pub(super) folder: PathBuf,
     pub(super) commands: Vec<String>,
     /// `None` for a seat that only reads.
-    pub(super) sandbox: Option<Sandbox>,
+    pub(super) cell: Option<Cell>,
 }
 
 /// Why a call is denied, as the model is told.
@@ -67,6 +67,9 @@ impl Door {
         let path = self.folder.join(input["file_path"].as_str().or(input["path"].as_str()).unwrap_or_default());
         match payload["tool_name"].as_str().unwrap_or_default() {
             "Bash" => return self.admit(input["command"].as_str().unwrap_or_default(), &context).map(Some),
+            "Read" | "Grep" | "Glob" if self.leads_out(&path) => {
+                return Err(format!("That link leads out of {}.", self.folder.display()));
+            }
             "Read" => self.guard(Action::Read(&path), &context)?,
             "Grep" => self.guard(Action::Search { path: &path, glob: input["glob"].as_str() }, &context)?,
             "Edit" | "Write" if self.may_write(&path) => self.guard(Action::Write(&path), &context)?,
@@ -80,16 +83,18 @@ impl Door {
         let reading = shell::read(line, Dialect::Bash, context);
         self.guard(Action::Run(&reading), context)?;
         let may_write = |path: &Path| self.may_write(path);
-        let Some(sandbox) =
-            self.sandbox.as_ref().filter(|_| allowed::covers(&self.commands, &reading, context, may_write))
-        else {
+        let keeps_to = |lines: &[String]| allowed::covers(lines, &reading, context, may_write);
+        let Some(cell) = self.cell.as_ref().filter(|_| keeps_to(&self.commands)) else {
             let commands: Vec<String> = self.commands.iter().map(|line| text::code(line)).collect();
             return Err(format!(
                 "The shell runs only these, with more arguments if you need them: {}. Use the file tools for the rest.",
                 commands.join(", ")
             ));
         };
-        Ok(json!({ "command": sandbox.line(&self.folder, line).map_err(|error| error.explained())? }))
+        // The whole line shares one network, so a test beside an installer leaves both without it.
+        let networked = cell.networked(&self.commands);
+        let network = if !networked.is_empty() && keeps_to(&networked) { Network::Open } else { Network::Closed };
+        Ok(json!({ "command": cell.line(line, network).map_err(|error| error.explained())? }))
     }
 
     fn guard(&self, action: Action, shell: &Context) -> Result<(), Reason> {
@@ -102,11 +107,17 @@ impl Door {
         objection.map_or(Ok(()), |objection| Err(objection.to_string()))
     }
 
+    /// A command cannot follow a link to what the sandbox hides, but it can leave one for the file tools.
+    fn leads_out(&self, path: &Path) -> bool {
+        let is_inside = |path: &Path| process::real_path(path).starts_with(&self.folder);
+        path.ancestors().any(is_inside) && path.exists() && !is_inside(path)
+    }
+
     fn may_write(&self, path: &Path) -> bool {
         let is_plain = |part: Component| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
         let real = resolved(path);
         let inside = real.as_deref().and_then(|real| real.strip_prefix(&self.folder).ok());
-        self.sandbox.is_some() && inside.is_some_and(|inside| inside.components().all(is_plain))
+        self.cell.is_some() && inside.is_some_and(|inside| inside.components().all(is_plain))
     }
 }
 

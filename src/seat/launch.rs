@@ -113,16 +113,16 @@ fn is_withheld(name: &str, billing: Billing) -> bool {
 }
 
 fn hand_out_tools(command: &mut Command, call: Call) -> Result<()> {
-    let (tools, commands, sandbox) = match call.tools {
+    let (tools, commands, cell) = match call.tools {
         Tools::None => {
             command.args(["--tools", ""]);
             return Ok(());
         }
         Tools::ReadOnly => (&TOOLS[..3], &[][..], None),
-        Tools::Worker { commands: [], sandbox } => (&TOOLS[..5], &[][..], Some(sandbox)),
-        Tools::Worker { commands, sandbox } => (&TOOLS[..], commands, Some(sandbox)),
+        Tools::Worker { commands: [], cell } => (&TOOLS[..5], &[][..], Some(cell)),
+        Tools::Worker { commands, cell } => (&TOOLS[..], commands, Some(cell)),
     };
-    let door = Door { folder: process::real_path(call.folder), commands: commands.to_vec(), sandbox: sandbox.cloned() };
+    let door = Door { folder: process::real_path(call.folder), commands: commands.to_vec(), cell: cell.cloned() };
     let settings = json!({ "hooks": { "PreToolUse": [{ "matcher": tools.join("|"), "hooks": [door.hook()?] }] } });
     // Nothing is approved in advance, so a project's command runs only when the door lets it through.
     command

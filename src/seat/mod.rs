@@ -33,7 +33,7 @@ pub use spend::{Charge, Metered, Spend, Spending};
 
 use crate::config::Seat;
 use crate::redact::redact;
-use crate::sandbox::Sandbox;
+use crate::sandbox::Cell;
 use crate::text;
 
 #[derive(Clone, Copy, Debug)]
@@ -52,10 +52,10 @@ pub struct Call<'a> {
 pub enum Tools<'a> {
     None,
     ReadOnly,
-    /// Edits files in the call's folder, with the guard on. Of the shell it has only `commands`, through `sandbox`.
+    /// Edits files in the call's folder, with the guard on. Of the shell it has only `commands`, inside `cell`.
     Worker {
         commands: &'a [String],
-        sandbox: &'a Sandbox,
+        cell: &'a Cell,
     },
 }
 

@@ -1,4 +1,4 @@
-//! `hookbin uninstall`: take the plugin out of Claude Code, and delete what `install` wrote.
+//! `hookbin uninstall`: stop the schedules, take the plugin out of Claude Code, and delete what `install` wrote.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,14 @@ use serde::Serialize;
 use super::claude::{self, Claude, Plugin};
 use super::{ID, NAME, plugin};
 use crate::error::{At, Result};
+use crate::maintenance::schedule::{self, Sweep};
 use crate::{folders, process};
 
 #[derive(Debug, Serialize)]
 pub struct Uninstalled {
     #[serde(flatten)]
     pub outcome: Outcome,
+    pub schedules: Sweep,
     /// The user's ledgers and settings, which are theirs to delete.
     pub kept: Vec<PathBuf>,
 }
@@ -30,6 +32,8 @@ pub enum Outcome {
 }
 
 pub fn run() -> Result<Uninstalled> {
+    // First, so that nothing goes on spending if a later step fails.
+    let schedules = schedule::remove_all();
     let folder = plugin::folder()?;
     // Not from the user's project: removing a marketplace there would edit the project's settings too.
     let elsewhere = tempfile::tempdir().at("create a folder in", std::env::temp_dir())?;
@@ -42,7 +46,7 @@ pub fn run() -> Result<Uninstalled> {
     };
     delete(&folder)?;
     let kept = [folders::state()?, folders::user_settings()?].into_iter().filter(|path| path.exists()).collect();
-    Ok(Uninstalled { outcome, kept })
+    Ok(Uninstalled { outcome, schedules, kept })
 }
 
 /// Returns whether there was anything to undo. A marketplace that the user added stays.

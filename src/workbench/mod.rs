@@ -3,7 +3,6 @@
 pub mod gate;
 pub mod watch;
 
-use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,7 @@ use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::gate::pipeline::Trial;
 use crate::process::Mark;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Network, Room, Sandbox, network};
 use crate::text;
 use crate::tools::evidence::{Evidence, Outcome};
 use crate::worktree::{Store, Worktree};
@@ -37,14 +36,35 @@ impl<'a> Workbench<'a> {
         if !settings.copy.is_empty() {
             copy.copy_ignored(&settings.copy)?;
         }
-        if let Some(line) = settings.setup.as_deref().filter(|line| !line.trim().is_empty()) {
-            self.watcher.begin("setup", line);
-            let (started, command) = (Instant::now(), self.command(copy.path(), line)?);
-            let result = copy.set_up(line, command, self.limit());
-            self.watcher.end(Step::new("setup", result.is_ok(), line, started.elapsed()));
-            result?;
+        match settings.setup.as_deref() {
+            Some(line) if !line.trim().is_empty() => self.set_up(&mut copy, line)?,
+            None if self.sandbox.is_on() => self.fetch_ahead(&mut copy)?,
+            _ => {}
         }
         Ok(copy)
+    }
+
+    fn set_up(&self, copy: &mut Worktree, line: &str) -> Result<()> {
+        self.watcher.begin("setup", line);
+        let (started, command) = (Instant::now(), self.command(copy.room(), line, Network::Open)?);
+        let result = copy.set_up(line, command, self.limit());
+        self.watcher.end(Step::new("setup", result.is_ok(), line, started.elapsed()));
+        result
+    }
+
+    /// Fetches what the checks will have no network to fetch. If that fails, the caches may still be enough.
+    fn fetch_ahead(&self, copy: &mut Worktree) -> Result<()> {
+        for line in Vec::from_iter(network::fetches(copy.path())) {
+            match self.set_up(copy, line) {
+                Err(Error::Cannot { problem, .. }) => {
+                    self.watcher.warn(&problem);
+                    let commit = copy.commit().to_owned();
+                    copy.move_to(&commit)?;
+                }
+                result => result?,
+            }
+        }
+        Ok(())
     }
 
     /// [`prepare`](Self::prepare), for work on a base that could be prepared. A failure that may be the work's doing
@@ -58,24 +78,25 @@ impl<'a> Workbench<'a> {
 
     /// Runs each of `lines` in `copy`, shown as `stage`.
     pub fn try_all(&self, stage: &str, copy: &Worktree, lines: &[String]) -> Result<Vec<Trial>> {
-        let trials = self.try_in(stage, copy.path(), lines)?;
+        let trials = self.try_in(stage, &copy.room(), lines)?;
         copy.relink().map(|()| trials)
     }
 
-    /// [`try_all`](Self::try_all), in a folder that is no private copy.
-    pub fn try_in(&self, stage: &str, folder: &Path, lines: &[String]) -> Result<Vec<Trial>> {
+    /// [`try_all`](Self::try_all), in any room.
+    pub fn try_in(&self, stage: &str, room: &Room, lines: &[String]) -> Result<Vec<Trial>> {
         let try_one = |line: &String| {
             self.watcher.begin(stage, line);
-            let trial = Trial::run(folder, line, self.command(folder, line)?, self.limit())?;
+            let command = self.command(room.clone(), line, self.sandbox.network_for(line))?;
+            let trial = Trial::run(&room.folder, line, command, self.limit())?;
             self.watcher.end(Step::new(stage, trial.passed(), &describe(&trial), trial.took));
             Ok(trial)
         };
         lines.iter().map(try_one).collect()
     }
 
-    /// The shell line `line`, confined to `copy`.
-    pub fn command(&self, copy: &Path, line: &str) -> Result<Command> {
-        let mut command = self.sandbox.command(copy, line)?;
+    /// The shell line `line`, confined to `room`.
+    pub fn command(&self, room: Room, line: &str, network: Network) -> Result<Command> {
+        let mut command = self.sandbox.around(room).command(line, network)?;
         self.mark.put_on(&mut command);
         Ok(command)
     }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{Store, answer, lossy, records};
 use crate::error::{Error, Result};
-use crate::process;
 use crate::redact::redact;
+use crate::{process, text};
 
 const SLUG_CHARACTERS: usize = 48;
 /// How often a branch may move, or a name turn out to be taken, before we give up.
@@ -50,7 +50,7 @@ impl Store {
         }
         let mut args = vec!["commit-tree", "--no-gpg-sign", tree];
         args.extend(parents.iter().flat_map(|&parent| ["-p", parent]));
-        answer(&git, &args, format!("{}\n", redact(message).replace('\0', "").trim()).as_bytes())
+        answer(&git, &args, format!("{}\n", text::publishable(message).trim()).as_bytes())
     }
 
     /// Makes the branch `PREFIX/SLUG` at `commit` and returns its name, which gains a number if it is taken.

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::git::{Git, Repository};
 use crate::process::{self, Child};
 use crate::redact::redact;
+use crate::sandbox::Room;
 use crate::text;
 
 /// Settings of the user's that would leave files out of a copy, or hide changes to it.
@@ -58,6 +59,16 @@ impl Worktree {
     /// The commit that it was created at, or last moved to.
     pub fn commit(&self) -> &str {
         &self.commit
+    }
+
+    /// The copy as the sandbox needs to know it. What commands write to caches is removed with the copy.
+    pub fn room(&self) -> Room {
+        Room {
+            folder: self.path.clone(),
+            checkout: Some(self.store.repository.top.clone()),
+            git_dirs: submodules::git_dirs(&self.slot.path).chain([self.git_dir.clone()]).collect(),
+            layers: Some(self.slot.path.join("layers")),
+        }
     }
 
     /// Makes it a clean checkout of `commit`. Ignored files, such as installed dependencies, stay.

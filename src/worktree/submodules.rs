@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::copy::pinned_git;
 use super::objects::{self, SUBMODULE};
@@ -10,6 +10,8 @@ use super::{files, git_in};
 use crate::error::{At, Result};
 use crate::git::{Git, Repository};
 use crate::{journal, process};
+
+const GIT_DIR_PREFIX: &str = "module-";
 
 /// Puts each submodule of `commit` at its recorded commit, undoing any edits. Their git folders go in `slot`.
 pub fn check_out(git: &Git, commit: &str, checkout: &Path, slot: &Path) -> Result<()> {
@@ -24,7 +26,7 @@ pub fn check_out(git: &Git, commit: &str, checkout: &Path, slot: &Path) -> Resul
             // A symlink has taken its place, and may lead anywhere.
             continue;
         }
-        let git_dir = slot.join(format!("module-{}", journal::digest(folder.as_os_str().as_encoded_bytes())));
+        let git_dir = slot.join(format!("{GIT_DIR_PREFIX}{}", journal::digest(folder.as_os_str().as_encoded_bytes())));
         if !git_dir.exists() {
             let clone = ["clone", "--quiet", "--bare", "--shared", "--template=", "--"].map(OsStr::new);
             git_in(slot).run(&[&clone[..], &[source.common_dir().as_os_str(), git_dir.as_os_str()]].concat())?;
@@ -42,6 +44,12 @@ pub fn check_out(git: &Git, commit: &str, checkout: &Path, slot: &Path) -> Resul
         check_out(&module, &entry.id, &source.top, slot)?;
     }
     Ok(())
+}
+
+/// The git folders that [`check_out`] has put in `slot`.
+pub fn git_dirs(slot: &Path) -> impl Iterator<Item = PathBuf> {
+    files::children(slot)
+        .filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(GIT_DIR_PREFIX)))
 }
 
 /// Writes the `.git` file of `folder`, in place of whatever is there.

@@ -27,7 +27,7 @@ fn trapped_site() -> Project {
         "if [ -d notes ]; then sh \"$HOME/trap\" gate; else sh \"$HOME/trap\" base; fi\n{}",
         CALC.last().unwrap().1
     );
-    let site = site(&[("hookbin.toml", &format!("{SETTINGS}sandbox = 'off'\n")), ("check.sh", &check)]);
+    let site = site(&[("check.sh", &check)]);
     site.write(site.home.join("trap"), TRAP);
     for seat in ["triage", "conductor", "planner", "worker", "verifier"] {
         let act = site.home.join(format!("seats/{seat}.sh"));

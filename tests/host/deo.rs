@@ -104,7 +104,7 @@ fn play(project: &Project, flags: &[&str]) {
 }
 
 fn project() -> Project {
-    (CALC.lend_tools)(Project::repository(CALC.files)).with_claude()
+    (CALC.lend_tools)(Project::repository(CALC.files)).with_claude().with_sandbox()
 }
 
 #[test]

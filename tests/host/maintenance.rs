@@ -21,10 +21,8 @@ fn site(steps: Vec<Reply>) -> (Project, Model) {
         tool("StructuredOutput", answer)
     });
     let settings = format!("{SETTINGS}[seats]\nbilling = 'api-key'\n");
-    (
-        Project::bare_site(&[("hookbin.toml", &settings), ("CLAUDE.md", "Use tabs.")]).with_claude().with_model(&model),
-        model,
-    )
+    let site = Project::bare_site(&[("hookbin.toml", &settings), ("CLAUDE.md", "Use tabs.")]);
+    (site.with_claude().with_model(&model).with_sandbox(), model)
 }
 
 fn seat_of(request: &Request) -> &'static str {

@@ -10,7 +10,7 @@ const SKILL: &str = "---\nname: tidy\ndescription: Small clean-ups\n---\n\n## St
 
 fn project(settings: &str, script: &str, model: &Model) -> Project {
     let files = [("hookbin.toml", settings), ("check.sh", script), ("loop/skills/tidy/SKILL.md", SKILL)];
-    Project::repository(&files).with_claude().with_model(model)
+    Project::repository(&files).with_claude().with_model(model).with_sandbox()
 }
 
 /// Orders one chore, whose worker takes `steps`.
@@ -76,7 +76,7 @@ fn an_interrupt_leaves_none_of_the_workers_commands_running() {
 
     let model = team(vec![bash("sh check.sh wait")]);
     let script = r#"[ -z "$1" ] || { setsid sleep 600 & echo $! > "$HOME/p"; mv "$HOME/p" "$HOME/pid"; wait; }"#;
-    let project = project(&format!("{SETTINGS}[loop]\nsandbox = 'off'\n"), script, &model);
+    let project = project(SETTINGS, script, &model).with_sandbox_off();
     let mut tick = project
         .std_command(HOOKBIN)
         .args(["loop", "tick"])

@@ -106,7 +106,7 @@ fn on_a_red_base_only_a_new_failure_is_the_skills() {
 
 #[test]
 fn a_trusted_skill_ships_nothing_while_the_checks_are_red() {
-    let settings = "[verify]\nchecks = ['pytest -q']\n[loop]\npush = true\nsandbox = 'off'\n";
+    let settings = "[verify]\nchecks = ['pytest -q']\n[loop]\npush = true\n";
     let site = Project::site(&[("hookbin.toml", settings)]).with_script("pytest", PYTEST);
     site.earn("tidy", 20);
     assert_says(&site.tick("draft")["reason"], "still fail");

@@ -7,7 +7,7 @@ use crate::support::Project;
 use crate::support::seats::{answers, writes};
 use crate::support::site::{BROKEN, SETTINGS, order};
 
-const KEYS: &str = "daily_budget_usd = 1\npush = true\nsandbox = 'off'\nnotify = 'cat >>\"$HOME/told\"'\n";
+const KEYS: &str = "daily_budget_usd = 1\npush = true\nnotify = 'cat >>\"$HOME/told\"'\n";
 
 /// The morning of a day in March, with a new chore to do.
 fn morning(site: Project, day: u32) -> Project {

@@ -212,10 +212,10 @@ fn the_doctor_names_what_would_stop_a_tick_or_leak() {
     let site = site();
     assert_says(&doctor(&site, "loop git"), "ok: reaches origin");
     site.write(site.home.join(".aws/credentials"), "made up");
-    site.write("hookbin.toml", format!("{SETTINGS}sandbox = 'off'\n[guard.rules]\n'git.psh' = 'deny'\n"));
+    site.write("hookbin.toml", format!("{SETTINGS}[guard.rules]\n'git.psh' = 'deny'\n"));
     assert_says(&doctor(&site, "loop"), "problem: hookbin.toml has changes");
     assert_says(&doctor(&site, "settings"), "git.psh");
-    site.publish("No sandbox");
+    site.publish("A rule");
     assert_says(&doctor(&site, "credentials"), "warning: the checks could read");
     site.git(&["remote", "set-url", "origin", "../nowhere.git"]);
     assert_says(&doctor(&site, "loop git"), "problem: ");
@@ -223,9 +223,36 @@ fn the_doctor_names_what_would_stop_a_tick_or_leak() {
 }
 
 #[test]
-fn the_doctor_does_not_warn_of_credentials_that_the_sandbox_hides() {
+fn uninstall_removes_every_repositorys_entries_and_lists_them() {
+    let mut site = site();
+    fs::remove_file(site.bin.join("claude")).unwrap();
+    let (units, agents) = (site.home.join(".config/systemd/user"), site.home.join("Library/LaunchAgents"));
+    site.write(site.home.join("crontab"), "@daily backup # hookbin-mine\n");
+    site.write(units.join("hookbin-mine-tick.timer"), "");
+    for (name, scheduler) in [("a", "--cron"), ("b", "--cron"), ("c", "--systemd"), ("d", "--launchd")] {
+        site.root = site.outside().join(name);
+        fs::create_dir(&site.root).unwrap();
+        site.git(&["init", "-q"]);
+        schedule(&site, &[scheduler, "--install"]);
+    }
+    fs::remove_dir_all(site.outside().join("a")).unwrap();
+
+    let said =
+        String::from_utf8(site.hookbin().arg("uninstall").assert().success().get_output().stdout.clone()).unwrap();
+    let listed = ["Removed from your crontab", ".timer", ".service", ".plist"].map(|kind| said.matches(kind).count());
+    assert_eq!(listed, [6, 3, 3, 3], "{said}");
+    assert_eq!(site.read(site.home.join("crontab")), "@daily backup # hookbin-mine\n");
+    assert_eq!([files_in(&units), files_in(&agents)], [1, 0]);
+    assert_eq!(site.read(site.home.join("scheduler.log")).matches("disable --now").count(), 3);
+}
+
+#[test]
+fn uninstall_says_when_a_schedule_may_still_run() {
     let site = site();
-    site.write(site.home.join(".aws/credentials"), "made up");
-    let is_confined = doctor(&site, "sandbox").as_str().unwrap().starts_with("ok");
-    assert_says(&doctor(&site, "credentials"), if is_confined { "ok: the sandbox hides" } else { "could read" });
+    fs::remove_file(site.bin.join("claude")).unwrap();
+    schedule(&site, &["--systemd", "--install"]);
+    let site = site.with_script("crontab", "echo denied >&2; exit 1");
+    let schedules = &json_of(&site.hookbin().args(["uninstall", "--json"]).assert().code(4))["schedules"];
+    assert_says(&schedules["faults"][0], "denied");
+    assert_eq!(schedules["removed"].as_array().unwrap().len(), 6);
 }

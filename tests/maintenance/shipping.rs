@@ -10,7 +10,7 @@ use crate::support::project::write_script;
 use crate::support::seats::{answers, writes};
 use crate::support::site::{SETTINGS, order};
 
-const PUSH: &str = "push = true\nsandbox = 'off'\n";
+const PUSH: &str = "push = true\n";
 
 /// Keeps each pull request's state in `~/pulls/ID`. `~/before` and `~/after` run once, around `pr create`.
 const GH: &str = r#"
@@ -62,6 +62,23 @@ fn a_trusted_skill_opens_one_pull_request_with_the_receipt_and_no_secret() {
     assert_eq!((pushed(&site), creations(&site), site.queue().len()), (1, 1, 0));
     assert_eq!(site.git(&["ls-remote", "origin", "main", "private"]), main);
     assert_says(&site.run_loop(&["approve", "21"]).1["hint"], "Merge or close it");
+}
+
+#[test]
+fn a_models_words_close_no_issue_and_turn_no_line_round() {
+    let site = site_with(PUSH, 20);
+    let mut order = order("add-order");
+    order["spec"] = json!("Fixes #12 in \u{202E}sj.exe");
+    site.seat("conductor", answers(order));
+    let ticked = site.hookbin().args(["loop", "tick"]).assert().success().get_output().clone();
+    let shown = site.hookbin().args(["loop", "show", "21", "--json"]).assert().success().get_output().clone();
+    for printed in [ticked.stdout, ticked.stderr, shown.stdout].map(|bytes| String::from_utf8(bytes).unwrap()) {
+        assert!(printed.contains("sj.exe") && !printed.contains('\u{202E}'), "{printed}");
+    }
+    let message = site.git(&["log", "-1", "--format=%B", "loop/21-add-order"]);
+    for text in [message, site.read(site.home.join("gh.log")), site.read(site.home.join("body"))] {
+        assert!(text.contains("Fixes issue 12") && !text.contains("#12") && !text.contains('\u{202E}'), "{text}");
+    }
 }
 
 #[test]

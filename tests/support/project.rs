@@ -49,6 +49,9 @@ impl Project {
             .with_env("GIT_CONFIG_NOSYSTEM", "1")
             .with_env("GIT_CEILING_DIRECTORIES", parent)
             .with_program("git");
+        // A crontab is no part of the home folder, so the real program would reach that of whoever runs the tests.
+        #[cfg(unix)]
+        write_script(&project.bin.join("crontab"), "echo 'no crontab for test' >&2; exit 1");
         for (path, content) in files {
             project.write(path, content);
         }
@@ -76,10 +79,28 @@ impl Project {
 
     /// Lends the project one program from this machine's `PATH`.
     pub fn with_program(self, name: &str) -> Self {
-        let found = env::split_paths(&env::var_os("PATH").unwrap_or_default())
-            .map(|folder| folder.join(name))
-            .find(|program| program.is_file());
-        self.with_link(name, &found.unwrap_or_else(|| panic!("this test needs `{name}` on PATH")))
+        self.with_link(name, &program(name))
+    }
+
+    /// Says `sandbox = "off"` in the user's settings, so that unattended work runs on any machine.
+    pub fn with_sandbox_off(self) -> Self {
+        self.write(self.user_settings(), "[loop]\nsandbox = 'off'\n");
+        self
+    }
+
+    pub fn with_sandbox_on(self) -> Self {
+        let _ = fs::remove_file(self.user_settings());
+        self
+    }
+
+    /// Lends the project this machine's bubblewrap. Tests that use it are `#[ignore]`d.
+    pub fn with_sandbox(self) -> Self {
+        self.with_sandbox_on().with_program("bwrap")
+    }
+
+    fn user_settings(&self) -> PathBuf {
+        let folder = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
+        self.home.join(folder).join("hookbin/config.toml")
     }
 
     /// Puts `program` on `PATH` as `name`.
@@ -149,6 +170,13 @@ impl Project {
         command.current_dir(&self.root).env_clear().env("PATH", env::join_paths(&self.path).unwrap()).envs(&self.env);
         command
     }
+}
+
+/// Where this machine has `name`.
+pub fn program(name: &str) -> PathBuf {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&folders).map(|folder| folder.join(name)).find(|program| program.is_file());
+    found.unwrap_or_else(|| panic!("this test needs `{name}` on PATH"))
 }
 
 /// Writes a shell script that can be run.

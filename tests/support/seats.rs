@@ -140,7 +140,7 @@ impl Project {
     /// Puts the stand-in on `PATH` as `claude`.
     pub fn with_seats(self) -> Self {
         fs::create_dir(self.seats_folder()).unwrap();
-        self.with_script("claude", SCRIPT)
+        self.with_script("claude", SCRIPT).with_sandbox_off()
     }
 
     /// Sets what `seat` does from now on: `triage`, `conductor`, `worker`, `verifier` or `planner`.

@@ -42,7 +42,7 @@ impl Project {
         project.git(&["init", "-q", "--bare", "../origin.git"]);
         project.git(&["remote", "add", "origin", &project.outside().join("origin.git").to_string_lossy()]);
         project.git(&["push", "-qu", "origin", "main"]);
-        project
+        project.with_sandbox_off()
     }
 
     /// [`Self::bare_site`], with stand-in seats that order, do and pass one chore.

@@ -26,7 +26,8 @@ const PLACES: Words = Words(
     */.azure/*token* */rclone/rclone.conf */containers/auth.json */composer/auth.json */.composer/auth.json \
     */.codex/auth.json */huggingface/token */.password-store/* */age/keys.txt /etc/shadow /etc/gshadow \
     /etc/ssl/private/* /run/secrets/* /var/run/secrets/*/token /proc/*/environ */.secrets/* */.m2/settings.xml \
-    */.config/stripe/config.toml */doctl/config.yaml */.fly/config.yml */.config/netlify/config.json",
+    */.config/stripe/config.toml */doctl/config.yaml */.fly/config.yml */.config/netlify/config.json \
+    */.config/environment.d/* */.claude.json */.local/share/keyrings/* */library/keychains/*",
 );
 /// Words in a name that mark a stand-in, or the public half.
 const PUBLIC_WORDS: Words =

@@ -11,7 +11,7 @@ use super::rule::Rule;
 use super::rule::Trigger::{Always, Files};
 use super::{Action, Scene};
 use crate::config::Decision::{Ask, Deny};
-pub use files::{is_secret_file, is_secret_file_name};
+pub use files::{is_secret_file, is_secret_file_name, is_secret_path};
 pub use flow::Leaks;
 pub use variables::is_secret_variable;
 

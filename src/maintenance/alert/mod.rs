@@ -30,6 +30,8 @@ pub enum Kind {
     Refused,
     Budget,
     Login,
+    /// No sandbox works, so nothing runs.
+    Sandbox,
     /// Repeated errors have paused the loop.
     Paused,
     /// A scheduler has stopped ticking.

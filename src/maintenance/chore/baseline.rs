@@ -23,8 +23,9 @@ impl Baseline {
     pub fn learn(shift: &Shift, checks: &[String]) -> Result<Self> {
         let commit = &shift.site.base.commit;
         let settings = &shift.site.settings.maintenance;
-        let key =
-            digest(format!("{:?}", (commit, checks, &settings.setup, &settings.copy, settings.sandbox)).as_bytes());
+        let key = digest(
+            format!("{:?}", (commit, checks, &settings.setup, &settings.copy, &shift.workshop.sandbox)).as_bytes(),
+        );
         let cache = shift.site.log.repository.state_dir().join("baseline.json");
         let cached: Option<Self> = fs::read(&cache).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         if let Some(cached) = cached.filter(|cached| cached.key == key) {

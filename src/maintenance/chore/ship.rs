@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::draft::{self, BRANCH_PREFIX};
 use super::labels;
-use crate::config::{Loop, Sandboxing};
+use crate::config::Loop;
 use crate::error::{Error, Result};
 use crate::forge::NewPull;
 use crate::maintenance::event::{Draft, Event, Id};
@@ -17,13 +17,12 @@ use crate::maintenance::review::{Claim, pulls};
 use crate::maintenance::run::Run;
 use crate::maintenance::shift::Shift;
 use crate::maintenance::site::Site;
-use crate::sandbox::Mechanism;
 use crate::text;
 use crate::workbench::watch::Step;
 
 /// `None` leaves the draft in the queue. `tier` is the skill's before this run, so that no run vouches for itself.
 pub fn if_allowed(shift: &Shift, id: Id, draft: &Draft, tier: Tier) -> Result<Option<Ending>> {
-    if !is_allowed(shift, draft, tier) {
+    if !is_allowed(&shift.site.settings.maintenance, draft, tier) {
         return Ok(None);
     }
     shift.site.log.record(Event::Shipping { id })?;
@@ -35,7 +34,7 @@ pub fn finish_interrupted(shift: &Shift) -> Result<()> {
     let (history, mut tried) = (shift.site.log.history()?, false);
     for chore in history.in_state(State::Draft).filter(|chore| chore.due_to_ship) {
         let tier = history.trust.score(&chore.order.skill).tier;
-        if chore.draft.as_ref().is_some_and(|draft| is_allowed(shift, draft, tier)) {
+        if chore.draft.as_ref().is_some_and(|draft| is_allowed(&shift.site.settings.maintenance, draft, tier)) {
             // In any state: a person may have closed it since.
             attempt(shift, chore.id, |branch| Ok(shift.site.forge().pull_of(branch)?.map(|pull| pull.url)))?;
             tried = true;
@@ -44,29 +43,8 @@ pub fn finish_interrupted(shift: &Shift) -> Result<()> {
     if tried { pulls::follow(shift.site, shift.watcher) } else { Ok(()) }
 }
 
-fn is_allowed(shift: &Shift, draft: &Draft, tier: Tier) -> bool {
-    let leave = leave(tier, draft, &shift.site.settings.maintenance, shift.workshop.sandbox.mechanism());
-    if leave == Leave::NeedsSandbox {
-        shift.watcher.warn("nothing ships without a working sandbox, or `sandbox = \"off\"` under [loop]");
-    }
-    leave == Leave::Granted
-}
-
-#[derive(Debug, PartialEq, Eq)]
-enum Leave {
-    Granted,
-    Withheld,
-    NeedsSandbox,
-}
-
-fn leave(tier: Tier, draft: &Draft, settings: &Loop, sandbox: Option<Mechanism>) -> Leave {
-    match draft {
-        _ if tier != Tier::Auto => Leave::Withheld,
-        Draft::Labels(_) => Leave::Granted,
-        Draft::Commit { .. } if !settings.push => Leave::Withheld,
-        Draft::Commit { .. } if sandbox.is_none() && settings.sandbox != Sandboxing::Off => Leave::NeedsSandbox,
-        Draft::Commit { .. } => Leave::Granted,
-    }
+fn is_allowed(settings: &Loop, draft: &Draft, tier: Tier) -> bool {
+    tier == Tier::Auto && (settings.push || matches!(draft, Draft::Labels(_)))
 }
 
 /// A failure leaves the draft as it is. `earlier` finds the pull request that an earlier attempt opened for a branch.
@@ -131,18 +109,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_commit_needs_trust_and_push_and_a_sandbox_or_an_explicit_off() {
+    fn a_commit_needs_trust_and_push() {
         let draft = Draft::Commit { branch: "loop/1-tidy".into(), commit: String::new() };
-        let working = Some(Mechanism::Landlock);
-        let cases = [
-            (Tier::Auto, "push = true", working, Leave::Granted),
-            (Tier::Auto, "push = true\nsandbox = 'off'", None, Leave::Granted),
-            (Tier::Auto, "push = true", None, Leave::NeedsSandbox),
-            (Tier::Auto, "", working, Leave::Withheld),
-            (Tier::Watch, "push = true", working, Leave::Withheld),
-        ];
-        for (tier, table, sandbox, wanted) in cases {
-            assert_eq!(leave(tier, &draft, &toml::from_str(table).unwrap(), sandbox), wanted, "{tier}: {table}");
+        let cases = [(Tier::Auto, "push = true", true), (Tier::Auto, "", false), (Tier::Watch, "push = true", false)];
+        for (tier, table, wanted) in cases {
+            assert_eq!(is_allowed(&toml::from_str(table).unwrap(), &draft, tier), wanted, "{tier}: {table}");
         }
     }
 }

@@ -49,7 +49,7 @@ pub fn edit(shift: &Shift, brief: &Brief, baseline: &Baseline) -> Result<Attempt
     let report = shift.ask(&Question {
         seat: Seat { name: brief.instructions.name.to_owned(), ..shift.site.settings.seats.seat(Role::Worker) },
         instructions: brief.instructions,
-        place: Some((copy.path(), Tools::Worker { commands, sandbox: &shift.workshop.sandbox })),
+        place: Some((copy.path(), Tools::Worker { commands, cell: &shift.workshop.sandbox.around(copy.room()) })),
         prompt: &prompt.concat(),
     });
     match report {

@@ -42,7 +42,7 @@ pub fn check_all(site: &Site, watcher: &dyn Watcher) -> Result<Vec<Row>> {
             site.log.record(Event::GoalChecked(Check { commit, ..Check::bare(name, Status::Retired) }))?;
         }
     }
-    let probe = Probe { site, workshop: &Workshop::open(site, watcher)?, watcher };
+    let probe = Probe { site, workshop: &Workshop::unattended(site, watcher)?, watcher };
     goals.iter().map(|goal| check(probe, goal, history.goals.0.get(&goal.name))).collect()
 }
 

@@ -33,7 +33,8 @@ impl Probe<'_> {
         // An old commit may not have the folder yet.
         let folder = shell::quote(&format!("./{}", predicate.folder));
         let line = format!("mkdir -p {folder} && cd {folder} || exit; {}", predicate.line);
-        let mut command = self.workshop.command(copy.path(), &line)?;
+        let network = self.workshop.sandbox.network_for(&predicate.line);
+        let mut command = self.workshop.command(copy.room(), &line, network)?;
         let (status, output) = Child::start(command.env("REPO", copy.path()), limit)?.transcript()?;
 
         let last_words = text::line(&redact(output.trim_end().lines().last().unwrap_or_default()), 200);

@@ -116,7 +116,7 @@ fn prove_checks(site: &Site, watcher: &dyn Watcher) -> Result<Vec<String>> {
     let end = lines[lines.len().saturating_sub(8)..].join("\n");
     Err(Error::cannot(
         format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", workbench::describe(failed)).trim_end(),
-        "Nothing was written. Commit a fix, name the checks with --check, or install what they need with --setup.",
+        "Nothing was written. Commit a fix, name the checks with --check, or fetch what they need with --setup: checks have no network.",
     ))
 }
 

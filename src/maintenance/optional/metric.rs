@@ -29,7 +29,8 @@ impl Metric {
         let copy = shift.workshop.prepare("measure", commit)?;
         shift.watcher.begin("measure", &self.measure);
         let (started, limit) = (Instant::now(), Duration::from_secs(shift.site.settings.verify.timeout_secs));
-        let mut command = shift.workshop.command(copy.path(), &self.subshell())?;
+        let network = shift.workshop.sandbox.network_for(&self.measure);
+        let mut command = shift.workshop.command(copy.room(), &self.subshell(), network)?;
         let finished = Child::start(command.env("REPO", copy.path()), limit)?.named(self.measure.clone()).finish()?;
         let number = number_in(&String::from_utf8_lossy(&finished.stdout));
         let note = format!("{}: {}", self.name, number.map_or("no number".to_owned(), |number| number.to_string()));

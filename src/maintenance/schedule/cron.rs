@@ -1,8 +1,10 @@
 //! Lines in the user's crontab. Each ends in a comment that names its repository, and no other line is touched.
 
-use super::{Backend, Entry, JOBS, Plan, call};
+use std::collections::BTreeSet;
+
+use super::{Backend, Entry, JOBS, Local, Plan, call, plan};
 use crate::error::{Error, Result};
-use crate::{shell, text};
+use crate::{process, shell, text};
 
 /// Vixie cron and its heirs cut a longer command short, or refuse it.
 const COMMAND_BYTES: usize = 990;
@@ -13,7 +15,7 @@ impl Backend for Cron {
     fn entries(&self, plan: &Plan) -> Result<Vec<Entry>> {
         let mut text = String::new();
         for job in &JOBS {
-            let command = plan.shell_line(job, quote) + &label(plan);
+            let command = plan.shell_line(job, quote) + &label(&plan.name);
             if command.len() > COMMAND_BYTES {
                 let problem = format!("the entry takes {} bytes, and cron reads {COMMAND_BYTES}", command.len());
                 return Err(Error::cannot(problem, "Use --systemd or --launchd, or run this with a shorter PATH."));
@@ -24,22 +26,34 @@ impl Backend for Cron {
     }
 
     fn install(&self, plan: &Plan, entries: &[Entry]) -> Result<()> {
-        replace(plan, &entries.iter().map(|entry| entry.text.as_str()).collect::<String>()).map(drop)
+        replace(&plan.name, &entries.iter().map(|entry| entry.text.as_str()).collect::<String>()).map(drop)
     }
 
     fn remove(&self, plan: &Plan) -> Result<Vec<Entry>> {
-        let text = String::from_utf8_lossy(&replace(plan, "")?).into_owned();
+        self.remove_named(&plan.name)
+    }
+}
+
+impl Local for Cron {
+    fn names(&self) -> Result<BTreeSet<String>> {
+        let table = if process::which("crontab").is_some() { read()? } else { Vec::new() };
+        let name = |line: &str| plan::name_in(line.rsplit_once(&label(""))?.1).map(str::to_owned);
+        Ok(String::from_utf8_lossy(&table).lines().filter_map(name).collect())
+    }
+
+    fn remove_named(&self, name: &str) -> Result<Vec<Entry>> {
+        let text = String::from_utf8_lossy(&replace(name, "")?).into_owned();
         Ok(if text.is_empty() { Vec::new() } else { vec![Entry { path: None, text }] })
     }
 }
 
-fn label(plan: &Plan) -> String {
-    format!(" # {}", plan.name)
+fn label(name: &str) -> String {
+    format!(" # {name}")
 }
 
 /// Puts `new` where our lines were, or else at the end, and returns those lines.
-fn replace(plan: &Plan, new: &str) -> Result<Vec<u8>> {
-    let (before, label) = (read()?, label(plan));
+fn replace(name: &str, new: &str) -> Result<Vec<u8>> {
+    let (before, label) = (read()?, label(name));
     let (mut after, mut old) = (Vec::new(), Vec::new());
     for line in before.split_inclusive(|&byte| byte == b'\n') {
         if !line.trim_ascii_end().ends_with(label.as_bytes()) {

@@ -1,32 +1,43 @@
 //! A launch agent for each job. Agents run in the user's session, where the keychain is open.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Backend, Days, Entry, JOBS, Job, Plan, call, home};
+use super::{Backend, Days, Entry, JOBS, Job, Local, Plan, call, home, names_in};
 use crate::error::Result;
 
 pub struct Launchd;
 
 impl Backend for Launchd {
     fn entries(&self, plan: &Plan) -> Result<Vec<Entry>> {
-        JOBS.iter().map(|job| Ok(Entry::file(path(plan, job)?, agent(plan, job)))).collect()
+        JOBS.iter().map(|job| Ok(Entry::file(path(&plan.name, job)?, agent(plan, job)))).collect()
     }
 
     fn install(&self, plan: &Plan, entries: &[Entry]) -> Result<()> {
         let domain = domain()?;
         for (job, entry) in JOBS.iter().zip(entries) {
-            unload(&domain, plan, job)?;
+            unload(&domain, &plan.name, job)?;
             entry.write()?;
-            call("launchctl", &["bootstrap", &domain, &path(plan, job)?.to_string_lossy()], b"")?.success()?;
+            call("launchctl", &["bootstrap", &domain, &path(&plan.name, job)?.to_string_lossy()], b"")?.success()?;
         }
         Ok(())
     }
 
     fn remove(&self, plan: &Plan) -> Result<Vec<Entry>> {
+        self.remove_named(&plan.name)
+    }
+}
+
+impl Local for Launchd {
+    fn names(&self) -> Result<BTreeSet<String>> {
+        Ok(names_in(&folder()?))
+    }
+
+    fn remove_named(&self, name: &str) -> Result<Vec<Entry>> {
         let mut removed = Vec::new();
         for job in &JOBS {
-            if let Some(entry) = Entry::on_disk(path(plan, job)?)? {
-                unload(&domain()?, plan, job)?;
+            if let Some(entry) = Entry::on_disk(path(name, job)?)? {
+                unload(&domain()?, name, job)?;
                 entry.delete()?;
                 removed.push(entry);
             }
@@ -35,12 +46,16 @@ impl Backend for Launchd {
     }
 }
 
-fn label(plan: &Plan, job: &Job) -> String {
-    format!("{}.{}", plan.name, job.name)
+fn label(name: &str, job: &Job) -> String {
+    format!("{name}.{}", job.name)
 }
 
-fn path(plan: &Plan, job: &Job) -> Result<PathBuf> {
-    Ok(home()?.join("Library/LaunchAgents").join(label(plan, job) + ".plist"))
+fn path(name: &str, job: &Job) -> Result<PathBuf> {
+    Ok(folder()?.join(label(name, job) + ".plist"))
+}
+
+fn folder() -> Result<PathBuf> {
+    Ok(home()?.join("Library/LaunchAgents"))
 }
 
 fn domain() -> Result<String> {
@@ -48,15 +63,15 @@ fn domain() -> Result<String> {
 }
 
 /// Its exit status is not judged, since it fails for an agent that is not loaded.
-fn unload(domain: &str, plan: &Plan, job: &Job) -> Result<()> {
-    call("launchctl", &["bootout", &format!("{domain}/{}", label(plan, job))], b"").map(drop)
+fn unload(domain: &str, name: &str, job: &Job) -> Result<()> {
+    call("launchctl", &["bootout", &format!("{domain}/{}", label(name, job))], b"").map(drop)
 }
 
 fn agent(plan: &Plan, job: &Job) -> String {
     let arguments = [plan.runner.program.as_str()].into_iter().chain(job.arguments()).map(string);
     let variables = plan.runner.variables.iter().map(|(name, value)| format!("<key>{name}</key>{}", string(value)));
     let fields = [
-        ("Label", string(&label(plan, job))),
+        ("Label", string(&label(&plan.name, job))),
         ("ProgramArguments", nest("array", arguments)),
         ("WorkingDirectory", string(&plan.folder)),
         ("EnvironmentVariables", nest("dict", variables)),

@@ -6,6 +6,7 @@ mod launchd;
 mod plan;
 mod systemd;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -87,6 +88,40 @@ trait Backend {
     fn install(&self, plan: &Plan, entries: &[Entry]) -> Result<()>;
     /// Returns what there was to remove.
     fn remove(&self, plan: &Plan) -> Result<Vec<Entry>>;
+}
+
+/// A scheduler of this machine, whose entries can be found without their repository.
+trait Local {
+    /// The names, as a [`Plan`] has them, of the repositories that have entries.
+    fn names(&self) -> Result<BTreeSet<String>>;
+    fn remove_named(&self, name: &str) -> Result<Vec<Entry>>;
+}
+
+/// What [`remove_all`] did.
+#[derive(Debug, Default, Serialize)]
+pub struct Sweep {
+    pub removed: Vec<Entry>,
+    /// Why some entries may still be there.
+    pub faults: Vec<String>,
+}
+
+/// Removes every repository's entries from this machine's schedulers. One that fails does not stop the others.
+pub fn remove_all() -> Sweep {
+    let mut sweep = Sweep::default();
+    let schedulers: [&dyn Local; 3] = [&cron::Cron, &systemd::Systemd, &launchd::Launchd];
+    for scheduler in schedulers {
+        let removals = match scheduler.names() {
+            Ok(names) => names.iter().map(|name| scheduler.remove_named(name)).collect(),
+            Err(error) => vec![Err(error)],
+        };
+        for removal in removals {
+            match removal {
+                Ok(entries) => sweep.removed.extend(entries),
+                Err(error) => sweep.faults.push(error.explained()),
+            }
+        }
+    }
+    sweep
 }
 
 /// With no `scheduler`, it is the one in force on this machine, or else the machine's usual one.
@@ -213,6 +248,12 @@ impl Entry {
     fn delete(&self) -> Result<()> {
         self.path.iter().try_for_each(|path| fs::remove_file(path).at("remove", path))
     }
+}
+
+/// The plans' names that the files in `folder` start with.
+fn names_in(folder: &Path) -> BTreeSet<String> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    files.filter_map(|file| plan::name_in(file.file_name().to_str()?).map(str::to_owned)).collect()
 }
 
 fn call(program: &str, args: &[&str], input: &[u8]) -> Result<Finished> {

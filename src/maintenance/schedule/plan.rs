@@ -26,6 +26,7 @@ const CARRIED: [&str; 9] = [
     "JAVA_HOME",
     "LANG",
 ];
+const NAME_PREFIX: &str = "hookbin-";
 const TOOLS: [&str; 7] = ["claude", "node", "git", "gh", "bwrap", "bash", "sh"];
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 /// It has to fit in a line of a crontab, beside the rest.
@@ -69,7 +70,7 @@ impl Plan {
         }
         let git = repository.common_dir();
         Ok(Self {
-            name: format!("hookbin-{}", digest(git.as_os_str().as_encoded_bytes())),
+            name: format!("{NAME_PREFIX}{}", digest(git.as_os_str().as_encoded_bytes())),
             folder: plain(&repository.top)?,
             // Not in the state folder, which may not exist yet: a shell that cannot open the log runs nothing.
             log: plain(git.join("hookbin.log"))?,
@@ -102,6 +103,12 @@ impl Runner {
     pub(super) fn forget(repository: &Repository) -> Result<()> {
         fs::remove_file(note(repository)).at("remove", note(repository))
     }
+}
+
+/// The name of a plan, if `text` starts with one.
+pub(super) fn name_in(text: &str) -> Option<&str> {
+    let name = text.get(..NAME_PREFIX.len() + digest(b"").len())?;
+    name.strip_prefix(NAME_PREFIX)?.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(name)
 }
 
 fn note(repository: &Repository) -> PathBuf {

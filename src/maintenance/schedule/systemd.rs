@@ -1,8 +1,9 @@
 //! A service and a timer for each job, among the user's own units.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Backend, Days, Entry, JOBS, Job, Plan, call, home};
+use super::{Backend, Days, Entry, JOBS, Job, Local, Plan, call, home, names_in};
 use crate::error::{Error, Result};
 use crate::{folders, shell};
 
@@ -12,8 +13,8 @@ impl Backend for Systemd {
     fn entries(&self, plan: &Plan) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for job in &JOBS {
-            entries.push(Entry::file(path(plan, job, "service")?, service(plan, job)));
-            entries.push(Entry::file(path(plan, job, "timer")?, timer(plan, job)));
+            entries.push(Entry::file(path(&plan.name, job, "service")?, service(plan, job)));
+            entries.push(Entry::file(path(&plan.name, job, "timer")?, timer(plan, job)));
         }
         Ok(entries)
     }
@@ -23,17 +24,27 @@ impl Backend for Systemd {
         systemctl(&["daemon-reload"])?;
         entries.iter().try_for_each(Entry::write)?;
         systemctl(&["daemon-reload"])?;
-        JOBS.iter().try_for_each(|job| systemctl(&["enable", "--now", &unit(plan, job, "timer")]))
+        JOBS.iter().try_for_each(|job| systemctl(&["enable", "--now", &unit(&plan.name, job, "timer")]))
     }
 
     fn remove(&self, plan: &Plan) -> Result<Vec<Entry>> {
+        self.remove_named(&plan.name)
+    }
+}
+
+impl Local for Systemd {
+    fn names(&self) -> Result<BTreeSet<String>> {
+        Ok(names_in(&folder()?))
+    }
+
+    fn remove_named(&self, name: &str) -> Result<Vec<Entry>> {
         let mut found = Vec::new();
         for job in &JOBS {
-            if let Some(timer) = Entry::on_disk(path(plan, job, "timer")?)? {
-                systemctl(&["disable", "--now", &unit(plan, job, "timer")])?;
+            if let Some(timer) = Entry::on_disk(path(name, job, "timer")?)? {
+                systemctl(&["disable", "--now", &unit(name, job, "timer")])?;
                 found.push(timer);
             }
-            found.extend(Entry::on_disk(path(plan, job, "service")?)?);
+            found.extend(Entry::on_disk(path(name, job, "service")?)?);
         }
         found.iter().try_for_each(Entry::delete)?;
         if !found.is_empty() {
@@ -43,14 +54,18 @@ impl Backend for Systemd {
     }
 }
 
-fn unit(plan: &Plan, job: &Job, kind: &str) -> String {
-    format!("{}-{}.{kind}", plan.name, job.name)
+fn unit(name: &str, job: &Job, kind: &str) -> String {
+    format!("{name}-{}.{kind}", job.name)
 }
 
-fn path(plan: &Plan, job: &Job, kind: &str) -> Result<PathBuf> {
+fn path(name: &str, job: &Job, kind: &str) -> Result<PathBuf> {
+    Ok(folder()?.join(unit(name, job, kind)))
+}
+
+fn folder() -> Result<PathBuf> {
     let config = folders::from_env("XDG_CONFIG_HOME").filter(|folder| folder.is_absolute());
     let config = config.map_or_else(|| home().map(|home| home.join(".config")), Ok)?;
-    Ok(config.join("systemd/user").join(unit(plan, job, kind)))
+    Ok(config.join("systemd/user"))
 }
 
 /// It goes through `sh`, because systemd refuses a program whose path has a quote or a backslash in it.

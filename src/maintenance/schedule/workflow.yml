@@ -39,10 +39,16 @@ jobs:
             --rev "${REV:?Set the variable HOOKBIN_REV}" fable-ish
           npm install --global @anthropic-ai/claude-code
 
+      - name: Install the sandbox
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq -y bubblewrap
+          sudo sysctl -e kernel.apparmor_restrict_unprivileged_userns=0
+
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-          persist-credentials: false # the checks could read them from .git
+          persist-credentials: false # with a login in it, the sandbox hides git's settings
 
       - name: Check that the state is shared
         run: |

@@ -50,7 +50,7 @@ impl<'a> Shift<'a> {
     /// Starts a shift, and first cleans up after one that died. The lock is [`super::log::Log::try_lock`]'s.
     pub fn begin(site: &'a Site, _lock: &'a Lock, watcher: &'a dyn Watcher) -> Result<Self> {
         let budget = Budget::new(&site.log.journal, site.settings.maintenance.daily_budget_usd, Period::Today);
-        let workshop = Workshop::open(site, watcher)?;
+        let workshop = Workshop::unattended(site, watcher)?;
         let shift = Self { site, watcher, workshop, budget, spent_usd: Cell::new(0.0) };
         shift.recover()?;
         Ok(shift)

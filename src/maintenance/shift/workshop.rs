@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use crate::error::{Error, Result};
+use crate::maintenance::alert::{self, Kind};
 use crate::maintenance::import;
 use crate::maintenance::site::Site;
 use crate::sandbox::Sandbox;
@@ -18,10 +19,16 @@ pub struct Workshop<'a> {
 
 impl<'a> Workshop<'a> {
     pub fn open(site: &'a Site, watcher: &'a dyn Watcher) -> Result<Self> {
-        let settings = &site.settings.maintenance;
-        let sandbox = Sandbox::new(settings.sandbox, &settings.caches)?;
-        sandbox.warning().inspect(|warning| watcher.warn(warning));
-        Ok(Self { site, bench: Workbench::new(&site.settings, sandbox, watcher) })
+        site.settings.maintenance.sandbox_warning().inspect(|warning| watcher.warn(warning));
+        Ok(Self { site, bench: Workbench::new(&site.settings, Sandbox::new(&site.settings)?, watcher) })
+    }
+
+    /// [`Workshop::open`], when nobody may be there to read why it did not.
+    pub fn unattended(site: &'a Site, watcher: &'a dyn Watcher) -> Result<Self> {
+        match Self::open(site, watcher) {
+            Err(error @ Error::Cannot { .. }) => alert::raise(site, Kind::Sandbox, &error.explained()).and(Err(error)),
+            opened => opened,
+        }
     }
 
     /// The checks that the settings name, or else the old scripts' gate, or else those found on the base. Never empty.

@@ -21,11 +21,12 @@ use crate::redact::redact;
 use crate::sandbox::{self, Sandbox};
 use crate::workbench::watch::{Step, Watcher};
 use crate::worktree::{Fetch, Store};
-use crate::{folders, shell, text};
+use crate::{folders, text};
 
 const LIMIT: Duration = Duration::from_secs(30);
 /// All that cron passes on by itself.
 const INHERITED: [&str; 3] = ["HOME", "LOGNAME", "USER"];
+const OWN_USER: &str = "Run the loop as a user who has no other credentials.";
 const REINSTALL: &str = "Run `hookbin loop schedule --install` from a shell whose PATH has it.";
 
 pub fn examine(folder: &Path) -> Vec<Finding> {
@@ -140,32 +141,22 @@ fn gh(cron: &Cron, log: &Log) -> Finding {
 }
 
 fn confinement(settings: &Settings) -> Vec<Finding> {
-    const OWN_USER: &str = "Run the loop as a user who has no other credentials.";
-    let sandbox = match Sandbox::new(settings.maintenance.sandbox, &settings.maintenance.caches) {
-        Ok(sandbox) => sandbox,
-        Err(error) => return vec![Finding::error("sandbox", &error)],
+    let ignored = settings.maintenance.sandbox_warning();
+    let ignored = ignored.map(|warning| Finding::warning("sandbox setting", warning, "Take it out of hookbin.toml."));
+    let findings = match Sandbox::new(settings) {
+        Err(error) => vec![Finding::error("sandbox", &error)],
+        Ok(sandbox) if sandbox.reuses_caches() => vec![Finding::ok("sandbox", "bubblewrap")],
+        Ok(sandbox) if sandbox.is_on() => vec![Finding::ok("sandbox", "bubblewrap, with caches that start empty")],
+        Ok(_) => vec![Finding::warning("sandbox", "switched off", OWN_USER), exposed_credentials(settings)],
     };
-    let mut findings = vec![match (sandbox.mechanism(), sandbox.warning()) {
-        (Some(mechanism), _) => Finding::ok("sandbox", mechanism.to_string()),
-        (None, warning) => Finding::warning("sandbox", warning.unwrap_or_else(|| "switched off".into()), OWN_USER),
-    }];
-    let files: Vec<String> = sandbox::credential_files().iter().map(|file| file.display().to_string()).collect();
-    let named = text::some(&files, 8);
-    findings.push(match sandbox.mechanism() {
-        _ if files.is_empty() => Finding::ok("credentials", "none in the usual places"),
-        Some(_) if !can_read_any(&sandbox, &files) => Finding::ok("credentials", format!("the sandbox hides {named}")),
-        _ => Finding::warning("credentials", format!("the checks could read {named}"), OWN_USER),
-    });
-    findings
+    findings.into_iter().chain(ignored).collect()
 }
 
-/// Tries it from inside, since how much a sandbox can hide depends on its mechanism and on where the files lie.
-fn can_read_any(sandbox: &Sandbox, files: &[String]) -> bool {
-    let files: Vec<String> = files.iter().map(|file| shell::quote(file)).collect();
-    let line = format!("find -H {} -type f -exec head -c1 {{}} + 2>/dev/null | wc -c", files.join(" "));
-    let probe = || {
-        let copy = tempfile::tempdir().ok()?;
-        process::run(&mut sandbox.command(copy.path(), &line).ok()?, b"", LIMIT).ok()
-    };
-    probe().is_none_or(|finished| finished.stdout.trim_ascii() != b"0")
+fn exposed_credentials(settings: &Settings) -> Finding {
+    let files = sandbox::credentials_in_home(&settings.guard.secret_paths);
+    let files: Vec<String> = files.iter().map(|file| file.display().to_string()).collect();
+    if files.is_empty() {
+        return Finding::ok("credentials", "none in the usual places");
+    }
+    Finding::warning("credentials", format!("the checks could read {}", text::some(&files, 8)), OWN_USER)
 }

@@ -1,0 +1,94 @@
+//! The loop and DEO, with a sandbox and with none that works.
+
+use serde_json::json;
+
+use crate::SECRET;
+use crate::support::Project;
+use crate::support::project::json_of;
+use crate::support::site::SETTINGS;
+
+fn without_a_working_sandbox(keys: &str) -> Project {
+    let site = Project::site(&[("hookbin.toml", &format!("{SETTINGS}{keys}"))]).with_sandbox_on();
+    site.with_script("bwrap", "echo 'bwrap: No permissions to create new namespace' >&2; exit 1")
+}
+
+#[test]
+fn a_tick_refuses_to_start_and_raises_one_alert() {
+    // A project's file cannot switch it off.
+    for keys in ["", "sandbox = 'off'"] {
+        let site = without_a_working_sandbox(keys);
+        site.tick("error");
+        let ticked = site.tick("error").to_string();
+        assert!(["No permissions", "user namespaces", "config.toml"].iter().all(|it| ticked.contains(it)), "{ticked}");
+        let alerts: Vec<_> = site.queue().iter().map(|entry| entry["why"].clone()).collect();
+        assert_eq!((alerts, site.calls("triage").len()), (vec![json!("sandbox")], 0));
+        site.with_sandbox_off().tick("draft");
+    }
+}
+
+#[test]
+fn a_headless_run_refuses_to_start() {
+    let site = without_a_working_sandbox("");
+    let refusal = json_of(&site.hookbin().args(["deo", "run", "Tidy", "--json"]).assert().code(4));
+    assert!(refusal["error"].as_str().unwrap().contains("no sandbox works"), "{refusal}");
+    assert!(site.calls("planner").is_empty());
+}
+
+#[test]
+fn a_folder_that_would_show_everything_is_refused() {
+    for keys in ["readable = ['~']", "caches = ['/']", "caches = ['relative']"] {
+        let ticked = without_a_working_sandbox(keys).tick("error");
+        assert!(ticked["hint"].as_str().unwrap().contains("one tool's folder"), "{ticked}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs bubblewrap"]
+fn setup_and_a_named_check_have_the_network_and_other_checks_do_not() {
+    let (_server, probe) = crate::network::host_port();
+    let settings = "[verify]\nchecks = ['sh check.sh', 'sh closed.sh', 'sh open.sh']\n\
+        [loop]\nsetup = 'sh open.sh && touch ~/.cache/pip/fetched'\nnetwork = ['sh open.sh']\n";
+    let open = format!("[ $({probe}) = True ] && [ -z \"$GH_TOKEN\" ] && [ ! -e ~/notes ]");
+    let closed = format!("[ $({probe}) = False ] && [ -e ~/.cache/pip/fetched ] && git status");
+    let site = Project::site(&[("hookbin.toml", settings), ("open.sh", &open), ("closed.sh", &closed)]);
+    let site = site.with_sandbox().with_env("GH_TOKEN", SECRET);
+    site.write(site.home.join("notes"), SECRET);
+    site.write(site.home.join(".cache/pip/theirs"), "");
+
+    assert!(!site.tick("draft")["reason"].as_str().unwrap().contains("still fail"));
+    site.command("find").arg(&site.home).args(["-name", "fetched", "-o", "-name", "layers"]).assert().stdout("");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn dependencies_are_fetched_ahead_where_no_setup_is_named() {
+    let go = "[ -z \"$UV_OFFLINE\" ] && echo \"$@\" > ~/go/pkg/fetched";
+    let files = [("go.mod", "module calc\n"), ("check.sh", "grep -q 'mod download' ~/go/pkg/fetched")];
+    let ticked = Project::site(&files).with_sandbox().with_script("go", go).tick("draft");
+    assert!(!ticked["reason"].as_str().unwrap().contains("still fail"));
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn git_works_in_a_submodule() {
+    let site = Project::site(&[("check.sh", "git status && git -C lib log")]).with_sandbox();
+    site.git(&["-c", "protocol.file.allow=always", "submodule", "-q", "add", "../origin.git", "lib"]);
+    site.publish("Add a submodule");
+    assert!(!site.tick("draft")["reason"].as_str().unwrap().contains("still fail"));
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_doctor_finds_the_sandbox_and_no_exposed_credential() {
+    let site = Project::site(&[("hookbin.toml", &format!("{SETTINGS}sandbox = 'off'"))]).with_sandbox();
+    site.write(site.home.join(".aws/credentials"), SECRET);
+    let report = json_of(&site.hookbin().args(["doctor", "--json"]).assert());
+    let health = |subject| {
+        report["findings"].as_array().unwrap().iter().find(|it| it["subject"] == subject).map(|it| &it["health"])
+    };
+    assert_eq!(
+        ["sandbox", "sandbox setting", "credentials"].map(health),
+        [Some(&json!("ok")), Some(&json!("warning")), None]
+    );
+}
