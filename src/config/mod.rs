@@ -110,6 +110,7 @@ fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>) -> Loade
     let names_profile = project.get("guard").is_some_and(|guard| guard.get("profile").is_some());
     merge(&mut table, project);
     let mut settings = Settings { guard: users.guard, guard_enforcement: users.enforcement, ..settings_of(&table) };
+    settings.maintenance.settle_sandbox(users.maintenance.sandbox, projects.maintenance.sandbox);
     settings.guard.tighten(projects.guard, names_profile);
     Loaded { settings, faults }
 }

@@ -11,6 +11,8 @@ use crate::tools::Tidier;
 
 /// Past this many uncommitted files, an edit to one of the rest always counts.
 const SHAPES_KEPT: usize = 500;
+/// Once this many files in a row differ in their code, the rest are taken to as well.
+const BATCH: usize = 250;
 /// How many runs of a formatter or a fixer are traced back.
 const MOST_TIDYINGS: usize = 8;
 
@@ -61,8 +63,16 @@ impl<'a> Likeness<'a> {
 
     /// One for each of `changes`, all of which end at what is on disk.
     pub fn differences(&mut self, changes: &[Change]) -> Result<Vec<Difference>> {
-        self.learn(changes)?;
-        Ok(changes.iter().map(|change| self.difference(change)).collect())
+        let mut differences = Vec::new();
+        for batch in changes.chunks(BATCH) {
+            self.learn(batch)?;
+            differences.extend(batch.iter().map(|change| self.difference(change)));
+            if differences.iter().rev().take(BATCH).all(|difference| *difference == Difference::Code) {
+                break;
+            }
+        }
+        differences.resize(changes.len(), Difference::Code);
+        Ok(differences)
     }
 
     /// The names that the file declared before `change`, and no longer does. It must have been compared.

@@ -65,7 +65,7 @@ impl Checkout<'_> {
         let mut chat = Chat::new(site);
         chat.user(FIX).runs("touch calc.sh").says(DONE).in_silence();
         chat.user(FIX).runs(self.work).says(DONE).sent_back().runs("sh check.sh").says(DONE).with_receipt();
-        chat.naming(if self.work.contains("calc.sh") { "✓" } else { "◐" });
+        chat.not_naming("⚠");
         std::mem::replace(&mut chat.project, Project::folder(&[]))
     }
 }
