@@ -12,7 +12,8 @@ impl<'a> Words<'a> {
     }
 
     pub fn has(self, word: &str) -> bool {
-        self.iter().any(|pattern| fits(pattern, word))
+        // Searching the list is much quicker than splitting it, and nearly every word is in none.
+        (self.0.contains('*') || self.0.contains(word)) && self.iter().any(|pattern| fits(pattern, word))
     }
 
     /// [`Self::has`], for a list in lower case and a word in any.
