@@ -203,6 +203,7 @@ fn huge_checks_leave_a_small_ledger() {
 #[test]
 fn the_last_of_many_targets_still_covers_its_file() {
     let hooks = Capped::new();
+    (0..1000).for_each(|n| hooks.0.write(format!("test_{n}.py"), ""));
     hooks.edit();
     hooks.sees(&format!("pytest {}test_calc.py", numbered(1000, |n| format!("test_{n}.py "))), "3 passed in 0.1s");
     assert!(!hooks.stops("Done.").contains("not done yet"));

@@ -182,18 +182,11 @@ fn python(tree: &Tree, folder: &str) -> Option<String> {
     };
     let uses_pytest =
         configures("pytest") || ["pytest.ini", "conftest.py"].iter().any(|file| tree.exists(&tree::join(folder, file)));
-    // Only `python -m` puts the folder itself on the path.
-    let finds_modules = ["pythonpath", "[build-system]"].into_iter().any(configures)
-        || tree.mentions(folder, "pytest.ini", "pythonpath")
-        || ["conftest.py", "tests/__init__.py", "setup.py", "src"]
-            .iter()
-            .any(|it| tree.exists(&tree::join(folder, it)));
     let command = match test_file(tree, folder, Python).as_deref() {
         None if configures("[tool.mypy") => "mypy .".to_owned(),
         None if configures("[tool.ruff") => "ruff check .".to_owned(),
         None => return None,
-        Some(_) if uses_pytest && (!prefix.is_empty() || finds_modules) => "pytest".to_owned(),
-        Some(_) if uses_pytest => "python3 -m pytest".to_owned(),
+        Some(_) if uses_pytest => "pytest".to_owned(),
         Some(_) if tree.exists(&tree::join(folder, "manage.py")) => "python manage.py test".to_owned(),
         Some(test) if tree.mentions("", test, "unittest.TestCase") => {
             let start = tree::parent(test).strip_prefix(folder)?.trim_start_matches('/');
