@@ -1,23 +1,40 @@
 //! A host that gives up on a hook lets the call through in silence, so a hook gives up first, and says so.
 
+use std::cell::Cell;
 use std::io::{self, Write};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use super::Answer;
+use crate::session::Timer;
 
 /// The host waits for 30 seconds.
 const LIMIT: Duration = Duration::from_secs(25);
 /// For tidying up, once the answer is out.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// Runs `work`. If that takes too long, answers for it, runs `tidy_up` and ends the process.
-pub fn within_limit<T>(event: &'static str, work: impl FnOnce() -> T, tidy_up: impl FnOnce() + Send) -> T {
-    let (working, done) = mpsc::channel::<()>();
-    let watch = move || {
-        if done.recv_timeout(LIMIT) == Err(RecvTimeoutError::Timeout) {
-            let mut answer = Answer::new(event);
+#[derive(Debug)]
+pub struct Deadline {
+    event: &'static str,
+    at: Instant,
+    is_watched: Cell<bool>,
+}
+
+impl Deadline {
+    pub fn start(event: &'static str) -> Self {
+        Self { event, at: Instant::now() + LIMIT, is_watched: Cell::new(false) }
+    }
+
+    /// If the process is still there at the deadline, answers for it, runs `tidy_up` and ends it.
+    /// A thread adds a tenth to a quick hook's time, so this is for work whose length the project decides.
+    pub fn watch(&self, tidy_up: impl FnOnce() + Send + 'static) {
+        if self.is_watched.replace(true) {
+            return;
+        }
+        let (mut answer, left) = (Answer::new(self.event), self.at.saturating_duration_since(Instant::now()));
+        // With no thread to spare, the work is still worth doing.
+        let _ = thread::Builder::new().spawn(move || {
+            thread::sleep(left);
             answer.give_up(&format!("this took more than {} seconds, so it was not checked", LIMIT.as_secs()));
             // The lock is kept, so that no second answer can follow.
             let mut stdout = io::stdout().lock();
@@ -28,13 +45,12 @@ pub fn within_limit<T>(event: &'static str, work: impl FnOnce() -> T, tidy_up: i
             });
             tidy_up();
             process::exit(0);
-        }
-    };
-    thread::scope(|scope| {
-        // With no thread to spare, the work is still worth doing.
-        let _ = thread::Builder::new().spawn_scoped(scope, watch);
-        let result = work();
-        drop(working);
-        result
-    })
+        });
+    }
+}
+
+impl Timer for Deadline {
+    fn expect_slow_work(&self) {
+        self.watch(|| ());
+    }
 }

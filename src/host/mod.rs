@@ -20,6 +20,7 @@ use crate::redact::redact;
 use crate::session::{self, Chat};
 use crate::{folders, process, text};
 use answer::Answer;
+use deadline::Deadline;
 use payload::Payload;
 
 const MAX_PAYLOAD: u64 = 64 << 20;
@@ -45,11 +46,12 @@ struct Hook<'a> {
     /// Where the chat was started. The payload's `cwd` follows the agent's `cd`, so nothing is keyed on that.
     project: PathBuf,
     settings: Settings,
+    deadline: Deadline,
 }
 
 impl Hook<'_> {
     fn chat(&self) -> Result<Chat<'_>> {
-        Chat::open(&self.payload.session_id, &self.project, &self.settings)
+        Ok(Chat::open(&self.payload.session_id, &self.project, &self.settings)?.timed_by(&self.deadline))
     }
 }
 
@@ -98,13 +100,9 @@ fn respond(handler: Handler, input: &str, answer: &mut Answer) {
         folders::from_env("CLAUDE_PROJECT_DIR").or_else(|| payload.cwd.clone()).or_else(|| folders::current().ok());
     let project = process::real_path(&project.unwrap_or_default());
     let config::Loaded { settings, faults } = config::load(&project);
-    let hook = Hook { payload, project, settings };
+    let hook = Hook { payload, project, settings, deadline: Deadline::start(answer.event()) };
 
-    let event = answer.event();
-    let work = || panic::catch_unwind(AssertUnwindSafe(|| handler(&hook, answer)));
-    // A turn that cannot be judged in time would make every later stop wait as long.
-    let close_turn = || drop((event == "Stop").then(|| hook.chat()?.close(None)));
-    let handled = deadline::within_limit(event, work, close_turn);
+    let handled = panic::catch_unwind(AssertUnwindSafe(|| handler(&hook, answer)));
     let fault = handled.unwrap_or_else(|_| Err(Error::cannot("hookbin crashed", "Please report this as a bug."))).err();
     for fault in faults.iter().chain(&fault) {
         tell_once(&hook.payload.session_id, fault, answer);

@@ -2,6 +2,7 @@
 
 use super::payload::Task;
 use super::{Answer, Hook, transcript};
+use crate::config::Settings;
 use crate::error::Result;
 use crate::redact::redact;
 use crate::session::{Chat, Parting, Reply};
@@ -11,6 +12,10 @@ use crate::text;
 const ANSWER_READ: usize = 128 << 10;
 
 pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
+    // A turn that cannot be judged in time would make every later stop wait as long.
+    let (session, project) = (hook.payload.session_id.clone(), hook.project.clone());
+    hook.deadline
+        .watch(move || drop(Chat::open(&session, &project, &Settings::default()).and_then(|chat| chat.close(None))));
     part(hook, answer, Chat::stop)
 }
 

@@ -13,6 +13,9 @@ const MOVING: Words = Words("switch checkout pull fetch commit push branch 브�
 const MAKING: Words = Words("add implement write make build create finish 추가* 구현* 만들*");
 
 pub fn is_errand(prompt: &str) -> bool {
+    if !prompt.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| SHELVING.has(word)) {
+        return false;
+    }
     let own = own_words::of(prompt);
     let sentences = clause::sentences(&own.text);
     let clauses = || sentences.iter().flat_map(|sentence| &sentence.clauses);

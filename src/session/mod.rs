@@ -17,6 +17,7 @@ mod stop;
 mod turn;
 mod worktrees;
 
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -45,6 +46,11 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const PROMPT_READ: usize = 2000;
 const COMMAND_KEPT: usize = 200;
 
+/// Whoever is waiting for the answer.
+pub trait Timer: Debug {
+    fn expect_slow_work(&self);
+}
+
 #[derive(Debug)]
 pub struct Chat<'a> {
     project: &'a Path,
@@ -55,6 +61,7 @@ pub struct Chat<'a> {
     ledger: Journal<Event>,
     store: Shelf,
     tree: OnceCell<Tree>,
+    timer: Option<&'a dyn Timer>,
 }
 
 impl<'a> Chat<'a> {
@@ -70,7 +77,12 @@ impl<'a> Chat<'a> {
             store: Shelf::new(folder.clone()),
             folder,
             tree: OnceCell::new(),
+            timer: None,
         })
+    }
+
+    pub fn timed_by(self, timer: &'a dyn Timer) -> Self {
+        Self { timer: Some(timer), ..self }
     }
 
     pub fn begin_turn(&self, prompt: &str, request: &Request) -> Result<()> {
@@ -88,6 +100,7 @@ impl<'a> Chat<'a> {
 
     /// It is opened once, so that all of a hook's looks at it share one time limit.
     fn tree(&self) -> Result<&Tree> {
+        self.timer.inspect(|timer| timer.expect_slow_work());
         self.tree
             .get_or_try_init(|| Ok(Tree::open(&self.location(), PATIENCE)?.with_files(self.named().checked_patterns())))
     }

@@ -12,17 +12,13 @@ const LISTED: usize = 20;
 pub fn of(prompt: &str) -> String {
     let typed = crate::prompt::typed(prompt);
     let sentences: Vec<&str> = typed.lines().flat_map(|line| line.split_inclusive(". ")).collect();
-    let has = |sentence: &str, lists: &[Words]| {
-        clauses(sentence).iter().any(|clause| lists.iter().any(|&list| clause.has(list)))
-    };
     let mut kept = vec![false; sentences.len()];
     for (at, sentence) in sentences.iter().enumerate() {
-        let speaks_of_checks = has(sentence, &[TESTS, TEST_NAMES, ASSERTIONS, EXPECTED, SETTINGS]);
-        if has(sentence, &[DELETE, SKIP, LOOSEN])
-            || speaks_of_checks && has(sentence, &[NARROW, GROW, EDIT, OTHER_VERBS])
-        {
-            let first =
-                if has(sentence, &[PRONOUNS]) || !sentence.is_ascii() { at.saturating_sub(REFERRED_TO) } else { at };
+        let clauses = clauses(sentence);
+        let has = |lists: &[Words]| clauses.iter().any(|clause| lists.iter().any(|&list| clause.has(list)));
+        let speaks_of_checks = has(&[TESTS, TEST_NAMES, ASSERTIONS, EXPECTED, SETTINGS]);
+        if has(&[DELETE, SKIP, LOOSEN]) || speaks_of_checks && has(&[NARROW, GROW, EDIT, OTHER_VERBS]) {
+            let first = if has(&[PRONOUNS]) || !sentence.is_ascii() { at.saturating_sub(REFERRED_TO) } else { at };
             let last = if sentence.trim_end().ends_with(':') { at + LISTED } else { at };
             kept.iter_mut().take(last + 1).skip(first).for_each(|is_kept| *is_kept = true);
         }
