@@ -4,6 +4,10 @@
 # This runs around every tool call, so the way to each `exec` uses shell builtins only, and a hook reads it into the
 # shell that the host has started anyway. A hook's `command` must be whole by itself, since some hosts drop `args`.
 
+runnable() { [ -f "$1" ] && [ -x "$1" ]; }
+
+runnable "$HOOKBIN_BIN" && exec "$HOOKBIN_BIN" "$@"
+
 case $0 in
 */launch.sh) hooks=${0%/*} ;;
 *\\launch.sh) hooks=${0%\\*} ;;
@@ -13,8 +17,6 @@ esac
 
 # Not CLAUDE_PLUGIN_DATA: skills start this script from the Bash tool, which is not given that.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/fable-ish
-
-runnable() { [ -f "$1" ] && [ -x "$1" ]; }
 
 # Installers have been known to drop the run bit.
 bundled() { [ -f "$1" ] && { [ -x "$1" ] || chmod +x "$1" 2>/dev/null; }; }
@@ -40,8 +42,6 @@ find_version() {
         [ "$key" = version ] && return
     done <"$hooks/../.claude-plugin/plugin.json"
 }
-
-runnable "$HOOKBIN_BIN" && exec "$HOOKBIN_BIN" "$@"
 
 bundled "$hooks/hookbin" && exec "$hooks/hookbin" "$@"
 if [ -d "$hooks/bin" ]; then
