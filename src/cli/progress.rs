@@ -1,23 +1,33 @@
 //! Progress on stderr: a spinner on a terminal, and plain timestamped lines anywhere else.
 
 use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use console::Term;
 
 use crate::clock::Time;
 use crate::text;
 
+const FRAMES: &str = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const FRAME_TIME: Duration = Duration::from_millis(100);
+
+/// What is being waited for, and since when. Whoever holds its lock may write to the terminal.
+type Waiting = Mutex<Option<(String, Instant)>>;
+
 #[derive(Debug)]
 pub struct Progress {
-    spinner: Option<ProgressBar>,
+    spinner: Option<Arc<Waiting>>,
 }
 
 impl Progress {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{spinner} {wide_msg} {elapsed}").ok();
-        let spinner =
-            style.filter(|_| io::stderr().is_terminal()).map(|style| ProgressBar::new_spinner().with_style(style));
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let spinner = (io::stderr().is_terminal() && !is_dumb).then(Arc::default);
+        if let Some(waiting) = spinner.as_ref().map(Arc::downgrade) {
+            thread::spawn(move || animate(&waiting));
+        }
         Self { spinner }
     }
 
@@ -25,11 +35,7 @@ impl Progress {
     pub fn begin(&self, what: &str) {
         let what = text::line(what, 200);
         match &self.spinner {
-            Some(spinner) => {
-                spinner.reset_elapsed();
-                spinner.set_message(what);
-                spinner.enable_steady_tick(Duration::from_millis(100));
-            }
+            Some(spinner) => on_clear_line(spinner, |waiting| *waiting = Some((what, Instant::now()))),
             None => self.say(&format!("{what} …")),
         }
     }
@@ -45,7 +51,7 @@ impl Progress {
     pub fn say(&self, line: &str) {
         let line = text::in_order(line);
         let _ = match &self.spinner {
-            Some(spinner) => spinner.suspend(|| writeln!(anstream::stderr(), "{line}")),
+            Some(spinner) => on_clear_line(spinner, |_| writeln!(anstream::stderr(), "{line}")),
             None => writeln!(anstream::stderr(), "{} {line}", Time::now().brief()),
         };
     }
@@ -53,6 +59,27 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.spinner.iter().for_each(ProgressBar::finish_and_clear);
+        self.spinner.iter().for_each(|spinner| on_clear_line(spinner, |waiting| *waiting = None));
+    }
+}
+
+fn on_clear_line<T>(spinner: &Waiting, act: impl FnOnce(&mut Option<(String, Instant)>) -> T) -> T {
+    let mut waiting = spinner.lock().unwrap_or_else(PoisonError::into_inner);
+    if waiting.is_some() {
+        let _ = Term::stderr().clear_line();
+    }
+    act(&mut waiting)
+}
+
+/// Runs until the spinner is dropped. indicatif would do this too, but makes every hook load libm.
+fn animate(spinner: &Weak<Waiting>) {
+    for frame in FRAMES.chars().cycle() {
+        let Some(spinner) = spinner.upgrade() else { return };
+        on_clear_line(&spinner, |waiting| {
+            let (term, (what, since)) = (Term::stderr(), waiting.as_ref()?);
+            let line = format!("{frame} {}s {what}", since.elapsed().as_secs());
+            term.write_str(&console::truncate_str(&line, usize::from(term.size().1).saturating_sub(1), "…")).ok()
+        });
+        thread::sleep(FRAME_TIME);
     }
 }
