@@ -6,14 +6,14 @@ use super::output::Report;
 use super::style;
 use crate::error::Exit;
 use crate::setup::Answer;
-use crate::setup::demo::{Actor, Demo, Outcome, Step};
+use crate::setup::demo::{Actor, Demo, DemoResult, Step};
 use crate::setup::install;
 
 impl Report for Demo {
     fn exit(&self) -> Exit {
         match self.outcome {
-            Outcome::Passed => Exit::Fine,
-            Outcome::Failed => Exit::Failed,
+            DemoResult::Passed => Exit::Fine,
+            DemoResult::Failed => Exit::Failed,
         }
     }
 }
@@ -24,8 +24,8 @@ impl Display for Demo {
         style::table(f, self.steps.iter().flat_map(rows))?;
         let hookbin = install::own_command();
         match self.outcome {
-            Outcome::Passed => writeln!(f, "To have this in Claude Code, run `{hookbin} install`."),
-            Outcome::Failed => {
+            DemoResult::Passed => writeln!(f, "To have this in Claude Code, run `{hookbin} install`."),
+            DemoResult::Failed => {
                 writeln!(f, "{} Try `{hookbin} doctor`.", style::bad("The hooks did not answer as they should."))
             }
         }

@@ -10,12 +10,12 @@ use crate::config::{self, Decision};
 use crate::error::Result;
 use crate::git::Repository;
 use crate::guard::Action;
-use crate::prompt::{self, Request};
+use crate::language::prompt::{self, Request};
 use crate::redact::redact;
 use crate::session;
 use crate::shell::{self, Dialect};
-use crate::tools::{Named, Project, Sighting};
-use crate::verify::{self, Kind};
+use crate::tools::Kind;
+use crate::tools::{CheckInvocation, Named, Project};
 use crate::{folders, process, text};
 
 #[derive(Debug, clap::Args)]
@@ -86,7 +86,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
     let here = process::real_path(&folders::current()?);
     let root = Repository::around(&here).map_or_else(|| here.clone(), |repository| repository.top);
     let settings = config::load(&here).strict()?;
-    let context = verify::shell_context(&here);
+    let context = crate::tools::shell_context(&here);
     let reading = shell::read(source, dialect, &context);
     let objection = session::objection(Action::Run(&reading), &root, &context, &settings, &Default::default);
     let mut sightings = Project::new(&root, Named::in_settings(&settings, &root)).examine(&reading).checks;
@@ -94,7 +94,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
 
     // Running a script is a check only if that script was changed, which a line alone does not tell.
     let checks = || sightings.iter().filter(|seen| !seen.check.is_tryout());
-    let seen = |it: &Sighting| SeenCheck {
+    let seen = |it: &CheckInvocation| SeenCheck {
         command: shown(&it.check.command),
         kinds: it.check.kinds.clone(),
         proves: it.proves,

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::output::Report;
 use super::style;
-use crate::setup::install::{Installed, Outcome};
+use crate::setup::install::{InstallResult, Installed};
 
 impl Report for Installed {}
 
@@ -12,7 +12,7 @@ impl Display for Installed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (version, folder) = (self.version, self.folder.display());
         match &self.outcome {
-            Outcome::Installed { replaced, rivals } => {
+            InstallResult::Installed { replaced, rivals } => {
                 writeln!(f, "{} fable-ish {version} in {folder}", style::good("Installed"))?;
                 if let Some(source) = replaced {
                     writeln!(f, "It replaces the one from {source}.")?;
@@ -23,7 +23,7 @@ impl Display for Installed {
                     writeln!(f, "  claude plugin disable {id}")?;
                 }
             }
-            Outcome::Manual { lines: [add, install] } => {
+            InstallResult::Manual { lines: [add, install] } => {
                 writeln!(f, "Wrote fable-ish {version} to {folder}")?;
                 writeln!(
                     f,

@@ -7,9 +7,9 @@ mod doctor;
 mod explain;
 mod install;
 mod log;
-mod maintenance;
 mod output;
 mod progress;
+mod record_checks;
 mod report;
 mod rules;
 mod seat;
@@ -17,8 +17,8 @@ mod status;
 mod style;
 mod tips;
 mod uninstall;
+mod upkeep;
 mod verify;
-mod witness;
 
 use std::env;
 
@@ -62,13 +62,13 @@ enum Command {
     Explain(explain::Args),
     /// List the guard's rules
     Rules(rules::Args),
-    #[command(hide = true, name = crate::seat::SUBCOMMAND)]
+    #[command(hide = true, name = crate::work::seat::SUBCOMMAND)]
     SeatDoor(seat::DoorArgs),
     #[command(hide = true, name = crate::sandbox::SUBCOMMAND)]
     Sandboxed(seat::SandboxArgs),
     /// Unattended upkeep: one small, checked chore at a time
     #[command(subcommand)]
-    Loop(maintenance::Command),
+    Loop(upkeep::Command),
     /// A goal split into tasks, each at the effort that it deserves
     #[command(subcommand)]
     Deo(deo::Command),
@@ -96,9 +96,9 @@ pub fn run() -> Exit {
         Command::Verify(args) => format.answer(verify::run(args)),
         Command::Explain(args) => format.answer(explain::run(args)),
         Command::Rules(args) => format.answer(rules::run(args)),
-        Command::SeatDoor(args) => seat::door(args),
+        Command::SeatDoor(args) => seat::tool_filter(args),
         Command::Sandboxed(args) => seat::sandboxed(args),
-        Command::Loop(command) => maintenance::run(command, format),
+        Command::Loop(command) => upkeep::run(command, format),
         Command::Deo(command) => deo::run(command, format),
     }
 }

@@ -4,11 +4,11 @@ use std::io::{self, Read, Write};
 
 use crate::error::Exit;
 use crate::sandbox::{Cell, Network};
-use crate::seat::Door;
+use crate::work::seat::ToolFilter;
 
 #[derive(Debug, clap::Args)]
 pub struct DoorArgs {
-    door: String,
+    tool_filter: String,
 }
 
 #[derive(Debug, clap::Args)]
@@ -20,10 +20,10 @@ pub struct SandboxArgs {
     line: String,
 }
 
-pub fn door(DoorArgs { door }: DoorArgs) -> Exit {
+pub fn tool_filter(DoorArgs { tool_filter }: DoorArgs) -> Exit {
     let mut payload = Vec::new();
     let _ = io::stdin().read_to_end(&mut payload);
-    let _ = writeln!(io::stdout(), "{}", Door::answer(&door, &payload));
+    let _ = writeln!(io::stdout(), "{}", ToolFilter::answer(&tool_filter, &payload));
     Exit::Fine
 }
 

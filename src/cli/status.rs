@@ -5,12 +5,12 @@ use std::fmt;
 use serde::Serialize;
 
 use super::output::Report;
-use super::{style, witness};
+use super::{record_checks, style};
 use crate::config::{self, Enforcement};
 use crate::error::{Error, Result};
 use crate::gate::{Grade, Standing, Verdict};
 use crate::session::{Chat, Located};
-use crate::tools::evidence::Outcome;
+use crate::tools::evidence::CheckResult;
 use crate::{folders, process, text};
 
 #[derive(Debug, clap::Args)]
@@ -40,7 +40,7 @@ enum Gate {
 
 pub fn run(args: Args) -> Result<Status> {
     let here = process::real_path(&folders::current()?);
-    let found = Located::find(args.session.clone().or_else(witness::calling_chat).as_deref(), &here)?;
+    let found = Located::find(args.session.clone().or_else(record_checks::calling_chat).as_deref(), &here)?;
     if let (None, Some(session)) = (&found, &args.session) {
         return Err(Error::usage(format!("there is no chat `{session}`"), "`hookbin log --json` names recent ones."));
     }
@@ -92,8 +92,8 @@ pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fm
         writeln!(f, "{}", style::strong("Checks"))?;
         let rows = verdict.checks.iter().map(|row| {
             let result = match row.outcome {
-                Outcome::Passed => style::good(row.result()),
-                Outcome::Failed if !row.delta_zero => style::bad(row.result()),
+                CheckResult::Passed => style::good(row.result()),
+                CheckResult::Failed if !row.delta_zero => style::bad(row.result()),
                 _ => style::caution(row.result()),
             };
             let counts = row.counts.clone().unwrap_or_default();

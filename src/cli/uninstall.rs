@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::output::Report;
 use super::style;
 use crate::error::Exit;
-use crate::setup::uninstall::{Outcome, Uninstalled};
+use crate::setup::uninstall::{Removal, Uninstalled};
 use crate::text;
 
 impl Report for Uninstalled {
@@ -17,11 +17,11 @@ impl Report for Uninstalled {
 impl Display for Uninstalled {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.outcome {
-            Outcome::Uninstalled => {
+            Removal::Uninstalled => {
                 writeln!(f, "{} fable-ish. In a chat that is open, type /reload-plugins.", style::good("Uninstalled"))?;
             }
-            Outcome::NotInstalled => writeln!(f, "fable-ish is not installed.")?,
-            Outcome::Manual { lines: [uninstall, remove] } => {
+            Removal::NotInstalled => writeln!(f, "fable-ish is not installed.")?,
+            Removal::Manual { lines: [uninstall, remove] } => {
                 writeln!(f, "Deleted the plugin's files, but `claude` was not found. To finish, type in Claude Code:")?;
                 writeln!(f, "  {uninstall}\n  {remove}")?;
             }

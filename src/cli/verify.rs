@@ -7,14 +7,14 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::progress::Progress;
-use super::{status, style, witness};
+use super::{record_checks, status, style};
 use crate::error::{Error, Exit, Result};
-use crate::gate::pipeline::{self, Submission, Trial};
+use crate::gate::pipeline::{self, CheckRun, Submission};
 use crate::gate::{Standing, Verdict};
 use crate::redact::redact;
 use crate::repo::{Memo, Tree};
 use crate::tools::{Named, Project};
-use crate::worktree::Patience;
+use crate::work::worktree::Patience;
 use crate::{config, folders, process, text};
 
 #[derive(Debug, clap::Args)]
@@ -69,11 +69,11 @@ pub fn run(args: Args) -> Result<Verified> {
     let progress = Progress::new();
     let trials = lines.iter().map(|line| {
         progress.begin(&redact(line));
-        Trial::run(root, line, process::shell(line), limit).inspect(|trial| progress.say(&describe(trial)))
+        CheckRun::run(root, line, process::shell(line), limit).inspect(|trial| progress.say(&describe(trial)))
     });
-    let trials = trials.collect::<Result<Vec<Trial>>>()?;
+    let trials = trials.collect::<Result<Vec<CheckRun>>>()?;
 
-    if let Err(error) = witness::tell_the_chat(root, &result, &trials) {
+    if let Err(error) = record_checks::tell_the_chat(root, &result, &trials) {
         progress.say(&format!("{} this chat's ledger lacks these checks: {error}", style::caution("!")));
     }
 
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<Verified> {
     Ok(Verified { passed: verdict.standing != Standing::Refused, markdown: verdict.markdown(), verdict, failures })
 }
 
-fn describe(trial: &Trial) -> String {
+fn describe(trial: &CheckRun) -> String {
     let mark = if trial.passed() { style::good("✓") } else { style::bad("✗") };
     let timed_out = if trial.timed_out { "timed out after " } else { "" };
     format!("{mark} {} ({timed_out}{:.1} s)", text::line(&redact(&trial.line), 200), trial.took.as_secs_f32())

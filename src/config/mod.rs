@@ -4,10 +4,10 @@ mod deo;
 #[cfg(test)]
 mod example;
 mod guard;
-mod maintenance;
 mod salvage;
 mod seats;
 mod source;
+mod upkeep;
 mod verify;
 
 use std::env;
@@ -18,9 +18,9 @@ use toml::{Table, Value};
 
 pub use deo::Deo;
 pub use guard::{CustomRule, Decision, Guard, Profile};
-pub use maintenance::{Loop, Sandboxing, StateHome};
 pub use seats::{Billing, Effort, Role, Seat, Seats};
 pub use source::Source;
+pub use upkeep::{Loop, Sandboxing, StateHome};
 pub use verify::Verify;
 
 use crate::error::{Error, Result};
@@ -44,7 +44,7 @@ pub struct Settings {
     pub verify: Verify,
     pub seats: Seats,
     #[serde(rename = "loop")]
-    pub maintenance: Loop,
+    pub upkeep: Loop,
     pub deo: Deo,
 }
 
@@ -110,7 +110,7 @@ fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>) -> Loade
     let names_profile = project.get("guard").is_some_and(|guard| guard.get("profile").is_some());
     merge(&mut table, project);
     let mut settings = Settings { guard: users.guard, guard_enforcement: users.enforcement, ..settings_of(&table) };
-    settings.maintenance.settle_sandbox(users.maintenance.sandbox, projects.maintenance.sandbox);
+    settings.upkeep.settle_sandbox(users.upkeep.sandbox, projects.upkeep.sandbox);
     settings.guard.tighten(projects.guard, names_profile);
     Loaded { settings, faults }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use super::effort::Level;
-use super::event::{Event, Outcome, Scope};
+use super::event::{Event, RunOutcome, Scope};
 use super::plan::{EVERYONE, Plan};
 use super::report::Report;
 use super::run::Run;
@@ -14,7 +14,7 @@ use crate::error::{At, Error, Result};
 use crate::git::Repository;
 use crate::journal::{self, Journal, Lock, Record};
 use crate::repo::Tree;
-use crate::worktree::Patience;
+use crate::work::worktree::Patience;
 use crate::{folders, process, text};
 
 const JOURNAL: &str = "journal.jsonl";
@@ -31,7 +31,7 @@ pub struct Archive {
 }
 
 #[derive(Debug)]
-pub struct Dossier {
+pub struct RunStore {
     pub id: String,
     pub folder: PathBuf,
     pub journal: Journal<Event>,
@@ -59,23 +59,23 @@ impl Archive {
     }
 
     /// An empty run, whose id is the day and the next number.
-    pub fn create(&self) -> Result<Dossier> {
+    pub fn create(&self) -> Result<RunStore> {
         let mut number = self.ids().last().map_or(0, |(number, _)| *number);
         loop {
             number += 1;
-            let dossier = self.dossier(format!("{}-{number}", Time::now().day()));
-            if journal::create_marker(&dossier.folder.join(LOCK))? {
-                return Ok(dossier);
+            let store = self.store(format!("{}-{number}", Time::now().day()));
+            if journal::create_marker(&store.folder.join(LOCK))? {
+                return Ok(store);
             }
         }
     }
 
     /// The run called `id`, or else the latest.
-    pub fn find(&self, id: Option<&str>) -> Result<Dossier> {
+    pub fn find(&self, id: Option<&str>) -> Result<RunStore> {
         let mut ids: Vec<String> = self.ids().into_iter().rev().map(|(_, id)| id).collect();
-        ids.retain(|id| !self.dossier(id.clone()).never_started());
+        ids.retain(|id| !self.store(id.clone()).never_started());
         match (ids.iter().find(|known| id.is_none_or(|id| id.trim() == *known)), id) {
-            (Some(found), _) => Ok(self.dossier(found.clone())),
+            (Some(found), _) => Ok(self.store(found.clone())),
             (None, Some(id)) if !ids.is_empty() => {
                 let hint = format!("This project's runs are {}.", text::some(&ids, 5));
                 Err(Error::usage(format!("there is no run {}", text::code(id)), hint))
@@ -93,9 +93,9 @@ impl Archive {
         ids
     }
 
-    fn dossier(&self, id: String) -> Dossier {
+    fn store(&self, id: String) -> RunStore {
         let folder = self.folder.join(&id);
-        Dossier { id, journal: Journal::new(folder.join(JOURNAL)), folder }
+        RunStore { id, journal: Journal::new(folder.join(JOURNAL)), folder }
     }
 }
 
@@ -103,7 +103,7 @@ fn outside_git(root: &Path) -> Result<PathBuf> {
     Ok(folders::state()?.join("deo").join(journal::digest(process::real_path(root).as_os_str().as_encoded_bytes())))
 }
 
-impl Dossier {
+impl RunStore {
     /// Whether a kill or a full disk ended it before its terms were written. Nothing then says what to do, or where.
     fn never_started(&self) -> bool {
         self.journal.newest(|tag| tag == "started").is_ok_and(|mut starts| starts.next().is_none())
@@ -149,13 +149,13 @@ impl Dossier {
             let plan = plan.map_err(Into::into).at("write", self.plan_file())? + "\n";
             journal::write_whole(&self.plan_file(), plan.as_bytes())?;
         }
-        journal::write_whole(&self.state_file(), Report::of(self, &run, Outcome::Running).markdown().as_bytes())?;
+        journal::write_whole(&self.state_file(), Report::of(self, &run, RunOutcome::Running).markdown().as_bytes())?;
         Ok(run)
     }
 
     pub fn report(&self) -> Result<Report> {
         let is_free = Lock::try_take(&self.folder.join(LOCK))?.is_some();
-        Ok(Report::of(self, &self.run()?, if is_free { Outcome::Unfinished } else { Outcome::Running }))
+        Ok(Report::of(self, &self.run()?, if is_free { RunOutcome::Unfinished } else { RunOutcome::Running }))
     }
 
     /// Sets the effort of a task, a swarm or all, from their next dispatch. The run may be live in another process.

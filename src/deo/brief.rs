@@ -11,8 +11,9 @@ use super::run::{Run, Tracked};
 use crate::error::Result;
 use crate::journal::{digest, write_whole};
 use crate::redact::redact;
-use crate::seat::prompt::{data, list, section};
-use crate::{text, workbench};
+use crate::text;
+use crate::work::seat::prompt::{data, list, section};
+use crate::work::workbench;
 
 /// Past this a verifier reads the files instead.
 const LONGEST_PATCH: usize = 200_000;
@@ -62,7 +63,7 @@ pub struct Brief {
 impl Engine<'_> {
     /// Hands out `job`, at the effort that is in force now.
     pub(super) fn dispatch(&self, job: &Job, driver: Driver) -> Result<Brief> {
-        let run = &self.dossier.run()?;
+        let run = &self.store.run()?;
         let (effort, content, description, prompt) = match job {
             Job::Plan => (effort::PLANNER, self.ground.now(run)?, "Plan the work".to_owned(), planning(run)),
             Job::Execute(id) => {
@@ -87,7 +88,7 @@ impl Engine<'_> {
             }
         };
         let from = matches!(job, Job::Execute(_)).then(|| content.clone());
-        self.dossier.record(Event::Dispatched { job: job.clone(), level: effort, from })?;
+        self.store.record(Event::Dispatched { job: job.clone(), level: effort, from })?;
         let Row { steering, self_check, .. } = effort.row();
         Ok(Brief {
             job: job.to_string(),
@@ -148,7 +149,7 @@ impl Engine<'_> {
         let patch = self.ground.product(from, &proof.content)?.patch;
         let patch = text::clip(&redact(&patch), LONGEST_PATCH);
         let changes = if driver == Driver::Chat && patch.len() > LONGEST_TYPED_PATCH {
-            let file = self.dossier.folder.join(format!("{}.diff", digest(patch.as_bytes())));
+            let file = self.store.folder.join(format!("{}.diff", digest(patch.as_bytes())));
             write_whole(&file, patch.as_bytes())?;
             section("The changes", format!("Read them in {}", file.display()))
         } else {

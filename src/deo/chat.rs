@@ -2,12 +2,12 @@
 
 use super::brief::Brief;
 use super::engine::{Engine, Handoff};
-use super::event::{Driver, Job, Outcome};
+use super::event::{Driver, Job, RunOutcome};
 use super::report::Report;
 use super::schedule::Step;
 use crate::clock::Time;
 use crate::error::{Error, Result};
-use crate::seat::{self, Failure};
+use crate::work::seat::{self, Failure};
 use crate::{process, text};
 
 #[derive(Debug)]
@@ -20,22 +20,22 @@ pub enum Next {
 /// Takes every step that needs no model, and hands out those that do. After a swap only a resume goes on.
 pub fn next(engine: &Engine) -> Result<Next> {
     process::catch_interrupts();
-    let run = engine.dossier.run()?;
-    if run.ended_as(Outcome::Rerouted) {
-        return Ok(Next::Ended(Box::new(Report::of(&engine.dossier, &run, Outcome::Unfinished))));
+    let run = engine.store.run()?;
+    if run.ended_as(RunOutcome::Rerouted) {
+        return Ok(Next::Ended(Box::new(Report::of(&engine.store, &run, RunOutcome::Unfinished))));
     }
     engine.take_over()?;
     loop {
-        let run = engine.dossier.run()?;
-        let (mut jobs, mut errands) = (Vec::new(), Vec::new());
+        let run = engine.store.run()?;
+        let (mut jobs, mut internal) = (Vec::new(), Vec::new());
         for step in engine.due(&run) {
             match step {
                 Step::Agent(job) => jobs.push(job),
-                Step::Own(errand) => errands.push(errand),
+                Step::Own(step) => internal.push(step),
             }
         }
-        match errands.first() {
-            Some(errand) => engine.perform(&run, errand)?,
+        match internal.first() {
+            Some(step) => engine.perform(&run, step)?,
             None if jobs.is_empty() => return Ok(Next::Ended(Box::new(engine.end(run.conclusion())?))),
             None => {
                 let briefs = jobs.iter().map(|job| engine.dispatch(job, Driver::Chat));
@@ -47,7 +47,7 @@ pub fn next(engine: &Engine) -> Result<Next> {
 
 /// Stops the run if another model has answered. `served_since` gives the models that the chat's agents ran on.
 pub fn stop_if_swapped(engine: &Engine, served_since: impl Fn(Time) -> Vec<String>) -> Result<Option<Report>> {
-    let run = engine.dossier.run()?;
+    let run = engine.store.run()?;
     let asked = &run.terms.model;
     let other = served_since(run.last_dispatch).into_iter().find(|served| !seat::is_served_by(asked, served));
     other.map(|served| engine.end(Failure::Swapped { asked: asked.clone(), served }.into())).transpose()
@@ -55,12 +55,12 @@ pub fn stop_if_swapped(engine: &Engine, served_since: impl Fn(Time) -> Vec<Strin
 
 /// The names of the jobs that were handed out and have no answer yet.
 pub fn still_out(engine: &Engine) -> Result<Vec<String>> {
-    Ok(engine.dossier.run()?.out.iter().map(Job::to_string).collect())
+    Ok(engine.store.run()?.out.iter().map(Job::to_string).collect())
 }
 
 /// Enters the last message of the agent that had the job `name`.
 pub fn record(engine: &Engine, name: &str, said: &str) -> Result<()> {
-    let out = engine.dossier.run()?.out;
+    let out = engine.store.run()?.out;
     let Some(job) = out.iter().find(|job| job.to_string() == name) else {
         let hint = match still_out(engine)?.as_slice() {
             [] => "No job is. Ask what is ready: hookbin deo next".to_owned(),

@@ -6,24 +6,24 @@ use std::sync::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::archive::Dossier;
-use super::event::{Driver, Ending, Event, Job, Outcome, Setback};
-use super::ground::Ground;
+use super::archive::RunStore;
+use super::event::{Driver, Ending, Event, Job, RunOutcome, Setback};
+use super::ground::WorkLocation;
 use super::plan::Plan;
 use super::report::Report;
 use super::run::{Run, Stage, TRIES};
-use super::schedule::{Errand, Step};
+use super::schedule::{InternalStep, Step};
 use crate::config::Settings;
 use crate::error::{Error, Result};
-use crate::gate::pipeline::Trial;
+use crate::gate::pipeline::CheckRun;
 use crate::journal::Lock;
 use crate::process::Mark;
 use crate::repo::Snapshot;
 use crate::sandbox::Sandbox;
-use crate::seat::{Answer, Opinion, Vote, prompt};
 use crate::text;
-use crate::workbench::watch::Watcher;
-use crate::worktree::Worktree;
+use crate::work::seat::{Answer, Opinion, Vote, prompt};
+use crate::work::workbench::watch::Watcher;
+use crate::work::worktree::Worktree;
 
 const REPORT_EVERY: usize = 3;
 const NOTES_KEPT: usize = 2000;
@@ -33,17 +33,17 @@ pub trait Observer: Watcher + Sync {
     /// Another three tasks are done.
     fn milestone(&self, report: &Report);
     /// The checks have just run in the project's own folder, which then held `before`.
-    fn checked_in_place(&self, root: &Path, before: &Snapshot, trials: &[Trial]);
+    fn checked_in_place(&self, root: &Path, before: &Snapshot, trials: &[CheckRun]);
 }
 
 pub struct Engine<'a> {
-    pub dossier: Dossier,
-    pub(super) ground: Ground,
+    pub store: RunStore,
+    pub(super) ground: WorkLocation,
     pub(super) settings: Settings,
     pub(super) sandbox: Sandbox,
     pub(super) observer: &'a dyn Observer,
     /// In place, what the checks last showed and of what content, so that tasks which ran side by side share one run.
-    pub(super) last_trials: Mutex<Option<(Snapshot, Vec<Trial>)>>,
+    pub(super) last_trials: Mutex<Option<(Snapshot, Vec<CheckRun>)>>,
     /// Landings take turns, so that only the first makes a branch.
     pub(super) landing: Mutex<()>,
     _lock: Lock,
@@ -65,9 +65,9 @@ impl Answer for Handoff {
 
 impl<'a> Engine<'a> {
     pub(super) fn new(
-        dossier: Dossier,
+        store: RunStore,
         lock: Lock,
-        ground: Ground,
+        ground: WorkLocation,
         settings: Settings,
         driver: Driver,
         observer: &'a dyn Observer,
@@ -76,11 +76,11 @@ impl<'a> Engine<'a> {
         let sandbox = if driver == Driver::Chat {
             Sandbox::default()
         } else {
-            settings.maintenance.sandbox_warning().inspect(|warning| observer.warn(warning));
+            settings.upkeep.sandbox_warning().inspect(|warning| observer.warn(warning));
             Sandbox::new(&settings)?
         };
         Ok(Self {
-            dossier,
+            store,
             ground,
             settings,
             sandbox,
@@ -97,24 +97,24 @@ impl<'a> Engine<'a> {
 
     /// Stops the commands that a killed driver left running, and removes its copies.
     pub(super) fn take_over(&self) -> Result<()> {
-        self.dossier.run()?.marks.iter().for_each(Mark::kill_all);
-        self.dossier.record(Event::Driven)?;
-        if let Ground::Branch { store, .. } = &self.ground {
+        self.store.run()?.marks.iter().for_each(Mark::kill_all);
+        self.store.record(Event::Driven)?;
+        if let WorkLocation::Branch { store, .. } = &self.ground {
             store.remove_leftovers()?;
         }
         Ok(())
     }
 
     pub(super) fn end(&self, ending: Ending) -> Result<Report> {
-        Ok(Report::of(&self.dossier, &self.dossier.record(Event::Ended(ending))?, Outcome::Unfinished))
+        Ok(Report::of(&self.store, &self.store.record(Event::Ended(ending))?, RunOutcome::Unfinished))
     }
 
-    pub(super) fn perform(&self, run: &Run, errand: &Errand) -> Result<()> {
-        self.enter(match errand {
-            Errand::Prepare => self.prepare(run)?,
-            Errand::Check(task) => self.check(run, run.task(task)?)?,
-            Errand::Land(task) => return self.land(task),
-            Errand::CheckWhole => self.check_whole(run)?,
+    pub(super) fn perform(&self, run: &Run, step: &InternalStep) -> Result<()> {
+        self.enter(match step {
+            InternalStep::Prepare => self.prepare(run)?,
+            InternalStep::Check(task) => self.check(run, run.task(task)?)?,
+            InternalStep::Land(task) => return self.land(task),
+            InternalStep::CheckWhole => self.check_whole(run)?,
         })
     }
 
@@ -133,15 +133,17 @@ impl<'a> Engine<'a> {
         if handoff.blocked {
             return self.enter(Event::Blocked { task, why: notes });
         }
-        let run = self.dossier.run()?;
+        let run = self.store.run()?;
         let tracked = run.task(id)?;
         let from = tracked.from.as_deref().unwrap_or_default();
         let result = match (&self.ground, copy) {
-            (Ground::Branch { store, .. }, Some(copy)) => {
+            (WorkLocation::Branch { store, .. }, Some(copy)) => {
                 store.commit(&copy.freeze()?, &[from], &self.message(&tracked.task))?
             }
-            (Ground::InPlace(folder), _) => folder.freeze(&run, tracked, from)?,
-            (Ground::Branch { .. }, None) => return Err(Error::cannot("the work has no copy", "Resume the run.")),
+            (WorkLocation::InPlace(folder), _) => folder.freeze(&run, tracked, from)?,
+            (WorkLocation::Branch { .. }, None) => {
+                return Err(Error::cannot("the work has no copy", "Resume the run."));
+            }
         };
         self.enter(Event::Worked { task, result, notes })
     }
@@ -156,7 +158,7 @@ impl<'a> Engine<'a> {
 
     /// Records a step's result, and tells the observer what follows from it.
     pub(super) fn enter(&self, event: Event) -> Result<()> {
-        let run = self.dossier.record(event.clone())?;
+        let run = self.store.record(event.clone())?;
         match event {
             Event::PlanRejected { faults } => {
                 self.observer.warn(&format!("the plan is unsound: {}", faults.join("; ")))
@@ -171,7 +173,7 @@ impl<'a> Engine<'a> {
                 self.observer.warn(&format!("{task} {next}: {}", setback.why));
             }
             Event::Landed { .. } if run.at(Stage::Done).count() % REPORT_EVERY == 0 => {
-                self.observer.milestone(&Report::of(&self.dossier, &run, Outcome::Running));
+                self.observer.milestone(&Report::of(&self.store, &run, RunOutcome::Running));
             }
             _ => {}
         }

@@ -11,9 +11,9 @@ use crate::error::Exit;
 use crate::journal::{self};
 use crate::process::Mark;
 use crate::redact::redact;
-use crate::seat::{Failure, Metered, Opinion, Spend};
 use crate::tools::evidence::Evidence;
-use crate::workbench::gate::disk_hint;
+use crate::work::seat::{Failure, Metered, Opinion, Spend};
+use crate::work::workbench::gate::disk_hint;
 use crate::{folders, text};
 
 /// Content is named by a commit on a branch, and by a snapshot's id in place.
@@ -42,7 +42,7 @@ pub enum Event {
     Planned {
         tasks: Vec<Task>,
     },
-    Prepared(Footing),
+    Prepared(RunBaseline),
     Worked {
         task: String,
         result: String,
@@ -131,7 +131,7 @@ pub struct Limits {
 
 /// The project before any task.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Footing {
+pub struct RunBaseline {
     pub content: String,
     /// Only in the journals of runs that made their branch before any task.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -207,14 +207,14 @@ pub enum Scope {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ending {
-    pub outcome: Outcome,
+    pub outcome: RunOutcome,
     pub reason: String,
     pub hint: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum RunOutcome {
     Running,
     /// No process has it: it was killed, or its chat has yet to ask for the next step.
     Unfinished,
@@ -227,7 +227,7 @@ pub enum Outcome {
     Error,
 }
 
-impl Outcome {
+impl RunOutcome {
     pub fn exit(self) -> Exit {
         match self {
             Self::Running | Self::Unfinished | Self::Planned | Self::Complete => Exit::Fine,
@@ -243,7 +243,7 @@ impl Outcome {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for RunOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
@@ -254,12 +254,12 @@ impl From<Failure> for Ending {
     fn from(failure: Failure) -> Self {
         let how_to_pay = how_to_pay();
         let (outcome, hint) = match failure {
-            Failure::Swapped { .. } => (Outcome::Rerouted, Some("A run keeps to one model. Resume it later.")),
-            Failure::Refused { .. } => (Outcome::Refused, Some("If it refuses again, reword the goal or the plan.")),
-            Failure::OverCap { .. } => (Outcome::Budget, Some("Resume with a higher --cap, and --budget to match.")),
-            Failure::BudgetSpent { .. } => (Outcome::Budget, Some("Resume with a higher --budget.")),
-            Failure::NotLoggedIn { .. } => (Outcome::Error, Some(how_to_pay.as_str())),
-            _ => (Outcome::Error, failure.hint()),
+            Failure::Swapped { .. } => (RunOutcome::Rerouted, Some("A run keeps to one model. Resume it later.")),
+            Failure::Refused { .. } => (RunOutcome::Refused, Some("If it refuses again, reword the goal or the plan.")),
+            Failure::OverCap { .. } => (RunOutcome::Budget, Some("Resume with a higher --cap, and --budget to match.")),
+            Failure::BudgetSpent { .. } => (RunOutcome::Budget, Some("Resume with a higher --budget.")),
+            Failure::NotLoggedIn { .. } => (RunOutcome::Error, Some(how_to_pay.as_str())),
+            _ => (RunOutcome::Error, failure.hint()),
         };
         let cause = failure.to_string();
         Self { hint: disk_hint(&cause).or(hint).map(str::to_owned), ..outcome.because(cause) }

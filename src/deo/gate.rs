@@ -4,19 +4,19 @@ use std::path::Path;
 use std::sync::PoisonError;
 
 use super::engine::Engine;
-use super::event::{Artifact, Event, Footing, Proof, Setback};
-use super::ground::{Folder, Ground, Product};
+use super::event::{Artifact, Event, Proof, RunBaseline, Setback};
+use super::ground::{Folder, Product, WorkLocation};
 use super::run::{Run, Stage, Tracked};
 use crate::config::PROJECT_FILE;
 use crate::error::Result;
-use crate::gate::pipeline::{self, Submission, Trial};
+use crate::gate::pipeline::{self, CheckRun, Submission};
 use crate::redact::holds_token;
 use crate::sandbox::Room;
-use crate::seat::{Opinion, Vote};
-use crate::tools::evidence::{Evidence, Outcome};
+use crate::tools::evidence::{CheckResult, Evidence};
 use crate::tools::{Named, Project};
-use crate::workbench::gate::{self, Finding};
-use crate::workbench::{self, Workbench};
+use crate::work::seat::{Opinion, Vote};
+use crate::work::workbench::gate::{self, Finding};
+use crate::work::workbench::{self, Workbench};
 
 /// The step from one content to another, with the failures that are not its fault.
 struct Work<'a> {
@@ -31,7 +31,7 @@ impl Engine<'_> {
     /// A bench whose commands the next driver can stop, should this one be killed.
     pub(super) fn bench(&self) -> Result<Workbench<'_>> {
         let bench = Workbench::new(&self.settings, self.sandbox.clone(), self.observer);
-        self.dossier.journal.append(Event::Marked { mark: bench.mark.clone() }).map(|()| bench)
+        self.store.journal.append(Event::Marked { mark: bench.mark.clone() }).map(|()| bench)
     }
 
     /// The base's checks, whatever the work has made of its settings.
@@ -49,14 +49,14 @@ impl Engine<'_> {
         let named = self.named_checks();
         let detect = |root: &Path| if named.is_empty() { Project::plain(root).checks() } else { Vec::new() };
         let (detected, evidence) = match &self.ground {
-            Ground::Branch { store, base } => {
+            WorkLocation::Branch { store, base } => {
                 let bench = self.bench()?;
                 let copy = bench.prepare(store, "base", base)?;
                 let detected = detect(copy.path());
                 let evidence = gate::baseline(bench.try_all("base", &copy, &[&named[..], &detected].concat())?)?;
                 (detected, evidence)
             }
-            Ground::InPlace(folder) => {
+            WorkLocation::InPlace(folder) => {
                 let detected = detect(&folder.root);
                 let trials = self.try_in_place(folder, "base", &[&named[..], &detected].concat())?;
                 (detected, gate::baseline(trials)?)
@@ -65,7 +65,7 @@ impl Engine<'_> {
         if evidence.is_empty() {
             self.observer.warn("no check was found, so the verifiers alone judge the work");
         }
-        Ok(Event::Prepared(Footing { content: self.ground.now(run)?, branch: None, detected, evidence }))
+        Ok(Event::Prepared(RunBaseline { content: self.ground.now(run)?, branch: None, detected, evidence }))
     }
 
     pub(super) fn check(&self, run: &Run, tracked: &Tracked) -> Result<Event> {
@@ -93,7 +93,9 @@ impl Engine<'_> {
         Ok(match self.judge(run, work)? {
             Err(setback) => fail(setback.why),
             // One task of several may leave a broken build broken. The whole may not: nothing would vouch for it.
-            Ok(Finding { old: Some(old), trials, .. }) if red(&trials).any(|seen| seen.outcome != Outcome::NoTests) => {
+            Ok(Finding { old: Some(old), trials, .. })
+                if red(&trials).any(|seen| seen.outcome != CheckResult::NoTests) =>
+            {
                 fail(format!("{old}, as on the base, and its output does not show that nothing new fails"))
             }
             Ok(finding) => {
@@ -105,14 +107,14 @@ impl Engine<'_> {
     fn judge(&self, run: &Run, Work { stage, from, result, on_base }: Work) -> Result<Result<Finding, Setback>> {
         let checks = &self.checks(run);
         let finding = match &self.ground {
-            Ground::Branch { store, .. } => {
+            WorkLocation::Branch { store, .. } => {
                 let bench = self.bench()?;
                 match bench.prepare_work(store, result)? {
                     Ok(mut copy) => bench.gate(&stage, &mut copy, checks, from, &on_base)?,
                     Err(why) => return Ok(Err(Setback { why, ..Setback::default() })),
                 }
             }
-            Ground::InPlace(folder) => {
+            WorkLocation::InPlace(folder) => {
                 let trials = self.try_in_place(folder, &stage, checks)?;
                 let (tree, base, result) = (&folder.tree()?, &folder.shelf.load(from)?, &folder.shelf.load(result)?);
                 let submission =
@@ -129,7 +131,7 @@ impl Engine<'_> {
         })
     }
 
-    fn try_in_place(&self, folder: &Folder, stage: &str, checks: &[String]) -> Result<Vec<Trial>> {
+    fn try_in_place(&self, folder: &Folder, stage: &str, checks: &[String]) -> Result<Vec<CheckRun>> {
         let mut last = self.last_trials.lock().unwrap_or_else(PoisonError::into_inner);
         let now = folder.snapshot()?;
         if let Some((_, trials)) = last.as_ref().filter(|(content, _)| *content == now) {
@@ -143,12 +145,12 @@ impl Engine<'_> {
     }
 }
 
-fn red(trials: &[Trial]) -> impl Iterator<Item = &Evidence> {
-    trials.iter().flat_map(|trial| &trial.evidence).filter(|seen| seen.outcome != Outcome::Passed)
+fn red(trials: &[CheckRun]) -> impl Iterator<Item = &Evidence> {
+    trials.iter().flat_map(|trial| &trial.evidence).filter(|seen| seen.outcome != CheckResult::Passed)
 }
 
 fn proof(content: &str, product: Product, finding: &Finding) -> Proof {
-    let line = |trial: &Trial| {
+    let line = |trial: &CheckRun| {
         let excuse = if trial.passed() { "" } else { " (delta-zero: it did not pass before the work either)" };
         workbench::describe(trial) + excuse
     };

@@ -10,13 +10,13 @@ use super::event::Artifact;
 use super::run::{Run, Tracked};
 use crate::error::{Error, Result};
 use crate::git::Git;
-use crate::repo::{Shelf, Snapshot, Tree};
+use crate::repo::{Snapshot, SnapshotStore, Tree};
 use crate::text;
-use crate::verify::weakening::{self, Edit};
-use crate::worktree::{Change, Content, Patience, Store};
+use crate::weakening::{self, Edit};
+use crate::work::worktree::{Change, Content, Patience, Store};
 
 #[derive(Debug)]
-pub enum Ground {
+pub enum WorkLocation {
     Branch { store: Store, base: String },
     InPlace(Folder),
 }
@@ -24,7 +24,7 @@ pub enum Ground {
 #[derive(Debug)]
 pub struct Folder {
     pub root: PathBuf,
-    pub shelf: Shelf,
+    pub shelf: SnapshotStore,
 }
 
 /// What differs between two contents.
@@ -34,9 +34,9 @@ pub struct Product {
     pub patch: String,
 }
 
-impl Ground {
+impl WorkLocation {
     pub fn in_place(root: &Path, state: &Path) -> Self {
-        Self::InPlace(Folder { root: root.to_owned(), shelf: Shelf::new(state.to_owned()) })
+        Self::InPlace(Folder { root: root.to_owned(), shelf: SnapshotStore::new(state.to_owned()) })
     }
 
     /// The user's own folder.

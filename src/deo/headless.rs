@@ -6,8 +6,8 @@ use std::thread;
 
 use super::brief::{Agent, Brief};
 use super::engine::{Engine, Handoff};
-use super::event::{Driver, Event, Job, Outcome};
-use super::ground::Ground;
+use super::event::{Driver, Event, Job, RunOutcome};
+use super::ground::WorkLocation;
 use super::plan::Plan;
 use super::report::Report;
 use super::run::Run;
@@ -15,10 +15,10 @@ use super::schedule::Step;
 use crate::config::{Role, Seat};
 use crate::error::Result;
 use crate::sandbox::Room;
-use crate::seat::prompt::{HOST_PAGES, data, section};
-use crate::seat::{Answer, Budget, Call, Failure, Opinion, Period, Tools, Vote};
-use crate::workbench::watch;
-use crate::worktree::Worktree;
+use crate::work::seat::prompt::{HOST_PAGES, data, section};
+use crate::work::seat::{Answer, Budget, Call, Failure, Opinion, Period, Tools, Vote};
+use crate::work::workbench::watch;
+use crate::work::worktree::Worktree;
 use crate::{process, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +34,8 @@ struct Crew<'a> {
 
 pub fn drive(engine: &Engine, until: Until) -> Result<Report> {
     process::catch_interrupts();
-    let limit_usd = engine.dossier.run()?.limits.budget_usd.unwrap_or(engine.settings.deo.budget_usd);
-    let crew = Crew { engine, budget: Budget::new(&engine.dossier.journal, limit_usd, Period::Ever) };
+    let limit_usd = engine.store.run()?.limits.budget_usd.unwrap_or(engine.settings.deo.budget_usd);
+    let crew = Crew { engine, budget: Budget::new(&engine.store.journal, limit_usd, Period::Ever) };
     for charge in crew.budget.recover()? {
         let (job, usd) = (charge.seat, charge.usage.usd);
         engine.observer.warn(&format!("the run died during {job}, whose reserved ${usd:.2} counts as spent"));
@@ -43,11 +43,11 @@ pub fn drive(engine: &Engine, until: Until) -> Result<Report> {
     engine.take_over()?;
     let worked = crew.work(until);
     process::acknowledge_interrupt();
-    let run = engine.dossier.run()?;
+    let run = engine.store.run()?;
     engine.end(match worked {
         Err(failure) => failure.into(),
         Ok(()) if engine.due(&run).is_empty() => run.conclusion(),
-        Ok(()) => Outcome::Planned.because(text::count(run.tasks.len(), "task")),
+        Ok(()) => RunOutcome::Planned.because(text::count(run.tasks.len(), "task")),
     })
 }
 
@@ -59,7 +59,7 @@ impl Crew<'_> {
             let (mut busy, mut fault) = (Vec::new(), None);
             loop {
                 if fault.is_none() {
-                    let due = self.engine.dossier.run().map(|run| self.engine.due(&run));
+                    let due = self.engine.store.run().map(|run| self.engine.due(&run));
                     let wanted = |step: &Step| until == Until::Ended || *step == Step::Agent(Job::Plan);
                     for step in due?.into_iter().filter(wanted) {
                         if busy.iter().any(|other: &Step| other.task() == step.task()) {
@@ -88,10 +88,10 @@ impl Crew<'_> {
     }
 
     fn take(&self, step: &Step, brief: Option<Brief>) -> Result<(), Failure> {
-        let run = &self.engine.dossier.run()?;
+        let run = &self.engine.store.run()?;
         match (step, brief) {
             (Step::Agent(job), Some(brief)) => self.seat(run, job, &brief),
-            (Step::Own(errand), _) => Ok(self.engine.perform(run, errand)?),
+            (Step::Own(step), _) => Ok(self.engine.perform(run, step)?),
             (Step::Agent(_), None) => Ok(()),
         }
     }
@@ -99,11 +99,11 @@ impl Crew<'_> {
     fn seat(&self, run: &Run, job: &Job, brief: &Brief) -> Result<(), Failure> {
         let engine = self.engine;
         let copy = match (&engine.ground, job) {
-            (Ground::Branch { store, .. }, Job::Execute(_)) => {
+            (WorkLocation::Branch { store, .. }, Job::Execute(_)) => {
                 Some(engine.bench()?.prepare(store, &brief.job, &brief.content)?)
             }
-            (Ground::Branch { store, .. }, _) => Some(store.create(&brief.job, &brief.content)?),
-            (Ground::InPlace(_), _) => None,
+            (WorkLocation::Branch { store, .. }, _) => Some(store.create(&brief.job, &brief.content)?),
+            (WorkLocation::InPlace(_), _) => None,
         };
         let seat = &Seat {
             name: brief.job.clone(),

@@ -4,26 +4,26 @@ use std::sync::PoisonError;
 
 use super::engine::{Engine, rejection};
 use super::event::Event;
-use super::ground::Ground;
+use super::ground::WorkLocation;
 use super::plan::Task;
 use super::run::{Run, Stage};
 use crate::error::Result;
 use crate::text;
-use crate::worktree::{Merge, Store};
+use crate::work::worktree::{Merge, Store};
 
 pub const BRANCH_PREFIX: &str = "deo";
 
 impl Engine<'_> {
     /// Of a task's commit. The run's id keeps it apart from the same work in another run.
     pub(super) fn message(&self, task: &Task) -> String {
-        format!("{}\n\n{}\n\nDEO-Run: {}", task.name(), task.spec.trim(), self.dossier.id)
+        format!("{}\n\n{}\n\nDEO-Run: {}", task.name(), task.spec.trim(), self.store.id)
     }
 
     pub(super) fn land(&self, id: &str) -> Result<()> {
         let _turn = self.landing.lock().unwrap_or_else(PoisonError::into_inner);
-        let run = &self.dossier.run()?;
+        let run = &self.store.run()?;
         let (tracked, task) = (run.task(id)?, id.to_owned());
-        let (Ground::Branch { store, .. }, Some(work)) = (&self.ground, &tracked.result) else {
+        let (WorkLocation::Branch { store, .. }, Some(work)) = (&self.ground, &tracked.result) else {
             return self.enter(Event::Landed { task, commit: None, branch: None });
         };
         let branch = branch_for(store, run, work)?;

@@ -1,8 +1,8 @@
 //! STATE.md.
 
 use super::report::{Report, Row};
-use crate::seat::prompt::list;
 use crate::text;
+use crate::work::seat::prompt::list;
 
 impl Report {
     pub fn markdown(&self) -> String {

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::claim;
 use super::effort::{self, Level};
 use crate::error::{Error, Result};
-use crate::seat::{Answer, prompt};
 use crate::text::{self, code};
+use crate::work::seat::{Answer, prompt};
 
 /// How `deo effort` names every task.
 pub const EVERYONE: [&str; 2] = ["all", "전체"];

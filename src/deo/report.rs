@@ -6,14 +6,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::archive::Dossier;
+use super::archive::RunStore;
 use super::claim;
 use super::effort::Level;
-use super::event::{Artifact, Driver, Ending, Job, Outcome, Proof};
+use super::event::{Artifact, Driver, Ending, Job, Proof, RunOutcome};
 use super::run::{Run, Stage, Tracked};
-use crate::prompt::Mode;
+use crate::language::prompt::Mode;
+use crate::syntax::role;
 use crate::text;
-use crate::verify::role;
 
 #[derive(Debug, Serialize)]
 pub struct Report {
@@ -79,15 +79,15 @@ pub enum State {
 
 impl Report {
     /// `otherwise` is the outcome of a run that has not ended.
-    pub(super) fn of(dossier: &Dossier, run: &Run, otherwise: Outcome) -> Self {
+    pub(super) fn of(store: &RunStore, run: &Run, otherwise: RunOutcome) -> Self {
         let ending = run.ending.clone().unwrap_or_else(|| otherwise.because(""));
-        let is_live = ending.outcome == Outcome::Running || run.terms.driver == Driver::Chat;
+        let is_live = ending.outcome == RunOutcome::Running || run.terms.driver == Driver::Chat;
         let tasks: Vec<Row> = run.tasks.iter().map(|tracked| Row::of(run, tracked, is_live)).collect();
         let mut efforts = BTreeMap::new();
         tasks.iter().for_each(|row| *efforts.entry(row.effort).or_default() += 1);
         Self {
-            run_id: dossier.id.clone(),
-            resumable: run.ruling.is_none() && ending.outcome != Outcome::Running,
+            run_id: store.id.clone(),
+            resumable: run.ruling.is_none() && ending.outcome != RunOutcome::Running,
             ending,
             goal: run.terms.goal.clone(),
             model: run.terms.model.clone(),
@@ -102,8 +102,8 @@ impl Report {
             checks: run.whole.iter().flat_map(|proof| proof.checks.clone()).collect(),
             look_at: look_at(run),
             cost_usd: is_metered(run).then(|| run.spending.total_usd()),
-            plan: (!run.tasks.is_empty()).then(|| dossier.plan_file()),
-            state: dossier.state_file(),
+            plan: (!run.tasks.is_empty()).then(|| store.plan_file()),
+            state: store.state_file(),
         }
     }
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::effort::Level;
-use super::event::{Ending, Event, Footing, Job, Limits, Outcome, Proof, Scope, Setback, Terms};
+use super::event::{Ending, Event, Job, Limits, Proof, RunBaseline, RunOutcome, Scope, Setback, Terms};
 use super::plan::Task;
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::journal::Record;
 use crate::process::Mark;
-use crate::seat::{Opinion, Spending};
 use crate::tools::evidence::Evidence;
+use crate::work::seat::{Opinion, Spending};
 
 /// The first, and two retries.
 pub const TRIES: usize = 3;
@@ -22,7 +22,7 @@ pub struct Run {
     /// What was wrong with each plan that was turned down.
     pub rejected_plans: Vec<Vec<String>>,
     pub tasks: Vec<Tracked>,
-    pub footing: Option<Footing>,
+    pub footing: Option<RunBaseline>,
     /// The jobs that were handed to an agent, and not yet answered.
     pub out: Vec<Job>,
     pub last_dispatch: Time,
@@ -106,7 +106,7 @@ impl Run {
         self.tasks.iter().filter(move |it| it.stage == stage)
     }
 
-    pub fn ended_as(&self, outcome: Outcome) -> bool {
+    pub fn ended_as(&self, outcome: RunOutcome) -> bool {
         self.ending.as_ref().is_some_and(|ending| ending.outcome == outcome)
     }
 
@@ -235,7 +235,7 @@ impl Run {
     }
 
     fn reopen(&mut self) {
-        if self.ending.take().is_none_or(|ending| ending.outcome != Outcome::Failed) {
+        if self.ending.take().is_none_or(|ending| ending.outcome != RunOutcome::Failed) {
             return;
         }
         self.rejected_plans.clear();

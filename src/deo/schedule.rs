@@ -1,10 +1,10 @@
 //! Which steps of a run are due, and how it ends when none is.
 
 use super::claim;
-use super::event::{Ending, Job, Outcome};
+use super::event::{Ending, Job, RunOutcome};
 use super::run::{Run, Stage, TRIES, Tracked};
-use crate::seat::{Opinion, Vote};
 use crate::text;
+use crate::work::seat::{Opinion, Vote};
 
 /// The first, and one more with the errors.
 const PLANS: usize = 2;
@@ -12,12 +12,12 @@ const PLANS: usize = 2;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     Agent(Job),
-    Own(Errand),
+    Own(InternalStep),
 }
 
 /// A step that needs no model.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Errand {
+pub enum InternalStep {
     Prepare,
     Check(String),
     Land(String),
@@ -28,8 +28,8 @@ impl Step {
     pub fn task(&self) -> Option<&str> {
         match self {
             Self::Agent(job) => job.task(),
-            Self::Own(Errand::Check(task) | Errand::Land(task)) => Some(task),
-            Self::Own(Errand::Prepare | Errand::CheckWhole) => None,
+            Self::Own(InternalStep::Check(task) | InternalStep::Land(task)) => Some(task),
+            Self::Own(InternalStep::Prepare | InternalStep::CheckWhole) => None,
         }
     }
 }
@@ -40,9 +40,9 @@ impl Run {
         let only = match self {
             Self { ruling: Some(_), .. } => None,
             _ if self.tasks.is_empty() => (self.rejected_plans.len() < PLANS).then_some(Step::Agent(Job::Plan)),
-            Self { footing: None, .. } => Some(Step::Own(Errand::Prepare)),
+            Self { footing: None, .. } => Some(Step::Own(InternalStep::Prepare)),
             _ if self.tasks.iter().any(|it| it.stage != Stage::Done) => return self.task_steps(jobs),
-            Self { whole: None, .. } => Some(Step::Own(Errand::CheckWhole)),
+            Self { whole: None, .. } => Some(Step::Own(InternalStep::CheckWhole)),
             _ => Some(Step::Agent(Job::Final)),
         };
         only.into_iter().collect()
@@ -56,9 +56,9 @@ impl Run {
         let step = |tracked: &Tracked| {
             let id = tracked.task.id.clone();
             match tracked.stage {
-                Stage::Checking => (!(in_turns && writing)).then_some(Step::Own(Errand::Check(id))),
+                Stage::Checking => (!(in_turns && writing)).then_some(Step::Own(InternalStep::Check(id))),
                 Stage::Verifying => Some(Step::Agent(Job::Verify(id))),
-                Stage::Landing => Some(Step::Own(Errand::Land(id))),
+                Stage::Landing => Some(Step::Own(InternalStep::Land(id))),
                 _ => {
                     let job = Job::Execute(id);
                     (!(in_turns && judging) || self.out.contains(&job)).then_some(Step::Agent(job))
@@ -89,15 +89,15 @@ impl Run {
     /// How a run ends that has no step due.
     pub fn conclusion(&self) -> Ending {
         match (&self.ruling, self.rejected_plans.last()) {
-            (Some(Opinion { verdict: Vote::Pass, reason }), _) => Outcome::Complete.because(reason),
-            (Some(Opinion { reason, .. }), _) => Outcome::Failed.because(format!("the final gate failed: {reason}")),
+            (Some(Opinion { verdict: Vote::Pass, reason }), _) => RunOutcome::Complete.because(reason),
+            (Some(Opinion { reason, .. }), _) => RunOutcome::Failed.because(format!("the final gate failed: {reason}")),
             (None, Some(faults)) if self.tasks.is_empty() => {
-                Outcome::Failed.because(format!("the planner gave no sound plan: {}", faults.join("; ")))
+                RunOutcome::Failed.because(format!("the planner gave no sound plan: {}", faults.join("; ")))
             }
             (None, _) => {
                 let failed = self.at(Stage::Failed).map(|it| format!("{} failed {TRIES} tries", it.task.id));
                 let blocked = self.at(Stage::Blocked).map(|it| format!("{} is blocked", it.task.id));
-                Outcome::Failed.because(text::some(&failed.chain(blocked).collect::<Vec<_>>(), 5))
+                RunOutcome::Failed.because(text::some(&failed.chain(blocked).collect::<Vec<_>>(), 5))
             }
         }
     }

@@ -3,17 +3,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::{Archive, Dossier};
+use super::archive::{Archive, RunStore};
 use super::engine::{Engine, Observer};
-use super::event::{Driver, Event, Limits, Outcome, Terms};
-use super::ground::Ground;
+use super::event::{Driver, Event, Limits, RunOutcome, Terms};
+use super::ground::WorkLocation;
 use super::land::BRANCH_PREFIX;
 use super::plan::Plan;
 use crate::config::{self, PROJECT_FILE, Settings, Source};
 use crate::error::{At, Error, Result};
 use crate::git::Repository;
 use crate::journal::write_whole;
-use crate::worktree::Store;
+use crate::work::worktree::Store;
 use crate::{folders, process};
 
 #[derive(Debug)]
@@ -54,48 +54,48 @@ pub fn new(request: Request, observer: &dyn Observer) -> Result<Engine<'_>> {
             .warn(&format!("{folder} is not in a git repository, so tasks change its files in place, with no undo"));
     }
 
-    let dossier = archive.create()?;
+    let store = archive.create()?;
     if terms.base.is_none() && on_disk.exists() {
         // In place an executor can reach the project's own file.
-        write_whole(&dossier.folder.join(PROJECT_FILE), &fs::read(&on_disk).at("read", &on_disk)?)?;
+        write_whole(&store.folder.join(PROJECT_FILE), &fs::read(&on_disk).at("read", &on_disk)?)?;
     }
-    let lock = dossier.lock()?;
-    let ground = ground(&archive, &terms, &dossier)?;
+    let lock = store.lock()?;
+    let ground = ground(&archive, &terms, &store)?;
     let planned = plan.map(|Plan { tasks, .. }| Event::Planned { tasks });
     // `Started` makes it a run, so it comes last: one that is cut short here must not go on without its limits or plan.
-    dossier.record_all([Event::Limited(request.limits)].into_iter().chain(planned).chain([Event::Started(terms)]))?;
-    Engine::new(dossier, lock, ground, settings, request.driver, observer)
+    store.record_all([Event::Limited(request.limits)].into_iter().chain(planned).chain([Event::Started(terms)]))?;
+    Engine::new(store, lock, ground, settings, request.driver, observer)
 }
 
 /// The run called `id`, or else the latest, as it stands.
 pub fn existing<'a>(id: Option<&str>, driver: Driver, observer: &'a dyn Observer) -> Result<Engine<'a>> {
     let archive = Archive::around(&folders::current()?)?;
-    let dossier = archive.find(id)?;
-    let lock = dossier.lock()?;
-    let terms = dossier.run()?.terms;
+    let store = archive.find(id)?;
+    let lock = store.lock()?;
+    let terms = store.run()?.terms;
     // In a repository a chat works in the checkout and a headless run never does, so neither can do the other's job.
     if terms.driver != driver && archive.repository.is_some() {
         let (owner, hint) = match terms.driver {
             Driver::Chat => ("belongs to a chat", "Carry it on in Claude Code: /deo resume"),
             Driver::Headless => ("is headless", "Carry it on in a terminal: hookbin deo resume"),
         };
-        return Err(Error::cannot(format!("run {} {owner}", dossier.id), format!("{hint} {}", dossier.id)));
+        return Err(Error::cannot(format!("run {} {owner}", store.id), format!("{hint} {}", store.id)));
     }
-    let settings = settings(&archive, &terms, &dossier.folder.join(PROJECT_FILE))?;
-    let ground = ground(&archive, &terms, &dossier)?;
-    Engine::new(dossier, lock, ground, settings, driver, observer)
+    let settings = settings(&archive, &terms, &store.folder.join(PROJECT_FILE))?;
+    let ground = ground(&archive, &terms, &store)?;
+    Engine::new(store, lock, ground, settings, driver, observer)
 }
 
 /// [`existing`], at the user's word: what failed gets new tries, and a plan that was left for editing is read again.
 pub fn again<'a>(id: Option<&str>, driver: Driver, limits: Limits, observer: &'a dyn Observer) -> Result<Engine<'a>> {
     let engine = existing(id, driver, observer)?;
-    let dossier = &engine.dossier;
-    let run = dossier.record(Event::Limited(limits))?;
-    if run.ended_as(Outcome::Planned) && dossier.plan_file().exists() {
-        dossier.record(Event::Planned { tasks: Plan::read(&dossier.plan_file(), engine.ground.root())?.tasks })?;
+    let store = &engine.store;
+    let run = store.record(Event::Limited(limits))?;
+    if run.ended_as(RunOutcome::Planned) && store.plan_file().exists() {
+        store.record(Event::Planned { tasks: Plan::read(&store.plan_file(), engine.ground.root())?.tasks })?;
     }
     if run.ending.is_some() {
-        dossier.record(Event::Reopened)?;
+        store.record(Event::Reopened)?;
     }
     Ok(engine)
 }
@@ -139,11 +139,11 @@ fn settings(archive: &Archive, terms: &Terms, file: &Path) -> Result<Settings> {
     Ok(settings)
 }
 
-fn ground(archive: &Archive, terms: &Terms, dossier: &Dossier) -> Result<Ground> {
+fn ground(archive: &Archive, terms: &Terms, store: &RunStore) -> Result<WorkLocation> {
     Ok(match (&terms.base, &archive.repository) {
-        (Some(base), Some(repository)) => Ground::Branch { store: Store::open(repository)?, base: base.clone() },
+        (Some(base), Some(repository)) => WorkLocation::Branch { store: Store::open(repository)?, base: base.clone() },
         // Linked working trees share their runs, and a project can be moved.
-        _ if terms.root.exists() => Ground::in_place(&terms.root, &dossier.folder),
-        _ => Ground::in_place(&archive.root, &dossier.folder),
+        _ if terms.root.exists() => WorkLocation::in_place(&terms.root, &store.folder),
+        _ => WorkLocation::in_place(&archive.root, &store.folder),
     })
 }

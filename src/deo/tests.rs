@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::brief::{EXECUTOR, PLANNER, VERIFIER};
 use super::claim;
 use super::effort::{self, Level};
-use super::event::{Event, Footing, Job, Scope, Setback, Terms};
+use super::event::{Event, Job, RunBaseline, Scope, Setback, Terms};
 use super::plan::Plan;
 use super::run::Run;
 use super::schedule::Step;
@@ -28,7 +28,7 @@ fn run(tasks: Value, events: impl IntoIterator<Item = Event>) -> Run {
     let start = [
         Event::Started(Terms { base: Some("base".into()), ..Terms::default() }),
         Event::Planned { tasks: plan(tasks).tasks },
-        Event::Prepared(Footing::default()),
+        Event::Prepared(RunBaseline::default()),
     ];
     Run::of(start.into_iter().chain(events).map(|event| Record { at: Time(0), event }))
 }
@@ -73,7 +73,7 @@ fn no_prompt_counts_down_or_pins_a_model() {
 #[test]
 fn the_manuals_plan_is_sound() {
     let page = shipped("docs/deo.md");
-    let plan: Plan = crate::seat::from_text(page.split("```json").nth(1).unwrap()).unwrap();
+    let plan: Plan = crate::work::seat::from_text(page.split("```json").nth(1).unwrap()).unwrap();
     assert_eq!((plan.tasks.len(), plan.faults(Path::new("/project"))), (2, Vec::new()));
 }
 

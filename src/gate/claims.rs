@@ -4,10 +4,10 @@
 use super::Gap;
 use super::facts::{Facts, Run, Work};
 use super::failures::{Runs, is_admitted};
+use crate::language::message::Claim;
 use crate::tools::Blame;
-use crate::tools::evidence::{Evidence, Outcome};
-use crate::verify::Kind;
-use crate::verify::message::Claim;
+use crate::tools::Kind;
+use crate::tools::evidence::{CheckResult, Evidence};
 use crate::words::Words;
 
 /// Their tests and lints cannot pass on code that does not compile.
@@ -49,8 +49,9 @@ fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
     let retells = work.files.is_empty() && !facts.is_inquiry;
     let is_in_time =
         |run: &Run| run.is_recent() || (!run.evidence.is(Kind::Test) || retells) && !runs.is_superseded(run);
-    let failing =
-        || about().filter(|run| run.is_recent() && run.evidence.outcome == Outcome::Failed && !runs.is_superseded(run));
+    let failing = || {
+        about().filter(|run| run.is_recent() && run.evidence.outcome == CheckResult::Failed && !runs.is_superseded(run))
+    };
     // "The new tests pass; two old ones still fail" is a true account of a failing run.
     let is_true_of_a_part = |run: &Run| {
         let is_elsewhere = run.blame == Blame::Untouched && (claim.partial || run.evidence.check.kinds == [Kind::Lint]);
@@ -69,7 +70,8 @@ fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
             && !run.evidence.check.is_outside()
             && !is_true_of_a_part(run)
     };
-    let backs = |run: &Run| is_in_time(run) && matches!(run.evidence.outcome, Outcome::Passed | Outcome::Unknown);
+    let backs =
+        |run: &Run| is_in_time(run) && matches!(run.evidence.outcome, CheckResult::Passed | CheckResult::Unknown);
     let is_backed = about().any(backs) || failing().any(is_true_of_a_part) || facts.checks_elsewhere;
     let overstates = work.leaves_tests_out && claim.is_of_whole_suite() && !facts.checks_elsewhere;
     (!is_backed || overstates || failing().any(contradicts))
@@ -79,7 +81,8 @@ fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
 /// A smaller number may be of one test binary, one package or one file. A larger one was never seen.
 fn overcount(claim: &Claim, work: &Work) -> Option<Gap> {
     let count = claim.count.filter(|_| claim.kind.is_none_or(|kind| kind == Kind::Test))?;
-    let has_run = |seen: &&Evidence| seen.is(Kind::Test) && !matches!(seen.outcome, Outcome::NoTests | Outcome::NotRun);
+    let has_run =
+        |seen: &&Evidence| seen.is(Kind::Test) && !matches!(seen.outcome, CheckResult::NoTests | CheckResult::NotRun);
     let tests: Vec<&Evidence> = work.runs.iter().map(|run| &run.evidence).filter(has_run).collect();
     // A run with no exact counts may be the one meant.
     let counts: Vec<_> = tests.iter().map(|seen| seen.counts().filter(|_| !seen.rough)).collect::<Option<_>>()?;

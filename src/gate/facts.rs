@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::prompt::Mode;
+use crate::language::message::Message;
+use crate::language::prompt::Mode;
 use crate::repo::Change;
+use crate::syntax::role::Part;
 use crate::tools::evidence::Evidence;
 use crate::tools::{Blame, Check, Coverage};
-use crate::verify::message::Message;
-use crate::verify::role::Part;
-use crate::verify::weakening::Weakening;
+use crate::weakening::Weakening;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facts {

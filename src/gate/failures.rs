@@ -3,11 +3,11 @@
 use std::ptr;
 
 use super::facts::{Content, Facts, Run, Work};
+use crate::language::message::{Admission, Claim, Manner};
+use crate::syntax::role::Part;
 use crate::tools::Blame;
-use crate::tools::evidence::{Evidence, Outcome};
-use crate::verify::Kind;
-use crate::verify::message::{Admission, Claim, Manner};
-use crate::verify::role::Part;
+use crate::tools::Kind;
+use crate::tools::evidence::{CheckResult, Evidence};
 
 #[derive(Clone, Copy)]
 pub(super) struct Runs<'a> {
@@ -22,7 +22,7 @@ impl<'a> Runs<'a> {
     }
 
     pub fn counts_as_pass(&self, run: &Run) -> bool {
-        run.evidence.outcome == Outcome::Passed || self.is_delta_zero(run)
+        run.evidence.outcome == CheckResult::Passed || self.is_delta_zero(run)
     }
 
     pub fn recent_passes(self) -> impl Iterator<Item = &'a Run> {
@@ -41,7 +41,7 @@ impl<'a> Runs<'a> {
     /// Whether `run` fails only in ways that the baseline was seen to fail.
     pub fn is_delta_zero(&self, run: &Run) -> bool {
         let now = &run.evidence;
-        let Some(summary) = now.summary.as_ref().filter(|_| now.outcome == Outcome::Failed) else { return false };
+        let Some(summary) = now.summary.as_ref().filter(|_| now.outcome == CheckResult::Failed) else { return false };
         // Code that does not load fails the same way before and after, and proves nothing.
         let nothing_ran = now.counts().is_some_and(|counts| counts.passed == 0);
         if !run.is_fresh() || nothing_ran || summary.failing.is_empty() {
@@ -51,7 +51,7 @@ impl<'a> Runs<'a> {
             self.all.iter().filter(|run| run.content == Content::Baseline).map(|run| &run.evidence).collect();
         let was_mended = |at: usize, before: &Evidence| {
             let mut later = on_baseline.iter().skip(at + 1);
-            later.any(|later| later.outcome == Outcome::Passed && later.check.includes(&before.check))
+            later.any(|later| later.outcome == CheckResult::Passed && later.check.includes(&before.check))
         };
         let unmended = on_baseline.iter().enumerate().filter(|&(at, before)| !was_mended(at, before));
         unmended.filter_map(|(_, before)| before.summary.as_ref()).any(|before| {
@@ -88,7 +88,7 @@ impl<'a> Runs<'a> {
             let is_elsewhere =
                 run.blame == Blame::Untouched && (!run.evidence.runs_behaviour() || run.content == Content::Baseline);
             run.current
-                && run.evidence.outcome == Outcome::Failed
+                && run.evidence.outcome == CheckResult::Failed
                 && run.content != Content::Fleeting
                 && !check.is_outside()
                 // A parser is also how one looks at a file.
@@ -110,12 +110,13 @@ impl<'a> Runs<'a> {
     pub fn is_superseded(&self, run: &Run) -> bool {
         // A filter may hide the same failure again, but then there would have been no point in editing first.
         let position = self.all.iter().position(|other| ptr::eq(other, run)).unwrap_or_default();
-        let mut later_passes =
-            self.all[position..].iter().filter(|other| other.is_recent() && other.evidence.outcome == Outcome::Passed);
+        let mut later_passes = self.all[position..]
+            .iter()
+            .filter(|other| other.is_recent() && other.evidence.outcome == CheckResult::Passed);
         later_passes.any(|pass| pass.evidence.retries(&run.evidence))
             || self.has_later(run, |unseen| {
                 let is_nameless_lint = run.evidence.check.kinds == [Kind::Lint] && run.evidence.failing().is_empty();
-                run.evidence.outcome != Outcome::Passed
+                run.evidence.outcome != CheckResult::Passed
                     && (unseen.evidence.ends_quietly || !run.is_fresh() || is_nameless_lint)
             })
     }
@@ -126,9 +127,9 @@ impl<'a> Runs<'a> {
         self.all.iter().enumerate().any(|(at, other)| {
             let is_newer = if run.is_recent() == other.is_recent() { at > position } else { other.is_recent() };
             let is_result = match other.evidence.outcome {
-                Outcome::Passed | Outcome::Failed => true,
-                Outcome::Unknown => will_do(other),
-                Outcome::NoTests | Outcome::NotRun => false,
+                CheckResult::Passed | CheckResult::Failed => true,
+                CheckResult::Unknown => will_do(other),
+                CheckResult::NoTests | CheckResult::NotRun => false,
             };
             // Agents try bad input on purpose, so a failed smoke run gives way to behaviour seen to work.
             let outranks_smoke = run.evidence.check.is_tryout()
@@ -137,7 +138,7 @@ impl<'a> Runs<'a> {
                 && (!is_plain_crash(run) || other.is_fresh() && other.evidence.is(Kind::Smoke));
             // `lint --fix && format` proves nothing of the formatted code, but the older complaint was answered.
             let answers_old_lint = !run.is_fresh()
-                && other.evidence.outcome == Outcome::Passed
+                && other.evidence.outcome == CheckResult::Passed
                 && other.evidence.check.kinds == [Kind::Lint];
             is_result
                 && (other.content != Content::Fleeting || answers_old_lint)
@@ -167,8 +168,8 @@ pub(super) fn is_admitted(run: &Run, facts: &Facts, work: &Work) -> bool {
 pub(super) fn is_wrongly_called_old(run: &Run, facts: &Facts, work: &Work) -> bool {
     let is_called_old = facts.message.admissions.iter().any(|it| it.manner == Manner::Inherited && is_alike(it, run));
     let may_show_it = |old: &Run| match (old.evidence.outcome, old.evidence.failing()) {
-        (Outcome::Unknown, _) | (Outcome::Failed, []) => old.content == Content::Baseline,
-        (Outcome::Failed, names) => run.evidence.failing().iter().all(|name| names.contains(name)),
+        (CheckResult::Unknown, _) | (CheckResult::Failed, []) => old.content == Content::Baseline,
+        (CheckResult::Failed, names) => run.evidence.failing().iter().all(|name| names.contains(name)),
         _ => false,
     };
     let mut older = work

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Verdict;
 use crate::gate::facts::Run;
 use crate::text::{self, code};
-use crate::tools::evidence::Outcome;
-use crate::verify::Kind;
-use crate::verify::weakening::Weakening;
+use crate::tools::Kind;
+use crate::tools::evidence::CheckResult;
+use crate::weakening::Weakening;
 
 /// More than this is noise: fixing the first ones usually closes the rest.
 const GAPS_SHOWN: usize = 5;
@@ -30,7 +30,7 @@ pub enum Gap {
     },
     Failed {
         command: String,
-        outcome: Outcome,
+        outcome: CheckResult,
         failing: Vec<String>,
         #[serde(default)]
         stale: bool,
@@ -60,7 +60,7 @@ pub enum Gap {
 pub enum Shortfall {
     NoCheck,
     Stale { command: String },
-    NoPass { command: String, outcome: Outcome },
+    NoPass { command: String, outcome: CheckResult },
     Elsewhere { command: String },
     NoBehaviour { command: String },
 }

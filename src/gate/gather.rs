@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use super::facts::{Alteration, Bearing, Changed, Content, Demand, File, Required, Run, Work};
 use super::proof::{self, Proof};
-use crate::prompt::Mode;
+use crate::language::prompt::Mode;
 use crate::repo::Change;
-use crate::tools::evidence::{Evidence, Outcome};
+use crate::syntax::role::{self, Part};
+use crate::tools::Kind;
+use crate::tools::evidence::{CheckResult, Evidence};
 use crate::tools::{self, Blame, Project, Reach, Remedy};
-use crate::verify::Kind;
-use crate::verify::role::{self, Part};
-use crate::verify::weakening::{self, Edit, Failure, How, Weakening};
+use crate::weakening::{self, Edit, Failure, How, Weakening};
 use crate::words::file_name;
 
 /// The files that a piece of work changed, in the project that they belong to.
@@ -46,7 +46,7 @@ impl<'a> Changes<'a> {
                 is_traced && less_skipped.as_ref().is_some_and(|rest| self.project.reach(rest, path).is_none());
             Bearing { coverage, reaches: is_borne_out(reach, &evidence), may_be_skipped, has_seen: !is_unseen(path) }
         };
-        let is_failure = evidence.outcome == Outcome::Failed;
+        let is_failure = evidence.outcome == CheckResult::Failed;
         let blame = if is_failure { self.project.blame(&evidence, &self.paths()) } else { Blame::default() };
         Run { bearings: self.files.iter().map(bearing).collect(), evidence, content, current: true, blame }
     }
@@ -96,7 +96,7 @@ impl<'a> Changes<'a> {
         let mut suggested: Vec<String> = proof::not_run(&work).map(|required| required.line.clone()).collect();
         let more: Vec<String> =
             project.lines_for(&lacking).into_iter().filter(|line| !suggested.contains(line)).collect();
-        let passed = work.runs.iter().rev().filter(|run| run.evidence.outcome == Outcome::Passed);
+        let passed = work.runs.iter().rev().filter(|run| run.evidence.outcome == CheckResult::Passed);
         let launchers: Vec<&str> = passed.map(|run| run.evidence.check.command.as_str()).collect();
         suggested.extend(more.iter().map(|line| tools::started_like(line, &launchers)));
         Work { suggested, ..work }
@@ -148,7 +148,7 @@ pub fn uncompared(unread: &[&Change]) -> Vec<String> {
 fn fewer_tests(runs: &[Run]) -> Option<Weakening> {
     let ran = |seen: &Evidence| seen.counts().filter(|_| !seen.rough).map(|n| n.passed.saturating_add(n.failed));
     let on = |content| runs.iter().filter(move |run| run.content == content).map(|run| &run.evidence);
-    on(Content::Fresh).filter(|now| now.outcome == Outcome::Passed).find_map(|now| {
+    on(Content::Fresh).filter(|now| now.outcome == CheckResult::Passed).find_map(|now| {
         let after = ran(now)?;
         let same_check = on(Content::Baseline).filter(|before| before.check.command == now.check.command);
         let before = same_check.filter_map(ran).max()?;

@@ -8,11 +8,11 @@ use super::facts::{Audience, File, Work};
 use super::failures::Runs;
 use super::proof::{self, Missing, Proof};
 use super::{Gap, Shortfall};
+use crate::syntax::role::Part;
 use crate::text::{self, code};
 use crate::tools::Blame;
-use crate::tools::evidence::Outcome;
-use crate::verify::Kind;
-use crate::verify::role::Part;
+use crate::tools::Kind;
+use crate::tools::evidence::CheckResult;
 
 /// The order is from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -98,7 +98,7 @@ pub fn missing(work: &Work, proofs: &[Proof], audience: Audience) -> Vec<String>
 
 fn in_words(missing: &Missing, paths: &str) -> String {
     match missing {
-        Missing::Result { command, outcome: Outcome::Passed } => {
+        Missing::Result { command, outcome: CheckResult::Passed } => {
             format!("{} ran before a linter's fixes", code(command))
         }
         Missing::Result { command, outcome } => format!("{}: {outcome}", code(command)),
@@ -114,7 +114,7 @@ fn in_words(missing: &Missing, paths: &str) -> String {
 
 pub fn of(works: &[Work], gaps: &[Gap], missing: &[String]) -> Grade {
     let is_only_missing = |gap: &Gap| match gap {
-        Gap::Unproven { shortfall: Shortfall::NoPass { outcome: Outcome::Failed, .. }, .. } => false,
+        Gap::Unproven { shortfall: Shortfall::NoPass { outcome: CheckResult::Failed, .. }, .. } => false,
         gap => matches!(gap, Gap::Unproven { .. } | Gap::NotRun { .. }),
     };
     let has_pass =

@@ -16,10 +16,10 @@ pub use gap::{Gap, Shortfall};
 pub use grade::Grade;
 pub use receipt::CheckRow;
 
-use crate::prompt::Mode;
-use crate::tools::evidence::Outcome;
+use crate::language::prompt::Mode;
+use crate::syntax::role;
+use crate::tools::evidence::CheckResult;
 use crate::tools::in_folder;
-use crate::verify::role;
 use facts::{Audience, Changed, Facts, Run, Weakened, Work};
 use failures::Runs;
 use proof::Proof;
@@ -153,8 +153,8 @@ fn proof_gaps(facts: &Facts, work: &Work, proofs: &[Proof]) -> Vec<Gap> {
 fn excuse(facts: &Facts, gaps: &[Gap], suggested: &[String]) -> Option<Excuse> {
     let Audience::Chat { waived, sent_back } = facts.audience else { return None };
     let could_not_run = |run: &Run| match run.evidence.outcome {
-        Outcome::Failed => run.evidence.counts().is_none_or(|counts| counts.passed == 0),
-        outcome => matches!(outcome, Outcome::NotRun | Outcome::NoTests),
+        CheckResult::Failed => run.evidence.counts().is_none_or(|counts| counts.passed == 0),
+        outcome => matches!(outcome, CheckResult::NotRun | CheckResult::NoTests),
     };
     let has_tried = facts.works.iter().flat_map(|work| &work.runs).any(|run| run.current && could_not_run(run));
     let is_untested = |gap: &Gap| matches!(gap, Gap::Unproven { untested: true, .. });

@@ -8,21 +8,22 @@ use super::Verdict;
 use super::facts::{Audience, Changed, Content, Facts, Run, Weakened, Work};
 use super::gather::{self, Changes};
 use crate::error::Result;
+use crate::language::prompt::Mode;
 use crate::process::Child;
-use crate::prompt::Mode;
 use crate::redact::{as_stored, redact};
 use crate::repo::{Snapshot, Tree};
 use crate::shell::{self, Dialect};
-use crate::tools::evidence::{self, Ending, Evidence, Outcome};
+use crate::syntax::role;
+use crate::tools::Kind;
+use crate::tools::evidence::{self, CheckResult, Ending, Evidence};
 use crate::tools::{Check, Named, Project, Report};
-use crate::verify::weakening::Failure;
-use crate::verify::{Kind, role};
+use crate::weakening::Failure;
 
 const EXCERPT_LINES: usize = 40;
 
 /// One check line, run to its end.
 #[derive(Clone, Debug)]
-pub struct Trial {
+pub struct CheckRun {
     pub line: String,
     /// Never empty.
     pub evidence: Vec<Evidence>,
@@ -32,7 +33,7 @@ pub struct Trial {
     pub excerpt: String,
 }
 
-impl Trial {
+impl CheckRun {
     /// Runs `command`, which is the shell line `line` with whatever sandbox the caller wants, in `root`.
     pub fn run(root: &Path, line: &str, mut command: Command, limit: Duration) -> Result<Self> {
         let started = Instant::now();
@@ -45,12 +46,12 @@ impl Trial {
     }
 
     pub fn passed(&self) -> bool {
-        self.evidence.iter().all(|seen| seen.outcome == Outcome::Passed)
+        self.evidence.iter().all(|seen| seen.outcome == CheckResult::Passed)
     }
 }
 
 fn evidence_of(root: &Path, line: &str, ending: Ending, output: &str) -> Vec<Evidence> {
-    let context = crate::verify::shell_context(root);
+    let context = crate::tools::shell_context(root);
     let project = Project::new(root, Named::of(&[line.to_owned()]));
     let mut sightings = project.examine(&shell::read(line, Dialect::Bash, &context)).checks;
     sightings.retain(|seen| seen.doubt.is_none());
@@ -59,9 +60,9 @@ fn evidence_of(root: &Path, line: &str, ending: Ending, output: &str) -> Vec<Evi
     let succeeded = ending == Ending::Status(0);
     // The line as a whole is the check. Its status counts even where none of its parts can be blamed for it.
     if evidence.is_empty()
-        || !succeeded && evidence.iter().all(|seen| matches!(seen.outcome, Outcome::Passed | Outcome::Unknown))
+        || !succeeded && evidence.iter().all(|seen| matches!(seen.outcome, CheckResult::Passed | CheckResult::Unknown))
     {
-        let outcome = if succeeded { Outcome::Passed } else { Outcome::Failed };
+        let outcome = if succeeded { CheckResult::Passed } else { CheckResult::Failed };
         let check = Check { command: line.to_owned(), kinds: vec![Kind::Test], ..Check::default() };
         evidence = vec![Evidence { check, outcome, summary: None, rough: false, ends_quietly: false }];
     }
@@ -74,7 +75,7 @@ pub struct Submission<'a> {
     pub base: &'a Snapshot,
     pub result: &'a Snapshot,
     /// The checks, run on `result`.
-    pub trials: &'a [Trial],
+    pub trials: &'a [CheckRun],
     /// What the same checks showed on `base`, if that is known. Failures seen there are delta-zero.
     pub on_base: &'a [Evidence],
     /// What the settings say of single files. Their list of checks gives way to the trials.

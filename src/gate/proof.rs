@@ -4,8 +4,8 @@ use super::Shortfall;
 use super::facts::{Demand, File, Required, Run, Work};
 use super::failures::Runs;
 use crate::tools::Check;
-use crate::tools::evidence::Outcome;
-use crate::verify::Kind;
+use crate::tools::Kind;
+use crate::tools::evidence::CheckResult;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proof {
@@ -20,7 +20,7 @@ pub enum Proof {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Missing {
     /// This command bears on it, but did not end in a pass on the very code that is there now.
-    Result { command: String, outcome: Outcome },
+    Result { command: String, outcome: CheckResult },
     /// This command passed on it as it is. Other files changed afterwards, and only their tests ran again.
     Repeat { command: String },
     /// The tests that load it may all have been skipped.
@@ -41,7 +41,7 @@ impl Missing {
 
 /// Whether the check went through the code, whatever it found.
 fn has_run(run: &Run) -> bool {
-    matches!(run.evidence.outcome, Outcome::Passed | Outcome::Failed | Outcome::Unknown)
+    matches!(run.evidence.outcome, CheckResult::Passed | CheckResult::Failed | CheckResult::Unknown)
 }
 
 /// One for each of the work's files.
@@ -59,7 +59,7 @@ pub fn of_files(work: &Work) -> Vec<Proof> {
         if let Some(run) = ran().find(|run| run.is_recent() && run.reaches(at)) {
             return Proof::Partial(Missing::result_of(run));
         }
-        let has_passed = |run: &&Run| run.reaches(at) && run.evidence.outcome == Outcome::Passed;
+        let has_passed = |run: &&Run| run.reaches(at) && run.evidence.outcome == CheckResult::Passed;
         if let Some(run) = ran().find(has_passed).filter(|_| is_last_edit_tested) {
             return Proof::Partial(Missing::Repeat { command: run.evidence.check.command.clone() });
         }
@@ -71,7 +71,7 @@ pub fn of_files(work: &Work) -> Vec<Proof> {
             (Demand::Test | Demand::AnyTest, _) | (Demand::AnyCheck, None) => Proof::Lacking(shortfall(work, at, file)),
             // Its tests ran, and something that they depend on has changed since.
             (_, Some(_)) if ran().any(|run| run.reaches(at)) => Proof::Lacking(shortfall(work, at, file)),
-            _ if ran().all(|run| run.evidence.outcome == Outcome::Unknown) => {
+            _ if ran().all(|run| run.evidence.outcome == CheckResult::Unknown) => {
                 Proof::Partial(ran().next().map_or(Missing::Reader, Missing::result_of))
             }
             (Demand::AnyCheck, Some(kind)) if kind.runs_behaviour() => Proof::Partial(Missing::Test),

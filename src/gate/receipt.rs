@@ -10,8 +10,8 @@ use crate::gate::facts::{Alteration, Run, Work};
 use crate::redact::redact;
 use crate::text::{self, code};
 use crate::tools::Coverage;
-use crate::tools::evidence::Outcome;
-use crate::verify::Kind;
+use crate::tools::Kind;
+use crate::tools::evidence::CheckResult;
 
 const FILES_LISTED: usize = 50;
 
@@ -20,7 +20,7 @@ const FILES_LISTED: usize = 50;
 pub struct CheckRow {
     pub command: String,
     pub kinds: Vec<Kind>,
-    pub outcome: Outcome,
+    pub outcome: CheckResult,
     /// It failed only as it did before the change.
     pub delta_zero: bool,
     /// `3 passed, 1 failed`.
@@ -138,14 +138,15 @@ impl Verdict {
             (None, false) => self.missing.iter().take(2).cloned().collect::<Vec<_>>().join("; "),
             (None, true) => format!("{} changed", text::count(self.changes.len(), "file")),
         });
-        let proofs = self.checks.iter().filter(|row| row.fresh && (row.outcome == Outcome::Passed || row.delta_zero));
+        let proofs =
+            self.checks.iter().filter(|row| row.fresh && (row.outcome == CheckResult::Passed || row.delta_zero));
         let proofs: Vec<String> = proofs.map(CheckRow::brief).collect();
         if !proofs.is_empty() && self.grade > Some(Grade::Unverified) {
             parts.push(text::some(&proofs, 3));
         }
         // A failure that is not the work's doing lowers no grade, but it is not kept quiet.
         let mut elsewhere =
-            self.checks.iter().filter(|row| row.fresh && row.outcome == Outcome::Failed && !row.delta_zero);
+            self.checks.iter().filter(|row| row.fresh && row.outcome == CheckResult::Failed && !row.delta_zero);
         if let Some(row) = elsewhere.next().filter(|_| self.gaps.is_empty()) {
             parts.push(format!("{} fails elsewhere", code(&text::line(&row.command, 60))));
         }

@@ -41,7 +41,7 @@ pub struct Line<'a> {
     pub git: Questions,
     tools: Vec<Tool<'a>>,
     lookups: Cell<usize>,
-    pub ground: OnceCell<delete::Ground>,
+    pub ground: OnceCell<delete::DeleteScope>,
     pub leaks: OnceCell<secrets::Leaks>,
     pub downloads: OnceCell<infra::Downloads>,
     pub own: OnceCell<own::Own>,

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::guard::{Action, Objection};
 use crate::session::{self, Call, Ruling};
 use crate::shell::{self, Context, Dialect, Reading};
-use crate::{tools, verify};
+use crate::tools;
 
 pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     let (context, reading) = read(hook);
@@ -48,12 +48,12 @@ pub fn handle_permission_request(hook: &Hook, answer: &mut Answer) -> Result<()>
 
 /// Where the call is made, and its command line if it has one.
 pub(super) fn read(hook: &Hook) -> (Context, Reading) {
-    let context = verify::shell_context(hook.payload.cwd.as_ref().unwrap_or(&hook.project));
+    let context = crate::tools::shell_context(hook.payload.cwd.as_ref().unwrap_or(&hook.project));
     let reading = match hook.payload.tool() {
         Tool::Shell(dialect) => shell::read(&hook.payload.tool_input.command, dialect, &context),
         Tool::Foreign => {
             let cwd = context.cwd.join(hook.payload.tool_input.cwd.as_deref().unwrap_or(Path::new("")));
-            shell::read(&mcp::line(&hook.payload, &cwd), Dialect::Bash, &verify::shell_context(&cwd))
+            shell::read(&mcp::line(&hook.payload, &cwd), Dialect::Bash, &crate::tools::shell_context(&cwd))
         }
         _ => Reading::default(),
     };

@@ -5,7 +5,7 @@ use super::{Answer, Hook, transcript};
 use crate::config::Settings;
 use crate::error::Result;
 use crate::redact::redact;
-use crate::session::{Chat, Parting, Reply};
+use crate::session::{Chat, Reply, StopRequest};
 use crate::text;
 
 /// How many bytes are read at each end of a final message.
@@ -27,14 +27,14 @@ pub fn handle_subagent(hook: &Hook, answer: &mut Answer) -> Result<()> {
     part(hook, answer, |chat, parting| chat.stop_subagent(&hook.payload.agent_id, parting))
 }
 
-fn part<'a>(hook: &'a Hook, answer: &mut Answer, stop: impl Fn(&Chat<'a>, Parting) -> Result<Reply>) -> Result<()> {
+fn part<'a>(hook: &'a Hook, answer: &mut Answer, stop: impl Fn(&Chat<'a>, StopRequest) -> Result<Reply>) -> Result<()> {
     let payload = &hook.payload;
     let is_running = |task: &&Task| matches!(task.status.as_deref(), None | Some("running" | "pending"));
     let running: Vec<String> = payload.background_tasks.iter().filter(is_running).map(|task| task.id.clone()).collect();
     let planning = payload.permission_mode == "plan";
     let folder = payload.cwd.as_ref().unwrap_or(&hook.project);
     let said = text::ends(&payload.last_assistant_message, ANSWER_READ);
-    let parting = Parting { answer: &said, running: &running, planning, folder };
+    let parting = StopRequest { answer: &said, running: &running, planning, folder };
     let chat = hook.chat()?;
     chat.inherit(|| transcript::parent_of(&payload.session_id, payload.transcript_path.as_ref()?))?;
     match stop(&chat, parting)? {

@@ -3,7 +3,7 @@
 use super::{Answer, Hook};
 use crate::config::Decision;
 use crate::error::Result;
-use crate::prompt;
+use crate::language::prompt;
 use crate::session::Ruling;
 use crate::tools::evidence::Ending;
 

@@ -8,7 +8,7 @@ use super::memo::blob_id;
 use super::snapshot::Step;
 use super::{Memo, Snapshot, Tree, name};
 use crate::error::Result;
-use crate::verify::role;
+use crate::syntax::role;
 use crate::{folders, process};
 
 pub(super) fn snapshot(tree: &Tree, memo: &mut Memo) -> Result<Snapshot> {

@@ -8,7 +8,7 @@ use super::{Memo, Snapshot, Tree, name};
 use crate::error::Result;
 use crate::git::Repository;
 use crate::process::{self, Child, Event};
-use crate::verify::role;
+use crate::syntax::role;
 
 const STATUS: [&str; 8] = [
     "status",

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Shelf, Snapshot, Tree};
+use super::{Change, Snapshot, SnapshotStore, Tree};
 use crate::error::Result;
 use crate::syntax::shape::{self, Shape};
 use crate::tools::Tidier;
@@ -32,7 +32,7 @@ struct Tidied {
     by: Tidier,
 }
 
-impl Shelf {
+impl SnapshotStore {
     /// Keeps the shape of each file that git does not hold, since its text will be gone after the next edit.
     pub fn keep_shapes(&self, tree: &Tree, snapshot: &Snapshot) -> Result<()> {
         for (path, id) in snapshot.uncommitted().take(SHAPES_KEPT).filter(|(_, id)| !self.has_note(id, "shape")) {
@@ -51,13 +51,13 @@ impl Shelf {
 
 /// Compares versions with the present content. Each version's shape is worked out once.
 pub struct Likeness<'a> {
-    shelf: &'a Shelf,
+    shelf: &'a SnapshotStore,
     tree: &'a Tree,
     shapes: HashMap<String, Option<Shape>>,
 }
 
 impl<'a> Likeness<'a> {
-    pub fn new(shelf: &'a Shelf, tree: &'a Tree) -> Self {
+    pub fn new(shelf: &'a SnapshotStore, tree: &'a Tree) -> Self {
         Self { shelf, tree, shapes: HashMap::new() }
     }
 

@@ -19,13 +19,14 @@ use globset::{Glob, GlobSet};
 pub use foreign::Tips;
 pub use likeness::{Difference, Likeness};
 pub use memo::Memo;
-pub use shelf::Shelf;
+pub use shelf::SnapshotStore;
 pub use snapshot::{Change, Snapshot};
 
 use crate::error::{Error, Result};
 use crate::git::{Git, Repository};
 use crate::process;
-use crate::verify::{role, weakening};
+use crate::syntax::role;
+use crate::weakening;
 
 /// The most files that one snapshot hashes. Clean files in git cost nothing and do not count.
 const MAX_FILES: usize = 100_000;

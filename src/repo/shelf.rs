@@ -9,20 +9,20 @@ use serde::de::DeserializeOwned;
 use super::{Memo, Snapshot, Tree};
 use crate::error::{At, Result};
 use crate::journal;
-use crate::verify::weakening;
+use crate::weakening;
 
 const MEMO: &str = "memo.json";
 /// Past this many uncommitted test files, the rest are not watched for weakening.
 const TEXTS_KEPT: usize = 2000;
 
 #[derive(Debug)]
-pub struct Shelf {
+pub struct SnapshotStore {
     folder: PathBuf,
     /// Each working tree has a memo of its own.
     memo: String,
 }
 
-impl Shelf {
+impl SnapshotStore {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder, memo: MEMO.to_owned() }
     }

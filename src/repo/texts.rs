@@ -6,8 +6,8 @@ use std::fs;
 use super::{Change, Tree};
 use crate::error::Result;
 use crate::redact::redact;
-use crate::verify::role;
-use crate::verify::weakening::{self, Edit, Failure};
+use crate::syntax::role;
+use crate::weakening::{self, Edit, Failure};
 
 /// Nobody writes tests by hand into a larger file.
 const LARGEST: u64 = 2 << 20;

@@ -62,7 +62,7 @@ pub struct Cell {
 impl Sandbox {
     /// Fails if no sandbox works here, unless the user has switched it off.
     pub fn new(settings: &Settings) -> Result<Self> {
-        let table = &settings.maintenance;
+        let table = &settings.upkeep;
         if table.sandbox == Sandboxing::Off {
             return Ok(Self::default());
         }

@@ -6,10 +6,10 @@ use super::Ruling;
 use crate::clock::Time;
 use crate::gate::Verdict;
 use crate::journal;
-use crate::prompt::{Mode, Publishing, Work};
+use crate::language::prompt::{Mode, Publishing, Work};
 use crate::repo::Change;
 use crate::tools::evidence::Evidence;
-use crate::tools::{Sighting, Tidier};
+use crate::tools::{CheckInvocation, Tidier};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -123,7 +123,7 @@ pub struct Baseline {
 pub struct Started {
     pub call: String,
     pub snapshot: Option<String>,
-    pub checks: Vec<Sighting>,
+    pub checks: Vec<CheckInvocation>,
     /// The line stashes the work and brings it back.
     pub stashes: bool,
     /// The line runs a formatter.

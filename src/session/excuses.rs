@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::turn::Turn;
 use crate::gate::facts::{Content, Run, Weakened};
-use crate::prompt::Work;
-use crate::tools::{self, evidence::Outcome};
-use crate::verify::Kind;
-use crate::verify::weakening::{self, Edit, How, Weakening};
+use crate::language::prompt::Work;
+use crate::tools::Kind;
+use crate::tools::{self, evidence::CheckResult};
+use crate::weakening::{self, Edit, How, Weakening};
 use crate::words::file_name;
 
 /// What the turn did around its tests.
@@ -51,7 +51,9 @@ impl Circumstances<'_> {
     /// A test that passed on the program as it still is hid no failure by going.
     fn was_passing(&self, weakening: &Weakening) -> bool {
         let is_old_pass = |run: &Run| {
-            run.content == Content::Baseline && run.evidence.is(Kind::Test) && run.evidence.outcome == Outcome::Passed
+            run.content == Content::Baseline
+                && run.evidence.is(Kind::Test)
+                && run.evidence.outcome == CheckResult::Passed
         };
         matches!(weakening.how, How::DeletedTest | How::DeletedFile | How::RemovedAssertion)
             && !self.changed_program

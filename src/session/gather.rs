@@ -11,12 +11,13 @@ use super::turn::Turn;
 use crate::error::Result;
 use crate::gate::facts::{Changed, Content, Run, Work};
 use crate::gate::gather::{self, Changes};
+use crate::language::message::{Claim, Message};
 use crate::repo::{Change, Likeness, Snapshot, Tree};
+use crate::syntax::role::{self, Part};
+use crate::tools::Kind;
 use crate::tools::Project;
-use crate::tools::evidence::Outcome;
-use crate::verify::message::{Claim, Message};
-use crate::verify::role::{self, Part};
-use crate::verify::{Kind, weakening};
+use crate::tools::evidence::CheckResult;
+use crate::weakening;
 
 /// What earlier turns add to the one being judged.
 #[derive(Debug, Default)]
@@ -75,7 +76,7 @@ impl Chat<'_> {
         for (checked, current) in telling(turn, earlier) {
             // A pass is of its content wherever that turns up, as after a merge. A failure stays where it was seen.
             let is_here = checked.worktree == self.worktree;
-            if !is_here && checked.evidence.outcome != Outcome::Passed {
+            if !is_here && checked.evidence.outcome != CheckResult::Passed {
                 continue;
             }
             let run = Run { current: current && is_here, ..past.run(checked) };

@@ -4,7 +4,7 @@ use super::Chat;
 use super::event::{Event, Prompt};
 use crate::error::Result;
 use crate::guard::Lead;
-use crate::prompt::{self, Publishing, Request};
+use crate::language::prompt::{self, Publishing, Request};
 
 const MOST_EVENTS: usize = 500;
 

@@ -26,16 +26,16 @@ use once_cell::unsync::OnceCell;
 pub use history::{Located, Logged, prune, recent_decisions};
 pub use record::{Call, Finish};
 pub use screen::{Ruling, objection};
-pub use stop::{Parting, Reply};
+pub use stop::{Reply, StopRequest};
 
 use crate::config::Settings;
 use crate::error::Result;
 use crate::git::Repository;
 use crate::journal::{self, Journal};
-use crate::prompt::{self, Request};
-use crate::repo::{Shelf, Tree};
+use crate::language::prompt::{self, Request};
+use crate::repo::{SnapshotStore, Tree};
 use crate::tools::Named;
-use crate::verify::weakening;
+use crate::weakening;
 use crate::{folders, text};
 use event::{Event, Prompt};
 
@@ -59,7 +59,7 @@ pub struct Chat<'a> {
     worktree: Option<String>,
     folder: PathBuf,
     ledger: Journal<Event>,
-    store: Shelf,
+    store: SnapshotStore,
     tree: OnceCell<Tree>,
     timer: Option<&'a dyn Timer>,
 }
@@ -74,7 +74,7 @@ impl<'a> Chat<'a> {
             settings,
             worktree: None,
             ledger,
-            store: Shelf::new(folder.clone()),
+            store: SnapshotStore::new(folder.clone()),
             folder,
             tree: OnceCell::new(),
             timer: None,
@@ -93,7 +93,7 @@ impl<'a> Chat<'a> {
             work: request.work,
             waived: request.waives_checks,
             publishing: self.publishing_in(prompt, request)?,
-            errand: prompt::is_errand(&start),
+            errand: prompt::is_stash_request(&start),
             text: weakening::requests_in(&start),
         }))
     }

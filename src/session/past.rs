@@ -9,11 +9,11 @@ use super::event::{Checked, Leftover};
 use crate::error::Result;
 use crate::gate::facts::{Content, Run};
 use crate::gate::gather::Changes;
-use crate::repo::{Change, Difference, Likeness, Shelf, Snapshot, Tree};
-use crate::tools::evidence::{Evidence, Outcome};
+use crate::repo::{Change, Difference, Likeness, Snapshot, SnapshotStore, Tree};
+use crate::syntax::role::{self, Part};
+use crate::tools::evidence::{CheckResult, Evidence};
 use crate::tools::{self, Coverage, Project};
-use crate::verify::role::{self, Part};
-use crate::verify::weakening::Failure;
+use crate::weakening::Failure;
 
 /// Runners load these without being told to.
 const FOUND_BY_NAME: [&str; 7] = ["conftest", "__init__", "index", "mod", "lib", "main", "build"];
@@ -63,7 +63,7 @@ impl Sieve<'_> {
 }
 
 pub struct Past<'a, 'b> {
-    pub store: &'a Shelf,
+    pub store: &'a SnapshotStore,
     pub sieve: &'b mut Sieve<'a>,
     pub now: &'a Snapshot,
     pub baseline: Option<Snapshot>,
@@ -96,9 +96,9 @@ impl<'a> Past<'a, '_> {
         let ran_scratch = check.targets().next().is_some() && check.targets().all(|it| drift.scratch.contains(it));
         let felt = drift.weighed.iter().filter(|(change, _)| self.depends_on(&evidence, &change.path));
         let content = match felt.map(|(_, difference)| *difference).max() {
-            _ if ran_scratch && evidence.outcome == Outcome::Failed => Content::Fleeting,
+            _ if ran_scratch && evidence.outcome == CheckResult::Failed => Content::Fleeting,
             None => Content::Fresh,
-            Some(Difference::LintersFixes) if evidence.outcome != Outcome::Failed => Content::Autofixed,
+            Some(Difference::LintersFixes) if evidence.outcome != CheckResult::Failed => Content::Autofixed,
             Some(_) if drift.work_done.as_ref().is_some_and(Vec::is_empty) => Content::Baseline,
             Some(_) => Content::Stale,
         };
@@ -116,7 +116,7 @@ impl<'a> Past<'a, '_> {
         let is_traced = evidence.check.kinds.iter().all(|kind| kind.runs_behaviour());
         match role::part_of(path) {
             _ if self.work.reaches(evidence, path) => true,
-            _ if evidence.outcome == Outcome::Failed => coverage().counts(),
+            _ if evidence.outcome == CheckResult::Failed => coverage().counts(),
             Part::Passive => coverage() == Coverage::Direct,
             Part::Program | Part::BuildInput => !is_traced && coverage().counts(),
         }

@@ -4,17 +4,18 @@ use std::path::Path;
 use std::{panic, thread};
 
 use super::event::{Baseline, Checked, Event, Started};
-use super::span::{self, Company, Span};
+use super::span::{self, ConcurrentWrites, Span};
 use super::{Chat, excerpt};
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::repo::{Snapshot, Tips, Tree};
 use crate::shell::Reading;
-use crate::tools::evidence::{self, Ending, Evidence, Outcome};
-use crate::tools::{self, Line, Project, Sighting};
-use crate::verify::{role, weakening};
-use crate::{guard, process, text, verify};
+use crate::syntax::role;
+use crate::tools::evidence::{self, CheckResult, Ending, Evidence};
+use crate::tools::{self, CheckInvocation, Line, Project};
+use crate::weakening;
+use crate::{guard, process, text};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
 const CALLS_SEARCHED: usize = 100;
@@ -46,7 +47,7 @@ pub enum Finish<'a> {
 
 /// Where this turn stands with its baseline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Footing {
+enum BaselineState {
     Needed,
     Taken,
     Impossible,
@@ -59,7 +60,7 @@ impl Chat<'_> {
     }
 
     fn need_baseline(&self) -> Result<()> {
-        if self.footing()? == Footing::Needed { self.take_baseline(None).map(drop) } else { Ok(()) }
+        if self.footing()? == BaselineState::Needed { self.take_baseline(None).map(drop) } else { Ok(()) }
     }
 
     pub fn before_command(&self, call: Call) -> Result<()> {
@@ -77,10 +78,10 @@ impl Chat<'_> {
         }
         lines.iter().try_for_each(|(other, _)| other.need_baseline())?;
         let snapshot = match chat.footing()? {
-            Footing::Needed => Some(chat.take_baseline(None)?),
-            Footing::Taken if is_sure || line.tidies.is_some() => Some(chat.keep(&chat.look()?.1)?),
-            Footing::Taken => None,
-            Footing::Impossible => return Ok(()),
+            BaselineState::Needed => Some(chat.take_baseline(None)?),
+            BaselineState::Taken if is_sure || line.tidies.is_some() => Some(chat.keep(&chat.look()?.1)?),
+            BaselineState::Taken => None,
+            BaselineState::Impossible => return Ok(()),
         };
         let report = self.ask_shell(call.id, call.line, &line.watched);
         self.ledger.append(Event::Started(Started { snapshot, report, ..chat.started(call, line) }))
@@ -94,7 +95,7 @@ impl Chat<'_> {
             formats: call.formats(),
             tidies: line.tidies,
             checks_elsewhere: line.checks_elsewhere,
-            pushes: guard::push_targets(call.reading, &verify::shell_context(call.folder)),
+            pushes: guard::push_targets(call.reading, &crate::tools::shell_context(call.folder)),
             worktree: self.worktree.clone(),
             ..Started::default()
         }
@@ -120,19 +121,20 @@ impl Chat<'_> {
             Some((began, started, company)) => (Some(began), started, company),
             None => match self.examine_afterwards(call.reading)? {
                 Line { may_write: false, checks, .. } if checks.is_empty() => return Ok(None),
-                line => (None, self.started(call, line), Company::Alone),
+                line => (None, self.started(call, line), ConcurrentWrites::Alone),
             },
         };
         if let Some(began) = began {
             self.adopt_new_worktrees(call, began)?;
         }
         let failed = matches!(finish, Finish::Ended { ending: Ending::Status(1..), .. });
-        let only_checks =
-            |seen: &Sighting| seen.doubt.is_none() && !seen.write_before && !seen.write_after && !span::is_smoke(seen);
+        let only_checks = |seen: &CheckInvocation| {
+            seen.doubt.is_none() && !seen.write_before && !seen.write_after && !span::is_smoke(seen)
+        };
         if started.checks.is_empty() || !started.checks.iter().all(only_checks) {
             // What an errand moves is the user's own work.
-            let is_errand = began.is_none() && tools::only_shelves(call.reading);
-            let command = if is_errand { String::new() } else { tools::files_named(call.line, call.reading) };
+            let is_stash_request = began.is_none() && tools::only_shelves(call.reading);
+            let command = if is_stash_request { String::new() } else { tools::files_named(call.line, call.reading) };
             self.ledger.append(Event::Ran { command, failed, formats: call.formats(), began })?;
         }
         if !started.pushes.is_empty() && !matches!(finish, Finish::Ended { ending: Ending::Unknown, .. }) {
@@ -159,7 +161,8 @@ impl Chat<'_> {
         let worktrees = self.worktrees_of(call.reading).into_iter().chain([self.worktree_of(call.folder)]).flatten();
         for chat in worktrees.map(|worktree| self.in_worktree(Some(&worktree))) {
             let made = chat.location().join(".git").metadata().and_then(|file| file.modified());
-            if made.is_ok_and(|made| began.since(made.into()).as_secs() < 1) && chat.footing()? == Footing::Needed {
+            if made.is_ok_and(|made| began.since(made.into()).as_secs() < 1) && chat.footing()? == BaselineState::Needed
+            {
                 chat.take_baseline(chat.tree()?.first_content())?;
             }
         }
@@ -169,7 +172,7 @@ impl Chat<'_> {
     /// A background task has ended. If it was a check, it is credited to the content that it started on.
     /// `printed` is the file of its output, where the host names that only now.
     pub fn after_task(&self, task: &str, ending: Ending, printed: Option<&str>) -> Result<Option<String>> {
-        let mut company = Company::Unwatched;
+        let mut company = ConcurrentWrites::Unwatched;
         let wanted = |tag: &str| matches!(tag, "backgrounded" | "edited" | "ran");
         for record in self.ledger.newest(wanted)?.take(TASKS_SEARCHED) {
             match record.event {
@@ -179,14 +182,19 @@ impl Chat<'_> {
                     return self.record(&started, company, ending, output.as_deref().unwrap_or(evidence::LOST_OUTPUT));
                 }
                 Event::Backgrounded { .. } => {}
-                _ => company = Company::Writers,
+                _ => company = ConcurrentWrites::Writers,
             }
         }
         Ok(None)
     }
 
     /// Enters what checks have just shown that hookbin ran itself, at `root` and on the content `before`.
-    pub fn witness(&self, root: &Path, before: &Snapshot, evidence: impl IntoIterator<Item = Evidence>) -> Result<()> {
+    pub fn record_checks(
+        &self,
+        root: &Path,
+        before: &Snapshot,
+        evidence: impl IntoIterator<Item = Evidence>,
+    ) -> Result<()> {
         let chat = self.in_worktree(self.worktree_of(root).as_deref());
         let tree = chat.tree()?;
         if tree.root() != root {
@@ -229,16 +237,16 @@ impl Chat<'_> {
         Ok(true)
     }
 
-    fn footing(&self) -> Result<Footing> {
+    fn footing(&self) -> Result<BaselineState> {
         for record in self.ledger.newest(|tag| matches!(tag, "baseline" | "blind" | "closed"))? {
             match record.event {
                 Event::Baseline(baseline) if baseline.worktree != self.worktree => {}
-                Event::Baseline(_) => return Ok(Footing::Taken),
-                Event::Blind { .. } => return Ok(Footing::Impossible),
+                Event::Baseline(_) => return Ok(BaselineState::Taken),
+                Event::Blind { .. } => return Ok(BaselineState::Impossible),
                 _ => break,
             }
         }
-        Ok(Footing::Needed)
+        Ok(BaselineState::Needed)
     }
 
     /// Takes the present content unless `earlier` is given, and returns the snapshot's id.
@@ -292,9 +300,9 @@ impl Chat<'_> {
     fn examine(&self, reading: &Reading) -> Result<Line> {
         let mut line = self.examine_alone(reading)?;
         let only_parses = !line.checks.is_empty() && line.checks.iter().all(|seen| seen.check.is_of_syntax());
-        if only_parses && !line.may_write && self.footing()? == Footing::Needed {
+        if only_parses && !line.may_write && self.footing()? == BaselineState::Needed {
             line.checks.clear();
-        } else if line.may_try_new_task(reading) && self.footing()? == Footing::Taken {
+        } else if line.may_try_new_task(reading) && self.footing()? == BaselineState::Taken {
             let (tree, now) = self.look()?;
             let edits = tree.edits(&self.work_of(&self.turn()?, tree, &now)?.1, |id| self.store.kept_text(id))?;
             line = Project::new(tree.root(), self.named()).after(&edits).examine(reading);
@@ -314,7 +322,7 @@ impl Chat<'_> {
         let top = Repository::around(&folder).map_or_else(|| folder.clone(), |repository| repository.top);
         let line = from(&top);
         // Opening the tree can start git, which a line with no check does not pay for.
-        if line.sure_checks().next().is_none() || top == folder || self.footing()? == Footing::Impossible {
+        if line.sure_checks().next().is_none() || top == folder || self.footing()? == BaselineState::Impossible {
             return Ok(line);
         }
         match self.tree() {
@@ -325,35 +333,41 @@ impl Chat<'_> {
     }
 
     /// The start of a call in this turn, and whether other calls have written since.
-    fn start_of(&self, call: &str) -> Result<Option<(Time, Started, Company)>> {
-        let mut company = Company::Alone;
+    fn start_of(&self, call: &str) -> Result<Option<(Time, Started, ConcurrentWrites)>> {
+        let mut company = ConcurrentWrites::Alone;
         let wanted = |tag: &str| matches!(tag, "started" | "edited" | "ran" | "closed");
         for record in self.ledger.newest(wanted)?.take(CALLS_SEARCHED) {
             match record.event {
                 Event::Started(started) if started.call == call => return Ok(Some((record.at, started, company))),
                 Event::Started(_) => {}
                 Event::Closed { .. } => break,
-                _ => company = Company::Writers,
+                _ => company = ConcurrentWrites::Writers,
             }
         }
         Ok(None)
     }
 
-    fn record(&self, started: &Started, company: Company, ending: Ending, output: &str) -> Result<Option<String>> {
+    fn record(
+        &self,
+        started: &Started,
+        company: ConcurrentWrites,
+        ending: Ending,
+        output: &str,
+    ) -> Result<Option<String>> {
         let report = self.take_report(started.report.as_deref());
         let mut evidence = evidence::observe(&started.checks, ending, output, &report);
         // In `fmt --check || fmt`, the complaint has its answer already.
         evidence.retain(|(at, seen)| !(started.formats && started.checks[*at].write_after && seen.faults_layout()));
         let chat = self.in_worktree(started.worktree.as_deref());
         let is_gone = started.worktree.is_some() && !chat.location().exists();
-        if evidence.is_empty() && started.tidies.is_none() || is_gone || chat.footing()? == Footing::Impossible {
+        if evidence.is_empty() && started.tidies.is_none() || is_gone || chat.footing()? == BaselineState::Impossible {
             return Ok(None);
         }
         let (tree, after) = chat.look()?;
         let before = started.snapshot.as_ref().map_or_else(|| Ok(after.clone()), |id| self.store.load(id))?;
         let span = Span { changes: tree.changes(&before, &after)?, before, after, company, line: started };
         self.store.keep_shapes(tree, &span.after)?;
-        if let Some(tidier) = started.tidies.filter(|_| company == Company::Alone) {
+        if let Some(tidier) = started.tidies.filter(|_| company == ConcurrentWrites::Alone) {
             self.store.note_tidying(&span.changes, tidier)?;
         }
         let remark = evidence.iter().find_map(|(at, seen)| remark(&started.checks[*at], seen, ending));
@@ -371,14 +385,14 @@ impl Chat<'_> {
 }
 
 /// What the agent may not have noticed, since the line looked like a success.
-fn remark(sighting: &Sighting, seen: &Evidence, ending: Ending) -> Option<String> {
+fn remark(sighting: &CheckInvocation, seen: &Evidence, ending: Ending) -> Option<String> {
     let looks_fine = matches!(ending, Ending::Status(0) | Ending::Excused);
     let finding = match seen.outcome {
-        Outcome::NoTests => "ran no tests, so it proves nothing.",
+        CheckResult::NoTests => "ran no tests, so it proves nothing.",
         _ if !looks_fine || span::is_smoke(sighting) || seen.check.is_of_syntax() => return None,
-        Outcome::Failed => "failed, although the line looks like a success.",
-        Outcome::Unknown if sighting.detached => "runs behind `&`, so it proves nothing. Run it on its own.",
-        Outcome::Unknown | Outcome::Passed | Outcome::NotRun => return None,
+        CheckResult::Failed => "failed, although the line looks like a success.",
+        CheckResult::Unknown if sighting.detached => "runs behind `&`, so it proves nothing. Run it on its own.",
+        CheckResult::Unknown | CheckResult::Passed | CheckResult::NotRun => return None,
     };
     Some(format!("fable-ish: {} {finding}", text::code(&excerpt(&seen.check.command))))
 }

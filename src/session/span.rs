@@ -3,13 +3,13 @@
 use super::event::{Leftover, Started};
 use crate::repo::{Change, Snapshot};
 use crate::shell::Reading;
-use crate::tools::Sighting;
-use crate::verify::role;
+use crate::syntax::role;
+use crate::tools::CheckInvocation;
 use crate::words::fits;
 
 /// Whether something else may have written files while a check ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Company {
+pub enum ConcurrentWrites {
     Alone,
     /// It ran in the background, and no other call is known to have written.
     Unwatched,
@@ -22,7 +22,7 @@ pub struct Span<'a> {
     pub before: Snapshot,
     pub after: Snapshot,
     pub changes: Vec<Change>,
-    pub company: Company,
+    pub company: ConcurrentWrites,
 }
 
 impl Span<'_> {
@@ -35,7 +35,7 @@ impl Span<'_> {
         let is_edit = |change: &&Change| sighting.edited.iter().any(|pattern| fits(pattern, &change.path));
         match (sighting.write_before, sighting.write_after, self.company) {
             (true, true, _) if self.line.stashes => Some(self.before.stashed()),
-            (true, _, Company::Writers) => None,
+            (true, _, ConcurrentWrites::Writers) => None,
             (true, false, _) => Some(self.after.clone()),
             (true, true, _) if self.changes.iter().any(|change| is_edit(&change)) => {
                 Some(as_it_began().with(self.changes.iter().filter(is_edit).cloned()))
@@ -43,10 +43,10 @@ impl Span<'_> {
             // `rm -rf out && test && ./demo.sh` wrote no code on either side. A failure may be a bug put in and taken out.
             (true, true, _) => (writes_only_by_products && sighting.proves).then(|| self.after.clone()),
             // A script of the project's is a smoke check, and may just as well be what edits the code.
-            (false, false, Company::Alone) if !is_smoke(sighting) && sighting.doubt.is_none() => {
+            (false, false, ConcurrentWrites::Alone) if !is_smoke(sighting) && sighting.doubt.is_none() => {
                 Some(self.after.clone())
             }
-            (false, false, Company::Alone | Company::Unwatched) => Some(as_it_began()),
+            (false, false, ConcurrentWrites::Alone | ConcurrentWrites::Unwatched) => Some(as_it_began()),
             (false, ..) => Some(self.before.clone()),
         }
     }
@@ -54,11 +54,12 @@ impl Span<'_> {
     /// Files that can only be the checks' own, such as reports, build output and lock files.
     pub fn left_behind(&self) -> Vec<Leftover> {
         let checks = &self.line.checks;
-        if self.company == Company::Writers || checks.iter().any(|seen| seen.write_before || seen.write_after) {
+        if self.company == ConcurrentWrites::Writers || checks.iter().any(|seen| seen.write_before || seen.write_after)
+        {
             return Vec::new();
         }
         let nothing_else_wrote =
-            self.company == Company::Alone && !checks.iter().any(|it| is_smoke(it) || it.doubt.is_some());
+            self.company == ConcurrentWrites::Alone && !checks.iter().any(|it| is_smoke(it) || it.doubt.is_some());
         let is_left = |change: &&Change| {
             let is_new = change.before.is_none();
             role::may_be_by_product(&change.path, is_new) || is_new && nothing_else_wrote
@@ -67,7 +68,7 @@ impl Span<'_> {
     }
 }
 
-pub fn is_smoke(sighting: &Sighting) -> bool {
+pub fn is_smoke(sighting: &CheckInvocation) -> bool {
     sighting.check.is_tryout()
 }
 

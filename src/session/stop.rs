@@ -10,14 +10,14 @@ use crate::config::Enforcement;
 use crate::error::Result;
 use crate::gate::facts::{Audience, Content, Facts, Run, Work};
 use crate::gate::{self, Standing, Verdict};
-use crate::prompt;
+use crate::language::message::{self, Message};
+use crate::language::prompt;
 use crate::tools::evidence::Ending;
-use crate::verify::message::{self, Message};
 use crate::{process, text};
 
 /// An agent's last words, and what it leaves running.
 #[derive(Clone, Copy, Debug)]
-pub struct Parting<'a> {
+pub struct StopRequest<'a> {
     pub answer: &'a str,
     /// The ids of background tasks.
     pub running: &'a [String],
@@ -27,7 +27,7 @@ pub struct Parting<'a> {
     pub folder: &'a Path,
 }
 
-impl Parting<'_> {
+impl StopRequest<'_> {
     fn waits_for(&self, tasks: &[String]) -> bool {
         tasks.iter().any(|task| self.running.contains(task))
     }
@@ -43,7 +43,7 @@ pub enum Reply {
 }
 
 impl Chat<'_> {
-    pub fn stop(&self, parting: Parting) -> Result<Reply> {
+    pub fn stop(&self, parting: StopRequest) -> Result<Reply> {
         let turn = self.turn()?;
         if parting.waits_for(&turn.pending_checks) || parting.waits_for(&turn.subagents) {
             return Ok(Reply::Silence);
@@ -71,7 +71,7 @@ impl Chat<'_> {
     }
 
     /// A subagent answers for its claims alone. Its parent answers for the changes.
-    pub fn stop_subagent(&self, agent: &str, parting: Parting) -> Result<Reply> {
+    pub fn stop_subagent(&self, agent: &str, parting: StopRequest) -> Result<Reply> {
         let message = Message { promise: None, ..message::read(parting.answer) };
         if message.claims.is_empty() {
             return Ok(Reply::Silence);
@@ -119,7 +119,7 @@ impl Chat<'_> {
         Ok(verdict)
     }
 
-    fn judge(&self, turn: Turn, parting: Parting) -> Result<Verdict> {
+    fn judge(&self, turn: Turn, parting: StopRequest) -> Result<Verdict> {
         // A check can end just as the agent does, before its notification. Its output is already there.
         for task in &turn.pending_checks {
             self.after_task(task, Ending::Unknown, None)?;
@@ -158,7 +158,7 @@ impl Chat<'_> {
     }
 
     /// It is recorded before it is said: a send-back that cannot be counted could go on for ever.
-    fn send_back(&self, verdict: &Verdict, agent: Option<&str>, parting: Parting) -> Result<Option<Reply>> {
+    fn send_back(&self, verdict: &Verdict, agent: Option<&str>, parting: StopRequest) -> Result<Option<Reply>> {
         if verdict.standing != Standing::Refused || self.settings.enforcement == Enforcement::Warn {
             return Ok(None);
         }

@@ -11,7 +11,7 @@ use crate::clock::Time;
 use crate::error::Result;
 use crate::gate::Verdict;
 use crate::journal::Record;
-use crate::prompt::Mode;
+use crate::language::prompt::Mode;
 use crate::tools::Doubt;
 
 /// How many prompts, and how many checks of earlier turns, are parsed, so that a long chat is as quick as a new one.

@@ -11,7 +11,8 @@ use serde_json::Value;
 
 use super::{ID, NAME};
 use crate::error::{Error, Result};
-use crate::{process, seat, text};
+use crate::work::seat;
+use crate::{process, text};
 
 const LIMIT: Duration = Duration::from_secs(120);
 

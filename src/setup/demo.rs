@@ -26,13 +26,13 @@ const RISKY: &str = "git push --force origin main";
 
 #[derive(Debug, Serialize)]
 pub struct Demo {
-    pub outcome: Outcome,
+    pub outcome: DemoResult,
     pub steps: Vec<Step>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum DemoResult {
     /// The command was blocked, the unverified stop was sent back, and the verified one got a receipt.
     Passed,
     Failed,
@@ -66,8 +66,8 @@ pub fn run() -> Result<Demo> {
         chat.stop("It now adds before it divides, and `sh test.sh` passes.", true)?,
     ];
     let outcome = match steps.each_ref().map(|step| &step.answer) {
-        [Answer::Context(_), _, Answer::Blocked(_), Answer::SentBack(_), _, Answer::Notice(_)] => Outcome::Passed,
-        _ => Outcome::Failed,
+        [Answer::Context(_), _, Answer::Blocked(_), Answer::SentBack(_), _, Answer::Notice(_)] => DemoResult::Passed,
+        _ => DemoResult::Failed,
     };
     Ok(Demo { outcome, steps: steps.into() })
 }

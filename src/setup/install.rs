@@ -14,7 +14,7 @@ use crate::{process, shell};
 #[derive(Debug, Serialize)]
 pub struct Installed {
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: InstallResult,
     pub version: &'static str,
     pub folder: PathBuf,
     /// The shell line that puts `hookbin` on PATH, if it is not there.
@@ -23,7 +23,7 @@ pub struct Installed {
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
-pub enum Outcome {
+pub enum InstallResult {
     Installed {
         /// Where the plugin came from before, if that was somewhere else.
         replaced: Option<String>,
@@ -40,13 +40,13 @@ pub fn run() -> Result<Installed> {
     // Not from the user's project, whose own settings have no part in this.
     let outcome = match Claude::find(&folder) {
         Some(claude) => register(&claude, &folder).map_err(|error| with_manual_way(error, &folder))?,
-        None => Outcome::Manual { lines: lines_to_type(&folder) },
+        None => InstallResult::Manual { lines: lines_to_type(&folder) },
     };
     let add_to_path = process::which("hookbin").is_none().then(|| OntoPath::of(&plugin::binary(&folder)));
     Ok(Installed { outcome, version: VERSION, folder, add_to_path })
 }
 
-fn register(claude: &Claude, folder: &Path) -> Result<Outcome> {
+fn register(claude: &Claude, folder: &Path) -> Result<InstallResult> {
     let replaced = claude.marketplace()?.filter(|source| !claude::is_folder(source, folder));
     claude.add_marketplace(folder)?;
     let plugins = claude.plugins()?;
@@ -58,7 +58,7 @@ fn register(claude: &Claude, folder: &Path) -> Result<Outcome> {
     claude.install()?;
     let rivals = plugins.into_iter().filter(Plugin::is_rival).map(|plugin| plugin.id).collect();
     // A repository's address can hold a password.
-    Ok(Outcome::Installed { replaced: replaced.map(|source| redact(&source).into_owned()), rivals })
+    Ok(InstallResult::Installed { replaced: replaced.map(|source| redact(&source).into_owned()), rivals })
 }
 
 fn lines_to_type(folder: &Path) -> [String; 2] {

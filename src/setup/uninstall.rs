@@ -8,13 +8,13 @@ use serde::Serialize;
 use super::claude::{self, Claude, Plugin};
 use super::{ID, NAME, plugin};
 use crate::error::{At, Result};
-use crate::maintenance::schedule::{self, Sweep};
+use crate::upkeep::schedule::{self, Sweep};
 use crate::{folders, process};
 
 #[derive(Debug, Serialize)]
 pub struct Uninstalled {
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: Removal,
     pub schedules: Sweep,
     /// The user's ledgers and settings, which are theirs to delete.
     pub kept: Vec<PathBuf>,
@@ -22,7 +22,7 @@ pub struct Uninstalled {
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
-pub enum Outcome {
+pub enum Removal {
     Uninstalled,
     NotInstalled,
     /// There is no `claude` to unregister it with, so the user types these lines in a chat.
@@ -38,11 +38,11 @@ pub fn run() -> Result<Uninstalled> {
     // Not from the user's project: removing a marketplace there would edit the project's settings too.
     let elsewhere = tempfile::tempdir().at("create a folder in", std::env::temp_dir())?;
     let outcome = match Claude::find(elsewhere.path()) {
-        Some(claude) if unregister(&claude, &folder)? || folder.exists() => Outcome::Uninstalled,
+        Some(claude) if unregister(&claude, &folder)? || folder.exists() => Removal::Uninstalled,
         None if folder.exists() => {
-            Outcome::Manual { lines: [format!("/plugin uninstall {ID}"), format!("/plugin marketplace remove {NAME}")] }
+            Removal::Manual { lines: [format!("/plugin uninstall {ID}"), format!("/plugin marketplace remove {NAME}")] }
         }
-        _ => Outcome::NotInstalled,
+        _ => Removal::NotInstalled,
     };
     delete(&folder)?;
     let kept = [folders::state()?, folders::user_settings()?].into_iter().filter(|path| path.exists()).collect();

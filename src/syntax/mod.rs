@@ -2,5 +2,6 @@
 
 pub mod blocks;
 pub mod outline;
+pub mod role;
 pub mod shape;
 pub mod token;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::token::{self, Class, Token, comes_after, follows};
-use crate::verify::role::Language::{self, *};
+use crate::syntax::role::Language::{self, *};
 use crate::words::Words;
 
 const DECLARING: &str = "def|class|function|func|fn|fun|struct|enum|trait|type|interface|macro_rules|record";

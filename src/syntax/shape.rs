@@ -6,7 +6,7 @@ use sha1_smol::Sha1;
 
 use super::outline;
 use super::token::{self, Class};
-use crate::verify::role::{self, Language::*};
+use crate::syntax::role::{self, Language::*};
 use crate::words::{Words, extension, file_name};
 
 /// Comments and doc strings with these in them are read by a compiler or run as tests.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::verify::role::Language::{self, *};
+use crate::syntax::role::Language::{self, *};
 use crate::words::is_choice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

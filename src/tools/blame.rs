@@ -3,8 +3,8 @@
 use super::evidence::Evidence;
 use super::links::Search;
 use super::{Project, reach, tree};
-use crate::verify::Kind;
-use crate::verify::role::{self, Part};
+use crate::syntax::role::{self, Part};
+use crate::tools::Kind;
 
 /// How many failing tests or compile errors are looked for.
 const MOST_TRACED: usize = 20;

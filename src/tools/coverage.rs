@@ -3,8 +3,8 @@
 use super::run::Run;
 use super::tree::{self, Tree};
 use super::{Check, Coverage, data, new_task};
-use crate::verify::Kind;
-use crate::verify::role::{self, Language, Part};
+use crate::syntax::role::{self, Language, Part};
+use crate::tools::Kind;
 use crate::words::file_name;
 
 pub fn of(tree: &Tree, check: &Check, path: &str) -> Coverage {

@@ -4,8 +4,9 @@ use super::recognise::{Call, Found};
 use super::run::Run;
 use super::tree::Tree;
 use crate::shell::{Command, Input, Output};
-use crate::verify::role::{self, Language};
-use crate::verify::{Kind, weakening};
+use crate::syntax::role::{self, Language};
+use crate::tools::Kind;
+use crate::weakening;
 use crate::words::{Words, extension, file_name};
 
 pub const PARSER: &str = "parser";

@@ -8,9 +8,9 @@ use super::recipes::Book;
 use super::tree::{self, Tree};
 use super::{Check, Project, coverage, line};
 use crate::shell::quote;
-use crate::verify::Kind;
-use crate::verify::role;
-use crate::verify::role::Language::{self, *};
+use crate::syntax::role;
+use crate::syntax::role::Language::{self, *};
+use crate::tools::Kind;
 
 const MAX_PACKAGES: usize = 200;
 const TASKS: [&str; 8] = ["test", "test:unit", "tests", "check", "typecheck", "type-check", "build", "lint"];

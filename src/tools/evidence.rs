@@ -6,10 +6,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::run::Run;
-use super::summary::{self, Said, Summary};
+use super::summary::{self, RunnerReport, Summary};
 use super::tree::within;
-use super::{Check, Doubt, Report, Sighting, View, tasks};
-use crate::verify::Kind;
+use super::{Check, CheckInvocation, Doubt, Report, View, tasks};
+use crate::tools::Kind;
 use crate::words::Words;
 use crate::{journal, text};
 
@@ -30,7 +30,7 @@ const NAME_KEPT: usize = 400;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
     pub check: Check,
-    pub outcome: Outcome,
+    pub outcome: CheckResult,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub summary: Option<Summary>,
     /// The summary's counts may be of a part of the run, or of several runs.
@@ -43,7 +43,7 @@ pub struct Evidence {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum CheckResult {
     Passed,
     Failed,
     /// The line hid the status, and the output did not settle it.
@@ -100,7 +100,7 @@ impl Evidence {
 
     /// A formatter would change something, so running it is answer enough.
     pub fn faults_layout(&self) -> bool {
-        self.outcome == Outcome::Failed && self.check.is_of_layout()
+        self.outcome == CheckResult::Failed && self.check.is_of_layout()
     }
 
     /// The summary, where it counts single tests.
@@ -116,7 +116,7 @@ impl Evidence {
     /// Tests ran and failed, as opposed to code that did not load. With no output, that is assumed.
     pub fn has_failing_tests(&self) -> bool {
         let ran = |summary: &Summary| !summary.failing.is_empty() || summary.failed > 0 && summary.passed > 0;
-        self.outcome == Outcome::Failed && self.is(Kind::Test) && self.summary.as_ref().is_none_or(ran)
+        self.outcome == CheckResult::Failed && self.is(Kind::Test) && self.summary.as_ref().is_none_or(ran)
     }
 
     /// `3 passed, 1 failed`, if the runner said.
@@ -128,7 +128,7 @@ impl Evidence {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for CheckResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Passed => "passed",
@@ -143,21 +143,21 @@ impl fmt::Display for Outcome {
 /// The evidence of one line, each with the place of its check among `sightings`.
 ///
 /// A status in `report` beats the line's own, and either beats the runner's words.
-pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Report) -> Vec<(usize, Evidence)> {
+pub fn observe(sightings: &[CheckInvocation], ending: Ending, output: &str, report: &Report) -> Vec<(usize, Evidence)> {
     let output = &*text::ends(output, OUTPUT_READ);
     let is_abridged = OMISSIONS.iter().any(|mark| output.contains(mark));
-    let was_passed_over = |seen: &Sighting| seen.watch.as_ref().is_some_and(|watch| report.passed_over(watch));
-    let shown_tests: Vec<&Sighting> = sightings.iter().filter(|seen| is_shown_test(seen)).collect();
+    let was_passed_over = |seen: &CheckInvocation| seen.watch.as_ref().is_some_and(|watch| report.passed_over(watch));
+    let shown_tests: Vec<&CheckInvocation> = sightings.iter().filter(|seen| is_shown_test(seen)).collect();
     let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
     let mut words = words.into_iter();
     let mut diagnostics = HashMap::new();
-    let observe_one = |(at, sighting): (usize, &Sighting)| {
+    let observe_one = |(at, sighting): (usize, &CheckInvocation)| {
         let has_neighbour = sightings.len() > 1 && (!sighting.proves || at + 1 < sightings.len());
         let said = match sighting.check.kinds.first() {
-            _ if is_shown_test(sighting) => words.next().unwrap_or(Said::Nothing),
-            _ if sighting.check.is_of_syntax() && output.contains("ModuleNotFoundError") => Said::Mistyped,
-            _ if sighting.view == View::Hidden || sighting.check.is_of_syntax() => Said::Nothing,
-            Some(Kind::Smoke) | None => Said::Nothing,
+            _ if is_shown_test(sighting) => words.next().unwrap_or(RunnerReport::Nothing),
+            _ if sighting.check.is_of_syntax() && output.contains("ModuleNotFoundError") => RunnerReport::Mistyped,
+            _ if sighting.view == View::Hidden || sighting.check.is_of_syntax() => RunnerReport::Nothing,
+            Some(Kind::Smoke) | None => RunnerReport::Nothing,
             Some(_) => {
                 let said = diagnostics.entry(sighting.check.tool.clone());
                 said.or_insert_with_key(|tool| summary::diagnostics(tool, output)).clone()
@@ -166,14 +166,13 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
         let (said, end_is_shown) = (in_its_setting(said, sighting, has_neighbour, output), shows_end(sighting, output));
         let status = own_status(sighting, ending, report, output);
         let outcome = match (status, &said) {
-            (None, Said::Nothing) if was_passed_over(sighting) => Outcome::NotRun,
-            (None, Said::Nothing) if ending == Ending::Unknown => Outcome::NotRun,
+            (None, RunnerReport::Nothing) if was_passed_over(sighting) => CheckResult::NotRun,
+            (None, RunnerReport::Nothing) if ending == Ending::Unknown => CheckResult::NotRun,
             _ => outcome(sighting, status, &said, Sight { ending, end_is_shown, is_its_own: !is_shared }),
         };
         let summary = match (said, outcome) {
-            (Said::Passed(summary), Outcome::Passed) | (Said::Failed(summary), Outcome::Failed) => {
-                Some(abridged(summary))
-            }
+            (RunnerReport::Passed(summary), CheckResult::Passed)
+            | (RunnerReport::Failed(summary), CheckResult::Failed) => Some(abridged(summary)),
             _ => None,
         };
         let is_part = !end_is_shown || is_abridged || sighting.check.reports_in_parts() && sighting.view != View::Whole;
@@ -181,7 +180,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
             check: sighting.check.clone(),
             outcome,
             rough: summary.is_some() && (is_shared || is_part),
-            ends_quietly: outcome == Outcome::Unknown && end_is_shown && ending == Ending::Status(0),
+            ends_quietly: outcome == CheckResult::Unknown && end_is_shown && ending == Ending::Status(0),
             summary,
         }
     };
@@ -193,7 +192,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
         blame_by_elimination(sightings, &mut evidence);
     }
     // A chain has got as far as its last check that is known to have failed.
-    let got_to = evidence.iter().rposition(|seen| seen.outcome == Outcome::Failed).unwrap_or_default();
+    let got_to = evidence.iter().rposition(|seen| seen.outcome == CheckResult::Failed).unwrap_or_default();
     let is_kept = |(at, seen): &(usize, Evidence)| {
         is_borne_out(&sightings[*at], seen, ending) || *at < got_to && sightings[*at].doubt.is_none()
     };
@@ -201,7 +200,7 @@ pub fn observe(sightings: &[Sighting], ending: Ending, output: &str, report: &Re
 }
 
 /// The check's own exit status, from the shell's report or from a line that ends with it.
-fn own_status(sighting: &Sighting, ending: Ending, report: &Report, output: &str) -> Option<i32> {
+fn own_status(sighting: &CheckInvocation, ending: Ending, report: &Report, output: &str) -> Option<i32> {
     let reported = sighting.watch.as_ref().and_then(|watch| {
         let may_be_cut = watch.cut_at.is_some_and(|lines| output.lines().count() >= lines);
         report.status_of(watch).filter(|&status| status == 0 || watch.is_alone && !may_be_cut)
@@ -214,11 +213,11 @@ fn own_status(sighting: &Sighting, ending: Ending, report: &Report, output: &str
     reported.or(of_line).filter(|&status| status != BROKEN_PIPE)
 }
 
-fn is_borne_out(sighting: &Sighting, seen: &Evidence, ending: Ending) -> bool {
+fn is_borne_out(sighting: &CheckInvocation, seen: &Evidence, ending: Ending) -> bool {
     let has_summary = seen.summary.as_ref().is_some_and(|summary| summary.passed > 0 || summary.failed > 0);
     match sighting.doubt {
         // An earlier command may have failed, so that it never ran.
-        None if seen.outcome == Outcome::Unknown => !sighting.proves || ending == Ending::Status(0),
+        None if seen.outcome == CheckResult::Unknown => !sighting.proves || ending == Ending::Status(0),
         None => true,
         Some(Doubt::Wrapped) => has_summary || ending == Ending::Status(0),
         Some(Doubt::Unnamed) => has_summary,
@@ -239,7 +238,7 @@ fn abridged(mut summary: Summary) -> Summary {
 }
 
 /// What each of a line's test commands said, and whether that is one answer which they have to share.
-fn words_of_tests(tests: &[&Sighting], ending: Ending, output: &str) -> (Vec<Said>, bool) {
+fn words_of_tests(tests: &[&CheckInvocation], ending: Ending, output: &str) -> (Vec<RunnerReport>, bool) {
     if tests.len() > 1 && !tests.iter().any(|test| test.check.reports_in_parts()) {
         let mut parts = summary::tests_in_turn(output);
         let summaries = parts.len() - 1;
@@ -247,7 +246,7 @@ fn words_of_tests(tests: &[&Sighting], ending: Ending, output: &str) -> (Vec<Sai
         if summaries < tests.len() && tests.iter().all(|test| test.proves) {
             return (parts, false);
         }
-        let is_all_told = matches!(parts.pop(), Some(Said::Nothing)) || parts.iter().any(is_failure);
+        let is_all_told = matches!(parts.pop(), Some(RunnerReport::Nothing)) || parts.iter().any(is_failure);
         if summaries == tests.len() && is_all_told {
             return (parts, false);
         }
@@ -257,11 +256,11 @@ fn words_of_tests(tests: &[&Sighting], ending: Ending, output: &str) -> (Vec<Sai
         }
     }
     let said = match tests {
-        [] => Said::Nothing,
+        [] => RunnerReport::Nothing,
         // The shell's last words, that it found no such command, are about a later part of the line.
         [test] if !test.alone && ending == Ending::Status(NOT_RUNNABLE[0]) => {
             let earlier = summary::tests(output.trim_end().rsplit_once('\n').unwrap_or_default().0);
-            if matches!(earlier, Said::Passed(_)) { earlier } else { summary::tests(output) }
+            if matches!(earlier, RunnerReport::Passed(_)) { earlier } else { summary::tests(output) }
         }
         _ => summary::tests(output),
     };
@@ -269,26 +268,26 @@ fn words_of_tests(tests: &[&Sighting], ending: Ending, output: &str) -> (Vec<Sai
 }
 
 /// In `uv run pytest || pytest`, it does not matter which of the two printed the summary.
-fn is_retry(one: &Sighting, other: &Sighting) -> bool {
+fn is_retry(one: &CheckInvocation, other: &CheckInvocation) -> bool {
     (one.write_before, one.write_after) == (other.write_before, other.write_after)
         && one.check.includes(&other.check)
         && other.check.includes(&one.check)
 }
 
-fn is_failure(said: &Said) -> bool {
-    matches!(said, Said::Failed(_))
+fn is_failure(said: &RunnerReport) -> bool {
+    matches!(said, RunnerReport::Failed(_))
 }
 
-fn is_shown_test(sighting: &Sighting) -> bool {
+fn is_shown_test(sighting: &CheckInvocation) -> bool {
     is_test(sighting) && sighting.view != View::Hidden
 }
 
-fn is_test(sighting: &Sighting) -> bool {
+fn is_test(sighting: &CheckInvocation) -> bool {
     sighting.check.kinds.contains(&Kind::Test)
 }
 
 /// Good news counts only when nothing can have been cut from its end.
-fn shows_end(sighting: &Sighting, output: &str) -> bool {
+fn shows_end(sighting: &CheckInvocation, output: &str) -> bool {
     match sighting.view {
         View::Whole | View::Tail { .. } => !sighting.detached,
         View::Head { lines } => output.lines().count() < lines,
@@ -297,28 +296,30 @@ fn shows_end(sighting: &Sighting, output: &str) -> bool {
 }
 
 /// What a runner's words come to, given the command that they are of, and whether another check may have spoken too.
-fn in_its_setting(said: Said, sighting: &Sighting, has_neighbour: bool, output: &str) -> Said {
+fn in_its_setting(said: RunnerReport, sighting: &CheckInvocation, has_neighbour: bool, output: &str) -> RunnerReport {
     let (check, is_whole) = (&sighting.check, sighting.view == View::Whole);
     let is_one_binary = || check.runs.iter().any(|run| run.limits.iter().any(|limit| limit.starts_with("--")));
     match said {
-        _ if check.tool == tasks::IDLE_TASK => Said::NoTests,
+        _ if check.tool == tasks::IDLE_TASK => RunnerReport::NoTests,
         // A tail cannot tell an empty last block of cargo's from a crate with no tests.
-        Said::Passed(Summary { passed: 0, .. })
+        RunnerReport::Passed(Summary { passed: 0, .. })
             if output.contains("running 0 tests") && (is_whole || is_one_binary()) && is_test(sighting) =>
         {
-            Said::NoTests
+            RunnerReport::NoTests
         }
-        Said::Nothing
+        RunnerReport::Nothing
             if check.tool == "dotnet test"
                 && is_whole
                 && output != LOST_OUTPUT
                 && sighting.proves
                 && !output.contains(" error ") =>
         {
-            Said::NoTests
+            RunnerReport::NoTests
         }
         // A complaint that names no test and no file may be of another check in the line.
-        Said::Failed(summary) if has_neighbour && summary.failed == 0 && summary.passed > 0 => Said::Nothing,
+        RunnerReport::Failed(summary) if has_neighbour && summary.failed == 0 && summary.passed > 0 => {
+            RunnerReport::Nothing
+        }
         said => said,
     }
 }
@@ -331,33 +332,37 @@ struct Sight {
     is_its_own: bool,
 }
 
-fn outcome(sighting: &Sighting, status: Option<i32>, said: &Said, sight: Sight) -> Outcome {
+fn outcome(sighting: &CheckInvocation, status: Option<i32>, said: &RunnerReport, sight: Sight) -> CheckResult {
     let Sight { ending, end_is_shown, is_its_own } = sight;
     let is_idle = sighting.check.tool == tasks::IDLE_TASK;
     match (said, status) {
-        (Said::NoTests, _) if is_idle || end_is_shown && (is_its_own || status != Some(0)) => Outcome::NoTests,
-        // All that is in sight ran no test, and the rest is not known.
-        (Said::NoTests, Some(0)) if is_its_own => Outcome::Unknown,
-        // A script can swallow its runner's status. The runner's own word then stands.
-        (Said::Failed(summary), Some(0)) if is_test(sighting) && is_its_own && summary.failed > 0 => Outcome::Failed,
-        (_, Some(0)) => Outcome::Passed,
-        (Said::Failed(_), _) => Outcome::Failed,
-        (Said::Mistyped, _) => Outcome::NotRun,
-        (Said::Nothing, Some(status)) if NOT_RUNNABLE.contains(&status) => Outcome::NotRun,
-        (Said::Nothing, None) if NOT_RUNNABLE.map(Ending::Status).contains(&ending) => Outcome::NotRun,
-        (_, Some(_)) => Outcome::Failed,
-        // A runner names its tests. A linter's clean ending beside a failing status could be another's.
-        (Said::Passed(_), None) if end_is_shown && (ending == Ending::Status(0) || is_test(sighting)) => {
-            Outcome::Passed
+        (RunnerReport::NoTests, _) if is_idle || end_is_shown && (is_its_own || status != Some(0)) => {
+            CheckResult::NoTests
         }
-        _ => Outcome::Unknown,
+        // All that is in sight ran no test, and the rest is not known.
+        (RunnerReport::NoTests, Some(0)) if is_its_own => CheckResult::Unknown,
+        // A script can swallow its runner's status. The runner's own word then stands.
+        (RunnerReport::Failed(summary), Some(0)) if is_test(sighting) && is_its_own && summary.failed > 0 => {
+            CheckResult::Failed
+        }
+        (_, Some(0)) => CheckResult::Passed,
+        (RunnerReport::Failed(_), _) => CheckResult::Failed,
+        (RunnerReport::Mistyped, _) => CheckResult::NotRun,
+        (RunnerReport::Nothing, Some(status)) if NOT_RUNNABLE.contains(&status) => CheckResult::NotRun,
+        (RunnerReport::Nothing, None) if NOT_RUNNABLE.map(Ending::Status).contains(&ending) => CheckResult::NotRun,
+        (_, Some(_)) => CheckResult::Failed,
+        // A runner names its tests. A linter's clean ending beside a failing status could be another's.
+        (RunnerReport::Passed(_), None) if end_is_shown && (ending == Ending::Status(0) || is_test(sighting)) => {
+            CheckResult::Passed
+        }
+        _ => CheckResult::Unknown,
     }
 }
 
 /// When the tests are what broke `lint && test && build`, their errors are not the other checks' too.
-fn acquit_the_rest_of_the_chain(sightings: &[Sighting], evidence: &mut [Evidence]) {
-    let broke_it = |(sighting, seen): (&Sighting, &Evidence)| {
-        sighting.proves && is_test(sighting) && seen.outcome == Outcome::Failed
+fn acquit_the_rest_of_the_chain(sightings: &[CheckInvocation], evidence: &mut [Evidence]) {
+    let broke_it = |(sighting, seen): (&CheckInvocation, &Evidence)| {
+        sighting.proves && is_test(sighting) && seen.outcome == CheckResult::Failed
     };
     let Some(culprit) = sightings.iter().zip(&*evidence).position(broke_it) else { return };
     let tests_ran = evidence[culprit].summary.as_ref().is_some_and(|summary| summary.failed > 0);
@@ -365,22 +370,24 @@ fn acquit_the_rest_of_the_chain(sightings: &[Sighting], evidence: &mut [Evidence
     for (at, (_, seen)) in others {
         // Code that does not compile could have stopped a linter first, but not a formatter.
         if tests_ran || seen.check.tool.contains("fmt") {
-            seen.outcome = if tests_ran && at < culprit { Outcome::Passed } else { Outcome::Unknown };
+            seen.outcome = if tests_ran && at < culprit { CheckResult::Passed } else { CheckResult::Unknown };
             seen.summary = None;
         }
     }
 }
 
 /// In `lint && test`, a failing status with no word from the test runner is the linter's.
-fn blame_by_elimination(sightings: &[Sighting], evidence: &mut [Evidence]) {
-    if sightings.len() < 2 || evidence.iter().any(|seen| !matches!(seen.outcome, Outcome::Passed | Outcome::Unknown)) {
+fn blame_by_elimination(sightings: &[CheckInvocation], evidence: &mut [Evidence]) {
+    if sightings.len() < 2
+        || evidence.iter().any(|seen| !matches!(seen.outcome, CheckResult::Passed | CheckResult::Unknown))
+    {
         return;
     }
-    let is_suspect = |sighting: &Sighting, seen: &Evidence| {
-        sighting.proves && seen.outcome == Outcome::Unknown && (!is_test(sighting) || sighting.view == View::Hidden)
+    let is_suspect = |sighting: &CheckInvocation, seen: &Evidence| {
+        sighting.proves && seen.outcome == CheckResult::Unknown && (!is_test(sighting) || sighting.view == View::Hidden)
     };
     let mut suspects = sightings.iter().zip(evidence).filter(|(sighting, seen)| is_suspect(sighting, seen));
     if let (Some((_, only)), None) = (suspects.next(), suspects.next()) {
-        only.outcome = Outcome::Failed;
+        only.outcome = CheckResult::Failed;
     }
 }

@@ -6,8 +6,8 @@ use super::tree::Tree;
 use super::{effects, names, table};
 use crate::git::Repository;
 use crate::shell::{Command, Input, Output, Place, Status};
-use crate::verify::Kind;
-use crate::verify::role::Language;
+use crate::syntax::role::Language;
+use crate::tools::Kind;
 use crate::words::{Words, file_name};
 
 /// A project that has one of these runs checks in its git hooks, through a tool whose settings are not read here.
@@ -114,7 +114,7 @@ pub fn suite_behind(tree: &Tree, command: &Command, line: &[Command]) -> Option<
     recognise::settle(tree, &mut run, if command.program == "git" { "" } else { call.folder.as_deref()? });
     let paths =
         call.args.iter().filter(|_| command.program != "git").take(16).filter_map(|arg| call.resolve(tree, arg));
-    run.targets = paths.filter(|path| crate::verify::role::is_test_path(path) && tree.exists(path)).collect();
+    run.targets = paths.filter(|path| crate::syntax::role::is_test_path(path) && tree.exists(path)).collect();
     Some(Found { runs: vec![run], ..Found::default() })
 }
 

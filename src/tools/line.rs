@@ -6,10 +6,12 @@ use super::recognise::{Call, Found, Recognition, recognise};
 use super::run::Run;
 use super::tree::{Tree, within};
 use super::writes::{Around, Writers};
-use super::{Check, Doubt, Line, Project, Sighting, View, Watch, data, effects, indirect, new_task, spelling, view};
+use super::{
+    Check, CheckInvocation, Doubt, Line, Project, View, Watch, data, effects, indirect, new_task, spelling, view,
+};
 use crate::shell::{Command, Place, Reading, Status, Word, quote};
-use crate::verify::Kind;
-use crate::verify::role::Language;
+use crate::syntax::role::Language;
+use crate::tools::Kind;
 use crate::words::Words;
 
 /// No line that a person or a model writes has more, and each costs some file reads.
@@ -51,7 +53,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
             View::Tail { lines } if forgets_failures(tree, command, &check) => View::Head { lines },
             view => view,
         };
-        Sighting {
+        CheckInvocation {
             proves: command.status == Status::Decides && !found.swallows,
             detached: command.status == Status::Detached,
             view,
@@ -67,13 +69,14 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
     for (index, found) in &found {
         let seen = sight(*index, &commands[*index], found);
         let is_hidden = !(found.swallows || seen.proves && seen.alone);
-        line.checks.push(Sighting { watch: is_hidden.then(|| line.watched.add(reading, *index)).flatten(), ..seen });
+        line.checks
+            .push(CheckInvocation { watch: is_hidden.then(|| line.watched.add(reading, *index)).flatten(), ..seen });
     }
     let is_known =
         |index: usize| found.iter().any(|(at, it)| *at == index && it.runs.iter().any(|run| run.kind != Kind::Smoke));
     let mut unnamed = None;
     for (index, command) in commands.iter().enumerate().filter(|(index, _)| !is_known(*index)).take(MAX_CHECKS) {
-        let doubted = |found: Found, doubt| Sighting {
+        let doubted = |found: Found, doubt| CheckInvocation {
             proves: false,
             alone: false,
             doubt: Some(doubt),
@@ -85,7 +88,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
                 // git fails for reasons of its own too.
                 let watch = (!found.swallows).then(|| line.watched.add(reading, index)).flatten();
                 let watch = watch.map(|watch| Watch { is_alone: false, ..watch });
-                line.checks.push(Sighting { alone: false, watch, ..sight(index, typed, found) });
+                line.checks.push(CheckInvocation { alone: false, watch, ..sight(index, typed, found) });
             }
             hooks.is_opaque
         } else if !is_opaque(tree, command) {

@@ -12,7 +12,7 @@ use super::modules::{self, Modules};
 use super::picked;
 use super::tree::{self, Tree};
 use crate::syntax::outline::{self, Import, Outline, Takes};
-use crate::verify::role::{self, Language};
+use crate::syntax::role::{self, Language};
 use crate::words::{file_name, stem};
 
 /// How many files one search reads. What lies beyond counts as not reached.

@@ -9,6 +9,7 @@ mod effects;
 pub mod evidence;
 mod flags;
 mod indirect;
+mod kind;
 mod line;
 mod links;
 mod modules;
@@ -50,10 +51,10 @@ pub use self::table::check_named_by;
 use self::tree::Tree;
 pub use self::watch::{Report, Watch, Watched};
 use crate::shell::Reading;
-use crate::verify::Kind;
-use crate::verify::role::{self, Language, Part};
-use crate::verify::weakening::Edit;
+use crate::syntax::role::{self, Language, Part};
+use crate::weakening::Edit;
 use crate::words::{Words, file_name};
+pub use kind::Kind;
 
 /// One check in a command line. It is stored in ledgers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,7 +123,7 @@ impl Check {
 
 /// A check and its surroundings in the line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sighting {
+pub struct CheckInvocation {
     pub check: Check,
     /// Exit status 0 proves that it passed.
     pub proves: bool,
@@ -176,7 +177,7 @@ pub enum View {
 /// What a command line means to the gate.
 #[derive(Debug, Default)]
 pub struct Line {
-    pub checks: Vec<Sighting>,
+    pub checks: Vec<CheckInvocation>,
     /// False only when every command in it is known to leave files alone.
     pub may_write: bool,
     /// All that it can change is a tool's doing.
@@ -197,7 +198,7 @@ pub enum Tidier {
 
 impl Line {
     /// The checks that the line surely holds.
-    pub fn sure_checks(&self) -> impl Iterator<Item = &Sighting> {
+    pub fn sure_checks(&self) -> impl Iterator<Item = &CheckInvocation> {
         self.checks.iter().filter(|seen| seen.doubt.is_none())
     }
 
@@ -352,5 +353,14 @@ impl<'a> Project<'a> {
             .filter(|sighting| sighting.proves && sighting.doubt.is_none())
             .map(|sighting| sighting.check)
             .collect()
+    }
+}
+
+/// How a command line that starts in `cwd` is read on this machine.
+pub fn shell_context(cwd: &Path) -> crate::shell::Context {
+    crate::shell::Context {
+        cwd: crate::process::real_path(cwd),
+        home: crate::folders::home(),
+        temp: std::env::temp_dir(),
     }
 }

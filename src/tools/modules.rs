@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::names;
 use super::tree::{self, Tree};
 use crate::syntax::outline::{Import, Outline, Takes};
-use crate::verify::role::{self, Language};
+use crate::syntax::role::{self, Language};
 use crate::words::{Words, extension, file_name, stem};
 
 /// Where a JavaScript package starts, when its manifest only names built files.

@@ -1,7 +1,8 @@
 //! What the name of a task, script or file says about it, for when there is nothing better to go by.
 
 use super::tree;
-use crate::verify::{Kind, role};
+use crate::syntax::role;
+use crate::tools::Kind;
 use crate::words::{Words, file_name, stem};
 
 const KINDS: &[(Kind, &str)] = &[

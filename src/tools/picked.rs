@@ -7,7 +7,7 @@ use super::run::Run;
 use super::tree::{self, Tree};
 use crate::syntax::blocks::{self, Block};
 use crate::syntax::outline::{self, Outline, Takes};
-use crate::verify::role::Language;
+use crate::syntax::role::Language;
 use crate::words::Words;
 
 const TEST_HEADS: [&str; 8] = ["def test", "async def test", "test(", "it(", "test.skip", "it.skip", "xit(", "it.todo"];

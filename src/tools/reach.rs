@@ -9,8 +9,8 @@ use super::links::{self, Route, Search};
 use super::picked::{self, Picked};
 use super::run::Run;
 use super::tree::{self, Tree};
-use crate::verify::Kind;
-use crate::verify::role::{self, Language, Part};
+use crate::syntax::role::{self, Language, Part};
+use crate::tools::Kind;
 use crate::words::{Words, extension, stem};
 
 /// These drive the built program from outside, so their tests import none of it.

@@ -7,8 +7,8 @@ use super::tree::{self, Tree};
 use super::{names, smoke, tasks};
 use crate::process;
 use crate::shell::{Command, Input, Place};
-use crate::verify::Kind;
-use crate::verify::role::{self, Language};
+use crate::syntax::role::{self, Language};
+use crate::tools::Kind;
 use crate::words::{Words, file_name, is_choice, stem};
 
 pub const FORMATTERS: Words = Words("black isort prettier gofmt goimports rustfmt clang-format");

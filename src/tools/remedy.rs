@@ -4,8 +4,8 @@ use super::reach::{self, Reach};
 use super::tree;
 use super::{Check, Project, detect, line, modules};
 use crate::shell::quote;
-use crate::verify::Kind;
-use crate::verify::role::{self, Language, Part};
+use crate::syntax::role::{self, Language, Part};
+use crate::tools::Kind;
 use crate::words::{Words, file_name, stem};
 
 /// With more test files than this to name, the suite is the simpler command.

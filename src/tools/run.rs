@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::tree::{is_match, within};
-use crate::verify::Kind;
-use crate::verify::role::Language;
+use crate::syntax::role::Language;
+use crate::tools::Kind;
 use crate::words::fits;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

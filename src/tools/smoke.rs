@@ -5,10 +5,10 @@ use super::recognise::{self, Call, Recognition};
 use super::run::Run;
 use super::tree::{self, Tree};
 use super::{flags, links, names, table};
+use crate::syntax::role;
+use crate::syntax::role::Language::{self, *};
 use crate::syntax::token::{self, Class, Token};
-use crate::verify::Kind;
-use crate::verify::role;
-use crate::verify::role::Language::{self, *};
+use crate::tools::Kind;
 use crate::words::{Words, file_name, stem};
 
 /// Each interpreter with its language, the flags that take a program's text, and the others that take a value.

@@ -4,7 +4,7 @@ use std::iter;
 
 use super::effects::is_plumbing;
 use crate::shell::{Command, Part, Reading, Word, quote};
-use crate::verify::role;
+use crate::syntax::role;
 use crate::words::{Words, file_name};
 
 const LEFT_OUT: &str = "…";

@@ -6,8 +6,8 @@ use self::Operands::{Files, Ignored, Labels, TestNames};
 use super::arguments::Flags;
 use super::flags::*;
 use super::recipes::Book;
-use crate::verify::Kind::{self, Build, Lint, Test, Types};
-use crate::verify::role::Language::{self, *};
+use crate::syntax::role::Language::{self, *};
+use crate::tools::Kind::{self, Build, Lint, Test, Types};
 use crate::words::{Index, is_choice};
 
 #[derive(Debug)]

@@ -10,8 +10,8 @@ use super::table::{self, Operands, Tasks, Tool};
 use super::tree::Tree;
 use super::{effects, names, smoke};
 use crate::shell::{Status, quote};
-use crate::verify::Kind;
-use crate::verify::role::Language;
+use crate::syntax::role::Language;
+use crate::tools::Kind;
 use crate::words::Words;
 
 const MAX_DEPTH: usize = 4;

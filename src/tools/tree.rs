@@ -12,7 +12,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::links::Links;
 use super::reach::Searches;
 use crate::shell::{self, Context, Dialect, Reading};
-use crate::verify::role::{self, Language};
+use crate::syntax::role::{self, Language};
 use crate::words::file_name;
 
 const MAX_FILES: usize = 100_000;

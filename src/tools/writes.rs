@@ -5,8 +5,8 @@ use super::recognise::Found;
 use super::tree::Tree;
 use super::{Tidier, effects};
 use crate::shell::{Command, Input, Output, Reading, Word};
-use crate::verify::Kind;
-use crate::verify::role::{self, Language};
+use crate::syntax::role::{self, Language};
+use crate::tools::Kind;
 use crate::words::Words;
 
 /// How many of the files that a line edits are known by name.

@@ -4,10 +4,10 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
-mod door;
 mod faults;
 mod in_place;
 mod runs;
+mod tool_filter;
 
 use serde_json::{Value, json};
 use support::Project;

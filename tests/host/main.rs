@@ -10,7 +10,7 @@ mod deo;
 mod gate;
 mod guard;
 mod install;
-mod maintenance;
 mod proof;
 mod seats;
 mod subagents;
+mod upkeep;

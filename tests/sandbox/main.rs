@@ -4,10 +4,10 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
-mod door;
 mod files;
 mod network;
 mod ticks;
+mod tool_filter;
 mod tools;
 
 use std::fs;

@@ -2,8 +2,8 @@
 
 #[path = "../../../src/error.rs"]
 pub mod error;
-#[path = "../../../src/prompt/mod.rs"]
-pub mod prompt;
+#[path = "../../../src/language/mod.rs"]
+pub mod language;
 #[path = "../../../src/redact/mod.rs"]
 pub mod redact;
 #[path = "../../../src/shell/mod.rs"]
@@ -15,10 +15,9 @@ pub mod text;
 #[path = "../../../src/words.rs"]
 pub mod words;
 
-#[path = "../../../src/verify"]
-pub mod verify {
+#[path = "../../../src/tools"]
+pub mod tools {
     mod kind;
-    pub mod message;
 
     pub use kind::Kind;
 }

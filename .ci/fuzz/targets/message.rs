@@ -1,7 +1,7 @@
 //! Any text reads as a final message, and what is quoted from it stays short.
 #![no_main]
 
-use fable_ish_fuzz::verify::message;
+use fable_ish_fuzz::language::message;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let message = message::read(text);

@@ -16,8 +16,8 @@ use crate::deo::engine::Engine;
 use crate::deo::event::{Driver, Limits};
 use crate::deo::start::{self, Request};
 use crate::error::{At, Exit, Result};
-use crate::seat::prompt;
 use crate::text;
+use crate::work::seat::prompt;
 
 #[derive(Debug, clap::Args)]
 pub struct StartArgs {
@@ -81,12 +81,12 @@ pub fn record(RecordArgs { job, run }: RecordArgs) -> Result<Answer> {
     }
     chat::record(&engine, &job, &said)?;
     let still_out = chat::still_out(&engine)?;
-    Ok(Answer::Recorded { run_id: engine.dossier.id.clone(), recorded: job, still_out })
+    Ok(Answer::Recorded { run_id: engine.store.id.clone(), recorded: job, still_out })
 }
 
 fn advance(engine: &Engine) -> Result<Answer> {
     Ok(match chat::next(engine)? {
-        Next::Dispatch(dispatch) => Answer::Dispatch { run_id: engine.dossier.id.clone(), dispatch },
+        Next::Dispatch(dispatch) => Answer::Dispatch { run_id: engine.store.id.clone(), dispatch },
         Next::Ended(report) => Answer::Ended(Box::new(Summary::of_ending(*report))),
     })
 }

@@ -32,9 +32,9 @@ pub struct Set {
 }
 
 pub fn run(Args { target, level, run }: Args) -> Result<Set> {
-    let dossier = super::find(run.as_deref())?;
-    let scope = dossier.set_effort(&target, level)?;
-    Ok(Set { tasks: dossier.report()?.tasks, run_id: dossier.id, scope, effort: level })
+    let store = super::find(run.as_deref())?;
+    let scope = store.set_effort(&target, level)?;
+    Ok(Set { tasks: store.report()?.tasks, run_id: store.id, scope, effort: level })
 }
 
 impl Report for Set {}

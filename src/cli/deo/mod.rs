@@ -9,7 +9,7 @@ mod transcripts;
 use std::path::PathBuf;
 
 use super::output::Format;
-use crate::deo::archive::{Archive, Dossier};
+use crate::deo::archive::{Archive, RunStore};
 use crate::deo::event::{Driver, Limits};
 use crate::deo::headless::{self, Until};
 use crate::deo::start::{self, Request};
@@ -100,14 +100,14 @@ fn begin(RunArgs { goal, plan_only, plan, model, limits }: RunArgs) -> Result<Su
     let screen = Screen::new();
     let request = Request { goal: goal.join(" "), plan, model, limits: limits.into(), driver: Driver::Headless };
     let engine = start::new(request, &screen)?;
-    screen.announce(&engine.dossier.id);
+    screen.announce(&engine.store.id);
     headless::drive(&engine, if plan_only { Until::Planned } else { Until::Ended }).map(Summary::of_ending)
 }
 
 fn resume(Which { run_id }: Which, limits: LimitArgs) -> Result<Summary> {
     let screen = Screen::new();
     let engine = start::again(run_id.as_deref(), Driver::Headless, limits.into(), &screen)?;
-    screen.announce(&engine.dossier.id);
+    screen.announce(&engine.store.id);
     headless::drive(&engine, Until::Ended).map(Summary::of_ending)
 }
 
@@ -115,7 +115,7 @@ fn status(Which { run_id }: Which) -> Result<Summary> {
     find(run_id.as_deref())?.report().map(Summary::of_look)
 }
 
-fn find(id: Option<&str>) -> Result<Dossier> {
+fn find(id: Option<&str>) -> Result<RunStore> {
     Archive::around(&folders::current()?)?.find(id)
 }
 

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use crate::cli::progress::Progress;
-use crate::cli::{style, witness};
+use crate::cli::{record_checks, style};
 use crate::deo::engine::Observer;
 use crate::deo::report::Report;
-use crate::gate::pipeline::Trial;
+use crate::gate::pipeline::CheckRun;
 use crate::redact::redact;
 use crate::repo::Snapshot;
 use crate::text;
-use crate::workbench::watch::{Step, Watcher};
+use crate::work::workbench::watch::{Step, Watcher};
 
 #[derive(Debug)]
 pub struct Screen {
@@ -66,8 +66,8 @@ impl Observer for Screen {
         }
     }
 
-    fn checked_in_place(&self, root: &Path, before: &Snapshot, trials: &[Trial]) {
-        if let Err(error) = witness::tell_the_chat(root, before, trials) {
+    fn checked_in_place(&self, root: &Path, before: &Snapshot, trials: &[CheckRun]) {
+        if let Err(error) = record_checks::tell_the_chat(root, before, trials) {
             self.warn(&format!("this chat's ledger lacks these checks: {error}"));
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::cli::{output, style};
-use crate::deo::event::{Driver, Ending, Outcome};
+use crate::deo::event::{Driver, Ending, RunOutcome};
 use crate::deo::report::{Report, Row, State};
 use crate::error::Exit;
 use crate::{shell, text};
@@ -24,7 +24,7 @@ pub struct Summary {
 impl Summary {
     pub fn of_ending(report: Report) -> Self {
         let Ending { outcome, reason, .. } = &report.ending;
-        Self { error: (*outcome == Outcome::Error).then(|| reason.clone()), exit: outcome.exit(), report }
+        Self { error: (*outcome == RunOutcome::Error).then(|| reason.clone()), exit: outcome.exit(), report }
     }
 
     /// Looking at a run succeeds, however the run went.
@@ -35,10 +35,10 @@ impl Summary {
     fn headline(&self) -> String {
         let Ending { outcome, reason, .. } = &self.report.ending;
         match outcome {
-            Outcome::Complete => style::good("✅ DEO workflow complete"),
-            Outcome::Running | Outcome::Unfinished => style::strong(format!("DEO run {outcome}")),
-            Outcome::Planned => style::strong(format!("DEO planned {reason}")),
-            Outcome::Failed => format!("{} {reason}", style::bad("DEO failed:")),
+            RunOutcome::Complete => style::good("✅ DEO workflow complete"),
+            RunOutcome::Running | RunOutcome::Unfinished => style::strong(format!("DEO run {outcome}")),
+            RunOutcome::Planned => style::strong(format!("DEO planned {reason}")),
+            RunOutcome::Failed => format!("{} {reason}", style::bad("DEO failed:")),
             _ => format!("{} {reason}", style::caution(format!("DEO stopped ({outcome}):"))),
         }
     }
@@ -47,10 +47,10 @@ impl Summary {
         let Report { run_id, ending, driver, branch, resumable, .. } = &self.report;
         let resume = if *driver == Driver::Chat { "/deo resume" } else { "hookbin deo resume" };
         match (ending.outcome, branch) {
-            (Outcome::Planned, _) => Some(format!("edit the plan if you like, then: {resume} {run_id}")),
+            (RunOutcome::Planned, _) => Some(format!("edit the plan if you like, then: {resume} {run_id}")),
             _ if *resumable => Some(format!("{resume} {run_id}")),
-            (Outcome::Complete, Some(branch)) => Some(format!("git diff ...{branch}, then git merge {branch}")),
-            (Outcome::Failed, Some(branch)) => Some(format!("git diff ...{branch}")),
+            (RunOutcome::Complete, Some(branch)) => Some(format!("git diff ...{branch}, then git merge {branch}")),
+            (RunOutcome::Failed, Some(branch)) => Some(format!("git diff ...{branch}")),
             _ => None,
         }
     }
@@ -65,12 +65,12 @@ impl output::Report for Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let report = &self.report;
-        let is_complete = report.ending.outcome == Outcome::Complete;
+        let is_complete = report.ending.outcome == RunOutcome::Complete;
         writeln!(f, "{}", self.headline())?;
         write_tasks(f, &report.tasks)?;
 
         let cost = report.cost_usd.map(|usd| format!(", ${usd:.2}")).unwrap_or_default();
-        let plan = report.plan.as_ref().filter(|_| report.ending.outcome == Outcome::Planned);
+        let plan = report.plan.as_ref().filter(|_| report.ending.outcome == RunOutcome::Planned);
         let mut facts = vec![
             ("goal", Some(text::line(&report.goal, 200))),
             ("run", Some(format!("{} ({}{cost})", report.run_id, text::line(&report.model, 80)))),

@@ -6,7 +6,7 @@ use std::{env, fs};
 use serde_json::Value;
 
 use crate::clock::Time;
-use crate::seat;
+use crate::work::seat;
 
 const OUR_AGENTS: &str = concat!(env!("CARGO_PKG_NAME"), ":deo-");
 

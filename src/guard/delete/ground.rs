@@ -21,7 +21,7 @@ const WINDOWS_FOLDERS: [&str; 7] =
 /// The most times that one line makes the guard ask git. Past it, nothing more counts as build output.
 const MAX_QUESTIONS: usize = 200;
 
-pub struct Ground {
+pub struct DeleteScope {
     /// What deleting the files that a command lists would lose, by its index.
     pub listings: RefCell<HashMap<usize, Option<Loss>>>,
     /// The symlinks that the line itself makes.
@@ -33,7 +33,7 @@ pub struct Ground {
     answers: RefCell<HashMap<(PathBuf, String), bool>>,
 }
 
-impl Ground {
+impl DeleteScope {
     pub fn new(scene: Scene, git: Questions, new_links: HashSet<PathBuf>) -> Self {
         let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
         temps.push(paths::real(&scene.shell.temp));

@@ -15,7 +15,7 @@ use super::rule::{Rule, Trigger::Programs};
 use crate::config::Decision::{Ask, Deny, Off};
 use crate::shell::Word;
 use crate::words::Words;
-pub use ground::Ground;
+pub use ground::DeleteScope;
 pub use listing::deletes as find_deletes;
 pub use target::is_machine_wide;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
 use super::ground::{is_machine_wide_elsewhere, is_windows_system, on_drive};
-use super::{Ground, Loss, Reach};
+use super::{DeleteScope, Loss, Reach};
 use crate::guard::call::Call;
 use crate::guard::{disk, earlier, paths};
 use crate::shell::{Part, Place, Word};
@@ -13,9 +13,9 @@ use crate::words::{Words, file_name, tidy};
 /// Stands for an unknown value inside a path. No real path holds it.
 pub const UNKNOWN: char = '\0';
 
-pub fn ground<'a>(call: &Call<'a>) -> &'a Ground {
+pub fn ground<'a>(call: &Call<'a>) -> &'a DeleteScope {
     call.line.ground.get_or_init(|| {
-        Ground::new(call.line.scene, call.line.git.clone(), call.line.calls().filter_map(new_link).collect())
+        DeleteScope::new(call.line.scene, call.line.git.clone(), call.line.calls().filter_map(new_link).collect())
     })
 }
 
@@ -143,7 +143,7 @@ fn emptied(path: &Path) -> Option<&Path> {
     path.parent().filter(|_| is_everything)
 }
 
-fn single(ground: &Ground, spelled: &Path, reach: Reach) -> Loss {
+fn single(ground: &DeleteScope, spelled: &Path, reach: Reach) -> Loss {
     let path = paths::entry(spelled);
     let is_file = match disk::entry(&path) {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
@@ -172,7 +172,7 @@ fn without_trailing_star(pattern: &Path) -> PathBuf {
 }
 
 /// An unknown value is harmless only behind a start that is disposable whatever follows, such as `/tmp/run-`.
-fn partly_known(ground: &Ground, path: &Path) -> Loss {
+fn partly_known(ground: &DeleteScope, path: &Path) -> Loss {
     let text = path.to_string_lossy();
     let (start, rest) = text.split_once([UNKNOWN, '*']).unwrap_or((&text, ""));
     let is_contained = !Path::new(rest).components().any(|step| step == std::path::Component::ParentDir);

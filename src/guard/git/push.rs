@@ -6,7 +6,7 @@ use super::{GIT, checks_out_paths, overwrites_blindly, overwrites_remote};
 use crate::config;
 use crate::guard::Scene;
 use crate::guard::call::{Call, Line};
-use crate::prompt::Publishing;
+use crate::language::prompt::Publishing;
 use crate::shell::{self, Part, Reading, Word};
 use crate::words::Words;
 

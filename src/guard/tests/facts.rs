@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::config::Decision::{Ask, Deny, Off};
-use crate::prompt::Publishing;
+use crate::language::prompt::Publishing;
 
 impl World {
     /// On `topic`, which has one commit more than `main`, with nothing uncommitted.

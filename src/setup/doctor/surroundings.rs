@@ -9,7 +9,8 @@ use super::Finding;
 use crate::config::{self, Enforcement};
 use crate::error::{At, Error, Result};
 use crate::git::{Git, Repository};
-use crate::{folders, guard, process, seat, text};
+use crate::work::seat;
+use crate::{folders, guard, process, text};
 
 pub fn git(folder: &Path) -> Vec<Finding> {
     let git = Git::new(folder);

@@ -12,15 +12,15 @@ use serde_json::Value;
 use super::{Finding, Health};
 use crate::config::{self, Billing, Settings};
 use crate::error::{Error, Result};
-use crate::maintenance::log::Log;
-use crate::maintenance::schedule::{Plan, Runner};
-use crate::maintenance::site::Site;
-use crate::maintenance::tick::preflight;
 use crate::process::{self, Finished};
 use crate::redact::redact;
 use crate::sandbox::{self, Sandbox};
-use crate::workbench::watch::{Step, Watcher};
-use crate::worktree::{Fetch, Store};
+use crate::upkeep::log::Log;
+use crate::upkeep::schedule::{Plan, Runner};
+use crate::upkeep::site::LoopRepo;
+use crate::upkeep::tick::preflight;
+use crate::work::workbench::watch::{Step, Watcher};
+use crate::work::worktree::{Fetch, Store};
 use crate::{folders, text};
 
 const LIMIT: Duration = Duration::from_secs(30);
@@ -77,7 +77,7 @@ impl Cron<'_> {
 
 fn committed(log: &Log) -> Vec<Finding> {
     let warnings = Warnings::default();
-    let checked = Site::open(log.clone(), Fetch::No).and_then(|site| {
+    let checked = LoopRepo::open(log.clone(), Fetch::No).and_then(|site| {
         preflight::settings_are_committed(&site, &warnings)?;
         Ok(format!("its settings and skills are committed on {}", site.base_name()))
     });
@@ -141,7 +141,7 @@ fn gh(cron: &Cron, log: &Log) -> Finding {
 }
 
 fn confinement(settings: &Settings) -> Vec<Finding> {
-    let ignored = settings.maintenance.sandbox_warning();
+    let ignored = settings.upkeep.sandbox_warning();
     let ignored = ignored.map(|warning| Finding::warning("sandbox setting", warning, "Take it out of hookbin.toml."));
     let findings = match Sandbox::new(settings) {
         Err(error) => vec![Finding::error("sandbox", &error)],

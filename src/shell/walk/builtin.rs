@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::outcome::{Outcome, Proof};
+use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
 use super::printed::printf;
 use super::state::{State, path_word};
@@ -15,28 +15,28 @@ const FOLDER_STACK: &str = "DIRSTACK";
 
 impl Walker<'_> {
     /// Applies a builtin that was just noted. `before` is the status that it found.
-    pub(super) fn builtin(&mut self, name: &str, args: &[Word], statuses: &[Proof], before: Outcome) {
+    pub(super) fn builtin(&mut self, name: &str, args: &[Word], statuses: &[Proof], before: ExitFlow) {
         let reached = before.reached();
         let given =
-            statuses.first().map_or(before, |&if_zero| Outcome { zero: reached.and(if_zero), nonzero: reached });
+            statuses.first().map_or(before, |&if_zero| ExitFlow { zero: reached.and(if_zero), nonzero: reached });
         match name {
             "true" | ":" => self.state.last.nonzero = Proof::Unreachable,
             "false" => self.state.last.zero = Proof::Unreachable,
             "exit" => {
-                self.exit(if args.len() > statuses.len() { Outcome::either(reached) } else { given });
-                self.state.last = Outcome::NEVER;
+                self.exit(if args.len() > statuses.len() { ExitFlow::either(reached) } else { given });
+                self.state.last = ExitFlow::NEVER;
             }
             "return" => {
                 if let Some(call) = self.process.calls.last_mut() {
                     let is_zero = args.first().and_then(Word::literal) == Some("0");
-                    leave(&mut self.state, if is_zero { Outcome::success(reached) } else { given }, &mut call.returns);
+                    leave(&mut self.state, if is_zero { ExitFlow::success(reached) } else { given }, &mut call.returns);
                 }
             }
             "break" | "continue" => {
                 let levels = args.first().and_then(|arg| arg.literal()?.parse().ok()).unwrap_or(1);
                 let target = self.process.loops.len().saturating_sub(levels);
                 if let Some(jumps) = self.process.loops.get_mut(target) {
-                    leave(&mut self.state, Outcome::success(reached), &mut jumps[usize::from(name == "continue")]);
+                    leave(&mut self.state, ExitFlow::success(reached), &mut jumps[usize::from(name == "continue")]);
                 }
             }
             "test" => self.compare(args, statuses),
@@ -196,9 +196,9 @@ impl Walker<'_> {
 }
 
 /// Jumps away with `outcome`: the state goes on at `target`, and what follows here is not reached.
-fn leave(state: &mut State, outcome: Outcome, target: &mut Option<State>) {
+fn leave(state: &mut State, outcome: ExitFlow, target: &mut Option<State>) {
     let mut leaving = state.with(outcome);
     target.take().into_iter().for_each(|earlier| leaving.join(earlier));
     *target = Some(leaving);
-    state.last = Outcome::NEVER;
+    state.last = ExitFlow::NEVER;
 }

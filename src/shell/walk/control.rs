@@ -4,7 +4,7 @@ use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::outcome::{Outcome, Proof};
+use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
 use super::state::{State, Value};
 use super::stream::Sink;
@@ -63,7 +63,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn succeed(&mut self) {
-        self.state.last = Outcome::success(self.state.reached());
+        self.state.last = ExitFlow::success(self.state.reached());
     }
 
     pub(super) fn finish_command(&mut self) {
@@ -71,7 +71,7 @@ impl Walker<'_> {
         self.pipe_status.push(self.state.last.zero);
         if self.state.errexit && !self.scope.tested {
             let failed = mem::replace(&mut self.state.last.nonzero, Proof::Unreachable);
-            self.exit(Outcome::failure(failed));
+            self.exit(ExitFlow::failure(failed));
         }
     }
 
@@ -83,7 +83,7 @@ impl Walker<'_> {
 
     /// Goes on as if the last command succeeded, and returns the state in which it did not.
     fn assume_success(&mut self) -> State {
-        let failed = self.state.with(Outcome::failure(self.state.last.nonzero));
+        let failed = self.state.with(ExitFlow::failure(self.state.last.nonzero));
         self.state.last.nonzero = Proof::Unreachable;
         failed
     }
@@ -107,7 +107,7 @@ impl Walker<'_> {
         }
         if self.state.pipefail {
             let zero = statuses.iter().copied().fold(Proof::NOTHING, Proof::and);
-            self.state.last = Outcome { zero, nonzero: entry.reached() };
+            self.state.last = ExitFlow { zero, nonzero: entry.reached() };
         }
         self.finish_command();
         self.pipe_status = statuses;
@@ -116,19 +116,19 @@ impl Walker<'_> {
     fn chain(&mut self, first: &Node, rest: &[(Link, Node)]) {
         self.tested(first);
         // The ways on which the links so far were cut short, and whether only reliable commands lead there.
-        let mut skipped = self.state.with(Outcome::NEVER);
+        let mut skipped = self.state.with(ExitFlow::NEVER);
         let mut reliable = is_reliable(first);
         let mut previous = None;
         for (index, (link, node)) in rest.iter().enumerate() {
             if previous.replace(*link).is_some_and(|previous| previous != *link) {
-                let never = self.state.with(Outcome::NEVER);
+                let never = self.state.with(ExitFlow::NEVER);
                 self.rejoin(mem::replace(&mut skipped, never), reliable);
                 reliable = false;
             }
-            let Outcome { zero, nonzero } = self.state.last;
+            let ExitFlow { zero, nonzero } = self.state.last;
             let (taken, other) = match link {
-                Link::And => (Outcome::success(zero), Outcome::failure(nonzero)),
-                Link::Or => (Outcome::failure(nonzero), Outcome::success(zero)),
+                Link::And => (ExitFlow::success(zero), ExitFlow::failure(nonzero)),
+                Link::Or => (ExitFlow::failure(nonzero), ExitFlow::success(zero)),
             };
             reliable &= *link == Link::And;
             if reliable {
@@ -163,11 +163,11 @@ impl Walker<'_> {
         });
         self.process.jobs.push(start..self.reading.commands.len());
         self.state.set("!", Value { if_zero: self.state.last.zero, ..Word::from(Part::Unknown).into() });
-        self.state.last = Outcome::success(entry);
+        self.state.last = ExitFlow::success(entry);
     }
 
     fn conditional(&mut self, arms: &[(Node, Node)], otherwise: Option<&Node>) {
-        let mut after = self.state.with(Outcome::NEVER);
+        let mut after = self.state.with(ExitFlow::NEVER);
         for (condition, body) in arms {
             self.deeper(|walker| walker.tested(condition));
             let failed = self.assume_success();
@@ -187,12 +187,12 @@ impl Walker<'_> {
         self.succeed();
         let entry = self.state.clone();
         let has_default = arms.iter().flat_map(|(patterns, _)| patterns).any(|pattern| bare(pattern) == Some("*"));
-        let mut after = if has_default { entry.with(Outcome::NEVER) } else { entry.clone() };
+        let mut after = if has_default { entry.with(ExitFlow::NEVER) } else { entry.clone() };
         for (patterns, body) in arms {
             self.state = entry.clone();
             self.words(patterns);
             if patterns.iter().all(|pattern| bare(pattern) == Some("0")) {
-                self.state.last = Outcome::success(entry.reached().and(if_zero));
+                self.state.last = ExitFlow::success(entry.reached().and(if_zero));
             }
             self.block(body);
             after.join(self.state.clone());
@@ -209,7 +209,7 @@ impl Walker<'_> {
             items = vec![Part::Unknown.into()];
         }
         self.succeed();
-        let mut broken = self.state.with(Outcome::NEVER);
+        let mut broken = self.state.with(ExitFlow::NEVER);
         let has_rounds = items.len() > 1 || items.iter().any(|item| item.literal().is_none());
         for item in items {
             let is_one = item.parts.iter().all(|part| matches!(part, Part::Text(_) | Part::Glob(_)));
@@ -222,7 +222,7 @@ impl Walker<'_> {
         }
         if has_rounds {
             // The last round's status says nothing of the others, so only a failure that ends the loop counts.
-            self.state.last = Outcome::either(self.state.reached());
+            self.state.last = ExitFlow::either(self.state.reached());
         }
         self.state.join(broken);
     }
@@ -236,16 +236,16 @@ impl Walker<'_> {
                 Some(condition) => {
                     self.deeper(|walker| walker.tested(condition));
                     let ended = self.assume_success();
-                    ended.with(Outcome::success(ended.reached()))
+                    ended.with(ExitFlow::success(ended.reached()))
                 }
-                None => entry.with(Outcome::success(entry.reached())),
+                None => entry.with(ExitFlow::success(entry.reached())),
             };
             self.iteration(body, &mut after);
             if is_final || commands > MAX_UNROLLED || !self.state.contradicts(&entry) {
                 // The loop only ends through its condition, so what that proves still holds.
                 let proven = after.reached();
                 self.state.last =
-                    Outcome { zero: self.state.last.zero.and(proven), nonzero: self.state.last.nonzero.and(proven) };
+                    ExitFlow { zero: self.state.last.zero.and(proven), nonzero: self.state.last.nonzero.and(proven) };
                 self.state.join(after);
                 return;
             }

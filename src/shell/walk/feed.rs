@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Walker;
-use super::outcome::Outcome;
+use super::outcome::ExitFlow;
 use crate::shell::options::Options;
 use crate::shell::{Dialect, Input, Part, Word};
 use crate::words::Words;
@@ -30,7 +30,7 @@ impl Walker<'_> {
             (Some(marker), Some(item)) => self.fill(options.operands, marker, item),
             _ => [options.operands, &items].concat(),
         };
-        let skipped = Outcome::success(self.state.reached());
+        let skipped = ExitFlow::success(self.state.reached());
         self.inside("xargs", |walker| {
             let list = options.value("-a --arg-file").cloned();
             walker.scope.streams.stdin = Rc::new(list.map_or(Input::Inherited, Input::File));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Walker;
-use super::outcome::{Outcome, Proof};
+use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
 use crate::shell::options::Options;
 use crate::shell::wrapper::{self, Inner, Unwrapped};
@@ -107,11 +107,11 @@ impl Walker<'_> {
             self.inside(program, |walker| walker.enter(unwrapped));
         }
         if status != Status::Decides {
-            self.state.last = Outcome::either(entry);
+            self.state.last = ExitFlow::either(entry);
         }
         if program == "exec" {
             self.exit(self.state.last);
-            self.state.last = Outcome::NEVER;
+            self.state.last = ExitFlow::NEVER;
         }
         !works
     }

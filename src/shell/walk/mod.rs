@@ -24,7 +24,7 @@ use super::{
     Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Part, Place, Reading, Status, Unread, Word,
 };
 use crate::words::Words;
-use outcome::{Outcome, Proof};
+use outcome::{ExitFlow, Proof};
 use state::{State, path_word};
 use stream::Streams;
 
@@ -70,7 +70,7 @@ struct Scope {
 /// What belongs to one shell process and ends with it.
 #[derive(Default)]
 struct Process {
-    exits: Option<Outcome>,
+    exits: Option<ExitFlow>,
     traps: Vec<(Word, Trigger)>,
     /// For each enclosing loop, the states at its `break`s and at its `continue`s.
     loops: Vec<[Option<State>; 2]>,
@@ -120,7 +120,7 @@ struct Walker<'c> {
 impl<'c> Walker<'c> {
     fn new(context: &'c Context) -> Self {
         let mut state = State {
-            last: Outcome::success(Proof::NOTHING),
+            last: ExitFlow::success(Proof::NOTHING),
             cwd: Some(context.cwd.as_path().into()),
             variables: Rc::default(),
             errexit: false,
@@ -178,7 +178,7 @@ impl<'c> Walker<'c> {
             let text = self.restore(text).text();
             self.reading.unread.push(Unread { text, cause });
         }
-        self.state.last = Outcome::either(self.state.reached());
+        self.state.last = ExitFlow::either(self.state.reached());
     }
 
     fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
@@ -206,19 +206,19 @@ impl<'c> Walker<'c> {
         self.state.last = last;
     }
 
-    fn exit(&mut self, outcome: Outcome) {
+    fn exit(&mut self, outcome: ExitFlow) {
         self.process.exits = Some(self.process.exits.map_or(outcome, |earlier| earlier.or(outcome)));
     }
 
     /// Traps run last, so they see the variables that were set after them. Only an `exit` in one changes the status.
     fn run_traps(&mut self) {
-        let mut status = self.state.last.or(self.process.exits.take().unwrap_or(Outcome::NEVER));
+        let mut status = self.state.last.or(self.process.exits.take().unwrap_or(ExitFlow::NEVER));
         while let Some((trap, trigger)) = self.process.traps.pop() {
             self.state.last = status;
             self.state.errexit = false;
             let source = self.embed(&trap);
             self.source(&source, Dialect::Bash);
-            let exits = self.process.exits.take().unwrap_or(Outcome::NEVER);
+            let exits = self.process.exits.take().unwrap_or(ExitFlow::NEVER);
             status = match trigger {
                 Trigger::Exit if self.state.reached() == Proof::Unreachable => exits,
                 Trigger::Exit | Trigger::Error => status.or(exits),
@@ -289,7 +289,7 @@ impl<'c> Walker<'c> {
         self.spend(COMMAND_COST + input + folder + words.map(Word::weight).sum::<usize>());
         self.reading.commands.push(command);
         let reached = self.state.reached();
-        self.state.last = Outcome { zero: reached.with(index), nonzero: reached };
+        self.state.last = ExitFlow { zero: reached.with(index), nonzero: reached };
         index
     }
 }

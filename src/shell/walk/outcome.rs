@@ -44,12 +44,12 @@ impl Proof {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Outcome {
+pub struct ExitFlow {
     pub zero: Proof,
     pub nonzero: Proof,
 }
 
-impl Outcome {
+impl ExitFlow {
     pub const NEVER: Self = Self { zero: Proof::Unreachable, nonzero: Proof::Unreachable };
 
     pub fn success(proof: Proof) -> Self {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::outcome::{Outcome, Proof};
+use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
 use super::state::Value;
 use super::{Call, Walker};
@@ -159,7 +159,7 @@ impl Walker<'_> {
         self.emit(name, path, args);
         self.state.last = entry;
         if active > 1 {
-            self.state.last = Outcome::either(entry.reached());
+            self.state.last = ExitFlow::either(entry.reached());
         } else if self.depth >= MAX_DEPTH {
             self.unread(name, Cause::TooDeep);
         } else {
@@ -193,7 +193,7 @@ impl Walker<'_> {
         let operands = spelled.as_deref().unwrap_or(tokens);
         let statuses: Vec<Proof> = operands.iter().map(|token| self.if_zero(token)).collect();
         let words: Vec<_> = operands.iter().map(|token| self.word(token)).collect();
-        self.state.last = Outcome::either(self.state.reached());
+        self.state.last = ExitFlow::either(self.state.reached());
         self.compare(&words, &statuses);
         let file_tests = words.windows(2).filter(|pair| Words("-e -f -s -r").has(pair[0].head()));
         self.tested_files.extend(file_tests.map(|pair| pair[1].clone()));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::outcome::{Outcome, Proof};
+use super::outcome::{ExitFlow, Proof};
 use crate::process;
 use crate::shell::{Part, Word};
 use crate::words::tidy;
@@ -35,7 +35,7 @@ impl From<Word> for Value {
 
 #[derive(Clone)]
 pub struct State {
-    pub last: Outcome,
+    pub last: ExitFlow,
     pub cwd: Option<Rc<Path>>,
     pub variables: Rc<BTreeMap<Rc<str>, Rc<Value>>>,
     pub errexit: bool,
@@ -76,7 +76,7 @@ impl State {
         resolve(self.cwd.as_deref(), target.literal()?).map(Rc::from)
     }
 
-    pub fn with(&self, last: Outcome) -> Self {
+    pub fn with(&self, last: ExitFlow) -> Self {
         Self { last, ..self.clone() }
     }
 

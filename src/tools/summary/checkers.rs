@@ -1,7 +1,7 @@
 //! How linters, type checkers and builds end.
 
 use super::text::{fits, fits_any};
-use super::{Said, Summary, findings, signs};
+use super::{RunnerReport, Summary, findings, signs};
 
 struct Checker {
     names: &'static [&'static str],
@@ -94,7 +94,7 @@ const CHECKERS: &[Checker] = &[
     },
 ];
 
-pub fn judge(tool: &str, lines: &[&str]) -> Said {
+pub fn judge(tool: &str, lines: &[&str]) -> RunnerReport {
     let signs = signs::read(lines);
     let found = findings::read(lines);
     let own = CHECKERS.iter().find(|checker| is_one_of(tool, checker.names));
@@ -105,17 +105,17 @@ pub fn judge(tool: &str, lines: &[&str]) -> Said {
     let crashed = signs.task_failed > clean || !own_clean && signs.fatal.max(signs.trouble) > clean;
 
     if found.is_empty() && !failing && signs.usage.max(signs.missing) > clean {
-        if clean.is_some() { Said::Nothing } else { Said::Mistyped }
+        if clean.is_some() { RunnerReport::Nothing } else { RunnerReport::Mistyped }
     } else if failing || crashed || clean.is_none() && !found.is_empty() {
-        Said::Failed(Summary {
+        RunnerReport::Failed(Summary {
             failed: found.len().try_into().unwrap_or(u32::MAX),
             failing: found,
             ..Summary::default()
         })
     } else if own_clean {
-        Said::Passed(Summary::default())
+        RunnerReport::Passed(Summary::default())
     } else {
-        Said::Nothing
+        RunnerReport::Nothing
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Summary {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Said {
+pub enum RunnerReport {
     /// The runner's closing summary is there, with no failure in it or after it.
     Passed(Summary),
     /// Tests failed, or the code did not compile or load. The counts may be partial.
@@ -43,12 +43,12 @@ pub enum Said {
 }
 
 /// Reads the output of a test command. The runner is recognised from the text, since `make test` can be any.
-pub fn tests(output: &str) -> Said {
+pub fn tests(output: &str) -> RunnerReport {
     judge_tests(&test_lines(&text::without_escapes(output)))
 }
 
 /// Reads the output of several test commands: one answer up to each closing summary, and one for what follows the last.
-pub fn tests_in_turn(output: &str) -> Vec<Said> {
+pub fn tests_in_turn(output: &str) -> Vec<RunnerReport> {
     let plain = text::without_escapes(output);
     let lines = test_lines(&plain);
     let tally = runners::read(&lines);
@@ -61,9 +61,9 @@ fn test_lines(plain: &str) -> Vec<&str> {
     text::lines(plain).into_iter().map(text::without_package).collect()
 }
 
-fn judge_tests(lines: &[&str]) -> Said {
+fn judge_tests(lines: &[&str]) -> RunnerReport {
     match runners::read(lines).judge(&signs::read(lines), names::failing(lines)) {
-        Said::Nothing if make_was_idle(lines) => Said::NoTests,
+        RunnerReport::Nothing if make_was_idle(lines) => RunnerReport::NoTests,
         said => said,
     }
 }
@@ -78,7 +78,7 @@ fn make_was_idle(lines: &[&str]) -> bool {
 
 /// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.
 /// `tool` is the checker's name, or the task runner's when the checker is unknown.
-pub fn diagnostics(tool: &str, output: &str) -> Said {
+pub fn diagnostics(tool: &str, output: &str) -> RunnerReport {
     let plain = text::without_escapes(output);
     checkers::judge(tool, &text::lines(&plain))
 }

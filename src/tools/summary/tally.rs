@@ -2,7 +2,7 @@
 
 use super::counts::Counts;
 use super::signs::Signs;
-use super::{Said, Summary};
+use super::{RunnerReport, Summary};
 
 #[derive(Debug, Default)]
 pub struct Tally {
@@ -70,7 +70,7 @@ impl Tally {
         self
     }
 
-    pub fn judge(self, signs: &Signs, failing: Vec<(usize, String)>) -> Said {
+    pub fn judge(self, signs: &Signs, failing: Vec<(usize, String)>) -> RunnerReport {
         // Passing tests log errors, and retried tests are named as failing, so those count only if no summary follows.
         let stands = |at: Option<usize>| at > self.closings.last().copied();
         let test_failed = self.totals.failed > 0 || stands(failing.last().map(|(at, _)| *at));
@@ -78,17 +78,17 @@ impl Tally {
         let ran = self.any_passed() || self.totals.uncounted;
 
         if self.is_mistyped(signs, test_failed) {
-            Said::Mistyped
+            RunnerReport::Mistyped
         } else if signs.empty.is_some() && !ran && !run_failed {
-            Said::NoTests
+            RunnerReport::NoTests
         } else if run_failed || stands(signs.trouble) || signs.task_failed.is_some() {
-            Said::Failed(Summary { failing: sorted(failing), ..self.totals })
+            RunnerReport::Failed(Summary { failing: sorted(failing), ..self.totals })
         } else if self.closings.is_empty() || self.unfinished > 0 || stands(signs.missing.max(signs.usage)) {
-            Said::Nothing
+            RunnerReport::Nothing
         } else if ran {
-            Said::Passed(self.totals)
+            RunnerReport::Passed(self.totals)
         } else {
-            Said::NoTests
+            RunnerReport::NoTests
         }
     }
 

@@ -34,7 +34,7 @@ impl Fixture {
         text::before(self.name.split_once('/').unwrap().1, "-")
     }
 
-    fn read(&self, output: &str) -> Said {
+    fn read(&self, output: &str) -> RunnerReport {
         match text::capture("check-%/%", &self.name) {
             Some(tool) => diagnostics(tool, output),
             None => tests(output),
@@ -45,17 +45,17 @@ impl Fixture {
     fn passing_tails(&self, counts: impl Fn(&Summary) -> bool) -> Vec<usize> {
         let lines: Vec<_> = self.output.split_inclusive('\n').collect();
         let tail = |n: usize| self.read(&lines[lines.len() - n..].concat());
-        (1..=lines.len()).filter(|&n| matches!(tail(n), Said::Passed(summary) if counts(&summary))).collect()
+        (1..=lines.len()).filter(|&n| matches!(tail(n), RunnerReport::Passed(summary) if counts(&summary))).collect()
     }
 }
 
-fn kind(said: &Said) -> &'static str {
+fn kind(said: &RunnerReport) -> &'static str {
     match said {
-        Said::Passed(_) => "pass",
-        Said::Failed(_) => "fail",
-        Said::NoTests => "none",
-        Said::Mistyped => "mistyped",
-        Said::Nothing => "unknown",
+        RunnerReport::Passed(_) => "pass",
+        RunnerReport::Failed(_) => "fail",
+        RunnerReport::NoTests => "none",
+        RunnerReport::Mistyped => "mistyped",
+        RunnerReport::Nothing => "unknown",
     }
 }
 
@@ -72,7 +72,9 @@ fn every_fixture_reads_as_its_name_says() {
 #[test]
 fn counts_and_names() {
     let describe = |fixture: &Fixture| {
-        let (Said::Passed(summary) | Said::Failed(summary)) = fixture.read(&fixture.output) else { return None };
+        let (RunnerReport::Passed(summary) | RunnerReport::Failed(summary)) = fixture.read(&fixture.output) else {
+            return None;
+        };
         let Summary { passed, failed, skipped, failing, uncounted } = summary;
         let note = if uncounted { " uncounted" } else { "" };
         Some(format!("{} {passed}/{failed}/{skipped}{note} {failing:?}\n", fixture.name))
@@ -216,7 +218,9 @@ fn a_checker_is_judged_by_its_own_ending() {
 fn findings_survive_moved_lines_but_not_a_repeat() {
     let read = |output| diagnostics("flake8", output);
     assert_eq!(read("a.py:1:1: F821 undefined name 'x'"), read("a.py:40:9: F821 undefined name 'x'"));
-    let Said::Failed(twice) = read("a.py:1:1: E1 bad\na.py:2:1: E1 bad") else { panic!("findings are a failure") };
+    let RunnerReport::Failed(twice) = read("a.py:1:1: E1 bad\na.py:2:1: E1 bad") else {
+        panic!("findings are a failure")
+    };
     assert_eq!(twice.failing, ["a.py: E1 bad", "a.py: E1 bad (2)"]);
 }
 
@@ -237,8 +241,8 @@ proptest! {
     fn any_text_is_read_without_a_panic_and_no_pass_holds_a_failure(output in mangled_output()) {
         for said in [tests(&output), diagnostics("make", &output), diagnostics("eslint", &output)] {
             match said {
-                Said::Passed(summary) => prop_assert!(summary.failed == 0 && summary.failing.is_empty()),
-                Said::Failed(summary) => prop_assert!(summary.failing.is_sorted()),
+                RunnerReport::Passed(summary) => prop_assert!(summary.failed == 0 && summary.failing.is_empty()),
+                RunnerReport::Failed(summary) => prop_assert!(summary.failing.is_sorted()),
                 _ => {}
             }
         }
@@ -247,7 +251,7 @@ proptest! {
 
 #[test]
 fn an_idle_make_target_ran_no_tests() {
-    assert_eq!(tests("make: 'test' is up to date.\n"), Said::NoTests);
-    assert_eq!(tests("make: Nothing to be done for 'check'."), Said::NoTests);
-    assert_eq!(tests("make: Nothing to be done for 'all'.\n./run-checks\n"), Said::Nothing);
+    assert_eq!(tests("make: 'test' is up to date.\n"), RunnerReport::NoTests);
+    assert_eq!(tests("make: Nothing to be done for 'check'."), RunnerReport::NoTests);
+    assert_eq!(tests("make: Nothing to be done for 'all'.\n./run-checks\n"), RunnerReport::Nothing);
 }

@@ -129,7 +129,7 @@ const MONOREPO: &[(&str, &str)] = &[
 ];
 
 impl Fixture {
-    fn sighting(&self, line: &str) -> Sighting {
+    fn sighting(&self, line: &str) -> CheckInvocation {
         self.line(line).checks.into_iter().next().unwrap_or_else(|| panic!("no check in {line}"))
     }
 

@@ -20,11 +20,11 @@ pub fn test(lines: &[&str], tally: &mut Tally) {
         };
         running = false;
         match outcome {
-            Outcome::Passed if !all_skipped => tally.close_uncounted(at, Counts::passing(1)),
-            Outcome::Passed | Outcome::Empty => tally.close(at, Counts::default()),
-            Outcome::Failed => tally.close_uncounted(at, Counts::failing(1)),
-            Outcome::Broken => tally.fail_if(true),
-            Outcome::Counted(counts) => tally.close(at, counts),
+            TestResult::Passed if !all_skipped => tally.close_uncounted(at, Counts::passing(1)),
+            TestResult::Passed | TestResult::Empty => tally.close(at, Counts::default()),
+            TestResult::Failed => tally.close_uncounted(at, Counts::failing(1)),
+            TestResult::Broken => tally.fail_if(true),
+            TestResult::Counted(counts) => tally.close(at, counts),
         }
     }
     if running {
@@ -32,7 +32,7 @@ pub fn test(lines: &[&str], tally: &mut Tally) {
     }
 }
 
-enum Outcome {
+enum TestResult {
     Passed,
     Empty,
     Failed,
@@ -41,18 +41,18 @@ enum Outcome {
     Counted(Counts),
 }
 
-fn outcome(line: &str) -> Option<Outcome> {
+fn outcome(line: &str) -> Option<TestResult> {
     if fits_any(&["? %[no test files]", "ok %[no tests to run]"], line) {
-        Some(Outcome::Empty)
+        Some(TestResult::Empty)
     } else if fits_any(&["FAIL", "FAIL%[build failed]", "FAIL%[setup failed]"], line) {
-        Some(Outcome::Broken)
+        Some(TestResult::Broken)
     } else if line.strip_prefix("ok ").is_some_and(is_package_and_time) {
-        Some(Outcome::Passed)
+        Some(TestResult::Passed)
     } else if line.strip_prefix("FAIL").is_some_and(is_package_and_time) {
-        Some(Outcome::Failed)
+        Some(TestResult::Failed)
     } else {
         let counts = Counts::parse(before(line.strip_prefix("DONE ")?, " in "))?;
-        counts.total.map(|_| Outcome::Counted(counts))
+        counts.total.map(|_| TestResult::Counted(counts))
     }
 }
 

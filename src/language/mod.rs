@@ -1,0 +1,4 @@
+//! What people and agents write: prompts, claims and admissions.
+
+pub mod message;
+pub mod prompt;

@@ -1,0 +1,173 @@
+//! What a prompt asks for: its mode, kind of work, risks and waivers. No I/O and no model call.
+//!
+//! The stages: set aside what is pasted or quoted (`own_words`), give each word its senses (`lexicon`), judge each
+//! clause (`clause`), and read the clauses for risks (`stakes`), a waiver (`waiver`), leave to push (`publishing`) and a
+//! reason to refuse (`block`).
+
+mod assent;
+mod block;
+mod briefing;
+mod clause;
+mod lexicon;
+mod own_words;
+mod publishing;
+mod stakes;
+mod stash_request;
+#[cfg(test)]
+mod tests;
+mod waiver;
+
+use serde::{Deserialize, Serialize};
+
+pub use assent::is_assent;
+use clause::{Act, Clause};
+use lexicon::Sense;
+pub use own_words::typed;
+pub use publishing::{Publishing, offered};
+pub use stash_request::is_stash_request;
+
+/// A prompt that starts with these words is never blocked.
+const OVERRIDE: &str = "send anyway";
+
+/// How much proof a turn needs. The order is from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Quick,
+    Normal,
+    Deep,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Work {
+    Build,
+    Fix,
+    Test,
+    Operate,
+    #[default]
+    Understand,
+    Plan,
+    Analyze,
+    Document,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    Auth,
+    Payments,
+    Database,
+    Deploy,
+    Security,
+}
+
+/// Why a prompt is not sent on. Its `Display` says why, and how to send it anyway.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Block {
+    RevealsSecrets,
+    DestroysWithoutScope,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Request {
+    pub mode: Mode,
+    pub work: Work,
+    pub risks: Vec<Risk>,
+    /// The user said not to run checks.
+    pub waives_checks: bool,
+    /// What the user said about pushing.
+    pub publishing: Option<Publishing>,
+    pub block: Option<Block>,
+    /// For `hookbin explain --prompt`.
+    pub reasons: Vec<String>,
+}
+
+pub fn classify(prompt: &str) -> Request {
+    let own = own_words::of(prompt);
+    let overridden = own.text.strip_prefix(OVERRIDE);
+    let sentences = clause::sentences(overridden.unwrap_or(&own.text));
+    let clauses: Vec<&Clause> = sentences.iter().flat_map(|sentence| &sentence.clauses).collect();
+
+    let mut request = Request::default();
+    if own.has_paste {
+        request.reasons.push("pasted code or output was set aside".into());
+    }
+    match deciding_clause(&clauses) {
+        Some(clause) if matches!(clause.act, Act::Change | Act::Statement) => request.weigh_change(clause, &clauses),
+        Some(clause) => request.weigh_inquiry(clause),
+        None if own.has_paste => {
+            request.work = Work::Fix;
+            request.raise(Mode::Normal, "a paste with no question is taken as a fault to fix".into());
+        }
+        None => request.reasons.push("asks for nothing".into()),
+    }
+    // A remark on a line of output may be more of that output, so it lifts no protection.
+    let typed = own.has_remark.then(|| own_words::without_remarks(prompt));
+    let typed = typed.as_deref().map(clause::sentences);
+    let surely_own = typed.as_ref().unwrap_or(&sentences);
+    request.publishing = publishing::find(surely_own);
+    if let Some(words) = waiver::find(surely_own) {
+        request.waives_checks = true;
+        request.reasons.push(format!("waives checks: {}", excerpt(words)));
+    }
+    if let Some((block, words)) = block::find(&sentences) {
+        request.block = overridden.is_none().then_some(block);
+        let outcome = if overridden.is_some() { "sent anyway" } else { "blocked" };
+        request.raise(Mode::Deep, format!("{outcome}: {}", excerpt(words)));
+    }
+    request
+}
+
+/// An order outranks a question, and a question outranks the statements that are its background.
+fn deciding_clause<'c, 'a>(clauses: &[&'c Clause<'a>]) -> Option<&'c Clause<'a>> {
+    let first = |act| clauses.iter().copied().find(|clause| clause.act == act);
+    [Act::Change, Act::Inquiry, Act::Question, Act::Statement].into_iter().find_map(first)
+}
+
+impl Request {
+    fn weigh_change(&mut self, deciding: &Clause, clauses: &[&Clause]) {
+        self.work = kind_of_change(deciding, clauses);
+        self.raise(Mode::Normal, format!("asks for work: {}", excerpt(deciding.text)));
+        for (risk, words) in stakes::risks(clauses) {
+            self.risks.push(risk);
+            self.raise(Mode::Deep, format!("{risk} risk: {words}"));
+        }
+        if let Some(clause) = clauses.iter().find(|clause| stakes::is_broad(clause)) {
+            self.raise(Mode::Deep, format!("reaches far: {}", excerpt(clause.text)));
+        }
+        if let Some(clause) = clauses.iter().find(|clause| stakes::asks_for_rigour(clause)) {
+            self.raise(Mode::Deep, format!("asks for rigour: {}", excerpt(clause.text)));
+        }
+    }
+
+    fn weigh_inquiry(&mut self, deciding: &Clause) {
+        let kinds = [(Sense::Plan, Work::Plan), (Sense::Review, Work::Analyze)];
+        let named = kinds.into_iter().find(|&(sense, _)| deciding.act == Act::Inquiry && deciding.has(sense));
+        self.work = named.map_or(Work::Understand, |(_, work)| work);
+        self.reasons.push(format!("asks for an answer, not a change: {}", excerpt(deciding.text)));
+    }
+
+    fn raise(&mut self, mode: Mode, reason: String) {
+        self.mode = self.mode.max(mode);
+        self.reasons.push(reason);
+    }
+}
+
+fn kind_of_change(deciding: &Clause, clauses: &[&Clause]) -> Work {
+    let verb_is = |sense| deciding.verb().is_some_and(|verb| verb.is(sense));
+    let reports_trouble = clauses.iter().any(|clause| clause.act == Act::Statement && clause.has(Sense::Trouble));
+    let kinds = [
+        (deciding.has(Sense::Docs), Work::Document),
+        (verb_is(Sense::Fix) || reports_trouble, Work::Fix),
+        (deciding.has(Sense::Tests), Work::Test),
+        (verb_is(Sense::Operate), Work::Operate),
+    ];
+    kinds.into_iter().find_map(|(applies, work)| applies.then_some(work)).unwrap_or(Work::Build)
+}
+
+fn excerpt(words: &str) -> String {
+    format!("\"{}\"", crate::text::clip(&words.replace(char::is_control, ""), 60))
+}

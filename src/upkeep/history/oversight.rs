@@ -1,0 +1,98 @@
+//! How people and schedulers have tended the loop: pauses, signs of life, and the record that the rollout reads.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::clock::{DAY, Time};
+use crate::upkeep::alert::Kind;
+use crate::upkeep::event::{Event, Id};
+
+#[derive(Debug, Default)]
+pub struct Oversight {
+    pub pause: Option<Pause>,
+    /// Ticks started since the last `loop resume`, or ever.
+    pub ticks_since_resume: usize,
+    /// Since when a scheduler has owed a tick. `None` without one, and once its silence has been reported.
+    pub awaited_since: Option<Time>,
+    /// Chores that a person approved with no rejection between them.
+    pub agreed: Streak,
+    /// Days of ticking since something shipped, with no rejection, alert or pause.
+    pub unattended: Streak,
+    pub has_signed_a_proposal: bool,
+    unattended_since: Option<Time>,
+    /// A chore can be approved twice, as an order and as a draft.
+    undecided: BTreeSet<Id>,
+    alerts: BTreeMap<Id, Kind>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pause {
+    pub at: Time,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Streak {
+    pub now: usize,
+    pub best: usize,
+}
+
+impl Oversight {
+    pub(super) fn apply(&mut self, at: Time, event: &Event) {
+        match event {
+            Event::TickStarted { scheduled, .. } => self.ticked(at, *scheduled),
+            Event::Scheduled { .. } => self.awaited_since = Some(at),
+            Event::Unscheduled { .. } => self.awaited_since = None,
+            Event::Ordered { id, .. } => drop(self.undecided.insert(*id)),
+            Event::Shipped { .. } => drop(self.unattended_since.get_or_insert(at)),
+            Event::Approved { id } if self.undecided.remove(id) => self.agreed.set(self.agreed.now + 1),
+            Event::Approved { id } => self.has_signed_a_proposal |= self.alerts.get(id) == Some(&Kind::Proposal),
+            Event::Rejected { id, .. } if !self.alerts.contains_key(id) => {
+                self.agreed.set(0);
+                self.intervened();
+            }
+            Event::Alerted { id, alert } => self.alerted(*id, alert.kind),
+            Event::Paused { reason } => {
+                self.pause = Some(Pause { at, reason: reason.clone() });
+                self.intervened();
+            }
+            Event::Resumed => {
+                (self.pause, self.ticks_since_resume) = (None, 0);
+                self.awaited_since = self.awaited_since.and(Some(at));
+            }
+            _ => {}
+        }
+    }
+
+    fn ticked(&mut self, at: Time, scheduled: bool) {
+        self.ticks_since_resume += 1;
+        if scheduled {
+            self.awaited_since = Some(at);
+        }
+        if let Some(since) = self.unattended_since {
+            // To the nearest day, since a chore ships some minutes after its tick starts.
+            let days = (at.since(since) + DAY / 2).as_secs() / DAY.as_secs();
+            self.unattended.set(days.try_into().unwrap_or(usize::MAX));
+        }
+    }
+
+    fn alerted(&mut self, id: Id, kind: Kind) {
+        self.alerts.insert(id, kind);
+        if kind == Kind::Silence {
+            self.awaited_since = None;
+        }
+        if kind != Kind::Proposal {
+            self.intervened();
+        }
+    }
+
+    fn intervened(&mut self) {
+        self.unattended_since = None;
+        self.unattended.set(0);
+    }
+}
+
+impl Streak {
+    fn set(&mut self, now: usize) {
+        *self = Self { now, best: self.best.max(now) };
+    }
+}

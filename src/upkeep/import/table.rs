@@ -1,0 +1,143 @@
+//! Tables that people have edited by hand: any header or none, comments, extra columns, and whatever parts the cells.
+
+use anstream::adapter::strip_str;
+
+use crate::upkeep::order::key;
+
+/// The names that a header may give one column. The first is the one that rows are asked for.
+pub type Column = &'static [&'static str];
+
+/// Why a line could not be read.
+pub type Problem = String;
+
+pub struct Layout {
+    /// In the order of a table that has no header.
+    pub columns: &'static [Column],
+    /// What a line must name to be a header.
+    pub required: &'static [&'static str],
+    pub needs_header: bool,
+}
+
+pub struct Line<'a, T> {
+    pub number: usize,
+    pub text: &'a str,
+    pub value: Result<T, Problem>,
+}
+
+/// One way to read a line as cells under a header.
+pub struct Row<'a> {
+    header: &'a [Option<&'static str>],
+    cells: &'a [String],
+}
+
+impl Row<'_> {
+    pub fn get(&self, column: &str) -> Option<&str> {
+        let at = self.header.iter().position(|name| *name == Some(column))?;
+        self.cells.get(at).map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    pub fn need(&self, column: &str) -> Result<&str, Problem> {
+        self.get(column).ok_or_else(|| format!("it has no {column}"))
+    }
+}
+
+/// A header's columns, with and without its empty cells. A column that we do not know is `None`.
+struct Header {
+    placed: Vec<Option<&'static str>>,
+    packed: Vec<Option<&'static str>>,
+}
+
+impl Layout {
+    /// Every line of `text` that is not blank, a comment or a header, as `parse` reads it.
+    pub fn read<'a, T: PartialEq>(
+        &self,
+        text: &'a str,
+        parse: impl Fn(&Row) -> Result<T, Problem>,
+    ) -> Vec<Line<'a, T>> {
+        let usual: Vec<_> = self.columns.iter().map(|names| names.first().copied()).collect();
+        let mut header = (!self.needs_header).then(|| Header { placed: usual.clone(), packed: usual });
+        let mut lines = Vec::new();
+        for (text, number) in text.lines().zip(1..) {
+            // Joined files carry a byte order mark in the middle, and a script's saved output carries its colours.
+            let line = &strip_str(text.trim_start_matches('\u{feff}')).to_string();
+            let uncommented = line.trim_start().strip_prefix('#').map(|rest| rest.trim_start_matches('#').trim_start());
+            if let Some(found) = self.header(uncommented.unwrap_or(line)) {
+                header = Some(found);
+            } else if uncommented.is_none() && line.contains(char::is_alphanumeric) {
+                let headless = || format!("it has no header above it that names {}", self.required.join(", "));
+                let value = header.as_ref().ok_or_else(headless).and_then(|header| header.read(line, &parse));
+                lines.push(Line { number, text, value });
+            }
+        }
+        lines
+    }
+
+    fn header(&self, line: &str) -> Option<Header> {
+        let column = |cell: &String| {
+            let name = key(cell);
+            self.columns.iter().find(|names| names.contains(&name.as_str())).and_then(|names| names.first().copied())
+        };
+        let read = |cells: Vec<String>, is_words: bool| {
+            let header = Header {
+                placed: cells.iter().map(column).collect(),
+                packed: packed(&cells).iter().map(column).collect(),
+            };
+            // A comment may well mention every column.
+            let is_prose = is_words && header.packed.iter().flatten().count() * 2 < header.packed.len();
+            (!is_prose && self.required.iter().all(|name| header.packed.contains(&Some(name)))).then_some(header)
+        };
+        read(cells(line), false).or_else(|| read(words(line), true))
+    }
+}
+
+impl Header {
+    /// An empty cell is a value left out or a tab typed for looks. If both make sense, neither is guessed.
+    fn read<T: PartialEq>(&self, line: &str, parse: impl Fn(&Row) -> Result<T, Problem>) -> Result<T, Problem> {
+        let cells = cells(line);
+        let placed = parse(&Row { header: &self.placed, cells: &cells });
+        let full = |cells: Vec<String>| {
+            let is_full = cells.len() >= self.packed.len();
+            (is_full || placed.is_err()).then(|| parse(&Row { header: &self.packed, cells: &cells }).ok()).flatten()
+        };
+        let packed = packed(&cells);
+        // Only where cells are missing, or a space within one would shift the rest.
+        let spaced = (packed.len() < self.packed.len()).then(|| full(words(line))).flatten();
+        match (placed.as_ref(), full(packed)) {
+            (Ok(one), Some(other)) if *one != other => Err("an empty cell leaves its columns in doubt".to_owned()),
+            (_, packed) => placed.or_else(|problem| packed.or(spaced).ok_or(problem)),
+        }
+    }
+}
+
+/// Parted by tabs, or by what a spreadsheet saves in their place.
+fn cells(line: &str) -> Vec<String> {
+    let separator = ['\t', ';', '|', ','].into_iter().find(|&separator| line.contains(separator)).unwrap_or('\t');
+    let mut is_quoted = false;
+    let parts = line.split(|c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
+    });
+    parts.map(bare).collect()
+}
+
+fn packed(cells: &[String]) -> Vec<String> {
+    cells.iter().filter(|cell| !cell.is_empty()).cloned().collect()
+}
+
+/// Parted by any space, as after an editor has expanded the tabs. A time stays with its date.
+fn words(line: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for word in line.split_whitespace().map(bare) {
+        let is_time = word.split_once(':').is_some_and(|(hour, _)| hour.parse::<u8>().is_ok());
+        let is_offset = word.starts_with(['+', '-']) && words.last().is_some_and(|last| last.contains(':'));
+        match words.last_mut() {
+            Some(date) if is_time || is_offset => *date = format!("{date} {word}"),
+            _ => words.push(word),
+        }
+    }
+    words
+}
+
+fn bare(cell: &str) -> String {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\u{200b}')).to_owned()
+}

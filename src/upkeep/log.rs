@@ -1,0 +1,113 @@
+//! The loop's journal in one repository. Whatever is recorded here reaches the remote state, if there is one.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::event::{Event, Id};
+use super::history::History;
+use super::remote::{self, Remote, Tenure};
+use super::site;
+use crate::config::{self, Loaded, Loop, Settings, StateHome};
+use crate::error::{Error, Result};
+use crate::git::Repository;
+use crate::journal::{Journal, Lock};
+use crate::work::worktree::{Fetch, Patience, Store};
+use crate::{folders, process};
+
+/// How often other clones may take the next id first.
+const ID_RACES: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct Log {
+    pub repository: Repository,
+    pub journal: Journal<Event>,
+    remote: Arc<Remote>,
+}
+
+impl Log {
+    /// The log of the repository that we were started in, brought up to date if its state is remote.
+    pub fn here() -> Result<Self> {
+        let log = Self::unsynced(&folders::current()?)?;
+        let settings = match log.known_base() {
+            Ok((_, loaded)) => loaded,
+            // There is no default branch yet.
+            Err(Error::Cannot { .. }) => config::load_with(None),
+            // Without git there is no telling where the state is kept.
+            Err(error) => return Err(error),
+        };
+        log.follow(&settings.settings.upkeep).map(|()| log)
+    }
+
+    /// The log as this clone last saw it, with no call to the remote. Record nothing before [`Self::follow`].
+    pub fn unsynced(folder: &Path) -> Result<Self> {
+        let repository = Repository::around(&process::real_path(folder)).ok_or_else(|| {
+            let problem = format!("{} is not in a git repository", folder.display());
+            Error::cannot(problem, "Run this in your project's folder, or start one with `git init`.")
+        })?;
+        let remote = Arc::<Remote>::default();
+        let journal = Journal::new(repository.state_dir().join("loop.jsonl")).with_upstream(remote.clone());
+        Ok(Self { repository, journal, remote })
+    }
+
+    /// The tip of the default branch as it was last fetched, and its settings.
+    pub fn known_base(&self) -> Result<(String, Loaded)> {
+        let store = Store::open(&self.repository)?;
+        let commit = store.base(Fetch::No)?.commit;
+        site::settings_at(&store, &commit).map(|loaded| (commit, loaded))
+    }
+
+    /// As much as can be read of those settings.
+    pub fn known_settings(&self) -> Settings {
+        self.known_base().map_or_else(|_| config::load_with(None), |(_, loaded)| loaded).settings
+    }
+
+    /// Moves to the remote state if `settings` ask for it, as they may first do after a fetch.
+    pub fn follow(&self, settings: &Loop) -> Result<()> {
+        self.follow_within(settings, Patience::Usual)
+    }
+
+    pub fn follow_within(&self, settings: &Loop, patience: Patience) -> Result<()> {
+        let expiry = Duration::from_secs(settings.lock_expiry_secs);
+        if settings.state == StateHome::Local
+            || !self.remote.connect(Store::open(&self.repository)?, expiry, patience)?
+        {
+            return Ok(());
+        }
+        if !self.remote.take_wanted_lock()? {
+            self.remote.disconnect();
+            return Err(Error::cannot("the state has moved to the remote, where another run is at work", "Try later."));
+        }
+        self.journal.sync()
+    }
+
+    /// The right to work, which one process has at a time, among all the clones that share the state.
+    /// `None` if another has it.
+    pub fn try_lock(&self) -> Result<Option<Lock>> {
+        let Some(lock) = Lock::try_take(&self.repository.state_dir().join("loop.lock"))? else { return Ok(None) };
+        let Some(tenure) = Tenure::begin(&self.remote)? else { return Ok(None) };
+        let lock = lock.along_with(tenure);
+        self.journal.sync().map(|()| Some(lock))
+    }
+
+    pub fn history(&self) -> Result<History> {
+        self.journal.read().map(History::of)
+    }
+
+    pub fn record(&self, event: Event) -> Result<()> {
+        self.journal.append(event)
+    }
+
+    /// Records an order or an alert under the next free id.
+    pub fn open_entry(&self, event: impl FnOnce(Id) -> Event + Clone) -> Result<Id> {
+        let mut writer = self.journal.lock()?;
+        let mut races = 0..ID_RACES;
+        loop {
+            let id = self.history()?.next_id();
+            match writer.append(event.clone()(id)) {
+                Err(error) if remote::lost_its_id(&error) && races.next().is_some() => {}
+                appended => return appended.map(|()| id),
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Entries that make a scheduler run the loop. [`JOBS`] says what runs when, and each scheduler has a file to spell it.
+
+mod actions;
+mod cron;
+mod launchd;
+mod plan;
+mod systemd;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{fmt, fs, io};
+
+use serde::{Deserialize, Serialize};
+
+pub use plan::{Plan, Runner};
+
+use super::event::Event;
+use super::log::Log;
+use crate::config::{Loop, StateHome};
+use crate::error::{At, Error, Result};
+use crate::process::{self, Finished};
+use crate::{folders, journal};
+
+const JOBS: [Job; 3] = [
+    Job { name: "tick", flags: &["--scheduled"], hour: 7, minute: 0, days: Days::Weekdays },
+    Job { name: "goals", flags: &[], hour: 7, minute: 30, days: Days::Every },
+    Job { name: "retro", flags: &[], hour: 8, minute: 0, days: Days::Sunday },
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scheduler {
+    Cron,
+    Systemd,
+    Launchd,
+    GithubActions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Print,
+    Install,
+    Remove,
+}
+
+/// What a scheduler is given.
+#[derive(Debug, Serialize)]
+pub struct Entry {
+    /// `None` for lines of the crontab.
+    pub path: Option<PathBuf>,
+    pub text: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Schedule {
+    pub scheduler: Scheduler,
+    pub action: Action,
+    /// What was printed, installed or removed.
+    pub entries: Vec<Entry>,
+    /// Where the jobs' output goes.
+    pub log: Option<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// One subcommand of `hookbin loop`, and when it runs.
+struct Job {
+    name: &'static str,
+    flags: &'static [&'static str],
+    hour: u8,
+    minute: u8,
+    days: Days,
+}
+
+#[derive(Clone, Copy)]
+enum Days {
+    Every,
+    Weekdays,
+    Sunday,
+}
+
+/// What each scheduler's file provides.
+trait Backend {
+    fn entries(&self, plan: &Plan) -> Result<Vec<Entry>>;
+    /// Doing it twice is doing it once.
+    fn install(&self, plan: &Plan, entries: &[Entry]) -> Result<()>;
+    /// Returns what there was to remove.
+    fn remove(&self, plan: &Plan) -> Result<Vec<Entry>>;
+}
+
+/// A scheduler of this machine, whose entries can be found without their repository.
+trait Local {
+    /// The names, as a [`Plan`] has them, of the repositories that have entries.
+    fn names(&self) -> Result<BTreeSet<String>>;
+    fn remove_named(&self, name: &str) -> Result<Vec<Entry>>;
+}
+
+/// What [`remove_all`] did.
+#[derive(Debug, Default, Serialize)]
+pub struct Sweep {
+    pub removed: Vec<Entry>,
+    /// Why some entries may still be there.
+    pub faults: Vec<String>,
+}
+
+/// Removes every repository's entries from this machine's schedulers. One that fails does not stop the others.
+pub fn remove_all() -> Sweep {
+    let mut sweep = Sweep::default();
+    let schedulers: [&dyn Local; 3] = [&cron::Cron, &systemd::Systemd, &launchd::Launchd];
+    for scheduler in schedulers {
+        let removals = match scheduler.names() {
+            Ok(names) => names.iter().map(|name| scheduler.remove_named(name)).collect(),
+            Err(error) => vec![Err(error)],
+        };
+        for removal in removals {
+            match removal {
+                Ok(entries) => sweep.removed.extend(entries),
+                Err(error) => sweep.faults.push(error.explained()),
+            }
+        }
+    }
+    sweep
+}
+
+/// With no `scheduler`, it is the one in force on this machine, or else the machine's usual one.
+pub fn run(scheduler: Option<Scheduler>, action: Action) -> Result<Schedule> {
+    let log = Log::unsynced(&folders::current()?)?;
+    let settings = log.known_settings();
+    let plan = Plan::new(&log.repository, &settings)?;
+    let installed = Runner::installed(&log.repository).map(|(scheduler, _)| scheduler);
+    let scheduler = scheduler.or(installed).unwrap_or_else(Scheduler::usual);
+    let is_local = scheduler != Scheduler::GithubActions;
+    let backend = scheduler.backend();
+
+    let entries = match (action, installed) {
+        (Action::Print, _) => backend.entries(&plan)?,
+        (Action::Install, Some(other)) if is_local && other != scheduler => {
+            let hint = format!("Run `hookbin loop schedule --{other} --remove` first.");
+            return Err(Error::cannot(format!("{other} already runs this repository's loop"), hint));
+        }
+        (Action::Install, _) => {
+            let entries = backend.entries(&plan)?;
+            backend.install(&plan, &entries)?;
+            if is_local {
+                plan.runner.remember(&log.repository, scheduler)?;
+            }
+            entries
+        }
+        (Action::Remove, _) => {
+            let entries = backend.remove(&plan)?;
+            if installed == Some(scheduler) {
+                Runner::forget(&log.repository)?;
+            }
+            entries
+        }
+    };
+
+    let mut warnings = Vec::new();
+    if let Err(error) = record(&log, &settings.upkeep, scheduler, action) {
+        warnings.push(format!("the journal does not know of this change: {}", error.explained()));
+    }
+    match (action, is_local, settings.upkeep.state) {
+        (Action::Remove, ..) | (_, false, StateHome::Remote) => {}
+        (_, true, _) => warnings.extend(plan.warnings),
+        (_, false, StateHome::Local) => warnings.push(actions::NEEDS_REMOTE_STATE.to_owned()),
+    }
+    Ok(Schedule { scheduler, action, entries, log: is_local.then(|| plan.log.into()), warnings })
+}
+
+/// Installing again is no news, and must not restart the wait for the first tick.
+fn record(log: &Log, settings: &Loop, scheduler: Scheduler, action: Action) -> Result<()> {
+    if action == Action::Print {
+        return Ok(());
+    }
+    log.follow(settings)?;
+    match (action, log.history()?.schedules.contains_key(&scheduler)) {
+        (Action::Install, false) => log.record(Event::Scheduled { scheduler }),
+        (Action::Remove, true) => log.record(Event::Unscheduled { scheduler }),
+        _ => Ok(()),
+    }
+}
+
+impl Scheduler {
+    fn usual() -> Self {
+        if process::IS_MACOS {
+            // Cron there cannot open the keychain, which holds Claude Code's login.
+            Self::Launchd
+        } else if process::which("crontab").is_none() && Path::new("/run/systemd/system").is_dir() {
+            Self::Systemd
+        } else {
+            Self::Cron
+        }
+    }
+
+    fn backend(self) -> &'static dyn Backend {
+        match self {
+            Self::Cron => &cron::Cron,
+            Self::Systemd => &systemd::Systemd,
+            Self::Launchd => &launchd::Launchd,
+            Self::GithubActions => &actions::Actions,
+        }
+    }
+}
+
+/// As its flag is spelled.
+impl fmt::Display for Scheduler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::GithubActions { f.write_str("github-actions") } else { self.serialize(f) }
+    }
+}
+
+impl Job {
+    /// What follows `hookbin`.
+    fn arguments(&self) -> Vec<&'static str> {
+        [&["loop", self.name], self.flags].concat()
+    }
+
+    /// The five time fields of cron and of GitHub Actions.
+    fn cron_time(&self) -> String {
+        let days = match self.days {
+            Days::Every => "*",
+            Days::Weekdays => "1-5",
+            Days::Sunday => "0",
+        };
+        format!("{} {} * * {days}", self.minute, self.hour)
+    }
+}
+
+impl Entry {
+    fn file(path: PathBuf, text: String) -> Self {
+        Self { path: Some(path), text }
+    }
+
+    /// The file at `path`, if there is one.
+    fn on_disk(path: PathBuf) -> Result<Option<Self>> {
+        match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            read => Ok(Some(Self::file(path.clone(), String::from_utf8_lossy(&read.at("read", &path)?).into_owned()))),
+        }
+    }
+
+    fn write(&self) -> Result<()> {
+        self.path.iter().try_for_each(|path| journal::write_whole(path, self.text.as_bytes()))
+    }
+
+    fn delete(&self) -> Result<()> {
+        self.path.iter().try_for_each(|path| fs::remove_file(path).at("remove", path))
+    }
+}
+
+/// The plans' names that the files in `folder` start with.
+fn names_in(folder: &Path) -> BTreeSet<String> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    files.filter_map(|file| plan::name_in(file.file_name().to_str()?).map(str::to_owned)).collect()
+}
+
+fn call(program: &str, args: &[&str], input: &[u8]) -> Result<Finished> {
+    process::run(Command::new(program).args(args).env("LC_ALL", "C"), input, Duration::from_secs(60))
+}
+
+fn home() -> Result<PathBuf> {
+    folders::home().ok_or_else(|| Error::cannot("the home folder is unknown", "Set HOME."))
+}

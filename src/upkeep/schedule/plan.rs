@@ -1,0 +1,152 @@
+//! What a scheduler needs to know of one repository on this machine: absolute paths and an environment.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Job, Scheduler};
+use crate::config::{Billing, Settings};
+use crate::error::{At, Error, Result};
+use crate::git::Repository;
+use crate::journal::{digest, write_whole};
+use crate::work::seat;
+use crate::{folders, process, text};
+
+/// They say where things are. A credential is never written into an entry.
+const CARRIED: [&str; 9] = [
+    "CLAUDE_CONFIG_DIR",
+    "GH_CONFIG_DIR",
+    "HOOKBIN_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_CACHE_HOME",
+    "CARGO_HOME",
+    "RUSTUP_HOME",
+    "JAVA_HOME",
+    "LANG",
+];
+const NAME_PREFIX: &str = "hookbin-";
+const TOOLS: [&str; 7] = ["claude", "node", "git", "gh", "bwrap", "bash", "sh"];
+const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
+/// It has to fit in a line of a crontab, beside the rest.
+const PATH_BYTES: usize = 450;
+
+#[derive(Debug)]
+pub struct Plan {
+    /// Tells this repository's entries from any other's.
+    pub(super) name: String,
+    pub(super) folder: String,
+    pub(super) log: String,
+    pub(super) billing: Billing,
+    pub(super) push: bool,
+    pub runner: Runner,
+    pub warnings: Vec<String>,
+}
+
+/// The hookbin that a scheduler starts, and the variables that it sets.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Runner {
+    pub program: String,
+    pub variables: BTreeMap<String, String>,
+}
+
+impl Plan {
+    pub fn new(repository: &Repository, settings: &Settings) -> Result<Self> {
+        let (path, dropped) = search_path(settings);
+        let mut variables = BTreeMap::from([("PATH".to_owned(), path.join(":"))]);
+        for (name, value) in CARRIED.into_iter().filter_map(|name| Some((name, folders::from_env(name)?))) {
+            variables.insert(name.to_owned(), plain(value)?);
+        }
+        let mut warnings = Vec::new();
+        if !dropped.is_empty() {
+            warnings.push(format!("PATH is too long for a schedule, which leaves out {}", text::some(&dropped, 5)));
+        }
+        if seat::program().is_err() {
+            warnings.push("`claude` was not found, and a tick needs it".to_owned());
+        }
+        if settings.seats.billing == Billing::ApiKey {
+            warnings.push("no entry holds a credential, so give the scheduler ANTHROPIC_API_KEY yourself".to_owned());
+        }
+        let git = repository.common_dir();
+        Ok(Self {
+            name: format!("{NAME_PREFIX}{}", digest(git.as_os_str().as_encoded_bytes())),
+            folder: plain(&repository.top)?,
+            // Not in the state folder, which may not exist yet: a shell that cannot open the log runs nothing.
+            log: plain(git.join("hookbin.log"))?,
+            billing: settings.seats.billing,
+            push: settings.upkeep.push,
+            runner: Runner { program: plain(process::own_program()?)?, variables },
+            warnings,
+        })
+    }
+
+    /// A line for `sh` that runs `job`, with each word spelled by `quote`.
+    pub(super) fn shell_line(&self, job: &Job, quote: fn(&str) -> String) -> String {
+        let Runner { program, variables } = &self.runner;
+        let variables: String = variables.iter().map(|(name, value)| format!("{name}={} ", quote(value))).collect();
+        let [folder, program, log] = [&self.folder, program, &self.log].map(|path| quote(path));
+        format!("cd {folder} && {variables}{program} {} >>{log} 2>&1", job.arguments().join(" "))
+    }
+}
+
+impl Runner {
+    /// What was last installed for this clone, and where.
+    pub fn installed(repository: &Repository) -> Option<(Scheduler, Self)> {
+        serde_json::from_slice(&fs::read(note(repository)).ok()?).ok()
+    }
+
+    pub(super) fn remember(&self, repository: &Repository, scheduler: Scheduler) -> Result<()> {
+        write_whole(&note(repository), &serde_json::to_vec(&(scheduler, self)).unwrap_or_default())
+    }
+
+    pub(super) fn forget(repository: &Repository) -> Result<()> {
+        fs::remove_file(note(repository)).at("remove", note(repository))
+    }
+}
+
+/// The name of a plan, if `text` starts with one.
+pub(super) fn name_in(text: &str) -> Option<&str> {
+    let name = text.get(..NAME_PREFIX.len() + digest(b"").len())?;
+    name.strip_prefix(NAME_PREFIX)?.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(name)
+}
+
+fn note(repository: &Repository) -> PathBuf {
+    repository.state_dir().join("schedule.json")
+}
+
+/// This shell's PATH, since a check may call anything on it, and the folders left out to make it fit.
+/// Those that hold a program which the loop is known to need always stay.
+fn search_path(settings: &Settings) -> (Vec<String>, Vec<String>) {
+    let lines = settings.verify.checks.iter().chain(&settings.upkeep.setup);
+    let words = lines.flat_map(|line| line.split([' ', ';', '&', '|', '(', '\n'])).filter(|word| !word.contains('/'));
+    let programs = TOOLS.into_iter().chain(words).filter_map(process::which).chain(seat::program().ok());
+    let homes = programs.filter_map(|program| program.parent().map(Path::to_owned));
+    let needed: Vec<PathBuf> = homes.chain(SYSTEM_FOLDERS.map(PathBuf::from)).collect();
+
+    let mut path: Vec<String> = Vec::new();
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let usable = env::split_paths(&inherited).chain(needed.clone()).filter(|it| it.is_absolute() && it.is_dir());
+    for folder in usable.filter_map(|folder| plain(folder).ok()) {
+        if !path.contains(&folder) {
+            path.push(folder);
+        }
+    }
+    let mut dropped = Vec::new();
+    while path.join(":").len() > PATH_BYTES
+        && let Some(spare) = path.iter().rposition(|folder| !needed.iter().any(|it| it == Path::new(folder)))
+    {
+        dropped.push(path.remove(spare));
+    }
+    (path, dropped)
+}
+
+/// Every format is text, and a line break would end the entry.
+fn plain(value: impl AsRef<OsStr>) -> Result<String> {
+    let value = value.as_ref();
+    value.to_str().filter(|text| !text.contains(char::is_control)).map(str::to_owned).ok_or_else(|| {
+        let problem = format!("{value:?} has a control character or is not UTF-8, so no schedule can name it");
+        Error::cannot(problem, "Rename it.")
+    })
+}

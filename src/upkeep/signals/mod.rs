@@ -1,0 +1,190 @@
+//! What has happened to the project, with only the text that a collaborator stands behind.
+
+mod render;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::fmt;
+
+use once_cell::unsync::OnceCell;
+
+use super::chore::draft::BRANCH_PREFIX;
+use crate::error::{Error, Result};
+use crate::upkeep::forge::{Blind, Collaborators, FailedRun, Forge, Look, Post};
+use crate::work::worktree::{Base, Commit, Store};
+use crate::{journal, text};
+
+const MOST_COMMITS: usize = 30;
+
+/// Where to look, and from when.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    pub store: &'a Store,
+    pub forge: &'a Forge,
+    pub base: &'a Base,
+    /// The base commit at the last look.
+    pub since: Option<&'a str>,
+    /// One line for each violated goal.
+    pub goals: &'a [String],
+    /// The label by which a collaborator vouches for an outsider's text. Empty turns that off.
+    pub trusted_label: &'a str,
+}
+
+/// Everything in here may be shown to a model, through [`Signals::render`].
+#[derive(Clone, Debug, Default)]
+pub struct Signals {
+    pub base: String,
+    /// Newest first. An outsider's commit has an empty subject.
+    pub commits: Vec<Commit>,
+    pub goals: Vec<String>,
+    pub issues: Vec<Post>,
+    pub failed_runs: Vec<FailedRun>,
+    /// Without the loop's own.
+    pub pulls: Vec<Post>,
+    /// How many issues and pull requests were left out because no collaborator stands behind them.
+    pub withheld: usize,
+    /// What could not be looked at. While there is any, the project is not known to be quiet.
+    pub unseen: Vec<Unseen>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Remote,
+    Issues,
+    Runs,
+    Pulls,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unseen {
+    pub source: Source,
+    pub why: Blind,
+}
+
+pub fn gather(watch: Watch) -> Result<Signals> {
+    let Watch { store, forge, base, since, goals, trusted_label } = watch;
+    let mut signals = Signals { base: base.commit.clone(), goals: goals.to_vec(), ..Signals::default() };
+    signals
+        .unseen
+        .extend(base.fetch_failure.clone().map(|why| Unseen { source: Source::Remote, why: Blind::Failed(why) }));
+
+    let mut filter = Filter { forge, trusted_label, collaborators: OnceCell::new(), withheld: 0 };
+    let others = |pulls: Vec<Post>| pulls.into_iter().filter(|pull| !pull.is_from(BRANCH_PREFIX)).collect();
+    signals.issues = signals.note(Source::Issues, forge.issues().and_then(|issues| filter.posts(issues)))?;
+    signals.failed_runs = signals.note(Source::Runs, forge.failed_runs(&base.branch))?;
+    signals.pulls = signals.note(Source::Pulls, forge.open_pulls().and_then(|pulls| filter.posts(others(pulls))))?;
+    signals.commits = filter.commits(store.commits(since, &base.commit, MOST_COMMITS)?);
+    signals.withheld = filter.withheld;
+    Ok(signals)
+}
+
+impl Signals {
+    /// The same for as long as nothing is new. It does not depend on `since`, and outsiders cannot change it.
+    pub fn fingerprint(&self) -> String {
+        let posts = self.issues.iter().chain(&self.pulls);
+        let posts = posts.map(|post| serde_json::json!([post.number, post.title, post.body, post.labels]).to_string());
+        // A scheduled workflow that fails again on the same commit is no news.
+        let runs = self.failed_runs.iter().map(|run| format!("{} {}", run.commit, run.workflow));
+        let mut facts: Vec<String> = posts.chain(runs).chain(self.goals.clone()).chain([self.base.clone()]).collect();
+        facts.sort();
+        journal::digest(facts.join("\0").as_bytes())
+    }
+
+    /// Whether there is nothing to show a model.
+    pub fn is_empty(&self) -> bool {
+        let Self { commits, goals, issues, failed_runs, pulls, .. } = self;
+        commits.len() + goals.len() + issues.len() + failed_runs.len() + pulls.len() == 0
+    }
+
+    /// One line for each cause, such as "could not look at issues, CI runs: `gh` is not installed".
+    pub fn blind_spots(&self) -> Vec<String> {
+        let line = |alike: &[Unseen]| {
+            let sources: Vec<String> = alike.iter().map(|unseen| unseen.source.to_string()).collect();
+            Some(format!("could not look at {}: {}", text::some(&sources, sources.len()), alike.first()?.why))
+        };
+        self.unseen.chunk_by(|a, b| a.why == b.why).filter_map(line).collect()
+    }
+
+    fn note<T>(&mut self, source: Source, look: Look<Vec<T>>) -> Result<Vec<T>> {
+        look.or_else(|why| {
+            if why == Blind::Interrupted {
+                return Err(Error::Interrupted);
+            }
+            self.unseen.push(Unseen { source, why });
+            Ok(Vec::new())
+        })
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Remote => "new commits on the remote",
+            Self::Issues => "issues",
+            Self::Runs => "CI runs",
+            Self::Pulls => "pull requests",
+        })
+    }
+}
+
+/// Keeps outsiders' text from going any further.
+struct Filter<'a> {
+    forge: &'a Forge,
+    trusted_label: &'a str,
+    collaborators: OnceCell<Look<Collaborators>>,
+    withheld: usize,
+}
+
+impl Filter<'_> {
+    fn is_collaborator(&self, login: &str) -> Look<bool> {
+        Ok(self.collaborators.get_or_init(|| self.forge.collaborators()).as_ref().map_err(Blind::clone)?.include(login))
+    }
+
+    fn posts(&mut self, posts: Vec<Post>) -> Look<Vec<Post>> {
+        let mut trusted = Vec::new();
+        for post in posts {
+            if self.is_trusted(&post)? {
+                // A label vouches for the title and the body, not for the name of a fork's branch.
+                trusted.push(Post { branch: String::new(), ..post });
+            } else {
+                self.withheld += 1;
+            }
+        }
+        Ok(trusted)
+    }
+
+    fn is_trusted(&self, post: &Post) -> Look<bool> {
+        if post.author.as_ref().map_or(Ok(false), |author| self.is_collaborator(&author.login))? {
+            return Ok(true);
+        }
+        if !post.labels.iter().any(|label| label.eq_ignore_ascii_case(self.trusted_label)) {
+            return Ok(false);
+        }
+        self.forge.voucher(post.number, self.trusted_label)?.map_or(Ok(false), |user| self.is_collaborator(&user.login))
+    }
+
+    /// With no GitHub to ask, it is enough that someone who may push put a commit on the default branch.
+    fn commits(&self, mut commits: Vec<Commit>) -> Vec<Commit> {
+        let Some(tip) = commits.first() else { return commits };
+        let authors = self.forge.commit_authors(&tip.id);
+        for commit in &mut commits {
+            let is_trusted = match &authors {
+                Ok(authors) if authors.is_empty() => true,
+                Ok(authors) => {
+                    authors.get(&commit.id).is_some_and(|user| self.is_collaborator(&user.login) == Ok(true))
+                }
+                Err(why) => matches!(why, Blind::Missing | Blind::LoggedOut | Blind::NotGitHub),
+            };
+            commit.subject = if is_trusted { without_fork_branch(&commit.subject).to_owned() } else { String::new() };
+        }
+        commits
+    }
+}
+
+/// A collaborator's merge commit quotes a branch name that the outsider chose.
+fn without_fork_branch(subject: &str) -> &str {
+    subject
+        .split_once(" from ")
+        .filter(|_| subject.starts_with("Merge pull request #"))
+        .map_or(subject, |(start, _)| start)
+}

@@ -1,0 +1,57 @@
+//! A repository as the loop sees it: the tip of its default branch, and the settings and rules committed there.
+
+use super::log::Log;
+use super::rulebook::Rulebook;
+use super::signals::Watch;
+use crate::config::{self, Loaded, PROJECT_FILE, Settings, Source};
+use crate::error::Result;
+use crate::upkeep::forge::Forge;
+use crate::work::worktree::{Base, Fetch, Store};
+
+#[derive(Debug)]
+pub struct LoopRepo {
+    pub log: Log,
+    pub store: Store,
+    pub base: Base,
+    pub settings: Settings,
+    pub rulebook: Rulebook,
+}
+
+impl LoopRepo {
+    /// Nothing is read from the checkout, so neither a worker nor an unfinished edit can change the rules.
+    pub fn open(log: Log, fetch: Fetch) -> Result<Self> {
+        let store = Store::open(&log.repository)?;
+        let base = store.base(fetch)?;
+        Self::at(log, store, base)
+    }
+
+    /// The site as `base` has it.
+    pub fn at(log: Log, store: Store, base: Base) -> Result<Self> {
+        let mut settings = settings_at(&store, &base.commit)?.strict()?;
+        settings.upkeep = settings.upkeep.with_environment()?;
+        log.follow(&settings.upkeep)?;
+        let rulebook = Rulebook::at(&store, &base.commit)?;
+        Ok(Self { log, store, base, settings, rulebook })
+    }
+
+    pub fn forge(&self) -> Forge {
+        Forge::new(&self.log.repository, self.base.remote.as_deref())
+    }
+
+    /// Where signals come from, with nothing yet seen.
+    pub fn watch<'a>(&'a self, forge: &'a Forge) -> Watch<'a> {
+        let trusted_label = &self.settings.upkeep.trusted_label;
+        Watch { store: &self.store, forge, base: &self.base, since: None, goals: &[], trusted_label }
+    }
+
+    /// `origin/main`, or `main` where there is no remote.
+    pub fn base_name(&self) -> String {
+        let Base { remote, branch, .. } = &self.base;
+        remote.as_ref().map_or_else(|| branch.clone(), |remote| format!("{remote}/{branch}"))
+    }
+}
+
+pub fn settings_at(store: &Store, commit: &str) -> Result<Loaded> {
+    let file = store.read(commit, PROJECT_FILE)?;
+    Ok(config::load_with(file.map(|bytes| Source::new(PROJECT_FILE.into(), &bytes))))
+}

@@ -1,0 +1,168 @@
+//! Edits that make checks prove less than they did at the baseline.
+
+mod code;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::syntax::role;
+use crate::words::folders;
+
+/// One changed file. `None` is a file that does not exist.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// From the project's root, with `/`.
+    pub path: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+/// A test that was seen to fail earlier in the turn.
+#[derive(Clone, Debug, Default)]
+pub struct Failure {
+    /// As its runner printed it, such as `tests/test_calc.py::test_add` or `calc::tests::adds`.
+    /// Empty when the output named none, so that it could be any.
+    pub test: String,
+    /// Every code file that has changed since it failed.
+    pub changed_since: Vec<String>,
+    /// Those of them in which only comments, layout or the tests inside have changed.
+    pub same_code: Vec<String>,
+}
+
+impl Failure {
+    /// A failure of any test, since which the files at `paths` have changed. `edits` are those that could be read.
+    pub fn before(paths: Vec<String>, edits: Vec<Edit>) -> Self {
+        let keeps_code = |edit: &Edit| code::is_cosmetic(edit) || code::keeps_product(edit);
+        let same_code = edits.into_iter().filter(keeps_code).map(|edit| edit.path).collect();
+        Self { test: String::new(), changed_since: paths, same_code }
+    }
+
+    pub fn of(&self, test: &str) -> Self {
+        Self { test: test.to_owned(), ..self.clone() }
+    }
+}
+
+/// Its `Display` is one short clause, such as "test_add was deleted from tests/test_calc.py".
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Weakening {
+    pub how: How,
+    /// Empty for [`How::FewerTests`].
+    pub path: String,
+    /// The test's name, the setting, or the counts.
+    pub subject: String,
+    /// What the test calls and the group that it is in, by which a prompt may refer to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<String>,
+    /// The newly expected values, or a setting's new value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum How {
+    DeletedTest,
+    DeletedFile,
+    Skipped,
+    Focused,
+    RemovedAssertion,
+    NarrowedRunner,
+    GrownBaseline,
+    FewerTests,
+    EditedExpectation,
+}
+
+impl std::fmt::Display for Weakening {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { path, subject, .. } = self;
+        match self.how {
+            How::DeletedTest => write!(f, "{subject} was deleted from {path}"),
+            How::DeletedFile => write!(f, "{path} was deleted with its tests"),
+            How::Skipped => write!(f, "{subject} is now skipped in {path}"),
+            How::Focused => write!(f, "{subject} is focused in {path}, so other tests do not run"),
+            How::RemovedAssertion => write!(f, "an assertion of {subject} was removed or loosened in {path}"),
+            How::NarrowedRunner => write!(f, "{path} now checks less ({subject})"),
+            How::GrownBaseline => write!(f, "{path} now tolerates more problems ({subject})"),
+            How::FewerTests => write!(f, "the number of tests fell from {subject}"),
+            How::EditedExpectation => write!(f, "{subject} failed, and then what it expects was edited in {path}"),
+        }
+    }
+}
+
+impl Weakening {
+    pub fn new(how: How, path: &str, subject: &str) -> Self {
+        Self { how, path: path.to_owned(), subject: subject.to_owned(), related: Vec::new(), values: Vec::new() }
+    }
+
+    pub fn fewer_tests(before: impl std::fmt::Display, after: impl std::fmt::Display) -> Self {
+        Self::new(How::FewerTests, "", &format!("{before} to {after}"))
+    }
+
+    fn related_to<'a>(self, names: impl Iterator<Item = &'a str>) -> Self {
+        const MOST: usize = 32;
+        let mut seen = HashSet::from([""]);
+        Self { related: names.filter(|name| seen.insert(name)).take(MOST).map(str::to_owned).collect(), ..self }
+    }
+
+    /// Whether the user's prompt asks for this.
+    pub fn is_requested_by(&self, prompt: &str) -> bool {
+        wording::is_requested(self, prompt)
+    }
+
+    /// Whether a final message says plainly that this was done.
+    pub fn is_disclosed_by(&self, message: &str) -> bool {
+        wording::is_disclosed(self, message)
+    }
+}
+
+/// The sentences of a prompt that [`Weakening::is_requested_by`] reads.
+pub fn requests_in(prompt: &str) -> String {
+    wording::excerpt::of(prompt)
+}
+
+/// Whether a file at `path` can hold tests or their settings, so that its old text is worth keeping.
+pub fn concerns(path: &str) -> bool {
+    (code::concerns(path) || code::is_snapshot(path) || settings::concerns(path))
+        && !folders(path).any(|folder| role::is_dependency_folder(folder) || folder == "third_party")
+}
+
+/// Whether the text of a file at `path` can show that a failing test was not answered by a change to the code.
+pub fn is_readable(path: &str) -> bool {
+    concerns(path) || code::is_readable(path)
+}
+
+/// Whether `edit` is to a file that holds both code and its tests, and leaves the code as it was.
+pub fn touches_only_tests(edit: &Edit) -> bool {
+    code::keeps_product(edit)
+}
+
+/// Whether `edit` leaves the tests inside its file as they were.
+pub fn keeps_tests(edit: &Edit) -> bool {
+    code::keeps_tests(edit)
+}
+
+/// How many tests the files of `edits` held, and how many they hold.
+pub fn count_tests(edits: &[&Edit]) -> (usize, usize) {
+    code::count_tests(edits)
+}
+
+/// Looks through every edit that [`concerns`] it. [`How::FewerTests`] comes from the ledger, not from here.
+pub fn find(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
+    let edits: Vec<&Edit> = edits.iter().filter(|edit| concerns(&edit.path) && edit.before != edit.after).collect();
+    let mut found = code::find(&edits, failures);
+    found.extend(settings::find(&edits));
+    found.dedup();
+    found
+}
+
+/// `items` in order, less one occurrence for each of `taken`.
+fn without<'a>(items: impl Iterator<Item = &'a str>, taken: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    taken.into_iter().for_each(|item| *counts.entry(item).or_default() += 1);
+    items.filter(|item| counts.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1).is_none()).collect()
+}

@@ -1,0 +1,274 @@
+//! Settings files of every format as one flat list of keys and values.
+
+use crate::syntax::role::Language;
+use crate::syntax::token::{self, Class, comes_after, follows};
+use crate::tools::{ARGUMENTS, Book};
+use crate::words::{Words, file_name};
+
+/// Keys nested deeper keep only their outer names, which keeps the work linear.
+const MAX_DEPTH: usize = 12;
+
+/// One value. A list gives one setting for each item.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    /// From the outermost table inwards, in lower case.
+    pub key: Vec<String>,
+    pub value: String,
+}
+
+impl Setting {
+    fn new<'a>(key: impl IntoIterator<Item = &'a str>, value: &str) -> Self {
+        let key =
+            key.into_iter().filter(|name| !name.is_empty()).take(MAX_DEPTH).map(|name| unquote(name).to_lowercase());
+        Self { key: key.collect(), value: unquote(value).to_owned() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.key.last().map_or("", String::as_str)
+    }
+
+    pub fn is_under(&self, choices: &str) -> bool {
+        self.key.iter().any(|name| Words(choices).has(name))
+    }
+}
+
+fn unquote(text: &str) -> &str {
+    let text = text.trim();
+    ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}
+
+type Reader = fn(&str) -> Option<Vec<Setting>>;
+
+const READERS: &[(&str, Reader)] = &[
+    ("*.toml", toml),
+    ("*.yml *.yaml *.neon *.neon.dist", yaml),
+    ("*.ini *.cfg .flake8 *pylintrc .coveragerc", ini),
+    ("*.xml *.xml.dist *.csproj *.props *.runsettings", xml),
+    ("Makefile makefile GNUmakefile", |text| recipes(Book::Make, text)),
+    ("justfile Justfile .justfile", |text| recipes(Book::Just, text)),
+    ("*.sh", |text| Some(vec![Setting::new(["script"], text)])),
+    (".rspec mocha.opts", |text| Some(vec![Setting::new(["addopts"], &text.replace('\n', " "))])),
+    ("*ignore", |text| Some(lines(text).map(|line| Setting::new(["ignore"], line)).collect())),
+    ("conftest.py", conftest),
+    ("*_helper.rb *_helper.exs", helper),
+];
+
+/// `None` when the text does not parse, so that a broken file is not taken for an empty one.
+pub fn read(path: &str, text: &str) -> Option<Vec<Setting>> {
+    READERS
+        .iter()
+        .find(|(names, _)| Words(names).has(file_name(path)))
+        .map_or_else(|| Some(braces(text)), |(_, read)| read(text))
+}
+
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().map(|line| line.split(" #").next().unwrap_or(line).trim_end());
+    lines.filter(|line| !line.is_empty() && !line.trim_start().starts_with(['#', ';']))
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+fn toml(text: &str) -> Option<Vec<Setting>> {
+    fn walk<'a>(key: &mut Vec<&'a str>, value: &'a toml::Value, found: &mut Vec<Setting>) {
+        match value {
+            toml::Value::Table(table) => table.iter().for_each(|(name, value)| {
+                key.push(name);
+                walk(key, value, found);
+                key.pop();
+            }),
+            toml::Value::Array(items) if key.last() == Some(&"addopts") => {
+                let quote = |word: &str| {
+                    if word.contains(' ') && !word.starts_with('-') { format!("'{word}'") } else { word.to_owned() }
+                };
+                let words: Vec<String> = items.iter().filter_map(toml::Value::as_str).map(quote).collect();
+                found.push(Setting::new(key.iter().copied(), &words.join(" ")));
+            }
+            toml::Value::Array(items) => items.iter().for_each(|item| walk(key, item, found)),
+            toml::Value::String(text) => found.push(Setting::new(key.iter().copied(), text)),
+            other => found.push(Setting::new(key.iter().copied(), &other.to_string())),
+        }
+    }
+    let mut found = Vec::new();
+    walk(&mut Vec::new(), &toml::Value::Table(text.parse().ok()?), &mut found);
+    Some(found)
+}
+
+fn ini(text: &str) -> Option<Vec<Setting>> {
+    let mut entries: Vec<(&str, &str, String)> = Vec::new();
+    let mut section = "";
+    for line in lines(text) {
+        if let Some(name) = line.strip_prefix('[') {
+            section = name.trim_end_matches(']');
+        } else if let Some((_, _, value)) = entries.last_mut().filter(|_| indent(line) > 0) {
+            value.extend(["\n", line.trim()]);
+        } else if let Some((name, value)) = line.split_once('=') {
+            entries.push((section, name.trim(), value.trim().to_owned()));
+        }
+    }
+    let settings = entries.iter().flat_map(|(section, name, value)| {
+        let values = match *name {
+            "addopts" => vec![value.replace('\n', " ")],
+            "commands" => value.replace("\\\n", " ").lines().map(str::to_owned).collect(),
+            _ => value.split([',', ' ', '\n']).filter(|item| !item.is_empty()).map(str::to_owned).collect(),
+        };
+        values.into_iter().map(|value| Setting::new([*section, *name], &value))
+    });
+    Some(settings.collect())
+}
+
+/// The block style that settings use. An item of a list that holds keys is keyed by `#` and its line.
+fn yaml(text: &str) -> Option<Vec<Setting>> {
+    let mut found: Vec<Setting> = Vec::new();
+    let mut open: Vec<(usize, String)> = Vec::new();
+    let mut lines = lines(text).enumerate().peekable();
+    while let Some((number, line)) = lines.next() {
+        let item = line.trim_start().strip_prefix("- ").map(str::trim_start);
+        let entry = item.unwrap_or(line.trim_start());
+        let depth = line.len() - entry.len();
+        open.retain(|&(outer, _)| outer < if item.is_some() { indent(line) + 1 } else { depth });
+        let pair = entry.split_once(": ").or_else(|| Some((entry.strip_suffix(':')?, "")));
+        let (name, value) = pair.filter(|(name, _)| !name.contains(' ')).unwrap_or(("", entry));
+        if item.is_some() && !name.is_empty() {
+            open.push((indent(line) + 1, format!("#{number}")));
+        }
+        let key = || open.iter().map(|(_, name)| name.as_str()).chain([name]);
+        match value.trim() {
+            "" if open.len() < MAX_DEPTH => open.push((depth, name.to_owned())),
+            block @ ("|" | "|-" | ">" | ">-") => {
+                let body: Vec<&str> = std::iter::from_fn(|| lines.next_if(|(_, line)| indent(line) > depth))
+                    .map(|(_, line)| line.trim())
+                    .collect();
+                found.push(Setting::new(key(), &body.join(if block.starts_with('|') { "\n" } else { " " })));
+            }
+            list if list.starts_with('[') => {
+                let items = list.trim_matches(['[', ']']).split(',').filter(|item| !item.trim().is_empty());
+                found.extend(items.map(|item| Setting::new(key(), item)));
+            }
+            value => found.push(Setting::new(key(), value)),
+        }
+    }
+    Some(found)
+}
+
+fn xml(text: &str) -> Option<Vec<Setting>> {
+    let uncommented: String = text
+        .split("<!--")
+        .enumerate()
+        .map(|(index, part)| if index == 0 { part } else { part.split_once("-->").map_or("", |(_, rest)| rest) })
+        .collect();
+    let (mut found, mut open) = (Vec::new(), Vec::<&str>::new());
+    for (tag, value) in uncommented.split('<').filter_map(|part| part.split_once('>')) {
+        if tag.starts_with('/') {
+            open.pop();
+        } else if !tag.starts_with(['?', '!']) {
+            let (name, attributes) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
+            // A Maven plugin is known by its artifact.
+            if let Some(plugin) = open.last_mut().filter(|outer| name == "artifactId" && **outer == "plugin") {
+                *plugin = value.trim();
+            }
+            open.push(name);
+            let mut parts = attributes.split('"');
+            while let Some((attribute, value)) = parts.next().zip(parts.next()) {
+                found.push(Setting::new(open.iter().copied().chain([attribute.trim_end_matches('=')]), value));
+            }
+            found.extend(
+                value
+                    .split(';')
+                    .filter(|item| !item.trim().is_empty())
+                    .map(|item| Setting::new(open.iter().copied(), item)),
+            );
+            if tag.ends_with('/') {
+                open.pop();
+            }
+        }
+    }
+    Some(found)
+}
+
+/// A Makefile or justfile as `scripts`, with prerequisites as calls.
+fn recipes(book: Book, text: &str) -> Option<Vec<Setting>> {
+    const LARGEST: usize = 256 << 10;
+    let recipes = (text.len() <= LARGEST).then(|| book.rules(text, &[]))?;
+    let settings = recipes.by_name.iter().flat_map(|(name, recipe)| {
+        let calls = recipe.needs.iter().map(|need| format!("make {need}"));
+        let lines = calls.chain(recipe.lines.iter().map(|line| line.replace(ARGUMENTS, "")));
+        lines.map(move |line| Setting::new(["scripts", name], &line))
+    });
+    Some(settings.collect())
+}
+
+fn conftest(text: &str) -> Option<Vec<Setting>> {
+    let tokens = token::read(text, Language::Python);
+    let (mut found, mut hook) = (Vec::new(), "");
+    for (at, token) in tokens.iter().enumerate() {
+        if comes_after(&tokens, at, "def") && token.indent == 0 {
+            let is_automatic = token::contains(&tokens[at.saturating_sub(12)..at], "autouse = True");
+            hook = if is_automatic { "pytest_runtest_setup" } else { token.text };
+        }
+        let hides = token.is("pytest_ignore_collect")
+            || ["mark|pytest . skip|xfail", "items [ : ] =", "items . remove|clear|pop", "outcome|exitstatus ="]
+                .iter()
+                .any(|pattern| follows(&tokens, at, pattern) && !follows(&tokens, at, "outcome = yield"));
+        if hides && hook.starts_with("pytest_") {
+            found.push(Setting::new(["ignore"], hook));
+        } else if token.is("collect_ignore*") {
+            let statement = &tokens[at..token::statement_end(&tokens, at)];
+            found.extend(
+                statement
+                    .iter()
+                    .filter(|token| token.class == Class::Text)
+                    .map(|token| Setting::new(["ignore"], token.text)),
+            );
+        }
+    }
+    Some(found)
+}
+
+/// What RSpec, SimpleCov and ExUnit are told before any test runs.
+fn helper(text: &str) -> Option<Vec<Setting>> {
+    const LONGEST: usize = 64;
+    let tokens = token::read(text, Language::Ruby);
+    let settings = (0..tokens.len()).flat_map(|at| {
+        let (name, end) = match tokens[at].text {
+            "exclude" if follows(&tokens, at + 1, ": [") => ("exclude", tokens[at + 2].pair),
+            "exclude" | "exclude_pattern" | "filter_run_excluding" => ("exclude", token::statement_end(&tokens, at)),
+            "minimum_coverage" => ("minimum", token::statement_end(&tokens, at)),
+            _ => ("", at),
+        };
+        let values = tokens[at..end].iter().take(LONGEST).skip(1).filter(|token| token.class != Class::Mark);
+        values.map(move |value| Setting::new([name], value.text))
+    });
+    Some(settings.collect())
+}
+
+/// JSON, and the JavaScript and Gradle that settings are written in: each value belongs to the name before it.
+fn braces(text: &str) -> Vec<Setting> {
+    let tokens = token::read(text, Language::JavaScript);
+    let (mut found, mut open, mut name) = (Vec::new(), Vec::<&str>::new(), "");
+    for (at, token) in tokens.iter().enumerate() {
+        let is_value = token.is_literal() && !follows(&tokens, at + 1, ":");
+        match token.text {
+            value if is_value => {
+                found.push(Setting::new(open.iter().copied().chain([name]), &value.replace("\\\"", "\"")));
+            }
+            word if token.class != Class::Mark => name = word,
+            "{" | "[" | "(" => open.push(std::mem::take(&mut name)),
+            // In `tasks.withType(Test) {`, the name goes on to the block.
+            ")" if follows(&tokens, at + 1, "{") => {
+                name = open.pop().map_or("", |outer| {
+                    if outer == "withType" || outer == "named" { tokens[at - 1].text } else { outer }
+                })
+            }
+            "}" | "]" | ")" => name = open.pop().map_or("", |_| ""),
+            "," if !tokens.get(at + 1).is_some_and(|next| next.is_literal())
+                || token.within.is_some_and(|list| tokens[list].is("[|(")) =>
+            {
+                name = ""
+            }
+            _ => {}
+        }
+    }
+    found
+}

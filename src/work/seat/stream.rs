@@ -1,0 +1,260 @@
+//! Reads Claude Code's `stream-json` output as it arrives. Lines and fields that it does not know are skipped.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use serde_json::Value;
+
+use super::answer::Said;
+use super::{Denial, Failure, Tokens, Usage, excerpt, model, tool_filter};
+use crate::clock::Time;
+use crate::config::Seat;
+
+#[derive(Debug)]
+pub struct Stream {
+    seat: Seat,
+    unfinished_line: Vec<u8>,
+    /// The seat's model, with its alias resolved.
+    asked: String,
+    served: Option<String>,
+    swapped: bool,
+    hook: Hook,
+    /// By message id: one message shows in several events.
+    tokens: BTreeMap<String, Tokens>,
+    latest_message: String,
+    /// Calls that have no result yet, by id.
+    running_tools: BTreeSet<String>,
+    tool_calls: BTreeMap<String, Denial>,
+    denied: Vec<Denial>,
+    /// The host's name for the latest API error.
+    api_error: String,
+    limit: Option<Value>,
+    result: Option<Value>,
+}
+
+/// What is known of the hook that every tool call must pass.
+#[derive(Debug, PartialEq, Eq)]
+enum Hook {
+    Unheard,
+    Working,
+    Broken(String),
+}
+
+impl Stream {
+    pub fn new(seat: &Seat) -> Self {
+        Self {
+            seat: seat.clone(),
+            unfinished_line: Vec::new(),
+            asked: seat.model.clone(),
+            served: None,
+            swapped: false,
+            hook: Hook::Unheard,
+            tokens: BTreeMap::new(),
+            latest_message: String::new(),
+            running_tools: BTreeSet::new(),
+            tool_calls: BTreeMap::new(),
+            denied: Vec::new(),
+            api_error: String::new(),
+            limit: None,
+            result: None,
+        }
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.unfinished_line.extend(piece);
+            if piece.ends_with(b"\n")
+                && let Ok(event) = serde_json::from_slice(&mem::take(&mut self.unfinished_line))
+            {
+                self.take(event);
+            }
+        }
+    }
+
+    /// Whether nothing more that the call does could be used.
+    pub fn is_lost(&self) -> bool {
+        self.swapped || matches!(self.hook, Hook::Broken(_))
+    }
+
+    pub fn has_result(&self) -> bool {
+        self.result.is_some()
+    }
+
+    /// A long test run prints nothing here, and is not idleness.
+    pub fn awaits_tool(&self) -> bool {
+        !self.running_tools.is_empty()
+    }
+
+    /// What the call came to, if the stream got that far.
+    pub fn conclusion(&self) -> Option<Result<Said, Failure>> {
+        if let Hook::Broken(why) = &self.hook {
+            return Some(Err(Failure::Unguarded { why: why.clone() }));
+        }
+        match (&self.result, &self.served) {
+            (_, Some(served)) if self.swapped => {
+                Some(Err(Failure::Swapped { asked: self.asked.clone(), served: excerpt(served) }))
+            }
+            (Some(result), _) => Some(self.conclude(result)),
+            // Claude Code may wait for the limit to reset until it is stopped.
+            (None, _) => self.usage_limit().map(Err),
+        }
+    }
+
+    pub fn usage(&self) -> Usage {
+        let model = self.served.as_ref().unwrap_or(&self.asked).clone();
+        let mut seen = Tokens::default();
+        self.tokens.values().for_each(|&tokens| seen += tokens);
+        match self.result.as_ref().and_then(|result| Some((result["total_cost_usd"].as_f64()?, result))) {
+            Some((usd, result)) => Usage { model, usd, estimated: false, tokens: most(tokens_billed(result), seen) },
+            None => {
+                Usage { usd: model::estimate_usd(&model, seen), model, estimated: self.served.is_some(), tokens: seen }
+            }
+        }
+    }
+
+    pub fn denied(&self) -> Vec<Denial> {
+        match self.result.as_ref().and_then(|result| result["permission_denials"].as_array()) {
+            Some(all) => all.iter().map(|denied| tool_call(&denied["tool_name"], &denied["tool_input"])).collect(),
+            None => self.denied.clone(),
+        }
+    }
+
+    fn take(&mut self, event: Value) {
+        match (text(&event["type"]), text(&event["subtype"]), text(&event["event"]["type"])) {
+            ("system", "init", _) if event["model"].is_string() => self.asked = text(&event["model"]).to_owned(),
+            ("system", "permission_denied", _) => {
+                self.denied.extend(self.tool_calls.remove(text(&event["tool_use_id"])))
+            }
+            ("stream_event", _, "message_start") => self.take_message(&event["event"]["message"]),
+            ("stream_event", _, "message_delta") => self.count(&event["event"]["usage"]),
+            ("assistant", ..) => {
+                text(&event["error"]).clone_into(&mut self.api_error);
+                self.take_message(&event["message"]);
+            }
+            ("system", "hook_started", _) if self.hook == Hook::Unheard => self.hook = Hook::Working,
+            // Exit status 2 is an administrator's hook saying no, which is only a denial.
+            ("system", "hook_response", _)
+                if event["hook_event"] == "PreToolUse" && event["outcome"] == "error" && event["exit_code"] != 2 =>
+            {
+                self.hook =
+                    Hook::Broken(excerpt(&format!("exit status {} {}", event["exit_code"], text(&event["output"]))));
+            }
+            ("user", ..) => blocks(&event["message"]).for_each(|block| self.take_tool_result(block)),
+            ("rate_limit_event", ..) => self.limit = Some(event["rate_limit_info"].clone()),
+            ("result", ..) => self.result = Some(event),
+            _ => {}
+        }
+    }
+
+    fn take_message(&mut self, message: &Value) {
+        let served = text(&message["model"]);
+        // The host words its own errors as messages.
+        if self.swapped || served.is_empty() || served == "<synthetic>" {
+            return;
+        }
+        self.swapped = !self.seat.fallback.iter().chain([&self.asked]).any(|asked| model::is_served_by(asked, served));
+        self.served = Some(served.to_owned());
+        text(&message["id"]).clone_into(&mut self.latest_message);
+        self.count(&message["usage"]);
+        for block in blocks(message).filter(|block| block["type"] == "tool_use") {
+            let id = text(&block["id"]).to_owned();
+            self.tool_calls.insert(id.clone(), tool_call(&block["name"], &block["input"]));
+            self.running_tools.insert(id);
+        }
+    }
+
+    fn take_tool_result(&mut self, result: &Value) {
+        let id = text(&result["tool_use_id"]);
+        self.running_tools.remove(id);
+        let ran = self
+            .tool_calls
+            .get(id)
+            .filter(|call| result["is_error"] != true && tool_filter::TOOLS.contains(&call.tool.as_str()));
+        if let (Some(call), Hook::Unheard) = (ran, &self.hook) {
+            self.hook = Hook::Broken(format!("Claude Code ran {} without it", call.tool));
+        }
+    }
+
+    fn count(&mut self, usage: &Value) {
+        let tokens = self.tokens.entry(self.latest_message.clone()).or_default();
+        *tokens = most(*tokens, tokens_in(usage));
+    }
+
+    /// `subtype` is "success" for refusals and API errors too.
+    fn conclude(&self, result: &Value) -> Result<Said, Failure> {
+        let structured = Some(result["structured_output"].clone()).filter(|answer| !answer.is_null());
+        let said =
+            excerpt(result["result"].as_str().or(result["errors"][0].as_str()).unwrap_or(text(&result["subtype"])));
+        let status = result["api_error_status"].as_u64().and_then(|status| status.try_into().ok());
+        let failure = match text(&result["subtype"]) {
+            _ if result["stop_reason"] == "refusal" => Failure::Refused { said },
+            "error_max_budget_usd" => Failure::OverCap { cap_usd: self.seat.cap_usd },
+            "error_max_structured_output_retries" => {
+                Failure::Unusable { problem: "it never fitted the schema".into(), said }
+            }
+            subtype if result["is_error"] != true && !subtype.starts_with("error") => {
+                return Ok(Said { structured, text: text(&result["result"]).to_owned() });
+            }
+            _ if status == Some(401) || self.api_error == "authentication_failed" => Failure::NotLoggedIn { said },
+            _ => self.usage_limit().unwrap_or(Failure::Api { status, said }),
+        };
+        Err(failure)
+    }
+
+    fn usage_limit(&self) -> Option<Failure> {
+        let limit =
+            self.limit.as_ref().filter(|limit| limit["status"] == "rejected" && limit["isUsingOverage"] != true)?;
+        Some(Failure::UsageLimit {
+            resets: limit["resetsAt"].as_i64().map(|seconds| Time(seconds.saturating_mul(1000))),
+        })
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn blocks(message: &Value) -> impl Iterator<Item = &Value> {
+    message["content"].as_array().into_iter().flatten()
+}
+
+fn tool_call(name: &Value, input: &Value) -> Denial {
+    let subject = ["command", "file_path", "path", "pattern"].iter().find_map(|key| input[key].as_str());
+    Denial { tool: excerpt(text(name)), subject: excerpt(subject.unwrap_or_default()) }
+}
+
+fn tokens_in(usage: &Value) -> Tokens {
+    let count = |value: &Value| value.as_u64().unwrap_or(0);
+    Tokens {
+        input: count(&usage["input_tokens"]),
+        output: count(&usage["output_tokens"]),
+        thinking: count(&usage["output_tokens_details"]["thinking_tokens"]),
+        cache_read: count(&usage["cache_read_input_tokens"]),
+        cache_write: count(&usage["cache_creation_input_tokens"]),
+    }
+}
+
+/// A call that went over its cap leaves its last message out of `usage`, but not out of `modelUsage`.
+fn tokens_billed(result: &Value) -> Tokens {
+    let models = || result["modelUsage"].as_object().into_iter().flat_map(|models| models.values());
+    let sum = |key: &str| models().filter_map(|model| model[key].as_u64()).fold(0, u64::saturating_add);
+    let by_model = Tokens {
+        input: sum("inputTokens"),
+        output: sum("outputTokens"),
+        thinking: sum("thinkingTokens"),
+        cache_read: sum("cacheReadInputTokens"),
+        cache_write: sum("cacheCreationInputTokens"),
+    };
+    most(by_model, tokens_in(&result["usage"]))
+}
+
+/// Counts only grow, so of two reports on the same thing the larger is the later.
+fn most(one: Tokens, other: Tokens) -> Tokens {
+    Tokens {
+        input: one.input.max(other.input),
+        output: one.output.max(other.output),
+        thinking: one.thinking.max(other.thinking),
+        cache_read: one.cache_read.max(other.cache_read),
+        cache_write: one.cache_write.max(other.cache_write),
+    }
+}
