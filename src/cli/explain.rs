@@ -86,7 +86,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
     let here = process::real_path(&folders::current()?);
     let root = Repository::around(&here).map_or_else(|| here.clone(), |repository| repository.top);
     let settings = config::load(&here).strict()?;
-    let context = crate::tools::shell_context(&here);
+    let context = shell::Context::here(&here);
     let reading = shell::read(source, dialect, &context);
     let objection = session::objection(Action::Run(&reading), &root, &context, &settings, &Default::default);
     let mut sightings = Project::new(&root, Named::in_settings(&settings, &root)).examine(&reading).checks;

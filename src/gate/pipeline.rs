@@ -51,7 +51,7 @@ impl CheckRun {
 }
 
 fn evidence_of(root: &Path, line: &str, ending: Ending, output: &str) -> Vec<Evidence> {
-    let context = crate::tools::shell_context(root);
+    let context = shell::Context::here(root);
     let project = Project::new(root, Named::of(&[line.to_owned()]));
     let mut sightings = project.examine(&shell::read(line, Dialect::Bash, &context)).checks;
     sightings.retain(|seen| seen.doubt.is_none());

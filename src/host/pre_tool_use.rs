@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::guard::{Action, Objection};
 use crate::session::{self, Call, Ruling};
 use crate::shell::{self, Context, Dialect, Reading};
-use crate::tools;
+use crate::tools::Project;
 
 pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     let (context, reading) = read(hook);
@@ -19,7 +19,11 @@ pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
     if let Some((ruling, objection)) = rule(hook, &context, &reading) {
         answer.rule_on_tool(ruling, &objection.to_string());
         let path = input.paths().next().map(|path| format!("{} {}", hook.payload.tool_name, path.display()));
-        hook.chat()?.note_ruling(ruling, &objection.rule, &path.unwrap_or_else(|| tools::outline(&reading)))?;
+        hook.chat()?.note_ruling(
+            ruling,
+            &objection.rule,
+            &path.unwrap_or_else(|| Project::plain(&hook.project).outline(&reading)),
+        )?;
         if ruling == Ruling::Deny {
             return Ok(());
         }
@@ -48,12 +52,12 @@ pub fn handle_permission_request(hook: &Hook, answer: &mut Answer) -> Result<()>
 
 /// Where the call is made, and its command line if it has one.
 pub(super) fn read(hook: &Hook) -> (Context, Reading) {
-    let context = crate::tools::shell_context(hook.payload.cwd.as_ref().unwrap_or(&hook.project));
+    let context = Context::here(hook.payload.cwd.as_ref().unwrap_or(&hook.project));
     let reading = match hook.payload.tool() {
         Tool::Shell(dialect) => shell::read(&hook.payload.tool_input.command, dialect, &context),
         Tool::Foreign => {
             let cwd = context.cwd.join(hook.payload.tool_input.cwd.as_deref().unwrap_or(Path::new("")));
-            shell::read(&mcp::line(&hook.payload, &cwd), Dialect::Bash, &crate::tools::shell_context(&cwd))
+            shell::read(&mcp::line(&hook.payload, &cwd), Dialect::Bash, &Context::here(&cwd))
         }
         _ => Reading::default(),
     };

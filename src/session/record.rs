@@ -10,7 +10,7 @@ use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::repo::{Snapshot, Tips, Tree};
-use crate::shell::Reading;
+use crate::shell::{Context, Reading};
 use crate::syntax::role;
 use crate::tools::evidence::{self, CheckResult, Ending, Evidence};
 use crate::tools::{self, CheckInvocation, Line, Project};
@@ -95,7 +95,7 @@ impl Chat<'_> {
             formats: call.formats(),
             tidies: line.tidies,
             checks_elsewhere: line.checks_elsewhere,
-            pushes: guard::push_targets(call.reading, &crate::tools::shell_context(call.folder)),
+            pushes: guard::push_targets(call.reading, &Context::here(call.folder)),
             worktree: self.worktree.clone(),
             ..Started::default()
         }
@@ -134,7 +134,11 @@ impl Chat<'_> {
         if started.checks.is_empty() || !started.checks.iter().all(only_checks) {
             // What an errand moves is the user's own work.
             let is_stash_request = began.is_none() && tools::only_shelves(call.reading);
-            let command = if is_stash_request { String::new() } else { tools::files_named(call.line, call.reading) };
+            let command = if is_stash_request {
+                String::new()
+            } else {
+                Project::plain(self.project).files_named(call.line, call.reading)
+            };
             self.ledger.append(Event::Ran { command, failed, formats: call.formats(), began })?;
         }
         if !started.pushes.is_empty() && !matches!(finish, Finish::Ended { ending: Ending::Unknown, .. }) {

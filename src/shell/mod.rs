@@ -37,6 +37,13 @@ pub struct Context {
     pub temp: PathBuf,
 }
 
+impl Context {
+    /// For a line that starts in `cwd` on this machine.
+    pub fn here(cwd: &std::path::Path) -> Self {
+        Self { cwd: crate::process::real_path(cwd), home: crate::folders::home(), temp: std::env::temp_dir() }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Reading {
     /// Every command that may run, in the order of running. [`Input`] and [`Part`] index into it.

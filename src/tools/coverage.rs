@@ -105,6 +105,5 @@ fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Co
 
 /// A program that was built before the change says nothing about it.
 fn is_binary_newer_than(tree: &Tree, program: &str, source: &str) -> bool {
-    let modified = |path| tree.absolute(path).metadata().and_then(|metadata| metadata.modified()).ok();
-    modified(program) >= modified(source) && tree.text(program).is_some_and(|start| start.contains('\0'))
+    tree.modified(program) >= tree.modified(source) && tree.text(program).is_some_and(|start| start.contains('\0'))
 }

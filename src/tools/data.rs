@@ -2,11 +2,10 @@
 
 use super::recognise::{Call, Found};
 use super::run::Run;
-use super::tree::Tree;
+use super::tree::{self, Tree};
 use crate::shell::{Command, Input, Output};
 use crate::syntax::role::{self, Language};
 use crate::tools::Kind;
-use crate::weakening;
 use crate::words::{Words, extension, file_name};
 
 pub const PARSER: &str = "parser";
@@ -26,9 +25,9 @@ const DOUBTS: Words = Words("write dump( 'w \"w 'a' \"a\" r+ except catch rescue
 /// `line` holds all the commands of the line, one of which may feed this one.
 pub fn recognise(tree: &Tree, command: &Command, line: &[Command]) -> Option<Found> {
     match command.program.as_str() {
-        "sqlite3" | "duckdb" | "psql" | "mysql" | "mariadb" => loaded(tree, command, input_of(command, line)),
+        "sqlite3" | "duckdb" | "psql" | "mysql" | "mariadb" => loaded(tree, command, input_of(tree, command, line)),
         program if Words("jq yq js-yaml jsonlint taplo xmllint python* node ruby").has(program) => {
-            parsed(tree, command, input_of(command, line))
+            parsed(tree, command, input_of(tree, command, line))
         }
         _ => None,
     }
@@ -63,7 +62,7 @@ fn parsed(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found
 
 /// A manifest, a tool's settings or a test's data can parse and still break the checks.
 fn is_plain_data(path: &str) -> bool {
-    let steers_checks = weakening::concerns(path) && !role::is_workflow(path) || role::is_test_path(path);
+    let steers_checks = super::settings::steers_checks(path) && !role::is_workflow(path) || role::is_test_path(path);
     !steers_checks && !role::is_lock_file(path) && Language::of_manifest(file_name(path)).is_none()
 }
 
@@ -86,7 +85,7 @@ fn loaded(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found
 }
 
 /// The file in `program < FILE` or `cat FILE | program`.
-fn input_of(command: &Command, line: &[Command]) -> Option<String> {
+fn input_of(tree: &Tree, command: &Command, line: &[Command]) -> Option<String> {
     match &command.stdin {
         Input::File(file) => Some(file.text()),
         Input::Pipe(from) if from.len() == 1 => {
@@ -95,7 +94,7 @@ fn input_of(command: &Command, line: &[Command]) -> Option<String> {
             cat.args
                 .first()
                 .map(|file| file.text())
-                .filter(|file| cat.cwd.as_ref().is_some_and(|cwd| cwd.join(file).is_file()))
+                .filter(|file| tree::meant_by(cat, file).is_some_and(|path| tree.is_file(&path)))
         }
         _ => None,
     }

@@ -4,7 +4,6 @@ use super::recognise::{self, Call, Found, Recognition};
 use super::run::Run;
 use super::tree::Tree;
 use super::{effects, names, table};
-use crate::git::Repository;
 use crate::shell::{Command, Input, Output, Place, Status};
 use crate::syntax::role::Language;
 use crate::tools::Kind;
@@ -61,9 +60,8 @@ pub fn hooks_of(tree: &Tree, command: &Command) -> Option<Hooks> {
 
 /// The script of the hook that git will run.
 fn installed(tree: &Tree, name: &str) -> Option<String> {
-    let hook = Repository::at(&tree.absolute(""))?.hooks_dir().join(name);
+    let hook = tree.git_hook(name)?;
     let text = |path: &std::path::Path| tree.text(&path.to_string_lossy());
-    crate::process::is_executable(&hook).then_some(())?;
     // Husky's stub runs the script of the same name one folder up, under `sh -e`.
     match hook.parent().filter(|folder| folder.ends_with("_")).and_then(|folder| folder.parent()) {
         Some(folder) => Some(format!("set -e\n{}", text(&folder.join(name))?)),

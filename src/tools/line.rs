@@ -47,7 +47,8 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
     let sight = |index: usize, typed: &Command, found: &Found| {
         let command = &commands[index];
         let check = check_of(project, typed, commands, found.runs.clone());
-        let started = command.place != Place::Here || command.cwd.as_ref().is_none_or(|cwd| cwd.is_dir());
+        let started = command.place != Place::Here
+            || command.cwd.as_ref().is_none_or(|cwd| tree.is_folder(&cwd.to_string_lossy()));
         let Around { before, after, edited } = writers.around(index);
         let view = match view::of(commands, index, &check.tool) {
             View::Tail { lines } if forgets_failures(tree, command, &check) => View::Head { lines },
@@ -209,7 +210,7 @@ fn check_of(project: &Project, command: &Command, line: &[Command], mut runs: Ve
         runs.iter().any(|run| run.filters.iter().any(|filter| filter == word))
             || project.named.lines().any(|line| line.contains(word))
     };
-    let words = spelling::of_check(command, is_public, |other| read(other) == *as_typed);
+    let words = spelling::of_check(&project.tree, command, is_public, |other| read(other) == *as_typed);
     Check { command: typed_again(&project.tree, command, words), tool, kinds, runs }
 }
 

@@ -22,6 +22,7 @@ mod recipes;
 mod recognise;
 mod remedy;
 mod run;
+pub mod settings;
 mod smoke;
 mod spelling;
 pub mod summary;
@@ -46,13 +47,12 @@ pub use self::reach::Reach;
 pub use self::recipes::{ARGUMENTS, Book};
 pub use self::remedy::{Remedy, started_like};
 use self::run::Run;
-pub use self::spelling::{files_named, of_line as outline};
 pub use self::table::check_named_by;
 use self::tree::Tree;
 pub use self::watch::{Report, Watch, Watched};
 use crate::shell::Reading;
+use crate::syntax::Edit;
 use crate::syntax::role::{self, Language, Part};
-use crate::weakening::Edit;
 use crate::words::{Words, file_name};
 pub use kind::Kind;
 
@@ -258,6 +258,16 @@ impl<'a> Project<'a> {
         line::examine(self, reading)
     }
 
+    /// Enough of a line for a person to know it again: programs, subcommands, flags and files.
+    pub fn outline(&self, reading: &Reading) -> String {
+        spelling::of_line(&self.tree, reading)
+    }
+
+    /// The names of the files that `line` speaks of, also inside a script that it holds.
+    pub fn files_named(&self, line: &str, reading: &Reading) -> String {
+        spelling::files_named(&self.tree, line, reading)
+    }
+
     /// `path` is from the root, with `/`. It may name a deleted file.
     pub fn coverage(&self, check: &Check, path: &str) -> Coverage {
         self.bearing(check, path).0
@@ -353,14 +363,5 @@ impl<'a> Project<'a> {
             .filter(|sighting| sighting.proves && sighting.doubt.is_none())
             .map(|sighting| sighting.check)
             .collect()
-    }
-}
-
-/// How a command line that starts in `cwd` is read on this machine.
-pub fn shell_context(cwd: &Path) -> crate::shell::Context {
-    crate::shell::Context {
-        cwd: crate::process::real_path(cwd),
-        home: crate::folders::home(),
-        temp: std::env::temp_dir(),
     }
 }

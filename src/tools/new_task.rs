@@ -10,8 +10,8 @@ use super::recognise::{Call, Found};
 use super::smoke::SERVING;
 use super::tree::{self, Tree};
 use crate::shell::Command;
+use crate::syntax::Edit;
 use crate::tools::Kind;
-use crate::weakening::Edit;
 use crate::words::Words;
 
 pub const NEW_TASK: &str = "new task";

@@ -138,8 +138,18 @@ fn unwanted_words(run: &Run) -> Vec<String> {
 /// The marks of `-m 'not slow'`, whether typed or in pytest's settings.
 fn unwanted_marks(tree: &Tree, run: &Run) -> Vec<String> {
     let typed = run.limits.iter().rfind(|limit| limit.starts_with("-m=")).cloned();
-    let expression = typed.or_else(|| tree.pytest_options(run.package.as_deref().filter(|_| run.tool == "pytest")?));
+    let expression = typed.or_else(|| standing_options(tree, run.package.as_deref().filter(|_| run.tool == "pytest")?));
     negated(&expression.unwrap_or_default()).map(|name| format!("mark.{name}")).collect()
+}
+
+/// The line of the package's settings that gives pytest its standing options.
+fn standing_options(tree: &Tree, package: &str) -> Option<String> {
+    let read = || {
+        let files = ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"];
+        let mut texts = files.iter().filter_map(|name| tree.text(&tree::join(package, name)));
+        texts.find_map(|text| text.lines().find(|line| line.starts_with("addopts")).map(str::to_owned))
+    };
+    tree.searches.standing_options.borrow_mut().entry(package.to_owned()).or_insert_with(read).clone()
 }
 
 fn negated(expression: &str) -> impl Iterator<Item = &str> {

@@ -37,9 +37,13 @@ impl Reach {
     }
 }
 
-/// The search from each run's tests, kept for the next question.
+/// What was worked out for one question, kept for the next.
 #[derive(Debug, Default)]
-pub struct Searches(RefCell<FxHashMap<Run, Option<Search>>>);
+pub struct Searches {
+    from_runs: RefCell<FxHashMap<Run, Option<Search>>>,
+    /// By package.
+    pub standing_options: RefCell<FxHashMap<String, Option<String>>>,
+}
 
 pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
     let package = run.package.as_deref().filter(|_| run.kind.runs_behaviour())?;
@@ -70,7 +74,7 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
     if let Some(test) = usual.find(|test| picks(test) && leads_there(test)) {
         return Some(Reach::Through(Route { steps: usize::from(test != path), start: test.into() }));
     }
-    let mut searches = tree.searches.0.borrow_mut();
+    let mut searches = tree.searches.from_runs.borrow_mut();
     let search = searches.entry(run.clone()).or_insert_with(|| {
         let files = tree.files().iter().map(String::as_str).filter(|file| tree::within(file, package) && picks(file));
         let scripts = run.targets.iter().filter(|_| run.kind == Kind::Smoke).map(String::as_str);

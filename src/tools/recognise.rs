@@ -111,9 +111,9 @@ impl Call {
     pub fn placed(&self, tree: &Tree, arguments: &Arguments) -> Vec<Self> {
         let mut call = Self { member: None, ..self.clone() };
         if let Some(path) = arguments.values(Role::Folder).last().filter(|path| !path.contains('$')) {
-            let is_file = |path: &String| tree.absolute(path).is_file();
-            call.folder =
-                self.resolve(tree, path).map(|path| if is_file(&path) { tree::parent(&path).into() } else { path });
+            call.folder = self
+                .resolve(tree, path)
+                .map(|path| if tree.is_file(&path) { tree::parent(&path).into() } else { path });
         }
         let selectors = arguments.values(Role::Member).chain(self.member.as_deref()).flat_map(|list| list.split(','));
         let members: Vec<_> = selectors.filter(|_| call.folder.is_some()).flat_map(|name| tree.members(name)).collect();

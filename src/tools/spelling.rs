@@ -3,6 +3,7 @@
 use std::iter;
 
 use super::effects::is_plumbing;
+use super::tree::{self, Tree};
 use crate::shell::{Command, Part, Reading, Word, quote};
 use crate::syntax::role;
 use crate::words::{Words, file_name};
@@ -15,12 +16,13 @@ const LONGEST_WORD: usize = 400;
 
 /// The words of a check. One stays if it `is_public`, or if the check is not `the_same` without it.
 pub fn of_check(
+    tree: &Tree,
     command: &Command,
     is_public: impl Fn(&str) -> bool,
     the_same: impl Fn(&Command) -> bool,
 ) -> Vec<String> {
     let mut tries = 0..MOST_TRIED;
-    spell(command, |at, (label, value)| {
+    spell(tree, command, |at, (label, value)| {
         let is_needed = || {
             let mut without = command.clone();
             without.args[at] = Word { parts: vec![Part::Text(format!("{label}{LEFT_OUT}"))] };
@@ -30,22 +32,20 @@ pub fn of_check(
     })
 }
 
-/// Enough of a line for a person to know it again: programs, subcommands, flags and files.
-pub fn of_line(reading: &Reading) -> String {
+pub fn of_line(tree: &Tree, reading: &Reading) -> String {
     let of_command = |command: &Command| {
         let is_telling = |at: usize, (label, value): (&str, &str)| {
             let is_verb = at == 0 && !is_plumbing(command) && value.bytes().all(|byte| byte.is_ascii_lowercase());
             label.is_empty() && (Words("/* ~*").has(value) || is_verb || command.program == "git") && is_name(value)
         };
-        spell(command, is_telling).join(" ")
+        spell(tree, command, is_telling).join(" ")
     };
     reading.commands.iter().take(MOST_TRIED).map(of_command).collect::<Vec<_>>().join("; ")
 }
 
-/// The names of the files that `line` speaks of, also inside a script that it holds.
-pub fn files_named(line: &str, reading: &Reading) -> String {
+pub fn files_named(tree: &Tree, line: &str, reading: &Reading) -> String {
     let words = line.split(|letter: char| !letter.is_alphanumeric() && !"_./-".contains(letter));
-    let is_there = |word: &str| reading.commands.first().is_some_and(|command| names_a_path(command, word));
+    let is_there = |word: &str| reading.commands.first().is_some_and(|command| names_a_path(tree, command, word));
     let words = words.filter(|word| (2..LONGEST_WORD).contains(&word.len())).take(MOST_LOOKED_UP);
     let mut names: Vec<&str> = words.filter(|word| role::is_source(word) || is_there(word)).map(file_name).collect();
     names.sort_unstable();
@@ -54,13 +54,14 @@ pub fn files_named(line: &str, reading: &Reading) -> String {
 }
 
 /// `keeps` is asked about each argument that is not plainly harmless, by its place, its flag and its value.
-fn spell(command: &Command, mut keeps: impl FnMut(usize, (&str, &str)) -> bool) -> Vec<String> {
+fn spell(tree: &Tree, command: &Command, mut keeps: impl FnMut(usize, (&str, &str)) -> bool) -> Vec<String> {
     let typed = |word: &Word| word.literal().map_or_else(|| word.text(), quote);
     let argument = |(at, word): (usize, &Word)| {
         let text = word.text();
         let (label, value) = text.split_at(label_length(&text));
         let is_variable = matches!(word.parts.as_slice(), [Part::Variable(_)]);
-        let is_harmless = is_variable || is_small_number(value) || value.is_empty() || names_a_path(command, value);
+        let is_harmless =
+            is_variable || is_small_number(value) || value.is_empty() || names_a_path(tree, command, value);
         match origin_of(value) {
             Some(origin) => format!("{label}{origin}"),
             None if is_harmless || keeps(at, (label, value)) => typed(word),
@@ -98,10 +99,10 @@ fn is_name(word: &str) -> bool {
 }
 
 /// `tests/test_a.py::test_b`, `src/*.rs` and `./...` all start with something that is there.
-fn names_a_path(command: &Command, word: &str) -> bool {
+fn names_a_path(tree: &Tree, command: &Command, word: &str) -> bool {
     let path = word.split("::").next().unwrap_or(word).trim_end_matches("...");
     let path = path.split_once('*').map_or(path, |(start, _)| start.rsplit_once('/').unwrap_or_default().0);
-    !path.is_empty() && is_name(word) && command.cwd.as_ref().is_some_and(|cwd| cwd.join(path).exists())
+    !path.is_empty() && is_name(word) && tree::meant_by(command, path).is_some_and(|path| tree.exists(&path))
 }
 
 /// A URL's scheme and host. Its user and its path may each hold a token.

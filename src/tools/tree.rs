@@ -1,4 +1,5 @@
 //! The project's files and packages. Paths are from the root, with `/`, and the root itself is empty.
+//! A question about one path also takes an absolute one.
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
@@ -6,12 +7,15 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::links::Links;
 use super::reach::Searches;
-use crate::shell::{self, Context, Dialect, Reading};
+use crate::git::Repository;
+use crate::process;
+use crate::shell::{self, Command, Context, Dialect, Reading};
 use crate::syntax::role::{self, Language};
 use crate::words::file_name;
 
@@ -24,7 +28,6 @@ pub struct Tree<'a> {
     files: OnceCell<Vec<String>>,
     manifests: RefCell<HashMap<String, Vec<Language>>>,
     globs: RefCell<HashMap<String, Option<GlobMatcher>>>,
-    pytest_options: RefCell<HashMap<String, Option<String>>>,
     pub(super) links: Links,
     pub(super) searches: Searches,
 }
@@ -36,7 +39,6 @@ impl<'a> Tree<'a> {
             files: OnceCell::new(),
             manifests: RefCell::default(),
             globs: RefCell::default(),
-            pytest_options: RefCell::default(),
             links: Links::default(),
             searches: Searches::default(),
         }
@@ -63,6 +65,19 @@ impl<'a> Tree<'a> {
         self.absolute(path).is_dir()
     }
 
+    pub fn is_file(&self, path: &str) -> bool {
+        self.absolute(path).is_file()
+    }
+
+    pub fn modified(&self, path: &str) -> Option<SystemTime> {
+        self.absolute(path).metadata().ok()?.modified().ok()
+    }
+
+    /// The absolute path of the hook that git will run.
+    pub fn git_hook(&self, name: &str) -> Option<PathBuf> {
+        Some(Repository::at(self.root)?.hooks_dir().join(name)).filter(|hook| process::is_executable(hook))
+    }
+
     /// The start of a regular file. Opening anything else, such as a named pipe, could hang.
     pub fn text(&self, path: &str) -> Option<String> {
         let path = Some(self.absolute(path)).filter(|path| path.is_file())?;
@@ -86,16 +101,6 @@ impl<'a> Tree<'a> {
                 .is_some_and(|it| it.is_match(path))
         };
         pattern == path || is_pattern(pattern) && fits_glob()
-    }
-
-    /// The line of the package's settings that gives pytest its standing options.
-    pub fn pytest_options(&self, package: &str) -> Option<String> {
-        let read = || {
-            let files = ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"];
-            let mut texts = files.iter().filter_map(|name| self.text(&join(package, name)));
-            texts.find_map(|text| text.lines().find(|line| line.starts_with("addopts")).map(str::to_owned))
-        };
-        self.pytest_options.borrow_mut().entry(package.to_owned()).or_insert_with(read).clone()
     }
 
     /// Reads a shell line as if it were typed in `folder`.
@@ -242,6 +247,11 @@ pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
 
 pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// The absolute path that `command` means by `word`, if its folder is known.
+pub fn meant_by(command: &Command, word: &str) -> Option<String> {
+    Some(command.cwd.as_ref()?.join(word).to_string_lossy().into_owned())
 }
 
 /// Whether `path` is `folder` or lies below it.

@@ -2,7 +2,7 @@
 
 use super::line::MAX_CHECKS;
 use super::recognise::Found;
-use super::tree::Tree;
+use super::tree::{self, Tree};
 use super::{Tidier, effects};
 use crate::shell::{Command, Input, Output, Reading, Word};
 use crate::syntax::role::{self, Language};
@@ -104,7 +104,7 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
             // A script of the project's can do anything, such as generate code.
             Some(found) => found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != "probe"),
             None if command.program == "sed" && !effects::is_plumbing(command) => {
-                let exists = |file: &String| command.cwd.as_ref().is_none_or(|cwd| cwd.join(file).exists());
+                let exists = |file: &String| tree::meant_by(command, file).is_none_or(|path| tree.exists(&path));
                 let mut files = command.args.iter().map(Word::text).rev();
                 files.next().is_none_or(|last| is_code(&last)) || files.filter(exists).any(|file| is_code(&file))
             }

@@ -10,17 +10,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::syntax::Edit;
 use crate::syntax::role;
 use crate::words::folders;
-
-/// One changed file. `None` is a file that does not exist.
-#[derive(Clone, Debug)]
-pub struct Edit {
-    /// From the project's root, with `/`.
-    pub path: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
-}
 
 /// A test that was seen to fail earlier in the turn.
 #[derive(Clone, Debug, Default)]

@@ -2,18 +2,6 @@
 
 use super::flatten::lines;
 use crate::weakening::{Edit, How, Weakening};
-use crate::words::{Words, file_name, is_in_folder};
-
-const NAMES: Words = Words(
-    "phpstan-baseline.* psalm-baseline.xml .rubocop_todo.yml .standard_todo.yml \
-    *eslint-suppressions.json *mypy-baseline* *mypy_baseline* *lint-baseline.* detekt-baseline.xml *tsc-baseline.json \
-    .betterer.results *pyright-baseline* .dialyzer_ignore* checkstyle-suppressions.xml",
-);
-
-pub fn is_baseline(path: &str) -> bool {
-    NAMES.has(file_name(path))
-        || file_name(path).starts_with("baseline.") && is_in_folder(path, Words(".basedpyright .mypy detekt"))
-}
 
 pub fn growth(edit: &Edit) -> Option<Weakening> {
     let size = |text: &Option<String>| text.as_deref().map_or(0, problems);

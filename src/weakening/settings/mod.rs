@@ -12,26 +12,11 @@ use self::flatten::Setting;
 use super::{Edit, How, Weakening};
 use crate::syntax::role;
 use crate::tools::Kind;
-use crate::words::{Words, file_name, is_in_folder};
+use crate::tools::settings::is_baseline;
+pub use crate::tools::settings::steers_checks as concerns;
+use crate::words::{Words, file_name};
 
-const NAMES: Words = Words(
-    "package.json composer.json deno.json* Makefile makefile GNUmakefile justfile Justfile .justfile Taskfile.y* \
-    hookbin.toml pyproject.toml pytest.ini .pytest.ini pytest.toml tox.ini setup.cfg conftest.py test_helper.exs \
-    spec_helper.rb rails_helper.rb .coveragerc .flake8 *pylintrc *mypy.ini *ruff.toml pyrightconfig.json \
-    jest.config.* vitest.config.* vite.config.* playwright.config.* cypress.config.* next.config.* .mocharc* \
-    mocha.opts bunfig.toml .nycrc* tsconfig.* .eslintrc* .eslintignore eslint.config.* biome.json* Cargo.toml \
-    nextest.toml .golangci.* pom.xml build.gradle build.gradle.kts *.csproj Directory.Build.props *.runsettings \
-    .rspec .rubocop.yml phpunit.xml* phpstan.* .swiftlint.yml .pre-commit-config.yaml .gitlab-ci.yml .travis.yml \
-    azure-pipelines.yml test.sh tests.sh run_tests.sh run-tests.sh runtests.sh check.sh lint.sh ci.sh verify.sh",
-);
 const BUILD_FILES: Words = Words("Cargo.toml pom.xml build.gradle* *.csproj");
-
-pub fn concerns(path: &str) -> bool {
-    let is_setting = NAMES.has(file_name(path))
-        || baseline::is_baseline(path)
-        || is_in_folder(path, Words("workflows .circleci")) && Words("*.yml *.yaml").has(path);
-    is_setting && !role::is_in_sample(path)
-}
 
 /// One file's settings, before and after.
 struct Versions<'a> {
@@ -42,7 +27,7 @@ struct Versions<'a> {
 
 pub fn find(edits: &[&Edit]) -> Vec<Weakening> {
     let (baselines, others): (Vec<&Edit>, Vec<&Edit>) =
-        edits.iter().filter(|edit| concerns(&edit.path)).partition(|edit| baseline::is_baseline(&edit.path));
+        edits.iter().filter(|edit| concerns(&edit.path)).partition(|edit| is_baseline(&edit.path));
     let files: Vec<Versions> = others.into_iter().filter_map(read).collect();
     let mut found: Vec<Weakening> = baselines.into_iter().filter_map(baseline::growth).collect();
     found.extend(weakened_scripts(&files));
