@@ -7,10 +7,10 @@ use std::path::Path;
 use once_cell::unsync::OnceCell;
 
 use super::effects::Effects;
-use super::options::Options;
 use super::paths::Globs;
 use super::questions::Questions;
 use super::{Lead, Scene, delete, disk, earlier, infra, own, secrets};
+use crate::shell::options::Options;
 use crate::shell::{Command, Input, Part, Place, Reading, Word};
 use crate::words::{Words, file_name};
 
@@ -157,11 +157,11 @@ impl<'a> Call<'a> {
     }
 
     pub fn options(&self, valued: &str) -> Options<'_> {
-        Options::parse(self.args, valued)
+        Options::parse(self.args, valued).with_abbreviations()
     }
 
     pub fn operand_words(&self, options: &Options) -> Vec<&'a Word> {
-        options.operands.iter().filter_map(|(place, _)| self.words.get(*place)).collect()
+        options.operands.iter().filter_map(|operand| self.words.get(operand.place)).collect()
     }
 
     /// Whether it only explains itself, or shows what it would do.

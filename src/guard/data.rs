@@ -120,7 +120,7 @@ fn is_scratch(call: &Call) -> bool {
 fn flushes(call: &Call) -> bool {
     let is_flush = |word: &str| Words("flushall flushdb").has(&word.to_lowercase());
     let options = call.options("-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --pattern --cluster");
-    let command = if options.has("--cluster") { options.words().next_back() } else { options.first() };
+    let command = if options.has("--cluster") { options.texts().next_back() } else { options.first() };
     let is_fed_keys = call.has_arg("del DEL unlink UNLINK") && call.command.wrappers.iter().any(|name| name == "xargs");
     command.is_some_and(is_flush)
         || is_fed_keys

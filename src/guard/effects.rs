@@ -54,7 +54,7 @@ fn replaced(call: &Call) -> Vec<String> {
         "ln" if !has("-f --force") => Vec::new(),
         "cp" | "mv" | "install" | "ln" | "rsync" => destinations(call),
         "tee" | "sponge" if !has("-a --append") => operands(call),
-        "truncate" => call.options("-s -r --size --reference").words().map(str::to_owned).collect(),
+        "truncate" => call.options("-s -r --size --reference").texts().map(str::to_owned).collect(),
         "dd" | "curl" | "wget" => outputs(call),
         _ => Vec::new(),
     };
@@ -90,12 +90,12 @@ pub fn locate(text: &str, call: &Call) -> Vec<PathBuf> {
 }
 
 fn operands(call: &Call) -> Vec<String> {
-    call.options("").words().map(str::to_owned).collect()
+    call.options("").texts().map(str::to_owned).collect()
 }
 
 fn destinations(call: &Call) -> Vec<String> {
     let options = call.options("-t --target-directory");
-    let mut sources = options.words();
+    let mut sources = options.texts();
     let Some(target) = options.value("-t --target-directory").or_else(|| sources.next_back()) else {
         return Vec::new();
     };

@@ -163,7 +163,7 @@ fn writes_device(call: &Call) -> bool {
     }
     match call.program {
         _ if is_trial(call) => false,
-        "cp" | "ddrescue" => call.options("").words().nth(1).is_some_and(is_disk),
+        "cp" | "ddrescue" => call.options("").texts().nth(1).is_some_and(is_disk),
         "wipefs" => call.options("").has("-a --all -o --offset"),
         "fdisk" | "sfdisk" | "gdisk" | "cfdisk" => {
             !call.options("").has("-l --list -d --dump -J --json -s -x -F -V --verify")

@@ -2,11 +2,11 @@
 
 use super::call::{Call, producers};
 use super::delete;
-use super::options::Options;
 use super::rule::Rule;
 use super::rule::Trigger::Programs;
 use crate::config::Decision::Ask;
 use crate::shell::Place;
+use crate::shell::options::Options;
 use crate::words::{Words, file_name};
 
 pub const RULES: &[Rule] = &[
@@ -68,7 +68,8 @@ fn is_gentle(call: &Call) -> bool {
 fn picks_by_name(call: &Call) -> bool {
     let is_signal = |arg: &&String| arg.len() > 3 && arg.starts_with('-') && **arg == arg.to_uppercase();
     let args = call.args.get(usize::from(call.args.first().filter(is_signal).is_some())..).unwrap_or_default();
-    let options = Options::parse(args, "-u -U -s -g -t -P -F --user --euid --signal --parent --pidfile");
+    let options =
+        Options::parse(args, "-u -U -s -g -t -P -F --user --euid --signal --parent --pidfile").with_abbreviations();
     let narrowing = match call.program {
         "killall" => "-l -i -V --list --interactive --version",
         _ => "-P -F -g -s -t -n -V --parent --pidfile --pgroup --session --terminal --newest --version",

@@ -11,7 +11,6 @@ mod git;
 mod infra;
 mod machine;
 mod objection;
-mod options;
 mod own;
 mod paths;
 mod policy;

@@ -4,7 +4,7 @@
 
 mod command;
 mod foreign;
-mod options;
+pub mod options;
 mod syntax;
 // The cases are written with Unix paths.
 #[cfg(all(test, unix))]

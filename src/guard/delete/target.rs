@@ -22,7 +22,7 @@ pub fn ground<'a>(call: &Call<'a>) -> &'a DeleteScope {
 /// Where `ln -s` puts a link. The disk cannot show it yet.
 fn new_link(call: Call) -> Option<PathBuf> {
     let options = call.is("ln").then(|| call.options("")).filter(|options| options.has("-s --symbolic"))?;
-    let &[(_, target), (_, name)] = options.operands.as_slice() else { return None };
+    let [target, name] = options.texts().collect::<Vec<_>>()[..] else { return None };
     let link = paths::absolute(name, call.cwd())?;
     let is_folder = name.ends_with(['/', '.']) || disk::is_folder(&link);
     Some(tidy(&if is_folder { link.join(file_name(target)) } else { link }))

@@ -6,9 +6,9 @@ use super::GIT;
 use super::checkout::Checkout;
 use crate::guard::call::Call;
 use crate::guard::disk;
-use crate::guard::options::Options;
 use crate::guard::paths::{self, looks_like_file};
 use crate::shell::Word;
+use crate::shell::options::{Operand, Options};
 use crate::words::Words;
 
 const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
@@ -39,7 +39,7 @@ pub fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool
 
 /// What `reader` makes of `call`, if that runs one of `subcommands`.
 pub fn read<T>(call: &Call, subcommands: &str, reader: impl FnOnce(&Invocation) -> T) -> Option<T> {
-    let &(place, written) = call.is(GIT).then(|| call.options(GLOBAL_VALUED))?.operands.first()?;
+    let &Operand { place, text: written, .. } = call.is(GIT).then(|| call.options(GLOBAL_VALUED))?.operands.first()?;
     let (globals, rest) = call.args.split_at_checked(place)?;
     let expanded = expand_alias(written, globals, rest);
     let (subcommand, args) = expanded.as_deref().unwrap_or(rest).split_first()?;
@@ -47,7 +47,8 @@ pub fn read<T>(call: &Call, subcommands: &str, reader: impl FnOnce(&Invocation) 
         return None;
     }
     let valued = VALUED.iter().find(|(names, _)| Words(names).has(subcommand)).map_or("", |(_, flags)| flags);
-    let (globals, options) = (Options::parse(globals, GLOBAL_VALUED), Options::parse(args, valued));
+    let (globals, options) =
+        (Options::parse(globals, GLOBAL_VALUED), Options::parse(args, valued).with_abbreviations());
     let words = call.words.get(place + 1..).filter(|_| expanded.is_none()).unwrap_or_default();
     let is_help = globals.has("--help") || options.has("-h --help");
     (!is_help).then(|| reader(&Invocation { call, globals, subcommand, options, words }))

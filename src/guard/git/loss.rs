@@ -11,7 +11,7 @@ const STATUS: &str = "status --porcelain --no-renames --ignore-submodules=none";
 fn known<'a>(git: &'a Invocation, is_current: bool) -> Option<(Checkout<'a>, Vec<&'a str>)> {
     let is_spelled = git.call.words.iter().all(|word| word.literal().is_some());
     let checkout = (is_current && is_spelled && !git.options.has("--pathspec-from-file")).then(|| git.checkout())??;
-    Some((checkout, git.options.words().collect()))
+    Some((checkout, git.options.texts().collect()))
 }
 
 pub fn reset_loses_nothing(git: &Invocation) -> bool {

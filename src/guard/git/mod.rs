@@ -178,7 +178,7 @@ fn checks_out_paths(git: &Invocation) -> bool {
         _ if options.has("--pathspec-from-file") => true,
         (Some(before), operands) => operands.len() > before,
         (None, []) => false,
-        (None, [(_, operand)]) => git.is_path(operand) || is_fed_file_names(git.call),
+        (None, [operand]) => git.is_path(operand.text) || is_fed_file_names(git.call),
         (None, _) => true,
     }
 }
@@ -224,5 +224,5 @@ fn overwrites_remote(git: &Invocation) -> bool {
 
 fn overwrites_blindly(git: &Invocation) -> bool {
     let is_drastic = |refspec: &str| refspec.len() > 1 && refspec.starts_with(['+', ':']);
-    git.options.has("-f --force -d --delete --mirror --prune") || git.options.words().any(is_drastic)
+    git.options.has("-f --force -d --delete --mirror --prune") || git.options.texts().any(is_drastic)
 }

@@ -88,7 +88,7 @@ fn operands<'a>(git: &Invocation<'a>) -> Option<Vec<&'a str>> {
         _ => word.literal(),
     };
     let words: Vec<&str> = git.words.iter().map(spell).collect::<Option<_>>()?;
-    git.options.operands.iter().map(|(place, _)| words.get(*place).copied()).collect()
+    git.options.operands.iter().map(|operand| words.get(operand.place).copied()).collect()
 }
 
 /// `None` unless all that it pushes goes to known branches of a named remote.

@@ -137,10 +137,10 @@ impl Flow {
 /// The secret that a call prints with no input.
 fn revealed(call: &Call) -> Option<Secret> {
     let options = call.options("-u --unset");
-    let names_secret = || options.words().any(is_secret_variable).then_some(Secret::Variable);
+    let names_secret = || options.texts().any(is_secret_variable).then_some(Secret::Variable);
     let is_bare = options.operands.is_empty() && !call.has_arg("--help --version");
     match call.program {
-        "env" => (options.words().all(|word| word.contains('=')) && !options.has("-i --help --version"))
+        "env" => (options.texts().all(|word| word.contains('=')) && !options.has("-i --help --version"))
             .then_some(Secret::Environment),
         "set" => call.args.is_empty().then_some(Secret::Environment),
         "printenv" | "export" | "declare" | "typeset" if is_bare => {

@@ -2,7 +2,7 @@
 
 use super::variables::finds_secrets;
 use crate::guard::call::Call;
-use crate::guard::options::Options;
+use crate::shell::options::Options;
 use crate::words::Words;
 
 const PLAIN: &str = "cat tac nl bat batcat less more most view head tail sort uniq rev paste column fold fmt pr expand \
@@ -63,7 +63,7 @@ pub fn is_terminal(path: &str) -> bool {
 }
 
 fn files<'a>(options: &Options, skipped: usize) -> View<'a> {
-    View { files: options.operands.iter().skip(skipped).map(|(place, _)| *place).collect(), ..View::default() }
+    View { files: options.operands.iter().skip(skipped).map(|operand| operand.place).collect(), ..View::default() }
 }
 
 fn naming<'a>(named: impl Iterator<Item = &'a str>) -> View<'a> {
@@ -89,7 +89,7 @@ fn query<'a>(call: &'a Call) -> Option<View<'a>> {
     let is_binding = |place: usize| {
         place.checked_sub(2).and_then(|flag| call.args.get(flag)).is_some_and(|flag| Words("--arg --argjson").has(flag))
     };
-    options.operands.retain(|&(place, word)| !is_binding(place) && !Words("e ea eval eval-all").has(word));
+    options.operands.retain(|operand| !is_binding(operand.place) && !Words("e ea eval eval-all").has(operand.text));
     scripted(options, "-f", |options, filter| {
         !options.has("-i") && !Words("*keys *keys[] *keys_unsorted *length has(* *|*has(* empty").has(filter.trim())
     })
@@ -153,6 +153,6 @@ fn git<'a>(call: &'a Call) -> Option<View<'a>> {
         _ => false,
     };
     let skipped = if options.first() == Some("grep") { options.separator? } else { 1 };
-    let paths = options.words().skip(skipped).filter(|path| !Words(":!* :^* :(*").has(path));
+    let paths = options.texts().skip(skipped).filter(|path| !Words(":!* :^* :(*").has(path));
     shows_content.then(|| naming(paths.map(|path| path.rsplit(':').next().unwrap_or(path))))
 }

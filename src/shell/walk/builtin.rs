@@ -42,7 +42,7 @@ impl Walker<'_> {
             "test" => self.compare(args, statuses),
             "[" => self.compare(args.split_last().map_or(args, |(_, operands)| operands), statuses),
             "wait" => self.wait(statuses),
-            "cd" | "pushd" | "popd" => self.change_folder(name, Options::leading(args, "").operands.first(), args),
+            "cd" | "pushd" | "popd" => self.change_folder(name, Options::leading(args, "").rest.first(), args),
             "set" => self.set(args),
             "shift" => {
                 let mut items = self.items(ARGUMENTS);
@@ -88,7 +88,7 @@ impl Walker<'_> {
 
     fn trap(&mut self, args: &[Word]) {
         let options = Options::leading(args, "");
-        let [script, signals @ ..] = options.operands else { return };
+        let [script, signals @ ..] = options.rest else { return };
         if signals.is_empty() || args.first().is_some_and(|flag| matches!(flag.head(), "-" | "-p")) {
             return;
         }
@@ -170,7 +170,7 @@ impl Walker<'_> {
     fn read(&mut self, builtin: &str, args: &[Word]) {
         let options =
             Options::leading(args, if builtin == "read" { "-a -d -i -n -N -p -t -u" } else { "-d -n -O -s -u" });
-        let mut names: Vec<_> = options.operands.iter().chain(options.value("-a")).map(Word::head).collect();
+        let mut names: Vec<_> = options.rest.iter().map(Word::head).chain(options.value("-a")).collect();
         if names.is_empty() {
             names.push(if builtin == "read" { "REPLY" } else { "MAPFILE" });
         }

@@ -15,10 +15,10 @@ const PARALLEL_VALUED: &str = "-j -P -n -N -a -I -S --jobs --max-args --halt --j
 impl Walker<'_> {
     pub(super) fn xargs(&mut self, args: &[Word]) -> bool {
         let options = Options::leading(args, XARGS_VALUED);
-        if options.operands.is_empty() {
+        if options.rest.is_empty() {
             return false;
         }
-        let marker = options.value("-I -J --replace").map(Word::head).or(options.has("-i --replace").then_some("{}"));
+        let marker = options.value("-I -J --replace").or(options.has("-i --replace").then_some("{}"));
         let items = match &*self.scope.streams.stdin {
             _ if options.has("-a --arg-file") => vec![Part::Unknown.into()],
             Input::Text(text) if marker.is_none() && text.literal().is_some() => {
@@ -27,12 +27,12 @@ impl Walker<'_> {
             _ => vec![self.input_item()],
         };
         let words = match (marker, items.first()) {
-            (Some(marker), Some(item)) => self.fill(options.operands, marker, item),
-            _ => [options.operands, &items].concat(),
+            (Some(marker), Some(item)) => self.fill(options.rest, marker, item),
+            _ => [options.rest, &items].concat(),
         };
         let skipped = ExitFlow::success(self.state.reached());
         self.inside("xargs", |walker| {
-            let list = options.value("-a --arg-file").cloned();
+            let list = options.word("-a --arg-file");
             walker.scope.streams.stdin = Rc::new(list.map_or(Input::Inherited, Input::File));
             walker.run_inner(&words);
         });
@@ -44,15 +44,15 @@ impl Walker<'_> {
 
     pub(super) fn parallel(&mut self, args: &[Word]) -> bool {
         let options = Options::leading(args, PARALLEL_VALUED);
-        let mut lists = options.operands.split(|word| word.head().starts_with(":::"));
+        let mut lists = options.rest.split(|word| word.head().starts_with(":::"));
         let template = lists.next().unwrap_or_default();
         let mut items: Vec<_> = lists.flatten().cloned().collect();
         if items.is_empty() && template.is_empty() {
             return false;
-        } else if items.is_empty() || options.operands.iter().any(|word| word.head() == "::::") {
+        } else if items.is_empty() || options.rest.iter().any(|word| word.head() == "::::") {
             items = vec![self.input_item()];
         }
-        let marker = options.value("-I").map_or("{}", Word::head);
+        let marker = options.value("-I").unwrap_or("{}");
         let mut line = Word::join(template, " ");
         if !line.text().contains(marker) {
             line.push_str(&format!(" {marker}"));

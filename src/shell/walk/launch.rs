@@ -185,7 +185,7 @@ impl Walker<'_> {
     }
 
     fn eval(&mut self, args: &[Word]) -> bool {
-        let script = Word::join(Options::leading(args, "").operands, " ");
+        let script = Word::join(Options::leading(args, "").rest, " ");
         self.in_this_shell("eval", Some(script))
     }
 

@@ -61,13 +61,13 @@ impl Walker<'_> {
     fn mktemp(&self, command: &Command) -> Option<Word> {
         const VALUED: &str = "-p --suffix";
         let mut options = Options::leading(&command.args, VALUED);
-        let template = options.operands.first();
+        let template = options.rest.first();
         options.skip_operand(VALUED);
         let own = command.env.iter().find(|(name, _)| name == "TMPDIR").map(|(_, value)| value);
         let inherited = self.state.get("TMPDIR").and_then(|value| value.items.first());
         let temp = own.or(inherited).filter(|temp| !temp.parts.is_empty());
-        let mut path = match (options.value("-p --tmpdir"), template) {
-            (Some(folder), _) => folder.clone(),
+        let mut path = match (options.word("-p --tmpdir"), template) {
+            (Some(folder), _) => folder,
             (None, Some(template)) if !options.has("-t --tmpdir") => return Some(template.clone()),
             (None, _) => temp.cloned().unwrap_or_else(|| path_word(Some(&self.context.temp))),
         };
@@ -120,7 +120,7 @@ fn unescaped(mut word: Word) -> Word {
 fn real_path(command: &Command) -> Option<Word> {
     let options = Options::leading(&command.args, "");
     let resolves = command.program == "realpath" || options.has("-f -e -m");
-    let [path] = options.operands else { return None };
+    let [path] = options.rest else { return None };
     let folder = command.cwd.as_deref().filter(|_| resolves && !options.has("-s --relative-to --relative-base"))?;
     let path = folder.join(process::path_from_shell(path.literal()?));
     path.exists().then(|| path_word(Some(&process::real_path(&path))))

@@ -86,40 +86,40 @@ pub fn unwrap(program: &str, args: &[Word]) -> Option<Unwrapped> {
 impl Wrapper {
     fn unwrap(&self, args: &[Word]) -> Option<Unwrapped> {
         let valued = [self.valued, self.script, self.chdir, self.package, self.env].join(" ");
-        let mut options = Options::leading(args, &valued);
+        let mut options = Options::leading(args, valued.as_str());
         for names in self.subcommands {
-            options.operands.first()?.literal().filter(|name| Words(names).has(name))?;
-            options.skip_operand(&valued);
+            options.rest.first()?.literal().filter(|name| Words(names).has(name))?;
+            options.skip_operand(valued.as_str());
         }
         let mut env = Vec::new();
-        let mut package = options.value(self.package).map(Word::text);
+        let mut package = options.word(self.package).map(|name| name.text());
         match self.before {
             Before::Nothing => {}
             Before::Assignments => {
-                while let Some(pair) = options.operands.first().and_then(assignment) {
+                while let Some(pair) = options.rest.first().and_then(assignment) {
                     env.push(pair);
-                    options.skip_operand(&valued);
+                    options.skip_operand(valued.as_str());
                 }
             }
-            Before::Operand => options.skip_operand(&valued),
+            Before::Operand => options.skip_operand(valued.as_str()),
             Before::Workspace => {
-                package = options.operands.first().map(Word::text);
-                options.operands.get(1).filter(|word| word.head() == "exec")?;
-                options.operands = options.operands.get(2..)?;
+                package = options.rest.first().map(Word::text);
+                options.rest.get(1).filter(|word| word.head() == "exec")?;
+                options.rest = options.rest.get(2..)?;
             }
             Before::Marker(markers) => {
                 let marker = args.iter().position(|word| Words(markers).has(word.head()))?;
-                options.operands = args.get(marker + 1..)?;
+                options.rest = args.get(marker + 1..)?;
             }
         }
         if options.has(self.inert) {
             return None;
         }
-        env.extend(options.values(self.env).filter_map(assignment));
+        env.extend(options.words(self.env).filter_map(|pair| assignment(&pair)));
         Some(Unwrapped {
             inner: self.inner(&options)?,
             env,
-            chdir: if self.roams { Some(Part::Unknown.into()) } else { options.value(self.chdir).cloned() },
+            chdir: if self.roams { Some(Part::Unknown.into()) } else { options.word(self.chdir) },
             package,
             place: self.place,
             status: if options.has(self.detach) { Status::Detached } else { self.status },
@@ -127,15 +127,14 @@ impl Wrapper {
         })
     }
 
-    fn inner(&self, options: &Options) -> Option<Inner> {
-        let operands = options.operands;
+    fn inner(&self, options: &Options<Word>) -> Option<Inner> {
+        let operands = options.rest;
         if self.form == Form::Each {
-            let scripts: Vec<_> = options.values(self.script).chain(operands).cloned().collect();
+            let scripts: Vec<_> = options.words(self.script).chain(operands.iter().cloned()).collect();
             let line = Word::join(&["( ".into(), Word::join(&scripts, "\n) && ( "), "\n)".into()], "");
             return (!scripts.is_empty()).then_some(Inner::Script(line));
         }
-        if let Some(script) = options.value(self.script) {
-            let mut script = script.clone();
+        if let Some(mut script) = options.word(self.script) {
             if self.form != Form::FlagOnly {
                 operands.iter().for_each(|operand| script.push_str(&format!(" {operand}")));
             }
@@ -148,8 +147,8 @@ impl Wrapper {
         Some(if self.form == Form::Joined || is_lone_line || options.has(self.shell) {
             Inner::Script(Word::join(operands, " "))
         } else {
-            let entry = options.value("--entrypoint").filter(|entry| !entry.parts.is_empty());
-            Inner::Arguments(entry.into_iter().chain(operands).cloned().collect())
+            let entry = options.word("--entrypoint").filter(|entry| !entry.parts.is_empty());
+            Inner::Arguments(entry.into_iter().chain(operands.iter().cloned()).collect())
         })
     }
 }

@@ -47,17 +47,17 @@ pub fn code(program: &str, args: &[Word]) -> Option<(Language, Code)> {
         _ => return None,
     };
     let mut options = Options::leading(args, valued);
-    if language == Language::Python && options.operands.get(1).is_some_and(|word| word.head() == "shell") {
+    if language == Language::Python && options.rest.get(1).is_some_and(|word| word.head() == "shell") {
         // Django's `manage.py shell` takes code as Python itself does.
-        options = Options::leading(options.operands.get(2..)?, valued);
+        options = Options::leading(options.rest.get(2..)?, valued);
     }
-    let mut lines: Vec<Word> = options.values(inline).cloned().collect();
-    if program == "deno" && options.operands.first().is_some_and(|first| first.head() == "eval") {
+    let mut lines: Vec<Word> = options.words(inline).collect();
+    if program == "deno" && options.rest.first().is_some_and(|first| first.head() == "eval") {
         options.skip_operand("");
-        lines.extend(options.operands.first().cloned());
+        lines.extend(options.rest.first().cloned());
     }
     if lines.is_empty() {
-        let reads_input = options.operands.is_empty() || args.iter().any(|arg| arg.head() == "-");
+        let reads_input = options.rest.is_empty() || args.iter().any(|arg| arg.head() == "-");
         return (reads_input && !options.has("-m")).then_some((language, Code::OnInput));
     }
     let mut code = Word::join(&lines, "\n");
