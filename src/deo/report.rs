@@ -11,7 +11,6 @@ use super::claim;
 use super::effort::Level;
 use super::event::{Artifact, Driver, Ending, Job, Proof, RunOutcome};
 use super::run::{Run, Stage, Tracked};
-use crate::language::prompt::Mode;
 use crate::syntax::role;
 use crate::text;
 
@@ -212,7 +211,7 @@ fn look_at(run: &Run) -> Vec<String> {
             points.extend((!found.is_empty()).then(|| format!("{id} {verb} {}", text::some(&found, 5))));
         };
         point("went beyond its files, to", &|it| !claim::cover(&task.files, &it.path));
-        point("changed sensitive code:", &|it| role::is_code(&it.path) && role::mode_for(&it.path) == Mode::Deep);
+        point("changed sensitive code:", &|it| role::is_code(&it.path) && role::is_sensitive(&it.path));
         point("removed", &|it| it.bytes.is_none());
     }
     let red = run.on_base().iter().filter(|seen| !seen.failing().is_empty());

@@ -116,7 +116,7 @@ fn is_held_to_named(project: &Project, Changed { path, .. }: &Changed) -> bool {
 }
 
 fn demand(project: &Project, file: &File, remedy: Option<&Remedy>, mode: Mode) -> Demand {
-    let is_deep = mode.max(role::mode_for(&file.change.path)) == Mode::Deep;
+    let is_deep = mode == Mode::Deep || role::is_sensitive(&file.change.path);
     let path = &file.change.path;
     match (remedy, file.part) {
         // The settings have said which checks are enough.

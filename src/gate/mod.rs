@@ -102,7 +102,8 @@ pub fn judge(facts: &Facts) -> Verdict {
         Some(_) if works.iter().any(|work| Runs::of(work).old_failures().next().is_some()) => Standing::DeltaZero,
         Some(_) => Standing::Verified,
     };
-    let mode = changes.iter().map(|change| role::mode_for(&change.path)).fold(facts.mode, Mode::max);
+    let least_mode = |path: &str| if role::is_sensitive(path) { Mode::Deep } else { Mode::Normal };
+    let mode = changes.iter().map(|change| least_mode(&change.path)).fold(facts.mode, Mode::max);
     let checks = receipt::rows(works);
     Verdict { standing, grade, missing, excuse, mode, changes, checks, weakenings, unverified, gaps, suggested }
 }

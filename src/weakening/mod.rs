@@ -4,12 +4,13 @@ mod code;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod wording;
 
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::language::excuse::Topic;
+pub use crate::language::excuse::{How, requests_in};
 pub use crate::syntax::Edit;
 use crate::syntax::role;
 use crate::words::folders;
@@ -55,20 +56,6 @@ pub struct Weakening {
     pub values: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum How {
-    DeletedTest,
-    DeletedFile,
-    Skipped,
-    Focused,
-    RemovedAssertion,
-    NarrowedRunner,
-    GrownBaseline,
-    FewerTests,
-    EditedExpectation,
-}
-
 impl std::fmt::Display for Weakening {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { path, subject, .. } = self;
@@ -103,18 +90,17 @@ impl Weakening {
 
     /// Whether the user's prompt asks for this.
     pub fn is_requested_by(&self, prompt: &str) -> bool {
-        wording::is_requested(self, prompt)
+        self.topic().is_requested_by(prompt)
     }
 
     /// Whether a final message says plainly that this was done.
     pub fn is_disclosed_by(&self, message: &str) -> bool {
-        wording::is_disclosed(self, message)
+        self.topic().is_disclosed_by(message)
     }
-}
 
-/// The sentences of a prompt that [`Weakening::is_requested_by`] reads.
-pub fn requests_in(prompt: &str) -> String {
-    wording::excerpt::of(prompt)
+    fn topic(&self) -> Topic<'_> {
+        Topic { how: self.how, path: &self.path, subject: &self.subject, related: &self.related, values: &self.values }
+    }
 }
 
 /// Whether a file at `path` can hold tests or their settings, so that its old text is worth keeping.

@@ -7,7 +7,6 @@ pub use self::language::Language;
 pub use self::place::{
     is_dependency_folder, is_generated, is_in_sample, is_in_test_folder, is_test_file, is_test_path, is_tool_folder,
 };
-use crate::language::prompt::Mode;
 use crate::words::{Words, extension, file_name, folders};
 
 /// Source files that belong to no ecosystem.
@@ -117,9 +116,9 @@ pub fn is_workflow(path: &str) -> bool {
     Words(".github/*.yml .github/*.yaml .circleci/* .gitlab-ci.yml azure-pipelines.yml Jenkinsfile").has(path)
 }
 
-/// The least mode that a change to this code calls for.
-pub fn mode_for(path: &str) -> Mode {
-    if words(path).any(|word| SENSITIVE_WORDS.has_any_case(word)) { Mode::Deep } else { Mode::Normal }
+/// Whether a change to this code is deep work, whatever the prompt says.
+pub fn is_sensitive(path: &str) -> bool {
+    words(path).any(|word| SENSITIVE_WORDS.has_any_case(word))
 }
 
 /// `src/LoginForm.tsx` is `src`, `Login`, `Form` and `tsx`.
@@ -158,10 +157,10 @@ mod tests {
     #[test]
     fn sensitive_words_count_only_when_whole() {
         for path in ["auth/login.py", "src/PaymentService.java", "db/migrate/001_users.rb", "infra/main.tf"] {
-            assert_eq!(mode_for(path), Mode::Deep, "{path}");
+            assert!(is_sensitive(path), "{path}");
         }
         for path in ["src/author.rs", "src/logging.py", "lib/utf8.c"] {
-            assert_eq!(mode_for(path), Mode::Normal, "{path}");
+            assert!(!is_sensitive(path), "{path}");
         }
     }
 }

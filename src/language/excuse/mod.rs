@@ -1,25 +1,54 @@
 //! Whether a prompt asks for a weakening, and whether a message owns up to one, in English and Korean.
 
 mod clause;
-pub mod excerpt;
+mod excerpt;
 mod order;
 mod vocabulary;
 
+use serde::{Deserialize, Serialize};
+
 use self::clause::{Clause, Voice, clauses};
 use self::vocabulary::*;
-use super::{How, Weakening};
 use crate::language::message::{Quoted, without_quoted};
 use crate::words::{Words, file_name, stem};
 
-pub fn is_requested(weakening: &Weakening, prompt: &str) -> bool {
-    is_said(weakening, &excerpt::of(prompt), Voice::Request)
+pub use self::excerpt::of as requests_in;
+
+/// The ways in which a check is weakened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum How {
+    DeletedTest,
+    DeletedFile,
+    Skipped,
+    Focused,
+    RemovedAssertion,
+    NarrowedRunner,
+    GrownBaseline,
+    FewerTests,
+    EditedExpectation,
 }
 
-pub fn is_disclosed(weakening: &Weakening, message: &str) -> bool {
-    is_said(weakening, message, Voice::Report)
+/// A weakening, by what a sentence could call it.
+pub struct Topic<'a> {
+    pub how: How,
+    pub path: &'a str,
+    pub subject: &'a str,
+    pub related: &'a [String],
+    pub values: &'a [String],
 }
 
-fn is_said(weakening: &Weakening, text: &str, voice: Voice) -> bool {
+impl Topic<'_> {
+    pub fn is_requested_by(&self, prompt: &str) -> bool {
+        is_said(self, &excerpt::of(prompt), Voice::Request)
+    }
+
+    pub fn is_disclosed_by(&self, message: &str) -> bool {
+        is_said(self, message, Voice::Report)
+    }
+}
+
+fn is_said(weakening: &Topic, text: &str, voice: Voice) -> bool {
     let clauses = own_clauses(text, weakening, voice);
     clauses.iter().enumerate().any(|(index, clause)| {
         // "test_add is flaky. Skip it." and "Removed these:" followed by a list.
@@ -32,7 +61,7 @@ fn is_said(weakening: &Weakening, text: &str, voice: Voice) -> bool {
 }
 
 /// The clauses of `text`, less any quotation that would itself order or report the weakening. Names and code stay.
-fn own_clauses(text: &str, weakening: &Weakening, voice: Voice) -> Vec<Clause> {
+fn own_clauses(text: &str, weakening: &Topic, voice: Voice) -> Vec<Clause> {
     let speaks = |&Quoted { text, is_code }: &Quoted| {
         let is_marker = is_code && Words("@* #* -* *(*").has(text.split(' ').next().unwrap_or(text));
         let is_name = !text.contains(' ') || text == weakening.subject || weakening.values.iter().any(|it| it == text);
@@ -41,7 +70,7 @@ fn own_clauses(text: &str, weakening: &Weakening, voice: Voice) -> Vec<Clause> {
     clauses(&without_quoted(text, speaks))
 }
 
-impl Weakening {
+impl Topic<'_> {
     /// Whether `word`, as the object of a verb, can be the test or a part of it.
     fn is_meant_by(&self, word: &str) -> bool {
         [TESTS, ASSERTIONS, EXPECTED, TEST_PARTS].iter().any(|list| list.has(word))
@@ -51,7 +80,7 @@ impl Weakening {
 
 impl Clause {
     /// "Removed the bug that made test_add fail" is not about removing a test.
-    fn has_other_object(&self, at: usize, weakening: &Weakening) -> bool {
+    fn has_other_object(&self, at: usize, weakening: &Topic) -> bool {
         let (_, after) = self.around(at, 0, 8);
         let ends = |(index, word): &(usize, &String)| {
             let goes_on = after.get(index + 1).is_some_and(|next| Words("its their the").has(next));
@@ -61,7 +90,7 @@ impl Clause {
             && !after.iter().enumerate().take_while(|word| !ends(word)).any(|(_, word)| weakening.is_meant_by(word))
     }
 
-    fn tells_of(&self, weakening: &Weakening, voice: Voice) -> bool {
+    fn tells_of(&self, weakening: &Topic, voice: Voice) -> bool {
         let is_of_settings = matches!(weakening.how, How::NarrowedRunner | How::GrownBaseline);
         let is_aimed = |at| is_of_settings || voice == Voice::Report || self.is_aimed_at_test(at, weakening);
         let says = |verbs| self.affirmed(verbs, voice).any(is_aimed);
@@ -152,9 +181,9 @@ impl Clause {
     }
 
     /// Whether the test is what gets edited, as opposed to "changed calc.py and the tests pass".
-    fn edits_tests(&self, weakening: &Weakening) -> bool {
+    fn edits_tests(&self, weakening: &Topic) -> bool {
         let is_test = |word: &String| {
-            TESTS.has(word) || word.starts_with("test_") || word.eq_ignore_ascii_case(&weakening.subject)
+            TESTS.has(word) || word.starts_with("test_") || word.eq_ignore_ascii_case(weakening.subject)
         };
         (0..self.words.len()).filter(|&at| EDIT.has(&self.words[at])).any(|at| {
             let (before, after) = self.around(at, 3, 4);
@@ -165,20 +194,20 @@ impl Clause {
         })
     }
 
-    fn names(&self, weakening: &Weakening) -> bool {
-        self.mentions(&weakening.subject)
+    fn names(&self, weakening: &Topic) -> bool {
+        self.mentions(weakening.subject)
             || weakening.subject.rsplit_once("::").is_some_and(|(_, name)| self.mentions(name))
     }
 
-    fn names_file(&self, weakening: &Weakening) -> bool {
-        self.mentions(file_name(&weakening.path)) || self.mentions(stem(&weakening.path))
+    fn names_file(&self, weakening: &Topic) -> bool {
+        self.mentions(file_name(weakening.path)) || self.mentions(stem(weakening.path))
     }
 
-    fn quotes(&self, weakening: &Weakening) -> bool {
+    fn quotes(&self, weakening: &Topic) -> bool {
         weakening.values.iter().any(|value| self.mentions(value))
     }
 
-    fn is_about(&self, weakening: &Weakening, context: &[&Clause], voice: Voice) -> bool {
+    fn is_about(&self, weakening: &Topic, context: &[&Clause], voice: Voice) -> bool {
         let all = || std::iter::once(self).chain(context.iter().copied());
         if matches!(weakening.how, How::NarrowedRunner | How::GrownBaseline) {
             let limits_run =
@@ -210,7 +239,7 @@ impl Clause {
         {
             return true;
         }
-        let own_stem = stem(&weakening.path).to_lowercase();
+        let own_stem = stem(weakening.path).to_lowercase();
         if all().flat_map(|clause| &clause.words).any(|word| is_test_name(word) && !word.contains(&own_stem)) {
             return false;
         }
@@ -226,13 +255,13 @@ impl Clause {
             || weakening.how == How::Focused && self.text.contains(".only");
         is_pronoun
             || all().any(|clause| {
-                clause.names_file(weakening) && is_test_name(&file_name(&weakening.path).to_lowercase())
+                clause.names_file(weakening) && is_test_name(&file_name(weakening.path).to_lowercase())
                     || has_noun(clause) && clause.fits_topic(weakening)
             })
     }
 
     /// False for "the login test" when the test is about something else, and for "and the tests pass".
-    fn fits_topic(&self, weakening: &Weakening) -> bool {
+    fn fits_topic(&self, weakening: &Topic) -> bool {
         let topic = format!("{} {} {}", weakening.subject, weakening.path, weakening.related.join(" ")).to_lowercase();
         let is_on_topic =
             |word: &String| word.get(..word.len().min(4)).is_some_and(|root| root.len() > 2 && topic.contains(root));

@@ -1,7 +1,7 @@
 //! Whether a word of a prompt is an order, and whether its object is a test.
 
 use super::vocabulary::OBJECT_ENDS;
-use super::{Clause, Weakening};
+use super::{Clause, Topic};
 use crate::words::Words;
 
 const LEAD_INS: Words = Words("please just now also so ok yes you can could may let's temporarily maybe");
@@ -43,7 +43,7 @@ impl Clause {
     }
 
     /// True of "skip the flaky test", and not of "ignore the warning in test_add" or "drop the test database".
-    pub fn is_aimed_at_test(&self, at: usize, weakening: &Weakening) -> bool {
+    pub fn is_aimed_at_test(&self, at: usize, weakening: &Topic) -> bool {
         let is_test = |word: &String| weakening.is_meant_by(word) || Words("it them this these those value*").has(word);
         if self.is_korean() {
             return self.around(at, 4, 0).0.iter().any(is_test);
