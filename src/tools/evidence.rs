@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
 
 use super::run::Run;
-use super::summary::{self, RunnerReport, Summary};
+use super::summary::{Reader, RunnerReport, Summary};
 use super::tree::within;
 use super::{Check, CheckInvocation, Doubt, Report, View, tasks};
 use crate::tools::Kind;
 use crate::words::Words;
 use crate::{journal, text};
+
+static READER: Lazy<Reader> = Lazy::new(|| Reader::new([]));
 
 /// Stands in for output that could not be read, which is not the same as silence.
 pub const LOST_OUTPUT: &str = "(lost)";
@@ -160,7 +163,7 @@ pub fn observe(sightings: &[CheckInvocation], ending: Ending, output: &str, repo
             Some(Kind::Smoke) | None => RunnerReport::Nothing,
             Some(_) => {
                 let said = diagnostics.entry(sighting.check.tool.clone());
-                said.or_insert_with_key(|tool| summary::diagnostics(tool, output)).clone()
+                said.or_insert_with_key(|tool| READER.diagnostics(tool, output)).clone()
             }
         };
         let (said, end_is_shown) = (in_its_setting(said, sighting, has_neighbour, output), shows_end(sighting, output));
@@ -240,7 +243,7 @@ fn abridged(mut summary: Summary) -> Summary {
 /// What each of a line's test commands said, and whether that is one answer which they have to share.
 fn words_of_tests(tests: &[&CheckInvocation], ending: Ending, output: &str) -> (Vec<RunnerReport>, bool) {
     if tests.len() > 1 && !tests.iter().any(|test| test.check.reports_in_parts()) {
-        let mut parts = summary::tests_in_turn(output);
+        let mut parts = READER.tests_in_turn(output);
         let summaries = parts.len() - 1;
         // A chain stops at its first failure. In any other line, a missing summary could be anyone's.
         if summaries < tests.len() && tests.iter().all(|test| test.proves) {
@@ -251,7 +254,7 @@ fn words_of_tests(tests: &[&CheckInvocation], ending: Ending, output: &str) -> (
             return (parts, false);
         }
         let is_fallback = ending == Ending::Status(0) && tests.iter().all(|test| is_retry(test, tests[0]));
-        if summaries < tests.len() && !is_fallback && !is_failure(&summary::tests(output)) {
+        if summaries < tests.len() && !is_fallback && !is_failure(&READER.tests(output)) {
             return (Vec::new(), true);
         }
     }
@@ -259,10 +262,10 @@ fn words_of_tests(tests: &[&CheckInvocation], ending: Ending, output: &str) -> (
         [] => RunnerReport::Nothing,
         // The shell's last words, that it found no such command, are about a later part of the line.
         [test] if !test.alone && ending == Ending::Status(NOT_RUNNABLE[0]) => {
-            let earlier = summary::tests(output.trim_end().rsplit_once('\n').unwrap_or_default().0);
-            if matches!(earlier, RunnerReport::Passed(_)) { earlier } else { summary::tests(output) }
+            let earlier = READER.tests(output.trim_end().rsplit_once('\n').unwrap_or_default().0);
+            if matches!(earlier, RunnerReport::Passed(_)) { earlier } else { READER.tests(output) }
         }
-        _ => summary::tests(output),
+        _ => READER.tests(output),
     };
     (vec![said; tests.len()], tests.len() > 1)
 }

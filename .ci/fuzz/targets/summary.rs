@@ -1,14 +1,17 @@
 //! Any text reads as a runner's output, and a pass never holds a failure.
 #![no_main]
 
-use fable_ish_fuzz::summary::{self, RunnerReport};
+use std::sync::LazyLock;
+
+use fable_ish_fuzz::summary::{Reader, RunnerReport};
 
 const CHECKERS: [&str; 10] = ["cargo", "dotnet", "eslint", "flake8", "go", "make", "mypy", "ruff", "shellcheck", "tsc"];
+static READER: LazyLock<Reader> = LazyLock::new(|| Reader::new([]));
 
 libfuzzer_sys::fuzz_target!(|output: &str| {
     let checker = CHECKERS[output.len() % CHECKERS.len()];
-    let whole = [summary::tests(output), summary::diagnostics(checker, output)];
-    for said in summary::tests_in_turn(output).into_iter().chain(whole) {
+    let whole = [READER.tests(output), READER.diagnostics(checker, output)];
+    for said in READER.tests_in_turn(output).into_iter().chain(whole) {
         if let RunnerReport::Passed(summary) = said {
             assert_eq!(summary.failed, 0);
         }

@@ -1,7 +1,25 @@
 //! Lists of labelled numbers, such as `2 passed, 1 failed` and `Tests: 3, Failures: 1`.
 
+use super::text::match_pieces;
+use crate::words::Words;
+
+const PASSED: Words = Words("passed pass passing succeeded xpassed flaky");
+const FAILED: Words = Words(
+    "failed fail failing failure failures error errors errored invalid cancelled interrupted timed_out exec_failed
+     subtests_failed unexpected_successes *occurred_outside_of_examples",
+);
+const SKIPPED: Words = Words(
+    "skipped skip skips ignored pending pendings todo xfailed excluded incomplete omissions expected_fail
+     expected_failures did_not_run",
+);
+const TOTAL: Words = Words(
+    "total test tests tests_run test_completed tests_completed example examples runs spec specs doctest doctests
+     property properties feature features",
+);
+const FILTERED: Words = Words("filtered_out deselected");
+
 /// The numbers on one summary line.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     pub passed: Option<u32>,
     pub failed: Option<u32>,
@@ -22,41 +40,38 @@ impl Counts {
 
     /// Reads a list in which every item is a number with a label. Prose that mentions a number is no such list.
     pub fn parse(list: &str) -> Option<Self> {
-        let mut counts = Self::default();
+        Self::default().with(list)
+    }
+
+    /// What a line that fits `pattern` counts: as a whole, or else in the places of its wildcards.
+    pub fn on_line(pattern: &str, line: &str) -> Option<Self> {
+        let mut pieces = Self::default();
+        match_pieces(pattern, line, |piece| pieces = pieces.with(piece).unwrap_or(pieces))?;
+        let whole = Self::parse(line.trim_end_matches('.'));
+        whole.into_iter().chain([pieces]).find(|counts| *counts != Self::default())
+    }
+
+    /// These and the counts of another list.
+    pub fn with(mut self, list: &str) -> Option<Self> {
+        // `3 passed (1 slow, 1 flaky)` counts the tests in brackets twice.
+        let list: String = list.split(['(', ')']).step_by(2).collect();
         for item in list.split([',', ';', '|']) {
             let (number, label) = labelled_number(item.trim())?;
-            counts.add(number, label);
+            self.add(number, label);
         }
-        Some(counts)
+        Some(self)
     }
 
     pub fn add(&mut self, number: u32, label: &str) {
-        let count = match label.to_ascii_lowercase().as_str() {
-            "passed" | "pass" | "passing" | "succeeded" | "xpassed" | "flaky" => &mut self.passed,
-            "failed"
-            | "fail"
-            | "failing"
-            | "failure"
-            | "failures"
-            | "error"
-            | "errors"
-            | "errored"
-            | "invalid"
-            | "cancelled"
-            | "interrupted"
-            | "timed out"
-            | "exec failed"
-            | "subtests failed"
-            | "unexpected successes" => &mut self.failed,
-            "skipped" | "skip" | "skips" | "ignored" | "pending" | "pendings" | "todo" | "xfailed" | "excluded"
-            | "incomplete" | "omissions" | "expected fail" | "expected failures" | "did not run" => &mut self.skipped,
-            "total" | "test" | "tests" | "tests run" | "test completed" | "tests completed" | "example"
-            | "examples" | "runs" | "spec" | "specs" | "doctest" | "doctests" | "property" | "properties"
-            | "feature" | "features" => &mut self.total,
-            "filtered out" | "deselected" => &mut self.filtered,
-            other if other.ends_with("occurred outside of examples") => &mut self.failed,
-            _ => return,
-        };
+        let label = label.to_ascii_lowercase().replace(' ', "_");
+        let kinds = [
+            (PASSED, &mut self.passed),
+            (FAILED, &mut self.failed),
+            (SKIPPED, &mut self.skipped),
+            (TOTAL, &mut self.total),
+            (FILTERED, &mut self.filtered),
+        ];
+        let Some((_, count)) = kinds.into_iter().find(|(labels, _)| labels.has(&label)) else { return };
         *count = Some(count.unwrap_or(0).saturating_add(number));
     }
 
@@ -80,9 +95,8 @@ impl Counts {
     }
 }
 
-/// `3 passed`, `3 passed (1 slow)`, `Passed: 3` or `skipped=3`.
+/// `3 passed`, `Passed: 3` or `skipped=3`.
 fn labelled_number(item: &str) -> Option<(u32, &str)> {
-    let item = item.split_once('(').map_or(item, |(item, _)| item);
     let (number, label) = match item.split_once([':', '=']) {
         Some((label, number)) => (number, label),
         None => item.split_once(' ')?,

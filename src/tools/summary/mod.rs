@@ -1,17 +1,82 @@
-//! What a runner's own output says about its run.
+//! What a tool's own output says about its run.
+//!
+//! How a tool's output reads is a [`Format`]: a list of [`Mark`]s, each of which says what some lines mean. A line is
+//! trimmed and matched whole, with `%` for any text, since outputs are full of `*`. Most test runners need two marks:
+//!
+//! ```text
+//! &[Tally(&["Finished: %"]), FailedTest(&["[failed] %"], untimed)]
+//! ```
+//!
+//! That reads `Finished: 7 passed, 1 failed` and `[failed] adds two numbers (3ms)`. A runner that ends with a bare
+//! `7 passed, 1 failed`, or that speaks TAP, needs no format at all. One whose summary depends on the lines around it
+//! adds a function with [`Mark::Code`]. A linter or a build needs three marks:
+//!
+//! ```text
+//! &[Checker("tidy"), Clean(&["No problems."]), Faults(&["% problem% found."])]
+//! ```
+//!
+//! A [`Reader`] is made once, from the formats that the records of tools hold, and adds those under `formats/`.
+//! It tries every format on the output of a test command, since `make test` can run any runner.
 
-mod checkers;
 mod counts;
 mod findings;
-mod names;
-mod runners;
-mod signs;
+mod formats;
+mod reader;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod text;
 
 use serde::{Deserialize, Serialize};
+
+pub use self::reader::Reader;
+use self::tally::Runs;
+
+pub type Format = &'static [Mark];
+type Patterns = &'static [&'static str];
+/// Turns text into the name of a test, or rejects it. What changes from run to run, such as a time, must go.
+type Naming = fn(&str) -> Option<&str>;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Mark {
+    /// A run begins, and is cut short unless a tally follows. The first `%` is a number.
+    Start(Patterns),
+    /// A closing summary. The line, or else some `%` in it, is a list such as `2 passed, 1 failed` or `Failures: 1`.
+    Tally(Patterns),
+    /// The first `%` names a test that failed.
+    FailedTest(Patterns, Naming),
+    /// A heading, under which each line names a test that failed, up to the first line that does not.
+    FailedList(Patterns, Naming),
+    /// The run failed, whatever its tally says.
+    RunFailed(Patterns),
+    /// A function that reads all the lines, for what no single line shows.
+    Code(fn(&[&str], &mut Runs)),
+    /// The tool rejects its own arguments, in words that no test would print.
+    Usage(Patterns),
+    /// Something that the command names is not there. A test that runs programs can print the same.
+    Missing(Patterns),
+    /// The runner found nothing to run, and printed no tally.
+    Empty(Patterns),
+    /// A task runner says that what it ran has failed, for whatever reason.
+    TaskFailed(Patterns),
+    /// Whatever ran has crashed or given up, even if a tally follows.
+    Fatal(Patterns),
+    /// A crash or an error that passing tests may also log.
+    Trouble(Patterns),
+    /// The names of the linters, type checkers or builds that have this format, parted by spaces.
+    Checker(&'static str),
+    /// A checker's ending when all is well. It beats a later `Faults` that matches the same line.
+    Clean(Patterns),
+    /// A checker found faults. `RunFailed` and `Fatal` in its format say the same.
+    Faults(Patterns),
+}
+
+/// A name less a closing `(0.02s)` or `[1.5ms]`.
+pub fn untimed(name: &str) -> Option<&str> {
+    let is_time = |time: &str| text::starts_with_digit(time) && (time.ends_with("s)") || time.ends_with("s]"));
+    let timed = name.rsplit_once(['(', '[']).filter(|(_, time)| is_time(time));
+    Some(timed.map_or(name, |(name, _)| name).trim())
+}
 
 /// Totals over every test run in the output.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,45 +105,4 @@ pub enum RunnerReport {
     Mistyped,
     /// No summary, or one that is cut short.
     Nothing,
-}
-
-/// Reads the output of a test command. The runner is recognised from the text, since `make test` can be any.
-pub fn tests(output: &str) -> RunnerReport {
-    judge_tests(&test_lines(&text::without_escapes(output)))
-}
-
-/// Reads the output of several test commands: one answer up to each closing summary, and one for what follows the last.
-pub fn tests_in_turn(output: &str) -> Vec<RunnerReport> {
-    let plain = text::without_escapes(output);
-    let lines = test_lines(&plain);
-    let tally = runners::read(&lines);
-    let ends = tally.closings().iter().map(|at| at + 1).chain([lines.len()]);
-    let mut start = 0;
-    ends.map(|end| judge_tests(lines.get(std::mem::replace(&mut start, end)..end).unwrap_or_default())).collect()
-}
-
-fn test_lines(plain: &str) -> Vec<&str> {
-    text::lines(plain).into_iter().map(text::without_package).collect()
-}
-
-fn judge_tests(lines: &[&str]) -> RunnerReport {
-    match runners::read(lines).judge(&signs::read(lines), names::failing(lines)) {
-        RunnerReport::Nothing if make_was_idle(lines) => RunnerReport::NoTests,
-        said => said,
-    }
-}
-
-/// A `test` folder beside a target that is not `.PHONY` makes `make test` exit 0 and run nothing.
-fn make_was_idle(lines: &[&str]) -> bool {
-    lines.iter().map(|line| line.trim()).rfind(|line| !line.is_empty()).is_some_and(|last| {
-        (last.starts_with("make: ") || last.starts_with("gmake: "))
-            && (last.ends_with("' is up to date.") || last.contains("Nothing to be done for"))
-    })
-}
-
-/// Reads the output of a linter, type checker or build. `failing` holds its findings without line numbers.
-/// `tool` is the checker's name, or the task runner's when the checker is unknown.
-pub fn diagnostics(tool: &str, output: &str) -> RunnerReport {
-    let plain = text::without_escapes(output);
-    checkers::judge(tool, &text::lines(&plain))
 }

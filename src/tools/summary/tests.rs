@@ -8,6 +8,27 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
+static READER: once_cell::sync::Lazy<Reader> = once_cell::sync::Lazy::new(|| Reader::new([]));
+
+fn tests(output: &str) -> RunnerReport {
+    READER.tests(output)
+}
+
+fn diagnostics(tool: &str, output: &str) -> RunnerReport {
+    READER.diagnostics(tool, output)
+}
+
+#[test]
+fn a_new_tool_needs_only_its_format() {
+    const RUNNER: Format = &[Mark::Tally(&["Finished: %"]), Mark::FailedTest(&["[failed] %"], untimed)];
+    const LINTER: Format = &[Mark::Checker("tidy"), Mark::Clean(&["No problems."])];
+    let reader = Reader::new([RUNNER, LINTER]);
+    let summary = Summary { passed: 7, failed: 1, failing: vec!["adds".into()], ..Summary::default() };
+    assert_eq!(reader.tests("[failed] adds (3ms)\nFinished: 7 passed, 1 failed"), RunnerReport::Failed(summary));
+    assert_eq!(reader.tests("Finished: at last"), RunnerReport::Nothing);
+    assert_eq!(kind(&reader.diagnostics("tidy", "No problems.")), "pass");
+}
+
 /// A file under tests/fixtures/runners, whose name starts with what it should read as.
 struct Fixture {
     name: String,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 const ESCAPE: char = '\x1b';
-const WILDCARD: u8 = b'%';
+pub const WILDCARD: u8 = b'%';
 
 /// Removes colour, cursor movement and hyperlinks.
 pub fn without_escapes(output: &str) -> Cow<'_, str> {
@@ -52,23 +52,28 @@ pub fn without_package(line: &str) -> &str {
 pub fn capture<'a>(pattern: &str, line: &'a str) -> Option<&'a str> {
     // Nearly every line differs from nearly every pattern within a byte or two.
     let literal = pattern.bytes().take_while(|&byte| byte != WILDCARD);
-    literal.zip(line.bytes()).all(|(a, b)| a == b).then(|| capture_pieces(pattern, line))?
+    let mut first = None;
+    let matches = literal.zip(line.bytes()).all(|(a, b)| a == b)
+        && match_pieces(pattern, line, |piece| _ = first.get_or_insert(piece)).is_some();
+    matches.then(|| first.unwrap_or_default())
 }
 
-fn capture_pieces<'a>(pattern: &str, line: &'a str) -> Option<&'a str> {
-    let mut pieces = pattern.split(char::from(WILDCARD));
-    let rest = line.strip_prefix(pieces.next()?)?;
-    let Some(last) = pieces.next_back() else {
-        return rest.is_empty().then_some(rest);
-    };
+/// Shows `found` what each `%` stands for, as far as the line matches.
+pub fn match_pieces<'a>(pattern: &str, line: &'a str, mut found: impl FnMut(&'a str)) -> Option<()> {
+    if pattern.bytes().last().is_some_and(|last| last != WILDCARD && line.bytes().last() != Some(last)) {
+        return None;
+    }
+    let mut literals = pattern.split(char::from(WILDCARD));
+    let rest = line.strip_prefix(literals.next()?)?;
+    let Some(last) = literals.next_back() else { return rest.is_empty().then_some(()) };
     let mut rest = rest.strip_suffix(last)?;
-    let mut first = None;
-    for piece in pieces {
-        let (before, after) = split(rest, piece)?;
-        first.get_or_insert(before);
+    for literal in literals {
+        let (piece, after) = split(rest, literal)?;
+        found(piece);
         rest = after;
     }
-    first.or(Some(rest))
+    found(rest);
+    Some(())
 }
 
 /// `str::split_once`, several times faster on a short line that lacks the separator.
@@ -101,4 +106,10 @@ pub fn starts_with_digit(text: &str) -> bool {
 /// `text` up to the first `separator`, or all of it.
 pub fn before<'a>(text: &'a str, separator: &str) -> &'a str {
     split(text, separator).map_or(text, |(before, _)| before)
+}
+
+/// The text after `12) `.
+pub fn numbered(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.strip_prefix(") ").filter(|_| rest.len() < line.len())
 }
