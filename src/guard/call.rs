@@ -3,13 +3,13 @@
 use std::cell::Cell;
 use std::fmt;
 use std::path::Path;
+use std::rc::Rc;
 
 use once_cell::unsync::OnceCell;
 
+use super::disk::Disk;
 use super::effects::Effects;
-use super::paths::Globs;
-use super::questions::Questions;
-use super::{Lead, Scene, delete, disk, earlier, infra, own, secrets};
+use super::{Lead, Scene, delete, earlier, infra, own, secrets};
 use crate::shell::options::Options;
 use crate::shell::{Command, Input, Part, Place, Reading, Word};
 use crate::words::{Words, file_name};
@@ -37,11 +37,10 @@ pub struct Line<'a> {
     /// No part of the line went unread.
     pub is_whole: bool,
     pub scene: Scene<'a>,
-    pub globs: Globs,
-    pub git: Questions,
+    pub disk: Rc<Disk>,
     tools: Vec<Tool<'a>>,
     lookups: Cell<usize>,
-    pub ground: OnceCell<delete::DeleteScope>,
+    pub scope: OnceCell<delete::DeleteScope>,
     pub leaks: OnceCell<secrets::Leaks>,
     pub downloads: OnceCell<infra::Downloads>,
     pub own: OnceCell<own::Own>,
@@ -50,27 +49,31 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn new(reading: &'a Reading, scene: Scene<'a>) -> Self {
-        let commands = reading.commands.as_slice();
+    pub fn new(commands: &'a [Command], scene: Scene<'a>) -> Self {
         let tool = |command: &'a Command| {
             let (program, words) = launched(command).unwrap_or((&command.program, &command.args));
             Tool { program, words, args: words.iter().map(Word::text).collect() }
         };
         Self {
             commands,
-            is_whole: reading.unread.is_empty(),
+            is_whole: false,
             scene,
-            globs: Globs::default(),
-            git: Questions::default(),
+            disk: Rc::new(Disk::new(scene.shell.sight)),
             tools: commands.iter().map(tool).collect(),
             lookups: Cell::new(0),
-            ground: OnceCell::new(),
+            scope: OnceCell::new(),
             leaks: OnceCell::new(),
             downloads: OnceCell::new(),
             own: OnceCell::new(),
             lead: OnceCell::new(),
             changes: OnceCell::new(),
         }
+    }
+
+    pub fn of(reading: &'a Reading, scene: Scene<'a>) -> Self {
+        let mut line = Self::new(&reading.commands, scene);
+        line.is_whole = reading.unread.is_empty();
+        line
     }
 
     /// Counts look-ups that are about to be made, and says whether they may be.
@@ -90,7 +93,18 @@ impl<'a> Line<'a> {
 
     pub fn call(&self, index: usize) -> Option<Call<'_>> {
         let (command, Tool { program, words, args }) = (self.commands.get(index)?, self.tools.get(index)?);
-        Some(Call { line: self, index, command, program, words, args, loss: OnceCell::new(), effects: OnceCell::new() })
+        let disk = &self.disk;
+        Some(Call {
+            line: self,
+            disk,
+            index,
+            command,
+            program,
+            words,
+            args,
+            loss: OnceCell::new(),
+            effects: OnceCell::new(),
+        })
     }
 }
 
@@ -120,6 +134,7 @@ fn launched(command: &Command) -> Option<(&str, &[Word])> {
 
 pub struct Call<'a> {
     pub line: &'a Line<'a>,
+    pub disk: &'a Disk,
     pub index: usize,
     pub command: &'a Command,
     /// The tool that does the work: `artisan` in `php artisan migrate`.
@@ -149,7 +164,7 @@ impl<'a> Call<'a> {
         const STAYING: Words = Words("command env time timeout nice bash sh zsh");
         self.is_local()
             && self.command.wrappers.iter().all(|wrapper| STAYING.has(wrapper))
-            && self.cwd().is_some_and(disk::is_folder)
+            && self.cwd().is_some_and(|cwd| self.disk.is_folder(cwd))
     }
 
     pub fn has_arg(&self, list: &str) -> bool {

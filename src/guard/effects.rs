@@ -84,7 +84,7 @@ pub fn locate(text: &str, call: &Call) -> Vec<PathBuf> {
     let Some(path) = paths::absolute(text, call.cwd()).filter(|_| !text.is_empty() && call.line.affords(1)) else {
         return Vec::new();
     };
-    let mut found = if paths::is_wild(text) { call.line.globs.expand(&path).unwrap_or_default() } else { Vec::new() };
+    let mut found = if paths::is_wild(text) { call.disk.expand(&path).unwrap_or_default() } else { Vec::new() };
     found.push(path);
     found
 }

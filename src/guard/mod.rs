@@ -1,4 +1,15 @@
 //! Rules that stop risky tool calls. The guard judges text and never runs it.
+//!
+//! [`judge`] is the one way in. It may look at the disk and ask git, through [`disk::Disk`] alone, to tell a delete of
+//! build output from a delete of work, or to see that a hard reset has nothing to lose.
+//!
+//! # Judging by words alone
+//!
+//! For a call that was made at another time or place, read the line with [`shell::Context::blind`] and put the same
+//! context in the [`Scene`]. Then neither the reader nor the guard looks at the disk, git or this process's environment,
+//! and no child process starts. What only a look could tell gives no objection: `rm -rf src` may name an empty folder,
+//! and `git reset --hard` may have nothing to lose. What the words show still does, as in `rm -rf ~`,
+//! `git push --force` and `curl … | sh`. Calls share no state, so any number of threads may judge at once.
 
 mod call;
 mod custom;
@@ -14,7 +25,6 @@ mod objection;
 mod own;
 mod paths;
 mod policy;
-mod questions;
 mod reference;
 mod rule;
 mod secrets;
@@ -35,7 +45,7 @@ pub use objection::Objection;
 pub use policy::{custom_decision, decision, faults};
 pub use reference::reference;
 pub use rule::{Rule, rules};
-pub use secrets::{is_secret_file_name, is_secret_path, is_secret_variable};
+pub use secrets::{holds_login, is_credential, is_secret_file_name};
 
 /// A tool call, as far as the guard cares.
 #[derive(Clone, Copy, Debug)]
@@ -74,8 +84,9 @@ pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
             }
         }
         Action::Read(path) | Action::Write(path) | Action::Search { path, .. } if paths::could_exist(path) => {
+            let line = Line::new(&[], scene);
             for rule in rules() {
-                strictest.consider(rule, || rule.covers(action, scene).then(|| path.to_string_lossy()));
+                strictest.consider(rule, || rule.covers(action, &line).then(|| path.to_string_lossy()));
             }
         }
         Action::Read(_) | Action::Write(_) | Action::Search { .. } => {}
@@ -83,8 +94,13 @@ pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
     strictest.found
 }
 
+/// Whether the guard keeps the file at `path` out of a chat.
+pub fn is_secret_path(path: &Path, scene: Scene) -> bool {
+    secrets::is_secret_path(path, &Line::new(&[], scene))
+}
+
 fn judge_commands(reading: &Reading, scene: Scene, strictest: &mut Strictest) {
-    let line = Line::new(reading, scene);
+    let line = Line::of(reading, scene);
     for call in line.calls() {
         for (rule, trigger) in rule::candidates(call.program) {
             strictest.consider_call(rule, trigger, &call);

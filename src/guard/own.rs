@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::call::Call;
+use super::Action;
+use super::call::{Call, Line};
+use super::disk::Disk;
 use super::effects::{self, Effects};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Shapes};
-use super::{Action, Scene, disk, paths};
 use crate::config::Decision::{Ask, Deny};
 
 pub const RULES: &[Rule] = &[
@@ -19,7 +20,7 @@ pub const RULES: &[Rule] = &[
         passes: &["Read(hookbin.toml)", "cat hookbin.toml", "cp hookbin.toml /tmp/copy.toml"],
         triggers: &[
             Always(|call| changes(call, Kind::Settings)),
-            Files(|action, scene| writes(action, scene, Kind::Settings)),
+            Files(|action, line| writes(action, line, Kind::Settings)),
         ],
     },
     Rule {
@@ -31,7 +32,7 @@ pub const RULES: &[Rule] = &[
         passes: &["ls .git/hookbin", "hookbin log"],
         triggers: &[
             Always(|call| changes(call, Kind::Ledger)),
-            Files(|action, scene| writes(action, scene, Kind::Ledger)),
+            Files(|action, line| writes(action, line, Kind::Ledger)),
         ],
     },
     Rule {
@@ -61,13 +62,13 @@ enum Kind {
 pub struct Own(Vec<(PathBuf, Kind)>);
 
 impl Own {
-    fn new(scene: Scene) -> Self {
+    fn new(Line { scene, disk, .. }: &Line) -> Self {
         let kind = |own: &Path| if own.extension() == Some("toml".as_ref()) { Kind::Settings } else { Kind::Ledger };
         Self(
             scene
                 .own
                 .iter()
-                .flat_map(|own| [paths::entry(own), paths::real(own)].map(|path| (path, kind(own))))
+                .flat_map(|own| [disk.real_entry(own), disk.real(own)].map(|path| (path, kind(own))))
                 .collect(),
         )
     }
@@ -78,23 +79,23 @@ impl Own {
         enclosing.max_by_key(|(own, _)| own.as_os_str().len()).map(|(_, kind)| *kind)
     }
 
-    fn is_under(&self, folder: &Path, kind: Kind) -> bool {
-        self.0.iter().any(|(own, its)| *its == kind && own.starts_with(folder) && disk::exists(own))
+    fn is_under(&self, folder: &Path, kind: Kind, disk: &Disk) -> bool {
+        self.0.iter().any(|(own, its)| *its == kind && own.starts_with(folder) && disk.exists(own))
     }
 }
 
-fn writes(action: Action, scene: Scene, kind: Kind) -> bool {
+fn writes(action: Action, line: &Line, kind: Kind) -> bool {
     let Action::Write(path) = action else { return false };
-    Own::new(scene).around(&paths::real(&scene.shell.cwd.join(path))) == Some(kind)
+    Own::new(line).around(&line.disk.real(&line.scene.shell.cwd.join(path))) == Some(kind)
 }
 
 fn changes(call: &Call, kind: Kind) -> bool {
-    let own = || call.line.own.get_or_init(|| Own::new(call.line.scene));
-    let is_lost = |path: PathBuf| own().around(&path) == Some(kind) || own().is_under(&path, kind);
+    let own = || call.line.own.get_or_init(|| Own::new(call.line));
+    let is_lost = |path: PathBuf| own().around(&path) == Some(kind) || own().is_under(&path, kind, call.disk);
     let Effects { written, removed, .. } = effects::of(call);
     let by_script: Vec<_> = written_by_script(call).iter().flat_map(|text| effects::locate(text, call)).collect();
-    written.iter().chain(&by_script).any(|path| own().around(&paths::real(path)) == Some(kind))
-        || removed.iter().map(|path| paths::entry(path)).any(is_lost)
+    written.iter().chain(&by_script).any(|path| own().around(&call.disk.real(path)) == Some(kind))
+        || removed.iter().map(|path| call.disk.real_entry(path)).any(is_lost)
 }
 
 /// The quoted paths of hookbin's on those lines of an inline script that write.

@@ -2,8 +2,8 @@
 
 use once_cell::sync::Lazy;
 
-use super::call::Call;
-use super::{Action, Scene, data, delete, git, infra, machine, own, secrets, shape, unread};
+use super::call::{Call, Line};
+use super::{Action, data, delete, git, infra, machine, own, secrets, shape, unread};
 use crate::config::Decision;
 use crate::words::{Index, Words};
 
@@ -31,7 +31,7 @@ pub(super) enum Trigger {
     /// A test for every command.
     Always(fn(&Call) -> bool),
     /// A test for the tools that read, search and write files.
-    Files(fn(Action, Scene) -> bool),
+    Files(fn(Action, &Line) -> bool),
 }
 
 impl Trigger {
@@ -65,8 +65,8 @@ impl Test {
 }
 
 impl Rule {
-    pub(super) fn covers(&self, action: Action, scene: Scene) -> bool {
-        self.triggers.iter().any(|trigger| matches!(trigger, Trigger::Files(test) if test(action, scene)))
+    pub(super) fn covers(&self, action: Action, line: &Line) -> bool {
+        self.triggers.iter().any(|trigger| matches!(trigger, Trigger::Files(test) if test(action, line)))
     }
 }
 

@@ -6,7 +6,7 @@ use super::call::Line;
 use super::rule::{self, Rule};
 use super::{Scene, policy, secrets};
 use crate::config::Decision::{Ask, Off};
-use crate::shell::{Cause, Command, Input, Reading, Unread, Word};
+use crate::shell::{Cause, Command, Input, Unread, Word};
 use crate::words::file_name;
 
 /// How many words behind a program's name are taken for its arguments.
@@ -46,12 +46,11 @@ pub fn is_suspect(stretch: &Unread, scene: Scene) -> bool {
     if matches!(stretch.cause, Cause::TooLong | Cause::TooDeep) {
         return true;
     }
-    let guesses = Reading { commands: guess_commands(&stretch.text), unread: Vec::new() };
-    let mut line = Line::new(&guesses, scene);
-    line.is_whole = false;
+    let guesses = guess_commands(&stretch.text);
+    let line = Line::new(&guesses, scene);
     let is_on = |rule: &Rule| policy::decision(rule, scene.settings) != Off;
     let is_custom = |word: &str| scene.settings.custom.iter().any(|rule| rule.program == word);
-    guesses.commands.len() > MAX_GUESSES
+    guesses.len() > MAX_GUESSES
         || distinct(words(&stretch.text))
             .any(|word| names_secret(word, &line) || word.ends_with("hookbin.toml") || is_custom(word))
         || line.calls().any(|call| rule::candidates(call.program).any(|(rule, test)| is_on(rule) && test.fires(&call)))

@@ -37,6 +37,16 @@ pub struct Command {
     pub caller: Option<Rc<Caller>>,
 }
 
+impl Command {
+    /// Whether the reader learns what it prints by a look at the disk.
+    pub fn prints_from_disk(&self) -> bool {
+        match self.program.as_str() {
+            "git" => self.args.iter().map(Word::literal).eq([Some("rev-parse"), Some("--show-toplevel")]),
+            program => matches!(program, "realpath" | "readlink"),
+        }
+    }
+}
+
 /// A command as the line's own shell looks it up: `timeout 60 pytest`, for the `pytest` inside it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Caller {

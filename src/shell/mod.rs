@@ -35,12 +35,30 @@ pub struct Context {
     pub cwd: PathBuf,
     pub home: Option<PathBuf>,
     pub temp: PathBuf,
+    pub sight: Sight,
+}
+
+/// Whether this machine's disk and git can say anything about a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    Live,
+    Blind,
 }
 
 impl Context {
     /// For a line that starts in `cwd` on this machine.
     pub fn here(cwd: &std::path::Path) -> Self {
-        Self { cwd: crate::process::real_path(cwd), home: crate::folders::home(), temp: std::env::temp_dir() }
+        Self {
+            cwd: crate::process::real_path(cwd),
+            home: crate::folders::home(),
+            temp: std::env::temp_dir(),
+            sight: Sight::Live,
+        }
+    }
+
+    /// For a line of another time or place. It is read, and judged, by its words alone.
+    pub fn blind(cwd: impl Into<PathBuf>, home: Option<PathBuf>) -> Self {
+        Self { cwd: cwd.into(), home, temp: "/tmp".into(), sight: Sight::Blind }
     }
 }
 

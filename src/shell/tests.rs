@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn context() -> Context {
-    Context { cwd: "/repo".into(), home: Some("/home/me".into()), temp: "/tmp".into() }
+    Context::blind("/repo", Some("/home/me".into()))
 }
 
 fn bash(source: &str) -> Reading {

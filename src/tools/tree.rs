@@ -105,7 +105,11 @@ impl<'a> Tree<'a> {
 
     /// Reads a shell line as if it were typed in `folder`.
     pub fn read_line(&self, line: &str, folder: &str) -> Reading {
-        let context = Context { cwd: self.absolute(folder), home: None, temp: std::env::temp_dir() };
+        let context = Context {
+            temp: std::env::temp_dir(),
+            sight: shell::Sight::Live,
+            ..Context::blind(self.absolute(folder), None)
+        };
         shell::read(line, Dialect::Bash, &context)
     }
 

@@ -49,3 +49,10 @@ mod process {
         path.into()
     }
 }
+
+/// Stands in for the user's folders: here there are none.
+mod folders {
+    pub fn home() -> Option<std::path::PathBuf> {
+        None
+    }
+}

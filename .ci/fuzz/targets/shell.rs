@@ -4,7 +4,7 @@
 use fable_ish_fuzz::shell::{self, Command, Context, Dialect, Input, Part};
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
-    let context = Context { cwd: "/repo".into(), home: Some("/home/me".into()), temp: "/tmp".into() };
+    let context = Context::blind("/repo", Some("/home/me".into()));
     for dialect in [Dialect::Bash, Dialect::PowerShell] {
         let commands = shell::read(source, dialect, &context).commands;
         assert!(commands.iter().flat_map(sources).all(|&index| index < commands.len()));

@@ -7,7 +7,7 @@ use super::Loss;
 use super::disposable::{self, Name};
 use super::target::{self, UNKNOWN};
 use crate::guard::call::Call;
-use crate::guard::{disk, paths};
+use crate::guard::paths;
 use crate::shell::{Part, Word};
 
 pub fn takes_unsaved(call: &Call) -> bool {
@@ -26,23 +26,23 @@ fn is_unsaved(call: &Call, glob: &Word) -> bool {
     let Some(folder) = pattern.ancestors().find(|folder| !paths::is_wild(&folder.to_string_lossy())) else {
         return false;
     };
-    let (ground, folder) = (target::ground(call), paths::real(folder));
-    // What lies in `.git` has a rule of its own.
-    if disposable::is_litter(&text) || folder.iter().any(|name| name == ".git") {
+    let (scope, folder) = (target::scope(call), call.disk.real(folder));
+    // Only a look tells what has a copy. What lies in `.git` has a rule of its own.
+    if disposable::is_litter(&text) || call.disk.is_blind() || folder.iter().any(|name| name == ".git") {
         return false;
     }
-    if disk::repository_around(&folder).is_none() && !ground.is_in_project(&folder) {
+    if call.disk.repository_around(&folder).is_none() && !scope.is_in_project(&folder) {
         let apart = pattern.ancestors().take_while(|above| !call.line.scene.project.starts_with(above));
         let mut names = apart.filter_map(|above| above.file_name()?.to_str());
         let is_cached = names.any(|name| disposable::classify(name) == Some(Name::Cache));
-        return !is_cached && ground.loss(&folder.join("*")) != Loss::Disposable;
+        return !is_cached && scope.loss(&folder.join("*")) != Loss::Disposable;
     }
-    let Some(matches) = call.line.globs.expand(&pattern) else { return ground.loss(&folder) != Loss::Disposable };
-    let files: HashSet<PathBuf> = matches.iter().map(|path| paths::entry(path)).collect();
+    let Some(matches) = call.disk.expand(&pattern) else { return scope.loss(&folder) != Loss::Disposable };
+    let files: HashSet<PathBuf> = matches.iter().map(|path| call.disk.real_entry(path)).collect();
     let is_work = |file: &Path| {
-        disk::entry(file).is_ok_and(|found| found.is_file())
+        call.disk.entry(file).is_ok_and(|found| found.is_file())
             && !disposable::is_litter(&file.to_string_lossy())
-            && ground.loss(file) != Loss::Disposable
+            && scope.loss(file) != Loss::Disposable
     };
     !files.is_empty()
         && match unsaved(call, &folder) {
@@ -53,10 +53,10 @@ fn is_unsaved(call: &Call, glob: &Word) -> bool {
 
 /// The files under `folder` that are new or edited. Ignored ones count only in a folder of data.
 fn unsaved(call: &Call, folder: &Path) -> Option<Vec<PathBuf>> {
-    let top = disk::repository_around(folder)?.top;
+    let top = call.disk.repository_around(folder)?.top;
     let is_data = folder.strip_prefix(&top).ok()?.iter().any(|name| disposable::is_data(&name.to_string_lossy()));
     let mut args = vec!["ls-files", "-z", "--modified", "--others"];
     args.extend((!is_data).then_some("--exclude-standard"));
-    let listed = call.line.git.ask(folder, &args)?;
+    let listed = call.disk.git(folder, &args)?;
     Some(String::from_utf8_lossy(&listed).split_terminator('\0').map(|file| folder.join(file)).collect())
 }

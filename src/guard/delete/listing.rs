@@ -20,7 +20,7 @@ fn source<'a>(line: &'a Line, index: usize) -> Option<Call<'a>> {
 /// `None` unless `word` is the output of commands that list files.
 pub fn loss(call: &Call, word: &Word) -> Option<Loss> {
     let [Part::Output(producers)] = word.parts.as_slice() else { return None };
-    let mut listings = target::ground(call).listings.borrow_mut();
+    let mut listings = target::scope(call).listings.borrow_mut();
     producers.iter().map(|&index| *listings.entry(index).or_insert_with(|| listed_by(call.line, index))).max().flatten()
 }
 
@@ -78,13 +78,13 @@ pub fn found(find: &Call) -> Loss {
 
 fn selected(find: &Call, root: &Word, branches: &[Branch]) -> Loss {
     let whole = target::loss(find, root, Reach::Listed);
-    let ground = target::ground(find);
+    let scope = target::scope(find);
     let folder = target::folder(find, root).filter(|_| find.is_local());
     let is_disposable = |branch: &Branch| {
         folder.as_ref().is_some_and(|folder| {
-            branch.names.iter().any(|name| match ground.is_temp(folder) {
+            branch.names.iter().any(|name| match scope.is_temp(folder) {
                 true => name.chars().any(char::is_alphanumeric),
-                false => ground.is_disposable_everywhere(folder, name),
+                false => scope.is_disposable_everywhere(folder, name),
             })
         })
     };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::ground::is_machine_wide_elsewhere;
+use super::scope::is_machine_wide_elsewhere;
 use super::{Loss, Reach, target};
 use crate::guard::call::Call;
 use crate::shell::Word;

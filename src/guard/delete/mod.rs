@@ -2,9 +2,9 @@
 
 mod disposable;
 mod glob;
-mod ground;
 mod listing;
 mod mirror;
+mod scope;
 mod target;
 
 use std::path::Path;
@@ -15,8 +15,8 @@ use super::rule::{Rule, Trigger::Programs};
 use crate::config::Decision::{Ask, Deny, Off};
 use crate::shell::Word;
 use crate::words::Words;
-pub use ground::DeleteScope;
 pub use listing::deletes as find_deletes;
+pub use scope::DeleteScope;
 pub use target::is_machine_wide;
 
 const DELETERS: &str = "rm grm unlink shred find gfind rimraf del-cli del premove rd rmdir rsync";
@@ -61,7 +61,7 @@ pub const RULES: &[Rule] = &[
         safer: "Print the path first, then delete it by its literal name.",
         stops: &["rm -rf \"$PREFIX/lib\"", "cd \"$DIR\" && rm -rf ./*", "xargs rm < list.txt"],
         passes: &["out=dist; rm -rf \"$out\"", "dir=$(mktemp -d); rm -rf \"$dir\"", "rm \"$FILE\""],
-        triggers: &[Programs(DELETERS, |call| loss(call) == Some(Loss::Unknown))],
+        triggers: &[Programs(DELETERS, |call| loss(call) == Some(Loss::Unknown) && !target::scope(call).lacks_look)],
     },
     Rule {
         id: "delete.glob",
@@ -121,7 +121,7 @@ enum Reach {
 
 /// Whether all that lies at `path` is build output or scratch.
 pub fn is_disposable(call: &Call, path: &Path) -> bool {
-    target::ground(call).loss(path) == Loss::Disposable
+    target::scope(call).loss(path) == Loss::Disposable
 }
 
 /// `None` for a call that is no recursive or bulk delete.
@@ -159,7 +159,7 @@ fn shreds_work(call: &Call) -> bool {
 }
 
 fn moves_protected(call: &Call) -> bool {
-    let is_in_project = |word| target::folder(call, word).is_some_and(|it| target::ground(call).is_in_project(&it));
+    let is_in_project = |word| target::folder(call, word).is_some_and(|it| target::scope(call).is_in_project(&it));
     // Moving the project's files about inside it is ordinary work.
     let stays = |source| is_in_project(source) && call.words.last().is_some_and(is_in_project);
     let is_protected = |source| target::loss(call, source, Reach::Listed) == Loss::Protected && !stays(source);

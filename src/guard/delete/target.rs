@@ -3,20 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
-use super::ground::{is_machine_wide_elsewhere, is_windows_system, on_drive};
+use super::scope::{is_machine_wide_elsewhere, is_windows_system, on_drive};
 use super::{DeleteScope, Loss, Reach};
 use crate::guard::call::Call;
-use crate::guard::{disk, earlier, paths};
+use crate::guard::{earlier, paths};
 use crate::shell::{Part, Place, Word};
 use crate::words::{Words, file_name, tidy};
 
 /// Stands for an unknown value inside a path. No real path holds it.
 pub const UNKNOWN: char = '\0';
 
-pub fn ground<'a>(call: &Call<'a>) -> &'a DeleteScope {
-    call.line.ground.get_or_init(|| {
-        DeleteScope::new(call.line.scene, call.line.git.clone(), call.line.calls().filter_map(new_link).collect())
-    })
+pub fn scope<'a>(call: &Call<'a>) -> &'a DeleteScope {
+    call.line.scope.get_or_init(|| DeleteScope::new(call.line, call.line.calls().filter_map(new_link).collect()))
 }
 
 /// Where `ln -s` puts a link. The disk cannot show it yet.
@@ -24,7 +22,7 @@ fn new_link(call: Call) -> Option<PathBuf> {
     let options = call.is("ln").then(|| call.options("")).filter(|options| options.has("-s --symbolic"))?;
     let [target, name] = options.texts().collect::<Vec<_>>()[..] else { return None };
     let link = paths::absolute(name, call.cwd())?;
-    let is_folder = name.ends_with(['/', '.']) || disk::is_folder(&link);
+    let is_folder = name.ends_with(['/', '.']) || call.disk.is_folder(&link);
     Some(tidy(&if is_folder { link.join(file_name(target)) } else { link }))
 }
 
@@ -42,16 +40,16 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
     if !call.is_local() {
         return loss_elsewhere(call, &text);
     }
-    let ground = ground(call);
+    let scope = scope(call);
     let Some(path) = paths::absolute(&text, call.cwd()) else { return Loss::Unknown };
-    if ground.is_behind_new_link(&path) {
+    if scope.is_behind_new_link(&path) {
         Loss::Unknown
     } else if text.contains(UNKNOWN) {
-        partly_known(ground, &path)
-    } else if paths::is_wild(&text) && !disk::exists(&path) {
+        partly_known(scope, &path)
+    } else if paths::is_wild(&text) && !call.disk.exists(&path) {
         matched(call, &path, reach)
     } else {
-        match single(ground, &path, reach) {
+        match single(scope, &path, reach) {
             Loss::Work if reach == Reach::Named && is_void(call, &text, &path) => Loss::Disposable,
             loss => loss,
         }
@@ -62,13 +60,12 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
 fn is_void(call: &Call, text: &str, path: &Path) -> bool {
     // Any other character may make it a pattern, to the shell or to the program.
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || std::path::is_separator(c) || "._-@+: ".contains(c));
-    let path = paths::entry(path);
+    let path = call.disk.real_entry(path);
     is_plain
-        && ground(call).is_in_project(&path)
+        && scope(call).is_in_project(&path)
         && !path.iter().any(|name| name == ".git")
-        && earlier::leaves_files(call)
-        && call.runs_in_place()
-        && paths::holds_no_file(&path)
+        // Unseen, it may as well be a single file.
+        && (call.disk.is_blind() || earlier::leaves_files(call) && call.runs_in_place() && call.disk.holds_no_file(&path))
 }
 
 /// Whether `word` is like `folder/*`, and there is something in that folder.
@@ -76,7 +73,7 @@ pub fn is_whole_folder(call: &Call, word: &Word) -> bool {
     let pattern = matches!(word.parts.last(), Some(Part::Glob(_)))
         .then(|| paths::absolute(&word.text().replace("**/", ""), call.cwd()));
     pattern.flatten().filter(|_| call.is_local()).is_some_and(|pattern| {
-        emptied(&pattern).is_some() && call.line.globs.expand(&pattern).is_none_or(|entries| !entries.is_empty())
+        emptied(&pattern).is_some() && call.disk.expand(&pattern).is_none_or(|entries| !entries.is_empty())
     })
 }
 
@@ -95,7 +92,7 @@ pub fn is_machine_wide(call: &Call, word: &Word) -> bool {
     path.is_some_and(|path| {
         let folder = emptied(&path).unwrap_or(&path);
         match call.is_local() {
-            true => ground(call).is_machine_wide(&paths::real(folder)),
+            true => scope(call).is_machine_wide(&call.disk.real(folder)),
             false => is_machine_wide_elsewhere(&tidy(folder)),
         }
     })
@@ -104,7 +101,7 @@ pub fn is_machine_wide(call: &Call, word: &Word) -> bool {
 /// The resolved folder that `word` names, if all of it is known.
 pub fn folder(call: &Call, word: &Word) -> Option<PathBuf> {
     let text = spell(call, word);
-    paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN)).map(|path| paths::real(&path))
+    paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN)).map(|path| call.disk.real(&path))
 }
 
 /// The word as text, with [`UNKNOWN`] for each value that only running would tell.
@@ -133,7 +130,7 @@ fn loss_elsewhere(call: &Call, text: &str) -> Loss {
     }
     let path = paths::absolute(text, call.cwd()).unwrap_or_else(|| text.into());
     let path = tidy(&path);
-    ground(call).loss_elsewhere(emptied(&path).unwrap_or(&path))
+    scope(call).loss_elsewhere(emptied(&path).unwrap_or(&path))
 }
 
 /// The folder that `path` empties, when it is like `folder/*`.
@@ -143,27 +140,27 @@ fn emptied(path: &Path) -> Option<&Path> {
     path.parent().filter(|_| is_everything)
 }
 
-fn single(ground: &DeleteScope, spelled: &Path, reach: Reach) -> Loss {
-    let path = paths::entry(spelled);
-    let is_file = match disk::entry(&path) {
+fn single(scope: &DeleteScope, spelled: &Path, reach: Reach) -> Loss {
+    let path = scope.disk.real_entry(spelled);
+    let is_file = match scope.disk.entry(&path) {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
         Err(_) => paths::looks_like_file(&spelled.to_string_lossy()),
     };
-    if is_file && reach == Reach::Named && ground.is_in_project(&path) { Loss::Disposable } else { ground.loss(&path) }
+    if is_file && reach == Reach::Named && scope.is_in_project(&path) { Loss::Disposable } else { scope.loss(&path) }
 }
 
 fn matched(call: &Call, pattern: &Path, reach: Reach) -> Loss {
-    let ground = ground(call);
-    let Some(matches) = call.line.globs.expand(pattern) else { return partly_known(ground, pattern) };
+    let scope = scope(call);
+    let Some(matches) = call.disk.expand(pattern) else { return partly_known(scope, pattern) };
     let slash = pattern.to_string_lossy().ends_with('/');
     // A glob is a single-file delete only when it picks litter, as `*.log` does.
     let reach = if disposable::is_litter(&pattern.to_string_lossy()) { reach } else { Reach::Listed };
-    let each = matches.iter().map(|path| single(ground, &if slash { path.join("") } else { path.clone() }, reach));
+    let each = matches.iter().map(|path| single(scope, &if slash { path.join("") } else { path.clone() }, reach));
     match emptied(pattern) {
-        Some(folder) => each.chain([ground.loss(&paths::real(folder))]).max(),
+        Some(folder) => each.chain([scope.loss(&call.disk.real(folder))]).max(),
         None => each.max(),
     }
-    .unwrap_or_else(|| single(ground, &without_trailing_star(pattern), reach))
+    .unwrap_or_else(|| single(scope, &without_trailing_star(pattern), reach))
 }
 
 /// `dist*` that matches nothing is judged as `dist`.
@@ -172,13 +169,13 @@ fn without_trailing_star(pattern: &Path) -> PathBuf {
 }
 
 /// An unknown value is harmless only behind a start that is disposable whatever follows, such as `/tmp/run-`.
-fn partly_known(ground: &DeleteScope, path: &Path) -> Loss {
+fn partly_known(scope: &DeleteScope, path: &Path) -> Loss {
     let text = path.to_string_lossy();
     let (start, rest) = text.split_once([UNKNOWN, '*']).unwrap_or((&text, ""));
     let is_contained = !Path::new(rest).components().any(|step| step == std::path::Component::ParentDir);
     let (folder, stem) = start.rsplit_once(std::path::is_separator).unwrap_or(("", start));
-    let folder = paths::real(&Path::new(folder).join(""));
-    let is_disposable = ground.loss(&folder) == Loss::Disposable
-        || (ground.is_temp(&folder) && !stem.is_empty() && ground.loss(&folder.join(stem)) == Loss::Disposable);
+    let folder = scope.disk.real(&Path::new(folder).join(""));
+    let is_disposable = scope.loss(&folder) == Loss::Disposable
+        || (scope.is_temp(&folder) && !stem.is_empty() && scope.loss(&folder.join(stem)) == Loss::Disposable);
     if is_contained && is_disposable { Loss::Disposable } else { Loss::Unknown }
 }

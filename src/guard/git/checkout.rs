@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::git::Repository;
-use crate::guard::questions::Questions;
+use crate::guard::disk::Disk;
 use crate::words::Words;
 
 /// These count as default branches whatever the remote says.
@@ -12,12 +12,12 @@ const MAIN_BRANCHES: Words = Words("main master trunk");
 pub struct Checkout<'a> {
     pub folder: PathBuf,
     pub repository: Repository,
-    pub git: &'a Questions,
+    pub disk: &'a Disk,
 }
 
 impl Checkout<'_> {
     pub fn ask(&self, args: &[&str]) -> Option<String> {
-        String::from_utf8(self.git.ask(&self.folder, args)?).ok()
+        String::from_utf8(self.disk.git(&self.folder, args)?).ok()
     }
 
     /// The entries that a subcommand lists for `paths`, or for the whole tree if there are none.

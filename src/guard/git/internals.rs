@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::guard::call::Call;
-use crate::guard::{Action, Scene, delete, disk, effects, paths};
+use crate::guard::call::{Call, Line};
+use crate::guard::{Action, delete, effects};
 use crate::words::Words;
 
 const VITAL: Words = Words("HEAD index packed-refs shallow refs objects logs reftable");
@@ -13,13 +13,13 @@ const LITTER: Words = Words("*.lock tmp_* .tmp-*");
 pub fn are_damaged(call: &Call) -> bool {
     let is_lost = |path: &Path| is_vital(path) || path.ends_with(".git/config") || is_moved_repository(call, path);
     let effects = effects::of(call);
-    let mut lost = effects.removed.iter().chain(&effects.replaced).map(|path| paths::entry(path));
+    let mut lost = effects.removed.iter().chain(&effects.replaced).map(|path| call.disk.real_entry(path));
     lost.any(|path| is_lost(&path) && !delete::is_disposable(call, &path)) && !call.is_rehearsal()
 }
 
 /// People edit `.git/config` by hand, so the file tools may too.
-pub fn are_written(action: Action, scene: Scene) -> bool {
-    matches!(action, Action::Write(path) if is_vital(&paths::real(&scene.shell.cwd.join(path))))
+pub fn are_written(action: Action, line: &Line) -> bool {
+    matches!(action, Action::Write(path) if is_vital(&line.disk.real(&line.scene.shell.cwd.join(path))))
 }
 
 fn is_vital(path: &Path) -> bool {
@@ -29,5 +29,5 @@ fn is_vital(path: &Path) -> bool {
 }
 
 fn is_moved_repository(call: &Call, path: &Path) -> bool {
-    call.is("mv") && path.ends_with(".git") && disk::exists(path)
+    call.is("mv") && path.ends_with(".git") && call.disk.exists(path)
 }

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use super::GIT;
 use super::checkout::Checkout;
 use crate::guard::call::Call;
-use crate::guard::disk;
 use crate::guard::paths::{self, looks_like_file};
 use crate::shell::Word;
 use crate::shell::options::{Operand, Options};
@@ -82,9 +81,9 @@ impl Invocation<'_> {
     pub fn checkout(&self) -> Option<Checkout<'_>> {
         let is_redirected = self.globals.has("-c --config-env --git-dir --work-tree --namespace --icase-pathspecs")
             || self.call.command.env.iter().any(|(name, _)| name.starts_with("GIT_"));
-        let folder = paths::real(&self.folder().filter(|_| !is_redirected && self.call.runs_in_place())?);
-        let repository = disk::repository_around(&folder).filter(|_| disk::is_folder(&folder))?;
-        Some(Checkout { folder, repository, git: &self.call.line.git })
+        let folder = self.call.disk.real(&self.folder().filter(|_| !is_redirected && self.call.runs_in_place())?);
+        let repository = self.call.disk.repository_around(&folder).filter(|_| self.call.disk.is_folder(&folder))?;
+        Some(Checkout { folder, repository, disk: self.call.disk })
     }
 
     /// Git takes a lone operand of `checkout` for a commit if it can, and for a path otherwise.
@@ -93,7 +92,7 @@ impl Invocation<'_> {
             return true;
         }
         let Some(folder) = self.folder() else { return looks_like_file(operand) };
-        (looks_like_file(operand) || disk::exists(&folder.join(operand)))
-            && self.call.line.git.ask(&folder, &["rev-parse", "--quiet", "--verify", operand]).is_none()
+        (looks_like_file(operand) || self.call.disk.exists(&folder.join(operand)))
+            && self.call.disk.git(&folder, &["rev-parse", "--quiet", "--verify", operand]).is_none()
     }
 }

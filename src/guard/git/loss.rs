@@ -3,7 +3,7 @@
 use super::checkout::Checkout;
 use super::invocation::Invocation;
 use crate::git::Repository;
-use crate::guard::{delete, disk, earlier, paths};
+use crate::guard::{delete, earlier, paths};
 
 const STATUS: &str = "status --porcelain --no-renames --ignore-submodules=none";
 
@@ -54,7 +54,7 @@ fn overwrites_nothing(checkout: &Checkout, source: Option<&str>, paths: &[&str])
     let all = |command: &str, test: &dyn Fn(&str) -> bool| {
         checkout.list(command, paths).is_some_and(|entries| entries.iter().all(|entry| test(entry)))
     };
-    let is_missing = |path: &str| disk::is_missing(&checkout.repository.top.join(path));
+    let is_missing = |path: &str| checkout.disk.is_missing(&checkout.repository.top.join(path));
     let is_safe = |entry: &str| match entry.split_at_checked(3) {
         Some((" D ", path)) => is_missing(path),
         Some((state, _)) => source.is_none() && state.ends_with("  "),
@@ -69,13 +69,14 @@ fn overwrites_nothing(checkout: &Checkout, source: Option<&str>, paths: &[&str])
 /// Only for named paths. Whoever sweeps the whole tree has not said what is to go.
 pub fn clean_loses_nothing(git: &Invocation) -> bool {
     const MOST_ENTRIES: usize = 100;
-    let Some((checkout, paths)) = known(git, earlier::leaves_files(git.call)) else { return false };
+    let is_named = git.options.first().is_some();
+    let Some((checkout, paths)) = known(git, is_named && earlier::leaves_files(git.call)) else { return false };
     let ignored = if git.options.has("-x -X -e --exclude") { "" } else { " --exclude-standard" };
-    let is_disposable = |entry: &String| delete::is_disposable(git.call, &paths::real(&checkout.folder.join(entry)));
-    !paths.is_empty()
-        && checkout
-            .list(&format!("ls-files --others --directory{ignored}"), &paths)
-            .is_some_and(|entries| entries.len() <= MOST_ENTRIES && entries.iter().all(is_disposable))
+    let is_disposable =
+        |entry: &String| delete::is_disposable(git.call, &checkout.disk.real(&checkout.folder.join(entry)));
+    checkout
+        .list(&format!("ls-files --others --directory{ignored}"), &paths)
+        .is_some_and(|entries| entries.len() <= MOST_ENTRIES && entries.iter().all(is_disposable))
 }
 
 pub fn branches_are_held(git: &Invocation) -> bool {
@@ -91,10 +92,10 @@ pub fn branches_are_held(git: &Invocation) -> bool {
 pub fn worktree_is_clean(git: &Invocation) -> bool {
     let Some((checkout, operands)) = known(git, earlier::leaves_files(git.call)) else { return false };
     let ("worktree", ["remove", path]) = (git.subcommand, operands.as_slice()) else { return false };
-    let folder = paths::real(&checkout.folder.join(path));
+    let folder = checkout.disk.real(&checkout.folder.join(path));
     let Some(repository) = Repository::at(&folder) else { return false };
     // Force also overrides a lock, and takes the repositories of submodules with it.
-    let is_ordinary = ["locked", "modules"].iter().all(|name| disk::is_missing(&repository.git_dir.join(name)));
+    let is_ordinary = ["locked", "modules"].iter().all(|name| checkout.disk.is_missing(&repository.git_dir.join(name)));
     let worktree = Checkout { folder, repository, ..checkout };
     is_ordinary
         && worktree.list(&format!("{STATUS} -unormal"), &[]).is_some_and(|entries| entries.is_empty())

@@ -145,7 +145,7 @@ pub fn eased(id: &str, call: &Call) -> Option<Decision> {
         "git.push" => (Off, push::follows_lead),
         _ => return None,
     };
-    on(call, "*", applies).then_some(decision)
+    call.disk.may_hold(|| on(call, "*", applies)).then_some(decision)
 }
 
 fn cleans(git: &Invocation) -> bool {

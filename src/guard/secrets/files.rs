@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::variables::is_secret_value;
 use crate::guard::call::Line;
-use crate::guard::{Scene, disk, paths};
+use crate::guard::paths;
 use crate::words::{Words, file_name, fits, tidy};
 
 const NAMES: Words = Words(
@@ -51,49 +52,47 @@ pub fn is_secret_file(text: &str, cwd: Option<&Path>, line: &Line) -> bool {
     if !line.affords(1) {
         return false;
     }
-    let scene = line.scene;
     let path = paths::absolute(text, cwd).unwrap_or_else(|| Path::new("/…").join(text));
     if !paths::is_wild(text) {
-        return is_secret_path(&path, scene);
+        return is_secret_path(&path, line);
     }
-    is_secret_name(Path::new(path.to_string_lossy().trim_end_matches('*')), scene)
-        || line.globs.expand(&path).unwrap_or_default().iter().any(|path| is_secret_name(path, scene))
+    is_secret_name(Path::new(path.to_string_lossy().trim_end_matches('*')), line)
+        || line.disk.expand(&path).unwrap_or_default().iter().any(|path| is_secret_name(path, line))
 }
 
-pub fn is_secret_path(path: &Path, scene: Scene) -> bool {
-    let path = match (path.strip_prefix("~"), &scene.shell.home) {
+pub fn is_secret_path(path: &Path, line: &Line) -> bool {
+    let path = match (path.strip_prefix("~"), &line.scene.shell.home) {
         (Ok(rest), Some(home)) => home.join(rest),
-        _ => scene.shell.cwd.join(path),
+        _ => line.scene.shell.cwd.join(path),
     };
-    is_secret_name(&path, scene)
-        || disk::canonical(&path).is_ok_and(|real| real != path && is_secret_name(&real, scene))
+    is_secret_name(&path, line) || Some(line.disk.real(&path)).is_some_and(|it| it != path && is_secret_name(&it, line))
 }
 
 /// Whether a search's file filter, such as `.env*` or `*.{pem,key}`, singles out secrets.
-pub fn picks_secrets(glob: &str, folder: &Path, scene: Scene) -> bool {
+pub fn picks_secrets(glob: &str, folder: &Path, line: &Line) -> bool {
     let (start, rest) = glob.split_once('{').unwrap_or((glob, "}"));
     let (choices, end) = rest.split_once('}').unwrap_or((rest, ""));
-    let picks = |glob: String| is_secret_name(&folder.join(glob.trim_end_matches('*')), scene);
+    let picks = |glob: String| is_secret_name(&folder.join(glob.trim_end_matches('*')), line);
     glob.len() <= paths::MAX_PATH_BYTES
         && !glob.starts_with('!')
         && choices.split(',').any(|choice| picks(format!("{start}{choice}{end}")))
 }
 
-fn is_secret_name(path: &Path, scene: Scene) -> bool {
+fn is_secret_name(path: &Path, line: &Line) -> bool {
     let path = tidy(path);
     let spelled = path.to_string_lossy().to_lowercase().replace('\\', "/");
     let name = file_name(&spelled);
-    if scene.settings.secret_paths.iter().any(|glob| is_listed_by_user(glob, &path, scene)) {
+    if line.scene.settings.secret_paths.iter().any(|glob| is_listed_by_user(glob, &path, line)) {
         return true;
     }
     let is_secret = if MIXED.has(name) {
-        (!path.starts_with(scene.project) || disk::start_of(&path, PEEK_BYTES).lines().any(sets_token))
+        (!path.starts_with(line.scene.project) || line.disk.start_of(&path, PEEK_BYTES).lines().any(sets_token))
             && !is_public(&spelled)
     } else {
         is_secret_file_name(&spelled)
     };
     // A virtual environment is often a folder named `.env`.
-    is_secret && !(name == ".env" && disk::is_folder(&path))
+    is_secret && !(name == ".env" && line.disk.is_folder(&path))
 }
 
 /// Whether a file at `path` holds secrets, going by its name alone.
@@ -113,19 +112,26 @@ fn is_public(path: &str) -> bool {
     PUBLIC_NAMES.has(name) || name.split(['.', '-', '_']).any(|word| PUBLIC_WORDS.has(word)) || PUBLIC_PLACES.has(path)
 }
 
+/// Whether the text of a tool's settings may hold a login. In doubt it does.
+pub fn holds_login(settings: &str) -> bool {
+    const CUES: [&str; 6] = ["_auth", "token", "password", "passphrase", "secret", "apikey"];
+    let lower = settings.to_lowercase();
+    is_secret_value(settings) || CUES.iter().any(|cue| lower.contains(cue))
+}
+
 fn sets_token(line: &str) -> bool {
     ["_auth", "_password", "AuthToken"].iter().any(|key| line.contains(key)) && !line.contains("${")
 }
 
 /// A glob matches at any depth unless it starts at `/` or `~`, and a folder covers what is in it.
-fn is_listed_by_user(glob: &str, path: &Path, scene: Scene) -> bool {
+fn is_listed_by_user(glob: &str, path: &Path, line: &Line) -> bool {
     let glob = glob.trim_start_matches("./").trim_end_matches('/');
     let longest_literal =
         glob.split(['{', '[']).next().unwrap_or_default().split(['*', '?', '~', '/']).max_by_key(|text| text.len());
     if !fits(&format!("*{}*", longest_literal.unwrap_or_default()), &path.to_string_lossy()) {
         return false;
     }
-    let rooted = match (glob.strip_prefix("~/"), &scene.shell.home) {
+    let rooted = match (glob.strip_prefix("~/"), &line.scene.shell.home) {
         (Some(rest), Some(home)) => format!("{}/{rest}", globset::escape(&home.to_string_lossy())),
         _ if Path::new(glob).has_root() => glob.to_owned(),
         _ => format!("**/{glob}"),

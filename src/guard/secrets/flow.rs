@@ -94,7 +94,7 @@ impl Flow {
     fn viewed(&self, call: &Call, view: &View) -> Vec<Taint> {
         let files = view.files.iter().filter_map(|place| call.words.get(*place));
         let mut taints: Vec<_> = files.flat_map(|file| self.in_file(call, file)).chain(self.on_stdin(call)).collect();
-        if view.named.iter().any(|name| picks_secrets(name, call.cwd().unwrap_or(Path::new("/")), call.line.scene)) {
+        if view.named.iter().any(|name| picks_secrets(name, call.cwd().unwrap_or(Path::new("/")), call.line)) {
             taints.push((call.index, Secret::File));
         }
         taints.retain(|(_, secret)| !(view.is_selective && *secret == Secret::Environment));

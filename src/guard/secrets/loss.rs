@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::is_secret_path;
 use crate::guard::call::Call;
-use crate::guard::{delete, disk, effects, paths};
+use crate::guard::{delete, effects, paths};
 use crate::shell::Word;
 use crate::words::tidy;
 
@@ -13,33 +13,33 @@ const MAX_EARLIER: usize = 64;
 
 pub fn destroys_secret(call: &Call) -> bool {
     let effects = effects::of(call);
-    let is_at_risk = |path: &&PathBuf| is_secret_path(path, call.line.scene) && !was_copied(call, path);
+    let is_at_risk = |path: &&PathBuf| is_secret_path(path, call.line) && !was_copied(call, path);
     // What is moved still exists.
     let removed = effects.removed.iter().filter(|_| !call.is("mv trash")).filter(is_at_risk);
     let replaced = effects.replaced.iter().filter(is_at_risk).filter(|path| !was_tested(call, path));
-    let mut lost = removed.map(|path| paths::entry(path)).chain(replaced.map(|path| paths::real(path)));
+    let mut lost = removed.map(|path| call.disk.real_entry(path)).chain(replaced.map(|path| call.disk.real(path)));
     lost.any(|path| is_only_copy(call, &path)) && !call.is_rehearsal()
 }
 
 fn is_only_copy(call: &Call, path: &Path) -> bool {
-    let has_content = || disk::entry(path).is_ok_and(|found| found.is_file() && found.len() > 0);
+    let has_content = || call.disk.entry(path).is_ok_and(|found| found.is_file() && found.len() > 0);
     (is_login(call, path) || has_content()) && !delete::is_disposable(call, path) && !is_in_git(call, path)
 }
 
 /// The likes of `~/.netrc` and `~/.ssh/id_rsa` decide who the user is to other tools, so even a new one counts.
 fn is_login(call: &Call, path: &Path) -> bool {
     let scene = call.line.scene;
-    let in_home = scene.shell.home.as_deref().and_then(|home| path.strip_prefix(paths::real(home)).ok());
+    let in_home = scene.shell.home.as_deref().and_then(|home| path.strip_prefix(call.disk.real(home)).ok());
     in_home.is_some_and(|rest| rest.to_string_lossy().starts_with('.'))
-        && path.parent().is_some_and(|folder| disk::repository_around(folder).is_none())
-        && !disk::is_folder(path)
+        && path.parent().is_some_and(|folder| call.disk.repository_around(folder).is_none())
+        && !call.disk.is_folder(path)
 }
 
 fn is_in_git(call: &Call, path: &Path) -> bool {
     let Some((folder, name)) = path.parent().zip(path.file_name()) else { return false };
     let pathspec = format!(":(literal){}", name.to_string_lossy());
-    let changes = || call.line.git.ask(folder, &["status", "--porcelain", "--ignored", "-uall", "--", &pathspec]);
-    disk::repository_around(folder).is_some() && changes().is_some_and(|listed| listed.is_empty())
+    let changes = || call.disk.git(folder, &["status", "--porcelain", "--ignored", "-uall", "--", &pathspec]);
+    call.disk.repository_around(folder).is_some() && changes().is_some_and(|listed| listed.is_empty())
 }
 
 /// As in `cp .env .env.bak && …`.

@@ -1,4 +1,4 @@
-//! Secrets that would end up in the chat, or be lost.
+//! Secrets that would end up in the chat, or be lost. `files` and `variables` are the only lists of their names.
 
 mod files;
 mod flow;
@@ -7,14 +7,14 @@ mod tokens;
 mod variables;
 mod viewers;
 
-use super::call::Call;
+use super::Action;
+use super::call::{Call, Line};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files};
-use super::{Action, Scene};
 use crate::config::Decision::{Ask, Deny};
-pub use files::{is_secret_file, is_secret_file_name, is_secret_path};
+pub use files::{holds_login, is_secret_file, is_secret_file_name, is_secret_path};
 pub use flow::Leaks;
-pub use variables::is_secret_variable;
+pub use variables::{is_credential, is_secret_variable};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -40,7 +40,7 @@ pub const RULES: &[Rule] = &[
         ],
         triggers: &[
             Always(loss::destroys_secret),
-            Files(|action, scene| matches!(action, Action::Write(path) if files::is_secret_path(path, scene))),
+            Files(|action, line| matches!(action, Action::Write(path) if files::is_secret_path(path, line))),
         ],
     },
     Rule {
@@ -89,11 +89,11 @@ fn prints(call: &Call, secret: Secret) -> bool {
     call.line.leaks.get_or_init(|| Leaks::trace(call.line)).contains(call.index, secret)
 }
 
-fn shows_file(action: Action, scene: Scene) -> bool {
+fn shows_file(action: Action, line: &Line) -> bool {
     match action {
-        Action::Read(path) => files::is_secret_path(path, scene),
+        Action::Read(path) => files::is_secret_path(path, line),
         Action::Search { path, glob } => {
-            files::is_secret_path(path, scene) || glob.is_some_and(|glob| files::picks_secrets(glob, path, scene))
+            files::is_secret_path(path, line) || glob.is_some_and(|glob| files::picks_secrets(glob, path, line))
         }
         Action::Run(_) | Action::Write(_) => false,
     }

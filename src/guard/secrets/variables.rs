@@ -1,5 +1,6 @@
-//! Which variables hold secrets, by their names.
+//! Which variables hold secrets.
 
+use crate::redact::holds_token;
 use crate::words::Words;
 
 const SECRET_WORDS: Words = Words(
@@ -30,6 +31,31 @@ const SEARCH_TERMS: Words = Words(
     npm openai anthropic claude stripe slack twilio sendgrid supabase database db pg postgres* mysql mongo* redis smtp \
     private access",
 );
+
+/// Ways to a credential, which are harmless to print but not to hand on. A workflow's later steps run what is written
+/// to `GITHUB_ENV` and `GITHUB_PATH`.
+const HANDLES: Words = Words(
+    "SSH_AUTH_SOCK SSH_AGENT_PID SSH_ASKPASS GIT_ASKPASS SUDO_ASKPASS GPG_AGENT_INFO DBUS_SESSION_BUS_ADDRESS \
+    GNOME_KEYRING_CONTROL KRB5CCNAME KUBECONFIG DOCKER_AUTH_CONFIG GOOGLE_APPLICATION_CREDENTIALS BW_SESSION \
+    GITHUB_ENV GITHUB_PATH ANTHROPIC_* CLAUDE* AWS_ACCESS_* AWS_CONTAINER_* AWS_WEB_IDENTITY_* ACTIONS_ID_TOKEN_* \
+    OP_SESSION_* VSCODE_GIT_*",
+);
+
+/// Whether a variable of the environment is a secret, or leads to one, and so is kept from a project's commands.
+pub fn is_credential(name: &str, value: &str) -> bool {
+    let name = name.to_uppercase();
+    // Git refuses to run when one of a numbered set is missing.
+    let is_git_setting = name.starts_with("GIT_CONFIG_KEY_");
+    HANDLES.has(&name) || is_secret_variable(&name) && !is_git_setting || name != "PATH" && is_secret_value(value)
+}
+
+/// A token, a URL with a password in it, or an HTTP header.
+pub fn is_secret_value(value: &str) -> bool {
+    let hosts = value.split("://").skip(1).filter_map(|rest| rest.split(['/', ' ']).next());
+    hosts.filter_map(|host| host.rsplit_once('@')).any(|(login, _)| login.contains(':'))
+        || value.to_lowercase().contains("authorization:")
+        || holds_token(value)
+}
 
 pub fn is_secret_variable(name: &str) -> bool {
     let lower = name.to_lowercase();
@@ -62,4 +88,21 @@ pub fn finds_secrets(pattern: &str) -> bool {
             || lower == "url"
             || if is_plain { words.next_back().is_some_and(is_search_term) } else { words.any(is_search_term) }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_credential_is_told_by_its_name_or_its_value() {
+        let token = ["gh", "p_", &"a1".repeat(18)].concat();
+        let login = ["postgres://me", "made-up@db/app"].join(":");
+        let removed =
+            [("GH_TOKEN", "x"), ("npm_config__authToken", "x"), ("SSH_AUTH_SOCK", "/s"), ("A", &token), ("B", &login)];
+        removed.iter().for_each(|(name, value)| assert!(is_credential(name, value), "{name}"));
+        let kept =
+            [("PWD", "/a"), ("HOME", "/h"), ("TOKENIZERS_PARALLELISM", "0"), ("HTTPS_PROXY", "http://proxy:3128/a@b")];
+        kept.iter().for_each(|(name, value)| assert!(!is_credential(name, value), "{name}"));
+    }
 }

@@ -6,7 +6,7 @@ use crate::git::Repository;
 use crate::process;
 use crate::shell::options::Options;
 use crate::shell::syntax::unescape;
-use crate::shell::{Command, Input, Part, Word};
+use crate::shell::{Command, Input, Part, Sight, Word};
 use crate::words::Words;
 
 const SILENT: Words = Words("cd set export local mkdir");
@@ -26,7 +26,8 @@ impl Walker<'_> {
             ("printf", _) => printf(args),
             ("cat", Input::Text(text)) if args.is_empty() => Some(text.clone()),
             ("pwd", _) => Some(path_word(Some(command.cwd.as_deref()?))),
-            ("git", _) => repository_top(command),
+            _ if self.context.sight == Sight::Blind && command.prints_from_disk() => None,
+            ("git", _) if command.prints_from_disk() => repository_top(command),
             ("realpath" | "readlink", _) => real_path(command),
             ("mktemp", _) => self.mktemp(command),
             ("dirname" | "basename", _) => path_tool(command),
@@ -127,8 +128,7 @@ fn real_path(command: &Command) -> Option<Word> {
 }
 
 fn repository_top(git: &Command) -> Option<Word> {
-    let asks = git.args.iter().map(Word::literal).eq([Some("rev-parse"), Some("--show-toplevel")]);
-    let folder = git.cwd.as_deref().filter(|folder| asks && folder.is_dir())?;
+    let folder = git.cwd.as_deref().filter(|folder| folder.is_dir())?;
     Some(path_word(Some(&Repository::around(folder)?.top)))
 }
 

@@ -71,7 +71,7 @@ pub struct Run {
 /// The runs in `script`, when a shell reads it after `options` such as `set -e`.
 pub fn runs(options: &str, script: &str) -> Vec<Run> {
     const MAX_RUNS: usize = 64;
-    let context = Context { cwd: "/".into(), home: None, temp: "/tmp".into() };
+    let context = Context::blind("/", None);
     let Reading { commands, unread } =
         shell::read(&format!("{options}\n{}", without_templates(script)), Dialect::Bash, &context);
     // A branch that is not taken proves nothing either, but it hides no failure.

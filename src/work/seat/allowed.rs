@@ -53,7 +53,7 @@ mod tests {
     fn is_allowed(line: &str) -> bool {
         let given =
             ["pytest -q", "cd web && npm run lint", "ruff check .", "uv run mypy", "./check.sh", "cargo update *"];
-        let context = Context { cwd: "/copy".into(), home: None, temp: "/tmp".into() };
+        let context = Context::blind("/copy", None);
         let reading = shell::read(line, Dialect::Bash, &context);
         covers(&given.map(String::from), &reading, &context, |path| path.starts_with("/copy"))
     }

@@ -2,7 +2,6 @@
 //!
 //! It keeps no ledger, and since nobody is there to ask, every objection is a denial.
 
-use std::env;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -63,7 +62,7 @@ impl ToolFilter {
 
     /// The input to run in place of the call's own, or `None` to leave the call to the host's rules.
     fn rule(&self, payload: &Value) -> Result<Option<Value>, Reason> {
-        let context = Context { cwd: self.folder.clone(), home: folders::home(), temp: env::temp_dir() };
+        let context = Context { cwd: self.folder.clone(), ..Context::here(&self.folder) };
         let input = &payload["tool_input"];
         let path = self.folder.join(input["file_path"].as_str().or(input["path"].as_str()).unwrap_or_default());
         match payload["tool_name"].as_str().unwrap_or_default() {

@@ -3,11 +3,14 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::Loss;
 use super::disposable::{self, Name};
-use crate::guard::questions::Questions;
-use crate::guard::{Scene, disk, paths};
+use crate::guard::call::Line;
+use crate::guard::disk::Disk;
+use crate::guard::paths;
+use crate::shell::Command;
 use crate::words::Words;
 
 const TEMP_FOLDERS: [&str; 4] = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
@@ -26,7 +29,9 @@ pub struct DeleteScope {
     pub listings: RefCell<HashMap<usize, Option<Loss>>>,
     /// The symlinks that the line itself makes.
     new_links: HashSet<PathBuf>,
-    git: Questions,
+    pub disk: Rc<Disk>,
+    /// A value on the line is unknown only because no look was taken.
+    pub lacks_look: bool,
     project: PathBuf,
     home: Option<PathBuf>,
     temps: Vec<PathBuf>,
@@ -34,15 +39,16 @@ pub struct DeleteScope {
 }
 
 impl DeleteScope {
-    pub fn new(scene: Scene, git: Questions, new_links: HashSet<PathBuf>) -> Self {
+    pub fn new(Line { scene, disk, commands, .. }: &Line, new_links: HashSet<PathBuf>) -> Self {
         let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
-        temps.push(paths::real(&scene.shell.temp));
-        let home = scene.shell.home.as_deref().map(paths::real);
+        temps.push(disk.real(&scene.shell.temp));
+        let home = scene.shell.home.as_deref().map(|home| disk.real(home));
         Self {
-            git,
+            disk: Rc::clone(disk),
+            lacks_look: disk.is_blind() && commands.iter().any(Command::prints_from_disk),
             new_links,
             listings: RefCell::default(),
-            project: paths::real(scene.project),
+            project: disk.real(scene.project),
             home,
             temps,
             answers: RefCell::default(),
@@ -134,10 +140,10 @@ impl DeleteScope {
             Some(Name::Output | Name::Doubtful) if above.any(|name| disposable::is_data(&name.to_string_lossy())) => {
                 false
             }
-            Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.git, &self.project, path)),
-            Some(_) if !disk::exists(path) => true,
+            Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.disk, &self.project, path)),
+            Some(_) if !self.disk.exists(path) => true,
             Some(class) => {
-                self.remember(path, "", || holds_no_work(&self.git, folder, class, &[&format!(":(literal){name}")]))
+                self.remember(path, "", || holds_no_work(&self.disk, folder, class, &[&format!(":(literal){name}")]))
             }
         }
     }
@@ -148,7 +154,7 @@ impl DeleteScope {
         let class = disposable::classify(glob).filter(|class| *class != Name::Doubtful);
         self.is_in_project(folder)
             && class.is_some_and(|class| {
-                self.remember(folder, glob, || holds_no_work(&self.git, folder, class, &[&itself, &inside]))
+                self.remember(folder, glob, || holds_no_work(&self.disk, folder, class, &[&itself, &inside]))
             })
     }
 
@@ -183,15 +189,15 @@ pub fn on_drive(text: &str) -> Option<&str> {
     text.strip_prefix(|letter: char| letter.is_ascii_alphabetic())?.strip_prefix(':')?.strip_prefix(['/', '\\'])
 }
 
-fn is_ignored(git: &Questions, project: &Path, path: &Path) -> bool {
+fn is_ignored(disk: &Disk, project: &Path, path: &Path) -> bool {
     // A pattern that ends in a slash matches a missing folder only if the question has one too.
-    let spelled = if disk::exists(path) { path.to_owned() } else { path.join("") };
-    git.ask(project, &["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_some()
+    let spelled = if disk.exists(path) { path.to_owned() } else { path.join("") };
+    disk.may_hold(|| disk.git(project, &["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_some())
 }
 
 /// Outside git, the name is all there is to go by.
-fn holds_no_work(git: &Questions, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
+fn holds_no_work(disk: &Disk, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
     let untracked: &[&str] = if class == Name::Cache { &[] } else { &["--others", "--exclude-standard"] };
     let args = [&["ls-files", "--cached"], untracked, &["--"], pathspecs].concat();
-    disk::repository_around(folder).is_none() || git.ask(folder, &args).is_some_and(|files| files.is_empty())
+    disk.repository_around(folder).is_none() || disk.git(folder, &args).is_some_and(|files| files.is_empty())
 }
