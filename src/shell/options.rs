@@ -154,6 +154,8 @@ impl<'a, A: Argument> Options<'a, A> {
         let (arg, behind) = self.rest.split_first().filter(|(arg, _)| arg.head().starts_with(['-', '+', '/']))?;
         let (text, next) = (arg.head(), behind.first().map(A::head));
         let (name, attached) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
+        // In `cut -d=` the sign is the value.
+        let attached = if name.len() == 2 && attached == Some("") && arg.is_plain() { Some("=") } else { attached };
         let takes = grammar.takes(name, attached.or(next));
         if takes == Takes::Unknown && !text.starts_with('-') {
             return None;
@@ -173,7 +175,7 @@ impl<'a, A: Argument> Options<'a, A> {
         let (text, before) = (arg.head(), self.flags.len());
         for (at, letter) in text.bytes().enumerate().skip(1) {
             let (Some(name), Some(tail)) = (short_flag(letter), text.get(at + 1..)) else { break };
-            let attached = (!tail.is_empty() || !arg.is_plain()).then(|| tail.strip_prefix('=').unwrap_or(tail));
+            let attached = Some(tail).filter(|_| !tail.is_empty() || !arg.is_plain());
             match grammar.takes(name, attached.or(self.rest.first().map(A::head))) {
                 Takes::Nothing => self.push(name, None, Takes::Nothing),
                 Takes::Value => {
@@ -273,11 +275,11 @@ mod tests {
             ("-xf a b", "-x -f=a | b"),
             ("-xfa=1 b -f=c", "-x -f=a=1 -f=c | b"),
             ("a --file b --file=c --file= --other=d", "--file=b --file=c --file= --other=d | a"),
-            ("--other a -x b - /c +d", "--other | a? b - /c +d"),
+            ("--other a -x b - /c +d", "--other -x | a? b - /c +d"),
             ("-run X -run=Y", "-run=X -run=Y |"),
             ("a -- -x --", "| a -x --"),
             ("-f -- -x", "-f=-- -x |"),
-            ("-f", "-f |"),
+            ("-f= -xf= -f", "-f== -x -f== -f |"),
             ("-x한 -f한", "-x -f=한 |"),
         ] {
             assert_eq!(read(line, "-f --file -run"), expected, "{line}");

@@ -13,7 +13,7 @@ use crate::guard::{self, Action, Scene};
 use crate::redact::redact;
 use crate::sandbox::{Cell, Network};
 use crate::shell::{self, Context, Dialect};
-use crate::{config, folders, process, text};
+use crate::{config, process, text};
 
 /// The hidden subcommand that answers the hook.
 pub const SUBCOMMAND: &str = "seat-door";
