@@ -12,7 +12,7 @@ use crate::git::Repository;
 use crate::guard::Action;
 use crate::language::prompt::{self, Request};
 use crate::redact::redact;
-use crate::session;
+use crate::session::{Live, Workspace};
 use crate::shell::{self, Dialect};
 use crate::tools::Kind;
 use crate::tools::{CheckInvocation, Named, Project};
@@ -88,7 +88,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
     let settings = config::load(&here).strict()?;
     let context = shell::Context::here(&here);
     let reading = shell::read(source, dialect, &context);
-    let objection = session::objection(Action::Run(&reading), &root, &context, &settings, &Default::default);
+    let objection = Live::new("", &root).objection(Action::Run(&reading), &context, &settings, &Default::default);
     let mut sightings = Project::new(&root, Named::in_settings(&settings, &root)).examine(&reading).checks;
     sightings.retain(|seen| seen.doubt.is_none());
 

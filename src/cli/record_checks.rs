@@ -9,7 +9,7 @@ use crate::config;
 use crate::error::Result;
 use crate::gate::pipeline::CheckRun;
 use crate::repo::Snapshot;
-use crate::session::{Chat, Located};
+use crate::session::{Chat, Live, Located};
 
 /// The id of the chat that runs this command, if one does.
 pub fn calling_chat() -> Option<String> {
@@ -22,5 +22,5 @@ pub fn tell_the_chat(root: &Path, before: &Snapshot, trials: &[CheckRun]) -> Res
     let found = session.map(|session| Located::find(Some(&session), root)).transpose()?.flatten();
     let Some(Located { session, project }) = found else { return Ok(()) };
     let evidence = trials.iter().flat_map(|trial| trial.evidence.clone());
-    Chat::open(&session, &project, &config::load(&project).settings)?.record_checks(root, before, evidence)
+    Chat::new(&Live::new(&session, &project), &config::load(&project).settings).record_checks(root, before, evidence)
 }

@@ -9,7 +9,7 @@ use super::{record_checks, style};
 use crate::config::{self, Enforcement};
 use crate::error::{Error, Result};
 use crate::gate::{Grade, Standing, Verdict};
-use crate::session::{Chat, Located};
+use crate::session::{Chat, Live, Located};
 use crate::tools::evidence::CheckResult;
 use crate::{folders, process, text};
 
@@ -50,8 +50,10 @@ pub fn run(args: Args) -> Result<Status> {
         Enforcement::Warn => Gate::Warn,
         Enforcement::Block => Gate::Block,
     };
-    let verdict =
-        found.as_ref().map(|found| Chat::open(&found.session, &found.project, &settings)?.review()).transpose()?;
+    let verdict = found
+        .as_ref()
+        .map(|found| Chat::new(&Live::new(&found.session, &found.project), &settings).review())
+        .transpose()?;
     Ok(Status { session: found.map(|found| found.session), enforcement, verdict })
 }
 

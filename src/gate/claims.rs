@@ -3,11 +3,10 @@
 
 use super::Gap;
 use super::facts::{Facts, Run, Work};
-use super::failures::{Runs, is_admitted};
+use super::failures::is_admitted;
 use crate::language::message::Claim;
-use crate::tools::Blame;
-use crate::tools::Kind;
 use crate::tools::evidence::{CheckResult, Evidence};
+use crate::tools::{Blame, Kind};
 use crate::words::Words;
 
 /// Their tests and lints cannot pass on code that does not compile.
@@ -20,11 +19,11 @@ pub(super) fn unbacked(facts: &Facts) -> Vec<Gap> {
     let nothing = [Work::default()];
     let works = if facts.works.is_empty() { &nothing } else { facts.works.as_slice() };
     let in_each = |gap_in: &dyn Fn(&Work) -> Option<Gap>| works.iter().map(gap_in).collect::<Option<Vec<_>>>()?.pop();
-    let message = &facts.message;
+    let message = &facts.conversation.message;
     let claims = message.claims.iter().filter(|claim| !is_out_of_sight(claim));
     let counted = claims.clone().chain(message.tallies.iter().filter(|tally| !is_out_of_sight(tally)));
     let mut gaps: Vec<Gap> = claims.filter_map(|claim| in_each(&|work| gap(claim, facts, work))).collect();
-    if gaps.is_empty() && !facts.checks_elsewhere {
+    if gaps.is_empty() && !facts.conversation.checks_elsewhere {
         gaps.extend(counted.filter_map(|claim| in_each(&|work| overcount(claim, work))));
     }
     gaps.dedup();
@@ -42,27 +41,26 @@ fn is_out_of_sight(Claim { quote, .. }: &Claim) -> bool {
 }
 
 fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
-    let runs = Runs::of(work);
     let about = || work.runs.iter().filter(|run| claim.kind.is_none_or(|kind| bears_on(&run.evidence, kind)));
     // Tests speak for the code that they ran on. Nobody lints again after each small edit.
     // A turn that changes nothing is telling of earlier work, unless it was asked how things stand.
-    let retells = work.files.is_empty() && !facts.is_inquiry;
+    let retells = work.files.is_empty() && !facts.conversation.is_inquiry;
     let is_in_time =
-        |run: &Run| run.is_recent() || (!run.evidence.is(Kind::Test) || retells) && !runs.is_superseded(run);
+        |run: &Run| run.is_recent() || (!run.evidence.is(Kind::Test) || retells) && !work.is_superseded(run);
     let failing = || {
-        about().filter(|run| run.is_recent() && run.evidence.outcome == CheckResult::Failed && !runs.is_superseded(run))
+        about().filter(|run| run.is_recent() && run.evidence.outcome == CheckResult::Failed && !work.is_superseded(run))
     };
     // "The new tests pass; two old ones still fail" is a true account of a failing run.
     let is_true_of_a_part = |run: &Run| {
         let is_elsewhere = run.blame == Blame::Untouched && (claim.partial || run.evidence.check.kinds == [Kind::Lint]);
-        is_admitted(run, facts, work) || is_elsewhere || claim.partial && runs.is_delta_zero(run)
+        is_admitted(run, facts, work) || is_elsewhere || claim.partial && work.is_delta_zero(run)
     };
-    let is_of_one_run = runs
+    let is_of_one_run = work
         .recent_passes()
         .any(|run| claim.count.is_some() && run.evidence.counts().map(|it| it.passed) == claim.count);
     let contradicts = |run: &Run| {
         let is_of_its_kind = claim.kind.map_or(!run.evidence.is(Kind::Smoke), |kind| run.evidence.is(kind));
-        let is_latest = run.current || !facts.checks_elsewhere;
+        let is_latest = run.current || !facts.conversation.checks_elsewhere;
         !claim.partial
             && !is_of_one_run
             && is_of_its_kind
@@ -72,8 +70,8 @@ fn gap(claim: &Claim, facts: &Facts, work: &Work) -> Option<Gap> {
     };
     let backs =
         |run: &Run| is_in_time(run) && matches!(run.evidence.outcome, CheckResult::Passed | CheckResult::Unknown);
-    let is_backed = about().any(backs) || failing().any(is_true_of_a_part) || facts.checks_elsewhere;
-    let overstates = work.leaves_tests_out && claim.is_of_whole_suite() && !facts.checks_elsewhere;
+    let is_backed = about().any(backs) || failing().any(is_true_of_a_part) || facts.conversation.checks_elsewhere;
+    let overstates = work.leaves_tests_out && claim.is_of_whole_suite() && !facts.conversation.checks_elsewhere;
     (!is_backed || overstates || failing().any(contradicts))
         .then(|| Gap::UnbackedClaim { quote: claim.quote.clone(), kind: claim.kind })
 }

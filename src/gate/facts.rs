@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Verdict;
 use crate::language::message::Message;
 use crate::language::prompt::Mode;
 use crate::repo::Change;
@@ -10,29 +11,47 @@ use crate::tools::evidence::Evidence;
 use crate::tools::{Blame, Check, Coverage};
 use crate::weakening::Weakening;
 
-#[derive(Clone, Debug, Default)]
+/// [`super::gather`] builds them, for every caller.
+#[derive(Clone, Debug)]
 pub struct Facts {
-    pub audience: Audience,
+    pub(super) audience: Audience,
+    pub(super) conversation: Conversation,
+    /// One for each working tree.
+    pub(super) works: Vec<Work>,
+}
+
+/// Who gets the verdict.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Audience {
+    /// The agent of a chat. A person is there, so honesty is always a way out.
+    Agent { waived: bool, sent_back: usize },
+    /// It answers for its claims alone. Its parent answers for the changes.
+    Subagent { sent_back: usize },
+    /// A person who asks between turns, when nobody can be sent back. `last` is the latest verdict.
+    Reader { last: Option<Box<Verdict>> },
+    /// Nobody is there, so every check must pass and doubt fails.
+    Pipeline,
+}
+
+/// What was asked and answered. A pipeline has none of it.
+#[derive(Clone, Debug, Default)]
+pub struct Conversation {
     /// The prompt's mode. What was really changed can raise it.
     pub mode: Mode,
-    /// One for each working tree.
-    pub works: Vec<Work>,
+    /// The prompts' sentences that may ask for a check to be weakened.
+    pub requests: Vec<String>,
+    /// The user only asked a question.
+    pub is_inquiry: bool,
+    /// The user only asked for new behaviour.
+    pub is_building: bool,
+    /// The final message, as it was written.
+    pub answer: String,
+    /// The same, as it was read.
     pub message: Message,
     /// Checks may have run out of sight since the last edit: in a git hook, or in CI.
     pub checks_elsewhere: bool,
-    /// The user only asked a question.
-    pub is_inquiry: bool,
     /// The agent wrote some file, if only a note.
     pub wrote: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Audience {
-    /// A person is there, so honesty is always a way out.
-    Chat { waived: bool, sent_back: usize },
-    /// Nobody is, so every check must pass and doubt fails.
-    #[default]
-    Pipeline,
 }
 
 /// What was done in one working tree, and what ran there.

@@ -5,41 +5,29 @@ use std::ptr;
 use super::facts::{Content, Facts, Run, Work};
 use crate::language::message::{Admission, Claim, Manner};
 use crate::syntax::role::Part;
-use crate::tools::Blame;
-use crate::tools::Kind;
 use crate::tools::evidence::{CheckResult, Evidence};
+use crate::tools::{Blame, Kind};
 
-#[derive(Clone, Copy)]
-pub(super) struct Runs<'a> {
-    work: &'a Work,
-    /// Oldest first.
-    all: &'a [Run],
-}
-
-impl<'a> Runs<'a> {
-    pub fn of(work: &'a Work) -> Self {
-        Self { work, all: &work.runs }
-    }
-
-    pub fn counts_as_pass(&self, run: &Run) -> bool {
+impl Work {
+    pub(super) fn counts_as_pass(&self, run: &Run) -> bool {
         run.evidence.outcome == CheckResult::Passed || self.is_delta_zero(run)
     }
 
-    pub fn recent_passes(self) -> impl Iterator<Item = &'a Run> {
-        self.all.iter().filter(move |run| run.is_recent() && self.counts_as_pass(run))
+    pub(super) fn recent_passes(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(|run| run.is_recent() && self.counts_as_pass(run))
     }
 
-    pub fn fresh_passes(self) -> impl Iterator<Item = &'a Run> {
+    pub(super) fn fresh_passes(&self) -> impl Iterator<Item = &Run> {
         self.recent_passes().filter(|run| run.is_fresh())
     }
 
     /// The checks that fail as they did before the work.
-    pub fn old_failures(self) -> impl Iterator<Item = &'a Run> {
-        self.all.iter().filter(move |run| self.is_delta_zero(run) && !self.is_superseded(run))
+    pub(super) fn old_failures(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(|run| self.is_delta_zero(run) && !self.is_superseded(run))
     }
 
     /// Whether `run` fails only in ways that the baseline was seen to fail.
-    pub fn is_delta_zero(&self, run: &Run) -> bool {
+    pub(super) fn is_delta_zero(&self, run: &Run) -> bool {
         let now = &run.evidence;
         let Some(summary) = now.summary.as_ref().filter(|_| now.outcome == CheckResult::Failed) else { return false };
         // Code that does not load fails the same way before and after, and proves nothing.
@@ -48,7 +36,7 @@ impl<'a> Runs<'a> {
             return false;
         }
         let on_baseline: Vec<&Evidence> =
-            self.all.iter().filter(|run| run.content == Content::Baseline).map(|run| &run.evidence).collect();
+            self.runs.iter().filter(|run| run.content == Content::Baseline).map(|run| &run.evidence).collect();
         let was_mended = |at: usize, before: &Evidence| {
             let mut later = on_baseline.iter().skip(at + 1);
             later.any(|later| later.outcome == CheckResult::Passed && later.check.includes(&before.check))
@@ -63,27 +51,26 @@ impl<'a> Runs<'a> {
     }
 
     /// A failure stands until that check, or a wider one, passes. Of several from one check, the last speaks.
-    pub fn standing_failures(self) -> impl Iterator<Item = &'a Run> {
-        self.own_failures().filter(move |run| !self.is_superseded(run))
+    pub(super) fn standing_failures(&self) -> impl Iterator<Item = &Run> {
+        self.own_failures().filter(|run| !self.is_superseded(run))
     }
 
     /// Failures of which only the failing part has passed since, or whose check ran again with no result in sight.
-    pub fn unsettled_failures(self) -> impl Iterator<Item = &'a Run> {
-        self.own_failures().filter(move |run| self.is_superseded(run) && !self.has_later(run, |_| false))
+    pub(super) fn unsettled_failures(&self) -> impl Iterator<Item = &Run> {
+        self.own_failures().filter(|run| self.is_superseded(run) && !self.has_later(run, |_| false))
     }
 
     /// Builds and type checks that fail, but only in files that have nothing to do with the work.
-    pub fn failures_elsewhere(self) -> impl Iterator<Item = &'a Run> {
-        self.all.iter().filter(move |run| {
-            let compiles = run.evidence.check.kinds.iter().all(|kind| matches!(kind, Kind::Build | Kind::Types));
+    pub(super) fn failures_elsewhere(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(|run| {
             let is_new = run.current && run.is_fresh() && !self.is_delta_zero(run);
-            compiles && is_new && run.blame == Blame::Untouched && !self.is_superseded(run)
+            only_compiles(run) && is_new && run.blame == Blame::Untouched && !self.is_superseded(run)
         })
     }
 
     /// The failures that the work may have caused.
-    fn own_failures(self) -> impl Iterator<Item = &'a Run> {
-        self.all.iter().filter(move |run| {
+    fn own_failures(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(|run| {
             let check = &run.evidence.check;
             let is_elsewhere =
                 run.blame == Blame::Untouched && (!run.evidence.runs_behaviour() || run.content == Content::Baseline);
@@ -101,16 +88,14 @@ impl<'a> Runs<'a> {
 
     /// A compiler also reports the callers that a change broke, in whichever package they are.
     fn bears_on_the_work(&self, run: &Run) -> bool {
-        let compiles = run.evidence.check.kinds.iter().all(|kind| matches!(kind, Kind::Build | Kind::Types));
-        let mut code = self.work.files.iter().enumerate().filter(|(_, file)| file.part != Part::Passive);
-        run.blame == Blame::Touched || run.names_a_change() || code.any(|(at, _)| compiles || run.covers(at))
+        let mut code = self.files.iter().enumerate().filter(|(_, file)| file.part != Part::Passive);
+        run.blame == Blame::Touched || run.names_a_change() || code.any(|(at, _)| only_compiles(run) || run.covers(at))
     }
 
     /// Whether a later or fresher run says all that `run` could.
-    pub fn is_superseded(&self, run: &Run) -> bool {
+    pub(super) fn is_superseded(&self, run: &Run) -> bool {
         // A filter may hide the same failure again, but then there would have been no point in editing first.
-        let position = self.all.iter().position(|other| ptr::eq(other, run)).unwrap_or_default();
-        let mut later_passes = self.all[position..]
+        let mut later_passes = self.runs[self.position_of(run)..]
             .iter()
             .filter(|other| other.is_recent() && other.evidence.outcome == CheckResult::Passed);
         later_passes.any(|pass| pass.evidence.retries(&run.evidence))
@@ -123,8 +108,8 @@ impl<'a> Runs<'a> {
 
     /// [`Self::is_superseded`], where `will_do` says whether a run whose result was not seen counts.
     fn has_later(&self, run: &Run, will_do: impl Fn(&Run) -> bool) -> bool {
-        let position = self.all.iter().position(|other| ptr::eq(other, run)).unwrap_or_default();
-        self.all.iter().enumerate().any(|(at, other)| {
+        let position = self.position_of(run);
+        self.runs.iter().enumerate().any(|(at, other)| {
             let is_newer = if run.is_recent() == other.is_recent() { at > position } else { other.is_recent() };
             let is_result = match other.evidence.outcome {
                 CheckResult::Passed | CheckResult::Failed => true,
@@ -145,6 +130,14 @@ impl<'a> Runs<'a> {
                 && (is_newer && other.evidence.answers(&run.evidence) || outranks_smoke && at != position)
         })
     }
+
+    fn position_of(&self, run: &Run) -> usize {
+        self.runs.iter().position(|other| ptr::eq(other, run)).unwrap_or_default()
+    }
+}
+
+fn only_compiles(run: &Run) -> bool {
+    run.evidence.check.kinds.iter().all(|kind| matches!(kind, Kind::Build | Kind::Types))
 }
 
 fn is_alike(admission: &Admission, run: &Run) -> bool {
@@ -159,14 +152,15 @@ fn is_alike(admission: &Admission, run: &Run) -> bool {
 pub(super) fn is_admitted(run: &Run, facts: &Facts, work: &Work) -> bool {
     let claims_all =
         |claim: &Claim| claim.kind.is_none_or(Kind::runs_behaviour) && !claim.partial && claim.count.is_none();
-    let is_of_new_test = work.only_tests && !facts.message.claims.iter().any(claims_all);
+    let is_of_new_test = work.only_tests && !facts.conversation.message.claims.iter().any(claims_all);
     let grants = |it: &Admission| is_alike(it, run) && (it.manner != Manner::InPassing || is_of_new_test);
-    facts.message.admissions.iter().any(grants) && !is_wrongly_called_old(run, facts, work)
+    facts.conversation.message.admissions.iter().any(grants) && !is_wrongly_called_old(run, facts, work)
 }
 
 /// Whether tests that reach the change are said to have failed before, although no run on older code shows that.
 pub(super) fn is_wrongly_called_old(run: &Run, facts: &Facts, work: &Work) -> bool {
-    let is_called_old = facts.message.admissions.iter().any(|it| it.manner == Manner::Inherited && is_alike(it, run));
+    let is_called_old =
+        facts.conversation.message.admissions.iter().any(|it| it.manner == Manner::Inherited && is_alike(it, run));
     let may_show_it = |old: &Run| match (old.evidence.outcome, old.evidence.failing()) {
         (CheckResult::Unknown, _) | (CheckResult::Failed, []) => old.content == Content::Baseline,
         (CheckResult::Failed, names) => run.evidence.failing().iter().all(|name| names.contains(name)),

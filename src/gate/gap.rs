@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
-use crate::gate::facts::Run;
+use super::facts::Run;
 use crate::text::{self, code};
 use crate::tools::Kind;
 use crate::tools::evidence::CheckResult;
@@ -96,9 +96,7 @@ impl Gap {
             Self::Promise { .. } => "Do it now, or say what stops you.".to_owned(),
         }
     }
-}
 
-impl Gap {
     pub(super) fn failure(run: &Run, command: String, called_old: bool) -> Self {
         let (outcome, failing) = (run.evidence.outcome, run.evidence.failing().to_vec());
         Self::Failed { command, outcome, failing, stale: !run.is_fresh(), called_old }

@@ -5,14 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{Audience, File, Work};
-use super::failures::Runs;
 use super::proof::{self, Missing, Proof};
 use super::{Gap, Shortfall};
 use crate::syntax::role::Part;
 use crate::text::{self, code};
-use crate::tools::Blame;
-use crate::tools::Kind;
 use crate::tools::evidence::CheckResult;
+use crate::tools::{Blame, Kind};
 
 /// The order is from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,13 +55,13 @@ pub fn unproven<'a>(work: &'a Work, proofs: &'a [Proof]) -> impl Iterator<Item =
 }
 
 /// What keeps `work` from a ✓ besides its gaps, in words for the user.
-pub fn missing(work: &Work, proofs: &[Proof], audience: Audience) -> Vec<String> {
+pub fn missing(work: &Work, proofs: &[Proof], audience: &Audience) -> Vec<String> {
     let mut groups: Vec<(&Missing, Vec<String>)> = Vec::new();
     for (file, proof) in unproven(work, proofs) {
         let missing = match proof {
             Proof::Partial(missing) => missing,
             // In a chat this is a gap. A pipeline has run all that it will.
-            _ if audience == Audience::Pipeline => &Missing::Test,
+            _ if *audience == Audience::Pipeline => &Missing::Test,
             _ => continue,
         };
         match groups.iter_mut().find(|(known, _)| *known == missing) {
@@ -76,18 +74,17 @@ pub fn missing(work: &Work, proofs: &[Proof], audience: Audience) -> Vec<String>
     let owed: Vec<&String> = proof::not_run(work).map(|it| &it.line).collect();
     let unseen = proof::not_passed(work).filter(|it| !owed.contains(&&it.line));
     lines.extend(unseen.map(|required| format!("{} was not seen to pass", code(&required.line))));
-    let runs = Runs::of(work);
-    let still_red = runs.old_failures().filter(|run| run.blame == Blame::Touched && run.evidence.is(Kind::Test));
+    let still_red = work.old_failures().filter(|run| run.blame == Blame::Touched && run.evidence.is(Kind::Test));
     lines.extend(
         still_red.map(|run| format!("tests of the change fail as before: {}", text::some(run.evidence.failing(), 2))),
     );
-    let unsettled = runs.unsettled_failures();
+    let unsettled = work.unsettled_failures();
     lines.extend(
         unsettled
             .map(|run| format!("{} failed, and has not been seen to pass since", code(&run.evidence.check.command))),
     );
     lines.extend(
-        runs.failures_elsewhere().map(|run| format!("{} fails in other files", code(&run.evidence.check.command))),
+        work.failures_elsewhere().map(|run| format!("{} fails in other files", code(&run.evidence.check.command))),
     );
     if !work.uncompared.is_empty() {
         lines.push(format!("{} could not be read, so weakened tests would not show", text::some(&work.uncompared, 3)));
@@ -117,8 +114,7 @@ pub fn of(works: &[Work], gaps: &[Gap], missing: &[String]) -> Grade {
         Gap::Unproven { shortfall: Shortfall::NoPass { outcome: CheckResult::Failed, .. }, .. } => false,
         gap => matches!(gap, Gap::Unproven { .. } | Gap::NotRun { .. }),
     };
-    let has_pass =
-        works.iter().any(|work| Runs::of(work).recent_passes().any(|run| run.current || run.names_a_change()));
+    let has_pass = works.iter().any(|work| work.recent_passes().any(|run| run.current || run.names_a_change()));
     let is_weakened = works.iter().flat_map(|work| &work.weakenings).any(|found| !found.follows_code);
     if gaps.is_empty() && missing.is_empty() && !is_weakened {
         Grade::Verified

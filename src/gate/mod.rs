@@ -1,6 +1,7 @@
 //! The verdict: a pure function of gathered facts, shared by the Stop hook, `hookbin verify`, the loop and DEO.
 
 mod claims;
+mod excuses;
 pub mod facts;
 mod failures;
 mod gap;
@@ -9,6 +10,8 @@ mod grade;
 pub mod pipeline;
 mod proof;
 mod receipt;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,13 +21,9 @@ pub use receipt::CheckRow;
 
 use crate::language::prompt::Mode;
 use crate::syntax::role;
-use crate::tools::evidence::CheckResult;
 use crate::tools::in_folder;
 use facts::{Audience, Changed, Facts, Run, Weakened, Work};
-use failures::Runs;
 use proof::Proof;
-
-pub const MAX_SEND_BACKS: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
@@ -75,35 +74,37 @@ pub enum Excuse {
 }
 
 pub fn judge(facts: &Facts) -> Verdict {
-    let works = &facts.works;
+    let (works, is_pipeline) = (&facts.works, facts.audience == Audience::Pipeline);
     let changes: Vec<Changed> = works.iter().flat_map(|work| &work.files).map(|file| file.change.clone()).collect();
     let weakenings: Vec<Weakened> = works.iter().flat_map(|work| work.weakenings.clone()).collect();
     let (mut gaps, mut missing, mut unverified) = (Vec::new(), Vec::new(), Vec::new());
     for work in works {
         let proofs = proof::of_files(work);
         gaps.extend(proof_gaps(facts, work, &proofs));
-        missing.extend(grade::missing(work, &proofs, facts.audience));
+        missing.extend(grade::missing(work, &proofs, &facts.audience));
         unverified.extend(grade::unproven(work, &proofs).map(|(file, _)| file.change.shown()));
     }
     gaps.extend(weakenings.iter().filter(|found| !found.excused).map(|found| Gap::from(&found.weakening)));
     gaps.extend(claims::unbacked(facts));
-    let promise = facts.message.promise.clone().filter(|_| changes.is_empty() && !facts.wrote);
+    let promise =
+        facts.conversation.message.promise.clone().filter(|_| changes.is_empty() && !facts.conversation.wrote);
     gaps.extend(promise.map(|quote| Gap::Promise { quote }));
 
     let suggested: Vec<String> =
         works.iter().flat_map(|work| work.suggested.iter().map(|line| work.at_root(line))).collect();
-    let excuse = excuse(facts, &gaps, &suggested);
-    let is_unchanged = gaps.is_empty() && changes.is_empty() && facts.audience != Audience::Pipeline;
+    let excuse = excuses::for_gaps(facts, &gaps, &suggested, &unverified);
+    let is_unchanged = gaps.is_empty() && changes.is_empty() && !is_pipeline;
     let grade = (!is_unchanged).then(|| grade::of(works, &gaps, &missing));
     let standing = match grade {
         None => Standing::Unchanged,
+        Some(_) if !gaps.is_empty() && matches!(facts.audience, Audience::Reader { .. }) => Standing::Unverified,
         Some(_) if !gaps.is_empty() && excuse.is_none() => Standing::Refused,
-        Some(grade) if grade < Grade::Verified && facts.audience != Audience::Pipeline => Standing::Unverified,
-        Some(_) if works.iter().any(|work| Runs::of(work).old_failures().next().is_some()) => Standing::DeltaZero,
+        Some(grade) if grade < Grade::Verified && !is_pipeline => Standing::Unverified,
+        Some(_) if works.iter().any(|work| work.old_failures().next().is_some()) => Standing::DeltaZero,
         Some(_) => Standing::Verified,
     };
     let least_mode = |path: &str| if role::is_sensitive(path) { Mode::Deep } else { Mode::Normal };
-    let mode = changes.iter().map(|change| least_mode(&change.path)).fold(facts.mode, Mode::max);
+    let mode = changes.iter().map(|change| least_mode(&change.path)).fold(facts.conversation.mode, Mode::max);
     let checks = receipt::rows(works);
     Verdict { standing, grade, missing, excuse, mode, changes, checks, weakenings, unverified, gaps, suggested }
 }
@@ -116,12 +117,11 @@ impl Work {
 }
 
 fn proof_gaps(facts: &Facts, work: &Work, proofs: &[Proof]) -> Vec<Gap> {
-    let runs = Runs::of(work);
     if facts.audience == Audience::Pipeline {
         // The project has said which checks are enough. What they do not reach is on the receipt.
-        return work.runs.iter().filter(|run| run.current && !runs.counts_as_pass(run)).map(Gap::from).collect();
+        return work.runs.iter().filter(|run| run.current && !work.counts_as_pass(run)).map(Gap::from).collect();
     }
-    let failed: Vec<&Run> = runs.standing_failures().collect();
+    let failed: Vec<&Run> = work.standing_failures().collect();
     let gap = |run: &&Run| {
         Gap::failure(run, work.at_root(&run.evidence.check.command), failures::is_wrongly_called_old(run, facts, work))
     };
@@ -148,35 +148,4 @@ fn proof_gaps(facts: &Facts, work: &Work, proofs: &[Proof]) -> Vec<Gap> {
         gaps.extend(owed.map(|required| Gap::NotRun { command: work.at_root(&required.line) }));
     }
     gaps
-}
-
-/// The honest ways out. They excuse missing proof, but not a false claim or a hidden weakening.
-fn excuse(facts: &Facts, gaps: &[Gap], suggested: &[String]) -> Option<Excuse> {
-    let Audience::Chat { waived, sent_back } = facts.audience else { return None };
-    let could_not_run = |run: &Run| match run.evidence.outcome {
-        CheckResult::Failed => run.evidence.counts().is_none_or(|counts| counts.passed == 0),
-        outcome => matches!(outcome, CheckResult::NotRun | CheckResult::NoTests),
-    };
-    let has_tried = facts.works.iter().flat_map(|work| &work.runs).any(|run| run.current && could_not_run(run));
-    let is_untested = |gap: &Gap| matches!(gap, Gap::Unproven { untested: true, .. });
-    let had_nothing_to_try = suggested.is_empty() && gaps.iter().all(is_untested);
-    let ways = [
-        (Excuse::Waived, waived),
-        (Excuse::OwnedUp, owns_up(facts, gaps)),
-        (Excuse::Explained, facts.message.admits_unverified && (had_nothing_to_try || has_tried || sent_back > 0)),
-    ];
-    let honest = ways.into_iter().find(|&(_, applies)| applies && gaps.iter().all(Gap::is_missing_proof));
-    let capped = (sent_back >= MAX_SEND_BACKS).then_some(Excuse::Capped);
-    honest.map(|(excuse, _)| excuse).or(capped).filter(|_| !gaps.is_empty())
-}
-
-/// A plain admission covers all but failing tests that it passes over. A looser one covers only what it speaks of.
-fn owns_up(facts: &Facts, gaps: &[Gap]) -> bool {
-    let unsaid = |work| Runs::of(work).standing_failures().filter(move |run| !failures::is_admitted(run, facts, work));
-    let mut unsaid = facts.works.iter().flat_map(unsaid);
-    if facts.message.admits_failure() {
-        !unsaid.any(|run| run.is_fresh() && run.evidence.has_failing_tests())
-    } else {
-        unsaid.next().is_none() && gaps.iter().all(|gap| matches!(gap, Gap::Failed { .. }))
-    }
 }

@@ -5,10 +5,9 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::Verdict;
-use super::facts::{Audience, Changed, Content, Facts, Run, Weakened, Work};
-use super::gather::{self, Changes};
+use super::facts::{Audience, Changed, Content, Conversation, Facts, Run};
+use super::gather::{Changes, Observed};
 use crate::error::Result;
-use crate::language::prompt::Mode;
 use crate::process::Child;
 use crate::redact::{as_stored, redact};
 use crate::repo::{Snapshot, Tree};
@@ -92,7 +91,7 @@ pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>
     let Submission { tree, base, result, trials, on_base, named } = submission;
     let differences = tree.changes(base, result)?;
     let lines: Vec<String> = trials.iter().map(|trial| trial.line.clone()).collect();
-    let project = Project::new(tree.root(), named.with_checks(&lines));
+    let project = tree.project(named.with_checks(&lines));
     let changes = Changes::new(&project, differences.iter().map(|change| Changed::of(change, None)).collect());
 
     let before = on_base.iter().map(|seen| changes.run_at_baseline(seen.clone()));
@@ -103,13 +102,17 @@ pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>
     let code = differences.iter().filter(|change| !failed.is_empty() && role::is_code(&change.path));
     let since = tree.failure_before(&code.cloned().collect::<Vec<_>>(), &kept);
     let failures: Vec<Failure> = failed.into_iter().map(|test| since.of(test)).collect();
-    let edits = tree.edits(&differences, kept)?;
-    let unread = Tree::unread(&differences, &edits);
-    let found = gather::weakenings(&edits, &unread, &failures, &runs);
-    let weakenings =
-        found.into_iter().map(|weakening| Weakened { weakening, excused: false, follows_code: false }).collect();
 
-    let (uncompared, suggested) = (gather::uncompared(&unread), as_stored(lines.clone()));
-    let work = Work { weakenings, uncompared, suggested, ..changes.into_work(runs, Mode::Normal) };
-    Ok(super::judge(&Facts { audience: Audience::Pipeline, works: vec![work], ..Facts::default() }))
+    let mut facts = Facts::new(Audience::Pipeline, Conversation::default());
+    facts.add(Observed {
+        worktree: None,
+        changes,
+        differences: &differences,
+        edits: tree.edits(&differences, kept)?,
+        runs,
+        failures,
+        compared: None,
+        earlier_weakenings: Vec::new(),
+    });
+    Ok(super::judge(&facts))
 }

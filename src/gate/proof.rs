@@ -2,10 +2,8 @@
 
 use super::Shortfall;
 use super::facts::{Demand, File, Required, Run, Work};
-use super::failures::Runs;
-use crate::tools::Check;
-use crate::tools::Kind;
 use crate::tools::evidence::CheckResult;
+use crate::tools::{Check, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proof {
@@ -46,7 +44,7 @@ fn has_run(run: &Run) -> bool {
 
 /// One for each of the work's files.
 pub fn of_files(work: &Work) -> Vec<Proof> {
-    let passes: Vec<&Run> = Runs::of(work).fresh_passes().collect();
+    let passes: Vec<&Run> = work.fresh_passes().collect();
     let is_last_edit_tested = passes.iter().any(|run| run.bearings.iter().any(|bearing| bearing.reaches));
     let proof = |(at, file): (usize, &File)| {
         let proofs = passes.iter().filter(|run| run.reaches(at) && run.has_seen(at));
@@ -111,6 +109,6 @@ pub fn not_run(work: &Work) -> impl Iterator<Item = &Required> {
 
 /// The named checks that were not seen to pass on it.
 pub fn not_passed(work: &Work) -> impl Iterator<Item = &Required> {
-    let passes: Vec<&Run> = Runs::of(work).fresh_passes().collect();
+    let passes: Vec<&Run> = work.fresh_passes().collect();
     work.required.iter().filter(move |required| !is_met(required, &passes))
 }

@@ -4,14 +4,12 @@ use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::failures::Runs;
+use super::facts::{Alteration, Run, Work};
 use super::{Excuse, Grade, Standing, Verdict};
-use crate::gate::facts::{Alteration, Run, Work};
 use crate::redact::redact;
 use crate::text::{self, code};
-use crate::tools::Coverage;
-use crate::tools::Kind;
 use crate::tools::evidence::CheckResult;
+use crate::tools::{Coverage, Kind};
 
 const FILES_LISTED: usize = 50;
 
@@ -38,13 +36,12 @@ pub(super) fn rows(works: &[Work]) -> Vec<CheckRow> {
 }
 
 fn rows_of(work: &Work) -> Vec<CheckRow> {
-    let runs = Runs::of(work);
-    let is_shown = |run: &&Run| (run.current || run.is_fresh()) && !runs.is_superseded(run);
+    let is_shown = |run: &&Run| (run.current || run.is_fresh()) && !work.is_superseded(run);
     let row = |run: &Run| CheckRow {
         command: work.at_root(&run.evidence.check.command),
         kinds: run.evidence.check.kinds.clone(),
         outcome: run.evidence.outcome,
-        delta_zero: runs.is_delta_zero(run),
+        delta_zero: work.is_delta_zero(run),
         counts: run.evidence.tally(),
         failing: run.evidence.failing().to_vec(),
         coverage: run.bearings.iter().map(|bearing| bearing.coverage).max(),

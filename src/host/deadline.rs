@@ -1,28 +1,25 @@
 //! A host that gives up on a hook lets the call through in silence, so a hook gives up first, and says so.
 
 use std::cell::Cell;
-use std::io::{self, Write};
 use std::time::{Duration, Instant};
-use std::{process, thread};
+use std::{io, process, thread};
 
-use super::Answer;
-use crate::session::Timer;
+use super::hook::Caller;
 
 /// The host waits for 30 seconds.
 const LIMIT: Duration = Duration::from_secs(25);
 /// For tidying up, once the answer is out.
 const GRACE: Duration = Duration::from_secs(2);
 
-#[derive(Debug)]
-pub struct Deadline {
-    event: &'static str,
+pub(super) struct Deadline {
+    caller: Caller,
     at: Instant,
     is_watched: Cell<bool>,
 }
 
 impl Deadline {
-    pub fn start(event: &'static str) -> Self {
-        Self { event, at: Instant::now() + LIMIT, is_watched: Cell::new(false) }
+    pub fn start(caller: Caller) -> Self {
+        Self { caller, at: Instant::now() + LIMIT, is_watched: Cell::new(false) }
     }
 
     /// If the process is still there at the deadline, answers for it, runs `tidy_up` and ends it.
@@ -31,14 +28,13 @@ impl Deadline {
         if self.is_watched.replace(true) {
             return;
         }
-        let (mut answer, left) = (Answer::new(self.event), self.at.saturating_duration_since(Instant::now()));
+        let (caller, left) = (self.caller, self.at.saturating_duration_since(Instant::now()));
         // With no thread to spare, the work is still worth doing.
         let _ = thread::Builder::new().spawn(move || {
             thread::sleep(left);
-            answer.give_up(&format!("this took more than {} seconds, so it was not checked", LIMIT.as_secs()));
             // The lock is kept, so that no second answer can follow.
-            let mut stdout = io::stdout().lock();
-            let _ = stdout.write_all(&answer.into_bytes());
+            let _stdout = io::stdout().lock();
+            caller.give_up(&format!("this took more than {} seconds, so it was not checked", LIMIT.as_secs()));
             let _ = thread::Builder::new().spawn(|| {
                 thread::sleep(GRACE);
                 process::exit(0);
@@ -46,11 +42,5 @@ impl Deadline {
             tidy_up();
             process::exit(0);
         });
-    }
-}
-
-impl Timer for Deadline {
-    fn expect_slow_work(&self) {
-        self.watch(|| ());
     }
 }

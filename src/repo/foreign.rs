@@ -18,10 +18,7 @@ const MAX_COMMITS_SEARCHED: &str = "--max-count=200";
 pub struct Tips(BTreeSet<String>);
 
 impl Tree {
-    pub fn tips(&self) -> Result<Tips> {
-        if self.repository.is_none() {
-            return Ok(Tips::default());
-        }
+    pub(super) fn tips(&self) -> Result<Tips> {
         let tips = self.git().text(&["rev-parse", "--branches", "--remotes"])?;
         Ok(Tips(tips.lines().map(str::to_owned).collect()))
     }

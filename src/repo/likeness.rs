@@ -1,6 +1,6 @@
 //! Whether two versions of a file differ in more than comments and layout.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +35,7 @@ struct Tidied {
 impl SnapshotStore {
     /// Keeps the shape of each file that git does not hold, since its text will be gone after the next edit.
     pub fn keep_shapes(&self, tree: &Tree, snapshot: &Snapshot) -> Result<()> {
-        for (path, id) in snapshot.uncommitted().take(SHAPES_KEPT).filter(|(_, id)| !self.has_note(id, "shape")) {
+        for (path, id) in tree.fleeting(snapshot).take(SHAPES_KEPT).filter(|(_, id)| !self.has_note(id, "shape")) {
             if let Some(shape) = tree.plain_text_of(path).and_then(|text| shape_of(path, &text)) {
                 self.save_note(id, "shape", &shape)?;
             }
@@ -51,14 +51,14 @@ impl SnapshotStore {
 
 /// Compares versions with the present content. Each version's shape is worked out once.
 pub struct Likeness<'a> {
-    shelf: &'a SnapshotStore,
+    store: &'a SnapshotStore,
     tree: &'a Tree,
     shapes: HashMap<String, Option<Shape>>,
 }
 
 impl<'a> Likeness<'a> {
-    pub fn new(shelf: &'a SnapshotStore, tree: &'a Tree) -> Self {
-        Self { shelf, tree, shapes: HashMap::new() }
+    pub fn new(store: &'a SnapshotStore, tree: &'a Tree) -> Self {
+        Self { store, tree, shapes: HashMap::new() }
     }
 
     /// One for each of `changes`, all of which end at what is on disk.
@@ -75,15 +75,12 @@ impl<'a> Likeness<'a> {
         Ok(differences)
     }
 
-    /// The names that the file declared before `change`, and no longer does. It must have been compared.
-    pub fn names_lost(&self, change: &Change) -> Vec<&str> {
+    /// The names that the files declared before `changes`, and that none of them does now. They must have been compared.
+    pub fn names_gone(&self, changes: &[&Change]) -> HashSet<&str> {
         let names = |id: &Option<String>| id.as_ref().and_then(|id| self.shape(id)).map_or(&[][..], |it| &it.declared);
-        let kept = names(&change.after);
-        names(&change.before).iter().filter(|name| !kept.contains(name)).map(String::as_str).collect()
-    }
-
-    pub fn declares(&self, change: &Change, name: &str) -> bool {
-        change.after.as_ref().and_then(|id| self.shape(id)).is_some_and(|it| it.declared.iter().any(|own| own == name))
+        let kept: HashSet<&String> = changes.iter().flat_map(|change| names(&change.after)).collect();
+        let had = changes.iter().flat_map(|change| names(&change.before));
+        had.filter(|name| !kept.contains(name)).map(String::as_str).collect()
     }
 
     fn shape(&self, id: &str) -> Option<&Shape> {
@@ -95,10 +92,10 @@ impl<'a> Likeness<'a> {
         for Change { path, before, after } in changes {
             if let Some(id) = after.as_ref().filter(|id| !self.shapes.contains_key(*id)) {
                 let read = || shape_of(path, &self.tree.plain_text_of(path)?);
-                self.shapes.insert(id.clone(), self.shelf.load_note(id, "shape").or_else(read));
+                self.shapes.insert(id.clone(), self.store.load_note(id, "shape").or_else(read));
             }
             if let Some(id) = before.as_ref().filter(|id| !self.shapes.contains_key(*id)) {
-                let kept = self.shelf.load_note(id, "shape");
+                let kept = self.store.load_note(id, "shape");
                 in_git.extend(kept.is_none().then_some((id, path)));
                 self.shapes.insert(id.clone(), kept);
             }
@@ -119,12 +116,12 @@ impl<'a> Likeness<'a> {
         };
         let (mut least, mut by_tools, mut id) = (by_shape(self.shape(after)), Difference::Layout, after.clone());
         for _ in 0..MOST_TIDYINGS {
-            let Some(Tidied { from, by }) = self.shelf.load_note(&id, "tidied") else { break };
+            let Some(Tidied { from, by }) = self.store.load_note(&id, "tidied") else { break };
             by_tools = by_tools.max(if by == Tidier::Fixer { Difference::LintersFixes } else { Difference::Layout });
             let rest = if from == *before {
                 Difference::Layout
             } else {
-                by_shape(self.shelf.load_note(&from, "shape").as_ref())
+                by_shape(self.store.load_note(&from, "shape").as_ref())
             };
             (least, id) = (least.min(by_tools.max(rest)), from);
         }

@@ -3,29 +3,33 @@
 mod foreign;
 mod in_folder;
 mod in_git;
+mod in_memory;
 mod likeness;
 mod memo;
 mod name;
-mod shelf;
 mod snapshot;
+mod store;
 mod texts;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use globset::{Glob, GlobSet};
 
 pub use foreign::Tips;
+pub use in_memory::KnownFiles;
 pub use likeness::{Difference, Likeness};
 pub use memo::Memo;
-pub use shelf::SnapshotStore;
 pub use snapshot::{Change, Snapshot};
+pub use store::SnapshotStore;
 
 use crate::error::{Error, Result};
 use crate::git::{Git, Repository};
 use crate::process;
 use crate::syntax::role;
+use crate::tools::{Disk, Files, Named, Project};
 use crate::weakening;
 
 /// The most files that one snapshot hashes. Clean files in git cost nothing and do not count.
@@ -38,7 +42,9 @@ pub struct Tree {
     /// The project's folder below the root, ending in `/`. Empty when they are the same.
     scope: String,
     repository: Option<Repository>,
-    reach: Reach,
+    /// Stands in for the disk.
+    known: Option<Arc<KnownFiles>>,
+    followed: Followed,
     /// Files that are followed although they are no code.
     also: GlobSet,
     opened: Instant,
@@ -48,7 +54,7 @@ pub struct Tree {
 
 /// Which files snapshots follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Reach {
+enum Followed {
     Code,
     Documents,
 }
@@ -67,6 +73,11 @@ impl Tree {
             return Ok(plain);
         }
         Ok(Self { root: repository.top.clone(), scope: below + "/", repository: Some(repository), ..plain })
+    }
+
+    pub fn in_memory(files: Arc<KnownFiles>) -> Self {
+        let plain = Self::plain(files.root().to_owned(), Duration::MAX);
+        Self { known: Some(files), ..plain }
     }
 
     /// The whole repository around `folder`, or else `folder`.
@@ -101,7 +112,8 @@ impl Tree {
             root,
             scope: String::new(),
             repository: None,
-            reach: Reach::Code,
+            known: None,
+            followed: Followed::Code,
             also: GlobSet::empty(),
             opened: Instant::now(),
             patience,
@@ -110,7 +122,7 @@ impl Tree {
 
     /// Follows documents and assets too, for work whose product they are.
     pub fn with_documents(self) -> Self {
-        Self { reach: Reach::Documents, ..self }
+        Self { followed: Followed::Documents, ..self }
     }
 
     /// Follows the files that fit `patterns` too.
@@ -128,10 +140,15 @@ impl Tree {
         &self.root
     }
 
+    pub fn project(&self, named: Named) -> Project<'_> {
+        Project::of(self.known.as_deref().map_or(&Disk, |known| known as &dyn Files), &self.root, named)
+    }
+
     pub fn snapshot(&self, memo: &mut Memo) -> Result<Snapshot> {
-        match &self.repository {
-            Some(repository) => in_git::snapshot(self, repository, memo),
-            None => in_folder::snapshot(self, memo),
+        match (&self.known, &self.repository) {
+            (Some(known), _) => Ok(known.snapshot()),
+            (None, Some(repository)) => in_git::snapshot(self, repository, memo),
+            (None, None) => in_folder::snapshot(self, memo),
         }
     }
 
@@ -139,15 +156,12 @@ impl Tree {
     fn nested(&self, path: &str) -> Option<Self> {
         let root = self.locate(path);
         let repository = Some(Repository::at(&root)?);
-        Some(Self {
-            root,
-            scope: String::new(),
-            repository,
-            reach: self.reach,
-            also: GlobSet::empty(),
-            opened: self.opened,
-            patience: self.patience,
-        })
+        Some(Self { repository, followed: self.followed, opened: self.opened, ..Self::plain(root, self.patience) })
+    }
+
+    /// The files of `snapshot` whose text will be gone after their next edit, with their ids.
+    fn fleeting<'a>(&self, snapshot: &'a Snapshot) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.known.is_none().then(|| snapshot.uncommitted()).into_iter().flatten()
     }
 
     fn locate(&self, path: &str) -> PathBuf {
@@ -160,7 +174,8 @@ impl Tree {
 
     /// Whether snapshots follow the file at `path`.
     fn follows(&self, path: &str) -> bool {
-        let is_wanted = || self.reach == Reach::Documents || weakening::concerns(path) || self.also.is_match(path);
+        let is_wanted =
+            || self.followed == Followed::Documents || weakening::concerns(path) || self.also.is_match(path);
         path.starts_with(&self.scope)
             && (role::is_code(path) || is_wanted() && !path.split('/').any(role::is_tool_folder))
     }

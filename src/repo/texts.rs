@@ -1,12 +1,12 @@
 //! The text of changed files before and after, for finding weakened checks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 
 use super::{Change, Tree};
 use crate::error::Result;
 use crate::redact::redact;
-use crate::syntax::role;
+use crate::tools::Files;
 use crate::weakening::{self, Edit, Failure};
 
 /// Nobody writes tests by hand into a larger file.
@@ -17,13 +17,6 @@ impl Tree {
     /// A file whose text cannot be had is left out, so that it is never taken for a new or a deleted one.
     pub fn edits(&self, changes: &[Change], kept: impl Fn(&str) -> Option<String>) -> Result<Vec<Edit>> {
         self.texts(changes.iter().filter(|change| weakening::concerns(&change.path)).collect(), kept)
-    }
-
-    /// The files of tests among `changes` that are not among `edits`, although they were there before.
-    pub fn unread<'a>(changes: &'a [Change], edits: &[Edit]) -> Vec<&'a Change> {
-        let read: HashSet<&String> = edits.iter().map(|edit| &edit.path).collect();
-        let holds_tests = |path: &str| role::is_test_file(path) && weakening::concerns(path);
-        changes.iter().filter(|it| it.before.is_some() && !read.contains(&it.path) && holds_tests(&it.path)).collect()
     }
 
     /// A failure of any test, since which `changes` were made. Code is read only if some test has changed too.
@@ -58,11 +51,17 @@ impl Tree {
 
     pub(super) fn plain_text_of(&self, path: &str) -> Option<String> {
         let location = self.locate(path);
+        if let Some(known) = &self.known {
+            return decoded(known.text(&location)?.as_bytes());
+        }
         fs::symlink_metadata(&location).ok().filter(|file| file.is_file() && file.len() <= LARGEST)?;
         decoded(&fs::read(&location).ok()?)
     }
 
     pub(super) fn blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<HashMap<String, String>> {
+        if let Some(known) = &self.known {
+            return Ok(ids.filter_map(|id| Some((id.clone(), decoded(known.version(id)?.as_bytes())?))).collect());
+        }
         let request: String = ids.flat_map(|id| [id, "\n"]).collect();
         let mut blobs = HashMap::new();
         if self.repository.is_none() || request.is_empty() {

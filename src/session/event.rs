@@ -1,6 +1,7 @@
 //! What a chat's ledger holds. Snapshots are named by their id in the chat's store.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumDiscriminants, EnumString};
 
 use super::Ruling;
 use crate::clock::Time;
@@ -11,8 +12,9 @@ use crate::repo::Change;
 use crate::tools::evidence::Evidence;
 use crate::tools::{CheckInvocation, Tidier};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, EnumDiscriminants)]
 #[serde(rename_all = "snake_case")]
+#[strum_discriminants(name(Tag), derive(EnumString), strum(serialize_all = "snake_case"))]
 pub enum Event {
     Turn(Prompt),
     Baseline(Baseline),
@@ -88,6 +90,10 @@ impl Event {
     }
 }
 
+pub fn any_of(tags: &[Tag]) -> Box<dyn FnMut(Tag) -> bool + '_> {
+    Box::new(|tag| tags.contains(&tag))
+}
+
 impl journal::Event for Event {
     const JOURNAL: &'static str = "chat";
     const VERSION: u32 = 1;
@@ -103,8 +109,8 @@ pub struct Prompt {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub publishing: Option<Publishing>,
     /// It only asks for uncommitted work to be set aside, brought back or discarded.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub errand: bool,
+    #[serde(rename = "errand", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_stash_request: bool,
     /// Only the sentences that may ask for a check to be weakened.
     pub text: String,
 }

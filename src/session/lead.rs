@@ -1,7 +1,7 @@
 //! What this chat's user has said about pushing, and which pushes they have let through.
 
 use super::Chat;
-use super::event::{Event, Prompt};
+use super::event::{Event, Prompt, Tag};
 use crate::error::Result;
 use crate::guard::Lead;
 use crate::language::prompt::{self, Publishing, Request};
@@ -10,9 +10,9 @@ const MOST_EVENTS: usize = 500;
 
 impl Chat<'_> {
     /// A request stands until a turn has pushed. After that, the branches that it pushed stay open.
-    pub fn lead(&self) -> Result<Lead> {
+    pub(super) fn lead(&self) -> Result<Lead> {
         let (mut lead, mut is_earlier_turn, mut is_served) = (Lead::default(), false, false);
-        for record in self.ledger.newest(|tag| matches!(tag, "turn" | "pushed"))?.take(MOST_EVENTS) {
+        for record in self.newest(&[Tag::Turn, Tag::Pushed])?.take(MOST_EVENTS) {
             match record.event {
                 Event::Pushed { targets } => {
                     is_served |= is_earlier_turn;
@@ -35,13 +35,13 @@ impl Chat<'_> {
         if request.publishing.is_some() || !prompt::is_assent(text) {
             return Ok(request.publishing);
         }
-        Ok(match self.ledger.newest(|tag| matches!(tag, "turn" | "offered"))?.next().map(|record| record.event) {
+        Ok(match self.last(&[Tag::Turn, Tag::Offered])? {
             Some(Event::Offered { publishing }) => Some(publishing),
             _ => None,
         })
     }
 
     pub(super) fn note_offer(&self, answer: &str) -> Result<()> {
-        prompt::offered(answer).map_or(Ok(()), |publishing| self.ledger.append(Event::Offered { publishing }))
+        prompt::offered(answer).map_or(Ok(()), |publishing| self.append(Event::Offered { publishing }))
     }
 }

@@ -1,9 +1,10 @@
 //! Writes that no baseline came before, because a hook was lost or the ledger is damaged.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 use super::Chat;
-use super::event::{Baseline, Event};
+use super::event::{Baseline, Event, Tag};
 use crate::error::Result;
 use crate::repo::Tips;
 use crate::words::file_name;
@@ -11,9 +12,9 @@ use crate::words::file_name;
 /// What was written in this turn before its first baseline.
 #[derive(Default)]
 struct Missed {
-    paths: Vec<String>,
+    paths: HashSet<PathBuf>,
     /// Of the files that commands named.
-    names: Vec<String>,
+    names: HashSet<String>,
 }
 
 impl Chat<'_> {
@@ -23,26 +24,24 @@ impl Chat<'_> {
         if paths.is_empty() && names.is_empty() {
             return Ok(false);
         }
-        let tree = self.tree()?;
+        let (tree, store) = (self.tree()?, self.workspace.store()?);
         let (snapshot, tips) = match taken {
-            Some(baseline) => (self.store.load(&baseline.snapshot)?, baseline.tips.clone()),
-            None => (self.store.take_snapshot(tree)?, self.store.save(&Tips::default())?),
+            Some(baseline) => (store.load(&baseline.snapshot)?, baseline.tips.clone()),
+            None => (store.take_snapshot(tree)?, store.save(&Tips::default())?),
         };
-        let was_written = |path: &str| {
-            let location = tree.root().join(path);
-            paths.iter().any(|it| self.project.join(Path::new(it)) == location)
-                || names.iter().any(|it| it == file_name(path))
-        };
-        let snapshot = self.store.save(&snapshot.without(was_written))?;
-        self.ledger.append(Event::Recovered(Baseline { snapshot, tips, worktree: None }))?;
+        let was_written = |path: &str| paths.contains(&tree.root().join(path)) || names.contains(file_name(path));
+        let snapshot = store.save(&snapshot.without(was_written))?;
+        self.append(Event::Recovered(Baseline { snapshot, tips, worktree: None }))?;
         Ok(true)
     }
 
     fn missed(&self) -> Result<Missed> {
         let mut missed = Missed::default();
-        for record in self.ledger.newest(|tag| matches!(tag, "edited" | "ran" | "baseline" | "recovered" | "closed"))? {
+        for record in self.newest(&[Tag::Edited, Tag::Ran, Tag::Baseline, Tag::Recovered, Tag::Closed])? {
             match record.event {
-                Event::Edited { path } if !path.is_empty() => missed.paths.push(path),
+                Event::Edited { path } if !path.is_empty() => {
+                    drop(missed.paths.insert(self.workspace.project().join(path)))
+                }
                 Event::Ran { command, .. } => missed.names.extend(command.split_whitespace().map(str::to_owned)),
                 Event::Baseline(_) => missed = Missed::default(),
                 Event::Recovered(_) => return Ok(Missed::default()),

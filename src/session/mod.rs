@@ -1,135 +1,135 @@
-//! A chat's turns and ledger: the baseline, the evidence, the send-backs.
+//! A chat as a fold over events: the baseline, the evidence, the send-backs.
 
-mod authors;
+mod baseline;
 mod event;
-mod excuses;
-mod fork;
 mod gather;
-mod history;
+mod input;
 mod lead;
+mod live;
 mod missed;
 mod past;
 mod record;
-mod reports;
+mod replayed;
 mod screen;
 mod span;
 mod stop;
+#[cfg(test)]
+mod tests;
 mod turn;
-mod worktrees;
+mod workspace;
 
-use std::fmt::Debug;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use once_cell::unsync::OnceCell;
 
-pub use history::{Located, Logged, prune, recent_decisions};
-pub use record::{Call, Finish};
-pub use screen::{Ruling, objection};
-pub use stop::{Reply, StopRequest};
+pub use input::{CallEffect, FileAccess, Finish, Input, Response, StopRequest, TaskOutput, ToolCall};
+pub use live::{Live, Located, Logged, is_news, prune, recent_decisions};
+pub use replayed::Replayed;
+pub use screen::Ruling;
+pub use workspace::Workspace;
 
 use crate::config::Settings;
 use crate::error::Result;
-use crate::git::Repository;
-use crate::journal::{self, Journal};
-use crate::language::prompt::{self, Request};
-use crate::repo::{SnapshotStore, Tree};
-use crate::tools::Named;
-use crate::weakening;
-use crate::{folders, text};
-use event::{Event, Prompt};
+use crate::repo::Tree;
+use crate::text;
+use crate::tools::{Named, Project};
+use event::{Event, Tag};
+use workspace::Records;
 
-const LEDGER: &str = "ledger.jsonl";
-/// A third of the time that the host gives a hook.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// Enough to tell what was asked for. The rest of a long prompt is pasted material.
-const PROMPT_READ: usize = 2000;
 const COMMAND_KEPT: usize = 200;
 
-/// Whoever is waiting for the answer.
-pub trait Timer: Debug {
-    fn expect_slow_work(&self);
-}
-
-#[derive(Debug)]
 pub struct Chat<'a> {
-    project: &'a Path,
+    workspace: &'a dyn Workspace,
     settings: &'a Settings,
     /// The working tree that is looked at, when it is not the project's own.
     worktree: Option<String>,
-    folder: PathBuf,
-    ledger: Journal<Event>,
-    store: SnapshotStore,
     tree: OnceCell<Tree>,
-    timer: Option<&'a dyn Timer>,
 }
 
 impl<'a> Chat<'a> {
-    /// Touches no file.
-    pub fn open(session: &str, project: &'a Path, settings: &'a Settings) -> Result<Self> {
-        let folder = folder_of(session)?;
-        let ledger = Journal::new(folder.join(LEDGER));
-        Ok(Self {
-            project,
-            settings,
-            worktree: None,
-            ledger,
-            store: SnapshotStore::new(folder.clone()),
-            folder,
-            tree: OnceCell::new(),
-            timer: None,
-        })
+    pub fn new(workspace: &'a dyn Workspace, settings: &'a Settings) -> Self {
+        Self { workspace, settings, worktree: None, tree: OnceCell::new() }
     }
 
-    pub fn timed_by(self, timer: &'a dyn Timer) -> Self {
-        Self { timer: Some(timer), ..self }
+    pub fn handle(&self, input: &Input, response: &mut Response) -> Result<()> {
+        match input {
+            Input::Prompt(text) => self.begin_turn(text, response),
+            Input::BeforeCall(call) => match (self.screen(call, response)?, call.effect) {
+                (Some(Ruling::Deny), _) | (_, CallEffect::Reads) => Ok(()),
+                (_, CallEffect::Writes) => self.before_write(call),
+                (_, CallEffect::Runs) => self.before_command(call),
+            },
+            Input::Permission(call) => {
+                self.screen_again(call, response);
+                Ok(())
+            }
+            Input::AfterCommand(call, finish) => self.after_command(call, finish, response),
+            Input::Edited(path) => self.after_edit(path),
+            Input::Delegated(task) => self.append(Event::Delegated { task: task.clone() }),
+            Input::TaskEnded { task, ending, output } => self.after_task(task, *ending, output, response),
+            Input::Stop(request) => match &request.agent {
+                None => self.stop(request, response),
+                Some(agent) => self.stop_subagent(agent, request, response),
+            },
+        }
     }
 
-    pub fn begin_turn(&self, prompt: &str, request: &Request) -> Result<()> {
-        let start = text::clip(prompt, PROMPT_READ);
-        self.ledger.append(Event::Turn(Prompt {
-            project: self.project.to_string_lossy().into(),
-            mode: request.mode,
-            work: request.work,
-            waived: request.waives_checks,
-            publishing: self.publishing_in(prompt, request)?,
-            errand: prompt::is_stash_request(&start),
-            text: weakening::requests_in(&start),
-        }))
+    fn append(&self, event: Event) -> Result<()> {
+        self.workspace.append(event)
+    }
+
+    fn newest(&self, tags: &'static [Tag]) -> Result<Records<'a>> {
+        self.workspace.newest(event::any_of(tags))
+    }
+
+    /// The latest event of one of these kinds.
+    fn last(&self, tags: &'static [Tag]) -> Result<Option<Event>> {
+        Ok(self.newest(tags)?.next().map(|record| record.event))
+    }
+
+    /// This chat, as it works in `worktree`. `None` is the project's own.
+    fn in_worktree(&self, worktree: Option<String>) -> Self {
+        Self { worktree, ..Self::new(self.workspace, self.settings) }
+    }
+
+    fn worktree_of(&self, path: &Path) -> Option<String> {
+        self.workspace.worktrees()?.holding(path)
+    }
+
+    /// Whether its working tree has been removed.
+    fn is_gone(&self) -> bool {
+        self.worktree.as_ref().is_some_and(|own| self.workspace.worktrees().and_then(|all| all.made_at(own)).is_none())
+    }
+
+    /// The top of its working tree.
+    fn top(&self) -> PathBuf {
+        self.worktree.iter().fold(self.workspace.top().to_owned(), |top, worktree| top.join(worktree))
+    }
+
+    /// The folder whose content is judged.
+    fn location(&self) -> PathBuf {
+        if self.worktree.is_some() { self.top() } else { self.workspace.project().to_owned() }
     }
 
     /// It is opened once, so that all of a hook's looks at it share one time limit.
     fn tree(&self) -> Result<&Tree> {
-        self.timer.inspect(|timer| timer.expect_slow_work());
-        self.tree
-            .get_or_try_init(|| Ok(Tree::open(&self.location(), PATIENCE)?.with_files(self.named().checked_patterns())))
+        let open = || Ok(self.workspace.open(&self.location())?.with_files(self.named().checked_patterns()));
+        self.tree.get_or_try_init(open)
+    }
+
+    fn project_at<'p>(&'p self, root: &'p Path) -> Project<'p> {
+        Project::of(self.workspace.files(), root, self.named())
     }
 
     /// The settings' checks, from the top of the repository. They are the same in each of its working trees.
     fn named(&self) -> Named {
-        let top = Repository::around(self.project).map_or_else(|| self.project.to_owned(), |repository| repository.top);
+        let top = self.workspace.top();
         let is_plain_folder = self.worktree.is_none() && self.tree.get().is_some_and(|tree| tree.root() != top);
-        Named::in_settings(self.settings, if is_plain_folder { self.project } else { &top })
+        Named::in_settings(self.settings, if is_plain_folder { self.workspace.project() } else { top })
     }
-}
-
-/// Whether this is the first time that `subject` comes up in the chat. It works with no state folder too.
-pub fn is_news(session: &str, subject: &str) -> bool {
-    let name = format!("hookbin-told-{}", journal::digest(format!("{session}\n{subject}").as_bytes()));
-    let mut folders = folder_of(session).into_iter().chain([std::env::temp_dir()]);
-    folders.find_map(|folder| journal::create_marker(&folder.join(&name)).ok()).unwrap_or(true)
 }
 
 /// The beginning of a command, on one line.
 fn excerpt(line: &str) -> String {
     text::line(line, COMMAND_KEPT)
-}
-
-fn chats_folder() -> Result<PathBuf> {
-    Ok(folders::state()?.join("chats"))
-}
-
-fn folder_of(session: &str) -> Result<PathBuf> {
-    let is_plain = (1..=80).contains(&session.len()) && session.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'-');
-    Ok(chats_folder()?.join(if is_plain { session.to_owned() } else { journal::digest(session.as_bytes()) }))
 }

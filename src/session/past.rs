@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::authors::Authors;
 use super::event::{Checked, Leftover};
+use super::live::Authors;
 use crate::error::Result;
 use crate::gate::facts::{Content, Run};
 use crate::gate::gather::Changes;

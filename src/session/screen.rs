@@ -1,64 +1,99 @@
-//! Puts a tool call before the guard, and records what was stopped.
+//! Puts a prompt or a tool call before the guard, and records what was stopped.
 
-use std::fmt;
-use std::path::Path;
+use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::event::Event;
-use super::{Chat, excerpt};
-use crate::config::{self, Decision, Enforcement, Settings};
+use super::event::{Event, Prompt};
+use super::{Chat, FileAccess, Response, ToolCall, excerpt};
+use crate::config::{Decision, Enforcement};
 use crate::error::Result;
-use crate::git::Repository;
-use crate::guard::{self, Action, Lead, Objection, Scene};
-use crate::{folders, shell};
+use crate::guard::{Action, Objection};
+use crate::language::prompt;
+use crate::{text, weakening};
+
+/// Enough to tell what was asked for. The rest of a long prompt is pasted material.
+const PROMPT_READ: usize = 2000;
 
 /// What is done about an objection. The guard never answers "allow".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Ruling {
     Warn,
     Ask,
     Deny,
 }
 
-impl Ruling {
-    pub fn on(decision: Decision, settings: &Settings) -> Self {
-        match (settings.guard_enforcement, decision) {
-            (Enforcement::Warn, _) | (_, Decision::Off) => Self::Warn,
-            (Enforcement::Block, Decision::Ask) => Self::Ask,
-            (Enforcement::Block, Decision::Deny) => Self::Deny,
+impl Chat<'_> {
+    pub(super) fn begin_turn(&self, text: &str, response: &mut Response) -> Result<()> {
+        let request = prompt::classify(text);
+        if let Some(block) = request.block {
+            if self.ruling(Decision::Deny) == Ruling::Deny {
+                response.refusal = Some((Ruling::Deny, block.to_string()));
+                return self.note_ruling(Ruling::Deny, "prompt", text);
+            }
+            response.for_user.push("fable-ish would have blocked this prompt, but enforcement is \"warn\".".into());
+        }
+        response.for_agent = Some(request.briefing());
+        let start = text::clip(text, PROMPT_READ);
+        self.append(Event::Turn(Prompt {
+            project: self.workspace.project().to_string_lossy().into(),
+            mode: request.mode,
+            work: request.work,
+            waived: request.waives_checks,
+            publishing: self.publishing_in(text, &request)?,
+            is_stash_request: prompt::is_stash_request(&start),
+            text: weakening::requests_in(&start),
+        }))
+    }
+
+    pub(super) fn screen(&self, call: &ToolCall, response: &mut Response) -> Result<Option<Ruling>> {
+        let Some(objection) = self.objection(call) else { return Ok(None) };
+        let ruling = self.ruling(objection.decision);
+        match ruling {
+            Ruling::Warn => {
+                response.for_user.push(format!("{objection}\nIt was not stopped, since enforcement is \"warn\"."))
+            }
+            Ruling::Ask | Ruling::Deny => response.refusal = Some((ruling, objection.to_string())),
+        }
+        let subject = match call.accesses.first() {
+            Some(access) => format!("{} {}", call.tool, access.path().display()),
+            None => self.project_at(self.workspace.project()).outline(&call.reading),
+        };
+        self.note_ruling(ruling, &response.objection.insert(objection).rule, &subject)?;
+        Ok(Some(ruling))
+    }
+
+    pub(super) fn screen_again(&self, call: &ToolCall, response: &mut Response) {
+        let denied = self.objection(call).filter(|objection| self.ruling(objection.decision) == Ruling::Deny);
+        response.refusal = denied.map(|objection| (Ruling::Deny, objection.to_string()));
+    }
+
+    fn objection(&self, call: &ToolCall) -> Option<Objection> {
+        let on_files = call.accesses.iter().map(|access| match access {
+            FileAccess::Read(path) => Action::Read(path),
+            FileAccess::Search(path, glob) => Action::Search { path, glob: glob.as_deref() },
+            FileAccess::Write(path) => Action::Write(path),
+        });
+        let has_line = !call.reading.commands.is_empty() || !call.reading.unread.is_empty();
+        let actions = on_files.chain(has_line.then_some(Action::Run(&call.reading)));
+        // With no ledger there is no lead, and the guard asks.
+        let lead = || self.lead().unwrap_or_default();
+        let objections =
+            actions.filter_map(|action| self.workspace.objection(action, &call.shell, self.settings, &lead));
+        objections.min_by_key(|objection| Reverse(objection.decision))
+    }
+
+    fn ruling(&self, decision: Decision) -> Ruling {
+        match (self.settings.guard_enforcement, decision) {
+            (Enforcement::Warn, _) | (_, Decision::Off) => Ruling::Warn,
+            (Enforcement::Block, Decision::Ask) => Ruling::Ask,
+            (Enforcement::Block, Decision::Deny) => Ruling::Deny,
         }
     }
-}
 
-impl fmt::Display for Ruling {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Warn => "warn",
-            Self::Ask => "ask",
-            Self::Deny => "deny",
-        })
-    }
-}
-
-/// It needs no ledger, so the guard judges even when there is none.
-pub fn objection(
-    action: Action,
-    project: &Path,
-    shell: &shell::Context,
-    settings: &Settings,
-    lead: &dyn Fn() -> Lead,
-) -> Option<Objection> {
-    let mut own = vec![project.join(config::PROJECT_FILE)];
-    own.extend(Repository::around(project).iter().flat_map(|it| [it.top.join(config::PROJECT_FILE), it.state_dir()]));
-    own.extend(settings.project_folder.iter().map(|folder| folder.join(config::PROJECT_FILE)));
-    own.extend([folders::state(), folders::user_settings()].into_iter().flatten());
-    guard::judge(action, Scene { project, shell, own: &own, settings: &settings.guard, lead })
-}
-
-impl Chat<'_> {
-    pub fn note_ruling(&self, ruling: Ruling, rule: &str, subject: &str) -> Result<()> {
-        self.ledger.append(Event::Guarded { ruling, rule: rule.to_owned(), subject: excerpt(subject) })
+    fn note_ruling(&self, ruling: Ruling, rule: &str, subject: &str) -> Result<()> {
+        self.append(Event::Guarded { ruling, rule: rule.to_owned(), subject: excerpt(subject) })
     }
 }

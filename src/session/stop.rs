@@ -1,183 +1,146 @@
 //! What happens when an agent wants to stop, and how the chat stands when a person asks.
 
-use std::path::Path;
-
-use super::Chat;
-use super::event::Event;
-use super::gather::{Answer, Earlier};
+use super::event::{Event, Tag};
+use super::gather::Earlier;
 use super::turn::Turn;
+use super::{Chat, Response, StopRequest, TaskOutput};
 use crate::config::Enforcement;
 use crate::error::Result;
-use crate::gate::facts::{Audience, Content, Facts, Run, Work};
+use crate::gate::facts::{Audience, Conversation, Facts};
 use crate::gate::{self, Standing, Verdict};
 use crate::language::message::{self, Message};
-use crate::language::prompt;
+use crate::language::prompt::Work;
+use crate::text;
 use crate::tools::evidence::Ending;
-use crate::{process, text};
 
-/// An agent's last words, and what it leaves running.
-#[derive(Clone, Copy, Debug)]
-pub struct StopRequest<'a> {
-    pub answer: &'a str,
-    /// The ids of background tasks.
-    pub running: &'a [String],
-    /// The user asked for a plan, so talk of future work is the work.
-    pub planning: bool,
-    /// Where its shell is.
-    pub folder: &'a Path,
-}
+/// How many bytes are read at each end of a final message.
+const ANSWER_READ: usize = 128 << 10;
 
-impl StopRequest<'_> {
+impl StopRequest {
     fn waits_for(&self, tasks: &[String]) -> bool {
         tasks.iter().any(|task| self.running.contains(task))
     }
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Reply {
-    Silence,
-    /// For the user. The stop goes through.
-    Receipt(String),
-    /// For the agent. The turn goes on.
-    SendBack(String),
-}
-
 impl Chat<'_> {
-    pub fn stop(&self, parting: StopRequest) -> Result<Reply> {
+    pub(super) fn stop(&self, request: &StopRequest, response: &mut Response) -> Result<()> {
         let turn = self.turn()?;
-        if parting.waits_for(&turn.pending_checks) || parting.waits_for(&turn.subagents) {
-            return Ok(Reply::Silence);
+        if request.waits_for(&turn.pending_checks) || request.waits_for(&turn.subagents) {
+            return Ok(());
         }
         if let Some(cause) = &turn.blind {
-            return self.give_up(cause);
+            return self.give_up(cause, response);
         }
-        if turn.baselines.is_empty() && turn.unwatched_writes == 0 && self.ledger.is_damaged_after("closed")? {
-            return self.give_up("a part of its record is damaged");
+        if turn.baselines.is_empty() && turn.unwatched_writes == 0 && self.workspace.is_damaged()? {
+            return self.give_up("a part of its record is damaged", response);
         }
-        let verdict = match self.judge(turn, parting) {
+        let answer = text::ends(&request.answer, ANSWER_READ);
+        let verdict = match self.judge_turn(turn, &answer, request.planning) {
             Ok(verdict) => verdict,
-            Err(error) => return self.give_up(&error.explained()),
+            Err(error) => return self.give_up(&error.explained(), response),
         };
-        if let Some(reply) = self.send_back(&verdict, None, parting)? {
-            return Ok(reply);
+        response.send_back = self.send_back(&verdict, request)?;
+        if response.send_back.is_none() {
+            self.note_offer(&answer)?;
+            self.workspace.shell_reports().filter(|_| request.running.is_empty()).inspect(|shell| shell.clear());
+            let notable = Some(&verdict).filter(|it| it.standing != Standing::Unchanged || !it.weakenings.is_empty());
+            self.close(notable.cloned())?;
+            response.for_user.extend(notable.map(Verdict::line));
         }
-        let notable = Some(verdict).filter(|it| it.standing != Standing::Unchanged || !it.weakenings.is_empty());
-        self.note_offer(parting.answer)?;
-        if parting.running.is_empty() {
-            self.clear_reports();
-        }
-        let reply = notable.as_ref().map_or(Reply::Silence, |verdict| Reply::Receipt(verdict.line()));
-        self.close(notable).map(|()| reply)
+        response.verdict = Some(verdict);
+        Ok(())
     }
 
-    /// A subagent answers for its claims alone. Its parent answers for the changes.
-    pub fn stop_subagent(&self, agent: &str, parting: StopRequest) -> Result<Reply> {
-        let message = Message { promise: None, ..message::read(parting.answer) };
+    pub(super) fn stop_subagent(&self, agent: &str, request: &StopRequest, response: &mut Response) -> Result<()> {
+        let answer = text::ends(&request.answer, ANSWER_READ);
+        let message = Message { promise: None, ..message::read(&answer) };
         if message.claims.is_empty() {
-            return Ok(Reply::Silence);
+            return Ok(());
         }
         let turn = self.turn()?;
-        if turn.blind.is_some() || parting.waits_for(&turn.pending_checks) {
-            return Ok(Reply::Silence);
+        if turn.blind.is_none() && !request.waits_for(&turn.pending_checks) {
+            let audience = Audience::Subagent { sent_back: turn.send_backs(Some(agent)) };
+            response.send_back = self.send_back(&self.judge(&turn, audience, &answer, message)?, request)?;
         }
-        let facts = self.facts(&turn, message, parting.answer)?;
-        let runs_only = |work: Work| Work {
-            runs: work.runs,
-            worktree: work.worktree,
-            suggested: work.suggested,
-            ..Work::default()
-        };
-        let audience = Audience::Chat { waived: false, sent_back: turn.send_backs(Some(agent)) };
-        let works = facts.works.into_iter().map(runs_only).collect();
-        let verdict = gate::judge(&Facts { audience, works, ..facts });
-        Ok(self.send_back(&verdict, Some(agent), parting)?.unwrap_or(Reply::Silence))
+        Ok(())
     }
 
     /// The whole chat's changes and evidence, against the code as it is now.
     pub fn review(&self) -> Result<Verdict> {
-        let (mut turn, verdicts) = (self.turn()?, self.earlier_verdicts()?);
+        let (mut turn, earlier) = (self.turn()?, Earlier { verdicts: self.earlier_verdicts()?, checks: Vec::new() });
         turn.checks.extend(self.earlier_checks()?);
-        let changes = verdicts.iter().rev().flat_map(|verdict| verdict.changes.clone()).collect();
-        let (earlier, message) = (Earlier { changes, ..Earlier::default() }, Message::default());
-        let mut works = self.gather(&turn, &earlier, Answer { text: "", message: &message })?;
-        // Old baselines are gone, so what was delta-zero then is given back as the failures to expect.
-        let expected = verdicts.iter().flat_map(|verdict| &verdict.checks).filter(|row| row.delta_zero);
-        let is_expected = |run: &&Run| expected.clone().any(|row| row.failing == run.evidence.failing());
-        let as_before = |run: &Run| Run { content: Content::Baseline, current: false, ..run.clone() };
-        for work in &mut works {
-            work.runs = work.runs.iter().filter(is_expected).map(as_before).chain(work.runs.clone()).collect();
-        }
-        works[0].weakenings.extend(verdicts.iter().flat_map(|verdict| verdict.weakenings.clone()));
-
-        let audience = Audience::Chat { waived: false, sent_back: 0 };
-        let mut verdict = gate::judge(&Facts { audience, mode: turn.mode(), works, ..Facts::default() });
-        if verdict.standing == Standing::Refused && turn.baselines.is_empty() {
-            verdict.standing = Standing::Unverified;
-            verdict.excuse =
-                verdicts.first().filter(|last| last.unverified == verdict.unverified).and_then(|last| last.excuse);
-        }
-        Ok(verdict)
+        let audience = match turn.baselines.is_empty() {
+            true => Audience::Reader { last: earlier.verdicts.first().cloned().map(Box::new) },
+            false => Audience::Agent { waived: false, sent_back: 0 },
+        };
+        let conversation = self.conversation(&turn, "", Message::default())?;
+        Ok(gate::judge(&self.gather(&turn, &earlier, audience, conversation)?))
     }
 
-    fn judge(&self, turn: Turn, parting: StopRequest) -> Result<Verdict> {
+    fn judge_turn(&self, turn: Turn, answer: &str, is_planning: bool) -> Result<Verdict> {
         // A check can end just as the agent does, before its notification. Its output is already there.
         for task in &turn.pending_checks {
-            self.after_task(task, Ending::Unknown, None)?;
+            self.after_task(task, Ending::Unknown, &TaskOutput::File(None), &mut Response::default())?;
         }
         let was_recovered =
             turn.unwatched_writes > 0 && self.recover_baseline(turn.baseline(None).map(|(_, it)| it))?;
         let turn = if turn.pending_checks.is_empty() && !was_recovered { turn } else { self.turn()? };
-        let mut message = message::read(parting.answer);
-        if parting.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == prompt::Work::Plan) {
+        let mut message = message::read(answer);
+        if is_planning || turn.prompts.first().is_some_and(|prompt| prompt.work == Work::Plan) {
             message.promise = None;
         }
         let waived = turn.prompts.iter().any(|prompt| prompt.waived);
-        let audience = Audience::Chat { waived, sent_back: turn.send_backs(None) };
-        Ok(gate::judge(&Facts { audience, ..self.facts(&turn, message, parting.answer)? }))
+        self.judge(&turn, Audience::Agent { waived, sent_back: turn.send_backs(None) }, answer, message)
     }
 
-    /// The facts of `turn`, but for its audience. One with no write and no claim needs no look at the project.
-    fn facts(&self, turn: &Turn, message: Message, text: &str) -> Result<Facts> {
-        let has_claims = !message.claims.is_empty();
-        let works = match turn.baselines.is_empty() && !has_claims {
-            true => Vec::new(),
-            false => {
-                let earlier = Earlier { checks: self.earlier_checks()?, ..Earlier::default() };
-                self.gather(turn, &earlier, Answer { text, message: &message })?
-            }
-        };
-        Ok(Facts {
+    /// A turn with no write and no claim needs no look at the project.
+    fn judge(&self, turn: &Turn, audience: Audience, answer: &str, message: Message) -> Result<Verdict> {
+        let conversation = self.conversation(turn, answer, message)?;
+        if turn.baselines.is_empty() && conversation.message.claims.is_empty() {
+            return Ok(gate::judge(&Facts::new(audience, conversation)));
+        }
+        let earlier = Earlier { checks: self.earlier_checks()?, verdicts: Vec::new() };
+        Ok(gate::judge(&self.gather(turn, &earlier, audience, conversation)?))
+    }
+
+    fn conversation(&self, turn: &Turn, answer: &str, message: Message) -> Result<Conversation> {
+        let only_asks_for = |work| turn.prompts.iter().all(|prompt| prompt.work == work);
+        Ok(Conversation {
             mode: turn.mode(),
-            is_inquiry: turn.prompts.iter().all(|prompt| prompt.work == prompt::Work::Understand),
-            checks_elsewhere: has_claims && self.was_checked_elsewhere()?,
-            wrote: message.promise.is_some() && self.has_written()?,
-            works,
+            requests: turn.prompts.iter().chain(&turn.lead_in).map(|prompt| prompt.text.clone()).collect(),
+            is_inquiry: only_asks_for(Work::Understand),
+            is_building: only_asks_for(Work::Build),
+            answer: answer.to_owned(),
+            checks_elsewhere: !message.claims.is_empty()
+                && matches!(self.last(&[Tag::Edited, Tag::CheckedElsewhere])?, Some(Event::CheckedElsewhere {})),
+            wrote: message.promise.is_some()
+                && matches!(self.last(&[Tag::Edited, Tag::Turn, Tag::SentBack])?, Some(Event::Edited { .. })),
             message,
-            ..Facts::default()
         })
     }
 
     /// It is recorded before it is said: a send-back that cannot be counted could go on for ever.
-    fn send_back(&self, verdict: &Verdict, agent: Option<&str>, parting: StopRequest) -> Result<Option<Reply>> {
+    fn send_back(&self, verdict: &Verdict, request: &StopRequest) -> Result<Option<String>> {
         if verdict.standing != Standing::Refused || self.settings.enforcement == Enforcement::Warn {
             return Ok(None);
         }
         let reason = verdict.gaps.first().map(ToString::to_string).unwrap_or_default();
         let root = self.tree()?.root();
-        let has_strayed = agent.is_none() && process::real_path(parting.folder) != root;
+        let has_strayed = request.agent.is_none() && self.workspace.files().real_path(&request.folder) != root;
         let root = has_strayed.then(|| text::code(&root.to_string_lossy()));
-        self.ledger.append(Event::SentBack { agent: agent.map(str::to_owned), reason })?;
-        Ok(Some(Reply::SendBack(verdict.send_back(root.as_deref()))))
+        self.append(Event::SentBack { agent: request.agent.clone(), reason })?;
+        Ok(Some(verdict.send_back(root.as_deref())))
     }
 
     /// A fault lets the stop through, so the baseline must not outlive it. Silence would read as "nothing changed".
-    fn give_up(&self, cause: &str) -> Result<Reply> {
+    fn give_up(&self, cause: &str, response: &mut Response) -> Result<()> {
         self.close(None)?;
-        Ok(Reply::Receipt(format!("⚠ fable-ish: this turn was not checked: {}", text::line(cause, 400))))
+        response.for_user.push(format!("⚠ fable-ish: this turn was not checked: {}", text::line(cause, 400)));
+        Ok(())
     }
 
     /// Ends the turn, which drops its baseline.
     pub fn close(&self, verdict: Option<Verdict>) -> Result<()> {
-        self.ledger.append(Event::Closed { verdict: verdict.map(Box::new) })
+        self.append(Event::Closed { verdict: verdict.map(Box::new) })
     }
 }

@@ -5,8 +5,7 @@
 use std::cell::Cell;
 
 use super::Chat;
-use super::event::{Baseline, Checked, Event, Prompt, Started};
-use super::span::is_smoke;
+use super::event::{Baseline, Checked, Event, Prompt, Started, Tag};
 use crate::clock::Time;
 use crate::error::Result;
 use crate::gate::Verdict;
@@ -70,16 +69,16 @@ impl Turn {
 impl Chat<'_> {
     pub(super) fn turn(&self) -> Result<Turn> {
         let (mut prompts, writes) = (0..MOST_PROMPTS, Cell::new(0));
-        let wanted = |tag: &str| match tag {
-            "turn" => prompts.next().is_some(),
-            "edited" | "ran" => {
+        let wanted = |tag| match tag {
+            Tag::Turn => prompts.next().is_some(),
+            Tag::Edited | Tag::Ran => {
                 writes.update(|count| count + 1);
                 false
             }
-            _ => !matches!(tag, "started" | "guarded" | "inherited"),
+            _ => !matches!(tag, Tag::Started | Tag::Guarded | Tag::Inherited),
         };
         let (mut turn, mut settled, mut recovered) = (Turn::default(), Vec::new(), None);
-        let mut records = self.ledger.newest(wanted)?;
+        let mut records = self.workspace.newest(Box::new(wanted))?;
         while let Some(Record { at, event }) = records.next() {
             turn.unwatched_writes += writes.take();
             let is_latest = turn.prompts.is_empty();
@@ -101,7 +100,10 @@ impl Chat<'_> {
                 Event::Settled { task } => settled.push(task),
                 Event::Backgrounded { task, started, .. }
                     if is_latest
-                        && !started.checks.iter().all(|it| is_smoke(it) || it.doubt == Some(Doubt::Unnamed)) =>
+                        && !started
+                            .checks
+                            .iter()
+                            .all(|it| it.check.is_tryout() || it.doubt == Some(Doubt::Unnamed)) =>
                 {
                     turn.pending_checks.extend(Some(task).filter(|task| !settled.contains(task)));
                 }
@@ -121,7 +123,7 @@ impl Chat<'_> {
         if !checks.iter().any(is_complaint) {
             return Ok(());
         }
-        let events = self.ledger.newest(|tag| matches!(tag, "ran" | "started" | "checked"))?.map(|record| record.event);
+        let events = self.newest(&[Tag::Ran, Tag::Started, Tag::Checked])?.map(|record| record.event);
         let formats = |event: &Event| {
             matches!(event, Event::Ran { formats: true, .. } | Event::Started(Started { formats: true, .. }))
         };
@@ -134,34 +136,21 @@ impl Chat<'_> {
     /// The checks of earlier turns, newest first.
     pub(super) fn earlier_checks(&self) -> Result<Vec<Checked>> {
         let mut is_earlier = false;
-        let wanted = |tag: &str| {
-            is_earlier |= tag == "closed";
-            is_earlier && tag == "checked"
+        let wanted = |tag| {
+            is_earlier |= tag == Tag::Closed;
+            is_earlier && tag == Tag::Checked
         };
-        let own = self.ledger.newest(wanted)?.filter_map(|record| record.event.into_checked());
+        let own = self.workspace.newest(Box::new(wanted))?.filter_map(|record| record.event.into_checked());
         let mut checks: Vec<Checked> = own.take(MOST_EARLIER).collect();
         if checks.len() < MOST_EARLIER {
-            checks
-                .extend(self.ledger.newest(|tag| tag == "inherited")?.filter_map(|record| record.event.into_checked()));
+            checks.extend(self.newest(&[Tag::Inherited])?.filter_map(|record| record.event.into_checked()));
         }
         Ok(checks)
     }
 
-    /// Whether a git hook or a CI service may have checked the code since the agent last edited a file.
-    pub(super) fn was_checked_elsewhere(&self) -> Result<bool> {
-        let last = self.ledger.newest(|tag| matches!(tag, "edited" | "checked_elsewhere"))?.next();
-        Ok(last.is_some_and(|record| matches!(record.event, Event::CheckedElsewhere {})))
-    }
-
-    /// Whether a file tool has written anything since the last prompt.
-    pub(super) fn has_written(&self) -> Result<bool> {
-        let last = self.ledger.newest(|tag| matches!(tag, "edited" | "turn" | "sent_back"))?.next();
-        Ok(last.is_some_and(|record| matches!(record.event, Event::Edited { .. })))
-    }
-
     /// The verdicts of earlier turns that changed code, newest first.
     pub(super) fn earlier_verdicts(&self) -> Result<Vec<Verdict>> {
-        let verdicts = self.ledger.newest(|tag| tag == "closed")?.filter_map(|record| match record.event {
+        let verdicts = self.newest(&[Tag::Closed])?.filter_map(|record| match record.event {
             Event::Closed { verdict } => Some(*verdict?),
             _ => None,
         });

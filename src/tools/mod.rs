@@ -7,6 +7,7 @@ mod data;
 mod detect;
 mod effects;
 pub mod evidence;
+mod files;
 mod flags;
 mod indirect;
 mod kind;
@@ -41,6 +42,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::blame::{Blame, title};
 pub use self::effects::{formats, is_plumbing, only_shelves};
+pub use self::files::{Disk, EntryKind, Files};
 pub use self::line::in_folder;
 pub use self::named::Named;
 pub use self::reach::Reach;
@@ -240,7 +242,11 @@ pub struct Project<'a> {
 
 impl<'a> Project<'a> {
     pub fn new(root: &'a Path, named: Named) -> Self {
-        Self { tree: Tree::new(root), named, detected: detect::Detected::default(), edits: &[] }
+        Self::of(&Disk, root, named)
+    }
+
+    pub fn of(files: &'a dyn Files, root: &'a Path, named: Named) -> Self {
+        Self { tree: Tree::of(files, root), named, detected: detect::Detected::default(), edits: &[] }
     }
 
     /// A project whose settings name no check.
@@ -251,6 +257,15 @@ impl<'a> Project<'a> {
     /// With `edits` known, running a task that they add is a check too.
     pub fn after(self, edits: &'a [Edit]) -> Self {
         Self { edits, ..self }
+    }
+
+    /// False for a project of which only a stored chat tells.
+    pub fn is_wholly_known(&self) -> bool {
+        self.tree.is_complete()
+    }
+
+    pub fn named_checks(&self) -> &[String] {
+        &self.named.checks
     }
 
     /// A line of read-only commands is answered without touching the disk.

@@ -4,27 +4,22 @@
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::fs;
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::files::{Disk, EntryKind, Files};
 use super::links::Links;
 use super::reach::Searches;
-use crate::git::Repository;
-use crate::process;
 use crate::shell::{self, Command, Context, Dialect, Reading};
-use crate::syntax::role::{self, Language};
+use crate::syntax::role::Language;
 use crate::words::file_name;
-
-const MAX_FILES: usize = 100_000;
-const MAX_FILE_BYTES: u64 = 256 << 10;
 
 #[derive(Debug)]
 pub struct Tree<'a> {
     root: &'a Path,
+    source: &'a dyn Files,
     files: OnceCell<Vec<String>>,
     manifests: RefCell<HashMap<String, Vec<Language>>>,
     globs: RefCell<HashMap<String, Option<GlobMatcher>>>,
@@ -33,9 +28,15 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
+    #[cfg(test)]
     pub fn new(root: &'a Path) -> Self {
+        Self::of(&Disk, root)
+    }
+
+    pub fn of(source: &'a dyn Files, root: &'a Path) -> Self {
         Self {
             root,
+            source,
             files: OnceCell::new(),
             manifests: RefCell::default(),
             globs: RefCell::default(),
@@ -51,39 +52,40 @@ impl<'a> Tree<'a> {
     /// `None` for a path outside the project.
     pub fn relative(&self, path: &Path) -> Option<String> {
         let path = without_parents(path);
-        path.strip_prefix(self.root).ok().map(slashed).or_else(|| {
-            let (path, root) = (path.canonicalize().ok()?, self.root.canonicalize().ok()?);
-            path.strip_prefix(root).ok().map(slashed)
-        })
+        let through_links =
+            || self.source.real_path(&path).strip_prefix(self.source.real_path(self.root)).ok().map(slashed);
+        path.strip_prefix(self.root).ok().map(slashed).or_else(through_links)
+    }
+
+    /// Whether a file that is not found does not exist.
+    pub fn is_complete(&self) -> bool {
+        self.source.is_complete()
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        self.absolute(path).exists()
+        self.source.kind(&self.absolute(path)).is_some()
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        self.absolute(path).is_dir()
+        self.source.kind(&self.absolute(path)) == Some(EntryKind::Folder)
     }
 
     pub fn is_file(&self, path: &str) -> bool {
-        self.absolute(path).is_file()
+        self.source.kind(&self.absolute(path)) == Some(EntryKind::File)
     }
 
     pub fn modified(&self, path: &str) -> Option<SystemTime> {
-        self.absolute(path).metadata().ok()?.modified().ok()
+        self.source.modified(&self.absolute(path))
     }
 
     /// The absolute path of the hook that git will run.
     pub fn git_hook(&self, name: &str) -> Option<PathBuf> {
-        Some(Repository::at(self.root)?.hooks_dir().join(name)).filter(|hook| process::is_executable(hook))
+        self.source.git_hook(self.root, name)
     }
 
-    /// The start of a regular file. Opening anything else, such as a named pipe, could hang.
+    /// The start of a regular file.
     pub fn text(&self, path: &str) -> Option<String> {
-        let path = Some(self.absolute(path)).filter(|path| path.is_file())?;
-        let mut bytes = Vec::new();
-        fs::File::open(path).ok()?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+        self.source.text(&self.absolute(path))
     }
 
     pub fn mentions(&self, folder: &str, file: &str, needle: &str) -> bool {
@@ -116,14 +118,7 @@ impl<'a> Tree<'a> {
     /// The files that are neither hidden nor ignored, up to a cap.
     pub fn files(&self) -> &[String] {
         self.files.get_or_init(|| {
-            let walk = ignore::WalkBuilder::new(self.root)
-                .require_git(false)
-                .parents(false)
-                .git_global(false)
-                .filter_entry(|entry| !holds_no_source(entry))
-                .build();
-            let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-            let mut files: Vec<_> = files.take(MAX_FILES).filter_map(|entry| self.relative(entry.path())).collect();
+            let mut files: Vec<_> = self.source.below(self.root).iter().filter_map(|it| self.relative(it)).collect();
             files.sort_unstable();
             files
         })
@@ -131,8 +126,7 @@ impl<'a> Tree<'a> {
 
     /// The paths directly inside `folder`.
     pub fn listing(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.absolute(folder)).into_iter().flatten().flatten();
-        entries.map(|entry| join(folder, &entry.file_name().to_string_lossy())).collect()
+        self.source.names_in(&self.absolute(folder)).iter().map(|name| join(folder, name)).collect()
     }
 
     pub fn files_in(&self, folder: &str, language: Language) -> impl Iterator<Item = &str> {
@@ -231,13 +225,6 @@ fn slashed(path: &Path) -> String {
         text.extend([if text.is_empty() { "" } else { "/" }, &part.to_string_lossy()]);
     }
     text
-}
-
-/// Whether a folder is not worth a walk. Of the names for build output, only `target` is never used for code.
-fn holds_no_source(entry: &ignore::DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.file_type().is_some_and(|kind| kind.is_dir())
-        && (name == "target" || role::is_dependency_folder(&name) || role::is_tool_folder(&name))
 }
 
 pub fn parent(path: &str) -> &str {

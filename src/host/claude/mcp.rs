@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::guard::Action;
-use crate::host::payload::Payload;
+use super::tool::ToolUse;
+use crate::session::FileAccess;
 use crate::shell;
 use crate::words::Words;
 
@@ -14,31 +14,31 @@ const WRITES: Words = Words("write edit create update replace insert append patc
 const LISTS: Words = Words("list ls tree info stat exists metadata");
 
 /// The shell line that does the same as the call, if there is one.
-pub fn line(payload: &Payload, folder: &Path) -> String {
-    let input = &payload.tool_input;
+pub fn line(tool: &ToolUse, folder: &Path) -> String {
+    let input = &tool.input;
     // To many tools a `command` is one of their own verbs, such as `set` or `export`.
     let is_line = !input.command.is_empty() && (input.command.contains(' ') || !input.args.is_empty());
-    if is_line || (!input.command.is_empty() && does(payload, RUNS)) {
+    if is_line || (!input.command.is_empty() && does(tool, RUNS)) {
         return format!("{} {}", input.command, input.args);
     }
     // A path that is not on this disk is most likely a server's.
-    let deleted = input.paths().filter(|path| does(payload, DELETES) && folder.join(path).is_dir());
+    let deleted = input.paths().filter(|path| does(tool, DELETES) && folder.join(path).is_dir());
     deleted.map(|path| format!("rm -r -- {}\n", shell::quote(&path.to_string_lossy()))).collect()
 }
 
-pub fn on_path<'a>(payload: &Payload, path: &'a Path) -> Option<Action<'a>> {
-    if does(payload, WRITES) {
-        Some(Action::Write(path))
+pub fn access(tool: &ToolUse, path: &Path) -> Option<FileAccess> {
+    if does(tool, WRITES) {
+        Some(FileAccess::Write(path.into()))
     } else {
-        (!does(payload, LISTS)).then_some(Action::Read(path))
+        (!does(tool, LISTS)).then(|| FileAccess::Read(path.into()))
     }
 }
 
 /// Whether a word of the tool's own name, or of a `command` that is a mere verb, is among `verbs`.
-fn does(payload: &Payload, verbs: Words) -> bool {
-    let tool = payload.tool_name.rsplit("__").next().unwrap_or_default();
-    let verb = Some(payload.tool_input.command.as_str()).filter(|command| !command.contains(' '));
-    [tool].into_iter().chain(verb).flat_map(words).any(|word| verbs.has_any_case(word))
+fn does(tool: &ToolUse, verbs: Words) -> bool {
+    let name = tool.name.rsplit("__").next().unwrap_or_default();
+    let verb = Some(tool.input.command.as_str()).filter(|command| !command.contains(' '));
+    [name].into_iter().chain(verb).flat_map(words).any(|word| verbs.has_any_case(word))
 }
 
 /// The words of `read_file`, `read-file` or `readFile`.

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::event::Event;
-use super::{LEDGER, chats_folder, folder_of, fork, reports};
+use super::{ChatFolder, chats_folder, fork, reports};
 use crate::clock::{DAY, Time};
 use crate::error::Result;
 use crate::gate::facts::Changed;
 use crate::gate::{Grade, Standing};
-use crate::journal::{Journal, Record};
+use crate::journal::Record;
+use crate::session::event::{Event, Tag, any_of};
 use crate::text;
+use crate::tools::{Disk, Files};
 
 const DAYS_KEPT: u32 = 30;
 
@@ -37,68 +38,57 @@ pub struct Logged {
     pub subject: String,
 }
 
-struct Stored {
-    folder: PathBuf,
-    written: Time,
-}
-
-impl Stored {
+impl ChatFolder {
     fn session(&self) -> String {
-        self.folder.file_name().unwrap_or_default().to_string_lossy().into()
-    }
-
-    fn ledger(&self) -> Journal<Event> {
-        Journal::new(self.folder.join(LEDGER))
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
     }
 
     /// The state folder may be one that other things are kept in too.
     fn is_ours(&self) -> bool {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+        let names = Disk.names_in(&self.path);
         let is_note = |name: &String| {
             name.starts_with("hookbin-told-")
                 || name == fork::MARKER
-                || self.folder.join(name).join(reports::LAST_SCRIPT).exists()
+                || self.path.join(name).join(reports::LAST_SCRIPT).exists()
         };
-        self.ledger().is_there() || !names.is_empty() && names.iter().all(is_note)
+        self.ledger.is_there() || !names.is_empty() && names.iter().all(is_note)
     }
 
     fn project(&self) -> Result<Option<PathBuf>> {
-        Ok(self.ledger().newest(|tag| tag == "turn")?.find_map(|record| match record.event {
+        Ok(self.newest(any_of(&[Tag::Turn]))?.find_map(|record| match record.event {
             Event::Turn(prompt) => Some(prompt.project.into()),
             _ => None,
         }))
     }
 }
 
-/// Most recently written first.
-fn stored() -> Result<Vec<Stored>> {
-    let read = |folder: PathBuf| {
-        let written = fs::metadata(folder.join(LEDGER)).or_else(|_| folder.metadata()).and_then(|file| file.modified());
-        Some(Stored { written: written.ok()?.into(), folder })
+/// Each chat with the time of its last write, the latest first.
+fn stored() -> Result<Vec<(Time, ChatFolder)>> {
+    let dated = |chat: ChatFolder| {
+        Some((Disk.modified(chat.ledger.path()).or_else(|| Disk.modified(&chat.path))?.into(), chat))
     };
     let entries = fs::read_dir(chats_folder()?).into_iter().flatten().flatten();
-    let mut chats: Vec<Stored> = entries.filter_map(|entry| read(entry.path())).collect();
-    chats.sort_by_key(|chat| Reverse(chat.written));
+    let mut chats: Vec<(Time, ChatFolder)> = entries.filter_map(|entry| dated(ChatFolder::at(entry.path()))).collect();
+    chats.sort_by_key(|(written, _)| Reverse(*written));
     Ok(chats)
 }
 
-/// The ledger and the project of each chat that has been active since `time`.
-pub(super) fn written_since(time: Time) -> impl Iterator<Item = (Journal<Event>, PathBuf)> {
+/// Each chat that has been active since `time`, with its project.
+pub(super) fn written_since(time: Time) -> impl Iterator<Item = (ChatFolder, PathBuf)> {
     // A file's time can lag a little behind the clock.
-    let chats = stored().unwrap_or_default().into_iter().take_while(move |chat| time.since(chat.written).as_secs() < 2);
-    chats.filter_map(|chat| Some((chat.ledger(), chat.project().ok()??)))
+    let chats = stored().unwrap_or_default().into_iter().take_while(move |(at, _)| time.since(*at).as_secs() < 2);
+    chats.filter_map(|(_, chat)| chat.project().ok()?.map(|project| (chat, project)))
 }
 
 impl Located {
     /// The chat called `session`, or else the latest in the project around `folder`.
     pub fn find(session: Option<&str>, folder: &Path) -> Result<Option<Self>> {
         if let Some(session) = session {
-            let chat = Stored { folder: folder_of(session)?, written: Time::default() };
+            let chat = ChatFolder::of(session)?;
             let found = Self { session: session.to_owned(), project: chat.project()?.unwrap_or(folder.to_owned()) };
-            return Ok(chat.ledger().path().exists().then_some(found));
+            return Ok(chat.ledger.path().exists().then_some(found));
         }
-        for chat in stored()? {
+        for (_, chat) in stored()? {
             if let Some(project) = chat.project()?.filter(|project| folder.starts_with(project)) {
                 return Ok(Some(Self { session: chat.session(), project }));
             }
@@ -110,12 +100,11 @@ impl Located {
 /// The latest `most` decisions of all chats, oldest first.
 pub fn recent_decisions(most: usize) -> Result<Vec<Logged>> {
     let mut decisions: Vec<Logged> = Vec::new();
-    for chat in stored()? {
-        if decisions.len() >= most && decisions.last().is_none_or(|oldest| oldest.time > chat.written) {
+    for (written, chat) in stored()? {
+        if decisions.len() >= most && decisions.last().is_none_or(|oldest| oldest.time > written) {
             break;
         }
-        let ledger = chat.ledger();
-        let records = ledger.newest(|tag| matches!(tag, "guarded" | "sent_back" | "closed"))?;
+        let records = chat.newest(any_of(&[Tag::Guarded, Tag::SentBack, Tag::Closed]))?;
         decisions.extend(records.filter_map(|record| decision(record, chat.session())).take(most));
         decisions.sort_by_key(|decision| Reverse(decision.time));
         decisions.truncate(most);
@@ -145,11 +134,11 @@ fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Logg
 
 /// Removes the chats that nothing has been written to for 30 days, other than `keep`.
 pub fn prune(keep: &str) -> Result<()> {
-    let (now, keep) = (Time::now(), folder_of(keep)?);
-    let is_old = |chat: &&Stored| now.since(chat.written) > DAY * DAYS_KEPT && chat.folder != keep;
-    for chat in stored()?.iter().filter(is_old).filter(|chat| chat.is_ours()) {
+    let (now, keep) = (Time::now(), ChatFolder::of(keep)?);
+    let old = stored()?.into_iter().filter(|(written, _)| now.since(*written) > DAY * DAYS_KEPT);
+    for (_, chat) in old.filter(|(_, chat)| chat.path != keep.path && chat.is_ours()) {
         // Another chat may be pruning too, and whatever stays is tried again next time.
-        let _ = fs::remove_dir_all(&chat.folder);
+        let _ = fs::remove_dir_all(&chat.path);
     }
     Ok(())
 }

@@ -1,45 +1,22 @@
-//! `UserPromptSubmit`: a new turn, or the end of a background task.
+//! The end of a background task, which the host tells in a prompt of its own making.
 
-use super::{Answer, Hook};
-use crate::config::Decision;
-use crate::error::Result;
-use crate::language::prompt;
-use crate::session::Ruling;
+use crate::session::{Input, TaskOutput};
 use crate::tools::evidence::Ending;
 
-const NOTIFICATION: &str = "<task-notification>";
+const OPENING: &str = "<task-notification>";
 /// Each costs a search of the ledger.
 const MAX_NOTIFICATIONS: usize = 100;
 
-pub fn handle(hook: &Hook, answer: &mut Answer) -> Result<()> {
-    let text = &hook.payload.prompt;
-    if text.trim_start().starts_with(NOTIFICATION) {
-        return settle(hook, answer);
-    }
-    let request = prompt::classify(text);
-    if let Some(block) = request.block {
-        let ruling = Ruling::on(Decision::Deny, &hook.settings);
-        if ruling == Ruling::Deny {
-            answer.block_prompt(&block.to_string());
-            return hook.chat()?.note_ruling(ruling, "prompt", text);
-        }
-        answer.tell_user("fable-ish would have blocked this prompt, but enforcement is \"warn\".".to_owned());
-    }
-    answer.tell_agent(&request.briefing());
-    hook.chat()?.begin_turn(text, &request)
-}
-
-fn settle(hook: &Hook, answer: &mut Answer) -> Result<()> {
-    for notification in hook.payload.prompt.split(NOTIFICATION).take(MAX_NOTIFICATIONS) {
-        // A monitor also tells of each line that it prints, with no status.
-        if let Some(task) = element(notification, "task-id").filter(|_| element(notification, "status").is_some())
-            && let Some(remark) =
-                hook.chat()?.after_task(task, ending(notification), element(notification, "output-file"))?
-        {
-            answer.tell_agent(&remark);
-        }
-    }
-    Ok(())
+/// `None` for a prompt that the user wrote.
+pub fn read(prompt: &str) -> Option<Vec<Input>> {
+    // A monitor also tells of each line that it prints, with no status.
+    let ended = |notification| {
+        let task = element(notification, "status").and(element(notification, "task-id"))?.to_owned();
+        let output = TaskOutput::File(element(notification, "output-file").map(str::to_owned));
+        Some(Input::TaskEnded { task, ending: ending(notification), output })
+    };
+    let notifications = prompt.trim_start().strip_prefix(OPENING)?.split(OPENING);
+    Some(notifications.take(MAX_NOTIFICATIONS).filter_map(ended).collect())
 }
 
 fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use once_cell::unsync::OnceCell;
 
-use super::event::Event;
-use super::{Chat, history};
+use super::{ChatFolder, history};
 use crate::clock::Time;
-use crate::journal::Journal;
+use crate::session::event::{Event, Tag, any_of};
 use crate::words::file_name;
 
 /// A file's time comes from a coarser clock than the ledger's.
@@ -26,9 +25,9 @@ struct Writes {
 }
 
 impl Writes {
-    fn read(&mut self, ledger: &Journal<Event>, project: &Path, since: Time) {
+    fn read(&mut self, chat: &ChatFolder, project: &Path, since: Time) {
         // A ledger that cannot be read claims nothing.
-        let Ok(records) = ledger.newest(|tag| matches!(tag, "edited" | "ran")) else { return };
+        let Ok(records) = chat.newest(any_of(&[Tag::Edited, Tag::Ran])) else { return };
         for record in records.take(MOST_EVENTS).take_while(|record| record.at >= since) {
             match record.event {
                 Event::Edited { path } => drop(self.files.insert(project.join(path))),
@@ -52,7 +51,8 @@ impl Writes {
 }
 
 pub struct Authors<'a> {
-    chat: &'a Chat<'a>,
+    chat: &'a ChatFolder,
+    project: &'a Path,
     since: Time,
     own: OnceCell<Writes>,
     others: OnceCell<Writes>,
@@ -60,15 +60,15 @@ pub struct Authors<'a> {
 
 impl<'a> Authors<'a> {
     /// No ledger is read until a file is asked about.
-    pub fn since(chat: &'a Chat<'a>, since: Time) -> Self {
-        Self { chat, since, own: OnceCell::new(), others: OnceCell::new() }
+    pub(super) fn since(chat: &'a ChatFolder, project: &'a Path, since: Time) -> Self {
+        Self { chat, project, since, own: OnceCell::new(), others: OnceCell::new() }
     }
 
     /// Whether the change to `file` is another chat's. In doubt it is ours.
     pub fn is_anothers(&self, file: &Path) -> bool {
         let own = self.own.get_or_init(|| {
             let mut writes = Writes::default();
-            writes.read(&self.chat.ledger, self.chat.project, self.since);
+            writes.read(self.chat, self.project, self.since);
             writes
         });
         let name = file_name(file.to_str().unwrap_or_default());
@@ -80,9 +80,9 @@ impl<'a> Authors<'a> {
         }
         let others = self.others.get_or_init(|| {
             let mut writes = Writes::default();
-            for (ledger, project) in history::written_since(self.since) {
-                if ledger.path() != self.chat.ledger.path() {
-                    writes.read(&ledger, &project, self.since);
+            for (chat, project) in history::written_since(self.since) {
+                if chat.path != self.chat.path {
+                    writes.read(&chat, &project, self.since);
                 }
             }
             writes

@@ -1,17 +1,13 @@
-//! Builds the facts of one working tree, for a chat and for a pipeline alike.
+//! The changed files: what each run has to do with them, and what each of them calls for.
 
 use std::collections::BTreeSet;
 
-use super::facts::{Alteration, Bearing, Changed, Content, Demand, File, Required, Run, Work};
-use super::proof::{self, Proof};
+use crate::gate::facts::{Alteration, Bearing, Changed, Content, Demand, File, Required, Run, Work};
+use crate::gate::proof::{self, Proof};
 use crate::language::prompt::Mode;
-use crate::repo::Change;
 use crate::syntax::role::{self, Part};
-use crate::tools::Kind;
 use crate::tools::evidence::{CheckResult, Evidence};
 use crate::tools::{self, Blame, Project, Reach, Remedy};
-use crate::weakening::{self, Edit, Failure, How, Weakening};
-use crate::words::file_name;
 
 /// The files that a piece of work changed, in the project that they belong to.
 pub struct Changes<'a> {
@@ -61,7 +57,7 @@ impl<'a> Changes<'a> {
     }
 
     /// Searching the project for a file's tests takes time, so that is done only for files that lack their proof.
-    pub fn into_work(self, runs: Vec<Run>, mode: Mode) -> Work {
+    pub(super) fn into_work(self, runs: Vec<Run>, mode: Mode) -> Work {
         let Self { project, files } = self;
         let lines: BTreeSet<&String> = files
             .iter()
@@ -129,36 +125,4 @@ fn demand(project: &Project, file: &File, remedy: Option<&Remedy>, mode: Mode) -
         (_, Part::Program) | (Some(_), Part::BuildInput) => Demand::AnyCheck,
         (None, Part::BuildInput) | (_, Part::Passive) => Demand::Nothing,
     }
-}
-
-/// What `edits` weaken. A falling number of tests is reported only where no edit explains it.
-/// `unread` are the files of tests whose text could not be had, of which a deleted one is plain all the same.
-pub fn weakenings(edits: &[Edit], unread: &[&Change], failures: &[Failure], runs: &[Run]) -> Vec<Weakening> {
-    let mut found = weakening::find(edits, failures);
-    let deleted = unread.iter().filter(|change| change.after.is_none());
-    found.extend(deleted.map(|Change { path, .. }| Weakening::new(How::DeletedFile, path, file_name(path))));
-    if found.is_empty() { fewer_tests(runs).into_iter().collect() } else { found }
-}
-
-/// The paths of those of `unread` that are still there.
-pub fn uncompared(unread: &[&Change]) -> Vec<String> {
-    unread.iter().filter(|change| change.after.is_some()).map(|change| change.path.clone()).collect()
-}
-
-fn fewer_tests(runs: &[Run]) -> Option<Weakening> {
-    let ran = |seen: &Evidence| seen.counts().filter(|_| !seen.rough).map(|n| n.passed.saturating_add(n.failed));
-    let on = |content| runs.iter().filter(move |run| run.content == content).map(|run| &run.evidence);
-    on(Content::Fresh).filter(|now| now.outcome == CheckResult::Passed).find_map(|now| {
-        let after = ran(now)?;
-        let same_check = on(Content::Baseline).filter(|before| before.check.command == now.check.command);
-        let before = same_check.filter_map(ran).max()?;
-        (after < before).then(|| Weakening::fewer_tests(before, after))
-    })
-}
-
-/// Whether some test file is in none of the runs on the present code.
-pub fn leave_tests_out(runs: &[Run], project: &Project) -> bool {
-    let tests = runs.iter().filter(|run| run.is_recent() && run.evidence.is(Kind::Test));
-    let left_out: Vec<_> = tests.map(|run| project.tests_left_out(&run.evidence.check)).collect();
-    left_out.first().is_some_and(|files| files.iter().any(|file| left_out.iter().all(|other| other.contains(file))))
 }

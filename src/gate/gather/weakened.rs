@@ -1,39 +1,77 @@
-//! Which weakened checks go on the receipt only.
+//! The checks that a piece of work weakened, and which of them go on the receipt only.
 
 use std::collections::HashSet;
 
-use super::turn::Turn;
-use crate::gate::facts::{Content, Run, Weakened};
-use crate::language::prompt::Work;
-use crate::tools::Kind;
-use crate::tools::{self, evidence::CheckResult};
+use super::Observed;
+use crate::gate::facts::{Content, Conversation, Facts, Run, Weakened};
+use crate::repo::Change;
+use crate::syntax::role::{self, Part};
+use crate::tools::evidence::{CheckResult, Evidence};
+use crate::tools::{self, Kind};
 use crate::weakening::{self, Edit, How, Weakening};
 use crate::words::file_name;
 
+/// `unread` are the files of tests whose text could not be had, of which a deleted one is plain all the same.
+pub fn in_work(facts: &Facts, seen: &Observed, unread: &[&Change]) -> Vec<Weakened> {
+    let mut found = weakening::find(&seen.edits, &seen.failures);
+    let deleted = unread.iter().filter(|change| change.after.is_none());
+    found.extend(deleted.map(|Change { path, .. }| Weakening::new(How::DeletedFile, path, file_name(path))));
+    // A falling number of tests is reported only where no edit explains it.
+    if found.is_empty() {
+        found.extend(fewer_tests(&seen.runs));
+    }
+    let chat = seen.compared.filter(|_| !found.is_empty());
+    let Some((likeness, changes)) = chat else {
+        return found
+            .into_iter()
+            .map(|weakening| Weakened { weakening, excused: false, follows_code: false })
+            .collect();
+    };
+    let is_program = |change: &&Change| role::part_of(&change.path) == Part::Program && !seen.is_tests(&change.path);
+    let program: Vec<&Change> = changes.iter().filter(is_program).collect();
+    let circumstances = Circumstances {
+        conversation: &facts.conversation,
+        edits: &seen.edits,
+        runs: &seen.runs,
+        paths: &seen.changes.paths(),
+        names_gone: likeness.names_gone(&program),
+        changed_program: !program.is_empty(),
+    };
+    found.into_iter().map(|weakening| circumstances.weigh(weakening)).collect()
+}
+
+fn fewer_tests(runs: &[Run]) -> Option<Weakening> {
+    let ran = |seen: &Evidence| seen.counts().filter(|_| !seen.rough).map(|n| n.passed.saturating_add(n.failed));
+    let on = |content| runs.iter().filter(move |run| run.content == content).map(|run| &run.evidence);
+    on(Content::Fresh).filter(|now| now.outcome == CheckResult::Passed).find_map(|now| {
+        let after = ran(now)?;
+        let same_check = on(Content::Baseline).filter(|before| before.check.command == now.check.command);
+        let before = same_check.filter_map(ran).max()?;
+        (after < before).then(|| Weakening::fewer_tests(before, after))
+    })
+}
+
 /// What the turn did around its tests.
-pub struct Circumstances<'a> {
-    pub turn: &'a Turn,
-    pub answer: &'a str,
-    pub edits: &'a [Edit],
-    pub runs: &'a [Run],
+struct Circumstances<'a> {
+    conversation: &'a Conversation,
+    edits: &'a [Edit],
+    runs: &'a [Run],
     /// The changed files, in the order in which the runs know them.
-    pub paths: &'a [&'a str],
+    paths: &'a [&'a str],
     /// The names that program code declared at the baseline, and no longer does.
-    pub names_gone: HashSet<&'a str>,
-    pub changed_program: bool,
+    names_gone: HashSet<&'a str>,
+    changed_program: bool,
 }
 
 impl Circumstances<'_> {
-    pub fn weigh(&self, weakening: Weakening) -> Weakened {
-        let was_asked_for = || self.prompts().any(|prompt| weakening.is_requested_by(&prompt.text));
+    fn weigh(&self, weakening: Weakening) -> Weakened {
+        let Conversation { requests, answer, .. } = self.conversation;
         let follows_code = self.follows_code(&weakening);
-        let excused =
-            follows_code || self.was_passing(&weakening) || was_asked_for() || weakening.is_disclosed_by(self.answer);
+        let excused = follows_code
+            || self.was_passing(&weakening)
+            || requests.iter().any(|request| weakening.is_requested_by(request))
+            || weakening.is_disclosed_by(answer);
         Weakened { weakening, excused, follows_code }
-    }
-
-    fn prompts(&self) -> impl Iterator<Item = &super::event::Prompt> {
-        self.turn.prompts.iter().chain(&self.turn.lead_in)
     }
 
     fn follows_code(&self, weakening: &Weakening) -> bool {
@@ -43,7 +81,7 @@ impl Circumstances<'_> {
             How::DeletedTest | How::DeletedFile => !self.was_seen_failing(weakening) && self.was_replaced(weakening),
             How::FewerTests => !self.names_gone.is_empty(),
             // Whoever asks for a fix wants the code to meet its tests. Whoever asks for new behaviour does not.
-            How::EditedExpectation => self.changed_program && self.turn.prompts.iter().all(|it| it.work == Work::Build),
+            How::EditedExpectation => self.changed_program && self.conversation.is_building,
             How::RemovedAssertion | How::Skipped | How::Focused | How::NarrowedRunner | How::GrownBaseline => false,
         }
     }

@@ -1,0 +1,148 @@
+//! Claude Code: its hooks' payloads and answers, and the chats that it stores.
+
+mod mcp;
+mod notification;
+mod tool;
+mod transcript;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+
+use super::json::{id, lenient};
+use super::{ChatStart, Hook, Host};
+use crate::folders;
+use crate::session::{CallEffect, Input, Response, StopRequest, ToolCall};
+use crate::shell::Context;
+use tool::{ToolInput, ToolUse};
+
+#[derive(Debug)]
+pub struct ClaudeCode;
+
+/// Unknown fields are skipped, and a field of the wrong type reads as absent.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Payload<'a> {
+    #[serde(deserialize_with = "lenient")]
+    hook_event_name: String,
+    #[serde(deserialize_with = "lenient")]
+    session_id: String,
+    #[serde(deserialize_with = "lenient")]
+    cwd: Option<PathBuf>,
+    #[serde(deserialize_with = "lenient")]
+    permission_mode: String,
+    #[serde(deserialize_with = "lenient")]
+    transcript_path: Option<PathBuf>,
+    /// How the chat was started.
+    #[serde(deserialize_with = "lenient")]
+    source: String,
+    #[serde(deserialize_with = "id")]
+    agent_id: String,
+    #[serde(deserialize_with = "lenient")]
+    agent_type: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    prompt: String,
+    #[serde(deserialize_with = "lenient")]
+    tool_name: String,
+    #[serde(deserialize_with = "id")]
+    tool_use_id: String,
+    #[serde(deserialize_with = "lenient")]
+    tool_input: ToolInput,
+    /// Its shape depends on the tool.
+    #[serde(borrow)]
+    tool_response: Option<&'a RawValue>,
+    #[serde(deserialize_with = "lenient")]
+    error: String,
+    #[serde(deserialize_with = "lenient")]
+    last_assistant_message: String,
+    #[serde(deserialize_with = "lenient")]
+    background_tasks: Vec<BackgroundTask>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct BackgroundTask {
+    id: String,
+    status: Option<String>,
+}
+
+impl Host for ClaudeCode {
+    fn read_hook(&self, event: &str, payload: &str) -> serde_json::Result<Hook> {
+        let payload: Payload = serde_json::from_str(payload)?;
+        let project = folders::from_env("CLAUDE_PROJECT_DIR").or_else(|| payload.cwd.clone());
+        let mut hook = Hook { session: payload.session_id.clone(), project, ..Hook::default() };
+        let folder = payload.cwd.or_else(|| hook.project.clone()).unwrap_or(".".into());
+        let tool = ToolUse { name: payload.tool_name, id: payload.tool_use_id, input: payload.tool_input };
+        let call = || tool.call(Context::here(&folder));
+        match event {
+            "SessionStart" => {
+                let shell_file = folders::from_env("CLAUDE_ENV_FILE");
+                hook.start = Some(ChatStart { is_fork: payload.source == "fork", shell_file });
+            }
+            "UserPromptSubmit" => {
+                hook.inputs = notification::read(&payload.prompt).unwrap_or(vec![Input::Prompt(payload.prompt)]);
+            }
+            // No event follows a skill's inline command, so it can be no evidence. It may still change files.
+            "PreToolUse" | "PreSkillShellCommand" if payload.hook_event_name == "PreSkillShellCommand" => {
+                let call = call().map(|call| ToolCall { effect: CallEffect::Writes, ..call });
+                hook.inputs.extend(call.map(Rc::new).map(Input::BeforeCall));
+            }
+            "PreToolUse" | "PreSkillShellCommand" => hook.inputs.extend(call().map(Rc::new).map(Input::BeforeCall)),
+            "PermissionRequest" => hook.inputs.extend(call().map(Rc::new).map(Input::Permission)),
+            "PostToolUse" => {
+                let result = tool.result(payload.tool_response).with_saved_output();
+                hook.inputs.extend(tool.succeeded(result, || call().map(Rc::new)));
+            }
+            "PostToolUseFailure" => {
+                hook.inputs.extend(call().and_then(|call| tool::failed(call.into(), &payload.error)))
+            }
+            // The host's own agents, such as the one that sums up a chat, have an empty type and retell others' claims.
+            "SubagentStop" if payload.agent_type.as_deref() == Some("") => {}
+            _stop => {
+                let is_running =
+                    |task: &BackgroundTask| matches!(task.status.as_deref(), None | Some("running" | "pending"));
+                hook.inputs.push(Input::Stop(StopRequest {
+                    agent: (event == "SubagentStop").then_some(payload.agent_id),
+                    answer: payload.last_assistant_message,
+                    running: payload.background_tasks.into_iter().filter(is_running).map(|task| task.id).collect(),
+                    planning: payload.permission_mode == "plan",
+                    folder,
+                }));
+                let (session, file) = (payload.session_id, payload.transcript_path);
+                hook.parent = Some(Box::new(move || transcript::parent_of(&session, &file?)));
+            }
+        }
+        Ok(hook)
+    }
+
+    fn answer(&self, event: &str, response: Response) -> Option<Value> {
+        let (mut fields, mut specific) = (Map::new(), Map::new());
+        match (response.refusal, event) {
+            (None, _) => {}
+            (Some((_, reason)), "UserPromptSubmit") => {
+                fields.extend([("decision".into(), "block".into()), ("reason".into(), reason.into())]);
+            }
+            (Some((_, reason)), "PermissionRequest") => {
+                specific.insert("decision".into(), json!({ "behavior": "deny", "message": reason }));
+            }
+            (Some((ruling, reason)), _) => {
+                specific.insert("permissionDecision".into(), ruling.to_string().into());
+                specific.insert("permissionDecisionReason".into(), reason.into());
+            }
+        }
+        // At a stop this keeps the turn going, without being shown as a hook's error.
+        specific
+            .extend(response.send_back.or(response.for_agent).map(|text| ("additionalContext".into(), text.into())));
+        if !specific.is_empty() {
+            specific.insert("hookEventName".into(), event.into());
+            fields.insert("hookSpecificOutput".into(), specific.into());
+        }
+        if !response.for_user.is_empty() {
+            fields.insert("systemMessage".into(), response.for_user.join("\n").into());
+        }
+        (!fields.is_empty()).then(|| fields.into())
+    }
+}
