@@ -265,7 +265,7 @@ fn the_demo_needs_nothing_but_sh_and_leaves_nothing_behind() {
 fn completions_know_the_commands() {
     let project = without_claude();
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        let for_people = contains("doctor").and(contains("json")).and(contains("seat-door").not());
+        let for_people = contains("doctor").and(contains("json")).and(contains("tool-filter").not());
         project.hookbin().args(["completions", shell]).assert().success().stdout(for_people);
     }
     assert_eq!(json_of(&project.hookbin().args(["completions", "zsh", "--json"]).assert().success())["shell"], "zsh");

@@ -12,9 +12,9 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// One real tick's records, repeated for each day of a year.
 pub fn report() {
-    let site = Project::site(&[]);
-    site.tick("draft");
-    let journal = site.root.join(".git/hookbin/loop.jsonl");
+    let repo = Project::with_staffed_loop(&[]);
+    repo.tick("draft");
+    let journal = repo.root.join(".git/hookbin/loop.jsonl");
     let text = fs::read_to_string(&journal).unwrap();
     let (header, records) = text.split_once('\n').unwrap();
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs() * 1000;
@@ -30,7 +30,7 @@ pub fn report() {
     }
     fs::write(journal, year).unwrap();
     let status = |_| {
-        let mut command = site.std_command(HOOKBIN);
+        let mut command = repo.std_command(HOOKBIN);
         command.args(["loop", "status"]);
         milliseconds(command, "")
     };

@@ -13,6 +13,7 @@ mod record_checks;
 mod report;
 mod rules;
 mod seat;
+mod stages;
 mod status;
 mod style;
 mod tips;
@@ -63,15 +64,15 @@ enum Command {
     /// List the guard's rules
     Rules(rules::Args),
     #[command(hide = true, name = crate::work::seat::SUBCOMMAND)]
-    SeatDoor(seat::DoorArgs),
+    ToolFilter { filter: String },
     #[command(hide = true, name = crate::sandbox::SUBCOMMAND)]
     Sandboxed(seat::SandboxArgs),
     /// Unattended upkeep: one small, checked chore at a time
     #[command(subcommand)]
-    Loop(upkeep::Command),
+    Loop(upkeep::LoopCommand),
     /// A goal split into tasks, each at the effort that it deserves
     #[command(subcommand)]
-    Deo(deo::Command),
+    Deo(deo::DeoCommand),
 }
 
 pub fn run() -> Exit {
@@ -96,7 +97,7 @@ pub fn run() -> Exit {
         Command::Verify(args) => format.answer(verify::run(args)),
         Command::Explain(args) => format.answer(explain::run(args)),
         Command::Rules(args) => format.answer(rules::run(args)),
-        Command::SeatDoor(args) => seat::tool_filter(args),
+        Command::ToolFilter { filter } => seat::tool_filter(&filter),
         Command::Sandboxed(args) => seat::sandboxed(args),
         Command::Loop(command) => upkeep::run(command, format),
         Command::Deo(command) => deo::run(command, format),

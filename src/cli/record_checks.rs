@@ -16,11 +16,11 @@ pub fn calling_chat() -> Option<String> {
     env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty())
 }
 
-/// `trials` have just run at `root`, which then held `before`. Outside a chat this does nothing.
-pub fn tell_the_chat(root: &Path, before: &Snapshot, trials: &[CheckRun]) -> Result<()> {
+/// `runs` have just run at `root`, which then held `before`. Outside a chat this does nothing.
+pub fn tell_the_chat(root: &Path, before: &Snapshot, runs: &[CheckRun]) -> Result<()> {
     let session = calling_chat().filter(|_| !config::switched_off());
     let found = session.map(|session| Located::find(Some(&session), root)).transpose()?.flatten();
     let Some(Located { session, project }) = found else { return Ok(()) };
-    let evidence = trials.iter().flat_map(|trial| trial.evidence.clone());
+    let evidence = runs.iter().flat_map(|run| run.evidence.clone());
     Chat::new(&Live::new(&session, &project), &config::load(&project).settings).record_checks(root, before, evidence)
 }

@@ -7,11 +7,6 @@ use crate::sandbox::{Cell, Network};
 use crate::work::seat::ToolFilter;
 
 #[derive(Debug, clap::Args)]
-pub struct DoorArgs {
-    tool_filter: String,
-}
-
-#[derive(Debug, clap::Args)]
 pub struct SandboxArgs {
     #[arg(long)]
     network: bool,
@@ -20,10 +15,10 @@ pub struct SandboxArgs {
     line: String,
 }
 
-pub fn tool_filter(DoorArgs { tool_filter }: DoorArgs) -> Exit {
+pub fn tool_filter(filter: &str) -> Exit {
     let mut payload = Vec::new();
     let _ = io::stdin().read_to_end(&mut payload);
-    let _ = writeln!(io::stdout(), "{}", ToolFilter::answer(&tool_filter, &payload));
+    let _ = writeln!(io::stdout(), "{}", ToolFilter::answer(filter, &payload));
     Exit::Fine
 }
 

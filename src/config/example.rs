@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::{Role, Seats, Settings};
+use super::{SeatRole, Seats, Settings};
 
 const EXAMPLE: &str = include_str!("../../examples/hookbin.toml");
 /// Starts a line that sets what has no default.
@@ -10,7 +10,7 @@ const SAMPLE: &str = "#: ";
 const PROBE: &str = "no_such_key";
 
 fn in_force(settings: Settings) -> String {
-    let seats = (Role::ALL.map(|role| settings.seats.seat(role)), settings.seats.voters());
+    let seats = (SeatRole::ALL.map(|role| settings.seats.seat(role)), settings.seats.voters());
     format!("{seats:#?}\n{:#?}", Settings { seats: Seats::default(), ..settings })
 }
 

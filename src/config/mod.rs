@@ -18,7 +18,7 @@ use toml::{Table, Value};
 
 pub use deo::Deo;
 pub use guard::{CustomRule, Decision, Guard, Profile};
-pub use seats::{Billing, Effort, Role, Seat, Seats};
+pub use seats::{Billing, Effort, Seat, SeatRole, Seats};
 pub use source::Source;
 pub use upkeep::{Loop, Sandboxing, StateHome};
 pub use verify::Verify;

@@ -13,18 +13,18 @@ pub struct Seats {
     pub timeout_secs: u64,
     /// How long a call may stay silent while none of its tools is running.
     pub idle_secs: u64,
-    triage: Choices,
-    voter2: Choices,
-    voter3: Choices,
-    conductor: Choices,
-    worker: Choices,
-    verifier: Choices,
+    triage: SeatTable,
+    voter2: SeatTable,
+    voter3: SeatTable,
+    conductor: SeatTable,
+    worker: SeatTable,
+    verifier: SeatTable,
 }
 
 /// `[seats.NAME]`. What it leaves out is the role's default.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Choices {
+struct SeatTable {
     model: Option<String>,
     effort: Option<Effort>,
     cap_usd: Option<f64>,
@@ -52,7 +52,7 @@ pub enum Effort {
 
 /// The seats that have a table of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum SeatRole {
     Triage,
     Conductor,
     Worker,
@@ -94,14 +94,14 @@ impl Default for Seats {
 
 impl Seats {
     /// The role's defaults, under its table, under the environment.
-    pub fn seat(&self, role: Role) -> Seat {
+    pub fn seat(&self, role: SeatRole) -> Seat {
         self.seat_given(role, |name| env::var(name).ok())
     }
 
     /// A quorum: triage, and two more that have its settings wherever they have none of their own.
     pub fn voters(&self) -> [Seat; 3] {
-        let triage = self.seat(Role::Triage);
-        let voter = |name: &str, chosen: &Choices| Seat {
+        let triage = self.seat(SeatRole::Triage);
+        let voter = |name: &str, chosen: &SeatTable| Seat {
             name: name.to_owned(),
             model: chosen.model_under(env::var(name.to_uppercase()), &triage.model),
             effort: chosen.effort.or(triage.effort),
@@ -112,13 +112,15 @@ impl Seats {
         [triage.clone(), voter("voter2", &self.voter2), voter("voter3", &self.voter3)]
     }
 
-    fn seat_given(&self, role: Role, variable: impl Fn(&str) -> Option<String>) -> Seat {
+    fn seat_given(&self, role: SeatRole, variable: impl Fn(&str) -> Option<String>) -> Seat {
         // The caps add up to less than the default budget of a day.
         let (name, chosen, model, effort, cap_usd, variables): (_, _, _, _, _, &[&str]) = match role {
-            Role::Triage => ("triage", &self.triage, "sonnet", None, 0.25, &["CHEAP"]),
-            Role::Conductor => ("conductor", &self.conductor, "opus", Some(Effort::Xhigh), 1.5, &["CONDUCTOR_MODEL"]),
-            Role::Worker => ("worker", &self.worker, "sonnet", None, 2.0, &["WORKER_MODEL", "WORKER"]),
-            Role::Verifier => {
+            SeatRole::Triage => ("triage", &self.triage, "sonnet", None, 0.25, &["CHEAP"]),
+            SeatRole::Conductor => {
+                ("conductor", &self.conductor, "opus", Some(Effort::Xhigh), 1.5, &["CONDUCTOR_MODEL"])
+            }
+            SeatRole::Worker => ("worker", &self.worker, "sonnet", None, 2.0, &["WORKER_MODEL", "WORKER"]),
+            SeatRole::Verifier => {
                 ("verifier", &self.verifier, "opus", Some(Effort::High), 1.0, &["VERIFIER_MODEL", "CONDUCTOR_MODEL"])
             }
         };
@@ -135,7 +137,7 @@ impl Seats {
     }
 }
 
-impl Choices {
+impl SeatTable {
     /// The first that is not blank of the variables' values, this table's model and the default.
     fn model_under(&self, variables: impl IntoIterator<Item = String>, default: &str) -> String {
         let mut models = variables.into_iter().chain(self.model.clone());
@@ -143,7 +145,7 @@ impl Choices {
     }
 }
 
-impl Role {
+impl SeatRole {
     pub const ALL: [Self; 4] = [Self::Triage, Self::Conductor, Self::Worker, Self::Verifier];
 }
 
@@ -166,7 +168,7 @@ mod tests {
     fn models(table: &str, variables: &[(&str, &str)]) -> [String; 4] {
         let seats: Seats = toml::from_str(table).unwrap();
         let variable = |name: &str| variables.iter().find(|(set, _)| *set == name).map(|(_, value)| value.to_string());
-        Role::ALL.map(|role| seats.seat_given(role, variable).model)
+        SeatRole::ALL.map(|role| seats.seat_given(role, variable).model)
     }
 
     #[test]
@@ -179,7 +181,7 @@ mod tests {
 
     #[test]
     fn one_key_leaves_the_other_defaults_alone() {
-        let seat = toml::from_str::<Seats>("conductor.cap_usd = 3").unwrap().seat(Role::Conductor);
+        let seat = toml::from_str::<Seats>("conductor.cap_usd = 3").unwrap().seat(SeatRole::Conductor);
         assert_eq!((seat.cap_usd, seat.effort), (3.0, Some(Effort::Xhigh)));
     }
 }

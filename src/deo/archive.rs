@@ -4,11 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, thread};
 
-use super::effort::Level;
-use super::event::{Event, RunOutcome, Scope};
-use super::plan::{EVERYONE, Plan};
-use super::report::Report;
-use super::run::Run;
+use super::plan::EVERYONE;
+use super::{DeoRun, EffortLevel, EffortScope, Plan, RunEvent, RunOutcome, RunReport};
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::git::Repository;
@@ -34,7 +31,7 @@ pub struct Archive {
 pub struct RunStore {
     pub id: String,
     pub folder: PathBuf,
-    pub journal: Journal<Event>,
+    pub journal: Journal<RunEvent>,
 }
 
 impl Archive {
@@ -109,8 +106,8 @@ impl RunStore {
         self.journal.newest(|tag| tag == "started").is_ok_and(|mut starts| starts.next().is_none())
     }
 
-    pub(super) fn run(&self) -> Result<Run> {
-        self.journal.read().map(Run::of)
+    pub(super) fn run(&self) -> Result<DeoRun> {
+        self.journal.read().map(DeoRun::of)
     }
 
     pub fn plan_file(&self) -> PathBuf {
@@ -133,14 +130,14 @@ impl RunStore {
     }
 
     /// Appends `event`, brings the files that people read up to date, and gives the run as that event left it.
-    pub(super) fn record(&self, event: Event) -> Result<Run> {
+    pub(super) fn record(&self, event: RunEvent) -> Result<DeoRun> {
         self.record_all([event])
     }
 
-    pub(super) fn record_all(&self, events: impl IntoIterator<Item = Event>) -> Result<Run> {
+    pub(super) fn record_all(&self, events: impl IntoIterator<Item = RunEvent>) -> Result<DeoRun> {
         let mut writer = self.journal.lock()?;
         let records: Vec<_> = events.into_iter().map(|event| Record { at: Time::now(), event }).collect();
-        let is_plan = records.iter().any(|record| matches!(record.event, Event::Planned { .. }));
+        let is_plan = records.iter().any(|record| matches!(record.event, RunEvent::Planned { .. }));
         writer.extend(records)?;
         let run = self.run()?;
         if is_plan {
@@ -149,28 +146,29 @@ impl RunStore {
             let plan = plan.map_err(Into::into).at("write", self.plan_file())? + "\n";
             journal::write_whole(&self.plan_file(), plan.as_bytes())?;
         }
-        journal::write_whole(&self.state_file(), Report::of(self, &run, RunOutcome::Running).markdown().as_bytes())?;
+        journal::write_whole(&self.state_file(), RunReport::of(self, &run, RunOutcome::Running).markdown().as_bytes())?;
         Ok(run)
     }
 
-    pub fn report(&self) -> Result<Report> {
+    pub fn report(&self) -> Result<RunReport> {
         let is_free = Lock::try_take(&self.folder.join(LOCK))?.is_some();
-        Ok(Report::of(self, &self.run()?, if is_free { RunOutcome::Unfinished } else { RunOutcome::Running }))
+        Ok(RunReport::of(self, &self.run()?, if is_free { RunOutcome::Unfinished } else { RunOutcome::Running }))
     }
 
     /// Sets the effort of a task, a swarm or all, from their next dispatch. The run may be live in another process.
-    pub fn set_effort(&self, target: &str, level: Level) -> Result<Scope> {
+    pub fn set_effort(&self, target: &str, level: EffortLevel) -> Result<EffortScope> {
         let run = self.run()?;
-        let tasks = run.tasks.iter().map(|it| (it.task.id.as_str(), Scope::Task(it.task.id.clone())));
+        let tasks = run.tasks.iter().map(|it| (it.task.id.as_str(), EffortScope::Task(it.task.id.clone())));
         let swarms = run.tasks.iter().filter_map(|it| it.task.swarm.as_deref()).map(str::trim);
-        let swarms = swarms.map(|swarm| (swarm, Scope::Swarm(swarm.to_owned())));
-        let known: Vec<_> = EVERYONE.into_iter().map(|word| (word, Scope::All)).chain(tasks).chain(swarms).collect();
+        let swarms = swarms.map(|swarm| (swarm, EffortScope::Swarm(swarm.to_owned())));
+        let known: Vec<_> =
+            EVERYONE.into_iter().map(|word| (word, EffortScope::All)).chain(tasks).chain(swarms).collect();
         let Some((_, scope)) = known.iter().find(|(name, _)| name.to_lowercase() == target.trim().to_lowercase())
         else {
             let nearest = text::nearest(target, known.iter().map(|(name, _)| *name)).unwrap_or_default();
             let hint = format!("Did you mean {}? `hookbin deo status` lists them.", text::code(nearest));
             return Err(Error::usage(format!("run {} has no task or swarm {}", self.id, text::code(target)), hint));
         };
-        self.record(Event::EffortSet { scope: scope.clone(), level }).map(|_| scope.clone())
+        self.record(RunEvent::EffortSet { scope: scope.clone(), level }).map(|_| scope.clone())
     }
 }

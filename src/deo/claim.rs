@@ -9,9 +9,9 @@ use crate::process;
 const WILD: [char; 6] = ['*', '?', '[', ']', '{', '}'];
 
 /// The parts of one entry, in lower case, since some file systems ignore it. No parts is the whole project.
-struct Claim(Vec<String>);
+struct FileClaim(Vec<String>);
 
-impl Claim {
+impl FileClaim {
     fn new(entry: &str) -> Self {
         Self(parts(&entry.to_lowercase()).unwrap_or_default())
     }
@@ -33,12 +33,12 @@ impl Claim {
 
 /// Whether two tasks could write one file. A task that names no files could write any.
 pub fn overlap(ours: &[String], theirs: &[String]) -> bool {
-    let meets = |entry: &String| theirs.iter().any(|other| Claim::new(entry).meets(&Claim::new(other)));
+    let meets = |entry: &String| theirs.iter().any(|other| FileClaim::new(entry).meets(&FileClaim::new(other)));
     ours.is_empty() || theirs.is_empty() || ours.iter().any(meets)
 }
 
 pub fn cover(entries: &[String], path: &str) -> bool {
-    entries.is_empty() || entries.iter().any(|entry| Claim::new(entry).covers(path))
+    entries.is_empty() || entries.iter().any(|entry| FileClaim::new(entry).covers(path))
 }
 
 /// Whether `entry` stays among the files of the project at `root`, also through links.

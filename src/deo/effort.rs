@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Effort;
 
-pub const PLANNER: Level = Level::High;
-pub const VERIFIER: Level = Level::High;
-pub const FINAL_GATE: Level = Level::Xhigh;
+pub const PLANNER: EffortLevel = EffortLevel::High;
+pub const VERIFIER: EffortLevel = EffortLevel::High;
+pub const FINAL_GATE: EffortLevel = EffortLevel::Xhigh;
 /// The most that a planner or a retry can give a task.
-pub const CEILING: Level = Level::High;
+pub const CEILING: EffortLevel = EffortLevel::High;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Level {
+pub enum EffortLevel {
     Low,
     Medium,
     #[default]
@@ -22,33 +22,33 @@ pub enum Level {
     Xhigh,
 }
 
-pub struct Row {
+pub struct EffortAdvice {
     pub purpose: &'static str,
     pub steering: &'static str,
     pub self_check: &'static str,
 }
 
-impl Level {
+impl EffortLevel {
     pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Xhigh];
 
-    pub fn row(self) -> Row {
+    pub fn row(self) -> EffortAdvice {
         match self {
-            Self::Low => Row {
+            Self::Low => EffortAdvice {
                 purpose: "Conversion, clean-up, simple analysis",
                 steering: "This is routine: take the direct way.",
                 self_check: "Look over the result once.",
             },
-            Self::Medium => Row {
+            Self::Medium => EffortAdvice {
                 purpose: "Ordinary reasoning, mid-size changes",
                 steering: "Read what the work touches, then act.",
                 self_check: "Hold the result against each requirement.",
             },
-            Self::High => Row {
+            Self::High => EffortAdvice {
                 purpose: "Design, planning, hard debugging",
                 steering: "Weigh the alternatives before you settle on one.",
                 self_check: "Hold the result against each requirement, and against the edge cases.",
             },
-            Self::Xhigh => Row {
+            Self::Xhigh => EffortAdvice {
                 purpose: "The final gate, once. A task gets it only from the user",
                 steering: "A mistake here is costly: take nothing on trust.",
                 self_check: "Try to prove the result wrong, part by part and as a whole.",
@@ -68,18 +68,18 @@ impl Level {
     }
 }
 
-impl From<Level> for Effort {
-    fn from(level: Level) -> Self {
+impl From<EffortLevel> for Effort {
+    fn from(level: EffortLevel) -> Self {
         match level {
-            Level::Low => Self::Low,
-            Level::Medium => Self::Medium,
-            Level::High => Self::High,
-            Level::Xhigh => Self::Xhigh,
+            EffortLevel::Low => Self::Low,
+            EffortLevel::Medium => Self::Medium,
+            EffortLevel::High => Self::High,
+            EffortLevel::Xhigh => Self::Xhigh,
         }
     }
 }
 
-impl fmt::Display for Level {
+impl fmt::Display for EffortLevel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Effort::from(*self).fmt(f)
     }

@@ -3,16 +3,11 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-
-use super::archive::RunStore;
-use super::event::{Driver, Ending, Event, Job, RunOutcome, Setback};
-use super::ground::WorkLocation;
-use super::plan::Plan;
-use super::report::Report;
-use super::run::{Run, Stage, TRIES};
-use super::schedule::{InternalStep, Step};
+use super::run::TRIES;
+use super::{
+    AgentJob, DeoRun, DueStep, Plan, RunEnding, RunEvent, RunOutcome, RunReport, RunStore, Setback, TaskStage,
+    WorkLocation,
+};
 use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::gate::pipeline::CheckRun;
@@ -21,109 +16,69 @@ use crate::process::Mark;
 use crate::repo::Snapshot;
 use crate::sandbox::Sandbox;
 use crate::text;
-use crate::work::seat::{Answer, Opinion, Vote, prompt};
-use crate::work::workbench::watch::Watcher;
 use crate::work::worktree::Worktree;
+use crate::work::{Handoff, Opinion, Watcher};
 
 const REPORT_EVERY: usize = 3;
 const NOTES_KEPT: usize = 2000;
 
 /// Whoever is watching a run. Its steps come from several threads.
-pub trait Observer: Watcher + Sync {
+pub trait Observer: Watcher {
     /// Another three tasks are done.
-    fn milestone(&self, report: &Report);
+    fn milestone(&self, report: &RunReport);
     /// The checks have just run in the project's own folder, which then held `before`.
-    fn checked_in_place(&self, root: &Path, before: &Snapshot, trials: &[CheckRun]);
+    fn checked_in_place(&self, root: &Path, before: &Snapshot, runs: &[CheckRun]);
 }
 
 pub struct Engine<'a> {
     pub store: RunStore,
-    pub(super) ground: WorkLocation,
+    pub(super) location: WorkLocation,
     pub(super) settings: Settings,
     pub(super) sandbox: Sandbox,
     pub(super) observer: &'a dyn Observer,
     /// In place, what the checks last showed and of what content, so that tasks which ran side by side share one run.
-    pub(super) last_trials: Mutex<Option<(Snapshot, Vec<CheckRun>)>>,
+    pub(super) last_runs: Mutex<Option<(Snapshot, Vec<CheckRun>)>>,
     /// Landings take turns, so that only the first makes a branch.
     pub(super) landing: Mutex<()>,
-    _lock: Lock,
+    pub(super) _lock: Lock,
 }
 
-/// An executor's last word.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Handoff {
-    pub blocked: bool,
-    pub notes: String,
-}
-
-impl Answer for Handoff {
-    fn schema() -> Value {
-        prompt::schema(json!({ "blocked": { "type": "boolean" }, "notes": { "type": "string" } }))
-    }
-}
-
-impl<'a> Engine<'a> {
-    pub(super) fn new(
-        store: RunStore,
-        lock: Lock,
-        ground: WorkLocation,
-        settings: Settings,
-        driver: Driver,
-        observer: &'a dyn Observer,
-    ) -> Result<Self> {
-        // A chat's agents run the same checks in the user's own shell.
-        let sandbox = if driver == Driver::Chat {
-            Sandbox::default()
-        } else {
-            settings.upkeep.sandbox_warning().inspect(|warning| observer.warn(warning));
-            Sandbox::new(&settings)?
-        };
-        Ok(Self {
-            store,
-            ground,
-            settings,
-            sandbox,
-            observer,
-            last_trials: Mutex::default(),
-            landing: Mutex::default(),
-            _lock: lock,
-        })
-    }
-
-    pub(super) fn due(&self, run: &Run) -> Vec<Step> {
+impl Engine<'_> {
+    pub(super) fn due(&self, run: &DeoRun) -> Vec<DueStep> {
         run.due(run.limits.jobs.unwrap_or(self.settings.deo.jobs))
     }
 
     /// Stops the commands that a killed driver left running, and removes its copies.
     pub(super) fn take_over(&self) -> Result<()> {
         self.store.run()?.marks.iter().for_each(Mark::kill_all);
-        self.store.record(Event::Driven)?;
-        if let WorkLocation::Branch { store, .. } = &self.ground {
+        self.store.record(RunEvent::Driven)?;
+        if let WorkLocation::Branch { store, .. } = &self.location {
             store.remove_leftovers()?;
         }
         Ok(())
     }
 
-    pub(super) fn end(&self, ending: Ending) -> Result<Report> {
-        Ok(Report::of(&self.store, &self.store.record(Event::Ended(ending))?, RunOutcome::Unfinished))
+    pub(super) fn end(&self, ending: RunEnding) -> Result<RunReport> {
+        Ok(RunReport::of(&self.store, &self.store.record(RunEvent::Ended(ending))?, RunOutcome::Unfinished))
     }
 
-    pub(super) fn perform(&self, run: &Run, step: &InternalStep) -> Result<()> {
-        self.enter(match step {
-            InternalStep::Prepare => self.prepare(run)?,
-            InternalStep::Check(task) => self.check(run, run.task(task)?)?,
-            InternalStep::Land(task) => return self.land(task),
-            InternalStep::CheckWhole => self.check_whole(run)?,
-        })
+    /// Takes a step that needs no model. An agent's is the driver's to hand out.
+    pub(super) fn perform(&self, run: &DeoRun, step: &DueStep) -> Result<()> {
+        match step {
+            DueStep::Agent(_) => Ok(()),
+            DueStep::Prepare => self.enter(self.prepare(run)?),
+            DueStep::Check(task) => self.enter(self.check(run, run.task(task)?)?),
+            DueStep::Land(task) => self.land(task),
+            DueStep::CheckWhole => self.enter(self.check_whole(run)?),
+        }
     }
 
     /// `answer` is the plan, or why there is none.
     pub(super) fn accept_plan(&self, answer: Result<Plan, String>) -> Result<()> {
-        self.enter(match answer.map(|plan| (plan.faults(self.ground.root()), plan)) {
-            Ok((faults, plan)) if faults.is_empty() => Event::Planned { tasks: plan.lowered() },
-            Ok((faults, _)) => Event::PlanRejected { faults },
-            Err(problem) => Event::PlanRejected { faults: vec![problem] },
+        self.enter(match answer.map(|plan| (plan.faults(self.location.root()), plan)) {
+            Ok((faults, plan)) if faults.is_empty() => RunEvent::Planned { tasks: plan.lowered() },
+            Ok((faults, _)) => RunEvent::PlanRejected { faults },
+            Err(problem) => RunEvent::PlanRejected { faults: vec![problem] },
         })
     }
 
@@ -131,12 +86,12 @@ impl<'a> Engine<'a> {
     pub(super) fn accept_work(&self, id: &str, handoff: Handoff, copy: Option<&Worktree>) -> Result<()> {
         let (task, notes) = (id.to_owned(), text::clip(handoff.notes.trim(), NOTES_KEPT));
         if handoff.blocked {
-            return self.enter(Event::Blocked { task, why: notes });
+            return self.enter(RunEvent::Blocked { task, why: notes });
         }
         let run = self.store.run()?;
         let tracked = run.task(id)?;
         let from = tracked.from.as_deref().unwrap_or_default();
-        let result = match (&self.ground, copy) {
+        let result = match (&self.location, copy) {
             (WorkLocation::Branch { store, .. }, Some(copy)) => {
                 store.commit(&copy.freeze()?, &[from], &self.message(&tracked.task))?
             }
@@ -145,35 +100,35 @@ impl<'a> Engine<'a> {
                 return Err(Error::cannot("the work has no copy", "Resume the run."));
             }
         };
-        self.enter(Event::Worked { task, result, notes })
+        self.enter(RunEvent::Worked { task, result, notes })
     }
 
-    pub(super) fn accept_opinion(&self, job: &Job, opinion: Opinion) -> Result<()> {
-        self.enter(match (job.task(), opinion.verdict) {
-            (None, _) => Event::Judged(opinion),
-            (Some(task), Vote::Pass) => Event::Approved { task: task.to_owned(), reason: opinion.reason },
-            (Some(task), Vote::Fail) => rejection(task, format!("the verifier failed it: {}", opinion.reason)),
+    pub(super) fn accept_opinion(&self, job: &AgentJob, opinion: Opinion) -> Result<()> {
+        self.enter(match (job.task(), opinion.objection()) {
+            (None, _) => RunEvent::Judged(opinion),
+            (Some(task), None) => RunEvent::Approved { task: task.to_owned(), reason: opinion.reason },
+            (Some(task), Some(why)) => rejection(task, why),
         })
     }
 
     /// Records a step's result, and tells the observer what follows from it.
-    pub(super) fn enter(&self, event: Event) -> Result<()> {
+    pub(super) fn enter(&self, event: RunEvent) -> Result<()> {
         let run = self.store.record(event.clone())?;
         match event {
-            Event::PlanRejected { faults } => {
+            RunEvent::PlanRejected { faults } => {
                 self.observer.warn(&format!("the plan is unsound: {}", faults.join("; ")))
             }
-            Event::Blocked { task, why } => self.observer.warn(&format!("{task} is blocked: {why}")),
-            Event::Rejected { task, setback } => {
+            RunEvent::Blocked { task, why } => self.observer.warn(&format!("{task} is blocked: {why}")),
+            RunEvent::Rejected { task, setback } => {
                 let tracked = run.task(&task)?;
                 let next = match tracked.stage {
-                    Stage::Failed => format!("is given up after {TRIES} tries"),
+                    TaskStage::Failed => format!("is given up after {TRIES} tries"),
                     _ => format!("is tried again at {}", run.next_level(tracked)),
                 };
                 self.observer.warn(&format!("{task} {next}: {}", setback.why));
             }
-            Event::Landed { .. } if run.at(Stage::Done).count() % REPORT_EVERY == 0 => {
-                self.observer.milestone(&Report::of(&self.store, &run, RunOutcome::Running));
+            RunEvent::Landed { .. } if run.at(TaskStage::Done).count() % REPORT_EVERY == 0 => {
+                self.observer.milestone(&RunReport::of(&self.store, &run, RunOutcome::Running));
             }
             _ => {}
         }
@@ -181,6 +136,6 @@ impl<'a> Engine<'a> {
     }
 }
 
-pub(super) fn rejection(task: &str, why: String) -> Event {
-    Event::Rejected { task: task.to_owned(), setback: Setback { why, ..Setback::default() } }
+pub(super) fn rejection(task: &str, why: String) -> RunEvent {
+    RunEvent::Rejected { task: task.to_owned(), setback: Setback { why, ..Setback::default() } }
 }

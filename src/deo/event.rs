@@ -4,23 +4,22 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_plain::derive_display_from_serialize;
 
-use super::effort::Level;
-use super::plan::Task;
+use super::{EffortLevel, Limits, PlanTask};
 use crate::error::Exit;
-use crate::journal::{self};
 use crate::process::Mark;
 use crate::redact::redact;
 use crate::tools::evidence::Evidence;
-use crate::work::seat::{Failure, Metered, Opinion, Spend};
-use crate::work::workbench::gate::disk_hint;
-use crate::{folders, text};
+use crate::work::seat::{Metered, SeatFailure, Spend};
+use crate::work::{Fault, Opinion};
+use crate::{folders, journal, text};
 
 /// Content is named by a commit on a branch, and by a snapshot's id in place.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Event {
-    Started(Terms),
+pub enum RunEvent {
+    Started(RunTerms),
     /// The user's flags. What they leave out stays as it was.
     Limited(Limits),
     /// A process took the run up.
@@ -32,15 +31,15 @@ pub enum Event {
     /// The user asked to go on after an ending. After a failure, whatever had used up its tries gets new ones.
     Reopened,
     Dispatched {
-        job: Job,
-        level: Level,
+        job: AgentJob,
+        level: EffortLevel,
         from: Option<String>,
     },
     PlanRejected {
         faults: Vec<String>,
     },
     Planned {
-        tasks: Vec<Task>,
+        tasks: Vec<PlanTask>,
     },
     Prepared(RunBaseline),
     Worked {
@@ -51,7 +50,7 @@ pub enum Event {
     /// With no task, it is the whole that passed the checks.
     Checked {
         task: Option<String>,
-        proof: Proof,
+        proof: WorkEvidence,
     },
     Approved {
         task: String,
@@ -74,26 +73,24 @@ pub enum Event {
     /// The final gate's ruling.
     Judged(Opinion),
     EffortSet {
-        scope: Scope,
-        level: Level,
+        scope: EffortScope,
+        level: EffortLevel,
     },
-    Ended(Ending),
+    Ended(RunEnding),
     Spend(Spend),
 }
 
-impl journal::Event for Event {
+impl journal::Event for RunEvent {
     const JOURNAL: &'static str = "deo";
     const VERSION: u32 = 1;
     const DURABLE: bool = true;
 }
 
-impl From<Spend> for Event {
-    fn from(spend: Spend) -> Self {
+impl Metered for RunEvent {
+    fn of_spend(spend: Spend) -> Self {
         Self::Spend(spend)
     }
-}
 
-impl Metered for Event {
     fn spend(&self) -> Option<&Spend> {
         if let Self::Spend(spend) = self { Some(spend) } else { None }
     }
@@ -101,7 +98,7 @@ impl Metered for Event {
 
 /// What is settled when a run starts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Terms {
+pub struct RunTerms {
     pub goal: String,
     pub model: String,
     pub driver: Driver,
@@ -122,13 +119,6 @@ pub enum Driver {
     Chat,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Limits {
-    pub jobs: Option<usize>,
-    pub budget_usd: Option<f64>,
-    pub cap_usd: Option<f64>,
-}
-
 /// The project before any task.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RunBaseline {
@@ -145,14 +135,14 @@ pub struct RunBaseline {
 /// One agent's piece of a run. It displays as the name that `deo record` takes and that spend is kept under.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Job {
+pub enum AgentJob {
     Plan,
     Execute(String),
     Verify(String),
     Final,
 }
 
-impl Job {
+impl AgentJob {
     pub fn task(&self) -> Option<&str> {
         match self {
             Self::Execute(task) | Self::Verify(task) => Some(task),
@@ -161,7 +151,7 @@ impl Job {
     }
 }
 
-impl fmt::Display for Job {
+impl fmt::Display for AgentJob {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Plan => f.write_str("plan"),
@@ -174,7 +164,7 @@ impl fmt::Display for Job {
 
 /// What work left, and what the checks showed of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Proof {
+pub struct WorkEvidence {
     pub content: String,
     pub artifacts: Vec<Artifact>,
     /// One line for each check.
@@ -199,14 +189,14 @@ pub struct Setback {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Scope {
+pub enum EffortScope {
     Task(String),
     Swarm(String),
     All,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ending {
+pub struct RunEnding {
     pub outcome: RunOutcome,
     pub reason: String,
     pub hint: Option<String>,
@@ -238,31 +228,25 @@ impl RunOutcome {
         }
     }
 
-    pub fn because(self, reason: impl AsRef<str>) -> Ending {
-        Ending { outcome: self, reason: text::line(&redact(reason.as_ref()), 1000), hint: None }
+    pub fn because(self, reason: impl AsRef<str>) -> RunEnding {
+        RunEnding { outcome: self, reason: text::line(&redact(reason.as_ref()), 1000), hint: None }
     }
 }
 
-impl fmt::Display for RunOutcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+derive_display_from_serialize!(RunOutcome);
 
-/// A fault of the machinery stops the run, and costs no task a try.
-impl From<Failure> for Ending {
-    fn from(failure: Failure) -> Self {
+impl From<Fault> for RunEnding {
+    fn from(fault: Fault) -> Self {
         let how_to_pay = how_to_pay();
-        let (outcome, hint) = match failure {
-            Failure::Swapped { .. } => (RunOutcome::Rerouted, Some("A run keeps to one model. Resume it later.")),
-            Failure::Refused { .. } => (RunOutcome::Refused, Some("If it refuses again, reword the goal or the plan.")),
-            Failure::OverCap { .. } => (RunOutcome::Budget, Some("Resume with a higher --cap, and --budget to match.")),
-            Failure::BudgetSpent { .. } => (RunOutcome::Budget, Some("Resume with a higher --budget.")),
-            Failure::NotLoggedIn { .. } => (RunOutcome::Error, Some(how_to_pay.as_str())),
-            _ => (RunOutcome::Error, failure.hint()),
+        let (outcome, hint) = match fault.failure {
+            SeatFailure::Swapped { .. } => (RunOutcome::Rerouted, Some("A run keeps to one model. Resume it later.")),
+            SeatFailure::Refused { .. } => (RunOutcome::Refused, Some("If that recurs, reword the goal or the plan.")),
+            SeatFailure::OverCap { .. } => (RunOutcome::Budget, Some("Resume with a higher --cap and --budget.")),
+            SeatFailure::BudgetSpent { .. } => (RunOutcome::Budget, Some("Resume with a higher --budget.")),
+            SeatFailure::NotLoggedIn { .. } => (RunOutcome::Error, Some(how_to_pay.as_str())),
+            _ => (RunOutcome::Error, fault.hint()),
         };
-        let cause = failure.to_string();
-        Self { hint: disk_hint(&cause).or(hint).map(str::to_owned), ..outcome.because(cause) }
+        Self { hint: hint.map(str::to_owned), ..outcome.because(fault.to_string()) }
     }
 }
 
@@ -277,5 +261,5 @@ fn how_to_pay() -> String {
 
 #[test]
 fn the_stored_journal_opens_whole() {
-    journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/deo.jsonl"));
+    journal::fixtures::assert_opens_whole::<RunEvent>(include_str!("../../tests/fixtures/journals/deo.jsonl"));
 }

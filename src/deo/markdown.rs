@@ -1,10 +1,10 @@
 //! STATE.md.
 
-use super::report::{Report, Row};
+use super::{RunReport, TaskRow};
 use crate::text;
-use crate::work::seat::prompt::list;
+use crate::work::prompt::list;
 
-impl Report {
+impl RunReport {
     pub fn markdown(&self) -> String {
         let facts = [
             Some(format!("Goal: {}", plain(&self.goal))),
@@ -31,7 +31,7 @@ impl Report {
     }
 }
 
-fn table_row(Row { id, state, effort, cost_usd, title, .. }: &Row) -> String {
+fn table_row(TaskRow { id, state, effort, cost_usd, title, .. }: &TaskRow) -> String {
     let cost = cost_usd.map(|usd| format!("${usd:.2}")).unwrap_or_default();
     format!("| {id} | {state} | {effort} | {cost} | {} |\n", plain(title))
 }

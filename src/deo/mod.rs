@@ -1,27 +1,44 @@
 //! Dynamic effort orchestration: a goal split into tasks, each at the effort that it deserves.
 //!
-//! A [`run::Run`] is a fold over its journal, and says which steps are due. The [`engine::Engine`] takes the steps that
-//! need no model, and briefs and debriefs the agents that take the others. Two drivers turn it: [`headless`] calls
-//! seats, and [`chat`] hands the briefs to a skill.
+//! A [`DeoRun`] is a fold over its journal, and says which steps are due. The [`Engine`] takes the steps that need no
+//! model, and briefs and debriefs the agents that take the others. Two drivers turn it: [`headless`] calls seats, and
+//! [`chat`] hands the briefs to a skill.
 
-pub mod archive;
+mod archive;
 mod brief;
 pub mod chat;
+mod checks;
 mod claim;
-pub mod effort;
-pub mod engine;
-pub mod event;
-mod gate;
-mod ground;
+mod effort;
+mod engine;
+mod event;
 pub mod headless;
 mod land;
+pub mod limits;
+mod location;
 mod markdown;
-pub mod plan;
-pub mod report;
+mod plan;
+mod report;
 mod run;
 mod schedule;
 pub mod start;
 #[cfg(test)]
 mod tests;
 
-pub use brief::Brief;
+pub use archive::{Archive, RunStore};
+pub use brief::{Agent, Brief};
+pub use chat::Next;
+pub use effort::{EffortAdvice, EffortLevel};
+pub use engine::{Engine, Observer};
+pub use event::{
+    AgentJob, Artifact, Driver, EffortScope, RunBaseline, RunEnding, RunEvent, RunOutcome, RunTerms, Setback,
+    WorkEvidence,
+};
+pub use headless::Until;
+pub use limits::Limits;
+pub use location::{OwnFolder, WorkLocation};
+pub use plan::{Plan, PlanTask};
+pub use report::{RunReport, TaskRow, TaskState};
+pub use run::{DeoRun, TaskStage, TrackedTask};
+pub use schedule::DueStep;
+pub use start::RunRequest;

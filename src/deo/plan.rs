@@ -6,11 +6,11 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use super::claim;
-use super::effort::{self, Level};
+use super::{EffortLevel, claim, effort};
 use crate::error::{Error, Result};
 use crate::text::{self, code};
-use crate::work::seat::{Answer, prompt};
+use crate::work::prompt;
+use crate::work::seat::SeatAnswer;
 
 /// How `deo effort` names every task.
 pub const EVERYONE: [&str; 2] = ["all", "전체"];
@@ -21,12 +21,12 @@ const LONGEST_ID: usize = 64;
 pub struct Plan {
     #[serde(default, alias = "Goal", alias = "GOAL")]
     pub goal: String,
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<PlanTask>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Task {
+pub struct PlanTask {
     pub id: String,
     pub title: String,
     pub spec: String,
@@ -36,7 +36,7 @@ pub struct Task {
     pub files: Vec<String>,
     #[serde(deserialize_with = "list")]
     pub depends_on: Vec<String>,
-    pub effort: Level,
+    pub effort: EffortLevel,
     /// A name that several tasks share, so that their effort can be set at once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub swarm: Option<String>,
@@ -72,8 +72,8 @@ impl Plan {
     }
 
     /// A planner's tasks, none of them above what a planner may give.
-    pub fn lowered(self) -> Vec<Task> {
-        self.tasks.into_iter().map(|task| Task { effort: task.effort.min(effort::CEILING), ..task }).collect()
+    pub fn lowered(self) -> Vec<PlanTask> {
+        self.tasks.into_iter().map(|task| PlanTask { effort: task.effort.min(effort::CEILING), ..task }).collect()
     }
 
     /// Everything that keeps it from being run in the project at `root`.
@@ -102,8 +102,8 @@ impl Plan {
 
     /// Takes away the tasks that could start until none can. Each that is left then waits for another that is left.
     fn cycle(&self) -> Option<Vec<&str>> {
-        let mut left: BTreeMap<&str, &Task> = self.tasks.iter().map(|task| (task.id.as_str(), task)).collect();
-        let awaited = |left: &BTreeMap<&str, &Task>, task: &Task| {
+        let mut left: BTreeMap<&str, &PlanTask> = self.tasks.iter().map(|task| (task.id.as_str(), task)).collect();
+        let awaited = |left: &BTreeMap<&str, &PlanTask>, task: &PlanTask| {
             task.depends_on.iter().position(|other| left.contains_key(other.as_str()))
         };
         while let Some(free) = left.values().find(|task| awaited(&left, task).is_none()) {
@@ -122,7 +122,7 @@ impl Plan {
     }
 }
 
-impl Task {
+impl PlanTask {
     /// One line that names it.
     pub fn name(&self) -> String {
         text::line(if self.title.trim().is_empty() { &self.spec } else { &self.title }, 72)
@@ -154,14 +154,18 @@ impl Task {
     }
 }
 
-impl Answer for Plan {
+impl SeatAnswer for Plan {
     fn schema() -> Value {
         let (word, words) = (json!({ "type": "string" }), json!({ "type": "array", "items": { "type": "string" } }));
         let mut task = prompt::schema(json!({
             "id": word, "title": word, "spec": word, "done_when": words, "files": words, "depends_on": words,
-            "effort": { "type": "string", "enum": Level::ALL },
+            "effort": { "type": "string", "enum": EffortLevel::ALL },
         }));
         task["properties"]["swarm"] = word;
         prompt::schema(json!({ "tasks": { "type": "array", "items": task } }))
+    }
+
+    fn gist(&self) -> (bool, String) {
+        (true, text::count(self.tasks.len(), "task"))
     }
 }

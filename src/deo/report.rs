@@ -5,20 +5,20 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use serde_plain::derive_display_from_serialize;
 
-use super::archive::RunStore;
-use super::claim;
-use super::effort::Level;
-use super::event::{Artifact, Driver, Ending, Job, Proof, RunOutcome};
-use super::run::{Run, Stage, Tracked};
+use super::{
+    AgentJob, Artifact, DeoRun, Driver, EffortLevel, RunEnding, RunOutcome, RunStore, TaskStage, TrackedTask,
+    WorkEvidence, claim,
+};
 use crate::syntax::role;
 use crate::text;
 
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct RunReport {
     pub run_id: String,
     #[serde(flatten)]
-    pub ending: Ending,
+    pub ending: RunEnding,
     pub goal: String,
     pub model: String,
     pub driver: Driver,
@@ -29,9 +29,9 @@ pub struct Report {
     pub checked: bool,
     /// Where the work is, and what judged it.
     pub label: String,
-    pub tasks: Vec<Row>,
+    pub tasks: Vec<TaskRow>,
     /// How many tasks have each level.
-    pub efforts: BTreeMap<Level, usize>,
+    pub efforts: BTreeMap<EffortLevel, usize>,
     /// What the checks showed of the whole.
     pub checks: Vec<String>,
     pub look_at: Vec<String>,
@@ -44,13 +44,13 @@ pub struct Report {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Row {
+pub struct TaskRow {
     pub id: String,
     pub title: String,
     pub swarm: Option<String>,
-    pub state: State,
+    pub state: TaskState,
     /// What it ran at, or else will run at next.
-    pub effort: Level,
+    pub effort: EffortLevel,
     pub failures: usize,
     pub cost_usd: Option<f64>,
     pub waits_for: Vec<String>,
@@ -64,7 +64,7 @@ pub struct Row {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum State {
+pub enum TaskState {
     Waiting,
     Running,
     Checking,
@@ -76,12 +76,12 @@ pub enum State {
     Blocked,
 }
 
-impl Report {
+impl RunReport {
     /// `otherwise` is the outcome of a run that has not ended.
-    pub(super) fn of(store: &RunStore, run: &Run, otherwise: RunOutcome) -> Self {
+    pub(super) fn of(store: &RunStore, run: &DeoRun, otherwise: RunOutcome) -> Self {
         let ending = run.ending.clone().unwrap_or_else(|| otherwise.because(""));
         let is_live = ending.outcome == RunOutcome::Running || run.terms.driver == Driver::Chat;
-        let tasks: Vec<Row> = run.tasks.iter().map(|tracked| Row::of(run, tracked, is_live)).collect();
+        let tasks: Vec<TaskRow> = run.tasks.iter().map(|tracked| TaskRow::of(run, tracked, is_live)).collect();
         let mut efforts = BTreeMap::new();
         tasks.iter().for_each(|row| *efforts.entry(row.effort).or_default() += 1);
         Self {
@@ -106,8 +106,8 @@ impl Report {
         }
     }
 
-    pub fn done(&self) -> impl Iterator<Item = &Row> {
-        self.tasks.iter().filter(|row| row.state == State::Done)
+    pub fn done(&self) -> impl Iterator<Item = &TaskRow> {
+        self.tasks.iter().filter(|row| row.state == TaskState::Done)
     }
 
     /// `2 of 3 tasks done; effort: 1 low, 2 high`.
@@ -122,30 +122,30 @@ impl Report {
     }
 }
 
-impl Row {
-    fn of(run: &Run, tracked: &Tracked, is_live: bool) -> Self {
-        let Tracked { task, stage, setbacks, .. } = tracked;
+impl TaskRow {
+    fn of(run: &DeoRun, tracked: &TrackedTask, is_live: bool) -> Self {
+        let TrackedTask { task, stage, setbacks, .. } = tracked;
         let state = match stage {
-            _ if stage.is_under_way() && !is_live => State::Stopped,
-            Stage::Waiting => State::Waiting,
-            Stage::Executing => State::Running,
-            Stage::Checking => State::Checking,
-            Stage::Verifying | Stage::Landing => State::Verifying,
-            Stage::Done => State::Done,
-            Stage::Failed => State::Failed,
-            Stage::Blocked => State::Blocked,
+            _ if stage.is_under_way() && !is_live => TaskState::Stopped,
+            TaskStage::Waiting => TaskState::Waiting,
+            TaskStage::Executing => TaskState::Running,
+            TaskStage::Checking => TaskState::Checking,
+            TaskStage::Verifying | TaskStage::Landing => TaskState::Verifying,
+            TaskStage::Done => TaskState::Done,
+            TaskStage::Failed => TaskState::Failed,
+            TaskStage::Blocked => TaskState::Blocked,
         };
-        let jobs = [Job::Execute(task.id.clone()), Job::Verify(task.id.clone())];
+        let jobs = [AgentJob::Execute(task.id.clone()), AgentJob::Verify(task.id.clone())];
         let is_ahead =
-            *stage == Stage::Waiting || *stage == Stage::Executing && !(is_live && run.out.contains(&jobs[0]));
+            *stage == TaskStage::Waiting || *stage == TaskStage::Executing && !(is_live && run.out.contains(&jobs[0]));
         let names = jobs.map(|job| job.to_string());
         let charges = run.spending.charges.iter().filter(|charge| names.contains(&charge.seat));
         let reason = match (stage, setbacks.last()) {
-            (Stage::Done | Stage::Blocked, _) => &tracked.reason,
+            (TaskStage::Done | TaskStage::Blocked, _) => &tracked.reason,
             (_, Some(setback)) => &setback.why,
             (_, None) => "",
         };
-        let Proof { artifacts, checks, .. } = tracked.proof.clone().unwrap_or_default();
+        let WorkEvidence { artifacts, checks, .. } = tracked.proof.clone().unwrap_or_default();
         Self {
             id: task.id.clone(),
             title: task.name(),
@@ -166,23 +166,24 @@ impl Row {
     /// Its artifacts, its checks and its verifier's reason, a line each.
     pub fn evidence(&self) -> Vec<String> {
         let artifacts: Vec<String> = self.artifacts.iter().map(Artifact::to_string).collect();
-        let reason = if self.state == State::Done { format!("verifier: {}", self.reason) } else { self.reason.clone() };
+        let reason =
+            if self.state == TaskState::Done { format!("verifier: {}", self.reason) } else { self.reason.clone() };
         let lines = [text::some(&artifacts, 8)].into_iter().chain(self.checks.clone()).chain([reason]);
         lines.filter(|line| !line.is_empty()).collect()
     }
 }
 
-fn is_metered(run: &Run) -> bool {
+fn is_metered(run: &DeoRun) -> bool {
     run.terms.driver == Driver::Headless || !run.spending.charges.is_empty()
 }
 
-fn label(run: &Run) -> String {
+fn label(run: &DeoRun) -> String {
     let place = match run.branch() {
         Some(branch) => format!("on the branch {branch}"),
         None if run.is_in_place() => format!("in place, in {}", run.terms.root.display()),
         None => "in private copies, and none has landed on a branch".to_owned(),
     };
-    match run.footing {
+    match run.baseline {
         Some(_) if run.has_checks() => format!("{place}; judged by the project's checks and the verifiers"),
         Some(_) => format!("{place}; judged by the verifiers only, and not tested, because the project has no checks"),
         None => place,
@@ -190,14 +191,14 @@ fn label(run: &Run) -> String {
 }
 
 /// What the gates cannot settle for a person.
-fn look_at(run: &Run) -> Vec<String> {
+fn look_at(run: &DeoRun) -> Vec<String> {
     let mut points = Vec::new();
-    for Tracked { task, stage, setbacks, proof, reason, .. } in &run.tasks {
+    for TrackedTask { task, stage, setbacks, proof, reason, .. } in &run.tasks {
         let id = &task.id;
         points.extend(match (stage, setbacks.last()) {
-            (Stage::Blocked, _) => Some(format!("{id} needs you: {reason}")),
-            (Stage::Failed, Some(last)) => Some(format!("{id} was given up: {}", last.why)),
-            (Stage::Done, Some(last)) => {
+            (TaskStage::Blocked, _) => Some(format!("{id} needs you: {reason}")),
+            (TaskStage::Failed, Some(last)) => Some(format!("{id} was given up: {}", last.why)),
+            (TaskStage::Done, Some(last)) => {
                 Some(format!("{id} passed on try {}. Before, {}", setbacks.len() + 1, last.why))
             }
             _ => None,
@@ -223,11 +224,7 @@ fn look_at(run: &Run) -> Vec<String> {
     points.iter().map(|point| text::line(point, 600)).collect()
 }
 
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+derive_display_from_serialize!(TaskState);
 
 /// `report.md (1.2 kB)`.
 impl fmt::Display for Artifact {

@@ -2,34 +2,36 @@
 
 use std::collections::BTreeSet;
 
-use super::effort::Level;
-use super::event::{Ending, Event, Job, Limits, Proof, RunBaseline, RunOutcome, Scope, Setback, Terms};
-use super::plan::Task;
+use super::{
+    AgentJob, EffortLevel, EffortScope, Limits, PlanTask, RunBaseline, RunEnding, RunEvent, RunOutcome, RunTerms,
+    Setback, WorkEvidence,
+};
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::journal::Record;
 use crate::process::Mark;
 use crate::tools::evidence::Evidence;
-use crate::work::seat::{Opinion, Spending};
+use crate::work::Opinion;
+use crate::work::seat::Spending;
 
 /// The first, and two retries.
 pub const TRIES: usize = 3;
 
 #[derive(Clone, Debug, Default)]
-pub struct Run {
-    pub terms: Terms,
+pub struct DeoRun {
+    pub terms: RunTerms,
     pub limits: Limits,
     /// What was wrong with each plan that was turned down.
     pub rejected_plans: Vec<Vec<String>>,
-    pub tasks: Vec<Tracked>,
-    pub footing: Option<RunBaseline>,
+    pub tasks: Vec<TrackedTask>,
+    pub baseline: Option<RunBaseline>,
     /// The jobs that were handed to an agent, and not yet answered.
-    pub out: Vec<Job>,
+    pub out: Vec<AgentJob>,
     pub last_dispatch: Time,
-    pub whole: Option<Proof>,
+    pub whole: Option<WorkEvidence>,
     pub ruling: Option<Opinion>,
     /// How the last process left it.
-    pub ending: Option<Ending>,
+    pub ending: Option<RunEnding>,
     /// Of the commands that the last process started.
     pub marks: Vec<Mark>,
     pub spending: Spending,
@@ -38,11 +40,11 @@ pub struct Run {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Tracked {
-    pub task: Task,
-    pub stage: Stage,
+pub struct TrackedTask {
+    pub task: PlanTask,
+    pub stage: TaskStage,
     /// Of its latest dispatch.
-    pub level: Option<Level>,
+    pub level: Option<EffortLevel>,
     pub setbacks: Vec<Setback>,
     /// The content that its latest try started from, and what that try made of it.
     pub from: Option<String>,
@@ -50,7 +52,7 @@ pub struct Tracked {
     /// The tasks that were unfinished at the same time.
     pub beside: BTreeSet<String>,
     pub notes: String,
-    pub proof: Option<Proof>,
+    pub proof: Option<WorkEvidence>,
     /// The verifier's reason, or what blocks it.
     pub reason: String,
     pub commit: Option<String>,
@@ -59,7 +61,7 @@ pub struct Tracked {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Stage {
+pub enum TaskStage {
     #[default]
     Waiting,
     Executing,
@@ -73,13 +75,13 @@ pub enum Stage {
 
 #[derive(Clone, Debug)]
 struct Override {
-    scope: Scope,
-    level: Level,
+    scope: EffortScope,
+    level: EffortLevel,
     /// The tasks that have been dispatched since, each with the setbacks that it had by then.
     applied: Vec<(String, usize)>,
 }
 
-impl Stage {
+impl TaskStage {
     /// Whether the task holds a job and its files.
     pub fn is_under_way(self) -> bool {
         matches!(self, Self::Executing | Self::Checking | Self::Verifying | Self::Landing)
@@ -90,19 +92,19 @@ impl Stage {
     }
 }
 
-impl Run {
-    pub fn of(records: impl IntoIterator<Item = Record<Event>>) -> Self {
+impl DeoRun {
+    pub fn of(records: impl IntoIterator<Item = Record<RunEvent>>) -> Self {
         let mut run = Self::default();
         records.into_iter().for_each(|record| run.apply(record));
         run
     }
 
-    pub fn task(&self, id: &str) -> Result<&Tracked> {
+    pub fn task(&self, id: &str) -> Result<&TrackedTask> {
         let unknown = || Error::cannot(format!("the journal has no task `{id}`"), "Start a new run.");
         self.tasks.iter().find(|it| it.task.id == id).ok_or_else(unknown)
     }
 
-    pub fn at(&self, stage: Stage) -> impl Iterator<Item = &Tracked> {
+    pub fn at(&self, stage: TaskStage) -> impl Iterator<Item = &TrackedTask> {
         self.tasks.iter().filter(move |it| it.stage == stage)
     }
 
@@ -115,12 +117,17 @@ impl Run {
     }
 
     pub fn branch(&self) -> Option<&str> {
-        self.branch.as_deref().or_else(|| self.footing.as_ref()?.branch.as_deref())
+        self.branch.as_deref().or_else(|| self.baseline.as_ref()?.branch.as_deref())
+    }
+
+    /// The project before any task.
+    pub fn first_content(&self) -> &str {
+        self.baseline.as_ref().map_or("", |baseline| &baseline.content)
     }
 
     /// What the checks showed before any task.
     pub fn on_base(&self) -> &[Evidence] {
-        self.footing.as_ref().map_or(&[], |footing| &footing.evidence)
+        self.baseline.as_ref().map_or(&[], |baseline| &baseline.evidence)
     }
 
     pub fn has_checks(&self) -> bool {
@@ -128,7 +135,7 @@ impl Run {
     }
 
     /// The effort of the task's next dispatch. The user's choice is taken as it is, and only later setbacks raise it.
-    pub fn next_level(&self, Tracked { task, setbacks, .. }: &Tracked) -> Level {
+    pub fn next_level(&self, TrackedTask { task, setbacks, .. }: &TrackedTask) -> EffortLevel {
         let Some(chosen) = self.override_for(task).and_then(|at| self.overrides.get(at)) else {
             return task.effort.after(setbacks.len());
         };
@@ -137,17 +144,17 @@ impl Run {
     }
 
     /// A task's own override beats its swarm's, which beats the one for all.
-    fn override_for(&self, task: &Task) -> Option<usize> {
-        let last = |fits: &dyn Fn(&Scope) -> bool| self.overrides.iter().rposition(|it| fits(&it.scope));
-        last(&|scope| matches!(scope, Scope::Task(id) if *id == task.id))
-            .or_else(|| last(&|scope| matches!(scope, Scope::Swarm(name) if task.is_in(name))))
-            .or_else(|| last(&|scope| *scope == Scope::All))
+    fn override_for(&self, task: &PlanTask) -> Option<usize> {
+        let last = |fits: &dyn Fn(&EffortScope) -> bool| self.overrides.iter().rposition(|it| fits(&it.scope));
+        last(&|scope| matches!(scope, EffortScope::Task(id) if *id == task.id))
+            .or_else(|| last(&|scope| matches!(scope, EffortScope::Swarm(name) if task.is_in(name))))
+            .or_else(|| last(&|scope| *scope == EffortScope::All))
     }
 
-    fn apply(&mut self, Record { at, event }: Record<Event>) {
+    fn apply(&mut self, Record { at, event }: Record<RunEvent>) {
         match event {
-            Event::Started(terms) => self.terms = terms,
-            Event::Limited(Limits { jobs, budget_usd, cap_usd }) => {
+            RunEvent::Started(terms) => self.terms = terms,
+            RunEvent::Limited(Limits { jobs, budget_usd, cap_usd }) => {
                 let old = self.limits;
                 self.limits = Limits {
                     jobs: jobs.or(old.jobs),
@@ -155,53 +162,53 @@ impl Run {
                     cap_usd: cap_usd.or(old.cap_usd),
                 };
             }
-            Event::Driven => (self.marks, self.ending) = (Vec::new(), None),
-            Event::Marked { mark } => self.marks.push(mark),
-            Event::Reopened => self.reopen(),
-            Event::Dispatched { job, level, from } => {
+            RunEvent::Driven => (self.marks, self.ending) = (Vec::new(), None),
+            RunEvent::Marked { mark } => self.marks.push(mark),
+            RunEvent::Reopened => self.reopen(),
+            RunEvent::Dispatched { job, level, from } => {
                 self.last_dispatch = at;
                 self.dispatch(job, level, from);
             }
-            Event::PlanRejected { faults } => {
+            RunEvent::PlanRejected { faults } => {
                 self.out.clear();
                 self.rejected_plans.push(faults);
             }
-            Event::Planned { tasks } => {
+            RunEvent::Planned { tasks } => {
                 self.out.clear();
-                self.tasks = tasks.into_iter().map(|task| Tracked { task, ..Tracked::default() }).collect();
+                self.tasks = tasks.into_iter().map(|task| TrackedTask { task, ..TrackedTask::default() }).collect();
             }
-            Event::Prepared(footing) => self.footing = Some(footing),
-            Event::Worked { task, result, notes } => {
-                self.advance(&task, Stage::Checking, |it| (it.result, it.notes) = (Some(result), notes));
+            RunEvent::Prepared(baseline) => self.baseline = Some(baseline),
+            RunEvent::Worked { task, result, notes } => {
+                self.advance(&task, TaskStage::Checking, |it| (it.result, it.notes) = (Some(result), notes));
             }
-            Event::Checked { task: Some(task), proof } => {
-                self.advance(&task, Stage::Verifying, |it| it.proof = Some(proof));
+            RunEvent::Checked { task: Some(task), proof } => {
+                self.advance(&task, TaskStage::Verifying, |it| it.proof = Some(proof));
             }
-            Event::Checked { task: None, proof } => self.whole = Some(proof),
-            Event::Approved { task, reason } => self.advance(&task, Stage::Landing, |it| it.reason = reason),
-            Event::Landed { task, commit, branch } => {
+            RunEvent::Checked { task: None, proof } => self.whole = Some(proof),
+            RunEvent::Approved { task, reason } => self.advance(&task, TaskStage::Landing, |it| it.reason = reason),
+            RunEvent::Landed { task, commit, branch } => {
                 self.branch = branch;
-                self.advance(&task, Stage::Done, |it| it.commit = commit);
+                self.advance(&task, TaskStage::Done, |it| it.commit = commit);
             }
-            Event::Blocked { task, why } => self.advance(&task, Stage::Blocked, |it| it.reason = why),
-            Event::Rejected { task, setback } => self.advance(&task, Stage::Executing, |it| {
+            RunEvent::Blocked { task, why } => self.advance(&task, TaskStage::Blocked, |it| it.reason = why),
+            RunEvent::Rejected { task, setback } => self.advance(&task, TaskStage::Executing, |it| {
                 it.setbacks.push(setback);
                 it.proof = None;
                 if it.setbacks.len() >= it.forgiven + TRIES {
-                    it.stage = Stage::Failed;
+                    it.stage = TaskStage::Failed;
                 }
             }),
-            Event::Judged(opinion) => {
+            RunEvent::Judged(opinion) => {
                 self.out.clear();
                 self.ruling = Some(opinion);
             }
-            Event::EffortSet { scope, level } => self.overrides.push(Override { scope, level, applied: Vec::new() }),
-            Event::Ended(ending) => self.ending = Some(ending),
-            Event::Spend(spend) => self.spending.apply(at, &spend),
+            RunEvent::EffortSet { scope, level } => self.overrides.push(Override { scope, level, applied: Vec::new() }),
+            RunEvent::Ended(ending) => self.ending = Some(ending),
+            RunEvent::Spend(spend) => self.spending.apply(at, &spend),
         }
     }
 
-    fn advance(&mut self, id: &str, stage: Stage, change: impl FnOnce(&mut Tracked)) {
+    fn advance(&mut self, id: &str, stage: TaskStage, change: impl FnOnce(&mut TrackedTask)) {
         self.out.retain(|job| job.task() != Some(id));
         if let Some(tracked) = self.tasks.iter_mut().find(|it| it.task.id == id) {
             tracked.stage = stage;
@@ -209,8 +216,8 @@ impl Run {
         }
     }
 
-    fn dispatch(&mut self, job: Job, level: Level, from: Option<String>) {
-        if let Job::Execute(id) = &job
+    fn dispatch(&mut self, job: AgentJob, level: EffortLevel, from: Option<String>) {
+        if let AgentJob::Execute(id) = &job
             && let Ok(tracked) = self.task(id)
         {
             let had = (id.clone(), tracked.setbacks.len());
@@ -219,12 +226,12 @@ impl Run {
             }
             let mut beside = Vec::new();
             for other in &mut self.tasks {
-                if other.task.id != *id && other.from.is_some() && other.stage != Stage::Done {
+                if other.task.id != *id && other.from.is_some() && other.stage != TaskStage::Done {
                     other.beside.insert(id.clone());
                     beside.push(other.task.id.clone());
                 }
             }
-            self.advance(id, Stage::Executing, |it| {
+            self.advance(id, TaskStage::Executing, |it| {
                 (it.level, it.from) = (Some(level), from);
                 it.beside.extend(beside);
             });
@@ -240,7 +247,7 @@ impl Run {
         }
         self.rejected_plans.clear();
         for tracked in self.tasks.iter_mut().filter(|it| it.stage.is_given_up()) {
-            (tracked.stage, tracked.forgiven) = (Stage::Waiting, tracked.setbacks.len());
+            (tracked.stage, tracked.forgiven) = (TaskStage::Waiting, tracked.setbacks.len());
         }
     }
 }

@@ -3,21 +3,22 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::{Archive, RunStore};
-use super::engine::{Engine, Observer};
-use super::event::{Driver, Event, Limits, RunOutcome, Terms};
-use super::ground::WorkLocation;
 use super::land::BRANCH_PREFIX;
-use super::plan::Plan;
+use super::{
+    Archive, Driver, Engine, Limits, Observer, OwnFolder, Plan, RunEvent, RunOutcome, RunStore, RunTerms, WorkLocation,
+};
 use crate::config::{self, PROJECT_FILE, Settings, Source};
 use crate::error::{At, Error, Result};
 use crate::git::Repository;
-use crate::journal::write_whole;
+use crate::journal::{Lock, write_whole};
+use crate::repo::SnapshotStore;
+use crate::sandbox::Sandbox;
+use crate::work::workbench;
 use crate::work::worktree::Store;
 use crate::{folders, process};
 
 #[derive(Debug)]
-pub struct Request {
+pub struct RunRequest {
     pub goal: String,
     pub plan: Option<PathBuf>,
     pub model: Option<String>,
@@ -26,13 +27,13 @@ pub struct Request {
 }
 
 /// Everything that can be wrong with the request is found before a run is made of it.
-pub fn new(request: Request, observer: &dyn Observer) -> Result<Engine<'_>> {
+pub fn new(request: RunRequest, observer: &dyn Observer) -> Result<Engine<'_>> {
     let here = process::real_path(&folders::current()?);
     let archive = Archive::of(&here)?;
     let plan = request.plan.as_deref().map(|file| Plan::read(file, &archive.root)).transpose()?;
     let below = |path: &Path| path.strip_prefix(&archive.root).map(Path::to_owned).ok();
     let on_branch = archive.repository.as_ref().filter(|_| request.driver == Driver::Headless);
-    let mut terms = Terms {
+    let mut terms = RunTerms {
         goal: goal(&request.goal, plan.as_ref())?,
         model: String::new(),
         driver: request.driver,
@@ -60,11 +61,11 @@ pub fn new(request: Request, observer: &dyn Observer) -> Result<Engine<'_>> {
         write_whole(&store.folder.join(PROJECT_FILE), &fs::read(&on_disk).at("read", &on_disk)?)?;
     }
     let lock = store.lock()?;
-    let ground = ground(&archive, &terms, &store)?;
-    let planned = plan.map(|Plan { tasks, .. }| Event::Planned { tasks });
+    let planned = plan.map(|Plan { tasks, .. }| RunEvent::Planned { tasks });
     // `Started` makes it a run, so it comes last: one that is cut short here must not go on without its limits or plan.
-    store.record_all([Event::Limited(request.limits)].into_iter().chain(planned).chain([Event::Started(terms)]))?;
-    Engine::new(store, lock, ground, settings, request.driver, observer)
+    store
+        .record_all([RunEvent::Limited(request.limits)].into_iter().chain(planned).chain([RunEvent::Started(terms)]))?;
+    engine(&archive, store, lock, settings, request.driver, observer)
 }
 
 /// The run called `id`, or else the latest, as it stands.
@@ -82,20 +83,19 @@ pub fn existing<'a>(id: Option<&str>, driver: Driver, observer: &'a dyn Observer
         return Err(Error::cannot(format!("run {} {owner}", store.id), format!("{hint} {}", store.id)));
     }
     let settings = settings(&archive, &terms, &store.folder.join(PROJECT_FILE))?;
-    let ground = ground(&archive, &terms, &store)?;
-    Engine::new(store, lock, ground, settings, driver, observer)
+    engine(&archive, store, lock, settings, driver, observer)
 }
 
 /// [`existing`], at the user's word: what failed gets new tries, and a plan that was left for editing is read again.
 pub fn again<'a>(id: Option<&str>, driver: Driver, limits: Limits, observer: &'a dyn Observer) -> Result<Engine<'a>> {
     let engine = existing(id, driver, observer)?;
     let store = &engine.store;
-    let run = store.record(Event::Limited(limits))?;
+    let run = store.record(RunEvent::Limited(limits))?;
     if run.ended_as(RunOutcome::Planned) && store.plan_file().exists() {
-        store.record(Event::Planned { tasks: Plan::read(&store.plan_file(), engine.ground.root())?.tasks })?;
+        store.record(RunEvent::Planned { tasks: Plan::read(&store.plan_file(), engine.location.root())?.tasks })?;
     }
     if run.ending.is_some() {
-        store.record(Event::Reopened)?;
+        store.record(RunEvent::Reopened)?;
     }
     Ok(engine)
 }
@@ -121,7 +121,7 @@ fn head(repository: &Repository, observer: &dyn Observer) -> Result<String> {
 }
 
 /// As the base has them. In place, `file` stands for the base's.
-fn settings(archive: &Archive, terms: &Terms, file: &Path) -> Result<Settings> {
+fn settings(archive: &Archive, terms: &RunTerms, file: &Path) -> Result<Settings> {
     let source = match (&terms.base, &archive.repository) {
         (Some(base), Some(repository)) => {
             let path = terms.settings_file.to_string_lossy().replace('\\', "/");
@@ -139,11 +139,25 @@ fn settings(archive: &Archive, terms: &Terms, file: &Path) -> Result<Settings> {
     Ok(settings)
 }
 
-fn ground(archive: &Archive, terms: &Terms, store: &RunStore) -> Result<WorkLocation> {
-    Ok(match (&terms.base, &archive.repository) {
-        (Some(base), Some(repository)) => WorkLocation::Branch { store: Store::open(repository)?, base: base.clone() },
-        // Linked working trees share their runs, and a project can be moved.
-        _ if terms.root.exists() => WorkLocation::in_place(&terms.root, &store.folder),
-        _ => WorkLocation::in_place(&archive.root, &store.folder),
-    })
+fn engine<'a>(
+    archive: &Archive,
+    store: RunStore,
+    lock: Lock,
+    settings: Settings,
+    driver: Driver,
+    observer: &'a dyn Observer,
+) -> Result<Engine<'a>> {
+    let RunTerms { base, root, .. } = store.run()?.terms;
+    let location = match (base, &archive.repository) {
+        (Some(base), Some(repository)) => WorkLocation::Branch { store: Store::open(repository)?, base },
+        _ => {
+            // Linked working trees share their runs, and a project can be moved.
+            let root = if root.exists() { root } else { archive.root.clone() };
+            WorkLocation::InPlace(OwnFolder { root, snapshots: SnapshotStore::new(store.folder.clone()) })
+        }
+    };
+    // A chat's agents run the same checks in the user's own shell.
+    let sandbox = if driver == Driver::Chat { Sandbox::default() } else { workbench::sandbox(&settings, observer)? };
+    let (last_runs, landing) = Default::default();
+    Ok(Engine { store, location, settings, sandbox, observer, last_runs, landing, _lock: lock })
 }

@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 
 use super::brief::{EXECUTOR, PLANNER, VERIFIER};
 use super::claim;
-use super::effort::{self, Level};
-use super::event::{Event, Job, RunBaseline, Scope, Setback, Terms};
-use super::plan::Plan;
-use super::run::Run;
-use super::schedule::Step;
+use super::effort;
 use crate::clock::Time;
+use crate::deo::DeoRun;
+use crate::deo::DueStep;
+use crate::deo::EffortLevel;
+use crate::deo::Plan;
+use crate::deo::{AgentJob, EffortScope, RunBaseline, RunEvent, RunTerms, Setback};
 use crate::journal::Record;
 
 fn shipped(path: &str) -> String {
@@ -24,30 +25,30 @@ fn plan(tasks: Value) -> Plan {
 }
 
 /// A run on a branch, with `tasks` planned and then `events`.
-fn run(tasks: Value, events: impl IntoIterator<Item = Event>) -> Run {
+fn run(tasks: Value, events: impl IntoIterator<Item = RunEvent>) -> DeoRun {
     let start = [
-        Event::Started(Terms { base: Some("base".into()), ..Terms::default() }),
-        Event::Planned { tasks: plan(tasks).tasks },
-        Event::Prepared(RunBaseline::default()),
+        RunEvent::Started(RunTerms { base: Some("base".into()), ..RunTerms::default() }),
+        RunEvent::Planned { tasks: plan(tasks).tasks },
+        RunEvent::Prepared(RunBaseline::default()),
     ];
-    Run::of(start.into_iter().chain(events).map(|event| Record { at: Time(0), event }))
+    DeoRun::of(start.into_iter().chain(events).map(|event| Record { at: Time(0), event }))
 }
 
-fn failed_try(id: &str) -> [Event; 2] {
+fn failed_try(id: &str) -> [RunEvent; 2] {
     [
-        Event::Dispatched { job: Job::Execute(id.into()), level: Level::Low, from: None },
-        Event::Rejected { task: id.into(), setback: Setback::default() },
+        RunEvent::Dispatched { job: AgentJob::Execute(id.into()), level: EffortLevel::Low, from: None },
+        RunEvent::Rejected { task: id.into(), setback: Setback::default() },
     ]
 }
 
-fn levels(run: &Run) -> Vec<Level> {
+fn levels(run: &DeoRun) -> Vec<EffortLevel> {
     run.tasks.iter().map(|tracked| run.next_level(tracked)).collect()
 }
 
 #[test]
 fn the_skill_the_agents_and_the_manual_agree_with_the_effort_table() {
     for page in ["skills/deo/SKILL.md", "docs/deo.md"] {
-        assert!(shipped(page).contains(&Level::table()), "{page} needs:\n{}", Level::table());
+        assert!(shipped(page).contains(&EffortLevel::table()), "{page} needs:\n{}", EffortLevel::table());
     }
     for (agent, level) in [(PLANNER, effort::PLANNER), (VERIFIER, effort::VERIFIER)] {
         assert!(shipped(&format!("agents/{}.md", agent.name)).contains(&format!("\neffort: {level}\n")));
@@ -64,7 +65,7 @@ fn no_prompt_counts_down_or_pins_a_model() {
     );
     let files = ["agents/deo-planner.md", "agents/deo-executor.md", "agents/deo-verifier.md", "skills/deo/SKILL.md"];
     let pages = files.into_iter().chain(["examples/CLAUDE.deo.md", "src/deo/brief.rs"]).map(shipped);
-    let rows = Level::ALL.map(|level| [level.row().steering, level.row().self_check].concat());
+    let rows = EffortLevel::ALL.map(|level| [level.row().steering, level.row().self_check].concat());
     for prompt in pages.chain(rows) {
         assert_eq!(forbidden.as_ref().unwrap().find(&prompt), None);
     }
@@ -134,22 +135,22 @@ fn each_fault_of_a_plan_is_named() {
 fn a_retry_rises_to_high_and_no_further() {
     let tasks = json!([{ "id": "A", "effort": "low" }, { "id": "B" }, { "id": "C", "effort": "xhigh" }]);
     let once = run(tasks.clone(), ["A", "B", "C"].into_iter().flat_map(failed_try));
-    assert_eq!(levels(&once), [Level::Medium, Level::High, Level::Xhigh]);
-    assert_eq!(levels(&run(tasks, ["A", "A"].into_iter().flat_map(failed_try)))[0], Level::High);
+    assert_eq!(levels(&once), [EffortLevel::Medium, EffortLevel::High, EffortLevel::Xhigh]);
+    assert_eq!(levels(&run(tasks, ["A", "A"].into_iter().flat_map(failed_try)))[0], EffortLevel::High);
 }
 
 #[test]
 fn a_task_beats_its_swarm_which_beats_all_in_whatever_order() {
     let tasks = json!([{ "id": "A", "swarm": "s" }, { "id": "B", "swarm": "s" }, { "id": "C" }]);
-    let set = |scope, level| Event::EffortSet { scope, level };
+    let set = |scope, level| RunEvent::EffortSet { scope, level };
     let overrides = [
-        set(Scope::Task("A".into()), Level::Xhigh),
-        set(Scope::Swarm(" S".into()), Level::Medium),
-        set(Scope::All, Level::Low),
+        set(EffortScope::Task("A".into()), EffortLevel::Xhigh),
+        set(EffortScope::Swarm(" S".into()), EffortLevel::Medium),
+        set(EffortScope::All, EffortLevel::Low),
     ];
     let events = || failed_try("C").into_iter().chain(overrides.clone());
-    assert_eq!(levels(&run(tasks.clone(), events())), [Level::Xhigh, Level::Medium, Level::Low]);
-    assert_eq!(levels(&run(tasks, events().chain(failed_try("C"))))[2], Level::Medium);
+    assert_eq!(levels(&run(tasks.clone(), events())), [EffortLevel::Xhigh, EffortLevel::Medium, EffortLevel::Low]);
+    assert_eq!(levels(&run(tasks, events().chain(failed_try("C"))))[2], EffortLevel::Medium);
 }
 
 #[test]
@@ -161,7 +162,7 @@ fn only_ready_tasks_with_files_of_their_own_start_and_a_failure_frees_its_place(
         { "id": "D", "files": ["d"] },
         { "id": "E", "files": ["e"] },
     ]);
-    let executing = |ids: [&str; 2]| ids.map(|id| Step::Agent(Job::Execute(id.into())));
+    let executing = |ids: [&str; 2]| ids.map(|id| DueStep::Agent(AgentJob::Execute(id.into())));
     assert_eq!(run(tasks.clone(), []).due(2), executing(["A", "D"]));
     assert_eq!(run(tasks, ["A"; 3].into_iter().flat_map(failed_try)).due(2), executing(["B", "D"]));
 }

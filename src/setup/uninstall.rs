@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::claude::{self, Claude, Plugin};
 use super::{ID, NAME, plugin};
 use crate::error::{At, Result};
-use crate::upkeep::schedule::{self, Sweep};
+use crate::upkeep::{Sweep, schedule};
 use crate::{folders, process};
 
 #[derive(Debug, Serialize)]

@@ -4,12 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::alert::Alert;
-use super::import::Imported;
-use super::order::Order;
-use super::outcome::TickOutcome;
-use super::run::Run;
-use super::schedule::Scheduler;
+use super::{Alert, ChoreRun, Imported, Order, Scheduler, TickOutcome};
 use crate::clock::Time;
 use crate::journal;
 use crate::work::seat::{Metered, Spend};
@@ -20,7 +15,7 @@ pub struct Id(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Event {
+pub enum LoopEvent {
     TickStarted {
         dry_run: bool,
         /// A scheduler started it, not a person.
@@ -55,7 +50,7 @@ pub enum Event {
     /// Written before the commit, so that a tick that dies between the two loses no draft.
     Judged {
         id: Id,
-        run: Box<Run>,
+        run: Box<ChoreRun>,
     },
     Drafted {
         id: Id,
@@ -82,7 +77,7 @@ pub enum Event {
         id: Id,
         alert: Alert,
     },
-    GoalChecked(super::history::goals::Check),
+    GoalChecked(super::history::goals::GoalCheck),
     /// The `notify` command was handed an alert.
     Notified {
         id: Id,
@@ -129,30 +124,19 @@ pub struct Labelling {
     pub labels: Vec<String>,
 }
 
-impl journal::Event for Event {
+impl journal::Event for LoopEvent {
     const JOURNAL: &'static str = "loop";
     const VERSION: u32 = 1;
     const DURABLE: bool = true;
 }
 
-impl Metered for Event {
-    fn spend(&self) -> Option<&Spend> {
-        if let Self::Spend(spend) = self { Some(spend) } else { None }
-    }
-}
-
-impl From<Spend> for Event {
-    fn from(spend: Spend) -> Self {
+impl Metered for LoopEvent {
+    fn of_spend(spend: Spend) -> Self {
         Self::Spend(spend)
     }
-}
 
-impl Draft {
-    pub fn branch(&self) -> Option<&str> {
-        match self {
-            Self::Commit { branch, .. } => Some(branch),
-            Self::Labels(_) => None,
-        }
+    fn spend(&self) -> Option<&Spend> {
+        if let Self::Spend(spend) = self { Some(spend) } else { None }
     }
 }
 
@@ -170,5 +154,5 @@ impl fmt::Display for Labelling {
 
 #[test]
 fn the_stored_journal_opens_whole() {
-    journal::fixtures::assert_opens_whole::<Event>(include_str!("../../tests/fixtures/journals/loop.jsonl"));
+    journal::fixtures::assert_opens_whole::<LoopEvent>(include_str!("../../tests/fixtures/journals/loop.jsonl"));
 }

@@ -1,17 +1,18 @@
 //! The loop's journal in one repository. Whatever is recorded here reaches the remote state, if there is one.
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::event::{Event, Id};
-use super::history::History;
-use super::remote::{self, Remote, Tenure};
-use super::site;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Chore, HeldLease, History, Id, LoopEvent, Remote, remote, repo};
 use crate::config::{self, Loaded, Loop, Settings, StateHome};
 use crate::error::{Error, Result};
 use crate::git::Repository;
-use crate::journal::{Journal, Lock};
+use crate::journal::{Journal, Lock, write_whole};
 use crate::work::worktree::{Fetch, Patience, Store};
 use crate::{folders, process};
 
@@ -19,13 +20,13 @@ use crate::{folders, process};
 const ID_RACES: usize = 5;
 
 #[derive(Clone, Debug)]
-pub struct Log {
+pub struct LoopLog {
     pub repository: Repository,
-    pub journal: Journal<Event>,
+    pub journal: Journal<LoopEvent>,
     remote: Arc<Remote>,
 }
 
-impl Log {
+impl LoopLog {
     /// The log of the repository that we were started in, brought up to date if its state is remote.
     pub fn here() -> Result<Self> {
         let log = Self::unsynced(&folders::current()?)?;
@@ -54,7 +55,7 @@ impl Log {
     pub fn known_base(&self) -> Result<(String, Loaded)> {
         let store = Store::open(&self.repository)?;
         let commit = store.base(Fetch::No)?.commit;
-        site::settings_at(&store, &commit).map(|loaded| (commit, loaded))
+        repo::settings_at(&store, &commit).map(|loaded| (commit, loaded))
     }
 
     /// As much as can be read of those settings.
@@ -85,21 +86,35 @@ impl Log {
     /// `None` if another has it.
     pub fn try_lock(&self) -> Result<Option<Lock>> {
         let Some(lock) = Lock::try_take(&self.repository.state_dir().join("loop.lock"))? else { return Ok(None) };
-        let Some(tenure) = Tenure::begin(&self.remote)? else { return Ok(None) };
+        let Some(tenure) = HeldLease::begin(&self.remote)? else { return Ok(None) };
         let lock = lock.along_with(tenure);
         self.journal.sync().map(|()| Some(lock))
+    }
+
+    /// What this clone keeps beside the journal under `name`, if it can be read.
+    pub fn note<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.repository.state_dir().join(name)).ok()?).ok()
+    }
+
+    pub fn write_note(&self, name: &str, note: &impl Serialize) -> Result<()> {
+        write_whole(&self.repository.state_dir().join(name), &serde_json::to_vec(note).unwrap_or_default())
     }
 
     pub fn history(&self) -> Result<History> {
         self.journal.read().map(History::of)
     }
 
-    pub fn record(&self, event: Event) -> Result<()> {
+    /// As it stands now.
+    pub fn chore(&self, id: Id) -> Result<Chore> {
+        self.history()?.chore(id).cloned()
+    }
+
+    pub fn record(&self, event: LoopEvent) -> Result<()> {
         self.journal.append(event)
     }
 
     /// Records an order or an alert under the next free id.
-    pub fn open_entry(&self, event: impl FnOnce(Id) -> Event + Clone) -> Result<Id> {
+    pub fn open_entry(&self, event: impl FnOnce(Id) -> LoopEvent + Clone) -> Result<Id> {
         let mut writer = self.journal.lock()?;
         let mut races = 0..ID_RACES;
         loop {

@@ -1,32 +1,75 @@
 //! `hookbin loop`: unattended upkeep, one small chore at a time.
 //!
-//! A [`site::Site`] is a repository as its default branch has it. A [`shift::Shift`] is the right to spend and work
-//! there, which one process holds at a time. A [`tick`] takes a shift, finds an order and hands it to [`chore`].
-//! All that happens is an [`event::Event`] in the [`log::Log`], and every view is the fold in [`history`].
+//! A [`LoopRepo`] is a repository as its default branch has it. A [`LoopSession`] runs commands and calls models there.
+//! A [`tick`] begins a session, finds an order and hands it to [`chore`]. All that happens is a [`LoopEvent`] in the
+//! [`LoopLog`], and every view is the fold in [`History`].
 
 pub mod alert;
-pub mod chore;
-pub mod contract;
-pub mod event;
-pub mod forge;
+mod baseline;
+mod chore;
+mod event;
+mod forge;
 pub mod goal;
 pub mod history;
 pub mod import;
 pub mod init;
-pub mod log;
+mod log;
 pub mod optional;
-pub mod order;
-pub mod outcome;
+mod order;
+mod outcome;
 pub mod pause;
 pub mod prompt;
-pub mod remote;
+mod remote;
+mod repo;
 pub mod review;
-pub mod rulebook;
-pub mod run;
+mod rulebook;
+mod run;
 pub mod schedule;
-pub mod shift;
-pub mod signals;
-pub mod site;
+mod session;
+mod signals;
 pub mod status;
 pub mod tick;
-pub mod view;
+mod view;
+
+pub use alert::notify::Delivery;
+pub use alert::{Alert, AlertKind};
+pub use chore::Attempt;
+pub use event::{Draft, Id, Labelling, LoopEvent};
+pub use forge::people::Collaborators;
+pub use forge::pulls::PullState;
+pub use forge::tracker::{FailedRun, Post};
+pub use forge::{Forge, ForgeError, ForgeResult};
+pub use goal::GoalRow;
+pub use goal::add::{AddedGoal, NewGoal};
+pub use history::goals::{GoalCheck, GoalRecord, GoalStatus};
+pub use history::oversight::Streak;
+pub use history::queue::{EntryKind, QueueEntry};
+pub use history::trust::{Score, Tier};
+pub use history::{Chore, ChoreState, History, TickRecord};
+pub use import::{ImportReport, Imported, ImportedFile, UnreadLine};
+pub use init::{InitChoices, Initialised};
+pub use log::LoopLog;
+pub use optional::ratchet::{Ratchet, RatchetOptions, Try};
+pub use optional::retro::Retro;
+pub use order::Order;
+pub use outcome::{TickEnding, TickOutcome};
+pub use pause::PauseSwitch;
+pub use prompt::Instructions;
+pub use remote::Remote;
+pub use remote::lease::HeldLease;
+pub use repo::LoopRepo;
+pub use review::clean::{Cleaned, KeptBranch, RemovedBranch};
+pub use review::merge::{MergeKind, Merged, Regression};
+pub use review::{ChoreLock, ReviewEffect, Reviewed};
+pub use rulebook::Rulebook;
+pub use rulebook::skill::{Skill, SkillOutput};
+pub use run::{ChoreRuling, ChoreRun, ChoreWork};
+pub use schedule::plan::{Launcher, SchedulePlan};
+pub use schedule::{Schedule, ScheduleAction, ScheduleEntry, Scheduler, Sweep};
+pub use session::LoopSession;
+pub use signals::{SignalQuery, SignalSource, Signals, Unseen};
+pub use status::audit::{DaySpend, SeatSpend, SpendAudit};
+pub use status::rollout::Bar;
+pub use status::{GoalSummary, LastTick, LoopStatus};
+pub use tick::{TickOptions, TickReport};
+pub use view::{BaseRules, LoopView};

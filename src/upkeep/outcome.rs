@@ -1,13 +1,14 @@
 //! How a tick, or one chore, ends.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+use serde_plain::derive_display_from_serialize;
 
-use super::event::Id;
+use super::Id;
 use crate::error::Exit;
 use crate::redact::redact;
 use crate::text;
+use crate::work::Fault;
+use crate::work::seat::SeatFailure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,7 +30,7 @@ pub enum TickOutcome {
 
 /// An outcome, and what to tell a person about it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Ending {
+pub struct TickEnding {
     pub outcome: TickOutcome,
     pub reason: String,
     /// The entry that `loop show` has more on.
@@ -48,12 +49,12 @@ impl TickOutcome {
         }
     }
 
-    pub fn because(self, reason: impl AsRef<str>) -> Ending {
-        Ending { outcome: self, reason: text::line(&redact(reason.as_ref()), 1000), id: None, hint: None }
+    pub fn because(self, reason: impl AsRef<str>) -> TickEnding {
+        TickEnding { outcome: self, reason: text::line(&redact(reason.as_ref()), 1000), id: None, hint: None }
     }
 }
 
-impl Ending {
+impl TickEnding {
     pub fn about(self, id: Id) -> Self {
         Self { id: Some(id), ..self }
     }
@@ -63,8 +64,16 @@ impl Ending {
     }
 }
 
-impl fmt::Display for TickOutcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+derive_display_from_serialize!(TickOutcome);
+
+impl From<Fault> for TickEnding {
+    fn from(fault: Fault) -> Self {
+        let outcome = match fault.failure {
+            SeatFailure::Swapped { .. } => TickOutcome::Rerouted,
+            SeatFailure::Refused { .. } => TickOutcome::Refused,
+            SeatFailure::OverCap { .. } | SeatFailure::BudgetSpent { .. } => TickOutcome::Budget,
+            _ => TickOutcome::Error,
+        };
+        Self { hint: fault.hint().map(str::to_owned), ..outcome.because(fault.to_string()) }
     }
 }

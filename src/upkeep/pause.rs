@@ -1,40 +1,44 @@
 //! Pausing the loop, by hand or after repeated errors.
 
-use super::alert::{self, Kind};
-use super::event::Event;
-use super::history::{History, Tick};
-use super::log::Log;
-use super::outcome::{Ending, TickOutcome};
+use serde::Serialize;
+
+use super::{AlertKind, History, LoopEvent, LoopLog, TickEnding, TickOutcome, TickRecord, alert};
 use crate::error::{Error, Result};
 use crate::text;
 
-/// Says whether the loop was running. A tick that is at work finishes.
-pub fn pause(log: &Log, reason: &str) -> Result<bool> {
-    let was_running = log.history()?.oversight.pause.is_none();
-    if was_running {
-        log.record(Event::Paused { reason: text::line(reason, 1000) })?;
-    }
-    Ok(was_running)
+#[derive(Debug, Serialize)]
+pub struct PauseSwitch {
+    pub paused: bool,
+    pub changed: bool,
 }
 
-/// Says whether the loop was paused.
-pub fn resume(log: &Log) -> Result<bool> {
-    let was_paused = log.history()?.oversight.pause.is_some();
-    if was_paused {
-        log.record(Event::Resumed)?;
+/// A tick that is at work finishes.
+pub fn pause(log: &LoopLog, reason: &str) -> Result<PauseSwitch> {
+    switch(log, LoopEvent::Paused { reason: text::line(reason, 1000) })
+}
+
+pub fn resume(log: &LoopLog) -> Result<PauseSwitch> {
+    switch(log, LoopEvent::Resumed)
+}
+
+fn switch(log: &LoopLog, event: LoopEvent) -> Result<PauseSwitch> {
+    let paused = event != LoopEvent::Resumed;
+    let changed = log.history()?.oversight.pause.is_some() != paused;
+    if changed {
+        log.record(event)?;
     }
-    Ok(was_paused)
+    Ok(PauseSwitch { paused, changed })
 }
 
 /// How a tick ends while the loop is paused: not worked, and in need of a person.
-pub fn ending(history: &History) -> Option<Ending> {
+pub fn ending(history: &History) -> Option<TickEnding> {
     let pause = history.oversight.pause.as_ref()?;
     let reason = format!("the loop has been paused since {}: {}", pause.at.brief(), pause.reason);
     Some(TickOutcome::Queued.because(reason).hint("Run `hookbin loop resume`."))
 }
 
 /// Pauses the loop if the tick that has just ended was one error too many, and says why.
-pub fn after_errors(log: &Log) -> Result<Option<String>> {
+pub fn after_errors(log: &LoopLog) -> Result<Option<String>> {
     let history = log.history()?;
     let Some(last) = history.ticks.last().filter(|tick| tick.outcome == Some(TickOutcome::Error)) else {
         return Ok(None);
@@ -46,16 +50,16 @@ pub fn after_errors(log: &Log) -> Result<Option<String>> {
     let reason = format!("{} in a row ended in an error, the last: {}", text::count(errors, "tick"), last.reason);
     pause(log, &reason)?;
     let text = format!("the loop is paused until `hookbin loop resume`: {reason}");
-    alert::raise_in(log, &settings, Kind::Paused, &text).map(|()| Some(text))
+    alert::raise_in(log, &settings, AlertKind::Paused, &text).map(|()| Some(text))
 }
 
 /// A tick that died counts. A dry run, an interrupt and a usage limit, which lifts by itself, do not, and nor do the
 /// tries of a person who is still setting the loop up.
 fn errors_in_a_row(history: &History) -> usize {
     let interrupted = Error::Interrupted.to_string();
-    let is_limited = |tick: &Tick| history.limited_until.is_some_and(|until| tick.at < until);
-    let is_trial = |tick: &Tick| tick.dry_run || !tick.scheduled && !tick.was_set_up;
-    let counts = |tick: &&Tick| !is_trial(tick) && !tick.reason.ends_with(&interrupted) && !is_limited(tick);
+    let is_limited = |tick: &TickRecord| history.limited_until.is_some_and(|until| tick.at < until);
+    let is_a_try = |tick: &TickRecord| tick.dry_run || !tick.scheduled && tick.lacked_rules;
+    let counts = |tick: &&TickRecord| !is_a_try(tick) && !tick.reason.ends_with(&interrupted) && !is_limited(tick);
     let recent = history.ticks.iter().rev().take(history.oversight.ticks_since_resume);
     recent.filter(counts).take_while(|tick| matches!(tick.outcome, None | Some(TickOutcome::Error))).count()
 }

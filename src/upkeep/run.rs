@@ -2,19 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::event::Labelling;
+use super::Labelling;
 use crate::gate::Standing;
-pub use crate::work::seat::{Opinion, Vote};
-pub use crate::work::workbench::gate::Gate;
+use crate::work::{GateRecord, Opinion, Vote};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Run {
+pub struct ChoreRun {
     /// The commit that the work started from.
     pub base: String,
-    pub work: Work,
-    pub ruling: Ruling,
+    pub work: ChoreWork,
+    pub ruling: ChoreRuling,
     /// What the project's checks showed, if it came to that.
-    pub gate: Option<Gate>,
+    pub gate: Option<GateRecord>,
     pub verifier: Option<Opinion>,
     /// Why the draft never ships by itself.
     pub holds: Vec<String>,
@@ -24,7 +23,7 @@ pub struct Run {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Work {
+pub enum ChoreWork {
     /// The frozen git tree.
     Tree(String),
     Labels(Vec<Labelling>),
@@ -32,23 +31,28 @@ pub enum Work {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ruling {
+pub enum ChoreRuling {
     Passed,
     Failed(String),
     /// Failed, but it says nothing of the skill: there was no work to judge, or the base was at fault.
     Void(String),
 }
 
-impl Run {
+impl ChoreRun {
     /// Work that no judge has yet found fault with.
-    pub fn of(base: &str, work: Work) -> Self {
+    pub fn of(base: &str, work: ChoreWork) -> Self {
         let base = base.to_owned();
-        Self { base, work, ruling: Ruling::Passed, gate: None, verifier: None, holds: Vec::new(), cost_usd: 0.0 }
+        Self { base, work, ruling: ChoreRuling::Passed, gate: None, verifier: None, holds: Vec::new(), cost_usd: 0.0 }
     }
 
     /// Whether it passed over the verifier's objection. Doubt earns no trust.
     pub fn is_disputed(&self) -> bool {
-        self.ruling == Ruling::Passed && self.verifier.as_ref().is_some_and(|opinion| opinion.verdict == Vote::Fail)
+        self.ruling == ChoreRuling::Passed && self.objection().is_some()
+    }
+
+    /// The verifier's reason, if it failed the work.
+    pub fn objection(&self) -> Option<&str> {
+        self.verifier.as_ref().filter(|opinion| opinion.verdict == Vote::Fail).map(|opinion| opinion.reason.as_str())
     }
 
     /// What to know of a pass that leaves checks red. Nobody has seen them pass on this code, so it never ships.
@@ -57,12 +61,12 @@ impl Run {
         is_red.then_some("checks that failed on the base still fail")
     }
 
-    pub fn ruled(self, ruling: Ruling) -> Self {
+    pub fn ruled(self, ruling: ChoreRuling) -> Self {
         Self { ruling, ..self }
     }
 }
 
-impl Ruling {
+impl ChoreRuling {
     /// Why the work failed, if it did.
     pub fn failure(&self) -> Option<&str> {
         match self {

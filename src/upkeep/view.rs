@@ -3,37 +3,34 @@
 use std::collections::BTreeSet;
 
 use super::alert::silence;
-use super::history::History;
-use super::history::trust::Score;
-use super::log::Log;
-use super::{goal, rulebook};
+use super::{History, LoopLog, Score, goal, rulebook};
 use crate::config::{Loaded, Loop};
 use crate::error::{Error, Result};
 use crate::folders;
 use crate::work::worktree::{Patience, Store};
 
-pub struct View {
+pub struct LoopView {
     pub history: History,
     pub store: Store,
     /// `None` if the default branch or its settings cannot be read, which must not hide the record.
-    pub committed: Option<Committed>,
+    pub committed: Option<BaseRules>,
     /// Whether other clones may know more than `history` does.
     pub is_stale: bool,
     pub warnings: Vec<String>,
-    log: Log,
+    log: LoopLog,
 }
 
 /// What the default branch holds.
-pub struct Committed {
+pub struct BaseRules {
     pub settings: Loop,
     pub skills: BTreeSet<String>,
     pub goals: BTreeSet<String>,
 }
 
-impl View {
+impl LoopView {
     /// Of the repository that we were started in.
     pub fn here() -> Result<Self> {
-        let log = Log::unsynced(&folders::current()?)?;
+        let log = LoopLog::unsynced(&folders::current()?)?;
         let (store, base) = (Store::open(&log.repository)?, log.known_base());
         let mut warnings = Vec::new();
         let is_stale = match &base {
@@ -47,7 +44,7 @@ impl View {
             },
             Err(_) => true,
         };
-        let committed = base.and_then(|(commit, loaded)| Committed::read(&store, &commit, loaded));
+        let committed = base.and_then(|(commit, loaded)| BaseRules::read(&store, &commit, loaded));
         warnings.extend(committed.as_ref().err().map(Error::explained));
         Ok(Self { history: log.history()?, store, committed: committed.ok(), is_stale, warnings, log })
     }
@@ -71,7 +68,7 @@ impl View {
     }
 }
 
-impl Committed {
+impl BaseRules {
     fn read(store: &Store, commit: &str, loaded: Loaded) -> Result<Self> {
         let settings = loaded.strict()?.upkeep.with_environment()?;
         let paths = store.list_through_links(commit, rulebook::FOLDER)?;

@@ -1,5 +1,23 @@
-//! The steps that the loop and DEO share.
+//! The steps that the loop and DEO share, each written once.
+//!
+//! | Step | Where |
+//! |---|---|
+//! | Ask a model and book its cost; have it edit; have it review, with a retry | [`Caller`] |
+//! | Learn what the checks show on the base, and judge work against that | [`checks`] |
+//! | Refuse what unattended work may not change | [`policy`] |
 
+mod caller;
+pub mod checks;
+mod fault;
+pub mod policy;
+pub mod prompt;
 pub mod seat;
+mod watch;
 pub mod workbench;
 pub mod worktree;
+
+pub use caller::{Caller, Handoff, Opinion, Vote};
+pub use checks::{CheckFinding, GateRecord};
+pub use fault::Fault;
+pub use watch::{OpenStage, StageReport, Watcher};
+pub use workbench::Workbench;

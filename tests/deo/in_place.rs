@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::Project;
 use crate::support::seats::writes;
-use crate::support::site::{BROKEN, CALC};
+use crate::support::upkeep::{BROKEN, CALC};
 use crate::{calc, column, ends, staffed, task, three_tasks, told};
 
 const PASS: &str = "Fine.\n```json\n{\"verdict\": \"pass\", \"reason\": \"Line 1.\"}\n```";
@@ -81,4 +81,32 @@ fn a_chat_is_told_what_is_ready_and_cannot_skip_a_gate() {
     record("final", PASS);
     assert_eq!(next()["outcome"], "complete");
     assert!(ends(&project, &["resume"], 4, "error")["hint"].to_string().contains("/deo resume"));
+}
+
+#[test]
+fn instructions_are_protected_in_place_and_through_a_link() {
+    for path in [".claude/settings.json", "AGENTS.md"] {
+        let project = staffed(Project::folder(&[("AGENTS.md", "Use tabs.\n")]), json!([task(1, "low", &[])]));
+        std::os::unix::fs::symlink("AGENTS.md", project.root.join("CLAUDE.md")).unwrap();
+        project.seat("worker", writes(&[(path, "{}\n")]));
+        let points = ends(&project, &["run", "goal"], 1, "failed")["look_at"].to_string();
+        assert!(points.contains("which only a person may") && project.calls("verifier").is_empty(), "{points}");
+    }
+}
+
+#[test]
+fn in_a_chat_the_users_own_approvals_are_no_change_to_the_settings() {
+    let project = calc(&[]);
+    let after = |path: &str| {
+        project.write(path, "{}\n");
+        told(&project, &["record", "execute:T1"], "Done.");
+        column(&told(&project, &["next"], "").1, "dispatch", "job")
+    };
+    told(&project, &["start"], "Add a module");
+    told(&project, &["record", "plan"], &json!({ "tasks": [task(1, "low", &[])] }).to_string());
+    told(&project, &["next"], "");
+    project.write("m1.txt", "X1\n");
+    assert_eq!(after(".claude/settings.json"), ["execute:T1"]);
+    std::fs::remove_file(project.root.join(".claude/settings.json")).unwrap();
+    assert_eq!(after(".claude/settings.local.json"), ["verify:T1"]);
 }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use support::Project;
 use support::project::{Files, json_of};
 use support::seats::{Act, answers};
-use support::site::CALC;
+use support::upkeep::CALC;
 
 const SETTINGS: &str = "[verify]\nchecks = ['sh check.sh']\n";
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::seats::{answers, says, writes};
-use crate::support::site::BROKEN;
+use crate::support::upkeep::BROKEN;
 use crate::{calc, column, deo, efforts, ends, executor, staffed, task, three_tasks, verdict};
 
 #[test]
@@ -57,6 +57,19 @@ fn work_that_is_red_empty_or_loosens_the_gate_never_reaches_a_verifier() {
     let report = ends(&project, &["run", "goal"], 1, "failed");
     assert!(report["look_at"].to_string().contains("hookbin.toml") && project.calls("verifier").is_empty());
     assert!(["sh check.sh", "changed nothing"].iter().all(|why| project.calls("worker")[2].prompt.contains(why)));
+}
+
+#[test]
+fn no_task_may_change_an_agents_instructions_or_settings_even_if_its_plan_says_so() {
+    for path in ["CLAUDE.md", "web/CLAUDE.local.md", ".claude/settings.json", "hookbin.toml", "loop/contract.md"] {
+        let mut planned = task(1, "low", &[]);
+        planned["files"] = json!([path]);
+        let project = staffed(calc(&[("CLAUDE.md", "Use tabs.")]), json!([planned]));
+        project.seat("worker", executor().running(&format!("mkdir -p $(dirname {path}); echo >>{path}")));
+        let report = ends(&project, &["run", "goal"], 1, "failed");
+        assert!(report["look_at"].to_string().contains(&format!("{path}, which only a person may")), "{report:#}");
+        assert!(report["branch"].is_null() && project.calls("verifier").is_empty());
+    }
 }
 
 #[test]

@@ -7,8 +7,8 @@ use crate::projects::{DONE, FIX};
 use crate::support::Project;
 use crate::support::project::json_of;
 use crate::support::seats::answers;
-use crate::support::site::BROKEN;
-use crate::{assert_says, is_refused, run, shell, site, succeeds, task};
+use crate::support::upkeep::BROKEN;
+use crate::{assert_says, is_refused, repo, run, shell, succeeds, task};
 
 const EDIT: &str = "echo ': more' >>calc.sh";
 const PUBLISH: &str = "git add -A; git commit -qm More; git push -q";
@@ -26,43 +26,43 @@ const PLAIN: Checkout = Checkout { state: "", work: EDIT, obstacle: None };
 
 impl Checkout<'_> {
     fn is_handled(&self) -> Project {
-        let site = site(&[]);
-        shell(&site, self.state);
-        site.seat("worker", answers(json!({})).running(self.work));
-        self.unattended_work_leaves_it_alone(&site);
-        verify_tells_good_from_bad(&site);
-        self.a_draft_is_approved(&site);
-        let site = self.a_chat_is_gated(site);
-        deo_works_in_place(&site);
-        site
+        let repo = repo(&[]);
+        shell(&repo, self.state);
+        repo.seat("worker", answers(json!({})).running(self.work));
+        self.unattended_work_leaves_it_alone(&repo);
+        verify_tells_good_from_bad(&repo);
+        self.a_draft_is_approved(&repo);
+        let repo = self.a_chat_is_gated(repo);
+        deo_works_in_place(&repo);
+        repo
     }
 
-    fn unattended_work_leaves_it_alone(&self, site: &Project) {
-        let look = || site.git(&["--no-optional-locks", "status", "--porcelain=v2", "--branch"]);
+    fn unattended_work_leaves_it_alone(&self, repo: &Project) {
+        let look = || repo.git(&["--no-optional-locks", "status", "--porcelain=v2", "--branch"]);
         let before = look();
-        assert_eq!(succeeds(site, &["deo", "run", "Tidy"])["outcome"], "complete");
-        site.tick("draft");
+        assert_eq!(succeeds(repo, &["deo", "run", "Tidy"])["outcome"], "complete");
+        repo.tick("draft");
         assert_eq!(look(), before);
-        assert_eq!(site.git(&["diff", "deo/tidy", "loop/1-add-order"]), "");
+        assert_eq!(repo.git(&["diff", "deo/tidy", "loop/1-add-order"]), "");
     }
 
-    fn a_draft_is_approved(&self, site: &Project) {
+    fn a_draft_is_approved(&self, repo: &Project) {
         if let Some((cause, clearing)) = self.obstacle {
-            is_refused(site, &["loop", "approve", "1"], cause);
-            assert_eq!(site.queue().len(), 1);
-            shell(site, clearing);
+            is_refused(repo, &["loop", "approve", "1"], cause);
+            assert_eq!(repo.queue().len(), 1);
+            shell(repo, clearing);
         }
-        succeeds(site, &["loop", "approve", "1"]);
-        site.git(&["merge-base", "--is-ancestor", "deo/tidy^", "main"]);
-        assert_eq!(site.git(&["diff", "main", "deo/tidy"]), "");
+        succeeds(repo, &["loop", "approve", "1"]);
+        repo.git(&["merge-base", "--is-ancestor", "deo/tidy^", "main"]);
+        assert_eq!(repo.git(&["diff", "main", "deo/tidy"]), "");
     }
 
     /// The state is brought about again where approving had to end it.
-    fn a_chat_is_gated(&self, site: Project) -> Project {
+    fn a_chat_is_gated(&self, repo: Project) -> Project {
         if self.obstacle.is_some() {
-            shell(&site, self.state);
+            shell(&repo, self.state);
         }
-        let mut chat = Chat::new(site);
+        let mut chat = Chat::new(repo);
         chat.user(FIX).runs("touch calc.sh").says(DONE).in_silence();
         chat.user(FIX).runs(self.work).says(DONE).sent_back().runs("sh check.sh").says(DONE).with_receipt();
         chat.not_naming("⚠");
@@ -71,39 +71,39 @@ impl Checkout<'_> {
 }
 
 /// As `/deo` drives it. The work is undone afterwards.
-fn deo_works_in_place(site: &Project) {
+fn deo_works_in_place(repo: &Project) {
     let tell = |args: &[&str], said: String| {
-        json_of(&site.hookbin().arg("deo").args(args).arg("--json").write_stdin(said).assert().success())
+        json_of(&repo.hookbin().arg("deo").args(args).arg("--json").write_stdin(said).assert().success())
     };
-    let sound = site.read("calc.sh");
+    let sound = repo.read("calc.sh");
     tell(&["start"], "Tidy".into());
     tell(&["record", "plan"], json!({ "tasks": [task()] }).to_string());
-    succeeds(site, &["deo", "next"]);
-    shell(site, EDIT);
+    succeeds(repo, &["deo", "next"]);
+    shell(repo, EDIT);
     tell(&["record", "execute:T1"], "Done.".into());
     for job in ["verify:T1", "final"] {
-        assert_eq!(succeeds(site, &["deo", "next"])["dispatch"][0]["job"], job);
+        assert_eq!(succeeds(repo, &["deo", "next"])["dispatch"][0]["job"], job);
         tell(&["record", job], json!({ "verdict": "pass" }).to_string());
     }
-    let report = succeeds(site, &["deo", "next"]);
-    let artifacts = json!([{ "path": "calc.sh", "bytes": site.read("calc.sh").len() }]);
+    let report = succeeds(repo, &["deo", "next"]);
+    let artifacts = json!([{ "path": "calc.sh", "bytes": repo.read("calc.sh").len() }]);
     assert_eq!([&report["outcome"], &report["tasks"][0]["artifacts"]], [&json!("complete"), &artifacts]);
-    site.write("calc.sh", sound);
+    repo.write("calc.sh", sound);
 }
 
-fn verify_tells_good_from_bad(site: &Project) {
-    let sound = site.read("calc.sh");
-    site.write("calc.sh", BROKEN[0].1);
-    assert_eq!(run(site, &["verify"]).0, 1);
-    site.write("calc.sh", sound);
-    succeeds(site, &["verify"]);
+fn verify_tells_good_from_bad(repo: &Project) {
+    let sound = repo.read("calc.sh");
+    repo.write("calc.sh", BROKEN[0].1);
+    assert_eq!(run(repo, &["verify"]).0, 1);
+    repo.write("calc.sh", sound);
+    succeeds(repo, &["verify"]);
 }
 
 #[test]
 fn a_held_index_lock() {
     let obstacle = Some(("index.lock", "rm .git/index.lock"));
-    let site = Checkout { state: "touch .git/index.lock", obstacle, ..PLAIN }.is_handled();
-    assert!(site.root.join(".git/index.lock").exists());
+    let repo = Checkout { state: "touch .git/index.lock", obstacle, ..PLAIN }.is_handled();
+    assert!(repo.root.join(".git/index.lock").exists());
 }
 
 #[test]
@@ -111,8 +111,8 @@ fn a_merge_in_progress() {
     let state = "git checkout -qB side; echo \": side $$\" >other.sh; git add -A; git commit -qm Side
                  git checkout -q main; echo \": main $$\" >other.sh; git add -A; git commit -qm Main; git push -q
                  ! git merge -q side";
-    let site = Checkout { state, obstacle: Some(("merge", "git merge --abort")), ..PLAIN }.is_handled();
-    assert!(site.root.join(".git/MERGE_HEAD").exists());
+    let repo = Checkout { state, obstacle: Some(("merge", "git merge --abort")), ..PLAIN }.is_handled();
+    assert!(repo.root.join(".git/MERGE_HEAD").exists());
 }
 
 #[test]
@@ -120,12 +120,12 @@ fn a_rebase_in_progress() {
     let state = "git checkout -qB side; echo \": side $$\" >other.sh; git add -A; git commit -qm Side
                  git checkout -q main; echo \": main $$\" >other.sh; git add -A; git commit -qm Main; git push -q
                  ! git rebase -q side";
-    let site = site(&[]);
-    shell(&site, state);
-    site.tick("draft");
-    is_refused(&site, &["loop", "approve", "1"], "while a rebase is under way");
-    site.git(&["rebase", "--abort"]);
-    succeeds(&site, &["loop", "approve", "1"]);
+    let repo = repo(&[]);
+    shell(&repo, state);
+    repo.tick("draft");
+    is_refused(&repo, &["loop", "approve", "1"], "while a rebase is under way");
+    repo.git(&["rebase", "--abort"]);
+    succeeds(&repo, &["loop", "approve", "1"]);
 }
 
 #[test]
@@ -135,23 +135,23 @@ fn a_git_folder_that_is_kept_elsewhere() {
 
 #[test]
 fn skills_and_goals_behind_symlinks() {
-    let site = site(&[("checks/a.md", "predicate: true")]);
+    let repo = repo(&[("checks/a.md", "predicate: true")]);
     let links = "mv loop chores; ln -s chores loop; mv chores/skills/tidy tidy; ln -s ../../tidy chores/skills/tidy
                  ln -s ../checks chores/goals; ln -s . chores/again; ln -s .. chores/up; ln -s gone checks/b.md";
-    shell(&site, &format!("{links}; {PUBLISH}"));
-    let goals = &run(&site, &["loop", "goals"]).1["goals"];
+    shell(&repo, &format!("{links}; {PUBLISH}"));
+    let goals = &run(&repo, &["loop", "goals"]).1["goals"];
     assert_eq!(goals[0]["status"], "satisfied");
     assert_says(&goals[1]["reason"], "links to no committed file");
 
-    site.seat_once("worker", answers(json!({})).running("echo '2. Do more.' >>tidy/SKILL.md"));
-    assert_says(&site.tick("failed")["reason"], "tidy/SKILL.md");
-    site.tick("draft");
+    repo.seat_once("worker", answers(json!({})).running("echo '2. Do more.' >>tidy/SKILL.md"));
+    assert_says(&repo.tick("failed")["reason"], "tidy/SKILL.md");
+    repo.tick("draft");
 }
 
 #[test]
 fn a_detached_head() {
-    let site = Checkout { state: "git checkout -q --detach", ..PLAIN }.is_handled();
-    assert_eq!(site.git(&["branch", "--show-current"]), "");
+    let repo = Checkout { state: "git checkout -q --detach", ..PLAIN }.is_handled();
+    assert_eq!(repo.git(&["branch", "--show-current"]), "");
 }
 
 #[test]
@@ -168,8 +168,8 @@ fn a_submodule_that_the_check_needs() {
 #[test]
 fn a_sparse_checkout() {
     let state = &format!("mkdir far; echo : >far/away.sh; {PUBLISH}; git sparse-checkout set loop");
-    let site = Checkout { state, ..PLAIN }.is_handled();
-    assert_eq!((site.root.join("far").exists(), site.git(&["show", "main:far/away.sh"])), (false, ":".to_owned()));
+    let repo = Checkout { state, ..PLAIN }.is_handled();
+    assert_eq!((repo.root.join("far").exists(), repo.git(&["show", "main:far/away.sh"])), (false, ":".to_owned()));
 }
 
 #[test]
@@ -178,9 +178,9 @@ fn crlf_on_disk_and_lf_in_git() {
         "git config core.autocrlf true; echo '*.sh eol=lf' >.gitattributes; printf 'a = 1\\r\\n' >lib.py; {PUBLISH}
          rm -r lib.py hookbin.toml loop; git checkout -q ."
     );
-    let site = Checkout { state, work: r"printf 'b = 2\r\n' >>lib.py", ..PLAIN }.is_handled();
-    assert_eq!(site.git(&["show", "main:lib.py"]), "a = 1\nb = 2");
-    Chat::new(site).user("commit it").runs("git commit -qam More").says(DONE).in_silence();
+    let repo = Checkout { state, work: r"printf 'b = 2\r\n' >>lib.py", ..PLAIN }.is_handled();
+    assert_eq!(repo.git(&["show", "main:lib.py"]), "a = 1\nb = 2");
+    Chat::new(repo).user("commit it").runs("git commit -qam More").says(DONE).in_silence();
 }
 
 #[test]
@@ -190,22 +190,22 @@ fn symlinks_that_dangle_loop_or_lead_outside() {
          ln -s circle.sh circle.sh; ln -s /dev/zero endless_test.py; mkfifo pipe_test.py"
     );
     let work = "echo ': more' >>alias.sh; ln -sf check.sh dangling.sh";
-    let site = Checkout { state, work, ..PLAIN }.is_handled();
-    assert!(site.git(&["ls-tree", "main", "dangling.sh"]).starts_with("120000"));
+    let repo = Checkout { state, work, ..PLAIN }.is_handled();
+    assert!(repo.git(&["ls-tree", "main", "dangling.sh"]).starts_with("120000"));
 }
 
 #[test]
 fn a_huge_untracked_folder_and_huge_binaries() {
     let state = "mkdir dump; i=0; while [ $i -lt 3000 ]; do echo $i >dump/$i.js; i=$((i + 1)); done
                  for name in weights.bin blob.js big_test.py; do dd if=/dev/null of=$name bs=1048576 seek=4096; done";
-    let site = Checkout { state, ..PLAIN }.is_handled();
-    assert_eq!(site.git(&["ls-tree", "main", "dump", "blob.js"]), "");
+    let repo = Checkout { state, ..PLAIN }.is_handled();
+    assert_eq!(repo.git(&["ls-tree", "main", "dump", "blob.js"]), "");
 }
 
 fn names_are_followed(names: &str) {
     let work = &format!("for name in {names}; do echo ': more' >>\"./$name.sh\"; done");
-    let site = Checkout { state: &format!("{work}; {PUBLISH}"), work, ..PLAIN }.is_handled();
-    shell(&site, &format!("for name in {names}; do [ $(git show \"main:$name.sh\" -- | wc -l) = 2 ]; done"));
+    let repo = Checkout { state: &format!("{work}; {PUBLISH}"), work, ..PLAIN }.is_handled();
+    shell(&repo, &format!("for name in {names}; do [ $(git show \"main:$name.sh\" -- | wc -l) = 2 ]; done"));
 }
 
 #[test]

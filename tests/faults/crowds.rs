@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::chat::Chat;
 use crate::projects::{DONE, FIX};
 use crate::support::{HOOKBIN, Project};
-use crate::{events, ledger, payload, site};
+use crate::{events, ledger, payload, repo};
 
 /// Each hook waits for the end of its input, so all are let go together.
 fn fire_together(project: &Project, event: &str, calls: impl Iterator<Item = Value>) {
@@ -33,7 +33,7 @@ fn write_of(path: &str) -> Value {
 
 #[test]
 fn sixty_four_hooks_that_start_one_ledger_lose_no_event() {
-    let project = site(&[]);
+    let project = repo(&[]);
     // Long enough for most lines to cross from one page of the file into the next.
     let paths: BTreeSet<String> = (0..64).map(|n| format!("{n}/{}a.sh", "deep/".repeat(n * 12))).collect();
     fire_together(&project, "PostToolUse", paths.iter().map(|path| write_of(path)));
@@ -46,7 +46,7 @@ fn sixty_four_hooks_that_start_one_ledger_lose_no_event() {
 
 #[test]
 fn hooks_that_race_for_the_baseline_agree_on_it() {
-    let mut chat = Chat::new(site(&[]));
+    let mut chat = Chat::new(repo(&[]));
     chat.user(FIX);
     fire_together(&chat.project, "PreToolUse", (0..8).map(|_| write_of("calc.sh")));
     chat.meanwhile("echo : >>calc.sh").says(DONE).sent_back().runs("sh check.sh").says(DONE).verified();

@@ -10,7 +10,7 @@ use crate::chat::Chat;
 use crate::projects::*;
 use crate::support::project::write_script;
 use crate::support::{HOOKBIN, Project};
-use crate::{assert_says, bash, hook, is_refused, payload, shell, site, succeeds};
+use crate::{assert_says, bash, hook, is_refused, payload, repo, shell, succeeds};
 
 pub const GIT_PATIENCE: &str = "HOOKBIN_GIT_TIMEOUT_SECS";
 
@@ -98,8 +98,8 @@ fn a_git_that_fails_at_the_stop_is_told_of_every_time() {
     }
 }
 
-/// With a git that has broken since the site's first draft, each command names `cause`, and nothing is spent or lost.
-fn commands_name(site: &Project, cause: &str) {
+/// With a git that has broken since the repo's first draft, each command names `cause`, and nothing is spent or lost.
+fn commands_name(repo: &Project, cause: &str) {
     let commands: [&[&str]; 6] = [
         &["loop", "tick"],
         &["loop", "approve", "1"],
@@ -108,57 +108,57 @@ fn commands_name(site: &Project, cause: &str) {
         &["loop", "goals"],
         &["deo", "run", "Tidy"],
     ];
-    commands.iter().for_each(|args| is_refused(site, args, cause));
-    let status = succeeds(site, &["loop", "status"]);
+    commands.iter().for_each(|args| is_refused(repo, args, cause));
+    let status = succeeds(repo, &["loop", "status"]);
     assert_says(&status["warnings"], cause);
     assert_says(&status["last_tick"]["reason"], cause);
     assert_eq!([&status["waiting"][0]["id"], &status["skills"][0]["passes"]], [1, 1]);
-    assert_eq!((site.calls("triage").len(), site.calls("planner").len()), (1, 0));
+    assert_eq!((repo.calls("triage").len(), repo.calls("planner").len()), (1, 0));
 }
 
 #[test]
 fn with_no_git_commands_name_it_and_spend_nothing() {
-    let site = site(&[]);
-    site.tick("draft");
-    let site = without_git(site);
-    commands_name(&site, "`git` was not found");
+    let repo = repo(&[]);
+    repo.tick("draft");
+    let repo = without_git(repo);
+    commands_name(&repo, "`git` was not found");
     for args in [&["verify"][..], &["verify", "--base=main"]] {
-        is_refused(&site, args, "`git` was not found");
+        is_refused(&repo, args, "`git` was not found");
     }
 }
 
 #[test]
 fn with_a_git_that_hangs_commands_name_it_and_spend_nothing() {
-    let site = site(&[]);
-    site.tick("draft");
-    wrap_git(&site, "exec sleep 600");
-    let site = site.with_env(GIT_PATIENCE, "1");
-    commands_name(&site, "` was stopped after 1 s");
-    is_refused(&site, &["verify"], "`git ls-files` was stopped after 1 s");
+    let repo = repo(&[]);
+    repo.tick("draft");
+    wrap_git(&repo, "exec sleep 600");
+    let repo = repo.with_env(GIT_PATIENCE, "1");
+    commands_name(&repo, "` was stopped after 1 s");
+    is_refused(&repo, &["verify"], "`git ls-files` was stopped after 1 s");
 }
 
 #[test]
 fn an_approval_whose_merge_hangs_can_be_repeated() {
-    let site = site(&[]);
-    site.tick("draft");
-    wrap_git(&site, r#"[ "$3" != merge ] || [ "$HOOKBIN_GIT_TIMEOUT_SECS" = "" ] || exec sleep 600"#);
-    let site = site.with_env(GIT_PATIENCE, "3");
-    is_refused(&site, &["loop", "approve", "1"], "` was stopped after 3 s");
-    let site = site.with_env(GIT_PATIENCE, "");
-    assert_eq!(succeeds(&site, &["loop", "approve", "1"])["effect"], "merged");
+    let repo = repo(&[]);
+    repo.tick("draft");
+    wrap_git(&repo, r#"[ "$3" != merge ] || [ "$HOOKBIN_GIT_TIMEOUT_SECS" = "" ] || exec sleep 600"#);
+    let repo = repo.with_env(GIT_PATIENCE, "3");
+    is_refused(&repo, &["loop", "approve", "1"], "` was stopped after 3 s");
+    let repo = repo.with_env(GIT_PATIENCE, "");
+    assert_eq!(succeeds(&repo, &["loop", "approve", "1"])["effect"], "merged");
 }
 
 #[test]
 fn verify_can_be_interrupted_while_git_hangs_and_leaves_none_running() {
-    let site = site(&[]);
-    wrap_git(&site, r#"echo $$ >>"$HOME/hung"; exec sleep 600"#);
-    let mut verify = site.std_command(HOOKBIN).arg("verify").stderr(Stdio::piped()).spawn().unwrap();
-    while !site.home.join("hung").exists() {
+    let repo = repo(&[]);
+    wrap_git(&repo, r#"echo $$ >>"$HOME/hung"; exec sleep 600"#);
+    let mut verify = repo.std_command(HOOKBIN).arg("verify").stderr(Stdio::piped()).spawn().unwrap();
+    while !repo.home.join("hung").exists() {
         assert!(verify.try_wait().unwrap().is_none(), "it never started git");
         thread::sleep(Duration::from_millis(20));
     }
-    shell(&site, &format!("kill -INT {}", verify.id()));
+    shell(&repo, &format!("kill -INT {}", verify.id()));
     let ended = verify.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), &*String::from_utf8_lossy(&ended.stderr)), (Some(4), "error: interrupted\n"));
-    shell(&site, r#"for pid in $(cat "$HOME/hung"); do ! kill -0 $pid || exit; done"#);
+    shell(&repo, r#"for pid in $(cat "$HOME/hung"); do ! kill -0 $pid || exit; done"#);
 }

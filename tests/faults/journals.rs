@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::chat::{Chat, SESSION};
 use crate::projects::*;
 use crate::support::{CHECKOUT, Project};
-use crate::{LOOP_JOURNAL, assert_says, bash, files_in, hook, is_refused, ledger, run, site, succeeds};
+use crate::{LOOP_JOURNAL, assert_says, bash, files_in, hook, is_refused, ledger, repo, run, succeeds};
 
 /// Where the project was when the fixtures were written.
 const OLD_ROOT: &str = "/home/me/calc";
@@ -63,22 +63,22 @@ fn a_stored_chat_has_its_log_and_its_open_turn() {
 
 #[test]
 fn a_stored_loop_has_its_trust_queue_and_spend() {
-    let site = on_the_day(site(&[]));
-    restore(&site, "loop.jsonl", Path::new(LOOP_JOURNAL));
+    let repo = on_the_day(repo(&[]));
+    restore(&repo, "loop.jsonl", Path::new(LOOP_JOURNAL));
     assert_eq!(
-        table(&succeeds(&site, &["loop", "trust"])["skills"], &["skill", "runs", "passes", "tier"]),
+        table(&succeeds(&repo, &["loop", "trust"])["skills"], &["skill", "runs", "passes", "tier"]),
         "space 1 1 queue\ntidy 20 19 auto"
     );
-    assert_eq!(table(&json!(site.queue()), &["id", "kind"]), "4 draft\n5 alert");
-    assert_eq!(succeeds(&site, &["loop", "audit"])["today_usd"], 0.17);
-    assert_says(&site.tick("error")["reason"], "usage limit");
+    assert_eq!(table(&json!(repo.queue()), &["id", "kind"]), "4 draft\n5 alert");
+    assert_eq!(succeeds(&repo, &["loop", "audit"])["today_usd"], 0.17);
+    assert_says(&repo.tick("error")["reason"], "usage limit");
 }
 
 #[test]
 fn a_stored_deo_run_has_its_tasks_and_cost() {
-    let site = on_the_day(site(&[]));
-    restore(&site, "deo.jsonl", Path::new(DEO_JOURNAL));
-    let report = succeeds(&site, &["deo", "status"]);
+    let repo = on_the_day(repo(&[]));
+    restore(&repo, "deo.jsonl", Path::new(DEO_JOURNAL));
+    let report = succeeds(&repo, &["deo", "status"]);
     assert_eq!(table(&report["tasks"], &["id", "state", "effort"]), "T1 done medium\nT2 done medium");
     assert_eq!(
         (&report["outcome"], &report["branch"], &report["cost_usd"]),
@@ -98,7 +98,7 @@ const REFUSAL: &str = "has format version 2";
 
 #[test]
 fn a_newer_ledger_is_refused_by_every_hook_and_view_and_the_guard_still_judges() {
-    let project = site(&[]).with_env("CLAUDE_CODE_SESSION_ID", SESSION);
+    let project = repo(&[]).with_env("CLAUDE_CODE_SESSION_ID", SESSION);
     is_left_untouched(&project, "chat", &ledger(&project), || {
         assert_says(hook(&project, "UserPromptSubmit", json!({ "prompt": FIX })), REFUSAL);
         assert_says(hook(&project, "PreToolUse", bash("git stash clear")), "permissionDecision");
@@ -115,32 +115,32 @@ fn a_newer_ledger_is_refused_by_every_hook_and_view_and_the_guard_still_judges()
 
 #[test]
 fn a_newer_loop_journal_is_refused_by_every_command() {
-    let site = site(&[("loop/goals/a.md", "predicate: true"), ("loop/memory/trust.tsv", "tidy\t1\t1")]);
+    let repo = repo(&[("loop/goals/a.md", "predicate: true"), ("loop/memory/trust.tsv", "tidy\t1\t1")]);
     let commands = "tick,status,queue,show 1,approve 1,reject 1,clean,trust,audit,pause,resume,goals,retro,spar,import,\
                     ratchet lines true";
-    is_left_untouched(&site, "loop", Path::new(LOOP_JOURNAL), || {
+    is_left_untouched(&repo, "loop", Path::new(LOOP_JOURNAL), || {
         for command in commands.split(',') {
-            is_refused(&site, &["loop"].into_iter().chain(command.split(' ')).collect::<Vec<_>>(), REFUSAL);
+            is_refused(&repo, &["loop"].into_iter().chain(command.split(' ')).collect::<Vec<_>>(), REFUSAL);
         }
     });
-    assert!(site.calls("triage").is_empty() && site.calls("worker").is_empty());
+    assert!(repo.calls("triage").is_empty() && repo.calls("worker").is_empty());
 }
 
 #[test]
 fn a_newer_journal_is_known_after_an_editor_has_saved_it() {
-    let (site, saved) = (site(&[]), "\u{feff}\r\n{\"journal\": \"loop\", \"version\": 2}\r\n");
-    site.write(LOOP_JOURNAL, saved);
-    is_refused(&site, &["loop", "pause"], REFUSAL);
-    assert_eq!(site.read(LOOP_JOURNAL), saved);
+    let (repo, saved) = (repo(&[]), "\u{feff}\r\n{\"journal\": \"loop\", \"version\": 2}\r\n");
+    repo.write(LOOP_JOURNAL, saved);
+    is_refused(&repo, &["loop", "pause"], REFUSAL);
+    assert_eq!(repo.read(LOOP_JOURNAL), saved);
 }
 
 #[test]
 fn a_newer_deo_journal_is_refused_and_a_new_run_can_start_beside_it() {
-    let site = site(&[]);
-    is_left_untouched(&site, "deo", Path::new(DEO_JOURNAL), || {
+    let repo = repo(&[]);
+    is_left_untouched(&repo, "deo", Path::new(DEO_JOURNAL), || {
         let commands: [&[&str]; 5] =
             [&["status"], &["resume"], &["effort", "all", "low"], &["next"], &["record", "plan"]];
-        commands.iter().for_each(|args| is_refused(&site, &[&["deo"], *args].concat(), REFUSAL));
-        succeeds(&site, &["deo", "run", "Tidy"]);
+        commands.iter().for_each(|args| is_refused(&repo, &[&["deo"], *args].concat(), REFUSAL));
+        succeeds(&repo, &["deo", "run", "Tidy"]);
     });
 }

@@ -10,9 +10,9 @@ use crate::chat::Chat;
 use crate::git::{GIT_PATIENCE, wrap_git};
 use crate::projects::{DONE, FIX};
 use crate::support::seats::says;
-use crate::support::site::{CALC, SETTINGS};
+use crate::support::upkeep::{CALC, SETTINGS};
 use crate::support::{HOOKBIN, Project};
-use crate::{LOOP_JOURNAL, assert_says, bash, events, is_refused, payload, run, shell, site, succeeds, task};
+use crate::{LOOP_JOURNAL, assert_says, bash, events, is_refused, payload, repo, run, shell, succeeds, task};
 
 const TICK: &[&str] = &["loop", "tick"];
 const DEO: &[&str] = &["deo", "run", "Tidy"];
@@ -21,24 +21,24 @@ const DEO: &[&str] = &["deo", "run", "Tidy"];
 const TRAP: &str =
     r#"[ "$1" != "$(cat "$HOME/point" 2>/dev/null)" ] || { rm "$HOME/point"; kill -9 "$(cat "$HOME/pid")"; exit 1; }"#;
 
-/// A site with a trap in each seat, in the check, and on either side of each git call.
-fn trapped_site() -> Project {
+/// A repo with a trap in each seat, in the check, and on either side of each git call.
+fn trapped_repo() -> Project {
     let check = format!(
         "if [ -d notes ]; then sh \"$HOME/trap\" gate; else sh \"$HOME/trap\" base; fi\n{}",
         CALC.last().unwrap().1
     );
-    let site = site(&[("check.sh", &check)]);
-    site.write(site.home.join("trap"), TRAP);
+    let repo = repo(&[("check.sh", &check)]);
+    repo.write(repo.home.join("trap"), TRAP);
     for seat in ["triage", "conductor", "planner", "worker", "verifier"] {
-        let act = site.home.join(format!("seats/{seat}.sh"));
-        site.write(&act, format!("sh \"$HOME/trap\" \"$seat-$call\" || exit\n{}", site.read(&act)));
+        let act = repo.home.join(format!("seats/{seat}.sh"));
+        repo.write(&act, format!("sh \"$HOME/trap\" \"$seat-$call\" || exit\n{}", repo.read(&act)));
     }
     let around = r#"case "$(cat "$HOME/point" 2>/dev/null)" in
       "before $3"*) sh "$HOME/trap" "before $3" || exit ;;
       "after $3"*) "$git" "$@"; status=$?; sh "$HOME/trap" "after $3"; exit $status ;;
     esac"#;
-    wrap_git(&site, around);
-    site
+    wrap_git(&repo, around);
+    repo
 }
 
 /// Runs hookbin in a shell that `preamble` has prepared.
@@ -47,41 +47,41 @@ fn under(project: &Project, preamble: &str, args: &[&str], input: &str) -> Outpu
     project.command("sh").args(["-c", &script, "sh", HOOKBIN]).args(args).write_stdin(input).output().unwrap()
 }
 
-fn kill_at(site: &Project, point: &str, args: &[&str]) {
-    site.write(site.home.join("point"), point);
-    let ended = under(site, "echo $$ >\"$HOME/pid\"", args, "");
+fn kill_at(repo: &Project, point: &str, args: &[&str]) {
+    repo.write(repo.home.join("point"), point);
+    let ended = under(repo, "echo $$ >\"$HOME/pid\"", args, "");
     assert_eq!(ended.status.signal(), Some(9), "{point} was never reached: {ended:?}");
 }
 
-fn calls(site: &Project) -> usize {
-    ["triage", "conductor", "planner", "worker", "verifier"].iter().map(|seat| site.calls(seat).len()).sum()
+fn calls(repo: &Project) -> usize {
+    ["triage", "conductor", "planner", "worker", "verifier"].iter().map(|seat| repo.calls(seat).len()).sum()
 }
 
 /// Every call that was made has been charged, and no private copy is left.
 #[track_caller]
-fn assert_tidy(site: &Project, journal: &[Value], point: &str) {
+fn assert_tidy(repo: &Project, journal: &[Value], point: &str) {
     let count = |step: &str| journal.iter().filter(|event| event["spend"].get(step).is_some()).count();
-    assert!(count("settled") >= calls(site) && count("settled") == count("reserved"), "{point}: {}", json!(journal));
-    assert_eq!(site.git(&["worktree", "list"]).lines().count(), 1, "{point}");
+    assert!(count("settled") >= calls(repo) && count("settled") == count("reserved"), "{point}: {}", json!(journal));
+    assert_eq!(repo.git(&["worktree", "list"]).lines().count(), 1, "{point}");
 }
 
-/// The site had two passes to its name.
+/// The repo had two passes to its name.
 #[track_caller]
-fn the_next_tick_recovers(site: &Project, point: &str) {
-    let (status, ticked) = run(site, TICK);
+fn the_next_tick_recovers(repo: &Project, point: &str) {
+    let (status, ticked) = run(repo, TICK);
     assert_eq!(status, 0, "{point}: {ticked:#}");
-    let drafts: Vec<Value> = site.queue().iter().filter_map(|entry| entry.get("branch").cloned()).collect();
-    assert_eq!((json!(drafts), drafts.len()), (json!(site.loop_branches()), 1), "{point}: {ticked:#}");
-    assert_eq!(site.record_of("tidy"), (3, 3), "{point}");
-    assert_tidy(site, &events(&site.root.join(LOOP_JOURNAL)), point);
+    let drafts: Vec<Value> = repo.queue().iter().filter_map(|entry| entry.get("branch").cloned()).collect();
+    assert_eq!((json!(drafts), drafts.len()), (json!(repo.loop_branches()), 1), "{point}: {ticked:#}");
+    assert_eq!(repo.record_of("tidy"), (3, 3), "{point}");
+    assert_tidy(repo, &events(&repo.root.join(LOOP_JOURNAL)), point);
 }
 
 fn a_tick_survives(points: &[&str]) {
     for point in points {
-        let site = trapped_site();
-        site.earn("tidy", 2);
-        kill_at(&site, point, TICK);
-        the_next_tick_recovers(&site, point);
+        let repo = trapped_repo();
+        repo.earn("tidy", 2);
+        kill_at(&repo, point, TICK);
+        the_next_tick_recovers(&repo, point);
     }
 }
 
@@ -98,23 +98,23 @@ fn a_tick_killed_around_git() {
 #[test]
 fn an_approval_killed_around_the_merge() {
     for point in ["before merge", "after merge"] {
-        let site = trapped_site();
-        site.tick("draft");
-        let draft = site.git(&["rev-parse", "loop/1-add-order"]);
-        kill_at(&site, point, &["loop", "approve", "1"]);
-        succeeds(&site, &["loop", "approve", "1"]);
-        assert_eq!((site.git(&["rev-parse", "main"]), site.queue(), site.record_of("tidy")), (draft, vec![], (1, 1)));
+        let repo = trapped_repo();
+        repo.tick("draft");
+        let draft = repo.git(&["rev-parse", "loop/1-add-order"]);
+        kill_at(&repo, point, &["loop", "approve", "1"]);
+        succeeds(&repo, &["loop", "approve", "1"]);
+        assert_eq!((repo.git(&["rev-parse", "main"]), repo.queue(), repo.record_of("tidy")), (draft, vec![], (1, 1)));
     }
 }
 
 #[track_caller]
-fn resuming_completes(site: &Project, point: &str) {
-    let report = succeeds(site, &["deo", "resume"]);
+fn resuming_completes(repo: &Project, point: &str) {
+    let report = succeeds(repo, &["deo", "resume"]);
     assert_eq!(report["outcome"], "complete", "{point}: {report:#}");
-    let landed = site.git(&["rev-list", "--branches", "--not", "main"]);
-    assert_eq!(landed, site.git(&["rev-parse", report["branch"].as_str().unwrap()]), "{point}: one commit");
-    assert_eq!(site.git(&["branch", "--list", "deo/*", "--format=%(refname:short)"]), "deo/tidy", "{point}");
-    assert_tidy(site, &events(&site.root.join(journal_of(&report))), point);
+    let landed = repo.git(&["rev-list", "--branches", "--not", "main"]);
+    assert_eq!(landed, repo.git(&["rev-parse", report["branch"].as_str().unwrap()]), "{point}: one commit");
+    assert_eq!(repo.git(&["branch", "--list", "deo/*", "--format=%(refname:short)"]), "deo/tidy", "{point}");
+    assert_tidy(repo, &events(&repo.root.join(journal_of(&report))), point);
 }
 
 fn journal_of(report: &Value) -> String {
@@ -123,10 +123,10 @@ fn journal_of(report: &Value) -> String {
 
 fn a_deo_run_survives(points: &[&str]) {
     for point in points {
-        let site = trapped_site();
-        kill_at(&site, point, DEO);
-        assert_eq!(site.git(&["branch", "--list", "deo/*", "--points-at", "main"]), "", "{point}: an empty branch");
-        resuming_completes(&site, point);
+        let repo = trapped_repo();
+        kill_at(&repo, point, DEO);
+        assert_eq!(repo.git(&["branch", "--list", "deo/*", "--points-at", "main"]), "", "{point}: an empty branch");
+        resuming_completes(&repo, point);
     }
 }
 
@@ -149,18 +149,18 @@ fn a_deo_run_killed_around_git() {
 /// Each of `verbs` in turn does `fault` in a tick and in a DEO run, which end with `cause` and lose nothing.
 fn both_outlive(verbs: &[&str], fault: &str, cause: impl Fn(&str) -> String) {
     for verb in verbs {
-        let site = site(&[]).with_env(GIT_PATIENCE, "3");
-        site.earn("tidy", 2);
-        succeeds(&site, &[DEO, &["--plan-only"]].concat());
-        wrap_git(&site, &format!("[ \"$3\" != {verb} ] || [ -f \"$HOME/mended\" ] || {{ {fault}; }}"));
-        [TICK, &["deo", "resume"]].iter().for_each(|args| is_refused(&site, args, &cause(verb)));
-        site.write(site.home.join("mended"), "");
-        let site = site.with_env(GIT_PATIENCE, "");
-        let report = succeeds(&site, &["deo", "resume"]);
+        let repo = repo(&[]).with_env(GIT_PATIENCE, "3");
+        repo.earn("tidy", 2);
+        succeeds(&repo, &[DEO, &["--plan-only"]].concat());
+        wrap_git(&repo, &format!("[ \"$3\" != {verb} ] || [ -f \"$HOME/mended\" ] || {{ {fault}; }}"));
+        [TICK, &["deo", "resume"]].iter().for_each(|args| is_refused(&repo, args, &cause(verb)));
+        repo.write(repo.home.join("mended"), "");
+        let repo = repo.with_env(GIT_PATIENCE, "");
+        let report = succeeds(&repo, &["deo", "resume"]);
         assert_eq!([&report["branch"], &report["tasks"][0]["failures"]], [&json!("deo/tidy"), &json!(0)], "{verb}");
-        succeeds(&site, TICK);
-        assert_eq!((site.loop_branches().len(), site.record_of("tidy")), (1, (3, 3)), "{verb}");
-        assert_eq!(site.git(&["worktree", "list"]).lines().count(), 1, "{verb}");
+        succeeds(&repo, TICK);
+        assert_eq!((repo.loop_branches().len(), repo.record_of("tidy")), (1, (3, 3)), "{verb}");
+        assert_eq!(repo.git(&["worktree", "list"]).lines().count(), 1, "{verb}");
     }
 }
 
@@ -180,9 +180,9 @@ fn a_disk_that_git_finds_full_or_read_only() {
 #[test]
 fn a_setup_that_fills_the_disk_costs_no_try() {
     let setup = "setup = '[ ! -d notes ] || { echo No space left on device; exit 1; }'\n";
-    let site = site(&[("hookbin.toml", &format!("{SETTINGS}{setup}"))]);
-    [TICK, DEO].iter().for_each(|args| is_refused(&site, args, "Free some disk space"));
-    assert_eq!((site.calls("worker").len(), site.record_of("tidy")), (2, (0, 0)));
+    let repo = repo(&[("hookbin.toml", &format!("{SETTINGS}{setup}"))]);
+    [TICK, DEO].iter().for_each(|args| is_refused(&repo, args, "Free some disk space"));
+    assert_eq!((repo.calls("worker").len(), repo.record_of("tidy")), (2, (0, 0)));
 }
 
 /// With this, the system kills whoever writes a file past [`LARGEST_FILE`], in the middle of the write.
@@ -192,9 +192,9 @@ const FILLING: &str = "trap '' XFSZ; ulimit -f 256";
 const LARGEST_FILE: usize = 256 * 512;
 
 /// Pads a journal with a blank line, until it can take only `room` more bytes.
-fn leave_room(site: &Project, journal: &str, room: usize) {
-    let lines = site.read(journal);
-    site.write(journal, format!("{lines}{}\n", " ".repeat(LARGEST_FILE - room - lines.len() - 1)));
+fn leave_room(repo: &Project, journal: &str, room: usize) {
+    let lines = repo.read(journal);
+    repo.write(journal, format!("{lines}{}\n", " ".repeat(LARGEST_FILE - room - lines.len() - 1)));
 }
 
 /// How far into `lines` the middle of each is.
@@ -206,18 +206,18 @@ fn middles(lines: &str) -> Vec<usize> {
 /// Cuts a tick short in every third line that it writes.
 fn a_tick_survives_a_cut(preamble: &str, first_line: usize) {
     let prepared = || {
-        let site = site(&[]);
-        site.earn("tidy", 2);
-        site
+        let repo = repo(&[]);
+        repo.earn("tidy", 2);
+        repo
     };
     let whole = prepared();
     let start = whole.read(LOOP_JOURNAL).len();
     whole.tick("draft");
     for room in middles(&whole.read(LOOP_JOURNAL)[start..]).into_iter().skip(first_line).step_by(3) {
-        let site = prepared();
-        leave_room(&site, LOOP_JOURNAL, room);
-        assert_cut_short(&under(&site, preamble, TICK, ""), preamble, "loop.jsonl");
-        the_next_tick_recovers(&site, &format!("byte {room}"));
+        let repo = prepared();
+        leave_room(&repo, LOOP_JOURNAL, room);
+        assert_cut_short(&under(&repo, preamble, TICK, ""), preamble, "loop.jsonl");
+        the_next_tick_recovers(&repo, &format!("byte {room}"));
     }
 }
 
@@ -241,18 +241,18 @@ fn a_tick_whose_disk_fills_up() {
 
 fn a_deo_run_survives_a_cut(preamble: &str, first_line: usize) {
     let planned = || {
-        let site = site(&[]);
-        let journal = journal_of(&succeeds(&site, &[DEO, &["--plan-only"]].concat()));
-        (site, journal)
+        let repo = repo(&[]);
+        let journal = journal_of(&succeeds(&repo, &[DEO, &["--plan-only"]].concat()));
+        (repo, journal)
     };
     let (whole, journal) = planned();
     let start = whole.read(&journal).len();
     succeeds(&whole, &["deo", "resume"]);
     for room in middles(&whole.read(&journal)[start..]).into_iter().skip(first_line).step_by(6) {
-        let (site, journal) = planned();
-        leave_room(&site, &journal, room);
-        assert_cut_short(&under(&site, preamble, &["deo", "resume"], ""), preamble, "journal.jsonl");
-        resuming_completes(&site, &format!("byte {room}"));
+        let (repo, journal) = planned();
+        leave_room(&repo, &journal, room);
+        assert_cut_short(&under(&repo, preamble, &["deo", "resume"], ""), preamble, "journal.jsonl");
+        resuming_completes(&repo, &format!("byte {room}"));
     }
 }
 
@@ -268,18 +268,18 @@ fn a_deo_run_whose_disk_fills_up() {
 
 #[test]
 fn a_deo_run_cut_short_as_it_starts_is_no_run() {
-    let site = site(&[]);
-    site.write("../plan.json", json!([task()]).to_string());
-    let journal = journal_of(&succeeds(&site, &["deo", "run", "--plan=../plan.json", "--budget=1", "--plan-only"]));
-    let lines = site.read(&journal);
+    let repo = repo(&[]);
+    repo.write("../plan.json", json!([task()]).to_string());
+    let journal = journal_of(&succeeds(&repo, &["deo", "run", "--plan=../plan.json", "--budget=1", "--plan-only"]));
+    let lines = repo.read(&journal);
     let start = lines.find("\"started\"").unwrap();
     for cut in middles(&lines).into_iter().take_while(|&cut| cut < start).chain([0, start]) {
-        site.write(&journal, &lines[..cut]);
-        ["resume", "status"].iter().for_each(|command| is_refused(&site, &["deo", command], "no DEO run"));
+        repo.write(&journal, &lines[..cut]);
+        ["resume", "status"].iter().for_each(|command| is_refused(&repo, &["deo", command], "no DEO run"));
     }
     assert!(["limited", "planned"].iter().all(|tag| lines[..start].contains(tag)), "{lines}");
-    assert_eq!((calls(&site), site.git(&["status", "--porcelain"])), (0, String::new()));
-    assert_eq!(succeeds(&site, DEO)["outcome"], "complete");
+    assert_eq!((calls(&repo), repo.git(&["status", "--porcelain"])), (0, String::new()));
+    assert_eq!(succeeds(&repo, DEO)["outcome"], "complete");
 }
 
 /// As when the machine loses power, and git dies too.
@@ -290,30 +290,30 @@ fn what_a_killed_git_leaves_does_not_stop_the_next_run() {
                  touch -t 202001010000 heads/loop/4-add-order.lock hookbin/fetched/state.lock heads/mine.lock \\
                    remotes/origin/HEAD.lock";
     for (state, leftovers) in [("remote", half_made_copy), ("remote", locks), ("local", locks)] {
-        let site = site(&[("hookbin.toml", &format!("{SETTINGS}state = '{state}'\n"))]);
-        site.earn("tidy", 2);
-        site.seat_once("worker", says("").running("kill -9 \"$(cat \"$HOME/pid\")\"; exit"));
-        under(&site, "echo $$ >\"$HOME/pid\"", TICK, "");
-        shell(&site, leftovers);
-        let ticked = site.tick("draft");
+        let repo = repo(&[("hookbin.toml", &format!("{SETTINGS}state = '{state}'\n"))]);
+        repo.earn("tidy", 2);
+        repo.seat_once("worker", says("").running("kill -9 \"$(cat \"$HOME/pid\")\"; exit"));
+        under(&repo, "echo $$ >\"$HOME/pid\"", TICK, "");
+        shell(&repo, leftovers);
+        let ticked = repo.tick("draft");
         assert_eq!(ticked["branch"], "loop/4-add-order");
         assert!(!ticked["warnings"].to_string().contains("git"), "{ticked:#}");
-        assert_eq!(site.root.join(".git/refs/heads/mine.lock").exists(), leftovers == locks);
+        assert_eq!(repo.root.join(".git/refs/heads/mine.lock").exists(), leftovers == locks);
     }
 }
 
 #[test]
 fn a_tick_killed_as_it_takes_the_shared_lock_does_not_wait_for_it_to_expire() {
-    let site = trapped_site();
-    site.write("hookbin.toml", site.read("hookbin.toml") + "state = 'remote'\n");
-    site.publish("Share the state");
-    ["after push", "before push"].iter().for_each(|point| kill_at(&site, point, TICK));
-    site.tick("draft");
+    let repo = trapped_repo();
+    repo.write("hookbin.toml", repo.read("hookbin.toml") + "state = 'remote'\n");
+    repo.publish("Share the state");
+    ["after push", "before push"].iter().for_each(|point| kill_at(&repo, point, TICK));
+    repo.tick("draft");
 }
 
 #[test]
 fn on_a_full_disk_the_guard_still_judges_and_the_chat_goes_on() {
-    let mut chat = Chat::new(site(&[]));
+    let mut chat = Chat::new(repo(&[]));
     chat.user(FIX).runs("echo : >>calc.sh");
     let fire = |event, fields| {
         let ended = under(&chat.project, "trap '' XFSZ; ulimit -f 0", &[event], &payload(&chat.project, fields));
@@ -334,15 +334,15 @@ fn on_a_full_disk_the_guard_still_judges_and_the_chat_goes_on() {
 #[test]
 fn a_folder_that_cannot_be_written_is_named_and_costs_no_trust() {
     for folder in [".git/hookbin", "../home/.cache"] {
-        let site = site(&[]);
-        let cache = site.home.join(".cache");
-        let site = site.with_env("XDG_CACHE_HOME", cache);
+        let repo = repo(&[]);
+        let cache = repo.home.join(".cache");
+        let repo = repo.with_env("XDG_CACHE_HOME", cache);
         // A file in its place stops root too.
-        shell(&site, &format!("touch {folder} ../home/Library"));
-        [TICK, DEO].iter().for_each(|args| is_refused(&site, args, "could not"));
-        assert_eq!(calls(&site), 0);
-        [folder, "../home/Library"].iter().for_each(|file| fs::remove_file(site.root.join(file)).unwrap());
-        site.tick("draft");
-        assert_eq!(site.record_of("tidy"), (1, 1));
+        shell(&repo, &format!("touch {folder} ../home/Library"));
+        [TICK, DEO].iter().for_each(|args| is_refused(&repo, args, "could not"));
+        assert_eq!(calls(&repo), 0);
+        [folder, "../home/Library"].iter().for_each(|file| fs::remove_file(repo.root.join(file)).unwrap());
+        repo.tick("draft");
+        assert_eq!(repo.record_of("tidy"), (1, 1));
     }
 }

@@ -27,12 +27,12 @@ use support::seats::answers;
 
 const LOOP_JOURNAL: &str = ".git/hookbin/loop.jsonl";
 
-/// A site whose planner also has an answer: one task, which the site's worker does.
-fn site(files: Files) -> Project {
-    let site = Project::site(files);
-    let state = site.outside().join("state");
-    site.seat("planner", answers(json!({ "tasks": [task()] })));
-    site.with_env("HOOKBIN_HOME", state)
+/// A repo whose planner also has an answer: one task, which the repo's worker does.
+fn repo(files: Files) -> Project {
+    let repo = Project::with_staffed_loop(files);
+    let state = repo.outside().join("state");
+    repo.seat("planner", answers(json!({ "tasks": [task()] })));
+    repo.with_env("HOOKBIN_HOME", state)
 }
 
 fn task() -> Value {

@@ -8,8 +8,8 @@ use crate::chat::Chat;
 use crate::projects::{DONE, FIX};
 use crate::support::Project;
 use crate::support::seats::{answers, says, writes};
-use crate::support::site::{CALC, SETTINGS, TIDY};
-use crate::{assert_says, bash, files_in, hook, site};
+use crate::support::upkeep::{CALC, SETTINGS, TIDY};
+use crate::{assert_says, bash, files_in, hook, repo};
 
 /// Every secret's body repeats it, so even a few characters of one give themselves away.
 const MARK: &str = "Q7ZX";
@@ -99,7 +99,7 @@ impl Search {
 #[test]
 fn a_chat_keeps_and_shows_none() {
     let (mut chat, mut search) =
-        (Chat::new(site(&[("test_calc.py", "def test_a():\n    assert 1\n")])), Search::default());
+        (Chat::new(repo(&[("test_calc.py", "def test_a():\n    assert 1\n")])), Search::default());
     for shift in 0..3 {
         let (text, output) = (planted(shift), noisy_output(shift) + &failing_test());
         chat.meanwhile(&format!("echo '# {text}' >>test_calc.py")).user(&format!("{FIX} {text}"));
@@ -118,30 +118,30 @@ fn a_chat_keeps_and_shows_none() {
     search.finds_nothing(&chat.project);
 }
 
-/// A site whose check prints secrets, and fails one test with a secret in its name whatever the work.
-fn leaky_site(shift: usize, keys: &str) -> Project {
+/// A repo whose check prints secrets, and fails one test with a secret in its name whatever the work.
+fn leaky_repo(shift: usize, keys: &str) -> Project {
     let settings = SETTINGS.replace("sh check.sh", "pytest") + "notify = 'cat >>\"$HOME/notified\"'\n" + keys;
-    let site = site(&[("hookbin.toml", &settings)]);
-    site.write("../output", noisy_output(shift) + &failing_test());
-    let script = format!("cat '{}'; exit 1", site.outside().join("output").display());
-    site.publish(&planted(shift));
-    site.with_script("pytest", &script)
+    let repo = repo(&[("hookbin.toml", &settings)]);
+    repo.write("../output", noisy_output(shift) + &failing_test());
+    let script = format!("cat '{}'; exit 1", repo.outside().join("output").display());
+    repo.publish(&planted(shift));
+    repo.with_script("pytest", &script)
 }
 
 #[test]
 fn verify_shows_none() {
-    let (site, mut search) = (leaky_site(0, ""), Search::default());
-    site.write("calc.sh", TIDY[0].1);
-    search.view(&site, &["verify"]);
-    search.finds_nothing(&site);
+    let (repo, mut search) = (leaky_repo(0, ""), Search::default());
+    repo.write("calc.sh", TIDY[0].1);
+    search.view(&repo, &["verify"]);
+    search.finds_nothing(&repo);
 }
 
 #[test]
 fn verify_shows_no_password_of_a_check() {
-    let site = site(&[("hookbin.toml", &SETTINGS.replace("sh check.sh", "DB=postgres://app:hunter2@db sh check.sh"))]);
+    let repo = repo(&[("hookbin.toml", &SETTINGS.replace("sh check.sh", "DB=postgres://app:hunter2@db sh check.sh"))]);
     let mut search = Search::default();
     for args in [&["verify"][..], &["verify", "--json"]] {
-        let answer = search.run(&site, args);
+        let answer = search.run(&repo, args);
         assert!(answer.contains("app:[redacted]@db") && !answer.contains("hunter2"), "{answer}");
     }
 }
@@ -149,32 +149,32 @@ fn verify_shows_no_password_of_a_check() {
 #[test]
 fn names_give_none_away() {
     let token = format!("AKIA{}", MARK.repeat(4));
-    let (site, mut search) =
-        (site(&[("hookbin.toml", &SETTINGS.replace(".sh", &format!(".sh {token}")))]), Search::default());
-    site.write(format!("{token}.sh"), ":");
-    site.write("loop/memory/trust.tsv", format!("{token}\t1\t1"));
-    site.write("loop/memory/usage.log", format!("2026-01-01\t{token}\t0.1"));
+    let (repo, mut search) =
+        (repo(&[("hookbin.toml", &SETTINGS.replace(".sh", &format!(".sh {token}")))]), Search::default());
+    repo.write(format!("{token}.sh"), ":");
+    repo.write("loop/memory/trust.tsv", format!("{token}\t1\t1"));
+    repo.write("loop/memory/usage.log", format!("2026-01-01\t{token}\t0.1"));
     let commands: [&[&str]; 3] = [&["verify"], &["loop", "import"], &["loop", "trust"]];
-    commands.iter().for_each(|args| search.view(&site, args));
-    assert_says(search.run(&site, &["loop", "goals", "add", &token, "true"]), "cannot name a goal");
-    search.run(&site, &["loop", "goals", "add", "a", "true", "--on-violation", &token]);
-    search.add("the goal", site.read("loop/goals/a.md"));
-    search.finds_nothing(&site);
+    commands.iter().for_each(|args| search.view(&repo, args));
+    assert_says(search.run(&repo, &["loop", "goals", "add", &token, "true"]), "cannot name a goal");
+    search.run(&repo, &["loop", "goals", "add", "a", "true", "--on-violation", &token]);
+    search.add("the goal", repo.read("loop/goals/a.md"));
+    search.finds_nothing(&repo);
 }
 
 #[test]
 fn code_that_only_speaks_of_secrets_reaches_the_agents_whole() {
-    let (site, spec) = (site(&[]), "Add `token: String`, and set password = prompt(user)");
-    wordy(&site, spec, "pass");
-    site.tick("draft");
-    crate::succeeds(&site, &["deo", "run", spec]);
-    (0..2).for_each(|call| assert_says(&site.calls("worker")[call].prompt, spec));
+    let (repo, spec) = (repo(&[]), "Add `token: String`, and set password = prompt(user)");
+    wordy(&repo, spec, "pass");
+    repo.tick("draft");
+    crate::succeeds(&repo, &["deo", "run", spec]);
+    (0..2).for_each(|call| assert_says(&repo.calls("worker")[call].prompt, spec));
 }
 
-fn wordy(site: &Project, text: &str, verdict: &str) {
+fn wordy(repo: &Project, text: &str, verdict: &str) {
     let order = json!({ "action": "execute", "skill": "tidy", "item": text, "spec": text, "done_when": [text] });
     let task = json!({ "id": "T1", "title": text, "spec": text, "done_when": [text], "files": ["calc.sh"] });
-    site.seat("triage", answers(json!({ "actionable": true, "findings": [text] })))
+    repo.seat("triage", answers(json!({ "actionable": true, "findings": [text] })))
         .seat("conductor", answers(order))
         .seat("planner", answers(json!({ "tasks": [task] })))
         .seat("worker", writes(TIDY).ending(json!({ "structured_output": { "notes": text, "summary": text } })))
@@ -184,45 +184,45 @@ fn wordy(site: &Project, text: &str, verdict: &str) {
 #[test]
 fn the_loop_keeps_and_sends_none() {
     for shift in 0..2 {
-        let (site, mut search, text) = (leaky_site(shift, "push = true\n"), Search::default(), planted(shift));
+        let (repo, mut search, text) = (leaky_repo(shift, "push = true\n"), Search::default(), planted(shift));
         let gh = r#"echo "$@" >>"$HOME/gh.log"; [ "$2" = create ] || exec echo '[]'; cat >"$HOME/body"; echo https://forge.test/1"#;
-        let site = site.with_script("gh", gh);
-        site.write("loop/goals/a.md", format!("predicate: pytest; echo {text}; false\non-violation: {text}\n"));
-        site.publish(&text);
-        site.earn("tidy", 30);
-        search.view(&site, &["loop", "goals"]);
+        let repo = repo.with_script("gh", gh);
+        repo.write("loop/goals/a.md", format!("predicate: pytest; echo {text}; false\non-violation: {text}\n"));
+        repo.publish(&text);
+        repo.earn("tidy", 30);
+        search.view(&repo, &["loop", "goals"]);
 
-        site.seat("triage", says(&text).ending(json!({ "is_error": true })));
-        search.run(&site, &["loop", "tick"]);
-        wordy(&site, &text, "fail");
-        search.run(&site, &["loop", "tick", "--dry-run", "--json"]);
-        assert_says(search.run(&site, &["loop", "tick"]), "failed");
-        wordy(&site, &text, "pass");
-        assert_says(search.run(&site, &["loop", "tick"]), "still fail");
-        let site = site.with_script("pytest", "echo '3 passed in 0.02s'");
-        wordy(&site, &format!("more {text}"), "pass");
-        assert_says(search.run(&site, &["loop", "tick", "--json"]), "https://forge.test/1");
-        search.view(&site, &["loop", "pause", "--reason", &text]);
+        repo.seat("triage", says(&text).ending(json!({ "is_error": true })));
+        search.run(&repo, &["loop", "tick"]);
+        wordy(&repo, &text, "fail");
+        search.run(&repo, &["loop", "tick", "--dry-run", "--json"]);
+        assert_says(search.run(&repo, &["loop", "tick"]), "failed");
+        wordy(&repo, &text, "pass");
+        assert_says(search.run(&repo, &["loop", "tick"]), "still fail");
+        let repo = repo.with_script("pytest", "echo '3 passed in 0.02s'");
+        wordy(&repo, &format!("more {text}"), "pass");
+        assert_says(search.run(&repo, &["loop", "tick", "--json"]), "https://forge.test/1");
+        search.view(&repo, &["loop", "pause", "--reason", &text]);
         let views: [&[&str]; 6] =
             [&["queue"], &["status"], &["audit"], &["show", "31"], &["show", "32"], &["show", "33"]];
-        views.iter().for_each(|view| search.view(&site, &[&["loop"], *view].concat()));
-        assert!(["body", "notified"].iter().all(|sent| !site.read(site.home.join(sent)).is_empty()));
-        search.finds_nothing(&site);
+        views.iter().for_each(|view| search.view(&repo, &[&["loop"], *view].concat()));
+        assert!(["body", "notified"].iter().all(|sent| !repo.read(repo.home.join(sent)).is_empty()));
+        search.finds_nothing(&repo);
     }
 }
 
 #[test]
 fn a_deo_run_keeps_and_shows_none() {
     for shift in 0..2 {
-        let (site, mut search, text) = (leaky_site(shift, ""), Search::default(), planted(shift));
-        wordy(&site, &text, "pass");
-        site.seat_once("verifier", answers(json!({ "verdict": "fail", "reason": text })));
-        search.run(&site, &["deo", "run", &text]);
-        search.view(&site, &["deo", "status"]);
-        assert_eq!(crate::succeeds(&site, &["deo", "status"])["outcome"], "complete");
+        let (repo, mut search, text) = (leaky_repo(shift, ""), Search::default(), planted(shift));
+        wordy(&repo, &text, "pass");
+        repo.seat_once("verifier", answers(json!({ "verdict": "fail", "reason": text })));
+        search.run(&repo, &["deo", "run", &text]);
+        search.view(&repo, &["deo", "status"]);
+        assert_eq!(crate::succeeds(&repo, &["deo", "status"])["outcome"], "complete");
 
-        site.write("../plan.json", json!([{ "id": "T1", "spec": text, "files": [CALC[2].0] }]).to_string());
-        search.view(&site, &["deo", "run", "--plan=../plan.json", "--plan-only"]);
-        search.finds_nothing(&site);
+        repo.write("../plan.json", json!([{ "id": "T1", "spec": text, "files": [CALC[2].0] }]).to_string());
+        search.view(&repo, &["deo", "run", "--plan=../plan.json", "--plan-only"]);
+        search.finds_nothing(&repo);
     }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::chat::Chat;
 use crate::projects::{DONE, FIX};
 use crate::support::Project;
-use crate::{assert_says, bash, hook, is_refused, run, site, succeeds, task};
+use crate::{assert_says, bash, hook, is_refused, repo, run, succeeds, task};
 
 /// `text` as editors on other systems, and people with other habits, save it.
 fn savings(text: &str) -> [Vec<u8>; 3] {
@@ -14,11 +14,11 @@ fn savings(text: &str) -> [Vec<u8>; 3] {
     [crlf.encode_utf16().flat_map(u16::to_le_bytes).collect(), crlf.into_bytes(), spaced.into_bytes()]
 }
 
-fn site_with(files: &[(&str, &[u8])]) -> Project {
-    let site = site(&[]);
-    files.iter().for_each(|(path, content)| site.write(path, content));
-    site.publish("Save");
-    site
+fn repo_with(files: &[(&str, &[u8])]) -> Project {
+    let repo = repo(&[]);
+    files.iter().for_each(|(path, content)| repo.write(path, content));
+    repo.publish("Save");
+    repo
 }
 
 #[test]
@@ -27,16 +27,16 @@ fn settings_and_skills() {
         "[verify]\nchecks = ['sh check.sh']\n[seats.worker]\nmodel = 'claude-sonnet-5'\n[guard]\nprofile = 'strict'\n";
     let skill = "---\nName: Tidy\nCOMMANDS: [shfmt -w]\n---\n## steps\n1. Tidy.\n";
     for (settings, skill) in savings(settings).iter().zip(&savings(skill)) {
-        let site = site_with(&[("hookbin.toml", settings), ("loop/skills/tidy/SKILL.md", skill)]);
-        succeeds(&site, &["verify"]);
-        site.tick("draft");
-        let worker = &site.calls("worker")[0];
+        let repo = repo_with(&[("hookbin.toml", settings), ("loop/skills/tidy/SKILL.md", skill)]);
+        succeeds(&repo, &["verify"]);
+        repo.tick("draft");
+        let worker = &repo.calls("worker")[0];
         assert_says(&worker.arguments, "claude-sonnet-5");
         assert_says(&worker.arguments, "shfmt -w");
         assert!(!worker.prompt.contains(['\r', '\u{feff}', '\0']));
-        assert_eq!(succeeds(&site, &["deo", "run", "Tidy"])["checked"], true);
-        assert_says(hook(&site, "PreToolUse", bash("git push")), "deny");
-        Chat::new(site).user(FIX).runs("echo : >>calc.sh").says(DONE).sent_back().naming("sh check.sh");
+        assert_eq!(succeeds(&repo, &["deo", "run", "Tidy"])["checked"], true);
+        assert_says(hook(&repo, "PreToolUse", bash("git push")), "deny");
+        Chat::new(repo).user(FIX).runs("echo : >>calc.sh").says(DONE).sent_back().naming("sh check.sh");
     }
 }
 
@@ -64,31 +64,31 @@ fn settings_in_another_case_or_with_pasted_marks_are_named() {
 
 #[test]
 fn a_skill_whose_file_is_in_another_case() {
-    let site = site(&[]);
-    site.git(&["mv", "loop/skills/tidy", "loop/skills/old"]);
-    site.git(&["mv", "loop/skills/old/SKILL.md", "loop/skills/old/text"]);
-    site.git(&["mv", "loop/skills/old/text", "loop/skills/old/skill.md"]);
-    site.git(&["mv", "loop/skills/old", "loop/skills/Tidy"]);
-    site.publish("Rename");
-    site.tick("draft");
+    let repo = repo(&[]);
+    repo.git(&["mv", "loop/skills/tidy", "loop/skills/old"]);
+    repo.git(&["mv", "loop/skills/old/SKILL.md", "loop/skills/old/text"]);
+    repo.git(&["mv", "loop/skills/old/text", "loop/skills/old/skill.md"]);
+    repo.git(&["mv", "loop/skills/old", "loop/skills/Tidy"]);
+    repo.publish("Rename");
+    repo.tick("draft");
 }
 
 #[test]
 fn settings_and_tables_whose_files_are_in_another_case() {
-    let site = site(&[("loop/Memory/Trust.TSV", "tidy\t3\t2")]);
-    succeeds(&site, &["loop", "import"]);
-    assert_eq!(site.record_of("tidy"), (3, 2));
-    site.git(&["mv", "hookbin.toml", "Hookbin.toml"]);
-    site.publish("Rename");
-    is_refused(&site, &["loop", "tick"], "Hookbin.toml");
+    let repo = repo(&[("loop/Memory/Trust.TSV", "tidy\t3\t2")]);
+    succeeds(&repo, &["loop", "import"]);
+    assert_eq!(repo.record_of("tidy"), (3, 2));
+    repo.git(&["mv", "hookbin.toml", "Hookbin.toml"]);
+    repo.publish("Rename");
+    is_refused(&repo, &["loop", "tick"], "Hookbin.toml");
 }
 
 #[test]
 fn goals() {
     for (line, status) in [("test -f calc.sh", 0), ("test -f gone.sh", 1)] {
         let [a, b, c] = savings(&format!("Predicate: {line}\nTIMEOUT: 100 S\n"));
-        let site = site_with(&[("loop/goals/a.md", &a), ("loop/goals/b.MD", &b), ("loop/goals/c.md", &c)]);
-        let (got, report) = run(&site, &["loop", "goals"]);
+        let repo = repo_with(&[("loop/goals/a.md", &a), ("loop/goals/b.MD", &b), ("loop/goals/c.md", &c)]);
+        let (got, report) = run(&repo, &["loop", "goals"]);
         let goals = report["goals"].as_array().unwrap();
         assert_eq!((got, goals.len()), (status, 3), "{report:#}");
         assert!(
@@ -102,10 +102,10 @@ fn goals() {
 
 #[test]
 fn plans() {
-    let site = site(&[]);
+    let repo = repo(&[]);
     let plan = |saved: &[u8]| {
-        site.write("../plan.json", saved);
-        site.read(succeeds(&site, &["deo", "run", "--plan=../plan.json", "--plan-only"])["plan"].as_str().unwrap())
+        repo.write("../plan.json", saved);
+        repo.read(succeeds(&repo, &["deo", "run", "--plan=../plan.json", "--plan-only"])["plan"].as_str().unwrap())
     };
     let text = format!("{:#}", json!({ "goal": "Tidy", "tasks": [task()] }));
     let wanted = plan(text.as_bytes());
@@ -117,7 +117,7 @@ fn plans() {
         wanted.replacen("Tidy", "Mend", 1)
     );
     for key in ["tasks", "id", "files", "effort", "done_when", "low"] {
-        site.write("../plan.json", text.replace(&format!("{key}\""), &format!("{}\"", key.to_uppercase())));
-        is_refused(&site, &["deo", "run", "--plan=../plan.json"], &format!("`{key}`"));
+        repo.write("../plan.json", text.replace(&format!("{key}\""), &format!("{}\"", key.to_uppercase())));
+        is_refused(&repo, &["deo", "run", "--plan=../plan.json"], &format!("`{key}`"));
     }
 }

@@ -4,10 +4,10 @@ use serde_json::json;
 
 use crate::support::Project;
 use crate::support::model::{Model, Reply, Request, bash, tool};
-use crate::support::site::{SETTINGS, order};
+use crate::support::upkeep::{SETTINGS, order};
 
-/// A site whose worker takes `steps`, and whose other seats order and pass the work.
-fn site(steps: Vec<Reply>) -> (Project, Model) {
+/// A repo whose worker takes `steps`, and whose other seats order and pass the work.
+fn repo(steps: Vec<Reply>) -> (Project, Model) {
     let model = Model::new(move |request| {
         let answer = match seat_of(request) {
             "triage" => json!({ "actionable": true, "findings": ["notes are missing"] }),
@@ -15,14 +15,14 @@ fn site(steps: Vec<Reply>) -> (Project, Model) {
             "verifier" => json!({ "verdict": "pass", "reason": "Matches the order." }),
             _ => match steps.get(request.step()) {
                 Some(step) => return step.clone(),
-                None => json!({ "blocked": false, "reason": "" }),
+                None => json!({ "blocked": false, "notes": "" }),
             },
         };
         tool("StructuredOutput", answer)
     });
     let settings = format!("{SETTINGS}[seats]\nbilling = 'api-key'\n");
-    let site = Project::bare_site(&[("hookbin.toml", &settings), ("CLAUDE.md", "Use tabs.")]);
-    (site.with_claude().with_model(&model).with_sandbox(), model)
+    let repo = Project::with_loop(&[("hookbin.toml", &settings), ("CLAUDE.md", "Use tabs.")]);
+    (repo.with_claude().with_model(&model).with_sandbox(), model)
 }
 
 fn seat_of(request: &Request) -> &'static str {
@@ -41,9 +41,9 @@ fn write_notes() -> Reply {
 #[test]
 #[ignore = "needs Claude Code"]
 fn a_tick_ends_in_a_draft_that_only_the_worker_could_write() {
-    let (site, model) = site(vec![write_notes(), bash("sh check.sh"), bash("touch unlisted")]);
-    let ticked = site.tick("draft");
-    assert_eq!(site.git(&["diff", "--name-only", "main", "loop/1-notes"]), "notes.txt");
+    let (repo, model) = repo(vec![write_notes(), bash("sh check.sh"), bash("touch unlisted")]);
+    let ticked = repo.tick("draft");
+    assert_eq!(repo.git(&["diff", "--name-only", "main", "loop/1-notes"]), "notes.txt");
     assert!(ticked["warnings"].to_string().contains("touch unlisted") && ticked["cost_usd"].as_f64() > Some(0.0));
     for request in model.requests() {
         assert_eq!(request.tools().contains(&"Write"), seat_of(&request) == "worker");
@@ -54,7 +54,7 @@ fn a_tick_ends_in_a_draft_that_only_the_worker_could_write() {
 #[test]
 #[ignore = "needs Claude Code"]
 fn a_swapped_worker_ends_the_tick_and_costs_no_trust() {
-    let (site, _model) = site(vec![write_notes().served_by("claude-haiku-4-5-20251001")]);
-    site.tick("rerouted");
-    assert_eq!((site.record_of("tidy"), site.loop_branches().len()), ((0, 0), 0));
+    let (repo, _model) = repo(vec![write_notes().served_by("claude-haiku-4-5-20251001")]);
+    repo.tick("rerouted");
+    assert_eq!((repo.record_of("tidy"), repo.loop_branches().len()), ((0, 0), 0));
 }

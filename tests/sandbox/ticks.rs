@@ -5,33 +5,33 @@ use serde_json::json;
 use crate::SECRET;
 use crate::support::Project;
 use crate::support::project::json_of;
-use crate::support::site::SETTINGS;
+use crate::support::upkeep::SETTINGS;
 
 fn without_a_working_sandbox(keys: &str) -> Project {
-    let site = Project::site(&[("hookbin.toml", &format!("{SETTINGS}{keys}"))]).with_sandbox_on();
-    site.with_script("bwrap", "echo 'bwrap: No permissions to create new namespace' >&2; exit 1")
+    let repo = Project::with_staffed_loop(&[("hookbin.toml", &format!("{SETTINGS}{keys}"))]).with_sandbox_on();
+    repo.with_script("bwrap", "echo 'bwrap: No permissions to create new namespace' >&2; exit 1")
 }
 
 #[test]
 fn a_tick_refuses_to_start_and_raises_one_alert() {
     // A project's file cannot switch it off.
     for keys in ["", "sandbox = 'off'"] {
-        let site = without_a_working_sandbox(keys);
-        site.tick("error");
-        let ticked = site.tick("error").to_string();
+        let repo = without_a_working_sandbox(keys);
+        repo.tick("error");
+        let ticked = repo.tick("error").to_string();
         assert!(["No permissions", "user namespaces", "config.toml"].iter().all(|it| ticked.contains(it)), "{ticked}");
-        let alerts: Vec<_> = site.queue().iter().map(|entry| entry["why"].clone()).collect();
-        assert_eq!((alerts, site.calls("triage").len()), (vec![json!("sandbox")], 0));
-        site.with_sandbox_off().tick("draft");
+        let alerts: Vec<_> = repo.queue().iter().map(|entry| entry["why"].clone()).collect();
+        assert_eq!((alerts, repo.calls("triage").len()), (vec![json!("sandbox")], 0));
+        repo.with_sandbox_off().tick("draft");
     }
 }
 
 #[test]
 fn a_headless_run_refuses_to_start() {
-    let site = without_a_working_sandbox("");
-    let refusal = json_of(&site.hookbin().args(["deo", "run", "Tidy", "--json"]).assert().code(4));
+    let repo = without_a_working_sandbox("");
+    let refusal = json_of(&repo.hookbin().args(["deo", "run", "Tidy", "--json"]).assert().code(4));
     assert!(refusal["error"].as_str().unwrap().contains("no sandbox works"), "{refusal}");
-    assert!(site.calls("planner").is_empty());
+    assert!(repo.calls("planner").is_empty());
 }
 
 #[test]
@@ -51,13 +51,13 @@ fn setup_and_a_named_check_have_the_network_and_other_checks_do_not() {
         [loop]\nsetup = 'sh open.sh && touch ~/.cache/pip/fetched'\nnetwork = ['sh open.sh']\n";
     let open = format!("[ $({probe}) = True ] && [ -z \"$GH_TOKEN\" ] && [ ! -e ~/notes ]");
     let closed = format!("[ $({probe}) = False ] && [ -e ~/.cache/pip/fetched ] && git status");
-    let site = Project::site(&[("hookbin.toml", settings), ("open.sh", &open), ("closed.sh", &closed)]);
-    let site = site.with_sandbox().with_env("GH_TOKEN", SECRET);
-    site.write(site.home.join("notes"), SECRET);
-    site.write(site.home.join(".cache/pip/theirs"), "");
+    let repo = Project::with_staffed_loop(&[("hookbin.toml", settings), ("open.sh", &open), ("closed.sh", &closed)]);
+    let repo = repo.with_sandbox().with_env("GH_TOKEN", SECRET);
+    repo.write(repo.home.join("notes"), SECRET);
+    repo.write(repo.home.join(".cache/pip/theirs"), "");
 
-    assert!(!site.tick("draft")["reason"].as_str().unwrap().contains("still fail"));
-    site.command("find").arg(&site.home).args(["-name", "fetched", "-o", "-name", "layers"]).assert().stdout("");
+    assert!(!repo.tick("draft")["reason"].as_str().unwrap().contains("still fail"));
+    repo.command("find").arg(&repo.home).args(["-name", "fetched", "-o", "-name", "layers"]).assert().stdout("");
 }
 
 #[test]
@@ -65,25 +65,25 @@ fn setup_and_a_named_check_have_the_network_and_other_checks_do_not() {
 fn dependencies_are_fetched_ahead_where_no_setup_is_named() {
     let go = "[ -z \"$UV_OFFLINE\" ] && echo \"$@\" > ~/go/pkg/fetched";
     let files = [("go.mod", "module calc\n"), ("check.sh", "grep -q 'mod download' ~/go/pkg/fetched")];
-    let ticked = Project::site(&files).with_sandbox().with_script("go", go).tick("draft");
+    let ticked = Project::with_staffed_loop(&files).with_sandbox().with_script("go", go).tick("draft");
     assert!(!ticked["reason"].as_str().unwrap().contains("still fail"));
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
 fn git_works_in_a_submodule() {
-    let site = Project::site(&[("check.sh", "git status && git -C lib log")]).with_sandbox();
-    site.git(&["-c", "protocol.file.allow=always", "submodule", "-q", "add", "../origin.git", "lib"]);
-    site.publish("Add a submodule");
-    assert!(!site.tick("draft")["reason"].as_str().unwrap().contains("still fail"));
+    let repo = Project::with_staffed_loop(&[("check.sh", "git status && git -C lib log")]).with_sandbox();
+    repo.git(&["-c", "protocol.file.allow=always", "submodule", "-q", "add", "../origin.git", "lib"]);
+    repo.publish("Add a submodule");
+    assert!(!repo.tick("draft")["reason"].as_str().unwrap().contains("still fail"));
 }
 
 #[test]
 #[ignore = "needs bubblewrap"]
 fn the_doctor_finds_the_sandbox_and_no_exposed_credential() {
-    let site = Project::site(&[("hookbin.toml", &format!("{SETTINGS}sandbox = 'off'"))]).with_sandbox();
-    site.write(site.home.join(".aws/credentials"), SECRET);
-    let report = json_of(&site.hookbin().args(["doctor", "--json"]).assert());
+    let repo = Project::with_staffed_loop(&[("hookbin.toml", &format!("{SETTINGS}sandbox = 'off'"))]).with_sandbox();
+    repo.write(repo.home.join(".aws/credentials"), SECRET);
+    let report = json_of(&repo.hookbin().args(["doctor", "--json"]).assert());
     let health = |subject| {
         report["findings"].as_array().unwrap().iter().find(|it| it["subject"] == subject).map(|it| &it["health"])
     };

@@ -11,7 +11,7 @@ impl Site {
         let door = json!({ "folder": self.copy, "commands": commands, "cell": self.cell() });
         let payload = json!({ "tool_name": tool, "tool_input": input });
         let run =
-            self.project.hookbin().arg("seat-door").arg(door.to_string()).write_stdin(payload.to_string()).assert();
+            self.project.hookbin().arg("tool-filter").arg(door.to_string()).write_stdin(payload.to_string()).assert();
         serde_json::from_slice::<Value>(&run.success().get_output().stdout).unwrap()["hookSpecificOutput"].take()
     }
 

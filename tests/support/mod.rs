@@ -7,7 +7,7 @@ pub mod model;
 pub mod project;
 pub mod samples;
 pub mod seats;
-pub mod site;
+pub mod upkeep;
 
 pub use project::Project;
 

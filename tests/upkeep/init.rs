@@ -5,24 +5,24 @@ use serde_json::json;
 use crate::assert_says;
 use crate::support::Project;
 use crate::support::seats::answers;
-use crate::support::site::{CALC, order};
+use crate::support::upkeep::{CALC, order};
 
 const CHECK: [&str; 3] = ["init", "--check", "sh check.sh"];
 
 #[test]
 fn what_init_writes_is_enough_for_a_draft() {
-    let site = Project::site(&[]);
-    site.git(&["rm", "-qr", "hookbin.toml", "loop"]);
-    site.publish("Start afresh");
-    let (status, done) = site.run_loop(&CHECK);
+    let repo = Project::with_staffed_loop(&[]);
+    repo.git(&["rm", "-qr", "hookbin.toml", "loop"]);
+    repo.publish("Start afresh");
+    let (status, done) = repo.run_loop(&CHECK);
     assert_eq!((status, &done["billing"], done["written"].as_array().unwrap().len()), (0, &json!("subscription"), 7));
-    site.tick("error");
+    repo.tick("error");
 
-    site.publish("Set up the loop");
+    repo.publish("Set up the loop");
     let mut lint = order("lint");
     lint["skill"] = json!("fix-lint");
-    site.seat("conductor", answers(lint)).tick("draft");
-    assert_eq!(site.run_loop(&["trust"]).1["skills"].as_array().unwrap().len(), 4);
+    repo.seat("conductor", answers(lint)).tick("draft");
+    assert_eq!(repo.run_loop(&["trust"]).1["skills"].as_array().unwrap().len(), 4);
 }
 
 #[test]

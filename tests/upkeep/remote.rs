@@ -10,63 +10,63 @@ use serde_json::{Value, json};
 use crate::assert_says;
 use crate::support::Project;
 use crate::support::seats::{answers, hangs, writes};
-use crate::support::site::{SETTINGS, TIDY, order};
+use crate::support::upkeep::{SETTINGS, TIDY, order};
 
 const STATE: &str = "refs/hookbin/loop/state";
 const MORNING: &str = "2030-01-07T07:00:00Z";
 const AN_HOUR_ON: &str = "2030-01-07T08:00:00Z";
 
-fn shared_site(settings: &str) -> Project {
-    let site = Project::site(&[]);
-    share(&site, settings);
-    site
+fn shared_repo(settings: &str) -> Project {
+    let repo = Project::with_staffed_loop(&[]);
+    share(&repo, settings);
+    repo
 }
 
-fn share(site: &Project, settings: &str) {
-    site.write("hookbin.toml", format!("{SETTINGS}state = 'remote'\n{settings}"));
-    site.publish("Share the state");
+fn share(repo: &Project, settings: &str) {
+    repo.write("hookbin.toml", format!("{SETTINGS}state = 'remote'\n{settings}"));
+    repo.publish("Share the state");
 }
 
 /// Another machine, with its own home folder and seats, and a fresh clone.
-fn clone_of(site: &Project) -> Project {
-    let clone = Project::site(&[]);
+fn clone_of(repo: &Project) -> Project {
+    let clone = Project::with_staffed_loop(&[]);
     fs::remove_dir_all(&clone.root).unwrap();
     fs::create_dir(&clone.root).unwrap();
-    clone.git(&["clone", "-q", &site.git(&["remote", "get-url", "origin"]), "."]);
+    clone.git(&["clone", "-q", &repo.git(&["remote", "get-url", "origin"]), "."]);
     clone
 }
 
-fn on_remote(site: &Project, args: &[&str]) -> String {
-    site.git(&[&["-C", &site.git(&["remote", "get-url", "origin"])], args].concat())
+fn on_remote(repo: &Project, args: &[&str]) -> String {
+    repo.git(&[&["-C", &repo.git(&["remote", "get-url", "origin"])], args].concat())
 }
 
-fn lock(site: &Project) -> Value {
-    serde_json::from_str::<Value>(&on_remote(site, &["show", &format!("{STATE}:state.json")])).unwrap()["lock"].clone()
+fn lock(repo: &Project) -> Value {
+    serde_json::from_str::<Value>(&on_remote(repo, &["show", &format!("{STATE}:state.json")])).unwrap()["lock"].clone()
 }
 
-fn spent_today(site: &Project) -> f64 {
-    site.run_loop(&["audit"]).1["today_usd"].as_f64().unwrap()
+fn spent_today(repo: &Project) -> f64 {
+    repo.run_loop(&["audit"]).1["today_usd"].as_f64().unwrap()
 }
 
 /// Starts a tick whose worker waits for [`let_finish`].
-fn start_slow_tick(site: &Project) -> Child {
-    site.seat(
+fn start_slow_tick(repo: &Project) -> Child {
+    repo.seat(
         "worker",
         writes(TIDY).running("until [ -e \"$HOME/finish\" ] || [ ! -d \"$HOME\" ]; do sleep 0.05; done"),
     );
-    let tick = site.start_tick();
-    site.await_call("worker");
+    let tick = repo.start_tick();
+    repo.await_call("worker");
     tick
 }
 
-fn let_finish(site: &Project, tick: Child) -> Value {
-    site.write(site.home.join("finish"), "");
+fn let_finish(repo: &Project, tick: Child) -> Value {
+    repo.write(repo.home.join("finish"), "");
     serde_json::from_slice(&tick.wait_with_output().unwrap().stdout).unwrap()
 }
 
 #[test]
 fn a_draft_made_on_one_clone_is_reviewed_on_another() {
-    let runner = shared_site("");
+    let runner = shared_repo("");
     let person = clone_of(&runner);
     runner.tick("draft");
     assert_eq!(lock(&runner), Value::Null);
@@ -83,7 +83,7 @@ fn a_draft_made_on_one_clone_is_reviewed_on_another() {
 
 #[test]
 fn a_rejection_on_one_clone_costs_trust_on_all() {
-    let runner = shared_site("");
+    let runner = shared_repo("");
     runner.tick("draft");
     assert_eq!(clone_of(&runner).run_loop(&["reject", "1"]).0, 0);
     assert_eq!(runner.record_of("tidy"), (1, 0));
@@ -91,7 +91,7 @@ fn a_rejection_on_one_clone_costs_trust_on_all() {
 
 #[test]
 fn clones_that_start_together_tick_once() {
-    let first = shared_site("");
+    let first = shared_repo("");
     let clones = [clone_of(&first), clone_of(&first), first];
     let ticks: Vec<Child> = clones.iter().map(Project::start_tick).collect();
     for tick in ticks {
@@ -103,20 +103,20 @@ fn clones_that_start_together_tick_once() {
 
 #[test]
 fn a_long_tick_renews_its_lock() {
-    let site = shared_site("lock_expiry_secs = 2\n");
-    let tick = start_slow_tick(&site);
-    let (first, started) = (lock(&site), Instant::now());
-    while lock(&site) == first {
+    let repo = shared_repo("lock_expiry_secs = 2\n");
+    let tick = start_slow_tick(&repo);
+    let (first, started) = (lock(&repo), Instant::now());
+    while lock(&repo) == first {
         assert!(started.elapsed() < Duration::from_secs(120), "the lock was never renewed");
         thread::sleep(Duration::from_millis(100));
     }
-    assert_eq!(lock(&site)["token"], first["token"]);
-    assert_eq!(let_finish(&site, tick)["outcome"], "draft");
+    assert_eq!(lock(&repo)["token"], first["token"]);
+    assert_eq!(let_finish(&repo, tick)["outcome"], "draft");
 }
 
 #[test]
 fn a_holder_that_lost_its_lock_records_nothing_more() {
-    let slow = shared_site("").with_env("HOOKBIN_NOW", MORNING);
+    let slow = shared_repo("").with_env("HOOKBIN_NOW", MORNING);
     let tick = start_slow_tick(&slow);
     let other = clone_of(&slow).with_env("HOOKBIN_NOW", MORNING);
     other.tick("busy");
@@ -131,7 +131,7 @@ fn a_holder_that_lost_its_lock_records_nothing_more() {
 
 #[test]
 fn what_a_vanished_runner_reserved_stays_spent() {
-    let gone = shared_site("daily_budget_usd = 0.5\n").with_env("HOOKBIN_NOW", MORNING);
+    let gone = shared_repo("daily_budget_usd = 0.5\n").with_env("HOOKBIN_NOW", MORNING);
     let mut tick = gone.seat("worker", hangs()).start_tick();
     gone.await_call("worker");
     tick.kill().unwrap();
@@ -144,32 +144,32 @@ fn what_a_vanished_runner_reserved_stays_spent() {
 
 #[test]
 fn a_clone_need_not_wait_for_its_own_dead_run() {
-    let site = shared_site("");
-    let mut tick = site.seat_once("triage", hangs()).start_tick();
-    site.await_call("triage");
+    let repo = shared_repo("");
+    let mut tick = repo.seat_once("triage", hangs()).start_tick();
+    repo.await_call("triage");
     tick.kill().unwrap();
     tick.wait().unwrap();
-    site.tick("draft");
+    repo.tick("draft");
 }
 
 #[test]
 fn a_remote_that_cannot_be_read_or_written_is_an_error_and_costs_nothing() {
-    let site = shared_site("");
-    on_remote(&site, &["config", "receive.hideRefs", "refs/hookbin"]);
-    assert_says(&site.tick("error")["error"], "could not write the loop's state");
-    site.git(&["remote", "set-url", "origin", "../nowhere.git"]);
-    assert_says(&site.tick("error")["error"], "could not read the loop's state");
-    assert!(site.calls("triage").is_empty());
+    let repo = shared_repo("");
+    on_remote(&repo, &["config", "receive.hideRefs", "refs/hookbin"]);
+    assert_says(&repo.tick("error")["error"], "could not write the loop's state");
+    repo.git(&["remote", "set-url", "origin", "../nowhere.git"]);
+    assert_says(&repo.tick("error")["error"], "could not read the loop's state");
+    assert!(repo.calls("triage").is_empty());
 }
 
 #[test]
 fn with_no_network_views_show_what_was_last_seen_and_nothing_is_decided() {
-    let site = shared_site("").with_env("HOOKBIN_NOW", MORNING);
-    assert_eq!(site.run_loop(&["tick", "--scheduled"]).1["outcome"], "draft");
-    let (origin, journal) = (site.git(&["remote", "get-url", "origin"]), site.read(".git/hookbin/loop.jsonl"));
-    site.git(&["remote", "set-url", "origin", "../nowhere.git"]);
+    let repo = shared_repo("").with_env("HOOKBIN_NOW", MORNING);
+    assert_eq!(repo.run_loop(&["tick", "--scheduled"]).1["outcome"], "draft");
+    let (origin, journal) = (repo.git(&["remote", "get-url", "origin"]), repo.read(".git/hookbin/loop.jsonl"));
+    repo.git(&["remote", "set-url", "origin", "../nowhere.git"]);
     // Long enough for the scheduler to look silent from here.
-    let site = site.with_env("HOOKBIN_NOW", "2030-01-11T07:00:00Z");
+    let repo = repo.with_env("HOOKBIN_NOW", "2030-01-11T07:00:00Z");
 
     let views: [(&[&str], &str, Value); 5] = [
         (&["queue"], "/items/0/id", json!(1)),
@@ -179,26 +179,26 @@ fn with_no_network_views_show_what_was_last_seen_and_nothing_is_decided() {
         (&["audit"], "/week_usd", json!(0.04)),
     ];
     for (args, field, wanted) in views {
-        let (status, view) = site.run_loop(args);
+        let (status, view) = repo.run_loop(args);
         assert_eq!((status, view.pointer(field)), (0, Some(&wanted)), "{view:#}");
         assert_says(&view["warnings"][0], "may be out of date: could not read the loop's state");
-        site.hookbin().arg("loop").args(args).assert().stdout(contains("may be out of date"));
+        repo.hookbin().arg("loop").args(args).assert().stdout(contains("may be out of date"));
     }
     for args in
         [&["show", "2"][..], &["approve", "1"], &["reject", "1"], &["pause"], &["goals"], &["retro"], &["clean"]]
     {
-        let (status, refusal) = site.run_loop(args);
+        let (status, refusal) = repo.run_loop(args);
         assert_eq!(status, 4, "{args:?}");
         assert_says(&refusal["error"], "could not read the loop's state");
     }
-    assert_eq!(site.read(".git/hookbin/loop.jsonl"), journal);
-    site.git(&["remote", "set-url", "origin", &origin]);
-    assert_eq!(site.run_loop(&["queue"]).1["warnings"], json!([]));
+    assert_eq!(repo.read(".git/hookbin/loop.jsonl"), journal);
+    repo.git(&["remote", "set-url", "origin", &origin]);
+    assert_eq!(repo.run_loop(&["queue"]).1["warnings"], json!([]));
 }
 
 #[test]
 fn moving_to_a_remote_state_keeps_every_clones_past() {
-    let first = Project::site(&[]);
+    let first = Project::with_staffed_loop(&[]);
     let second = clone_of(&first);
     first.tick("draft");
     second.seat("conductor", answers(order("other-item"))).tick("draft");
@@ -215,25 +215,25 @@ fn moving_to_a_remote_state_keeps_every_clones_past() {
 
 #[test]
 fn a_newer_journal_is_refused_untouched() {
-    let site = shared_site("");
+    let repo = shared_repo("");
     let newer = Project::repository(&[("loop.jsonl", "{\"journal\":\"loop\",\"version\":99}\n")]);
-    newer.git(&["push", "-q", &site.git(&["remote", "get-url", "origin"]), &format!("HEAD:{STATE}")]);
-    assert_says(&site.tick("error")["error"], "format version 99");
-    assert_eq!(on_remote(&site, &["rev-parse", STATE]), newer.git(&["rev-parse", "HEAD"]));
+    newer.git(&["push", "-q", &repo.git(&["remote", "get-url", "origin"]), &format!("HEAD:{STATE}")]);
+    assert_says(&repo.tick("error")["error"], "format version 99");
+    assert_eq!(on_remote(&repo, &["rev-parse", STATE]), newer.git(&["rev-parse", "HEAD"]));
 }
 
 #[test]
 fn a_state_that_was_deleted_is_restored_from_a_clone() {
-    let site = shared_site("");
-    site.tick("draft");
-    on_remote(&site, &["update-ref", "-d", STATE]);
-    assert_eq!(site.queue().len(), 1);
-    assert_eq!(clone_of(&site).queue(), site.queue());
+    let repo = shared_repo("");
+    repo.tick("draft");
+    on_remote(&repo, &["update-ref", "-d", STATE]);
+    assert_eq!(repo.queue().len(), 1);
+    assert_eq!(clone_of(&repo).queue(), repo.queue());
 }
 
 #[test]
 fn a_pause_from_one_clone_reaches_the_runner() {
-    let runner = shared_site("");
+    let runner = shared_repo("");
     assert_eq!(clone_of(&runner).run_loop(&["pause"]).0, 0);
     runner.run_loop(&["tick"]);
     assert_eq!(runner.calls("triage").len(), 0);

@@ -6,18 +6,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::screen::Screen;
-use super::summary::Summary;
+use super::summary::RunSummary;
 use super::transcripts;
 use crate::cli::output::Report;
-use crate::deo::Brief;
-use crate::deo::chat::{self, Next};
-use crate::deo::engine::Engine;
-use crate::deo::event::{Driver, Limits};
-use crate::deo::start::{self, Request};
+use crate::cli::stages::Stages;
+use crate::deo::{Brief, Driver, Engine, Limits, Next, RunRequest, chat, limits, start};
 use crate::error::{At, Exit, Result};
 use crate::text;
-use crate::work::seat::prompt;
+use crate::work::prompt::{data, section};
 
 #[derive(Debug, clap::Args)]
 pub struct StartArgs {
@@ -28,66 +24,47 @@ pub struct StartArgs {
     #[arg(long)]
     model: Option<String>,
     /// How many tasks may be under way at once [default: deo.jobs, 3]
-    #[arg(long, value_name = "N", value_parser = super::jobs)]
+    #[arg(long, value_name = "N", value_parser = limits::jobs)]
     jobs: Option<usize>,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct NextArgs {
-    /// The run [default: the latest]
-    #[arg(long, value_name = "RUN_ID")]
-    run: Option<String>,
-    /// The user asked to carry on, so tasks that were given up get new tries
-    #[arg(long)]
-    resume: bool,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct RecordArgs {
-    /// The job, as `next` named it
-    job: String,
-    /// The run [default: the latest]
-    #[arg(long, value_name = "RUN_ID")]
-    run: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
-pub enum Answer {
+pub enum ChatAnswer {
     Dispatch { run_id: String, dispatch: Vec<Brief> },
     Recorded { run_id: String, recorded: String, still_out: Vec<String> },
-    Ended(Box<Summary>),
+    Ended(Box<RunSummary>),
 }
 
-pub fn start(StartArgs { plan, model, jobs }: StartArgs) -> Result<Answer> {
+pub fn start(StartArgs { plan, model, jobs }: StartArgs) -> Result<ChatAnswer> {
     let request =
-        Request { goal: input()?, plan, model, limits: Limits { jobs, ..Limits::default() }, driver: Driver::Chat };
-    advance(&start::new(request, &Screen::new())?)
+        RunRequest { goal: input()?, plan, model, limits: Limits { jobs, ..Limits::default() }, driver: Driver::Chat };
+    advance(&start::new(request, &Stages::new())?)
 }
 
-pub fn next(NextArgs { run, resume }: NextArgs) -> Result<Answer> {
-    let screen = Screen::new();
+pub fn next(run: Option<&str>, resume: bool) -> Result<ChatAnswer> {
+    let stages = Stages::new();
     advance(&match resume {
-        true => start::again(run.as_deref(), Driver::Chat, Limits::default(), &screen)?,
-        false => start::existing(run.as_deref(), Driver::Chat, &screen)?,
+        true => start::again(run, Driver::Chat, Limits::default(), &stages)?,
+        false => start::existing(run, Driver::Chat, &stages)?,
     })
 }
 
-pub fn record(RecordArgs { job, run }: RecordArgs) -> Result<Answer> {
-    let (said, screen) = (input()?, Screen::new());
-    let engine = start::existing(run.as_deref(), Driver::Chat, &screen)?;
+pub fn record(job: String, run: Option<&str>) -> Result<ChatAnswer> {
+    let (said, stages) = (input()?, Stages::new());
+    let engine = start::existing(run, Driver::Chat, &stages)?;
     if let Some(report) = chat::stop_if_swapped(&engine, transcripts::served_since)? {
-        return Ok(Answer::Ended(Box::new(Summary::of_ending(report))));
+        return Ok(ChatAnswer::Ended(Box::new(RunSummary::of_ending(report))));
     }
     chat::record(&engine, &job, &said)?;
     let still_out = chat::still_out(&engine)?;
-    Ok(Answer::Recorded { run_id: engine.store.id.clone(), recorded: job, still_out })
+    Ok(ChatAnswer::Recorded { run_id: engine.store.id.clone(), recorded: job, still_out })
 }
 
-fn advance(engine: &Engine) -> Result<Answer> {
+fn advance(engine: &Engine) -> Result<ChatAnswer> {
     Ok(match chat::next(engine)? {
-        Next::Dispatch(dispatch) => Answer::Dispatch { run_id: engine.store.id.clone(), dispatch },
-        Next::Ended(report) => Answer::Ended(Box::new(Summary::of_ending(*report))),
+        Next::Dispatch(dispatch) => ChatAnswer::Dispatch { run_id: engine.store.id.clone(), dispatch },
+        Next::Ended(report) => ChatAnswer::Ended(Box::new(RunSummary::of_ending(*report))),
     })
 }
 
@@ -99,13 +76,13 @@ fn input() -> Result<String> {
     text::decode(&bytes, name)
 }
 
-impl Report for Answer {
+impl Report for ChatAnswer {
     fn exit(&self) -> Exit {
         if let Self::Ended(summary) = self { summary.exit() } else { Exit::Fine }
     }
 }
 
-impl fmt::Display for Answer {
+impl fmt::Display for ChatAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Ended(summary) => summary.fmt(f),
@@ -115,16 +92,12 @@ impl fmt::Display for Answer {
             },
             Self::Dispatch { run_id, dispatch } => {
                 writeln!(f, "Run {run_id} has {} to dispatch.\n", text::count(dispatch.len(), "job"))?;
-                dispatch.iter().try_for_each(
-                    |Brief { job, description, subagent_type, model, effort, prompt, .. }| {
-                        let arguments = format!("subagent_type: {subagent_type}\nmodel: {model}\neffort: {effort}");
-                        f.write_str(&prompt::section(
-                            &format!("Job {job}"),
-                            format!("description: {description}\n{arguments}"),
-                        ))?;
-                        f.write_str(&prompt::data(&format!("Prompt of {job}"), prompt))
-                    },
-                )
+                for Brief { job, description, subagent_type, model, effort, prompt, .. } in dispatch {
+                    let agent = format!("subagent_type: {subagent_type}\nmodel: {model}\neffort: {effort}");
+                    f.write_str(&section(&format!("Job {job}"), format!("description: {description}\n{agent}")))?;
+                    f.write_str(&data(&format!("Prompt of {job}"), prompt))?;
+                }
+                Ok(())
             }
         }
     }

@@ -6,45 +6,43 @@ use serde::Serialize;
 
 use super::summary;
 use crate::cli::output::Report;
-use crate::deo::effort::Level;
-use crate::deo::event::Scope;
-use crate::deo::report::Row;
+use crate::deo::{EffortLevel, EffortScope, TaskRow};
 use crate::error::Result;
 use crate::text;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct EffortArgs {
     /// A task's id, a swarm's name, or `all` (also `전체`)
     target: String,
     #[arg(ignore_case = true)]
-    level: Level,
+    level: EffortLevel,
     /// The run [default: the latest]
     #[arg(long, value_name = "RUN_ID")]
     run: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Set {
+pub struct EffortSet {
     run_id: String,
-    scope: Scope,
-    effort: Level,
-    tasks: Vec<Row>,
+    scope: EffortScope,
+    effort: EffortLevel,
+    tasks: Vec<TaskRow>,
 }
 
-pub fn run(Args { target, level, run }: Args) -> Result<Set> {
-    let store = super::find(run.as_deref())?;
+pub fn run(EffortArgs { target, level, run }: EffortArgs) -> Result<EffortSet> {
+    let store = super::find(run)?;
     let scope = store.set_effort(&target, level)?;
-    Ok(Set { tasks: store.report()?.tasks, run_id: store.id, scope, effort: level })
+    Ok(EffortSet { tasks: store.report()?.tasks, run_id: store.id, scope, effort: level })
 }
 
-impl Report for Set {}
+impl Report for EffortSet {}
 
-impl fmt::Display for Set {
+impl fmt::Display for EffortSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let who = match &self.scope {
-            Scope::Task(id) => id.clone(),
-            Scope::Swarm(name) => format!("The swarm {}", text::line(name, 80)),
-            Scope::All => "Every task with no override of its own".to_owned(),
+            EffortScope::Task(id) => id.clone(),
+            EffortScope::Swarm(name) => format!("The swarm {}", text::line(name, 80)),
+            EffortScope::All => "Every task with no override of its own".to_owned(),
         };
         writeln!(f, "{who} gets {} from its next dispatch in run {}.", self.effort, self.run_id)?;
         summary::write_tasks(f, &self.tasks)

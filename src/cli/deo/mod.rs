@@ -2,43 +2,60 @@
 
 mod chat;
 mod effort;
-mod screen;
 mod summary;
 mod transcripts;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::Format;
-use crate::deo::archive::{Archive, RunStore};
-use crate::deo::event::{Driver, Limits};
-use crate::deo::headless::{self, Until};
-use crate::deo::start::{self, Request};
+use super::stages::Stages;
+use super::{record_checks, style};
+use crate::deo::{Archive, Driver, Engine, Limits, Observer, RunReport, RunRequest, RunStore, Until, headless, start};
 use crate::error::{Exit, Result};
 use crate::folders;
-use screen::Screen;
-use summary::Summary;
+use crate::gate::pipeline::CheckRun;
+use crate::repo::Snapshot;
+use crate::work::Watcher;
+use effort::EffortArgs;
+use summary::RunSummary;
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {
+pub enum DeoCommand {
     /// Plan a goal and carry it out, on a branch of its own
     Run(RunArgs),
     /// Show each task's state, effort and cost
-    Status(Which),
+    Status {
+        /// The run [default: the latest]
+        run_id: Option<String>,
+    },
     /// Carry on with a run that was stopped, killed or only planned
     Resume {
+        /// The run [default: the latest]
+        run_id: Option<String>,
         #[command(flatten)]
-        which: Which,
-        #[command(flatten)]
-        limits: LimitArgs,
+        limits: Limits,
     },
     /// Set the effort of a task, a swarm or all, from their next dispatch
-    Effort(effort::Args),
+    Effort(EffortArgs),
     /// For the /deo skill: start a run in this chat, with the goal on standard input
     Start(chat::StartArgs),
     /// For the /deo skill: run the gates that are due, and list the agents to dispatch
-    Next(chat::NextArgs),
+    Next {
+        /// The run [default: the latest]
+        #[arg(long, value_name = "RUN_ID")]
+        run: Option<String>,
+        /// The user asked to carry on, so tasks that were given up get new tries
+        #[arg(long)]
+        resume: bool,
+    },
     /// For the /deo skill: enter an agent's last message, from standard input
-    Record(chat::RecordArgs),
+    Record {
+        /// The job, as `next` named it
+        job: String,
+        /// The run [default: the latest]
+        #[arg(long, value_name = "RUN_ID")]
+        run: Option<String>,
+    },
 }
 
 #[derive(Debug, clap::Args)]
@@ -56,74 +73,52 @@ pub struct RunArgs {
     #[arg(long)]
     model: Option<String>,
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: Limits,
 }
 
-#[derive(Debug, clap::Args)]
-pub struct Which {
-    /// The run [default: the latest]
-    run_id: Option<String>,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct LimitArgs {
-    /// How many tasks may be under way at once [default: deo.jobs, 3]
-    #[arg(long, short, value_name = "N", value_parser = jobs)]
-    jobs: Option<usize>,
-    /// What the whole run may spend [default: deo.budget_usd, 50]
-    #[arg(long, value_name = "USD", value_parser = dollars)]
-    budget: Option<f64>,
-    /// What one call may spend [default: deo.cap_usd, 8]
-    #[arg(long, value_name = "USD", value_parser = dollars)]
-    cap: Option<f64>,
-}
-
-impl From<LimitArgs> for Limits {
-    fn from(LimitArgs { jobs, budget, cap }: LimitArgs) -> Self {
-        Self { jobs, budget_usd: budget, cap_usd: cap }
-    }
-}
-
-pub fn run(command: Command, format: Format) -> Exit {
+pub fn run(command: DeoCommand, format: Format) -> Exit {
     match command {
-        Command::Run(args) => format.answer(begin(args)),
-        Command::Status(which) => format.answer(status(which)),
-        Command::Resume { which, limits } => format.answer(resume(which, limits)),
-        Command::Effort(args) => format.answer(effort::run(args)),
-        Command::Start(args) => format.answer(chat::start(args)),
-        Command::Next(args) => format.answer(chat::next(args)),
-        Command::Record(args) => format.answer(chat::record(args)),
+        DeoCommand::Run(args) => format.answer(begin(args)),
+        DeoCommand::Status { run_id } => format.answer(find(run_id).and_then(|it| RunSummary::of_store(&it))),
+        DeoCommand::Resume { run_id, limits } => format.answer(resume(run_id.as_deref(), limits)),
+        DeoCommand::Effort(args) => format.answer(effort::run(args)),
+        DeoCommand::Start(args) => format.answer(chat::start(args)),
+        DeoCommand::Next { run, resume } => format.answer(chat::next(run.as_deref(), resume)),
+        DeoCommand::Record { job, run } => format.answer(chat::record(job, run.as_deref())),
     }
 }
 
-fn begin(RunArgs { goal, plan_only, plan, model, limits }: RunArgs) -> Result<Summary> {
-    let screen = Screen::new();
-    let request = Request { goal: goal.join(" "), plan, model, limits: limits.into(), driver: Driver::Headless };
-    let engine = start::new(request, &screen)?;
-    screen.announce(&engine.store.id);
-    headless::drive(&engine, if plan_only { Until::Planned } else { Until::Ended }).map(Summary::of_ending)
+fn begin(RunArgs { goal, plan_only, plan, model, limits }: RunArgs) -> Result<RunSummary> {
+    let request = RunRequest { goal: goal.join(" "), plan, model, limits, driver: Driver::Headless };
+    let stages = &Stages::new();
+    drive(&start::new(request, stages)?, stages, if plan_only { Until::Planned } else { Until::Ended })
 }
 
-fn resume(Which { run_id }: Which, limits: LimitArgs) -> Result<Summary> {
-    let screen = Screen::new();
-    let engine = start::again(run_id.as_deref(), Driver::Headless, limits.into(), &screen)?;
-    screen.announce(&engine.store.id);
-    headless::drive(&engine, Until::Ended).map(Summary::of_ending)
+fn resume(run_id: Option<&str>, limits: Limits) -> Result<RunSummary> {
+    let stages = &Stages::new();
+    drive(&start::again(run_id, Driver::Headless, limits, stages)?, stages, Until::Ended)
 }
 
-fn status(Which { run_id }: Which) -> Result<Summary> {
-    find(run_id.as_deref())?.report().map(Summary::of_look)
+fn drive(engine: &Engine, stages: &Stages, until: Until) -> Result<RunSummary> {
+    stages.progress.say(&style::strong(format!("DEO run {}", engine.store.id)));
+    headless::drive(engine, until).map(RunSummary::of_ending)
 }
 
-fn find(id: Option<&str>) -> Result<RunStore> {
-    Archive::around(&folders::current()?)?.find(id)
+fn find(run_id: Option<String>) -> Result<RunStore> {
+    Archive::around(&folders::current()?)?.find(run_id.as_deref())
 }
 
-fn jobs(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|&jobs| jobs > 0).ok_or("give a whole number, at least 1")
-}
+impl Observer for Stages {
+    fn milestone(&self, report: &RunReport) {
+        self.progress.say(&style::strong(format!("Progress: {}", report.tally())));
+        for row in report.done() {
+            self.progress.say(&format!("  {} {}: {}", row.id, row.title, style::dim(row.evidence().join("; "))));
+        }
+    }
 
-fn dollars(text: &str) -> Result<f64, &'static str> {
-    let amount = text.trim_start_matches('$').parse().ok();
-    amount.filter(|usd| (0.0..f64::INFINITY).contains(usd)).ok_or("give dollars, such as 20")
+    fn checked_in_place(&self, root: &Path, before: &Snapshot, runs: &[CheckRun]) {
+        if let Err(error) = record_checks::tell_the_chat(root, before, runs) {
+            self.warn(&format!("this chat's ledger lacks these checks: {error}"));
+        }
+    }
 }

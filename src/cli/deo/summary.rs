@@ -4,16 +4,16 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::cli::{output, style};
-use crate::deo::event::{Driver, Ending, RunOutcome};
-use crate::deo::report::{Report, Row, State};
-use crate::error::Exit;
+use crate::cli::output::Report;
+use crate::cli::style;
+use crate::deo::{Driver, RunEnding, RunOutcome, RunReport, RunStore, TaskRow, TaskState};
+use crate::error::{Exit, Result};
 use crate::{shell, text};
 
 #[derive(Debug, Serialize)]
-pub struct Summary {
+pub struct RunSummary {
     #[serde(flatten)]
-    report: Report,
+    report: RunReport,
     /// The cause, under the name that every command's failure gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -21,19 +21,19 @@ pub struct Summary {
     exit: Exit,
 }
 
-impl Summary {
-    pub fn of_ending(report: Report) -> Self {
-        let Ending { outcome, reason, .. } = &report.ending;
+impl RunSummary {
+    pub fn of_ending(report: RunReport) -> Self {
+        let RunEnding { outcome, reason, .. } = &report.ending;
         Self { error: (*outcome == RunOutcome::Error).then(|| reason.clone()), exit: outcome.exit(), report }
     }
 
     /// Looking at a run succeeds, however the run went.
-    pub fn of_look(report: Report) -> Self {
-        Self { report, error: None, exit: Exit::Fine }
+    pub fn of_store(store: &RunStore) -> Result<Self> {
+        Ok(Self { report: store.report()?, error: None, exit: Exit::Fine })
     }
 
     fn headline(&self) -> String {
-        let Ending { outcome, reason, .. } = &self.report.ending;
+        let RunEnding { outcome, reason, .. } = &self.report.ending;
         match outcome {
             RunOutcome::Complete => style::good("✅ DEO workflow complete"),
             RunOutcome::Running | RunOutcome::Unfinished => style::strong(format!("DEO run {outcome}")),
@@ -44,7 +44,7 @@ impl Summary {
     }
 
     fn next(&self) -> Option<String> {
-        let Report { run_id, ending, driver, branch, resumable, .. } = &self.report;
+        let RunReport { run_id, ending, driver, branch, resumable, .. } = &self.report;
         let resume = if *driver == Driver::Chat { "/deo resume" } else { "hookbin deo resume" };
         match (ending.outcome, branch) {
             (RunOutcome::Planned, _) => Some(format!("edit the plan if you like, then: {resume} {run_id}")),
@@ -56,13 +56,13 @@ impl Summary {
     }
 }
 
-impl output::Report for Summary {
+impl Report for RunSummary {
     fn exit(&self) -> Exit {
         self.exit
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for RunSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let report = &self.report;
         let is_complete = report.ending.outcome == RunOutcome::Complete;
@@ -80,11 +80,9 @@ impl fmt::Display for Summary {
         facts.extend(report.checks.iter().map(|check| ("checks", Some(text::line(check, 300)))));
         facts.push(("verdict", is_complete.then(|| report.ending.reason.clone())));
         facts.extend(report.look_at.iter().map(|point| ("look at", Some(point.clone()))));
+        let is_plain = is_complete && report.look_at.is_empty();
         facts.extend([
-            (
-                "look at",
-                (is_complete && report.look_at.is_empty()).then(|| "the changes; nothing else stood out".into()),
-            ),
+            ("look at", is_plain.then(|| "the changes; nothing else stood out".into())),
             ("plan", plan.map(|file| shell::quote(&file.to_string_lossy()).to_string())),
             ("details", plan.is_none().then(|| shell::quote(&report.state.to_string_lossy()).to_string())),
             ("hint", report.ending.hint.clone()),
@@ -95,7 +93,7 @@ impl fmt::Display for Summary {
     }
 }
 
-pub fn write_tasks(f: &mut fmt::Formatter<'_>, tasks: &[Row]) -> fmt::Result {
+pub fn write_tasks(f: &mut fmt::Formatter<'_>, tasks: &[TaskRow]) -> fmt::Result {
     if tasks.is_empty() {
         return Ok(());
     }
@@ -103,12 +101,12 @@ pub fn write_tasks(f: &mut fmt::Formatter<'_>, tasks: &[Row]) -> fmt::Result {
     style::table(f, tasks.iter().map(cells))
 }
 
-fn cells(row: &Row) -> [String; 6] {
+fn cells(row: &TaskRow) -> [String; 6] {
     let state = match row.state {
-        State::Done => style::good(row.state),
-        State::Failed | State::Blocked => style::bad(row.state),
-        State::Waiting | State::Stopped => style::dim(row.state),
-        State::Running | State::Checking | State::Verifying => style::caution(row.state),
+        TaskState::Done => style::good(row.state),
+        TaskState::Failed | TaskState::Blocked => style::bad(row.state),
+        TaskState::Waiting | TaskState::Stopped => style::dim(row.state),
+        TaskState::Running | TaskState::Checking | TaskState::Verifying => style::caution(row.state),
     };
     let artifacts: Vec<String> = row.artifacts.iter().map(ToString::to_string).collect();
     let remarks = [

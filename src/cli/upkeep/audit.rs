@@ -2,21 +2,17 @@
 
 use std::fmt;
 
-use crate::cli::output::Report;
 use crate::cli::style;
 use crate::clock::Time;
 use crate::error::Result;
 use crate::text;
-use crate::upkeep::status::audit::{Audit, DaySpend, SeatSpend};
-use crate::upkeep::view::View;
+use crate::upkeep::{DaySpend, LoopView, SeatSpend, SpendAudit};
 
-pub fn run(view: &View) -> Result<Audit> {
-    Ok(Audit::of(&view.history.spending, Time::now().day()))
+pub fn run(view: &LoopView) -> Result<SpendAudit> {
+    Ok(SpendAudit::of(&view.history.spending, Time::now().day()))
 }
 
-impl Report for Audit {}
-
-impl fmt::Display for Audit {
+impl fmt::Display for SpendAudit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.seats.is_empty() {
             let heading = ["SEAT", "MODEL", "CALLS", "INPUT", "CACHED", "OUTPUT", "THINKING", "COST"].map(style::dim);
@@ -25,12 +21,8 @@ impl fmt::Display for Audit {
             style::table(f, self.days.iter().map(day_row))?;
             writeln!(f)?;
         }
-        writeln!(
-            f,
-            "{} today, ${:.2} in seven days.",
-            style::strong(format!("${:.2}", self.today_usd)),
-            self.week_usd
-        )?;
+        let today = style::strong(format!("${:.2}", self.today_usd));
+        writeln!(f, "{today} today, ${:.2} in seven days.", self.week_usd)?;
         if self.reserved_usd > 0.0 {
             writeln!(f, "${:.2} more is reserved for a call that has not ended.", self.reserved_usd)?;
         }

@@ -1,95 +1,61 @@
-//! `hookbin loop approve` and `hookbin loop reject`.
+//! A person's word to the loop: `approve`, `reject`, `clean`, `pause` and `resume`.
 
 use std::fmt;
 
-use serde::Serialize;
-
-use super::block;
-use super::stages::{Seen, Stages};
-use crate::cli::output::Report;
+use super::{LoopAnswer, block};
 use crate::cli::style;
-use crate::error::{Exit, Result};
-use crate::upkeep::history::trust::Score;
-use crate::upkeep::log::Log;
-use crate::upkeep::review::{self, Effect, How, Merged, Regression, Reviewed};
-use crate::upkeep::site::LoopRepo;
+use crate::error::Result;
+use crate::text;
+use crate::upkeep::{
+    Cleaned, KeptBranch, MergeKind, Merged, PauseSwitch, Regression, RemovedBranch, ReviewEffect, Reviewed, Score,
+    review,
+};
 use crate::work::worktree::Fetch;
-use crate::{process, text};
 
-#[derive(Debug, clap::Args)]
-pub struct Approve {
-    /// An id from `hookbin loop queue`
-    id: String,
+pub(super) fn approve(id: &str) -> Result<LoopAnswer<Reviewed>> {
+    let is_kept = |reviewed: &Reviewed| matches!(reviewed.effect, ReviewEffect::Kept(_));
+    super::watched(Fetch::No, |repo, stages| review::approve(repo, id, stages), is_kept)
 }
 
-#[derive(Debug, clap::Args)]
-pub struct Reject {
-    /// An id from `hookbin loop queue`, or from a tick
-    id: String,
-    /// Why. Later ticks are told
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    reason: Option<String>,
+pub(super) fn reject(id: &str, reason: Option<&str>) -> Result<LoopAnswer<Reviewed>> {
+    super::watched(Fetch::No, |repo, _| review::reject(repo, id, reason), |_| false)
 }
 
-#[derive(Debug, Serialize)]
-pub struct Review {
-    outcome: &'static str,
-    #[serde(flatten)]
-    reviewed: Reviewed,
-    #[serde(flatten)]
-    seen: Seen,
-}
-
-pub fn approve(Approve { id }: Approve) -> Result<Review> {
-    process::catch_interrupts();
-    let stages = Stages::new();
-    let reviewed = review::approve(&LoopRepo::open(Log::here()?, Fetch::No)?, &id, &stages)?;
-    let outcome = if matches!(reviewed.effect, Effect::Kept(_)) { "failed" } else { "ok" };
-    Ok(Review { outcome, reviewed, seen: stages.finish() })
-}
-
-pub fn reject(Reject { id, reason }: Reject) -> Result<Review> {
-    let reviewed = review::reject(&LoopRepo::open(Log::here()?, Fetch::No)?, &id, reason.as_deref())?;
-    Ok(Review { outcome: "ok", reviewed, seen: Seen::default() })
-}
-
-impl Report for Review {
-    fn exit(&self) -> Exit {
-        if matches!(self.reviewed.effect, Effect::Kept(_)) { Exit::Failed } else { Exit::Fine }
-    }
-}
-
-impl fmt::Display for Review {
+impl fmt::Display for Reviewed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Reviewed { id, summary, effect } = &self.reviewed;
+        let Self { id, summary, effect } = self;
         let label = match effect {
-            Effect::Merged(_) | Effect::Labelled { .. } | Effect::Cleared => style::good(format!("approved {id}:")),
-            Effect::Kept(_) => style::bad(format!("not merged {id}:")),
-            Effect::Signed => style::good(format!("signed {id}:")),
-            Effect::Dismissed => style::strong(format!("dismissed {id}:")),
-            Effect::Rejected { .. } => style::caution(format!("rejected {id}:")),
+            ReviewEffect::Merged(_) | ReviewEffect::Labelled { .. } | ReviewEffect::Cleared => {
+                style::good(format!("approved {id}:"))
+            }
+            ReviewEffect::Kept(_) => style::bad(format!("not merged {id}:")),
+            ReviewEffect::Signed => style::good(format!("signed {id}:")),
+            ReviewEffect::Dismissed => style::strong(format!("dismissed {id}:")),
+            ReviewEffect::Rejected { .. } => style::caution(format!("rejected {id}:")),
         };
         writeln!(f, "{label} {}", text::line(summary, 200))?;
         match effect {
-            Effect::Merged(merged) => write_merged(f, merged),
-            Effect::Kept(Regression { into, reason, output }) => {
+            ReviewEffect::Merged(merged) => write_merged(f, merged),
+            ReviewEffect::Kept(Regression { into, reason, output }) => {
                 writeln!(f, "{into} has moved, and the merge does not pass: {}", block(reason))?;
                 // The first line only names the check.
                 if output.trim_end().contains('\n') {
                     writeln!(f, "\n{}\n", block(&anstream::adapter::strip_str(output).to_string()))?;
                 }
-                let hint = format!(
-                    "Nothing was changed. Mend {into} and approve it again, or run `hookbin loop reject {id}`."
-                );
-                writeln!(f, "{} {hint}", style::dim("hint:"))
+                let remedy = format!("Mend {into} and approve it again, or run `hookbin loop reject {id}`.");
+                writeln!(f, "{} Nothing was changed. {remedy}", style::dim("hint:"))
             }
-            Effect::Labelled { labels } => {
+            ReviewEffect::Labelled { labels } => {
                 labels.iter().try_for_each(|it| writeln!(f, "Labelled {}", block(&it.to_string())))
             }
-            Effect::Cleared => writeln!(f, "The next tick works on it.\n{} hookbin loop tick", style::dim("next:")),
-            Effect::Dismissed => Ok(()),
-            Effect::Signed => writeln!(f, "The loop never edits its own rules, so the change is yours to commit."),
-            Effect::Rejected { item, trust: Score { skill, runs, passes, tier }, pull } => {
+            ReviewEffect::Cleared => {
+                writeln!(f, "The next tick works on it.\n{} hookbin loop tick", style::dim("next:"))
+            }
+            ReviewEffect::Dismissed => Ok(()),
+            ReviewEffect::Signed => {
+                writeln!(f, "The loop never edits its own rules, so the change is yours to commit.")
+            }
+            ReviewEffect::Rejected { item, trust: Score { skill, runs, passes, tier }, pull } => {
                 writeln!(f, "The loop will not take up {item} again.")?;
                 if *runs > 0 {
                     writeln!(f, "{skill} has passed {passes} of {}, and is at {tier}.", text::count(*runs, "run"))?;
@@ -102,10 +68,37 @@ impl fmt::Display for Review {
 
 fn write_merged(f: &mut fmt::Formatter<'_>, Merged { into, commit, how, checkout, remote }: &Merged) -> fmt::Result {
     match how {
-        How::AlreadyThere => return writeln!(f, "{into} already has it."),
-        How::FastForward => write!(f, "Merged into {into}, which is now at {commit:.7}.")?,
-        How::Rechecked => write!(f, "Checked again and merged into {into}, which is now at {commit:.7}.")?,
+        MergeKind::AlreadyThere => return writeln!(f, "{into} already has it."),
+        MergeKind::FastForward => write!(f, "Merged into {into}, which is now at {commit:.7}.")?,
+        MergeKind::Rechecked => write!(f, "Checked again and merged into {into}, which is now at {commit:.7}.")?,
     }
     writeln!(f, "{}", if checkout.is_none() { " It is not checked out, so no file changed." } else { "" })?;
     remote.iter().try_for_each(|remote| writeln!(f, "{} git push {remote} {into}", style::dim("next:")))
+}
+
+impl fmt::Display for PauseSwitch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match (self.paused, self.changed) {
+            (true, true) => "Paused. No tick starts work until `hookbin loop resume`.\n",
+            (true, false) => "The loop was paused already.\n",
+            (false, true) => "Resumed. The next tick works as usual.\n",
+            (false, false) => "The loop was not paused.\n",
+        })
+    }
+}
+
+impl fmt::Display for Cleaned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let row = |verb: String, what: &str, why: &str| [verb, what.to_owned(), style::dim(text::line(why, 200))];
+        let removed = |what: &str, why: &str| row(style::good("removed"), what, why);
+        let mut rows = Vec::new();
+        if self.worktrees > 0 {
+            rows.push(removed(&text::count(self.worktrees, "worktree"), "left by a run that died"));
+        }
+        for RemovedBranch { branch, commit, state } in &self.branches {
+            rows.push(removed(branch, &format!("{state}; it was at {commit:.7}")));
+        }
+        rows.extend(self.kept.iter().map(|KeptBranch { branch, why }| row(style::caution("kept"), branch, why)));
+        if rows.is_empty() { writeln!(f, "Nothing to clean.") } else { style::table(f, rows) }
+    }
 }

@@ -4,15 +4,14 @@ use std::fmt;
 
 use clap::ArgGroup;
 
-use crate::cli::output::Report;
 use crate::cli::style;
 use crate::error::Result;
 use crate::text;
-use crate::upkeep::schedule::{self, Action, Entry, Schedule, Scheduler};
+use crate::upkeep::{Schedule, ScheduleAction, ScheduleEntry, Scheduler, schedule};
 
 #[derive(Debug, clap::Args)]
 #[command(groups = [ArgGroup::new("scheduler"), ArgGroup::new("action")])]
-pub struct Args {
+pub struct ScheduleArgs {
     /// Lines in your crontab
     #[arg(long, group = "scheduler")]
     cron: bool,
@@ -36,7 +35,7 @@ pub struct Args {
     remove: bool,
 }
 
-pub fn run(args: Args) -> Result<Schedule> {
+pub fn run(args: ScheduleArgs) -> Result<Schedule> {
     let scheduler = chosen([
         (args.cron, Scheduler::Cron),
         (args.systemd, Scheduler::Systemd),
@@ -44,35 +43,33 @@ pub fn run(args: Args) -> Result<Schedule> {
         (args.github_actions, Scheduler::GithubActions),
     ]);
     let action = chosen([
-        (args.print, Action::Print),
-        (args.remove, Action::Remove),
-        (args.install || args.github_actions, Action::Install),
+        (args.print, ScheduleAction::Print),
+        (args.remove, ScheduleAction::Remove),
+        (args.install || args.github_actions, ScheduleAction::Install),
     ]);
-    schedule::run(scheduler, action.unwrap_or(Action::Print))
+    schedule::run(scheduler, action.unwrap_or(ScheduleAction::Print))
 }
 
 fn chosen<T>(flags: impl IntoIterator<Item = (bool, T)>) -> Option<T> {
     flags.into_iter().find_map(|(is_set, choice)| is_set.then_some(choice))
 }
 
-impl Report for Schedule {}
-
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // What is printed can be pasted as it is, so all the rest is in comments.
-        let comment = if self.action == Action::Print { "# " } else { "" };
+        let comment = if self.action == ScheduleAction::Print { "# " } else { "" };
         for entry in &self.entries {
             match self.action {
-                Action::Print if self.entries.len() > 1 => writeln!(f, "# {}\n{}", place(entry), entry.text),
-                Action::Print => f.write_str(&entry.text),
-                Action::Install => writeln!(f, "{} {}", style::good("wrote"), place(entry)),
-                Action::Remove => writeln!(f, "{} {}", style::good("removed"), place(entry)),
+                ScheduleAction::Print if self.entries.len() > 1 => writeln!(f, "# {}\n{}", place(entry), entry.text),
+                ScheduleAction::Print => f.write_str(&entry.text),
+                ScheduleAction::Install => writeln!(f, "{} {}", style::good("wrote"), place(entry)),
+                ScheduleAction::Remove => writeln!(f, "{} {}", style::good("removed"), place(entry)),
             }?;
         }
         if self.entries.is_empty() {
             writeln!(f, "This repository has no {} entries.", self.scheduler)?;
         }
-        if let (Action::Install, Some(log)) = (self.action, &self.log) {
+        if let (ScheduleAction::Install, Some(log)) = (self.action, &self.log) {
             writeln!(f, "{} {}", style::dim("log:"), log.display())?;
         }
         for warning in &self.warnings {
@@ -82,20 +79,24 @@ impl fmt::Display for Schedule {
     }
 }
 
-fn place(entry: &Entry) -> String {
+fn place(entry: &ScheduleEntry) -> String {
     let lines = || format!("{} of your crontab", text::count(entry.text.lines().count(), "line"));
     entry.path.as_ref().map_or_else(lines, |path| path.display().to_string())
 }
 
 fn next_step(Schedule { scheduler, action, entries, .. }: &Schedule) -> Option<String> {
     let step = match (action, scheduler) {
-        (Action::Print, Scheduler::GithubActions) => return None,
-        (Action::Print, _) => &format!("hookbin loop schedule --{scheduler} --install"),
-        (Action::Install, Scheduler::GithubActions) => "set the secret and the variables that it names, and commit it",
-        (Action::Install, Scheduler::Systemd) => "hookbin doctor; to tick while logged out, loginctl enable-linger",
-        (Action::Install, _) => "hookbin doctor",
-        (Action::Remove, Scheduler::GithubActions) if !entries.is_empty() => "commit that and push it",
-        (Action::Remove, _) => return None,
+        (ScheduleAction::Print, Scheduler::GithubActions) => return None,
+        (ScheduleAction::Print, _) => &format!("hookbin loop schedule --{scheduler} --install"),
+        (ScheduleAction::Install, Scheduler::GithubActions) => {
+            "set the secret and the variables that it names, and commit it"
+        }
+        (ScheduleAction::Install, Scheduler::Systemd) => {
+            "hookbin doctor; to tick while logged out, loginctl enable-linger"
+        }
+        (ScheduleAction::Install, _) => "hookbin doctor",
+        (ScheduleAction::Remove, Scheduler::GithubActions) if !entries.is_empty() => "commit that and push it",
+        (ScheduleAction::Remove, _) => return None,
     };
     Some(step.to_owned())
 }

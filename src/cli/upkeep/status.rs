@@ -2,39 +2,24 @@
 
 use std::fmt;
 
-use crate::cli::output::Report;
 use crate::cli::style;
 use crate::clock::Time;
-use crate::error::Result;
 use crate::text;
-use crate::upkeep::history::goals::Status::{Retired, Satisfied, Violated};
-use crate::upkeep::history::trust::{Score, Tier, WINDOW};
-use crate::upkeep::history::{Entry, EntryKind};
-use crate::upkeep::outcome::TickOutcome;
-use crate::upkeep::status::audit::DaySpend;
-use crate::upkeep::status::rollout::Bar;
-use crate::upkeep::status::{COST_DAYS, Goal, LastTick, Status};
-use crate::upkeep::view::View;
+use crate::upkeep::history::trust::WINDOW;
+use crate::upkeep::status::COST_DAYS;
+use crate::upkeep::{
+    Bar, DaySpend, EntryKind, GoalStatus, GoalSummary, LastTick, LoopStatus, QueueEntry, Score, TickOutcome,
+};
 
 /// A longer list ends with a count of the rest, so that the whole stays one screen.
 const MOST_ROWS: usize = 5;
 const TEXT_WIDTH: usize = 64;
 const CHART_WIDTH: usize = 20;
 
-pub fn run() -> Result<Status> {
-    Ok(Status::of(&View::here()?.noticing_silence()))
-}
-
-impl Report for Status {}
-
-impl fmt::Display for Status {
+impl fmt::Display for LoopStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let paused = self.paused.iter().flat_map(|pause| {
-            [
-                style::caution(text::line(&pause.reason, TEXT_WIDTH)),
-                style::dim("`hookbin loop resume` starts it again."),
-            ]
-        });
+        let resume = || style::dim("`hookbin loop resume` starts it again.");
+        let paused = self.paused.iter().flat_map(|it| [style::caution(text::line(&it.reason, TEXT_WIDTH)), resume()]);
         let warnings = self.warnings.iter().map(|warning| style::caution(text::line(warning, 300)));
         let parts = [
             ("Paused", paused.collect()),
@@ -69,13 +54,10 @@ fn ago(secs: u64) -> String {
     unit.map_or("just now".to_owned(), |(span, name)| format!("{} ago", text::count((secs / span) as usize, name)))
 }
 
-fn entries(entries: &[Entry]) -> Vec<String> {
-    let row = |entry: &Entry| {
-        let kind = match entry.kind {
-            EntryKind::Alert => style::bad(entry.why.as_deref().unwrap_or_default()),
-            EntryKind::Draft => style::good(entry.kind),
-            kind => style::caution(kind),
-        };
+fn entries(entries: &[QueueEntry]) -> Vec<String> {
+    let row = |entry: &QueueEntry| {
+        let alert = entry.why.as_ref().filter(|_| entry.kind == EntryKind::Alert);
+        let kind = alert.map_or_else(|| entry.kind.painted(), style::bad);
         [entry.id.to_string(), kind, text::line(&entry.summary, TEXT_WIDTH - 14)]
     };
     shortened(entries.iter().rev().map(row), "queue")
@@ -84,36 +66,31 @@ fn entries(entries: &[Entry]) -> Vec<String> {
 fn trust(skills: &[Score]) -> Vec<String> {
     let row = |&Score { ref skill, runs, passes, tier }: &Score| {
         let marks = [style::good("█".repeat(passes)), style::bad("▒".repeat(runs - passes))].concat();
-        let tier = match tier {
-            Tier::Auto => style::good(tier),
-            Tier::Watch => style::caution(tier),
-            Tier::Queue => tier.to_string(),
-        };
-        [text::line(skill, 28), marks + &style::dim("·".repeat(WINDOW - runs)), format!("{passes:>2}/{runs}"), tier]
+        let chart = marks + &style::dim("·".repeat(WINDOW - runs));
+        [text::line(skill, 28), chart, format!("{passes:>2}/{runs}"), tier.painted()]
     };
     let mut skills: Vec<&Score> = skills.iter().collect();
     skills.sort_by_key(|score| std::cmp::Reverse(score.runs));
     shortened(skills.into_iter().map(row), "trust")
 }
 
-fn goals(goals: &[Goal]) -> Vec<String> {
-    let count = |(status, name): (_, &str)| {
+fn goals(goals: &[GoalSummary]) -> Vec<String> {
+    let count = |status: Option<GoalStatus>| {
         let found = goals.iter().filter(|goal| goal.status == status).count();
-        (found > 0).then(|| format!("{found} {name}"))
+        (found > 0).then(|| format!("{found} {}", status.map_or("unchecked".to_owned(), |it| it.to_string())))
     };
-    let kinds =
-        [(Some(Satisfied), "satisfied"), (Some(Violated), "violated"), (Some(Retired), "retired"), (None, "unchecked")];
+    let kinds = [Some(GoalStatus::Satisfied), Some(GoalStatus::Violated), Some(GoalStatus::Retired), None];
     let counts = kinds.into_iter().filter_map(count).collect::<Vec<_>>().join(", ");
-    let row = |Goal { name, first_bad_commit, .. }: &Goal| {
+    let row = |GoalSummary { name, first_bad_commit, .. }: &GoalSummary| {
         let since = first_bad_commit.as_ref().map(|commit| style::dim(format!("since {commit:.10}")));
         [format!("{} {}", style::bad("✗"), text::line(name, 40)), since.unwrap_or_default()]
     };
-    let violated = shortened(goals.iter().filter(|goal| goal.status == Some(Violated)).map(row), "goals");
+    let violated = shortened(goals.iter().filter(|goal| goal.status == Some(GoalStatus::Violated)).map(row), "goals");
     [if goals.is_empty() { style::dim("none") } else { counts }].into_iter().chain(violated).collect()
 }
 
 /// A full bar is the day's budget, or the dearest day if that is more.
-fn spend(Status { spend, daily_budget_usd, accepted, cost_per_accepted_usd, .. }: &Status) -> Vec<String> {
+fn spend(LoopStatus { spend, daily_budget_usd, accepted, cost_per_accepted_usd, .. }: &LoopStatus) -> Vec<String> {
     let full = spend.days.iter().map(|day| day.usd).chain(*daily_budget_usd).fold(f64::EPSILON, f64::max);
     let row = |DaySpend { day, usd, seats }: &DaySpend| {
         let bar = "█".repeat(((usd / full * CHART_WIDTH as f64).ceil() as usize).min(CHART_WIDTH));
@@ -133,7 +110,7 @@ fn spend(Status { spend, daily_budget_usd, accepted, cost_per_accepted_usd, .. }
     [total].into_iter().chain(chart).chain([each]).collect()
 }
 
-fn rollout(Status { rollout, .. }: &Status) -> Vec<String> {
+fn rollout(LoopStatus { rollout, .. }: &LoopStatus) -> Vec<String> {
     let row = |&Bar { level, done, needed, met, measure }: &Bar| {
         let name = match (met, level == rollout.level) {
             (true, _) => format!("{} {level}", style::good("✓")),

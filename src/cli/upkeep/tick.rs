@@ -1,4 +1,4 @@
-//! `hookbin loop tick`.
+//! `hookbin loop tick`, and `retro`, `ratchet` and `spar`, which end as a tick does after what they have to add.
 
 use std::fmt;
 use std::io::{self, IsTerminal};
@@ -6,56 +6,76 @@ use std::io::{self, IsTerminal};
 use serde::Serialize;
 
 use super::block;
-use super::stages::{Seen, Stages};
 use crate::cli::output::Report;
+use crate::cli::stages::{StageLog, Stages};
 use crate::cli::style;
 use crate::clock::Time;
-use crate::error::Exit;
-use crate::upkeep::outcome::{Ending, TickOutcome};
-use crate::upkeep::tick::{self, Options, Ticked};
-
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    /// Stop after the order: pay for triage and the conductor, and change nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Record that a scheduler started this tick, so that its silence is noticed
-    #[arg(long)]
-    scheduled: bool,
-}
+use crate::error::{Exit, Result};
+use crate::upkeep::{Ratchet, Retro, TickEnding, TickOutcome, TickReport, Try};
 
 #[derive(Debug, Serialize)]
-pub struct Tick {
+pub struct TickAnswer<D> {
     #[serde(flatten)]
-    ticked: Ticked,
+    report: TickReport,
     /// The cause, under the name that every command's failure gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     #[serde(flatten)]
-    seen: Seen,
+    stages: StageLog,
+    #[serde(flatten)]
+    details: D,
 }
 
-pub fn run(Args { dry_run, scheduled }: Args) -> Tick {
+pub fn watch<D>(run: impl FnOnce(&Stages) -> Result<(TickReport, D)>) -> Result<TickAnswer<D>> {
     let stages = Stages::new();
-    Tick::new(tick::run(Options { dry_run, scheduled }, &stages), stages)
+    let (report, details) = run(&stages)?;
+    let error = (report.ending.outcome == TickOutcome::Error).then(|| report.ending.reason.clone());
+    Ok(TickAnswer { report, error, stages: stages.finish(), details })
 }
 
-impl Tick {
-    pub fn new(ticked: Ticked, stages: Stages) -> Self {
-        let error = (ticked.ending.outcome == TickOutcome::Error).then(|| ticked.ending.reason.clone());
-        Self { ticked, error, seen: stages.finish() }
-    }
-}
-
-impl Report for Tick {
+impl<D: Serialize> Report for TickAnswer<D>
+where
+    Self: fmt::Display,
+{
     fn exit(&self) -> Exit {
-        self.ticked.ending.outcome.exit()
+        self.report.ending.outcome.exit()
     }
 }
 
-impl fmt::Display for Tick {
+impl fmt::Display for TickAnswer<()> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Ticked { ending: Ending { outcome, reason, id, hint }, order, branch, cost_usd, dry_run } = &self.ticked;
+        self.report.fmt(f)
+    }
+}
+
+impl fmt::Display for TickAnswer<Retro> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.details.proposals.iter().try_for_each(|proposal| writeln!(f, "{} {proposal}", style::strong("•")))?;
+        self.report.fmt(f)
+    }
+}
+
+impl fmt::Display for TickAnswer<Ratchet> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Ratchet { start, tries, goal, .. } = &self.details;
+        let number = |value: Option<f64>| value.map_or("-".to_owned(), |value| value.to_string());
+        let row = |(Try { value, reverted }, nth): (&Try, usize)| {
+            let fate =
+                reverted.as_ref().map_or(style::good("kept"), |why| format!("{} {why}", style::caution("reverted:")));
+            [format!("try {nth}"), number(*value), fate]
+        };
+        if !tries.is_empty() {
+            let start = ["start".to_owned(), number(*start), String::new()];
+            style::table(f, [start].into_iter().chain(tries.iter().zip(1..).map(row)))?;
+        }
+        self.report.fmt(f)?;
+        goal.iter().try_for_each(|goal| writeln!(f, "\nOnce it is merged, this keeps the gain:\n  {goal}"))
+    }
+}
+
+impl fmt::Display for TickReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { ending: TickEnding { outcome, reason, id, hint }, order, branch, cost_usd, dry_run } = self;
         let mut label = outcome.painted();
         let mut lines: Vec<String> = Vec::new();
         if let Some(order) = order.as_ref().filter(|_| *dry_run) {

@@ -4,23 +4,20 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::cli::output::Report;
 use crate::cli::style;
 use crate::error::Result;
 use crate::text;
-use crate::upkeep::history::trust::{BARS, Score, Tier, WINDOW};
-use crate::upkeep::view::View;
+use crate::upkeep::history::trust::{BARS, WINDOW};
+use crate::upkeep::{LoopView, Score, Tier};
 
 #[derive(Debug, Serialize)]
 pub struct Scores {
     pub skills: Vec<Score>,
 }
 
-pub fn run(view: &View) -> Result<Scores> {
+pub fn run(view: &LoopView) -> Result<Scores> {
     Ok(Scores { skills: view.scores() })
 }
-
-impl Report for Scores {}
 
 impl fmt::Display for Scores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -35,10 +32,15 @@ impl fmt::Display for Scores {
 }
 
 fn row(Score { skill, runs, passes, tier }: &Score) -> [String; 4] {
-    let tier = match tier {
-        Tier::Auto => style::good(tier),
-        Tier::Watch => style::caution(tier),
-        Tier::Queue => tier.to_string(),
-    };
-    [text::line(skill, 60), runs.to_string(), passes.to_string(), tier]
+    [text::line(skill, 60), runs.to_string(), passes.to_string(), tier.painted()]
+}
+
+impl Tier {
+    pub(super) fn painted(self) -> String {
+        match self {
+            Self::Auto => style::good(self),
+            Self::Watch => style::caution(self),
+            Self::Queue => self.to_string(),
+        }
+    }
 }

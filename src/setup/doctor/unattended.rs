@@ -1,10 +1,10 @@
 //! Would the loop run with nobody there? Its programs are tried with only what a scheduler gives them. Nothing is spent.
 
-use std::cell::RefCell;
 use std::env;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -15,12 +15,12 @@ use crate::error::{Error, Result};
 use crate::process::{self, Finished};
 use crate::redact::redact;
 use crate::sandbox::{self, Sandbox};
-use crate::upkeep::log::Log;
-use crate::upkeep::schedule::{Plan, Runner};
-use crate::upkeep::site::LoopRepo;
+use crate::upkeep::LoopLog;
+use crate::upkeep::LoopRepo;
 use crate::upkeep::tick::preflight;
-use crate::work::workbench::watch::{Step, Watcher};
+use crate::upkeep::{Launcher, SchedulePlan};
 use crate::work::worktree::{Fetch, Store};
+use crate::work::{StageReport, Watcher};
 use crate::{folders, text};
 
 const LIMIT: Duration = Duration::from_secs(30);
@@ -30,39 +30,39 @@ const OWN_USER: &str = "Run the loop as a user who has no other credentials.";
 const REINSTALL: &str = "Run `hookbin loop schedule --install` from a shell whose PATH has it.";
 
 pub fn examine(folder: &Path) -> Vec<Finding> {
-    let Some(log) = Log::unsynced(folder).ok().filter(|log| log.repository.top.join("loop/skills").is_dir()) else {
+    let Some(log) = LoopLog::unsynced(folder).ok().filter(|log| log.repository.top.join("loop/skills").is_dir()) else {
         return Vec::new();
     };
     let mut findings = committed(&log);
     // What waits to be committed says more about the first tick than the defaults do.
     let is_pending = findings.iter().any(|finding| finding.health == Health::Problem);
     let settings = if is_pending { config::load(&log.repository.top).settings } else { log.known_settings() };
-    let (schedule, runner) = match runner(&log, &settings) {
+    let (schedule, launcher) = match launcher(&log, &settings) {
         Ok(found) => found,
         Err(error) => return vec![Finding::error("schedule", &error)],
     };
-    let cron = Cron { runner, folder: &log.repository.top };
+    let cron = Cron { launcher, folder: &log.repository.top };
     findings.extend([schedule, claude(&cron, settings.seats.billing), git(&cron, &log), gh(&cron, &log)]);
     findings.extend(confinement(&settings));
     findings
 }
 
 /// The entries that are installed, or else those that would be.
-fn runner(log: &Log, settings: &Settings) -> Result<(Finding, Runner)> {
-    let Some((scheduler, runner)) = Runner::installed(&log.repository) else {
+fn launcher(log: &LoopLog, settings: &Settings) -> Result<(Finding, Launcher)> {
+    let Some((scheduler, launcher)) = Launcher::installed(log) else {
         let finding = Finding::ok("schedule", "none on this machine; trying what `hookbin loop schedule` would set");
-        return Ok((finding, Plan::new(&log.repository, settings)?.runner));
+        return Ok((finding, SchedulePlan::new(&log.repository, settings)?.launcher));
     };
-    let finding = if Path::new(&runner.program).is_file() {
-        Finding::ok("schedule", format!("{scheduler} runs {}", runner.program))
+    let finding = if Path::new(&launcher.program).is_file() {
+        Finding::ok("schedule", format!("{scheduler} runs {}", launcher.program))
     } else {
-        Finding::problem("schedule", format!("{scheduler} runs {}, which is gone", runner.program), REINSTALL)
+        Finding::problem("schedule", format!("{scheduler} runs {}, which is gone", launcher.program), REINSTALL)
     };
-    Ok((finding, runner))
+    Ok((finding, launcher))
 }
 
 struct Cron<'a> {
-    runner: Runner,
+    launcher: Launcher,
     folder: &'a Path,
 }
 
@@ -71,27 +71,29 @@ impl Cron<'_> {
         let mut command = Command::new(program);
         command.args(args).current_dir(self.folder).env_clear().env("GIT_TERMINAL_PROMPT", "0");
         command.envs(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
-        process::run(command.envs(&self.runner.variables), b"", LIMIT)
+        process::run(command.envs(&self.launcher.variables), b"", LIMIT)
     }
 }
 
-fn committed(log: &Log) -> Vec<Finding> {
+fn committed(log: &LoopLog) -> Vec<Finding> {
     let warnings = Warnings::default();
-    let checked = LoopRepo::open(log.clone(), Fetch::No).and_then(|site| {
-        preflight::settings_are_committed(&site, &warnings)?;
-        Ok(format!("its settings and skills are committed on {}", site.base_name()))
+    let checked = LoopRepo::open(log.clone(), Fetch::No).and_then(|repo| {
+        preflight::settings_are_committed(&repo, &warnings)?;
+        Ok(format!("its settings and skills are committed on {}", repo.base_name()))
     });
-    [Finding::of("loop", checked)].into_iter().chain(warnings.0.take()).collect()
+    [Finding::of("loop", checked)].into_iter().chain(warnings.0.into_inner().unwrap_or_default()).collect()
 }
 
 #[derive(Default)]
-struct Warnings(RefCell<Vec<Finding>>);
+struct Warnings(Mutex<Vec<Finding>>);
 
 impl Watcher for Warnings {
     fn begin(&self, _: &str, _: &str) {}
-    fn end(&self, _: Step) {}
+    fn end(&self, _: StageReport) {}
     fn warn(&self, warning: &str) {
-        self.0.borrow_mut().push(Finding::warning("loop", warning, "Commit and push what the loop should go by."));
+        if let Ok(mut findings) = self.0.lock() {
+            findings.push(Finding::warning("loop", warning, "Commit and push what the loop should go by."));
+        }
     }
 }
 
@@ -113,7 +115,7 @@ fn claude(cron: &Cron, billing: Billing) -> Finding {
     Finding::warning(SUBJECT, detail, format!("Set {variable} for the scheduler too, if you have not."))
 }
 
-fn git(cron: &Cron, log: &Log) -> Finding {
+fn git(cron: &Cron, log: &LoopLog) -> Finding {
     let reach = || {
         cron.run("git", &["rev-parse", "--git-dir"])?.success()?;
         let Some(remote) = Store::open(&log.repository)?.remote()? else { return Ok("works; no remote".to_owned()) };
@@ -128,7 +130,7 @@ fn git(cron: &Cron, log: &Log) -> Finding {
     })
 }
 
-fn gh(cron: &Cron, log: &Log) -> Finding {
+fn gh(cron: &Cron, log: &LoopLog) -> Finding {
     if matches!(Store::open(&log.repository).and_then(|store| store.remote()), Ok(None)) {
         return Finding::ok("loop gh", "not needed; no remote");
     }

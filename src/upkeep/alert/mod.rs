@@ -3,13 +3,10 @@
 pub mod notify;
 pub mod silence;
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+use serde_plain::derive_display_from_serialize;
 
-use super::event::Event;
-use super::log::Log;
-use super::site::LoopRepo;
+use super::{LoopEvent, LoopLog, LoopRepo};
 use crate::config::Loop;
 use crate::error::Result;
 use crate::redact::redact;
@@ -17,13 +14,13 @@ use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Alert {
-    pub kind: Kind,
+    pub kind: AlertKind,
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum AlertKind {
     Demotion,
     Standoff,
     Rerouted,
@@ -42,33 +39,29 @@ pub enum Kind {
 }
 
 /// Puts an alert in the queue and sends it to `notify`, unless the same one waits there already.
-pub fn raise(site: &LoopRepo, kind: Kind, text: &str) -> Result<()> {
-    raise_in(&site.log, &site.settings.upkeep, kind, text)
+pub fn raise(repo: &LoopRepo, kind: AlertKind, text: &str) -> Result<()> {
+    raise_in(&repo.log, &repo.settings.upkeep, kind, text)
 }
 
-/// [`raise`], for when the site may not open. Every alert goes through here.
-pub fn raise_in(log: &Log, settings: &Loop, kind: Kind, text: &str) -> Result<()> {
+/// [`raise`], for when the repository may not open. Every alert goes through here.
+pub fn raise_in(log: &LoopLog, settings: &Loop, kind: AlertKind, text: &str) -> Result<()> {
     let alert = Alert { kind, text: text::line(&redact(text), 1000) };
     if log.history()?.alerts.values().any(|raised| raised.alert == alert) {
         return Ok(());
     }
-    let id = log.open_entry(|id| Event::Alerted { id, alert: alert.clone() })?;
+    let id = log.open_entry(|id| LoopEvent::Alerted { id, alert: alert.clone() })?;
     notify::send(log, settings, id, &alert).map(drop)
 }
 
-impl Kind {
+impl AlertKind {
     /// The alerts that `event` shows to be over, so that nobody has to dismiss them.
-    pub fn ended_by(event: &Event) -> Option<Self> {
+    pub fn ended_by(event: &LoopEvent) -> Option<Self> {
         match event {
-            Event::Resumed => Some(Self::Paused),
-            Event::TickStarted { scheduled: true, .. } | Event::Unscheduled { .. } => Some(Self::Silence),
+            LoopEvent::Resumed => Some(Self::Paused),
+            LoopEvent::TickStarted { scheduled: true, .. } | LoopEvent::Unscheduled { .. } => Some(Self::Silence),
             _ => None,
         }
     }
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+derive_display_from_serialize!(AlertKind);

@@ -7,9 +7,7 @@ use super::Alert;
 use crate::config::Loop;
 use crate::error::Result;
 use crate::process;
-use crate::upkeep::event::{Event, Id};
-use crate::upkeep::history::History;
-use crate::upkeep::log::Log;
+use crate::upkeep::{History, Id, LoopEvent, LoopLog};
 
 const KIND_VARIABLE: &str = "HOOKBIN_ALERT";
 
@@ -21,7 +19,7 @@ pub enum Delivery {
 }
 
 /// Sends one alert and records how that went. Only the journal's failure is an error.
-pub fn send(log: &Log, settings: &Loop, id: Id, alert: &Alert) -> Result<Delivery> {
+pub fn send(log: &LoopLog, settings: &Loop, id: Id, alert: &Alert) -> Result<Delivery> {
     let Some(line) = settings.notify.as_deref().filter(|line| !line.trim().is_empty()) else {
         return Ok(Delivery::Untried);
     };
@@ -39,12 +37,12 @@ pub fn send(log: &Log, settings: &Loop, id: Id, alert: &Alert) -> Result<Deliver
             child.finish()?.success()
         });
     let failure = sent.err().map(|error| error.to_string());
-    log.record(Event::Notified { id, failure: failure.clone() })?;
+    log.record(LoopEvent::Notified { id, failure: failure.clone() })?;
     Ok(failure.into())
 }
 
 /// Sends the unsent alerts that were raised before `fresh`, oldest first, until one fails.
-pub fn catch_up(log: &Log, fresh: Id) -> Result<()> {
+pub fn catch_up(log: &LoopLog, fresh: Id) -> Result<()> {
     let (history, settings) = (log.history()?, LazyCell::new(|| log.known_settings().upkeep));
     for (&id, raised) in history.alerts.range(..fresh).filter(|(_, raised)| raised.delivery != Delivery::Sent) {
         if send(log, &settings, id, &raised.alert)? != Delivery::Sent {

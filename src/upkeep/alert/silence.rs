@@ -1,22 +1,21 @@
 //! A scheduler that has stopped ticking. It cannot say so itself, so the commands that still run look for it.
 
-use super::Kind;
+use super::AlertKind;
 use crate::clock::{Day, Time};
 use crate::error::Result;
-use crate::upkeep::history::History;
-use crate::upkeep::log::Log;
+use crate::upkeep::{History, LoopLog};
 
 /// One missed morning is a laptop that was asleep.
 const MISSED_WEEKDAYS: usize = 2;
 
 /// Raises an alert if `history` shows that a scheduler has gone silent, and then gives the history that has it.
-pub fn notice(log: &Log, history: &History) -> Result<Option<History>> {
+pub fn notice(log: &LoopLog, history: &History) -> Result<Option<History>> {
     let awaited = history.oversight.awaited_since.filter(|_| history.oversight.pause.is_none());
     let Some(since) = awaited.map(Time::day).filter(|&since| is_overdue(since, Time::now().day())) else {
         return Ok(None);
     };
     let text = format!("the scheduler has not started a tick since {since}");
-    super::raise_in(log, &log.known_settings().upkeep, Kind::Silence, &text)?;
+    super::raise_in(log, &log.known_settings().upkeep, AlertKind::Silence, &text)?;
     log.history().map(Some)
 }
 

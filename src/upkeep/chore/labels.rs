@@ -5,19 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Attempt, Job, verifier};
-use crate::config::Role;
+use super::{Attempt, judge};
 use crate::error::{Error, Result};
 use crate::text;
-use crate::upkeep::event::Labelling;
-use crate::upkeep::forge::Post;
-use crate::upkeep::prompt;
-use crate::upkeep::run::{Ruling, Run, Work};
-use crate::upkeep::shift::fault::Fault;
-use crate::upkeep::shift::{Gist, LoopSession, Question};
-use crate::upkeep::signals::{self, Signals, Source};
-use crate::upkeep::site::LoopRepo;
-use crate::work::seat::Answer;
+use crate::upkeep::{
+    ChoreRuling, ChoreRun, ChoreWork, Labelling, LoopRepo, LoopSession, Order, Post, SignalSource, Signals, prompt,
+    signals,
+};
+use crate::work::Fault;
+use crate::work::prompt::{data, list, schema, section};
+use crate::work::seat::{Access, SeatAnswer};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -28,54 +25,54 @@ struct Proposal {
     reason: String,
 }
 
-pub(super) fn propose(shift: &LoopSession, job: &Job) -> Result<Attempt<Run>, Fault> {
-    let site = shift.site;
-    let (issues, labels) = (trusted_issues(site)?, usable_labels(site)?);
-    let facts = prompt::data("The labels", prompt::list(&labels)) + &prompt::section("The issues", issues.render());
-    let proposal: Proposal = shift.ask(&Question {
-        seat: site.settings.seats.seat(Role::Worker),
-        instructions: prompt::LABELLER,
-        place: None,
-        prompt: &(prompt::section("The order", job.order) + &facts),
-    })?;
+pub(super) fn propose(session: &LoopSession, order: &Order) -> Result<Attempt<ChoreRun>, Fault> {
+    let repo = session.repo;
+    let (issues, labels) = (trusted_issues(repo)?, usable_labels(repo)?);
+    let facts = data("The labels", list(&labels)) + &section("The issues", issues.render());
+    let mut call = session.call(prompt::LABELLER, Access::Nothing, section("The order", order) + &facts);
+    // It is the order's worker, and its spend is kept as such.
+    call.seat.name = prompt::WORKER.name.to_owned();
+    let proposal: Proposal = session.caller.ask(&call)?;
     if proposal.blocked {
         return Ok(Attempt::Blocked(proposal.reason));
     }
-    let run = |proposal| Run::of(&site.base.commit, Work::Labels(proposal));
+    let run = |proposal| ChoreRun::of(&repo.base.commit, ChoreWork::Labels(proposal));
     Ok(Attempt::Done(match read(&proposal.labels, &issues.issues, &labels) {
-        Err(why) => run(Vec::new()).ruled(Ruling::Failed(why)),
-        Ok(none) if none.is_empty() => run(none).ruled(Ruling::Void("the worker proposed no new label".to_owned())),
+        Err(why) => run(Vec::new()).ruled(ChoreRuling::Failed(why)),
+        Ok(none) if none.is_empty() => {
+            run(none).ruled(ChoreRuling::Void("the worker proposed no new label".to_owned()))
+        }
         Ok(proposal) => {
-            let work = facts + &prompt::data("The proposal", prompt::list(&proposal));
-            verifier::judge(shift, job.order, run(proposal), &site.base.commit, &work)?
+            let work = facts + &data("The proposal", list(&proposal));
+            judge::verify(session, order, run(proposal), &repo.base.commit, &work)?
         }
     }))
 }
 
 /// Gives the issues their labels. It is safe to repeat after a failure.
-pub fn apply(site: &LoopRepo, proposal: &[Labelling]) -> Result<()> {
-    let usable = usable_labels(site)?;
+pub fn apply(repo: &LoopRepo, proposal: &[Labelling]) -> Result<()> {
+    let usable = usable_labels(repo)?;
     if let Some(label) = proposal.iter().flat_map(|it| &it.labels).find(|label| !usable.contains(label)) {
         let problem = format!("the label {} is gone, or is now the trusted one", text::code(label));
         return Err(Error::cannot(problem, "Restore it, or reject the draft."));
     }
-    let forge = site.forge();
+    let forge = repo.forge();
     Ok(proposal.iter().try_for_each(|Labelling { issue, labels }| forge.add_labels(*issue, labels))?)
 }
 
 /// Signals that hold nothing but the issues that a collaborator stands behind.
-fn trusted_issues(site: &LoopRepo) -> Result<Signals> {
-    let Signals { issues, unseen, base, .. } = signals::gather(site.watch(&site.forge()))?;
-    match unseen.into_iter().find(|unseen| unseen.source == Source::Issues) {
+fn trusted_issues(repo: &LoopRepo) -> Result<Signals> {
+    let Signals { issues, unseen, base, .. } = signals::gather(repo.signal_query(&repo.forge()))?;
+    match unseen.into_iter().find(|unseen| unseen.source == SignalSource::Issues) {
         Some(unseen) => Err(unseen.why.into()),
         None => Ok(Signals { base, issues, ..Signals::default() }),
     }
 }
 
 /// A model that could give the trusted label could let any text reach the seats.
-fn usable_labels(site: &LoopRepo) -> Result<Vec<String>> {
-    let mut labels = site.forge().labels()?;
-    labels.retain(|label| !label.eq_ignore_ascii_case(&site.settings.upkeep.trusted_label));
+fn usable_labels(repo: &LoopRepo) -> Result<Vec<String>> {
+    let mut labels = repo.forge().labels()?;
+    labels.retain(|label| !label.eq_ignore_ascii_case(&repo.settings.upkeep.trusted_label));
     Ok(labels)
 }
 
@@ -96,17 +93,15 @@ fn read(entries: &[String], issues: &[Post], labels: &[String]) -> Result<Vec<La
     Ok(added.into_iter().map(|(issue, labels)| Labelling { issue, labels: labels.into_iter().collect() }).collect())
 }
 
-impl Answer for Proposal {
+impl SeatAnswer for Proposal {
     fn schema() -> Value {
-        prompt::schema(json!({
+        schema(json!({
             "labels": { "type": "array", "items": { "type": "string" } },
             "blocked": { "type": "boolean" },
             "reason": { "type": "string" },
         }))
     }
-}
 
-impl Gist for Proposal {
     fn gist(&self) -> (bool, String) {
         (!self.blocked, if self.blocked { "blocked".to_owned() } else { text::count(self.labels.len(), "label") })
     }

@@ -2,45 +2,38 @@
 //!
 //! The intent is recorded first and every step is safe to repeat, so a later tick finishes what this one could not.
 
-use std::time::Instant;
-
 use super::draft::{self, BRANCH_PREFIX};
 use super::labels;
 use crate::config::Loop;
 use crate::error::{Error, Result};
 use crate::text;
-use crate::upkeep::event::{Draft, Event, Id};
-use crate::upkeep::forge::NewPull;
-use crate::upkeep::history::trust::Tier;
-use crate::upkeep::history::{Chore, State};
-use crate::upkeep::outcome::{Ending, TickOutcome};
-use crate::upkeep::review::{Claim, pulls};
-use crate::upkeep::run::Run;
-use crate::upkeep::shift::LoopSession;
-use crate::upkeep::site::LoopRepo;
-use crate::work::workbench::watch::Step;
+use crate::upkeep::review::pulls;
+use crate::upkeep::{
+    Chore, ChoreLock, ChoreRun, ChoreState, Draft, Id, LoopEvent, LoopRepo, LoopSession, TickEnding, TickOutcome, Tier,
+};
+use crate::work::OpenStage;
 
 /// `None` leaves the draft in the queue. `tier` is the skill's before this run, so that no run vouches for itself.
-pub fn if_allowed(shift: &LoopSession, id: Id, draft: &Draft, tier: Tier) -> Result<Option<Ending>> {
-    if !is_allowed(&shift.site.settings.upkeep, draft, tier) {
+pub fn if_allowed(session: &LoopSession, id: Id, draft: &Draft, tier: Tier) -> Result<Option<TickEnding>> {
+    if !is_allowed(&session.repo.settings.upkeep, draft, tier) {
         return Ok(None);
     }
-    shift.site.log.record(Event::Shipping { id })?;
-    attempt(shift, id, |_| Ok(None))
+    session.repo.log.record(LoopEvent::Shipping { id })?;
+    attempt(session, id, |_| Ok(None))
 }
 
 /// Ships the drafts that earned it and were stopped by a crash, a failure or the cap.
-pub fn finish_interrupted(shift: &LoopSession) -> Result<()> {
-    let (history, mut tried) = (shift.site.log.history()?, false);
-    for chore in history.in_state(State::Draft).filter(|chore| chore.due_to_ship) {
+pub fn finish_interrupted(session: &LoopSession) -> Result<()> {
+    let (history, mut tried) = (session.repo.log.history()?, false);
+    for chore in history.in_state(ChoreState::Draft).filter(|chore| chore.due_to_ship) {
         let tier = history.trust.score(&chore.order.skill).tier;
-        if chore.draft.as_ref().is_some_and(|draft| is_allowed(&shift.site.settings.upkeep, draft, tier)) {
+        if chore.draft.as_ref().is_some_and(|draft| is_allowed(&session.repo.settings.upkeep, draft, tier)) {
             // In any state: a person may have closed it since.
-            attempt(shift, chore.id, |branch| Ok(shift.site.forge().pull_of(branch)?.map(|pull| pull.url)))?;
+            attempt(session, chore.id, |branch| Ok(session.repo.forge().pull_of(branch)?.map(|pull| pull.url)))?;
             tried = true;
         }
     }
-    if tried { pulls::follow(shift.site, shift.watcher) } else { Ok(()) }
+    if tried { pulls::follow(session.repo, session.watcher) } else { Ok(()) }
 }
 
 fn is_allowed(settings: &Loop, draft: &Draft, tier: Tier) -> bool {
@@ -48,58 +41,62 @@ fn is_allowed(settings: &Loop, draft: &Draft, tier: Tier) -> bool {
 }
 
 /// A failure leaves the draft as it is. `earlier` finds the pull request that an earlier attempt opened for a branch.
-fn attempt(shift: &LoopSession, id: Id, earlier: impl Fn(&str) -> Result<Option<String>>) -> Result<Option<Ending>> {
-    let (site, started) = (shift.site, Instant::now());
-    let Some(Claim { chore, .. }) = &Claim::take(site, id)? else { return Ok(None) };
-    let (State::Draft, Some(draft), Some(run)) = (chore.state, &chore.draft, &chore.run) else { return Ok(None) };
-    shift.watcher.begin("ship", &chore.order.title());
+fn attempt(
+    session: &LoopSession,
+    id: Id,
+    earlier: impl Fn(&str) -> Result<Option<String>>,
+) -> Result<Option<TickEnding>> {
+    let repo = session.repo;
+    let Some(ChoreLock { chore, .. }) = &ChoreLock::take(repo, id)? else { return Ok(None) };
+    let (ChoreState::Draft, Some(draft), Some(run)) = (chore.state, &chore.draft, &chore.run) else { return Ok(None) };
+    let stage = OpenStage::begin(session.watcher, "ship", &chore.order.title());
     let shipped = match draft {
         Draft::Labels(proposal) => {
-            labels::apply(site, proposal).map(|()| (None, format!("labelled {}", text::count(proposal.len(), "issue"))))
+            labels::apply(repo, proposal).map(|()| (None, format!("labelled {}", text::count(proposal.len(), "issue"))))
         }
         Draft::Commit { branch, commit } => earlier(branch)
-            .and_then(|url| url.map_or_else(|| open_pull(site, chore, run, branch, commit), Ok))
+            .and_then(|url| url.map_or_else(|| open_pull(repo, chore, run, branch, commit), Ok))
             .map(|url| (Some(url.clone()), format!("{}: {url}", chore.order.title()))),
     };
     match shipped {
         Ok((url, what)) => {
-            site.log.record(Event::Shipped { id, url })?;
-            shift.watcher.end(Step::new("ship", true, &what, started.elapsed()));
+            repo.log.record(LoopEvent::Shipped { id, url })?;
+            stage.end(true, &what);
             Ok(Some(TickOutcome::Shipped.because(what)))
         }
         Err(Error::Interrupted) => Err(Error::Interrupted),
         Err(error) => {
-            shift.watcher.end(Step::new("ship", false, &format!("draft {id}: {error}"), started.elapsed()));
+            stage.end(false, &format!("draft {id}: {error}"));
             let ending = TickOutcome::Draft.because(format!("{}; not shipped: {error}", chore.order.title()));
             Ok(Some(ending.hint(format!("{} The next tick tries again.", error.hint().unwrap_or_default()).trim())))
         }
     }
 }
 
-fn open_pull(site: &LoopRepo, chore: &Chore, run: &Run, branch: &str, commit: &str) -> Result<String> {
-    let (forge, base) = (site.forge(), &site.base.branch);
-    let remote = remote_that_has(site, &run.base)?;
+fn open_pull(repo: &LoopRepo, chore: &Chore, run: &ChoreRun, branch: &str, commit: &str) -> Result<String> {
+    let (forge, base) = (repo.forge(), &repo.base.branch);
+    let remote = remote_that_has(repo, &run.base)?;
     // GitHub also knows of other clones' pull requests, and the journal of those too new to be listed.
-    let open = forge.count_open_pulls(BRANCH_PREFIX)?.max(pulls::open(&site.log.history()?).count());
-    let most = site.settings.upkeep.max_open_prs;
+    let open = forge.count_open_pulls(BRANCH_PREFIX)?.max(pulls::open(&repo.log.history()?).count());
+    let most = repo.settings.upkeep.max_open_prs;
     if open >= most {
         let problem = format!("the loop has {} open, and `max_open_prs` is {most}", text::count(open, "pull request"));
         return Err(Error::cannot(problem, "Merge or close one."));
     }
-    site.store.push(remote, commit, branch)?;
+    repo.store.push(remote, commit, branch)?;
     let (title, body) = (&chore.order.title(), &draft::receipt(&chore.order, run));
-    Ok(forge.create_pull(NewPull { branch, base, title, body })?.url)
+    Ok(forge.create_pull(branch, base, title, body)?)
 }
 
 /// A push takes a commit's ancestors with it, and those must be public already.
-fn remote_that_has<'a>(site: &'a LoopRepo, commit: &str) -> Result<&'a str> {
+fn remote_that_has<'a>(repo: &'a LoopRepo, commit: &str) -> Result<&'a str> {
     let none = || Error::cannot("the repository has no remote", "Add one with `git remote add`.");
-    let remote = site.base.remote.as_deref().ok_or_else(none)?;
-    match site.store.resolve(&format!("refs/remotes/{}", site.base_name()))? {
-        Some(tip) if site.store.is_ancestor(commit, &tip)? => Ok(remote),
+    let remote = repo.base.remote.as_deref().ok_or_else(none)?;
+    match repo.store.resolve(&format!("refs/remotes/{}", repo.base_name()))? {
+        Some(tip) if repo.store.is_ancestor(commit, &tip)? => Ok(remote),
         _ => Err(Error::cannot(
-            format!("the draft starts from a commit that {} does not have", site.base_name()),
-            format!("Push {}, or review the draft here.", site.base.branch),
+            format!("the draft starts from a commit that {} does not have", repo.base_name()),
+            format!("Push {}, or review the draft here.", repo.base.branch),
         )),
     }
 }

@@ -1,10 +1,10 @@
 //! GitHub, through the optional `gh` CLI. "Could not look" is an error here, and never an empty list.
 
-mod people;
-mod pulls;
+pub mod people;
+pub mod pulls;
 #[cfg(all(test, unix))]
 pub mod tests;
-mod tracker;
+pub mod tracker;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,11 +12,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-pub use people::{Collaborators, User};
-pub use pulls::{NewPull, PullState};
-pub use tracker::{FailedRun, Post};
-
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::process::{self, Finished};
 use crate::redact::redact;
@@ -25,11 +21,11 @@ use crate::text;
 const LIMIT: Duration = Duration::from_secs(60);
 const NEEDS_LOGIN: i32 = 4;
 
-pub type Look<T> = Result<T, Blind>;
+pub type ForgeResult<T> = Result<T, ForgeError>;
 
 /// Why GitHub could not be asked. `?` turns it into an [`Error`] with the next step.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Blind {
+pub enum ForgeError {
     #[error("`gh` is not installed")]
     Missing,
     #[error("`gh` is not logged in")]
@@ -43,14 +39,14 @@ pub enum Blind {
     Interrupted,
 }
 
-impl From<Blind> for Error {
-    fn from(blind: Blind) -> Self {
+impl From<ForgeError> for Error {
+    fn from(blind: ForgeError) -> Self {
         let hint = match blind {
-            Blind::Missing => "Install the GitHub CLI, or add its folder to PATH.",
-            Blind::LoggedOut => "Run `gh auth login`.",
-            Blind::NotGitHub => "Add one with `git remote add`.",
-            Blind::Failed(_) => "Check `gh auth status` and the network, and try again.",
-            Blind::Interrupted => return Self::Interrupted,
+            ForgeError::Missing => "Install the GitHub CLI, or add its folder to PATH.",
+            ForgeError::LoggedOut => "Run `gh auth login`.",
+            ForgeError::NotGitHub => "Add one with `git remote add`.",
+            ForgeError::Failed(_) => "Check `gh auth status` and the network, and try again.",
+            ForgeError::Interrupted => return Self::Interrupted,
         };
         Self::cannot(blind.to_string(), hint)
     }
@@ -60,12 +56,12 @@ impl From<Blind> for Error {
 pub struct Forge {
     program: PathBuf,
     folder: PathBuf,
-    address: Option<Address>,
+    address: Option<ProjectUrl>,
     limit: Duration,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Address {
+struct ProjectUrl {
     host: String,
     /// `OWNER/NAME`.
     project: String,
@@ -75,12 +71,12 @@ impl Forge {
     /// The project behind `remote`, which is the one that work is fetched from and pushed to.
     pub fn new(repository: &Repository, remote: Option<&str>) -> Self {
         let url = remote.and_then(|remote| repository.git().text(&["remote", "get-url", "--", remote]).ok());
-        let address = url.as_deref().and_then(Address::parse);
+        let address = url.as_deref().and_then(ProjectUrl::parse);
         Self { program: "gh".into(), folder: repository.top.clone(), address, limit: LIMIT }
     }
 
     /// Runs `gh`, and gives what it prints.
-    fn call(&self, args: &[&str], input: &[u8]) -> Look<Vec<u8>> {
+    fn call(&self, args: &[&str], input: &[u8]) -> ForgeResult<Vec<u8>> {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.folder).args(args);
         command.envs([("GH_PROMPT_DISABLED", "1"), ("GH_NO_UPDATE_NOTIFIER", "1"), ("NO_COLOR", "1")]);
@@ -88,24 +84,25 @@ impl Forge {
             command.env_remove(name);
         }
         // Left to itself, gh prefers a remote named `upstream`. Only gh knows whether another host is a GitHub.
-        if let Some(Address { host, project }) = self.address.as_ref().filter(|address| address.host == "github.com") {
+        if let Some(ProjectUrl { host, project }) = self.address.as_ref().filter(|address| address.host == "github.com")
+        {
             command.env("GH_REPO", format!("{host}/{project}"));
         }
         let name = format!("gh {}", args.iter().take(2).copied().collect::<Vec<_>>().join(" "));
         match process::run(&mut command, input, self.limit) {
             Ok(finished) if finished.status.success() => Ok(finished.stdout),
             Ok(finished) => Err(diagnose(&name, &finished)),
-            Err(Error::MissingProgram { .. }) => Err(Blind::Missing),
-            Err(Error::Interrupted) => Err(Blind::Interrupted),
+            Err(Error::MissingProgram { .. }) => Err(ForgeError::Missing),
+            Err(Error::Interrupted) => Err(ForgeError::Interrupted),
             Err(Error::TimedOut { limit, .. }) => {
-                Err(Blind::Failed(Error::TimedOut { command: name, limit }.to_string()))
+                Err(ForgeError::Failed(Error::TimedOut { command: name, limit }.to_string()))
             }
-            Err(error) => Err(Blind::Failed(error.to_string())),
+            Err(error) => Err(ForgeError::Failed(error.to_string())),
         }
     }
 
     /// The rows of every page that a call prints.
-    fn rows<T: DeserializeOwned>(&self, args: &[&str]) -> Look<Vec<T>> {
+    fn rows<T: DeserializeOwned>(&self, args: &[&str]) -> ForgeResult<Vec<T>> {
         let output = self.call(args, b"")?;
         // With nothing to list, some versions print nothing.
         let pages = serde_json::Deserializer::from_slice(&output).into_iter::<Vec<T>>();
@@ -113,21 +110,24 @@ impl Forge {
         Ok(pages.into_iter().flatten().collect())
     }
 
-    fn value(&self, args: &[&str]) -> Look<serde_json::Value> {
+    fn value(&self, args: &[&str]) -> ForgeResult<serde_json::Value> {
         serde_json::from_slice(&self.call(args, b"")?).map_err(unreadable)
     }
 
     /// The host for `gh api`, which does not take it from the repository. A remote may name it by an SSH alias.
-    fn host(&self) -> Look<String> {
+    fn host(&self) -> ForgeResult<String> {
         if let Some(address) = self.address.as_ref().filter(|address| address.host == "github.com") {
             return Ok(address.host.clone());
         }
         let project = self.value(&["repo", "view", "--json", "url"])?;
-        Ok(project["url"].as_str().and_then(Address::parse).map_or_else(|| "github.com".into(), |address| address.host))
+        Ok(project["url"]
+            .as_str()
+            .and_then(ProjectUrl::parse)
+            .map_or_else(|| "github.com".into(), |address| address.host))
     }
 }
 
-impl Address {
+impl ProjectUrl {
     /// Reads `https://host/owner/name.git` and `git@host:owner/name.git`.
     fn parse(url: &str) -> Option<Self> {
         let (authority, path) = url.split_once("://").map_or(url.split_once(':'), |(_, rest)| rest.split_once('/'))?;
@@ -138,19 +138,23 @@ impl Address {
     }
 }
 
-fn diagnose(name: &str, finished: &Finished) -> Blind {
+fn diagnose(name: &str, finished: &Finished) -> ForgeError {
     let said = String::from_utf8_lossy(&finished.stderr);
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
     if says(&["known GitHub host", "no git remotes", "none of the git remotes"]) {
-        Blind::NotGitHub
+        ForgeError::NotGitHub
     } else if finished.status.code() == Some(NEEDS_LOGIN) || says(&["gh auth login", "HTTP 401"]) {
-        Blind::LoggedOut
+        ForgeError::LoggedOut
     } else {
-        Blind::Failed(format!("`{name}` failed ({}): {}", finished.status, text::line(&redact(&said), 300)))
+        ForgeError::Failed(format!("`{name}` failed ({}): {}", finished.status, text::line(&redact(&said), 300)))
     }
 }
 
 /// The parser's own message would quote text that nobody has vetted.
-fn unreadable(error: serde_json::Error) -> Blind {
-    Blind::Failed(format!("the answer of `gh` could not be read at line {}, column {}", error.line(), error.column()))
+fn unreadable(error: serde_json::Error) -> ForgeError {
+    ForgeError::Failed(format!(
+        "the answer of `gh` could not be read at line {}, column {}",
+        error.line(),
+        error.column()
+    ))
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Forge, Look};
+use super::{Forge, ForgeResult};
 use crate::clock::Time;
 
 const HISTORY: &str = "lastEditedAt timelineItems(last: 100, itemTypes: [LABELED_EVENT, RENAMED_TITLE_EVENT]) { nodes { \
@@ -29,7 +29,7 @@ impl Collaborators {
 }
 
 impl Forge {
-    pub fn collaborators(&self) -> Look<Collaborators> {
+    pub fn collaborators(&self) -> ForgeResult<Collaborators> {
         let path = "repos/{owner}/{repo}/collaborators?per_page=100";
         let rows: Vec<Value> = self.rows(&["api", path, "--paginate", "--hostname", &self.host()?])?;
         let writers = rows.iter().filter(|row| row["permissions"]["push"] == true);
@@ -37,19 +37,19 @@ impl Forge {
     }
 
     /// The authors of the latest commits up to `tip`, by commit id. One with no account has an empty login.
-    pub fn commit_authors(&self, tip: &str) -> Look<HashMap<String, User>> {
+    pub fn commit_authors(&self, tip: &str) -> ForgeResult<HashMap<String, User>> {
         #[derive(Deserialize)]
-        struct Row {
+        struct CommitRow {
             sha: String,
             author: Option<User>,
         }
         let path = format!("repos/{{owner}}/{{repo}}/commits?per_page=100&sha={tip}");
-        let rows: Vec<Row> = self.rows(&["api", &path, "--hostname", &self.host()?])?;
+        let rows: Vec<CommitRow> = self.rows(&["api", &path, "--hostname", &self.host()?])?;
         Ok(rows.into_iter().map(|row| (row.sha, row.author.unwrap_or_default())).collect())
     }
 
     /// Who last gave `label` to an issue or pull request, provided that its title and body have not changed since.
-    pub fn voucher(&self, number: u64, label: &str) -> Look<Option<User>> {
+    pub fn voucher(&self, number: u64, label: &str) -> ForgeResult<Option<User>> {
         let query = format!(
             "query=query($owner: String!, $name: String!) {{ repository(owner: $owner, name: $name) {{ \
              issueOrPullRequest(number: {number}) {{ ... on Issue {{ {HISTORY} }} ... on PullRequest {{ {HISTORY} }} }} }} }}"

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Blind, Forge, Look};
+use super::{Forge, ForgeError, ForgeResult};
 use crate::text;
 
 /// GitHub takes 256 and 65,536 characters.
@@ -21,22 +21,16 @@ pub enum PullState {
 pub struct Pull {
     pub url: String,
     pub state: PullState,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct NewPull<'a> {
-    /// Already pushed.
-    pub branch: &'a str,
-    pub base: &'a str,
-    pub title: &'a str,
-    pub body: &'a str,
+    #[serde(default, rename = "isCrossRepository")]
+    from_fork: bool,
 }
 
 impl Forge {
-    /// Opens a pull request with redacted text, or gives the one that the branch has open. So a retry makes no second.
-    pub fn create_pull(&self, NewPull { branch, base, title, body }: NewPull) -> Look<Pull> {
+    /// Opens a pull request with redacted text from `branch`, which is already pushed, and gives its address.
+    /// If the branch has one open, it is that one's. So a retry makes no second.
+    pub fn create_pull(&self, branch: &str, base: &str, title: &str, body: &str) -> ForgeResult<String> {
         if let Some(pull) = self.pull_of(branch)?.filter(|pull| pull.state == PullState::Open) {
-            return Ok(pull);
+            return Ok(pull.url);
         }
         // One line first, since that can bring a verb and a number together.
         let title = text::publishable(&text::line(title, TITLE_CHARACTERS));
@@ -44,30 +38,22 @@ impl Forge {
         let args = ["pr", "create", "--head", branch, "--base", base, "--title", &title, "--body-file", "-"];
         let output = self.call(&args, body.as_bytes())?;
         let url = String::from_utf8_lossy(&output).lines().rfind(|line| line.starts_with("http")).map(str::to_owned);
-        let url = url.ok_or_else(|| Blind::Failed("`gh pr create` printed no address".into()))?;
-        Ok(Pull { url, state: PullState::Open })
+        url.ok_or_else(|| ForgeError::Failed("`gh pr create` printed no address".into()))
     }
 
     /// The newest pull request of our `branch`, in any state. A fork's branch of the same name does not count.
-    pub fn pull_of(&self, branch: &str) -> Look<Option<Pull>> {
-        #[derive(Deserialize)]
-        struct Row {
-            #[serde(flatten)]
-            pull: Pull,
-            #[serde(default, rename = "isCrossRepository")]
-            from_fork: bool,
-        }
+    pub fn pull_of(&self, branch: &str) -> ForgeResult<Option<Pull>> {
         let args = ["pr", "list", "--head", branch, "--state", "all", "--json", "url,state,isCrossRepository"];
-        Ok(self.rows::<Row>(&args)?.into_iter().find(|row| !row.from_fork).map(|row| row.pull))
+        Ok(self.rows::<Pull>(&args)?.into_iter().find(|pull| !pull.from_fork))
     }
 
     /// `None` if the answer names no state.
-    pub fn pull_state(&self, url: &str) -> Look<Option<PullState>> {
+    pub fn pull_state(&self, url: &str) -> ForgeResult<Option<PullState>> {
         Ok(PullState::deserialize(&self.value(&["pr", "view", url, "--json", "state"])?["state"]).ok())
     }
 
     /// How many pull requests are open from our branches under `prefix`, such as `loop`.
-    pub fn count_open_pulls(&self, prefix: &str) -> Look<usize> {
+    pub fn count_open_pulls(&self, prefix: &str) -> ForgeResult<usize> {
         Ok(self.open_pulls()?.iter().filter(|pull| pull.is_from(prefix)).count())
     }
 }

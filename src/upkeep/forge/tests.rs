@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::upkeep::PullState;
 
 /// A forge in `folder` whose `gh` runs the first shell line whose pattern fits its arguments, and else prints `[]`.
 /// Each call's arguments are added to `gh.log` there.
@@ -50,24 +51,24 @@ fn an_empty_list_is_nothing_there() {
 #[test]
 fn each_way_of_not_looking_is_told_apart() {
     let issues = |line: &str| with(&[("issue", line.to_owned())], |forge| forge.issues());
-    assert_eq!(issues("exit 4"), Err(Blind::LoggedOut));
-    assert_eq!(issues("echo 'a known GitHub host. Use gh auth login' >&2; exit 1"), Err(Blind::NotGitHub));
+    assert_eq!(issues("exit 4"), Err(ForgeError::LoggedOut));
+    assert_eq!(issues("echo 'a known GitHub host. Use gh auth login' >&2; exit 1"), Err(ForgeError::NotGitHub));
     assert_eq!(issues("echo 'the repository has disabled issues' >&2; exit 1"), Ok(vec![]));
     for line in ["echo HTTP 502 >&2; exit 1", "echo '<html>'", "echo '{}'"] {
-        assert!(matches!(issues(line), Err(Blind::Failed(_))), "{line}");
+        assert!(matches!(issues(line), Err(ForgeError::Failed(_))), "{line}");
     }
-    assert_eq!(with(&[], |forge| Forge { program: "no-such-gh".into(), ..forge }.issues()), Err(Blind::Missing));
+    assert_eq!(with(&[], |forge| Forge { program: "no-such-gh".into(), ..forge }.issues()), Err(ForgeError::Missing));
     let slow = with(&[("issue", "sleep 600".into())], |forge| Forge { limit: Duration::ZERO, ..forge }.issues());
-    assert_eq!(slow, Err(Blind::Failed("`gh issue list` was stopped after 0 s".into())));
+    assert_eq!(slow, Err(ForgeError::Failed("`gh issue list` was stopped after 0 s".into())));
 }
 
 #[test]
 fn a_remote_names_its_project() {
-    let wanted = Some(Address { host: "github.com".into(), project: "a/b".into() });
+    let wanted = Some(ProjectUrl { host: "github.com".into(), project: "a/b".into() });
     for url in ["https://me@GitHub.com/a/b.git", "git@github.com:a/b", "ssh://git@github.com:22/a/b.git/"] {
-        assert_eq!(Address::parse(url), wanted, "{url}");
+        assert_eq!(ProjectUrl::parse(url), wanted, "{url}");
     }
-    assert_eq!(["/srv/b.git", "file:///a/b"].map(Address::parse), [None, None]);
+    assert_eq!(["/srv/b.git", "file:///a/b"].map(ProjectUrl::parse), [None, None]);
 }
 
 #[test]
@@ -113,10 +114,10 @@ fn a_pull_request_is_made_once_with_a_redacted_body() {
     ];
     with(&answers, |forge| {
         let body = format!("Receipt ghp_{}", "a1B2".repeat(9));
-        let new = NewPull { branch: "loop/x", base: "main", title: "Tidy", body: &body };
-        let pull = forge.create_pull(new).unwrap();
-        assert_eq!(forge.create_pull(new).unwrap(), pull);
-        assert_eq!(forge.pull_state(&pull.url), Ok(Some(PullState::Merged)));
+        let create = || forge.create_pull("loop/x", "main", "Tidy", &body).unwrap();
+        let pull = create();
+        assert_eq!(create(), pull);
+        assert_eq!(forge.pull_state(&pull), Ok(Some(PullState::Merged)));
         let read = |name| fs::read_to_string(forge.folder.join(name)).unwrap();
         assert_eq!((read("gh.log").matches("pr create").count(), read("body")), (1, "Receipt [redacted]".into()));
     });

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Deserializer};
 
-use super::{Blind, Forge, Look, User};
+use super::people::User;
+use super::{Forge, ForgeError, ForgeResult};
+use crate::error::Result;
 
 /// The rest run a pull request's code, and a fork chooses such a run's branch and workflow names.
 const OWN_EVENTS: [&str; 4] = ["push", "schedule", "workflow_dispatch", "repository_dispatch"];
@@ -59,21 +61,21 @@ fn names<'de, D: Deserializer<'de>>(labels: D) -> Result<Vec<String>, D::Error> 
 
 impl Forge {
     /// The newest open issues.
-    pub fn issues(&self) -> Look<Vec<Post>> {
+    pub fn issues(&self) -> ForgeResult<Vec<Post>> {
         let fields = "number,title,body,author,labels";
         match self.rows(&["issue", "list", "--state", "open", "--limit", "200", "--json", fields]) {
-            Err(Blind::Failed(said)) if said.contains("has disabled issues") => Ok(Vec::new()),
+            Err(ForgeError::Failed(said)) if said.contains("has disabled issues") => Ok(Vec::new()),
             issues => issues,
         }
     }
 
-    pub fn open_pulls(&self) -> Look<Vec<Post>> {
+    pub fn open_pulls(&self) -> ForgeResult<Vec<Post>> {
         let fields = "number,title,body,author,labels,headRefName,isCrossRepository";
         self.rows(&["pr", "list", "--state", "open", "--limit", "1000", "--json", fields])
     }
 
     /// The workflows whose latest verdict on `branch` is a failure.
-    pub fn failed_runs(&self, branch: &str) -> Look<Vec<FailedRun>> {
+    pub fn failed_runs(&self, branch: &str) -> ForgeResult<Vec<FailedRun>> {
         let fields = "workflowName,headSha,url,conclusion,event";
         let mut runs: Vec<FailedRun> =
             self.rows(&["run", "list", "--branch", branch, "--limit", "100", "--json", fields])?;
@@ -87,13 +89,13 @@ impl Forge {
     }
 
     /// The labels that the project has.
-    pub fn labels(&self) -> Look<Vec<String>> {
+    pub fn labels(&self) -> ForgeResult<Vec<String>> {
         let labels: Vec<Label> = self.rows(&["label", "list", "--limit", "1000", "--json", "name"])?;
         Ok(labels.into_iter().map(|label| label.name).collect())
     }
 
     /// Gives existing labels to an issue.
-    pub fn add_labels(&self, issue: u64, labels: &[impl AsRef<str>]) -> Look<()> {
+    pub fn add_labels(&self, issue: u64, labels: &[impl AsRef<str>]) -> ForgeResult<()> {
         if labels.is_empty() {
             return Ok(());
         }

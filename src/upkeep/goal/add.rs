@@ -3,62 +3,77 @@
 use std::fs::{self, File};
 use std::io::Write;
 
+use serde::Serialize;
+
 use super::file::{self, Goal};
-use super::probe::{Probe, Reading};
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::redact::{holds_token, redact};
 use crate::text;
-use crate::upkeep::shift::workshop::Workshop;
-use crate::upkeep::site::LoopRepo;
-use crate::work::workbench::watch::Watcher;
+use crate::upkeep::{LoopRepo, LoopSession};
+use crate::work::Watcher;
 use crate::work::worktree::short;
 
-#[derive(Clone, Debug, Default)]
-pub struct Wish {
-    pub name: String,
-    pub predicate: String,
-    /// The commit that made it true, to be proved.
+#[derive(Debug, clap::Args)]
+pub struct NewGoal {
+    /// Such as `login-works`
+    name: String,
+    /// One shell line that exits 0 while the goal holds. It runs at the top of the repository
+    predicate: String,
+    /// First prove that the predicate fails just before this commit, and holds at it
+    #[arg(long, value_name = "COMMIT")]
+    fixed_by: Option<String>,
+    /// The predicate's time limit
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: Option<u32>,
+    /// Where the goal came from, such as an issue
+    #[arg(long, value_name = "TEXT")]
+    source: Option<String>,
+    /// What should happen when it breaks. The alert and the conductor are told
+    #[arg(long, value_name = "TEXT")]
+    on_violation: Option<String>,
+    /// When it will no longer be needed
+    #[arg(long, value_name = "TEXT")]
+    retire_when: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct AddedGoal {
+    pub path: Option<String>,
     pub fixed_by: Option<String>,
-    /// The file's other lines.
-    pub fields: Vec<(&'static str, String)>,
+    /// Why the proof failed. Nothing was written then.
+    pub reason: Option<String>,
+    /// Where it has to be committed.
+    #[serde(skip)]
+    pub base: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Added {
-    Written {
-        path: String,
-        fixed_by: Option<String>,
-    },
-    /// Why the proof failed. Nothing was written.
-    Disproved(String),
-}
-
-pub fn add(site: &LoopRepo, wish: &Wish, watcher: &dyn Watcher) -> Result<Added> {
-    let path = file::path_of(valid_name(&wish.name)?);
-    let place = site.log.repository.top.join(&path);
+pub fn add(repo: &LoopRepo, new: &NewGoal, watcher: &dyn Watcher) -> Result<AddedGoal> {
+    let path = file::path_of(valid_name(&new.name)?);
+    let place = repo.log.repository.top.join(&path);
     if place.symlink_metadata().is_ok() {
         return Err(Error::cannot(format!("{path} already exists"), "Edit that file, or choose another name."));
     }
-    let mut text = wish.text()?;
-    let predicate = Goal::parse(&wish.name, &text, |_| false).predicate;
+    let mut text = new.text()?;
+    let predicate = Goal::parse(&new.name, &text, |_| false).predicate;
     let predicate = predicate.map_err(|flaw| Error::usage(flaw, "See `hookbin loop goals add --help`."))?;
 
-    let fixed_by = wish.fixed_by.as_deref().map(|revision| commit_and_parent(site, revision)).transpose()?;
+    let fixed_by = new.fixed_by.as_deref().map(|revision| commit_and_parent(repo, revision)).transpose()?;
     if let Some((fix, parent)) = &fixed_by {
-        let probe = Probe { site, workshop: &Workshop::open(site, watcher)?, watcher };
-        if probe.read("before", short(parent), &predicate, parent)? == Reading::Holds {
-            return Ok(Added::Disproved(format!("it already held before {}, so it guards nothing", short(fix))));
+        let disproved = |why| Ok(AddedGoal { path: None, fixed_by: None, reason: Some(why), base: repo.base_name() });
+        let session = &LoopSession::unpaid(repo, watcher)?;
+        if predicate.failure(session, "before", short(parent), parent)?.is_none() {
+            return disproved(format!("it already held before {}, so it guards nothing", short(fix)));
         }
-        if let Reading::Fails(why) = probe.read("after", short(fix), &predicate, fix)? {
-            return Ok(Added::Disproved(format!("it still fails at {} ({why})", short(fix))));
+        if let Some(why) = predicate.failure(session, "after", short(fix), fix)? {
+            return disproved(format!("it still fails at {} ({why})", short(fix)));
         }
         text += &format!("fixed-by: {fix}\n");
     }
-    let folder = site.log.repository.top.join(file::FOLDER);
+    let folder = repo.log.repository.top.join(file::FOLDER);
     fs::create_dir_all(&folder).at("create", &folder)?;
     File::create_new(&place).and_then(|mut file| file.write_all(text.as_bytes())).at("write", &place)?;
-    Ok(Added::Written { path, fixed_by: fixed_by.map(|(fix, _)| fix) })
+    Ok(AddedGoal { path: Some(path), fixed_by: fixed_by.map(|(fix, _)| fix), reason: None, base: repo.base_name() })
 }
 
 /// `name`, if a goal's file can have it.
@@ -84,17 +99,21 @@ pub fn valid_line(line: &str) -> Result<&str> {
     Ok(line)
 }
 
-impl Wish {
+impl NewGoal {
     fn text(&self) -> Result<String> {
-        let fields = self.fields.iter().map(|(name, value)| format!("{name}: {}\n", text::line(&redact(value), 500)));
+        let values = [&self.timeout.map(|secs| secs.to_string()), &self.source, &self.on_violation, &self.retire_when];
+        let line = |(key, value): (_, &Option<String>)| {
+            Some(format!("{key}: {}\n", text::line(&redact(value.as_ref()?), 500)))
+        };
+        let fields = ["timeout", "source", "on-violation", "retire-when"].into_iter().zip(values).filter_map(line);
         let (predicate, today) = (valid_line(&self.predicate)?, Time::now().day());
         Ok(format!("predicate: {predicate}\ndir: .\nborn: {today}\n{}", fields.collect::<String>()))
     }
 }
 
-fn commit_and_parent(site: &LoopRepo, revision: &str) -> Result<(String, String)> {
+fn commit_and_parent(repo: &LoopRepo, revision: &str) -> Result<(String, String)> {
     let wrong = |why: &str| Error::usage(format!("{} {why}", text::code(revision)), "Name the commit with the fix.");
-    let commit = site.store.resolve(revision)?.ok_or_else(|| wrong("is no commit"))?;
-    let parent = site.store.resolve(&format!("{commit}^"))?.ok_or_else(|| wrong("has no commit before it"))?;
+    let commit = repo.store.resolve(revision)?.ok_or_else(|| wrong("is no commit"))?;
+    let parent = repo.store.resolve(&format!("{commit}^"))?.ok_or_else(|| wrong("has no commit before it"))?;
     Ok((commit, parent))
 }

@@ -2,22 +2,22 @@
 
 use std::collections::HashMap;
 
-use super::file::Predicate;
-use super::probe::{Probe, Reading};
+use super::predicate::Predicate;
 use crate::error::{Error, Result};
+use crate::upkeep::LoopSession;
 use crate::work::worktree::short;
 
-pub struct Search<'a> {
-    pub probe: Probe<'a>,
+pub struct Bisection<'a> {
+    pub session: &'a LoopSession<'a>,
     pub name: &'a str,
     pub predicate: &'a Predicate,
 }
 
-impl Search<'_> {
+impl Bisection<'_> {
     /// The predicate fails on `bad`. `None` unless `good` is an ancestor on which it still holds: if it no longer
     /// does, the cause is outside the history.
     pub fn first_bad(&self, good: &str, bad: &str) -> Result<Option<String>> {
-        if good == bad || !self.probe.site.store.is_ancestor(good, bad)? || self.holds(good)? != Some(true) {
+        if good == bad || !self.session.repo.store.is_ancestor(good, bad)? || self.holds(good)? != Some(true) {
             return Ok(None);
         }
         let (mut suspects, mut good, mut bad) = (self.between(good, bad)?, good.to_owned(), bad.to_owned());
@@ -37,7 +37,7 @@ impl Search<'_> {
 
     /// If `bad` merged a branch that was already broken, the commit on that branch that broke it.
     fn inside_merge(&self, good: &str, bad: &str) -> Result<Option<String>> {
-        let git = self.probe.site.store.git();
+        let git = self.session.repo.store.git();
         let parents = git.text(&["rev-parse", &format!("{bad}^@")])?;
         let is_merge = parents.lines().count() > 1;
         for parent in parents.lines().filter(|&parent| is_merge && parent != good) {
@@ -53,7 +53,7 @@ impl Search<'_> {
     /// One line of descent from `good` to `bad`, oldest first, without its ends.
     fn between(&self, good: &str, bad: &str) -> Result<Vec<String>> {
         let args = ["rev-list", "--ancestry-path", "--parents", &format!("{good}..{bad}"), "--"];
-        let listing = self.probe.site.store.git().text(&args)?;
+        let listing = self.session.repo.store.git().text(&args)?;
         let parents: HashMap<&str, &str> = listing.lines().filter_map(|line| line.split_once(' ')).collect();
         let step_back = |commit: &&str| {
             let parent = parents.get(commit)?.split(' ').find(|parent| *parent == good || parents.contains_key(parent));
@@ -67,11 +67,11 @@ impl Search<'_> {
     /// `None` for a commit that cannot be set up.
     fn holds(&self, commit: &str) -> Result<Option<bool>> {
         let subject = format!("{} at {}", self.name, short(commit));
-        match self.probe.read("bisect", &subject, self.predicate, commit) {
-            Ok(reading) => Ok(Some(reading == Reading::Holds)),
+        match self.predicate.failure(self.session, "bisect", &subject, commit) {
+            Ok(failure) => Ok(Some(failure.is_none())),
             Err(Error::Interrupted) => Err(Error::Interrupted),
             Err(error) => {
-                self.probe.watcher.warn(&format!("{} is passed over, and may be to blame: {error}", short(commit)));
+                self.session.watcher.warn(&format!("{} is passed over, and may be to blame: {error}", short(commit)));
                 Ok(None)
             }
         }

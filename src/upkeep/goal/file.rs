@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::predicate::Predicate;
 use crate::error::Result;
 use crate::journal::digest;
 use crate::text;
@@ -19,15 +20,6 @@ pub struct Goal {
     pub predicate: Result<Predicate, String>,
     pub retired: bool,
     pub on_violation: Option<String>,
-}
-
-/// One shell line, which exits 0 while the goal holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Predicate {
-    pub line: String,
-    /// Where it runs, from the top of the repository.
-    pub folder: String,
-    pub limit: Option<Duration>,
 }
 
 /// The goals that `commit` holds, in the order of their names.

@@ -3,67 +3,62 @@
 pub mod add;
 mod bisect;
 pub mod file;
-mod probe;
+mod predicate;
 
 use serde::Serialize;
 
-use super::alert::{self, Kind};
-use super::event::Event;
-use super::history::History;
-use super::history::goals::{Check, Standing, Status};
-use super::shift::LoopSession;
-use super::shift::workshop::Workshop;
-use super::site::LoopRepo;
+use super::{AlertKind, GoalCheck, GoalRecord, GoalStatus, History, LoopEvent, LoopRepo, LoopSession, alert};
 use crate::error::Result;
 use crate::text;
-use crate::work::workbench::watch::Watcher;
+use crate::work::Watcher;
 use crate::work::worktree::short;
-use bisect::Search;
-use file::{Goal, Predicate};
-use probe::{Probe, Reading};
+use bisect::Bisection;
+use file::Goal;
+use predicate::Predicate;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Row {
+pub struct GoalRow {
     pub name: String,
-    pub status: Status,
+    pub status: GoalStatus,
     pub first_bad_commit: Option<String>,
     /// How it failed.
     pub reason: Option<String>,
 }
 
 /// Runs every goal that is committed on the base.
-pub fn check_all(site: &LoopRepo, watcher: &dyn Watcher) -> Result<Vec<Row>> {
-    let (goals, history) = (file::committed(&site.store, &site.base.commit)?, site.log.history()?);
-    warn_of_what_is_not_seen(site, watcher)?;
+pub fn check_all(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<Vec<GoalRow>> {
+    let (goals, history) = (file::committed(&repo.store, &repo.base.commit)?, repo.log.history()?);
+    warn_of_what_is_not_seen(repo, watcher)?;
     for (name, standing) in &history.goals.0 {
         let is_watched = goals.iter().any(|goal| goal.name == *name && !goal.retired);
-        if !is_watched && standing.latest.status != Status::Retired {
-            let commit = Some(site.base.commit.clone());
-            site.log.record(Event::GoalChecked(Check { commit, ..Check::bare(name, Status::Retired) }))?;
+        if !is_watched && standing.latest.status != GoalStatus::Retired {
+            let commit = Some(repo.base.commit.clone());
+            repo.log
+                .record(LoopEvent::GoalChecked(GoalCheck { commit, ..GoalCheck::bare(name, GoalStatus::Retired) }))?;
         }
     }
-    let probe = Probe { site, workshop: &Workshop::unattended(site, watcher)?, watcher };
-    goals.iter().map(|goal| check(probe, goal, history.goals.0.get(&goal.name))).collect()
+    let session = LoopSession::unattended(repo, watcher)?;
+    goals.iter().map(|goal| check(&session, goal, history.goals.0.get(&goal.name))).collect()
 }
 
 /// A line for each violated goal, for a tick's seats. One that was last run on another commit is run again first,
 /// so that nobody is paid to fix what is fixed.
-pub fn signals(shift: &LoopSession, history: &History) -> Result<Vec<String>> {
-    let LoopSession { site, workshop, watcher, .. } = shift;
-    if history.goals.in_status(Status::Violated).next().is_none() {
+pub fn signals(session: &LoopSession, history: &History) -> Result<Vec<String>> {
+    let repo = session.repo;
+    if history.goals.in_status(GoalStatus::Violated).next().is_none() {
         return Ok(Vec::new());
     }
     let mut lines = Vec::new();
-    for goal in file::committed(&site.store, &site.base.commit)?.iter().filter(|goal| !goal.retired) {
-        let known = history.goals.0.get(&goal.name).filter(|known| known.latest.status == Status::Violated);
+    for goal in file::committed(&repo.store, &repo.base.commit)?.iter().filter(|goal| !goal.retired) {
+        let known = history.goals.0.get(&goal.name).filter(|known| known.latest.status == GoalStatus::Violated);
         let (Some(known), Ok(predicate)) = (known, &goal.predicate) else { continue };
-        let (status, first_bad) = if known.latest.commit.as_ref() == Some(&site.base.commit) {
-            (Status::Violated, known.latest.first_bad_commit.clone())
+        let (status, first_bad) = if known.latest.commit.as_ref() == Some(&repo.base.commit) {
+            (GoalStatus::Violated, known.latest.first_bad_commit.clone())
         } else {
-            let row = check(Probe { site, workshop, watcher: *watcher }, goal, Some(known))?;
+            let row = check(session, goal, Some(known))?;
             (row.status, row.first_bad_commit)
         };
-        if status == Status::Violated {
+        if status == GoalStatus::Violated {
             let Predicate { line, folder, .. } = predicate;
             lines.push(format!("{}. This must exit 0 in `{folder}`: {line}", violation(goal, first_bad.as_deref())));
         }
@@ -71,41 +66,41 @@ pub fn signals(shift: &LoopSession, history: &History) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-fn check(probe: Probe, goal: &Goal, known: Option<&Standing>) -> Result<Row> {
-    let (site, name) = (probe.site, goal.name.clone());
+fn check(session: &LoopSession, goal: &Goal, known: Option<&GoalRecord>) -> Result<GoalRow> {
+    let (repo, name) = (session.repo, goal.name.clone());
     if goal.retired {
-        return Ok(Row { name, status: Status::Retired, first_bad_commit: None, reason: None });
+        return Ok(GoalRow { name, status: GoalStatus::Retired, first_bad_commit: None, reason: None });
     }
     let (reason, first_bad_commit) = match &goal.predicate {
         // A goal that cannot be read protects nothing, and must not pass for one that holds.
         Err(flaw) => (Some(flaw.clone()), None),
-        Ok(predicate) => match probe.read("goal", &name, predicate, &site.base.commit)? {
-            Reading::Holds => (None, None),
-            Reading::Fails(why) => (Some(why), blame(Search { probe, name: &name, predicate }, goal, known)?),
+        Ok(predicate) => match predicate.failure(session, "goal", &name, &repo.base.commit)? {
+            None => (None, None),
+            why => (why, blame(Bisection { session, name: &name, predicate }, goal, known)?),
         },
     };
     if let Some(why) = reason.as_ref().filter(|_| same_violation(goal, known).is_none()) {
-        alert::raise(site, Kind::Goal, &format!("{} ({why})", violation(goal, first_bad_commit.as_deref())))?;
+        alert::raise(repo, AlertKind::Goal, &format!("{} ({why})", violation(goal, first_bad_commit.as_deref())))?;
     }
-    let status = if reason.is_some() { Status::Violated } else { Status::Satisfied };
-    site.log.record(Event::GoalChecked(Check {
-        commit: Some(site.base.commit.clone()),
+    let status = if reason.is_some() { GoalStatus::Violated } else { GoalStatus::Satisfied };
+    repo.log.record(LoopEvent::GoalChecked(GoalCheck {
+        commit: Some(repo.base.commit.clone()),
         predicate: goal.digest(),
         first_bad_commit: first_bad_commit.clone(),
-        ..Check::bare(&name, status)
+        ..GoalCheck::bare(&name, status)
     }))?;
-    Ok(Row { name, status, first_bad_commit, reason })
+    Ok(GoalRow { name, status, first_bad_commit, reason })
 }
 
 /// The last run, if it found this very predicate violated.
-fn same_violation<'a>(goal: &Goal, known: Option<&'a Standing>) -> Option<&'a Check> {
+fn same_violation<'a>(goal: &Goal, known: Option<&'a GoalRecord>) -> Option<&'a GoalCheck> {
     let latest = &known?.latest;
-    (latest.status == Status::Violated && latest.commit.is_some() && latest.predicate == goal.digest())
+    (latest.status == GoalStatus::Violated && latest.commit.is_some() && latest.predicate == goal.digest())
         .then_some(latest)
 }
 
-fn blame(search: Search, goal: &Goal, known: Option<&Standing>) -> Result<Option<String>> {
-    let LoopRepo { store, base, .. } = search.probe.site;
+fn blame(search: Bisection, goal: &Goal, known: Option<&GoalRecord>) -> Result<Option<String>> {
+    let LoopRepo { store, base, .. } = search.session.repo;
     if let Some(remembered) = same_violation(goal, known).and_then(|check| check.first_bad_commit.as_ref())
         && store.is_ancestor(remembered, &base.commit)?
     {
@@ -121,19 +116,15 @@ fn violation(goal: &Goal, first_bad: Option<&str>) -> String {
     format!("the goal {} is violated{since}{}", goal.name, wish.unwrap_or_default())
 }
 
-fn warn_of_what_is_not_seen(site: &LoopRepo, watcher: &dyn Watcher) -> Result<()> {
-    let (git, base) = (site.store.git(), site.base_name());
-    if let Some(why) = &site.base.fetch_failure {
-        watcher.warn(&format!("{base} may be out of date: {why}"));
-    }
-    let edited = git.text(&["diff", "--no-ext-diff", "--name-only", "-z", &site.base.commit, "--", file::FOLDER])?;
+fn warn_of_what_is_not_seen(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<()> {
+    let (git, base) = (repo.store.git(), repo.base_name());
+    repo.warn_if_out_of_date(watcher);
+    let edited = git.text(&["diff", "--no-ext-diff", "--name-only", "-z", &repo.base.commit, "--", file::FOLDER])?;
     let new = git.text(&["ls-files", "--others", "-z", "--", file::FOLDER])?;
     let paths: Vec<&str> = edited.split('\0').chain(new.split('\0')).filter(|it| file::name_of(it).is_some()).collect();
     if !paths.is_empty() {
-        watcher.warn(&format!(
-            "only what is committed on {base} runs, and this checkout differs in {}",
-            text::some(&paths, 5)
-        ));
+        let paths = text::some(&paths, 5);
+        watcher.warn(&format!("only what is committed on {base} runs, and this checkout differs in {paths}"));
     }
     Ok(())
 }

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::clock::{DAY, Time};
-use crate::upkeep::alert::Kind;
-use crate::upkeep::event::{Event, Id};
+use crate::upkeep::{AlertKind, Id, LoopEvent};
 
 #[derive(Debug, Default)]
 pub struct Oversight {
@@ -21,7 +20,7 @@ pub struct Oversight {
     unattended_since: Option<Time>,
     /// A chore can be approved twice, as an order and as a draft.
     undecided: BTreeSet<Id>,
-    alerts: BTreeMap<Id, Kind>,
+    alerts: BTreeMap<Id, AlertKind>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,25 +36,27 @@ pub struct Streak {
 }
 
 impl Oversight {
-    pub(super) fn apply(&mut self, at: Time, event: &Event) {
+    pub(super) fn apply(&mut self, at: Time, event: &LoopEvent) {
         match event {
-            Event::TickStarted { scheduled, .. } => self.ticked(at, *scheduled),
-            Event::Scheduled { .. } => self.awaited_since = Some(at),
-            Event::Unscheduled { .. } => self.awaited_since = None,
-            Event::Ordered { id, .. } => drop(self.undecided.insert(*id)),
-            Event::Shipped { .. } => drop(self.unattended_since.get_or_insert(at)),
-            Event::Approved { id } if self.undecided.remove(id) => self.agreed.set(self.agreed.now + 1),
-            Event::Approved { id } => self.has_signed_a_proposal |= self.alerts.get(id) == Some(&Kind::Proposal),
-            Event::Rejected { id, .. } if !self.alerts.contains_key(id) => {
+            LoopEvent::TickStarted { scheduled, .. } => self.ticked(at, *scheduled),
+            LoopEvent::Scheduled { .. } => self.awaited_since = Some(at),
+            LoopEvent::Unscheduled { .. } => self.awaited_since = None,
+            LoopEvent::Ordered { id, .. } => drop(self.undecided.insert(*id)),
+            LoopEvent::Shipped { .. } => drop(self.unattended_since.get_or_insert(at)),
+            LoopEvent::Approved { id } if self.undecided.remove(id) => self.agreed.set(self.agreed.now + 1),
+            LoopEvent::Approved { id } => {
+                self.has_signed_a_proposal |= self.alerts.get(id) == Some(&AlertKind::Proposal)
+            }
+            LoopEvent::Rejected { id, .. } if !self.alerts.contains_key(id) => {
                 self.agreed.set(0);
                 self.intervened();
             }
-            Event::Alerted { id, alert } => self.alerted(*id, alert.kind),
-            Event::Paused { reason } => {
+            LoopEvent::Alerted { id, alert } => self.alerted(*id, alert.kind),
+            LoopEvent::Paused { reason } => {
                 self.pause = Some(Pause { at, reason: reason.clone() });
                 self.intervened();
             }
-            Event::Resumed => {
+            LoopEvent::Resumed => {
                 (self.pause, self.ticks_since_resume) = (None, 0);
                 self.awaited_since = self.awaited_since.and(Some(at));
             }
@@ -75,12 +76,12 @@ impl Oversight {
         }
     }
 
-    fn alerted(&mut self, id: Id, kind: Kind) {
+    fn alerted(&mut self, id: Id, kind: AlertKind) {
         self.alerts.insert(id, kind);
-        if kind == Kind::Silence {
+        if kind == AlertKind::Silence {
             self.awaited_since = None;
         }
-        if kind != Kind::Proposal {
+        if kind != AlertKind::Proposal {
             self.intervened();
         }
     }

@@ -1,15 +1,13 @@
 //! What waits for a person.
 
-use std::fmt;
-
 use serde::Serialize;
+use serde_plain::derive_display_from_serialize;
 
-use super::{Chore, History, Raised, State};
-use crate::upkeep::alert::Kind;
-use crate::upkeep::event::{Draft, Id};
+use super::{Chore, ChoreState, History, RaisedAlert};
+use crate::upkeep::{AlertKind, Id};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Entry {
+pub struct QueueEntry {
     pub id: Id,
     pub kind: EntryKind,
     /// When it was ordered or raised, in RFC 3339.
@@ -35,20 +33,21 @@ pub enum EntryKind {
 
 impl History {
     /// Oldest first.
-    pub fn queue(&self) -> Vec<Entry> {
-        let alerts = self.alerts.iter().map(|(&id, raised)| Entry::of_alert(id, raised));
-        let mut entries: Vec<Entry> = self.chores.values().filter_map(Entry::of_chore).chain(alerts).collect();
+    pub fn queue(&self) -> Vec<QueueEntry> {
+        let alerts = self.alerts.iter().map(|(&id, raised)| QueueEntry::of_alert(id, raised));
+        let mut entries: Vec<QueueEntry> =
+            self.chores.values().filter_map(QueueEntry::of_chore).chain(alerts).collect();
         entries.sort_by_key(|entry| entry.id);
         entries
     }
 }
 
-impl Entry {
+impl QueueEntry {
     fn of_chore(chore: &Chore) -> Option<Self> {
         let (kind, why) = match chore.state {
-            State::Draft => (EntryKind::Draft, chore.run.as_ref().and_then(|run| run.caveat()).map(str::to_owned)),
-            State::Held => (EntryKind::Held, chore.run.as_ref().map(|run| run.holds.join("; "))),
-            State::Queued => (EntryKind::Queued, chore.note.clone()),
+            ChoreState::Draft => (EntryKind::Draft, chore.run.as_ref().and_then(|run| run.caveat()).map(str::to_owned)),
+            ChoreState::Held => (EntryKind::Held, chore.run.as_ref().map(|run| run.holds.join("; "))),
+            ChoreState::Queued => (EntryKind::Queued, chore.note.clone()),
             _ => return None,
         };
         Some(Self {
@@ -59,13 +58,13 @@ impl Entry {
             why,
             skill: Some(chore.order.skill.clone()),
             item: Some(chore.order.item.clone()),
-            branch: chore.draft.as_ref().and_then(Draft::branch).map(str::to_owned),
+            branch: chore.branch().map(str::to_owned),
         })
     }
 
-    fn of_alert(id: Id, Raised { at, alert, .. }: &Raised) -> Self {
+    fn of_alert(id: Id, RaisedAlert { at, alert, .. }: &RaisedAlert) -> Self {
         let (kind, why) = match alert.kind {
-            Kind::Proposal => (EntryKind::Proposal, None),
+            AlertKind::Proposal => (EntryKind::Proposal, None),
             kind => (EntryKind::Alert, Some(kind.to_string())),
         };
         let (at, summary) = (at.to_string(), alert.text.clone());
@@ -73,8 +72,4 @@ impl Entry {
     }
 }
 
-impl fmt::Display for EntryKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+derive_display_from_serialize!(EntryKind);

@@ -1,11 +1,11 @@
 //! Trust: how each skill's last runs went, and the tier that this earns.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::Serialize;
+use serde_plain::derive_display_from_serialize;
 
-use crate::upkeep::event::Id;
+use crate::upkeep::Id;
 
 /// Only this many runs count, so that old successes cannot hide new failures.
 pub const WINDOW: usize = 20;
@@ -32,10 +32,10 @@ pub struct Score {
 
 /// Each skill's runs, oldest first.
 #[derive(Debug, Default)]
-pub struct Trust(BTreeMap<String, Vec<Mark>>);
+pub struct Trust(BTreeMap<String, Vec<TrustMark>>);
 
 #[derive(Debug)]
-struct Mark {
+struct TrustMark {
     /// `None` for a run that was imported.
     chore: Option<Id>,
     passed: bool,
@@ -55,7 +55,7 @@ impl Trust {
     }
 
     pub(super) fn count(&mut self, skill: &str, chore: Id, passed: bool) {
-        self.0.entry(skill.to_owned()).or_default().push(Mark { chore: Some(chore), passed });
+        self.0.entry(skill.to_owned()).or_default().push(TrustMark { chore: Some(chore), passed });
     }
 
     /// Puts an imported record before the skill's own runs. One longer than the window keeps its rate, rounded down so
@@ -66,24 +66,18 @@ impl Trust {
         let passed_by = |run: u128| (run * passes + kept / 2) / kept;
         let marks = self.0.entry(skill.to_owned()).or_default();
         marks.retain(|mark| mark.chore.is_some());
-        marks.splice(..0, (0..kept).map(|run| Mark { chore: None, passed: passed_by(run + 1) > passed_by(run) }));
+        marks.splice(..0, (0..kept).map(|run| TrustMark { chore: None, passed: passed_by(run + 1) > passed_by(run) }));
     }
 
     /// Turns a chore's pass into a failure.
     pub(super) fn revoke(&mut self, skill: &str, chore: Id) {
-        if let Some(mark) =
-            self.0.get_mut(skill).and_then(|marks| marks.iter_mut().rfind(|mark| mark.chore == Some(chore)))
-        {
+        if let Some(mark) = self.0.get_mut(skill).into_iter().flatten().rfind(|mark| mark.chore == Some(chore)) {
             mark.passed = false;
         }
     }
 }
 
-impl fmt::Display for Tier {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+derive_display_from_serialize!(Tier);
 
 #[cfg(test)]
 mod tests {

@@ -1,13 +1,14 @@
 //! Numbers and times, as scripts, people and spreadsheets write them.
 
-use super::table::{Problem, Row};
+use super::table::{Problem, TableRow};
 use crate::clock::Time;
+use crate::error::Result;
 use crate::redact::redact;
 use crate::text;
 
 const NOTHING: [&str; 6] = ["-", "?", "n/a", "na", "none", "null"];
 
-impl Row<'_> {
+impl TableRow<'_> {
     pub fn count(&self, column: &str) -> Result<u64, Problem> {
         self.parsed(column, "a whole number", count)
     }

@@ -11,19 +11,17 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::event::Event;
-use super::goal;
-use super::log::Log;
 use super::order::key;
+use super::{LoopEvent, LoopLog, goal};
 use crate::clock::Time;
 use crate::config::{self, PROJECT_FILE};
 use crate::error::{At, Result};
 use crate::journal::Record;
 use crate::redact::redact;
 use crate::text;
-use earlier::Earlier;
-use files::{Entry, Ledger};
-use table::Line;
+use earlier::EarlierRows;
+use files::{Ledger, LedgerRow};
+use table::TableLine;
 
 /// The old scripts' gate. It is the check wherever the settings name none.
 pub const GATE: &str = "loop/guardrails/verify.sh";
@@ -51,15 +49,15 @@ pub enum Imported {
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Import {
-    pub files: Vec<Taken>,
-    pub unread: Vec<Unread>,
+pub struct ImportReport {
+    pub files: Vec<ImportedFile>,
+    pub unread: Vec<UnreadLine>,
     /// What became of the files that are not tables.
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Taken {
+pub struct ImportedFile {
     pub file: &'static str,
     pub imported: usize,
     /// Rows that an earlier import took.
@@ -67,7 +65,7 @@ pub struct Taken {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Unread {
+pub struct UnreadLine {
     pub file: &'static str,
     pub line: usize,
     pub text: String,
@@ -78,7 +76,7 @@ pub fn gate_command() -> String {
     format!("bash {GATE}")
 }
 
-pub fn run(log: &Log) -> Result<Import> {
+pub fn run(log: &LoopLog) -> Result<ImportReport> {
     let mut writer = log.journal.lock()?;
     let mut importer = Importer::new(&log.repository.top, log.journal.read()?);
     importer.trust()?;
@@ -86,27 +84,27 @@ pub fn run(log: &Log) -> Result<Import> {
     if !importer.records.is_empty() {
         writer.extend(importer.records)?;
     }
-    Ok(Import { notes: notes(&log.repository.top), ..importer.report })
+    Ok(ImportReport { notes: notes(&log.repository.top), ..importer.report })
 }
 
 struct Importer<'a> {
     top: &'a Path,
     /// Each skill's runs and passes, as they were last imported.
     tallies: HashMap<String, (u64, u64)>,
-    earlier: Earlier,
-    records: Vec<Record<Event>>,
-    report: Import,
+    earlier: EarlierRows,
+    records: Vec<Record<LoopEvent>>,
+    report: ImportReport,
 }
 
 impl<'a> Importer<'a> {
-    fn new(top: &'a Path, journal: Vec<Record<Event>>) -> Self {
-        let earlier = Earlier::of(&journal);
-        let tally = |record: Record<Event>| match record.event {
-            Event::Imported(Imported::Trust { skill, runs, passes }) => Some((skill, (runs, passes))),
+    fn new(top: &'a Path, journal: Vec<Record<LoopEvent>>) -> Self {
+        let earlier = EarlierRows::of(&journal);
+        let tally = |record: Record<LoopEvent>| match record.event {
+            LoopEvent::Imported(Imported::Trust { skill, runs, passes }) => Some((skill, (runs, passes))),
             _ => None,
         };
         let tallies = journal.into_iter().filter_map(tally).collect();
-        Self { top, tallies, earlier, records: Vec::new(), report: Import::default() }
+        Self { top, tallies, earlier, records: Vec::new(), report: ImportReport::default() }
     }
 
     fn trust(&mut self) -> Result<()> {
@@ -121,7 +119,7 @@ impl<'a> Importer<'a> {
                 line.value = Err(format!("line {first} has this skill already"));
             }
         }
-        let mut taken = Taken { file: TRUST, imported: 0, already: 0 };
+        let mut taken = ImportedFile { file: TRUST, imported: 0, already: 0 };
         for (typed, runs, passes) in self.readable(TRUST, lines) {
             let skill = spelled_as(&skills, &typed).map_or_else(|| typed.to_lowercase(), str::to_owned);
             if self.tallies.get(&skill) == Some(&(runs, passes)) {
@@ -141,8 +139,8 @@ impl<'a> Importer<'a> {
         let (readable, mut names) = (entries.len(), Vec::new());
         let files = names_in(&self.top.join(goal::file::FOLDER));
         let goals: Vec<String> = files.iter().filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned())).collect();
-        for Entry { name, at, mut event } in self.earlier.lacks(path, entries) {
-            if let Event::GoalChecked(check) = &mut event
+        for LedgerRow { name, at, mut event } in self.earlier.lacks(path, entries) {
+            if let LoopEvent::GoalChecked(check) = &mut event
                 && let Some(known) = spelled_as(&goals, &check.name)
             {
                 check.name = known.to_owned();
@@ -150,7 +148,7 @@ impl<'a> Importer<'a> {
             names.push(name);
             self.records.push(Record { at, event });
         }
-        self.report.files.push(Taken { file: path, imported: names.len(), already: readable - names.len() });
+        self.report.files.push(ImportedFile { file: path, imported: names.len(), already: readable - names.len() });
         if !names.is_empty() {
             self.note_down(Imported::Rows { file: (*path).to_owned(), names });
         }
@@ -158,11 +156,11 @@ impl<'a> Importer<'a> {
     }
 
     /// The values of the lines that could be read. The rest go in the report.
-    fn readable<T>(&mut self, file: &'static str, lines: Vec<Line<T>>) -> Vec<T> {
-        let keep = |Line { number, text, value }: Line<T>| {
+    fn readable<T>(&mut self, file: &'static str, lines: Vec<TableLine<T>>) -> Vec<T> {
+        let keep = |TableLine { number, text, value }: TableLine<T>| {
             let unread = |problem: String| {
                 let (text, problem) = (text::line(&redact(text), 200), redact(&problem).into_owned());
-                self.report.unread.push(Unread { file, line: number, text, problem });
+                self.report.unread.push(UnreadLine { file, line: number, text, problem });
             };
             value.map_err(unread).ok()
         };
@@ -170,7 +168,7 @@ impl<'a> Importer<'a> {
     }
 
     fn note_down(&mut self, imported: Imported) {
-        self.records.push(Record { at: Time::now(), event: Event::Imported(imported) });
+        self.records.push(Record { at: Time::now(), event: LoopEvent::Imported(imported) });
     }
 }
 

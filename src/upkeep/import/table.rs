@@ -2,6 +2,7 @@
 
 use anstream::adapter::strip_str;
 
+use crate::error::Result;
 use crate::upkeep::order::key;
 
 /// The names that a header may give one column. The first is the one that rows are asked for.
@@ -14,23 +15,23 @@ pub struct Layout {
     /// In the order of a table that has no header.
     pub columns: &'static [Column],
     /// What a line must name to be a header.
-    pub required: &'static [&'static str],
+    pub required: &'static [Column],
     pub needs_header: bool,
 }
 
-pub struct Line<'a, T> {
+pub struct TableLine<'a, T> {
     pub number: usize,
     pub text: &'a str,
     pub value: Result<T, Problem>,
 }
 
 /// One way to read a line as cells under a header.
-pub struct Row<'a> {
+pub struct TableRow<'a> {
     header: &'a [Option<&'static str>],
     cells: &'a [String],
 }
 
-impl Row<'_> {
+impl TableRow<'_> {
     pub fn get(&self, column: &str) -> Option<&str> {
         let at = self.header.iter().position(|name| *name == Some(column))?;
         self.cells.get(at).map(String::as_str).filter(|cell| !cell.is_empty())
@@ -42,20 +43,24 @@ impl Row<'_> {
 }
 
 /// A header's columns, with and without its empty cells. A column that we do not know is `None`.
-struct Header {
+struct TableHeader {
     placed: Vec<Option<&'static str>>,
     packed: Vec<Option<&'static str>>,
 }
 
 impl Layout {
+    pub const fn of(columns: &'static [Column]) -> Self {
+        Self { columns, required: columns, needs_header: false }
+    }
+
     /// Every line of `text` that is not blank, a comment or a header, as `parse` reads it.
     pub fn read<'a, T: PartialEq>(
         &self,
         text: &'a str,
-        parse: impl Fn(&Row) -> Result<T, Problem>,
-    ) -> Vec<Line<'a, T>> {
+        parse: impl Fn(&TableRow) -> Result<T, Problem>,
+    ) -> Vec<TableLine<'a, T>> {
         let usual: Vec<_> = self.columns.iter().map(|names| names.first().copied()).collect();
-        let mut header = (!self.needs_header).then(|| Header { placed: usual.clone(), packed: usual });
+        let mut header = (!self.needs_header).then(|| TableHeader { placed: usual.clone(), packed: usual });
         let mut lines = Vec::new();
         for (text, number) in text.lines().zip(1..) {
             // Joined files carry a byte order mark in the middle, and a script's saved output carries its colours.
@@ -64,40 +69,43 @@ impl Layout {
             if let Some(found) = self.header(uncommented.unwrap_or(line)) {
                 header = Some(found);
             } else if uncommented.is_none() && line.contains(char::is_alphanumeric) {
-                let headless = || format!("it has no header above it that names {}", self.required.join(", "));
+                let names = self.required.iter().map(|names| names[0]);
+                let headless = || format!("it has no header above it that names {}", Vec::from_iter(names).join(", "));
                 let value = header.as_ref().ok_or_else(headless).and_then(|header| header.read(line, &parse));
-                lines.push(Line { number, text, value });
+                lines.push(TableLine { number, text, value });
             }
         }
         lines
     }
 
-    fn header(&self, line: &str) -> Option<Header> {
+    fn header(&self, line: &str) -> Option<TableHeader> {
         let column = |cell: &String| {
             let name = key(cell);
             self.columns.iter().find(|names| names.contains(&name.as_str())).and_then(|names| names.first().copied())
         };
         let read = |cells: Vec<String>, is_words: bool| {
-            let header = Header {
+            let header = TableHeader {
                 placed: cells.iter().map(column).collect(),
                 packed: packed(&cells).iter().map(column).collect(),
             };
             // A comment may well mention every column.
             let is_prose = is_words && header.packed.iter().flatten().count() * 2 < header.packed.len();
-            (!is_prose && self.required.iter().all(|name| header.packed.contains(&Some(name)))).then_some(header)
+            (!is_prose && self.required.iter().all(|it| header.packed.contains(&Some(it[0])))).then_some(header)
         };
         read(cells(line), false).or_else(|| read(words(line), true))
     }
 }
 
-impl Header {
+impl TableHeader {
     /// An empty cell is a value left out or a tab typed for looks. If both make sense, neither is guessed.
-    fn read<T: PartialEq>(&self, line: &str, parse: impl Fn(&Row) -> Result<T, Problem>) -> Result<T, Problem> {
+    fn read<T: PartialEq>(&self, line: &str, parse: impl Fn(&TableRow) -> Result<T, Problem>) -> Result<T, Problem> {
         let cells = cells(line);
-        let placed = parse(&Row { header: &self.placed, cells: &cells });
+        let placed = parse(&TableRow { header: &self.placed, cells: &cells });
         let full = |cells: Vec<String>| {
             let is_full = cells.len() >= self.packed.len();
-            (is_full || placed.is_err()).then(|| parse(&Row { header: &self.packed, cells: &cells }).ok()).flatten()
+            (is_full || placed.is_err())
+                .then(|| parse(&TableRow { header: &self.packed, cells: &cells }).ok())
+                .flatten()
         };
         let packed = packed(&cells);
         // Only where cells are missing, or a space within one would shift the rest.

@@ -10,26 +10,28 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::log::Log;
-use super::shift::workshop::Workshop;
-use super::site::LoopRepo;
+use super::{LoopLog, LoopRepo, LoopSession};
 use crate::config::{self, Billing, PROJECT_FILE, Settings};
 use crate::error::{At, Error, Result};
-use crate::work::seat;
-use crate::work::workbench;
-use crate::work::workbench::watch::Watcher;
 use crate::work::worktree::Fetch;
+use crate::work::{Watcher, checks, seat};
 use crate::{folders, process, text};
 
 /// Ignored folders that a project's checks need and that still work after a move.
 const DEPENDENCY_FOLDERS: [&str; 2] = ["node_modules", "vendor"];
 
 /// What the user has decided. The rest is detected.
-#[derive(Clone, Debug, Default)]
-pub struct Choices {
-    pub checks: Vec<String>,
-    pub setup: Option<String>,
-    pub billing: Option<Billing>,
+#[derive(Debug, clap::Args)]
+pub struct InitChoices {
+    /// A shell line that must pass; may be repeated [default: detected]
+    #[arg(long = "check", value_name = "COMMAND")]
+    checks: Vec<String>,
+    /// A shell line that readies a fresh copy for the checks, such as `npm ci`
+    #[arg(long, value_name = "COMMAND")]
+    setup: Option<String>,
+    /// Who pays: `subscription` or `api-key` [default: Claude Code's login, or else ANTHROPIC_API_KEY]
+    #[arg(long, value_name = "WHO", hide_possible_values = true)]
+    billing: Option<Billing>,
 }
 
 #[derive(Debug, Serialize)]
@@ -43,39 +45,39 @@ pub struct Initialised {
     pub next: Vec<String>,
 }
 
-pub fn run(choices: Choices, watcher: &dyn Watcher) -> Result<Initialised> {
+pub fn run(choices: InitChoices, watcher: &dyn Watcher) -> Result<Initialised> {
     process::catch_interrupts();
-    let mut site = LoopRepo::open(Log::here()?, Fetch::No)?;
-    let top = site.log.repository.top.clone();
+    let mut repo = LoopRepo::open(LoopLog::here()?, Fetch::No)?;
+    let top = repo.log.repository.top.clone();
     let has_settings = top.join(PROJECT_FILE).exists();
-    site.settings = config::load(&top).strict()?;
-    site.base.commit = site.store.resolve("HEAD")?.unwrap_or(site.base.commit);
+    repo.settings = config::load(&top).strict()?;
+    repo.base.commit = repo.store.resolve("HEAD")?.unwrap_or(repo.base.commit);
     if !has_settings {
-        decide(&mut site, choices)?;
+        decide(&mut repo, choices)?;
     } else if !choices.checks.is_empty() || choices.setup.is_some() || choices.billing.is_some() {
         return Err(Error::cannot("hookbin.toml exists, and is never overwritten", "Edit it, and drop the options."));
     }
-    let checks = prove_checks(&site, watcher)?;
-    warn_of_billing(&site.settings, watcher);
+    let checks = prove_checks(&repo, watcher)?;
+    warn_of_billing(&repo.settings, watcher);
 
     let (mut written, mut kept) = (Vec::new(), Vec::new());
-    for (path, content) in templates::files(&site.settings, &checks, &top) {
+    for (path, content) in templates::files(&repo.settings, &checks, &top) {
         if create(&top.join(&path), &content)? { &mut written } else { &mut kept }.push(path);
     }
-    Ok(Initialised { checks, billing: site.settings.seats.billing, written, kept, next: next_steps(&site) })
+    Ok(Initialised { checks, billing: repo.settings.seats.billing, written, kept, next: next_steps(&repo) })
 }
 
-fn decide(site: &mut LoopRepo, Choices { checks, setup, billing }: Choices) -> Result<()> {
-    let Settings { verify, seats, upkeep, .. } = &mut site.settings;
+fn decide(repo: &mut LoopRepo, InitChoices { checks, setup, billing }: InitChoices) -> Result<()> {
+    let Settings { verify, seats, upkeep, .. } = &mut repo.settings;
     if !checks.is_empty() {
         verify.checks = checks;
     }
     let only_a_key = folders::from_env("ANTHROPIC_API_KEY").is_some() && !has_login();
     seats.billing = billing.unwrap_or(if only_a_key { Billing::ApiKey } else { seats.billing });
     upkeep.setup = setup.or(upkeep.setup.take());
-    let repository = &site.log.repository;
+    let repository = &repo.log.repository;
     for folder in DEPENDENCY_FOLDERS.into_iter().filter(|_| upkeep.setup.is_none()) {
-        if repository.top.join(folder).is_dir() && site.store.git().holds(&["check-ignore", "-q", folder])? {
+        if repository.top.join(folder).is_dir() && repo.store.git().holds(&["check-ignore", "-q", folder])? {
             upkeep.copy.push(folder.to_owned());
         }
     }
@@ -105,18 +107,18 @@ fn warn_of_billing(settings: &Settings, watcher: &dyn Watcher) {
     }
 }
 
-fn prove_checks(site: &LoopRepo, watcher: &dyn Watcher) -> Result<Vec<String>> {
-    let workshop = Workshop::open(site, watcher)?;
-    let checks = workshop.checks().map_err(|error| match error {
+fn prove_checks(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<Vec<String>> {
+    let session = LoopSession::unpaid(repo, watcher)?;
+    let checks = session.checks().map_err(|error| match error {
         Error::Cannot { problem, .. } => Error::cannot(problem, "Name one: `hookbin loop init --check 'make test'`."),
         error => error,
     })?;
-    let trials = workshop.try_all("checks", &workshop.prepare("init", &site.base.commit)?, &checks)?;
-    let Some(failed) = trials.iter().find(|trial| !trial.passed()) else { return Ok(checks) };
+    let runs = session.bench.run_at("checks", &repo.store, &repo.base.commit, checks)?;
+    let Some(failed) = runs.iter().find(|run| !run.passed()) else { return Ok(checks.to_vec()) };
     let lines: Vec<String> = failed.excerpt.lines().map(|line| text::line(line, 200)).collect();
     let end = lines[lines.len().saturating_sub(8)..].join("\n");
     Err(Error::cannot(
-        format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", workbench::describe(failed)).trim_end(),
+        format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", checks::describe(failed)).trim_end(),
         "Nothing was written. Commit a fix, name the checks with --check, or fetch what they need with --setup: checks have no network.",
     ))
 }
@@ -134,9 +136,9 @@ fn create(path: &Path, content: &str) -> Result<bool> {
     }
 }
 
-fn next_steps(site: &LoopRepo) -> Vec<String> {
-    let push = if site.base.remote.is_some() { " && git push" } else { "" };
-    let branch = &site.base.branch;
+fn next_steps(repo: &LoopRepo) -> Vec<String> {
+    let push = if repo.base.remote.is_some() { " && git push" } else { "" };
+    let branch = &repo.base.branch;
     vec![
         "Read loop/contract.md and loop/skills, and make them yours.".to_owned(),
         "To give your chats the same rules, add the line `@loop/rulebook.md` to CLAUDE.md.".to_owned(),

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use toml::Value;
 
-use crate::config::{Billing, PROJECT_FILE, Role, Settings};
+use crate::config::{Billing, PROJECT_FILE, SeatRole, Settings};
 use crate::text;
 
 /// Commands for a skill, each with the file that shows that the project has its tool.
-type Tools = &'static [(&'static str, &'static str)];
+type SkillCommands = &'static [(&'static str, &'static str)];
 
-const LINTERS: Tools = &[
+const LINTERS: SkillCommands = &[
     ("Cargo.toml", "cargo clippy"),
     ("Cargo.toml", "cargo fmt"),
     ("pyproject.toml", "ruff check"),
@@ -20,7 +20,7 @@ const LINTERS: Tools = &[
     ("go.mod", "gofmt"),
     ("Gemfile", "bundle exec rubocop"),
 ];
-const TEST_RUNNERS: Tools = &[
+const TEST_RUNNERS: SkillCommands = &[
     ("Cargo.toml", "cargo test"),
     ("pyproject.toml", "pytest"),
     ("pytest.ini", "pytest"),
@@ -28,7 +28,7 @@ const TEST_RUNNERS: Tools = &[
     ("go.mod", "go test"),
     ("Gemfile", "bundle exec rspec"),
 ];
-const PACKAGE_MANAGERS: Tools = &[
+const PACKAGE_MANAGERS: SkillCommands = &[
     ("Cargo.toml", "cargo update"),
     ("uv.lock", "uv lock"),
     ("poetry.lock", "poetry update"),
@@ -41,7 +41,7 @@ const PACKAGE_MANAGERS: Tools = &[
     ("composer.json", "composer update"),
 ];
 
-const SKILLS: [(&str, &str, Tools); 4] = [
+const SKILLS: [(&str, &str, SkillCommands); 4] = [
     ("fix-lint", include_str!("skills/fix-lint.md"), LINTERS),
     ("fix-flaky-test", include_str!("skills/fix-flaky-test.md"), TEST_RUNNERS),
     ("bump-dependency", include_str!("skills/bump-dependency.md"), PACKAGE_MANAGERS),
@@ -55,7 +55,7 @@ pub fn files(settings: &Settings, checks: &[String], top: &Path) -> Vec<(String,
         ("loop/contract.md", include_str!("contract.md").to_owned()),
         ("loop/rulebook.md", rulebook(settings, checks)),
     ];
-    let skill = |(name, template, tools): (&str, &str, Tools)| {
+    let skill = |(name, template, tools): (&str, &str, SkillCommands)| {
         (format!("loop/skills/{name}/SKILL.md"), template.replace("{commands}", &commands(tools, top)))
     };
     pages.map(|(path, content)| (path.to_owned(), content)).into_iter().chain(SKILLS.map(skill)).collect()
@@ -76,7 +76,7 @@ fn settings_file(settings: &Settings, checks: &[String]) -> String {
 }
 
 fn rulebook(settings: &Settings, checks: &[String]) -> String {
-    let [triage, conductor, worker, verifier] = Role::ALL.map(|role| {
+    let [triage, conductor, worker, verifier] = SeatRole::ALL.map(|role| {
         let seat = settings.seats.seat(role);
         seat.effort.map_or_else(|| seat.model.clone(), |effort| format!("{}, {effort} effort", seat.model))
     });
@@ -91,7 +91,7 @@ fn rulebook(settings: &Settings, checks: &[String]) -> String {
     )
 }
 
-fn commands(tools: Tools, top: &Path) -> String {
+fn commands(tools: SkillCommands, top: &Path) -> String {
     let mut lines: Vec<String> =
         tools.iter().filter(|(sign, _)| top.join(sign).exists()).map(|(_, command)| format!("- `{command}`")).collect();
     lines.dedup();

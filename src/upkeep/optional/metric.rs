@@ -1,20 +1,20 @@
 //! The number that a ratchet improves: how it is read, which way is better, and the goal that keeps it.
 
-use std::time::{Duration, Instant};
-
 use crate::error::{Error, Result};
-use crate::process::Child;
 use crate::redact::redact;
 use crate::text;
-use crate::upkeep::shift::LoopSession;
-use crate::work::workbench::watch::Step;
+use crate::upkeep::LoopSession;
+use crate::work::OpenStage;
 
-#[derive(Clone, Debug)]
+#[derive(Debug, clap::Args)]
 pub struct Metric {
+    /// What to call the number, such as `lint-warnings`
     pub name: String,
-    /// A shell line whose last line on stdout starts with the number.
+    /// One shell line whose last line on stdout starts with the number
     pub measure: String,
-    pub better: Direction,
+    /// Which way is better
+    #[arg(long, value_enum, default_value = "lower")]
+    better: Direction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -25,16 +25,14 @@ pub enum Direction {
 
 impl Metric {
     /// Measures `commit` in a fresh copy. The exit status has no say, since counting nothing makes `grep -c` fail.
-    pub fn read(&self, shift: &LoopSession, commit: &str) -> Result<f64> {
-        let copy = shift.workshop.prepare("measure", commit)?;
-        shift.watcher.begin("measure", &self.measure);
-        let (started, limit) = (Instant::now(), Duration::from_secs(shift.site.settings.verify.timeout_secs));
-        let network = shift.workshop.sandbox.network_for(&self.measure);
-        let mut command = shift.workshop.command(copy.room(), &self.subshell(), network)?;
-        let finished = Child::start(command.env("REPO", copy.path()), limit)?.named(self.measure.clone()).finish()?;
+    pub fn read(&self, session: &LoopSession, commit: &str) -> Result<f64> {
+        let copy = session.prepare("measure", commit)?;
+        let stage = OpenStage::begin(session.watcher, "measure", &self.measure);
+        let child = session.start(&copy, &self.subshell(), &self.measure, session.bench.limit())?;
+        let finished = child.named(self.measure.clone()).finish()?;
         let number = number_in(&String::from_utf8_lossy(&finished.stdout));
         let note = format!("{}: {}", self.name, number.map_or("no number".to_owned(), |number| number.to_string()));
-        shift.watcher.end(Step::new("measure", number.is_some(), &note, started.elapsed()));
+        stage.end(number.is_some(), &note);
         number.ok_or_else(|| {
             let output = String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).into_owned();
             let last = text::code(&redact(output.trim_end().lines().last().unwrap_or("nothing")));
@@ -44,17 +42,11 @@ impl Metric {
     }
 
     pub fn beats(&self, new: f64, old: f64) -> bool {
-        match self.better {
-            Direction::Lower => new < old,
-            Direction::Higher => new > old,
-        }
+        if self.better == Direction::Lower { new < old } else { new > old }
     }
 
     pub fn verb(&self) -> &'static str {
-        match self.better {
-            Direction::Lower => "Lower",
-            Direction::Higher => "Raise",
-        }
+        if self.better == Direction::Lower { "Lower" } else { "Raise" }
     }
 
     /// A goal's predicate that holds while the number is `level` or better.

@@ -3,31 +3,33 @@
 use serde::Serialize;
 
 use super::metric::Metric;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::redact::redact;
-use crate::upkeep::alert::{self, Kind};
-use crate::upkeep::chore::work::{self, Brief};
-use crate::upkeep::chore::{self, Attempt, Baseline, Job};
-use crate::upkeep::order::Order;
-use crate::upkeep::outcome::{Ending, TickOutcome};
-use crate::upkeep::prompt;
-use crate::upkeep::run::{Ruling, Run, Work};
-use crate::upkeep::shift::LoopSession;
-use crate::upkeep::shift::fault::Fault;
-use crate::upkeep::tick::{Ticked, route};
-use crate::work::workbench::watch::Watcher;
+use crate::upkeep::chore::{self, judge};
+use crate::upkeep::goal::add;
+use crate::upkeep::tick::route;
+use crate::upkeep::{
+    AlertKind, Attempt, Chore, ChoreRuling, ChoreRun, ChoreWork, LoopSession, Order, TickEnding, TickOutcome,
+    TickReport, alert, prompt,
+};
+use crate::work::prompt::{data, list, section};
+use crate::work::{Fault, Watcher};
 use crate::{shell, text};
 
 pub(super) const SKILL: &str = "ratchet";
 /// It stops after this many tries in a row with no gain.
 const PATIENCE: usize = 3;
 
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub metric: Metric,
-    /// Good enough to stop at.
-    pub target: Option<f64>,
-    pub most_tries: usize,
+#[derive(Debug, clap::Args)]
+pub struct RatchetOptions {
+    #[command(flatten)]
+    metric: Metric,
+    /// Stop once the number is this good
+    #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
+    target: Option<f64>,
+    /// Stop after this many tries, even if they still gain
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
+    tries: u16,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -48,53 +50,53 @@ pub struct Try {
 
 /// The best work so far, which the next try starts from.
 struct Climb<'a> {
-    shift: &'a LoopSession<'a>,
-    job: &'a Job<'a>,
-    options: &'a Options,
-    baseline: &'a Baseline,
+    session: &'a LoopSession<'a>,
+    order: &'a Order,
+    metric: &'a Metric,
     commit: String,
     value: f64,
     /// The last run that passed, or with none, the last that was judged.
-    run: Option<Run>,
+    run: Option<ChoreRun>,
     tries: Vec<Try>,
 }
 
-pub fn run(options: &Options, watcher: &dyn Watcher) -> (Ticked, Ratchet) {
+/// The only error is a name or a line that no goal could have.
+pub fn run(mut options: RatchetOptions, watcher: &dyn Watcher) -> Result<(TickReport, Ratchet)> {
+    add::valid_name(&options.metric.name)?;
+    options.metric.measure = add::valid_line(&options.metric.measure)?.to_owned();
     let mut ratchet = Ratchet::default();
-    (super::in_a_shift(watcher, |shift| improve(shift, options, &mut ratchet)), ratchet)
+    Ok((super::in_a_session(watcher, |session| improve(session, &options, &mut ratchet)), ratchet))
 }
 
-fn improve(shift: &LoopSession, options: &Options, ratchet: &mut Ratchet) -> Result<Ending, Fault> {
-    let (site, metric) = (shift.site, &options.metric);
-    let checks = &shift.workshop.checks()?;
-    let start = metric.read(shift, &site.base.commit)?;
+fn improve(session: &LoopSession, options: &RatchetOptions, ratchet: &mut Ratchet) -> Result<TickEnding, Fault> {
+    let (repo, metric, base) = (session.repo, &options.metric, &session.repo.base.commit);
+    session.checks()?;
+    let start = metric.read(session, base)?;
     (ratchet.start, ratchet.best) = (Some(start), Some(start));
     if options.is_met_by(start) {
         return Ok(TickOutcome::Quiet.because(format!("{} is {start}, which meets the target", metric.name)));
     }
     let order = order(metric, start);
-    if let Some(why) = route::already_handled(site, &site.log.history()?, &order.item)? {
+    if let Some(why) = route::already_handled(repo, &repo.log.history()?, &order.item)? {
         return Ok(TickOutcome::Quiet.because(why));
     }
-    shift.may_spend()?;
-    let baseline = &Baseline::learn(shift, checks)?;
-    super::with_job(shift, &order, checks, |job| {
-        let commit = baseline.commit.clone();
-        let mut climb = Climb { shift, job, options, baseline, commit, value: start, run: None, tries: Vec::new() };
-        // A fault, such as a spent budget, ends the climb and loses none of its gains.
-        let fault = climb.until_stuck().err().map(|fault| shift.conclude(Err(fault)));
-        let Climb { value, run, tries, .. } = climb;
-        (ratchet.best, ratchet.tries) = (Some(value), tries);
-        let ending = match run {
-            Some(run) if run.ruling == Ruling::Passed => chore::settle(shift, job, run)?,
-            run => return fault.map_or_else(|| give_up(shift, job, run, ratchet), Ok),
-        };
-        let goal = format!("hookbin loop goals add {} {}", metric.name, shell::quote(&metric.predicate(value)));
-        let proposal = format!("Once draft {} is merged, keep {} at {value} with: {goal}", job.id, metric.name);
-        alert::raise(site, Kind::Proposal, &proposal)?;
-        ratchet.goal = Some(goal);
-        Ok(fault.unwrap_or(ending).about(job.id))
-    })
+    session.may_spend()?;
+    session.baseline()?;
+    let chore @ Chore { id, order, .. } = &chore::open(repo, order)?;
+    let mut climb = Climb { session, order, metric, commit: base.clone(), value: start, run: None, tries: Vec::new() };
+    // A fault, such as a spent budget, ends the climb and loses none of its gains.
+    let fault = climb.until_stuck(options).err().map(|fault| session.give_up(fault));
+    let Climb { value, run, tries, .. } = climb;
+    (ratchet.best, ratchet.tries) = (Some(value), tries);
+    let ending = match run {
+        Some(run) if run.ruling == ChoreRuling::Passed => chore::settle(session, chore, run)?,
+        run => return fault.map_or_else(|| no_gain(session, chore, run, ratchet), Ok),
+    };
+    let goal = format!("hookbin loop goals add {} {}", metric.name, shell::quote(&metric.predicate(value)));
+    let proposal = format!("Once draft {id} is merged, keep {} at {value} with: {goal}", metric.name);
+    alert::raise(repo, AlertKind::Proposal, &proposal)?;
+    ratchet.goal = Some(goal);
+    Ok(fault.unwrap_or(ending).about(*id))
 }
 
 fn order(metric: &Metric, start: f64) -> Order {
@@ -108,26 +110,28 @@ fn order(metric: &Metric, start: f64) -> Order {
     Order::new(SKILL, &format!("{name} from {start}"), &spec, &done_when)
 }
 
-fn give_up(shift: &LoopSession, job: &Job, run: Option<Run>, ratchet: &Ratchet) -> Result<Ending, Fault> {
-    let base = &shift.site.base.commit;
+fn no_gain(
+    session: &LoopSession,
+    chore: &Chore,
+    run: Option<ChoreRun>,
+    ratchet: &Ratchet,
+) -> Result<TickEnding, Fault> {
+    let base = &session.repo.base.commit;
     let last = ratchet.tries.last().and_then(|last| last.reverted.as_deref()).unwrap_or_default();
-    let no_gain = Ruling::Void(format!("no try gained anything; the last: {last}"));
-    let unchanged = Run::of(base, Work::Tree(shift.site.store.tree_of(base)?));
-    chore::settle(shift, job, run.unwrap_or_else(|| unchanged.ruled(no_gain)))
+    let ruling = ChoreRuling::Void(format!("no try gained anything; the last: {last}"));
+    let unchanged = ChoreRun::of(base, ChoreWork::Tree(session.repo.store.tree_of(base)?));
+    chore::settle(session, chore, run.unwrap_or_else(|| unchanged.ruled(ruling)))
 }
 
-impl Options {
+impl RatchetOptions {
     fn is_met_by(&self, value: f64) -> bool {
         self.target.is_some_and(|target| !self.metric.beats(target, value))
     }
 }
 
 impl Climb<'_> {
-    fn until_stuck(&mut self) -> Result<(), Fault> {
-        while self.tries.len() < self.options.most_tries
-            && self.misses() < PATIENCE
-            && !self.options.is_met_by(self.value)
-        {
+    fn until_stuck(&mut self, options: &RatchetOptions) -> Result<(), Fault> {
+        while self.tries.len() < options.tries.into() && self.misses() < PATIENCE && !options.is_met_by(self.value) {
             let tried = self.try_once()?;
             self.tries.push(tried);
         }
@@ -139,15 +143,15 @@ impl Climb<'_> {
     }
 
     fn try_once(&mut self) -> Result<Try, Fault> {
-        let (shift, metric) = (self.shift, &self.options.metric);
+        let (session, metric, base) = (self.session, self.metric, &self.session.repo.base.commit);
         let revert = |value, why: String| Ok(Try { value, reverted: Some(text::line(&redact(&why), 400)) });
         let tree = match self.work()? {
-            Attempt::Done(tree) if tree != shift.site.store.tree_of(&self.commit)? => tree,
+            Attempt::Done(tree) if tree != session.repo.store.tree_of(&self.commit)? => tree,
             Attempt::Done(_) => return revert(None, "the worker changed nothing".to_owned()),
             Attempt::Blocked(why) => return revert(None, format!("the worker is blocked: {why}")),
         };
-        let commit = shift.site.store.commit(&tree, &[&self.baseline.commit], "A try of the ratchet")?;
-        let value = match metric.read(shift, &commit) {
+        let commit = session.repo.store.commit(&tree, &[base], "A try of the ratchet")?;
+        let value = match metric.read(session, &commit) {
             Ok(value) => value,
             Err(error @ (Error::Cannot { .. } | Error::TimedOut { .. })) => return revert(None, error.to_string()),
             Err(error) => return Err(error.into()),
@@ -155,12 +159,12 @@ impl Climb<'_> {
         if !metric.beats(value, self.value) {
             return revert(Some(value), format!("{value} is no better than {}", self.value));
         }
-        let run = chore::judge(shift, self.job, self.baseline, &tree)?;
+        let run = judge::tree(session, self.order, &tree)?;
         let reverted = run.ruling.failure().map(|why| text::line(&redact(why), 400));
         if reverted.is_none() {
             (self.commit, self.value) = (commit, value);
         }
-        if reverted.is_none() || self.commit == self.baseline.commit {
+        if reverted.is_none() || self.commit == *base {
             self.run = Some(run);
         }
         Ok(Try { value: Some(value), reverted })
@@ -168,18 +172,9 @@ impl Climb<'_> {
 
     fn work(&self) -> Result<Attempt<String>, Fault> {
         let reverted = self.tries.iter().filter_map(|tried| tried.reverted.as_ref());
-        let task = [
-            prompt::section("The order", self.job.order),
-            prompt::section("The number to beat", self.value),
-            prompt::data("Why earlier tries were thrown away", prompt::list(reverted)),
-        ];
-        let brief = Brief {
-            instructions: prompt::RATCHET,
-            from: &self.commit,
-            task: &task.concat(),
-            checks: self.job.checks,
-            commands: std::slice::from_ref(&self.options.metric.measure),
-        };
-        work::edit(self.shift, &brief, self.baseline)
+        let task = section("The order", self.order)
+            + &section("The number to beat", self.value)
+            + &data("Why earlier tries were thrown away", list(reverted));
+        chore::edit(self.session, prompt::RATCHET, &self.commit, task, std::slice::from_ref(&self.metric.measure))
     }
 }

@@ -4,21 +4,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::clock::{DAY, Time};
-use crate::config::{Role, Seat};
+use crate::error::{Exit, Result};
 use crate::journal::Record;
 use crate::redact::redact;
 use crate::text;
-use crate::upkeep::alert::{self, Kind};
-use crate::upkeep::event::{Event, Id};
-use crate::upkeep::history::History;
-use crate::upkeep::history::goals::Status;
-use crate::upkeep::outcome::{Ending, TickOutcome};
-use crate::upkeep::prompt;
-use crate::upkeep::shift::fault::Fault;
-use crate::upkeep::shift::{Gist, LoopSession, Question};
-use crate::upkeep::tick::Ticked;
-use crate::work::seat::Answer;
-use crate::work::workbench::watch::Watcher;
+use crate::upkeep::{
+    AlertKind, GoalStatus, History, Id, LoopEvent, LoopSession, TickEnding, TickOutcome, TickReport, alert, prompt,
+};
+use crate::work::prompt::{data, list, schema};
+use crate::work::seat::{Access, SeatAnswer};
+use crate::work::{Fault, Watcher};
 
 const MOST_PROPOSALS: usize = 3;
 const MOST_FAILURES: usize = 100;
@@ -34,22 +29,18 @@ struct Reflection {
     proposals: Vec<String>,
 }
 
-pub fn run(watcher: &dyn Watcher) -> (Ticked, Retro) {
+pub fn run(watcher: &dyn Watcher) -> (TickReport, Retro) {
     let mut retro = Retro::default();
-    (super::in_a_shift(watcher, |shift| reflect(shift, &mut retro)), retro)
+    (super::in_a_session(watcher, |session| reflect(session, &mut retro)), retro)
 }
 
-fn reflect(shift: &LoopSession, retro: &mut Retro) -> Result<Ending, Fault> {
-    let (site, now) = (shift.site, Time::now());
-    let (history, mut week) = (site.log.history()?, site.log.journal.read()?);
+fn reflect(session: &LoopSession, retro: &mut Retro) -> Result<TickEnding, Fault> {
+    let (repo, now) = (session.repo, Time::now());
+    let (history, mut week) = (repo.log.history()?, repo.log.journal.read()?);
     week.retain(|record| now.since(record.at) <= 7 * DAY);
-    let failures = |records: &[Record<Event>]| -> Vec<String> {
-        records
-            .iter()
-            .filter_map(|Record { at, event }| Some(format!("{} {}", at.day(), failure(event, &history)?)))
-            .collect()
-    };
-    let (all, unread) = (failures(&week), week.rsplit(|record| record.event == Event::RetroHeld).next());
+    let dated = |Record { at, event }: &Record<LoopEvent>| Some(format!("{} {}", at.day(), failure(event, &history)?));
+    let failures = |records: &[_]| records.iter().filter_map(dated).collect::<Vec<_>>();
+    let (all, unread) = (failures(&week), week.rsplit(|record| record.event == LoopEvent::RetroHeld).next());
     retro.failures = all.len();
     if all.is_empty() {
         return Ok(TickOutcome::Quiet.because("the week was clean"));
@@ -57,22 +48,15 @@ fn reflect(shift: &LoopSession, retro: &mut Retro) -> Result<Ending, Fault> {
     if failures(unread.unwrap_or_default()).is_empty() {
         return Ok(TickOutcome::Quiet.because("nothing has failed since the last retro"));
     }
-    shift.may_spend()?;
-    let waiting = history.alerts.values().filter(|raised| raised.alert.kind == Kind::Proposal);
-    let prompt = [
-        prompt::data("The week's failures, newest first", prompt::list(all.iter().rev().take(MOST_FAILURES))),
-        prompt::data("Proposals that already wait", prompt::list(waiting.map(|raised| &raised.alert.text))),
-    ];
-    let Reflection { proposals } = shift.ask(&Question {
-        seat: Seat { name: "retro".to_owned(), ..site.settings.seats.seat(Role::Conductor) },
-        instructions: prompt::RETRO,
-        place: None,
-        prompt: &prompt.concat(),
-    })?;
+    session.may_spend()?;
+    let waiting = history.alerts.values().filter(|raised| raised.alert.kind == AlertKind::Proposal);
+    let prompt = data("The week's failures, newest first", list(all.iter().rev().take(MOST_FAILURES)))
+        + &data("Proposals that already wait", list(waiting.map(|raised| &raised.alert.text)));
+    let Reflection { proposals } = session.caller.ask(&session.call(prompt::RETRO, Access::Nothing, prompt))?;
     let proposals = proposals.iter().map(|proposal| text::line(&redact(proposal), 1000));
     retro.proposals = proposals.filter(|proposal| !proposal.is_empty()).take(MOST_PROPOSALS).collect();
-    retro.proposals.iter().try_for_each(|proposal| alert::raise(site, Kind::Proposal, proposal))?;
-    site.log.record(Event::RetroHeld)?;
+    retro.proposals.iter().try_for_each(|proposal| alert::raise(repo, AlertKind::Proposal, proposal))?;
+    repo.log.record(LoopEvent::RetroHeld)?;
 
     let read = text::count(retro.failures, "failure");
     Ok(match retro.proposals.len() {
@@ -84,33 +68,29 @@ fn reflect(shift: &LoopSession, retro: &mut Retro) -> Result<Ending, Fault> {
 }
 
 /// What went wrong, if `event` tells of that.
-fn failure(event: &Event, history: &History) -> Option<String> {
+fn failure(event: &LoopEvent, history: &History) -> Option<String> {
     let chore = |id: &Id| history.chores.get(id).map(|it| format!("{} [{}]", it.order.item, it.order.skill));
     let line = match event {
-        Event::Judged { id, run } => format!("{} failed: {}", chore(id)?, run.ruling.failure()?),
-        Event::Rejected { id, reason } => {
+        LoopEvent::Judged { id, run } => format!("{} failed: {}", chore(id)?, run.ruling.failure()?),
+        LoopEvent::Rejected { id, reason } => {
             format!("{} was rejected: {}", chore(id)?, reason.as_deref().unwrap_or("no reason was given"))
         }
-        Event::GoalChecked(check) if check.status == Status::Violated => {
+        LoopEvent::GoalChecked(check) if check.status == GoalStatus::Violated => {
             format!("the goal {} was violated", check.name)
         }
-        Event::TickEnded {
-            outcome: outcome @ (TickOutcome::Rerouted | TickOutcome::Refused | TickOutcome::Budget | TickOutcome::Error),
-            reason,
-            ..
-        } => format!("a tick ended with `{outcome}`: {reason}"),
+        LoopEvent::TickEnded { outcome, reason, .. } if !matches!(outcome.exit(), Exit::Fine | Exit::Failed) => {
+            format!("a tick ended with `{outcome}`: {reason}")
+        }
         _ => return None,
     };
     Some(text::line(&redact(&line), 400))
 }
 
-impl Answer for Reflection {
+impl SeatAnswer for Reflection {
     fn schema() -> Value {
-        prompt::schema(json!({ "proposals": { "type": "array", "items": { "type": "string" } } }))
+        schema(json!({ "proposals": { "type": "array", "items": { "type": "string" } } }))
     }
-}
 
-impl Gist for Reflection {
     fn gist(&self) -> (bool, String) {
         (true, text::count(self.proposals.len().min(MOST_PROPOSALS), "proposal"))
     }

@@ -3,15 +3,15 @@
 use crate::syntax::role;
 use crate::tools::evidence::Evidence;
 use crate::weakening::{self, Edit};
-use crate::work::worktree::{Change, Content, Diff};
+use crate::work::worktree::{Diff, FileContent, FileDiff};
 
 /// The breaker may only add tests.
 pub fn breakers_foul(diff: &Diff) -> Option<String> {
-    let foul = |change: &Change| {
+    let foul = |change: &FileDiff| {
         if !change.paths().all(role::is_test_path) && !weakening::touches_only_tests(&edit(change)) {
             return Some(format!("changes {}, which is not a test", change.path));
         }
-        let only_adds = change.before == Content::Absent || change.paths().count() == 1 && keeps_every_line(change);
+        let only_adds = change.before == FileContent::Absent || change.paths().count() == 1 && keeps_every_line(change);
         (!only_adds).then(|| format!("changes what {} already held, and may only add", change.path))
     };
     diff.changes.iter().find_map(foul).or_else(|| weakened(diff))
@@ -20,7 +20,7 @@ pub fn breakers_foul(diff: &Diff) -> Option<String> {
 /// Whether a test ran and failed. Runners report a file that did not load under its path, or with no failed test.
 pub fn really_fails(seen: &Evidence, tests: &Diff) -> bool {
     let is_file = |name: &String| {
-        let is_it = |change: &Change| name.ends_with(&change.path) || change.path.ends_with(&format!("/{name}"));
+        let is_it = |change: &FileDiff| name.ends_with(&change.path) || change.path.ends_with(&format!("/{name}"));
         name.contains("loader._FailedTest") || tests.changes.iter().any(is_it)
     };
     let counted_none = seen.summary.as_ref().is_some_and(|summary| summary.failed == 0);
@@ -29,17 +29,17 @@ pub fn really_fails(seen: &Evidence, tests: &Diff) -> bool {
 
 /// The fixer may not touch tests.
 pub fn fixers_foul(diff: &Diff) -> Option<String> {
-    let touches = |change: &&Change| change.paths().any(role::is_test_path) || !weakening::keeps_tests(&edit(change));
+    let touches = |change: &&FileDiff| change.paths().any(role::is_test_path) || !weakening::keeps_tests(&edit(change));
     let foul = diff.changes.iter().find(touches).map(|change| format!("touches the tests in {}", change.path));
     foul.or_else(|| weakened(diff))
 }
 
 /// Imports aside, since a new test may need another name.
-fn keeps_every_line(change: &Change) -> bool {
+fn keeps_every_line(change: &FileDiff) -> bool {
     let is_import = |line: &str| ["use ", "from ", "import "].iter().any(|word| line.trim_start().starts_with(word));
     let mut after = change.after.text().lines();
     let mut before = change.before.text().lines().filter(|line| !is_import(line));
-    matches!(change.after, Content::Text(_)) && before.all(|line| after.any(|kept| kept == line))
+    matches!(change.after, FileContent::Text(_)) && before.all(|line| after.any(|kept| kept == line))
 }
 
 fn weakened(diff: &Diff) -> Option<String> {
@@ -47,23 +47,22 @@ fn weakened(diff: &Diff) -> Option<String> {
     weakening::find(&edits, &[]).first().map(|weakening| format!("weakens a check: {weakening}"))
 }
 
-fn edit(Change { path, before, after, .. }: &Change) -> Edit {
-    let text = |content: &Content| (*content != Content::Absent).then(|| content.text().to_owned());
+fn edit(FileDiff { path, before, after, .. }: &FileDiff) -> Edit {
+    let text = |content: &FileContent| (*content != FileContent::Absent).then(|| content.text().to_owned());
     Edit { path: path.clone(), before: text(before), after: text(after) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::work::worktree::Status;
 
     const LIB: &str =
         "fn one() -> u8 { 2 }\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn a() { assert_eq!(one(), 1); }\n}\n";
 
     /// Whether the breaker, and the fixer, may make this change.
     fn may(path: &str, before: &str, after: &str) -> (bool, bool) {
-        let (before, after) = (Content::Text(before.into()), Content::Text(after.into()));
-        let change = Change { path: path.into(), status: Status::Modified, added: 1, removed: 1, before, after };
+        let (before, after) = (FileContent::Text(before.into()), FileContent::Text(after.into()));
+        let change = FileDiff { path: path.into(), renamed_from: None, lines: 2, before, after };
         let diff = Diff { changes: vec![change], ..Diff::default() };
         (breakers_foul(&diff).is_none(), fixers_foul(&diff).is_none())
     }

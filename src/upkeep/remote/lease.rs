@@ -1,16 +1,15 @@
 //! The lock that clones share. It expires, since a runner can vanish, so a live holder keeps renewing it.
 
-use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::refs::{Start, State};
-use super::{Link, Remote};
+use super::refs::{SharedState, StartFrom};
+use super::{Connection, Remote};
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::journal::write_whole;
@@ -28,7 +27,7 @@ pub struct Lease {
 
 /// Where this process stands with the lock.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub enum Claim {
+pub enum LeaseState {
     #[default]
     None,
     /// It has this clone's lock, and needs the shared one as soon as the state is shared.
@@ -38,7 +37,7 @@ pub enum Claim {
 
 /// Renews the lock while it lives, and gives it up when it is dropped.
 #[derive(Debug)]
-pub struct Tenure {
+pub struct HeldLease {
     remote: Arc<Remote>,
     _stops_renewing: Sender<()>,
 }
@@ -50,9 +49,9 @@ impl Lease {
     }
 }
 
-impl Claim {
+impl LeaseState {
     /// Extends a lock that is held. It fails if another run has taken the lock since, which keeps us from writing.
-    pub fn renew(&self, state: &mut State, expiry: Duration) -> Result<()> {
+    pub fn renew(&self, state: &mut SharedState, expiry: Duration) -> Result<()> {
         let Self::Held(token) = self else { return Ok(()) };
         if state.lock.as_ref().is_none_or(|lease| lease.token != *token) {
             return Err(Error::cannot(
@@ -65,10 +64,10 @@ impl Claim {
     }
 }
 
-impl Tenure {
+impl HeldLease {
     /// Hold this clone's lock. `None` if another clone has the shared one.
     pub fn begin(remote: &Arc<Remote>) -> Result<Option<Self>> {
-        remote.link().claim = Claim::Wanted;
+        remote.link().claim = LeaseState::Wanted;
         let (sender, stopped) = mpsc::channel();
         let tenure = Self { remote: Arc::clone(remote), _stops_renewing: sender };
         if !remote.take_wanted_lock()? {
@@ -85,7 +84,7 @@ impl Tenure {
     }
 }
 
-impl Drop for Tenure {
+impl Drop for HeldLease {
     fn drop(&mut self) {
         // A lock that cannot be given up runs out.
         let _ = self.remote.release();
@@ -95,13 +94,14 @@ impl Drop for Tenure {
 impl Remote {
     /// Takes the shared lock if this process needs it. `false` if another clone has it.
     pub fn take_wanted_lock(&self) -> Result<bool> {
-        let Link { refs: Some(refs), claim: claim @ Claim::Wanted, expiry, token_file } = &mut *self.link() else {
+        let Connection { refs: Some(refs), claim: claim @ LeaseState::Wanted, expiry, token_file } = &mut *self.link()
+        else {
             return Ok(true);
         };
         // We have this clone's lock, so the runs that noted their tokens here are dead.
         let abandoned = fs::read_to_string(&*token_file).unwrap_or_default();
         let token = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
-        let taken = refs.update(Start::Fetch, |state| {
+        let taken = refs.update(StartFrom::Fetch, |state| {
             let is_ours = |lease: &&Lease| abandoned.lines().chain([token.as_str()]).any(|own| own == lease.token);
             let ours = state.lock.as_ref().filter(is_ours);
             let is_free = ours.is_some() || state.lock.as_ref().is_none_or(|lease| lease.expires <= Time::now());
@@ -113,7 +113,7 @@ impl Remote {
             Ok(is_free)
         })?;
         if taken {
-            *claim = Claim::Held(token);
+            *claim = LeaseState::Held(token);
         }
         Ok(taken)
     }
@@ -123,15 +123,15 @@ impl Remote {
     }
 
     fn renew(&self) -> Result<()> {
-        let Link { refs: Some(refs), claim, expiry, .. } = &mut *self.link() else { return Ok(()) };
-        refs.update(Start::LastSeen, |state| claim.renew(state, *expiry))
+        let Connection { refs: Some(refs), claim, expiry, .. } = &mut *self.link() else { return Ok(()) };
+        refs.update(StartFrom::LastSeen, |state| claim.renew(state, *expiry))
     }
 
     fn release(&self) -> Result<()> {
-        let Link { refs, claim, .. } = &mut *self.link();
-        let (Claim::Held(token), Some(refs)) = (std::mem::take(claim), refs) else { return Ok(()) };
+        let Connection { refs, claim, .. } = &mut *self.link();
+        let (LeaseState::Held(token), Some(refs)) = (std::mem::take(claim), refs) else { return Ok(()) };
         process::acknowledge_interrupt();
-        refs.update(Start::LastSeen, |state| {
+        refs.update(StartFrom::LastSeen, |state| {
             state.lock.take_if(|lease| lease.token == token);
             Ok(())
         })

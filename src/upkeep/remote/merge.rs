@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use super::refs::State;
+use super::refs::SharedState;
 use crate::journal::{Record, digest};
-use crate::upkeep::event::Id;
-use crate::upkeep::history::History;
+use crate::upkeep::{History, Id};
 
 pub fn history(journal: &[u8]) -> History {
     History::of(lines(journal).filter_map(|line| serde_json::from_slice(line).ok()))
@@ -18,7 +17,7 @@ pub fn common_start(one: &[u8], other: &[u8]) -> usize {
 }
 
 /// Takes in what was recorded while this clone's state was local. Its entries get the next free ids.
-pub fn adopt(state: &mut State, local: &[u8]) {
+pub fn adopt(state: &mut SharedState, local: &[u8]) {
     if state.journal.is_empty() {
         state.journal = lines(local).filter(|line| !line.trim_ascii().is_empty()).flat_map(whole).collect();
         return;
@@ -88,7 +87,8 @@ mod tests {
     #[test]
     fn a_journal_that_went_its_own_way_is_renumbered_and_taken_in_once() {
         let common = [HEADER, &alert(1, "both")].concat();
-        let mut state = State { journal: (common.clone() + &alert(2, "theirs")).into(), ..State::default() };
+        let mut state =
+            SharedState { journal: (common.clone() + &alert(2, "theirs")).into(), ..SharedState::default() };
         let own =
             [&alert(2, "gone"), &alert(3, "ours"), &dismissal(2), &dismissal(1), "{\"at\":0,\"event\":\"new\"}\n{\"to"];
         let local = common + &own.concat();

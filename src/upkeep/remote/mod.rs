@@ -2,7 +2,7 @@
 //!
 //! A record is pushed before it is written here, so the local journal is only ever a copy of the remote's start.
 
-mod lease;
+pub mod lease;
 mod merge;
 mod refs;
 
@@ -12,22 +12,20 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-pub use lease::Tenure;
-
 use crate::error::{At, Error, Result};
 use crate::journal::Upstream;
 use crate::work::worktree::{Patience, Store};
-use lease::Claim;
-use refs::{Refs, Start};
+use lease::LeaseState;
+use refs::{Refs, StartFrom};
 
 /// One process's link to the shared state. Until it is connected, the state is local and it does nothing.
 #[derive(Debug, Default)]
-pub struct Remote(Mutex<Link>);
+pub struct Remote(Mutex<Connection>);
 
 #[derive(Debug, Default)]
-struct Link {
+struct Connection {
     refs: Option<Refs>,
-    claim: Claim,
+    claim: LeaseState,
     /// How long the lock outlives a holder that has gone silent.
     expiry: Duration,
     /// Where this clone notes the last lock that it took.
@@ -54,18 +52,18 @@ impl Remote {
         self.link().refs = None;
     }
 
-    fn link(&self) -> MutexGuard<'_, Link> {
+    fn link(&self) -> MutexGuard<'_, Connection> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Upstream for Remote {
     fn append(&self, file: &File, path: &Path, lines: &[u8]) -> Result<bool> {
-        let Link { refs: Some(refs), claim, expiry, .. } = &mut *self.link() else { return Ok(false) };
+        let Connection { refs: Some(refs), claim, expiry, .. } = &mut *self.link() else { return Ok(false) };
         let local = fs::read(path).at("read", path)?;
         // A push finds out by itself whether the last look is stale. With nothing to push, only a fetch can.
         let is_current = !lines.is_empty() && refs.seen().journal.starts_with(&local);
-        let fits = refs.update(if is_current { Start::LastSeen } else { Start::Fetch }, |state| {
+        let fits = refs.update(if is_current { StartFrom::LastSeen } else { StartFrom::Fetch }, |state| {
             claim.renew(state, *expiry)?;
             merge::adopt(state, &local);
             Ok(merge::append(&mut state.journal, &local, lines))

@@ -15,9 +15,8 @@ use crate::git::Git;
 use crate::journal::Journal;
 use crate::redact::redact;
 use crate::upkeep::chore::draft::BRANCH_PREFIX;
-use crate::upkeep::event::{Draft, Event};
-use crate::upkeep::history::State as Stage;
-use crate::work::worktree::{FETCH_ALONE, PUSH_ALONE, Patience, Store};
+use crate::upkeep::{ChoreState, Draft, LoopEvent};
+use crate::work::worktree::{self, FETCH_ALONE, PUSH_ALONE, Patience, Store};
 
 /// Outside `refs/heads`, so no clone fetches them unasked and no workflow is set off.
 const SHARED: &str = "refs/hookbin/loop";
@@ -31,7 +30,7 @@ const FAILURES: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct State {
+pub struct SharedState {
     #[serde(skip)]
     pub journal: Vec<u8>,
     pub lock: Option<Lease>,
@@ -40,7 +39,7 @@ pub struct State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Start {
+pub enum StartFrom {
     LastSeen,
     Fetch,
 }
@@ -52,23 +51,23 @@ pub struct Refs {
     patience: Patience,
     /// The commit that held `seen`. Empty while the remote has none.
     tip: String,
-    seen: State,
+    seen: SharedState,
     /// The drafts' commits that the remote holds, each under a ref of its own name.
     drafts: BTreeSet<String>,
 }
 
 impl Refs {
     pub fn new(store: Store, remote: String, patience: Patience) -> Self {
-        Self { store, remote, patience, tip: String::new(), seen: State::default(), drafts: BTreeSet::new() }
+        Self { store, remote, patience, tip: String::new(), seen: SharedState::default(), drafts: BTreeSet::new() }
     }
 
-    pub fn seen(&self) -> &State {
+    pub fn seen(&self) -> &SharedState {
         &self.seen
     }
 
     /// Applies `change` and pushes the result. If another clone got in first, it is applied again to what that left.
-    pub fn update<T>(&mut self, start: Start, mut change: impl FnMut(&mut State) -> Result<T>) -> Result<T> {
-        if start == Start::Fetch {
+    pub fn update<T>(&mut self, start: StartFrom, mut change: impl FnMut(&mut SharedState) -> Result<T>) -> Result<T> {
+        if start == StartFrom::Fetch {
             self.fetch()?;
         }
         let mut failures = 0;
@@ -109,12 +108,12 @@ impl Refs {
         self.restore_branches()
     }
 
-    fn read(&self, commit: &str) -> Result<State> {
+    fn read(&self, commit: &str) -> Result<SharedState> {
         let name = format!("{SHARED}/state on {}", self.remote);
         let journal = self.store.read(commit, JOURNAL_FILE)?;
-        Journal::<Event>::check_start(journal.as_deref().unwrap_or_default(), Path::new(&name))?;
+        Journal::<LoopEvent>::check_start(journal.as_deref().unwrap_or_default(), Path::new(&name))?;
         let notes = self.store.read(commit, NOTES_FILE)?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        journal.zip(notes).map(|(journal, notes)| State { journal, ..notes }).ok_or_else(|| {
+        journal.zip(notes).map(|(journal, notes)| SharedState { journal, ..notes }).ok_or_else(|| {
             let hint = "Upgrade hookbin, or delete that ref and run this in the clone that has seen the most.";
             Error::cannot(format!("{name} is not a state that this hookbin can read"), hint)
         })
@@ -134,7 +133,7 @@ impl Refs {
     }
 
     /// The commits that the remote should hold beside `state`, as far as it or this clone has them.
-    fn drafts_of(&self, state: &State) -> Result<BTreeSet<String>> {
+    fn drafts_of(&self, state: &SharedState) -> Result<BTreeSet<String>> {
         let mut drafts = BTreeSet::new();
         for (_, commit) in waiting(state) {
             if self.drafts.contains(&commit) || self.store.resolve(&commit)?.as_ref() == Some(&commit) {
@@ -144,10 +143,8 @@ impl Refs {
         Ok(drafts)
     }
 
-    fn commit(&self, state: &State) -> Result<String> {
-        let store = |args: &[&str], input: &[u8]| -> Result<String> {
-            Ok(String::from_utf8_lossy(&self.git().attempt(args, input)?.success()?).trim().to_owned())
-        };
+    fn commit(&self, state: &SharedState) -> Result<String> {
+        let store = |args: &[&str], input: &[u8]| worktree::answer(&self.git(), args, input);
         let notes = serde_json::to_vec(state).unwrap_or_default();
         let mut listing = String::new();
         for (name, bytes) in [(JOURNAL_FILE, &state.journal), (NOTES_FILE, &notes)] {
@@ -183,9 +180,11 @@ impl Refs {
 }
 
 /// The branch and the commit of each draft that nobody has yet accepted or turned down.
-fn waiting(state: &State) -> impl Iterator<Item = (String, String)> + use<> {
+fn waiting(state: &SharedState) -> impl Iterator<Item = (String, String)> + use<> {
     let chores = merge::history(&state.journal).chores.into_values();
-    chores.filter(|chore| matches!(chore.state, Stage::Draft | Stage::Held | Stage::Shipped)).filter_map(|chore| {
-        if let Draft::Commit { branch, commit } = chore.draft? { Some((branch, commit)) } else { None }
-    })
+    chores.filter(|chore| matches!(chore.state, ChoreState::Draft | ChoreState::Held | ChoreState::Shipped)).filter_map(
+        |chore| {
+            if let Draft::Commit { branch, commit } = chore.draft? { Some((branch, commit)) } else { None }
+        },
+    )
 }

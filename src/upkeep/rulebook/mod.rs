@@ -3,11 +3,10 @@
 pub mod skill;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use crate::error::Result;
 use crate::text;
-use crate::work::seat::prompt::HOST_PAGES;
+use crate::work::prompt::HOST_PAGES;
 use crate::work::worktree::Store;
 use skill::Skill;
 
@@ -15,23 +14,16 @@ pub const FOLDER: &str = "loop";
 
 #[derive(Clone, Debug, Default)]
 pub struct Rulebook {
-    /// CLAUDE.md, then the pages at the top of `loop/` that seats read.
-    pub pages: Vec<Page>,
+    /// CLAUDE.md, then the pages at the top of `loop/` that seats read: each path, with its text.
+    pub pages: Vec<(String, String)>,
     pub skills: Vec<Skill>,
     /// The files of `loop/prompts`, by their lower-case names without `.md`.
     pub prompts: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Page {
-    pub path: String,
-    pub text: String,
-}
-
 impl Rulebook {
     pub fn at(store: &Store, commit: &str) -> Result<Self> {
-        let read =
-            |path: &str| store.read(commit, path)?.map(|bytes| text::decode(&bytes, Path::new(path))).transpose();
+        let read = |path: &str| store.read(commit, path)?.map(|bytes| text::decode(&bytes, path.as_ref())).transpose();
         let mut book = Self::default();
         for path in HOST_PAGES.map(str::to_owned).into_iter().chain(store.list_through_links(commit, FOLDER)?) {
             if let Some(name) = skill::name_of(&path) {
@@ -40,7 +32,7 @@ impl Rulebook {
             }
             match path.to_lowercase().split('/').collect::<Vec<_>>()[..] {
                 ["claude.md"] | [".claude", _] | [FOLDER, "contract.md" | "rulebook.md"] => {
-                    book.pages.extend(read(&path)?.map(|text| Page { path, text }));
+                    book.pages.extend(read(&path)?.map(|text| (path, text)));
                 }
                 [FOLDER, "prompts", file] => {
                     if let Some(seat) = file.strip_suffix(".md") {

@@ -14,11 +14,11 @@ pub struct Skill {
     pub text: String,
     /// What its worker may run besides the project's checks.
     pub commands: Vec<String>,
-    pub output: Output,
+    pub output: SkillOutput,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Output {
+pub enum SkillOutput {
     Diff,
     Labels,
 }
@@ -38,9 +38,9 @@ impl Skill {
             named.flat_map(|field| field.values.iter().cloned()).collect()
         };
         let output = match values(&["output"]).first().map(|value| key(value)) {
-            Some(value) if value == "labels" => Output::Labels,
-            None if key(name) == TRIAGE_ISSUES => Output::Labels,
-            _ => Output::Diff,
+            Some(value) if value == "labels" => SkillOutput::Labels,
+            None if key(name) == TRIAGE_ISSUES => SkillOutput::Labels,
+            _ => SkillOutput::Diff,
         };
         Self { name: name.to_owned(), text: text.trim().to_owned(), commands: values(&COMMAND_HEADINGS), output }
     }
@@ -121,15 +121,15 @@ mod tests {
     fn a_skill_needs_no_particular_part() {
         for text in ["", "---\nname: tidy", "## Steps\n1. Run `make`.\n\n## Never\n- commands: rm"] {
             let skill = Skill::parse("tidy", text);
-            assert_eq!((skill.commands.len(), skill.output), (0, Output::Diff), "{text}");
+            assert_eq!((skill.commands.len(), skill.output), (0, SkillOutput::Diff), "{text}");
         }
     }
 
     #[test]
     fn a_labelling_skill_is_known_by_its_output_or_its_name() {
-        assert_eq!(Skill::parse("sort", "---\nOutput: Labels\n---").output, Output::Labels);
-        assert_eq!(Skill::parse("triage-issues", "").output, Output::Labels);
-        assert_eq!(Skill::parse("triage-issues", "---\noutput: diff\n---").output, Output::Diff);
+        assert_eq!(Skill::parse("sort", "---\nOutput: Labels\n---").output, SkillOutput::Labels);
+        assert_eq!(Skill::parse("triage-issues", "").output, SkillOutput::Labels);
+        assert_eq!(Skill::parse("triage-issues", "---\noutput: diff\n---").output, SkillOutput::Diff);
     }
 
     #[test]

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Backend, Entry, JOBS, Job, Plan};
+use super::plan::SchedulePlan;
+use super::{JOBS, ScheduleEntry, ScheduledJob};
 use crate::config::Billing;
 use crate::error::{At, Error, Result};
 use crate::git::Git;
@@ -14,43 +15,37 @@ const TEMPLATE: &str = include_str!("workflow.yml");
 pub const NEEDS_REMOTE_STATE: &str =
     "runners keep nothing, so the workflow refuses to run until `state = \"remote\"` is committed under [loop]";
 
-pub struct Actions;
-
-impl Backend for Actions {
-    fn entries(&self, plan: &Plan) -> Result<Vec<Entry>> {
-        Ok(vec![Entry::file(path(plan), workflow(plan))])
-    }
-
-    fn install(&self, plan: &Plan, _: &[Entry]) -> Result<()> {
-        let (path, text) = (path(plan), workflow(plan));
-        if Entry::on_disk(path.clone())?.is_some_and(|found| found.text != text) {
-            let hint = "Compare it with `hookbin loop schedule --github-actions --print`, or delete it first.";
-            return Err(Error::cannot(format!("{FILE} differs from what would be written, and was kept"), hint));
-        }
-        // As any file of the project, not for its owner alone.
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text)).at("write", &path)
-    }
-
-    fn remove(&self, plan: &Plan) -> Result<Vec<Entry>> {
-        let Some(found) = Entry::on_disk(path(plan))? else { return Ok(Vec::new()) };
-        let changes = Git::new(&plan.folder).text(&["status", "--porcelain", "--ignored", "-uall", "--", FILE])?;
-        if found.text != workflow(plan) && !changes.is_empty() {
-            return Err(Error::cannot(
-                format!("{FILE} has edits that are not committed"),
-                "Commit or delete it first.",
-            ));
-        }
-        found.delete().map(|()| vec![found])
-    }
+pub(super) fn entry(plan: &SchedulePlan) -> ScheduleEntry {
+    ScheduleEntry::file(path(plan), workflow(plan))
 }
 
-fn path(plan: &Plan) -> PathBuf {
+pub(super) fn install(plan: &SchedulePlan) -> Result<()> {
+    let (path, text) = (path(plan), workflow(plan));
+    if ScheduleEntry::on_disk(path.clone())?.is_some_and(|found| found.text != text) {
+        let hint = "Compare it with `hookbin loop schedule --github-actions --print`, or delete it first.";
+        return Err(Error::cannot(format!("{FILE} differs from what would be written, and was kept"), hint));
+    }
+    // As any file of the project, not for its owner alone.
+    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text)).at("write", &path)
+}
+
+pub(super) fn remove(plan: &SchedulePlan) -> Result<Vec<ScheduleEntry>> {
+    let Some(found) = ScheduleEntry::on_disk(path(plan))? else { return Ok(Vec::new()) };
+    let changes = Git::new(&plan.folder).text(&["status", "--porcelain", "--ignored", "-uall", "--", FILE])?;
+    if found.text != workflow(plan) && !changes.is_empty() {
+        return Err(Error::cannot(format!("{FILE} has edits that are not committed"), "Commit or delete it first."));
+    }
+    found.delete().map(|()| vec![found])
+}
+
+fn path(plan: &SchedulePlan) -> PathBuf {
     Path::new(&plan.folder).join(FILE)
 }
 
-fn workflow(plan: &Plan) -> String {
-    let for_each_job = |line: fn(&Job) -> String, between| JOBS.iter().map(line).collect::<Vec<_>>().join(between);
-    let case = |job: &Job| format!("'{}') exec hookbin {} ;;", job.cron_time(), job.arguments().join(" "));
+fn workflow(plan: &SchedulePlan) -> String {
+    let for_each_job =
+        |line: fn(&ScheduledJob) -> String, between| JOBS.iter().map(line).collect::<Vec<_>>().join(between);
+    let case = |job: &ScheduledJob| format!("'{}') exec hookbin {} ;;", job.cron_time(), job.arguments().join(" "));
     let login = match plan.billing {
         Billing::Subscription => "CLAUDE_CODE_OAUTH_TOKEN",
         Billing::ApiKey => "ANTHROPIC_API_KEY",

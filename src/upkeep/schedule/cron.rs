@@ -2,49 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use super::{Backend, Entry, JOBS, Local, Plan, call, plan};
+use super::plan::{self, SchedulePlan};
+use super::{JOBS, ScheduleEntry, call};
 use crate::error::{Error, Result};
 use crate::{process, shell, text};
 
 /// Vixie cron and its heirs cut a longer command short, or refuse it.
 const COMMAND_BYTES: usize = 990;
 
-pub struct Cron;
-
-impl Backend for Cron {
-    fn entries(&self, plan: &Plan) -> Result<Vec<Entry>> {
-        let mut text = String::new();
-        for job in &JOBS {
-            let command = plan.shell_line(job, quote) + &label(&plan.name);
-            if command.len() > COMMAND_BYTES {
-                let problem = format!("the entry takes {} bytes, and cron reads {COMMAND_BYTES}", command.len());
-                return Err(Error::cannot(problem, "Use --systemd or --launchd, or run this with a shorter PATH."));
-            }
-            text += &format!("{} {command}\n", job.cron_time());
+pub(super) fn entries(plan: &SchedulePlan) -> Result<Vec<ScheduleEntry>> {
+    let mut text = String::new();
+    for job in &JOBS {
+        let command = plan.shell_line(job, quote) + &label(&plan.name);
+        if command.len() > COMMAND_BYTES {
+            let problem = format!("the entry takes {} bytes, and cron reads {COMMAND_BYTES}", command.len());
+            return Err(Error::cannot(problem, "Use --systemd or --launchd, or run this with a shorter PATH."));
         }
-        Ok(vec![Entry { path: None, text }])
+        text += &format!("{} {command}\n", job.cron_time());
     }
-
-    fn install(&self, plan: &Plan, entries: &[Entry]) -> Result<()> {
-        replace(&plan.name, &entries.iter().map(|entry| entry.text.as_str()).collect::<String>()).map(drop)
-    }
-
-    fn remove(&self, plan: &Plan) -> Result<Vec<Entry>> {
-        self.remove_named(&plan.name)
-    }
+    Ok(vec![ScheduleEntry { path: None, text }])
 }
 
-impl Local for Cron {
-    fn names(&self) -> Result<BTreeSet<String>> {
-        let table = if process::which("crontab").is_some() { read()? } else { Vec::new() };
-        let name = |line: &str| plan::name_in(line.rsplit_once(&label(""))?.1).map(str::to_owned);
-        Ok(String::from_utf8_lossy(&table).lines().filter_map(name).collect())
-    }
-
-    fn remove_named(&self, name: &str) -> Result<Vec<Entry>> {
-        let text = String::from_utf8_lossy(&replace(name, "")?).into_owned();
-        Ok(if text.is_empty() { Vec::new() } else { vec![Entry { path: None, text }] })
-    }
+pub(super) fn names() -> Result<BTreeSet<String>> {
+    let table = if process::which("crontab").is_some() { read()? } else { Vec::new() };
+    let name = |line: &str| plan::name_in(line.rsplit_once(&label(""))?.1).map(str::to_owned);
+    Ok(String::from_utf8_lossy(&table).lines().filter_map(name).collect())
 }
 
 fn label(name: &str) -> String {
@@ -52,7 +34,7 @@ fn label(name: &str) -> String {
 }
 
 /// Puts `new` where our lines were, or else at the end, and returns those lines.
-fn replace(name: &str, new: &str) -> Result<Vec<u8>> {
+pub(super) fn replace(name: &str, new: &str) -> Result<Vec<ScheduleEntry>> {
     let (before, label) = (read()?, label(name));
     let (mut after, mut old) = (Vec::new(), Vec::new());
     for line in before.split_inclusive(|&byte| byte == b'\n') {
@@ -72,7 +54,8 @@ fn replace(name: &str, new: &str) -> Result<Vec<u8>> {
     if after != before {
         call("crontab", &["-"], &after)?.success()?;
     }
-    Ok(old)
+    let text = String::from_utf8_lossy(&old).into_owned();
+    Ok(if text.is_empty() { Vec::new() } else { vec![ScheduleEntry { path: None, text }] })
 }
 
 /// Only a plain "there is none" counts as empty: after any other failure, writing could wipe the user's entries.
@@ -86,12 +69,9 @@ fn read() -> Result<Vec<u8>> {
     if listed.stdout.is_empty() && (said.contains("no crontab") || is_busybox_none) {
         return Ok(Vec::new());
     }
+    let (status, said) = (listed.status, text::line(&said, 300));
     Err(Error::cannot(
-        format!(
-            "`crontab -l` failed ({}), so the crontab was left as it is: {}",
-            listed.status,
-            text::line(&said, 300)
-        ),
+        format!("`crontab -l` failed ({status}), so the crontab was left as it is: {said}"),
         "Make `crontab -l` work, or add the lines of `hookbin loop schedule --cron` yourself.",
     ))
 }

@@ -1,60 +1,46 @@
 //! A launch agent for each job. Agents run in the user's session, where the keychain is open.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Backend, Days, Entry, JOBS, Job, Local, Plan, call, home, names_in};
+use super::plan::SchedulePlan;
+use super::{Days, JOBS, ScheduleEntry, ScheduledJob, call, home};
 use crate::error::Result;
 
-pub struct Launchd;
-
-impl Backend for Launchd {
-    fn entries(&self, plan: &Plan) -> Result<Vec<Entry>> {
-        JOBS.iter().map(|job| Ok(Entry::file(path(&plan.name, job)?, agent(plan, job)))).collect()
-    }
-
-    fn install(&self, plan: &Plan, entries: &[Entry]) -> Result<()> {
-        let domain = domain()?;
-        for (job, entry) in JOBS.iter().zip(entries) {
-            unload(&domain, &plan.name, job)?;
-            entry.write()?;
-            call("launchctl", &["bootstrap", &domain, &path(&plan.name, job)?.to_string_lossy()], b"")?.success()?;
-        }
-        Ok(())
-    }
-
-    fn remove(&self, plan: &Plan) -> Result<Vec<Entry>> {
-        self.remove_named(&plan.name)
-    }
+pub(super) fn entries(plan: &SchedulePlan) -> Result<Vec<ScheduleEntry>> {
+    JOBS.iter().map(|job| Ok(ScheduleEntry::file(path(&plan.name, job)?, agent(plan, job)))).collect()
 }
 
-impl Local for Launchd {
-    fn names(&self) -> Result<BTreeSet<String>> {
-        Ok(names_in(&folder()?))
+pub(super) fn install(name: &str, entries: &[ScheduleEntry]) -> Result<()> {
+    let domain = domain()?;
+    for (job, entry) in JOBS.iter().zip(entries) {
+        unload(&domain, name, job)?;
+        entry.write()?;
+        call("launchctl", &["bootstrap", &domain, &path(name, job)?.to_string_lossy()], b"")?.success()?;
     }
-
-    fn remove_named(&self, name: &str) -> Result<Vec<Entry>> {
-        let mut removed = Vec::new();
-        for job in &JOBS {
-            if let Some(entry) = Entry::on_disk(path(name, job)?)? {
-                unload(&domain()?, name, job)?;
-                entry.delete()?;
-                removed.push(entry);
-            }
-        }
-        Ok(removed)
-    }
+    Ok(())
 }
 
-fn label(name: &str, job: &Job) -> String {
+pub(super) fn remove(name: &str) -> Result<Vec<ScheduleEntry>> {
+    let mut removed = Vec::new();
+    for job in &JOBS {
+        if let Some(entry) = ScheduleEntry::on_disk(path(name, job)?)? {
+            unload(&domain()?, name, job)?;
+            entry.delete()?;
+            removed.push(entry);
+        }
+    }
+    Ok(removed)
+}
+
+fn label(name: &str, job: &ScheduledJob) -> String {
     format!("{name}.{}", job.name)
 }
 
-fn path(name: &str, job: &Job) -> Result<PathBuf> {
+fn path(name: &str, job: &ScheduledJob) -> Result<PathBuf> {
     Ok(folder()?.join(label(name, job) + ".plist"))
 }
 
-fn folder() -> Result<PathBuf> {
+pub(super) fn folder() -> Result<PathBuf> {
     Ok(home()?.join("Library/LaunchAgents"))
 }
 
@@ -63,13 +49,13 @@ fn domain() -> Result<String> {
 }
 
 /// Its exit status is not judged, since it fails for an agent that is not loaded.
-fn unload(domain: &str, name: &str, job: &Job) -> Result<()> {
+fn unload(domain: &str, name: &str, job: &ScheduledJob) -> Result<()> {
     call("launchctl", &["bootout", &format!("{domain}/{}", label(name, job))], b"").map(drop)
 }
 
-fn agent(plan: &Plan, job: &Job) -> String {
-    let arguments = [plan.runner.program.as_str()].into_iter().chain(job.arguments()).map(string);
-    let variables = plan.runner.variables.iter().map(|(name, value)| format!("<key>{name}</key>{}", string(value)));
+fn agent(plan: &SchedulePlan, job: &ScheduledJob) -> String {
+    let arguments = [plan.launcher.program.as_str()].into_iter().chain(job.arguments()).map(string);
+    let variables = plan.launcher.variables.iter().map(|(name, value)| format!("<key>{name}</key>{}", string(value)));
     let fields = [
         ("Label", string(&label(&plan.name, job))),
         ("ProgramArguments", nest("array", arguments)),
@@ -83,7 +69,7 @@ fn agent(plan: &Plan, job: &Job) -> String {
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<plist version=\"1.0\">\n<dict>\n{fields}</dict>\n</plist>\n")
 }
 
-fn times(job: &Job) -> Vec<String> {
+fn times(job: &ScheduledJob) -> Vec<String> {
     let field = |key: &str, number: u8| format!("<key>{key}</key><integer>{number}</integer>");
     let days = match job.days {
         Days::Every => vec![String::new()],

@@ -3,7 +3,7 @@
 mod actions;
 mod cron;
 mod launchd;
-mod plan;
+pub mod plan;
 mod systemd;
 
 use std::collections::BTreeSet;
@@ -14,19 +14,17 @@ use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 
-pub use plan::{Plan, Runner};
-
-use super::event::Event;
-use super::log::Log;
+use super::{LoopEvent, LoopLog};
 use crate::config::{Loop, StateHome};
 use crate::error::{At, Error, Result};
 use crate::process::{self, Finished};
 use crate::{folders, journal};
+use plan::{Launcher, SchedulePlan};
 
-const JOBS: [Job; 3] = [
-    Job { name: "tick", flags: &["--scheduled"], hour: 7, minute: 0, days: Days::Weekdays },
-    Job { name: "goals", flags: &[], hour: 7, minute: 30, days: Days::Every },
-    Job { name: "retro", flags: &[], hour: 8, minute: 0, days: Days::Sunday },
+const JOBS: [ScheduledJob; 3] = [
+    ScheduledJob { name: "tick", flags: &["--scheduled"], hour: 7, minute: 0, days: Days::Weekdays },
+    ScheduledJob { name: "goals", flags: &[], hour: 7, minute: 30, days: Days::Every },
+    ScheduledJob { name: "retro", flags: &[], hour: 8, minute: 0, days: Days::Sunday },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,7 +38,7 @@ pub enum Scheduler {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Action {
+pub enum ScheduleAction {
     Print,
     Install,
     Remove,
@@ -48,7 +46,7 @@ pub enum Action {
 
 /// What a scheduler is given.
 #[derive(Debug, Serialize)]
-pub struct Entry {
+pub struct ScheduleEntry {
     /// `None` for lines of the crontab.
     pub path: Option<PathBuf>,
     pub text: String,
@@ -57,16 +55,16 @@ pub struct Entry {
 #[derive(Debug, Serialize)]
 pub struct Schedule {
     pub scheduler: Scheduler,
-    pub action: Action,
+    pub action: ScheduleAction,
     /// What was printed, installed or removed.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ScheduleEntry>,
     /// Where the jobs' output goes.
     pub log: Option<PathBuf>,
     pub warnings: Vec<String>,
 }
 
 /// One subcommand of `hookbin loop`, and when it runs.
-struct Job {
+struct ScheduledJob {
     name: &'static str,
     flags: &'static [&'static str],
     hour: u8,
@@ -81,26 +79,10 @@ enum Days {
     Sunday,
 }
 
-/// What each scheduler's file provides.
-trait Backend {
-    fn entries(&self, plan: &Plan) -> Result<Vec<Entry>>;
-    /// Doing it twice is doing it once.
-    fn install(&self, plan: &Plan, entries: &[Entry]) -> Result<()>;
-    /// Returns what there was to remove.
-    fn remove(&self, plan: &Plan) -> Result<Vec<Entry>>;
-}
-
-/// A scheduler of this machine, whose entries can be found without their repository.
-trait Local {
-    /// The names, as a [`Plan`] has them, of the repositories that have entries.
-    fn names(&self) -> Result<BTreeSet<String>>;
-    fn remove_named(&self, name: &str) -> Result<Vec<Entry>>;
-}
-
 /// What [`remove_all`] did.
 #[derive(Debug, Default, Serialize)]
 pub struct Sweep {
-    pub removed: Vec<Entry>,
+    pub removed: Vec<ScheduleEntry>,
     /// Why some entries may still be there.
     pub faults: Vec<String>,
 }
@@ -108,10 +90,9 @@ pub struct Sweep {
 /// Removes every repository's entries from this machine's schedulers. One that fails does not stop the others.
 pub fn remove_all() -> Sweep {
     let mut sweep = Sweep::default();
-    let schedulers: [&dyn Local; 3] = [&cron::Cron, &systemd::Systemd, &launchd::Launchd];
-    for scheduler in schedulers {
+    for scheduler in [Scheduler::Cron, Scheduler::Systemd, Scheduler::Launchd] {
         let removals = match scheduler.names() {
-            Ok(names) => names.iter().map(|name| scheduler.remove_named(name)).collect(),
+            Ok(names) => names.iter().map(|name| scheduler.remove(name)).collect(),
             Err(error) => vec![Err(error)],
         };
         for removal in removals {
@@ -125,33 +106,33 @@ pub fn remove_all() -> Sweep {
 }
 
 /// With no `scheduler`, it is the one in force on this machine, or else the machine's usual one.
-pub fn run(scheduler: Option<Scheduler>, action: Action) -> Result<Schedule> {
-    let log = Log::unsynced(&folders::current()?)?;
+pub fn run(scheduler: Option<Scheduler>, action: ScheduleAction) -> Result<Schedule> {
+    let log = LoopLog::unsynced(&folders::current()?)?;
     let settings = log.known_settings();
-    let plan = Plan::new(&log.repository, &settings)?;
-    let installed = Runner::installed(&log.repository).map(|(scheduler, _)| scheduler);
+    let plan = SchedulePlan::new(&log.repository, &settings)?;
+    let installed = Launcher::installed(&log).map(|(scheduler, _)| scheduler);
     let scheduler = scheduler.or(installed).unwrap_or_else(Scheduler::usual);
     let is_local = scheduler != Scheduler::GithubActions;
-    let backend = scheduler.backend();
 
     let entries = match (action, installed) {
-        (Action::Print, _) => backend.entries(&plan)?,
-        (Action::Install, Some(other)) if is_local && other != scheduler => {
+        (ScheduleAction::Print, _) => scheduler.entries(&plan)?,
+        (ScheduleAction::Install, Some(other)) if is_local && other != scheduler => {
             let hint = format!("Run `hookbin loop schedule --{other} --remove` first.");
             return Err(Error::cannot(format!("{other} already runs this repository's loop"), hint));
         }
-        (Action::Install, _) => {
-            let entries = backend.entries(&plan)?;
-            backend.install(&plan, &entries)?;
+        (ScheduleAction::Install, _) => {
+            let entries = scheduler.entries(&plan)?;
+            scheduler.install(&plan, &entries)?;
             if is_local {
-                plan.runner.remember(&log.repository, scheduler)?;
+                log.write_note(plan::NOTE, &(scheduler, &plan.launcher))?;
             }
             entries
         }
-        (Action::Remove, _) => {
-            let entries = backend.remove(&plan)?;
+        (ScheduleAction::Remove, _) => {
+            let entries = if is_local { scheduler.remove(&plan.name)? } else { actions::remove(&plan)? };
             if installed == Some(scheduler) {
-                Runner::forget(&log.repository)?;
+                let note = log.repository.state_dir().join(plan::NOTE);
+                fs::remove_file(&note).at("remove", &note)?;
             }
             entries
         }
@@ -162,7 +143,7 @@ pub fn run(scheduler: Option<Scheduler>, action: Action) -> Result<Schedule> {
         warnings.push(format!("the journal does not know of this change: {}", error.explained()));
     }
     match (action, is_local, settings.upkeep.state) {
-        (Action::Remove, ..) | (_, false, StateHome::Remote) => {}
+        (ScheduleAction::Remove, ..) | (_, false, StateHome::Remote) => {}
         (_, true, _) => warnings.extend(plan.warnings),
         (_, false, StateHome::Local) => warnings.push(actions::NEEDS_REMOTE_STATE.to_owned()),
     }
@@ -170,14 +151,14 @@ pub fn run(scheduler: Option<Scheduler>, action: Action) -> Result<Schedule> {
 }
 
 /// Installing again is no news, and must not restart the wait for the first tick.
-fn record(log: &Log, settings: &Loop, scheduler: Scheduler, action: Action) -> Result<()> {
-    if action == Action::Print {
+fn record(log: &LoopLog, settings: &Loop, scheduler: Scheduler, action: ScheduleAction) -> Result<()> {
+    if action == ScheduleAction::Print {
         return Ok(());
     }
     log.follow(settings)?;
     match (action, log.history()?.schedules.contains_key(&scheduler)) {
-        (Action::Install, false) => log.record(Event::Scheduled { scheduler }),
-        (Action::Remove, true) => log.record(Event::Unscheduled { scheduler }),
+        (ScheduleAction::Install, false) => log.record(LoopEvent::Scheduled { scheduler }),
+        (ScheduleAction::Remove, true) => log.record(LoopEvent::Unscheduled { scheduler }),
         _ => Ok(()),
     }
 }
@@ -194,12 +175,42 @@ impl Scheduler {
         }
     }
 
-    fn backend(self) -> &'static dyn Backend {
+    fn entries(self, plan: &SchedulePlan) -> Result<Vec<ScheduleEntry>> {
         match self {
-            Self::Cron => &cron::Cron,
-            Self::Systemd => &systemd::Systemd,
-            Self::Launchd => &launchd::Launchd,
-            Self::GithubActions => &actions::Actions,
+            Self::Cron => cron::entries(plan),
+            Self::Systemd => systemd::entries(plan),
+            Self::Launchd => launchd::entries(plan),
+            Self::GithubActions => Ok(vec![actions::entry(plan)]),
+        }
+    }
+
+    /// Doing it twice is doing it once.
+    fn install(self, plan: &SchedulePlan, entries: &[ScheduleEntry]) -> Result<()> {
+        match self {
+            Self::Cron => entries.iter().try_for_each(|entry| cron::replace(&plan.name, &entry.text).map(drop)),
+            Self::Systemd => systemd::install(&plan.name, entries),
+            Self::Launchd => launchd::install(&plan.name, entries),
+            Self::GithubActions => actions::install(plan),
+        }
+    }
+
+    /// The names of the repositories that have entries on this machine.
+    fn names(self) -> Result<BTreeSet<String>> {
+        match self {
+            Self::Cron => cron::names(),
+            Self::Systemd => systemd::folder().map(names_in),
+            Self::Launchd => launchd::folder().map(names_in),
+            Self::GithubActions => Ok(BTreeSet::new()),
+        }
+    }
+
+    /// Removes from this machine the entries that have `name`, and returns them.
+    fn remove(self, name: &str) -> Result<Vec<ScheduleEntry>> {
+        match self {
+            Self::Cron => cron::replace(name, ""),
+            Self::Systemd => systemd::remove(name),
+            Self::Launchd => launchd::remove(name),
+            Self::GithubActions => Ok(Vec::new()),
         }
     }
 }
@@ -211,7 +222,7 @@ impl fmt::Display for Scheduler {
     }
 }
 
-impl Job {
+impl ScheduledJob {
     /// What follows `hookbin`.
     fn arguments(&self) -> Vec<&'static str> {
         [&["loop", self.name], self.flags].concat()
@@ -228,7 +239,7 @@ impl Job {
     }
 }
 
-impl Entry {
+impl ScheduleEntry {
     fn file(path: PathBuf, text: String) -> Self {
         Self { path: Some(path), text }
     }
@@ -251,7 +262,7 @@ impl Entry {
 }
 
 /// The plans' names that the files in `folder` start with.
-fn names_in(folder: &Path) -> BTreeSet<String> {
+fn names_in(folder: PathBuf) -> BTreeSet<String> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
     files.filter_map(|file| plan::name_in(file.file_name().to_str()?).map(str::to_owned)).collect()
 }

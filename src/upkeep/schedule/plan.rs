@@ -1,17 +1,18 @@
 //! What a scheduler needs to know of one repository on this machine: absolute paths and an environment.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Job, Scheduler};
+use super::{ScheduledJob, Scheduler};
 use crate::config::{Billing, Settings};
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::git::Repository;
-use crate::journal::{digest, write_whole};
+use crate::journal::digest;
+use crate::upkeep::LoopLog;
 use crate::work::seat;
 use crate::{folders, process, text};
 
@@ -27,6 +28,8 @@ const CARRIED: [&str; 9] = [
     "JAVA_HOME",
     "LANG",
 ];
+/// Holds the scheduler that is installed, and its [`Launcher`].
+pub(super) const NOTE: &str = "schedule.json";
 const NAME_PREFIX: &str = "hookbin-";
 const TOOLS: [&str; 7] = ["claude", "node", "git", "gh", "bwrap", "bash", "sh"];
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
@@ -34,25 +37,25 @@ const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 const PATH_BYTES: usize = 450;
 
 #[derive(Debug)]
-pub struct Plan {
+pub struct SchedulePlan {
     /// Tells this repository's entries from any other's.
     pub(super) name: String,
     pub(super) folder: String,
     pub(super) log: String,
     pub(super) billing: Billing,
     pub(super) push: bool,
-    pub runner: Runner,
+    pub launcher: Launcher,
     pub warnings: Vec<String>,
 }
 
 /// The hookbin that a scheduler starts, and the variables that it sets.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Runner {
+pub struct Launcher {
     pub program: String,
     pub variables: BTreeMap<String, String>,
 }
 
-impl Plan {
+impl SchedulePlan {
     pub fn new(repository: &Repository, settings: &Settings) -> Result<Self> {
         let (path, dropped) = search_path(settings);
         let mut variables = BTreeMap::from([("PATH".to_owned(), path.join(":"))]);
@@ -77,32 +80,24 @@ impl Plan {
             log: plain(git.join("hookbin.log"))?,
             billing: settings.seats.billing,
             push: settings.upkeep.push,
-            runner: Runner { program: plain(process::own_program()?)?, variables },
+            launcher: Launcher { program: plain(process::own_program()?)?, variables },
             warnings,
         })
     }
 
     /// A line for `sh` that runs `job`, with each word spelled by `quote`.
-    pub(super) fn shell_line(&self, job: &Job, quote: fn(&str) -> String) -> String {
-        let Runner { program, variables } = &self.runner;
+    pub(super) fn shell_line(&self, job: &ScheduledJob, quote: fn(&str) -> String) -> String {
+        let Launcher { program, variables } = &self.launcher;
         let variables: String = variables.iter().map(|(name, value)| format!("{name}={} ", quote(value))).collect();
         let [folder, program, log] = [&self.folder, program, &self.log].map(|path| quote(path));
         format!("cd {folder} && {variables}{program} {} >>{log} 2>&1", job.arguments().join(" "))
     }
 }
 
-impl Runner {
+impl Launcher {
     /// What was last installed for this clone, and where.
-    pub fn installed(repository: &Repository) -> Option<(Scheduler, Self)> {
-        serde_json::from_slice(&fs::read(note(repository)).ok()?).ok()
-    }
-
-    pub(super) fn remember(&self, repository: &Repository, scheduler: Scheduler) -> Result<()> {
-        write_whole(&note(repository), &serde_json::to_vec(&(scheduler, self)).unwrap_or_default())
-    }
-
-    pub(super) fn forget(repository: &Repository) -> Result<()> {
-        fs::remove_file(note(repository)).at("remove", note(repository))
+    pub fn installed(log: &LoopLog) -> Option<(Scheduler, Self)> {
+        log.note(NOTE)
     }
 }
 
@@ -110,10 +105,6 @@ impl Runner {
 pub(super) fn name_in(text: &str) -> Option<&str> {
     let name = text.get(..NAME_PREFIX.len() + digest(b"").len())?;
     name.strip_prefix(NAME_PREFIX)?.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(name)
-}
-
-fn note(repository: &Repository) -> PathBuf {
-    repository.state_dir().join("schedule.json")
 }
 
 /// This shell's PATH, since a check may call anything on it, and the folders left out to make it fit.

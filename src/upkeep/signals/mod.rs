@@ -9,8 +9,8 @@ use std::fmt;
 use once_cell::unsync::OnceCell;
 
 use super::chore::draft::BRANCH_PREFIX;
+use super::{Collaborators, FailedRun, Forge, ForgeError, ForgeResult, Post};
 use crate::error::{Error, Result};
-use crate::upkeep::forge::{Blind, Collaborators, FailedRun, Forge, Look, Post};
 use crate::work::worktree::{Base, Commit, Store};
 use crate::{journal, text};
 
@@ -18,7 +18,7 @@ const MOST_COMMITS: usize = 30;
 
 /// Where to look, and from when.
 #[derive(Clone, Copy)]
-pub struct Watch<'a> {
+pub struct SignalQuery<'a> {
     pub store: &'a Store,
     pub forge: &'a Forge,
     pub base: &'a Base,
@@ -48,7 +48,7 @@ pub struct Signals {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum SignalSource {
     Remote,
     Issues,
     Runs,
@@ -57,22 +57,23 @@ pub enum Source {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unseen {
-    pub source: Source,
-    pub why: Blind,
+    pub source: SignalSource,
+    pub why: ForgeError,
 }
 
-pub fn gather(watch: Watch) -> Result<Signals> {
-    let Watch { store, forge, base, since, goals, trusted_label } = watch;
+pub fn gather(watch: SignalQuery) -> Result<Signals> {
+    let SignalQuery { store, forge, base, since, goals, trusted_label } = watch;
     let mut signals = Signals { base: base.commit.clone(), goals: goals.to_vec(), ..Signals::default() };
-    signals
-        .unseen
-        .extend(base.fetch_failure.clone().map(|why| Unseen { source: Source::Remote, why: Blind::Failed(why) }));
+    signals.unseen.extend(
+        base.fetch_failure.clone().map(|why| Unseen { source: SignalSource::Remote, why: ForgeError::Failed(why) }),
+    );
 
     let mut filter = Filter { forge, trusted_label, collaborators: OnceCell::new(), withheld: 0 };
     let others = |pulls: Vec<Post>| pulls.into_iter().filter(|pull| !pull.is_from(BRANCH_PREFIX)).collect();
-    signals.issues = signals.note(Source::Issues, forge.issues().and_then(|issues| filter.posts(issues)))?;
-    signals.failed_runs = signals.note(Source::Runs, forge.failed_runs(&base.branch))?;
-    signals.pulls = signals.note(Source::Pulls, forge.open_pulls().and_then(|pulls| filter.posts(others(pulls))))?;
+    signals.issues = signals.note(SignalSource::Issues, forge.issues().and_then(|issues| filter.posts(issues)))?;
+    signals.failed_runs = signals.note(SignalSource::Runs, forge.failed_runs(&base.branch))?;
+    signals.pulls =
+        signals.note(SignalSource::Pulls, forge.open_pulls().and_then(|pulls| filter.posts(others(pulls))))?;
     signals.commits = filter.commits(store.commits(since, &base.commit, MOST_COMMITS)?);
     signals.withheld = filter.withheld;
     Ok(signals)
@@ -105,9 +106,9 @@ impl Signals {
         self.unseen.chunk_by(|a, b| a.why == b.why).filter_map(line).collect()
     }
 
-    fn note<T>(&mut self, source: Source, look: Look<Vec<T>>) -> Result<Vec<T>> {
+    fn note<T>(&mut self, source: SignalSource, look: ForgeResult<Vec<T>>) -> Result<Vec<T>> {
         look.or_else(|why| {
-            if why == Blind::Interrupted {
+            if why == ForgeError::Interrupted {
                 return Err(Error::Interrupted);
             }
             self.unseen.push(Unseen { source, why });
@@ -116,7 +117,7 @@ impl Signals {
     }
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for SignalSource {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Remote => "new commits on the remote",
@@ -131,16 +132,21 @@ impl fmt::Display for Source {
 struct Filter<'a> {
     forge: &'a Forge,
     trusted_label: &'a str,
-    collaborators: OnceCell<Look<Collaborators>>,
+    collaborators: OnceCell<ForgeResult<Collaborators>>,
     withheld: usize,
 }
 
 impl Filter<'_> {
-    fn is_collaborator(&self, login: &str) -> Look<bool> {
-        Ok(self.collaborators.get_or_init(|| self.forge.collaborators()).as_ref().map_err(Blind::clone)?.include(login))
+    fn is_collaborator(&self, login: &str) -> ForgeResult<bool> {
+        Ok(self
+            .collaborators
+            .get_or_init(|| self.forge.collaborators())
+            .as_ref()
+            .map_err(ForgeError::clone)?
+            .include(login))
     }
 
-    fn posts(&mut self, posts: Vec<Post>) -> Look<Vec<Post>> {
+    fn posts(&mut self, posts: Vec<Post>) -> ForgeResult<Vec<Post>> {
         let mut trusted = Vec::new();
         for post in posts {
             if self.is_trusted(&post)? {
@@ -153,7 +159,7 @@ impl Filter<'_> {
         Ok(trusted)
     }
 
-    fn is_trusted(&self, post: &Post) -> Look<bool> {
+    fn is_trusted(&self, post: &Post) -> ForgeResult<bool> {
         if post.author.as_ref().map_or(Ok(false), |author| self.is_collaborator(&author.login))? {
             return Ok(true);
         }
@@ -173,7 +179,7 @@ impl Filter<'_> {
                 Ok(authors) => {
                     authors.get(&commit.id).is_some_and(|user| self.is_collaborator(&user.login) == Ok(true))
                 }
-                Err(why) => matches!(why, Blind::Missing | Blind::LoggedOut | Blind::NotGitHub),
+                Err(why) => matches!(why, ForgeError::Missing | ForgeError::LoggedOut | ForgeError::NotGitHub),
             };
             commit.subject = if is_trusted { without_fork_branch(&commit.subject).to_owned() } else { String::new() };
         }

@@ -3,7 +3,7 @@
 use super::Signals;
 use crate::redact::redact;
 use crate::text;
-use crate::upkeep::forge::{FailedRun, Post};
+use crate::upkeep::{FailedRun, Post};
 use crate::work::worktree::{Commit, short};
 
 const MOST_ITEMS: usize = 30;

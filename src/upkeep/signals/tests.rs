@@ -11,7 +11,7 @@ fn look(project: &Project, since: Option<&str>, answers: &[(&str, String)]) -> S
     let owner = ("collaborators", prints(json!([{"login": "owner", "permissions": {"push": true}}])));
     let forge = fake(&project.root, &[answers, &[owner]].concat());
     let (store, base) = (&project.store, project.store.base(Fetch::No).unwrap());
-    gather(Watch { store, forge: &forge, base: &base, since, goals: &[], trusted_label: "trusted" }).unwrap()
+    gather(SignalQuery { store, forge: &forge, base: &base, since, goals: &[], trusted_label: "trusted" }).unwrap()
 }
 
 fn post(number: u64, login: &str, labels: &[&str]) -> Value {
@@ -76,7 +76,7 @@ fn what_could_not_be_looked_at_is_named() {
 
     let answers = [("issue list", prints(json!([post(1, "owner", &[])]))), ("collaborators", "exit 1".into())];
     let signals = look(&project, None, &answers);
-    assert!(signals.issues.is_empty() && signals.unseen[0].source == Source::Issues);
+    assert!(signals.issues.is_empty() && signals.unseen[0].source == SignalSource::Issues);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::work::seat::{Charge, Spending, Usage};
 const DAYS: u32 = 7;
 
 #[derive(Debug, Serialize)]
-pub struct Audit {
+pub struct SpendAudit {
     pub today_usd: f64,
     pub week_usd: f64,
     /// Set aside for calls that have not ended. It counts against the budget.
@@ -35,7 +35,7 @@ pub struct SeatSpend {
     pub usage: Usage,
 }
 
-impl Audit {
+impl SpendAudit {
     pub fn of(spending: &Spending, today: Day) -> Self {
         let seats = |first: Day, last: Day| {
             by_seat(spending.charges.iter().filter(|charge| (first..=last).contains(&charge.at.day())))
@@ -61,7 +61,7 @@ fn by_seat<'a>(charges: impl Iterator<Item = &'a Charge>) -> Vec<SeatSpend> {
         sum.model.clone_from(&usage.model);
         sum.usd += usage.usd;
         sum.estimated |= usage.estimated;
-        sum.tokens += usage.tokens;
+        sum.tokens = sum.tokens.plus(usage.tokens);
     }
     seats.into_iter().map(|(seat, (calls, usage))| SeatSpend { seat: seat.to_owned(), calls, usage }).collect()
 }

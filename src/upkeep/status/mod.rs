@@ -6,32 +6,29 @@ pub mod rollout;
 use serde::Serialize;
 
 use super::alert::notify;
-use super::event::Draft;
-use super::history::goals::{self, Standing};
-use super::history::trust::Score;
-use super::history::{Chore, Entry, EntryKind, History, State, Tick};
-use super::optional;
-use super::outcome::TickOutcome;
-use super::schedule::Scheduler;
-use super::view::{Committed, View};
+use super::history::goals;
+use super::{
+    BaseRules, Chore, ChoreState, Draft, EntryKind, GoalRecord, History, LoopView, QueueEntry, Scheduler, Score,
+    TickOutcome, TickRecord, optional,
+};
 use crate::clock::{DAY, Time};
-use audit::Audit;
+use audit::SpendAudit;
 use rollout::{Rollout, Setup};
 
 /// The span of the cost per accepted chore.
 pub const COST_DAYS: u32 = 30;
 
 #[derive(Debug, Serialize)]
-pub struct Status {
+pub struct LoopStatus {
     pub paused: Option<Paused>,
     pub last_tick: Option<LastTick>,
     pub schedules: Vec<Scheduler>,
-    pub waiting: Vec<Entry>,
-    pub alerts: Vec<Entry>,
+    pub waiting: Vec<QueueEntry>,
+    pub alerts: Vec<QueueEntry>,
     pub skills: Vec<Score>,
-    pub goals: Vec<Goal>,
+    pub goals: Vec<GoalSummary>,
     #[serde(flatten)]
-    pub spend: Audit,
+    pub spend: SpendAudit,
     /// `None` if the settings cannot be read.
     pub daily_budget_usd: Option<f64>,
     pub accepted: usize,
@@ -57,15 +54,15 @@ pub struct LastTick {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Goal {
+pub struct GoalSummary {
     pub name: String,
     /// `None` before its first check.
-    pub status: Option<goals::Status>,
+    pub status: Option<goals::GoalStatus>,
     pub first_bad_commit: Option<String>,
 }
 
-impl Status {
-    pub fn of(view: &View) -> Self {
+impl LoopStatus {
+    pub fn of(view: &LoopView) -> Self {
         let (history, committed, now) = (&view.history, view.committed.as_ref(), Time::now());
         let setup = committed.map(|it| it.setup(history)).unwrap_or_default();
         let bare = setup.is_bare.then(|| "no skill is committed on the default branch".to_owned());
@@ -81,7 +78,7 @@ impl Status {
             alerts,
             skills: view.scores(),
             goals: goals(history, committed),
-            spend: Audit::of(&history.spending, now.day()),
+            spend: SpendAudit::of(&history.spending, now.day()),
             daily_budget_usd: committed.map(|it| it.settings.daily_budget_usd),
             accepted,
             cost_per_accepted_usd: (accepted > 0).then(|| spent_usd / accepted as f64),
@@ -92,31 +89,31 @@ impl Status {
 }
 
 impl LastTick {
-    fn of(tick: &Tick, now: Time) -> Self {
-        let Tick { at, scheduled, outcome, reason, .. } = tick.clone();
+    fn of(tick: &TickRecord, now: Time) -> Self {
+        let TickRecord { at, scheduled, outcome, reason, .. } = tick.clone();
         Self { at: at.to_string(), age_secs: now.since(at).as_secs(), scheduled, outcome, reason }
     }
 }
 
-impl Committed {
+impl BaseRules {
     fn setup(&self, history: &History) -> Setup {
         let lost_skill = |Chore { run, order, .. }: &Chore| {
             run.is_some() && !self.skills.contains(&order.skill) && !optional::SKILLS.contains(&order.skill.as_str())
         };
-        let lost_goal = |(name, Standing { latest, last_pass, .. }): (&String, &Standing)| {
+        let lost_goal = |(name, GoalRecord { latest, last_pass, .. }): (&String, &GoalRecord)| {
             let ran_here = last_pass.as_ref().is_some_and(|(_, pass)| pass.commit.is_some());
-            ran_here && (latest.status == goals::Status::Retired || !self.goals.contains(name))
+            ran_here && (latest.status == goals::GoalStatus::Retired || !self.goals.contains(name))
         };
         let has_removed = history.chores.values().any(lost_skill) || history.goals.0.iter().any(lost_goal);
         Setup { is_bare: self.skills.is_empty(), push: self.settings.push, has_removed }
     }
 }
 
-fn goals(history: &History, committed: Option<&Committed>) -> Vec<Goal> {
+fn goals(history: &History, committed: Option<&BaseRules>) -> Vec<GoalSummary> {
     let row = |name: &String| {
         let latest = history.goals.0.get(name).map(|standing| &standing.latest);
         let first_bad_commit = latest.and_then(|check| check.first_bad_commit.clone());
-        Goal { name: name.clone(), status: latest.map(|check| check.status), first_bad_commit }
+        GoalSummary { name: name.clone(), status: latest.map(|check| check.status), first_bad_commit }
     };
     committed.map_or_else(|| history.goals.0.keys().map(row).collect(), |it| it.goals.iter().map(row).collect())
 }
@@ -126,7 +123,7 @@ fn yield_of(history: &History, now: Time) -> (usize, f64) {
     let first_tick = history.ticks.first().map(|tick| tick.at).unwrap_or_default();
     let is_recent = |at: Time| at >= first_tick && now.since(at) < DAY * COST_DAYS;
     let is_accepted = |chore: &&Chore| {
-        matches!((chore.state, &chore.draft), (State::Approved, _) | (State::Shipped, Some(Draft::Labels(_))))
+        matches!((chore.state, &chore.draft), (ChoreState::Approved, _) | (ChoreState::Shipped, Some(Draft::Labels(_))))
     };
     let accepted = history.chores.values().filter(is_accepted).filter(|chore| is_recent(chore.at)).count();
     let charges = history.spending.charges.iter().filter(|charge| is_recent(charge.at));

@@ -1,12 +1,10 @@
 //! The four levels of handing work over, each with its bar measured from the journal. It only advises.
 
-use std::fmt;
-
 use serde::Serialize;
+use serde_plain::derive_display_from_serialize;
 
-use crate::upkeep::history::History;
-use crate::upkeep::history::oversight::Streak;
-use crate::upkeep::history::trust::{Tier, WINDOW};
+use crate::upkeep::history::trust::WINDOW;
+use crate::upkeep::{History, Streak, Tier};
 
 const AGREED_IN_A_ROW: usize = 3;
 const SEASONED_SKILLS: usize = 2;
@@ -14,7 +12,7 @@ const UNATTENDED_DAYS: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Level {
+pub enum RolloutLevel {
     Report,
     Draft,
     Ship,
@@ -24,14 +22,14 @@ pub enum Level {
 #[derive(Debug, Serialize)]
 pub struct Rollout {
     /// The first level whose bar is not met, or the last.
-    pub level: Level,
+    pub level: RolloutLevel,
     pub levels: [Bar; 4],
     pub advice: &'static str,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Bar {
-    pub level: Level,
+    pub level: RolloutLevel,
     pub done: usize,
     pub needed: usize,
     pub met: bool,
@@ -55,44 +53,47 @@ impl Rollout {
         let seasoned = trust.skills().filter(|skill| trust.score(skill).runs >= WINDOW).count();
         let grown = usize::from(oversight.has_signed_a_proposal) + usize::from(setup.has_removed);
         let levels = [
-            Bar::of_streak(Level::Report, oversight.agreed, AGREED_IN_A_ROW, "approvals in a row"),
-            Bar::new(Level::Draft, seasoned, SEASONED_SKILLS, "skills with 20 runs"),
-            Bar::of_streak(Level::Ship, oversight.unattended, UNATTENDED_DAYS, "days shipping with no intervention"),
-            Bar::new(Level::Grow, grown, 2, "a proposal signed, something removed"),
+            Bar::of_streak(RolloutLevel::Report, oversight.agreed, AGREED_IN_A_ROW, "approvals in a row"),
+            Bar::new(RolloutLevel::Draft, seasoned, SEASONED_SKILLS, "skills with 20 runs"),
+            Bar::of_streak(
+                RolloutLevel::Ship,
+                oversight.unattended,
+                UNATTENDED_DAYS,
+                "days shipping with no intervention",
+            ),
+            Bar::new(RolloutLevel::Grow, grown, 2, "a proposal signed, something removed"),
         ];
-        let level = levels.iter().find(|bar| !bar.met).map_or(Level::Grow, |bar| bar.level);
+        let level = levels.iter().find(|bar| !bar.met).map_or(RolloutLevel::Grow, |bar| bar.level);
         Self { level, levels, advice: advice(level, history, setup) }
     }
 }
 
-fn advice(level: Level, history: &History, setup: Setup) -> &'static str {
+fn advice(level: RolloutLevel, history: &History, setup: Setup) -> &'static str {
     let is_scheduled = !history.schedules.is_empty() || history.oversight.awaited_since.is_some();
     let has_auto = history.trust.skills().any(|skill| history.trust.score(skill).tier == Tier::Auto);
     match level {
         _ if setup.is_bare => "Run `hookbin loop init`, and commit what it writes.",
-        Level::Report => "Run `hookbin loop tick` by hand, and approve or reject what it brings.",
-        Level::Draft if !is_scheduled => "It routes as you would. `hookbin loop schedule` makes it a habit.",
-        Level::Draft => "Review the drafts as they come. Each one adds to its skill's record.",
-        Level::Ship if !has_auto => "No skill is at auto. Read the failures, and sharpen the skills.",
-        Level::Ship if !setup.push => "A skill is at auto. `push = true` under [loop] lets it open pull requests.",
-        Level::Ship => "Review its pull requests. A rejection, an alert or a pause starts the week again.",
-        Level::Grow => "Act on `hookbin loop retro`. Remove a skill or goal that is of no more use.",
+        RolloutLevel::Report => "Run `hookbin loop tick` by hand, and approve or reject what it brings.",
+        RolloutLevel::Draft if !is_scheduled => "It routes as you would. `hookbin loop schedule` makes it a habit.",
+        RolloutLevel::Draft => "Review the drafts as they come. Each one adds to its skill's record.",
+        RolloutLevel::Ship if !has_auto => "No skill is at auto. Read the failures, and sharpen the skills.",
+        RolloutLevel::Ship if !setup.push => {
+            "A skill is at auto. `push = true` under [loop] lets it open pull requests."
+        }
+        RolloutLevel::Ship => "Review its pull requests. A rejection, an alert or a pause starts the week again.",
+        RolloutLevel::Grow => "Act on `hookbin loop retro`. Remove a skill or goal that is of no more use.",
     }
 }
 
 impl Bar {
-    fn new(level: Level, done: usize, needed: usize, measure: &'static str) -> Self {
+    fn new(level: RolloutLevel, done: usize, needed: usize, measure: &'static str) -> Self {
         Self { level, done: done.min(needed), needed, met: done >= needed, measure }
     }
 
     /// A streak that has once been long enough stays met.
-    fn of_streak(level: Level, Streak { now, best }: Streak, needed: usize, measure: &'static str) -> Self {
+    fn of_streak(level: RolloutLevel, Streak { now, best }: Streak, needed: usize, measure: &'static str) -> Self {
         Self::new(level, if best >= needed { best } else { now }, needed, measure)
     }
 }
 
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+derive_display_from_serialize!(RolloutLevel);

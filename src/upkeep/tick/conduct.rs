@@ -3,26 +3,23 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::look::View;
-use super::route;
-use crate::config::Role;
-use crate::upkeep::history::History;
-use crate::upkeep::order::Order;
-use crate::upkeep::prompt;
-use crate::upkeep::shift::fault::Fault;
-use crate::upkeep::shift::{Gist, LoopSession, Question};
-use crate::work::seat::{Answer, Tools};
+use crate::error::Result;
+use crate::upkeep::{LoopSession, Order, prompt};
+use crate::work::Fault;
+use crate::work::prompt::schema;
+use crate::work::seat::{Access, SeatAnswer};
 
 #[derive(Debug)]
-pub enum Decision {
-    Execute(Order),
-    Queue(Order, String),
-    Stop(String),
+pub enum NextMove {
+    /// With a doubt, the order waits for a person.
+    Order { order: Order, doubt: Option<String> },
+    /// Why there is nothing to do.
+    Nothing(String),
 }
 
 #[derive(Debug, Deserialize)]
 struct Conducted {
-    action: Action,
+    action: ConductorAction,
     #[serde(default)]
     skill: String,
     #[serde(default)]
@@ -37,54 +34,47 @@ struct Conducted {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Action {
+enum ConductorAction {
     Execute,
     Queue,
     Stop,
 }
 
-pub fn decide(shift: &LoopSession, view: &View, history: &History, findings: &[String]) -> Result<Decision, Fault> {
-    let site = shift.site;
-    let copy = site.store.create("conduct", &site.base.commit)?;
-    let findings = prompt::data("Triage's findings", prompt::list(findings));
-    let Conducted { action, skill, item, spec, done_when, reason } = shift.ask(&Question {
-        seat: site.settings.seats.seat(Role::Conductor),
-        instructions: prompt::CONDUCTOR,
-        place: Some((copy.path(), Tools::ReadOnly)),
-        prompt: &[route::earlier_items(history), view.for_prompt(), findings].concat(),
-    })?;
+pub fn decide(session: &LoopSession, prompt: String) -> Result<NextMove, Fault> {
+    let repo = session.repo;
+    let copy = repo.store.create("conduct", &repo.base.commit)?;
+    let call = session.call(prompt::CONDUCTOR, Access::Read(copy.path()), prompt);
+    let Conducted { action, skill, item, spec, done_when, reason } = session.caller.ask(&call)?;
     // Trust is kept under the folder's name, however the model spelled it.
-    let skill = site.rulebook.skill(skill.trim()).map_or(&skill, |known| &known.name);
+    let skill = repo.rulebook.skill(skill.trim()).map_or(&skill, |known| &known.name);
     let order = Order::new(skill, &item, &spec, &done_when);
     let because = |what: &str| if reason.trim().is_empty() { what.to_owned() } else { format!("{what}: {reason}") };
-    Ok(match action {
-        Action::Execute if order.spec.is_empty() => Decision::Queue(order, "the order has no spec".to_owned()),
-        Action::Execute => Decision::Execute(order),
-        Action::Queue => Decision::Queue(order, because("the conductor wants a person")),
-        Action::Stop => Decision::Stop(because("the conductor found nothing to do")),
-    })
+    let doubt = match action {
+        ConductorAction::Execute => order.spec.is_empty().then(|| "the order has no spec".to_owned()),
+        ConductorAction::Queue => Some(because("the conductor wants a person")),
+        ConductorAction::Stop => return Ok(NextMove::Nothing(because("the conductor found nothing to do"))),
+    };
+    Ok(NextMove::Order { order, doubt })
 }
 
-impl Answer for Conducted {
+impl SeatAnswer for Conducted {
     fn schema() -> Value {
-        let mut schema = prompt::schema(json!({
+        let mut shape = schema(json!({
             "action": { "type": "string", "enum": ["execute", "queue", "stop"] },
             "skill": { "type": "string" },
             "item": { "type": "string" },
             "spec": { "type": "string" },
             "done_when": { "type": "array", "items": { "type": "string" } },
         }));
-        schema["properties"]["reason"] = json!({ "type": "string" });
-        schema
+        shape["properties"]["reason"] = json!({ "type": "string" });
+        shape
     }
-}
 
-impl Gist for Conducted {
     fn gist(&self) -> (bool, String) {
         let note = match self.action {
-            Action::Execute => format!("{}: {}", self.skill, self.item),
-            Action::Queue => format!("{} needs a person", self.item),
-            Action::Stop => "nothing to do".to_owned(),
+            ConductorAction::Execute => format!("{}: {}", self.skill, self.item),
+            ConductorAction::Queue => format!("{} needs a person", self.item),
+            ConductorAction::Stop => "nothing to do".to_owned(),
         };
         (true, note)
     }

@@ -2,19 +2,19 @@
 
 use crate::config::PROJECT_FILE;
 use crate::error::{Error, Result};
-use crate::upkeep::site::LoopRepo;
-use crate::work::workbench::watch::Watcher;
+use crate::upkeep::LoopRepo;
+use crate::work::Watcher;
 
 const SKILLS: &str = "loop/skills";
 
-pub fn settings_are_committed(site: &LoopRepo, watcher: &dyn Watcher) -> Result<()> {
-    let (git, base) = (site.store.git(), site.base_name());
-    let has_settings = site.store.read(&site.base.commit, PROJECT_FILE)?.is_some();
-    let has_skills = !site.rulebook.skills.is_empty();
-    let push = if site.base.remote.is_some() { ", and push" } else { "" };
+pub fn settings_are_committed(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<()> {
+    let (git, base) = (repo.store.git(), repo.base_name());
+    let has_settings = repo.store.read(&repo.base.commit, PROJECT_FILE)?.is_some();
+    let has_skills = !repo.rulebook.skills.is_empty();
+    let push = if repo.base.remote.is_some() { ", and push" } else { "" };
     let uncommitted = |path: &str, state: &str| {
         let files = if has_settings || has_skills { path } else { "hookbin.toml and loop/" };
-        let hint = format!("The loop reads its rules from {base}. Commit {files} to {}{push}.", site.base.branch);
+        let hint = format!("The loop reads its rules from {base}. Commit {files} to {}{push}.", repo.base.branch);
         Err(Error::cannot(format!("{path} {state}"), hint))
     };
     let is_edited = |path: &str| git.text(&["status", "--porcelain", "-uall", "--", path]).map(|it| !it.is_empty());
@@ -23,14 +23,14 @@ pub fn settings_are_committed(site: &LoopRepo, watcher: &dyn Watcher) -> Result<
         return uncommitted(PROJECT_FILE, "has changes that are not committed");
     }
     if !has_settings {
-        let files = site.store.list(&site.base.commit, "")?;
+        let files = repo.store.list(&repo.base.commit, "")?;
         if let Some(name) = files.iter().find(|name| name.eq_ignore_ascii_case(PROJECT_FILE)) {
             let problem = format!("{name} on {base} is not read, since it is misspelt or links out of the repository");
             return Err(Error::cannot(problem, format!("Commit it as a file named {PROJECT_FILE}{push}.")));
         }
     }
     for (path, is_on_base) in [(PROJECT_FILE, has_settings), (SKILLS, has_skills)] {
-        if !is_on_base && site.log.repository.top.join(path).exists() {
+        if !is_on_base && repo.log.repository.top.join(path).exists() {
             return uncommitted(path, &format!("is not committed on {base}"));
         }
     }
@@ -40,7 +40,7 @@ pub fn settings_are_committed(site: &LoopRepo, watcher: &dyn Watcher) -> Result<
     if !has_skills {
         watcher.warn(&format!("{base} has no skill in {SKILLS}, so every order is queued"));
     }
-    let differing = ["diff", "--no-ext-diff", "--name-only", &site.base.commit, "--", PROJECT_FILE, SKILLS];
+    let differing = ["diff", "--no-ext-diff", "--name-only", &repo.base.commit, "--", PROJECT_FILE, SKILLS];
     if is_edited(SKILLS)? || !git.text(&differing)?.is_empty() {
         watcher.warn(&format!("this checkout's settings or skills differ from {base}'s, which are the ones in force"));
     }

@@ -1,40 +1,30 @@
 //! Whether an order is worked, queued or passed over. These rules are code, so no model can talk its way past them.
 
-use std::fmt;
-
 use crate::error::Result;
 use crate::text;
-use crate::upkeep::history::{Chore, History, State};
-use crate::upkeep::order::Order;
-use crate::upkeep::prompt;
 use crate::upkeep::review::has_reached;
-use crate::upkeep::rulebook::skill::Skill;
-use crate::upkeep::site::LoopRepo;
+use crate::upkeep::{Chore, ChoreState, History, LoopRepo, Order, Skill};
+use crate::work::prompt::{data, list};
 
 /// How many earlier chores the seats are told of.
 const RECALLED: usize = 40;
 
-#[derive(Debug)]
-pub enum Route<'a> {
-    Work(&'a Skill),
-    Queue(String),
-}
-
-pub fn by_skill<'a>(site: &'a LoopRepo, order: &Order) -> Route<'a> {
-    let unknown = || Route::Queue(format!("loop/skills has no skill {}", text::code(&order.skill)));
-    site.rulebook.skill(&order.skill).map_or_else(unknown, Route::Work)
+/// The skill that works `order`, or why it has to be queued.
+pub fn skill_for<'a>(repo: &'a LoopRepo, order: &Order) -> Result<&'a Skill, String> {
+    repo.rulebook.skill(&order.skill).ok_or_else(|| format!("loop/skills has no skill {}", text::code(&order.skill)))
 }
 
 /// Why `item` needs neither more work nor another place in the queue.
-pub fn already_handled(site: &LoopRepo, history: &History, item: &str) -> Result<Option<String>> {
+pub fn already_handled(repo: &LoopRepo, history: &History, item: &str) -> Result<Option<String>> {
     for chore in history.attempts(item) {
+        let is_on_base = || has_reached(repo, chore, &repo.base.commit);
         let standing = match chore.state {
-            State::Queued | State::Cleared | State::Passed | State::Draft | State::Held => "is already in the queue",
-            State::Rejected => "was rejected",
-            State::Shipped if !has_reached(site, chore, &site.base.commit)? => "is shipped, and not yet on the base",
-            State::Approved if !has_reached(site, chore, &site.base.commit)? => "is approved, and not yet on the base",
-            State::Shipped | State::Approved => break,
-            State::Ordered | State::Failed => continue,
+            ChoreState::Ordered | ChoreState::Failed => continue,
+            ChoreState::Shipped | ChoreState::Approved if is_on_base()? => break,
+            ChoreState::Shipped => "is shipped, and not yet on the base",
+            ChoreState::Approved => "is approved, and not yet on the base",
+            ChoreState::Rejected => "was rejected",
+            _ => "is already in the queue",
         };
         return Ok(Some(format!("{item} {standing} (id {})", chore.id)));
     }
@@ -48,15 +38,6 @@ pub(super) fn earlier_items(history: &History) -> String {
         let why = chore.note.as_deref().or(failure).map(|why| format!(" ({})", text::line(why, 200)));
         format!("{} [{}]: {}{}", chore.order.item, chore.state, chore.order.title(), why.unwrap_or_default())
     };
-    let chores = history.chores.values().rev().filter(|chore| chore.state != State::Ordered).take(RECALLED);
-    prompt::data("Earlier items: all but the failed ones are already handled", prompt::list(chores.map(describe)))
-}
-
-impl fmt::Display for Route<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Work(_) => write!(f, "would be worked"),
-            Self::Queue(why) => write!(f, "would be queued, since {why}"),
-        }
-    }
+    let chores = history.chores.values().rev().filter(|chore| chore.state != ChoreState::Ordered).take(RECALLED);
+    data("Earlier items: all but the failed ones are already handled", list(chores.map(describe)))
 }

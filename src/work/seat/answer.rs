@@ -3,23 +3,24 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value};
 
-use super::{Failure, excerpt};
+use super::{SeatFailure, excerpt};
+use crate::error::Result;
 
 /// Each `{` may be read to the end of the text, so only so many are tried.
 const MOST_STARTS: usize = 200;
 
 #[derive(Debug)]
-pub struct Said {
+pub struct LastMessage {
     pub structured: Option<Value>,
     pub text: String,
 }
 
 /// The answer in a message that reached us by other means than a call.
-pub fn from_text<A: DeserializeOwned>(text: &str) -> Result<A, Failure> {
-    read(Said { structured: None, text: text.to_owned() })
+pub fn from_text<A: DeserializeOwned>(text: &str) -> Result<A, SeatFailure> {
+    read(LastMessage { structured: None, text: text.to_owned() })
 }
 
-pub fn read<A: DeserializeOwned>(Said { structured, text }: Said) -> Result<A, Failure> {
+pub fn read<A: DeserializeOwned>(LastMessage { structured, text }: LastMessage) -> Result<A, SeatFailure> {
     let candidates = structured.map_or_else(|| objects_in(&text), |answer| vec![answer]);
     let mut problem = "it holds no JSON object".to_owned();
     // A model that quotes an example gives its own answer after it.
@@ -29,7 +30,7 @@ pub fn read<A: DeserializeOwned>(Said { structured, text }: Said) -> Result<A, F
             Err(error) => problem = excerpt(&error.to_string()),
         }
     }
-    Err(Failure::Unusable { problem, said: excerpt(&text) })
+    Err(SeatFailure::Unusable { problem, said: excerpt(&text) })
 }
 
 /// The outermost JSON objects in `text`, fenced or not.

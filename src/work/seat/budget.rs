@@ -1,10 +1,9 @@
 //! The one way to make a call: reserve its cost, make it, and settle whatever came of it.
 
-use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::spend::usd;
-use super::{Answer, Call, Charge, Failure, Metered, Reply, Spend, Spending, Usage, run};
+use super::{Charge, Metered, SeatAnswer, SeatCall, SeatFailure, SeatReply, Spend, Spending, Usage, run};
 use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::Result;
@@ -27,41 +26,56 @@ pub struct Budget<'a, E> {
     journal: &'a Journal<E>,
     limit_usd: f64,
     period: Period,
-    running: Mutex<usize>,
+    calls: Mutex<Calls>,
     settled: Condvar,
+}
+
+/// Those that were made through one [`Budget`].
+#[derive(Debug, Default)]
+struct Calls {
+    running: usize,
+    spent_usd: f64,
 }
 
 impl<'a, E: Metered> Budget<'a, E> {
     pub fn new(journal: &'a Journal<E>, limit_usd: f64, period: Period) -> Self {
-        Self { journal, limit_usd, period, running: Mutex::new(0), settled: Condvar::new() }
+        Self { journal, limit_usd, period, calls: Mutex::default(), settled: Condvar::new() }
     }
 
     /// Makes `call`, capped at what is left. An error means that the journal could not be read or written.
-    pub fn call<A: Answer>(&self, call: Call) -> Result<Reply<A>> {
-        let mark = Mark::fresh();
-        let cap_usd = match self.reserve(call.seat, &mark)? {
+    pub fn call<A: SeatAnswer>(&self, call: &SeatCall) -> Result<SeatReply<A>> {
+        let (mark, mut call) = (Mark::fresh(), call.clone());
+        call.seat.cap_usd = match self.reserve(&call.seat, &mark)? {
             Ok(cap_usd) => cap_usd,
-            Err(spent) => {
-                let usage = Usage { model: call.seat.model.clone(), ..Usage::default() };
-                return Ok(Reply { outcome: Err(spent), usage, denied: Vec::new(), took: Duration::ZERO });
-            }
+            Err(spent) => return Ok(SeatReply { outcome: Err(spent), usage: Usage::default(), denied: Vec::new() }),
         };
-        let reply = run::run(Call { seat: &Seat { cap_usd, ..call.seat.clone() }, ..call }, &mark);
-        let (seat, usage, denied) = (call.seat.name.clone(), reply.usage.clone(), reply.denied.clone());
-        let recorded = self.journal.append(Spend::Settled { call: Some(mark), seat, usage, denied }.into());
-        *self.running.lock().unwrap_or_else(PoisonError::into_inner) -= 1;
+        let reply = run::run(&call, &mark);
+        let (seat, usage, denied) = (call.seat.name, reply.usage.clone(), reply.denied.clone());
+        let recorded = self.journal.append(E::of_spend(Spend::Settled { call: Some(mark), seat, usage, denied }));
+        let mut calls = self.calls();
+        calls.running -= 1;
+        calls.spent_usd += reply.usage.usd;
         self.settled.notify_all();
         recorded.map(|()| reply)
     }
 
-    /// The dollars that are left after spend and reservations, or [`Failure::BudgetSpent`].
-    pub fn left(&self) -> Result<Result<f64, Failure>> {
+    /// What the calls that were made through it have cost.
+    pub fn spent_usd(&self) -> f64 {
+        self.calls().spent_usd
+    }
+
+    fn calls(&self) -> MutexGuard<'_, Calls> {
+        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The dollars that are left after spend and reservations, or [`SeatFailure::BudgetSpent`].
+    pub fn left(&self) -> Result<Result<f64, SeatFailure>> {
         let Spending { charges, open } = Spending::of(&self.journal.read()?);
         let today = Time::now().day();
         let counts = |charge: &&Charge| self.period == Period::Ever || charge.at.day() == today;
         let spent_usd = usd(charges.iter().chain(open.values()).filter(counts));
         let left = Some(self.limit_usd - spent_usd).filter(|&left| left >= SMALLEST_USD);
-        Ok(left.ok_or(Failure::BudgetSpent { spent_usd, limit_usd: self.limit_usd }))
+        Ok(left.ok_or(SeatFailure::BudgetSpent { spent_usd, limit_usd: self.limit_usd }))
     }
 
     /// Kills what the seats of a dead run left running, and returns their charges. What they really spent is unknown,
@@ -70,27 +84,27 @@ impl<'a, E: Metered> Budget<'a, E> {
         let open = Spending::of(&self.journal.read()?).open;
         for (call, Charge { seat, usage, .. }) in open.clone() {
             call.kill_all();
-            self.journal.append(Spend::Settled { call: Some(call), seat, usage, denied: Vec::new() }.into())?;
+            self.journal.append(E::of_spend(Spend::Settled { call: Some(call), seat, usage, denied: Vec::new() }))?;
         }
         Ok(open.into_values().collect())
     }
 
-    fn reserve(&self, seat: &Seat, mark: &Mark) -> Result<Result<f64, Failure>> {
-        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+    fn reserve(&self, seat: &Seat, mark: &Mark) -> Result<Result<f64, SeatFailure>> {
+        let mut calls = self.calls();
         loop {
             let mut writer = self.journal.lock()?;
             let left = self.left()?;
             // Most calls hand back most of their reservation, so waiting beats a smaller cap or a refusal.
-            if *running > 0 && !left.as_ref().is_ok_and(|&left| left >= seat.cap_usd) {
+            if calls.running > 0 && !left.as_ref().is_ok_and(|&left| left >= seat.cap_usd) {
                 drop(writer);
-                running = self.settled.wait(running).unwrap_or_else(PoisonError::into_inner);
+                calls = self.settled.wait(calls).unwrap_or_else(PoisonError::into_inner);
                 continue;
             }
             let cap = left.map(|left| left.min(seat.cap_usd).max(SMALLEST_USD));
             if let Ok(usd) = cap {
                 let (call, model) = (mark.clone(), seat.model.clone());
-                writer.append(Spend::Reserved { call, seat: seat.name.clone(), model, usd }.into())?;
-                *running += 1;
+                writer.append(E::of_spend(Spend::Reserved { call, seat: seat.name.clone(), model, usd }))?;
+                calls.running += 1;
             }
             return Ok(cap);
         }

@@ -8,8 +8,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::tool_filter::{TOOLS, ToolFilter};
-use super::{Call, Failure, Tools};
+use super::tool_filter::TOOLS;
+use super::{Access, SeatCall, SeatFailure, ToolFilter};
 use crate::config::{Billing, Seat};
 use crate::error::{At, Error, Result};
 use crate::{folders, process};
@@ -66,18 +66,25 @@ pub fn host_folder() -> Option<PathBuf> {
     folders::from_env("CLAUDE_CONFIG_DIR").or_else(|| Some(folders::home()?.join(".claude")))
 }
 
-pub fn prepare(call: Call, schema: &Value) -> Result<Launch, Failure> {
+pub fn prepare(call: &SeatCall, schema: &Value) -> Result<Launch, SeatFailure> {
     let mut standing = NamedTempFile::with_prefix("hookbin-seat-").at("write to", env::temp_dir())?;
     standing.write_all(call.standing.as_bytes()).at("write", standing.path())?;
 
     let mut command = Command::new(program()?);
-    command.current_dir(call.folder).args(FLAGS).args(["--setting-sources", ""]);
+    let folder = call.access.folder().map_or_else(empty_folder, |folder| Ok(folder.to_owned()))?;
+    command.current_dir(folder).args(FLAGS).args(["--setting-sources", ""]);
     command.arg("--append-system-prompt-file").arg(standing.path());
     command.arg(format!("--json-schema={schema}"));
-    choose_model(&mut command, call.seat);
-    set_environment(&mut command, call.seat)?;
+    choose_model(&mut command, &call.seat);
+    set_environment(&mut command, &call.seat)?;
     hand_out_tools(&mut command, call)?;
     Ok(Launch { command, _standing: standing })
+}
+
+/// Always the same one, since the host names it in the part of the prompt that caches.
+fn empty_folder() -> Result<PathBuf> {
+    let folder = folders::cache()?.join("empty");
+    process::create_private_dir(&folder).at("create", &folder).map(|()| folder)
 }
 
 fn choose_model(command: &mut Command, seat: &Seat) {
@@ -89,13 +96,15 @@ fn choose_model(command: &mut Command, seat: &Seat) {
     }
 }
 
-fn set_environment(command: &mut Command, seat: &Seat) -> Result<(), Failure> {
+fn set_environment(command: &mut Command, seat: &Seat) -> Result<(), SeatFailure> {
     let set = env::vars_os().filter(|(_, value)| !value.is_empty());
     let names: Vec<String> = set.filter_map(|(name, _)| name.into_string().ok()).collect();
     let pays = |name: &String| API_KEYS.contains(&name.as_str()) || name.starts_with("CLAUDE_CODE_USE_");
     // Claude Code would fall back to a subscription without a word.
     if seat.billing == Billing::ApiKey && !names.iter().any(pays) {
-        return Err(Failure::NotLoggedIn { said: "billing is \"api-key\", but ANTHROPIC_API_KEY is not set".into() });
+        return Err(SeatFailure::NotLoggedIn {
+            said: "billing is \"api-key\", but ANTHROPIC_API_KEY is not set".into(),
+        });
     }
     for name in names.iter().filter(|name| is_withheld(name, seat.billing)) {
         command.env_remove(name);
@@ -112,21 +121,19 @@ fn is_withheld(name: &str, billing: Billing) -> bool {
     }
 }
 
-fn hand_out_tools(command: &mut Command, call: Call) -> Result<()> {
-    let (tools, commands, cell) = match call.tools {
-        Tools::None => {
+fn hand_out_tools(command: &mut Command, call: &SeatCall) -> Result<()> {
+    let (tools, folder, commands, cell) = match call.access {
+        Access::Nothing => {
             command.args(["--tools", ""]);
             return Ok(());
         }
-        Tools::ReadOnly => (&TOOLS[..3], &[][..], None),
-        Tools::Worker { commands: [], cell } => (&TOOLS[..5], &[][..], Some(cell)),
-        Tools::Worker { commands, cell } => (&TOOLS[..], commands, Some(cell)),
+        Access::Read(folder) => (&TOOLS[..3], folder, Vec::new(), None),
+        Access::Edit { folder, commands: [], cell } => (&TOOLS[..5], folder, Vec::new(), Some(cell.clone())),
+        Access::Edit { folder, commands, cell } => (&TOOLS[..], folder, commands.to_vec(), Some(cell.clone())),
     };
-    let tool_filter =
-        ToolFilter { folder: process::real_path(call.folder), commands: commands.to_vec(), cell: cell.cloned() };
-    let settings =
-        json!({ "hooks": { "PreToolUse": [{ "matcher": tools.join("|"), "hooks": [tool_filter.hook()?] }] } });
-    // Nothing is approved in advance, so a project's command runs only when the door lets it through.
+    let filter = ToolFilter { folder: process::real_path(folder), commands, cell };
+    let settings = json!({ "hooks": { "PreToolUse": [{ "matcher": tools.join("|"), "hooks": [filter.hook()?] }] } });
+    // Nothing is approved in advance, so a project's command runs only when the filter lets it through.
     command
         .args(["--tools", &tools.join(","), "--permission-mode=acceptEdits", "--include-hook-events"])
         .arg(format!("--settings={settings}"));

@@ -1,14 +1,10 @@
 //! One `claude -p` call, and its budget. It knows nothing of ticks or plans.
-//!
-//! Describe a [`Call`], and make it through [`Budget::call`].
 
 mod allowed;
 mod answer;
 mod budget;
 mod launch;
 mod model;
-mod opinion;
-pub mod prompt;
 mod reply;
 mod run;
 mod spend;
@@ -17,52 +13,65 @@ mod stream;
 mod tests;
 mod tool_filter;
 
+pub use answer::{LastMessage, from_text};
+pub use budget::{Budget, Period};
+pub use launch::{host_folder, program};
+pub use model::is_served_by;
+pub use reply::{Denial, SeatFailure, SeatReply, Tokens, Usage};
+pub use spend::{Charge, Metered, Spend, Spending};
+pub use stream::Stream;
+pub use tool_filter::{SUBCOMMAND, ToolFilter};
+
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-
-pub use answer::from_text;
-pub use budget::{Budget, Period};
-pub use launch::{host_folder, program};
-pub use model::is_served_by;
-pub use opinion::{Opinion, Vote};
-pub use reply::{Denial, Failure, Reply, Tokens, Usage};
-pub use spend::{Charge, Metered, Spend, Spending};
-pub use tool_filter::{SUBCOMMAND, ToolFilter};
 
 use crate::config::Seat;
 use crate::redact::redact;
 use crate::sandbox::Cell;
 use crate::text;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Call<'a> {
-    pub seat: &'a Seat,
-    /// Where it runs. Its file tools reach no further.
-    pub folder: &'a Path,
-    pub tools: Tools<'a>,
+#[derive(Clone, Debug)]
+pub struct SeatCall<'a> {
+    pub seat: Seat,
+    pub access: Access<'a>,
     /// What stays the same from call to call: the role, CLAUDE.md, the contract, skills.
     /// It is added to the host's system prompt, ahead of `prompt`, so that it caches.
-    pub standing: &'a str,
-    pub prompt: &'a str,
+    pub standing: String,
+    pub prompt: String,
+    /// What a watcher is told that it is about, where the seat's name does not say.
+    pub subject: Option<String>,
 }
 
+/// A seat's tools, and the folder that it runs in. Its file tools reach no further.
 #[derive(Clone, Copy, Debug)]
-pub enum Tools<'a> {
-    None,
-    ReadOnly,
-    /// Edits files in the call's folder, with the guard on. Of the shell it has only `commands`, inside `cell`.
-    Worker {
+pub enum Access<'a> {
+    Nothing,
+    Read(&'a Path),
+    /// The guard is on. Of the shell it has only `commands`, inside `cell`.
+    Edit {
+        folder: &'a Path,
         commands: &'a [String],
         cell: &'a Cell,
     },
 }
 
-/// What a seat answers with. An answer that does not deserialise is [`Failure::Unusable`].
-pub trait Answer: DeserializeOwned {
+impl Access<'_> {
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Nothing => None,
+            Self::Read(folder) | Self::Edit { folder, .. } => Some(folder),
+        }
+    }
+}
+
+/// What a seat answers with. An answer that does not deserialise is [`SeatFailure::Unusable`].
+pub trait SeatAnswer: DeserializeOwned {
     /// The JSON Schema of an object.
     fn schema() -> Value;
+    /// Whether it is good news, and one line about it.
+    fn gist(&self) -> (bool, String);
 }
 
 /// Text from a model or the host, made fit to store and show.

@@ -1,25 +1,23 @@
 //! How a call ended, and what it cost.
 
-use std::ops::AddAssign;
 use std::path::{MAIN_SEPARATOR, Path};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Time;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::text;
 
 #[derive(Debug)]
-pub struct Reply<A> {
-    pub outcome: Result<A, Failure>,
+pub struct SeatReply<A> {
+    pub outcome: Result<A, SeatFailure>,
     pub usage: Usage,
     /// A denied tool call does not by itself fail the work.
     pub denied: Vec<Denial>,
-    pub took: Duration,
 }
 
-impl<A> Reply<A> {
+impl<A> SeatReply<A> {
     /// The first few denied calls, with their paths from `folder`.
     pub fn denials(&self, folder: &Path) -> Option<String> {
         let own = format!("{}{MAIN_SEPARATOR}", folder.display());
@@ -31,7 +29,7 @@ impl<A> Reply<A> {
 
 /// Why there is no answer. Text from the model or the host is already redacted.
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub enum SeatFailure {
     /// `said` is the model's last message.
     #[error("the answer was unusable: {problem}")]
     Unusable { problem: String, said: String },
@@ -44,7 +42,7 @@ pub enum Failure {
     /// No call was made.
     #[error("the budget is spent: ${spent_usd:.2} of ${limit_usd:.2}")]
     BudgetSpent { spent_usd: f64, limit_usd: f64 },
-    /// The plan's allowance is used up. A plain rate limit is [`Failure::Api`].
+    /// The plan's allowance is used up. A plain rate limit is [`SeatFailure::Api`].
     #[error("the usage limit is reached{}", resets.map(|at| format!(" until {}", at.brief())).unwrap_or_default())]
     UsageLimit { resets: Option<Time> },
     #[error("Claude Code is not logged in: {said}")]
@@ -64,7 +62,7 @@ pub enum Failure {
     CannotRun(Error),
 }
 
-impl Failure {
+impl SeatFailure {
     /// The next step, where there is more to say than the cause.
     pub fn hint(&self) -> Option<&str> {
         Some(match self {
@@ -89,7 +87,7 @@ impl Failure {
     }
 }
 
-impl From<Error> for Failure {
+impl From<Error> for SeatFailure {
     fn from(error: Error) -> Self {
         match error {
             Error::Interrupted => Self::Interrupted,
@@ -120,13 +118,24 @@ pub struct Tokens {
     pub cache_write: u64,
 }
 
-impl AddAssign for Tokens {
-    fn add_assign(&mut self, more: Self) {
-        self.input = self.input.saturating_add(more.input);
-        self.output = self.output.saturating_add(more.output);
-        self.thinking = self.thinking.saturating_add(more.thinking);
-        self.cache_read = self.cache_read.saturating_add(more.cache_read);
-        self.cache_write = self.cache_write.saturating_add(more.cache_write);
+impl Tokens {
+    pub fn plus(self, more: Self) -> Self {
+        self.combine(more, u64::saturating_add)
+    }
+
+    /// Counts only grow, so of two reports on the same thing the larger is the later.
+    pub(super) fn latest(self, other: Self) -> Self {
+        self.combine(other, u64::max)
+    }
+
+    fn combine(self, other: Self, join: fn(u64, u64) -> u64) -> Self {
+        Self {
+            input: join(self.input, other.input),
+            output: join(self.output, other.output),
+            thinking: join(self.thinking, other.thinking),
+            cache_read: join(self.cache_read, other.cache_read),
+            cache_write: join(self.cache_write, other.cache_write),
+        }
     }
 }
 

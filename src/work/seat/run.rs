@@ -2,24 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use super::stream::Stream;
-use super::{Answer, Call, Failure, Reply, answer, launch};
-use crate::error::Error;
+use super::{SeatAnswer, SeatCall, SeatFailure, SeatReply, Stream, answer, launch};
+use crate::error::{Error, Result};
 use crate::process::{Child, Event, Mark};
 
 /// How long Claude Code gets to exit by itself once it has given its result.
 const FAREWELL: Duration = Duration::from_secs(2);
 const STDERR_BYTES: usize = 8 << 10;
 
-pub fn run<A: Answer>(call: Call, mark: &Mark) -> Reply<A> {
-    let started = Instant::now();
-    let mut stream = Stream::new(call.seat);
-
+pub fn run<A: SeatAnswer>(call: &SeatCall, mark: &Mark) -> SeatReply<A> {
+    let mut stream = Stream::new(&call.seat);
     let watched = launch::prepare(call, &A::schema()).and_then(|mut launch| {
         let mut child = Child::start(mark.put_on(&mut launch.command), call.seat.timeout)?;
         // The host takes a leading `/` for a command of its own, even with those switched off.
         let lead = if call.prompt.trim_start().starts_with('/') { "Your task:\n" } else { "" };
-        child.feed([lead, call.prompt].concat().into());
+        child.feed([lead, &call.prompt].concat().into());
         watch(child, &mut stream, call.seat.idle)
     });
     // Claude Code gives each shell command a process group of its own, which outlives the child's.
@@ -29,10 +26,10 @@ pub fn run<A: Answer>(call: Call, mark: &Mark) -> Reply<A> {
         (None, watched) => Err(watched.err().unwrap_or_else(|| ended_early("it gave no result"))),
     };
     let outcome = said.and_then(answer::read);
-    Reply { outcome, usage: stream.usage(), denied: stream.denied(), took: started.elapsed() }
+    SeatReply { outcome, usage: stream.usage(), denied: stream.denied() }
 }
 
-fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), Failure> {
+fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), SeatFailure> {
     let mut heard = Instant::now();
     let mut stderr = Vec::new();
     while !stream.is_lost() {
@@ -46,30 +43,29 @@ fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), Fa
             Event::Stderr(_) | Event::Silence => {}
             Event::Exited(status) => {
                 stream.feed(b"\n");
-                let said = Some(String::from_utf8_lossy(&stderr).into_owned()).filter(|said| !said.trim().is_empty());
-                return if stream.has_result() {
-                    Ok(())
-                } else {
-                    Err(ended_early(&said.unwrap_or(status.to_string())))
-                };
+                if !stream.has_result() {
+                    let said = if stderr.trim_ascii().is_empty() { status.to_string().into() } else { stderr };
+                    return Err(ended_early(&String::from_utf8_lossy(&said)));
+                }
+                break;
             }
         }
         if stream.has_result() && heard.elapsed() > FAREWELL {
             break;
         }
         if !stream.has_result() && !stream.awaits_tool() && heard.elapsed() > idle {
-            return Err(Failure::Idle { limit: idle });
+            return Err(SeatFailure::Idle { limit: idle });
         }
     }
     Ok(())
 }
 
 /// Only here is a time-out the seat's own, and not that of git or of a project's command.
-fn stopped(error: Error) -> Failure {
-    if let Error::TimedOut { limit, .. } = error { Failure::TimedOut { limit } } else { error.into() }
+fn stopped(error: Error) -> SeatFailure {
+    if let Error::TimedOut { limit, .. } = error { SeatFailure::TimedOut { limit } } else { error.into() }
 }
 
-fn ended_early(said: &str) -> Failure {
+fn ended_early(said: &str) -> SeatFailure {
     let problem = format!("`claude` ended early: {}", super::excerpt(said));
     Error::cannot(problem, "Check that `claude -p hello` works, and update it with `claude update`.").into()
 }
@@ -77,14 +73,14 @@ fn ended_early(said: &str) -> Failure {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::config::{Role, Seats};
+    use crate::config::{SeatRole, Seats};
     use crate::process::shell;
 
     const AMPLE: Duration = Duration::from_secs(60);
     const RESULT: &str = r#"{"type":"result","result":"hi","total_cost_usd":0.5}"#;
 
-    fn watched(script: &str, idle: Duration) -> (Result<(), Failure>, Stream) {
-        let mut stream = Stream::new(&Seats::default().seat(Role::Worker));
+    fn watched(script: &str, idle: Duration) -> (Result<(), SeatFailure>, Stream) {
+        let mut stream = Stream::new(&Seats::default().seat(SeatRole::Worker));
         (watch(Child::start(&mut shell(script), AMPLE).unwrap(), &mut stream, idle), stream)
     }
 
@@ -102,7 +98,7 @@ mod tests {
 
     #[test]
     fn silence_ends_the_call() {
-        assert!(matches!(watched("sleep 600", Duration::ZERO).0, Err(Failure::Idle { .. })));
+        assert!(matches!(watched("sleep 600", Duration::ZERO).0, Err(SeatFailure::Idle { .. })));
     }
 
     #[test]

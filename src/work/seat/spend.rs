@@ -26,7 +26,8 @@ pub enum Spend {
 }
 
 /// The events of a journal that records spend.
-pub trait Metered: Event + From<Spend> {
+pub trait Metered: Event {
+    fn of_spend(spend: Spend) -> Self;
     fn spend(&self) -> Option<&Spend>;
 }
 

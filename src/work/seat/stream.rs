@@ -5,20 +5,21 @@ use std::mem;
 
 use serde_json::Value;
 
-use super::answer::Said;
-use super::{Denial, Failure, Tokens, Usage, excerpt, model, tool_filter};
+use super::{Denial, LastMessage, SeatFailure, Tokens, Usage, excerpt, model, tool_filter};
 use crate::clock::Time;
 use crate::config::Seat;
+use crate::error::Result;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Stream {
-    seat: Seat,
+    fallback: Vec<String>,
+    cap_usd: f64,
     unfinished_line: Vec<u8>,
     /// The seat's model, with its alias resolved.
     asked: String,
     served: Option<String>,
     swapped: bool,
-    hook: Hook,
+    hook: HookHealth,
     /// By message id: one message shows in several events.
     tokens: BTreeMap<String, Tokens>,
     latest_message: String,
@@ -33,8 +34,9 @@ pub struct Stream {
 }
 
 /// What is known of the hook that every tool call must pass.
-#[derive(Debug, PartialEq, Eq)]
-enum Hook {
+#[derive(Debug, Default, PartialEq, Eq)]
+enum HookHealth {
+    #[default]
     Unheard,
     Working,
     Broken(String),
@@ -42,22 +44,7 @@ enum Hook {
 
 impl Stream {
     pub fn new(seat: &Seat) -> Self {
-        Self {
-            seat: seat.clone(),
-            unfinished_line: Vec::new(),
-            asked: seat.model.clone(),
-            served: None,
-            swapped: false,
-            hook: Hook::Unheard,
-            tokens: BTreeMap::new(),
-            latest_message: String::new(),
-            running_tools: BTreeSet::new(),
-            tool_calls: BTreeMap::new(),
-            denied: Vec::new(),
-            api_error: String::new(),
-            limit: None,
-            result: None,
-        }
+        Self { asked: seat.model.clone(), fallback: seat.fallback.clone(), cap_usd: seat.cap_usd, ..Self::default() }
     }
 
     pub fn feed(&mut self, bytes: &[u8]) {
@@ -73,7 +60,7 @@ impl Stream {
 
     /// Whether nothing more that the call does could be used.
     pub fn is_lost(&self) -> bool {
-        self.swapped || matches!(self.hook, Hook::Broken(_))
+        self.swapped || matches!(self.hook, HookHealth::Broken(_))
     }
 
     pub fn has_result(&self) -> bool {
@@ -86,13 +73,13 @@ impl Stream {
     }
 
     /// What the call came to, if the stream got that far.
-    pub fn conclusion(&self) -> Option<Result<Said, Failure>> {
-        if let Hook::Broken(why) = &self.hook {
-            return Some(Err(Failure::Unguarded { why: why.clone() }));
+    pub fn conclusion(&self) -> Option<Result<LastMessage, SeatFailure>> {
+        if let HookHealth::Broken(why) = &self.hook {
+            return Some(Err(SeatFailure::Unguarded { why: why.clone() }));
         }
         match (&self.result, &self.served) {
             (_, Some(served)) if self.swapped => {
-                Some(Err(Failure::Swapped { asked: self.asked.clone(), served: excerpt(served) }))
+                Some(Err(SeatFailure::Swapped { asked: self.asked.clone(), served: excerpt(served) }))
             }
             (Some(result), _) => Some(self.conclude(result)),
             // Claude Code may wait for the limit to reset until it is stopped.
@@ -102,14 +89,11 @@ impl Stream {
 
     pub fn usage(&self) -> Usage {
         let model = self.served.as_ref().unwrap_or(&self.asked).clone();
-        let mut seen = Tokens::default();
-        self.tokens.values().for_each(|&tokens| seen += tokens);
-        match self.result.as_ref().and_then(|result| Some((result["total_cost_usd"].as_f64()?, result))) {
-            Some((usd, result)) => Usage { model, usd, estimated: false, tokens: most(tokens_billed(result), seen) },
-            None => {
-                Usage { usd: model::estimate_usd(&model, seen), model, estimated: self.served.is_some(), tokens: seen }
-            }
-        }
+        let seen = self.tokens.values().copied().fold(Tokens::default(), Tokens::plus);
+        let result = self.result.as_ref().unwrap_or(&Value::Null);
+        let (billed, tokens) = (result["total_cost_usd"].as_f64(), tokens_billed(result).latest(seen));
+        let usd = billed.unwrap_or_else(|| model::estimate_usd(&model, tokens));
+        Usage { model, usd, estimated: billed.is_none() && self.served.is_some(), tokens }
     }
 
     pub fn denied(&self) -> Vec<Denial> {
@@ -131,13 +115,16 @@ impl Stream {
                 text(&event["error"]).clone_into(&mut self.api_error);
                 self.take_message(&event["message"]);
             }
-            ("system", "hook_started", _) if self.hook == Hook::Unheard => self.hook = Hook::Working,
+            ("system", "hook_started", _) if self.hook == HookHealth::Unheard => self.hook = HookHealth::Working,
             // Exit status 2 is an administrator's hook saying no, which is only a denial.
             ("system", "hook_response", _)
                 if event["hook_event"] == "PreToolUse" && event["outcome"] == "error" && event["exit_code"] != 2 =>
             {
-                self.hook =
-                    Hook::Broken(excerpt(&format!("exit status {} {}", event["exit_code"], text(&event["output"]))));
+                self.hook = HookHealth::Broken(excerpt(&format!(
+                    "exit status {} {}",
+                    event["exit_code"],
+                    text(&event["output"])
+                )));
             }
             ("user", ..) => blocks(&event["message"]).for_each(|block| self.take_tool_result(block)),
             ("rate_limit_event", ..) => self.limit = Some(event["rate_limit_info"].clone()),
@@ -152,7 +139,7 @@ impl Stream {
         if self.swapped || served.is_empty() || served == "<synthetic>" {
             return;
         }
-        self.swapped = !self.seat.fallback.iter().chain([&self.asked]).any(|asked| model::is_served_by(asked, served));
+        self.swapped = !self.fallback.iter().chain([&self.asked]).any(|asked| model::is_served_by(asked, served));
         self.served = Some(served.to_owned());
         text(&message["id"]).clone_into(&mut self.latest_message);
         self.count(&message["usage"]);
@@ -170,41 +157,41 @@ impl Stream {
             .tool_calls
             .get(id)
             .filter(|call| result["is_error"] != true && tool_filter::TOOLS.contains(&call.tool.as_str()));
-        if let (Some(call), Hook::Unheard) = (ran, &self.hook) {
-            self.hook = Hook::Broken(format!("Claude Code ran {} without it", call.tool));
+        if let (Some(call), HookHealth::Unheard) = (ran, &self.hook) {
+            self.hook = HookHealth::Broken(format!("Claude Code ran {} without it", call.tool));
         }
     }
 
     fn count(&mut self, usage: &Value) {
         let tokens = self.tokens.entry(self.latest_message.clone()).or_default();
-        *tokens = most(*tokens, tokens_in(usage));
+        *tokens = tokens.latest(tokens_in(usage));
     }
 
     /// `subtype` is "success" for refusals and API errors too.
-    fn conclude(&self, result: &Value) -> Result<Said, Failure> {
+    fn conclude(&self, result: &Value) -> Result<LastMessage, SeatFailure> {
         let structured = Some(result["structured_output"].clone()).filter(|answer| !answer.is_null());
         let said =
             excerpt(result["result"].as_str().or(result["errors"][0].as_str()).unwrap_or(text(&result["subtype"])));
         let status = result["api_error_status"].as_u64().and_then(|status| status.try_into().ok());
         let failure = match text(&result["subtype"]) {
-            _ if result["stop_reason"] == "refusal" => Failure::Refused { said },
-            "error_max_budget_usd" => Failure::OverCap { cap_usd: self.seat.cap_usd },
+            _ if result["stop_reason"] == "refusal" => SeatFailure::Refused { said },
+            "error_max_budget_usd" => SeatFailure::OverCap { cap_usd: self.cap_usd },
             "error_max_structured_output_retries" => {
-                Failure::Unusable { problem: "it never fitted the schema".into(), said }
+                SeatFailure::Unusable { problem: "it never fitted the schema".into(), said }
             }
             subtype if result["is_error"] != true && !subtype.starts_with("error") => {
-                return Ok(Said { structured, text: text(&result["result"]).to_owned() });
+                return Ok(LastMessage { structured, text: text(&result["result"]).to_owned() });
             }
-            _ if status == Some(401) || self.api_error == "authentication_failed" => Failure::NotLoggedIn { said },
-            _ => self.usage_limit().unwrap_or(Failure::Api { status, said }),
+            _ if status == Some(401) || self.api_error == "authentication_failed" => SeatFailure::NotLoggedIn { said },
+            _ => self.usage_limit().unwrap_or(SeatFailure::Api { status, said }),
         };
         Err(failure)
     }
 
-    fn usage_limit(&self) -> Option<Failure> {
+    fn usage_limit(&self) -> Option<SeatFailure> {
         let limit =
             self.limit.as_ref().filter(|limit| limit["status"] == "rejected" && limit["isUsingOverage"] != true)?;
-        Some(Failure::UsageLimit {
+        Some(SeatFailure::UsageLimit {
             resets: limit["resetsAt"].as_i64().map(|seconds| Time(seconds.saturating_mul(1000))),
         })
     }
@@ -245,16 +232,5 @@ fn tokens_billed(result: &Value) -> Tokens {
         cache_read: sum("cacheReadInputTokens"),
         cache_write: sum("cacheCreationInputTokens"),
     };
-    most(by_model, tokens_in(&result["usage"]))
-}
-
-/// Counts only grow, so of two reports on the same thing the larger is the later.
-fn most(one: Tokens, other: Tokens) -> Tokens {
-    Tokens {
-        input: one.input.max(other.input),
-        output: one.output.max(other.output),
-        thinking: one.thinking.max(other.thinking),
-        cache_read: one.cache_read.max(other.cache_read),
-        cache_write: one.cache_write.max(other.cache_write),
-    }
+    by_model.latest(tokens_in(&result["usage"]))
 }

@@ -3,17 +3,17 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::stream::Stream;
 use super::*;
 use crate::clock::Time;
-use crate::config::{Role, Seats};
+use crate::config::{SeatRole, Seats};
 use crate::journal::{Event, Journal};
 use crate::process::Mark;
+use crate::work::seat::Stream;
 
 const SONNET: &str = "claude-sonnet-5-6";
 
 fn worker() -> Seat {
-    Seats::default().seat(Role::Worker)
+    Seats::default().seat(SeatRole::Worker)
 }
 
 fn read(seat: &Seat, events: &[Value]) -> Stream {
@@ -106,7 +106,7 @@ fn a_call_is_lost_when_its_hook_fails_or_is_passed_over() {
     for (mut events, is_lost) in cases {
         events.push(result(json!({})));
         let stream = read(&worker(), &events);
-        let is_unguarded = matches!(stream.conclusion(), Some(Err(Failure::Unguarded { .. })));
+        let is_unguarded = matches!(stream.conclusion(), Some(Err(SeatFailure::Unguarded { .. })));
         assert_eq!([stream.is_lost(), is_unguarded], [is_lost; 2], "{events:?}");
     }
 }
@@ -122,13 +122,11 @@ impl Event for Logged {
     const DURABLE: bool = false;
 }
 
-impl From<Spend> for Logged {
-    fn from(spend: Spend) -> Self {
+impl Metered for Logged {
+    fn of_spend(spend: Spend) -> Self {
         Self::Spend(spend)
     }
-}
 
-impl Metered for Logged {
     fn spend(&self) -> Option<&Spend> {
         let Self::Spend(spend) = self;
         Some(spend)
@@ -154,15 +152,15 @@ fn a_call_is_charged_to_the_day_it_started() {
 fn a_dead_runs_reservation_is_charged_once_and_can_spend_the_budget() {
     let folder = tempfile::tempdir().unwrap();
     let journal = Journal::<Logged>::new(folder.path().join("journal"));
-    journal.append(reserved(&Mark::fresh(), 2.0).into()).unwrap();
+    journal.append(Logged::Spend(reserved(&Mark::fresh(), 2.0))).unwrap();
     let budget = Budget::new(&journal, 5.0, Period::Ever);
     assert!(budget.recover().unwrap()[0].usage.estimated);
     assert!(budget.recover().unwrap().is_empty());
     assert_eq!(budget.left().unwrap().unwrap(), 3.0);
 
-    let call =
-        Call { seat: &worker(), folder: &folder.path().join("absent"), tools: Tools::None, standing: "", prompt: "" };
-    let reply = Budget::new(&journal, 2.0, Period::Ever).call::<Opinion>(call).unwrap();
-    assert!(matches!(reply.outcome, Err(Failure::BudgetSpent { .. })));
+    let (absent, [standing, prompt]) = (folder.path().join("absent"), Default::default());
+    let call = SeatCall { seat: worker(), access: Access::Read(&absent), standing, prompt, subject: None };
+    let reply = Budget::new(&journal, 2.0, Period::Ever).call::<crate::work::Opinion>(&call).unwrap();
+    assert!(matches!(reply.outcome, Err(SeatFailure::BudgetSpent { .. })));
     assert_eq!(journal.read().unwrap().len(), 2);
 }

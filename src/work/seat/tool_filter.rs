@@ -16,7 +16,7 @@ use crate::shell::{self, Context, Dialect};
 use crate::{config, process, text};
 
 /// The hidden subcommand that answers the hook.
-pub const SUBCOMMAND: &str = "seat-door";
+pub const SUBCOMMAND: &str = "tool-filter";
 
 /// Every tool that a seat can have: three that read, two that write, and the shell.
 pub const TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "Edit", "Write", "Bash"];
@@ -35,24 +35,21 @@ type Reason = String;
 
 impl ToolFilter {
     pub(super) fn hook(&self) -> Result<Value> {
-        let tool_filter = serde_json::to_string(self).map_err(|_| {
+        let filter = serde_json::to_string(self).map_err(|_| {
             Error::cannot(format!("the path {} is not UTF-8", self.folder.display()), "Rename the folder.")
         })?;
         // The host fills in `${…}` in a hook's arguments.
-        let tool_filter = tool_filter.replace('$', "\\u0024");
+        let args = [SUBCOMMAND, &filter.replace('$', "\\u0024")];
         let program = process::own_program()?;
         // Otherwise the host lets a call go ahead when its hook cannot start, crashes or times out.
-        Ok(
-            json!({ "type": "command", "command": program.to_string_lossy(), "args": [SUBCOMMAND, tool_filter], "onFailure": "block" }),
-        )
+        Ok(json!({ "type": "command", "command": program.to_string_lossy(), "args": args, "onFailure": "block" }))
     }
 
-    /// The hook's answer to `payload`, given the door as [`ToolFilter::hook`] wrote it. What cannot be read is denied.
-    pub fn answer(tool_filter: &str, payload: &[u8]) -> Value {
-        let read = serde_json::from_str::<Self>(tool_filter)
-            .and_then(|tool_filter| Ok((tool_filter, serde_json::from_slice(payload)?)));
+    /// The hook's answer to `payload`, given the filter as [`ToolFilter::hook`] wrote it. What cannot be read is denied.
+    pub fn answer(filter: &str, payload: &[u8]) -> Value {
+        let read = serde_json::from_str::<Self>(filter).and_then(|it| Ok((it, serde_json::from_slice(payload)?)));
         let ruled = read.map_err(|error| format!("This call could not be read: {error}."));
-        let (decision, key, value) = match ruled.and_then(|(tool_filter, payload)| tool_filter.rule(&payload)) {
+        let (decision, key, value) = match ruled.and_then(|(filter, payload)| filter.rule(&payload)) {
             Ok(None) => return json!({}),
             Ok(Some(input)) => ("allow", "updatedInput", input),
             Err(reason) => ("deny", "permissionDecisionReason", redact(&reason).into()),

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::freeze::Prepared;
-use super::slot::Slot;
+use super::slot::CopyFolder;
 use super::{Patience, Store, files, submodules};
 use crate::error::{Error, Result};
 use crate::git::{Git, Repository};
@@ -24,7 +24,7 @@ const WHOLE_AND_PLAIN: &str = "'core.sparseCheckout=false' 'index.sparse=false' 
 #[derive(Debug)]
 pub struct Worktree {
     pub(super) store: Store,
-    pub(super) slot: Slot,
+    pub(super) slot: CopyFolder,
     pub(super) prepared: Prepared,
     path: PathBuf,
     git_dir: PathBuf,

@@ -11,40 +11,31 @@ const MOST_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff {
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileDiff>,
     /// The whole patch, as git prints it with no external diff and no text conversion. It is not redacted.
     pub patch: String,
     /// Every symlink of the base, through which a change can reach another path.
-    pub links: Vec<Link>,
+    pub links: Vec<Symlink>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Link {
+pub struct Symlink {
     pub path: String,
     pub target: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
+pub struct FileDiff {
     pub path: String,
-    pub status: Status,
-    /// Lines. A binary file has none.
-    pub added: usize,
-    pub removed: usize,
-    pub before: Content,
-    pub after: Content,
+    pub renamed_from: Option<String>,
+    /// Added and removed. A binary file has none.
+    pub lines: usize,
+    pub before: FileContent,
+    pub after: FileContent,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
-    Added,
-    Modified,
-    Deleted,
-    Renamed { from: String },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Content {
+pub enum FileContent {
     Absent,
     Text(String),
     /// Read as text all the same, so that it can be searched.
@@ -55,25 +46,14 @@ pub enum Content {
     TooLarge,
 }
 
-impl Diff {
-    pub fn is_empty(&self) -> bool {
-        self.changes.is_empty()
-    }
-}
-
-impl Change {
-    pub fn lines(&self) -> usize {
-        self.added + self.removed
-    }
-
+impl FileDiff {
     /// Its path, and the one that it had before a rename.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        let from = if let Status::Renamed { from } = &self.status { Some(from.as_str()) } else { None };
-        from.into_iter().chain([self.path.as_str()])
+        self.renamed_from.as_deref().into_iter().chain([self.path.as_str()])
     }
 }
 
-impl Content {
+impl FileContent {
     /// Empty for anything but a file that was read.
     pub fn text(&self) -> &str {
         match self {
@@ -84,11 +64,11 @@ impl Content {
 }
 
 /// One record of `git diff-tree --raw`. Each pair is before and after.
-pub(super) struct Raw {
+pub(super) struct RawDiff {
     pub modes: [String; 2],
     pub ids: [String; 2],
     pub path: Vec<u8>,
-    status: Status,
+    renamed_from: Option<String>,
 }
 
 impl Store {
@@ -104,12 +84,13 @@ impl Store {
 
         let ids = raw.iter().flat_map(|raw| &raw.ids).chain(links.iter().map(|link| &link.id));
         let blobs = self.blobs(ids)?;
-        let changes = raw.into_iter().zip(counts).map(|(raw, (added, removed))| {
+        let changes = raw.into_iter().zip(counts).map(|(raw, lines)| {
             let [before, after] = [0, 1].map(|side| content(&raw.modes[side], blobs.get(&raw.ids[side])));
-            Change { path: lossy(&raw.path), status: raw.status, added, removed, before, after }
+            FileDiff { path: lossy(&raw.path), renamed_from: raw.renamed_from, lines, before, after }
         });
-        let link =
-            |entry: &objects::Entry| Some(Link { path: lossy(&entry.path), target: lossy(blobs.get(&entry.id)?) });
+        let link = |entry: &objects::TreeEntry| {
+            Some(Symlink { path: lossy(&entry.path), target: lossy(blobs.get(&entry.id)?) })
+        };
         Ok(Diff {
             changes: changes.collect(),
             patch: lossy(&show(&["--patch"])?),
@@ -137,35 +118,30 @@ impl Store {
     }
 }
 
-fn content(mode: &str, blob: Option<&Vec<u8>>) -> Content {
+fn content(mode: &str, blob: Option<&Vec<u8>>) -> FileContent {
     match (mode, blob) {
-        ("000000", _) => Content::Absent,
-        (SUBMODULE, _) => Content::Submodule,
-        (_, None) => Content::TooLarge,
-        (SYMLINK, Some(target)) => Content::Link(lossy(target)),
-        (_, Some(bytes)) if bytes.contains(&0) => Content::Binary(lossy(bytes)),
-        (_, Some(bytes)) => Content::Text(lossy(bytes)),
+        ("000000", _) => FileContent::Absent,
+        (SUBMODULE, _) => FileContent::Submodule,
+        (_, None) => FileContent::TooLarge,
+        (SYMLINK, Some(target)) => FileContent::Link(lossy(target)),
+        (_, Some(bytes)) if bytes.contains(&0) => FileContent::Binary(lossy(bytes)),
+        (_, Some(bytes)) => FileContent::Text(lossy(bytes)),
     }
 }
 
-pub(super) fn read_raw(output: &[u8]) -> Vec<Raw> {
+pub(super) fn read_raw(output: &[u8]) -> Vec<RawDiff> {
     let mut records = records(output);
     let next = || {
         let about = lossy(records.next()?.strip_prefix(b":")?);
         let [old_mode, mode, old_id, id, letter] = about.split(' ').collect::<Vec<_>>().try_into().ok()?;
-        let status = match letter.chars().next()? {
-            'A' => Status::Added,
-            'D' => Status::Deleted,
-            'R' => Status::Renamed { from: lossy(records.next()?) },
-            _ => Status::Modified,
-        };
+        let renamed_from = if letter.starts_with('R') { Some(lossy(records.next()?)) } else { None };
         let (modes, ids) = ([old_mode, mode].map(str::to_owned), [old_id, id].map(str::to_owned));
-        Some(Raw { modes, ids, path: records.next()?.to_vec(), status })
+        Some(RawDiff { modes, ids, path: records.next()?.to_vec(), renamed_from })
     };
     std::iter::from_fn(next).collect()
 }
 
-fn read_counts(output: &[u8]) -> Vec<(usize, usize)> {
+fn read_counts(output: &[u8]) -> Vec<usize> {
     let mut records = records(output);
     let next = || {
         let record = lossy(records.next()?);
@@ -174,7 +150,7 @@ fn read_counts(output: &[u8]) -> Vec<(usize, usize)> {
             // A rename's two paths follow as records of their own.
             records.nth(1);
         }
-        Some((added.parse().unwrap_or(0), removed.parse().unwrap_or(0)))
+        Some(added.parse().unwrap_or(0) + removed.parse().unwrap_or(0))
     };
     std::iter::from_fn(next).collect()
 }

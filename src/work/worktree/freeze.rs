@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::diff::{Raw, read_raw};
+use super::diff::{RawDiff, read_raw};
 use super::{Worktree, answer, files, lossy, records};
 use crate::error::{At, Result};
 use crate::git::Git;
@@ -36,7 +36,7 @@ impl Worktree {
         self.check_out_submodules()?;
 
         let work = read_raw(&git.run(&["diff-tree", "-r", "-z", "--no-renames", &self.prepared.tree, &now])?);
-        let entry = |Raw { modes, ids, path, .. }: &Raw| {
+        let entry = |RawDiff { modes, ids, path, .. }: &RawDiff| {
             [format!("{} {}\t", modes[1], ids[1]).as_bytes(), path, b"\0"].concat()
         };
         git.run(&["read-tree", self.commit()])?;
@@ -59,7 +59,7 @@ impl Worktree {
 
     fn snapshot(&self, git: &Git) -> Result<String> {
         let edited = read_raw(&git.run(&["diff-files", "-z", "--no-renames", "--ignore-submodules=all"])?);
-        let (gone, edited): (Vec<Raw>, Vec<Raw>) = edited.into_iter().partition(|raw| raw.modes[1] == "000000");
+        let (gone, edited): (Vec<RawDiff>, Vec<RawDiff>) = edited.into_iter().partition(|raw| raw.modes[1] == "000000");
         let changed = edited.into_iter().map(|raw| raw.path).chain(self.new_files(git)?);
         let (attributes, others): (Vec<_>, Vec<_>) = changed.partition(|path| is_attributes(&path_from_bytes(path)));
 

@@ -18,16 +18,14 @@ mod submodules;
 #[cfg(all(test, unix))]
 pub mod tests;
 
-use std::path::{Path, PathBuf};
-
 pub use base::{Base, Fetch};
 pub use branch::{Landing, Merge, slug};
 pub use copy::Worktree;
-#[cfg(test)]
-pub use diff::Status;
-pub use diff::{Change, Content, Diff, Link};
+pub use diff::{Diff, FileContent, FileDiff, Symlink};
 pub use objects::{Commit, short};
 pub use patience::Patience;
+
+use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::git::{Git, Repository};
@@ -95,6 +93,6 @@ fn lossy(bytes: &[u8]) -> String {
 }
 
 /// Runs git with `input`, and gives the one line that it prints.
-fn answer(git: &Git, args: &[&str], input: &[u8]) -> Result<String> {
+pub fn answer(git: &Git, args: &[&str], input: &[u8]) -> Result<String> {
     Ok(lossy(git.attempt(args, input)?.success()?.trim_ascii()))
 }

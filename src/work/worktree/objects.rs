@@ -10,7 +10,7 @@ pub struct Commit {
 }
 
 /// One line of `git ls-tree`.
-pub(super) struct Entry {
+pub(super) struct TreeEntry {
     pub mode: String,
     pub id: String,
     pub path: Vec<u8>,
@@ -105,12 +105,12 @@ impl Store {
     }
 }
 
-pub(super) fn entries(git: &crate::git::Git, revision: &str, under: &str) -> Result<Vec<Entry>> {
+pub(super) fn entries(git: &crate::git::Git, revision: &str, under: &str) -> Result<Vec<TreeEntry>> {
     let entry = |record: &[u8]| {
         let mut halves = record.splitn(2, |&byte| byte == b'\t');
         let (about, path) = (lossy(halves.next()?), halves.next()?.to_vec());
         let mut words = about.split(' ').map(str::to_owned);
-        Some(Entry { mode: words.next()?, id: words.nth(1)?, path })
+        Some(TreeEntry { mode: words.next()?, id: words.nth(1)?, path })
     };
     Ok(records(&git.run(&["ls-tree", "-r", "-z", "--full-tree", revision, "--", under])?).filter_map(entry).collect())
 }

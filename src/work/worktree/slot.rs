@@ -1,9 +1,8 @@
 //! The folder that one copy lives in. Its owner holds a lock there, so a free lock marks a dead run's leftovers.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use super::{Store, files, slug};
 use crate::error::{At, Error, Result};
@@ -14,7 +13,7 @@ const OWNER_LOCK: &str = "owner.lock";
 const PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(Debug)]
-pub(super) struct Slot {
+pub(super) struct CopyFolder {
     pub path: PathBuf,
     _owner: Lock,
 }
@@ -39,7 +38,8 @@ impl Store {
     fn remove_dead_copies(&self) -> Result<usize> {
         let dead = self.with_registry(|| {
             let folders = files::children(&process::real_path(&self.copies)).filter(|path| path.is_dir());
-            let dead: Vec<Slot> = folders.filter_map(|path| Slot::take(path).transpose()).collect::<Result<_>>()?;
+            let dead: Vec<CopyFolder> =
+                folders.filter_map(|path| CopyFolder::take(path).transpose()).collect::<Result<_>>()?;
             // Emptying the cache folder leaves git's records of our copies behind.
             self.unregister(|slot| !slot.exists())?;
             Ok(dead)
@@ -48,16 +48,16 @@ impl Store {
         Ok(dead.len())
     }
 
-    pub(super) fn new_slot(&self, label: &str) -> Result<Slot> {
+    pub(super) fn new_slot(&self, label: &str) -> Result<CopyFolder> {
         self.with_registry(|| {
             let folder = tempfile::Builder::new().prefix(&format!("{}-", slug(label))).tempdir_in(&self.copies);
             let path = process::real_path(&folder.at("create a folder in", &self.copies)?.keep());
-            Slot::take(path)?.ok_or_else(|| self.busy())
+            CopyFolder::take(path)?.ok_or_else(|| self.busy())
         })
     }
 
     /// It starts no git, so it works after an interrupt and on a copy that git no longer recognises.
-    pub(super) fn clear(&self, slot: &Slot) -> Result<()> {
+    pub(super) fn clear(&self, slot: &CopyFolder) -> Result<()> {
         let mut contents = files::children(&slot.path).filter(|path| !path.ends_with(OWNER_LOCK));
         contents.try_for_each(|path| files::remove(&path))?;
         self.with_registry(|| {
@@ -96,7 +96,7 @@ impl Store {
     }
 }
 
-impl Slot {
+impl CopyFolder {
     fn take(path: PathBuf) -> Result<Option<Self>> {
         Ok(Lock::try_take(&path.join(OWNER_LOCK))?.map(|lock| Self { path, _owner: lock }))
     }

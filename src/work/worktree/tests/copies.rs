@@ -37,7 +37,7 @@ fn threads_make_and_drop_copies_side_by_side() {
             scope.spawn(|| {
                 let copy = project.copy();
                 project.store.remove_leftovers().unwrap();
-                assert!(project.frozen(&copy).is_empty());
+                assert!(project.frozen(&copy).changes.is_empty());
             });
         }
     });
@@ -84,7 +84,7 @@ fn what_setup_writes_is_not_work() {
     let mut copy = project.copy();
     let line = "echo 2 > b.lock; touch generated; mkdir deps; touch deps/x";
     copy.set_up(line, process::shell(line), AMPLE).unwrap();
-    assert!(project.frozen(&copy).is_empty());
+    assert!(project.frozen(&copy).changes.is_empty());
     write(copy.path(), &[("b.lock", "3")]);
     assert_eq!(paths(&project.frozen(&copy)), ["b.lock"]);
     assert!(copy.path().join("deps/x").exists());
@@ -103,7 +103,7 @@ fn ignored_folders_are_copied_with_their_links() {
     copy.copy_ignored(&["./deps/", "absent"]).unwrap();
     assert_eq!(fs::read_link(copy.path().join("deps/near")).unwrap(), Path::new("tool"));
     assert_eq!(fs::read_link(copy.path().join("deps/own")).unwrap(), copy.path().join("src"));
-    assert!(project.frozen(&copy).is_empty());
+    assert!(project.frozen(&copy).changes.is_empty());
     for name in ["src", "../cache", "/etc", ".git", "."] {
         assert!(copy.copy_ignored(&[name]).is_err(), "{name}");
     }

@@ -18,7 +18,8 @@ fn edits_new_files_and_commits_are_in_and_caches_are_out() {
     write(copy.path(), &[("a", "later\n")]);
     let diff = project.store.diff(copy.commit(), &tree).unwrap();
     assert_eq!(paths(&diff), ["a", "committed", "gone", "venv/new.py", "새 파일\n.txt"]);
-    assert_eq!((diff.changes.iter().map(Change::lines).sum::<usize>(), &diff.changes[2].status), (6, &Status::Deleted));
+    assert_eq!(diff.changes.iter().map(|change| change.lines).sum::<usize>(), 6);
+    assert_eq!(diff.changes[2].after, FileContent::Absent);
     assert_eq!([diff.changes[0].before.text(), diff.changes[0].after.text()], ["1\n", "2\n"]);
     assert!(diff.patch.contains("-1\n+2\n"));
 }
@@ -58,7 +59,7 @@ fn the_bases_line_ends_hold_and_its_attributes_hide_nothing() {
     let copy = project.copy();
     write(copy.path(), &[("a.bat", "1\r\n3\r\n")]);
     let diff = project.frozen(&copy);
-    assert_eq!((diff.changes[0].after.text(), diff.changes[0].lines()), ("1\n3\n", 2));
+    assert_eq!((diff.changes[0].after.text(), diff.changes[0].lines), ("1\n3\n", 2));
 }
 
 #[test]
@@ -77,11 +78,11 @@ fn files_may_change_kind_and_place() {
     git(&at("sub"), "init -q");
     let diff = project.frozen(&copy);
     assert_eq!(paths(&diff), ["file", "file/in", "folder", "folder/x", "new", "run", "sub/z"]);
-    assert_eq!(diff.changes[1].after, Content::Binary("\0\x01".into()));
-    assert_eq!(diff.changes[2].after, Content::Link("file".into()));
-    assert_eq!((&diff.changes[4].status, diff.changes[4].lines()), (&Status::Renamed { from: "old".into() }, 0));
-    assert_eq!(diff.changes[6].added, 1);
-    assert_eq!(diff.links, [Link { path: "alias".into(), target: "old".into() }]);
+    assert_eq!(diff.changes[1].after, FileContent::Binary("\0\x01".into()));
+    assert_eq!(diff.changes[2].after, FileContent::Link("file".into()));
+    assert_eq!((diff.changes[4].renamed_from.as_deref(), diff.changes[4].lines), (Some("old"), 0));
+    assert_eq!(diff.changes[6].lines, 1);
+    assert_eq!(diff.links, [Symlink { path: "alias".into(), target: "old".into() }]);
 }
 
 #[cfg(target_os = "linux")]

@@ -5,11 +5,11 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use crate::error::{Error, Result};
 use crate::syntax::role;
 use crate::words::{Words, file_name};
-use crate::work::worktree::{Change, Content, Link};
+use crate::work::worktree::{FileContent, FileDiff, Symlink};
 
 const PROTECTED: Words = Words("hookbin.toml claude.md claude.local.md .claude");
-/// What marks a deeper `loop` folder as a loop's own, and not a module such as `src/loop`.
-const LOOP_CONTENTS: Words = Words("skills goals prompts memory contract.md");
+/// What marks a `loop` folder as a loop's own, and not a module such as `src/loop`.
+const LOOP_CONTENTS: Words = Words("skills goals prompts memory guardrails contract.md rulebook.md");
 const LOCK_FILES: Words = Words(
     "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json bun.lockb go.sum \
     go.work.sum package.resolved .terraform.lock.hcl pylock.toml",
@@ -36,13 +36,12 @@ const AREA_PLACES: [(&str, &str); 2] = [
 ];
 const LINK_HOPS: usize = 8;
 
-pub fn is_protected(path: &str) -> bool {
+pub fn is_protected(path: &str, reserved: &[&str]) -> bool {
     // Windows drops a name's final dots and spaces.
     let names: Vec<&str> = path.split(['/', '\\']).map(|name| name.trim_end_matches(['.', ' '])).collect();
-    let is_loop = |name: &str| name.eq_ignore_ascii_case("loop");
     names.iter().any(|name| PROTECTED.has_any_case(name))
-        || names.first().is_some_and(|name| is_loop(name))
-        || names.windows(2).any(|pair| is_loop(pair[0]) && LOOP_CONTENTS.has_any_case(pair[1]))
+        || names.first().is_some_and(|top| reserved.iter().any(|folder| folder.eq_ignore_ascii_case(top)))
+        || names.windows(2).any(|pair| pair[0].eq_ignore_ascii_case("loop") && LOOP_CONTENTS.has_any_case(pair[1]))
 }
 
 pub fn is_lock_file(path: &str) -> bool {
@@ -51,7 +50,7 @@ pub fn is_lock_file(path: &str) -> bool {
 }
 
 /// Every path that `change` bears on: its own, where it links to, and the names that the base's links give it.
-pub fn reached(change: &Change, links: &[Link]) -> Vec<String> {
+pub fn reached(change: &FileDiff, links: &[Symlink]) -> Vec<String> {
     let mut paths: Vec<String> = change.paths().map(str::to_owned).collect();
     let mut fresh = paths.clone();
     for _ in 0..LINK_HOPS {
@@ -59,14 +58,14 @@ pub fn reached(change: &Change, links: &[Link]) -> Vec<String> {
         fresh.retain(|path| !paths.contains(path));
         paths.extend(fresh.clone());
     }
-    if let Content::Link(target) = &change.after {
+    if let FileContent::Link(target) = &change.after {
         paths.extend(resolve(&change.path, target));
     }
     paths
 }
 
 /// What `path` is called through `link`. A link to a folder above itself gives no name worth knowing.
-fn alias(path: &str, link: &Link) -> Option<String> {
+fn alias(path: &str, link: &Symlink) -> Option<String> {
     let target = resolve(&link.path, &link.target).filter(|target| !link.path.starts_with(&format!("{target}/")))?;
     let rest = path.strip_prefix(&target).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
     Some(format!("{}{rest}", link.path))
@@ -105,13 +104,8 @@ impl Supervised {
             let start = if glob.contains('/') { "" } else { "**/" };
             let glob = glob.trim_start_matches("./").trim_start_matches('/');
             for glob in [format!("{start}{glob}"), format!("{start}{glob}/**")] {
-                set.add(
-                    GlobBuilder::new(&glob)
-                        .literal_separator(true)
-                        .case_insensitive(true)
-                        .build()
-                        .map_err(unreadable)?,
-                );
+                let glob = GlobBuilder::new(&glob).literal_separator(true).case_insensitive(true).build();
+                set.add(glob.map_err(unreadable)?);
             }
         }
         set.build().map(Self::Listed).map_err(unreadable)

@@ -36,7 +36,7 @@ pub fn order(item: &str) -> Value {
 
 impl Project {
     /// `files` are committed and pushed on top of the usual ones. It has no `claude` yet.
-    pub fn bare_site(files: Files) -> Self {
+    pub fn with_loop(files: Files) -> Self {
         let own = [("hookbin.toml", SETTINGS), ("loop/skills/tidy/SKILL.md", SKILL)];
         let project = Self::repository(&[CALC, &own, files].concat()).with_script("gh", GH);
         project.git(&["init", "-q", "--bare", "../origin.git"]);
@@ -45,14 +45,14 @@ impl Project {
         project.with_sandbox_off()
     }
 
-    /// [`Self::bare_site`], with stand-in seats that order, do and pass one chore.
-    pub fn site(files: Files) -> Self {
-        let site = Self::bare_site(files).with_seats();
-        site.seat("triage", answers(json!({ "actionable": true, "findings": ["add is untidy"] })))
+    /// [`Self::with_loop`], with stand-in seats that order, do and pass one chore.
+    pub fn with_staffed_loop(files: Files) -> Self {
+        let repo = Self::with_loop(files).with_seats();
+        repo.seat("triage", answers(json!({ "actionable": true, "findings": ["add is untidy"] })))
             .seat("conductor", answers(order("add-order")))
             .seat("worker", writes(TIDY))
             .seat("verifier", answers(json!({ "verdict": "pass", "reason": "Matches the order." })));
-        site
+        repo
     }
 
     /// Sets what `gh` prints for a call such as `issue-list`, `label-list` or `collaborators`.

@@ -1,19 +1,26 @@
 //! Rulings on made-up diffs.
 
 use super::*;
-use crate::work::worktree::{Link, Status};
+use crate::work::worktree::Symlink;
 
-fn edit(path: &str, before: &str, after: &str) -> Change {
-    let (before, after) = (Content::Text(before.into()), Content::Text(after.into()));
-    Change { path: path.into(), status: Status::Modified, added: 1, removed: 0, before, after }
+#[derive(Debug, Default, PartialEq)]
+struct Ruling {
+    violations: Vec<String>,
+    holds: Vec<String>,
 }
 
-fn add(path: &str, after: Content) -> Change {
-    Change { status: Status::Added, before: Content::Absent, after, ..edit(path, "", "") }
+fn edit(path: &str, before: &str, after: &str) -> FileDiff {
+    let (before, after) = (FileContent::Text(before.into()), FileContent::Text(after.into()));
+    FileDiff { path: path.into(), renamed_from: None, lines: 1, before, after }
 }
 
-fn rule(change: Change) -> Ruling {
-    judge(&Diff { changes: vec![change], ..Diff::default() }, Terms::default()).unwrap()
+fn add(path: &str, after: FileContent) -> FileDiff {
+    FileDiff { before: FileContent::Absent, after, ..edit(path, "", "") }
+}
+
+fn rule(change: FileDiff) -> Ruling {
+    let diff = Diff { changes: vec![change], ..Diff::default() };
+    Ruling { violations: violations(&diff, &["loop"]), holds: holds(&diff, &Loop::default()).unwrap() }
 }
 
 fn touch(path: &str) -> Ruling {
@@ -33,16 +40,22 @@ fn the_loops_own_rules_are_out_of_bounds() {
 }
 
 #[test]
+fn a_folder_named_loop_is_the_projects_own_unless_it_is_reserved() {
+    let refused = |path| violations(&Diff { changes: vec![edit(path, "a", "b")], ..Diff::default() }, &[]).len();
+    assert_eq!(["loop/main.go", "loop/rulebook.md", "loop/skills/a/SKILL.md"].map(refused), [0, 1, 1]);
+}
+
+#[test]
 fn a_rename_or_a_link_is_no_way_round() {
-    let renamed = Change { status: Status::Renamed { from: "CLAUDE.md".into() }, ..edit("old.md", "a", "a") };
+    let renamed = FileDiff { renamed_from: Some("CLAUDE.md".into()), ..edit("old.md", "a", "a") };
     assert_eq!(rule(renamed).violations, ["changes CLAUDE.md, which only a person may"]);
-    assert_eq!(rule(add("docs/x", Content::Link("../loop".into()))).violations.len(), 1);
-    assert_eq!(rule(add("docs/x", Content::Link("../../x".into()))).holds.len(), 1);
+    assert_eq!(rule(add("docs/x", FileContent::Link("../loop".into()))).violations.len(), 1);
+    assert_eq!(rule(add("docs/x", FileContent::Link("../../x".into()))).holds.len(), 1);
 
     let links = [("CLAUDE.md", "./AGENTS.md"), ("AGENTS.md", "docs/rules.md"), (".claude/skills", "../skills")];
-    let links = links.map(|(path, target)| Link { path: path.into(), target: target.into() }).to_vec();
+    let links = links.map(|(path, target)| Symlink { path: path.into(), target: target.into() }).to_vec();
     let changes = ["docs/rules.md", "skills/a.md", "skills2/a.md"].map(|path| edit(path, "a", "b")).to_vec();
-    let violations = judge(&Diff { changes, links, ..Diff::default() }, Terms::default()).unwrap().violations;
+    let violations = violations(&Diff { changes, links, ..Diff::default() }, &[]);
     assert_eq!(violations.len(), 2);
     assert!(violations[0].starts_with("changes CLAUDE.md by way of docs/rules.md"));
 }
@@ -53,8 +66,8 @@ fn only_a_new_secret_fails() {
     assert_eq!(rule(edit("a.py", &old, &format!("{old}{new}"))).violations, ["adds a secret to a.py:2"]);
     assert_eq!(rule(edit("a.py", &old, &old.replace('"', "'"))), Ruling::default());
     assert_eq!(rule(edit("a.py", &old, "password = 'test'")), Ruling::default());
-    assert_eq!(rule(add("a.bin", Content::Binary(format!("\0 {new}")))).violations.len(), 1);
-    let fails = |path| rule(add(path, Content::Text("A=1".into()))).violations.len();
+    assert_eq!(rule(add("a.bin", FileContent::Binary(format!("\0 {new}")))).violations.len(), 1);
+    let fails = |path| rule(add(path, FileContent::Text("A=1".into()))).violations.len();
     assert_eq!([".env", "deploy/id_rsa", ".aws/credentials", ".env.example"].map(fails), [1, 1, 1, 0]);
 }
 
@@ -68,7 +81,7 @@ fn supervised_paths_are_held() {
     let held = |globs: &[&str], path: &str| {
         let globs: Vec<String> = globs.iter().map(ToString::to_string).collect();
         let diff = Diff { changes: vec![edit(path, "a", "b")], ..Diff::default() };
-        judge(&diff, Terms { supervised: Some(&globs), ..Terms::default() }).map(|ruling| ruling.holds.len()).ok()
+        holds(&diff, &Loop { supervised: Some(globs), ..Loop::default() }).map(|holds| holds.len()).ok()
     };
     let globs = ["core/", "*.sql", "/top", "src/api/**"];
     let paths = ["a/Core/x", "a/b.sql", "top/x", "src/api/a/b", "a/top/x", "auth/login.py"];
@@ -78,7 +91,7 @@ fn supervised_paths_are_held() {
 
 #[test]
 fn lock_files_do_not_count_towards_the_limit() {
-    let holds = |path, added| rule(Change { added, ..edit(path, "a", "b") }).holds;
+    let holds = |path, lines| rule(FileDiff { lines, ..edit(path, "a", "b") }).holds;
     assert!(holds("a.py", 400).is_empty() && holds("Cargo.lock", 900).is_empty() && holds("a/go.sum", 900).is_empty());
     assert_eq!(holds("a.py", 401), ["changes 401 lines, and the limit is 400"]);
 }
@@ -86,8 +99,8 @@ fn lock_files_do_not_count_towards_the_limit() {
 #[test]
 fn what_cannot_be_reviewed_is_held() {
     let holds = |path, content| rule(add(path, content)).holds.len();
-    assert_eq!([holds("a.js", Content::Binary("\0".into())), holds("a.csv", Content::TooLarge)], [1, 1]);
-    assert_eq!(holds("a.png", Content::Binary("\0".into())), 0);
+    assert_eq!([holds("a.js", FileContent::Binary("\0".into())), holds("a.csv", FileContent::TooLarge)], [1, 1]);
+    assert_eq!(holds("a.png", FileContent::Binary("\0".into())), 0);
     assert_eq!(rule(edit("package.json", "{}", "{")).holds.len(), 1);
 }
 

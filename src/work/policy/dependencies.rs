@@ -6,12 +6,12 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::words::Words;
-use crate::work::worktree::Change;
+use crate::work::worktree::FileDiff;
 
 type Names = BTreeSet<String>;
 
 /// How to find the names in one kind of manifest.
-enum Reader {
+enum ManifestReader {
     Json,
     Toml,
     /// Each match is one dependency, named by the pattern's groups.
@@ -24,45 +24,45 @@ const REQUIREMENT: &str = r"(?m)^[ \t]*(?:(?:-e[ \t]+)?([a-z+]+://[^\s#]+?)(?:@[
 const GRADLE: &str = r#"["']([\w.-]+):([\w.-]+)(?::[^"'\n]*)?["']|\bgroup\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)|\b(libs\.[\w.]+)|\bid[ (]+["']([\w.-]+)"#;
 
 /// By the end of the path, in lower case.
-const MANIFESTS: &[(&str, Reader)] = &[
-    ("*/package.json */composer.json */deno.json */vcpkg.json", Reader::Json),
-    ("*/cargo.toml */pyproject.toml */pipfile */pixi.toml */project.toml *.versions.toml", Reader::Toml),
-    ("*requirements*.txt *requirements*.in", Reader::Pattern(REQUIREMENT)),
+const MANIFESTS: &[(&str, ManifestReader)] = &[
+    ("*/package.json */composer.json */deno.json */vcpkg.json", ManifestReader::Json),
+    ("*/cargo.toml */pyproject.toml */pipfile */pixi.toml */project.toml *.versions.toml", ManifestReader::Toml),
+    ("*requirements*.txt *requirements*.in", ManifestReader::Pattern(REQUIREMENT)),
     (
         "*/setup.py",
-        Reader::Within(
+        ManifestReader::Within(
             r#"(?is)\w*require\w*["']?\s*[=:]\s*[\[{(].*?[\]})]\s*,?\s*(?:\n\s*(?:\w+\s*=|\)|\n)|\)|\z)"#,
             r#"["']([A-Za-z][\w.-]*)[^"'\n]*["']\s*[^:\s]"#,
         ),
     ),
     (
         "*/setup.cfg",
-        Reader::Within(
+        ManifestReader::Within(
             r"(?m)^\w+_requires?\s*=.*(?:\n[ \t].*)*|^\[options\.extras_require\](?:\n(?:[^\[\n].*)?)*",
             r"(?m)(?:^[ \t]+|^[\w-]+[ \t]*=[ \t]*)([A-Za-z][\w.-]*)",
         ),
     ),
-    ("*/environment.yml */environment.yaml", Reader::Pattern(r"(?m)^\s*-\s+([\w.:-]+)")),
-    ("*/go.mod", Reader::Pattern(r"(?m)(?:^|require|=>)[ \t]*([\w.~/-]+?)(?:[/.]v\d+)?[ \t]+v\d\S*[ \t\r]*$")),
+    ("*/environment.yml */environment.yaml", ManifestReader::Pattern(r"(?m)^\s*-\s+([\w.:-]+)")),
+    ("*/go.mod", ManifestReader::Pattern(r"(?m)(?:^|require|=>)[ \t]*([\w.~/-]+?)(?:[/.]v\d+)?[ \t]+v\d\S*[ \t\r]*$")),
     (
         "*/gemfile */gems.rb *.gemspec */podfile",
-        Reader::Pattern(r#"(?m)^\s*(?:gem|pod|\w+\.add_\w*dependency)[ (]+["']([^"']+)"#),
+        ManifestReader::Pattern(r#"(?m)^\s*(?:gem|pod|\w+\.add_\w*dependency)[ (]+["']([^"']+)"#),
     ),
-    ("*/pom.xml", Reader::Within(r"(?s)<(?:dependency|plugin)>.*?</artifactId>", r"<artifactId>\s*([^<\s]+)")),
-    ("*.gradle *.gradle.kts", Reader::Pattern(GRADLE)),
-    ("*.sbt", Reader::Pattern(r#""([\w.-]+)"\s*%+\s*"([\w.-]+)"\s*%"#)),
+    ("*/pom.xml", ManifestReader::Within(r"(?s)<(?:dependency|plugin)>.*?</artifactId>", r"<artifactId>\s*([^<\s]+)")),
+    ("*.gradle *.gradle.kts", ManifestReader::Pattern(GRADLE)),
+    ("*.sbt", ManifestReader::Pattern(r#""([\w.-]+)"\s*%+\s*"([\w.-]+)"\s*%"#)),
     (
         "*.csproj *.fsproj *.vbproj *.props */packages.config",
-        Reader::Pattern(
+        ManifestReader::Pattern(
             r#"(?i)<(?:PackageReference|PackageVersion|package)\s[^>]*?\b(?:Include|id)\s*=\s*["']([^"']+)"#,
         ),
     ),
-    ("*/package.swift", Reader::Pattern(r#"\.package\s*\([^)]*?(?:url|id):\s*"([^"]+)"#)),
-    ("*/pubspec.yaml", Reader::Within(r"(?m)^\w*dependenc\w+:.*(?:\n(?:[ #].*)?)*", r"(?m)^  (\w+):")),
-    ("*/mix.exs", Reader::Pattern(r#"\{\s*:(\w+)\s*,\s*(?:"[~>=<\d]|git:|github:|path:)"#)),
-    ("*/conanfile.txt", Reader::Pattern(r"(?m)^([\w.+-]+)/")),
-    ("*/.pre-commit-config.yaml", Reader::Pattern(r#"\brepo:\s*["']?(\w+[:@][^\s"']+)"#)),
-    ("*/.gitmodules", Reader::Pattern(r"(?m)^\s*url\s*=\s*(\S+)")),
+    ("*/package.swift", ManifestReader::Pattern(r#"\.package\s*\([^)]*?(?:url|id):\s*"([^"]+)"#)),
+    ("*/pubspec.yaml", ManifestReader::Within(r"(?m)^\w*dependenc\w+:.*(?:\n(?:[ #].*)?)*", r"(?m)^  (\w+):")),
+    ("*/mix.exs", ManifestReader::Pattern(r#"\{\s*:(\w+)\s*,\s*(?:"[~>=<\d]|git:|github:|path:)"#)),
+    ("*/conanfile.txt", ManifestReader::Pattern(r"(?m)^([\w.+-]+)/")),
+    ("*/.pre-commit-config.yaml", ManifestReader::Pattern(r#"\brepo:\s*["']?(\w+[:@][^\s"']+)"#)),
+    ("*/.gitmodules", ManifestReader::Pattern(r"(?m)^\s*url\s*=\s*(\S+)")),
 ];
 
 /// Keys whose table or list holds dependencies.
@@ -73,19 +73,19 @@ const GROUPS: Words = Words("optional-dependencies dependency-groups patch");
 const ORIGINS: [&str; 7] = ["package", "git", "url", "registry", "module", "group", "name"];
 
 /// The dependencies that `change` adds. `None` when it breaks a manifest so that they cannot be told.
-pub fn added(change: &Change) -> Option<Vec<String>> {
+pub fn added(change: &FileDiff) -> Option<Vec<String>> {
     let Some(reader) = reader_for(&change.path) else { return Some(Vec::new()) };
     let was_manifest = change.paths().all(|path| reader_for(path).is_some());
     let before = reader.names(change.before.text()).filter(|_| was_manifest).unwrap_or_default();
     Some(reader.names(change.after.text())?.difference(&before).cloned().collect())
 }
 
-fn reader_for(path: &str) -> Option<&'static Reader> {
+fn reader_for(path: &str) -> Option<&'static ManifestReader> {
     let path = format!("/{}", path.to_ascii_lowercase());
     MANIFESTS.iter().find(|(paths, _)| Words(paths).has(&path)).map(|(_, reader)| reader)
 }
 
-impl Reader {
+impl ManifestReader {
     fn names(&self, text: &str) -> Option<Names> {
         let text = text.trim_start_matches('\u{FEFF}').replace('\r', "");
         let mut names = Names::new();

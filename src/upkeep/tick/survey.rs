@@ -1,55 +1,47 @@
 //! Gathers the signals, and tells whether any of them is news.
 
-use std::time::Instant;
-
 use crate::error::{Error, Result};
 use crate::text;
-use crate::upkeep::event::Event;
-use crate::upkeep::forge::Blind;
-use crate::upkeep::goal;
-use crate::upkeep::history::History;
-use crate::upkeep::outcome::{Ending, TickOutcome};
-use crate::upkeep::prompt;
-use crate::upkeep::shift::LoopSession;
-use crate::upkeep::signals::{self, Signals, Source, Unseen, Watch};
-use crate::upkeep::site::LoopRepo;
-use crate::work::workbench::watch::Step;
+use crate::upkeep::{
+    ForgeError, History, LoopEvent, LoopRepo, LoopSession, SignalQuery, SignalSource, Signals, TickEnding, TickOutcome,
+    Unseen, goal, signals,
+};
+use crate::work::OpenStage;
+use crate::work::prompt::section;
 
 #[derive(Debug)]
-pub struct View {
+pub struct Survey {
     signals: Signals,
     /// Whether anything differs from what the last tick that found nothing to do saw.
     pub is_new: bool,
 }
 
-pub fn around(shift: &LoopSession, history: &History) -> Result<View> {
-    let goals = &goal::signals(shift, history)?;
-    let (site, started) = (shift.site, Instant::now());
-    shift.watcher.begin("signals", &site.base_name());
-    let since = history.lull.as_ref().map(|lull| lull.base.as_str());
-    let mut signals = signals::gather(Watch { since, goals, ..site.watch(&site.forge()) })?;
+pub fn take(session: &LoopSession, history: &History) -> Result<Survey> {
+    let goals = &goal::signals(session, history)?;
+    let repo = session.repo;
+    let stage = OpenStage::begin(session.watcher, "signals", &repo.base_name());
+    let since = history.last_quiet.as_ref().map(|quiet| quiet.base.as_str());
+    let mut signals = signals::gather(SignalQuery { since, goals, ..repo.signal_query(&repo.forge()) })?;
     // A `gh` with no login says so before it looks at the remotes.
-    for unseen in signals.unseen.iter_mut().filter(|unseen| unseen.why == Blind::LoggedOut && is_hosted_elsewhere(site))
-    {
-        unseen.why = Blind::NotGitHub;
-    }
-    let is_new = history.lull.as_ref().is_none_or(|lull| lull.fingerprint != signals.fingerprint());
-    let view = View { is_new: is_new && !signals.is_empty(), signals };
-    shift.watcher.end(Step::new("signals", view.failure().is_none(), &view.tally(), started.elapsed()));
-    view.signals.blind_spots().iter().for_each(|spot| shift.watcher.warn(spot));
-    Ok(view)
+    let logged_out = signals.unseen.iter_mut().filter(|unseen| unseen.why == ForgeError::LoggedOut);
+    logged_out.filter(|_| is_hosted_elsewhere(repo)).for_each(|unseen| unseen.why = ForgeError::NotGitHub);
+    let is_new = history.last_quiet.as_ref().is_none_or(|quiet| quiet.fingerprint != signals.fingerprint());
+    let survey = Survey { is_new: is_new && !signals.is_empty(), signals };
+    stage.end(survey.failure().is_none(), &survey.tally());
+    survey.signals.blind_spots().iter().for_each(|spot| session.watcher.warn(spot));
+    Ok(survey)
 }
 
-impl View {
+impl Survey {
     pub fn for_prompt(&self) -> String {
-        prompt::section("Signals", self.signals.render())
+        section("Signals", self.signals.render())
     }
 
     /// Remembers these signals, so that they are not paid for again. It is `quiet` only if no look failed.
-    pub fn found_nothing(&self, site: &LoopRepo, why: &str) -> Result<Ending> {
+    pub fn found_nothing(&self, repo: &LoopRepo, why: &str) -> Result<TickEnding> {
         if self.is_new {
             let (base, fingerprint) = (self.signals.base.clone(), self.signals.fingerprint());
-            site.log.record(Event::FoundNothing { base, fingerprint })?;
+            repo.log.record(LoopEvent::FoundNothing { base, fingerprint })?;
         }
         let spots = self.signals.blind_spots().join("; ");
         Ok(match self.failure() {
@@ -61,7 +53,7 @@ impl View {
 
     /// A look that should have worked. Having no `gh`, or no project on GitHub, is a choice and no failure.
     fn failure(&self) -> Option<&Unseen> {
-        self.signals.unseen.iter().find(|unseen| !matches!(unseen.why, Blind::Missing | Blind::NotGitHub))
+        self.signals.unseen.iter().find(|unseen| !matches!(unseen.why, ForgeError::Missing | ForgeError::NotGitHub))
     }
 
     fn tally(&self) -> String {
@@ -80,16 +72,16 @@ impl View {
 }
 
 /// Whether the project has no remote, or one on a host that is no GitHub by its name.
-fn is_hosted_elsewhere(site: &LoopRepo) -> bool {
-    site.base.remote.as_deref().is_none_or(|remote| {
-        let url = site.store.git().text(&["config", &format!("remote.{remote}.url")]).unwrap_or_default();
+fn is_hosted_elsewhere(repo: &LoopRepo) -> bool {
+    repo.base.remote.as_deref().is_none_or(|remote| {
+        let url = repo.store.git().text(&["config", &format!("remote.{remote}.url")]).unwrap_or_default();
         url.contains(':') && !url.to_lowercase().contains("github")
     })
 }
 
 fn remedy(unseen: &Unseen) -> String {
     match unseen.source {
-        Source::Remote => "Check that `git fetch` works here without a prompt.".to_owned(),
+        SignalSource::Remote => "Check that `git fetch` works here without a prompt.".to_owned(),
         _ => Error::from(unseen.why.clone()).hint().unwrap_or_default().to_owned(),
     }
 }

@@ -1,16 +1,14 @@
 //! A repository as the loop sees it: the tip of its default branch, and the settings and rules committed there.
 
-use super::log::Log;
-use super::rulebook::Rulebook;
-use super::signals::Watch;
+use super::{Forge, LoopLog, Rulebook, SignalQuery};
 use crate::config::{self, Loaded, PROJECT_FILE, Settings, Source};
 use crate::error::Result;
-use crate::upkeep::forge::Forge;
+use crate::work::Watcher;
 use crate::work::worktree::{Base, Fetch, Store};
 
 #[derive(Debug)]
 pub struct LoopRepo {
-    pub log: Log,
+    pub log: LoopLog,
     pub store: Store,
     pub base: Base,
     pub settings: Settings,
@@ -19,14 +17,19 @@ pub struct LoopRepo {
 
 impl LoopRepo {
     /// Nothing is read from the checkout, so neither a worker nor an unfinished edit can change the rules.
-    pub fn open(log: Log, fetch: Fetch) -> Result<Self> {
+    pub fn open(log: LoopLog, fetch: Fetch) -> Result<Self> {
         let store = Store::open(&log.repository)?;
         let base = store.base(fetch)?;
         Self::at(log, store, base)
     }
 
-    /// The site as `base` has it.
-    pub fn at(log: Log, store: Store, base: Base) -> Result<Self> {
+    /// The one that we were started in.
+    pub fn here(fetch: Fetch) -> Result<Self> {
+        Self::open(LoopLog::here()?, fetch)
+    }
+
+    /// As `base` has it.
+    pub fn at(log: LoopLog, store: Store, base: Base) -> Result<Self> {
         let mut settings = settings_at(&store, &base.commit)?.strict()?;
         settings.upkeep = settings.upkeep.with_environment()?;
         log.follow(&settings.upkeep)?;
@@ -38,10 +41,16 @@ impl LoopRepo {
         Forge::new(&self.log.repository, self.base.remote.as_deref())
     }
 
+    pub fn warn_if_out_of_date(&self, watcher: &dyn Watcher) {
+        if let Some(why) = &self.base.fetch_failure {
+            watcher.warn(&format!("{} may be out of date: {why}", self.base_name()));
+        }
+    }
+
     /// Where signals come from, with nothing yet seen.
-    pub fn watch<'a>(&'a self, forge: &'a Forge) -> Watch<'a> {
+    pub fn signal_query<'a>(&'a self, forge: &'a Forge) -> SignalQuery<'a> {
         let trusted_label = &self.settings.upkeep.trusted_label;
-        Watch { store: &self.store, forge, base: &self.base, since: None, goals: &[], trusted_label }
+        SignalQuery { store: &self.store, forge, base: &self.base, since: None, goals: &[], trusted_label }
     }
 
     /// `origin/main`, or `main` where there is no remote.

@@ -1,20 +1,15 @@
 //! Where a project's own commands run unattended: a prepared private copy, inside the sandbox.
 
-pub mod gate;
-pub mod watch;
-
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::worktree::{Store, Worktree};
+use super::{OpenStage, Watcher, checks};
 use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::gate::pipeline::CheckRun;
 use crate::process::Mark;
 use crate::sandbox::{Network, Room, Sandbox, network};
-use crate::text;
-use crate::tools::evidence::{CheckResult, Evidence};
-use crate::work::worktree::{Store, Worktree};
-use watch::{Step, Watcher};
 
 pub struct Workbench<'a> {
     settings: &'a Settings,
@@ -22,6 +17,12 @@ pub struct Workbench<'a> {
     pub sandbox: Sandbox,
     /// Every command carries it, so that none outlives us.
     pub mark: Mark,
+}
+
+/// The sandbox that the settings ask for. It fails if that does not work here.
+pub fn sandbox(settings: &Settings, watcher: &dyn Watcher) -> Result<Sandbox> {
+    settings.upkeep.sandbox_warning().inspect(|warning| watcher.warn(warning));
+    Sandbox::new(settings)
 }
 
 impl<'a> Workbench<'a> {
@@ -45,10 +46,9 @@ impl<'a> Workbench<'a> {
     }
 
     fn set_up(&self, copy: &mut Worktree, line: &str) -> Result<()> {
-        self.watcher.begin("setup", line);
-        let (started, command) = (Instant::now(), self.command(copy.room(), line, Network::Open)?);
-        let result = copy.set_up(line, command, self.limit());
-        self.watcher.end(Step::new("setup", result.is_ok(), line, started.elapsed()));
+        let stage = OpenStage::begin(self.watcher, "setup", line);
+        let result = copy.set_up(line, self.command(copy.room(), line, Network::Open)?, self.limit());
+        stage.end(result.is_ok(), line);
         result
     }
 
@@ -67,31 +67,25 @@ impl<'a> Workbench<'a> {
         Ok(())
     }
 
-    /// [`prepare`](Self::prepare), for work on a base that could be prepared. A failure that may be the work's doing
-    /// is given as its reason.
-    pub fn prepare_work(&self, store: &Store, commit: &str) -> Result<Result<Worktree, String>> {
-        match self.prepare(store, "gate", commit) {
-            Err(Error::Cannot { problem, .. }) if !gate::tells_of_a_full_disk(&problem) => Ok(Err(problem)),
-            copy => copy.map(Ok),
-        }
+    /// Runs each of `lines` in a fresh copy of `commit`, shown as `stage`.
+    pub fn run_at(&self, stage: &str, store: &Store, commit: &str, lines: &[String]) -> Result<Vec<CheckRun>> {
+        self.run_in(stage, &self.prepare(store, stage, commit)?.room(), lines)
     }
 
-    /// Runs each of `lines` in `copy`, shown as `stage`.
-    pub fn try_all(&self, stage: &str, copy: &Worktree, lines: &[String]) -> Result<Vec<CheckRun>> {
-        let trials = self.try_in(stage, &copy.room(), lines)?;
-        copy.relink().map(|()| trials)
-    }
-
-    /// [`try_all`](Self::try_all), in any room.
-    pub fn try_in(&self, stage: &str, room: &Room, lines: &[String]) -> Result<Vec<CheckRun>> {
-        let try_one = |line: &String| {
-            self.watcher.begin(stage, line);
+    /// Runs each of `lines` in `room`, shown as `stage`.
+    pub fn run_in(&self, stage: &str, room: &Room, lines: &[String]) -> Result<Vec<CheckRun>> {
+        let run_one = |line: &String| {
+            let stage = OpenStage::begin(self.watcher, stage, line);
             let command = self.command(room.clone(), line, self.sandbox.network_for(line))?;
-            let trial = CheckRun::run(&room.folder, line, command, self.limit())?;
-            self.watcher.end(Step::new(stage, trial.passed(), &describe(&trial), trial.took));
-            Ok(trial)
+            let run = CheckRun::run(&room.folder, line, command, self.limit())?;
+            stage.end(run.passed(), &checks::describe(&run));
+            // A check that failed on a full disk says nothing about the code.
+            if !run.passed() && checks::tells_of_a_full_disk(&run.excerpt) {
+                return Err(Error::cannot(format!("`{line}` ran out of disk space"), "Free some and try again."));
+            }
+            Ok(run)
         };
-        lines.iter().map(try_one).collect()
+        lines.iter().map(run_one).collect()
     }
 
     /// The shell line `line`, confined to `room`.
@@ -101,7 +95,8 @@ impl<'a> Workbench<'a> {
         Ok(command)
     }
 
-    fn limit(&self) -> Duration {
+    /// Of one command.
+    pub fn limit(&self) -> Duration {
         Duration::from_secs(self.settings.verify.timeout_secs)
     }
 }
@@ -110,17 +105,4 @@ impl Drop for Workbench<'_> {
     fn drop(&mut self) {
         self.mark.kill_all();
     }
-}
-
-/// A line for each check that did not pass, with the first of its failing tests.
-pub fn describe_red(evidence: &[Evidence]) -> Vec<String> {
-    let line = |seen: &Evidence| format!("{} {} {}", seen.check.command, seen.outcome, text::some(seen.failing(), 10));
-    evidence.iter().filter(|seen| seen.outcome != CheckResult::Passed).map(line).collect()
-}
-
-/// `pytest -q: 3 passed`.
-pub fn describe(trial: &CheckRun) -> String {
-    let results = trial.evidence.iter().map(|seen| seen.tally().unwrap_or_else(|| seen.outcome.to_string()));
-    let result = if trial.timed_out { "timed out".to_owned() } else { results.collect::<Vec<_>>().join("; ") };
-    format!("{}: {result}", trial.line)
 }

@@ -1,0 +1,104 @@
+//! One run of the loop in a repository: where its commands run, and what its model calls are booked to.
+
+use std::time::Duration;
+
+use once_cell::unsync::OnceCell;
+
+use super::chore::draft;
+use super::{AlertKind, Instructions, LoopEvent, LoopRepo, TickEnding, alert, prompt};
+use crate::clock::Time;
+use crate::config::Seat;
+use crate::error::{Error, Result};
+use crate::journal::Lock;
+use crate::process::{self, Child, Mark};
+use crate::tools::evidence::Evidence;
+use crate::work::seat::{self, Access, Period, SeatCall, SeatFailure};
+use crate::work::worktree::Worktree;
+use crate::work::{Caller, Fault, Watcher, Workbench, workbench};
+
+/// What the commands of the last session carried.
+const MARK_NOTE: &str = "loop.mark";
+
+pub struct LoopSession<'a> {
+    pub repo: &'a LoopRepo,
+    pub watcher: &'a dyn Watcher,
+    pub bench: Workbench<'a>,
+    pub caller: Caller<'a, LoopEvent>,
+    pub(super) checks: OnceCell<Vec<String>>,
+    pub(super) baseline: OnceCell<Vec<Evidence>>,
+}
+
+impl<'a> LoopSession<'a> {
+    /// A session that only runs commands, beside whoever holds the lock. It has no budget.
+    pub fn unpaid(repo: &'a LoopRepo, watcher: &'a dyn Watcher) -> Result<Self> {
+        let bench = Workbench::new(&repo.settings, workbench::sandbox(&repo.settings, watcher)?, watcher);
+        let caller = Caller::new(&repo.log.journal, 0.0, Period::Today, watcher);
+        Ok(Self { repo, watcher, bench, caller, checks: OnceCell::new(), baseline: OnceCell::new() })
+    }
+
+    /// [`Self::unpaid`], when nobody may be there to read why there is no sandbox.
+    pub fn unattended(repo: &'a LoopRepo, watcher: &'a dyn Watcher) -> Result<Self> {
+        Self::unpaid(repo, watcher).or_else(|error| match error {
+            Error::Cannot { .. } => alert::raise(repo, AlertKind::Sandbox, &error.explained()).and(Err(error)),
+            _ => Err(error),
+        })
+    }
+
+    /// A session with the day's budget, which first cleans up after one that died. The lock is [`LoopLog::try_lock`]'s.
+    pub fn begin(repo: &'a LoopRepo, _lock: &'a Lock, watcher: &'a dyn Watcher) -> Result<Self> {
+        let caller = Caller::new(&repo.log.journal, repo.settings.upkeep.daily_budget_usd, Period::Today, watcher);
+        let session = Self { caller, ..Self::unattended(repo, watcher)? };
+
+        repo.log.note(MARK_NOTE).inspect(Mark::kill_all);
+        repo.log.write_note(MARK_NOTE, &session.bench.mark)?;
+        session.caller.recover()?;
+        repo.store.remove_leftovers()?;
+        draft::finish_interrupted(repo, watcher)?;
+        Ok(session)
+    }
+
+    /// A fresh copy of `commit`, in which the checks can run.
+    pub fn prepare(&self, label: &str, commit: &str) -> Result<Worktree> {
+        self.bench.prepare(&self.repo.store, label, commit)
+    }
+
+    /// Starts `script` in `copy`. It is the user's `line` with our own around it, and has that line's network.
+    pub fn start(&self, copy: &Worktree, script: &str, line: &str, limit: Duration) -> Result<Child> {
+        let mut command = self.bench.command(copy.room(), script, self.bench.sandbox.network_for(line))?;
+        Child::start(command.env("REPO", copy.path()), limit)
+    }
+
+    /// Fails if no model may be called now: the budget is spent, a usage limit holds, or there is no `claude`.
+    pub fn may_spend(&self) -> Result<(), Fault> {
+        self.caller.budget.left()??;
+        if let Some(until) = self.repo.log.history()?.limited_until.filter(|&until| Time::now() < until) {
+            return Err(SeatFailure::UsageLimit { resets: Some(until) }.into());
+        }
+        Ok(seat::program().map(drop)?)
+    }
+
+    /// A call to the seat that has these instructions.
+    pub fn call<'c>(&self, instructions: Instructions, access: Access<'c>, prompt: String) -> SeatCall<'c> {
+        let seat = Seat { name: instructions.name.to_owned(), ..self.repo.settings.seats.seat(instructions.role) };
+        SeatCall { seat, access, standing: prompt::standing(&self.repo.rulebook, instructions), prompt, subject: None }
+    }
+
+    /// How the session ends on a fault. That raises its alert, and a usage limit is remembered.
+    pub fn give_up(&self, fault: Fault) -> TickEnding {
+        process::acknowledge_interrupt();
+        let raise = |kind, text: &str| alert::raise(self.repo, kind, text);
+        let recorded = match fault.failure {
+            SeatFailure::UsageLimit { resets: Some(until) } => self.repo.log.record(LoopEvent::UsageLimited { until }),
+            SeatFailure::Swapped { .. } => raise(AlertKind::Rerouted, &fault.to_string()),
+            SeatFailure::Refused { .. } => raise(AlertKind::Refused, &fault.to_string()),
+            SeatFailure::OverCap { .. } => raise(AlertKind::Budget, &fault.to_string()),
+            SeatFailure::BudgetSpent { limit_usd, .. } => {
+                raise(AlertKind::Budget, &format!("a day's ${limit_usd:.2} was spent"))
+            }
+            SeatFailure::NotLoggedIn { .. } => raise(AlertKind::Login, "Claude Code is not logged in"),
+            _ => Ok(()),
+        };
+        recorded.unwrap_or_else(|error| self.watcher.warn(&error.explained()));
+        fault.into()
+    }
+}
