@@ -1,26 +1,40 @@
-//! A tool's arguments, sorted into flags of known meaning and operands.
+//! What each of a tool's arguments means to a check.
 
-use std::borrow::Cow;
+use std::fmt;
 
+use super::Kind;
+use super::records::{ANY_RUNNER, EVERY_TOOL, TOOLS};
+use super::tool::Job;
+use crate::shell::options::{Operand, Options, Takes};
 use crate::words::fits;
 
 /// What a flag does to a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Nothing. It is listed because it takes a value, or to overrule [`EVERYWHERE`].
-    Plain,
+pub enum Does {
+    /// It is listed because it takes a value, or to overrule [`EVERY_TOOL`].
+    Nothing,
     /// Nothing is checked: help, listing, a dry run, watching.
     Idle,
     /// The status is 0 whatever is found.
-    Swallows,
+    HideFailure,
     /// Tests are compiled but not run.
-    BuildsOnly,
+    BuildOnly,
     /// Source files are rewritten.
-    Fixes,
+    Fix,
+    /// Its value picks tests by name.
     Filter,
+    /// Its value is a path to check.
     Target,
+    /// It leaves something out in another way.
     Limit,
+    /// It asks for more, so only a run that has it too can clear a failure.
     Extra,
+    /// It takes in more files, but a run without it still clears a failure.
+    Widen,
+    /// An extra whose value is a number to reach.
+    Floor,
+    /// An extra whose value is a number of problems to put up with.
+    Ceiling,
     /// Its value is the folder to run in, or a manifest there.
     Folder,
     /// Its value picks workspace members.
@@ -29,51 +43,27 @@ pub enum Role {
     Workspace,
     /// Its value is a task.
     Task,
+    /// The first operand is the text of a program.
+    Eval,
+    /// The first operand is a module.
+    Module,
 }
 
-/// Spellings by role. `-k=` takes a value, `-x=test` has that value, and `*` stands for any text.
-pub type Flags = &'static [(Role, &'static str)];
-
-const EVERYWHERE: Flags = &[
-    (
-        Role::Idle,
-        "--help -h -help -? /? --version -version -V --dry-run --dryrun --dry --list* --watch* --init --print-config \
-         --show-config --explain=",
-    ),
-    (
-        Role::Swallows,
-        "--exit-zero --no-fail -no-fail --ignore-exit* --ignore-errors --soft-fail --no-exit-on* --nostatusrc \
-         -*gnoreFailures -*ailureIgnore -*failure.ignore -*failOnError=false -*failOnViolation=false \
-         -*exit-code=0 -*exitcode=0 -*ExitCode=0 --exit-status=0 --fail-under=0 --pass-on-failing-test-suite",
-    ),
-    (
-        Role::Fixes,
-        "--fix --write --autocorrect --autocorrect-all --update-snapshots --updateSnapshot --snapshot-update",
-    ),
-    (Role::Filter, "--filter= --grep="),
-    (Role::Limit, "--exclude= --ignore= --skip= --shard= --only= --tag= --tags="),
-    (Role::Extra, "--strict"),
-    (Role::Plain, "-q -v -vv -x -s --verbose --quiet --silent --coverage --ci --runInBand --run --bail --noEmit"),
-    (
-        Role::Plain,
-        "--config= --configuration= --reporter= --format= --output= --timeout= --jobs= --seed= --target= --workers=",
-    ),
-];
+/// Flags as they are typed: `-k=` takes a value, `-x=test` has that value, and `*` stands for any text.
+pub type Flags = &'static [(Does, &'static str)];
 
 #[derive(Debug)]
 pub struct Flag<'a> {
-    pub role: Role,
-    pub name: Cow<'a, str>,
+    pub does: Does,
+    pub name: &'a str,
     pub value: Option<&'a str>,
 }
 
-#[derive(Debug)]
-pub struct Operand<'a> {
-    pub text: &'a str,
-    /// Its place among the arguments.
-    pub index: usize,
-    /// It follows an unknown flag, whose value it may be.
-    pub doubtful: bool,
+impl fmt::Display for Flag<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)?;
+        self.value.map_or(Ok(()), |value| write!(f, "={value}"))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -82,72 +72,64 @@ pub struct Arguments<'a> {
     pub operands: Vec<Operand<'a>>,
 }
 
+type Meaning = Option<(Does, Takes)>;
+
 impl<'a> Arguments<'a> {
-    pub fn parse(args: &'a [String], known: Flags) -> Self {
-        let mut parsed = Self::default();
-        let mut doubtful = false;
-        let mut rest = args.iter().map(String::as_str).enumerate().peekable();
-        while let Some((index, text)) = rest.next() {
-            if !text.starts_with(['-', '+']) && text != "/?" {
-                parsed.operands.push(Operand { text, index, doubtful });
-                doubtful = false;
-                continue;
-            }
-            let (name, attached) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
-            let next = rest.peek().map(|(_, next)| *next).filter(|next| !next.starts_with('-'));
-            let look_up = |name: &str, attached| {
-                look_up(known, name, attached, next).or_else(|| look_up(EVERYWHERE, name, attached, next))
-            };
-            let (name, attached, found) = match look_up(name, attached) {
-                None => unbundled(text, |name| look_up(name, None)).unwrap_or((name.into(), attached, None)),
-                found => (name.into(), attached, found),
-            };
-            let (role, takes_value) = found.unwrap_or((Role::Plain, false));
-            let value = attached.or_else(|| next.filter(|_| takes_value).inspect(|_| _ = rest.next()));
-            let role = if attached.or(next) == Some("false") && !takes_value { Role::Plain } else { role };
-            doubtful = found.is_none() && attached.is_none() && text != "--";
-            parsed.flags.push(Flag { role, name, value });
-        }
-        parsed
+    pub fn parse(args: &'a [String], own: Flags) -> Self {
+        Self::parse_with(args, |name, value| look_up(own, name, value).or_else(|| look_up(EVERY_TOOL, name, value)))
     }
 
-    pub fn has(&self, role: Role) -> bool {
-        self.flags.iter().any(|flag| flag.role == role)
+    /// For a task whose recipe is not known. A long flag means what it does to any test runner that has it.
+    pub fn for_any_runner(args: &'a [String]) -> Self {
+        Self::parse_with(args, |name, value| {
+            let runners = TOOLS.iter().filter(|it| name.starts_with("--") && matches!(it.job, Job::Check(Kind::Test)));
+            let mut tables = [ANY_RUNNER, EVERY_TOOL].into_iter().chain(runners.map(|tool| tool.flags));
+            tables.find_map(|flags| look_up(flags, name, value))
+        })
     }
 
-    pub fn values(&self, role: Role) -> impl Iterator<Item = &'a str> {
-        self.flags.iter().filter(move |flag| flag.role == role).filter_map(|flag| flag.value)
+    fn parse_with(args: &'a [String], meaning: impl Fn(&str, Option<&str>) -> Meaning) -> Self {
+        // `go test -cover` is no bundle that starts with `-c`, so a letter that stops the tests must stand alone.
+        let is_bundled = |name: &str| name.len() == 2 && !args.iter().any(|arg| arg == name);
+        let grammar = |name: &str, value: Option<&str>| match meaning(name, value) {
+            Some(_) if value == Some("false") => Takes::Value,
+            Some((Does::Idle | Does::BuildOnly, Takes::Nothing)) if is_bundled(name) => Takes::Unknown,
+            Some((_, takes)) if value.is_some_and(|value| !value.starts_with('-')) => takes,
+            Some(_) => Takes::Nothing,
+            None => Takes::Unknown,
+        };
+        let Options { flags, operands, .. } = Options::parse(args, grammar);
+        let flags = flags.iter().map(|flag| {
+            let is_on = |(_, takes): &(Does, Takes)| *takes == Takes::Value || flag.value != Some("false");
+            let does = meaning(flag.name, flag.value).filter(is_on).map_or(Does::Nothing, |(does, _)| does);
+            Flag { does, name: flag.name, value: flag.value }
+        });
+        Self { flags: flags.collect(), operands }
     }
 
-    /// The flags of `role`, each spelt one way.
-    pub fn options(&self, role: Role) -> Vec<String> {
-        let spell = |flag: &Flag| flag.value.map_or(flag.name.to_string(), |value| format!("{}={value}", flag.name));
-        self.flags.iter().filter(|flag| flag.role == role).map(spell).collect()
+    pub fn has(&self, does: Does) -> bool {
+        self.flags.iter().any(|flag| flag.does == does)
+    }
+
+    pub fn values(&self, does: Does) -> impl Iterator<Item = &'a str> {
+        self.flags.iter().filter(move |flag| flag.does == does).filter_map(|flag| flag.value)
+    }
+
+    /// The flags that do one of these things, each spelt one way.
+    pub fn spelt(&self, does: &[Does]) -> Vec<String> {
+        self.flags.iter().filter(|flag| does.contains(&flag.does)).map(Flag::to_string).collect()
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> {
+        self.operands.iter().map(|operand| operand.text)
     }
 }
 
-type Meaning = Option<(Role, bool)>;
-
-/// The flag that matters in `-qk` or `-xkNAME`, with its value: the first that does more than to be there.
-fn unbundled<'a>(text: &'a str, look_up: impl Fn(&str) -> Meaning) -> Option<(Cow<'a, str>, Option<&'a str>, Meaning)> {
-    let letters = text.strip_prefix('-').filter(|letters| !letters.starts_with('-'))?;
-    for (at, letter) in letters.char_indices() {
-        let (name, rest) = (format!("-{letter}"), &letters[at + letter.len_utf8()..]);
-        match look_up(&name)? {
-            (Role::Plain, false) if !rest.is_empty() => {}
-            (role, true) => return Some((name.into(), Some(rest).filter(|it| !it.is_empty()), Some((role, true)))),
-            meaning => return rest.is_empty().then(|| (name.into(), None, Some(meaning))),
-        }
-    }
-    None
-}
-
-/// The first spelling that fits gives the role, and whether a value belongs to the flag.
-fn look_up(flags: Flags, name: &str, attached: Option<&str>, next: Option<&str>) -> Option<(Role, bool)> {
-    let takes_value = |spelling: &str| match spelling.split_once('=') {
-        Some((flag, "")) => fits(flag, name).then_some(true),
-        Some((flag, value)) => (fits(flag, name) && Some(value) == attached.or(next)).then_some(true),
-        None => fits(spelling, name).then_some(false),
+/// The first spelling that fits counts.
+fn look_up(flags: Flags, name: &str, value: Option<&str>) -> Meaning {
+    let takes = |spelling: &str| match spelling.split_once('=') {
+        Some((flag, only)) => (fits(flag, name) && (only.is_empty() || Some(only) == value)).then_some(Takes::Value),
+        None => fits(spelling, name).then_some(Takes::Nothing),
     };
-    flags.iter().find_map(|(role, spellings)| Some((*role, spellings.split_ascii_whitespace().find_map(takes_value)?)))
+    flags.iter().find_map(|(does, spellings)| Some((*does, spellings.split_ascii_whitespace().find_map(takes)?)))
 }

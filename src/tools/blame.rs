@@ -1,10 +1,10 @@
 //! Whether a failure can be the work's doing.
 
+use super::Kind;
 use super::evidence::Evidence;
 use super::links::Search;
 use super::{Project, reach, tree};
 use crate::syntax::role::{self, Part};
-use crate::tools::Kind;
 
 /// How many failing tests or compile errors are looked for.
 const MOST_TRACED: usize = 20;

@@ -1,10 +1,10 @@
 //! Whether a changed file lies in what a check was pointed at. Whether the check runs its code is for `reach` to say.
 
+use super::Kind;
 use super::run::Run;
 use super::tree::{self, Tree};
 use super::{Check, Coverage, data, new_task};
 use crate::syntax::role::{self, Language, Part};
-use crate::tools::Kind;
 use crate::words::file_name;
 
 pub fn of(tree: &Tree, check: &Check, path: &str) -> Coverage {

@@ -1,11 +1,13 @@
 //! Commands that try out a file which no test need reach: a parser on a data file, and a database on a SQL file.
 
+use super::Kind;
 use super::recognise::{Call, Found};
 use super::run::Run;
 use super::tree::{self, Tree};
+use super::{effects, settings, tool};
+use crate::shell::options::Options;
 use crate::shell::{Command, Input, Output};
 use crate::syntax::role::{self, Language};
-use crate::tools::Kind;
 use crate::words::{Words, extension, file_name};
 
 pub const PARSER: &str = "parser";
@@ -38,7 +40,7 @@ fn parsed(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found
         return None;
     }
     let call = Call::new(tree, command);
-    let program = call.program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let program = tool::without_version(&call.program);
     let args = call.args.iter().chain(&input).map(String::as_str).filter(|arg| !HARMLESS_FLAGS.has(arg));
     let words: Vec<&str> = [program].into_iter().chain(args).collect();
     let inline = match call.args.as_slice() {
@@ -57,31 +59,28 @@ fn parsed(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found
         by_command.flatten().copied().chain(quoted.filter(|file| Words(extensions).has(extension(file))))
     });
     let files = files.filter_map(|file| call.resolve(tree, file)).filter(|path| is_plain_data(path));
-    trial(PARSER, Kind::Lint, files.collect())
+    of_files(PARSER, Kind::Lint, files.collect()).map(Found::from)
 }
 
 /// A manifest, a tool's settings or a test's data can parse and still break the checks.
 fn is_plain_data(path: &str) -> bool {
-    let steers_checks = super::settings::steers_checks(path) && !role::is_workflow(path) || role::is_test_path(path);
+    let steers_checks = settings::steers_checks(path) && !role::is_workflow(path) || role::is_test_path(path);
     !steers_checks && !role::is_lock_file(path) && Language::of_manifest(file_name(path)).is_none()
 }
 
 fn loaded(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found> {
     let call = Call::new(tree, command);
-    let named = call.args.iter().enumerate().filter_map(|(at, arg)| {
-        let follows_flag = at.checked_sub(1).is_some_and(|flag| Words("-f --file").has(&call.args[flag]));
-        [".read ", "--file="].iter().find_map(|start| arg.strip_prefix(start)).or(follows_flag.then_some(arg))
-    });
-    let files = named.chain(input.as_deref()).filter(|file| extension(file) == "sql");
-    let found = trial(DATABASE, Kind::Smoke, files.filter_map(|file| call.resolve(tree, file)).collect())?;
-    let has = |flags| call.args.iter().any(|arg| Words(flags).has(arg));
+    let options = Options::parse(&call.args, "-f --file -u -p -h -d -e");
+    // Past an error such a client goes on and exits 0, so its run shows nothing.
     let swallows = match call.program.as_str() {
-        "psql" => !has("*ON_ERROR_STOP=1 *ON_ERROR_STOP=on"),
-        "mysql" | "mariadb" => has("-f --force"),
+        "psql" => !effects::any_is(&command.args, "*ON_ERROR_STOP=1 *ON_ERROR_STOP=on"),
+        "mysql" | "mariadb" => options.has("-f --force"),
         _ => false,
     };
-    // Past an error such a client goes on and exits 0, so its run shows nothing.
-    (!swallows).then_some(found)
+    let read = call.args.iter().filter_map(|arg| arg.strip_prefix(".read "));
+    let files = options.values("-f --file").chain(read).chain(input.as_deref());
+    let files = files.filter(|file| extension(file) == "sql" && !swallows);
+    of_files(DATABASE, Kind::Smoke, files.filter_map(|file| call.resolve(tree, file)).collect()).map(Found::from)
 }
 
 /// The file in `program < FILE` or `cat FILE | program`.
@@ -91,17 +90,14 @@ fn input_of(tree: &Tree, command: &Command, line: &[Command]) -> Option<String> 
         Input::Pipe(from) if from.len() == 1 => {
             let cat = line.get(*from.first()?).filter(|it| it.program == "cat" && it.args.len() == 1)?;
             // The pipe hides that `cat` found no such file.
-            cat.args
-                .first()
-                .map(|file| file.text())
-                .filter(|file| tree::meant_by(cat, file).is_some_and(|path| tree.is_file(&path)))
+            let is_there = |file: &String| tree::meant_by(cat, file).is_some_and(|path| tree.is_file(&path));
+            Some(cat.args.first()?.text()).filter(is_there)
         }
         _ => None,
     }
 }
 
 /// A run that speaks for `files` and nothing else.
-pub fn trial(tool: &str, kind: Kind, files: Vec<String>) -> Option<Found> {
-    let run = Run { targets: files, ..Run::new(tool, kind, Language::Other, Some("")) };
-    (!run.targets.is_empty()).then(|| Found { runs: vec![run], ..Found::default() })
+pub fn of_files(tool: &str, kind: Kind, files: Vec<String>) -> Option<Run> {
+    (!files.is_empty()).then(|| Run { targets: files, ..Run::new(tool, kind, Language::Other, Some("")) })
 }

@@ -1,7 +1,9 @@
 //! Whether a command can change files, or fail, judged from its words alone.
 
-use super::recognise::{FORMATTERS, FORMATTING, task_runner_of};
-use crate::shell::{Command, Input, Reading};
+use super::names;
+use super::recognise::task_runner_of;
+use crate::shell::options::Options;
+use crate::shell::{Command, Input, Reading, Word};
 use crate::words::Words;
 
 const READERS: Words = Words(
@@ -12,13 +14,15 @@ const READERS: Words = Words(
     export set unset shopt local declare read wait exit return break continue shift jobs man cloc tokei zcat tput \
     clear umask ulimit",
 );
-/// Programs that only read unless an argument starts with one of these.
+/// Programs that only read unless they have one of these flags.
 const READERS_UNLESS: &[(&str, &str)] = &[
     // What `find -exec` runs is a command of its own.
-    ("find", "-delete -fprint -fls"),
-    ("fd fdfind", "-x -X --exec"),
+    ("find", "-delete -fprint* -fls"),
+    ("fd fdfind", "-x -X --exec*"),
     ("sort tree base64", "-o --output"),
     ("yq", "-i --inplace"),
+    ("sed awk gawk", "-i -f --in-place --file"),
+    ("curl", "-o -O -D -c --output --remote-name* --dump*"),
 ];
 const GIT_READS: Words = Words(
     "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list describe \
@@ -43,39 +47,37 @@ pub fn only_reads(command: &Command) -> bool {
 
 /// Whether the program itself leaves code alone, wherever its output is sent.
 pub fn is_plumbing(command: &Command) -> bool {
-    let first = command.args.first().map(|arg| arg.text()).unwrap_or_default();
     program_only_reads(command)
         || match command.program.as_str() {
-            "git" => GIT_RECORDS.has(git_subcommand(&texts(command)).0),
-            "source" | "." => first.ends_with("activate") || first.contains("env"),
-            "gh" => !texts(command).iter().any(|arg| Words("checkout clone download sync merge").has(arg)),
+            "git" => git_subcommand(command).is_some_and(|(verb, _)| GIT_RECORDS.has(verb)),
+            "source" | "." => any_is(command.args.get(..1).unwrap_or_default(), "*activate *env*"),
+            "gh" => !any_is(&command.args, "checkout clone download sync merge"),
             program => CHORES.has(program),
         }
 }
 
 /// Whether it rewrites files to a formatter's liking: `cargo fmt`, `prettier --write`, `npm run format`.
 pub fn formats(command: &Command) -> bool {
-    let args = texts(command);
-    let only_looks = args.iter().any(|arg| Words("--check* -check --diff --list-different -c -l --version").has(arg));
-    let is_task = || args.iter().take(2).any(|arg| FORMATTING.has(arg)) && !is_plumbing(command);
-    let program = match args.as_slice() {
-        [flag, module, ..] if flag == "-m" => module,
+    let is_task = || command.args.iter().take(2).any(|arg| names::FORMATTING.has(arg.head())) && !is_plumbing(command);
+    let program = match command.args.as_slice() {
+        [flag, module, ..] if flag.head() == "-m" => module.head(),
         _ => &command.program,
     };
-    (FORMATTERS.has(program) || is_task()) && !only_looks
+    let only_looks = any_is(&command.args, "--check* -check --diff --list-different -c -l --version");
+    (names::is_formatter(program) || is_task()) && !only_looks
 }
 
 /// Whether all that a line writes is git setting uncommitted work aside, bringing it back or throwing it away.
 pub fn only_shelves(reading: &Reading) -> bool {
-    let shelves = |command: &Command| match git_subcommand(&texts(command)) {
-        _ if command.program != "git" || written_files(command).next().is_some() => false,
-        ("stash" | "clean" | "switch", _) => true,
-        ("merge" | "rebase" | "cherry-pick" | "revert", [flag]) => flag == "--abort",
-        ("pull", rest) => rest.iter().any(|arg| arg == "--ff-only"),
-        ("restore", rest) => !rest.iter().any(|arg| Words("-s* --source*").has(arg)),
-        ("reset", rest) => rest.iter().all(|arg| Words("-* HEAD").has(arg)),
+    let shelves = |command: &Command| match git_subcommand(command) {
+        _ if written_files(command).next().is_some() => false,
+        Some(("stash" | "clean" | "switch", _)) => true,
+        Some(("merge" | "rebase" | "cherry-pick" | "revert", [flag])) => flag.head() == "--abort",
+        Some(("pull", rest)) => any_is(rest, "--ff-only"),
+        Some(("restore", rest)) => !any_is(rest, "-s* --source*"),
+        Some(("reset", rest)) => all_are(rest, "-* HEAD"),
         // With a commit before them, the files are taken from there.
-        ("checkout", rest) => rest.len() == 1 || rest.first().is_some_and(|first| Words("-- HEAD").has(first)),
+        Some(("checkout", [first, more @ ..])) => more.is_empty() || Words("-- HEAD").has(&first.text()),
         _ => false,
     };
     reading.unread.is_empty() && reading.commands.iter().all(|command| only_reads(command) || shelves(command))
@@ -96,22 +98,18 @@ fn program_only_reads(command: &Command) -> bool {
     if READERS.has(program) || (program.is_empty() && command.path.text().is_empty()) {
         return true;
     }
-    let args = texts(command);
-    let none_start = |starts: &str| !args.iter().any(|arg| Words(starts).iter().any(|start| arg.starts_with(start)));
-    let has_letter = |letters: &[char]| {
-        args.iter().any(|arg| arg.starts_with('-') && !arg.starts_with("--") && arg.contains(letters))
-    };
+    let (args, options) = (&command.args, |valued: &str| Options::parse(&command.args, valued));
+    let flags = READERS_UNLESS.iter().find(|(programs, _)| Words(programs).has(program)).map(|(_, flags)| *flags);
+    let has_no_writing_flag = || flags.is_some_and(|flags| !options(flags).has(flags));
     match program {
-        "git" => git_only_reads(&args) && none_start("--output"),
-        "sed" => !has_letter(&['i', 'f']) && none_start("--in-place --file") && !args.iter().any(|arg| sed_writes(arg)),
-        "awk" | "gawk" => none_start("-i -f") && !args.iter().any(|arg| awk_writes(arg)),
-        "curl" => {
-            (!has_letter(&['o', 'O', 'D', 'c']) && none_start("--output --remote-name --dump")) || is_discarded(&args)
-        }
-        "uniq" | "xxd" => args.iter().filter(|arg| !arg.starts_with('-')).count() < 2,
+        "git" => git_only_reads(command) && !any_is(args, "--output*"),
+        "sed" => has_no_writing_flag() && !args.iter().any(|arg| sed_writes(&arg.text())),
+        "awk" | "gawk" => has_no_writing_flag() && !args.iter().any(|arg| awk_writes(&arg.text())),
+        "curl" => has_no_writing_flag() || options("-o --output").value("-o --output") == Some("/dev/null"),
+        "uniq" | "xxd" => options("").operands.len() < 2,
         "tee" => written_files(command).next().is_none(),
-        "command" => args.first().is_some_and(|flag| Words("-v -V").has(flag)),
-        _ => READERS_UNLESS.iter().any(|(programs, starts)| Words(programs).has(program) && none_start(starts)),
+        "command" => Options::leading(args, "").has("-v -V"),
+        _ => has_no_writing_flag(),
     }
 }
 
@@ -122,12 +120,13 @@ fn is_namesake(command: &Command) -> bool {
         || task_runner_of(command).is_some()
 }
 
-fn texts(command: &Command) -> Vec<String> {
-    command.args.iter().map(|arg| arg.text()).collect()
+/// Whether any of `args` is among the [`Words`] of `choices`.
+pub fn any_is(args: &[Word], choices: &str) -> bool {
+    args.iter().any(|arg| Words(choices).has(&arg.text()))
 }
 
-fn is_discarded(args: &[String]) -> bool {
-    args.windows(2).any(|pair| matches!(pair, [flag, file] if flag.ends_with('o') && file == "/dev/null"))
+fn all_are(args: &[Word], choices: &str) -> bool {
+    args.iter().all(|arg| Words(choices).has(&arg.text()))
 }
 
 fn sed_writes(script: &str) -> bool {
@@ -142,31 +141,18 @@ fn awk_writes(script: &str) -> bool {
 }
 
 /// The subcommand of a call of git, and its arguments.
-pub fn git_verb(command: &Command) -> Option<(String, Vec<String>)> {
-    let args = (command.program == "git").then(|| texts(command))?;
-    let (verb, rest) = git_subcommand(&args);
-    Some((verb.to_owned(), rest.to_vec()))
+pub fn git_subcommand(command: &Command) -> Option<(&str, &[Word])> {
+    let rest =
+        (command.program == "git").then(|| Options::leading(&command.args, "-C -c --git-dir --work-tree").rest)?;
+    Some(rest.split_first().map_or(("help", rest), |(verb, rest)| (verb.head(), rest)))
 }
 
-fn git_subcommand(mut args: &[String]) -> (&str, &[String]) {
-    while let [first, rest @ ..] = args {
-        match first.as_str() {
-            "-C" | "-c" | "--git-dir" | "--work-tree" => args = rest.get(1..).unwrap_or_default(),
-            flag if flag.starts_with('-') => args = rest,
-            subcommand => return (subcommand, rest),
-        }
-    }
-    ("help", args)
-}
-
-fn git_only_reads(args: &[String]) -> bool {
-    match git_subcommand(args) {
-        ("branch" | "tag" | "remote", rest) => {
-            rest.iter().all(|arg| Words("-a -r -v -vv -l --all --list --show-current").has(arg))
-        }
+fn git_only_reads(command: &Command) -> bool {
+    git_subcommand(command).is_some_and(|found| match found {
+        ("branch" | "tag" | "remote", rest) => all_are(rest, "-a -r -v -vv -l --all --list --show-current"),
         ("stash" | "worktree" | "config" | "submodule", [first, ..]) => {
-            Words("list show status --get --list -l").has(first)
+            Words("list show status --get --list -l").has(first.head())
         }
         (subcommand, _) => GIT_READS.has(subcommand),
-    }
+    })
 }

@@ -3,18 +3,16 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
 
 use super::run::Run;
-use super::summary::{Reader, RunnerReport, Summary};
+use super::summary::{RunnerReport, Summary};
+use super::tool::READER;
 use super::tree::within;
 use super::{Check, CheckInvocation, Doubt, Report, View, tasks};
 use crate::tools::Kind;
 use crate::words::Words;
 use crate::{journal, text};
-
-static READER: Lazy<Reader> = Lazy::new(|| Reader::new([]));
 
 /// Stands in for output that could not be read, which is not the same as silence.
 pub const LOST_OUTPUT: &str = "(lost)";

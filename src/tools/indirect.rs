@@ -1,12 +1,13 @@
 //! Checks that a line may run without naming them: in a git hook, behind an unknown wrapper, or on a CI service.
 
-use super::recognise::{self, Call, Found, Recognition};
+use super::recognise::{self, Call, Found};
+use super::records::MANAGERS;
 use super::run::Run;
 use super::tree::Tree;
-use super::{effects, names, table};
-use crate::shell::{Command, Input, Output, Place, Status};
-use crate::syntax::role::Language;
-use crate::tools::Kind;
+use super::{Kind, effects, names, tool};
+use crate::shell::options::Options;
+use crate::shell::{Command, Input, Output, Place, Status, quote};
+use crate::syntax::role::{self, Language};
 use crate::words::{Words, file_name};
 
 /// A project that has one of these runs checks in its git hooks, through a tool whose settings are not read here.
@@ -25,19 +26,16 @@ pub struct Hooks {
 }
 
 pub fn hooks_of(tree: &Tree, command: &Command) -> Option<Hooks> {
-    let name = match effects::git_verb(command)? {
-        (verb, args) if args.iter().any(|arg| Words("--no-verify --dry-run -h --help").has(arg)) || verb.is_empty() => {
-            return None;
-        }
-        (verb, args) if verb == "commit" && !args.iter().any(|arg| Words("-n -nm -an -anm -nam").has(arg)) => {
-            "pre-commit"
-        }
-        (verb, args) if verb == "push" && !args.iter().any(|arg| arg == "-n") => "pre-push",
+    let (verb, args) = effects::git_subcommand(command)?;
+    let name = match verb {
+        "commit" => "pre-commit",
+        "push" => "pre-push",
         _ => return None,
     };
-    let is_switched_off =
-        !command.env.is_empty() && command.env.iter().any(|(name, _)| Words("HUSKY LEFTHOOK SKIP").has(name));
-    if is_switched_off || command.args.iter().any(|arg| arg.text().to_lowercase().starts_with("core.hookspath")) {
+    if Options::parse(args, "-m --message").has("-n --no-verify --dry-run -h --help")
+        || command.env.iter().any(|(name, _)| Words("HUSKY LEFTHOOK SKIP").has(name))
+        || command.args.iter().any(|arg| arg.text().to_lowercase().starts_with("core.hookspath"))
+    {
         return None;
     }
     let Some(script) = installed(tree, name) else {
@@ -46,14 +44,10 @@ pub fn hooks_of(tree: &Tree, command: &Command) -> Option<Hooks> {
     let reading = tree.read_line(&script, "");
     let mut hooks = Hooks { checks: Vec::new(), is_opaque: !reading.unread.is_empty() };
     for command in reading.commands.into_iter().filter(|command| !effects::is_plumbing(command)).take(16) {
-        match recognise::recognise(tree, &Call::new(tree, &command)) {
-            Recognition::Check(found) if found.runs.iter().any(|run| run.kind != Kind::Smoke) => {
-                let swallows = found.swallows || command.status != Status::Decides;
-                hooks.is_opaque |= found.runs.iter().any(|run| run.language == Language::Any);
-                hooks.checks.push((command, Found { swallows, ..found }));
-            }
-            _ => hooks.is_opaque = true,
-        }
+        let found = recognise::recognise(tree, &Call::new(tree, &command)).proper();
+        hooks.is_opaque |= found.as_ref().is_none_or(|it| it.runs.iter().any(|run| run.language == Language::Any));
+        let is_masked = command.status != Status::Decides;
+        hooks.checks.extend(found.map(|found| (command, Found { swallows: found.swallows || is_masked, ..found })));
     }
     Some(hooks)
 }
@@ -63,36 +57,26 @@ fn installed(tree: &Tree, name: &str) -> Option<String> {
     let hook = tree.git_hook(name)?;
     let text = |path: &std::path::Path| tree.text(&path.to_string_lossy());
     // Husky's stub runs the script of the same name one folder up, under `sh -e`.
-    match hook.parent().filter(|folder| folder.ends_with("_")).and_then(|folder| folder.parent()) {
-        Some(folder) => Some(format!("set -e\n{}", text(&folder.join(name))?)),
-        None => text(&hook).map(|script| {
-            if script.lines().next().is_some_and(|it| it.ends_with(" -e")) {
-                format!("set -e\n{script}")
-            } else {
-                script
-            }
-        }),
-    }
+    let husky = hook.parent().filter(|folder| folder.ends_with("_")).and_then(|folder| folder.parent());
+    let script = text(&husky.map_or(hook.clone(), |folder| folder.join(name)))?;
+    let stops_early = husky.is_some() || script.lines().next().is_some_and(|first| first.ends_with(" -e"));
+    Some(if stops_early { format!("set -e\n{script}") } else { script })
 }
 
 /// The check among the arguments of a program that is not known: `pytest -q` in `with-secrets pytest -q`.
 pub fn wrapped_in(tree: &Tree, command: &Command) -> Option<Found> {
     let call = Call::new(tree, command);
     let own = call.args.iter().take(8).take_while(|arg| !names::is_chore(arg) && !SHOWING.has(arg));
-    own.enumerate().find_map(|(at, arg)| {
-        let is_program =
-            table::rows(file_name(arg)).next().is_some() || arg.starts_with("python") || arg.starts_with("./");
-        let is_wrapper = Words("npx bunx uv poetry bundle").has(arg);
-        let inner = if is_wrapper {
-            let line: Vec<String> = call.args[at..].iter().map(|arg| crate::shell::quote(arg)).collect();
-            Call::new(tree, tree.read_line(&line.join(" "), call.folder.as_deref()?).commands.first()?)
-        } else {
-            call.inner(at).filter(|_| is_program)?
-        };
-        match recognise::recognise(tree, &inner) {
-            Recognition::Check(found) if found.runs.iter().any(|run| run.kind != Kind::Smoke) => Some(found),
-            _ => None,
-        }
+    let is_program = |arg: &str| {
+        let is_manager = MANAGERS.iter().any(|(name, ..)| *name == arg);
+        is_manager
+            || arg.starts_with("./")
+            || [file_name(arg), tool::without_version(arg)].into_iter().any(tool::is_known)
+    };
+    own.enumerate().filter(|(_, arg)| is_program(arg)).find_map(|(at, _)| {
+        let words: Vec<String> = call.args[at..].iter().map(|arg| quote(arg)).collect();
+        let reading = tree.read_line(&words.join(" "), call.folder.as_deref().unwrap_or("/"));
+        recognise::recognise(tree, &Call::new(tree, reading.commands.first()?)).proper()
     })
 }
 
@@ -112,14 +96,13 @@ pub fn suite_behind(tree: &Tree, command: &Command, line: &[Command]) -> Option<
     recognise::settle(tree, &mut run, if command.program == "git" { "" } else { call.folder.as_deref()? });
     let paths =
         call.args.iter().filter(|_| command.program != "git").take(16).filter_map(|arg| call.resolve(tree, arg));
-    run.targets = paths.filter(|path| crate::syntax::role::is_test_path(path) && tree.exists(path)).collect();
-    Some(Found { runs: vec![run], ..Found::default() })
+    run.targets = paths.filter(|path| role::is_test_path(path) && tree.exists(path)).collect();
+    Some(run.into())
 }
 
 /// Whether `command` asks a CI service how its checks went.
 pub fn looks_at_ci(command: &Command) -> bool {
-    let has = |words: &str| command.args.iter().any(|arg| Words(words).has(&arg.text()));
-    Words("gh glab").has(&command.program)
-        && has("run checks ci pipeline *check-runs* *actions/runs* *statusCheckRollup*")
-        || Words("circleci bk").has(&command.program)
+    let asks =
+        || effects::any_is(&command.args, "run checks ci pipeline *check-runs* *actions/runs* *statusCheckRollup*");
+    Words("gh glab").has(&command.program) && asks() || Words("circleci bk").has(&command.program)
 }

@@ -2,35 +2,23 @@
 
 use std::cell::LazyCell;
 
+use super::Kind;
 use super::recognise::{Call, Found, Recognition, recognise};
+use super::records::MANAGERS;
 use super::run::Run;
 use super::tree::{Tree, within};
 use super::writes::{Around, Writers};
 use super::{
     Check, CheckInvocation, Doubt, Line, Project, View, Watch, data, effects, indirect, new_task, spelling, view,
 };
-use crate::shell::{Command, Place, Reading, Status, Word, quote};
+use crate::shell::{Command, Place, Reading, Status, quote};
 use crate::syntax::role::Language;
-use crate::tools::Kind;
 use crate::words::Words;
 
 /// No line that a person or a model writes has more, and each costs some file reads.
 pub const MAX_CHECKS: usize = 64;
 /// The most bytes that the words of a line's checks take together, since a ledger keeps them.
 const MAX_CHECK_BYTES: usize = 64 << 10;
-/// The wrappers that a tool cannot be found without.
-const LAUNCHERS: &[(&str, &str)] = &[
-    ("uv", "uv run"),
-    ("uvx", "uvx"),
-    ("poetry", "poetry run"),
-    ("pipenv", "pipenv run"),
-    ("pdm", "pdm run"),
-    ("npx", "npx"),
-    ("bunx", "bunx"),
-    ("pnpm", "pnpm exec"),
-    ("yarn", "yarn"),
-    ("bundle", "bundle exec"),
-];
 
 pub fn examine(project: &Project, reading: &Reading) -> Line {
     let (tree, commands) = (&project.tree, reading.commands.as_slice());
@@ -73,8 +61,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
         line.checks
             .push(CheckInvocation { watch: is_hidden.then(|| line.watched.add(reading, *index)).flatten(), ..seen });
     }
-    let is_known =
-        |index: usize| found.iter().any(|(at, it)| *at == index && it.runs.iter().any(|run| run.kind != Kind::Smoke));
+    let is_known = |index: usize| found.iter().any(|(at, it)| *at == index && !it.is_smoke());
     let mut unnamed = None;
     for (index, command) in commands.iter().enumerate().filter(|(index, _)| !is_known(*index)).take(MAX_CHECKS) {
         let doubted = |found: Found, doubt| CheckInvocation {
@@ -143,9 +130,8 @@ fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
     let goes_through_members = |run: &Run| run.members && run.targets.is_empty();
     match command.program.as_str() {
         "npm" => {
-            let is_flag = |arg: &Word| Words("--workspaces -ws --ws").has(&arg.text());
             let by_script = || ["--workspaces", " -ws"].iter().any(|flag| tree.mentions("", "package.json", flag));
-            command.args.iter().any(is_flag)
+            effects::any_is(&command.args, "--workspaces -ws --ws")
                 || check.runs.iter().any(|run| run.package != check.runs[0].package)
                 || check.runs.iter().any(goes_through_members) && by_script()
         }
@@ -161,8 +147,7 @@ fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
 fn check_in(project: &Project, command: &Command, line: &[Command]) -> Option<Found> {
     let as_named = || {
         let line = project.named.lines().find(|line| is_named(&project.tree, line, command))?;
-        let run = Run { members: true, ..Run::new(line, Kind::Test, Language::Any, Some("")) };
-        Some(Found { runs: vec![run], ..Found::default() })
+        Some(Found::from(Run { members: true, ..Run::new(line, Kind::Test, Language::Any, Some("")) }))
     };
     let of_data = || data::recognise(&project.tree, command, line);
     let of_task = || new_task::recognise(&project.tree, command, project.edits);
@@ -170,7 +155,7 @@ fn check_in(project: &Project, command: &Command, line: &[Command]) -> Option<Fo
         return as_named().or_else(of_data);
     }
     match recognise(&project.tree, &Call::new(&project.tree, command)) {
-        Recognition::Check(found) if found.runs.iter().any(|run| run.kind != Kind::Smoke) => Some(found),
+        Recognition::Check(found) if !found.is_smoke() => Some(found),
         Recognition::Check(mut found) => {
             found.absorb(of_task().unwrap_or_default());
             as_named().or(Some(found))
@@ -215,8 +200,8 @@ fn check_of(project: &Project, command: &Command, line: &[Command], mut runs: Ve
 }
 
 fn typed_again(tree: &Tree, command: &Command, words: Vec<String>) -> String {
-    let launcher = command.wrappers.iter().rev().find_map(|name| LAUNCHERS.iter().find(|(wrapper, _)| wrapper == name));
-    let launcher = launcher.map(|(wrapper, launcher)| match (&command.package, *wrapper) {
+    let launcher = command.wrappers.iter().rev().find_map(|name| MANAGERS.iter().find(|(wrapper, ..)| wrapper == name));
+    let launcher = launcher.map(|(wrapper, _, _, launcher)| match (&command.package, *wrapper) {
         (Some(member), "pnpm") => format!("pnpm --filter {} exec", quote(member)),
         (Some(member), "yarn") => format!("yarn workspace {}", quote(member)),
         _ => (*launcher).to_owned(),

@@ -8,7 +8,6 @@ mod detect;
 mod effects;
 pub mod evidence;
 mod files;
-mod flags;
 mod indirect;
 mod kind;
 mod line;
@@ -21,16 +20,17 @@ mod picked;
 mod reach;
 mod recipes;
 mod recognise;
+mod records;
 mod remedy;
 mod run;
 pub mod settings;
 mod smoke;
 mod spelling;
 pub mod summary;
-mod table;
 mod tasks;
 #[cfg(test)]
 mod tests;
+pub mod tool;
 mod tree;
 mod view;
 mod watch;
@@ -40,22 +40,24 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::arguments::{Arguments, Does};
 pub use self::blame::{Blame, title};
 pub use self::effects::{formats, is_plumbing, only_shelves};
 pub use self::files::{Disk, EntryKind, Files};
 pub use self::line::in_folder;
 pub use self::named::Named;
 pub use self::reach::Reach;
-pub use self::recipes::{ARGUMENTS, Book};
+pub use self::recipes::{ARGUMENTS, TaskFile};
 pub use self::remedy::{Remedy, started_like};
 use self::run::Run;
-pub use self::table::check_named_by;
+pub use self::tasks::TaskRequest;
+use self::tool::Quirk;
 use self::tree::Tree;
 pub use self::watch::{Report, Watch, Watched};
 use crate::shell::Reading;
 use crate::syntax::Edit;
 use crate::syntax::role::{self, Language, Part};
-use crate::words::{Words, file_name};
+use crate::words::file_name;
 pub use kind::Kind;
 
 /// One check in a command line. It is stored in ledgers.
@@ -92,7 +94,7 @@ impl Check {
 
     /// Whether it only asks if a formatter would change anything.
     pub fn is_of_layout(&self) -> bool {
-        let is_formatter = |word| recognise::FORMATTERS.has(word) || recognise::FORMATTING.has(word);
+        let is_formatter = |word| names::is_formatter(word) || names::FORMATTING.has(word);
         !self.runs.is_empty() && self.runs.iter().all(|run| run.tool.split(' ').any(is_formatter))
     }
 
@@ -119,7 +121,7 @@ impl Check {
     /// Whether it prints a summary for each package or test binary, and none for the whole run.
     pub fn reports_in_parts(&self) -> bool {
         self.runs.iter().filter(|run| run.kind == Kind::Test).count() > 1
-            || Words("cargo dotnet go").has(self.tool.split(' ').next().unwrap_or_default())
+            || tool::has_quirk(&self.tool, Quirk::ReportsInParts)
     }
 }
 
@@ -136,7 +138,7 @@ pub struct CheckInvocation {
     pub write_before: bool,
     /// Something later in the line may change it. A commit does not, nor does saving the check's output.
     pub write_after: bool,
-    /// In `edit && test && ./script`, the files that the edit names, as paths or globs. What changed there is its doing.
+    /// In `edit && test && ./script`, the files or globs that the edit names. What changed there is its doing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edited: Vec<String>,
     /// A failing status can only be this check's: nothing else in the line that decides it could fail.
@@ -350,7 +352,7 @@ impl<'a> Project<'a> {
     /// The shell lines that check the whole project from its root: the named ones, or else the detected ones.
     pub fn checks(&self) -> Vec<String> {
         let named = &self.named.checks;
-        if named.is_empty() { detect::checks(self, &detect::samples(&self.tree)) } else { named.clone() }
+        if named.is_empty() { detect::checks(self) } else { named.clone() }
     }
 
     fn coverage_by(&self, reach: Option<&Reach>, check: &Check, path: &str) -> Coverage {
@@ -372,11 +374,11 @@ impl<'a> Project<'a> {
 
     /// The checks that `line` proves when it succeeds at the root.
     fn checks_in(&self, line: &str) -> Vec<Check> {
-        let sightings = self.examine(&self.tree.read_line(line, "")).checks;
-        sightings
+        let invocations = self.examine(&self.tree.read_line(line, "")).checks;
+        invocations
             .into_iter()
-            .filter(|sighting| sighting.proves && sighting.doubt.is_none())
-            .map(|sighting| sighting.check)
+            .filter(|invocation| invocation.proves && invocation.doubt.is_none())
+            .map(|invocation| invocation.check)
             .collect()
     }
 }

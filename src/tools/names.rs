@@ -1,22 +1,16 @@
 //! What the name of a task, script or file says about it, for when there is nothing better to go by.
 
+use super::Kind;
+use super::tool::{self, Quirk};
 use super::tree;
 use crate::syntax::role;
-use crate::tools::Kind;
 use crate::words::{Words, file_name, stem};
 
 const KINDS: &[(Kind, &str)] = &[
-    (Kind::Types, "typecheck typechecks typing types type tsc mypy pyright dialyzer"),
-    (
-        Kind::Lint,
-        "lint lints linter linters linting clippy eslint stylelint ruff flake8 pylint rubocop vet analyze analyse \
-         phpstan psalm checkstyle ktlint detekt pmd spotbugs shellcheck style pep8",
-    ),
-    (
-        Kind::Test,
-        "test tests spec specs e2e unit unittest unittests integration pytest jest vitest rspec phpunit runtests \
-         runtest coverage cov smoke selftest testsuite mocha cypress playwright",
-    ),
+    (Kind::Types, "typecheck typechecks typing types type dialyzer"),
+    (Kind::Lint, "lint linter linters linting stylelint vet analyze analyse pmd spotbugs shellcheck style pep8"),
+    (Kind::Test, "test tests spec specs e2e unit unittest unittests integration runtests runtest"),
+    (Kind::Test, "coverage cov smoke selftest testsuite"),
     (Kind::Build, "build compile assemble"),
     (Kind::Test, "check checks ci verify validate qa presubmit distcheck"),
 ];
@@ -28,7 +22,9 @@ const CHORES: Words = Words(
 );
 /// These do too, unless the name makes them the part that is checked: `test-server`, but `test:server`.
 const THINGS: Words = Words("server data fixtures env deps doc migrate sync upload fetch cache logs new make shell");
-const FORMATTING: Words = Words("format fmt formatting prettier spotless scalafmt black");
+const OF_LAYOUT: Words = Words("format fmt formatting prettier spotless scalafmt black");
+/// The subcommands and tasks that run a formatter.
+pub const FORMATTING: Words = Words("fmt format");
 
 /// The lower-case words of `testDebugUnitTest`, `test:e2e` or `run_tests`.
 pub fn words(name: &str) -> Vec<String> {
@@ -50,19 +46,24 @@ pub fn kind_of_task(name: &str) -> Option<Kind> {
     let names_a_part = name.contains(':') || words.last().is_some_and(|word| Words("test tests").has(word));
     if has(CHORES) || (has(THINGS) && !names_a_part) {
         None
-    } else if has(FORMATTING) {
+    } else if has(OF_LAYOUT) {
         has(Words("check verify lint")).then_some(Kind::Lint)
     } else if words.first().is_some_and(|word| Words("build compile assemble").has(word)) && !has(Words("and")) {
         Some(Kind::Build)
     } else if has(Words("types type")) && words.len() > 1 && !has(Words("check test lint")) {
         None
     } else {
-        KINDS.iter().find(|(_, names)| has(Words(names))).map(|(kind, _)| *kind)
+        let tools: Vec<Kind> = words.iter().filter_map(|word| Some(tool::called(word)?.1)).collect();
+        KINDS.iter().find(|(kind, names)| has(Words(names)) || tools.contains(kind)).map(|(kind, _)| *kind)
     }
 }
 
 pub fn rewrites_files(task: &str) -> bool {
-    words(task).iter().any(|word| Words("fix write apply").has(word))
+    FORMATTING.has(task) || words(task).iter().any(|word| Words("fix write apply").has(word))
+}
+
+pub fn is_formatter(program: &str) -> bool {
+    tool::has_quirk(program, Quirk::Formats)
 }
 
 /// A script's name must say more than a task's: `check_balance.py` and `build_index.py` are programs.
@@ -74,7 +75,7 @@ pub fn kind_of_script(path: &str) -> Option<Kind> {
         return Words("ci test tests").has(folder).then_some(Kind::Test);
     }
     let kind = kind_of_task(stem(path))?;
-    let is_plain = words.iter().all(|word| is_filler(word) || kind_of_task(word).is_some() || FORMATTING.has(word));
+    let is_plain = words.iter().all(|word| is_filler(word) || kind_of_task(word).is_some() || OF_LAYOUT.has(word));
     (is_plain || words.iter().any(|word| Words("test tests lint").has(word))).then_some(kind)
 }
 

@@ -4,49 +4,48 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use super::Kind;
 use super::data;
-use super::recipes::Book;
+use super::recipes::TaskFile;
 use super::recognise::{Call, Found};
+use super::run::Run;
 use super::smoke::SERVING;
 use super::tree::{self, Tree};
 use crate::shell::Command;
 use crate::syntax::Edit;
-use crate::tools::Kind;
 use crate::words::Words;
 
 pub const NEW_TASK: &str = "new task";
 
 /// The task that `command` runs, if it names one in the plainest way.
-pub fn named_by(command: &Command) -> Option<(Book, String)> {
-    let book = match command.program.as_str() {
-        "make" | "gmake" => Book::Make,
-        "just" => Book::Just,
-        "npm" | "pnpm" | "yarn" | "bun" => Book::Package,
+pub fn named_by(command: &Command) -> Option<(TaskFile, String)> {
+    let tasks = match command.program.as_str() {
+        "make" | "gmake" => TaskFile::Make,
+        "just" => TaskFile::Just,
+        "npm" | "pnpm" | "yarn" | "bun" => TaskFile::Package,
         _ => return None,
     };
     let words = command.args.iter().map(|arg| arg.text());
     let words: Vec<String> = words.filter(|word| !Words("-s --silent").has(word) && !word.contains('=')).collect();
     let name = match words.as_slice() {
-        [run, name] if book == Book::Package && run == "run" => name,
+        [run, name] if tasks == TaskFile::Package && run == "run" => name,
         [name] if command.program != "npm" => name,
         _ => return None,
     };
-    (!SERVING.has(name)).then(|| (book, name.clone()))
+    (!SERVING.has(name)).then(|| (tasks, name.clone()))
 }
 
 pub fn recognise(tree: &Tree, command: &Command, edits: &[Edit]) -> Option<Found> {
-    let (book, name) = named_by(command)?;
+    let (tasks, name) = named_by(command)?;
     let folder = Call::new(tree, command).folder?;
-    let edit = edits.iter().find(|edit| book.files().iter().any(|file| edit.path == tree::join(&folder, file)))?;
+    let edit = edits.iter().find(|edit| tasks.files().iter().any(|file| edit.path == tree::join(&folder, file)))?;
     let (before, after) = (edit.before.as_deref().unwrap_or_default(), edit.after.as_deref()?);
-    let is_added = match book {
-        Book::Package => adds_script(before, after, &name)?,
-        _ => adds_rule(book, before, after, &name),
+    let is_added = match tasks {
+        TaskFile::Package => adds_script(before, after, &name)?,
+        _ => adds_rule(tasks, before, after, &name),
     };
-    data::trial(NEW_TASK, Kind::Smoke, vec![edit.path.clone()]).filter(|_| is_added).map(|mut found| {
-        found.runs.iter_mut().for_each(|run| run.limits.push(name.clone()));
-        found
-    })
+    let run = data::of_files(NEW_TASK, Kind::Smoke, vec![edit.path.clone()]).filter(|_| is_added)?;
+    Some(Run { limits: vec![name], ..run }.into())
 }
 
 /// Whether the manifest gained the script `name`, and nothing but scripts that no other one sets off.
@@ -65,8 +64,8 @@ fn adds_script(before: &str, after: &str, name: &str) -> Option<bool> {
 }
 
 /// Whether the file gained the rule `name`, and nothing but rules.
-fn adds_rule(book: Book, before: &str, after: &str, name: &str) -> bool {
-    let (old, new) = (book.rules(before, &[]), book.rules(after, &[]));
+fn adds_rule(tasks: TaskFile, before: &str, after: &str, name: &str) -> bool {
+    let (old, new) = (tasks.rules(before, &[]), tasks.rules(after, &[]));
     let added: HashSet<&str> =
         new.by_name.keys().filter(|it| !old.by_name.contains_key(*it)).map(String::as_str).collect();
     let keeps_default = old.first.is_none() || old.first == new.first;

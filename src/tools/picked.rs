@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::names;
 use super::run::Run;
 use super::tree::{self, Tree};
+use super::{names, settings, tool};
 use crate::syntax::blocks::{self, Block};
 use crate::syntax::outline::{self, Outline, Takes};
 use crate::syntax::role::Language;
@@ -135,21 +135,20 @@ fn unwanted_words(run: &Run) -> Vec<String> {
         .collect()
 }
 
-/// The marks of `-m 'not slow'`, whether typed or in pytest's settings.
+/// The marks of `-m 'not slow'`, whether typed or in the tool's settings.
 fn unwanted_marks(tree: &Tree, run: &Run) -> Vec<String> {
     let typed = run.limits.iter().rfind(|limit| limit.starts_with("-m=")).cloned();
-    let expression = typed.or_else(|| standing_options(tree, run.package.as_deref().filter(|_| run.tool == "pytest")?));
+    let expression = typed.or_else(|| standing_options(tree, run));
     negated(&expression.unwrap_or_default()).map(|name| format!("mark.{name}")).collect()
 }
 
-/// The line of the package's settings that gives pytest its standing options.
-fn standing_options(tree: &Tree, package: &str) -> Option<String> {
-    let read = || {
-        let files = ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"];
-        let mut texts = files.iter().filter_map(|name| tree.text(&tree::join(package, name)));
-        texts.find_map(|text| text.lines().find(|line| line.starts_with("addopts")).map(str::to_owned))
-    };
-    tree.searches.standing_options.borrow_mut().entry(package.to_owned()).or_insert_with(read).clone()
+/// The line of the package's settings that adds options to each run of the tool.
+fn standing_options(tree: &Tree, run: &Run) -> Option<String> {
+    let keys = tool::records(&run.tool).map(|tool| tool.standing_options).find(|keys| !keys.is_empty())?;
+    let is_it = |line: &&str| Words(keys).iter().any(|key| line.starts_with(key));
+    let mut texts = settings::texts(tree, run.package.as_deref()?, &run.tool);
+    let read = || texts.find_map(|text| text.lines().find(is_it).map(str::to_owned));
+    tree.searches.standing_options.borrow_mut().entry(run.clone()).or_insert_with(read).clone()
 }
 
 fn negated(expression: &str) -> impl Iterator<Item = &str> {

@@ -4,17 +4,15 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use super::Kind;
 use super::coverage;
 use super::links::{self, Route, Search};
 use super::picked::{self, Picked};
 use super::run::Run;
+use super::tool::{self, Quirk};
 use super::tree::{self, Tree};
 use crate::syntax::role::{self, Language, Part};
-use crate::tools::Kind;
 use crate::words::{Words, extension, stem};
-
-/// These drive the built program from outside, so their tests import none of it.
-const FROM_OUTSIDE: Words = Words("playwright* cypress* wdio* newman* k6* probe");
 
 /// How a run comes to execute a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,8 +39,7 @@ impl Reach {
 #[derive(Debug, Default)]
 pub struct Searches {
     from_runs: RefCell<FxHashMap<Run, Option<Search>>>,
-    /// By package.
-    pub standing_options: RefCell<FxHashMap<String, Option<String>>>,
+    pub standing_options: RefCell<FxHashMap<Run, Option<String>>>,
 }
 
 pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
@@ -110,7 +107,7 @@ fn is_loaded_by_django(tree: &Tree, run: &Run, path: &str) -> bool {
 /// A browser test, a probe, `cargo run`, or a program that has been built.
 fn is_from_outside(tree: &Tree, run: &Run) -> bool {
     let is_built = |target: &String| tree.text(target).is_some_and(|start| start.contains('\0'));
-    FROM_OUTSIDE.has(&run.tool) || run.kind == Kind::Smoke && run.targets.iter().all(is_built)
+    tool::has_quirk(&run.tool, Quirk::FromOutside) || run.kind == Kind::Smoke && run.targets.iter().all(is_built)
 }
 
 /// Whether a file holds tests that `run` takes in.
@@ -130,7 +127,7 @@ pub fn picker<'a>(tree: &'a Tree, run: &'a Run) -> impl Fn(&str) -> bool + 'a {
     }
 }
 
-fn holds_tests(tree: &Tree, run: &Run, file: &str) -> bool {
+pub fn holds_tests(tree: &Tree, run: &Run, file: &str) -> bool {
     let has = |marks: &[&str]| tree.text(file).is_some_and(|text| marks.iter().any(|mark| text.contains(mark)));
     let limit = |flag: &str| run.limits.iter().find_map(|limit| limit.strip_prefix(flag));
     match Language::of(file) {

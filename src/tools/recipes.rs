@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::tree::{self, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Book {
+pub enum TaskFile {
     Package,
     Composer,
     Deno,
@@ -37,7 +37,10 @@ pub struct Recipes {
 pub const ARGUMENTS: &str = "\0";
 const MAX_EXPANSIONS: usize = 64;
 
-impl Book {
+impl TaskFile {
+    /// In the order in which their tasks are suggested.
+    pub const ALL: [Self; 5] = [Self::Just, Self::Make, Self::Package, Self::Deno, Self::Composer];
+
     pub(super) fn files(self) -> &'static [&'static str] {
         match self {
             Self::Package => &["package.json"],

@@ -1,19 +1,18 @@
 //! What one command is: a check, a known tool doing something else, or a stranger.
 
-use super::arguments::{Arguments, Flag, Operand, Role};
+use super::arguments::{Arguments, Does};
 use super::run::Run;
-use super::table::{self, Job, Operands, Tool};
+use super::tasks::{self, TaskRequest};
+use super::tool::{self, Job, Operands, Tool};
 use super::tree::{self, Tree};
-use super::{names, smoke, tasks};
+use super::{Kind, names, settings, smoke};
 use crate::process;
-use crate::shell::{Command, Input, Place};
+use crate::shell::{Command, Input, Place, Word};
 use crate::syntax::role::{self, Language};
-use crate::tools::Kind;
-use crate::words::{Words, file_name, is_choice, stem};
+use crate::words::{Words, file_name, stem};
 
-pub const FORMATTERS: Words = Words("black isort prettier gofmt goimports rustfmt clang-format");
-/// The subcommands and tasks that run a formatter.
-pub const FORMATTING: Words = Words("fmt format");
+/// How many recipes and wrappers are looked through.
+pub const MAX_DEPTH: usize = 4;
 
 /// A command as plain text.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +26,7 @@ pub struct Call {
     /// The workspace member that a wrapper picked.
     pub member: Option<String>,
     pub heredoc: Option<String>,
-    /// How many recipes lie between the typed line and this.
+    /// How many recipes and wrappers lie between the typed line and this.
     pub depth: usize,
 }
 
@@ -49,6 +48,10 @@ pub struct Found {
 }
 
 impl Found {
+    pub fn is_smoke(&self) -> bool {
+        self.runs.iter().all(|run| run.kind == Kind::Smoke)
+    }
+
     pub fn absorb(&mut self, other: Self) {
         self.runs.extend(other.runs);
         self.swallows |= other.swallows;
@@ -56,9 +59,49 @@ impl Found {
     }
 }
 
+impl Recognition {
+    /// `found` may be empty.
+    pub fn of(found: Found) -> Self {
+        if found.runs.is_empty() { Self::Chore } else { Self::Check(found) }
+    }
+
+    /// What a command is that does both.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (this @ Self::Check(_), Self::Check(more)) => this.with(|found| found.absorb(more)),
+            (this @ Self::Check(_), _) | (this, Self::Chore) => this,
+            (_, other) => other,
+        }
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Found)) -> Self {
+        if let Self::Check(found) = &mut self {
+            change(found);
+        }
+        self
+    }
+
+    /// What was found, if it is more than a smoke check.
+    pub fn proper(self) -> Option<Found> {
+        if let Self::Check(found) = self { (!found.is_smoke()).then_some(found) } else { None }
+    }
+}
+
+impl FromIterator<Self> for Recognition {
+    fn from_iter<Parts: IntoIterator<Item = Self>>(parts: Parts) -> Self {
+        parts.into_iter().fold(Self::Chore, Self::and)
+    }
+}
+
+impl From<Run> for Found {
+    fn from(run: Run) -> Self {
+        Self { runs: vec![run], ..Self::default() }
+    }
+}
+
 impl From<Run> for Recognition {
     fn from(run: Run) -> Self {
-        Self::Check(Found { runs: vec![run], ..Found::default() })
+        Self::Check(run.into())
     }
 }
 
@@ -66,8 +109,8 @@ impl Call {
     pub fn new(tree: &Tree, command: &Command) -> Self {
         // An unknown folder is nearly always the root, as in `cd "$(git rev-parse --show-toplevel)"`.
         let folder = command.cwd.as_deref().map_or(Some(String::new()), |cwd| tree.relative(cwd));
-        let mut args: Vec<String> = command.args.iter().map(|arg| arg.text()).collect();
-        let options = command.env.iter().filter(|(name, _)| name == "PYTEST_ADDOPTS");
+        let mut args: Vec<String> = command.args.iter().map(Word::text).collect();
+        let options = command.env.iter().filter(|(name, _)| tool::given_options_by(name).is_some());
         options.for_each(|(_, value)| args.extend(value.text().split_whitespace().map(str::to_owned)));
         let mut program = bare(&command.program);
         if let Some(runner) = task_runner_of(command) {
@@ -92,12 +135,12 @@ impl Call {
     /// The command that starts at argument `index`.
     pub fn inner(&self, index: usize) -> Option<Self> {
         let (path, args) = self.args.get(index..)?.split_first()?;
-        Some(Self {
-            program: bare(file_name(path)).to_owned(),
-            path: path.clone(),
-            args: args.to_vec(),
-            ..self.clone()
-        })
+        let program = bare(file_name(path)).to_owned();
+        Some(Self { program, path: path.clone(), args: args.to_vec(), ..self.clone() })
+    }
+
+    pub fn is_formatter(&self) -> bool {
+        names::is_formatter(&self.program) || self.args.first().is_some_and(|first| names::FORMATTING.has(first))
     }
 
     /// An argument as a path from the root.
@@ -110,26 +153,41 @@ impl Call {
     /// The same call in each folder that its flags send it to.
     pub fn placed(&self, tree: &Tree, arguments: &Arguments) -> Vec<Self> {
         let mut call = Self { member: None, ..self.clone() };
-        if let Some(path) = arguments.values(Role::Folder).last().filter(|path| !path.contains('$')) {
+        if let Some(path) = arguments.values(Does::Folder).last().filter(|path| !path.contains('$')) {
             call.folder = self
                 .resolve(tree, path)
                 .map(|path| if tree.is_file(&path) { tree::parent(&path).into() } else { path });
         }
-        let selectors = arguments.values(Role::Member).chain(self.member.as_deref()).flat_map(|list| list.split(','));
+        let selectors = arguments.values(Does::Member).chain(self.member.as_deref()).flat_map(|list| list.split(','));
         let members: Vec<_> = selectors.filter(|_| call.folder.is_some()).flat_map(|name| tree.members(name)).collect();
         if members.is_empty() {
             return vec![call];
         }
         members.into_iter().map(|folder| Self { folder: Some(folder), ..call.clone() }).collect()
     }
+
+    /// A run of the whole package that this is in, less what its flags leave out.
+    pub fn start(&self, tree: &Tree, tool: &str, kind: Kind, language: Language, arguments: &Arguments) -> Run {
+        let kind = if kind == Kind::Test && arguments.has(Does::BuildOnly) { Kind::Build } else { kind };
+        let (mut run, everywhere) = (Run::new(tool, kind, language, None), arguments.has(Does::Workspace));
+        if let Some(folder) = &self.folder {
+            let is_top = |at: &&str| language == Language::Rust && tree.mentions(at, "Cargo.toml", "[workspace");
+            settle(tree, &mut run, tree::ancestors(folder).find(|at| everywhere && is_top(at)).unwrap_or(folder));
+        }
+        run.members |= everywhere;
+        run.filters = arguments.values(Does::Filter).map(str::to_owned).collect();
+        run.limits = arguments.spelt(&[Does::Limit]);
+        run.extras = arguments.spelt(&[Does::Extra, Does::Floor, Does::Ceiling]);
+        run
+    }
 }
 
 /// `pdm run test` reads like a wrapper around a program, but names a task.
 pub fn task_runner_of(command: &Command) -> Option<&str> {
     let runner = command.wrappers.last().filter(|wrapper| Words("pdm hatch rye pipenv poetry pixi uv").has(wrapper))?;
-    let task = command.path.literal().filter(|task| !task.contains(['/', '.']) && *task != "coverage")?;
+    let task = command.path.literal().filter(|task| !task.contains(['/', '.']))?;
     let is_file_test = command.args.first().is_some_and(|arg| Words("-e -f -d").has(&arg.text())) && task == "test";
-    (names::kind_of_task(task).is_some() && table::rows(task).next().is_none() && !is_file_test).then_some(runner)
+    (names::kind_of_task(task).is_some() && !tool::is_known(task) && !is_file_test).then_some(runner)
 }
 
 fn bare(program: &str) -> &str {
@@ -137,84 +195,48 @@ fn bare(program: &str) -> &str {
 }
 
 pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
-    let from_table = table::rows(&call.program).find_map(|(language, tool)| {
-        let arguments = arguments_for(tool, &call.args)?;
-        Some(match tool.job {
-            Job::Tasks(runner) => tasks::recognise(tree, call, language, tool, runner, &arguments),
-            Job::Check(kind) if !is_idle(tool, &arguments) => check(tree, call, language, tool, kind, &arguments),
-            Job::Check(_) | Job::Chore => Recognition::Chore,
-        })
-    });
-    match from_table.unwrap_or_else(|| smoke::recognise(tree, call)) {
-        Recognition::Stranger if is_formatter(call) => Recognition::Chore,
-        recognition => recognition,
+    let recognition = match tool::matching(&call.program, &call.args) {
+        Some((tool, arguments)) => match tool.job {
+            Job::Check(kind) => check(tree, call, tool, kind, &arguments),
+            Job::Tasks(tasks) => {
+                tasks::recognise(tree, call, &TaskRequest::new(tool, tasks, &call.args, arguments.operands))
+            }
+            Job::Interpret => smoke::interpreted(tree, call, tool, &arguments),
+            Job::Start => smoke::started(tree, call, tool, &arguments),
+            Job::Probe => smoke::probe(call, &arguments),
+            Job::Wrap => {
+                let first = arguments.operands.iter().find(|it| it.text != "exec" && call.depth < MAX_DEPTH);
+                let inner = first.and_then(|first| call.inner(first.place));
+                inner.map_or(Recognition::Chore, |inner| recognise(tree, &Call { depth: call.depth + 1, ..inner }))
+            }
+            Job::Chore => Recognition::Chore,
+        },
+        None => smoke::unlisted(tree, call),
+    };
+    if matches!(recognition, Recognition::Stranger) && call.is_formatter() { Recognition::Chore } else { recognition }
+}
+
+fn check(tree: &Tree, call: &Call, tool: &Tool, kind: Kind, arguments: &Arguments) -> Recognition {
+    let has_no_work = match arguments.texts().next() {
+        Some(first) => Words("help version").has(first) && !tool.usage.contains(' '),
+        None => tool.operands == Operands::Files,
+    };
+    if has_no_work || arguments.has(Does::Idle) {
+        return Recognition::Chore;
     }
-}
-
-pub fn is_formatter(call: &Call) -> bool {
-    FORMATTERS.has(&call.program) || call.args.first().is_some_and(|first| FORMATTING.has(first))
-}
-
-/// The arguments after the tool's subcommands, if they fit its pattern.
-fn arguments_for<'a>(tool: &Tool, args: &'a [String]) -> Option<Arguments<'a>> {
-    let mut arguments = Arguments::parse(args, tool.flags);
-    for word in tool.pattern.split(' ').skip(1) {
-        let fits = |text: &str| is_choice(word, text);
-        if word.starts_with('-') {
-            let is_it = |flag: &&Flag| {
-                fits(&flag.name) || flag.value.is_some_and(|value| fits(&format!("{}={value}", flag.name)))
-            };
-            arguments.flags.iter().find(is_it)?;
-        } else {
-            let at = arguments.operands.iter().position(|operand| fits(operand.text) || !operand.doubtful)?;
-            fits(arguments.operands.drain(..=at).next_back()?.text).then_some(())?;
-        }
-    }
-    Some(arguments)
-}
-
-fn is_idle(tool: &Tool, arguments: &Arguments) -> bool {
-    arguments.has(Role::Idle)
-        || match arguments.operands.first() {
-            Some(first) => Words("help version").has(first.text) && !tool.pattern.contains(' '),
-            None => tool.operands == Operands::Files,
-        }
-}
-
-fn check(tree: &Tree, call: &Call, language: Language, tool: &Tool, kind: Kind, arguments: &Arguments) -> Recognition {
     let runs = call.placed(tree, arguments).into_iter().map(|call| {
-        let mut run = start(tree, &call, &tool.name(), kind, language, arguments);
-        let texts = arguments.operands.iter().map(|operand| operand.text.to_owned());
+        let mut run = call.start(tree, &tool.name(), kind, tool.language, arguments);
+        let texts = arguments.texts().map(str::to_owned);
         match tool.operands {
             Operands::Paths | Operands::Files => aim(tree, &call, &mut run, arguments),
             Operands::TestNames => run.filters.extend(texts),
             Operands::Labels => run.limits.extend(texts.filter(|label| label != "//...")),
-            Operands::Ignored | Operands::Tasks | Operands::Task => {}
+            Operands::Ignored | Operands::OneTask => {}
         }
         run
     });
-    Recognition::Check(Found {
-        runs: runs.collect(),
-        swallows: arguments.has(Role::Swallows),
-        fixes: arguments.has(Role::Fixes),
-    })
-}
-
-/// A run of the whole package that `call` is in, less what its flags leave out.
-pub fn start(tree: &Tree, call: &Call, tool: &str, kind: Kind, language: Language, arguments: &Arguments) -> Run {
-    let kind = if kind == Kind::Test && arguments.has(Role::BuildsOnly) { Kind::Build } else { kind };
-    let mut run = Run::new(tool, kind, language, None);
-    if let Some(folder) = &call.folder {
-        let whole_cargo_workspace = language == Language::Rust && arguments.has(Role::Workspace);
-        let workspace =
-            tree::ancestors(folder).find(|at| whole_cargo_workspace && tree.mentions(at, "Cargo.toml", "[workspace"));
-        settle(tree, &mut run, workspace.unwrap_or(folder));
-    }
-    run.members |= arguments.has(Role::Workspace);
-    run.filters = arguments.values(Role::Filter).map(str::to_owned).collect();
-    run.limits = arguments.options(Role::Limit);
-    run.extras = arguments.options(Role::Extra);
-    run
+    let (swallows, fixes) = (arguments.has(Does::HideFailure), arguments.has(Does::Fix));
+    Recognition::Check(Found { runs: runs.collect(), swallows, fixes })
 }
 
 /// Puts `run` in the package around `folder`, and works out whether its tool goes on into nested packages.
@@ -228,7 +250,7 @@ pub fn settle(tree: &Tree, run: &mut Run, folder: &str) {
             run.kind == Kind::Lint || says("package.json", "\"workspaces\"") || says("pnpm-workspace.yaml", "packages")
         }
         Language::Python => {
-            run.kind != Kind::Test || !(says("pyproject.toml", "testpaths") || says("pytest.ini", "testpaths"))
+            run.kind != Kind::Test || !settings::texts(tree, package, &run.tool).any(|it| it.contains("testpaths"))
         }
         Language::Go | Language::Ruby | Language::Php | Language::Dart | Language::Swift => false,
         _ => true,
@@ -238,21 +260,19 @@ pub fn settle(tree: &Tree, run: &mut Run, folder: &str) {
 
 /// Sorts the operands into targets and filters.
 fn aim(tree: &Tree, call: &Call, run: &mut Run, arguments: &Arguments) {
-    let flagged: Vec<_> =
-        arguments.values(Role::Target).map(|text| Operand { text, index: 0, doubtful: false }).collect();
+    let operands = arguments.operands.iter().map(|operand| (operand.text, operand.doubtful));
     let mut strays = false;
-    for operand in arguments.operands.iter().chain(&flagged) {
-        let (path, case) =
-            operand.text.split_at(operand.text.find(':').filter(|at| *at > 1).unwrap_or(operand.text.len()));
+    for (text, doubtful) in operands.chain(arguments.values(Does::Target).map(|text| (text, false))) {
+        let (path, case) = text.split_at(text.find(':').filter(|at| *at > 1).unwrap_or(text.len()));
         match call.resolve(tree, path) {
-            _ if path.contains('$') => run.limits.push(operand.text.to_owned()),
-            Some(target) if run.language == Language::Go && !operand.doubtful => {
+            _ if path.contains('$') => run.limits.push(text.to_owned()),
+            Some(target) if run.language == Language::Go && !doubtful => {
                 run.targets.push(go_target(by_import_path(tree, call, path).unwrap_or(target)));
             }
             Some(target) if tree.exists(&target) || tree::is_pattern(path) || path.ends_with("...") => {
                 run.targets.push(if run.language == Language::Go { go_target(target) } else { target });
             }
-            _ if operand.doubtful && !path.contains('/') => {}
+            _ if doubtful && !path.contains('/') => {}
             Some(target) => match smoke::python_module(tree, call, path).filter(|_| run.language == Language::Python) {
                 Some(module) => {
                     run.limits

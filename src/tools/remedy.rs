@@ -1,17 +1,16 @@
 //! The cheapest of the project's checks that would settle a change.
 
+use super::Kind;
 use super::reach::{self, Reach};
+use super::tool::{self, Quirk};
 use super::tree;
 use super::{Check, Project, detect, line, modules};
 use crate::shell::quote;
 use crate::syntax::role::{self, Language, Part};
-use crate::tools::Kind;
 use crate::words::{Words, file_name, stem};
 
 /// With more test files than this to name, the suite is the simpler command.
 const MOST_NAMED: usize = 3;
-/// These run just the test files that follow their command.
-const TAKE_FILES: Words = Words("pytest pnpm yarn bun deno rspec mix phpunit");
 
 /// What the project has for one changed file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,9 +27,7 @@ impl Project<'_> {
         let mut lines: Vec<(String, Vec<Check>)> = named.collect();
         if self.named_for(path).is_none() {
             // A test may use a package beside its own, so the suites above the file count too.
-            lines.extend(
-                tree::ancestors(tree::parent(path)).flat_map(|folder| detect::in_folder(self, folder).to_vec()),
-            );
+            lines.extend(detect::above(self, path));
         }
         let tests = lines.iter().find_map(|(line, checks)| {
             let reach =
@@ -134,16 +131,19 @@ impl Project<'_> {
     }
 }
 
-/// `line`, with pytest started as in the first of `seen` that ran it. How it is started decides what it can import.
+/// `line`, with its runner started as in the first of `seen` that ran it, where that decides what it can import.
 pub fn started_like(line: &str, seen: &[&str]) -> String {
-    fn parts(line: &str) -> Option<(&str, &str, &str)> {
+    /// The change of folder, what starts the runner, and the rest.
+    fn parts(line: &str) -> Option<[&str; 3]> {
         let (folder, command) = line.split_at(line.find(" && ").map_or(0, |at| at + " && ".len()));
-        command.split_once("pytest").map(|(launcher, rest)| (folder, launcher, rest))
+        let runner = command.split([' ', '/']).find(|word| tool::has_quirk(word, Quirk::StartedManyWays))?;
+        let (launcher, rest) = command.split_at(command.find(runner)?);
+        Some([folder, launcher, rest])
     }
-    let respelt = parts(line).and_then(|(folder, _, rest)| {
-        let (_, launcher, _) =
-            seen.iter().filter_map(|it| parts(it)).find(|it| it.0 == folder && !it.1.contains('…'))?;
-        Some(format!("{folder}{launcher}pytest{rest}"))
+    let respelt = parts(line).and_then(|[folder, _, rest]| {
+        let is_alike = |[at, launcher, _]: &[&str; 3]| *at == folder && !launcher.contains('…');
+        let [_, launcher, _] = seen.iter().filter_map(|it| parts(it)).find(is_alike)?;
+        Some([folder, launcher, rest].concat())
     });
     respelt.unwrap_or_else(|| line.to_owned())
 }
@@ -165,7 +165,9 @@ fn aimed(suite: &str, tests: &[&str]) -> Option<String> {
             _ => format!("cargo test -- {}", list(&|test| format!("{}::", file_name(modules::key(test))))),
         },
         "npm" => format!("{suite} -- {}", list(&str::to_owned)),
-        _ if suite.split([' ', '/']).any(|word| TAKE_FILES.has(word)) => format!("{suite} {}", list(&str::to_owned)),
+        _ if suite.split([' ', '/']).any(|word| tool::has_quirk(word, Quirk::TakesFiles)) => {
+            format!("{suite} {}", list(&str::to_owned))
+        }
         _ => return None,
     })
 }

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Kind;
+use super::tool::{self, Job, Tasks, Tool};
 use super::tree::{is_match, within};
 use crate::syntax::role::Language;
-use crate::tools::Kind;
-use crate::words::fits;
+use crate::words::{Words, fits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Run {
@@ -35,23 +36,6 @@ pub struct Run {
     #[serde(skip)]
     pub heeds_skips: bool,
 }
-
-/// Each tool with those whose work it does as well.
-const SUPERSETS: &[(&str, &[&str])] = &[
-    ("pytest", &["unittest", "script"]),
-    ("unittest", &["script"]),
-    ("tox test", &["tox *"]),
-    ("gradle build", &["gradle check", "gradle test*"]),
-    ("gradle check", &["gradle test*"]),
-    ("gradle test", &["gradle test*UnitTest"]),
-    ("mvn install", &["mvn verify", "mvn package", "mvn test", "mvn compile"]),
-    ("mvn verify", &["mvn package", "mvn test", "mvn compile"]),
-    ("mvn package", &["mvn test", "mvn compile"]),
-    ("sbt test", &["sbt test*"]),
-    ("rake test", &["script"]),
-    ("rails test", &["script"]),
-    ("node --test", &["script"]),
-];
 
 impl Run {
     pub fn new(tool: &str, kind: Kind, language: Language, package: Option<&str>) -> Self {
@@ -115,15 +99,19 @@ impl Run {
 
     fn does_the_job_of(&self, other: &Self) -> bool {
         let compiles = self.language == other.language && self.language.is_compiled();
+        let tasks =
+            self.tool.split_once(' ').zip(other.tool.split_once(' ')).filter(|(ours, theirs)| ours.0 == theirs.0);
+        let takes_in = |tool: &Tool| match (tool.job, tasks) {
+            (Job::Tasks(Tasks { phases, .. }), Some(((_, ours), (_, theirs)))) => {
+                phases.rsplit(' ').skip_while(|phase| *phase != ours).any(|phase| fits(phase, theirs))
+            }
+            _ => Words(tool.includes).has(&other.tool),
+        };
         match (self.kind, other.kind) {
             (Kind::Test, Kind::Build) | (Kind::Test | Kind::Build, Kind::Types) => compiles,
             (ours, theirs) if ours != theirs => false,
             _ if self.tool == other.tool => true,
-            _ => {
-                let mut subsets =
-                    SUPERSETS.iter().filter(|(tool, _)| *tool == self.tool).flat_map(|(_, subsets)| *subsets);
-                self.language == other.language && subsets.any(|tool| fits(tool, &other.tool))
-            }
+            _ => self.language == other.language && tool::records(&self.tool).any(takes_in),
         }
     }
 

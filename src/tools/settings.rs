@@ -1,16 +1,16 @@
-//! The files that tell tools what to check.
+//! The files that tell tools what to check, and what their keys mean.
 
+use super::Kind;
+use super::records::TOOLS;
+use super::tool::{self, Job, Tool};
+use super::tree::{self, Tree};
 use crate::syntax::role;
 use crate::words::{Words, file_name, is_in_folder};
 
-const NAMES: Words = Words(
-    "package.json composer.json deno.json* Makefile makefile GNUmakefile justfile Justfile .justfile Taskfile.y* \
-    hookbin.toml pyproject.toml pytest.ini .pytest.ini pytest.toml tox.ini setup.cfg conftest.py test_helper.exs \
-    spec_helper.rb rails_helper.rb .coveragerc .flake8 *pylintrc *mypy.ini *ruff.toml pyrightconfig.json \
-    jest.config.* vitest.config.* vite.config.* playwright.config.* cypress.config.* next.config.* .mocharc* \
-    mocha.opts bunfig.toml .nycrc* tsconfig.* .eslintrc* .eslintignore eslint.config.* biome.json* Cargo.toml \
-    nextest.toml .golangci.* pom.xml build.gradle build.gradle.kts *.csproj Directory.Build.props *.runsettings \
-    .rspec .rubocop.yml phpunit.xml* phpstan.* .swiftlint.yml .pre-commit-config.yaml .gitlab-ci.yml .travis.yml \
+/// The manifests, scripts and CI files that are no one tool's.
+const SHARED_FILES: Words = Words(
+    "package.json composer.json deno.json* Makefile makefile GNUmakefile justfile Justfile .justfile hookbin.toml \
+    conftest.py Cargo.toml pom.xml build.gradle build.gradle.kts *.csproj .gitlab-ci.yml .travis.yml \
     azure-pipelines.yml test.sh tests.sh run_tests.sh run-tests.sh runtests.sh check.sh lint.sh ci.sh verify.sh",
 );
 const BASELINES: Words = Words(
@@ -19,14 +19,78 @@ const BASELINES: Words = Words(
     .betterer.results *pyright-baseline* .dialyzer_ignore* checkstyle-suppressions.xml",
 );
 
+/// What a setting is to the checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// A list of what is left out.
+    Excludes,
+    /// A list of what is looked at.
+    Includes,
+    /// A list in which `error` asks for more.
+    Demands,
+    /// A number to reach.
+    Minimum,
+    /// A switch that weakens when it is on.
+    Lenient,
+    /// A switch that weakens when it is off, or absent.
+    Strict,
+    /// A switch that is on unless it is turned off.
+    Enabled,
+    /// A lint rule's level.
+    Level,
+}
+
+/// The keys that mean the same in the settings of every tool. Elsewhere they could mean anything.
+const SHARED_KEYS: &[(Sense, &str)] = &[
+    (Sense::Lenient, "skip ignore_errors nocheck dangerouslyignore* disabledbydefault"),
+    (Sense::Strict, "strict* noimplicit* nounchecked* nounused* checkjs disallow_* check_untyped_defs warn_return_any"),
+    (Sense::Strict, "xfail_strict check-coverage failon*"),
+    (Sense::Enabled, "enabled isenabled onlyif"),
+    (Sense::Minimum, "fail_under fail-under lines branches functions statements minimum level"),
+    (Sense::Excludes, "exclude excludes extend-exclude exclude-* exclude_dirs excludepaths omit skip-* grep fgrep"),
+    (Sense::Excludes, "ignore ignores ignore-* extend-ignore extend_ignore globalignores ignorepatterns ignoreerrors"),
+    (Sense::Excludes, "disable disabled_rules disable_error_code"),
+    (Sense::Includes, "spec roots include includes files paths directory select extend-select enable"),
+];
+
+/// Whether a file lists the problems that a linter or type checker is to put up with.
 pub fn is_baseline(path: &str) -> bool {
     BASELINES.has(file_name(path))
         || file_name(path).starts_with("baseline.") && is_in_folder(path, Words(".basedpyright .mypy detekt"))
 }
 
 pub fn steers_checks(path: &str) -> bool {
-    let is_setting = NAMES.has(file_name(path))
+    let name = file_name(path);
+    let is_setting = SHARED_FILES.has(name)
+        || TOOLS.iter().any(|tool| Words(tool.files).has(name))
         || is_baseline(path)
         || is_in_folder(path, Words("workflows .circleci")) && Words("*.yml *.yaml").has(path);
     is_setting && !role::is_in_sample(path)
+}
+
+/// What the key `name` may mean.
+pub fn senses(name: &str) -> impl Iterator<Item = Sense> {
+    let keys = TOOLS.iter().flat_map(|tool| tool.keys).chain(SHARED_KEYS);
+    keys.filter(move |(_, names)| Words(names).has(name)).map(|(sense, _)| *sense)
+}
+
+/// Whether only one tool has a key of this name, so that it counts wherever it stands.
+pub fn is_unmistakable(name: &str) -> bool {
+    TOOLS.iter().flat_map(|tool| tool.keys).any(|(_, names)| Words(names).has(name))
+}
+
+/// Whether a file or section with this name holds the settings of a test runner, or of another checker.
+pub fn owner_of(section: &str) -> Option<Kind> {
+    let kind = |tool: &Tool| match tool.job {
+        Job::Check(kind) => kind,
+        Job::Tasks(_) => Kind::Test,
+        _ => Kind::Lint,
+    };
+    TOOLS.iter().filter(|tool| Words(tool.sections).has(section)).map(kind).min()
+}
+
+/// The files in `package` that may hold the settings of `tool`.
+pub(super) fn texts(tree: &Tree, package: &str, tool: &str) -> impl Iterator<Item = String> {
+    let files = tool::records(tool).flat_map(|tool| Words(tool.files).iter());
+    files.filter_map(move |name| tree.text(&tree::join(package, name)))
 }

@@ -1,123 +1,53 @@
 //! Commands that run the project's own code: scripts, inline programs, `cargo run` and probes of a local service.
 
-use super::arguments::{Arguments, Flags, Role};
+use super::arguments::{Arguments, Does};
 use super::recognise::{self, Call, Recognition};
 use super::run::Run;
+use super::tool::{self, Tool};
 use super::tree::{self, Tree};
-use super::{flags, links, names, table};
+use super::{Kind, links, names};
 use crate::syntax::role;
 use crate::syntax::role::Language::{self, *};
 use crate::syntax::token::{self, Class, Token};
-use crate::tools::Kind;
 use crate::words::{Words, file_name, stem};
 
-/// Each interpreter with its language, the flags that take a program's text, and the others that take a value.
-const INTERPRETERS: &[(&str, Language, &str, &str)] = &[
-    ("python py pypy ipython", Python, "-c", "-W -X"),
-    (
-        "node nodejs tsx ts-node vite-node deno",
-        JavaScript,
-        "-e -p --eval --print eval",
-        "-r --require --import --loader",
-    ),
-    ("ruby", Ruby, "-e", "-I -r"),
-    ("php", Php, "-r", "-d -c"),
-    ("perl", Perl, "-e -E", "-I"),
-    ("lua luajit", Lua, "-e", "-l"),
-    ("Rscript R", R, "-e", ""),
-    ("julia", Julia, "-e", "-t"),
-    ("elixir", Beam, "-e", "-r"),
-    ("java kotlin scala", Jvm, "", "-cp -classpath"),
-    ("bash sh zsh dash pwsh powershell", Other, "", "-o -ExecutionPolicy"),
-];
-/// Tools whose `run` builds the package and starts it.
-const LAUNCHERS: &[(&str, Language)] = &[
-    ("cargo", Rust),
-    ("go", Go),
-    ("dotnet", DotNet),
-    ("swift", Swift),
-    ("dart", Dart),
-    ("mix gleam", Beam),
-    ("cabal stack", Haskell),
-];
 /// Calls that run a package's tests, in languages that have no command for it.
 const TEST_CALLS: &[&str] = &["Pkg.test(", "devtools::test(", "devtools::check(", "testthat::test_", "rcmdcheck("];
-const WRITE_CALLS: &[&str] = &[
-    "f.write(",
-    "write_text(",
-    "write_bytes(",
-    "writeFile",
-    "File.write",
-    "file_put_contents",
-    ", 'w')",
-    ", \"w\")",
-    ",'w')",
-    ",\"w\")",
-];
+/// With its spaces taken out, a program that holds one of these writes a file.
+const WRITE_CALLS: Words =
+    Words(r#"f.write( write_text( write_bytes( writeFile File.write file_put_contents ,'w') ,"w")"#);
 const MAX_IMPORTED: usize = 32;
-const LOCAL_HOSTS: &str = "localhost 127.0.0.1 0.0.0.0 [::1]";
+const LOCAL_HOSTS: Words = Words("localhost 127.0.0.1 0.0.0.0 [::1]");
+pub const PROBE: &str = "probe";
 pub const SERVING: Words = Words("runserver serve server dev start watch --watch --reload");
-const HOSTS: Flags = &[(Role::Plain, "-H= -d= -e= -x= --header= --data= --proxy=")];
 
-pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
-    let family = call.program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-    let launcher = LAUNCHERS.iter().find(|(names, _)| Words(names).has(&call.program));
-    if let Some((_, language, inline, valued)) = INTERPRETERS.iter().find(|(names, ..)| Words(names).has(family)) {
-        interpreted(tree, call, *language, inline, valued)
-    } else if let Some((_, language)) = launcher {
-        launched(tree, call, *language)
-    } else if Words("curl wget http https xh grpcurl").has(&call.program) {
-        probe(call)
-    } else if call.program == "coverage" && call.args.first().is_some_and(|first| first == "run") {
-        interpreted(tree, call, Python, "", "--source --rcfile --omit --include")
-    } else if Words("nyc c8 fvm sail ddev lando").has(&call.program) {
-        let inner =
-            call.args.iter().position(|arg| !arg.starts_with('-') && arg != "exec").and_then(|at| call.inner(at));
-        inner
-            .filter(|inner| inner.program != call.program)
-            .map_or(Recognition::Chore, |inner| recognise::recognise(tree, &inner))
-    } else if (call.path.contains(['/', '\\']) || Language::of(&call.path) != Other)
-        && (table::rows(&call.program).next().is_none() || django_command(tree, call).is_some())
-    {
-        script(tree, call)
-    } else {
-        Recognition::Stranger
-    }
+/// A program that has no record for this use may be a script of the project's.
+pub fn unlisted(tree: &Tree, call: &Call) -> Recognition {
+    let is_file = call.path.contains(['/', '\\']) || Language::of(&call.path) != Other;
+    let is_own = || !tool::is_known(&call.program) || django_command(tree, call).is_some();
+    if is_file && is_own() { script(tree, call) } else { Recognition::Stranger }
 }
 
-fn interpreted(tree: &Tree, call: &Call, language: Language, inline: &str, valued: &str) -> Recognition {
-    let mut args = call.args.iter().enumerate();
-    while let Some((index, arg)) = args.next() {
-        match arg.as_str() {
-            "--version" | "-V" | "--help" | "-h" | "--watch" => return Recognition::Chore,
-            "-m" if language == Python => {
-                return call.inner(index + 1).map_or(Recognition::Chore, |inner| module(tree, &inner));
-            }
-            "-" => break,
-            flag if Words(inline).has(flag) => {
-                return inline_program(tree, call, language, args.next().map_or("", |(_, text)| text));
-            }
-            flag if Words(valued).has(flag) => _ = args.next(),
-            // `perl -pi -e` and its like edit the files that follow.
-            flag if matches!(language, Perl | Ruby)
-                && ["-p", "-i", "-n", "-0"].iter().any(|start| flag.starts_with(start)) =>
-            {
-                break;
-            }
-            flag if flag.starts_with('-') || flag == "run" => {}
-            _ => return call.inner(index).map_or(Recognition::Stranger, |inner| file(tree, &inner)),
-        }
+pub fn interpreted(tree: &Tree, call: &Call, tool: &Tool, arguments: &Arguments) -> Recognition {
+    let first = arguments.operands.iter().find(|operand| !Words("run eval").has(operand.text));
+    // What follows the first operand is the program's to read.
+    let own = Arguments::parse(&call.args[..first.map_or(call.args.len(), |first| first.place)], tool.flags);
+    let is_text = own.has(Does::Eval) || own.texts().any(|word| word == "eval");
+    match first.filter(|first| first.text != "-").and_then(|first| call.inner(first.place)) {
+        _ if own.has(Does::Idle) => Recognition::Chore,
+        _ if own.has(Does::Fix) => Recognition::Stranger,
+        Some(inner) if is_text => inline_program(tree, call, tool.language, &inner.path),
+        Some(inner) if own.has(Does::Module) => module(tree, &inner),
+        Some(inner) => file(tree, &inner),
+        None => inline_program(tree, call, tool.language, call.heredoc.as_deref().unwrap_or_default()),
     }
-    inline_program(tree, call, language, call.heredoc.as_deref().unwrap_or_default())
 }
 
 /// An interpreter's file may be a tool, as in `php artisan test` or `node node_modules/jest/bin/jest.js`.
 fn file(tree: &Tree, call: &Call) -> Recognition {
     let program = if call.path.contains("node_modules") { stem(&call.path) } else { &call.program };
-    match table::rows(program).next() {
-        Some(_) => recognise::recognise(tree, &Call { program: program.to_owned(), ..call.clone() }),
-        None => script(tree, call),
-    }
+    let as_tool = || recognise::recognise(tree, &Call { program: program.to_owned(), ..call.clone() });
+    if tool::is_known(program) { as_tool() } else { script(tree, call) }
 }
 
 pub fn module(tree: &Tree, call: &Call) -> Recognition {
@@ -159,37 +89,34 @@ pub fn script(tree: &Tree, call: &Call) -> Recognition {
 
 fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     let arguments = Arguments::parse(&call.args, &[]);
-    let first = arguments.operands.first().map(|operand| operand.text);
-    let language = Language::of(&path);
+    let (first, language) = (arguments.texts().next(), Language::of(&path));
     let is_test_file = language != Other && role::is_test_file(&path) && !Words("test tests").has(stem(&path));
     let is_dispatcher = Words("run x do dev make tasks").has(stem(&path));
     let named = names::kind_of_script(&path).or_else(|| first.filter(|_| is_dispatcher).and_then(names::kind_of_task));
-    let kind = named.or((is_test_file && role::is_in_test_folder(&path)).then_some(Kind::Test)).unwrap_or(Kind::Smoke);
-    let serves = first.is_some_and(|first| SERVING.has(first)) && kind == Kind::Smoke;
-    if serves || (kind != Kind::Smoke && arguments.has(Role::Idle)) || only_defines_tests(tree, &path) {
+    let named = named.or((is_test_file && role::is_in_test_folder(&path)).then_some(Kind::Test));
+    let is_idle = if named.is_some() { arguments.has(Does::Idle) } else { first.is_some_and(|it| SERVING.has(it)) };
+    if is_idle || only_defines_tests(tree, &path) {
         return Recognition::Chore;
     }
     let is_library = || tree.text(&path).is_some_and(|text| text.contains("def ") && only_loads(&text, language));
     let only_shows_help = call.args.iter().any(|arg| Words("--help -h --version").has(arg));
-    if kind == Kind::Smoke && (only_shows_help || language == Python && is_library()) {
-        let mut run = Run { targets: vec![path.clone()], ..Run::new("script", Kind::Build, language, None) };
-        recognise::settle(tree, &mut run, tree::parent(&path));
-        return run.into();
-    }
-    let mut run = Run::new("script", kind, if language == Other { Any } else { language }, Some(""));
-    if kind == Kind::Smoke || is_test_file {
-        recognise::settle(tree, &mut run, tree::parent(&path));
-        run.targets.extend(django_command(tree, call));
-        run.targets.push(path);
-    } else {
-        (run.tool, run.language) = (path.clone(), Any);
-        let paths =
-            arguments.operands.iter().filter_map(|operand| call.resolve(tree, operand.text.split("::").next()?));
-        run.targets = paths.filter(|it| kind == Kind::Test && role::is_test_file(it) && tree.exists(it)).collect();
-        recognise::settle(tree, &mut run, tree::parent(&path));
-    }
-    if kind != Kind::Smoke {
+    let mut run = match named {
+        None if only_shows_help || language == Python && is_library() => {
+            Run::new("script", Kind::Build, language, None)
+        }
+        None => Run::new("script", Kind::Smoke, if language == Other { Any } else { language }, None),
+        Some(kind) if is_test_file => Run::new("script", kind, language, None),
+        Some(kind) => Run::new(&path, kind, Any, None),
+    };
+    recognise::settle(tree, &mut run, tree::parent(&path));
+    if named.is_some() {
         run.limits = call.args.iter().filter(|arg| !Words("-v -q --verbose --quiet").has(arg)).cloned().collect();
+    }
+    if named.is_none() || is_test_file {
+        run.targets = django_command(tree, call).into_iter().chain([path]).collect();
+    } else if named == Some(Kind::Test) {
+        let paths = arguments.texts().filter_map(|text| call.resolve(tree, text.split("::").next()?));
+        run.targets = paths.filter(|path| role::is_test_file(path) && tree.exists(path)).collect();
     }
     run.into()
 }
@@ -210,13 +137,14 @@ fn only_defines_tests(tree: &Tree, path: &str) -> bool {
 
 fn inline_program(tree: &Tree, call: &Call, language: Language, text: &str) -> Recognition {
     if TEST_CALLS.iter().any(|test| text.contains(test)) {
-        return recognise::start(tree, call, &call.program, Kind::Test, language, &Arguments::default()).into();
+        return call.start(tree, &call.program, Kind::Test, language, &Arguments::default()).into();
     }
-    if text.is_empty() || call.folder.is_none() || WRITE_CALLS.iter().any(|write| text.contains(write)) {
+    let packed = text.replace(' ', "");
+    if text.is_empty() || call.folder.is_none() || WRITE_CALLS.iter().any(|write| packed.contains(write)) {
         return Recognition::Stranger;
     }
     let kind = if only_loads(text, language) { Kind::Build } else { Kind::Smoke };
-    let mut run = recognise::start(tree, call, "script", kind, language, &Arguments::default());
+    let mut run = call.start(tree, "script", kind, language, &Arguments::default());
     let as_file = tree::join(call.folder.as_deref().unwrap_or_default(), &format!("-.{}", language.extension()));
     run.targets = links::used_by(tree, &as_file, text);
     run.targets.truncate(MAX_IMPORTED);
@@ -237,41 +165,36 @@ fn only_loads(text: &str, language: Language) -> bool {
     matches!(language, Python | JavaScript) && !tokens.iter().enumerate().any(&mut acts)
 }
 
-fn launched(tree: &Tree, call: &Call, language: Language) -> Recognition {
-    let own = call.args.split(|arg| arg == "--").next().unwrap_or_default();
-    let arguments = Arguments::parse(own, flags::CARGO);
-    if let Some(tool) = go_tool(call, &arguments) {
-        return recognise::recognise(tree, &tool);
+/// `cargo run` and its like.
+pub fn started(tree: &Tree, call: &Call, tool: &Tool, arguments: &Arguments) -> Recognition {
+    let first = arguments.operands.first().filter(|first| !first.text.starts_with('.'));
+    // `go run example.com/cmd/staticcheck@latest` runs a tool, and none of the project.
+    if let Some(inner) = first.filter(|_| tool.language == Go).and_then(|first| call.inner(first.place)) {
+        let program = file_name(&inner.path).split('@').next().unwrap_or_default().to_owned();
+        let is_tool = program != "go" && tool::records(&program).any(|tool| tool.language == Go);
+        if is_tool || inner.path.contains('@') {
+            return if is_tool {
+                recognise::recognise(tree, &Call { program, ..inner })
+            } else {
+                Recognition::Stranger
+            };
+        }
     }
-    let mut operands = arguments.operands.iter().map(|operand| operand.text);
-    let starts_it = operands.next().is_some_and(|first| Words("run r").has(first));
-    let is_download = operands.next().is_some_and(|program| program.contains('@'));
-    let Some(call) = call.placed(tree, &arguments).into_iter().next().filter(|_| starts_it && !is_download) else {
-        return Recognition::Stranger;
-    };
-    recognise::start(tree, &call, &format!("{} run", call.program), Kind::Smoke, language, &Arguments::default()).into()
+    let own = Arguments::parse(call.args.split(|arg| arg == "--").next().unwrap_or_default(), tool.flags);
+    let name = format!("{} run", call.program);
+    let start = |call: &Call| call.start(tree, &name, Kind::Smoke, tool.language, &Arguments::default()).into();
+    call.placed(tree, &own).iter().take(1).map(start).collect()
 }
 
-/// The known tool behind `go tool staticcheck` or `go run example.com/cmd/staticcheck@latest`.
-fn go_tool(call: &Call, arguments: &Arguments) -> Option<Call> {
-    let [verb, tool, ..] = arguments.operands.as_slice() else { return None };
-    let program = file_name(tool.text).split('@').next()?;
-    let is_tool = call.program == "go" && Words("tool run").has(verb.text) && !tool.text.starts_with('.');
-    table::rows(program).find(|(language, _)| is_tool && *language == Go && program != "go")?;
-    Some(Call { program: program.to_owned(), ..call.inner(tool.index)? })
-}
-
-fn probe(call: &Call) -> Recognition {
+pub fn probe(call: &Call, arguments: &Arguments) -> Recognition {
     let is_local = |url: &str| {
         let address = url.split_once("://").map_or(url, |(_, rest)| rest);
-        LOCAL_HOSTS
-            .split(' ')
-            .filter_map(|host| address.strip_prefix(host))
-            .any(|rest| rest.is_empty() || rest.starts_with([':', '/']))
+        let is_whole = |rest: &str| rest.is_empty() || rest.starts_with([':', '/']);
+        LOCAL_HOSTS.iter().filter_map(|host| address.strip_prefix(host)).any(is_whole)
     };
-    if !Arguments::parse(&call.args, HOSTS).operands.iter().any(|operand| is_local(operand.text)) {
+    if !arguments.texts().any(is_local) {
         return Recognition::Stranger;
     }
     // Which package listens on the port cannot be known, so the probe speaks for everything below its folder.
-    Run { members: true, ..Run::new("probe", Kind::Smoke, Any, call.folder.as_deref()) }.into()
+    Run { members: true, ..Run::new(PROBE, Kind::Smoke, Any, call.folder.as_deref()) }.into()
 }

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 
 use super::View;
+use super::effects::any_is;
+use super::tool::{self, Quirk};
+use crate::shell::options::Options;
 use crate::shell::{Command, Input, Output, Part, Word};
-use crate::words::Words;
 
-/// Tools that say everything on stdout, so that nothing is lost with stderr.
-const STDOUT_ONLY: Words = Words("pytest rspec phpunit mypy eslint tsc");
 const MAX_STAGES: usize = 16;
 /// Each `tee` forks the search, so the words that it looks at are counted. Past them, output counts as hidden.
 const MAX_WORDS: usize = 50_000;
@@ -17,7 +17,7 @@ pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
     let [stdout, stderr] = [&command.stdout, &command.stderr].map(|to| follow(commands, index, to, 0, &Cell::new(0)));
     match (stdout, stderr) {
         (View::Hidden, View::Hidden) => View::Hidden,
-        (_, View::Hidden) if STDOUT_ONLY.has(tool) => stdout,
+        (_, View::Hidden) if tool::has_quirk(tool, Quirk::StdoutOnly) => stdout,
         (View::Hidden, _) | (_, View::Hidden) => View::Filtered,
         _ => stdout,
     }
@@ -73,18 +73,16 @@ fn then(first: View, second: View) -> View {
 }
 
 fn shown_by(reader: &Command) -> View {
-    let args: Vec<String> = reader.args.iter().map(Word::text).collect();
-    let has = |flags: &str| args.iter().any(|arg| Words(flags).has(arg));
+    let has = |choices| any_is(&reader.args, choices);
+    let first_lines = |script: &Word| script.head().strip_prefix("1,")?.strip_suffix('p')?.parse().ok();
+    let head = |lines: Option<usize>| lines.map_or(View::Filtered, |lines| View::Head { lines });
     match reader.program.as_str() {
         "cat" | "tee" | "less" | "more" | "echo" | "printf" => View::Whole,
-        "tail" => line_count(&args).map_or(View::Filtered, |lines| View::Tail { lines }),
-        "head" => line_count(&args).map_or(View::Filtered, |lines| View::Head { lines }),
-        "sed" if has("-n") => {
-            let lines = args.iter().find_map(|script| script.strip_prefix("1,")?.strip_suffix('p')?.parse().ok());
-            lines.map_or(View::Filtered, |lines| View::Head { lines })
-        }
+        "tail" => line_count(reader).map_or(View::Filtered, |lines| View::Tail { lines }),
+        "head" => head(line_count(reader)),
+        "sed" if has("-n") => head(reader.args.iter().find_map(first_lines)),
         // Removing colour keeps every line.
-        "sed" if args.iter().any(|script| script.starts_with("s/\\x1")) => View::Whole,
+        "sed" if has("s/\\x1*") => View::Whole,
         "grep" if has("-q -c") => View::Hidden,
         "wc" | "rm" | "true" | "test" | "[" => View::Hidden,
         _ => View::Filtered,
@@ -93,25 +91,20 @@ fn shown_by(reader: &Command) -> View {
 
 /// After how many lines `reader` may close its input. 0 is at any time.
 pub fn lines_read_by(reader: &Command) -> Option<usize> {
-    let args: Vec<String> = reader.args.iter().map(Word::text).collect();
-    let has = |test: fn(&str) -> bool| args.iter().any(|arg| test(arg));
     match reader.program.as_str() {
-        "head" => Some(line_count(&args).unwrap_or(0)),
-        "grep" | "egrep" | "rg" => has(|arg| arg.starts_with('-') && arg.contains(['q', 'm', 'l'])).then_some(0),
-        "sed" => has(|script| script.ends_with('q') || script.contains("q;") || script.contains("q}")).then_some(0),
-        "awk" => has(|script| script.contains("exit")).then_some(0),
+        "head" => Some(line_count(reader).unwrap_or(0)),
+        "grep" | "egrep" | "rg" => any_is(&reader.args, "-*q* -*m* -*l*").then_some(0),
+        "sed" => any_is(&reader.args, "*q *q;* *q}*").then_some(0),
+        "awk" => any_is(&reader.args, "*exit*").then_some(0),
         "tail" | "cat" | "tee" | "wc" | "sort" | "uniq" | "cut" | "tr" | "jq" | "less" => None,
         _ => Some(0),
     }
 }
 
 /// `None` when `head` or `tail` counts bytes, or from the other end.
-fn line_count(args: &[String]) -> Option<usize> {
-    let mut args = args.iter().skip_while(|arg| !arg.starts_with('-') || Words("-q -f").has(arg));
-    let count = match args.next().map(String::as_str) {
-        None => "10",
-        Some("-n" | "--lines") => args.next()?,
-        Some(flag) => ["--lines=", "-n", "-"].iter().find_map(|start| flag.strip_prefix(start))?,
-    };
-    count.parse().ok().filter(|_| !count.starts_with('+'))
+fn line_count(reader: &Command) -> Option<usize> {
+    let options = Options::parse(&reader.args, "-n --lines");
+    let bare = reader.args.iter().filter_map(|arg| arg.head().strip_prefix('-')).find(|it| it.parse::<usize>().is_ok());
+    let count = options.value("-n --lines").or(bare).unwrap_or("10");
+    count.parse().ok().filter(|_| !count.starts_with('+') && !options.has("-c --bytes"))
 }

@@ -1,12 +1,12 @@
 //! Which commands of a line may change the project's code, before a check and after it.
 
+use super::Kind;
 use super::line::MAX_CHECKS;
 use super::recognise::Found;
 use super::tree::{self, Tree};
-use super::{Tidier, effects};
+use super::{Tidier, effects, smoke};
 use crate::shell::{Command, Input, Output, Reading, Word};
 use crate::syntax::role::{self, Language};
-use crate::tools::Kind;
 use crate::words::Words;
 
 /// How many of the files that a line edits are known by name.
@@ -23,7 +23,7 @@ pub struct Writers<'a> {
     fixers: Vec<usize>,
 }
 
-/// The writes on each side of one check, as [`super::Sighting`] keeps them.
+/// The writes on each side of one check, as [`super::CheckInvocation`] keeps them.
 pub struct Around {
     pub before: bool,
     pub after: bool,
@@ -102,7 +102,9 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
         };
         let by_itself = match check {
             // A script of the project's can do anything, such as generate code.
-            Some(found) => found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != "probe"),
+            Some(found) => {
+                found.fixes || found.runs.iter().any(|run| run.kind == Kind::Smoke && run.tool != smoke::PROBE)
+            }
             None if command.program == "sed" && !effects::is_plumbing(command) => {
                 let exists = |file: &String| tree::meant_by(command, file).is_none_or(|path| tree.exists(&path));
                 let mut files = command.args.iter().map(Word::text).rev();

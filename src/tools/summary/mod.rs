@@ -15,12 +15,12 @@
 //! &[Checker("tidy"), Clean(&["No problems."]), Faults(&["% problem% found."])]
 //! ```
 //!
-//! A [`Reader`] is made once, from the formats that the records of tools hold, and adds those under `formats/`.
+//! A [`Reader`] is made once, from the formats that the records of tools hold, and adds the general ones.
 //! It tries every format on the output of a test command, since `make test` can run any runner.
 
 mod counts;
 mod findings;
-mod formats;
+pub mod formats;
 mod reader;
 mod tally;
 #[cfg(test)]

@@ -18,8 +18,10 @@ struct Rule {
 }
 
 impl Reader {
-    pub fn new(more: impl IntoIterator<Item = Format>) -> Self {
-        let formats: Vec<_> = formats::built_in().chain(more).filter(|format| !format.is_empty()).collect();
+    /// Where two formats name a failed test on the same line, the earlier one counts.
+    pub fn new(of_tools: impl IntoIterator<Item = Format>) -> Self {
+        let formats: Vec<_> =
+            of_tools.into_iter().chain(formats::built_in()).filter(|format| !format.is_empty()).collect();
         let mut rules: Vec<_> = (0..=u8::MAX).map(|_| Vec::new()).collect();
         for (format, marks) in formats.iter().enumerate() {
             for mark in *marks {

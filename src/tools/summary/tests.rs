@@ -7,8 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-
-static READER: once_cell::sync::Lazy<Reader> = once_cell::sync::Lazy::new(|| Reader::new([]));
+use crate::tools::tool::READER;
 
 fn tests(output: &str) -> RunnerReport {
     READER.tests(output)

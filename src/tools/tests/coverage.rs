@@ -85,7 +85,7 @@ fn coverage_in_a_monorepo() {
 fn a_pass_clears_only_what_it_ran() {
     let (calc, monorepo) = (Fixture::new(CALC), Fixture::new(MONOREPO));
     let includes =
-        |fixture: &Fixture, pass, failure| fixture.sighting(pass).check.includes(&fixture.sighting(failure).check);
+        |fixture: &Fixture, pass, failure| fixture.invocation(pass).check.includes(&fixture.invocation(failure).check);
     let rows = [
         (("python -m pytest -vx", "pytest -q"), true),
         (("make test", "pytest -q"), true),

@@ -38,8 +38,8 @@ impl Fixture {
 
     fn evidence(&self, line: &str) -> &'static str {
         let mut checks = self.line(line).checks;
-        checks.retain(|sighting| !sighting.check.is_tryout());
-        match checks.iter().any(|sighting| sighting.proves) {
+        checks.retain(|invocation| !invocation.check.is_tryout());
+        match checks.iter().any(|invocation| invocation.proves) {
             true => "proof",
             false if checks.is_empty() => "none",
             false => "masked",
@@ -129,12 +129,12 @@ const MONOREPO: &[(&str, &str)] = &[
 ];
 
 impl Fixture {
-    fn sighting(&self, line: &str) -> CheckInvocation {
+    fn invocation(&self, line: &str) -> CheckInvocation {
         self.line(line).checks.into_iter().next().unwrap_or_else(|| panic!("no check in {line}"))
     }
 
     fn coverage(&self, line: &str, path: &str) -> Coverage {
-        self.project().coverage(&self.sighting(line).check, path)
+        self.project().coverage(&self.invocation(line).check, path)
     }
 }
 
@@ -160,8 +160,8 @@ fn a_task_is_what_its_recipe_runs() {
     ];
     let calc = Fixture::new(CALC);
     assert_rows(&rows, |line| calc.evidence(line));
-    assert_eq!(calc.sighting("make check").check.kinds, [Kind::Test, Kind::Lint]);
-    assert_eq!(calc.sighting("make check").check.tool, "pytest");
+    assert_eq!(calc.invocation("make check").check.kinds, [Kind::Test, Kind::Lint]);
+    assert_eq!(calc.invocation("make check").check.tool, "pytest");
 
     let monorepo = Fixture::new(MONOREPO);
     let rows = [("npm test", "none"), ("pnpm -C web lint", "masked"), ("pnpm -C web test --watch", "none")];
@@ -172,8 +172,8 @@ fn a_task_is_what_its_recipe_runs() {
         ("justfile", "runner := \"pytest\"\ntest *args: again\n    {{runner}} {{args}}\nagain: test\n"),
         ("package.json", r#"{"scripts": {"test": "npm test && npm test"}}"#),
     ]);
-    assert!(!loops.sighting("just test -k half").check.includes(&loops.sighting("pytest").check));
-    assert!(loops.sighting("just test").check.includes(&loops.sighting("pytest").check));
+    assert!(!loops.invocation("just test -k half").check.includes(&loops.invocation("pytest").check));
+    assert!(loops.invocation("just test").check.includes(&loops.invocation("pytest").check));
     assert_eq!(loops.evidence("npm test"), "proof");
 }
 
@@ -218,7 +218,7 @@ fn views_follow_pipes_and_logs() {
         ("pytest 2>/dev/null | tail -3", View::Tail { lines: 3 }),
         ("cargo test 2>/dev/null | tail -3", View::Filtered),
     ];
-    assert_rows(&rows, |line| fixture.sighting(line).view);
+    assert_rows(&rows, |line| fixture.invocation(line).view);
 }
 
 #[test]
@@ -235,7 +235,7 @@ fn writes_are_placed_around_the_check() {
         ("pytest | tee out.txt; echo $? > /elsewhere/status", (false, false)),
         ("pytest > out.txt; cat out.txt; rm out.txt", (false, false)),
     ];
-    assert_rows(&rows, |line| (fixture.sighting(line).write_before, fixture.sighting(line).write_after));
+    assert_rows(&rows, |line| (fixture.invocation(line).write_before, fixture.invocation(line).write_after));
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn a_failure_is_a_checks_own_only_when_nothing_else_could_fail() {
         ("pytest && grep add calc.py", false),
         ("pytest | tail", false),
     ];
-    assert_rows(&rows, |line| fixture.sighting(line).alone);
+    assert_rows(&rows, |line| fixture.invocation(line).alone);
 }
 
 #[test]
@@ -322,7 +322,7 @@ fn a_project_without_tests_is_not_told_to_run_them() {
 fn named_checks_are_recognised_and_enough() {
     let mut fixture = Fixture::new(MONOREPO);
     fixture.named = vec!["frobnicate --all".to_owned()];
-    assert_eq!(fixture.sighting("frobnicate --all | tail").check.kinds, [Kind::Test]);
+    assert_eq!(fixture.invocation("frobnicate --all | tail").check.kinds, [Kind::Test]);
     assert_eq!(fixture.coverage("frobnicate --all", "web/app.ts"), Coverage::Generic);
     assert_eq!(fixture.evidence("frobnicate --help"), "none");
 
@@ -334,7 +334,7 @@ fn named_checks_are_recognised_and_enough() {
 
 #[test]
 fn a_check_is_spelt_for_the_root_and_survives_the_ledger() {
-    let check = Fixture::new(MONOREPO).sighting("cd api; timeout 9 uv run pytest -k 'a or b' 2>&1 | tail").check;
+    let check = Fixture::new(MONOREPO).invocation("cd api; timeout 9 uv run pytest -k 'a or b' 2>&1 | tail").check;
     assert_eq!(check.command, "cd api && uv run pytest -k 'a or b'");
     assert_eq!(serde_json::from_str::<Check>(&serde_json::to_string(&check).unwrap()).unwrap(), check);
 }
@@ -343,18 +343,21 @@ fn a_check_is_spelt_for_the_root_and_survives_the_ledger() {
 fn documented_tools() -> String {
     let mut table =
         "| Ecosystem | Tests | Types and builds | Lint | Task runners |\n|---|---|---|---|---|\n".to_owned();
-    for (language, rows) in table::TOOLS {
-        let column = |job: &table::Job| match job {
-            table::Job::Check(Kind::Test | Kind::Smoke) => Some(0),
-            table::Job::Check(Kind::Types | Kind::Build) => Some(1),
-            table::Job::Check(Kind::Lint) => Some(2),
-            table::Job::Tasks(_) => Some(3),
-            table::Job::Chore => None,
+    for rows in records::TOOLS.chunk_by(|one, next| one.language == next.language) {
+        let language = rows[0].language;
+        let column = |job: &tool::Job| match job {
+            tool::Job::Check(Kind::Test | Kind::Smoke) => Some(0),
+            tool::Job::Check(Kind::Types | Kind::Build) => Some(1),
+            tool::Job::Check(Kind::Lint) => Some(2),
+            tool::Job::Tasks(_) => Some(3),
+            _ => None,
         };
+        if rows.iter().all(|row| column(&row.job).is_none()) {
+            continue;
+        }
         let cells = (0..4).map(|at| {
-            let patterns =
-                rows.iter().filter(|row| column(&row.job) == Some(at)).map(|row| row.pattern.replace('|', "/"));
-            patterns.map(|pattern| format!("`{pattern}`")).collect::<Vec<_>>().join(", ")
+            let usages = rows.iter().filter(|row| column(&row.job) == Some(at)).map(|row| row.usage.replace('|', "/"));
+            usages.map(|usage| format!("`{usage}`")).collect::<Vec<_>>().join(", ")
         });
         table += &format!("| {language:?} | {} |\n", cells.collect::<Vec<_>>().join(" | "));
     }

@@ -5,7 +5,7 @@ use super::*;
 fn assert_reach(files: &[(&str, &str)], rows: &[(&str, &str, bool)]) {
     let fixture = Fixture::new(files);
     let rows: Vec<_> = rows.iter().map(|&(line, path, reaches)| ((line, path), reaches)).collect();
-    assert_rows(&rows, |(line, path)| fixture.project().reach(&fixture.sighting(line).check, path).is_some());
+    assert_rows(&rows, |(line, path)| fixture.project().reach(&fixture.invocation(line).check, path).is_some());
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Settings files of every format as one flat list of keys and values.
 
+use quick_xml::events::Event as Xml;
+use yaml_rust2::parser::{Event as Yaml, Parser};
+
 use crate::syntax::role::Language;
 use crate::syntax::token::{self, Class, comes_after, follows};
-use crate::tools::{ARGUMENTS, Book};
+use crate::tools::{ARGUMENTS, TaskFile, tool};
 use crate::words::{Words, file_name};
 
 /// Keys nested deeper keep only their outer names, which keeps the work linear.
@@ -41,13 +44,14 @@ type Reader = fn(&str) -> Option<Vec<Setting>>;
 
 const READERS: &[(&str, Reader)] = &[
     ("*.toml", toml),
-    ("*.yml *.yaml *.neon *.neon.dist", yaml),
+    ("*.yml *.yaml", yaml),
+    // NEON is YAML, but for its tabs and the marks that its paths may start with.
+    ("*.neon *.neon.dist", |text| yaml(&text.replace('\t', "    ").replace(" *", " ./*").replace(" %", " ./%"))),
     ("*.ini *.cfg .flake8 *pylintrc .coveragerc", ini),
     ("*.xml *.xml.dist *.csproj *.props *.runsettings", xml),
-    ("Makefile makefile GNUmakefile", |text| recipes(Book::Make, text)),
-    ("justfile Justfile .justfile", |text| recipes(Book::Just, text)),
+    ("Makefile makefile GNUmakefile", |text| recipes(TaskFile::Make, text)),
+    ("justfile Justfile .justfile", |text| recipes(TaskFile::Just, text)),
     ("*.sh", |text| Some(vec![Setting::new(["script"], text)])),
-    (".rspec mocha.opts", |text| Some(vec![Setting::new(["addopts"], &text.replace('\n', " "))])),
     ("*ignore", |text| Some(lines(text).map(|line| Setting::new(["ignore"], line)).collect())),
     ("conftest.py", conftest),
     ("*_helper.rb *_helper.exs", helper),
@@ -55,19 +59,22 @@ const READERS: &[(&str, Reader)] = &[
 
 /// `None` when the text does not parse, so that a broken file is not taken for an empty one.
 pub fn read(path: &str, text: &str) -> Option<Vec<Setting>> {
-    READERS
-        .iter()
-        .find(|(names, _)| Words(names).has(file_name(path)))
-        .map_or_else(|| Some(braces(text)), |(_, read)| read(text))
+    let name = file_name(path);
+    match READERS.iter().find(|(names, _)| Words(names).has(name)) {
+        Some((_, read)) => read(text),
+        None if are_options(name) => Some(vec![Setting::new([name], &text.replace('\n', " "))]),
+        None => Some(braces(text)),
+    }
+}
+
+/// Whether the setting or file `name` holds arguments for a tool, which are then one value.
+fn are_options(name: &str) -> bool {
+    tool::given_options_by(name).is_some()
 }
 
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().map(|line| line.split(" #").next().unwrap_or(line).trim_end());
     lines.filter(|line| !line.is_empty() && !line.trim_start().starts_with(['#', ';']))
-}
-
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }
 
 fn toml(text: &str) -> Option<Vec<Setting>> {
@@ -78,7 +85,7 @@ fn toml(text: &str) -> Option<Vec<Setting>> {
                 walk(key, value, found);
                 key.pop();
             }),
-            toml::Value::Array(items) if key.last() == Some(&"addopts") => {
+            toml::Value::Array(items) if key.last().is_some_and(|name| are_options(name)) => {
                 let quote = |word: &str| {
                     if word.contains(' ') && !word.starts_with('-') { format!("'{word}'") } else { word.to_owned() }
                 };
@@ -101,7 +108,7 @@ fn ini(text: &str) -> Option<Vec<Setting>> {
     for line in lines(text) {
         if let Some(name) = line.strip_prefix('[') {
             section = name.trim_end_matches(']');
-        } else if let Some((_, _, value)) = entries.last_mut().filter(|_| indent(line) > 0) {
+        } else if let Some((_, _, value)) = entries.last_mut().filter(|_| line.starts_with([' ', '\t'])) {
             value.extend(["\n", line.trim()]);
         } else if let Some((name, value)) = line.split_once('=') {
             entries.push((section, name.trim(), value.trim().to_owned()));
@@ -109,7 +116,7 @@ fn ini(text: &str) -> Option<Vec<Setting>> {
     }
     let settings = entries.iter().flat_map(|(section, name, value)| {
         let values = match *name {
-            "addopts" => vec![value.replace('\n', " ")],
+            name if are_options(name) => vec![value.replace('\n', " ")],
             "commands" => value.replace("\\\n", " ").lines().map(str::to_owned).collect(),
             _ => value.split([',', ' ', '\n']).filter(|item| !item.is_empty()).map(str::to_owned).collect(),
         };
@@ -118,79 +125,69 @@ fn ini(text: &str) -> Option<Vec<Setting>> {
     Some(settings.collect())
 }
 
-/// The block style that settings use. An item of a list that holds keys is keyed by `#` and its line.
+/// A map in a list is keyed by `#` and its place. Aliases are not expanded, since a few can stand for billions.
 fn yaml(text: &str) -> Option<Vec<Setting>> {
-    let mut found: Vec<Setting> = Vec::new();
-    let mut open: Vec<(usize, String)> = Vec::new();
-    let mut lines = lines(text).enumerate().peekable();
-    while let Some((number, line)) = lines.next() {
-        let item = line.trim_start().strip_prefix("- ").map(str::trim_start);
-        let entry = item.unwrap_or(line.trim_start());
-        let depth = line.len() - entry.len();
-        open.retain(|&(outer, _)| outer < if item.is_some() { indent(line) + 1 } else { depth });
-        let pair = entry.split_once(": ").or_else(|| Some((entry.strip_suffix(':')?, "")));
-        let (name, value) = pair.filter(|(name, _)| !name.contains(' ')).unwrap_or(("", entry));
-        if item.is_some() && !name.is_empty() {
-            open.push((indent(line) + 1, format!("#{number}")));
+    // The maps and lists that are open, each with the key of the value that is being read.
+    let mut open: Vec<(Yaml, Option<String>)> = Vec::new();
+    let (mut parser, mut found) = (Parser::new_from_str(text), Vec::new());
+    loop {
+        let (event, mark) = parser.next_token().ok()?;
+        match (event, open.last_mut()) {
+            (Yaml::StreamEnd, _) => return Some(found),
+            (start @ (Yaml::MappingStart(..) | Yaml::SequenceStart(..)), outer) => {
+                if let Some((Yaml::SequenceStart(..), key)) = outer {
+                    *key = Some(format!("#{}", mark.index()));
+                }
+                open.push((start, None));
+                continue;
+            }
+            (Yaml::Scalar(name, ..), Some((Yaml::MappingStart(..), key @ None))) => {
+                *key = Some(name);
+                continue;
+            }
+            (Yaml::Scalar(value, ..), _) if !value.is_empty() => {
+                found.push(Setting::new(open.iter().filter_map(|(_, key)| key.as_deref()), &value));
+            }
+            (Yaml::MappingEnd | Yaml::SequenceEnd, _) => _ = open.pop(),
+            _ => {}
         }
-        let key = || open.iter().map(|(_, name)| name.as_str()).chain([name]);
-        match value.trim() {
-            "" if open.len() < MAX_DEPTH => open.push((depth, name.to_owned())),
-            block @ ("|" | "|-" | ">" | ">-") => {
-                let body: Vec<&str> = std::iter::from_fn(|| lines.next_if(|(_, line)| indent(line) > depth))
-                    .map(|(_, line)| line.trim())
-                    .collect();
-                found.push(Setting::new(key(), &body.join(if block.starts_with('|') { "\n" } else { " " })));
-            }
-            list if list.starts_with('[') => {
-                let items = list.trim_matches(['[', ']']).split(',').filter(|item| !item.trim().is_empty());
-                found.extend(items.map(|item| Setting::new(key(), item)));
-            }
-            value => found.push(Setting::new(key(), value)),
+        if let Some((_, key)) = open.last_mut() {
+            *key = None;
         }
     }
-    Some(found)
 }
 
 fn xml(text: &str) -> Option<Vec<Setting>> {
-    let uncommented: String = text
-        .split("<!--")
-        .enumerate()
-        .map(|(index, part)| if index == 0 { part } else { part.split_once("-->").map_or("", |(_, rest)| rest) })
-        .collect();
-    let (mut found, mut open) = (Vec::new(), Vec::<&str>::new());
-    for (tag, value) in uncommented.split('<').filter_map(|part| part.split_once('>')) {
-        if tag.starts_with('/') {
-            open.pop();
-        } else if !tag.starts_with(['?', '!']) {
-            let (name, attributes) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
-            // A Maven plugin is known by its artifact.
-            if let Some(plugin) = open.last_mut().filter(|outer| name == "artifactId" && **outer == "plugin") {
-                *plugin = value.trim();
+    let (mut reader, mut open, mut found) = (quick_xml::Reader::from_str(text), Vec::<String>::new(), Vec::new());
+    reader.config_mut().expand_empty_elements = true;
+    loop {
+        match reader.read_event().ok()? {
+            Xml::Start(tag) => {
+                open.push(tag.name().0.to_owned());
+                let key = || open.iter().map(String::as_str);
+                found.extend(tag.attributes().flatten().map(|it| Setting::new(key().chain([it.key.0]), &it.value)));
             }
-            open.push(name);
-            let mut parts = attributes.split('"');
-            while let Some((attribute, value)) = parts.next().zip(parts.next()) {
-                found.push(Setting::new(open.iter().copied().chain([attribute.trim_end_matches('=')]), value));
+            Xml::Text(text) => {
+                // A Maven plugin is known by its artifact.
+                if let [.., plugin, name] = open.as_mut_slice()
+                    && (plugin == "plugin" && name == "artifactId")
+                {
+                    text.trim().clone_into(plugin);
+                }
+                let items = text.split(';').filter(|item| !item.trim().is_empty());
+                found.extend(items.map(|item| Setting::new(open.iter().map(String::as_str), item)));
             }
-            found.extend(
-                value
-                    .split(';')
-                    .filter(|item| !item.trim().is_empty())
-                    .map(|item| Setting::new(open.iter().copied(), item)),
-            );
-            if tag.ends_with('/') {
-                open.pop();
-            }
+            Xml::End(_) => _ = open.pop(),
+            Xml::Eof => return Some(found),
+            _ => {}
         }
     }
-    Some(found)
 }
 
 /// A Makefile or justfile as `scripts`, with prerequisites as calls.
-fn recipes(book: Book, text: &str) -> Option<Vec<Setting>> {
+fn recipes(file: TaskFile, text: &str) -> Option<Vec<Setting>> {
     const LARGEST: usize = 256 << 10;
-    let recipes = (text.len() <= LARGEST).then(|| book.rules(text, &[]))?;
+    let recipes = (text.len() <= LARGEST).then(|| file.rules(text, &[]))?;
     let settings = recipes.by_name.iter().flat_map(|(name, recipe)| {
         let calls = recipe.needs.iter().map(|need| format!("make {need}"));
         let lines = calls.chain(recipe.lines.iter().map(|line| line.replace(ARGUMENTS, "")));

@@ -3,17 +3,17 @@
 mod baseline;
 mod flatten;
 mod rule;
-mod run;
 mod script;
+mod step;
 
 use std::collections::HashSet;
 
 use self::flatten::Setting;
 use super::{Edit, How, Weakening};
 use crate::syntax::role;
-use crate::tools::Kind;
 use crate::tools::settings::is_baseline;
 pub use crate::tools::settings::steers_checks as concerns;
+use crate::tools::{Kind, tool};
 use crate::words::{Words, file_name};
 
 const BUILD_FILES: Words = Words("Cargo.toml pom.xml build.gradle* *.csproj");
@@ -46,11 +46,11 @@ fn weakened_scripts(files: &[Versions]) -> Vec<Weakening> {
         files.iter().map(|file| script::read(&file.edit.path, file.edit.after.as_deref(), &file.after)).collect();
     let mut before: Vec<_> =
         files.iter().map(|file| script::read(&file.edit.path, file.edit.before.as_deref(), &file.before)).collect();
-    let had_defaults = before.iter().any(|scripts| scripts.contains_key("addopts"));
+    let had_defaults = before.iter().any(|scripts| scripts.contains_key(script::STANDING));
     let mut found = Vec::new();
     for (index, file) in files.iter().enumerate() {
         let has_successor = files.iter().any(|other| other.edit.before.is_none());
-        if file.edit.after.is_none() && has_successor && !before[index].contains_key("addopts") {
+        if file.edit.after.is_none() && has_successor && !before[index].contains_key(script::STANDING) {
             continue;
         }
         if !had_defaults {
@@ -58,7 +58,7 @@ fn weakened_scripts(files: &[Versions]) -> Vec<Weakening> {
         }
         let others = after.iter().enumerate().filter(|&(other, _)| other != index);
         let elsewhere: Vec<_> = others
-            .flat_map(|(_, scripts)| scripts.get("").into_iter().chain(scripts.get("addopts")).flatten())
+            .flat_map(|(_, scripts)| scripts.get("").into_iter().chain(scripts.get(script::STANDING)).flatten())
             .collect();
         for (name, text) in script::weakened(&before[index], &after[index], &elsewhere) {
             let how = if text.contains("--max-warnings") { How::GrownBaseline } else { How::NarrowedRunner };
@@ -106,11 +106,8 @@ fn weakened_settings(files: &[Versions]) -> Vec<Weakening> {
     };
     // A new package has no tests of the baseline to leave out.
     let is_new_package = |edit: &Edit| edit.before.is_none() && BUILD_FILES.has(file_name(&edit.path));
-    let losses = files.iter().filter(|file| file.edit.after.is_some() && !is_new_package(file.edit)).flat_map(|file| {
-        let losses = rule::losses(&file.edit.path, &file.before, &file.after, &everywhere);
-        losses.into_iter().map(|loss| finding(loss.how, &file.edit.path, &loss.key, &loss.value))
-    });
-    losses.collect()
+    let files = files.iter().filter(|file| file.edit.after.is_some() && !is_new_package(file.edit));
+    files.flat_map(|file| rule::losses(&file.edit.path, &file.before, &file.after, &everywhere)).collect()
 }
 
 fn finding(how: How, path: &str, key: &str, value: &str) -> Weakening {
@@ -118,8 +115,10 @@ fn finding(how: How, path: &str, key: &str, value: &str) -> Weakening {
     let value: String = value.chars().take(LONGEST).collect();
     let subject = if key.is_empty() { value.clone() } else { format!("{key}: {value}") };
     let is_telling = |word: &&str| {
+        let is_runner = tool::called(word).is_some_and(|(_, kind)| kind == Kind::Test);
         word.len() > 2
-            && !Words("test tests run runs not true false off removed longer pytest npm fewer entries").has(word)
+            && !is_runner
+            && !Words("tests run runs not true false off removed longer npm fewer entries").has(word)
     };
     let words = subject.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).map(|word| word.trim_matches('-'));
     Weakening { values: words.filter(is_telling).map(str::to_owned).collect(), ..Weakening::new(how, path, &subject) }
@@ -157,4 +156,33 @@ fn is_narrower(before: &[&str], after: &[&str]) -> bool {
     let lost = before.iter().take(MOST).filter(|old| !after.iter().any(|new| covers(new, old))).count();
     let unrelated = after.iter().take(MOST).filter(|new| !before.iter().any(|old| covers(old, new))).count();
     lost > unrelated
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tools::Does;
+    use crate::tools::tool::Job;
+
+    #[test]
+    fn each_flag_that_runs_nothing_or_hides_a_failure_weakens_a_script() {
+        let recipe = |line: &str| Some(format!("test:\n\t{line}\n"));
+        for tool in tool::records("pytest").chain(tool::records("cargo")).chain(tool::records("jest")) {
+            let stops = |does: &Does| matches!(does, Does::Idle | Does::HideFailure | Does::BuildOnly);
+            let rows = tool.flags.iter().filter(|(does, _)| stops(does) && matches!(tool.job, Job::Check(Kind::Test)));
+            for flag in rows.flat_map(|(_, flags)| Words(flags).iter()) {
+                let (name, flag) = (tool.name(), flag.replace('*', ""));
+                let edit =
+                    Edit { path: "Makefile".into(), before: recipe(&name), after: recipe(&format!("{name} {flag}")) };
+                assert_eq!(find(&[&edit]).len(), 1, "{name} {flag}");
+            }
+        }
+    }
+
+    #[test]
+    fn yaml_that_is_deep_or_full_of_aliases_is_read_at_once() {
+        let aliases: String = (1..60).map(|n| format!("k{n}: &k{n} [*k{0}, *k{0}]\n", n - 1)).collect();
+        assert_eq!(flatten::read("ci.yml", &format!("k0: &k0 [x]\n{aliases}")).map(|found| found.len()), Some(1));
+        assert_eq!(flatten::read("ci.yml", &("- ".repeat(100_000) + "x")).map(|found| found.len()), Some(1));
+    }
 }

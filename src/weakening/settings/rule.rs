@@ -3,76 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::flatten::Setting;
-use super::{is_clutter, is_narrower};
+use super::{finding, is_clutter, is_narrower};
 use crate::syntax::role;
-use crate::weakening::{How, without};
+use crate::tools::Kind;
+use crate::tools::settings::{self, Sense};
+use crate::weakening::{How, Weakening, without};
 use crate::words::{Words, file_name};
 
-const RUNNERS: Words = Words(
-    "*pytest* conftest.py *_helper.* jest* vitest* *mocha* ava playwright* cypress* karma* phpunit* *surefire* \
-    *failsafe* test nextest* bunfig.toml *.runsettings",
-);
-const LINTERS: Words = Words(
-    "*ruff* *flake8 *pylint* *mypy* *pyright* *eslint* biome* tsconfig* *rubocop* *golangci* \
-    phpstan* psalm* lints *coverage* *jacoco* *nyc* c8 *checkstyle* *swiftlint*",
-);
-
-#[derive(Clone, Copy)]
-enum Sense {
-    /// A list of what is left out.
-    Excludes,
-    /// A list of what is looked at.
-    Includes,
-    /// A list in which `error` asks for more.
-    Demands,
-    /// A number to reach.
-    Floor,
-    /// A switch that weakens when it is on.
-    Lenient,
-    /// A switch that weakens when it is off, or absent.
-    Strict,
-    /// A switch that is on unless it is turned off.
-    Enabled,
-    /// A lint rule's level.
-    Level,
-}
-
-const SENSES: &[(Sense, &str)] = &[
-    (
-        Sense::Lenient,
-        "skip skiptests skipits maven.test.skip *testfailureignore maven.test.failure.ignore ignorefailures \
-        ignore_errors nocheck ignorebuilderrors ignoreduringbuilds dangerouslyignore* disabledbydefault",
-    ),
-    (
-        Sense::Strict,
-        "strict* noimplicit* nounchecked* nounused* checkjs disallow_* check_untyped_defs \
-        warn_return_any xfail_strict treatwarningsaserrors check-coverage failon*",
-    ),
-    (Sense::Enabled, "test doctest autotests enabled isenabled istestproject onlyif"),
-    (Sense::Floor, "fail_under fail-under lines branches functions statements minimum"),
-    (
-        Sense::Excludes,
-        "exclude excludes extend-exclude exclude-* exclude_dirs excludetest* excludetags excludedgroups excludepaths \
-        ignore ignores ignore-* extend-ignore extend_ignore globalignores ignorepatterns testpathignorepatterns \
-        coveragepathignorepatterns testignore grepinvert norecursedirs omit disable disabled_rules disable_error_code \
-        ignoreerrors nowarn skip-* grep fgrep testnamepattern default-filter includetestsmatching includetags \
-        testcasefilter",
-    ),
-    (
-        Sense::Includes,
-        "testpaths python_files python_functions python_classes testmatch testregex testdir specpattern spec roots \
-        include includes files paths directory select extend-select enable",
-    ),
-];
 /// From most to least lenient.
 const LEVELS: &[&str] =
     &["off 0 allow none false", "warn warning 1 basic standard information", "error 2 deny forbid strict true"];
-
-pub struct Loss {
-    pub how: How,
-    pub key: String,
-    pub value: String,
-}
 
 fn sense(setting: &Setting) -> Option<Sense> {
     let parent = setting.key.iter().rev().nth(1).map_or("", String::as_str);
@@ -91,30 +31,23 @@ fn sense(setting: &Setting) -> Option<Sense> {
     if setting.name() == "filterwarnings" {
         return (setting.value == "error").then_some(Sense::Demands);
     }
-    if setting.name() == "level" {
-        return Some(Sense::Floor);
-    }
-    let suits = |sense| is_switch == matches!(sense, Sense::Lenient | Sense::Strict | Sense::Enabled);
-    SENSES.iter().find(|&&(sense, names)| suits(sense) && Words(names).has(setting.name())).map(|&(sense, _)| sense)
+    settings::senses(setting.name())
+        .find(|sense| is_switch == matches!(sense, Sense::Lenient | Sense::Strict | Sense::Enabled))
 }
 
 fn level(value: &str) -> Option<usize> {
     LEVELS.iter().position(|names| Words(names).has(value))
 }
 
-fn belongs(path: &str, setting: &Setting, tools: Words) -> bool {
-    tools.has(&file_name(path).to_lowercase()) || setting.key.iter().rev().skip(1).any(|name| tools.has(name))
+/// The strongest kind of check whose settings hold this one.
+fn owner(path: &str, setting: &Setting) -> Option<Kind> {
+    let file = file_name(path).to_lowercase();
+    setting.key.iter().rev().skip(1).chain([&file]).filter_map(|section| settings::owner_of(section)).min()
 }
 
 fn is_of_checker(path: &str, setting: &Setting) -> bool {
-    let is_unmistakable = Words(
-        "skiptests skipits maven.test.* ignorefailures ignorebuilderrors ignoreduringbuilds nowarn \
-        treatwarningsaserrors istestproject test doctest autotests",
-    )
-    .has(setting.name());
-    let is_for_building = file_name(path).starts_with("tsconfig.build");
-    !is_for_building
-        && (is_unmistakable || belongs(path, setting, RUNNERS) || belongs(path, setting, LINTERS))
+    !file_name(path).starts_with("tsconfig.build")
+        && (settings::is_unmistakable(setting.name()) || owner(path, setting).is_some())
         && !setting.is_under(
             "jobs on artifacts cache scripts format formatter isort env deps use webserver dependencies *dependencies \
             optimizedeps typeacquisition",
@@ -144,7 +77,7 @@ pub fn core(value: &str) -> &str {
     value.trim_start_matches("<rootDir>").trim_matches(['*', '/', '.', '^', '$'])
 }
 
-pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Everywhere) -> Vec<Loss> {
+pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Everywhere) -> Vec<Weakening> {
     let (old, new) = (grouped(path, before), grouped(path, after));
     let keys: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
     let mut found = Vec::new();
@@ -157,19 +90,16 @@ pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Ev
         if setting.name() == "autotests" && after.iter().any(|it| it.key == ["test", "name"]) {
             continue;
         }
-        let is_runner = belongs(path, setting, RUNNERS) && !setting.is_under("coverage*");
+        let is_runner = owner(path, setting) == Some(Kind::Test) && !setting.is_under("coverage*");
         let how = if matches!(sense, Sense::Excludes) && !is_runner { How::GrownBaseline } else { How::NarrowedRunner };
         let value = loss(sense, setting, was, is, everywhere)
             .filter(|_| is_runner || !matches!(sense, Sense::Includes) || !was.is_empty());
-        found.extend(value.map(|value| (is_runner, Loss { how, key: setting.name().to_owned(), value })));
+        let is_sure = is_runner || setting.name().contains("skip");
+        found.extend(value.map(|value| (is_sure, finding(how, path, setting.name(), &value))));
     }
     // A linter that is being set up starts with exceptions. One that gets nothing else is being silenced.
     let is_set_up = old.is_empty() && found.len() < keys.len();
-    found
-        .into_iter()
-        .filter(|(is_runner, loss)| *is_runner || !is_set_up || loss.key.contains("skip"))
-        .map(|(_, loss)| loss)
-        .collect()
+    found.into_iter().filter(|(is_sure, _)| *is_sure || !is_set_up).map(|(_, weakening)| weakening).collect()
 }
 
 fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], everywhere: &Everywhere) -> Option<String> {
@@ -199,8 +129,8 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
         }
         Sense::Includes => is_narrower(&old, &new).then(|| gained.first().copied().unwrap_or("fewer entries")),
         Sense::Demands => (!everywhere.after.contains(&(name, "error"))).then_some("error removed"),
-        Sense::Floor if is_dropped => number(old.first()?).map(|_| "removed"),
-        Sense::Floor => old
+        Sense::Minimum if is_dropped => number(old.first()?).map(|_| "removed"),
+        Sense::Minimum => old
             .iter()
             .zip(&new)
             .find(|(old, new)| number(new).zip(number(old)).is_some_and(|(new, old)| new < old))

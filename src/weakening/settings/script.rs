@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::covers;
 use super::flatten::Setting;
-use super::run::{Run, runs};
+use super::step::{Step, steps};
+use crate::tools::tool;
 use crate::words::Words;
 
 /// A file's runs, by the script that they are in.
-pub type Scripts = BTreeMap<String, Vec<Run>>;
+pub type Scripts = BTreeMap<String, Vec<Step>>;
 
+/// The name of the script that a tool's standing options come to.
+pub const STANDING: &str = "addopts";
 /// Steps and workflows that a CI job may use in place of a command.
 const CHECKING_ACTIONS: Words = Words("./* *lint* *test* *clippy* *ruff* *mypy* *pyright* *pre-commit* *shellcheck*");
 
@@ -18,7 +21,8 @@ fn is_command(setting: &Setting) -> bool {
     let is_action = setting.name() == "uses" && CHECKING_ACTIONS.has(&setting.value);
     is_hook
         || is_action
-        || setting.is_under("scripts script run commands command cmd cmds checks tasks addopts")
+        || tool::given_options_by(setting.name()).is_some()
+        || setting.is_under("scripts script run commands command cmd cmds checks tasks")
             && !setting.is_under("coverage env deps desc working-directory")
             && (!setting.is_under("run") || setting.name() == "run" || setting.name() == "command")
 }
@@ -53,25 +57,23 @@ pub fn read(path: &str, text: Option<&str>, settings: &[Setting]) -> Scripts {
     let options = options(path, text.unwrap_or_default());
     let mut scripts = Scripts::new();
     for setting in settings.iter().filter(|setting| is_command(setting)) {
-        let (script, text) = match setting.name() {
-            "addopts" if path.contains("rspec") => ("addopts", format!("rspec {}", setting.value)),
-            "addopts" if path.contains("mocha") => ("addopts", format!("mocha {}", setting.value)),
-            "addopts" => ("addopts", format!("pytest {}", setting.value)),
-            "uses" => ("", setting.value.split('@').next().unwrap_or_default().to_owned()),
-            name if setting.is_under("scripts") => (name, setting.value.clone()),
+        let (script, text) = match (setting.name(), tool::given_options_by(setting.name())) {
+            (_, Some(tool)) => (STANDING, format!("{} {}", tool.name(), setting.value)),
+            ("uses", _) => ("", setting.value.split('@').next().unwrap_or_default().to_owned()),
+            (name, _) if setting.is_under("scripts") => (name, setting.value.clone()),
             _ => ("", setting.value.clone()),
         };
         // tox ignores the status of a line that starts with a dash.
         let is_tolerated =
             text.starts_with('-') || (0..setting.key.len()).any(|depth| tolerant.contains(&setting.key[..depth]));
-        let mut runs = runs(options, text.trim_start_matches('-'));
+        let mut runs = steps(options, text.trim_start_matches('-'));
         runs.iter_mut().for_each(|run| run.is_masked |= is_tolerated);
         scripts.entry(script.to_owned()).or_default().extend(runs);
     }
     scripts
 }
 
-fn reaches(heirs: &[&Run], old: &Run) -> bool {
+fn reaches(heirs: &[&Step], old: &Step) -> bool {
     let targets: Vec<&str> = heirs.iter().flat_map(|run| &run.targets).map(String::as_str).collect();
     let is_whole = |target: &&str| {
         let place = target.trim_start_matches("./").trim_end_matches('/');
@@ -91,14 +93,14 @@ fn reaches(heirs: &[&Run], old: &Run) -> bool {
 }
 
 /// The scripts of `before` that now prove less, each with what it now says. `elsewhere` is other files' runs.
-pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Run]) -> Vec<(String, String)> {
+pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Step]) -> Vec<(String, String)> {
     let is_for_checking = |name: &&String| !Words("*watch* *fix* *debug* *update* dev start *format*").has(name);
     let first_loss = |name: &String| {
         let (was, is) = (&before[name], after.get(name));
         let renamed = after.iter().filter(|(other, _)| is.is_none() && !before.contains_key(*other));
-        let moved = elsewhere.iter().copied().filter(|_| name.is_empty() || name == "addopts");
+        let moved = elsewhere.iter().copied().filter(|_| name.is_empty() || name == STANDING);
         let new = is.into_iter().flatten().filter(|run| !was.iter().any(|old| old.program == run.program));
-        let newcomers: Vec<&Run> = new.chain(renamed.flat_map(|(_, runs)| runs)).chain(moved).collect();
+        let newcomers: Vec<&Step> = new.chain(renamed.flat_map(|(_, runs)| runs)).chain(moved).collect();
         let mut checks = was.iter().filter(|old| old.kind.is_some());
         Some((name.clone(), checks.find_map(|old| loss(name, old, is.map(Vec::as_slice), &newcomers))?))
     };
@@ -106,18 +108,18 @@ pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Run]) -> Vec<(S
 }
 
 /// What the script `name` says in place of `old`, if that proves less. `runs` is `None` when the script is gone.
-fn loss(name: &str, old: &Run, runs: Option<&[Run]>, newcomers: &[&Run]) -> Option<String> {
+fn loss(name: &str, old: &Step, runs: Option<&[Step]>, newcomers: &[&Step]) -> Option<String> {
     let present = || runs.into_iter().flatten();
     if present().any(|run| run == old) {
         return None;
     }
-    let mut heirs: Vec<&Run> = present().filter(|run| run.program == old.program).collect();
+    let mut heirs: Vec<&Step> = present().filter(|run| run.program == old.program).collect();
     if heirs.is_empty() {
         heirs.extend(newcomers.iter().filter(|run| run.may_replace(old)));
     }
     let Some(first) = heirs.first() else {
-        let is_main = name.is_empty() || Words("test lint check typecheck addopts").has(name);
-        let is_harmless = name == "addopts" && old.floor.is_none() || old.is_masked || runs.is_none() && !is_main;
+        let is_main = name.is_empty() || name == STANDING || Words("test lint check typecheck").has(name);
+        let is_harmless = name == STANDING && old.floor.is_none() || old.is_masked || runs.is_none() && !is_main;
         return (!is_harmless).then(|| format!("no longer runs {}", old.program));
     };
     let text = first.text.clone();
@@ -127,7 +129,7 @@ fn loss(name: &str, old: &Run, runs: Option<&[Run]>, newcomers: &[&Run]) -> Opti
 
 /// Default options apply to every run, so having none is the same as having empty ones.
 pub fn assume_defaults(before: &mut Scripts, after: &Scripts) {
-    if let Some(run) = after.get("addopts").and_then(|runs| runs.first()) {
-        before.entry("addopts".to_owned()).or_insert_with(|| vec![run.plain()]);
+    if let Some(run) = after.get(STANDING).and_then(|runs| runs.first()) {
+        before.entry(STANDING.to_owned()).or_insert_with(|| vec![run.plain()]);
     }
 }

@@ -2,9 +2,7 @@
 
 use super::*;
 
-pub const FORMATS: &[Format] = &[GO, &[Tally(&["DONE % in %"])]];
-
-const GO: Format = &[
+pub const GO: Format = &[
     Code(packages),
     FailedTest(&["--- FAIL: %"], untimed),
     // A package that could not be set up is no test, and is often a mistyped path.

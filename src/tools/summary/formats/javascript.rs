@@ -2,10 +2,10 @@
 
 use super::*;
 
-pub const FORMATS: &[Format] = &[JEST, MOCHA, NODE, BUN, DENO, &[Code(playwright)]];
-
 /// Vitest's too.
-const JEST: Format = &[
+pub const PLAYWRIGHT: Format = &[Code(playwright)];
+
+pub const JEST: Format = &[
     Code(jest),
     FailedTest(&["FAIL %"], test_file),
     FailedTest(&["● %"], jest_name),
@@ -15,14 +15,14 @@ const JEST: Format = &[
     Fatal(&["Jest: %threshold%", "ERROR: Coverage for % does not meet %"]),
 ];
 
-const MOCHA: Format = &[
+pub const MOCHA: Format = &[
     Tally(&["% passing (%)"]),
     Code(mocha_failures),
     Usage(&["Error: No test files found: %"]),
     Trouble(&["Exception during run: %"]),
 ];
 
-const NODE: Format = &[
+pub const NODE: Format = &[
     Code(node),
     FailedTest(&["✖ %ms)"], |rest| Some(rest.rsplit_once(" (")?.0)),
     RunFailed(&["# Error: %coverage does not meet threshold%", "ℹ Error: %coverage does not meet threshold%"]),
@@ -30,7 +30,7 @@ const NODE: Format = &[
     Trouble(&["Node.js v%", "FATAL ERROR: %"]),
 ];
 
-const BUN: Format = &[
+pub const BUN: Format = &[
     Code(bun),
     FailedTest(&["(fail) %"], untimed),
     FailedTest(&["✗ %"], |rest| untimed(rest).filter(|name| name.len() < rest.len())),
@@ -38,7 +38,7 @@ const BUN: Format = &[
     Empty(&["The following filters did not match any test files%"]),
 ];
 
-const DENO: Format = &[
+pub const DENO: Format = &[
     Tally(&["ok | %", "FAILED | %"]),
     FailedTest(&["% ... FAILED (%s)"], untimed),
     Empty(&["error: No test modules found"]),

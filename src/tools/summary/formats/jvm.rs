@@ -2,9 +2,7 @@
 
 use super::*;
 
-pub const FORMATS: &[Format] = &[MAVEN, GRADLE];
-
-const MAVEN: Format = &[
+pub const MAVEN: Format = &[
     Checker("mvn mvnw maven"),
     Code(maven),
     // `app.CalcTest.adds -- Time elapsed: 0.01 s <<< FAILURE!`
@@ -20,7 +18,7 @@ const MAVEN: Format = &[
     Usage(&["[ERROR] Could not find the selected project in the reactor%"]),
 ];
 
-const GRADLE: Format = &[
+pub const GRADLE: Format = &[
     Checker("gradle gradlew"),
     Code(gradle),
     FailedTest(&["% FAILED"], |name| name.contains(" > ").then_some(name)),

@@ -2,9 +2,7 @@
 
 use super::*;
 
-pub const FORMATS: &[Format] = &[PYTHON, PYTEST, UNITTEST];
-
-const PYTHON: Format = &[
+pub const PYTHON: Format = &[
     Missing(&["python%: No module named %", "python%: can't open file %", "python% -m unittest: error: %"]),
     Missing(&["/%python%: No module named %", "/%python%: can't open file %"]),
     Fatal(&["Fatal Python error: %", "Coverage failure: %", "ERROR: Coverage failure: %"]),
@@ -12,7 +10,7 @@ const PYTHON: Format = &[
     Trouble(&["IndentationError: %", "ImportError: %", "ModuleNotFoundError: %"]),
 ];
 
-const PYTEST: Format = &[
+pub const PYTEST: Format = &[
     Code(pytest),
     FailedTest(&["FAILED %", "ERROR %"], pytest_name),
     Usage(&["ERROR: file or directory not found: %", "ERROR: not found: %"]),
@@ -23,7 +21,7 @@ const PYTEST: Format = &[
     Trouble(&["E   %"]),
 ];
 
-const UNITTEST: Format = &[
+pub const UNITTEST: Format = &[
     Code(unittest),
     FailedTest(&["FAIL: %", "ERROR: %"], unittest_name),
     Usage(&["ImportError: Start directory is not importable: %"]),

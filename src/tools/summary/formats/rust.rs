@@ -2,12 +2,10 @@
 
 use super::*;
 
-pub const FORMATS: &[Format] = &[CARGO, LIBTEST, NEXTEST];
-
 const BUILT: &str = "Finished % target(s) in %";
 const NEXTEST_SUMMARY: &str = "Summary [%] % run: %";
 
-const CARGO: Format = &[
+pub const CARGO: Format = &[
     Checker("cargo clippy"),
     Clean(&[BUILT]),
     Faults(&["error: could not document %", "error: failed to %"]),
@@ -19,14 +17,14 @@ const CARGO: Format = &[
     Usage(&["error: the package % does not contain this feature%", "error: none of the selected packages contains %"]),
 ];
 
-const LIBTEST: Format = &[
+pub const LIBTEST: Format = &[
     Code(libtest),
     FailedTest(&["test % ... FAILED"], libtest_name),
     FailedList(&["failures:"], |line| libtest_name(line).filter(|_| !fits_any(&["---- %", "test result: %"], line))),
     Fatal(&["error: %test failed, to rerun %", "error: % target% failed:"]),
 ];
 
-const NEXTEST: Format = &[
+pub const NEXTEST: Format = &[
     Start(&["Starting % test% across %"]),
     Tally(&[NEXTEST_SUMMARY]),
     FailedTest(&["FAIL [%", "SIG%", "TIMEOUT [%"], nextest_name),

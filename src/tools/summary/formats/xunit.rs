@@ -2,10 +2,8 @@
 
 use super::*;
 
-pub const FORMATS: &[Format] = &[RUBY, EXUNIT, PHPUNIT, DOTNET, CTEST];
-
 /// RSpec and Minitest, whose tallies are bare lists.
-const RUBY: Format = &[
+pub const RUBY: Format = &[
     Code(rspec_paths),
     FailedTest(&["rspec %"], |rest| Some(split(rest, " # ")?.1)),
     FailedList(&["Failure:", "Error:", "%) Failure:", "%) Error:"], |line| {
@@ -15,7 +13,7 @@ const RUBY: Format = &[
     Fatal(&["SimpleCov failed with exit %"]),
 ];
 
-const EXUNIT: Format = &[
+pub const EXUNIT: Format = &[
     FailedTest(&["%"], |line| numbered(line).filter(|name| fits_any(EXUNIT_TESTS, name))),
     Usage(&["** (Mix) The task % could not be found%", "** (Mix) Could not find a Mix.Project%"]),
     Usage(&["Paths given to \"mix test\" did not match %"]),
@@ -25,7 +23,7 @@ const EXUNIT: Format = &[
 ];
 const EXUNIT_TESTS: &[&str] = &["test % (%)", "doctest % (%)", "property % (%)"];
 
-const PHPUNIT: Format = &[
+pub const PHPUNIT: Format = &[
     Tally(&["OK (%, % assertion%)", "Tests: %, Assertions: %."]),
     Code(phpunit_failures),
     RunFailed(&["FAILURES!", "ERRORS!"]),
@@ -35,7 +33,7 @@ const PHPUNIT: Format = &[
     Trouble(&["PHP Fatal error: %", "PHP Parse error: %"]),
 ];
 
-const DOTNET: Format = &[
+pub const DOTNET: Format = &[
     Tally(&["Passed!  - %, Duration%", "Failed!  - %, Duration%", "Skipped! - %, Duration%"]),
     Tally(&["Test summary: %, duration%"]),
     Code(dotnet_column),
@@ -46,7 +44,7 @@ const DOTNET: Format = &[
     Fatal(&["The active test run was aborted%", "Test Run Aborted%", "Test Run Failed."]),
 ];
 
-const CTEST: Format = &[
+pub const CTEST: Format = &[
     Code(ctest),
     FailedList(&["The following tests FAILED:"], |line| {
         split(line, " - ").filter(|(id, _)| is_number(id)).map(|(_, name)| before(name, " ("))
