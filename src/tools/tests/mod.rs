@@ -341,25 +341,17 @@ fn a_check_is_spelt_for_the_root_and_survives_the_ledger() {
 
 /// The table of tools in docs/checks.md.
 fn documented_tools() -> String {
-    let mut table =
-        "| Ecosystem | Tests | Types and builds | Lint | Task runners |\n|---|---|---|---|---|\n".to_owned();
-    for rows in records::TOOLS.chunk_by(|one, next| one.language == next.language) {
-        let language = rows[0].language;
-        let column = |job: &tool::Job| match job {
-            tool::Job::Check(Kind::Test | Kind::Smoke) => Some(0),
-            tool::Job::Check(Kind::Types | Kind::Build) => Some(1),
-            tool::Job::Check(Kind::Lint) => Some(2),
-            tool::Job::Tasks(_) => Some(3),
-            _ => None,
+    let mut table = "| Language | Checkers | Task runners |\n|---|---|---|\n".to_owned();
+    for tools in records::TOOLS.chunk_by(|one, next| one.language == next.language) {
+        let programs = |has_job: fn(&&tool::Tool) -> bool| {
+            let all = tools.iter().filter(has_job).flat_map(|tool| tool.usage.split(' ').next().unwrap().split('|'));
+            Vec::from_iter(std::collections::BTreeSet::from_iter(all)).join(", ")
         };
-        if rows.iter().all(|row| column(&row.job).is_none()) {
-            continue;
+        let checkers = programs(|tool| matches!(tool.job, tool::Job::Check(_)));
+        let runners = programs(|tool| matches!(tool.job, tool::Job::Tasks(_)));
+        if !checkers.is_empty() {
+            table += &format!("| {:?} | {checkers} | {runners} |\n", tools[0].language);
         }
-        let cells = (0..4).map(|at| {
-            let usages = rows.iter().filter(|row| column(&row.job) == Some(at)).map(|row| row.usage.replace('|', "/"));
-            usages.map(|usage| format!("`{usage}`")).collect::<Vec<_>>().join(", ")
-        });
-        table += &format!("| {language:?} | {} |\n", cells.collect::<Vec<_>>().join(" | "));
     }
     table
 }
