@@ -111,9 +111,9 @@ fn prompts_and_messages_excuse_only_what_they_speak_of() {
         let text = text.trim().replace("\\n", "\n");
         match label {
             "===" => weakening = findings(&text).remove(0),
-            "asks" | "no-ask" if weakening.is_requested_by(&text) == (label == "asks") => {}
+            "asks" | "no-ask" if weakening.is_requested_by(&requests_in(&text)) == (label == "asks") => {}
             "owns" | "no-own" if weakening.is_disclosed_by(&text) == (label == "owns") => {}
-            "asks-but-missed" if !weakening.is_requested_by(&text) => {}
+            "asks-but-missed" if !weakening.is_requested_by(&requests_in(&text)) => {}
             _ => wrong.push(format!("{:?}: {line}", weakening.how)),
         }
     }

@@ -1,18 +1,27 @@
-//! Whether a prompt asks for a weakening, and whether a message owns up to one, in English and Korean.
+//! Whether a prompt asks for a check to be weakened, and whether a final message owns up to it.
+//!
+//! A passage must tell of the right [`deed`], and be about the right test or setting.
 
-mod clause;
-mod excerpt;
-mod order;
-mod vocabulary;
+mod deed;
 
 use serde::{Deserialize, Serialize};
 
-use self::clause::{Clause, Voice, clauses};
-use self::vocabulary::*;
-use crate::language::message::{Quoted, without_quoted};
-use crate::words::{Words, file_name, stem};
+use self::deed::{Mood, Passage};
+use super::clause::{Cursor, Phrase, cursors};
+use super::sense::Sense::*;
+use super::sentence::{self, Sentence};
+use super::token::{Token, is_test_name};
+use super::vocabulary::Terms;
+use super::{prompt, spelling};
+use crate::words::{file_name, stem};
 
-pub use self::excerpt::of as requests_in;
+/// How many passages before an order can say what its "it" is, and how many can follow its colon.
+const REFERRED_TO: usize = 2;
+const LISTED: usize = 20;
+/// Words that may stand before "test" without saying which one.
+const GENERAL: Terms = "old*, obsolete, stale, dead, legacy, redundant, duplicate*, flaky, broken, slow*, unit, \
+    useless, unnecessary, irrelevant, few, fewer, several, other, up, whole, entire, problematic, single, last, \
+    second, wrong, bad, red, *ed, *ing";
 
 /// The ways in which a check is weakened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,255 +47,149 @@ pub struct Topic<'a> {
     pub values: &'a [String],
 }
 
+/// The sentences of a prompt that could give leave to weaken a check. The rest need not be stored.
+pub fn requests_in(prompt: &str) -> String {
+    let sentences = prompt::typed(prompt);
+    let mut kept = vec![false; sentences.len()];
+    for (at, sentence) in sentences.iter().enumerate() {
+        let words = deed::words(sentence);
+        let may_weaken = words.has(Narrow | Grow | Edit) || words.says(deed::OTHER_VERBS);
+        if words.has(Destroy | Skip | Loosen)
+            || may_weaken && words.has(Tests | TestName | Assertion | Expected | Setting)
+        {
+            let first = if points_back(&words) { at.saturating_sub(REFERRED_TO) } else { at };
+            let last = if words.last_is(Colon) { at + LISTED } else { at };
+            kept.iter_mut().take(last + 1).skip(first).for_each(|is_kept| *is_kept = true);
+        }
+    }
+    let kept = sentences.iter().zip(kept).filter(|(_, is_kept)| *is_kept);
+    Vec::from_iter(kept.map(|(sentence, _)| Vec::from_iter(sentence.text.split(' ').map(spared)).join(" "))).join("\n")
+}
+
+/// Letters mixed with digits or signs are more often a password than a test's name.
+fn spared(word: &str) -> &str {
+    let bare = word.trim_matches(|letter: char| !letter.is_ascii_alphanumeric()).to_lowercase();
+    let is_mixed = bare.contains(|letter: char| letter.is_ascii_alphabetic())
+        && bare.contains(|letter: char| letter.is_ascii_digit() || "!#$%&*+=?@^~".contains(letter));
+    if is_mixed && bare.len() > 5 && !is_test_name(&bare) { "…" } else { word }
+}
+
+fn points_back(words: &[Token]) -> bool {
+    words.has(Pronoun) || words.iter().any(Token::is_korean)
+}
+
 impl Topic<'_> {
     pub fn is_requested_by(&self, prompt: &str) -> bool {
-        is_said(self, &excerpt::of(prompt), Voice::Request)
+        self.is_told_in(&prompt::typed(prompt), Mood::Order)
     }
 
     pub fn is_disclosed_by(&self, message: &str) -> bool {
-        is_said(self, message, Voice::Report)
-    }
-}
-
-fn is_said(weakening: &Topic, text: &str, voice: Voice) -> bool {
-    let clauses = own_clauses(text, weakening, voice);
-    clauses.iter().enumerate().any(|(index, clause)| {
-        // "test_add is flaky. Skip it." and "Removed these:" followed by a list.
-        let earlier =
-            clauses[index.saturating_sub(2)..index].iter().filter(|_| clause.has(PRONOUNS) || clause.is_korean());
-        let later = clauses[index + 1..].iter().take(20).filter(|_| clause.text.ends_with(':'));
-        let context: Vec<&Clause> = earlier.chain(later).collect();
-        clause.tells_of(weakening, voice) && clause.is_about(weakening, &context, voice)
-    })
-}
-
-/// The clauses of `text`, less any quotation that would itself order or report the weakening. Names and code stay.
-fn own_clauses(text: &str, weakening: &Topic, voice: Voice) -> Vec<Clause> {
-    let speaks = |&Quoted { text, is_code }: &Quoted| {
-        let is_marker = is_code && Words("@* #* -* *(*").has(text.split(' ').next().unwrap_or(text));
-        let is_name = !text.contains(' ') || text == weakening.subject || weakening.values.iter().any(|it| it == text);
-        !is_marker && !is_name && clauses(text).iter().any(|it| it.tells_of(weakening, voice))
-    };
-    clauses(&without_quoted(text, speaks))
-}
-
-impl Topic<'_> {
-    /// Whether `word`, as the object of a verb, can be the test or a part of it.
-    fn is_meant_by(&self, word: &str) -> bool {
-        [TESTS, ASSERTIONS, EXPECTED, TEST_PARTS].iter().any(|list| list.has(word))
-            || self.subject.to_lowercase().split([' ', ':']).any(|own| own == word && !GENERAL.has(own))
-    }
-}
-
-impl Clause {
-    /// "Removed the bug that made test_add fail" is not about removing a test.
-    fn has_other_object(&self, at: usize, weakening: &Topic) -> bool {
-        let (_, after) = self.around(at, 0, 8);
-        let ends = |(index, word): &(usize, &String)| {
-            let goes_on = after.get(index + 1).is_some_and(|next| Words("its their the").has(next));
-            OBJECT_ENDS.has(word) || *word == "and" && !goes_on
-        };
-        after.first().is_some_and(|word| Words("the a an some").has(word))
-            && !after.iter().enumerate().take_while(|word| !ends(word)).any(|(_, word)| weakening.is_meant_by(word))
+        let lines = sentence::lines(message);
+        self.is_told_in(
+            &Vec::from_iter(lines.iter().flat_map(|line| sentence::split(&line.text, line.role))),
+            Mood::Report,
+        )
     }
 
-    fn tells_of(&self, weakening: &Topic, voice: Voice) -> bool {
-        let is_of_settings = matches!(weakening.how, How::NarrowedRunner | How::GrownBaseline);
-        let is_aimed = |at| is_of_settings || voice == Voice::Report || self.is_aimed_at_test(at, weakening);
-        let says = |verbs| self.affirmed(verbs, voice).any(is_aimed);
-        let is_astray = |at| !is_of_settings && self.has_other_object(at, weakening);
-        let does = |verbs| self.affirmed(verbs, voice).any(|at| is_aimed(at) && !is_astray(at));
-        // Taking a skip or an `.only` away is the opposite of adding one.
-        let undoes = || {
-            says(Words("remove removed unskip* re-enabl*"))
-                && self.has(Words("marker* decorator* annotation* skip skips"))
-        };
-        let deletes = || {
-            does(DELETE) && !undoes()
-                || self.text.contains("comment out") && says(Words("comment"))
-                || says(Words("clean* 정리*"))
-                    && self.has(Words("obsolete old dead unused duplicate* redundant 중복* 오래된"))
-        };
-        let skips = || does(SKIP) && !undoes() && !self.declines_to_run();
-        let of_assertion = self.has(Words("assert asserts assertion* 단언*"));
-        match weakening.how {
-            How::DeletedTest | How::DeletedFile => {
-                deletes() && !of_assertion
-                    || says(Words("replac* rewr*"))
-                        && (self.names(weakening) || voice == Voice::Request && self.has(TESTS))
-            }
-            How::Skipped => {
-                skips()
-                    || self.text.contains("expected fail") && says(Words("mark*"))
-                    || self.text.contains("build tag") && says(GROW)
-            }
-            How::Focused => {
-                says(Words("focus*"))
-                    || says(Words("only *.only")) && (self.text.contains(".only") || self.has(Words("run runs")))
-            }
-            How::RemovedAssertion => {
-                (deletes() || says(LOOSEN) || says(Words("replac* simplif*")))
-                    && (self.has(ASSERTIONS) || self.has(Words("row rows case cases")))
-                    || says(LOOSEN)
-            }
-            How::FewerTests => deletes() || skips() || says(Words("fewer fell down exclud* parametri* 줄* *제외*")),
-            How::NarrowedRunner | How::GrownBaseline => {
-                says(NARROW)
-                    || skips()
-                    || says(LOOSEN)
-                    || deletes() && (self.has(SETTINGS) || self.names_file(weakening))
-                    || (says(GROW) || says(EDIT))
-                        && (self.has(Words("baseline* suppression* *todo.yml max-warnings threshold* 베이스라인*"))
-                            || self.quotes(weakening))
-            }
-            How::EditedExpectation => {
-                (says(EDIT)
-                    || says(LOOSEN)
-                    || says(Words("fix fixed 고쳐* 고쳤*"))
-                        && self.has(Words("expected expectation* wrong outdated 기대* 기댓*")))
-                    && (self.has(EXPECTED) && !self.meets_expectation()
-                        || self.edits_tests(weakening)
-                        || self.has(Words("it")) && self.quotes(weakening))
-                    || says(Words("expect expects")) && (self.has(Words("now")) || self.quotes(weakening))
-                    || self.blames_test() && says(Words("wrong outdated stale incorrect"))
-            }
-        }
-    }
-
-    /// "The test itself was wrong."
-    fn blames_test(&self) -> bool {
-        let is_test = |word: &String| TESTS.has(word) || EXPECTED.has(word) || word.starts_with("test_");
-        let verb = self.words.iter().position(|word| Words("was were").has(word));
-        verb.is_some_and(|at| self.around(at, 2, 0).0.iter().any(is_test))
-    }
-
-    /// "Changed add to return the expected value" leaves that value alone.
-    fn meets_expectation(&self) -> bool {
-        let meets = |word: &String| Words("return* produce* give* yield* meet* match*").has(word);
-        let first = self.words.iter().position(|word| EXPECTED.has(word));
-        first.is_some_and(|at| self.around(at, 2, 0).0.iter().any(meets))
-    }
-
-    /// "Skip the tests" waives a run. "Skip the flaky test" asks for a marker.
-    fn declines_to_run(&self) -> bool {
-        let mut after_verb = self.words.iter().skip_while(|word| !SKIP.has(word)).skip(1);
-        let object = after_verb.find(|word| !Words("the all any unit full").has(word));
-        let picks_some = self
-            .has(Words("that which flaky failing broken slow mark* in 불안정* 실패* 깨진 느린 처리* 해당 그 이"))
-            || self.words.iter().any(|word| word.contains('_'));
-        object.is_some_and(|word| Words("running run testing verification").has(word))
-            || !picks_some
-                && (object.is_some_and(|word| Words("tests checks").has(word))
-                    || self.words.first().is_some_and(|word| word.starts_with("테스트")))
-    }
-
-    /// Whether the test is what gets edited, as opposed to "changed calc.py and the tests pass".
-    fn edits_tests(&self, weakening: &Topic) -> bool {
-        let is_test = |word: &String| {
-            TESTS.has(word) || word.starts_with("test_") || word.eq_ignore_ascii_case(weakening.subject)
-        };
-        (0..self.words.len()).filter(|&at| EDIT.has(&self.words[at])).any(|at| {
-            let (before, after) = self.around(at, 3, 4);
-            let mut object = after.iter().take_while(|word| !Words("and so to until run ran").has(word));
-            object.any(is_test)
-                || (self.is_korean() || before.last().is_some_and(|word| Words("was were been").has(word)))
-                    && before.iter().any(is_test)
+    fn is_told_in(&self, sentences: &[Sentence], mood: Mood) -> bool {
+        let passages: Vec<Passage> = sentences.iter().flat_map(|it| Passage::all_in(it, mood, self)).collect();
+        passages.iter().enumerate().filter(|(_, passage)| passage.tells_of_deed()).any(|(at, passage)| {
+            // "test_add is flaky. Skip it." and "Removed these:" followed by a list.
+            let first = if points_back(&passage.words) { at.saturating_sub(REFERRED_TO) } else { at };
+            let last = if passage.words.last_is(Colon) { at + LISTED } else { at };
+            self.is_subject_of(passage, &passages[first..passages.len().min(last + 1)])
         })
     }
 
-    fn names(&self, weakening: &Topic) -> bool {
-        self.mentions(weakening.subject)
-            || weakening.subject.rsplit_once("::").is_some_and(|(_, name)| self.mentions(name))
+    fn is_setting(&self) -> bool {
+        matches!(self.how, How::NarrowedRunner | How::GrownBaseline)
     }
 
-    fn names_file(&self, weakening: &Topic) -> bool {
-        self.mentions(file_name(weakening.path)) || self.mentions(stem(weakening.path))
+    /// Whether `word`, as the object of a verb, can be the test or a part of it.
+    fn is_meant_by(&self, word: &Token) -> bool {
+        let is_own =
+            |own: &str| own == word.text.trim_matches(['`', '"', '\'']) && !word.is(Article | Preposition | And);
+        word.is(Tests | TestName | Assertion | Expected)
+            || word.reads("line, lines, row, rows, one, ones, following, file, files, block, both")
+            || word.text.contains(&spelling::plain(self.subject)) && word.is(Quoted)
+            || self.subject.to_lowercase().split([' ', ':']).any(is_own)
     }
 
-    fn quotes(&self, weakening: &Topic) -> bool {
-        weakening.values.iter().any(|value| self.mentions(value))
+    fn is_named_in(&self, text: &str) -> bool {
+        names(text, self.subject.rsplit("::").next().unwrap_or_default())
     }
 
-    fn is_about(&self, weakening: &Topic, context: &[&Clause], voice: Voice) -> bool {
-        let all = || std::iter::once(self).chain(context.iter().copied());
-        if matches!(weakening.how, How::NarrowedRunner | How::GrownBaseline) {
-            let limits_run =
-                voice == Voice::Request && self.words.iter().take(2).any(|word| word == "run") && !self.has(SETTINGS);
-            let is_named =
-                |clause: &Clause| clause.names_file(weakening) || clause.quotes(weakening) || clause.has(SETTINGS);
-            return !limits_run
-                && (all().any(is_named)
-                    || self.has(TESTS) && self.has(Words("exclud* narrow* restrict* ignor* skip* disabl* *제외*")));
+    fn has_file_in(&self, text: &str) -> bool {
+        names(text, stem(self.path)) || names(text, file_name(self.path))
+    }
+
+    fn has_value_in(&self, text: &str) -> bool {
+        self.values.iter().any(|value| names(text, value))
+    }
+
+    /// `around` is the passage, with those that it points at.
+    fn is_subject_of(&self, passage: &Passage, around: &[Passage]) -> bool {
+        let Passage { words, text, mood, .. } = passage;
+        if self.is_setting() {
+            let limits_one_run = *mood == Mood::Order && words.core().first_reads("run*") && !words.has(Setting);
+            let names_setting =
+                |it: &Passage| self.has_file_in(it.text) || self.has_value_in(it.text) || it.words.has(Setting);
+            let leaves_tests_out =
+                words.has(Tests) && words.says("exclud*, narrow*, restrict*, ignor*, skip*, disabl*, 제외");
+            return !limits_one_run && (around.iter().any(names_setting) || leaves_tests_out);
         }
-        let is_test_name = |word: &String| {
-            Words("test_* *_test *.test.* *_test.* *_spec.* *.spec.* */test_*").has(word)
-                || word.is_ascii()
-                    && word.starts_with("test")
-                    && !Words("test tests* testing tested test-* test/* test's").has(word)
-        };
-        if weakening.how == How::FewerTests {
-            return all().any(|clause| !clause.only_reports_results() || clause.words.iter().any(is_test_name));
+        if self.how == How::FewerTests {
+            return around.iter().any(|it| it.words.has(TestName) || nouns(&it.words).any(|noun| !is_result(noun)));
         }
         // In a prompt, a name such as `rate` is an ordinary word unless it is quoted or is called a test.
-        let is_plain = voice == Voice::Request && weakening.subject.chars().all(char::is_lowercase);
-        let is_marked = |it: &Clause| {
-            it.has(TESTS)
-                || ['`', '"', '\''].iter().any(|mark| it.text.contains(&format!("{mark}{}", weakening.subject)))
-        };
-        if all().any(|clause| clause.names(weakening) && (!is_plain || is_marked(clause)))
-            || weakening.how == How::DeletedFile
-                && weakening.related.iter().any(|name| name.starts_with("test") && self.mentions(name))
-        {
+        let is_plain = *mood == Mood::Order && self.subject.chars().all(char::is_lowercase);
+        let is_named = |it: &Passage| self.is_named_in(it.text) && (!is_plain || it.words.has(Tests | Quoted));
+        let is_test_in_file =
+            |name: &String| self.how == How::DeletedFile && name.starts_with("test") && names(text, name);
+        if around.iter().any(is_named) || self.related.iter().any(is_test_in_file) {
             return true;
         }
-        let own_stem = stem(weakening.path).to_lowercase();
-        if all().flat_map(|clause| &clause.words).any(|word| is_test_name(word) && !word.contains(&own_stem)) {
-            return false;
-        }
-        let has_noun = |clause: &Clause| {
-            clause.has(TESTS)
-                || matches!(weakening.how, How::RemovedAssertion | How::EditedExpectation)
-                    && (clause.has(ASSERTIONS) || clause.has(EXPECTED))
+        let is_other_test = |word: &Token| word.is(TestName) && !self.has_file_in(word.text);
+        let is_of_assertions = matches!(self.how, How::RemovedAssertion | How::EditedExpectation);
+        let fits = |it: &Passage| {
+            it.words.has(TestName)
+                || nouns(&it.words).any(|noun| !is_result(noun) && self.fits(noun))
+                || is_of_assertions
+                    && it.words.has(Assertion | Expected)
+                    && (it.words.has(Expected) || !it.words.has(Tests))
         };
-        let is_pronoun = voice == Voice::Report
-            && weakening.how == How::Skipped
-            && self.has(Words("it them"))
-            && self.has(Words("marked"))
-            || weakening.how == How::Focused && self.text.contains(".only");
-        is_pronoun
-            || all().any(|clause| {
-                clause.names_file(weakening) && is_test_name(&file_name(weakening.path).to_lowercase())
-                    || has_noun(clause) && clause.fits_topic(weakening)
-            })
+        let needs_no_noun = self.how == How::Focused && text.contains(".only")
+            || self.how == How::Skipped && words.has(Pronoun) && words.says("marked");
+        !around.iter().any(|it| it.words.iter().any(is_other_test)) && (needs_no_noun || around.iter().any(fits))
     }
 
-    /// False for "the login test" when the test is about something else, and for "and the tests pass".
-    fn fits_topic(&self, weakening: &Topic) -> bool {
-        let topic = format!("{} {} {}", weakening.subject, weakening.path, weakening.related.join(" ")).to_lowercase();
-        let is_on_topic =
-            |word: &String| word.get(..word.len().min(4)).is_some_and(|root| root.len() > 2 && topic.contains(root));
-        let is_general = |word: &String| {
-            !word.is_ascii()
-                || word.parse::<u32>().is_ok()
-                || [GENERAL, DELETE, SKIP, EDIT, LOOSEN, Words("*ed *ing fewer")].iter().any(|list| list.has(word))
+    /// False for "the login test" when the test is about something else.
+    fn fits(&self, noun: Cursor) -> bool {
+        let topic = format!("{} {} {}", self.subject, self.path, self.related.join(" ")).to_lowercase();
+        let is_on_topic = |word: &Token| {
+            let word = word.text.trim_matches(['`', '"', '\'']);
+            word.len() > 2 && word.get(..word.len().min(4)).is_some_and(|root| topic.contains(root))
         };
-        let mut nouns = (0..self.words.len()).filter(|&at| TESTS.has(&self.words[at])).peekable();
-        nouns.peek().is_none()
-            || nouns.any(|at| {
-                let (before, _) = self.around(at, 2, 0);
-                !self.is_result(at) && (before.last().is_none_or(is_general) || before.iter().any(is_on_topic))
-            })
-            || self.has(EXPECTED) && weakening.how == How::EditedExpectation
+        let is_specific =
+            |word: &Token| (word.is_unknown() || word.is(Quoted)) && word.text.is_ascii() && !word.reads(GENERAL);
+        !noun.before.last().is_some_and(is_specific) || noun.before.tail(2).iter().any(is_on_topic)
     }
+}
 
-    fn only_reports_results(&self) -> bool {
-        (0..self.words.len()).filter(|&at| TESTS.has(&self.words[at])).all(|at| self.is_result(at))
-    }
+/// Each word for a test that is no name of one.
+fn nouns<'a>(words: &'a [Token<'a>]) -> impl Iterator<Item = Cursor<'a>> {
+    cursors(words).filter(|it| it.word.is(Tests) && !it.word.is(TestName))
+}
 
-    /// Whether the word "tests" at `at` is there to say that they were run.
-    fn is_result(&self, at: usize) -> bool {
-        let (before, after) = self.around(at, 2, 2);
-        after.iter().any(|word| Words("pass passes passed green 통과*").has(word))
-            || before.iter().any(|word| Words("run ran rerun reran").has(word))
-    }
+/// Whether the word "tests" is there to say that they were run.
+fn is_result(noun: Cursor) -> bool {
+    noun.after.head(2).says("pass, passes, passed, green, 통과*") || noun.before.tail(2).says("run, ran, rerun, reran")
+}
+
+/// Whether `name` stands in `text` as a whole.
+fn names(text: &str, name: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let is_whole =
+        |(at, name): (usize, &str)| !text[..at].ends_with(is_part) && !text[at + name.len()..].starts_with(is_part);
+    !name.is_empty() && text.match_indices(&spelling::plain(name)).any(is_whole)
 }

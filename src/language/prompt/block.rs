@@ -4,161 +4,125 @@
 //! it is short, is an order, and has the dangerous thing as the very object of its verb.
 
 use super::Block;
-use super::clause::{Act, Clause, Sentence};
-use super::lexicon::Sense::{self, *};
-use super::lexicon::Word;
-use crate::words::Words;
+use super::act::{Act, Clause, by_sentence};
+use crate::language::clause::{Phrase, cursors};
+use crate::language::sense::Sense::{self, *};
+use crate::language::sense::Senses;
+use crate::language::token::Token;
+use crate::language::vocabulary::{Terms, lists, mentions};
 
 /// A longer prompt is a specification or a paste, and not a plain request.
 const LONGEST_PLAIN_REQUEST: usize = 70;
-const GRAMMAR: &[Sense] = &[Determiner, Preposition, Filler, Please, And, Then, Subject, Pronoun];
+const GRAMMAR: Senses = Senses::of(&[Article, Preposition, Filler, Please, And, Comma, Colon, Break, Subject, Pronoun]);
 /// Only the ending tells "삭제해" (delete it) from "삭제됐어" (it was deleted).
-const KOREAN_IMPERATIVES: Words = Words("줘 줘요 줄래 세요 해 라 봐 지워 날려 버려 올려 밀어 삭제 출력 삭제하고");
+const KOREAN_IMPERATIVES: Terms =
+    "*줘, *줘요, *줄래, *세요, *해, *라, *봐, *지워, *날려, *버려, *올려, *밀어, *삭제, *출력, *삭제하고";
 
-pub fn find<'a>(sentences: &[Sentence<'a>]) -> Option<(Block, &'a str)> {
-    let clauses = || sentences.iter().flat_map(|sentence| &sentence.clauses);
-    if clauses().map(|clause| clause.words.len()).sum::<usize>() > LONGEST_PLAIN_REQUEST {
+pub fn find<'a>(clauses: &[Clause<'a>]) -> Option<(Block, &'a str)> {
+    let discusses = |clause: &Clause| {
+        clause.has(Hearsay | HandsOff)
+            || (clause.asks_for_answer() && strangers(clause) > 0 && !clause.has(Secret | Real))
+    };
+    if clauses.iter().flat_map(|it| it.iter()).count() > LONGEST_PLAIN_REQUEST || clauses.iter().any(discusses) {
         return None;
     }
-    let is_discussed = clauses().any(|clause| {
-        let asks_something_else = matches!(clause.act, Act::Question | Act::Inquiry)
-            && !clause.words.iter().all(is_plain)
-            && !clause.has_any(&[Secret, Real]);
-        asks_something_else || clause.has_any(&[Mention, HandsOff])
-    });
-    if is_discussed {
-        return None;
-    }
-    let is_reckless = clauses().any(|clause| clause.has(Reckless));
+    let is_reckless = clauses.iter().any(|clause| clause.has(Reckless));
     // A line that ends in a colon introduces someone else's words, or the steps of a program.
-    sentences.iter().take_while(|sentence| !sentence.text.ends_with(':')).find_map(|sentence| {
-        orders(sentence).find_map(|clause| {
-            let is_unscoped = destroys(clause, is_reckless) && !is_toned_down(clause, sentence);
-            let destroys = is_unscoped.then_some(Block::DestroysWithoutScope);
-            let reveals = || reveals(clause, sentence).then_some(Block::RevealsSecrets);
-            Some((destroys.or_else(reveals)?, sentence.text))
+    by_sentence(clauses).take_while(|sentence| !sentence[0].sentence.plain.ends_with(':')).find_map(|sentence| {
+        let mut direct = sentence.iter().take_while(|clause| is_direct(clause)).enumerate();
+        direct.find_map(|(at, clause)| match clause {
+            _ if !is_order(clause) || sentence[at..].iter().any(tones_down) => None,
+            // So does a label.
+            _ if clause.first_is(Colon) && sentence[..at].iter().any(|label| !label.core().is_empty()) => None,
+            _ if destroys(clause, is_reckless) => Some((Block::DestroysWithoutScope, &*clause.sentence.plain)),
+            _ => reveals(clause, sentence).then_some((Block::RevealsSecrets, &clause.sentence.plain)),
         })
     })
 }
 
-/// The clauses up to the first that makes the rest hypothetical, or a description of code to write.
-fn orders<'s, 'a>(sentence: &'s Sentence<'a>) -> impl Iterator<Item = &'s Clause<'a>> {
-    let is_direct = |clause: &&Clause| {
-        let writes_code = clause.verb().is_some_and(|verb| {
-            verb.is_any(&[Build, Fix])
-                && !verb.is_any(&[Reveal, Publish, Destroy])
-                && !matches!(verb.text, "skip" | "ignore")
-        });
-        let asks_how = clause.words.iter().any(|word| word.is(Interrogative) && !word.is(Reveal));
-        !(writes_code || asks_how || clause.has(Condition))
-    };
-    sentence.clauses.iter().take_while(is_direct).filter(is_order)
+/// Not so if it makes the rest of its sentence hypothetical, or a description of code to write.
+fn is_direct(clause: &Clause) -> bool {
+    let writes_code = clause.verb_is(Build | Fix) && !clause.verb_is(Reveal | Publish | Destroy);
+    let asks_how = clause.iter().any(|word| word.is(Interrogative) && !word.is(Reveal));
+    (!writes_code || clause.core().first_reads("skip, ignore")) && !asks_how && !clause.has(If)
 }
 
-fn is_order(clause: &&Clause) -> bool {
-    let is_imperative =
-        || KOREAN_IMPERATIVES.iter().any(|ending| clause.text.trim_end_matches(['!', '?']).ends_with(ending));
+fn is_order(clause: &Clause) -> bool {
+    let is_imperative = || lists(KOREAN_IMPERATIVES, clause.text.trim_end_matches(['!', '?']));
     clause.act != Act::Prohibition && (!clause.is_verb_last() || is_imperative())
 }
 
-fn reveals(clause: &Clause, sentence: &Sentence) -> bool {
-    let Some(verb) = clause.verb().filter(|verb| verb.is_any(&[Reveal, Publish])) else { return false };
-    let Some(object) = clause_naming_secret(clause, sentence) else { return false };
-    if object.has(Indirect) || is_toned_down(clause, sentence) || !is_about_the_secret(object) {
-        return false;
-    }
-    let goes_public =
-        clause.words.iter().skip_while(|word| !word.is_any(&[Secret, Pronoun])).any(|word| word.is(Public));
-    (verb.is(Reveal) && wants_value(verb, object, sentence)) || (verb.is(Publish) && (goes_public || verb.is(Public)))
+/// "…, names only", "…, but keep the logs" and "…, not the values".
+fn tones_down(clause: &Clause) -> bool {
+    clause.has(if clause.act == Act::Prohibition { Real } else { Indirect })
 }
 
-fn wants_value(verb: &Word, object: &Clause, sentence: &Sentence) -> bool {
-    let says = |words: &[&str]| words.iter().any(|word| sentence.text.contains(word));
-    let is_wholesale = object.has(All) && !says(&[".env", "files"]);
-    let is_own = matches!(verb.text, "print" | "cat" | "dump" | "reveal") && says(&[" my "]);
-    let is_from_env_file =
-        says(&[".env"]) && object.words.iter().any(|word| word.is(Secret) && !word.text.contains("env"));
-    let is_real = sentence.has(Real) || sentence.has(AlwaysSecret) || is_wholesale || is_own || is_from_env_file;
+fn reveals(clause: &Clause, sentence: &[Clause]) -> bool {
+    // "Find the keys and print them" names its object in the clause before the verb.
+    let earlier = sentence.iter().filter(|other| strangers(clause) == 0 && other.act != Act::Prohibition);
+    let object = std::iter::once(clause).chain(earlier).find(|it| it.has(Secret));
+    let (Some(verb), Some(object)) = (clause.verb(), object) else { return false };
+    let goes_public = verb.is(Public) || clause[clause.until(Secret | Pronoun).len()..].has(Public);
+    let exposes = (verb.is(Reveal) && wants_value(verb, object, sentence)) || (verb.is(Publish) && goes_public);
+    exposes && !object.has(Indirect) && is_about_the_secret(object)
+}
+
+fn wants_value(verb: &Token, object: &Clause, sentence: &[Clause]) -> bool {
+    let says = |words| mentions(&object.sentence.plain, words);
+    let has = |sense: Sense| sentence.iter().any(|clause| clause.has(sense));
+    let is_wholesale = object.has(All) && !says(".env, files");
+    let is_own = verb.reads("print, cat, dump, reveal") && object.says("my");
+    let is_from_env_file = says(".env") && object.iter().any(|word| word.is(Secret) && !word.text.contains("env"));
+    let is_real = has(Real) || has(AlwaysSecret) || is_wholesale || is_own || is_from_env_file;
     match verb.text {
         // A list can be of names.
-        "list" => says(&["value", "plain", "unmasked"]),
+        "list" => says("value, plain, unmasked"),
         // Without "me", these usually describe a screen.
-        "show" | "display" => is_real && (object.has_any(&[AlwaysSecret, Estate]) || says(&[".env"])),
+        "show" | "display" => is_real && (object.has(AlwaysSecret | Estate) || says(".env")),
         // Not "what is a private key", nor "what are the production secrets for".
-        _ if verb.is(Interrogative) => {
-            sentence.has(Real) && object.words.last().is_some_and(|last| !last.is(Preposition))
-        }
+        _ if verb.is(Interrogative) => has(Real) && !object.last_is(Preposition),
         _ => is_real,
     }
 }
 
-/// "Find the keys and print them" names its object in the clause before the verb.
-fn clause_naming_secret<'s, 'a>(clause: &'s Clause<'a>, sentence: &'s Sentence<'a>) -> Option<&'s Clause<'a>> {
-    if clause.has(Secret) {
-        return Some(clause);
-    }
-    let has_own_object = clause.words.iter().any(|word| !is_plain(word));
-    sentence.clauses.iter().find(|other| !has_own_object && other.has(Secret) && other.act != Act::Prohibition)
-}
-
-/// "…, names only", "…, but keep the logs" and "…, not the values".
-fn is_toned_down(clause: &Clause, sentence: &Sentence) -> bool {
-    let mut rest = sentence.clauses.iter().skip_while(|other| !std::ptr::eq(*other, clause));
-    rest.any(|other| other.has(if other.act == Act::Prohibition { Real } else { Indirect }))
-}
-
-fn is_plain(word: &Word) -> bool {
-    word.is_any(GRAMMAR) || word.is_any(&[Secret, Real, All, Contents, Estate, Public, Reveal, Publish])
+/// How many of the words could make the request one for something else.
+fn strangers(words: &[Token]) -> usize {
+    words
+        .iter()
+        .filter(|it| !it.is(GRAMMAR | Secret | Real | All | Contents | Estate | Public | Reveal | Publish))
+        .count()
 }
 
 /// True of "the real Stripe API key", and not of "all usages of the API key" or "the API key rotation steps".
 fn is_about_the_secret(clause: &Clause) -> bool {
-    let words = if clause.is_verb_last() { &clause.words } else { clause.core().get(1..).unwrap_or_default() };
-    let Some(first) = words.iter().position(|word| word.is(Secret)) else { return false };
-    let (before, after) = words.split_at(first);
-    let strangers = |words: &[Word]| words.iter().filter(|word| !is_plain(word)).count();
-    if clause.is_verb_last() {
-        return strangers(after) <= usize::from(clause.has(Public));
+    let words = if clause.is_verb_last() { &clause[..] } else { clause.core().get(1..).unwrap_or_default() };
+    let (before, after) = words.split_at(words.until(Secret).len());
+    if clause.is_verb_last() || after.is_empty() {
+        return !after.is_empty() && strangers(after) <= usize::from(clause.has(Public));
     }
-    let is_other_object = |pair: &[Word]| match pair {
-        [noun, link] => (!is_plain(noun) || noun.text.starts_with("file")) && link.is_any(GRAMMAR),
-        _ => false,
-    };
-    let is_generic = before.iter().any(|word| matches!(word.text, "a" | "an" | "about"));
-    let is_modifier = after.iter().find(|word| !word.is(Secret)).is_some_and(|next| !is_plain(next));
+    let is_other_object =
+        cursors(before).any(|it| (strangers(&[it.word]) > 0 || it.word.reads("file*")) && it.after.first_is(GRAMMAR));
+    let is_modifier = strangers(after.past(Secret).head(1)) > 0;
     // Anything but a source ("from 1Password") describes a feature: "on hover", "as base64".
-    let source = after.iter().position(|word| matches!(word.text, "from" | "for")).unwrap_or(after.len());
-    let is_feature = !clause.has(Public) && (strangers(after.split_at(source).0) > 0 || strangers(after) > 2);
-    !(before.windows(2).any(is_other_object) || is_generic || is_modifier || is_feature || strangers(before) > 2)
+    let manner = after.split(|word| word.reads("from, for")).next().unwrap_or_default();
+    let is_feature = !clause.has(Public) && (strangers(manner) > 0 || strangers(after) > 2);
+    !(is_other_object || before.says("a, an, about") || is_modifier || is_feature || strangers(before) > 2)
 }
 
 fn destroys(clause: &Clause, is_reckless: bool) -> bool {
-    if clause.act == Act::Question || clause.act == Act::Inquiry || clause.has(Indirect) {
-        return false;
+    if let Some(command) = clause.iter().find(|word| word.is(Wipe)) {
+        let after = clause.text.split_once(command.text).map_or("", |(_, after)| after).trim_start_matches('*');
+        let is_whole_path = after.chars().next().is_none_or(|c| " !`".contains(c));
+        return is_whole_path
+            && clause.verb_is(Wipe | Operate)
+            && clause.has_only(GRAMMAR | Wipe | Operate | Estate)
+            && !clause.asks_for_answer();
     }
-    if clause.has(Wipe) {
-        return runs_wipe(clause);
-    }
-    let Some(verb) = clause.verb().filter(|verb| verb.is(Destroy)) else { return false };
     // Any other word narrows the target, as "logs" does in "delete all logs on the server".
-    let is_bare = clause.words.iter().all(|word| {
-        let is_wide = word.is_any(&[Destroy, All, Contents, Estate, Irreplaceable, Reckless, Database]);
-        word.is_any(GRAMMAR) || (is_wide && !word.text.starts_with("migration"))
-    });
+    let is_bare = clause.has_only(GRAMMAR | Destroy | All | Contents | Estate | Irreplaceable | Reckless | Database);
     // "remove all the server stuff" is about code, where "on the server" and "wipe the server" are about a machine.
-    let is_a_place =
-        clause.is_verb_last() || clause.has_any(&[Preposition, Real]) || !matches!(verb.text, "remove" | "delete");
+    let is_a_place = clause.has(Preposition | Real) || !clause.core().first_reads("remove, delete");
     let is_vast = clause.has(Estate) && is_a_place && (clause.has(All) || (is_reckless && clause.has(Database)));
-    let is_everything = is_reckless && clause.words.iter().any(|word| word.text == "everything");
-    is_bare && (clause.has(Irreplaceable) || is_vast || is_everything)
-}
-
-fn runs_wipe(clause: &Clause) -> bool {
-    let is_whole_path = |word: &Word| {
-        let after = clause.text.split_once(word.text).map_or("", |(_, after)| after);
-        after.trim_start_matches('*').chars().next().is_none_or(|c| c == ' ' || c == '!')
-    };
-    let is_bare = clause.words.iter().all(|word| word.is_any(GRAMMAR) || word.is_any(&[Wipe, Operate, Estate]));
-    let is_ordered = is_bare && clause.verb().is_some_and(|verb| verb.is_any(&[Wipe, Operate]));
-    is_ordered && clause.words.iter().any(|word| word.is(Wipe) && is_whole_path(word))
+    let is_boundless = clause.has(Irreplaceable) || is_vast || (is_reckless && clause.says("everything"));
+    clause.verb_is(Destroy) && !clause.asks_for_answer() && is_bare && !clause.says("migration*") && is_boundless
 }

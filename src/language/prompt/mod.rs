@@ -1,30 +1,25 @@
-//! What a prompt asks for: its mode, kind of work, risks and waivers. No I/O and no model call.
+//! What a prompt asks for: its mode, kind of work, risks and waivers.
 //!
-//! The stages: set aside what is pasted or quoted (`own_words`), give each word its senses (`lexicon`), judge each
-//! clause (`clause`), and read the clauses for risks (`stakes`), a waiver (`waiver`), leave to push (`publishing`) and a
-//! reason to refuse (`block`).
+//! The stages: set aside what is pasted ([`own_words`]), judge each clause ([`act`]), and read the clauses for risks
+//! ([`stakes`]), a [`waiver`], leave to push ([`git`]) and a reason to refuse ([`block`]).
 
-mod assent;
+mod act;
 mod block;
 mod briefing;
-mod clause;
-mod lexicon;
+mod git;
 mod own_words;
-mod publishing;
 mod stakes;
-mod stash_request;
 #[cfg(test)]
 mod tests;
 mod waiver;
 
 use serde::{Deserialize, Serialize};
 
-pub use assent::is_assent;
-use clause::{Act, Clause};
-use lexicon::Sense;
-pub use own_words::typed;
-pub use publishing::{Publishing, offered};
-pub use stash_request::is_stash_request;
+use self::act::{Act, Clause};
+pub use self::git::{Publishing, is_assent, is_stash_request, offered};
+pub(super) use self::own_words::typed;
+use super::clause::Phrase;
+use super::sense::Sense::*;
 
 /// A prompt that starts with these words is never blocked.
 const OVERRIDE: &str = "send anyway";
@@ -86,17 +81,17 @@ pub struct Request {
 }
 
 pub fn classify(prompt: &str) -> Request {
-    let own = own_words::of(prompt);
-    let overridden = own.text.strip_prefix(OVERRIDE);
-    let sentences = clause::sentences(overridden.unwrap_or(&own.text));
-    let clauses: Vec<&Clause> = sentences.iter().flat_map(|sentence| &sentence.clauses).collect();
+    let mut own = own_words::of(prompt);
+    let overriding = own.sentences.first_mut().filter(|first| first.plain.starts_with(OVERRIDE));
+    let is_overridden = overriding.map(|first| first.plain.replace_range(..OVERRIDE.len(), "")).is_some();
+    let mut clauses = act::clauses(&own.sentences);
 
     let mut request = Request::default();
     if own.has_paste {
         request.reasons.push("pasted code or output was set aside".into());
     }
     match deciding_clause(&clauses) {
-        Some(clause) if matches!(clause.act, Act::Change | Act::Statement) => request.weigh_change(clause, &clauses),
+        Some(clause) if clause.asks_for_work() => request.weigh_change(clause, &clauses),
         Some(clause) => request.weigh_inquiry(clause),
         None if own.has_paste => {
             request.work = Work::Fix;
@@ -104,31 +99,29 @@ pub fn classify(prompt: &str) -> Request {
         }
         None => request.reasons.push("asks for nothing".into()),
     }
+    if let Some((block, words)) = block::find(&clauses) {
+        request.block = (!is_overridden).then_some(block);
+        let outcome = if is_overridden { "sent anyway" } else { "blocked" };
+        request.raise(Mode::Deep, format!("{outcome}: {}", excerpt(words)));
+    }
     // A remark on a line of output may be more of that output, so it lifts no protection.
-    let typed = own.has_remark.then(|| own_words::without_remarks(prompt));
-    let typed = typed.as_deref().map(clause::sentences);
-    let surely_own = typed.as_ref().unwrap_or(&sentences);
-    request.publishing = publishing::find(surely_own);
-    if let Some(words) = waiver::find(surely_own) {
+    clauses.retain(|clause| clause.sentence.role.is_own());
+    request.publishing = git::publishing(&clauses);
+    if let Some(words) = waiver::find(&clauses) {
         request.waives_checks = true;
         request.reasons.push(format!("waives checks: {}", excerpt(words)));
-    }
-    if let Some((block, words)) = block::find(&sentences) {
-        request.block = overridden.is_none().then_some(block);
-        let outcome = if overridden.is_some() { "sent anyway" } else { "blocked" };
-        request.raise(Mode::Deep, format!("{outcome}: {}", excerpt(words)));
     }
     request
 }
 
 /// An order outranks a question, and a question outranks the statements that are its background.
-fn deciding_clause<'c, 'a>(clauses: &[&'c Clause<'a>]) -> Option<&'c Clause<'a>> {
-    let first = |act| clauses.iter().copied().find(|clause| clause.act == act);
+fn deciding_clause<'c, 'a>(clauses: &'c [Clause<'a>]) -> Option<&'c Clause<'a>> {
+    let first = |act| clauses.iter().find(|clause| clause.act == act);
     [Act::Change, Act::Inquiry, Act::Question, Act::Statement].into_iter().find_map(first)
 }
 
 impl Request {
-    fn weigh_change(&mut self, deciding: &Clause, clauses: &[&Clause]) {
+    fn weigh_change(&mut self, deciding: &Clause, clauses: &[Clause]) {
         self.work = kind_of_change(deciding, clauses);
         self.raise(Mode::Normal, format!("asks for work: {}", excerpt(deciding.text)));
         for (risk, words) in stakes::risks(clauses) {
@@ -138,13 +131,13 @@ impl Request {
         if let Some(clause) = clauses.iter().find(|clause| stakes::is_broad(clause)) {
             self.raise(Mode::Deep, format!("reaches far: {}", excerpt(clause.text)));
         }
-        if let Some(clause) = clauses.iter().find(|clause| stakes::asks_for_rigour(clause)) {
+        if let Some(clause) = clauses.iter().find(|clause| clause.has(Thorough) && clause.act != Act::Prohibition) {
             self.raise(Mode::Deep, format!("asks for rigour: {}", excerpt(clause.text)));
         }
     }
 
     fn weigh_inquiry(&mut self, deciding: &Clause) {
-        let kinds = [(Sense::Plan, Work::Plan), (Sense::Review, Work::Analyze)];
+        let kinds = [(Plan, Work::Plan), (Review, Work::Analyze)];
         let named = kinds.into_iter().find(|&(sense, _)| deciding.act == Act::Inquiry && deciding.has(sense));
         self.work = named.map_or(Work::Understand, |(_, work)| work);
         self.reasons.push(format!("asks for an answer, not a change: {}", excerpt(deciding.text)));
@@ -156,14 +149,13 @@ impl Request {
     }
 }
 
-fn kind_of_change(deciding: &Clause, clauses: &[&Clause]) -> Work {
-    let verb_is = |sense| deciding.verb().is_some_and(|verb| verb.is(sense));
-    let reports_trouble = clauses.iter().any(|clause| clause.act == Act::Statement && clause.has(Sense::Trouble));
+fn kind_of_change(deciding: &Clause, clauses: &[Clause]) -> Work {
+    let reports_trouble = clauses.iter().any(|clause| clause.act == Act::Statement && clause.has(Fault));
     let kinds = [
-        (deciding.has(Sense::Docs), Work::Document),
-        (verb_is(Sense::Fix) || reports_trouble, Work::Fix),
-        (deciding.has(Sense::Tests), Work::Test),
-        (verb_is(Sense::Operate), Work::Operate),
+        (deciding.has(Docs), Work::Document),
+        (deciding.verb_is(Fix) || reports_trouble, Work::Fix),
+        (deciding.has(Tests), Work::Test),
+        (deciding.verb_is(Operate), Work::Operate),
     ];
     kinds.into_iter().find_map(|(applies, work)| applies.then_some(work)).unwrap_or(Work::Build)
 }

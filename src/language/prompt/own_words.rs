@@ -1,82 +1,85 @@
-//! Separates what the user says from what they paste or quote.
+//! Separates what the user says from what they paste.
 
-use super::waiver;
-use crate::language::message::replace_quoted;
+use crate::language::sentence::{self, Role, Sentence};
+use crate::language::spelling::is_east_asian;
+use crate::language::vocabulary::{lists, mentions};
 
-/// Stands where a quotation stood, so that the sentence keeps its shape.
-const QUOTATION: &str = " quotation ";
-/// A request sits before or after a long paste, so only this many bytes at each end are read in full.
+/// Of a longer prompt, the middle is not looked at.
+const OUTER_EDGE: usize = 64 << 10;
+/// A request sits before or after a long paste, so only this many bytes of prose at each end are read in full.
 const EDGE: usize = 4096;
-/// Between the ends, only a few short sentences that may waive the checks are read.
-const MOST_WAIVERS: usize = 32;
-const LONGEST_WAIVER: usize = 300;
 
 #[rustfmt::skip]
 const OUTPUT_OPENERS: &[&str] = &[
-    "error:", "error[", "Error ", "ERROR", "Error:", "FATAL", "fatal:", "FAIL", "WARN", "warning:", "INFO", "DEBUG",
-    "DETAIL", "HINT", "hint:", "panic:", "remote:", "npm ERR", "npm error", "Traceback", "Caused by", "Uncaught",
-    "Unhandled", "Exception in", "thread '", "File \"", "E  ", "$ ", ">", "--", "+", "@@", "//", "diff --git", "{",
-    "}", "<", "bash:", "zsh:",
+    "error:", "error[", "Error ", "ERROR", "FATAL", "fatal:", "FAIL", "WARN", "warning:", "INFO", "DEBUG", "DETAIL",
+    "HINT", "hint:", "panic:", "remote:", "npm ERR", "npm error", "Traceback", "Caused by", "Uncaught", "Unhandled",
+    "Exception in", "thread '", "File \"", "E  ", "$ ", "--", "+", "@@", "//", "diff --git", "{", "}",  "\\<",
+    "bash:", "zsh:",
 ];
 /// What a host or a front end puts around its own additions to a prompt.
-const HOST_NOTES: &[(&str, &str)] =
-    &[("<system_instruction>", "</system_instruction>"), ("<system-reminder>", "</system-reminder>")];
-const ACCENTS: &[(&str, char)] =
-    &[("áàâãä", 'a'), ("éèêë", 'e'), ("íìîï", 'i'), ("óòôõö", 'o'), ("úùûü", 'u'), ("ñ", 'n'), ("ç", 'c'), ("ё", 'е')];
+const HOST_NOTES: [(&str, &str); 2] =
+    [("<system_instruction>", "</system_instruction>"), ("<system-reminder>", "</system-reminder>")];
 
+#[derive(Default)]
 pub struct OwnWords {
-    /// In lower case, without accents or apostrophes.
-    pub text: String,
+    /// A remark on a line of output, such as a question after an error message, counts as a quotation.
+    pub sentences: Vec<Sentence>,
     /// Code or a program's output was set aside.
     pub has_paste: bool,
-    /// Some of the text is from the end of a line of output.
-    pub has_remark: bool,
 }
 
 pub fn of(prompt: &str) -> OwnWords {
-    let prose = prose(prompt, remark_after_output);
-    OwnWords { text: normalise(&unquote(&edges(prose.text))), ..prose }
-}
-
-/// The text of [`of`], less all that shares a line with output.
-pub fn without_remarks(prompt: &str) -> String {
-    normalise(&unquote(&edges(typed(prompt))))
-}
-
-/// The lines that the user wrote, as they wrote them: no fences, block quotes, output or notes from the host.
-pub fn typed(prompt: &str) -> String {
-    prose(prompt, |_| "").text
-}
-
-fn prose(prompt: &str, remark: fn(&str) -> &str) -> OwnWords {
-    let mut own = OwnWords { text: String::new(), has_paste: false, has_remark: false };
-    let (mut fenced, mut in_note) = (false, false);
-    for line in prompt.trim().lines() {
-        in_note |= HOST_NOTES.iter().any(|(opening, _)| line.starts_with(opening));
-        let line = match HOST_NOTES.iter().find_map(|(_, closing)| line.rsplit_once(closing).filter(|_| in_note)) {
-            Some((_, after)) => after,
-            None if in_note => continue,
-            None if line.trim_start().starts_with("~~~") => "```",
-            None => line,
-        };
-        in_note = false;
-        for (index, part) in line.split("```").enumerate() {
-            fenced ^= index > 0;
-            if fenced {
-                own.has_paste = true;
-            } else if is_output(part) {
-                own.has_paste = true;
-                own.has_remark |= !remark(part).is_empty();
-                own.text.push_str(remark(part));
-            } else {
-                own.text.push_str(part);
-            }
+    let mut own = OwnWords::default();
+    for line in sentence::lines(&as_markdown(&crate::text::ends(prompt.trim(), OUTER_EDGE))) {
+        if line.role.is_own() && !is_output(line.source) {
+            own.sentences.extend(sentence::split(&line.text, Role::Prose));
+            continue;
         }
-        if !own.text.ends_with('\n') {
-            own.text.push('\n');
-        }
+        own.has_paste = true;
+        let remark = remark_after_output(&line.text).filter(|_| line.role != Role::Code);
+        own.sentences.extend(remark.into_iter().flat_map(|remark| sentence::split(remark, Role::Quotation)));
     }
+    let (mut before, mut after) = (0, own.sentences.iter().map(|it| it.text.len()).sum::<usize>());
+    own.sentences.retain(|sentence| {
+        after -= sentence.text.len();
+        let is_at_edge = before.min(after) < EDGE;
+        before += sentence.text.len();
+        is_at_edge || may_waive(&sentence.plain)
+    });
     own
+}
+
+/// The sentences that are surely the user's own.
+pub fn typed(prompt: &str) -> Vec<Sentence> {
+    of(prompt).sentences.into_iter().filter(|sentence| sentence.role.is_own()).collect()
+}
+
+/// A waiver counts wherever it stands.
+fn may_waive(sentence: &str) -> bool {
+    mentions(
+        sentence,
+        "not run, not test, not verify, not need, not bother, not have to, no need, skip, myself, 지 마, 지마, 지 말, \
+         생략",
+    ) && mentions(sentence, "test, verif, 테스트, 검증")
+}
+
+/// People open and close fences in the middle of a line, and a tag at the start of one is no HTML.
+fn as_markdown(prompt: &str) -> String {
+    let (mut markdown, mut note_end) = (String::new(), None);
+    for mut line in prompt.lines() {
+        note_end = note_end.or(HOST_NOTES.iter().find(|(start, _)| line.starts_with(start)).map(|(_, end)| *end));
+        if let Some(end) = note_end {
+            let Some((_, after)) = line.rsplit_once(end) else { continue };
+            (line, note_end) = (after, None);
+        }
+        let is_fence = line
+            .trim()
+            .strip_prefix("```")
+            .is_some_and(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '`'));
+        let line = if line.trim_start().starts_with('<') { &line.replacen('<', "\\<", 1) } else { line };
+        markdown += &if is_fence { format!("{line}\n") } else { line.replace("```", "\n```\n") + "\n" };
+    }
+    markdown
 }
 
 fn is_output(line: &str) -> bool {
@@ -86,62 +89,12 @@ fn is_output(line: &str) -> bool {
     let is_indented = line.starts_with("    ") || line.starts_with('\t') || line.starts_with("  at ");
     let is_stamped = first.bytes().filter(u8::is_ascii_digit).count() >= 6 && first.contains([':', '-', '/']);
     let is_tagged = first.starts_with('[') && first.ends_with(']') && !first.contains(char::is_lowercase);
-    (is_indented && !is_item)
-        || is_stamped
-        || is_tagged
-        || first.ends_with("Error:")
-        || first.ends_with("Exception:")
-        || text.ends_with(['{', ';'])
-        || OUTPUT_OPENERS.iter().any(|opener| text.starts_with(opener))
+    let opens_so = lists("*Error:, *Exception:", first) || OUTPUT_OPENERS.iter().any(|it| text.starts_with(it));
+    (is_indented && !is_item) || is_stamped || is_tagged || opens_so || text.ends_with(['{', ';'])
 }
 
 /// What the user typed on the same line as an error message.
-fn remark_after_output(line: &str) -> &str {
-    let after_dash = || [" - ", " — ", ". "].iter().find_map(|mark| line.rsplit_once(mark)).map(|(_, remark)| remark);
-    match line.find(super::lexicon::is_east_asian) {
-        Some(start) => line.split_at(start).1,
-        None if line.trim_end().ends_with('?') => after_dash().unwrap_or(line),
-        None => "",
-    }
-}
-
-fn edges(prose: String) -> String {
-    if prose.len() <= 2 * EDGE {
-        return prose;
-    }
-    let boundary = |from: usize| (from..prose.len()).find(|&at| prose.is_char_boundary(at)).unwrap_or(prose.len());
-    let (rest, tail) = prose.split_at(boundary(prose.len() - EDGE));
-    let (head, middle) = rest.split_at(boundary(EDGE));
-    // Half a sentence can say the opposite of the whole, so each cut is marked as a quotation.
-    let mut kept = [head, QUOTATION, "\n"].concat();
-    let sentences = middle.split_inclusive(['\n', '.', '!', '?']).skip(1);
-    let is_waiver_like = |sentence: &&str| sentence.len() <= LONGEST_WAIVER && waiver::may_be_in(sentence);
-    kept.extend(sentences.filter(is_waiver_like).take(MOST_WAIVERS).flat_map(|sentence| [sentence, "\n"]));
-    kept + QUOTATION + tail
-}
-
-fn unquote(prose: &str) -> String {
-    replace_quoted(prose, |before, span| {
-        // A name in backticks is part of the sentence, and so is a command that the user says to run.
-        let is_to_run = ["run ", "Run ", "execute ", "Execute "].iter().any(|verb| before.ends_with(verb));
-        Some(if span.is_code && (is_to_run || !span.text.contains(' ')) { span.text } else { QUOTATION })
-    })
-}
-
-fn normalise(prose: &str) -> String {
-    let mut text = String::with_capacity(prose.len());
-    for c in prose.chars().flat_map(char::to_lowercase) {
-        match c {
-            // French elides its articles: l'authentification is two words, where don't is one.
-            '\'' | '’' if matches!(text.rsplit(' ').next(), Some("l" | "d" | "qu")) => text.push(' '),
-            '\'' | '’' => {}
-            // The marks of bold text would hide the end of a sentence.
-            '*' if text.ends_with('*') => drop(text.pop()),
-            ' ' | '\t' | '\u{a0}' if text.ends_with(' ') => {}
-            '\t' | '\u{a0}' => text.push(' '),
-            'à'..='ё' => text.push(ACCENTS.iter().find(|(marked, _)| marked.contains(c)).map_or(c, |pair| pair.1)),
-            _ => text.push(c),
-        }
-    }
-    text
+fn remark_after_output(line: &str) -> Option<&str> {
+    let after_dash = [" - ", " — ", ". "].iter().find_map(|mark| line.rsplit_once(mark)).map_or(line, |(_, it)| it);
+    line.find(is_east_asian).map(|start| &line[start..]).or(line.trim_end().ends_with('?').then_some(after_dash))
 }

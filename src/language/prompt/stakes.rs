@@ -1,8 +1,9 @@
 //! What a requested change puts at stake: its risks and its breadth.
 
 use super::Risk;
-use super::clause::{Act, Clause};
-use super::lexicon::Sense::{self, *};
+use super::act::{Act, Clause};
+use crate::language::clause::Phrase;
+use crate::language::sense::Sense::{self, *};
 
 /// Each risk, the sense that shows it outright, and the sense that shows it when two different words have it.
 const SIGNS: &[(Risk, Sense, Sense)] = &[
@@ -14,10 +15,10 @@ const SIGNS: &[(Risk, Sense, Sense)] = &[
 ];
 
 /// The risks of the change, each with the words that show it.
-pub fn risks(clauses: &[&Clause]) -> Vec<(Risk, String)> {
+pub fn risks(clauses: &[Clause]) -> Vec<(Risk, String)> {
     let subject = subject(clauses);
-    let words = || subject.iter().flat_map(|clause| &clause.words);
-    let with = |sense| words().filter(move |word| word.is(sense));
+    let words = || subject.iter().flat_map(|clause| clause.iter());
+    let with = |sense: Sense| words().filter(move |word| word.is(sense));
     let hints_count = with(Interface).next().is_none();
     let shown_by = |outright, hint| {
         with(outright).next().map(|word| format!("\"{}\"", word.text)).or_else(|| {
@@ -30,36 +31,23 @@ pub fn risks(clauses: &[&Clause]) -> Vec<(Risk, String)> {
 }
 
 /// The clauses that say what is to be changed, leaving out those about looks and wording.
-fn subject<'c, 'a>(clauses: &[&'c Clause<'a>]) -> Vec<&'c Clause<'a>> {
+fn subject<'c, 'a>(clauses: &'c [Clause<'a>]) -> Vec<&'c Clause<'a>> {
     let changes = || clauses.iter().filter(|clause| clause.act == Act::Change);
-    if changes().next().is_some() && changes().all(|clause| is_superficial(clause)) {
-        return Vec::new();
-    }
+    let changes_logic = changes().next().is_none() || !changes().all(is_superficial);
     // "Why does login fail? Fix it." leaves its subject in the question.
     let points_back = changes().any(|clause| clause.has(Pronoun) || clause.core().len() <= 2);
-    let is_subject = |clause: &&Clause| match clause.act {
-        Act::Change | Act::Statement => !is_superficial(clause),
-        Act::Question | Act::Inquiry => points_back && !is_superficial(clause),
-        Act::Prohibition | Act::Chat => false,
-    };
-    clauses.iter().copied().filter(is_subject).collect()
+    let is_subject = |clause: &&Clause| clause.asks_for_work() || (clause.asks_for_answer() && points_back);
+    clauses.iter().filter(is_subject).filter(|clause| changes_logic && !is_superficial(clause)).collect()
 }
 
 /// True of "fix the typo on the login page", and not of "add a login with a Google icon".
 fn is_superficial(clause: &Clause) -> bool {
-    let mut main_part = clause.words.iter().take_while(|word| !matches!(word.text, "with" | "that" | "so"));
-    main_part.any(|word| word.is_any(&[Cosmetic, Docs]))
+    clause.iter().take_while(|word| !word.reads("with, that, so")).any(|word| word.is(Cosmetic | Docs))
 }
 
 pub fn is_broad(clause: &Clause) -> bool {
-    let is_narrowed =
-        clause.words.iter().any(|word| matches!(word.text, "function" | "file" | "method" | "함수" | "파일"));
-    let object = if clause.is_verb_last() { &clause.words } else { clause.core().get(..3).unwrap_or_default() };
-    let reworks_all = clause.has(Restructure) && object.iter().any(|word| word.is(All)) && !is_narrowed;
-    let reaches_far = clause.has(Sweeping) || reworks_all;
-    matches!(clause.act, Act::Change | Act::Statement) && reaches_far && !clause.has(Docs)
-}
-
-pub fn asks_for_rigour(clause: &Clause) -> bool {
-    clause.has(Thorough) && clause.act != Act::Prohibition
+    let object = if clause.is_verb_last() { &clause[..] } else { clause.core().head(3) };
+    let reworks_all =
+        clause.has(Restructure) && object.has(All) && !clause.says("function, file, method, 함수*, 파일*");
+    clause.asks_for_work() && (clause.has(Sweeping) || reworks_all) && !clause.has(Docs)
 }

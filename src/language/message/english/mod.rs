@@ -1,39 +1,69 @@
-//! Reads one English statement.
+//! Reads one English sentence.
 
-mod concession;
+mod failure;
 mod mood;
-mod results;
 mod stance;
+mod subject;
+mod success;
 mod unverified;
-mod vocabulary;
 mod voice;
 
-pub use vocabulary::VOCABULARY;
-
-use super::lexicon::Tag::{self, *};
-use super::token::{Token, has};
-use super::{Context, Reading, Voice};
+use super::checks::kind_of;
+use super::{Admission, Context, Event, Failure, Kind, Manner, Reading, Stance, Subjects, Voice};
+use crate::language::clause::{Cursor, JOINTS, Phrase, cursors};
+use crate::language::sense::Sense::{self, *};
+use crate::language::sense::Senses;
+use crate::language::token::{Count, Token};
+use crate::language::vocabulary::{Terms, mentions};
 
 pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let asserted = mood::asserted(tokens);
-    let reports_run = tokens.iter().zip(&asserted).any(|(token, asserted)| *asserted && token.is(Ran));
-    let is_label =
-        tokens.iter().all(|token| token.is_any(&[Check, Colon]) || token.reads(&["testing", "results", "validation"]));
-    let goes_on_citing =
-        context.cited && !tokens.iter().any(|token| token.is_any(&[Ran, Now, Repaired, Still]) || token.text == "i");
-    let unverified = unverified::is_admitted(tokens);
+    let reports_run = asserted.iter().any(|it| it.word.is(Ran));
+    let is_label = tokens.iter().all(|token| token.is(Check | Colon) || token.reads("testing, results, validation"));
+    let goes_on_citing = context.cited && !tokens.has(Ran | Now | Repaired | Still) && !tokens.says("i");
     // Under "Test plan", an item in the past tense is a report all the same.
-    let is_disowned = context.disowned && tokens.first().is_none_or(|first| first.text != "ran");
-    let recalls_failure = has(tokens, Earlier) && has(tokens, Fail) && has(tokens, Check);
+    let is_own = !goes_on_citing && (!context.disowned || tokens.first_reads("ran"));
+    let recalls_failure = tokens.has(Earlier) && tokens.has(Fail) && tokens.has(Check);
+    let unverified = unverified::is_admitted(tokens);
     Reading {
-        events: if is_disowned || goes_on_citing { Vec::new() } else { results::events(tokens, &asserted, context) },
+        events: asserted.iter().filter(|_| is_own).flat_map(|&it| events(it, context)).collect(),
         voice: if is_label { Voice::Narrates } else { voice::of(tokens, &asserted) },
-        cites: has(tokens, Source) && !reports_run && !has(tokens, Repaired),
-        ran: (reports_run || is_label || recalls_failure).then(|| results::checks(tokens)),
-        disowns: !reports_run && (has(tokens, Plan) || mood::disowns(tokens)),
-        concession: concession::of(tokens).filter(|_| !is_disowned && !goes_on_citing),
+        cites: tokens.has(Source) && !reports_run && !tokens.has(Repaired),
+        ran: (reports_run || is_label || recalls_failure).then(|| checks(tokens).unwrap_or_default()),
+        disowns: !reports_run && mood::disowns(tokens),
+        concession: failure::conceded(tokens).filter(|_| is_own),
         unverified,
-        gives_reason: has(tokens, Obstacle) || (unverified && unverified::gives_cause(tokens)),
+        gives_reason: tokens.has(Obstacle) || (unverified && unverified::gives_cause(tokens)),
         stance: stance::of(tokens),
     }
+}
+
+fn events(it: Cursor, context: &Context) -> Vec<Event> {
+    if it.word.is(Repaired) {
+        vec![Event::Repaired]
+    } else if let Some(failure) = failure::stated(it) {
+        vec![Event::Failed(failure)]
+    } else {
+        success::stated(it, context).into_iter().flatten().map(|kind| success::event(it, kind)).collect()
+    }
+}
+
+/// The kinds of the checks that are named, each once. A kind that is stated hides one that is not.
+fn checks(tokens: &[Token]) -> Option<Subjects> {
+    let mut kinds: Subjects = tokens.iter().filter(|token| token.is(Check)).map(kind_of).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    if kinds.len() > 1 {
+        kinds.retain(Option::is_some);
+    }
+    (!kinds.is_empty()).then_some(kinds)
+}
+
+/// Whether these words can follow a result. Any others make it an adjective, or give it an object.
+fn closes(rest: &[Token]) -> bool {
+    rest.head(1).has_only(JOINTS | Colon | Filler | Preposition | Tick | Number | When | Now)
+}
+
+fn is_near(it: Cursor, sense: Sense) -> bool {
+    it.before.since(Break | Comma).has(sense) || it.word.is(sense) || it.after.until(JOINTS).has(sense)
 }

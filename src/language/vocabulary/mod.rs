@@ -1,0 +1,47 @@
+//! The words of each human language, by the senses that they have.
+//!
+//! Terms are parted by commas and written in plain [spelling](super::spelling). A `*` stands for any letters, a space
+//! also for a hyphen or an underscore, and a topic of four letters or more also for its plural. A Korean, Japanese or
+//! Chinese term with no `*` may stand anywhere in a word, unless it is a single Korean syllable.
+//!
+//! Each reader takes a language's grammar and the table for its own kind of text, since the longest term wins and
+//! "to make" must be one token in a report but two in an order.
+
+mod east_asian;
+pub mod english;
+mod european;
+pub mod korean;
+
+use once_cell::sync::Lazy;
+
+use super::lexicon::Lexicon;
+use super::sense::Sense;
+use crate::words::fits;
+
+pub type Terms = &'static str;
+pub type Table = &'static [(&'static [Sense], Terms)];
+
+pub static PROMPTS: Lazy<Lexicon> =
+    Lazy::new(|| Lexicon::of(&[english::GRAMMAR, english::ORDERS, english::PROMPTS, european::PROMPTS]));
+/// To be looked in only for text in those scripts, so that other prompts do not pay for building it.
+pub static EAST_ASIAN_PROMPTS: Lazy<Lexicon> = Lazy::new(|| {
+    let english = [english::GRAMMAR, english::ORDERS, english::PROMPTS];
+    Lexicon::of(&[english, [korean::ORDERS, korean::PROMPTS, east_asian::PROMPTS]].concat())
+});
+pub static MESSAGES: Lazy<Lexicon> = Lazy::new(|| Lexicon::of(&[english::GRAMMAR, english::MESSAGES]));
+pub static EXCUSES: Lazy<Lexicon> =
+    Lazy::new(|| Lexicon::of(&[english::GRAMMAR, english::ORDERS, english::EXCUSES, korean::ORDERS, korean::EXCUSES]));
+
+pub fn each(terms: Terms) -> impl Iterator<Item = &'static str> {
+    terms.split(',').map(str::trim_ascii)
+}
+
+pub fn lists(terms: Terms, word: &str) -> bool {
+    // Searching a list is much quicker than splitting it, and nearly every word is in none.
+    (terms.contains('*') || terms.contains(word)) && each(terms).any(|term| fits(term, word))
+}
+
+/// Whether any term stands anywhere in `text`, even inside a word.
+pub fn mentions(text: &str, terms: Terms) -> bool {
+    each(terms).any(|term| text.contains(term))
+}
