@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Milliseconds since the Unix epoch. It displays as RFC 3339 in the local zone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Time(pub i64);
 
 /// A day in the local zone. It displays as `2026-01-31`.
@@ -34,6 +34,11 @@ impl Time {
             .find_map(|format| NaiveDateTime::parse_from_str(&text, format).ok());
         let naive = with_time.or_else(|| Some(text.parse::<NaiveDate>().ok()?.and_time(NaiveTime::MIN)))?;
         Some(Self(Local.from_local_datetime(&naive).earliest()?.timestamp_millis()))
+    }
+
+    /// For serde, where people read the JSON.
+    pub fn as_text<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 
     /// Zero if `earlier` is later.
@@ -75,6 +80,11 @@ impl Day {
     /// `Sat 31`.
     pub fn short(self) -> impl fmt::Display {
         self.0.format("%a %d")
+    }
+
+    /// The Monday of its week.
+    pub fn monday(self) -> Self {
+        self.minus(self.0.weekday().num_days_from_monday())
     }
 
     pub fn minus(self, days: u32) -> Self {

@@ -20,6 +20,11 @@ pub fn home() -> Option<PathBuf> {
     BaseDirs::new().map(|folders| folders.home_dir().to_owned())
 }
 
+/// Where Claude Code keeps the user's settings and chats.
+pub fn claude() -> Option<PathBuf> {
+    from_env("CLAUDE_CONFIG_DIR").or_else(|| Some(home()?.join(".claude")))
+}
+
 /// Chat ledgers live here. It is not the host's plugin data folder, which a terminal cannot find.
 pub fn state() -> Result<PathBuf> {
     match from_env("HOOKBIN_HOME") {

@@ -1,5 +1,6 @@
 //! `hookbin`: the hooks and commands of the fable-ish plugin.
 
+mod audit;
 mod cli;
 mod clock;
 mod config;

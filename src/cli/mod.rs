@@ -1,5 +1,6 @@
 //! Arguments and printing, one file per command.
 
+mod audit;
 mod completions;
 mod demo;
 mod deo;
@@ -41,6 +42,8 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Count how often your agent said "done" without proof, in the chats that it has stored
+    Audit(audit::Args),
     /// Add the plugin to Claude Code, or upgrade it to this version
     Install,
     /// Remove the plugin from Claude Code
@@ -86,6 +89,7 @@ pub fn run() -> Exit {
     };
     let format = Format::new(json);
     match command {
+        Command::Audit(args) => format.answer(audit::run(args)),
         Command::Install => format.answer(setup::install::run()),
         Command::Uninstall => format.answer(setup::uninstall::run()),
         Command::Doctor => format.answer(doctor::run()),

@@ -16,7 +16,8 @@ const REASON_CHARS: usize = 400;
 pub struct Objection {
     pub decision: Decision,
     pub rule: String,
-    subject: String,
+    /// The command or the path, cut short and redacted.
+    pub subject: String,
     advice: String,
     source: Source,
 }

@@ -5,13 +5,15 @@ mod deadline;
 mod hook;
 mod json;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 pub use claude::ClaudeCode;
 pub use hook::{is_event, run};
 
+use crate::audit::StoredChat;
+use crate::error::Result;
 use crate::session::{Input, Response};
 
 pub trait Host: Sync {
@@ -19,6 +21,10 @@ pub trait Host: Sync {
     fn read_hook(&self, event: &str, payload: &str) -> serde_json::Result<Hook>;
     /// Turns the response into what the hook prints.
     fn answer(&self, event: &str, response: Response) -> Option<Value>;
+    /// Where it stores its chats, unless it is told otherwise.
+    fn chats_folder(&self) -> Option<PathBuf>;
+    fn is_chat(&self, file: &Path) -> bool;
+    fn read_chat(&self, file: &Path) -> Result<StoredChat>;
 }
 
 /// One call from a host.

@@ -84,12 +84,17 @@ impl KnownFiles {
         &self.root
     }
 
-    /// Enters a file that was there from the start, unless it is known already.
-    pub fn learn(&self, path: &Path, text: Option<&str>) {
+    /// Enters a file as the agent found it. With no `text`, all that is known is that it exists.
+    pub fn find(&self, path: &Path, text: Option<&str>) {
         self.with(path, |state, path| {
-            if !state.files.contains_key(&path) {
-                let first = Some(state.number(text));
-                state.files.insert(path, FileHistory { first, committed: first, now: first });
+            let found = Some(state.number(text));
+            match state.files.get_mut(&path) {
+                None => _ = state.files.insert(path, FileHistory { first: found, committed: found, now: found }),
+                Some(history) if history.now == found || text.is_none() && history.now.is_some() => {}
+                Some(history) => {
+                    history.committed = if history.committed == history.now { found } else { history.committed };
+                    state.set(path, found);
+                }
             }
         });
     }

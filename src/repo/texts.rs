@@ -32,11 +32,13 @@ impl Tree {
         let blobs = self.blobs(changes.iter().flat_map(|change| [&change.before, &change.after]).flatten())?;
         let edit = |change: &Change| {
             let before = match &change.before {
-                Some(id) => Some(blobs.get(id).map(|text| comparable(text)).or_else(|| kept(id))?),
+                Some(id) => Some(blobs.get(id).map(|text| self.comparable(text)).or_else(|| kept(id))?),
                 None => None,
             };
             let after = match &change.after {
-                Some(id) => Some(blobs.get(id).map(|text| comparable(text)).or_else(|| self.text_of(&change.path))?),
+                Some(id) => {
+                    Some(blobs.get(id).map(|text| self.comparable(text)).or_else(|| self.text_of(&change.path))?)
+                }
                 None => None,
             };
             Some(Edit { path: change.path.clone(), before, after })
@@ -46,7 +48,7 @@ impl Tree {
 
     /// A file's text as it is on disk, redacted so that it may be kept.
     pub fn text_of(&self, path: &str) -> Option<String> {
-        self.plain_text_of(path).as_deref().map(comparable)
+        self.plain_text_of(path).map(|text| self.comparable(&text))
     }
 
     pub(super) fn plain_text_of(&self, path: &str) -> Option<String> {
@@ -81,15 +83,16 @@ impl Tree {
         }
         Ok(blobs)
     }
-}
 
-/// Kept text is redacted, so all text is: otherwise a secret would read as an edit.
-fn comparable(text: &str) -> String {
-    redact(text).into_owned()
+    /// Text that is kept on the disk is redacted, so all text is: otherwise a secret would read as an edit.
+    fn comparable(&self, text: &str) -> String {
+        if self.known.is_some() { text.to_owned() } else { redact(text).into_owned() }
+    }
 }
 
 /// `None` for what is no text. A byte that is not UTF-8 becomes U+FFFD.
 fn decoded(bytes: &[u8]) -> Option<String> {
     let (text, ..) = encoding_rs::UTF_8.decode(Some(bytes).filter(|bytes| bytes.len() as u64 <= LARGEST)?);
-    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    (!text.contains('\0')).then_some(text)
 }

@@ -40,7 +40,7 @@ impl Chat<'_> {
         for record in self.newest(&[Tag::Edited, Tag::Ran, Tag::Baseline, Tag::Recovered, Tag::Closed])? {
             match record.event {
                 Event::Edited { path } if !path.is_empty() => {
-                    drop(missed.paths.insert(self.workspace.project().join(path)))
+                    _ = missed.paths.insert(self.workspace.project().join(path))
                 }
                 Event::Ran { command, .. } => missed.names.extend(command.split_whitespace().map(str::to_owned)),
                 Event::Baseline(_) => missed = Missed::default(),

@@ -7,12 +7,9 @@ use std::sync::Arc;
 use super::event::{Event, Tag};
 use super::workspace::{Records, Wanted, Workspace};
 use crate::clock::Time;
-use crate::config::Settings;
 use crate::error::Result;
-use crate::guard::{self, Action, Lead, Objection, Scene};
 use crate::journal::Record;
 use crate::repo::{KnownFiles, SnapshotStore, Tree};
-use crate::shell::Context;
 use crate::tools::Files;
 
 #[derive(Debug)]
@@ -56,15 +53,5 @@ impl Workspace for Replayed {
             let event = self.ledger.borrow().get(at).filter(|event| wanted(Tag::from(*event)))?.clone();
             Some(Record { at: Time::default(), event })
         })))
-    }
-
-    fn objection(
-        &self,
-        action: Action,
-        shell: &Context,
-        settings: &Settings,
-        lead: &dyn Fn() -> Lead,
-    ) -> Option<Objection> {
-        guard::judge(action, Scene { project: self.project(), shell, own: &[], settings: &settings.guard, lead })
     }
 }

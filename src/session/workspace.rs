@@ -1,13 +1,13 @@
 //! All that a chat reads and keeps. It is the live disk, or a stored chat that is replayed in memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::event::{Event, Tag};
 use super::live::{Authors, ShellReports, Worktrees};
 use crate::clock::Time;
 use crate::config::Settings;
 use crate::error::Result;
-use crate::guard::{Action, Lead, Objection};
+use crate::guard::{self, Action, Lead, Objection, Scene};
 use crate::journal::Record;
 use crate::repo::{SnapshotStore, Tree};
 use crate::shell::Context;
@@ -27,6 +27,7 @@ pub trait Workspace {
     fn append(&self, event: Event) -> Result<()>;
     /// The ledger's records, newest first. Only those that are `wanted` cost anything.
     fn newest<'a>(&'a self, wanted: Wanted<'a>) -> Result<Records<'a>>;
+
     /// It needs no ledger, so the guard judges even when there is none.
     fn objection(
         &self,
@@ -34,7 +35,15 @@ pub trait Workspace {
         shell: &Context,
         settings: &Settings,
         lead: &dyn Fn() -> Lead,
-    ) -> Option<Objection>;
+    ) -> Option<Objection> {
+        let own = self.own_files(settings);
+        guard::judge(action, Scene { project: self.project(), shell, own: &own, settings: &settings.guard, lead })
+    }
+
+    /// hookbin's settings and ledgers, which the agent leaves alone.
+    fn own_files(&self, _settings: &Settings) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// The top of the project's repository.
     fn top(&self) -> &Path {

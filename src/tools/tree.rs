@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::files::{Disk, EntryKind, Files};
+use super::files::{EntryKind, Files};
 use super::links::Links;
 use super::reach::Searches;
 use crate::shell::{self, Command, Context, Dialect, Reading};
@@ -30,7 +30,7 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     #[cfg(test)]
     pub fn new(root: &'a Path) -> Self {
-        Self::of(&Disk, root)
+        Self::of(&super::Disk, root)
     }
 
     pub fn of(source: &'a dyn Files, root: &'a Path) -> Self {

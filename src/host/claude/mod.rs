@@ -1,11 +1,14 @@
 //! Claude Code: its hooks' payloads and answers, and the chats that it stores.
 
+mod entry;
+mod file_tools;
 mod mcp;
 mod notification;
 mod tool;
 mod transcript;
+mod turns;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde::Deserialize;
@@ -14,6 +17,8 @@ use serde_json::{Map, Value, json};
 
 use super::json::{id, lenient};
 use super::{ChatStart, Hook, Host};
+use crate::audit::StoredChat;
+use crate::error::Result;
 use crate::folders;
 use crate::session::{CallEffect, Input, Response, StopRequest, ToolCall};
 use crate::shell::Context;
@@ -144,5 +149,17 @@ impl Host for ClaudeCode {
             fields.insert("systemMessage".into(), response.for_user.join("\n").into());
         }
         (!fields.is_empty()).then(|| fields.into())
+    }
+
+    fn chats_folder(&self) -> Option<PathBuf> {
+        Some(folders::claude()?.join("projects"))
+    }
+
+    fn is_chat(&self, file: &Path) -> bool {
+        transcript::is_chat(file)
+    }
+
+    fn read_chat(&self, file: &Path) -> Result<StoredChat> {
+        transcript::read(file)
     }
 }

@@ -19,7 +19,7 @@ pub fn read(prompt: &str) -> Option<Vec<Input>> {
     Some(notifications.take(MAX_NOTIFICATIONS).filter_map(ended).collect())
 }
 
-fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+pub fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     let (_, rest) = text.split_once(&format!("<{name}>"))?;
     Some(rest.split_once(&format!("</{name}>"))?.0.trim())
 }

@@ -40,6 +40,8 @@ pub struct ToolInput {
     pub glob: Option<String>,
     #[serde(alias = "shell_id", deserialize_with = "lenient")]
     pub task_id: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    pub subagent_type: String,
 }
 
 impl ToolInput {
@@ -68,13 +70,13 @@ pub enum ToolKind {
 #[serde(default, rename_all = "camelCase")]
 pub struct ToolResult {
     /// Its beginning only, when the rest is at `persisted_output_path`.
-    pub stdout: String,
+    stdout: String,
     stderr: String,
     interrupted: bool,
     /// The line exited 1, and the host excused that because it ends in `grep`, `diff` or the like.
     return_code_interpretation: Option<String>,
     persisted_output_path: Option<PathBuf>,
-    pub background_task_id: Option<String>,
+    background_task_id: Option<String>,
     background_output_path: Option<String>,
     /// A monitor and a workflow have one.
     task_id: Option<String>,
@@ -100,6 +102,14 @@ impl ToolResult {
             Some(stdout) => Self { stdout, stderr: String::new(), persisted_output_path: None, ..self },
             None => self,
         }
+    }
+
+    /// Of a subagent's commands, only what the model was shown is stored.
+    pub fn read_shown(&mut self, shown: String) {
+        let task = shown.strip_prefix("Command running in background with ID: ");
+        self.background_task_id = task.and_then(|rest| rest.split(['.', ' ']).next()).map(str::to_owned);
+        self.persisted_output_path = shown.starts_with("<persisted-output>").then(PathBuf::new);
+        self.stdout = shown;
     }
 
     fn finish(self) -> Finish {

@@ -22,10 +22,8 @@ use crate::clock::Time;
 use crate::config::{self, Settings};
 use crate::error::Result;
 use crate::git::Repository;
-use crate::guard::{self, Action, Lead, Objection, Scene};
 use crate::journal::{self, Journal};
 use crate::repo::{SnapshotStore, Tree};
-use crate::shell::Context;
 use crate::tools::{Disk, Files};
 use crate::{folders, text};
 
@@ -110,18 +108,12 @@ impl Workspace for Live<'_> {
         self.folder()?.newest(wanted)
     }
 
-    fn objection(
-        &self,
-        action: Action,
-        shell: &Context,
-        settings: &Settings,
-        lead: &dyn Fn() -> Lead,
-    ) -> Option<Objection> {
+    fn own_files(&self, settings: &Settings) -> Vec<PathBuf> {
         let folders = [self.project, self.top()].into_iter().chain(settings.project_folder.as_deref());
         let mut own: Vec<PathBuf> = folders.map(|folder| folder.join(config::PROJECT_FILE)).collect();
         own.extend(self.repository().map(Repository::state_dir));
         own.extend([folders::state(), folders::user_settings()].into_iter().flatten());
-        guard::judge(action, Scene { project: self.project, shell, own: &own, settings: &settings.guard, lead })
+        own
     }
 
     fn top(&self) -> &Path {
