@@ -39,7 +39,8 @@ pub fn hooks_of(tree: &Tree, command: &Command) -> Option<Hooks> {
         return None;
     }
     let Some(script) = installed(tree, name) else {
-        return Some(Hooks { checks: Vec::new(), is_opaque: HOOK_MANAGERS.iter().any(|file| tree.exists(file)) });
+        let is_opaque = !tree.is_complete() || HOOK_MANAGERS.iter().any(|file| tree.exists(file));
+        return Some(Hooks { checks: Vec::new(), is_opaque });
     };
     let reading = tree.read_line(&script, "");
     let mut hooks = Hooks { checks: Vec::new(), is_opaque: !reading.unread.is_empty() };

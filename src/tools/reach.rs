@@ -48,6 +48,12 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
     if run.targets.iter().any(|target| target == path) && run.filters.is_empty() && !run.heeds_skips {
         return Some(Reach::Through(Route { start: path.into(), steps: 0 }));
     }
+    // The tests, and the files between, may be among those that are not known.
+    if !tree.is_complete() && run.kind == Kind::Test {
+        let language = Language::of(path);
+        let may_load = [language, Language::Any].contains(&run.language) || language == Language::Other;
+        return (may_load && (part != Part::Passive || covers())).then_some(Reach::AsAWhole);
+    }
     // Every test of a package depends on its manifest, and would miss a file that is gone.
     if part == Part::BuildInput || part == Part::Program && !tree.exists(path) {
         let in_package = Run { targets: Vec::new(), filters: Vec::new(), ..run.clone() };
