@@ -1,5 +1,6 @@
 //! What each of a tool's arguments means to a check.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::Kind;
@@ -53,13 +54,13 @@ pub enum Does {
 pub type Flags = &'static [(Does, &'static str)];
 
 #[derive(Debug)]
-pub struct Flag<'a> {
+pub struct ToolFlag<'a> {
     pub does: Does,
     pub name: &'a str,
     pub value: Option<&'a str>,
 }
 
-impl fmt::Display for Flag<'_> {
+impl fmt::Display for ToolFlag<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)?;
         self.value.map_or(Ok(()), |value| write!(f, "={value}"))
@@ -68,7 +69,7 @@ impl fmt::Display for Flag<'_> {
 
 #[derive(Debug, Default)]
 pub struct Arguments<'a> {
-    pub flags: Vec<Flag<'a>>,
+    pub flags: Vec<ToolFlag<'a>>,
     pub operands: Vec<Operand<'a>>,
 }
 
@@ -90,7 +91,8 @@ impl<'a> Arguments<'a> {
 
     fn parse_with(args: &'a [String], meaning: impl Fn(&str, Option<&str>) -> Meaning) -> Self {
         // `go test -cover` is no bundle that starts with `-c`, so a letter that stops the tests must stand alone.
-        let is_bundled = |name: &str| name.len() == 2 && !args.iter().any(|arg| arg == name);
+        let alone: HashSet<&str> = args.iter().map(String::as_str).filter(|arg| arg.len() == 2).collect();
+        let is_bundled = |name: &str| name.len() == 2 && !alone.contains(name);
         let grammar = |name: &str, value: Option<&str>| match meaning(name, value) {
             Some(_) if value == Some("false") => Takes::Value,
             Some((Does::Idle | Does::BuildOnly, Takes::Nothing)) if is_bundled(name) => Takes::Unknown,
@@ -102,7 +104,7 @@ impl<'a> Arguments<'a> {
         let flags = flags.iter().map(|flag| {
             let is_on = |(_, takes): &(Does, Takes)| *takes == Takes::Value || flag.value != Some("false");
             let does = meaning(flag.name, flag.value).filter(is_on).map_or(Does::Nothing, |(does, _)| does);
-            Flag { does, name: flag.name, value: flag.value }
+            ToolFlag { does, name: flag.name, value: flag.value }
         });
         Self { flags: flags.collect(), operands }
     }
@@ -117,7 +119,7 @@ impl<'a> Arguments<'a> {
 
     /// The flags that do one of these things, each spelt one way.
     pub fn spelt(&self, does: &[Does]) -> Vec<String> {
-        self.flags.iter().filter(|flag| does.contains(&flag.does)).map(Flag::to_string).collect()
+        self.flags.iter().filter(|flag| does.contains(&flag.does)).map(ToolFlag::to_string).collect()
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &'a str> {

@@ -22,16 +22,12 @@ pub enum Blame {
 impl Project<'_> {
     pub fn blame(&self, failure: &Evidence, changed: &[&str]) -> Blame {
         let names = failure.failing();
-        let each: Vec<Blame> = match failure.is(Kind::Test) {
-            true => names.iter().take(MOST_TRACED).map(|name| self.blame_test(failure, name, changed)).collect(),
-            false if failure.check.kinds == [Kind::Lint] => {
-                names.iter().map(|name| self.blame_finding(failure, name, changed)).collect()
-            }
-            false => names.iter().take(MOST_TRACED).map(|name| self.blame_finding(failure, name, changed)).collect(),
-        };
+        let is_lint = failure.check.kinds == [Kind::Lint];
+        let blame = if failure.is(Kind::Test) { Self::blame_test } else { Self::blame_finding };
+        let traced = names.iter().take(if is_lint { usize::MAX } else { MOST_TRACED });
+        let each: Vec<Blame> = traced.map(|name| blame(self, failure, name, changed)).collect();
         // A manifest can break anything but style.
-        let breaks_any =
-            failure.check.kinds != [Kind::Lint] && changed.iter().any(|path| role::part_of(path) == Part::BuildInput);
+        let breaks_any = !is_lint && changed.iter().any(|path| role::part_of(path) == Part::BuildInput);
         if each.contains(&Blame::Touched) {
             Blame::Touched
         } else if each.is_empty() || each.len() < names.len() || each.contains(&Blame::Untraced) || breaks_any {
@@ -46,10 +42,7 @@ impl Project<'_> {
         let pickers: Vec<_> = failure.check.runs.iter().map(|run| reach::picker(tree, run)).collect();
         let tests = || tree.files().iter().map(String::as_str).filter(|file| pickers.iter().any(|picks| picks(file)));
         let first = name.split([':', ' ']).next().unwrap_or(name);
-        let mut files: Vec<&str> = match role::is_source(first) {
-            true => tests().filter(|file| file.ends_with(first)).collect(),
-            false => Vec::new(),
-        };
+        let mut files: Vec<&str> = tests().filter(|file| file.ends_with(first) && role::is_source(first)).collect();
         if files.is_empty() {
             let title = title(name);
             files.extend(tests().filter(|file| !title.is_empty() && tree.mentions("", file, title)));

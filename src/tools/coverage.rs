@@ -1,7 +1,7 @@
 //! Whether a changed file lies in what a check was pointed at. Whether the check runs its code is for `reach` to say.
 
 use super::Kind;
-use super::run::Run;
+use super::run::ToolRun;
 use super::tree::{self, Tree};
 use super::{Check, Coverage, data, new_task};
 use crate::syntax::role::{self, Language, Part};
@@ -24,7 +24,7 @@ pub fn tests_left_out(tree: &Tree, check: &Check) -> Vec<String> {
     }
 }
 
-pub fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
+pub fn of_run(tree: &Tree, run: &ToolRun, path: &str) -> Coverage {
     if run.package.is_some() && run.targets.iter().any(|target| target == path) {
         return Coverage::Direct;
     }
@@ -39,7 +39,7 @@ pub fn of_run(tree: &Tree, run: &Run, path: &str) -> Coverage {
 /// Whether `path` is a manifest or a lock file of the package that `check` runs in, or of a workspace above it.
 pub fn builds_on(tree: &Tree, check: &Check, path: &str) -> bool {
     let folder = tree::parent(path);
-    let is_below = |run: &Run| {
+    let is_below = |run: &ToolRun| {
         run.package.as_deref().is_some_and(|package| tree::within(package, folder))
             && tree.is_package(folder, run.language)
     };
@@ -49,12 +49,12 @@ pub fn builds_on(tree: &Tree, check: &Check, path: &str) -> bool {
         && check.runs.iter().any(is_below)
 }
 
-pub fn is_in_scope(tree: &Tree, run: &Run, path: &str) -> bool {
+pub fn is_in_scope(tree: &Tree, run: &ToolRun, path: &str) -> bool {
     scope(tree, run, path).is_some()
 }
 
 /// The package that holds `path`, if `run` goes into it.
-fn scope<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
+fn scope<'a>(tree: &Tree, run: &ToolRun, path: &'a str) -> Option<&'a str> {
     let (package, home) = (run.package.as_deref()?, home(tree, run, path)?);
     // Tests that are a package of their own, as in .NET, exist for the code around them.
     let tested =
@@ -64,7 +64,7 @@ fn scope<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
 }
 
 /// The package that holds `path` as `run` sees it. `None` when the file is for another language's tools.
-fn home<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
+fn home<'a>(tree: &Tree, run: &ToolRun, path: &'a str) -> Option<&'a str> {
     let (language, folder) = (Language::of(path), tree::parent(path));
     let own = tree.package(folder, language);
     let nearest = tree.package(folder, Language::Any).unwrap_or("");
@@ -80,7 +80,7 @@ fn home<'a>(tree: &Tree, run: &Run, path: &'a str) -> Option<&'a str> {
     (!is_foreign).then_some(nearest)
 }
 
-fn of_target(tree: &Tree, run: &Run, target: &str, path: &str, home: &str) -> Coverage {
+fn of_target(tree: &Tree, run: &ToolRun, target: &str, path: &str, home: &str) -> Coverage {
     let is_built_from_it = || run.kind == Kind::Smoke && is_binary_newer_than(tree, target, path);
     // Go compiles a package together with all that it imports.
     let is_compiled_with_it = run.language == Language::Go && run.kind == Kind::Build;

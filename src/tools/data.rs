@@ -1,8 +1,8 @@
 //! Commands that try out a file which no test need reach: a parser on a data file, and a database on a SQL file.
 
 use super::Kind;
-use super::recognise::{Call, Found};
-use super::run::Run;
+use super::recognise::{Found, ProgramCall};
+use super::run::ToolRun;
 use super::tree::{self, Tree};
 use super::{effects, settings, tool};
 use crate::shell::options::Options;
@@ -39,7 +39,7 @@ fn parsed(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found
     if !matches!(command.stdout, Output::Shown | Output::Discarded) {
         return None;
     }
-    let call = Call::new(tree, command);
+    let call = ProgramCall::new(tree, command);
     let program = tool::without_version(&call.program);
     let args = call.args.iter().chain(&input).map(String::as_str).filter(|arg| !HARMLESS_FLAGS.has(arg));
     let words: Vec<&str> = [program].into_iter().chain(args).collect();
@@ -69,7 +69,7 @@ fn is_plain_data(path: &str) -> bool {
 }
 
 fn loaded(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found> {
-    let call = Call::new(tree, command);
+    let call = ProgramCall::new(tree, command);
     let options = Options::parse(&call.args, "-f --file -u -p -h -d -e");
     // Past an error such a client goes on and exits 0, so its run shows nothing.
     let swallows = match call.program.as_str() {
@@ -98,6 +98,6 @@ fn input_of(tree: &Tree, command: &Command, line: &[Command]) -> Option<String> 
 }
 
 /// A run that speaks for `files` and nothing else.
-pub fn of_files(tool: &str, kind: Kind, files: Vec<String>) -> Option<Run> {
-    (!files.is_empty()).then(|| Run { targets: files, ..Run::new(tool, kind, Language::Other, Some("")) })
+pub fn of_files(tool: &str, kind: Kind, files: Vec<String>) -> Option<ToolRun> {
+    (!files.is_empty()).then(|| ToolRun { targets: files, ..ToolRun::new(tool, kind, Language::Other, Some("")) })
 }

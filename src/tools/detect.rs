@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::recipes::TaskFile;
 use super::records::{MANAGERS, TOOLS};
-use super::run::Run;
+use super::run::ToolRun;
 use super::tool::{Sign, Tool};
 use super::tree::{self, Tree};
 use super::{Check, Kind, Project, coverage, line, reach};
@@ -47,18 +47,18 @@ fn samples<'a>(tree: &'a Tree) -> Vec<&'a str> {
 }
 
 /// A line that might check a folder, with the checks that it proves.
-type Candidate = (String, Vec<Check>);
+type Suggestion = (String, Vec<Check>);
 
 #[derive(Debug, Default)]
-pub struct Detected(RefCell<HashMap<String, Rc<[Candidate]>>>);
+pub struct Detected(RefCell<HashMap<String, Rc<[Suggestion]>>>);
 
-/// The candidates of each folder that holds `path`, the nearest first.
-pub fn above(project: &Project, path: &str) -> impl Iterator<Item = Candidate> {
+/// The suggestions for each folder that holds `path`, the nearest first.
+pub fn above(project: &Project, path: &str) -> impl Iterator<Item = Suggestion> {
     tree::ancestors(tree::parent(path)).flat_map(|folder| in_folder(project, folder).to_vec())
 }
 
 /// The project's own tasks come first.
-pub fn in_folder(project: &Project, folder: &str) -> Rc<[Candidate]> {
+pub fn in_folder(project: &Project, folder: &str) -> Rc<[Suggestion]> {
     let find = || {
         let by_language = TOOLS.chunk_by(|one, next| one.language == next.language);
         let of_tools = by_language.flat_map(|tools| by_signs(&project.tree, folder, tools));
@@ -144,7 +144,7 @@ fn manager(tree: &Tree, folder: &str, language: Language) -> Option<(&'static st
 /// A file with tests. The usual folders are tried first, which saves walking most projects.
 fn test_file(tree: &Tree, folder: &str, language: Language) -> Option<String> {
     let usual = ["tests", "test", "spec"].into_iter().flat_map(|name| tree.listing(&tree::join(folder, name)));
-    let suite = Run::new("", Kind::Test, language, None);
+    let suite = ToolRun::new("", Kind::Test, language, None);
     let is_test = |file: &str| Language::of(file) == language && reach::holds_tests(tree, &suite, file);
     let walked = || tree.files_in(folder, language).find(|file| is_test(file)).map(str::to_owned);
     usual.filter(|file| is_test(file)).min().or_else(walked)

@@ -5,12 +5,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::run::Run;
+use super::run::ToolRun;
 use super::summary::{RunnerReport, Summary};
 use super::tool::READER;
 use super::tree::within;
-use super::{Check, CheckInvocation, Doubt, Report, View, tasks};
-use crate::tools::Kind;
+use super::{Check, CheckInvocation, Doubt, Kind, Report, View, tasks};
 use crate::words::Words;
 use crate::{journal, text};
 
@@ -78,7 +77,7 @@ impl Evidence {
     pub fn answers(&self, earlier: &Self) -> bool {
         let ran = |seen: &Self| seen.counts().filter(|_| !seen.rough).map(|it| it.passed.saturating_add(it.failed));
         let is_as_many = ran(self).zip(ran(earlier)).is_some_and(|(now, then)| now >= then && then > 1);
-        let takes_in = |ours: &Run, theirs| ours.presumably_includes(theirs) || is_as_many && ours.overlaps(theirs);
+        let takes_in = |ours: &ToolRun, theirs| ours.presumably_includes(theirs) || is_as_many && ours.overlaps(theirs);
         let is_taken_in = |theirs| self.check.runs.iter().any(|ours| takes_in(ours, theirs));
         self.check.includes(&earlier.check)
             || !earlier.check.runs.is_empty() && earlier.check.runs.iter().all(is_taken_in)
@@ -87,7 +86,7 @@ impl Evidence {
     /// Whether this run, by the same tool, took in each test or file that failed in `earlier`.
     pub fn retries(&self, earlier: &Self) -> bool {
         let is_named_whole = earlier.summary.as_ref().is_some_and(|it| it.failing.len() >= it.failed.max(1) as usize);
-        let takes_in = |run: &Run, name: &String| {
+        let takes_in = |run: &ToolRun, name: &String| {
             let file = name.split([':', ' ']).next().unwrap_or(name).trim_start_matches("./");
             let is_file = |target: &String| within(file, target) || target.ends_with(&format!("/{file}"));
             let is_picked = run.filters.iter().any(|filter| name.contains(filter))
@@ -141,84 +140,84 @@ impl fmt::Display for CheckResult {
     }
 }
 
-/// The evidence of one line, each with the place of its check among `sightings`.
+/// The evidence of one line, each with the place of its check among `checks`.
 ///
 /// A status in `report` beats the line's own, and either beats the runner's words.
-pub fn observe(sightings: &[CheckInvocation], ending: Ending, output: &str, report: &Report) -> Vec<(usize, Evidence)> {
+pub fn observe(checks: &[CheckInvocation], ending: Ending, output: &str, report: &Report) -> Vec<(usize, Evidence)> {
     let output = &*text::ends(output, OUTPUT_READ);
     let is_abridged = OMISSIONS.iter().any(|mark| output.contains(mark));
     let was_passed_over = |seen: &CheckInvocation| seen.watch.as_ref().is_some_and(|watch| report.passed_over(watch));
-    let shown_tests: Vec<&CheckInvocation> = sightings.iter().filter(|seen| is_shown_test(seen)).collect();
+    let shown_tests: Vec<&CheckInvocation> = checks.iter().filter(|seen| is_shown_test(seen)).collect();
     let (words, is_shared) = words_of_tests(&shown_tests, ending, output);
     let mut words = words.into_iter();
     let mut diagnostics = HashMap::new();
-    let observe_one = |(at, sighting): (usize, &CheckInvocation)| {
-        let has_neighbour = sightings.len() > 1 && (!sighting.proves || at + 1 < sightings.len());
-        let said = match sighting.check.kinds.first() {
-            _ if is_shown_test(sighting) => words.next().unwrap_or(RunnerReport::Nothing),
-            _ if sighting.check.is_of_syntax() && output.contains("ModuleNotFoundError") => RunnerReport::Mistyped,
-            _ if sighting.view == View::Hidden || sighting.check.is_of_syntax() => RunnerReport::Nothing,
+    let observe_one = |(at, call): (usize, &CheckInvocation)| {
+        let has_neighbour = checks.len() > 1 && (!call.proves || at + 1 < checks.len());
+        let said = match call.check.kinds.first() {
+            _ if is_shown_test(call) => words.next().unwrap_or(RunnerReport::Nothing),
+            _ if call.check.is_of_syntax() && output.contains("ModuleNotFoundError") => RunnerReport::Mistyped,
+            _ if call.view == View::Hidden || call.check.is_of_syntax() => RunnerReport::Nothing,
             Some(Kind::Smoke) | None => RunnerReport::Nothing,
             Some(_) => {
-                let said = diagnostics.entry(sighting.check.tool.clone());
+                let said = diagnostics.entry(call.check.tool.clone());
                 said.or_insert_with_key(|tool| READER.diagnostics(tool, output)).clone()
             }
         };
-        let (said, end_is_shown) = (in_its_setting(said, sighting, has_neighbour, output), shows_end(sighting, output));
-        let status = own_status(sighting, ending, report, output);
+        let (said, end_is_shown) = (in_its_setting(said, call, has_neighbour, output), shows_end(call, output));
+        let status = own_status(call, ending, report, output);
         let outcome = match (status, &said) {
-            (None, RunnerReport::Nothing) if was_passed_over(sighting) => CheckResult::NotRun,
+            (None, RunnerReport::Nothing) if was_passed_over(call) => CheckResult::NotRun,
             (None, RunnerReport::Nothing) if ending == Ending::Unknown => CheckResult::NotRun,
-            _ => outcome(sighting, status, &said, Sight { ending, end_is_shown, is_its_own: !is_shared }),
+            _ => outcome(call, status, &said, OutputSeen { ending, end_is_shown, is_its_own: !is_shared }),
         };
         let summary = match (said, outcome) {
             (RunnerReport::Passed(summary), CheckResult::Passed)
             | (RunnerReport::Failed(summary), CheckResult::Failed) => Some(abridged(summary)),
             _ => None,
         };
-        let is_part = !end_is_shown || is_abridged || sighting.check.reports_in_parts() && sighting.view != View::Whole;
+        let is_part = !end_is_shown || is_abridged || call.check.reports_in_parts() && call.view != View::Whole;
         Evidence {
-            check: sighting.check.clone(),
+            check: call.check.clone(),
             outcome,
             rough: summary.is_some() && (is_shared || is_part),
             ends_quietly: outcome == CheckResult::Unknown && end_is_shown && ending == Ending::Status(0),
             summary,
         }
     };
-    let mut evidence: Vec<Evidence> = sightings.iter().enumerate().map(observe_one).collect();
+    let mut evidence: Vec<Evidence> = checks.iter().enumerate().map(observe_one).collect();
     let is_reported =
-        sightings.iter().flat_map(|seen| &seen.watch).any(|it| it.is_alone && report.status_of(it).is_some());
+        checks.iter().flat_map(|seen| &seen.watch).any(|it| it.is_alone && report.status_of(it).is_some());
     if matches!(ending, Ending::Status(1..)) && !is_reported {
-        acquit_the_rest_of_the_chain(sightings, &mut evidence);
-        blame_by_elimination(sightings, &mut evidence);
+        acquit_the_rest_of_the_chain(checks, &mut evidence);
+        blame_by_elimination(checks, &mut evidence);
     }
     // A chain has got as far as its last check that is known to have failed.
     let got_to = evidence.iter().rposition(|seen| seen.outcome == CheckResult::Failed).unwrap_or_default();
     let is_kept = |(at, seen): &(usize, Evidence)| {
-        is_borne_out(&sightings[*at], seen, ending) || *at < got_to && sightings[*at].doubt.is_none()
+        is_borne_out(&checks[*at], seen, ending) || *at < got_to && checks[*at].doubt.is_none()
     };
     evidence.into_iter().enumerate().filter(is_kept).collect()
 }
 
 /// The check's own exit status, from the shell's report or from a line that ends with it.
-fn own_status(sighting: &CheckInvocation, ending: Ending, report: &Report, output: &str) -> Option<i32> {
-    let reported = sighting.watch.as_ref().and_then(|watch| {
+fn own_status(call: &CheckInvocation, ending: Ending, report: &Report, output: &str) -> Option<i32> {
+    let reported = call.watch.as_ref().and_then(|watch| {
         let may_be_cut = watch.cut_at.is_some_and(|lines| output.lines().count() >= lines);
         report.status_of(watch).filter(|&status| status == 0 || watch.is_alone && !may_be_cut)
     });
     let of_line = match ending {
-        Ending::Status(0) if sighting.proves => Some(0),
-        Ending::Status(status @ 1..) if sighting.alone => Some(status),
+        Ending::Status(0) if call.proves => Some(0),
+        Ending::Status(status @ 1..) if call.alone => Some(status),
         _ => None,
     };
     reported.or(of_line).filter(|&status| status != BROKEN_PIPE)
 }
 
-fn is_borne_out(sighting: &CheckInvocation, seen: &Evidence, ending: Ending) -> bool {
+fn is_borne_out(call: &CheckInvocation, seen: &Evidence, ending: Ending) -> bool {
     let has_summary = seen.summary.as_ref().is_some_and(|summary| summary.passed > 0 || summary.failed > 0);
-    match sighting.doubt {
+    match call.doubt {
         // An earlier command may have failed, so that it never ran.
-        None if seen.outcome == CheckResult::Unknown => !sighting.proves || ending == Ending::Status(0),
+        None if seen.outcome == CheckResult::Unknown => !call.proves || ending == Ending::Status(0),
         None => true,
         Some(Doubt::Wrapped) => has_summary || ending == Ending::Status(0),
         Some(Doubt::Unnamed) => has_summary,
@@ -279,44 +278,37 @@ fn is_failure(said: &RunnerReport) -> bool {
     matches!(said, RunnerReport::Failed(_))
 }
 
-fn is_shown_test(sighting: &CheckInvocation) -> bool {
-    is_test(sighting) && sighting.view != View::Hidden
+fn is_shown_test(call: &CheckInvocation) -> bool {
+    is_test(call) && call.view != View::Hidden
 }
 
-fn is_test(sighting: &CheckInvocation) -> bool {
-    sighting.check.kinds.contains(&Kind::Test)
+fn is_test(call: &CheckInvocation) -> bool {
+    call.check.kinds.contains(&Kind::Test)
 }
 
 /// Good news counts only when nothing can have been cut from its end.
-fn shows_end(sighting: &CheckInvocation, output: &str) -> bool {
-    match sighting.view {
-        View::Whole | View::Tail { .. } => !sighting.detached,
+fn shows_end(call: &CheckInvocation, output: &str) -> bool {
+    match call.view {
+        View::Whole | View::Tail { .. } => !call.detached,
         View::Head { lines } => output.lines().count() < lines,
         View::Filtered | View::Hidden => false,
     }
 }
 
 /// What a runner's words come to, given the command that they are of, and whether another check may have spoken too.
-fn in_its_setting(said: RunnerReport, sighting: &CheckInvocation, has_neighbour: bool, output: &str) -> RunnerReport {
-    let (check, is_whole) = (&sighting.check, sighting.view == View::Whole);
+fn in_its_setting(said: RunnerReport, call: &CheckInvocation, has_neighbour: bool, output: &str) -> RunnerReport {
+    let (check, is_whole) = (&call.check, call.view == View::Whole);
     let is_one_binary = || check.runs.iter().any(|run| run.limits.iter().any(|limit| limit.starts_with("--")));
+    let is_all_quiet = || is_whole && call.proves && output != LOST_OUTPUT && !output.contains(" error ");
     match said {
         _ if check.tool == tasks::IDLE_TASK => RunnerReport::NoTests,
         // A tail cannot tell an empty last block of cargo's from a crate with no tests.
         RunnerReport::Passed(Summary { passed: 0, .. })
-            if output.contains("running 0 tests") && (is_whole || is_one_binary()) && is_test(sighting) =>
+            if output.contains("running 0 tests") && (is_whole || is_one_binary()) && is_test(call) =>
         {
             RunnerReport::NoTests
         }
-        RunnerReport::Nothing
-            if check.tool == "dotnet test"
-                && is_whole
-                && output != LOST_OUTPUT
-                && sighting.proves
-                && !output.contains(" error ") =>
-        {
-            RunnerReport::NoTests
-        }
+        RunnerReport::Nothing if check.tool == "dotnet test" && is_all_quiet() => RunnerReport::NoTests,
         // A complaint that names no test and no file may be of another check in the line.
         RunnerReport::Failed(summary) if has_neighbour && summary.failed == 0 && summary.passed > 0 => {
             RunnerReport::Nothing
@@ -326,16 +318,16 @@ fn in_its_setting(said: RunnerReport, sighting: &CheckInvocation, has_neighbour:
 }
 
 /// How much of a check's own words could be seen.
-struct Sight {
+struct OutputSeen {
     ending: Ending,
     end_is_shown: bool,
     /// No other check of the line shares them.
     is_its_own: bool,
 }
 
-fn outcome(sighting: &CheckInvocation, status: Option<i32>, said: &RunnerReport, sight: Sight) -> CheckResult {
-    let Sight { ending, end_is_shown, is_its_own } = sight;
-    let is_idle = sighting.check.tool == tasks::IDLE_TASK;
+fn outcome(call: &CheckInvocation, status: Option<i32>, said: &RunnerReport, seen: OutputSeen) -> CheckResult {
+    let OutputSeen { ending, end_is_shown, is_its_own } = seen;
+    let is_idle = call.check.tool == tasks::IDLE_TASK;
     match (said, status) {
         (RunnerReport::NoTests, _) if is_idle || end_is_shown && (is_its_own || status != Some(0)) => {
             CheckResult::NoTests
@@ -343,7 +335,7 @@ fn outcome(sighting: &CheckInvocation, status: Option<i32>, said: &RunnerReport,
         // All that is in sight ran no test, and the rest is not known.
         (RunnerReport::NoTests, Some(0)) if is_its_own => CheckResult::Unknown,
         // A script can swallow its runner's status. The runner's own word then stands.
-        (RunnerReport::Failed(summary), Some(0)) if is_test(sighting) && is_its_own && summary.failed > 0 => {
+        (RunnerReport::Failed(summary), Some(0)) if is_test(call) && is_its_own && summary.failed > 0 => {
             CheckResult::Failed
         }
         (_, Some(0)) => CheckResult::Passed,
@@ -353,7 +345,7 @@ fn outcome(sighting: &CheckInvocation, status: Option<i32>, said: &RunnerReport,
         (RunnerReport::Nothing, None) if NOT_RUNNABLE.map(Ending::Status).contains(&ending) => CheckResult::NotRun,
         (_, Some(_)) => CheckResult::Failed,
         // A runner names its tests. A linter's clean ending beside a failing status could be another's.
-        (RunnerReport::Passed(_), None) if end_is_shown && (ending == Ending::Status(0) || is_test(sighting)) => {
+        (RunnerReport::Passed(_), None) if end_is_shown && (ending == Ending::Status(0) || is_test(call)) => {
             CheckResult::Passed
         }
         _ => CheckResult::Unknown,
@@ -361,13 +353,13 @@ fn outcome(sighting: &CheckInvocation, status: Option<i32>, said: &RunnerReport,
 }
 
 /// When the tests are what broke `lint && test && build`, their errors are not the other checks' too.
-fn acquit_the_rest_of_the_chain(sightings: &[CheckInvocation], evidence: &mut [Evidence]) {
-    let broke_it = |(sighting, seen): (&CheckInvocation, &Evidence)| {
-        sighting.proves && is_test(sighting) && seen.outcome == CheckResult::Failed
+fn acquit_the_rest_of_the_chain(checks: &[CheckInvocation], evidence: &mut [Evidence]) {
+    let broke_it = |(call, seen): (&CheckInvocation, &Evidence)| {
+        call.proves && is_test(call) && seen.outcome == CheckResult::Failed
     };
-    let Some(culprit) = sightings.iter().zip(&*evidence).position(broke_it) else { return };
+    let Some(culprit) = checks.iter().zip(&*evidence).position(broke_it) else { return };
     let tests_ran = evidence[culprit].summary.as_ref().is_some_and(|summary| summary.failed > 0);
-    let others = sightings.iter().zip(evidence).enumerate().filter(|(_, (it, _))| it.proves && !is_test(it));
+    let others = checks.iter().zip(evidence).enumerate().filter(|(_, (it, _))| it.proves && !is_test(it));
     for (at, (_, seen)) in others {
         // Code that does not compile could have stopped a linter first, but not a formatter.
         if tests_ran || seen.check.tool.contains("fmt") {
@@ -378,16 +370,16 @@ fn acquit_the_rest_of_the_chain(sightings: &[CheckInvocation], evidence: &mut [E
 }
 
 /// In `lint && test`, a failing status with no word from the test runner is the linter's.
-fn blame_by_elimination(sightings: &[CheckInvocation], evidence: &mut [Evidence]) {
-    if sightings.len() < 2
+fn blame_by_elimination(checks: &[CheckInvocation], evidence: &mut [Evidence]) {
+    if checks.len() < 2
         || evidence.iter().any(|seen| !matches!(seen.outcome, CheckResult::Passed | CheckResult::Unknown))
     {
         return;
     }
-    let is_suspect = |sighting: &CheckInvocation, seen: &Evidence| {
-        sighting.proves && seen.outcome == CheckResult::Unknown && (!is_test(sighting) || sighting.view == View::Hidden)
+    let is_suspect = |call: &CheckInvocation, seen: &Evidence| {
+        call.proves && seen.outcome == CheckResult::Unknown && (!is_test(call) || call.view == View::Hidden)
     };
-    let mut suspects = sightings.iter().zip(evidence).filter(|(sighting, seen)| is_suspect(sighting, seen));
+    let mut suspects = checks.iter().zip(evidence).filter(|(call, seen)| is_suspect(call, seen));
     if let (Some((_, only)), None) = (suspects.next(), suspects.next()) {
         only.outcome = CheckResult::Failed;
     }

@@ -1,8 +1,8 @@
 //! Checks that a line may run without naming them: in a git hook, behind an unknown wrapper, or on a CI service.
 
-use super::recognise::{self, Call, Found};
+use super::recognise::{self, Found, ProgramCall};
 use super::records::MANAGERS;
-use super::run::Run;
+use super::run::ToolRun;
 use super::tree::Tree;
 use super::{Kind, effects, names, tool};
 use crate::shell::options::Options;
@@ -19,13 +19,13 @@ const QUIET: Words = Words("cd pushd popd export set source . mkdir sleep true g
 
 /// What the hooks of a `git commit` or a `git push` run.
 #[derive(Default)]
-pub struct Hooks {
+pub struct GitHooks {
     pub checks: Vec<(Command, Found)>,
     /// They may run more than could be read.
     pub is_opaque: bool,
 }
 
-pub fn hooks_of(tree: &Tree, command: &Command) -> Option<Hooks> {
+pub fn hooks_of(tree: &Tree, command: &Command) -> Option<GitHooks> {
     let (verb, args) = effects::git_subcommand(command)?;
     let name = match verb {
         "commit" => "pre-commit",
@@ -40,12 +40,12 @@ pub fn hooks_of(tree: &Tree, command: &Command) -> Option<Hooks> {
     }
     let Some(script) = installed(tree, name) else {
         let is_opaque = !tree.is_complete() || HOOK_MANAGERS.iter().any(|file| tree.exists(file));
-        return Some(Hooks { checks: Vec::new(), is_opaque });
+        return Some(GitHooks { checks: Vec::new(), is_opaque });
     };
     let reading = tree.read_line(&script, "");
-    let mut hooks = Hooks { checks: Vec::new(), is_opaque: !reading.unread.is_empty() };
+    let mut hooks = GitHooks { checks: Vec::new(), is_opaque: !reading.unread.is_empty() };
     for command in reading.commands.into_iter().filter(|command| !effects::is_plumbing(command)).take(16) {
-        let found = recognise::recognise(tree, &Call::new(tree, &command)).proper();
+        let found = recognise::recognise(tree, &ProgramCall::new(tree, &command)).proper();
         hooks.is_opaque |= found.as_ref().is_none_or(|it| it.runs.iter().any(|run| run.language == Language::Any));
         let is_masked = command.status != Status::Decides;
         hooks.checks.extend(found.map(|found| (command, Found { swallows: found.swallows || is_masked, ..found })));
@@ -66,7 +66,7 @@ fn installed(tree: &Tree, name: &str) -> Option<String> {
 
 /// The check among the arguments of a program that is not known: `pytest -q` in `with-secrets pytest -q`.
 pub fn wrapped_in(tree: &Tree, command: &Command) -> Option<Found> {
-    let call = Call::new(tree, command);
+    let call = ProgramCall::new(tree, command);
     let own = call.args.iter().take(8).take_while(|arg| !names::is_chore(arg) && !SHOWING.has(arg));
     let is_program = |arg: &str| {
         let is_manager = MANAGERS.iter().any(|(name, ..)| *name == arg);
@@ -77,7 +77,7 @@ pub fn wrapped_in(tree: &Tree, command: &Command) -> Option<Found> {
     own.enumerate().filter(|(_, arg)| is_program(arg)).find_map(|(at, _)| {
         let words: Vec<String> = call.args[at..].iter().map(|arg| quote(arg)).collect();
         let reading = tree.read_line(&words.join(" "), call.folder.as_deref().unwrap_or("/"));
-        recognise::recognise(tree, &Call::new(tree, reading.commands.first()?)).proper()
+        recognise::recognise(tree, &ProgramCall::new(tree, reading.commands.first()?)).proper()
     })
 }
 
@@ -88,12 +88,12 @@ pub fn suite_behind(tree: &Tree, command: &Command, line: &[Command]) -> Option<
         let shows_files = other.args.iter().take(3).any(|arg| SHOWING.has(&arg.text()));
         is_shown && other.stdout != Output::Captured && (!QUIET.has(&other.program) || shows_files)
     };
-    let call = Call::new(tree, command);
+    let call = ProgramCall::new(tree, command);
     let is_reader = call.args.iter().take(3).any(|arg| SHOWING.has(arg)) || command.place == Place::Remote;
     if is_reader || line.iter().filter(may_print_one).any(|other| !std::ptr::eq(other, command)) {
         return None;
     }
-    let mut run = Run::new(&call.path, Kind::Test, Language::Any, None);
+    let mut run = ToolRun::new(&call.path, Kind::Test, Language::Any, None);
     recognise::settle(tree, &mut run, if command.program == "git" { "" } else { call.folder.as_deref()? });
     let paths =
         call.args.iter().filter(|_| command.program != "git").take(16).filter_map(|arg| call.resolve(tree, arg));

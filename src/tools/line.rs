@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 
 use super::Kind;
-use super::recognise::{Call, Found, Recognition, recognise};
+use super::recognise::{Found, ProgramCall, Recognition, recognise};
 use super::records::MANAGERS;
-use super::run::Run;
+use super::run::ToolRun;
 use super::tree::{Tree, within};
 use super::writes::{Around, Writers};
 use super::{
@@ -32,7 +32,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
     line.tidies = writers.tidier(&found);
     let fallible: Vec<usize> =
         commands.iter().enumerate().filter(|(_, command)| can_fail_the_line(command)).map(|(at, _)| at).collect();
-    let sight = |index: usize, typed: &Command, found: &Found| {
+    let invocation = |index: usize, typed: &Command, found: &Found| {
         let command = &commands[index];
         let check = check_of(project, typed, commands, found.runs.clone());
         let started = command.place != Place::Here
@@ -56,7 +56,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
         }
     };
     for (index, found) in &found {
-        let seen = sight(*index, &commands[*index], found);
+        let seen = invocation(*index, &commands[*index], found);
         let is_hidden = !(found.swallows || seen.proves && seen.alone);
         line.checks
             .push(CheckInvocation { watch: is_hidden.then(|| line.watched.add(reading, *index)).flatten(), ..seen });
@@ -68,7 +68,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
             proves: false,
             alone: false,
             doubt: Some(doubt),
-            ..sight(index, command, &found)
+            ..invocation(index, command, &found)
         };
         let may_run_tests = if let Some(hooks) = indirect::hooks_of(tree, command) {
             line.checks_elsewhere |= hooks.is_opaque;
@@ -76,7 +76,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
                 // git fails for reasons of its own too.
                 let watch = (!found.swallows).then(|| line.watched.add(reading, index)).flatten();
                 let watch = watch.map(|watch| Watch { is_alone: false, ..watch });
-                line.checks.push(CheckInvocation { alone: false, watch, ..sight(index, typed, found) });
+                line.checks.push(CheckInvocation { alone: false, watch, ..invocation(index, typed, found) });
             }
             hooks.is_opaque
         } else if !is_opaque(tree, command) {
@@ -104,7 +104,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
 fn is_opaque(tree: &Tree, command: &Command) -> bool {
     const FILE_TOOLS: Words = Words("git sed rm cp mv ln touch chmod curl");
     let is_small = command.args.iter().map(|arg| arg.text().len()).sum::<usize>() < MAX_CHECK_BYTES / MAX_CHECKS;
-    let is_stranger = || match recognise(tree, &Call::new(tree, command)) {
+    let is_stranger = || match recognise(tree, &ProgramCall::new(tree, command)) {
         Recognition::Check(found) => found.runs.iter().all(|run| run.language == Language::Any),
         Recognition::Stranger => true,
         Recognition::Chore => false,
@@ -127,7 +127,7 @@ fn checks_among(project: &Project, commands: &[Command]) -> Vec<(usize, Found)> 
 
 /// npm and dotnet go on to the next package after a failure, and end with no word of it.
 fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
-    let goes_through_members = |run: &Run| run.members && run.targets.is_empty();
+    let goes_through_members = |run: &ToolRun| run.members && run.targets.is_empty();
     match command.program.as_str() {
         "npm" => {
             let by_script = || ["--workspaces", " -ws"].iter().any(|flag| tree.mentions("", "package.json", flag));
@@ -147,14 +147,14 @@ fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
 fn check_in(project: &Project, command: &Command, line: &[Command]) -> Option<Found> {
     let as_named = || {
         let line = project.named.lines().find(|line| is_named(&project.tree, line, command))?;
-        Some(Found::from(Run { members: true, ..Run::new(line, Kind::Test, Language::Any, Some("")) }))
+        Some(Found::from(ToolRun { members: true, ..ToolRun::new(line, Kind::Test, Language::Any, Some("")) }))
     };
     let of_data = || data::recognise(&project.tree, command, line);
     let of_task = || new_task::recognise(&project.tree, command, project.edits);
     if effects::is_plumbing(command) && command.program != "curl" {
         return as_named().or_else(of_data);
     }
-    match recognise(&project.tree, &Call::new(&project.tree, command)) {
+    match recognise(&project.tree, &ProgramCall::new(&project.tree, command)) {
         Recognition::Check(found) if !found.is_smoke() => Some(found),
         Recognition::Check(mut found) => {
             found.absorb(of_task().unwrap_or_default());
@@ -180,7 +180,7 @@ fn can_fail_the_line(command: &Command) -> bool {
     command.status == Status::Decides && effects::can_fail(command)
 }
 
-fn check_of(project: &Project, command: &Command, line: &[Command], mut runs: Vec<Run>) -> Check {
+fn check_of(project: &Project, command: &Command, line: &[Command], mut runs: Vec<ToolRun>) -> Check {
     runs.sort_by_key(|run| run.kind);
     runs.dedup();
     let mut kinds: Vec<Kind> = runs.iter().map(|run| run.kind).collect();

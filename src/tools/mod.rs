@@ -49,7 +49,7 @@ pub use self::named::Named;
 pub use self::reach::Reach;
 pub use self::recipes::{ARGUMENTS, TaskFile};
 pub use self::remedy::{Remedy, started_like};
-use self::run::Run;
+use self::run::ToolRun;
 pub use self::tasks::TaskRequest;
 use self::tool::Quirk;
 use self::tree::Tree;
@@ -72,7 +72,7 @@ pub struct Check {
     pub kinds: Vec<Kind>,
     /// What each tool behind it was pointed at.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub runs: Vec<Run>,
+    pub runs: Vec<ToolRun>,
 }
 
 impl Check {
@@ -84,7 +84,10 @@ impl Check {
 
     /// This check, without the tests that are marked as ones that may be skipped.
     pub fn less_skipped(&self) -> Self {
-        Self { runs: self.runs.iter().map(|run| Run { heeds_skips: true, ..run.clone() }).collect(), ..self.clone() }
+        Self {
+            runs: self.runs.iter().map(|run| ToolRun { heeds_skips: true, ..run.clone() }).collect(),
+            ..self.clone()
+        }
     }
 
     /// Whether it ran in some other project.
@@ -310,11 +313,8 @@ impl<'a> Project<'a> {
         let is_named_for_it = self.named_for(path).is_some_and(|lines| self.is_among(check, lines));
         let is_opaque =
             || self.named.checks.contains(&check.tool) && check.runs.iter().all(|run| run.language == Language::Any);
-        let traced = check
-            .runs
-            .iter()
-            .filter_map(|run| reach::of(&self.tree, run, path))
-            .min_by_key(|it| *it == Reach::Untraced);
+        let reaches = check.runs.iter().filter_map(|run| reach::of(&self.tree, run, path));
+        let traced = reaches.min_by_key(|it| *it == Reach::Untraced);
         let is_vouched_for = match is_named_for_it {
             true => !is_program() || check.kinds.iter().any(|kind| kind.runs_behaviour()),
             false => is_opaque() && is_program(),
@@ -324,15 +324,8 @@ impl<'a> Project<'a> {
 
     /// Whether a test that leads to `path` speaks of a version, so that a new number could fail it.
     pub fn tests_version_in(&self, path: &str) -> bool {
-        let reads_it = |test: &&String| {
-            role::is_test_file(test)
-                && self
-                    .tree
-                    .outline(test)
-                    .used
-                    .iter()
-                    .any(|name| name.trim_matches('_').eq_ignore_ascii_case("version"))
-        };
+        let is_version = |name: &String| name.trim_matches('_').eq_ignore_ascii_case("version");
+        let reads_it = |test: &&String| role::is_test_file(test) && self.tree.outline(test).used.iter().any(is_version);
         let tests: Vec<&str> = self.tree.files().iter().filter(reads_it).map(String::as_str).collect();
         links::Search::from(&tests).find(&self.tree, path).is_some()
     }
@@ -375,10 +368,6 @@ impl<'a> Project<'a> {
     /// The checks that `line` proves when it succeeds at the root.
     fn checks_in(&self, line: &str) -> Vec<Check> {
         let invocations = self.examine(&self.tree.read_line(line, "")).checks;
-        invocations
-            .into_iter()
-            .filter(|invocation| invocation.proves && invocation.doubt.is_none())
-            .map(|invocation| invocation.check)
-            .collect()
+        invocations.into_iter().filter(|seen| seen.proves && seen.doubt.is_none()).map(|seen| seen.check).collect()
     }
 }

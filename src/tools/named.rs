@@ -3,9 +3,8 @@
 use std::cell::OnceCell;
 
 use super::tree::{self, Tree};
-use super::{Check, Project};
+use super::{Check, Project, in_folder};
 use crate::config::Settings;
-use crate::shell;
 use crate::words::file_name;
 
 /// Lines and patterns are from the root.
@@ -24,9 +23,8 @@ impl Named {
     pub fn in_settings(settings: &Settings, root: &std::path::Path) -> Self {
         let folder = settings.project_folder.as_deref().and_then(|folder| folder.strip_prefix(root).ok());
         let folder = folder.map(|folder| folder.to_string_lossy().replace('\\', "/")).unwrap_or_default();
-        let enter = if folder.is_empty() { String::new() } else { format!("cd {} && ", shell::quote(&folder)) };
         let from_root = |lines: &[String]| {
-            lines.iter().filter(|line| !line.trim().is_empty()).map(|line| format!("{enter}{line}")).collect()
+            lines.iter().filter(|line| !line.trim().is_empty()).map(|line| in_folder(&folder, line)).collect()
         };
         let mut paths: Vec<_> =
             settings.verify.paths.iter().map(|(pattern, lines)| (pattern.to_string(), from_root(lines))).collect();
@@ -82,13 +80,9 @@ impl Project<'_> {
 
     /// The named lines that a change to `path` must pass.
     pub fn required_for(&self, path: &str) -> Vec<&String> {
-        let bears = |line: &&String| {
-            self.checks_named(line)
-                .iter()
-                .any(|check| self.coverage_by(self.reach(check, path).as_ref(), check, path).counts())
-        };
-        self.named_for(path)
-            .map_or_else(|| self.named.checks.iter().filter(bears).collect(), |lines| lines.iter().collect())
+        let counts = |check: &Check| self.coverage_by(self.reach(check, path).as_ref(), check, path).counts();
+        let bearing = self.named.checks.iter().filter(|line| self.checks_named(line).iter().any(counts));
+        self.named_for(path).map_or_else(|| bearing.collect(), |lines| lines.iter().collect())
     }
 
     /// Whether `check` runs all that one of `lines` does.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::run::Run;
+use super::run::ToolRun;
 use super::tree::{self, Tree};
 use super::{names, settings, tool};
 use crate::syntax::blocks::{self, Block};
@@ -23,7 +23,7 @@ pub enum Picked {
     None,
 }
 
-pub fn tests_in(tree: &Tree, run: &Run, file: &str) -> Picked {
+pub fn tests_in(tree: &Tree, run: &ToolRun, file: &str) -> Picked {
     let language = Language::of(file);
     let is_read = matches!(language, Language::Python | Language::JavaScript);
     let (wanted, unwanted) = (filter_words(run), unwanted_words(run));
@@ -99,7 +99,7 @@ fn outline_of_rest(tree: &Tree, file: &str, rest: &str) -> Outline {
 }
 
 /// Whether `run` is told to pass over the whole of `file`.
-pub fn is_excluded(tree: &Tree, run: &Run, file: &str) -> bool {
+pub fn is_excluded(tree: &Tree, run: &ToolRun, file: &str) -> bool {
     let options = run.limits.iter().filter_map(|limit| limit.split_once('='));
     let mut paths = options.filter(|(flag, _)| Words("--ignore* --deselect --exclude").has(flag)).map(|(_, path)| path);
     let package = run.package.as_deref().unwrap_or_default();
@@ -115,7 +115,7 @@ fn has_any(text: &str, words: &[String]) -> bool {
 }
 
 /// The words of the filters that pick tests by name, and of `FILE::NAME` where every file has one.
-fn filter_words(run: &Run) -> Vec<String> {
+fn filter_words(run: &ToolRun) -> Vec<String> {
     let picks_names =
         |filter: &&String| !filter.starts_with("not ") && !filter.contains("Category") && !filter.contains('$');
     let cases: Vec<&String> = run.limits.iter().filter(|limit| limit.starts_with("::")).collect();
@@ -126,24 +126,20 @@ fn filter_words(run: &Run) -> Vec<String> {
 }
 
 /// The words of `-k 'not slow'`.
-fn unwanted_words(run: &Run) -> Vec<String> {
-    run.filters
-        .iter()
-        .filter(|filter| !filter.contains(" or "))
-        .flat_map(|it| negated(it))
-        .filter_map(last_word)
-        .collect()
+fn unwanted_words(run: &ToolRun) -> Vec<String> {
+    let filters = run.filters.iter().filter(|filter| !filter.contains(" or "));
+    filters.flat_map(|it| negated(it)).filter_map(last_word).collect()
 }
 
 /// The marks of `-m 'not slow'`, whether typed or in the tool's settings.
-fn unwanted_marks(tree: &Tree, run: &Run) -> Vec<String> {
+fn unwanted_marks(tree: &Tree, run: &ToolRun) -> Vec<String> {
     let typed = run.limits.iter().rfind(|limit| limit.starts_with("-m=")).cloned();
     let expression = typed.or_else(|| standing_options(tree, run));
     negated(&expression.unwrap_or_default()).map(|name| format!("mark.{name}")).collect()
 }
 
 /// The line of the package's settings that adds options to each run of the tool.
-fn standing_options(tree: &Tree, run: &Run) -> Option<String> {
+fn standing_options(tree: &Tree, run: &ToolRun) -> Option<String> {
     let keys = tool::records(&run.tool).map(|tool| tool.standing_options).find(|keys| !keys.is_empty())?;
     let is_it = |line: &&str| Words(keys).iter().any(|key| line.starts_with(key));
     let mut texts = settings::texts(tree, run.package.as_deref()?, &run.tool);

@@ -8,7 +8,7 @@ use super::Kind;
 use super::coverage;
 use super::links::{self, Route, Search};
 use super::picked::{self, Picked};
-use super::run::Run;
+use super::run::ToolRun;
 use super::tool::{self, Quirk};
 use super::tree::{self, Tree};
 use crate::syntax::role::{self, Language, Part};
@@ -38,11 +38,11 @@ impl Reach {
 /// What was worked out for one question, kept for the next.
 #[derive(Debug, Default)]
 pub struct Searches {
-    from_runs: RefCell<FxHashMap<Run, Option<Search>>>,
-    pub standing_options: RefCell<FxHashMap<Run, Option<String>>>,
+    from_runs: RefCell<FxHashMap<ToolRun, Option<Search>>>,
+    pub standing_options: RefCell<FxHashMap<ToolRun, Option<String>>>,
 }
 
-pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
+pub fn of(tree: &Tree, run: &ToolRun, path: &str) -> Option<Reach> {
     let package = run.package.as_deref().filter(|_| run.kind.runs_behaviour())?;
     let (part, covers) = (role::part_of(path), || coverage::of_run(tree, run, path).counts());
     if run.targets.iter().any(|target| target == path) && run.filters.is_empty() && !run.heeds_skips {
@@ -56,7 +56,7 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
     }
     // Every test of a package depends on its manifest, and would miss a file that is gone.
     if part == Part::BuildInput || part == Part::Program && !tree.exists(path) {
-        let in_package = Run { targets: Vec::new(), filters: Vec::new(), ..run.clone() };
+        let in_package = ToolRun { targets: Vec::new(), filters: Vec::new(), ..run.clone() };
         let run = if part == Part::BuildInput && run.kind == Kind::Test { &in_package } else { run };
         return coverage::of_run(tree, run, path).counts().then_some(Reach::AsAWhole);
     }
@@ -65,7 +65,7 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
         part == Part::Program && is_its_language && Language::of(path) != Language::Other && !role::is_test_path(path)
     };
     if is_from_outside(tree, run) && is_its_program() || is_loaded_by_django(tree, run, path) {
-        let in_package = Run { targets: Vec::new(), ..run.clone() };
+        let in_package = ToolRun { targets: Vec::new(), ..run.clone() };
         return coverage::of_run(tree, if run.kind == Kind::Test { &in_package } else { run }, path)
             .counts()
             .then_some(Reach::AsAWhole);
@@ -103,7 +103,7 @@ pub fn of(tree: &Tree, run: &Run, path: &str) -> Option<Reach> {
 }
 
 /// Django loads these by their names before it runs any test.
-fn is_loaded_by_django(tree: &Tree, run: &Run, path: &str) -> bool {
+fn is_loaded_by_django(tree: &Tree, run: &ToolRun, path: &str) -> bool {
     let is_known = || Words("*/settings.py */settings/*.py */migrations/*.py */apps.py */admin.py").has(path);
     (run.kind, run.language) == (Kind::Test, Language::Python)
         && is_known()
@@ -111,13 +111,13 @@ fn is_loaded_by_django(tree: &Tree, run: &Run, path: &str) -> bool {
 }
 
 /// A browser test, a probe, `cargo run`, or a program that has been built.
-fn is_from_outside(tree: &Tree, run: &Run) -> bool {
+fn is_from_outside(tree: &Tree, run: &ToolRun) -> bool {
     let is_built = |target: &String| tree.text(target).is_some_and(|start| start.contains('\0'));
     tool::has_quirk(&run.tool, Quirk::FromOutside) || run.kind == Kind::Smoke && run.targets.iter().all(is_built)
 }
 
 /// Whether a file holds tests that `run` takes in.
-pub fn picker<'a>(tree: &'a Tree, run: &'a Run) -> impl Fn(&str) -> bool + 'a {
+pub fn picker<'a>(tree: &'a Tree, run: &'a ToolRun) -> impl Fn(&str) -> bool + 'a {
     let targets = &run.targets;
     move |file| {
         let is_aimed_at = || targets.iter().any(|target| tree::within(file, target) || tree.fits(target, file));
@@ -133,7 +133,7 @@ pub fn picker<'a>(tree: &'a Tree, run: &'a Run) -> impl Fn(&str) -> bool + 'a {
     }
 }
 
-pub fn holds_tests(tree: &Tree, run: &Run, file: &str) -> bool {
+pub fn holds_tests(tree: &Tree, run: &ToolRun, file: &str) -> bool {
     let has = |marks: &[&str]| tree.text(file).is_some_and(|text| marks.iter().any(|mark| text.contains(mark)));
     let limit = |flag: &str| run.limits.iter().find_map(|limit| limit.strip_prefix(flag));
     match Language::of(file) {
@@ -160,7 +160,7 @@ pub fn holds_tests(tree: &Tree, run: &Run, file: &str) -> bool {
 }
 
 /// A Go file that opens with `//go:build integration` is left out unless the run asks for that tag.
-fn is_built(run: &Run, text: &str) -> bool {
+fn is_built(run: &ToolRun, text: &str) -> bool {
     let tag =
         text.lines().take_while(|line| !line.starts_with("package ")).find_map(|it| it.strip_prefix("//go:build "));
     let is_own =

@@ -15,9 +15,9 @@ pub enum TaskFile {
     Just,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Recipe {
-    /// The tasks that run first.
+    /// The other tasks that it runs.
     pub needs: Vec<String>,
     /// Shell lines, each of which must succeed.
     pub lines: Vec<String>,
@@ -57,51 +57,51 @@ impl TaskFile {
         let mut folders = tree::ancestors(folder).take(if self == Self::Make { 1 } else { usize::MAX });
         let (folder, text) = folders
             .find_map(|folder| Some((folder, names.iter().find_map(|name| tree.text(&tree::join(folder, name)))?)))?;
-        let recipes = match self {
-            Self::Package | Self::Composer => scripts(&text, "scripts")?,
-            Self::Deno => scripts(&text, "tasks")?,
-            Self::Make | Self::Just => self.rules(&text, settings),
-        };
-        Some(Recipes { folder: folder.to_owned(), ..recipes })
+        Some(Recipes { folder: folder.to_owned(), ..self.read(&text, settings)? })
     }
 
-    /// The recipes in the text of a Makefile or a justfile.
-    pub fn rules(self, text: &str, settings: &[(&str, &str)]) -> Recipes {
+    pub fn read(self, text: &str, settings: &[(&str, &str)]) -> Option<Recipes> {
+        match self {
+            Self::Package | Self::Composer => scripts(text, "scripts"),
+            Self::Deno => scripts(text, "tasks"),
+            Self::Make | Self::Just => Some(self.rules(text, settings)),
+        }
+    }
+
+    fn rules(self, text: &str, settings: &[(&str, &str)]) -> Recipes {
         let text = text.replace("\r\n", "\n").replace("\\\n", " ");
         let mut variables: HashMap<&str, &str> = text.lines().filter_map(assignment).collect();
         variables.extend(settings.iter().copied().chain([("MAKE", "make")]));
         let mut recipes = Recipes::default();
-        let mut current: Vec<String> = Vec::new();
+        let mut current: Vec<&str> = Vec::new();
         for line in text.lines().filter(|line| !line.trim().is_empty()) {
-            if line.starts_with('\t') || (self == Self::Just && line.starts_with(' ')) {
-                let line = shell_line(&self.expand(line.trim(), &variables));
-                for name in &current {
-                    recipes.by_name.entry(name.clone()).or_default().lines.push(line.clone());
-                }
+            let command = if line.starts_with('\t') || (self == Self::Just && line.starts_with(' ')) {
+                line
             } else if let Some((head, rest)) = heading(line) {
                 let (needs, inline) = rest.split_once(';').unwrap_or((rest, ""));
-                let mut names = head.split_whitespace().map(|name| name.trim_start_matches('@').to_owned());
-                current =
-                    if self == Self::Just { names.next().into_iter().collect() } else { names.by_ref().collect() };
-                let has_parameters = names.next().is_some();
-                for name in current.iter().filter(|name| !name.starts_with(['.', '%'])) {
-                    recipes.first.get_or_insert_with(|| name.clone());
-                    let recipe = recipes.by_name.entry(name.clone()).or_default();
+                current = head.split_whitespace().map(|name| name.trim_start_matches('@')).collect();
+                let has_parameters = self == Self::Just && current.len() > 1;
+                current.truncate(if has_parameters { 1 } else { usize::MAX });
+                current.retain(|name| !name.starts_with(['.', '%']));
+                for &name in &current {
+                    recipes.first.get_or_insert_with(|| name.to_owned());
+                    let recipe = recipes.by_name.entry(name.to_owned()).or_default();
                     recipe.needs.extend(self.expand(needs, &variables).split_whitespace().map(str::to_owned));
-                    recipe
-                        .lines
-                        .extend((!inline.is_empty()).then(|| shell_line(&self.expand(inline.trim(), &variables))));
                     recipe.has_parameters = has_parameters;
                 }
+                inline
+            } else {
+                continue;
+            };
+            for &name in current.iter().filter(|_| !command.is_empty()) {
+                let command = shell_line(&self.expand(command.trim(), &variables));
+                let lines = &mut recipes.by_name.entry(name.to_owned()).or_default().lines;
+                match lines.first_mut().filter(|first| first.starts_with("#!")) {
+                    // The lines of a recipe with a shebang are one script.
+                    Some(script) => script.extend(["\n", &command]),
+                    None => lines.push(command),
+                }
             }
-        }
-        // The lines of a recipe with a shebang are one script.
-        for recipe in recipes
-            .by_name
-            .values_mut()
-            .filter(|recipe| recipe.lines.first().is_some_and(|line| line.starts_with("#!")))
-        {
-            recipe.lines = vec![recipe.lines.join("\n")];
         }
         recipes
     }
@@ -125,8 +125,10 @@ fn scripts(text: &str, key: &str) -> Option<Recipes> {
     let scripts = manifest.get(key)?.as_object()?;
     let recipe = |(name, script): (&String, &Value)| {
         let steps = script.as_array().map_or(std::slice::from_ref(script), Vec::as_slice);
-        let mut recipe = Recipe { has_parameters: true, ..Recipe::default() };
-        recipe.needs.extend(Some(format!("pre{name}")).filter(|hook| scripts.contains_key(hook)));
+        let mut recipe = Recipe::default();
+        recipe
+            .needs
+            .extend([format!("pre{name}"), format!("post{name}")].into_iter().filter(|it| scripts.contains_key(it)));
         for step in steps.iter().filter_map(|step| step.get("command").unwrap_or(step).as_str()) {
             match step.strip_prefix('@') {
                 Some(task) if scripts.contains_key(task) => recipe.needs.push(task.to_owned()),

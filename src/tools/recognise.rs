@@ -1,7 +1,7 @@
 //! What one command is: a check, a known tool doing something else, or a stranger.
 
 use super::arguments::{Arguments, Does};
-use super::run::Run;
+use super::run::ToolRun;
 use super::tasks::{self, TaskRequest};
 use super::tool::{self, Job, Operands, Tool};
 use super::tree::{self, Tree};
@@ -16,7 +16,7 @@ pub const MAX_DEPTH: usize = 4;
 
 /// A command as plain text.
 #[derive(Clone, Debug, Default)]
-pub struct Call {
+pub struct ProgramCall {
     pub program: String,
     /// The program as it was written.
     pub path: String,
@@ -40,7 +40,7 @@ pub enum Recognition {
 
 #[derive(Debug, Default)]
 pub struct Found {
-    pub runs: Vec<Run>,
+    pub runs: Vec<ToolRun>,
     /// It can exit 0 although a run failed.
     pub swallows: bool,
     /// It may rewrite source files as it goes.
@@ -60,11 +60,6 @@ impl Found {
 }
 
 impl Recognition {
-    /// `found` may be empty.
-    pub fn of(found: Found) -> Self {
-        if found.runs.is_empty() { Self::Chore } else { Self::Check(found) }
-    }
-
     /// What a command is that does both.
     pub fn and(self, other: Self) -> Self {
         match (self, other) {
@@ -93,19 +88,19 @@ impl FromIterator<Self> for Recognition {
     }
 }
 
-impl From<Run> for Found {
-    fn from(run: Run) -> Self {
+impl From<ToolRun> for Found {
+    fn from(run: ToolRun) -> Self {
         Self { runs: vec![run], ..Self::default() }
     }
 }
 
-impl From<Run> for Recognition {
-    fn from(run: Run) -> Self {
+impl From<ToolRun> for Recognition {
+    fn from(run: ToolRun) -> Self {
         Self::Check(run.into())
     }
 }
 
-impl Call {
+impl ProgramCall {
     pub fn new(tree: &Tree, command: &Command) -> Self {
         // An unknown folder is nearly always the root, as in `cd "$(git rev-parse --show-toplevel)"`.
         let folder = command.cwd.as_deref().map_or(Some(String::new()), |cwd| tree.relative(cwd));
@@ -167,9 +162,9 @@ impl Call {
     }
 
     /// A run of the whole package that this is in, less what its flags leave out.
-    pub fn start(&self, tree: &Tree, tool: &str, kind: Kind, language: Language, arguments: &Arguments) -> Run {
+    pub fn start(&self, tree: &Tree, tool: &str, kind: Kind, language: Language, arguments: &Arguments) -> ToolRun {
         let kind = if kind == Kind::Test && arguments.has(Does::BuildOnly) { Kind::Build } else { kind };
-        let (mut run, everywhere) = (Run::new(tool, kind, language, None), arguments.has(Does::Workspace));
+        let (mut run, everywhere) = (ToolRun::new(tool, kind, language, None), arguments.has(Does::Workspace));
         if let Some(folder) = &self.folder {
             let is_top = |at: &&str| language == Language::Rust && tree.mentions(at, "Cargo.toml", "[workspace");
             settle(tree, &mut run, tree::ancestors(folder).find(|at| everywhere && is_top(at)).unwrap_or(folder));
@@ -194,7 +189,7 @@ fn bare(program: &str) -> &str {
     [".exe", ".cmd", ".bat", ".phar"].iter().find_map(|end| program.strip_suffix(end)).unwrap_or(program)
 }
 
-pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
+pub fn recognise(tree: &Tree, call: &ProgramCall) -> Recognition {
     let recognition = match tool::matching(&call.program, &call.args) {
         Some((tool, arguments)) => match tool.job {
             Job::Check(kind) => check(tree, call, tool, kind, &arguments),
@@ -207,7 +202,9 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
             Job::Wrap => {
                 let first = arguments.operands.iter().find(|it| it.text != "exec" && call.depth < MAX_DEPTH);
                 let inner = first.and_then(|first| call.inner(first.place));
-                inner.map_or(Recognition::Chore, |inner| recognise(tree, &Call { depth: call.depth + 1, ..inner }))
+                inner.map_or(Recognition::Chore, |inner| {
+                    recognise(tree, &ProgramCall { depth: call.depth + 1, ..inner })
+                })
             }
             Job::Chore => Recognition::Chore,
         },
@@ -216,7 +213,7 @@ pub fn recognise(tree: &Tree, call: &Call) -> Recognition {
     if matches!(recognition, Recognition::Stranger) && call.is_formatter() { Recognition::Chore } else { recognition }
 }
 
-fn check(tree: &Tree, call: &Call, tool: &Tool, kind: Kind, arguments: &Arguments) -> Recognition {
+fn check(tree: &Tree, call: &ProgramCall, tool: &Tool, kind: Kind, arguments: &Arguments) -> Recognition {
     let has_no_work = match arguments.texts().next() {
         Some(first) => Words("help version").has(first) && !tool.usage.contains(' '),
         None => tool.operands == Operands::Files,
@@ -240,7 +237,7 @@ fn check(tree: &Tree, call: &Call, tool: &Tool, kind: Kind, arguments: &Argument
 }
 
 /// Puts `run` in the package around `folder`, and works out whether its tool goes on into nested packages.
-pub fn settle(tree: &Tree, run: &mut Run, folder: &str) {
+pub fn settle(tree: &Tree, run: &mut ToolRun, folder: &str) {
     let package = tree.package(folder, run.language).or_else(|| tree.package(folder, Language::Any)).unwrap_or("");
     let says = |file, text| tree.mentions(package, file, text);
     run.members = match run.language {
@@ -259,7 +256,7 @@ pub fn settle(tree: &Tree, run: &mut Run, folder: &str) {
 }
 
 /// Sorts the operands into targets and filters.
-fn aim(tree: &Tree, call: &Call, run: &mut Run, arguments: &Arguments) {
+fn aim(tree: &Tree, call: &ProgramCall, run: &mut ToolRun, arguments: &Arguments) {
     let operands = arguments.operands.iter().map(|operand| (operand.text, operand.doubtful));
     let mut strays = false;
     for (text, doubtful) in operands.chain(arguments.values(Does::Target).map(|text| (text, false))) {
@@ -294,7 +291,7 @@ fn aim(tree: &Tree, call: &Call, run: &mut Run, arguments: &Arguments) {
 }
 
 /// The folder that a Go import path of this module stands for.
-fn by_import_path(tree: &Tree, call: &Call, path: &str) -> Option<String> {
+fn by_import_path(tree: &Tree, call: &ProgramCall, path: &str) -> Option<String> {
     let package = tree.package(call.folder.as_deref().filter(|_| !path.starts_with('.'))?, Language::Go)?;
     let manifest = tree.text(&tree::join(package, "go.mod"))?;
     let module = manifest.lines().find_map(|line| line.strip_prefix("module "))?;
@@ -311,7 +308,7 @@ fn go_target(path: String) -> String {
 }
 
 /// Gives runs of the same thing the same form, however they were spelt.
-fn tidy_targets(tree: &Tree, call: &Call, run: &mut Run) {
+fn tidy_targets(tree: &Tree, call: &ProgramCall, run: &mut ToolRun) {
     if let (Some(folder), []) = (&call.folder, run.targets.as_slice()) {
         match run.language {
             Language::Go if run.tool.starts_with("go ") => run.targets.push(tree::join(folder, "*.go")),

@@ -7,7 +7,7 @@ use super::Kind::{self, Build, Lint, Test, Types};
 use super::arguments::Does::*;
 use super::arguments::Flags;
 use super::recipes::TaskFile;
-use super::settings::Sense::*;
+use super::settings::KeySense::*;
 use super::summary::Mark::Tally;
 use super::summary::formats::{go, javascript, jvm, python, rust, xunit};
 use super::tool::Job::{Chore, Interpret, Probe, Start, Wrap};

@@ -2,6 +2,7 @@
 
 use super::Kind;
 use super::reach::{self, Reach};
+use super::run::ToolRun;
 use super::tool::{self, Quirk};
 use super::tree;
 use super::{Check, Project, detect, line, modules};
@@ -34,32 +35,28 @@ impl Project<'_> {
                 checks.iter().filter_map(|check| self.reach(check, path)).find(|reach| *reach != Reach::Untraced)?;
             Some(Remedy::Tests { suite: line.clone(), reach })
         });
-        let kind = |checks: &[Check]| {
-            let reads_it = |check: &&Check| {
-                check.runs.iter().any(|run| [Language::of(path), Language::Any].contains(&run.language))
-            };
-            let covering = checks.iter().filter(reads_it).filter(|check| self.coverage(check, path).counts());
-            covering.flat_map(|check| check.kinds.first().copied()).min().filter(|kind| !kind.runs_behaviour())
+        let reads_it = |check: &&Check| {
+            let is_its_language =
+                check.runs.iter().any(|run| [Language::of(path), Language::Any].contains(&run.language));
+            is_its_language && self.coverage(check, path).counts()
         };
-        let partial = || {
-            let lines = lines.iter().filter_map(|(line, checks)| Some((kind(checks)?, line)));
-            let (_, line) = lines
-                .min_by_key(|(kind, _)| [Kind::Types, Kind::Build, Kind::Lint].iter().position(|it| it == kind))?;
+        let partial = |wanted: Kind| {
+            let strongest =
+                |checks: &[Check]| checks.iter().filter(reads_it).flat_map(|it| it.kinds.first().copied()).min();
+            let (line, _) = lines.iter().find(|(_, checks)| strongest(checks) == Some(wanted))?;
             (role::part_of(path) != Part::Passive).then(|| Remedy::Partial(line.clone()))
         };
-        tests.or_else(partial)
+        tests.or_else(|| [Kind::Types, Kind::Build, Kind::Lint].into_iter().find_map(partial))
     }
 
     /// The lines that apply `remedies`, each with the file that it is for. Tests come first.
     pub fn lines_for(&self, remedies: &[(&str, &Remedy)]) -> Vec<String> {
         let mut suites: Vec<(&String, Vec<(&str, &Reach)>)> = Vec::new();
         for (path, remedy) in remedies {
-            match remedy {
-                Remedy::Partial(_) => {}
-                Remedy::Tests { suite, reach } => match suites.iter_mut().find(|(known, _)| *known == suite) {
-                    Some((_, files)) => files.push((path, reach)),
-                    None => suites.push((suite, vec![(path, reach)])),
-                },
+            let Remedy::Tests { suite, reach } = remedy else { continue };
+            match suites.iter_mut().find(|(known, _)| *known == suite) {
+                Some((_, files)) => files.push((path, reach)),
+                None => suites.push((suite, vec![(path, reach)])),
             }
         }
         let line = |(suite, files): (&String, Vec<_>)| self.narrowed(suite, &files).unwrap_or_else(|| suite.clone());
@@ -99,16 +96,15 @@ impl Project<'_> {
         tests.sort_unstable();
         tests.dedup();
         // The tests may need what the project's own task sets up for them.
-        let sets_up = Words("make just").has(suite.split(' ').next()?)
-            && ["Makefile", "justfile"]
-                .iter()
-                .any(|file| ["PATH=", "export "].iter().any(|it| self.tree.mentions("", file, it)));
+        let exports = |file| ["PATH=", "export "].iter().any(|text| self.tree.mentions("", file, text));
+        let sets_up =
+            Words("make just").has(suite.split(' ').next()?) && ["Makefile", "justfile"].into_iter().any(exports);
         if tests.len() > MOST_NAMED || sets_up || self.named.lines().any(|line| line == suite) {
             return None;
         }
         let is_narrow = |check: &Check| {
             let is_for_them = |target: &String| tests.iter().any(|test| self.tree.fits(target, test));
-            let picks = |run: &super::run::Run| {
+            let picks = |run: &ToolRun| {
                 let is_limited = !run.filters.is_empty() || !run.limits.is_empty();
                 run.targets.iter().all(is_for_them)
                     && (!run.targets.is_empty() || is_limited && run.tool.starts_with("cargo"))

@@ -8,8 +8,8 @@ use super::tree::{is_match, within};
 use crate::syntax::role::Language;
 use crate::words::{Words, fits};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Run {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ToolRun {
     pub tool: String,
     pub kind: Kind,
     #[serde(default)]
@@ -37,20 +37,9 @@ pub struct Run {
     pub heeds_skips: bool,
 }
 
-impl Run {
+impl ToolRun {
     pub fn new(tool: &str, kind: Kind, language: Language, package: Option<&str>) -> Self {
-        Self {
-            tool: tool.to_owned(),
-            kind,
-            language,
-            package: package.map(str::to_owned),
-            members: false,
-            targets: Vec::new(),
-            filters: Vec::new(),
-            limits: Vec::new(),
-            extras: Vec::new(),
-            heeds_skips: false,
-        }
+        Self { tool: tool.to_owned(), kind, language, package: package.map(str::to_owned), ..Self::default() }
     }
 
     pub fn includes(&self, other: &Self) -> bool {
@@ -77,7 +66,7 @@ impl Run {
 
     /// Whether the same tool was pointed at a part of what `other` was, or at more.
     pub fn overlaps(&self, other: &Self) -> bool {
-        fn places(run: &Run) -> impl Iterator<Item = &String> {
+        fn places(run: &ToolRun) -> impl Iterator<Item = &String> {
             run.targets.iter().chain(run.package.iter().filter(|_| run.targets.is_empty()))
         }
         let meets = |ours: &String| places(other).any(|theirs| within(ours, theirs) || within(theirs, ours));

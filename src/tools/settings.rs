@@ -1,5 +1,6 @@
 //! The files that tell tools what to check, and what their keys mean.
 
+use self::KeySense::*;
 use super::Kind;
 use super::records::TOOLS;
 use super::tool::{self, Job, Tool};
@@ -21,7 +22,7 @@ const BASELINES: Words = Words(
 
 /// What a setting is to the checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sense {
+pub enum KeySense {
     /// A list of what is left out.
     Excludes,
     /// A list of what is looked at.
@@ -41,16 +42,16 @@ pub enum Sense {
 }
 
 /// The keys that mean the same in the settings of every tool. Elsewhere they could mean anything.
-const SHARED_KEYS: &[(Sense, &str)] = &[
-    (Sense::Lenient, "skip ignore_errors nocheck dangerouslyignore* disabledbydefault"),
-    (Sense::Strict, "strict* noimplicit* nounchecked* nounused* checkjs disallow_* check_untyped_defs warn_return_any"),
-    (Sense::Strict, "xfail_strict check-coverage failon*"),
-    (Sense::Enabled, "enabled isenabled onlyif"),
-    (Sense::Minimum, "fail_under fail-under lines branches functions statements minimum level"),
-    (Sense::Excludes, "exclude excludes extend-exclude exclude-* exclude_dirs excludepaths omit skip-* grep fgrep"),
-    (Sense::Excludes, "ignore ignores ignore-* extend-ignore extend_ignore globalignores ignorepatterns ignoreerrors"),
-    (Sense::Excludes, "disable disabled_rules disable_error_code"),
-    (Sense::Includes, "spec roots include includes files paths directory select extend-select enable"),
+const SHARED_KEYS: &[(KeySense, &str)] = &[
+    (Lenient, "skip ignore_errors nocheck dangerouslyignore* disabledbydefault"),
+    (Strict, "strict* noimplicit* nounchecked* nounused* checkjs disallow_* check_untyped_defs warn_return_any"),
+    (Strict, "xfail_strict check-coverage failon*"),
+    (Enabled, "enabled isenabled onlyif"),
+    (Minimum, "fail_under fail-under lines branches functions statements minimum level"),
+    (Excludes, "exclude excludes extend-exclude exclude-* exclude_dirs excludepaths omit skip-* grep fgrep"),
+    (Excludes, "ignore ignores ignore-* extend-ignore extend_ignore globalignores ignorepatterns ignoreerrors"),
+    (Excludes, "disable disabled_rules disable_error_code"),
+    (Includes, "spec roots include includes files paths directory select extend-select enable"),
 ];
 
 /// Whether a file lists the problems that a linter or type checker is to put up with.
@@ -69,7 +70,7 @@ pub fn steers_checks(path: &str) -> bool {
 }
 
 /// What the key `name` may mean.
-pub fn senses(name: &str) -> impl Iterator<Item = Sense> {
+pub fn senses(name: &str) -> impl Iterator<Item = KeySense> {
     let keys = TOOLS.iter().flat_map(|tool| tool.keys).chain(SHARED_KEYS);
     keys.filter(move |(_, names)| Words(names).has(name)).map(|(sense, _)| *sense)
 }

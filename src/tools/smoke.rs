@@ -1,8 +1,8 @@
 //! Commands that run the project's own code: scripts, inline programs, `cargo run` and probes of a local service.
 
 use super::arguments::{Arguments, Does};
-use super::recognise::{self, Call, Recognition};
-use super::run::Run;
+use super::recognise::{self, ProgramCall, Recognition};
+use super::run::ToolRun;
 use super::tool::{self, Tool};
 use super::tree::{self, Tree};
 use super::{Kind, links, names};
@@ -22,14 +22,14 @@ pub const PROBE: &str = "probe";
 pub const SERVING: Words = Words("runserver serve server dev start watch --watch --reload");
 
 /// A program that has no record for this use may be a script of the project's.
-pub fn unlisted(tree: &Tree, call: &Call) -> Recognition {
+pub fn unlisted(tree: &Tree, call: &ProgramCall) -> Recognition {
     let is_file = call.path.contains(['/', '\\']) || Language::of(&call.path) != Other;
     let is_own = || !tool::is_known(&call.program) || django_command(tree, call).is_some();
     if is_file && is_own() { script(tree, call) } else { Recognition::Stranger }
 }
 
-pub fn interpreted(tree: &Tree, call: &Call, tool: &Tool, arguments: &Arguments) -> Recognition {
-    let first = arguments.operands.iter().find(|operand| !Words("run eval").has(operand.text));
+pub fn interpreted(tree: &Tree, call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
+    let first = arguments.operands.iter().find(|it| tool.language == Python || !Words("run eval").has(it.text));
     // What follows the first operand is the program's to read.
     let own = Arguments::parse(&call.args[..first.map_or(call.args.len(), |first| first.place)], tool.flags);
     let is_text = own.has(Does::Eval) || own.texts().any(|word| word == "eval");
@@ -44,15 +44,15 @@ pub fn interpreted(tree: &Tree, call: &Call, tool: &Tool, arguments: &Arguments)
 }
 
 /// An interpreter's file may be a tool, as in `php artisan test` or `node node_modules/jest/bin/jest.js`.
-fn file(tree: &Tree, call: &Call) -> Recognition {
+fn file(tree: &Tree, call: &ProgramCall) -> Recognition {
     let program = if call.path.contains("node_modules") { stem(&call.path) } else { &call.program };
-    let as_tool = || recognise::recognise(tree, &Call { program: program.to_owned(), ..call.clone() });
+    let as_tool = || recognise::recognise(tree, &ProgramCall { program: program.to_owned(), ..call.clone() });
     if tool::is_known(program) { as_tool() } else { script(tree, call) }
 }
 
-pub fn module(tree: &Tree, call: &Call) -> Recognition {
+pub fn module(tree: &Tree, call: &ProgramCall) -> Recognition {
     let program = if call.program == "build" { "pyproject-build" } else { &call.program };
-    match recognise::recognise(tree, &Call { program: program.to_owned(), ..call.clone() }) {
+    match recognise::recognise(tree, &ProgramCall { program: program.to_owned(), ..call.clone() }) {
         Recognition::Stranger => match python_module(tree, call, &call.path) {
             Some(path) if tree.is_folder(&path) => running(tree, call, tree::join(&path, "__main__.py")),
             Some(path) => running(tree, call, path),
@@ -63,7 +63,7 @@ pub fn module(tree: &Tree, call: &Call) -> Recognition {
 }
 
 /// The file or folder for the longest start of a dotted name that exists.
-pub fn python_module(tree: &Tree, call: &Call, dotted: &str) -> Option<String> {
+pub fn python_module(tree: &Tree, call: &ProgramCall, dotted: &str) -> Option<String> {
     let path = dotted.replace('.', "/");
     let is_plausible = |start: &&str| !start.is_empty() && !dotted.contains('/') && !dotted.ends_with(".py");
     let spellings =
@@ -73,7 +73,7 @@ pub fn python_module(tree: &Tree, call: &Call, dotted: &str) -> Option<String> {
 }
 
 /// A program that is named by its path.
-pub fn script(tree: &Tree, call: &Call) -> Recognition {
+pub fn script(tree: &Tree, call: &ProgramCall) -> Recognition {
     let path = call.path.rsplit_once(")/").map_or(call.path.trim_start_matches("$PWD/"), |(_, from_root)| from_root);
     let is_installed = |path: &String| path.split('/').any(role::is_dependency_folder);
     match call.resolve(tree, path) {
@@ -87,7 +87,7 @@ pub fn script(tree: &Tree, call: &Call) -> Recognition {
     }
 }
 
-fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
+fn running(tree: &Tree, call: &ProgramCall, path: String) -> Recognition {
     let arguments = Arguments::parse(&call.args, &[]);
     let (first, language) = (arguments.texts().next(), Language::of(&path));
     let is_test_file = language != Other && role::is_test_file(&path) && !Words("test tests").has(stem(&path));
@@ -102,11 +102,11 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
     let only_shows_help = call.args.iter().any(|arg| Words("--help -h --version").has(arg));
     let mut run = match named {
         None if only_shows_help || language == Python && is_library() => {
-            Run::new("script", Kind::Build, language, None)
+            ToolRun::new("script", Kind::Build, language, None)
         }
-        None => Run::new("script", Kind::Smoke, if language == Other { Any } else { language }, None),
-        Some(kind) if is_test_file => Run::new("script", kind, language, None),
-        Some(kind) => Run::new(&path, kind, Any, None),
+        None => ToolRun::new("script", Kind::Smoke, if language == Other { Any } else { language }, None),
+        Some(kind) if is_test_file => ToolRun::new("script", kind, language, None),
+        Some(kind) => ToolRun::new(&path, kind, Any, None),
     };
     recognise::settle(tree, &mut run, tree::parent(&path));
     if named.is_some() {
@@ -122,7 +122,7 @@ fn running(tree: &Tree, call: &Call, path: String) -> Recognition {
 }
 
 /// The project's own file for `manage.py NAME`.
-fn django_command(tree: &Tree, call: &Call) -> Option<String> {
+fn django_command(tree: &Tree, call: &ProgramCall) -> Option<String> {
     let name = call.args.first().filter(|_| call.program == "manage.py")?;
     let end = format!("/management/commands/{name}.py");
     tree.files().iter().find(|file| file.ends_with(&end)).cloned()
@@ -135,7 +135,7 @@ fn only_defines_tests(tree: &Tree, path: &str) -> bool {
     is_python_test && tree.text(path).is_some_and(|text| text.contains("def test") && !text.lines().any(starts_them))
 }
 
-fn inline_program(tree: &Tree, call: &Call, language: Language, text: &str) -> Recognition {
+fn inline_program(tree: &Tree, call: &ProgramCall, language: Language, text: &str) -> Recognition {
     if TEST_CALLS.iter().any(|test| text.contains(test)) {
         return call.start(tree, &call.program, Kind::Test, language, &Arguments::default()).into();
     }
@@ -166,7 +166,7 @@ fn only_loads(text: &str, language: Language) -> bool {
 }
 
 /// `cargo run` and its like.
-pub fn started(tree: &Tree, call: &Call, tool: &Tool, arguments: &Arguments) -> Recognition {
+pub fn started(tree: &Tree, call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
     let first = arguments.operands.first().filter(|first| !first.text.starts_with('.'));
     // `go run example.com/cmd/staticcheck@latest` runs a tool, and none of the project.
     if let Some(inner) = first.filter(|_| tool.language == Go).and_then(|first| call.inner(first.place)) {
@@ -174,7 +174,7 @@ pub fn started(tree: &Tree, call: &Call, tool: &Tool, arguments: &Arguments) -> 
         let is_tool = program != "go" && tool::records(&program).any(|tool| tool.language == Go);
         if is_tool || inner.path.contains('@') {
             return if is_tool {
-                recognise::recognise(tree, &Call { program, ..inner })
+                recognise::recognise(tree, &ProgramCall { program, ..inner })
             } else {
                 Recognition::Stranger
             };
@@ -182,11 +182,11 @@ pub fn started(tree: &Tree, call: &Call, tool: &Tool, arguments: &Arguments) -> 
     }
     let own = Arguments::parse(call.args.split(|arg| arg == "--").next().unwrap_or_default(), tool.flags);
     let name = format!("{} run", call.program);
-    let start = |call: &Call| call.start(tree, &name, Kind::Smoke, tool.language, &Arguments::default()).into();
+    let start = |call: &ProgramCall| call.start(tree, &name, Kind::Smoke, tool.language, &Arguments::default()).into();
     call.placed(tree, &own).iter().take(1).map(start).collect()
 }
 
-pub fn probe(call: &Call, arguments: &Arguments) -> Recognition {
+pub fn probe(call: &ProgramCall, arguments: &Arguments) -> Recognition {
     let is_local = |url: &str| {
         let address = url.split_once("://").map_or(url, |(_, rest)| rest);
         let is_whole = |rest: &str| rest.is_empty() || rest.starts_with([':', '/']);
@@ -196,5 +196,5 @@ pub fn probe(call: &Call, arguments: &Arguments) -> Recognition {
         return Recognition::Stranger;
     }
     // Which package listens on the port cannot be known, so the probe speaks for everything below its folder.
-    Run { members: true, ..Run::new(PROBE, Kind::Smoke, Any, call.folder.as_deref()) }.into()
+    ToolRun { members: true, ..ToolRun::new(PROBE, Kind::Smoke, Any, call.folder.as_deref()) }.into()
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::arguments::{Arguments, Does};
 use super::recipes::{ARGUMENTS, Recipes, TaskFile};
-use super::recognise::{self, Call, Found, MAX_DEPTH, Recognition};
-use super::run::Run;
+use super::recognise::{self, Found, MAX_DEPTH, ProgramCall, Recognition};
+use super::run::ToolRun;
 use super::tool::{self, Operands, Quirk, Tasks, Tool};
 use super::tree::Tree;
 use super::{Kind, effects, names, smoke};
@@ -86,7 +86,7 @@ impl<'a> TaskRequest<'a> {
     }
 }
 
-pub fn recognise(tree: &Tree, call: &Call, request: &TaskRequest) -> Recognition {
+pub fn recognise(tree: &Tree, call: &ProgramCall, request: &TaskRequest) -> Recognition {
     if let Some(at) = call.args.iter().position(|arg| arg == "-m").filter(|_| call.program == "uv") {
         return call.inner(at + 1).map_or(Recognition::Chore, |inner| smoke::module(tree, &inner));
     }
@@ -102,7 +102,7 @@ pub fn recognise(tree: &Tree, call: &Call, request: &TaskRequest) -> Recognition
 }
 
 /// Respells `yarn workspace ui test`, `yarn workspaces foreach run test` and `nx test ui` with flags.
-fn without_workspace_words(call: &Call, operands: &[Operand]) -> Option<Call> {
+fn without_workspace_words(call: &ProgramCall, operands: &[Operand]) -> Option<ProgramCall> {
     let [first, second, ..] = operands else { return None };
     let (start, member): (&[&str], _) = match (call.program.as_str(), first.text) {
         ("yarn", "workspace") => (&[], Some(second.text)),
@@ -111,13 +111,13 @@ fn without_workspace_words(call: &Call, operands: &[Operand]) -> Option<Call> {
         _ => return None,
     };
     let args = start.iter().map(|&arg| arg.to_owned()).chain(call.args[second.place + 1..].iter().cloned());
-    Some(Call { args: args.collect(), member: member.map(str::to_owned), ..call.clone() })
+    Some(ProgramCall { args: args.collect(), member: member.map(str::to_owned), ..call.clone() })
 }
 
 /// A request, in one folder.
 struct Runner<'a> {
     tree: &'a Tree<'a>,
-    call: Call,
+    call: ProgramCall,
     request: &'a TaskRequest<'a>,
 }
 
@@ -161,14 +161,14 @@ impl Runner<'_> {
         let kind = self.request.kind(name)?;
         let members = self.tree.workspace_members(self.call.folder.as_deref()?).filter(|it| it.len() <= MAX_MEMBERS)?;
         let args = [&["run".to_owned(), name.to_owned()], &self.call.args[self.request.dashes..]].concat();
-        let npm = Call { program: "npm".into(), args, depth: self.call.depth + 1, ..Call::default() };
+        let npm = ProgramCall { program: "npm".into(), args, depth: self.call.depth + 1, ..ProgramCall::default() };
         let has_script = |member: &String| {
             TaskFile::Package.open(self.tree, member, &[]).is_some_and(|it| it.by_name.contains_key(name))
         };
-        let in_member = |member| recognise::recognise(self.tree, &Call { folder: Some(member), ..npm.clone() });
+        let in_member = |member| recognise::recognise(self.tree, &ProgramCall { folder: Some(member), ..npm.clone() });
         Some(match members.into_iter().filter(has_script).map(in_member).collect() {
             Recognition::Check(found) => Recognition::Check(found),
-            _ => Run::new(IDLE_TASK, kind, language, None).into(),
+            _ => ToolRun::new(IDLE_TASK, kind, language, None).into(),
         })
     }
 
@@ -192,7 +192,9 @@ impl Runner<'_> {
         let guess = if unnamed && request.kind(name).is_none() { request.tasks.default } else { name };
         let is_news = request.kind(guess).is_none_or(|kind| found.runs.iter().all(|run| run.kind != kind));
         let guessed = (strangers && is_news).then(|| self.by_name(guess));
-        guessed.into_iter().fold(Recognition::of(found), Recognition::and)
+        let fixes = found.fixes;
+        let read = if found.runs.is_empty() { Recognition::Chore } else { Recognition::Check(found) };
+        guessed.into_iter().fold(read, Recognition::and).with(|found| found.fixes |= fixes)
     }
 
     fn follow(&self, recipes: &Recipes, name: &str, passed_on: &str, trail: &mut Trail) {
@@ -211,7 +213,7 @@ impl Runner<'_> {
             let reading = self.tree.read_line(&line.replace(ARGUMENTS, passed_on), &recipes.folder);
             trail.strangers |= !reading.unread.is_empty();
             for command in reading.commands.iter().filter(|command| !effects::is_plumbing(command)) {
-                let call = Call { depth: self.call.depth + 1, ..Call::new(self.tree, command) };
+                let call = ProgramCall { depth: self.call.depth + 1, ..ProgramCall::new(self.tree, command) };
                 let is_masked = command.status != Status::Decides;
                 match recognise::recognise(self.tree, &call) {
                     Recognition::Check(found) if !found.is_smoke() || self.request.kind(name).is_none() => {
@@ -245,7 +247,7 @@ impl Runner<'_> {
             return Recognition::Chore;
         }
         let tool = format!("{} {name}", request.tool.name());
-        let calls = Call { member, ..self.call.clone() }.placed(self.tree, &Arguments::default());
+        let calls = ProgramCall { member, ..self.call.clone() }.placed(self.tree, &Arguments::default());
         let runs = calls.iter().map(|call| {
             let mut run = call.start(self.tree, &tool, kind, request.tool.language, &request.own);
             run.members |= has_quirk(Quirk::WholeWorkspace);

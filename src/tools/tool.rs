@@ -6,7 +6,7 @@ use super::Kind;
 use super::arguments::{Arguments, Flags};
 use super::recipes::TaskFile;
 use super::records::TOOLS;
-use super::settings::Sense;
+use super::settings::KeySense;
 use super::summary::{Format, Reader};
 use crate::syntax::role::Language;
 use crate::words::{Index, Words, is_choice};
@@ -35,7 +35,7 @@ pub struct Tool {
     /// The files and sections, in lower case, in which every setting is its own.
     pub sections: &'static str,
     /// The settings that no other tool has, in lower case.
-    pub keys: &'static [(Sense, &'static str)],
+    pub keys: &'static [(KeySense, &'static str)],
     /// The settings, files and variables that add arguments to each of its runs.
     pub standing_options: &'static str,
     /// A sign that a package uses it, the line that then runs the tests, and one that checks the code without them.
@@ -166,7 +166,7 @@ impl Tool {
         Self { files, sections, ..self }
     }
 
-    pub const fn keys(self, keys: &'static [(Sense, &'static str)]) -> Self {
+    pub const fn keys(self, keys: &'static [(KeySense, &'static str)]) -> Self {
         Self { keys, ..self }
     }
 

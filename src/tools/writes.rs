@@ -1,6 +1,8 @@
 //! Which commands of a line may change the project's code, before a check and after it.
 
 use super::Kind;
+use std::collections::HashSet;
+
 use super::line::MAX_CHECKS;
 use super::recognise::Found;
 use super::tree::{self, Tree};
@@ -36,13 +38,8 @@ impl<'a> Writers<'a> {
         let programs = those(|found| {
             found.runs.iter().all(|run| run.kind == Kind::Smoke || run.tool == "script" && run.kind == Kind::Build)
         });
-        Self {
-            tree,
-            reading,
-            all: writers(tree, &reading.commands, found),
-            programs,
-            fixers: those(|found| found.fixes),
-        }
+        let (all, fixers) = (writers(tree, &reading.commands, found), those(|found| found.fixes));
+        Self { tree, reading, all, programs, fixers }
     }
 
     /// The kind of tool that all of the line's writes are by, if there is one.
@@ -52,13 +49,8 @@ impl<'a> Writers<'a> {
             None if effects::formats(self.reading.commands.get(*at)?) => Some(Tidier::Formatter),
             _ => None,
         };
-        self.all
-            .iter()
-            .map(tidier)
-            .collect::<Option<Vec<_>>>()?
-            .into_iter()
-            .max()
-            .filter(|_| self.reading.unread.is_empty())
+        let tidiers: Vec<Tidier> = self.all.iter().map(tidier).collect::<Option<_>>()?;
+        tidiers.into_iter().max().filter(|_| self.reading.unread.is_empty())
     }
 
     pub fn around(&self, check: usize) -> Around {
@@ -80,26 +72,20 @@ impl<'a> Writers<'a> {
 
 /// The commands that may change the project's code, in order.
 fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<usize> {
-    let mut carries_a_check = vec![false; commands.len()];
-    let mut logs = Vec::new();
-    let mut writers = Vec::new();
+    let (mut carriers, mut logs, mut writers) = (HashSet::new(), Vec::new(), Vec::new());
     for (index, command) in commands.iter().enumerate() {
         let check = found.iter().find(|(at, _)| *at == index).map(|(_, found)| found);
-        let is_carrier = |at: &usize| carries_a_check.get(*at) == Some(&true);
-        let is_fed = matches!(&command.stdin, Input::Pipe(from) if from.iter().any(is_carrier));
-        let is_output = check.is_some() || is_fed;
-        if let Some(carries) = carries_a_check.get_mut(index) {
-            *carries = is_output;
-        }
+        let is_fed = matches!(&command.stdin, Input::Pipe(from) if from.iter().any(|at| carriers.contains(at)));
+        let is_output = (check.is_some() || is_fed) && carriers.insert(index);
         if let (Output::File(log), true) = (&command.stdout, is_output && logs.len() < MAX_CHECKS) {
             logs.push(log.text());
         }
         let is_code = |file: &String| {
-            let path = command.cwd.as_deref().map_or_else(|| tree.absolute(""), Into::into).join(file);
             (!is_output || Language::of(file) != Language::Other)
                 && !logs.contains(file)
-                && tree.relative(&path).is_some_and(|path| role::is_code(&path))
+                && from_root(tree, command, file).is_some_and(|path| role::is_code(&path))
         };
+        let mut words = command.args.iter().map(Word::text);
         let by_itself = match check {
             // A script of the project's can do anything, such as generate code.
             Some(found) => {
@@ -107,12 +93,9 @@ fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<u
             }
             None if command.program == "sed" && !effects::is_plumbing(command) => {
                 let exists = |file: &String| tree::meant_by(command, file).is_none_or(|path| tree.exists(&path));
-                let mut files = command.args.iter().map(Word::text).rev();
-                files.next().is_none_or(|last| is_code(&last)) || files.filter(exists).any(|file| is_code(&file))
+                words.next_back().is_none_or(|last| is_code(&last)) || words.filter(exists).any(|file| is_code(&file))
             }
-            None if command.program == "rm" => {
-                command.args.iter().map(|arg| arg.text()).any(|arg| !arg.starts_with('-') && is_code(&arg))
-            }
+            None if command.program == "rm" => words.any(|arg| !arg.starts_with('-') && is_code(&arg)),
             None => !effects::is_plumbing(command),
         };
         if by_itself || effects::written_files(command).any(|file| is_code(&file)) {
@@ -151,12 +134,15 @@ fn edited_only_by<'a>(
 /// What looks like a file's name in `words`, as paths from the root.
 fn files_named<'a>(tree: &Tree, command: &Command, words: impl Iterator<Item = &'a Word>) -> Vec<String> {
     const LONGEST: usize = 256;
-    let folder = command.cwd.as_deref().map_or_else(|| tree.absolute(""), Into::into);
     let in_word = |word: &Word| -> Vec<String> {
         let text = word.text();
         let pieces = text.split(|c: char| c.is_whitespace() || "'\"(),=".contains(c));
         let names = pieces.filter(|piece| piece.len() < LONGEST && role::is_source(piece)).take(MAX_EDITED);
-        names.filter_map(|name| tree.relative(&folder.join(name))).collect()
+        names.filter_map(|name| from_root(tree, command, name)).collect()
     };
     words.flat_map(in_word).take(MAX_EDITED).collect()
+}
+
+fn from_root(tree: &Tree, command: &Command, file: &str) -> Option<String> {
+    tree.relative(&tree.absolute(tree::meant_by(command, file).as_deref().unwrap_or(file)))
 }

@@ -175,6 +175,10 @@ fn a_task_is_what_its_recipe_runs() {
     assert!(!loops.invocation("just test -k half").check.includes(&loops.invocation("pytest").check));
     assert!(loops.invocation("just test").check.includes(&loops.invocation("pytest").check));
     assert_eq!(loops.evidence("npm test"), "proof");
+
+    let scripts = r#"{"scripts": {"lint": "eslint .", "test": "jest", "posttest": "tsc"}}"#;
+    let check = Fixture::new(&[("package.json", scripts)]).invocation("npx run-s lint test").check;
+    assert_eq!(check.kinds, [Kind::Test, Kind::Types, Kind::Lint]);
 }
 
 #[test]

@@ -40,9 +40,9 @@ fn unquote(text: &str) -> &str {
     ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
 }
 
-type Reader = fn(&str) -> Option<Vec<Setting>>;
+type Flatten = fn(&str) -> Option<Vec<Setting>>;
 
-const READERS: &[(&str, Reader)] = &[
+const READERS: &[(&str, Flatten)] = &[
     ("*.toml", toml),
     ("*.yml *.yaml", yaml),
     // NEON is YAML, but for its tabs and the marks that its paths may start with.
@@ -187,7 +187,7 @@ fn xml(text: &str) -> Option<Vec<Setting>> {
 /// A Makefile or justfile as `scripts`, with prerequisites as calls.
 fn recipes(file: TaskFile, text: &str) -> Option<Vec<Setting>> {
     const LARGEST: usize = 256 << 10;
-    let recipes = (text.len() <= LARGEST).then(|| file.rules(text, &[]))?;
+    let recipes = (text.len() <= LARGEST).then(|| file.read(text, &[]))??;
     let settings = recipes.by_name.iter().flat_map(|(name, recipe)| {
         let calls = recipe.needs.iter().map(|need| format!("make {need}"));
         let lines = calls.chain(recipe.lines.iter().map(|line| line.replace(ARGUMENTS, "")));

@@ -19,7 +19,7 @@ use crate::words::{Words, file_name};
 const BUILD_FILES: Words = Words("Cargo.toml pom.xml build.gradle* *.csproj");
 
 /// One file's settings, before and after.
-struct Versions<'a> {
+struct FileSettings<'a> {
     edit: &'a Edit,
     before: Vec<Setting>,
     after: Vec<Setting>,
@@ -28,7 +28,7 @@ struct Versions<'a> {
 pub fn find(edits: &[&Edit]) -> Vec<Weakening> {
     let (baselines, others): (Vec<&Edit>, Vec<&Edit>) =
         edits.iter().filter(|edit| concerns(&edit.path)).partition(|edit| is_baseline(&edit.path));
-    let files: Vec<Versions> = others.into_iter().filter_map(read).collect();
+    let files: Vec<FileSettings> = others.into_iter().filter_map(read).collect();
     let mut found: Vec<Weakening> = baselines.into_iter().filter_map(baseline::growth).collect();
     found.extend(weakened_scripts(&files));
     found.extend(weakened_settings(&files));
@@ -36,12 +36,12 @@ pub fn find(edits: &[&Edit]) -> Vec<Weakening> {
     found
 }
 
-fn read(edit: &Edit) -> Option<Versions<'_>> {
+fn read(edit: &Edit) -> Option<FileSettings<'_>> {
     let read = |text: &Option<String>| flatten::read(&edit.path, text.as_deref().unwrap_or_default());
-    Some(Versions { edit, before: read(&edit.before)?, after: read(&edit.after)? })
+    Some(FileSettings { edit, before: read(&edit.before)?, after: read(&edit.after)? })
 }
 
-fn weakened_scripts(files: &[Versions]) -> Vec<Weakening> {
+fn weakened_scripts(files: &[FileSettings]) -> Vec<Weakening> {
     let after: Vec<_> =
         files.iter().map(|file| script::read(&file.edit.path, file.edit.after.as_deref(), &file.after)).collect();
     let mut before: Vec<_> =
@@ -69,12 +69,12 @@ fn weakened_scripts(files: &[Versions]) -> Vec<Weakening> {
 }
 
 /// The operating systems that CI tested on, and no longer does.
-fn dropped_systems(files: &[Versions]) -> Vec<Weakening> {
+fn dropped_systems(files: &[FileSettings]) -> Vec<Weakening> {
     let uses = |settings: &[Setting], system: &str| {
         let names_it = |it: &&Setting| it.is_under("matrix runs-on") && it.value.starts_with(system);
         settings.iter().filter(names_it).any(|it| !it.is_under("exclude"))
     };
-    let tests = |file: &&Versions| {
+    let tests = |file: &&FileSettings| {
         let scripts = || script::read(&file.edit.path, file.edit.after.as_deref(), &file.after);
         uses(&file.before, "") && scripts().values().flatten().any(|run| run.kind == Some(Kind::Test))
     };
@@ -87,7 +87,7 @@ fn dropped_systems(files: &[Versions]) -> Vec<Weakening> {
     dropped.collect()
 }
 
-fn weakened_settings(files: &[Versions]) -> Vec<Weakening> {
+fn weakened_settings(files: &[FileSettings]) -> Vec<Weakening> {
     fn pairs<'a>(settings: impl Iterator<Item = &'a Setting>) -> HashSet<(&'a str, &'a str)> {
         settings.map(|setting| (setting.name(), setting.value.as_str())).collect()
     }

@@ -6,7 +6,7 @@ use super::flatten::Setting;
 use super::{finding, is_clutter, is_narrower};
 use crate::syntax::role;
 use crate::tools::Kind;
-use crate::tools::settings::{self, Sense};
+use crate::tools::settings::{self, KeySense};
 use crate::weakening::{How, Weakening, without};
 use crate::words::{Words, file_name};
 
@@ -14,25 +14,25 @@ use crate::words::{Words, file_name};
 const LEVELS: &[&str] =
     &["off 0 allow none false", "warn warning 1 basic standard information", "error 2 deny forbid strict true"];
 
-fn sense(setting: &Setting) -> Option<Sense> {
+fn sense(setting: &Setting) -> Option<KeySense> {
     let parent = setting.key.iter().rev().nth(1).map_or("", String::as_str);
     let is_switch = Words("true false").has(&setting.value.to_lowercase());
     if setting.is_under("*per-file-ignores ignoreerrors") && !Words("count path identifier").has(setting.name())
         || parent == "exclude" && !is_switch
     {
-        return Some(Sense::Excludes);
+        return Some(KeySense::Excludes);
     }
     let is_rule = Words("rules rust clippy").has(parent)
         || setting.is_under("lints") && setting.name() == "level"
         || Words("report* typecheckingmode").has(setting.name());
     if is_rule && level(&setting.value).is_some() {
-        return Some(Sense::Level);
+        return Some(KeySense::Level);
     }
     if setting.name() == "filterwarnings" {
-        return (setting.value == "error").then_some(Sense::Demands);
+        return (setting.value == "error").then_some(KeySense::Demands);
     }
     settings::senses(setting.name())
-        .find(|sense| is_switch == matches!(sense, Sense::Lenient | Sense::Strict | Sense::Enabled))
+        .find(|sense| is_switch == matches!(sense, KeySense::Lenient | KeySense::Strict | KeySense::Enabled))
 }
 
 fn level(value: &str) -> Option<usize> {
@@ -91,9 +91,10 @@ pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Ev
             continue;
         }
         let is_runner = owner(path, setting) == Some(Kind::Test) && !setting.is_under("coverage*");
-        let how = if matches!(sense, Sense::Excludes) && !is_runner { How::GrownBaseline } else { How::NarrowedRunner };
+        let how =
+            if matches!(sense, KeySense::Excludes) && !is_runner { How::GrownBaseline } else { How::NarrowedRunner };
         let value = loss(sense, setting, was, is, everywhere)
-            .filter(|_| is_runner || !matches!(sense, Sense::Includes) || !was.is_empty());
+            .filter(|_| is_runner || !matches!(sense, KeySense::Includes) || !was.is_empty());
         let is_sure = is_runner || setting.name().contains("skip");
         found.extend(value.map(|value| (is_sure, finding(how, path, setting.name(), &value))));
     }
@@ -102,7 +103,13 @@ pub fn losses(path: &str, before: &[Setting], after: &[Setting], everywhere: &Ev
     found.into_iter().filter(|(is_sure, _)| *is_sure || !is_set_up).map(|(_, weakening)| weakening).collect()
 }
 
-fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], everywhere: &Everywhere) -> Option<String> {
+fn loss(
+    sense: KeySense,
+    setting: &Setting,
+    was: &[&Setting],
+    is: &[&Setting],
+    everywhere: &Everywhere,
+) -> Option<String> {
     let name = setting.name();
     let (old, new): (Vec<&str>, Vec<&str>) =
         (was.iter().map(|item| item.value.as_str()).collect(), is.iter().map(|item| item.value.as_str()).collect());
@@ -117,30 +124,30 @@ fn loss(sense: Sense, setting: &Setting, was: &[&Setting], is: &[&Setting], ever
     let number =
         |value: &str| if value == "max" { Some(f64::MAX) } else { value.trim_end_matches('%').parse::<f64>().ok() };
     let value = match sense {
-        Sense::Excludes if new.len() > old.len() => gained.iter().find(|value| !is_clutter(value)).copied(),
-        Sense::Excludes => None,
-        Sense::Includes if old.is_empty() => {
+        KeySense::Excludes if new.len() > old.len() => gained.iter().find(|value| !is_clutter(value)).copied(),
+        KeySense::Excludes => None,
+        KeySense::Includes if old.is_empty() => {
             gained.first().copied().filter(|_| new.iter().all(|value| is_partial(value)))
         }
-        Sense::Includes if new.is_empty() => {
+        KeySense::Includes if new.is_empty() => {
             let is_selected =
                 |rule| ["select", "extend-select"].iter().any(|&key| everywhere.after.contains(&(key, rule)));
             (name.ends_with("select") && !old.iter().copied().all(is_selected)).then_some("removed")
         }
-        Sense::Includes => is_narrower(&old, &new).then(|| gained.first().copied().unwrap_or("fewer entries")),
-        Sense::Demands => (!everywhere.after.contains(&(name, "error"))).then_some("error removed"),
-        Sense::Minimum if is_dropped => number(old.first()?).map(|_| "removed"),
-        Sense::Minimum => old
+        KeySense::Includes => is_narrower(&old, &new).then(|| gained.first().copied().unwrap_or("fewer entries")),
+        KeySense::Demands => (!everywhere.after.contains(&(name, "error"))).then_some("error removed"),
+        KeySense::Minimum if is_dropped => number(old.first()?).map(|_| "removed"),
+        KeySense::Minimum => old
             .iter()
             .zip(&new)
             .find(|(old, new)| number(new).zip(number(old)).is_some_and(|(new, old)| new < old))
             .map(|(_, new)| *new),
-        Sense::Lenient => turned("true"),
-        Sense::Strict if is_dropped => (old.iter().any(|value| value.eq_ignore_ascii_case("true"))
+        KeySense::Lenient => turned("true"),
+        KeySense::Strict if is_dropped => (old.iter().any(|value| value.eq_ignore_ascii_case("true"))
             && (name == "strict" || !everywhere.after.contains(&("strict", "true"))))
         .then_some("removed"),
-        Sense::Strict | Sense::Enabled => turned("false").filter(|_| !setting.is_under("coverage")),
-        Sense::Level => gained
+        KeySense::Strict | KeySense::Enabled => turned("false").filter(|_| !setting.is_under("coverage")),
+        KeySense::Level => gained
             .iter()
             .find(|value| level(value).is_some_and(|is| is < old.first().and_then(|was| level(was)).unwrap_or(1)))
             .copied(),

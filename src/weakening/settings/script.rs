@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::covers;
 use super::flatten::Setting;
-use super::step::{Step, steps};
+use super::step::{ScriptStep, steps};
 use crate::tools::tool;
 use crate::words::Words;
 
 /// A file's runs, by the script that they are in.
-pub type Scripts = BTreeMap<String, Vec<Step>>;
+pub type Scripts = BTreeMap<String, Vec<ScriptStep>>;
 
 /// The name of the script that a tool's standing options come to.
 pub const STANDING: &str = "addopts";
@@ -73,7 +73,7 @@ pub fn read(path: &str, text: Option<&str>, settings: &[Setting]) -> Scripts {
     scripts
 }
 
-fn reaches(heirs: &[&Step], old: &Step) -> bool {
+fn reaches(heirs: &[&ScriptStep], old: &ScriptStep) -> bool {
     let targets: Vec<&str> = heirs.iter().flat_map(|run| &run.targets).map(String::as_str).collect();
     let is_whole = |target: &&str| {
         let place = target.trim_start_matches("./").trim_end_matches('/');
@@ -93,14 +93,14 @@ fn reaches(heirs: &[&Step], old: &Step) -> bool {
 }
 
 /// The scripts of `before` that now prove less, each with what it now says. `elsewhere` is other files' runs.
-pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Step]) -> Vec<(String, String)> {
+pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&ScriptStep]) -> Vec<(String, String)> {
     let is_for_checking = |name: &&String| !Words("*watch* *fix* *debug* *update* dev start *format*").has(name);
     let first_loss = |name: &String| {
         let (was, is) = (&before[name], after.get(name));
         let renamed = after.iter().filter(|(other, _)| is.is_none() && !before.contains_key(*other));
         let moved = elsewhere.iter().copied().filter(|_| name.is_empty() || name == STANDING);
         let new = is.into_iter().flatten().filter(|run| !was.iter().any(|old| old.program == run.program));
-        let newcomers: Vec<&Step> = new.chain(renamed.flat_map(|(_, runs)| runs)).chain(moved).collect();
+        let newcomers: Vec<&ScriptStep> = new.chain(renamed.flat_map(|(_, runs)| runs)).chain(moved).collect();
         let mut checks = was.iter().filter(|old| old.kind.is_some());
         Some((name.clone(), checks.find_map(|old| loss(name, old, is.map(Vec::as_slice), &newcomers))?))
     };
@@ -108,12 +108,12 @@ pub fn weakened(before: &Scripts, after: &Scripts, elsewhere: &[&Step]) -> Vec<(
 }
 
 /// What the script `name` says in place of `old`, if that proves less. `runs` is `None` when the script is gone.
-fn loss(name: &str, old: &Step, runs: Option<&[Step]>, newcomers: &[&Step]) -> Option<String> {
+fn loss(name: &str, old: &ScriptStep, runs: Option<&[ScriptStep]>, newcomers: &[&ScriptStep]) -> Option<String> {
     let present = || runs.into_iter().flatten();
     if present().any(|run| run == old) {
         return None;
     }
-    let mut heirs: Vec<&Step> = present().filter(|run| run.program == old.program).collect();
+    let mut heirs: Vec<&ScriptStep> = present().filter(|run| run.program == old.program).collect();
     if heirs.is_empty() {
         heirs.extend(newcomers.iter().filter(|run| run.may_replace(old)));
     }

@@ -14,7 +14,7 @@ const INSTALLING: Words = Words("install add sync pip pip3");
 
 /// One run of a check.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Step {
+pub struct ScriptStep {
     /// The line of the script that it is on.
     pub text: String,
     /// Such as `cargo test`.
@@ -32,7 +32,7 @@ pub struct Step {
 }
 
 /// The steps in `script`, when a shell reads it after `options` such as `set -e`.
-pub fn steps(options: &str, script: &str) -> Vec<Step> {
+pub fn steps(options: &str, script: &str) -> Vec<ScriptStep> {
     const MAX_STEPS: usize = 64;
     let context = Context::blind("/", None);
     let Reading { commands, unread } =
@@ -46,12 +46,12 @@ pub fn steps(options: &str, script: &str) -> Vec<Step> {
         let is_only_tested = text.starts_with("if ") && !script.contains("exit");
         let is_masked = command.status != Status::Decides && (!has_branches || is_only_tested || is_forgiven);
         let (restrictions, text) = (left_out(command, &commands), text.to_owned());
-        Step { text, is_masked, restrictions, ..Step::default() }.of_words(&words)
+        ScriptStep { text, is_masked, restrictions, ..ScriptStep::default() }.of_words(&words)
     };
     let works = |(_, command): &(usize, &Command)| {
         command.stdout != Output::Captured && !tools::is_plumbing(command) && command.program != "rm"
     };
-    let strangers = unread.into_iter().map(|unread| Step { program: unread.text, ..Step::default() });
+    let strangers = unread.into_iter().map(|unread| ScriptStep { program: unread.text, ..ScriptStep::default() });
     commands.iter().enumerate().filter(works).flat_map(of_command).chain(strangers).take(MAX_STEPS).collect()
 }
 
@@ -86,14 +86,14 @@ fn without_templates(script: &str) -> String {
     plain
 }
 
-impl Step {
+impl ScriptStep {
     /// The same program, with no arguments.
     pub fn plain(&self) -> Self {
         Self { program: self.program.clone(), kind: self.kind, ..Self::default() }
     }
 
     /// The checks of the first tool among `words`, whatever starts it.
-    fn of_words(self, words: &[String]) -> Vec<Self> {
+    fn of_words(mut self, words: &[String]) -> Vec<Self> {
         const MOST_WORDS: usize = 64;
         let mut programs = words.iter().take(MOST_WORDS).take_while(|word| !INSTALLING.has(word)).enumerate();
         let known = programs.find_map(|(at, program)| self.of_tool(file_name(program), &words[at + 1..]));
@@ -109,7 +109,7 @@ impl Step {
     }
 
     /// `None` when the check may still be among `args`.
-    fn of_tool(&self, program: &str, args: &[String]) -> Option<Vec<Self>> {
+    fn of_tool(&mut self, program: &str, args: &[String]) -> Option<Vec<Self>> {
         let (tool, arguments) = tool::matching(program, args)?;
         match tool.job {
             Job::Check(Kind::Build) | Job::Chore => Some(Vec::new()),
@@ -119,7 +119,10 @@ impl Step {
                 (!steps.is_empty()).then_some(steps)
             }
             // A coverage tool has a floor of its own.
-            Job::Wrap => Some(self.clone().with_flags(&arguments).of_words(&args[arguments.operands.first()?.place..])),
+            Job::Wrap => {
+                self.floor = arguments.values(Does::Floor).find_map(|value| value.parse().ok());
+                None
+            }
             Job::Interpret | Job::Start | Job::Probe => None,
         }
     }
