@@ -74,11 +74,11 @@ fn by_command(files: &KnownFiles, command: &Command, folder: &Path) {
         files.find(&folder.join(name), None);
         files.write(&folder.join(name), None);
     };
-    let (verb, args) =
-        tools::git_verb(command).unwrap_or_else(|| (String::new(), command.args.iter().map(Word::text).collect()));
+    let (verb, args) = tools::git_subcommand(command).unwrap_or(("", &command.args));
+    let args: Vec<String> = args.iter().map(Word::text).collect();
     let options = Options::parse(&args, "-e -m -b -B --source");
     let paths: Vec<PathBuf> = options.texts().map(|name| folder.join(name)).collect();
-    match (command.program.as_str(), verb.as_str(), paths.as_slice()) {
+    match (command.program.as_str(), verb, paths.as_slice()) {
         ("sed" | "perl", ..) if !tools::is_plumbing(command) && options.has("-i --in-place") => {
             options.texts().filter(is_source).for_each(rewrite);
         }

@@ -42,7 +42,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::arguments::{Arguments, Does};
 pub use self::blame::{Blame, title};
-pub use self::effects::{formats, git_verb, is_plumbing, only_shelves, written_files};
+pub use self::effects::{formats, git_subcommand, is_plumbing, only_shelves, written_files};
 pub use self::files::{Disk, EntryKind, Files};
 pub use self::line::in_folder;
 pub use self::named::Named;
