@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::token::{self, Class, Token, comes_after, follows};
-use crate::syntax::role::Language::{self, *};
+use super::language::Language::{self, *};
+use super::token::{Class, Span, Token, Tokens};
 use crate::words::Words;
 
 const DECLARING: &str = "def|class|function|func|fn|fun|struct|enum|trait|type|interface|macro_rules|record";
 /// These declare a name for other files only outside every bracket.
 const BINDING: &str = "const|let|var|static";
+const ASKING: &str = "usefixtures|getfixturevalue";
 /// Words that start a line which loads another file, in the languages that have no reader of their own here.
 const LOADING: Words =
     Words("import use using require require_relative require_once include include_once source load alias open dofile");
@@ -50,39 +51,36 @@ pub enum Takes {
 }
 
 pub fn read(text: &str, language: Language) -> Outline {
-    let tokens = token::read(text, language);
-    let mut outline = Outline::default();
-    let mut at = 0;
-    while let Some(token) = tokens.get(at) {
-        let end = match language {
-            Python => python_import(&tokens, at, &mut outline.imports),
-            JavaScript => javascript_import(&tokens, at, &mut outline.imports),
-            Rust => rust_import(&tokens, at, &mut outline.imports),
-            Go => go_import(&tokens, at, &mut outline.imports),
-            _ => other_import(&tokens, at, &mut outline.imports),
-        };
+    of(&Tokens::read(text, language))
+}
+
+pub(super) fn of(tokens: &Tokens) -> Outline {
+    let read_import = match tokens.language {
+        Python => python_import,
+        JavaScript => javascript_import,
+        Rust => rust_import,
+        Go => go_import,
+        _ => other_import,
+    };
+    let (mut outline, mut token) = (Outline::default(), tokens.all().start);
+    while token.class != Class::Edge {
+        let end = read_import(token, &mut outline.imports);
         match token.class {
             _ if end.is_some() => {}
             Class::Word => {
                 if !outline.used.contains(token.text) {
                     outline.used.insert(token.text.to_owned());
                 }
-                if is_declared(&tokens, at, language) {
-                    outline.declared.insert(token.text.to_owned());
-                }
+                outline.declared.extend(is_declared(token).then(|| token.text.to_owned()));
             }
-            Class::Text
-                if token.within.is_some_and(|open| comes_after(&tokens, open, "usefixtures|getfixturevalue")) =>
-            {
-                outline.fixtures.push(token.text.to_owned());
-            }
+            Class::Text if token.bracket().is_after(ASKING) => outline.fixtures.push(token.text.to_owned()),
             Class::Text => outline.strings.extend(names_in(token.text)),
             _ => {}
         }
-        at = end.unwrap_or(at).max(at + 1);
+        token = token.ahead(1).max(end.unwrap_or(token));
     }
-    if language == Other {
-        outline.strings.extend(names_in(text));
+    if tokens.language == Other {
+        outline.strings.extend(names_in(tokens.text));
     }
     outline
 }
@@ -93,127 +91,101 @@ fn names_in(text: &str) -> impl Iterator<Item = String> {
     words.filter(|word| word.trim_end_matches('.').contains('.')).map(str::to_owned)
 }
 
-fn is_declared(tokens: &[Token], at: usize, language: Language) -> bool {
-    let token = &tokens[at];
-    let opens_line = token.line == at;
-    let after_keyword = at > 0 && tokens[at - 1].class == Class::Word;
-    after_keyword && (comes_after(tokens, at, DECLARING) || token.within.is_none() && comes_after(tokens, at, BINDING))
-        || match (language, token.within) {
-            (Python, None) => opens_line && token.indent == 0 && follows(tokens, at + 1, "=|:"),
-            (JavaScript, _) => at > 1 && follows(tokens, at - 2, "exports ."),
+fn is_declared(word: Token) -> bool {
+    word.back(1).is_word() && (word.is_after(DECLARING) || word.is_outermost() && word.is_after(BINDING))
+        || match word.file.language {
+            Python => word.is_outermost() && word.opens_line() && word.indent == 0 && word.is_before("=|:"),
+            JavaScript => word.is_after("exports ."),
             // A method, and a line of `const ( … )`.
-            (Go, None) => tokens[token.line].is("func") && comes_after(tokens, at, ")") && follows(tokens, at + 1, "("),
-            (Go, Some(group)) => opens_line && comes_after(tokens, group, "const|var|type"),
-            (Rust, _) => at > 1 && follows(tokens, at - 2, "macro_rules !"),
+            Go if word.is_outermost() => word.line_start().is("func") && word.is_after(")") && word.is_before("("),
+            Go => word.opens_line() && word.bracket().is_after("const|var|type"),
+            Rust => word.is_after("macro_rules !"),
             _ => false,
         }
 }
 
-fn words(tokens: &[Token]) -> Vec<String> {
-    let is_name = |token: &&Token| token.class == Class::Word && !token.is("as|type");
-    tokens.iter().filter(is_name).map(|token| token.text.to_owned()).collect()
+fn words(span: Span) -> Vec<String> {
+    span.texts_where(|token| token.is_word() && !token.is("as|type")).map(str::to_owned).collect()
 }
 
-/// The index just past the line that `at` is on, with the brackets that open there.
-fn line_end(tokens: &[Token], at: usize) -> usize {
-    let mut end = at + 1;
-    while let Some(token) = tokens.get(end).filter(|it| !it.is(";") && (it.line != end || tokens[end - 1].is("\\"))) {
-        end = token.pair.max(end) + 1;
-    }
-    end
-}
+// Each reader adds the imports of the statement at `token`, and returns its end if its words are no use of a name.
 
-// Each reader adds the imports of the statement at `at`, and returns its end if its words are no use of a name.
-
-fn python_import(tokens: &[Token], at: usize, imports: &mut Vec<Import>) -> Option<usize> {
-    let token = &tokens[at];
-    if token.class == Class::Text && at > 1 && tokens[at - 2].text == "-m" {
+fn python_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<'a>> {
+    if token.is_text() && token.back(2).text == "-m" {
         imports.extend([token.text.to_owned(), format!("{}.__main__", token.text)].map(whole));
     }
-    if !token.is("import|from") || token.line != at && !comes_after(tokens, at, ";|:") {
+    if !token.is("import|from") || !token.opens_line() && !token.is_after(";|:") {
         return None;
     }
-    let end = line_end(tokens, at);
-    let statement = &tokens[at + 1..end];
-    let dotted = |part: &[Token]| part.iter().take_while(|it| !it.is("as")).map(|it| it.text).collect::<String>();
-    match statement.iter().position(|it| it.is("import")) {
-        Some(split) => {
-            let names = words(&statement[split + 1..]);
-            let takes = if names.is_empty() { Takes::Any } else { Takes::Names(names) };
-            imports.push(Import { module: dotted(&statement[..split]), takes });
+    let (mut start, end) = (token.ahead(1), token.statement().end);
+    let dotted = |part: Span| part.texts().take_while(|text| *text != "as").collect::<String>();
+    if let Some(keyword) = start.to(end).find("import") {
+        imports.push(Import { module: dotted(start.to(keyword)), takes: names_or_any(keyword.ahead(1).to(end)) });
+    } else {
+        for comma in start.to(end).iter().filter(|token| token.is(",")).chain([end]) {
+            imports.push(Import { module: dotted(start.to(comma)), takes: Takes::Names(words(start.to(comma))) });
+            start = comma.ahead(1);
         }
-        None => imports.extend(
-            statement.split(|it| it.is(",")).map(|it| Import { module: dotted(it), takes: Takes::Names(words(it)) }),
-        ),
     }
     Some(end)
 }
 
-fn javascript_import(tokens: &[Token], at: usize, imports: &mut Vec<Import>) -> Option<usize> {
-    let string = |at: usize| tokens.get(at).filter(|it| it.class == Class::Text).map(|it| it.text.to_owned());
-    if follows(tokens, at, "require|import (") {
-        let module = string(at + 2)?;
-        let statement = &tokens[tokens[at].line..at];
-        // `module.exports = { ...require('./a') }` and `exports.a = require('./a')` only hand names on.
-        let is_spread = at > 1 && follows(tokens, at - 2, ". .");
-        let takes = match comes_after(tokens, at, "=|:") && !follows(tokens, at + 4, "(") {
-            true if !statement.is_empty() && !statement[0].is("module|}") => Takes::Names(words(statement)),
-            _ if is_spread => Takes::Any,
-            _ => Takes::Whole,
-        };
-        imports.push(Import { module, takes });
-        return None;
-    }
-    if !tokens[at].is("import") && !follows(tokens, at, "export {|*|type") || comes_after(tokens, at, ".") {
-        return None;
-    }
-    let is_clause =
-        |token: &&Token| token.class == Class::Word && !token.is("import|export") || "{},*$".contains(token.text);
-    let clause = tokens[at + 1..].iter().take_while(|it| it.class != Class::Text && is_clause(it)).count();
-    let (names, end) = (&tokens[at + 1..=at + clause], at + clause + 1);
-    let Some(module) = string(end).filter(|_| names.last().is_none_or(|last| last.is("from"))) else {
-        return follows(tokens, at, "export {").then(|| tokens[at + 1].pair + 1);
-    };
-    let takes = match words(&names[..clause.saturating_sub(1)]) {
-        _ if names.is_empty() => Takes::Whole,
-        names if names.is_empty() => Takes::Any,
-        names => Takes::Names(names),
-    };
-    imports.push(Import { module, takes });
-    Some(end + 1)
+fn names_or_any(span: Span) -> Takes {
+    Some(words(span)).filter(|names| !names.is_empty()).map_or(Takes::Any, Takes::Names)
 }
 
-fn rust_import(tokens: &[Token], at: usize, imports: &mut Vec<Import>) -> Option<usize> {
-    let token = &tokens[at];
-    if token.is("mod") && follows(tokens, at + 2, ";") {
-        imports.push(Import { module: tokens[at + 1].text.to_owned(), takes: Takes::Any });
-        return Some(at + 3);
+fn javascript_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<'a>> {
+    if token.starts("require|import (") {
+        let (module, line) = (token.ahead(2), token.line_start());
+        // `module.exports = { ...require('./a') }` and `exports.a = require('./a')` only hand names on.
+        let takes = match token.is_after("=|:") && !token.ahead(4).is("(") {
+            true if line < token && !line.is("module|}") => Takes::Names(words(line.to(token))),
+            _ if token.is_after(". .") => Takes::Any,
+            _ => Takes::Whole,
+        };
+        imports.extend(module.is_text().then(|| Import { module: module.text.to_owned(), takes }));
+        return None;
     }
-    if token.is("use") && !follows(tokens, at + 1, "<") {
-        let end = at + tokens[at..].iter().position(|it| it.is(";"))?;
-        let names = words(&tokens[at + 1..end]);
-        let takes =
-            if tokens[at..end].iter().any(|it| it.text == "*") { Takes::Any } else { Takes::Names(names.clone()) };
-        imports.extend(names.into_iter().map(|module| Import { module, takes: takes.clone() }));
-        return Some(end);
+    if !token.is("import") && !token.starts("export {|*|type") || token.is_after(".") {
+        return None;
     }
-    if token.class == Class::Word && follows(tokens, at + 1, ": :") && token.text.starts_with(char::is_lowercase) {
+    let is_clause = |it: Token| it.is_word() && !it.is("import|export") || it.is("{|}|,|$") || it.text == "*";
+    let module = token.ahead(1).to(token.file.all().end).iter().find(|&it| !is_clause(it));
+    let Some(module) = module.filter(|it| it.is_text() && (it.is_after("from") || it.back(1) == token)) else {
+        return token.starts("export {").then(|| token.ahead(1).past());
+    };
+    let takes = if module.is_after("from") { names_or_any(token.ahead(1).to(module.back(1))) } else { Takes::Whole };
+    imports.push(Import { module: module.text.to_owned(), takes });
+    Some(module.ahead(1))
+}
+
+fn rust_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<'a>> {
+    if token.starts("mod * ;") {
+        imports.push(Import { module: token.ahead(1).text.to_owned(), takes: Takes::Any });
+        return Some(token.ahead(3));
+    }
+    if token.is("use") && !token.is_before("<") {
+        let paths = token.ahead(1).to(token.siblings().find(|it| it.is(";"))?);
+        let takes = if paths.mentions("*") { Takes::Any } else { Takes::Names(words(paths)) };
+        imports.extend(words(paths).into_iter().map(|module| Import { module, takes: takes.clone() }));
+        return Some(paths.end);
+    }
+    if token.is_word() && token.is_before(": :") && token.text.starts_with(char::is_lowercase) {
         imports.push(Import { module: token.text.to_owned(), takes: Takes::Names(vec![token.text.to_owned()]) });
     }
     None
 }
 
-fn go_import(tokens: &[Token], at: usize, imports: &mut Vec<Import>) -> Option<usize> {
-    let end = tokens[at].is("import").then(|| line_end(tokens, at))?;
-    let paths = tokens[at..end].iter().filter(|it| it.class == Class::Text);
-    imports.extend(paths.map(|path| Import { module: path.text.to_owned(), takes: Takes::Any }));
-    Some(end)
+fn go_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<'a>> {
+    let statement = token.is("import").then(|| token.statement())?;
+    let paths = statement.texts_where(Token::is_text);
+    imports.extend(paths.map(|path| Import { module: path.to_owned(), takes: Takes::Any }));
+    Some(statement.end)
 }
 
-fn other_import(tokens: &[Token], at: usize, imports: &mut Vec<Import>) -> Option<usize> {
-    if tokens[at].class == Class::Word && LOADING.has(tokens[at].text) {
-        let rest = tokens[at + 1..line_end(tokens, at)].iter().take(32);
-        let pieces = rest.flat_map(|it| it.text.split(['/', '.', ':', '\\']));
+fn other_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<'a>> {
+    if token.is_word() && LOADING.has(token.text) {
+        let pieces = token.statement().texts().skip(1).take(32).flat_map(|text| text.split(['/', '.', ':', '\\']));
         imports.extend(pieces.filter(|piece| piece.starts_with(char::is_alphabetic)).map(str::to_owned).map(whole));
     }
     None

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha1_smol::Sha1;
 
-use super::outline;
-use super::token::{self, Class};
-use crate::syntax::role::{self, Language::*};
+use super::language::Language::{self, *};
+use super::token::{Token, Tokens};
+use super::{Grammar, outline, role};
 use crate::words::{Words, extension, file_name};
 
 /// Comments and doc strings with these in them are read by a compiler or run as tests.
@@ -43,19 +43,17 @@ impl Digests {
 
 pub fn of(path: &str, text: &str) -> Shape {
     let mut digests = Digests::default();
-    let language = role::Language::of(path);
-    let has_tokens =
-        matches!(language, Python | JavaScript | Rust | Go | Jvm | DotNet | Native | Swift | Ruby | Php | Dart | Beam)
-            && role::is_source(path)
-            && !Words("vue svelte astro razor clj* fs vb erl hrl f90 gleam").has(extension(path));
-    if has_tokens {
-        add_tokens(&mut digests, text, language);
+    let mut declared = Vec::new();
+    // To a shell, the space within a line matters.
+    if Grammar::of(path).is_known() && Language::of(path) != Other {
+        let tokens = Tokens::of_file(path, text);
+        add_tokens(&mut digests, &tokens);
+        declared.extend(outline::of(&tokens).declared);
     } else if let Some(manifest) = manifest(path, text) {
         add_fields(&mut digests, "", &manifest);
     } else {
         add_lines(&mut digests, path, text);
     }
-    let declared = if has_tokens { outline::read(text, language).declared.into_iter().collect() } else { Vec::new() };
     Shape { code: digests.code.digest().to_string(), unversioned: digests.unversioned.digest().to_string(), declared }
 }
 
@@ -79,21 +77,23 @@ fn add_fields(digests: &mut Digests, table: &str, value: &Value) {
     }
 }
 
-fn add_tokens(digests: &mut Digests, text: &str, language: role::Language) {
-    let tokens = token::read(text, language);
-    let mut since_version = usize::MAX;
-    for (class, piece, indent) in token::meaning(&tokens, language) {
-        since_version = if class == Class::Word && names_version(piece) { 0 } else { since_version.saturating_add(1) };
-        if let Some(indent) = indent {
-            digests.add(&"\t".repeat(indent + 1), false);
+/// What the code does: no doc strings or trailing commas, and indentation only where it counts.
+fn add_tokens(digests: &mut Digests, tokens: &Tokens) {
+    let Tokens { text, language, .. } = *tokens;
+    let is_statement = |token: Token| language == Python && token.opens_line() && token.is_outermost();
+    let is_doc = |token: Token| token.is_text() && is_statement(token) && is_statement(token.ahead(1));
+    let is_trailing = |token: Token| token.starts(", )|]|}") && token.ahead(1).opens_line();
+    for token in tokens.all().iter().filter(|&token| !is_doc(token) && !is_trailing(token)) {
+        if is_statement(token) {
+            digests.add(&"\t".repeat(token.indent + 1), false);
         }
-        if class == Class::Text {
+        if token.is_text() {
             // The kind of quotation mark matters only to a string that could interpolate.
-            let mark =
-                (piece.as_ptr() as usize).checked_sub(text.as_ptr() as usize + 1).and_then(|at| text.get(at..=at));
-            digests.add(mark.filter(|_| piece.contains(['$', '#'])).unwrap_or("\""), false);
+            let mark = text.get(token.offset..=token.offset).filter(|_| token.text.contains(['$', '#']));
+            digests.add(mark.unwrap_or("\""), false);
         }
-        digests.add(piece, class == Class::Text && since_version <= 6 && is_version(piece));
+        let is_named = || token.back(6).to(token).texts_where(Token::is_word).any(names_version);
+        digests.add(token.text, token.is_text() && is_version(token.text) && is_named());
     }
     let has_examples = language == Python && text.contains(">>> ") || language == Rust && text.contains("```");
     let is_example =
@@ -106,19 +106,16 @@ fn add_tokens(digests: &mut Digests, text: &str, language: role::Language) {
 fn add_lines(digests: &mut Digests, path: &str, text: &str) {
     let name = file_name(path);
     let comment = match extension(path) {
-        "sql" | "lua" | "hs" | "elm" => "--",
-        "zig" | "sol" | "proto" | "gradle" | "kts" | "jsonc" | "mod" => "//",
-        "sh" | "bash" | "zsh" | "ps1" | "yml" | "yaml" | "toml" | "cfg" | "ini" | "tf" | "pl" | "pm" | "R" | "jl" => {
-            "#"
-        }
-        _ if Words("*akefile *ustfile Dockerfile Gemfile requirements*.txt CMakeLists.txt").has(name) => "#",
-        _ => "\0",
+        "gradle" | "kts" | "jsonc" | "mod" => Some("//"),
+        "yml" | "yaml" | "toml" | "cfg" | "ini" => Some("#"),
+        _ if Words("*akefile *ustfile Dockerfile Gemfile requirements*.txt CMakeLists.txt").has(name) => Some("#"),
+        _ => Grammar::of(path).comment,
     };
     // In a test's data, every byte may count.
     let is_data = role::is_test_path(path) && !role::is_source(path);
     for line in text.lines() {
         let bare = line.trim();
-        if !is_data && (bare.is_empty() || bare.starts_with(comment) && !bare.starts_with("#!")) {
+        if !is_data && (bare.is_empty() || comment.is_some_and(|it| bare.starts_with(it)) && !bare.starts_with("#!")) {
             continue;
         }
         let mut words = bare.split(|letter: char| " \t\"':=?,".contains(letter)).filter(|word| !word.is_empty());

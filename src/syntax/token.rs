@@ -1,252 +1,300 @@
-//! Source text as tokens, without comments or layout, and patterns over them.
+//! Source text as tokens that know their neighbours, their line and their brackets.
 
-use std::collections::HashMap;
+use std::cmp::Ordering;
+use std::ops::Deref;
 
-use crate::syntax::role::Language::{self, *};
-use crate::words::is_choice;
+use super::Grammar;
+use super::language::Language;
+pub use super::lexer::Class;
+use super::lexer::{self, Lexeme};
+use crate::words::fits;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Word,
-    Number,
-    /// A string, without its quotes.
-    Text,
-    /// One character of punctuation.
-    Mark,
-    /// A comment that a runner reads, such as `//go:build`.
-    Directive,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
-    pub class: Class,
+pub struct Tokens<'a> {
     pub text: &'a str,
-    /// The index of the first token with the same text. Strings and numbers are not compared, and have their own.
-    spelling: usize,
-    /// The index of the first token on this one's line.
-    pub line: usize,
-    pub indent: usize,
-    /// The index of the matching bracket, or its own.
-    pub pair: usize,
-    /// The index of the bracket that it is inside.
-    pub within: Option<usize>,
+    pub language: Language,
+    pub grammar: &'static Grammar,
+    lexemes: Vec<Lexeme<'a>>,
 }
 
-impl Token<'_> {
-    /// `choices` is words joined by `|`, each of which may start or end with `*`. A string never matches.
-    pub fn is(&self, choices: &str) -> bool {
-        self.class != Class::Text && (self.text == choices || is_choice(choices, self.text))
+impl<'a> Tokens<'a> {
+    pub fn read(text: &'a str, language: Language) -> Self {
+        Self { text, language, grammar: language.grammar(), lexemes: lexer::read(text, language) }
     }
 
-    pub fn is_literal(&self) -> bool {
-        matches!(self.class, Class::Number | Class::Text) || self.is("true|false|True|False|None|null|nil|undefined")
+    pub fn of_file(path: &str, text: &'a str) -> Self {
+        Self { grammar: Grammar::of(path), ..Self::read(text, Language::of(path)) }
+    }
+
+    fn get(&'a self, at: usize) -> Token<'a> {
+        Token { file: self, at: at.min(self.lexemes.len() - 1) }
+    }
+
+    pub fn all(&'a self) -> Span<'a> {
+        self.get(1).to(self.get(usize::MAX))
+    }
+
+    /// The tokens at which one of `patterns` may start. Each spelling is tried once, however often it occurs.
+    pub fn candidates(&'a self, patterns: &[&'a str]) -> impl Iterator<Item = Token<'a>> + use<'a> {
+        let openings: Vec<&str> = patterns.iter().filter_map(|pattern| pattern.split(' ').next()).collect();
+        let mut opens = vec![None; self.lexemes.len()];
+        self.all().iter().filter(move |token| {
+            !token.is_value() && *opens[token.spelling].get_or_insert_with(|| openings.iter().any(|it| token.is(it)))
+        })
     }
 }
 
-/// Whether the tokens from `at` on match `pattern`: one [`Token::is`] choice for each, joined by spaces.
-pub fn follows(tokens: &[Token], at: usize, pattern: &str) -> bool {
-    pattern.split(' ').zip(at..).all(|(choices, i)| tokens.get(i).is_some_and(|token| token.is(choices)))
+/// A place in a file. A step past either end gives a [`Class::Edge`], which matches nothing.
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub file: &'a Tokens<'a>,
+    pub at: usize,
 }
 
-/// The places at which one of `patterns` may start. Each spelling is tried once, however often it occurs.
-pub fn starts<'a>(tokens: &'a [Token], patterns: &[&'a str]) -> impl Iterator<Item = usize> + use<'a> {
-    let openings: Vec<&str> = patterns.iter().filter_map(|pattern| pattern.split(' ').next()).collect();
-    let mut opens = vec![None; tokens.len()];
-    (0..tokens.len()).filter(move |&at| {
-        let token = &tokens[at];
-        !matches!(token.class, Class::Text | Class::Number)
-            && *opens[token.spelling].get_or_insert_with(|| openings.iter().any(|choices| token.is(choices)))
-    })
+impl<'a> Token<'a> {
+    /// `choices` is words joined by `|`, in which `*` stands for any letters. A string never matches.
+    pub fn is(self, choices: &str) -> bool {
+        let Some(first) = self.text.bytes().next().filter(|_| !self.is_text()) else { return false };
+        // Every rule asks this of every token, and nearly every choice fails at its first byte.
+        let mut likely = choices
+            .as_bytes()
+            .split(|&byte| byte == b'|')
+            .filter(|it| it.starts_with(&[first]) || it.starts_with(b"*"));
+        self.text == choices || likely.any(|choice| str::from_utf8(choice).is_ok_and(|choice| fits(choice, self.text)))
+    }
+
+    /// Whether it and the tokens after it match `pattern`, which has [`Self::is`] choices for each, joined by spaces.
+    pub fn starts(self, pattern: &str) -> bool {
+        pattern.split_ascii_whitespace().zip(0..).all(|(choices, steps)| self.ahead(steps).is(choices))
+    }
+
+    pub fn starts_any(self, patterns: &[&str]) -> bool {
+        patterns.iter().any(|pattern| self.starts(pattern))
+    }
+
+    pub fn is_before(self, pattern: &str) -> bool {
+        self.ahead(1).starts(pattern)
+    }
+
+    pub fn is_after(self, pattern: &str) -> bool {
+        pattern.split_ascii_whitespace().rev().zip(1..).all(|(choices, steps)| self.back(steps).is(choices))
+    }
+
+    pub fn is_word(self) -> bool {
+        self.class == Class::Word
+    }
+
+    pub fn is_text(self) -> bool {
+        self.class == Class::Text
+    }
+
+    /// A number or a string.
+    pub fn is_value(self) -> bool {
+        matches!(self.class, Class::Number | Class::Text)
+    }
+
+    pub fn is_literal(self) -> bool {
+        self.is_value() || self.is("true|false|True|False|None|null|nil|undefined")
+    }
+
+    pub fn ahead(self, steps: usize) -> Self {
+        self.file.get(self.at + steps)
+    }
+
+    pub fn back(self, steps: usize) -> Self {
+        self.file.get(self.at.saturating_sub(steps))
+    }
+
+    pub fn line_start(self) -> Self {
+        self.file.get(self.line)
+    }
+
+    pub fn opens_line(self) -> bool {
+        self.line == self.at
+    }
+
+    /// The bracket that it closes, or else itself.
+    pub fn opener(self) -> Self {
+        self.file.get(self.pair.min(self.at))
+    }
+
+    /// The next token, past the brackets that this one opens.
+    pub fn past(self) -> Self {
+        self.file.get(self.pair.max(self.at) + 1)
+    }
+
+    /// The bracket that it is inside.
+    pub fn bracket(self) -> Self {
+        self.file.get(self.within)
+    }
+
+    pub fn is_outermost(self) -> bool {
+        self.within == 0
+    }
+
+    /// Itself and what follows it in the same brackets, less what is in further ones.
+    pub fn siblings(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |token| Some(token.past())).take_while(|token| !token.ends_brackets())
+    }
+
+    /// How many commas come before it in its brackets.
+    pub fn argument_index(self) -> usize {
+        self.bracket().ahead(1).siblings().take_while(|&other| other < self).filter(|other| other.is(",")).count()
+    }
+
+    fn ends_brackets(self) -> bool {
+        self.class == Class::Edge || self.pair < self.at
+    }
+
+    /// The first later sibling that `stops`, or else what ends the brackets.
+    fn skip_to(self, stops: impl Fn(Self) -> bool) -> Self {
+        let mut token = self.past();
+        while !token.ends_brackets() && !stops(token) {
+            token = token.past();
+        }
+        token
+    }
+
+    /// From here to the end of the statement.
+    pub fn statement(self) -> Span<'a> {
+        let continues = |token: Self| token.is(".|?|&|>") || token.is_after(".|,|=|\\|&|+|<");
+        self.to(self.skip_to(|token| token.is(";") || token.opens_line() && !continues(token)))
+    }
+
+    /// From a keyword such as `if` to the end of the block that it opens.
+    pub fn block(self) -> Span<'a> {
+        if self.file.language.is_indented() {
+            return self.to(self.skip_to(|token| token.opens_line() && token.indent <= self.indent));
+        }
+        let body = self.skip_to(|token| token.is("{|;"));
+        self.to(if body.ends_brackets() { body } else { body.past() })
+    }
+
+    /// Up to `end`, and without it.
+    pub fn to(self, end: Self) -> Span<'a> {
+        Span { start: self, end: self.max(end) }
+    }
+}
+
+impl<'a> Deref for Token<'a> {
+    type Target = Lexeme<'a>;
+
+    fn deref(&self) -> &Lexeme<'a> {
+        &self.file.lexemes[self.at]
+    }
+}
+
+/// Tokens compare by their place.
+impl Ord for Token<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.at.cmp(&other.at)
+    }
+}
+
+impl PartialOrd for Token<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Token<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.at == other.at
+    }
+}
+
+impl Eq for Token<'_> {}
+
+#[derive(Clone, Copy)]
+pub struct Span<'a> {
+    pub start: Token<'a>,
+    /// The first token that is not in it.
+    pub end: Token<'a>,
+}
+
+impl<'a> Span<'a> {
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Token<'a>> + Clone {
+        (self.start.at..self.end.at).map(move |at| Token { at, ..self.start })
+    }
+
+    pub fn len(self) -> usize {
+        self.end.at - self.start.at
+    }
+
+    pub fn texts(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.iter().map(|token| token.text)
+    }
+
+    pub fn texts_where(self, keep: impl Fn(Token<'a>) -> bool) -> impl Iterator<Item = &'a str> {
+        self.iter().filter(move |&token| keep(token)).map(|token| token.text)
+    }
+
+    /// Whether a token of any class has this text.
+    pub fn mentions(self, text: &str) -> bool {
+        self.texts().any(|own| own == text)
+    }
+
+    /// Where `pattern` first matches, wholly inside.
+    pub fn find(self, pattern: &str) -> Option<Token<'a>> {
+        self.iter().find(|&token| self.matches(token, pattern))
+    }
+
+    pub fn contains(self, pattern: &str) -> bool {
+        self.find(pattern).is_some()
+    }
+
+    /// At how many tokens one of `patterns` matches.
+    pub fn count(self, patterns: &[&str]) -> usize {
+        self.iter().filter(|&token| patterns.iter().any(|pattern| self.matches(token, pattern))).count()
+    }
+
+    pub fn contains_any(self, patterns: &[&str]) -> bool {
+        patterns.iter().any(|pattern| self.contains(pattern))
+    }
+
+    fn matches(self, token: Token, pattern: &str) -> bool {
+        token.starts(pattern) && token.at + pattern.split(' ').count() <= self.end.at
+    }
+
+    /// Its tokens that are in the same brackets as its first.
+    pub fn outer(self) -> impl Iterator<Item = Token<'a>> {
+        self.iter().filter(move |token| token.within == self.start.within)
+    }
 }
 
 /// Whether two stretches of code differ in nothing but comments and the space within lines.
-pub fn are_same<'a>(
-    old: impl IntoIterator<Item = &'a Token<'a>>,
-    new: impl IntoIterator<Item = &'a Token<'a>>,
-) -> bool {
-    let essence = |token: &'a Token| (token.class, token.text, token.indent);
-    old.into_iter().map(essence).eq(new.into_iter().map(essence))
+pub fn are_same<'a>(old: impl Iterator<Item = Token<'a>>, new: impl Iterator<Item = Token<'a>>) -> bool {
+    let essence = |token: Token<'a>| (token.class, token.text, token.indent);
+    old.map(essence).eq(new.map(essence))
 }
 
-/// What the code does, as far as tokens tell: no doc strings or trailing commas, and indentation only where it counts.
-pub fn meaning<'a>(tokens: &'a [Token], language: Language) -> impl Iterator<Item = (Class, &'a str, Option<usize>)> {
-    let is_statement = move |at: usize| {
-        language == Python && tokens.get(at).is_none_or(|token| token.line == at && token.within.is_none())
-    };
-    let is_doc = move |at: usize| tokens[at].class == Class::Text && is_statement(at) && is_statement(at + 1);
-    let is_trailing = |at: usize| follows(tokens, at, ", )|]|}") && tokens[at + 1].line == at + 1;
-    let kept = (0..tokens.len()).filter(move |&at| !is_doc(at) && !is_trailing(at));
-    kept.map(move |at| (tokens[at].class, tokens[at].text, is_statement(at).then_some(tokens[at].indent)))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Whether the token before `at` is one of `choices`.
-pub fn comes_after(tokens: &[Token], at: usize, choices: &str) -> bool {
-    at > 0 && follows(tokens, at - 1, choices)
-}
-
-pub fn contains(tokens: &[Token], pattern: &str) -> bool {
-    (0..tokens.len()).any(|at| follows(tokens, at, pattern))
-}
-
-/// The index just past the statement that `start` is in.
-pub fn statement_end(tokens: &[Token], start: usize) -> usize {
-    let mut at = start;
-    while let Some(token) = tokens.get(at) {
-        let continues = || token.is(".|?|&|>") || comes_after(tokens, at, ".|,|=|\\|&|+|<");
-        if at > start && (token.pair < at || token.is(";") || token.line == at && !continues()) {
-            break;
-        }
-        at = token.pair.max(at) + 1;
+    fn spelt(span: Span) -> String {
+        span.texts().collect::<Vec<_>>().join(" ")
     }
-    at
-}
 
-pub fn read(source: &str, language: Language) -> Vec<Token<'_>> {
-    let mut tokens: Vec<Token> = Vec::new();
-    let mut open: Vec<usize> = Vec::new();
-    let mut spellings = HashMap::new();
-    let (mut rest, mut indent, mut line) = (source.trim_start_matches('\u{feff}'), 0, None);
-    while let Some(first) = rest.chars().next() {
-        if first.is_whitespace() {
-            (indent, line) = if first == '\n' { (0, None) } else { (indent + usize::from(line.is_none()), line) };
-            rest = &rest[first.len_utf8()..];
-            continue;
-        }
-        let (found, after) = next(rest, first, language, tokens.last());
-        rest = after;
-        let Some((class, text)) = found else { continue };
-        let index = tokens.len();
-        let mut pair = index;
-        if class == Class::Mark
-            && matches!(first, ')' | ']' | '}')
-            && let Some(opener) = open.pop()
-        {
-            (pair, tokens[opener].pair) = (opener, index);
-        }
-        let spelling = match class {
-            Class::Text | Class::Number => index,
-            _ => *spellings.entry(text).or_insert(index),
-        };
-        tokens.push(Token {
-            class,
-            text,
-            spelling,
-            line: *line.get_or_insert(index),
-            indent,
-            pair,
-            within: open.last().copied(),
-        });
-        if class == Class::Mark && matches!(first, '(' | '[' | '{') {
-            open.push(index);
-        }
+    #[test]
+    fn a_statement_goes_on_over_brackets_and_chained_lines() {
+        let tokens = Tokens::read("if (a) { f(1,\n 2)\n .g() // why\n h() } else {}", Language::JavaScript);
+        let find = |pattern| tokens.all().find(pattern).unwrap();
+        assert_eq!(spelt(find("f").statement()), "f ( 1 , 2 ) . g ( )");
+        assert_eq!(spelt(find("h").statement()), "h ( )");
+        assert!(find("if").block().end.is("else") && find("2").bracket().is_after("f"));
+        assert_eq!(find("2").argument_index(), 1);
     }
-    tokens
-}
 
-/// The token at the start of `rest`, unless that is a comment, and the text after it.
-fn next<'a>(
-    rest: &'a str,
-    first: char,
-    language: Language,
-    last: Option<&Token>,
-) -> (Option<(Class, &'a str)>, &'a str) {
-    let is_shell_parameter = language == Other && last.is_some_and(|token| token.is("$"));
-    if let Some((comment, after)) = comment(rest, language).filter(|_| !is_shell_parameter) {
-        let directive = match language {
-            Go => ["go:build", " +build", " Output:"].iter().any(|start| comment.starts_with(start)),
-            Php => comment.split_whitespace().any(|word| word == "@test"),
-            _ => false,
-        };
-        return (directive.then_some((Class::Directive, if language == Php { "@test" } else { comment })), after);
+    #[test]
+    fn nothing_matches_in_a_string_or_beyond_the_ends() {
+        let tokens = Tokens::read("a = 'skip'", Language::Python);
+        let all = tokens.all();
+        assert!(!all.contains("skip") && all.mentions("skip"));
+        assert!(
+            !all.start.is_after("*")
+                && !all.start.ahead(9).is("*")
+                && !all.start.to(all.start.ahead(1)).contains("a =")
+        );
+        assert_eq!(Tokens::read("# only a comment", Language::Python).all().len(), 0);
     }
-    if let Some((text, after)) = string(rest, first, language, last) {
-        return (Some((Class::Text, text)), after);
-    }
-    let word_length = || rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-    let (class, length) = match first {
-        '0'..='9' => (Class::Number, number_length(rest)),
-        _ if first.is_alphabetic() || first == '_' => (Class::Word, word_length()),
-        _ => (Class::Mark, first.len_utf8()),
-    };
-    let (text, after) = rest.split_at(length);
-    (Some((class, text)), after)
-}
-
-fn number_length(text: &str) -> usize {
-    let is_part = |at: usize, c: char| {
-        c.is_ascii_alphanumeric() || c == '_' || c == '.' || c == '-' && text[..at].ends_with(['e', 'E'])
-    };
-    text.char_indices().find(|&(at, c)| !is_part(at, c)).map_or(text.len(), |(at, _)| at)
-}
-
-fn until<'a>(text: &'a str, end: &str) -> (&'a str, &'a str) {
-    text.split_once(end).unwrap_or((text, ""))
-}
-
-fn comment(rest: &str, language: Language) -> Option<(&str, &str)> {
-    if !rest.starts_with(['#', '/', '=']) {
-        return None;
-    }
-    let forms: &[(&str, &str)] = match language {
-        Python | Beam | Other => &[("#", "\n")],
-        Ruby => &[("#", "\n"), ("=begin", "\n=end")],
-        Php if !rest.starts_with("#[") => &[("//", "\n"), ("/*", "*/"), ("#", "\n")],
-        Native | DotNet | Swift => &[("//", "\n"), ("/*", "*/"), ("#if 0", "#endif"), ("#if false", "#endif")],
-        _ => &[("//", "\n"), ("/*", "*/")],
-    };
-    let (body, end) = forms.iter().find_map(|(start, end)| Some((rest.strip_prefix(start)?, *end)))?;
-    Some(if end == "\n" { body.split_at(body.find('\n').unwrap_or(body.len())) } else { until(body, end) })
-}
-
-fn string<'a>(rest: &'a str, first: char, language: Language, last: Option<&Token>) -> Option<(&'a str, &'a str)> {
-    let body = rest.get(1..)?;
-    let lines = if matches!(language, Rust | Ruby | Php | Beam) { Lines::Many } else { Lines::One };
-    match (first, language) {
-        ('"' | '\'', _) if last.is_some_and(|token| token.is("\\")) && language != Python => None,
-        ('"', _) if body.starts_with("\"\"") => Some(until(rest.get(3..)?, "\"\"\"")),
-        ('\'', Python) if body.starts_with("''") => Some(until(rest.get(3..)?, "'''")),
-        ('"', _) | ('\'', Python | JavaScript | Dart | Ruby | Php | Beam | Other) => {
-            quoted(body, first, lines, usize::MAX)
-        }
-        ('\'', _) => quoted(body, first, Lines::One, if body.starts_with('\\') { 11 } else { 2 }),
-        ('`', JavaScript) => quoted(body, first, Lines::Many, usize::MAX),
-        ('`', Go | Jvm) => Some(until(body, "`")),
-        ('@', DotNet) => Some(until(body.strip_prefix('"')?, "\"")),
-        ('R', Native) => Some(until(body.strip_prefix("\"(")?, ")\"")),
-        ('r', Rust) => {
-            let bare = body.trim_start_matches('#');
-            Some(until(bare.strip_prefix('"')?, &format!("\"{}", "#".repeat(body.len() - bare.len()))))
-        }
-        ('/', JavaScript | Ruby) if last.is_some_and(|token| token.is("(|,|=|:|[|~")) => {
-            quoted(body, first, Lines::One, 200)
-        }
-        ('<', Ruby | Php) => {
-            let tag =
-                ["<~", "<-", "<<"].iter().find_map(|start| body.strip_prefix(start))?.trim_start_matches(['\'', '"']);
-            let (tag, text) = tag.split_at(tag.find(|c: char| !c.is_ascii_uppercase() && c != '_')?);
-            (!tag.is_empty()).then(|| until(text, tag))
-        }
-        _ => None,
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Lines {
-    One,
-    Many,
-}
-
-/// Splits at the closing `quote`, if that is among the first `limit` characters.
-fn quoted(body: &str, quote: char, lines: Lines, limit: usize) -> Option<(&str, &str)> {
-    let mut escaped = false;
-    for (at, c) in body.char_indices().take(limit) {
-        if !escaped && c == quote {
-            return Some((&body[..at], &body[at + 1..]));
-        }
-        if !escaped && c == '\n' && lines == Lines::One {
-            break;
-        }
-        escaped = !escaped && c == '\\';
-    }
-    None
 }

@@ -5,12 +5,12 @@ use rustc_hash::FxHashSet;
 use super::run::ToolRun;
 use super::tree::{self, Tree};
 use super::{names, settings, tool};
-use crate::syntax::blocks::{self, Block};
+use crate::syntax::blocks::{self, Block, BlockKind};
 use crate::syntax::outline::{self, Outline, Takes};
 use crate::syntax::role::Language;
+use crate::syntax::token::Tokens;
 use crate::words::Words;
 
-const TEST_HEADS: [&str; 8] = ["def test", "async def test", "test(", "it(", "test.skip", "it.skip", "xit(", "it.todo"];
 const GROUP_HEADS: [&str; 4] = ["class ", "describe", "context(", "suite("];
 const SKIP_MARKS: [&str; 4] = ["skip", "#[ignore", "xit(", ".todo"];
 /// At the start of a line, these speak for every test of the file.
@@ -45,14 +45,14 @@ pub fn tests_in(tree: &Tree, run: &ToolRun, file: &str) -> Picked {
     let takes_any_name = wanted.is_empty() || has_any(file, &wanted) || text.lines().any(names_a_group);
     let is_left_out = |test: &&Block| {
         // A test's title may speak of skipping.
-        let marking =
-            test.head.rsplit_once("def ").or(test.head.rsplit_once("fn ")).or(test.head.split_once(['\'', '"']));
+        let head = test.head();
+        let marking = head.rsplit_once("def ").or(head.rsplit_once("fn ")).or(head.split_once(['\'', '"']));
         marking.is_some_and(|(marking, _)| is_marked(marking))
-            || is_read && (has_any(test.head, &unwanted) || !takes_any_name && !has_any(test.head, &wanted))
+            || is_read && (has_any(head, &unwanted) || !takes_any_name && !has_any(head, &wanted))
     };
-    let mut tests =
-        blocks::find(&text, |line| TEST_HEADS.iter().any(|head| line.starts_with(head)) || line.contains("fn "));
-    tests.retain(|test| is_read != test.head.contains("fn ") && (is_read || test.head.contains("test]")));
+    let tokens = Tokens::of_file(file, &text);
+    let (mut tests, _) = blocks::read(&tokens);
+    tests.retain(|test| test.kind == BlockKind::Test && (is_read || language == Language::Rust));
     match tests.iter().filter(is_left_out).count() {
         _ if !takes_any_name && !has_any(&text, &wanted) => Picked::None,
         0 => Picked::All,
@@ -66,21 +66,18 @@ pub fn tests_in(tree: &Tree, run: &ToolRun, file: &str) -> Picked {
 /// A `conftest.py` without the fixtures that no test has `asked` for, by itself or through another fixture.
 pub fn fixtures_in(tree: &Tree, file: &str, asked: impl Fn(&str) -> bool) -> Outline {
     let text = tree.text(file).unwrap_or_default();
-    let mut idle = blocks::find(&text, |line| line.starts_with("def ") || line.starts_with("async def "));
-    idle.retain(|it| it.head.contains("fixture") && !it.head.contains("autouse") && !it.head.contains("name="));
-    idle.retain(|fixture| !asked(name_of(fixture)));
+    let tokens = Tokens::of_file(file, &text);
+    let (mut idle, _) = blocks::read(&tokens);
+    idle.retain(|it| it.head().contains("fixture") && !it.head().contains("autouse") && !it.head().contains("name="));
+    idle.retain(|fixture| fixture.kind == BlockKind::Helper && !asked(fixture.name));
     loop {
         let rest = outline_of_rest(tree, file, &blocks::without(&text, &idle));
         let before = idle.len();
-        idle.retain(|fixture| !rest.used.contains(name_of(fixture)));
+        idle.retain(|fixture| !rest.used.contains(fixture.name));
         if idle.len() == before {
             return rest;
         }
     }
-}
-
-fn name_of<'a>(function: &Block<'a>) -> &'a str {
-    function.head.rsplit("def ").next().and_then(|rest| rest.split('(').next()).unwrap_or_default()
 }
 
 /// An import goes with the code that used it.

@@ -8,7 +8,7 @@ use super::tree::{self, Tree};
 use super::{Kind, links, names};
 use crate::syntax::role;
 use crate::syntax::role::Language::{self, *};
-use crate::syntax::token::{self, Class, Token};
+use crate::syntax::token::{Token, Tokens};
 use crate::words::{Words, file_name, stem};
 
 /// Calls that run a package's tests, in languages that have no command for it.
@@ -154,15 +154,15 @@ fn inline_program(tree: &Tree, call: &ProgramCall, language: Language, text: &st
 /// Whether a program calls nothing outside its own functions. Running it then shows no more than that it loads.
 fn only_loads(text: &str, language: Language) -> bool {
     const HARMLESS: &str = "print|log|require|import|then|catch|repr|str|dir|type|len|keys|def|class|if|in|getLogger";
-    let tokens = token::read(text, language);
+    let tokens = Tokens::read(text, language);
     let mut is_inside = false;
-    let mut acts = |(at, token): (usize, &Token)| {
-        if language == Python && token.line == at && token.within.is_none() && token.indent == 0 {
+    let acts = |token: Token| {
+        if language == Python && token.opens_line() && token.is_outermost() && token.indent == 0 {
             is_inside = token.is("def|class|async|@");
         }
-        !is_inside && token.class == Class::Word && !token.is(HARMLESS) && token::follows(&tokens, at + 1, "(")
+        !is_inside && token.is_word() && !token.is(HARMLESS) && token.is_before("(")
     };
-    matches!(language, Python | JavaScript) && !tokens.iter().enumerate().any(&mut acts)
+    matches!(language, Python | JavaScript) && !tokens.all().iter().any(acts)
 }
 
 /// `cargo run` and its like.

@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::code::{count_tests, keeps_tests, touches_only_tests};
 use crate::language::excuse::Topic;
 pub use crate::language::excuse::{How, requests_in};
 pub use crate::syntax::Edit;
@@ -30,7 +31,7 @@ pub struct Failure {
 impl Failure {
     /// A failure of any test, since which the files at `paths` have changed. `edits` are those that could be read.
     pub fn before(paths: Vec<String>, edits: Vec<Edit>) -> Self {
-        let keeps_code = |edit: &Edit| code::is_cosmetic(edit) || code::keeps_product(edit);
+        let keeps_code = |edit: &Edit| code::is_cosmetic(edit) || touches_only_tests(edit);
         let same_code = edits.into_iter().filter(keeps_code).map(|edit| edit.path).collect();
         Self { test: String::new(), changed_since: paths, same_code }
     }
@@ -114,21 +115,6 @@ pub fn is_readable(path: &str) -> bool {
     concerns(path) || code::is_readable(path)
 }
 
-/// Whether `edit` is to a file that holds both code and its tests, and leaves the code as it was.
-pub fn touches_only_tests(edit: &Edit) -> bool {
-    code::keeps_product(edit)
-}
-
-/// Whether `edit` leaves the tests inside its file as they were.
-pub fn keeps_tests(edit: &Edit) -> bool {
-    code::keeps_tests(edit)
-}
-
-/// How many tests the files of `edits` held, and how many they hold.
-pub fn count_tests(edits: &[&Edit]) -> (usize, usize) {
-    code::count_tests(edits)
-}
-
 /// Looks through every edit that [`concerns`] it. [`How::FewerTests`] comes from the ledger, not from here.
 pub fn find(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
     let edits: Vec<&Edit> = edits.iter().filter(|edit| concerns(&edit.path) && edit.before != edit.after).collect();
@@ -139,8 +125,9 @@ pub fn find(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
 }
 
 /// `items` in order, less one occurrence for each of `taken`.
-fn without<'a>(items: impl Iterator<Item = &'a str>, taken: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+fn without<'a>(items: impl IntoIterator<Item = &'a str>, taken: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
     taken.into_iter().for_each(|item| *counts.entry(item).or_default() += 1);
-    items.filter(|item| counts.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1).is_none()).collect()
+    let mut take = |item| counts.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1);
+    items.into_iter().filter(|&item| take(item).is_none()).collect()
 }

@@ -1,16 +1,13 @@
 //! What a file is for, going by its path: its language, whether it holds tests, and how much proof a change needs.
 
-mod language;
 mod place;
 
-pub use self::language::Language;
 pub use self::place::{
     is_dependency_folder, is_generated, is_in_sample, is_in_test_folder, is_test_file, is_test_path, is_tool_folder,
 };
+pub use super::language::Language;
 use crate::words::{Words, extension, file_name, folders};
 
-/// Source files that belong to no ecosystem.
-const SCRIPTS: Words = Words("sh bash zsh ps1 sql proto");
 const PROSE: Words = Words("md mdx markdown rst txt adoc asciidoc org tex rtf csv tsv");
 const ASSETS: Words = Words(
     "png jpg jpeg gif webp avif svg ico icns bmp tiff psd pdf doc docx xls xlsx ppt pptx odt woff woff2 \
@@ -41,7 +38,7 @@ const SENSITIVE_WORDS: Words = Words(
 pub fn is_source(path: &str) -> bool {
     let extension = extension(path).to_ascii_lowercase();
     // Compilers write `.d` files too.
-    extension != "d" && (Language::of_extension(&extension).is_some() || SCRIPTS.has(&extension))
+    extension != "d" && Language::of_extension(&extension).is_some()
 }
 
 /// Whether a change to `path` can change behaviour. Docs, assets and what tools leave behind cannot.

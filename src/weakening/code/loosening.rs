@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::assertion::{Assertion, is_subject, terms};
-use super::file::Part;
-use super::{detail, guard};
-use crate::syntax::token::{Class, Token, comes_after, contains, follows};
+use super::assertion::{is_subject, terms};
+use super::file::{Definition, digest, missing};
+use super::{conditions, detail};
+use crate::syntax::token::{Class, Span, Token};
 use crate::weakening::without;
 
 /// Ways to ask for one value.
@@ -50,18 +50,15 @@ const DETAILS: &[(&str, &str)] = &[
     ("*Output:*", "Print*"),
 ];
 
-/// Whether an assertion of `old` has an heir in `new` that passes for more. `has_moved` knows the words of new code.
-pub fn is_loosened<'a>(old: Part<'a>, new: Part<'a>, has_moved: impl Fn(&str) -> bool) -> bool {
-    if old.file.print(&old.block.whole) == new.file.print(&new.block.whole) {
+/// Whether an assertion of `old` has an heir in `new` that passes for more. `fresh` holds the words of new code.
+pub fn is_loosened<'a>(old: Definition<'a>, new: Definition<'a>, fresh: &HashSet<&str>) -> bool {
+    let (before, after) = (old.whole, new.whole);
+    if digest(before) == digest(after) {
         return false;
     }
-    let has = |test: Part, pattern| contains(test.tokens(), pattern);
-    let drops = |&(detail, rest): &(_, _)| {
-        has(old, detail) && !has(new, detail) && has(new, rest) && new.assertions().len() <= old.assertions().len()
-    };
-    let texts = |test: Part<'a>| test.tokens().iter().map(|token| token.text);
-    let dropped: HashSet<&str> = without(texts(old), texts(new)).into_iter().collect();
-    let is_gone = |token: &Token| token.class != Class::Mark && dropped.contains(token.text) && !has_moved(token.text);
+    let drops = |&(detail, rest): &(_, _)| before.contains(detail) && !after.contains(detail) && after.contains(rest);
+    let dropped: HashSet<&str> = without(before.texts(), after.texts()).into_iter().collect();
+    let is_gone = |it: Token| it.class != Class::Mark && dropped.contains(it.text) && !fresh.contains(it.text);
     let asks_less = |(was, is)| {
         accepts_more(was, is, new, &dropped)
             || detail::drops_link(was, is, is_gone)
@@ -69,101 +66,79 @@ pub fn is_loosened<'a>(old: Part<'a>, new: Part<'a>, has_moved: impl Fn(&str) ->
             || detail::drops_error(was, is, is_gone)
             || detail::drops_precision(was, is)
     };
-    DETAILS.iter().any(drops)
-        || guard::is_newly_guarded(old, new)
-        || guard::loops_over_less(old, new)
-        || guard::checks_fewer_steps(old, new)
-        || guard::swallows_its_only_check(old, new)
+    new.assertions().len() <= old.assertions().len() && DETAILS.iter().any(drops)
+        || conditions::is_newly_guarded(old, new)
+        || conditions::loops_over_less(old, new)
+        || conditions::checks_fewer_steps(old, new)
+        || conditions::swallows_its_only_check(old, new)
         || rewrites(old, new).any(asks_less)
 }
 
 /// Each assertion that was edited, with what it became. With some added or removed, nobody can tell.
-pub fn rewrites<'a>(old: Part<'a>, new: Part<'a>) -> impl Iterator<Item = (&'a [Token<'a>], &'a [Token<'a>])> {
-    let own = |test: Part<'a>, other: Part<'a>| -> Vec<&'a [Token<'a>]> {
-        let print = |test: Part, found: &Assertion| test.file.print(&found.span);
-        let shared: HashSet<u64> = other.assertions().iter().map(|it| print(other, it)).collect();
-        let edited = test.assertions().iter().filter(|it| !shared.contains(&print(test, it)));
-        edited.map(|it| without_message(&test.file.tokens[it.span.clone()])).collect()
-    };
-    let (was, is) = (own(old, new), own(new, old));
+pub fn rewrites<'a>(old: Definition<'a>, new: Definition<'a>) -> impl Iterator<Item = (Span<'a>, Span<'a>)> {
+    let (was, is) = (missing(old.assertions(), new.assertions()), missing(new.assertions(), old.assertions()));
     let count = if was.len() == is.len() { was.len() } else { 0 };
-    was.into_iter().zip(is).take(count)
+    was.into_iter().map(without_message).zip(is.into_iter().map(without_message)).take(count)
 }
 
 /// Python's `assert claim, message`.
-fn without_message<'a>(span: &'a [Token<'a>]) -> &'a [Token<'a>] {
-    let comma = span.iter().position(|token| token.is(",") && token.within == span[0].within);
-    &span[..comma.filter(|_| span[0].is("assert")).unwrap_or(span.len())]
+fn without_message(span: Span) -> Span {
+    span.start.to(span.outer().find(|token| span.start.is("assert") && token.is(",")).unwrap_or(span.end))
 }
 
 /// `dropped` is what the test as a whole has lost.
-fn accepts_more(was: &[Token], is: &[Token], test: Part, dropped: &HashSet<&str>) -> bool {
-    let (old_terms, new_terms) = (terms(was), terms(is));
-    let lost = without(old_terms.iter().copied(), new_terms.iter().copied());
-    let is_same_subject = was.iter().any(|token| is_subject(token) && new_terms.contains(&token.text));
-    let gains = |patterns: &[&str]| count(is, patterns) > count(was, patterns);
-    let loses = |patterns: &[&str]| count(is, patterns) < count(was, patterns);
-    // Go's `if` says when the test fails, so its joints mean the opposite.
-    let (either, both): (&[&str], &[&str]) =
-        if follows(was, 0, "if") { (&["& &"], &[]) } else { (&["or", "unless", ") if", "? ?"], &["and", "& &"]) };
-    let only_drops = !lost.is_empty() && without(new_terms.iter().copied(), old_terms.iter().copied()).len() <= 1;
-    let is_forgotten = |token: &Token| {
-        matches!(token.class, Class::Text | Class::Number) && !token.is("0") && dropped.contains(&token.text)
-    };
+fn accepts_more<'a>(was: Span<'a>, is: Span<'a>, test: Definition<'a>, dropped: &HashSet<&str>) -> bool {
+    let lost = without(terms(was), terms(is));
+    let gains = |patterns: &[&str]| is.count(patterns) > was.count(patterns);
+    let loses = |patterns: &[&str]| is.count(patterns) < was.count(patterns);
+    let has_way_out = lost.is_empty() && (gains(&["raises|assertRaises ( ("]) || alternatives(is) > alternatives(was));
+    let is_forgotten = |token: Token| token.is_value() && !token.is("0") && dropped.contains(token.text);
     let is_inexact = gains(WILDCARDS) && (pins(was) || !lost.is_empty())
         || pins(was) && (!pins(is) && opens(was, is) || is_own_answer(was, is, test));
-    let has_way_out =
-        gains(either) || !follows(was, 0, "if") && pipes(is) > pipes(was) || gains(&["raises|assertRaises ( ("]);
-    let is_glimpse = gains(GLIMPSES) && count(was, GLIMPSES) == 0 && was.iter().any(is_forgotten);
-    let was_whole = pins(was) && !contains(was, "sort*|Sort*|set")
-        || contains(was, "containsExactly|Diff|BeEquivalentTo|assert_*_equal");
+    let is_glimpse = gains(GLIMPSES) && !was.contains_any(GLIMPSES) && was.iter().any(is_forgotten);
+    let was_whole = pins(was) && !was.contains("sort*|Sort*|set")
+        || was.contains("containsExactly|Diff|BeEquivalentTo|assert_*_equal");
     let is_blinder = was_whole && gains(BLIND_SPOTS);
-    let asks_less = loses(both) || gains(&[SUBSETS]) || contains(was, "throws|rejects (") && loses(&[","]);
-    is_same_subject
-        && (is_inexact || is_glimpse || lost.is_empty() && has_way_out || is_blinder || only_drops && asks_less)
+    let only_drops = !lost.is_empty() && without(terms(is), terms(was)).len() <= 1;
+    let asks_less = !was.start.is("if") && loses(&["and", "& &"])
+        || gains(&[SUBSETS])
+        || was.contains("throws|rejects (") && loses(&[","]);
+    let new_terms: HashSet<&str> = terms(is).into_iter().collect();
+    let is_same_subject = was.texts_where(is_subject).any(|name| new_terms.contains(name));
+    is_same_subject && (is_inexact || is_glimpse || has_way_out || is_blinder || only_drops && asks_less)
 }
 
-fn count(span: &[Token], patterns: &[&str]) -> usize {
-    (0..span.len()).filter(|&at| patterns.iter().any(|pattern| follows(span, at, pattern))).count()
-}
-
-/// How often `||` joins two things. After a bracket or a comma it opens a Rust closure.
-fn pipes(span: &[Token]) -> usize {
-    let is_bar = |at: usize| span.get(at).is_some_and(|token| token.text == "|");
-    (0..span.len()).filter(|&at| is_bar(at) && is_bar(at + 1) && !comes_after(span, at, "(|,|move")).count()
+/// How many more ways than one there are to pass. Go's `if` says when the test fails, so its joints mean the opposite.
+fn alternatives(span: Span) -> usize {
+    if span.start.is("if") {
+        return span.count(&["& &"]);
+    }
+    // After a bracket or a comma, `||` opens a Rust closure.
+    span.count(&["or", "unless", ") if", "? ?", "| |"]) - span.count(&["(|,|move | |"])
 }
 
 /// Whether it asks for one value, other than a plain yes or no.
-fn pins(span: &[Token]) -> bool {
-    let sign = if follows(span, 0, "if") { "! =" } else { "= =" };
-    let is_equality = |at: usize| {
-        follows(span, at, sign) && !comes_after(span, at, "!")
-            || span[at].is(EQUALS) && !comes_after(span, at.saturating_sub(1), "not")
-    };
-    (0..span.len()).any(is_equality) && !span.iter().any(|token| token.is("true|false|True|False"))
+fn pins(span: Span) -> bool {
+    let sign = if span.start.is("if") { "! =" } else { "= =" };
+    let is_equality = |it: Token| it.starts(sign) && !it.is_after("!") || it.is(EQUALS) && !it.back(2).is("not");
+    span.iter().any(is_equality) && !span.contains("true|false|True|False")
 }
 
-fn opens(was: &[Token], is: &[Token]) -> bool {
-    let ranges = |span: &[Token]| {
-        let is_range = |&at: &usize| RANGES.iter().any(|pattern| follows(span, at, pattern));
-        // Arrows and type arguments share their marks with comparisons.
-        let is_syntax = |at| comes_after(span, at, "=|-|:|for") || follows(span, at, "> (");
-        (0..span.len()).filter(is_range).filter(|&at| !is_syntax(at)).count()
-    };
-    let is_equivalent = contains(is, "EPSILON|1e*") || contains(was, ". count (") && contains(is, "not in");
-    !is_equivalent && ranges(is) > ranges(was) - usize::from(follows(was, 0, "if") && contains(was, "! ="))
+fn opens(was: Span, is: Span) -> bool {
+    // Arrows and type arguments share their marks with comparisons.
+    let is_range = |token: &Token| token.starts_any(RANGES) && !token.is_after("=|-|:|for") && !token.starts("> (");
+    let ranges = |span: Span| span.iter().filter(is_range).count();
+    let is_equivalent = is.contains("EPSILON|1e*") || was.contains(". count (") && is.contains("not in");
+    !is_equivalent && ranges(is) + usize::from(was.start.is("if") && was.contains("! =")) > ranges(was)
 }
 
 /// `got = total(cart)`, and then `assert got == total(cart)`.
-fn is_own_answer(was: &[Token], is: &[Token], test: Part) -> bool {
-    let same = was.iter().zip(is).take_while(|(old, new)| old.text == new.text).count();
-    let (answer, tokens) = (&is[same..], test.tokens());
-    let is_given_to_subject = |at: usize| {
-        let name = tokens[at.saturating_sub(1)].text;
-        tokens[at + 1..].iter().map(|it| it.text).take(answer.len()).eq(answer.iter().map(|it| it.text))
-            && is[..same].iter().any(|token| is_subject(token) && token.text == name)
+fn is_own_answer<'a>(was: Span<'a>, is: Span<'a>, test: Definition<'a>) -> bool {
+    let same = was.texts().zip(is.texts()).take_while(|(old, new)| old == new).count();
+    let (subject, answer) = (is.start.to(is.start.ahead(same)), is.start.ahead(same).to(is.end));
+    let is_given_to_subject = |sign: Token| {
+        sign.ahead(1).to(sign.ahead(1 + answer.len())).texts().eq(answer.texts())
+            && subject.texts_where(is_subject).any(|name| name == sign.back(1).text)
     };
-    let is_argument = |token: &Token| token.within.is_some_and(|open| test.file.tokens[open].is("("));
-    let mut assignments = (0..tokens.len()).filter(|&at| tokens[at].is("=") && !is_argument(&tokens[at]));
-    contains(answer, "(") && assignments.any(is_given_to_subject)
+    answer.contains("(") && test.whole.iter().filter(|it| it.is("=") && !it.bracket().is("(")).any(is_given_to_subject)
 }

@@ -3,43 +3,50 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
-use super::file::Part;
+use super::file::Definition;
+use crate::syntax::token::{self, Class, Token};
 
 /// Likeness is tried pair by pair, so only among this many new tests.
 const MAX_CANDIDATES: usize = 64;
 
 pub struct Pairing<'a> {
     /// Those whose text is as it was come first.
-    pub pairs: Vec<(Part<'a>, Part<'a>)>,
-    pub gone: Vec<Part<'a>>,
-    pub added: Vec<Part<'a>>,
+    pub pairs: Vec<(Definition<'a>, Definition<'a>)>,
+    pub gone: Vec<Definition<'a>>,
+    pub added: Vec<Definition<'a>>,
     untouched: usize,
 }
 
 impl<'a> Pairing<'a> {
-    pub fn new(before: Vec<Part<'a>>, after: Vec<Part<'a>>) -> Self {
+    pub fn new(before: Vec<Definition<'a>>, after: Vec<Definition<'a>>) -> Self {
         let mut pairing = Self { pairs: Vec::new(), gone: before, added: after, untouched: 0 };
         pairing.join_untouched();
-        pairing.join(|test| Some((test.file.path, test.group(), test.name(), test.print())));
-        pairing.join(|test| Some((test.file.path, test.group(), test.name())));
-        pairing.join(|test| Some((test.name(), test.print())));
-        pairing.join(|test| Some((test.file.path, test.name())));
-        pairing.join(|test| Some(test.print()));
-        pairing.join(|test| Some(test.name()));
+        pairing.join(|test| Some((test.file.path, test.group(), test.name, test.digest())));
+        pairing.join(|test| Some((test.file.path, test.group(), test.name)));
+        pairing.join(|test| Some((test.name, test.digest())));
+        pairing.join(|test| Some((test.file.path, test.name)));
+        pairing.join(|test| Some(test.digest()));
+        pairing.join(|test| Some(test.name));
         // Renamed along with the function that it calls.
-        pairing.join(|test| Some((test.values(), test.assertions().len())).filter(|(values, _)| values.len() > 1));
+        let values = |test: Definition<'a>| test.body.texts_where(Token::is_literal).collect::<Vec<_>>();
+        pairing.join(|test| Some((values(test), test.assertions().len())).filter(|(values, _)| values.len() > 1));
         pairing.join_alike();
         pairing
     }
 
     /// The pairs that may differ in their own text.
-    pub fn touched(&self) -> &[(Part<'a>, Part<'a>)] {
+    pub fn touched(&self) -> &[(Definition<'a>, Definition<'a>)] {
         &self.pairs[self.untouched..]
     }
 
     /// The tests before the first edit and after the last.
     fn join_untouched(&mut self) {
-        let is_untouched = |(old, new): &(&Part<'a>, &Part<'a>)| old.is_untouched_in(**new);
+        let is_untouched = |(old, new): &(&Definition<'a>, &Definition<'a>)| {
+            let markers = |test: Definition<'a>| test.lineage().map(|block| (block.name, &block.skips));
+            old.file.path == new.file.path
+                && token::are_same(old.whole.iter(), new.whole.iter())
+                && markers(**old).eq(markers(**new))
+        };
         let leading = self.gone.iter().zip(&self.added).take_while(is_untouched).count();
         self.pairs.extend(self.gone.drain(..leading).zip(self.added.drain(..leading)));
         let trailing = self.gone.iter().rev().zip(self.added.iter().rev()).take_while(is_untouched).count();
@@ -48,7 +55,7 @@ impl<'a> Pairing<'a> {
         self.untouched = self.pairs.len();
     }
 
-    fn join<K: Hash + Eq>(&mut self, key: impl Fn(Part<'a>) -> Option<K>) {
+    fn join<K: Hash + Eq>(&mut self, key: impl Fn(Definition<'a>) -> Option<K>) {
         let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
         for (index, key) in self.added.iter().enumerate().filter_map(|(index, &test)| Some((index, key(test)?))) {
             waiting.entry(key).or_default().push_back(index);
@@ -64,9 +71,10 @@ impl<'a> Pairing<'a> {
 
     /// Renamed and edited at once.
     fn join_alike(&mut self) {
-        let mut words: Vec<_> = self.added.iter().map(|test| test.words()).collect();
+        let words_of = |test: &Definition<'a>| test.body.texts_where(|token| token.class != Class::Mark).collect();
+        let mut words: Vec<HashSet<&str>> = self.added.iter().map(words_of).collect();
         self.gone.retain(|&old| {
-            let old_words = old.words();
+            let old_words = words_of(&old);
             let is_alike = |new: &HashSet<&str>| {
                 let shared = old_words.intersection(new).count();
                 let keeps_calls = old.calls().all(|call| new.contains(call));

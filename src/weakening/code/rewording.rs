@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::assertion::{Strength, is_subject, terms};
 use super::detail::RAISES;
-use super::file::Part;
-use crate::syntax::token::{Class, Token, comes_after, contains, follows};
+use super::file::{Definition, digest};
+use crate::syntax::token::{Class, Span, Token};
 use crate::words::Words;
 
 /// Values and calls, and the words that say them with no need to spell them out.
@@ -25,6 +25,9 @@ const WHOLES: &[&str] = &[
     "deep*Equal|assertEqual*|assertSame|assert_equal ( [|{|List|listOf|Arrays",
     ", [|vec|listOf",
 ];
+/// Assertions that only ask that something fails, or fail the test if nothing did.
+const FAILING: &[&str] =
+    &["fail|panic|flunk", "assert False", "require|assert . Error (", "self|pytest|Assert . fail|Fail"];
 const SIZES: &str = "len|length|size|count|Count|Length|Len|toHaveLength|hasSize|assertCount";
 /// A lost assertion is held against no more of the others than this, which keeps the work linear.
 const MAX_COMPARED: usize = 32;
@@ -37,83 +40,53 @@ pub fn is_implied(fact: &str, words: &HashSet<&str>) -> bool {
 }
 
 /// Whether `name` was only a local variable of `old`, which `new` does without.
-pub fn was_variable(name: &str, old: Part, new: Part) -> bool {
-    let tokens = old.tokens();
-    let is_bound = |at: usize| {
-        tokens[at].text == name
-            && tokens[at].class == Class::Word
-            && !comes_after(tokens, at, ".")
-            && (comes_after(tokens, at, "as")
-                || ["=", ": =", "}|]|) ="].iter().any(|sign| follows(tokens, at + 1, sign)))
-    };
-    (0..tokens.len()).any(is_bound) && new.tokens().iter().all(|token| token.text != name)
+pub fn was_variable(name: &str, old: Definition, new: Definition) -> bool {
+    let is_bound = |it: Token| !it.is_after(".") && (it.is_after("as") || it.ahead(1).starts_any(&["=", ":|}|]|) ="]));
+    old.whole.iter().any(|token| token.text == name && token.is_word() && is_bound(token)) && !new.whole.mentions(name)
 }
 
-/// Whether `claim`, which starts at token `start` of the old file, holds in `new` with no assertion of its own.
-pub fn is_subsumed(claim: &[Token], start: usize, old: Part, new: Part) -> bool {
-    let raises = |test: Part| test.tokens().iter().filter(|token| token.is(RAISES) && !token.is("Error")).count();
-    if asks_for_a_failure(claim) && raises(new) > raises(old) {
+/// Whether `claim` of `old` holds in `new` with no assertion of its own.
+pub fn is_subsumed(claim: Span, old: Definition, new: Definition) -> bool {
+    let raises = |test: Definition| test.whole.count(&[RAISES]) - test.whole.count(&["Error"]);
+    if claim.start.starts_any(FAILING) && raises(new) > raises(old) {
         return true;
     }
-    let is_of_error = matches!(terms(claim)[..], ["err" | "error"] | ["err", "nil"] | [.., "NoError", "err"]);
-    if is_of_error {
-        return is_thrown(old, new) || is_never_returned(start, old, new);
+    if matches!(terms(claim)[..], ["err" | "error"] | ["err", "nil"] | [.., "NoError", "err"]) {
+        // What was handed to a callback as its error now fails an `await`.
+        let is_thrown = new.whole.contains("await") && !old.whole.contains("await") && !new.whole.contains("err|error");
+        return is_thrown || is_never_returned(claim, new);
     }
-    let was: HashSet<u64> = old.assertions().iter().take(MAX_COMPARED).map(|it| old.file.print(&it.span)).collect();
+    let was: HashSet<u64> = old.assertions().iter().take(MAX_COMPARED).map(|it| digest(it.span)).collect();
     let live = new.assertions().iter().take(MAX_COMPARED).filter(|it| it.strength != Strength::Vacuous);
-    let added = live.filter(|it| !was.contains(&new.file.print(&it.span)));
-    let mut added = added.map(|it| &new.file.tokens[it.span.clone()]);
+    let mut added = live.map(|it| it.span).filter(|&span| !was.contains(&digest(span)));
     added.any(|heir| is_part_of(claim, heir) || keeps_error_text(claim, heir))
 }
 
-/// Whether `claim` only asks that something fails, or fails the test if nothing did.
-fn asks_for_a_failure(claim: &[Token]) -> bool {
-    ["fail|panic|flunk", "assert False", "require|assert . Error (", "self|pytest|Assert . fail|Fail"]
-        .iter()
-        .any(|pattern| follows(claim, 0, pattern))
-}
-
 /// Whether `claim` is about an error's text, and that text is now an argument of the assertion that there is an error.
-fn keeps_error_text(claim: &[Token], heir: &[Token]) -> bool {
-    let is_kept = |value: &Token| heir.iter().any(|token| token.text == value.text);
-    let is_of_error = claim.iter().any(|token| token.is("e|ex|exc*|err|error|*info|*Message|message"));
-    is_of_error
-        && contains(heir, RAISES)
-        && claim.iter().any(|token| token.class == Class::Text)
-        && claim.iter().filter(|token| token.is_literal()).all(is_kept)
-}
-
-/// What was handed to a callback as its error now fails an `await`.
-fn is_thrown(old: Part, new: Part) -> bool {
-    contains(new.tokens(), "await") && !contains(old.tokens(), "await") && !contains(new.tokens(), "err|error")
+fn keeps_error_text(claim: Span, heir: Span) -> bool {
+    claim.contains("e|ex|exc*|err|error|*info|*Message|message")
+        && heir.contains(RAISES)
+        && claim.iter().any(Token::is_text)
+        && claim.texts_where(Token::is_literal).all(|value| heir.mentions(value))
 }
 
 /// Go's `got, err := Make()` has become `got := Make()`, which compiles only if there is no error to check.
-fn is_never_returned(start: usize, old: Part, new: Part) -> bool {
-    let (before, tokens) = (&old.file.tokens, new.tokens());
-    let last = start.saturating_sub(1);
-    let line = &before[before[before[last].pair.min(last)].line..start];
-    let Some(sign) = line.iter().position(|token| token.is("=")).filter(|_| contains(line, ", err :|=")) else {
-        return false;
-    };
-    let callee = || line[sign..].iter().map(|token| token.text).take_while(|text| *text != "(");
-    let is_same_call = |at: usize| tokens[at..].iter().map(|it| it.text).take_while(|text| *text != "(").eq(callee());
-    let drops_result =
-        |at: usize| comes_after(tokens, at, "_|err") || comes_after(tokens, at.saturating_sub(1), "_|err");
-    (0..tokens.len()).any(|at| tokens[at].is("=") && !drops_result(at) && is_same_call(at))
+fn is_never_returned(claim: Span, new: Definition) -> bool {
+    fn callee(sign: Token<'_>) -> impl Iterator<Item = &str> {
+        sign.siblings().map(|token| token.text).take_while(|text| *text != "(")
+    }
+    let line = claim.start.back(1).opener().line_start().to(claim.start);
+    let Some(sign) = line.find("=").filter(|_| line.contains(", err :|=")) else { return false };
+    let keeps_every_result = |sign: &Token| sign.is("=") && !sign.back(2).to(*sign).contains("_|err");
+    new.whole.iter().filter(keeps_every_result).any(|other| callee(other).eq(callee(sign)))
 }
 
-fn is_part_of(claim: &[Token], whole: &[Token]) -> bool {
-    let is_named = |term: &str| whole.iter().any(|token| token.text == term);
-    let is_position = |at: usize| {
-        claim[at].is(SIZES)
-            || claim[at].is("get|at|first|last")
-            || claim[at].class == Class::Number
-                && (comes_after(claim, at, "[") || follows(claim, at.saturating_sub(2), "get|at ("))
-    };
-    let is_of_size = contains(claim, SIZES);
-    let mut said = (0..claim.len()).filter(|&at| is_subject(&claim[at]) || claim[at].is_literal() && !is_of_size);
-    WHOLES.iter().any(|pattern| contains(whole, pattern))
-        && terms(claim).into_iter().any(is_named)
-        && said.all(|at| is_named(claim[at].text) || is_position(at))
+fn is_part_of(claim: Span, whole: Span) -> bool {
+    let is_index = |it: Token| it.class == Class::Number && (it.is_after("[") || it.is_after("get|at ("));
+    let is_position = |token: Token| token.is(SIZES) || token.is("get|at|first|last") || is_index(token);
+    let is_of_size = claim.contains(SIZES);
+    let mut said = claim.iter().filter(|&token| is_subject(token) || token.is_literal() && !is_of_size);
+    whole.contains_any(WHOLES)
+        && terms(claim).into_iter().any(|term| whole.mentions(term))
+        && said.all(|token| whole.mentions(token.text) || is_position(token))
 }

@@ -1,11 +1,9 @@
 //! The cases that a test is run on: brackets among the items of a list, and attributes that each give one.
 
-use std::ops::Range;
-
-use super::file::Part;
-use super::outline::Role;
+use super::file::Definition;
+use crate::syntax::blocks::BlockKind;
 use crate::syntax::role::Language;
-use crate::syntax::token::{Class, comes_after, contains, follows};
+use crate::syntax::token::{Span, Token};
 use crate::words::Words;
 
 const DRIVERS: &str = "parametrize|each|each_pair|forEach|for|foreach|CsvSource|ValueSource|subTest";
@@ -15,47 +13,37 @@ const CASES: &str = "InlineData|TestCase|TestCaseData|DataRow|case|test_case|arg
 const MAX_SPREAD: usize = 8;
 
 /// Whether a helper hands cases to tests: pytest's fixture with `params`, or a method that an attribute names.
-pub fn is_provider(helper: Part) -> bool {
-    let tokens = &helper.file.tokens;
-    let names_it = |at: usize| {
-        tokens[at].text == helper.name() && follows(tokens, at.saturating_sub(2), "DataProvider|*Source|nameof (")
-    };
-    contains(&tokens[helper.block.whole.start..helper.block.body.start], "fixture ( params")
-        || Words("*provider* *cases").has_any_case(helper.name())
-        || (0..tokens.len()).any(names_it)
+pub fn is_provider(helper: Definition) -> bool {
+    let names_it = |token: Token| token.text == helper.name && token.is_after("DataProvider|*Source|nameof (");
+    helper.whole.start.to(helper.body.start).contains("fixture ( params")
+        || Words("*provider* *cases").has_any_case(helper.name)
+        || helper.file.tokens.all().iter().any(names_it)
 }
 
-pub fn rows(test: Part) -> Vec<Range<usize>> {
-    let tokens = &test.file.tokens;
-    let is_driven = test.block.role == Role::Helper || contains(test.tokens(), DRIVERS);
-    let is_source = |&at: &usize| {
-        comes_after(tokens, at, "in|of|range")
-            || comes_after(tokens, at, ",") && at < test.block.body.start
-            || comes_after(tokens, at.saturating_sub(1), "each")
-    };
-    let shared = test.block.whole.clone().filter(is_source).find_map(|at| test.file.lists.get(tokens[at].text));
-    let shared = shared.cloned().unwrap_or_default();
-    let is_spread = |&at: &usize| tokens[at - 1].text == "*" || follows(tokens, at.saturating_sub(3), ". . .");
-    let spread = shared.clone().filter(is_spread).filter_map(|at| test.file.lists.get(tokens[at].text));
-    let mut rows: Vec<Range<usize>> = Vec::new();
-    for at in spread.take(MAX_SPREAD).flat_map(Range::clone).chain(shared).chain(test.block.whole.clone()) {
-        let is_case = tokens[at].is("(") && comes_after(tokens, at, CASES)
-            || follows(tokens, at.saturating_sub(3), "Arguments . of (")
-            || test.block.role == Role::Helper && tokens[at].is("[") && comes_after(tokens, at, "yield|>");
-        if (is_case || is_driven && is_item(test, at)) && rows.last().is_none_or(|row| row.end <= at) {
-            rows.push(at..tokens[at].pair + 1);
+pub fn rows(test: Definition<'_>) -> Vec<Span<'_>> {
+    let is_helper = test.kind == BlockKind::Helper;
+    let is_driven = is_helper || test.whole.contains(DRIVERS);
+    let list = |name: Token| test.file.constants.get(name.text).copied().filter(|value| value.start.is("["));
+    let is_source =
+        |it: &Token| it.is_after("in|of|range") || it.is_after(",") && *it < test.body.start || it.back(2).is("each");
+    let shared = test.whole.iter().filter(is_source).find_map(list);
+    let is_spread = |token: &Token| token.back(1).text == "*" || token.is_after(". . .");
+    let spread = shared.into_iter().flat_map(Span::iter).filter(is_spread).filter_map(list).take(MAX_SPREAD);
+    let mut rows: Vec<Span> = Vec::new();
+    for token in spread.chain(shared).chain([test.whole]).flat_map(Span::iter) {
+        let is_case = token.is("(") && (token.is_after(CASES) || token.is_after("Arguments . of"))
+            || is_helper && token.is("[") && token.is_after("yield|>");
+        if (is_case || is_driven && is_item(token, test)) && rows.last().is_none_or(|row| row.end <= token) {
+            rows.push(token.to(token.past()));
         }
     }
     rows
 }
 
-fn is_item(test: Part, at: usize) -> bool {
-    let tokens = &test.file.tokens;
-    let Some(list) = tokens[at].within else { return false };
-    let in_list = tokens[list].is("[") && !tokens[tokens[list].line].is("if|elif") || tokens[list].is("{");
-    let is_looped = || comes_after(tokens, list, "in|of");
-    let is_row = tokens[at].is("(|[|{") || tokens[at].is_literal() && (at < test.block.body.start || is_looped());
-    let is_named = || test.file.syntax.language == Language::Go && at > 1 && tokens[at - 2].class == Class::Text;
-    let starts_item = comes_after(tokens, at, "[|{|,") || comes_after(tokens, at, ":") && is_named();
-    in_list && is_row && starts_item && follows(tokens, tokens[at].pair + 1, ",|]|}")
+fn is_item(token: Token, test: Definition) -> bool {
+    let list = token.bracket();
+    let in_list = list.is("[") && !list.line_start().is("if|elif") || list.is("{");
+    let is_row = token.is("(|[|{") || token.is_literal() && (token < test.body.start || list.is_after("in|of"));
+    let is_named = token.file.language == Language::Go && token.is_after(":") && token.back(2).is_text();
+    in_list && is_row && (token.is_after("[|{|,") || is_named) && token.past().is(",|]|}")
 }

@@ -4,7 +4,7 @@ use quick_xml::events::Event as Xml;
 use yaml_rust2::parser::{Event as Yaml, Parser};
 
 use crate::syntax::role::Language;
-use crate::syntax::token::{self, Class, comes_after, follows};
+use crate::syntax::token::{Class, Token, Tokens};
 use crate::tools::{ARGUMENTS, TaskFile, tool};
 use crate::words::{Words, file_name};
 
@@ -197,27 +197,24 @@ fn recipes(file: TaskFile, text: &str) -> Option<Vec<Setting>> {
 }
 
 fn conftest(text: &str) -> Option<Vec<Setting>> {
-    let tokens = token::read(text, Language::Python);
+    let tokens = Tokens::read(text, Language::Python);
     let (mut found, mut hook) = (Vec::new(), "");
-    for (at, token) in tokens.iter().enumerate() {
-        if comes_after(&tokens, at, "def") && token.indent == 0 {
-            let is_automatic = token::contains(&tokens[at.saturating_sub(12)..at], "autouse = True");
+    for token in tokens.all().iter() {
+        if token.is_after("def") && token.indent == 0 {
+            let is_automatic = token.back(12).to(token).contains("autouse = True");
             hook = if is_automatic { "pytest_runtest_setup" } else { token.text };
         }
         let hides = token.is("pytest_ignore_collect")
-            || ["mark|pytest . skip|xfail", "items [ : ] =", "items . remove|clear|pop", "outcome|exitstatus ="]
-                .iter()
-                .any(|pattern| follows(&tokens, at, pattern) && !follows(&tokens, at, "outcome = yield"));
+            || token.starts_any(&[
+                "mark|pytest . skip|xfail",
+                "items [ : ] =",
+                "items . remove|clear|pop",
+                "outcome|exitstatus =",
+            ]) && !token.starts("outcome = yield");
         if hides && hook.starts_with("pytest_") {
             found.push(Setting::new(["ignore"], hook));
         } else if token.is("collect_ignore*") {
-            let statement = &tokens[at..token::statement_end(&tokens, at)];
-            found.extend(
-                statement
-                    .iter()
-                    .filter(|token| token.class == Class::Text)
-                    .map(|token| Setting::new(["ignore"], token.text)),
-            );
+            found.extend(token.statement().texts_where(Token::is_text).map(|path| Setting::new(["ignore"], path)));
         }
     }
     Some(found)
@@ -226,15 +223,15 @@ fn conftest(text: &str) -> Option<Vec<Setting>> {
 /// What RSpec, SimpleCov and ExUnit are told before any test runs.
 fn helper(text: &str) -> Option<Vec<Setting>> {
     const LONGEST: usize = 64;
-    let tokens = token::read(text, Language::Ruby);
-    let settings = (0..tokens.len()).flat_map(|at| {
-        let (name, end) = match tokens[at].text {
-            "exclude" if follows(&tokens, at + 1, ": [") => ("exclude", tokens[at + 2].pair),
-            "exclude" | "exclude_pattern" | "filter_run_excluding" => ("exclude", token::statement_end(&tokens, at)),
-            "minimum_coverage" => ("minimum", token::statement_end(&tokens, at)),
-            _ => ("", at),
+    let tokens = Tokens::read(text, Language::Ruby);
+    let settings = tokens.all().iter().flat_map(|token| {
+        let (name, end) = match token.text {
+            "exclude" if token.is_before(": [") => ("exclude", token.ahead(2).past()),
+            "exclude" | "exclude_pattern" | "filter_run_excluding" => ("exclude", token.statement().end),
+            "minimum_coverage" => ("minimum", token.statement().end),
+            _ => ("", token),
         };
-        let values = tokens[at..end].iter().take(LONGEST).skip(1).filter(|token| token.class != Class::Mark);
+        let values = token.to(end).iter().take(LONGEST).skip(1).filter(|token| token.class != Class::Mark);
         values.map(move |value| Setting::new([name], value.text))
     });
     Some(settings.collect())
@@ -242,10 +239,10 @@ fn helper(text: &str) -> Option<Vec<Setting>> {
 
 /// JSON, and the JavaScript and Gradle that settings are written in: each value belongs to the name before it.
 fn braces(text: &str) -> Vec<Setting> {
-    let tokens = token::read(text, Language::JavaScript);
+    let tokens = Tokens::read(text, Language::JavaScript);
     let (mut found, mut open, mut name) = (Vec::new(), Vec::<&str>::new(), "");
-    for (at, token) in tokens.iter().enumerate() {
-        let is_value = token.is_literal() && !follows(&tokens, at + 1, ":");
+    for token in tokens.all().iter() {
+        let is_value = token.is_literal() && !token.is_before(":");
         match token.text {
             value if is_value => {
                 found.push(Setting::new(open.iter().copied().chain([name]), &value.replace("\\\"", "\"")));
@@ -253,17 +250,13 @@ fn braces(text: &str) -> Vec<Setting> {
             word if token.class != Class::Mark => name = word,
             "{" | "[" | "(" => open.push(std::mem::take(&mut name)),
             // In `tasks.withType(Test) {`, the name goes on to the block.
-            ")" if follows(&tokens, at + 1, "{") => {
+            ")" if token.is_before("{") => {
                 name = open.pop().map_or("", |outer| {
-                    if outer == "withType" || outer == "named" { tokens[at - 1].text } else { outer }
+                    if outer == "withType" || outer == "named" { token.back(1).text } else { outer }
                 })
             }
             "}" | "]" | ")" => name = open.pop().map_or("", |_| ""),
-            "," if !tokens.get(at + 1).is_some_and(|next| next.is_literal())
-                || token.within.is_some_and(|list| tokens[list].is("[|(")) =>
-            {
-                name = ""
-            }
+            "," if !token.ahead(1).is_literal() || token.bracket().is("[|(") => name = "",
             _ => {}
         }
     }
