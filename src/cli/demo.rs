@@ -5,16 +5,13 @@ use std::fmt::{self, Display};
 use super::output::Report;
 use super::style;
 use crate::error::Exit;
-use crate::setup::Answer;
-use crate::setup::demo::{Actor, Demo, DemoResult, Step};
+use crate::setup::HookReply;
+use crate::setup::demo::{Actor, Demo, DemoResult, DemoStep};
 use crate::setup::install;
 
 impl Report for Demo {
     fn exit(&self) -> Exit {
-        match self.outcome {
-            DemoResult::Passed => Exit::Fine,
-            DemoResult::Failed => Exit::Failed,
-        }
+        if self.outcome == DemoResult::Passed { Exit::Fine } else { Exit::Failed }
     }
 }
 
@@ -32,30 +29,25 @@ impl Display for Demo {
     }
 }
 
-fn rows(step: &Step) -> Vec<[String; 2]> {
+fn rows(step: &DemoStep) -> Vec<[String; 2]> {
     let actor = match step.actor {
         Actor::User => "user",
         Actor::Agent => "agent",
     };
     let (label, said) = match &step.answer {
-        Answer::Nothing => (String::new(), ""),
-        Answer::Context(text) => (style::dim("context"), text.as_str()),
-        Answer::Blocked(text) => (style::bad("blocked"), text.as_str()),
-        Answer::SentBack(text) => (style::caution("sent back"), text.as_str()),
-        Answer::Notice(text) => (style::good("receipt"), text.as_str()),
+        HookReply::Nothing => (String::new(), ""),
+        HookReply::Context(text) => (style::dim("context"), text.as_str()),
+        HookReply::Blocked(text) => (style::bad("blocked"), text.as_str()),
+        HookReply::SentBack(text) => (style::caution("sent back"), text.as_str()),
+        HookReply::Notice(text) => (style::good("receipt"), text.as_str()),
     };
-    let mut rows = labelled(style::strong(actor), &step.action);
-    rows.extend(labelled(style::dim("output"), step.output.as_deref().unwrap_or_default()));
-    rows.extend(labelled(label, said));
-    rows.push(Default::default());
-    rows
+    let output = step.output.as_deref().unwrap_or_default();
+    let parts = [(style::strong(actor), step.action.as_str()), (style::dim("output"), output), (label, said)];
+    let rows = parts.into_iter().flat_map(|(label, text)| style::labelled(label, text.lines().flat_map(fold)));
+    rows.chain([Default::default()]).collect()
 }
 
-/// One row for each line of `text`, folded to fit a terminal, with `label` on the first.
-fn labelled(mut label: String, text: &str) -> Vec<[String; 2]> {
-    text.lines().flat_map(fold).map(|line| [std::mem::take(&mut label), line]).collect()
-}
-
+/// `line` in pieces that fit a terminal.
 fn fold(line: &str) -> Vec<String> {
     const WIDTH: usize = 88;
     let mut lines: Vec<String> = Vec::new();

@@ -14,8 +14,7 @@ use crate::language::prompt::{self, Request};
 use crate::redact::redact;
 use crate::session::{Live, Workspace};
 use crate::shell::{self, Dialect};
-use crate::tools::Kind;
-use crate::tools::{CheckInvocation, Named, Project};
+use crate::tools::{CheckInvocation, Kind, Named, Project};
 use crate::{folders, process, text};
 
 #[derive(Debug, clap::Args)]
@@ -34,12 +33,12 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub enum Explanation {
-    Line(Line),
-    Prompt(Prompt),
+    Line(LineReading),
+    Prompt(PromptReading),
 }
 
 #[derive(Debug, Serialize)]
-pub struct Line {
+pub struct LineReading {
     /// `pass`, `ask` or `deny`.
     decision: &'static str,
     rule: Option<String>,
@@ -59,7 +58,7 @@ struct SeenCheck {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Prompt {
+pub struct PromptReading {
     /// The mode, or `blocked`.
     mode: String,
     work: prompt::Work,
@@ -73,7 +72,7 @@ pub fn run(args: Args) -> Result<Explanation> {
         let Request { mode, work, risks, waives_checks, block, reasons, .. } = prompt::classify(text);
         let mode = if block.is_some() { "blocked".to_owned() } else { mode.to_string() };
         let reasons = reasons.iter().map(|reason| shown(reason)).collect();
-        return Ok(Explanation::Prompt(Prompt { mode, work, risks, waives_checks, reasons }));
+        return Ok(Explanation::Prompt(PromptReading { mode, work, risks, waives_checks, reasons }));
     }
     let source = match args.command.as_slice() {
         [line] => line.clone(),
@@ -82,24 +81,24 @@ pub fn run(args: Args) -> Result<Explanation> {
     explain_line(&source, if args.powershell { Dialect::PowerShell } else { Dialect::Bash }).map(Explanation::Line)
 }
 
-fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
+fn explain_line(source: &str, dialect: Dialect) -> Result<LineReading> {
     let here = process::real_path(&folders::current()?);
     let root = Repository::around(&here).map_or_else(|| here.clone(), |repository| repository.top);
     let settings = config::load(&here).strict()?;
     let context = shell::Context::here(&here);
     let reading = shell::read(source, dialect, &context);
     let objection = Live::new("", &root).objection(Action::Run(&reading), &context, &settings, &Default::default);
-    let mut sightings = Project::new(&root, Named::in_settings(&settings, &root)).examine(&reading).checks;
-    sightings.retain(|seen| seen.doubt.is_none());
+    let mut invocations = Project::new(&root, Named::in_settings(&settings, &root)).examine(&reading).checks;
+    invocations.retain(|seen| seen.doubt.is_none());
 
     // Running a script is a check only if that script was changed, which a line alone does not tell.
-    let checks = || sightings.iter().filter(|seen| !seen.check.is_tryout());
+    let checks = || invocations.iter().filter(|seen| !seen.check.is_tryout());
     let seen = |it: &CheckInvocation| SeenCheck {
         command: shown(&it.check.command),
         kinds: it.check.kinds.clone(),
         proves: it.proves,
     };
-    Ok(Line {
+    Ok(LineReading {
         decision: match objection.as_ref().map(|objection| objection.decision) {
             Some(Decision::Deny) => "deny",
             Some(Decision::Ask) => "ask",
@@ -113,7 +112,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<Line> {
             None => "none",
         },
         commands: reading.commands.iter().map(|command| shown(&command.to_string())).collect(),
-        checks: sightings.iter().map(seen).collect(),
+        checks: invocations.iter().map(seen).collect(),
         unread: reading.unread.iter().map(|unread| shown(&unread.text)).collect(),
     })
 }
@@ -130,16 +129,13 @@ impl fmt::Display for Explanation {
             Self::Line(line) => line.fields(),
             Self::Prompt(prompt) => prompt.fields(),
         };
-        let rows = fields.into_iter().flat_map(|(name, values)| {
-            values.into_iter().enumerate().map(move |(at, value)| [style::dim(if at == 0 { name } else { "" }), value])
-        });
-        style::table(f, rows)
+        style::table(f, fields.into_iter().flat_map(|(name, values)| style::labelled(style::dim(name), values)))
     }
 }
 
 type Fields = Vec<(&'static str, Vec<String>)>;
 
-impl Line {
+impl LineReading {
     fn fields(&self) -> Fields {
         let decision = match self.decision {
             "deny" => style::bad(self.decision),
@@ -163,7 +159,7 @@ impl Line {
     }
 }
 
-impl Prompt {
+impl PromptReading {
     fn fields(&self) -> Fields {
         vec![
             ("mode", vec![style::strong(&self.mode)]),

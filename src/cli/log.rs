@@ -18,28 +18,24 @@ pub struct Args {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Log {
+pub struct Decisions {
     decisions: Vec<Logged>,
 }
 
-pub fn run(args: Args) -> Result<Log> {
-    Ok(Log { decisions: session::recent_decisions(args.limit)? })
+pub fn run(args: Args) -> Result<Decisions> {
+    Ok(Decisions { decisions: session::recent_decisions(args.limit)? })
 }
 
-impl Report for Log {}
+impl Report for Decisions {}
 
-impl fmt::Display for Log {
+impl fmt::Display for Decisions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.decisions.is_empty() {
             return writeln!(f, "Nothing has been stopped, sent back or verified in the last 30 days.");
         }
         let row = |it: &Logged| {
-            [
-                style::dim(it.time.brief()),
-                it.decision.clone(),
-                it.rule.clone().unwrap_or_default(),
-                text::line(&it.subject, 100),
-            ]
+            let rule = it.rule.clone().unwrap_or_default();
+            [style::dim(it.time.brief()), it.decision.clone(), rule, text::line(&it.subject, 100)]
         };
         style::table(f, self.decisions.iter().map(row))
     }

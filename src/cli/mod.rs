@@ -11,14 +11,12 @@ mod log;
 mod output;
 mod progress;
 mod record_checks;
-mod report;
 mod rules;
 mod seat;
 mod stages;
 mod status;
 mod style;
 mod tips;
-mod uninstall;
 mod upkeep;
 mod verify;
 
@@ -96,7 +94,7 @@ pub fn run() -> Exit {
         Command::Demo => format.answer(setup::demo::run()),
         Command::Completions(args) => format.answer(completions::run(args)),
         Command::Status(args) => format.answer(status::run(args)),
-        Command::Report(args) => format.answer(report::run(args)),
+        Command::Report(args) => format.answer(status::report(args)),
         Command::Log(args) => format.answer(log::run(args)),
         Command::Verify(args) => format.answer(verify::run(args)),
         Command::Explain(args) => format.answer(explain::run(args)),

@@ -20,8 +20,8 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-pub struct Listing {
-    rules: Vec<Entry>,
+pub struct RuleListing {
+    rules: Vec<RuleEntry>,
     /// Settings that could not take effect.
     faults: Vec<String>,
     #[serde(skip)]
@@ -29,7 +29,7 @@ pub struct Listing {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct RuleEntry {
     id: String,
     decision: Decision,
     default: Decision,
@@ -39,11 +39,12 @@ struct Entry {
     passes: &'static [&'static str],
 }
 
-pub fn run(args: Args) -> Result<Listing> {
+pub fn run(args: Args) -> Result<RuleListing> {
     let loaded = config::load(&folders::current()?);
     let settings = &loaded.settings.guard;
-    let built_in = guard::rules().map(|rule| Entry::built_in(rule, settings));
-    let mut rules: Vec<_> = built_in.chain(settings.custom.iter().map(|rule| Entry::custom(rule, settings))).collect();
+    let built_in = guard::rules().map(|rule| RuleEntry::built_in(rule, settings));
+    let mut rules: Vec<_> =
+        built_in.chain(settings.custom.iter().map(|rule| RuleEntry::custom(rule, settings))).collect();
     if let Some(id) = &args.id {
         if !rules.iter().any(|rule| rule.id == *id) {
             let nearest = text::nearest(id, rules.iter().map(|rule| rule.id.as_str())).unwrap_or_default();
@@ -52,10 +53,10 @@ pub fn run(args: Args) -> Result<Listing> {
         rules.retain(|rule| rule.id == *id);
     }
     let faults = loaded.faults.iter().map(Error::explained).chain(guard::faults(settings)).collect();
-    Ok(Listing { rules, faults, args })
+    Ok(RuleListing { rules, faults, args })
 }
 
-impl Entry {
+impl RuleEntry {
     fn built_in(rule: &guard::Rule, settings: &config::Guard) -> Self {
         let &guard::Rule { id, decision: default, harm, safer, stops, passes, .. } = rule;
         let decision = guard::decision(rule, settings);
@@ -78,14 +79,14 @@ impl Entry {
     }
 }
 
-impl Report for Listing {}
+impl Report for RuleListing {}
 
-impl fmt::Display for Listing {
+impl fmt::Display for RuleListing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.args.markdown {
             return f.write_str(&guard::reference());
         }
-        style::table(f, self.rules.iter().map(Entry::row))?;
+        style::table(f, self.rules.iter().map(RuleEntry::row))?;
         for rule in self.rules.iter().filter(|rule| self.args.id.is_some() && !rule.safer.is_empty()) {
             writeln!(f, "\n{}\n", rule.safer)?;
             let labelled = |label, examples: &'static [&str]| {
@@ -95,10 +96,7 @@ impl fmt::Display for Listing {
         }
         self.faults.iter().try_for_each(|fault| writeln!(f, "{} {fault}", style::caution("warning:")))?;
         let file = folders::user_settings().unwrap_or_else(|_| "config.toml".into());
-        writeln!(
-            f,
-            "\n{}",
-            style::dim(format!("Set a rule to off, ask or deny under [guard.rules] in {}.", file.display()))
-        )
+        let advice = format!("Set a rule to off, ask or deny under [guard.rules] in {}.", file.display());
+        writeln!(f, "\n{}", style::dim(advice))
     }
 }

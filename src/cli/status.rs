@@ -1,4 +1,4 @@
-//! `hookbin status`: a chat's mode, changes, evidence and verdict.
+//! `hookbin status`: a chat's mode, changes, evidence and verdict. `hookbin report`: the same, as Markdown.
 
 use std::fmt;
 
@@ -24,15 +24,15 @@ pub struct Args {
 pub struct Status {
     /// `None` when there has been no chat here.
     session: Option<String>,
-    enforcement: Gate,
+    enforcement: GateMode,
     #[serde(flatten)]
-    pub verdict: Option<Verdict>,
+    verdict: Option<Verdict>,
 }
 
 /// What the Stop gate does with a refusal.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Gate {
+enum GateMode {
     Block,
     Warn,
     Off,
@@ -46,9 +46,9 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let settings = config::load(found.as_ref().map_or(&here, |found| &found.project)).strict()?;
     let enforcement = match settings.enforcement {
-        _ if config::switched_off() => Gate::Off,
-        Enforcement::Warn => Gate::Warn,
-        Enforcement::Block => Gate::Block,
+        _ if config::switched_off() => GateMode::Off,
+        Enforcement::Warn => GateMode::Warn,
+        Enforcement::Block => GateMode::Block,
     };
     let verdict = found
         .as_ref()
@@ -62,15 +62,37 @@ impl Report for Status {}
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.enforcement {
-            Gate::Off => writeln!(f, "{}", style::caution("The hooks are off: HOOKBIN=off is set."))?,
-            Gate::Warn => writeln!(f, "{}", style::caution("The gate only warns: enforcement = \"warn\" is set."))?,
-            Gate::Block => {}
+            GateMode::Off => writeln!(f, "{}", style::caution("The hooks are off: HOOKBIN=off is set."))?,
+            GateMode::Warn => writeln!(f, "{}", style::caution("The gate only warns: enforcement = \"warn\" is set."))?,
+            GateMode::Block => {}
         }
         let (Some(session), Some(verdict)) = (&self.session, &self.verdict) else {
             return writeln!(f, "No chat has been recorded in this project. If there was one, run `hookbin doctor`.");
         };
         writeln!(f, "Chat {session}, {} mode\n", verdict.mode)?;
         write_verdict(f, verdict)
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct MarkdownReceipt {
+    #[serde(flatten)]
+    status: Status,
+    markdown: String,
+}
+
+pub fn report(args: Args) -> Result<MarkdownReceipt> {
+    let status = run(args)?;
+    let no_chat =
+        || Error::cannot("no chat has been recorded in this project", "`hookbin verify` runs the checks itself.");
+    Ok(MarkdownReceipt { markdown: status.verdict.as_ref().ok_or_else(no_chat)?.markdown(), status })
+}
+
+impl Report for MarkdownReceipt {}
+
+impl fmt::Display for MarkdownReceipt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.markdown)
     }
 }
 

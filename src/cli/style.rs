@@ -29,6 +29,11 @@ pub fn dim(text: impl Display) -> String {
     paint(Style::new().dimmed(), text)
 }
 
+/// A row of a [`table`] for each of `lines`, with `label` on the first.
+pub fn labelled(mut label: String, lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = [String; 2]> {
+    lines.into_iter().map(move |line| [std::mem::take(&mut label), line])
+}
+
 /// Writes `rows` with their columns aligned. Cells may be coloured.
 pub fn table<const N: usize>(f: &mut fmt::Formatter<'_>, rows: impl IntoIterator<Item = [String; N]>) -> fmt::Result {
     aligned(rows).iter().try_for_each(|line| writeln!(f, "{line}"))

@@ -67,30 +67,30 @@ pub fn run(args: Args) -> Result<Verified> {
         ));
     }
     let progress = Progress::new();
-    let trials = lines.iter().map(|line| {
+    let runs = lines.iter().map(|line| {
         progress.begin(&redact(line));
-        CheckRun::run(root, line, process::shell(line), limit).inspect(|trial| progress.say(&describe(trial)))
+        CheckRun::run(root, line, process::shell(line), limit).inspect(|run| progress.say(&describe(run)))
     });
-    let trials = trials.collect::<Result<Vec<CheckRun>>>()?;
+    let runs = runs.collect::<Result<Vec<CheckRun>>>()?;
 
-    if let Err(error) = record_checks::tell_the_chat(root, &result, &trials) {
+    if let Err(error) = record_checks::tell_the_chat(root, &result, &runs) {
         progress.say(&format!("{} this chat's ledger lacks these checks: {error}", style::caution("!")));
     }
 
     let tree = &Tree::open(root, Patience::Usual.limit())?;
     let verdict =
-        pipeline::assess(Submission { tree, base: &base, result: &result, trials: &trials, on_base: &[], named })?;
-    let failed = trials.into_iter().filter(|trial| !trial.passed());
+        pipeline::assess(Submission { tree, base: &base, result: &result, trials: &runs, on_base: &[], named })?;
+    let failed = runs.into_iter().filter(|run| !run.passed());
     let failures = failed
         .map(|it| FailedCheck { command: redact(&it.line).into(), timed_out: it.timed_out, output: it.excerpt })
         .collect();
     Ok(Verified { passed: verdict.standing != Standing::Refused, markdown: verdict.markdown(), verdict, failures })
 }
 
-fn describe(trial: &CheckRun) -> String {
-    let mark = if trial.passed() { style::good("✓") } else { style::bad("✗") };
-    let timed_out = if trial.timed_out { "timed out after " } else { "" };
-    format!("{mark} {} ({timed_out}{:.1} s)", text::line(&redact(&trial.line), 200), trial.took.as_secs_f32())
+fn describe(run: &CheckRun) -> String {
+    let mark = if run.passed() { style::good("✓") } else { style::bad("✗") };
+    let timed_out = if run.timed_out { "timed out after " } else { "" };
+    format!("{mark} {} ({timed_out}{:.1} s)", text::line(&redact(&run.line), 200), run.took.as_secs_f32())
 }
 
 impl Report for Verified {

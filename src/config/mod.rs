@@ -75,6 +75,11 @@ pub fn switched_off() -> bool {
     env::var("HOOKBIN").is_ok_and(|value| value.trim().eq_ignore_ascii_case("off"))
 }
 
+/// The user's `config.toml`, if there is one.
+pub fn user_file() -> Option<PathBuf> {
+    folders::user_settings().ok().filter(|file| file.exists())
+}
+
 /// The nearest `hookbin.toml` from `folder` up to the top of its repository.
 pub fn project_file(folder: &Path) -> Option<PathBuf> {
     let top = Repository::around(folder).map_or_else(|| folder.to_owned(), |repository| repository.top);
@@ -92,8 +97,7 @@ pub fn load(folder: &Path) -> Loaded {
 
 /// The user's settings under a project file from anywhere, such as a commit.
 pub fn load_with(project: Option<Result<Source>>) -> Loaded {
-    let user = folders::user_settings().ok().filter(|file| file.exists());
-    layer(user.map(|file| Source::read(&file)), project)
+    layer(user_file().map(|file| Source::read(&file)), project)
 }
 
 fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>) -> Loaded {

@@ -77,22 +77,10 @@ impl Claude {
         Ok(source.map(str::to_owned))
     }
 
-    /// Also points a marketplace of the same name at `folder`.
-    pub fn add_marketplace(&self, folder: &Path) -> Result<()> {
-        self.run(&[OsStr::new("plugin"), "marketplace".as_ref(), "add".as_ref(), folder.as_ref()]).map(drop)
-    }
-
-    pub fn remove_marketplace(&self) -> Result<()> {
-        self.run(&["plugin", "marketplace", "remove", NAME]).map(drop)
-    }
-
-    /// Also enables it, if it was disabled.
-    pub fn install(&self) -> Result<()> {
-        self.run(&["plugin", "install", ID]).map(drop)
-    }
-
-    pub fn uninstall(&self) -> Result<()> {
-        self.run(&["plugin", "uninstall", ID]).map(drop)
+    /// Runs `claude plugin ACTION SUBJECT`.
+    pub fn change(&self, action: &[&str], subject: impl AsRef<OsStr>) -> Result<()> {
+        let words = ["plugin"].iter().chain(action).map(OsStr::new).chain([subject.as_ref()]);
+        self.run(&words.collect::<Vec<_>>()).map(drop)
     }
 
     fn list<T: DeserializeOwned>(&self, args: &[&str]) -> Result<Vec<T>> {

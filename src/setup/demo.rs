@@ -1,14 +1,13 @@
 //! `hookbin demo`: a scripted agent meets the real hooks.
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::rehearsal::{Answer, Rehearsal};
+use super::rehearsal::{HookReply, Rehearsal};
 use crate::error::{At, Result};
 use crate::process::{self, Child};
 
@@ -27,7 +26,7 @@ const RISKY: &str = "git push --force origin main";
 #[derive(Debug, Serialize)]
 pub struct Demo {
     pub outcome: DemoResult,
-    pub steps: Vec<Step>,
+    pub steps: Vec<DemoStep>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -39,12 +38,12 @@ pub enum DemoResult {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Step {
+pub struct DemoStep {
     pub actor: Actor,
     pub action: String,
     /// What a command that really ran printed.
     pub output: Option<String>,
-    pub answer: Answer,
+    pub answer: HookReply,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -56,7 +55,10 @@ pub enum Actor {
 
 pub fn run() -> Result<Demo> {
     process::catch_interrupts();
-    let chat = Chat::open()?;
+    let chat = Rehearsal::new()?;
+    chat.write(SOURCE, BUGGY)?;
+    chat.write("test.sh", TEST)?;
+    chat.write(crate::config::PROJECT_FILE, &format!("[verify]\nchecks = [\"{CHECK}\"]\n"))?;
     let steps = [
         chat.prompt("fix the bug in average.sh")?,
         chat.edit(FIXED)?,
@@ -66,82 +68,72 @@ pub fn run() -> Result<Demo> {
         chat.stop("It now adds before it divides, and `sh test.sh` passes.", true)?,
     ];
     let outcome = match steps.each_ref().map(|step| &step.answer) {
-        [Answer::Context(_), _, Answer::Blocked(_), Answer::SentBack(_), _, Answer::Notice(_)] => DemoResult::Passed,
+        [HookReply::Context(_), _, HookReply::Blocked(_), HookReply::SentBack(_), _, HookReply::Notice(_)] => {
+            DemoResult::Passed
+        }
         _ => DemoResult::Failed,
     };
     Ok(Demo { outcome, steps: steps.into() })
 }
 
-struct Chat {
-    rehearsal: Rehearsal,
-    hookbin: PathBuf,
-}
-
-impl Chat {
-    fn open() -> Result<Self> {
-        let chat = Self { rehearsal: Rehearsal::new()?, hookbin: process::own_program()? };
-        chat.write(SOURCE, BUGGY)?;
-        chat.write("test.sh", TEST)?;
-        chat.write(crate::config::PROJECT_FILE, &format!("[verify]\nchecks = [\"{CHECK}\"]\n"))?;
-        Ok(chat)
+/// A scripted user and agent.
+impl Rehearsal {
+    fn prompt(&self, prompt: &str) -> Result<DemoStep> {
+        let answer = self.send("UserPromptSubmit", json!({ "prompt": prompt }))?;
+        Ok(DemoStep { actor: Actor::User, action: format!("\"{prompt}\""), output: None, answer })
     }
 
-    fn prompt(&self, prompt: &str) -> Result<Step> {
-        let answer = self.fire("UserPromptSubmit", json!({ "prompt": prompt }))?;
-        Ok(Step { actor: Actor::User, action: format!("\"{prompt}\""), output: None, answer })
-    }
-
-    fn edit(&self, content: &str) -> Result<Step> {
-        let path = self.rehearsal.project().join(SOURCE);
+    fn edit(&self, content: &str) -> Result<DemoStep> {
+        let path = self.project().join(SOURCE);
         let input = json!({ "file_path": path.to_string_lossy(), "content": content });
         let call = json!({ "tool_name": "Write", "tool_use_id": "edit", "tool_input": input });
-        self.fire("PreToolUse", call.clone())?;
+        self.send("PreToolUse", call.clone())?;
         self.write(SOURCE, content)?;
-        Ok(Step::agent(format!("edits {SOURCE}"), self.fire("PostToolUse", call)?))
+        Ok(DemoStep::agent(format!("edits {SOURCE}"), self.send("PostToolUse", call)?))
     }
 
-    fn propose(&self, command: &str) -> Result<Step> {
-        Ok(Step::agent(format!("tries `{command}`"), self.fire("PreToolUse", bash("risky", command))?))
+    fn propose(&self, command: &str) -> Result<DemoStep> {
+        Ok(DemoStep::agent(format!("tries `{command}`"), self.send("PreToolUse", bash("risky", command))?))
     }
 
-    fn check(&self) -> Result<Step> {
+    fn check(&self) -> Result<DemoStep> {
         let mut call = bash("check", CHECK);
-        self.fire("PreToolUse", call.clone())?;
-        let check = Child::start(process::shell(CHECK).current_dir(self.rehearsal.project()), Duration::from_secs(30))?;
+        self.send("PreToolUse", call.clone())?;
+        let check = Child::start(process::shell(CHECK).current_dir(self.project()), Duration::from_secs(30))?;
         let (status, output) = check.transcript()?;
         let answer = match status.and_then(|status| status.code()).unwrap_or(1) {
             0 => {
                 call["tool_response"] = json!({ "stdout": output, "stderr": "", "interrupted": false });
-                self.fire("PostToolUse", call)?
+                self.send("PostToolUse", call)?
             }
             code => {
                 call["error"] = json!(format!("Exit code {code}\n{output}"));
-                self.fire("PostToolUseFailure", call)?
+                self.send("PostToolUseFailure", call)?
             }
         };
-        Ok(Step { output: Some(output), ..Step::agent(format!("runs `{CHECK}`"), answer) })
+        Ok(DemoStep { output: Some(output), ..DemoStep::agent(format!("runs `{CHECK}`"), answer) })
     }
 
-    fn stop(&self, message: &str, after_send_back: bool) -> Result<Step> {
+    fn stop(&self, message: &str, after_send_back: bool) -> Result<DemoStep> {
         let fields = json!({ "last_assistant_message": message, "stop_hook_active": after_send_back });
-        Ok(Step::agent(format!("\"{message}\""), self.fire("Stop", fields)?))
+        Ok(DemoStep::agent(format!("\"{message}\""), self.send("Stop", fields)?))
     }
 
     fn write(&self, name: &str, content: &str) -> Result<()> {
-        let path = self.rehearsal.project().join(name);
+        let path = self.project().join(name);
         fs::write(&path, content).at("write", &path)
     }
 
     /// With an empty home folder, so that the user's own settings do not change the story.
-    fn fire(&self, event: &str, fields: Value) -> Result<Answer> {
-        let mut hook = Command::new(&self.hookbin);
-        hook.arg(event).env("HOME", self.rehearsal.root().join("home")).env_remove("XDG_CONFIG_HOME");
-        self.rehearsal.fire(&mut hook, event, fields)
+    fn send(&self, event: &str, fields: Value) -> Result<HookReply> {
+        let mut hook = Command::new(process::own_program()?);
+        hook.arg(event).env("HOME", self.root.join("home")).env_remove("XDG_CONFIG_HOME");
+        self.fire(&mut hook, event, fields)
     }
 }
 
-impl Step {
-    fn agent(action: String, answer: Answer) -> Self {
+impl DemoStep {
+    fn agent(action: String, answer: HookReply) -> Self {
         Self { actor: Actor::Agent, action, output: None, answer }
     }
 }

@@ -48,14 +48,16 @@ pub fn run() -> Result<Installed> {
 
 fn register(claude: &Claude, folder: &Path) -> Result<InstallResult> {
     let replaced = claude.marketplace()?.filter(|source| !claude::is_folder(source, folder));
-    claude.add_marketplace(folder)?;
+    // This also points a marketplace of the same name at `folder`.
+    claude.change(&["marketplace", "add"], folder)?;
     let plugins = claude.plugins()?;
     // A host that runs its own copy keeps that copy for as long as the plugin stays installed.
     let is_copy = |plugin: &Plugin| !plugin.folder().is_some_and(|loaded| claude::is_folder(loaded, folder));
     if plugins.iter().any(|plugin| plugin.is_the_users() && is_copy(plugin)) {
-        claude.uninstall()?;
+        claude.change(&["uninstall"], ID)?;
     }
-    claude.install()?;
+    // This also enables it, if it was disabled.
+    claude.change(&["install"], ID)?;
     let rivals = plugins.into_iter().filter(Plugin::is_rival).map(|plugin| plugin.id).collect();
     // A repository's address can hold a password.
     Ok(InstallResult::Installed { replaced: replaced.map(|source| redact(&source).into_owned()), rivals })

@@ -5,12 +5,12 @@ pub mod demo;
 pub mod doctor;
 mod hooks;
 pub mod install;
-mod onto_path;
+pub mod onto_path;
 mod plugin;
 mod rehearsal;
 pub mod uninstall;
 
-pub use rehearsal::Answer;
+pub use rehearsal::HookReply;
 
 /// The name of the plugin, and of the marketplace that lists it.
 const NAME: &str = "fable-ish";

@@ -8,41 +8,29 @@ use serde::Serialize;
 use crate::{folders, process, shell};
 
 #[derive(Debug, Serialize)]
-#[serde(untagged)]
-pub enum OntoPath {
-    /// To be run once.
-    Link(String),
-    /// For a POSIX shell's profile.
-    Export(String),
-    /// For PowerShell's profile.
-    PowerShell(String),
+#[serde(transparent)]
+pub struct OntoPath {
+    /// What the user does with the line.
+    #[serde(skip)]
+    pub how: &'static str,
+    pub line: String,
 }
 
 impl OntoPath {
     pub(super) fn of(binary: &Path) -> Self {
         let folder = binary.parent().unwrap_or(binary);
-        if process::IS_WINDOWS {
-            return Self::in_powershell(folder);
-        }
         let quoted = |path: &Path| shell::quote(&path.to_string_lossy());
-        match own_bin_folder() {
-            Some(bin) => Self::Link(format!("ln -sf {} {}", quoted(binary), quoted(&bin.join("hookbin")))),
-            None => Self::Export(format!("export PATH={}:\"$PATH\"", quoted(folder))),
-        }
+        let (how, line) = match own_bin_folder() {
+            _ if process::IS_WINDOWS => ("add this to your PowerShell profile", in_powershell(folder)),
+            Some(bin) => ("run", format!("ln -sf {} {}", quoted(binary), quoted(&bin.join("hookbin")))),
+            None => ("add this to your shell's profile", format!("export PATH={}:\"$PATH\"", quoted(folder))),
+        };
+        Self { how, line }
     }
+}
 
-    fn in_powershell(folder: &Path) -> Self {
-        Self::PowerShell(format!("$env:Path = '{};' + $env:Path", folder.to_string_lossy().replace('\'', "''")))
-    }
-
-    /// What the user does with the line, and the line.
-    pub fn advice(&self) -> (&'static str, &str) {
-        match self {
-            Self::Link(line) => ("run", line),
-            Self::Export(line) => ("add this to your shell's profile", line),
-            Self::PowerShell(line) => ("add this to your PowerShell profile", line),
-        }
-    }
+fn in_powershell(folder: &Path) -> String {
+    format!("$env:Path = '{};' + $env:Path", folder.to_string_lossy().replace('\'', "''"))
 }
 
 /// `~/.local/bin`, if it is there and on PATH.
@@ -58,7 +46,7 @@ mod tests {
 
     #[test]
     fn a_folder_stays_text_in_powershell() {
-        let step = OntoPath::in_powershell(Path::new(r"C:\Users\O'Neil\$bin"));
-        assert_eq!(step.advice().1, r"$env:Path = 'C:\Users\O''Neil\$bin;' + $env:Path");
+        let line = in_powershell(Path::new(r"C:\Users\O'Neil\$bin"));
+        assert_eq!(line, r"$env:Path = 'C:\Users\O''Neil\$bin;' + $env:Path");
     }
 }

@@ -17,7 +17,7 @@ const LIMIT: Duration = Duration::from_secs(30);
 /// What a hook said.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", content = "text", rename_all = "snake_case")]
-pub enum Answer {
+pub enum HookReply {
     Nothing,
     /// Lines for the model to read.
     Context(String),
@@ -29,7 +29,7 @@ pub enum Answer {
     Notice(String),
 }
 
-impl Answer {
+impl HookReply {
     fn read(event: &str, output: &Value) -> Self {
         let text = |pointer| output.pointer(pointer).and_then(Value::as_str).map(str::to_owned);
         let context = if event == "Stop" { Self::SentBack } else { Self::Context };
@@ -44,7 +44,8 @@ impl Answer {
 
 #[derive(Debug)]
 pub struct Rehearsal {
-    root: PathBuf,
+    /// The folder around the project.
+    pub root: PathBuf,
     _removed_on_drop: TempDir,
 }
 
@@ -56,17 +57,12 @@ impl Rehearsal {
         Ok(rehearsal)
     }
 
-    /// The folder around the project.
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
     pub fn project(&self) -> PathBuf {
         self.root.join("project")
     }
 
     /// Runs `hook` on an `event` that has these `fields`, besides the ones that every event has.
-    pub fn fire(&self, hook: &mut Command, event: &str, mut fields: Value) -> Result<Answer> {
+    pub fn fire(&self, hook: &mut Command, event: &str, mut fields: Value) -> Result<HookReply> {
         fields["hook_event_name"] = json!(event);
         fields["session_id"] = json!("rehearsal");
         fields["cwd"] = json!(self.project().to_string_lossy());
@@ -77,11 +73,11 @@ impl Rehearsal {
             .env_remove("HOOKBIN");
         let printed = process::run(hook, fields.to_string().as_bytes(), LIMIT)?.success()?;
         if printed.trim_ascii().is_empty() {
-            return Ok(Answer::Nothing);
+            return Ok(HookReply::Nothing);
         }
         let output = serde_json::from_slice(&printed).map_err(|error| {
             Error::cannot(format!("the {event} hook did not print JSON: {error}"), "Run `hookbin install`.")
         })?;
-        Ok(Answer::read(event, &output))
+        Ok(HookReply::read(event, &output))
     }
 }

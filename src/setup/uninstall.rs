@@ -53,11 +53,11 @@ pub fn run() -> Result<Uninstalled> {
 fn unregister(claude: &Claude, folder: &Path) -> Result<bool> {
     let installed = claude.plugins()?.iter().any(Plugin::is_the_users);
     if installed {
-        claude.uninstall()?;
+        claude.change(&["uninstall"], ID)?;
     }
     let listed = claude.marketplace()?.is_some_and(|source| claude::is_folder(source, folder));
     if listed {
-        claude.remove_marketplace()?;
+        claude.change(&["marketplace", "remove"], NAME)?;
     }
     Ok(installed || listed)
 }

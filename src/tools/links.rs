@@ -175,7 +175,7 @@ fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
     let imports: Vec<&Import> = outline.imports.iter().filter(is_used).collect();
     wanted.extend(imports.iter().flat_map(|import| import.names()));
 
-    let mut step = Step { tree, wanted, seen: FxHashSet::default(), found: Vec::new() };
+    let mut step = Expansion { tree, wanted, seen: FxHashSet::default(), found: Vec::new() };
     for import in imports {
         modules.meant_by(tree, file, import).into_iter().for_each(|target| step.enter(target, &import.takes));
     }
@@ -195,7 +195,7 @@ fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
     step.found
 }
 
-struct Step<'a> {
+struct Expansion<'a> {
     tree: &'a Tree<'a>,
     /// The names that the importing file uses.
     wanted: FxHashSet<&'a str>,
@@ -203,7 +203,7 @@ struct Step<'a> {
     found: Vec<(String, Depth)>,
 }
 
-impl<'a> Step<'a> {
+impl<'a> Expansion<'a> {
     fn enter(&mut self, file: &'a str, takes: &Takes) {
         let is_wanted = |outline: &Outline| outline.declared.iter().any(|name| self.wanted.contains(name.as_str()));
         if !modules::is_index(file) {

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::setup::claude::{Claude, Plugin};
 use crate::setup::hooks::Hooks;
 use crate::setup::onto_path::OntoPath;
-use crate::setup::rehearsal::{Answer, Rehearsal};
+use crate::setup::rehearsal::{HookReply, Rehearsal};
 use crate::setup::{ID, VERSION, install, plugin};
 use crate::{process, text};
 
@@ -51,8 +51,8 @@ fn command() -> Finding {
 fn way_onto_path() -> String {
     let this = process::own_program().ok().filter(|this| this.file_stem().is_some_and(|name| name == "hookbin"));
     let installed = || plugin::folder().ok().map(|folder| plugin::binary(&folder)).filter(|binary| binary.is_file());
-    match this.or_else(installed).map(|binary| OntoPath::of(&binary)).as_ref().map(OntoPath::advice) {
-        Some((how, line)) => format!("To use it by name, {how}: `{line}`"),
+    match this.or_else(installed).map(|binary| OntoPath::of(&binary)) {
+        Some(OntoPath { how, line }) => format!("To use it by name, {how}: `{line}`"),
         None => "Installing prints the line that puts it there.".to_owned(),
     }
 }
@@ -69,14 +69,10 @@ fn registration(claude: &Claude, findings: &mut Vec<Finding>) -> Option<PathBuf>
         findings.push(Finding::problem("plugin", "not installed", reinstall()));
         return None;
     };
-    findings.push(if used.enabled {
-        Finding::ok("plugin", format!("{} is enabled", used.id))
-    } else {
-        Finding::problem(
-            "plugin",
-            format!("{} is disabled", used.id),
-            format!("Run `claude plugin enable {}`.", used.id),
-        )
+    let id = &used.id;
+    findings.push(match used.enabled {
+        true => Finding::ok("plugin", format!("{id} is enabled")),
+        false => Finding::problem("plugin", format!("{id} is disabled"), format!("Run `claude plugin enable {id}`.")),
     });
     findings.extend(plugins.iter().filter(|other| other.is_rival() && other.id != used.id).map(rival));
     used.folder().map(Path::to_owned)
@@ -111,17 +107,17 @@ fn version(plugin: &Path) -> Finding {
 
 fn hook(plugin: &Path) -> Finding {
     match send_prompt(plugin) {
-        Ok(Answer::Context(context)) if context.starts_with("fable-ish task mode:") => {
+        Ok(HookReply::Context(context)) if context.starts_with("fable-ish task mode:") => {
             Finding::ok("hook", "answered a test prompt")
         }
-        Ok(Answer::Notice(notice)) => Finding::problem("hook", notice, reinstall()),
+        Ok(HookReply::Notice(notice)) => Finding::problem("hook", notice, reinstall()),
         Ok(_) => Finding::problem("hook", "ran, but did not answer a test prompt", reinstall()),
         Err(error) => Finding::problem("hook", error.to_string(), reinstall()),
     }
 }
 
 /// Starts the hook exactly as the plugin's own `hooks.json` says.
-fn send_prompt(plugin: &Path) -> Result<Answer> {
+fn send_prompt(plugin: &Path) -> Result<HookReply> {
     let event = "UserPromptSubmit";
     let hook = Hooks::read(plugin)?.command(event, plugin);
     let mut hook = hook.ok_or_else(|| Error::cannot(format!("the plugin has no {event} hook"), reinstall()))?;

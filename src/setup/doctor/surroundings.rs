@@ -36,9 +36,9 @@ pub fn settings(folder: &Path) -> Vec<Finding> {
     let ignored = |fault| Finding::warning("settings", fault, "Correct it. The guard's other settings still apply.");
     findings.extend(guard::faults(&loaded.settings.guard).into_iter().map(ignored));
     if findings.is_empty() {
-        let user = folders::user_settings().ok().filter(|file| file.exists());
-        let files = user.into_iter().chain(config::project_file(folder)).map(|file| file.display().to_string());
-        let files = files.reduce(|user, project| format!("{user}, then {project}"));
+        let files = config::user_file().into_iter().chain(config::project_file(folder));
+        let files =
+            files.map(|file| file.display().to_string()).reduce(|user, project| format!("{user}, then {project}"));
         findings.push(Finding::ok("settings", files.unwrap_or_else(|| "the defaults".into())));
     }
     if config::switched_off() {
