@@ -42,10 +42,10 @@ pub enum Language {
 }
 
 /// A language, the extensions of its files, how those are written, and the manifests that mark a package.
-type Row = (Language, &'static str, &'static Grammar, &'static str);
+type LanguageRow = (Language, &'static str, &'static Grammar, &'static str);
 
 /// A language's first row is its usual one.
-const LANGUAGES: &[Row] = &[
+const LANGUAGES: &[LanguageRow] = &[
     (
         Python,
         "py pyi pyx",
@@ -88,7 +88,7 @@ const LANGUAGES: &[Row] = &[
     (Other, "proto", &SLASHES, ""),
 ];
 
-fn row_of(extension: &str) -> Option<&'static Row> {
+fn row_of(extension: &str) -> Option<&'static LanguageRow> {
     LANGUAGES.iter().find(|(_, extensions, ..)| Words(extensions).has(extension))
 }
 
@@ -108,7 +108,7 @@ impl Language {
         row_of(extension).map(|&(language, ..)| language)
     }
 
-    fn usual_row(self) -> Option<&'static Row> {
+    fn usual_row(self) -> Option<&'static LanguageRow> {
         LANGUAGES.iter().find(|(language, ..)| *language == self)
     }
 

@@ -48,22 +48,22 @@ fn from_folder(folder: &str, relative: &str) -> String {
 }
 
 /// What an import names: a path from the root, or the end of one.
-enum Address {
+enum ModulePath {
     Exact(String),
     Ending(String),
 }
 
-fn addresses(from: &str, import: &Import) -> Vec<Address> {
+fn addresses(from: &str, import: &Import) -> Vec<ModulePath> {
     let (folder, module) = (tree::parent(from), import.module.as_str());
     if Language::of(from) == Language::JavaScript {
         let module = if Language::of(module) == Language::JavaScript { key(module) } else { module };
         let aliased = module.split_once('/').filter(|(alias, _)| alias.starts_with(['@', '~', '#', '$']));
         return match aliased {
-            _ if module.starts_with('.') => vec![Address::Exact(from_folder(folder, module))],
+            _ if module.starts_with('.') => vec![ModulePath::Exact(from_folder(folder, module))],
             Some((alias, rest)) if alias.len() == 1 || !alias.starts_with('@') => {
-                vec![Address::Ending(rest.to_owned())]
+                vec![ModulePath::Ending(rest.to_owned())]
             }
-            _ if module.contains('/') => vec![Address::Ending(module.trim_start_matches('@').to_owned())],
+            _ if module.contains('/') => vec![ModulePath::Ending(module.trim_start_matches('@').to_owned())],
             _ => Vec::new(),
         };
     }
@@ -73,8 +73,8 @@ fn addresses(from: &str, import: &Import) -> Vec<Address> {
     let below = import.names().map(|name| tree::join(&path, name));
     let paths = below.chain(tree::ancestors(&path).filter(|it| !it.is_empty() || path.is_empty()).map(str::to_owned));
     let address = |path: String| match dots {
-        0 => Address::Ending(path),
-        _ => Address::Exact(from_folder(folder, &("../".repeat(dots - 1) + &path))),
+        0 => ModulePath::Ending(path),
+        _ => ModulePath::Exact(from_folder(folder, &("../".repeat(dots - 1) + &path))),
     };
     paths.map(address).collect()
 }
@@ -84,8 +84,8 @@ pub fn surely_means(from: &str, import: &Import, path: &str) -> bool {
     let is_root = |root: &str| tree::within(from, before(root, "src").unwrap_or(root));
     matches!(Language::of(from), Language::Python | Language::JavaScript)
         && addresses(from, import).iter().any(|address| match address {
-            Address::Exact(exact) => key(path) == exact,
-            Address::Ending(end) => before(key(path), end).is_some_and(is_root),
+            ModulePath::Exact(exact) => key(path) == exact,
+            ModulePath::Ending(end) => before(key(path), end).is_some_and(is_root),
         })
 }
 
@@ -141,15 +141,15 @@ impl Modules {
         }
     }
 
-    fn addressed(&self, tree: &Tree, from: &str, address: &Address) -> Vec<&str> {
+    fn addressed(&self, tree: &Tree, from: &str, address: &ModulePath) -> Vec<&str> {
         match address {
-            Address::Exact(path) => match self.at(path, from) {
+            ModulePath::Exact(path) => match self.at(path, from) {
                 found if found.is_empty() && tree.is_package(path, Language::JavaScript) => {
                     self.entry(tree, from, path)
                 }
                 found => found,
             },
-            Address::Ending(end) => {
+            ModulePath::Ending(end) => {
                 // A module inside a Python package is not importable by its own name.
                 let is_root = |root: &str| root == tree::parent(from) || !tree.exists(&tree::join(root, "__init__.py"));
                 let found =

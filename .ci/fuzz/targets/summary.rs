@@ -3,10 +3,16 @@
 
 use std::sync::LazyLock;
 
+use fable_ish_fuzz::summary::formats::{go::*, javascript::*, jvm::*, python::*, rust::*, xunit::*};
 use fable_ish_fuzz::summary::{Reader, RunnerReport};
 
 const CHECKERS: [&str; 10] = ["cargo", "dotnet", "eslint", "flake8", "go", "make", "mypy", "ruff", "shellcheck", "tsc"];
-static READER: LazyLock<Reader> = LazyLock::new(|| Reader::new([]));
+static READER: LazyLock<Reader> = LazyLock::new(|| {
+    Reader::new([
+        CARGO, LIBTEST, NEXTEST, PYTHON, PYTEST, UNITTEST, GO, JEST, MOCHA, NODE, BUN, DENO, PLAYWRIGHT, MAVEN, GRADLE,
+        RUBY, EXUNIT, PHPUNIT, DOTNET, CTEST,
+    ])
+});
 
 libfuzzer_sys::fuzz_target!(|output: &str| {
     let checker = CHECKERS[output.len() % CHECKERS.len()];

@@ -8,10 +8,10 @@ use super::{Format, Mark, Naming, RunnerReport, Summary, findings, formats};
 pub struct Reader {
     formats: Vec<Format>,
     /// By the first byte of the pattern, so that a line meets only the few that it could match.
-    rules: Vec<Vec<Rule>>,
+    rules: Vec<Vec<MarkPattern>>,
 }
 
-struct Rule {
+struct MarkPattern {
     pattern: &'static str,
     mark: &'static Mark,
     format: usize,
@@ -26,7 +26,7 @@ impl Reader {
         for (format, marks) in formats.iter().enumerate() {
             for mark in *marks {
                 for pattern in mark.patterns() {
-                    rules[first_byte(pattern)].push(Rule { pattern, mark, format });
+                    rules[first_byte(pattern)].push(MarkPattern { pattern, mark, format });
                 }
             }
         }
@@ -85,7 +85,7 @@ impl Reader {
     }
 
     /// Those that start with a wildcard come last.
-    fn rules_for(&self, line: &str) -> impl Iterator<Item = &Rule> {
+    fn rules_for(&self, line: &str) -> impl Iterator<Item = &MarkPattern> {
         let own = Some(first_byte(line)).filter(|&byte| byte != usize::from(WILDCARD));
         own.into_iter().chain([usize::from(WILDCARD)]).flat_map(|byte| &self.rules[byte])
     }
