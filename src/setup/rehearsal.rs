@@ -1,6 +1,6 @@
 //! Plays the host's part: sends real payloads to a hook, in a temporary project with a state folder of its own.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
