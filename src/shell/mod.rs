@@ -5,6 +5,7 @@
 mod command;
 mod foreign;
 pub mod options;
+mod scanner;
 mod syntax;
 // The cases are written with Unix paths.
 #[cfg(all(test, unix))]

@@ -6,27 +6,29 @@ use std::fmt;
 const PART_WEIGHT: usize = 72;
 
 /// An unknown value stays a part of its own: it is unknown, never empty.
+///
+/// `Source` names the commands behind a substitution. In a reading, it is their indices.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Word {
-    pub parts: Vec<Part>,
+pub struct Word<Source = Vec<usize>> {
+    pub parts: Vec<Part<Source>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Part<Source = Vec<usize>> {
     Text(String),
     /// An unquoted `*`, `?` or `[…]`, as written.
     Glob(String),
     /// The value of a variable that the line did not set.
     Variable(String),
     /// What these commands print: `$( )`, or the items that `xargs`, `find -exec` and `read` hand on.
-    Output(Vec<usize>),
+    Output(Source),
     /// A file name that stands for what these commands print: `<( )`.
-    Stream(Vec<usize>),
+    Stream(Source),
     /// Anything else that only running would tell, such as arithmetic or `${#name}`.
     Unknown,
 }
 
-impl Word {
+impl<Source: Clone + Default> Word<Source> {
     /// The whole word, when all of it is plain text.
     pub fn literal(&self) -> Option<&str> {
         match self.parts.as_slice() {
@@ -50,7 +52,7 @@ impl Word {
     }
 
     /// Appends a part, joining text to text so that [`Word::literal`] sees one piece.
-    pub fn push(&mut self, part: Part) {
+    pub fn push(&mut self, part: Part<Source>) {
         match (self.parts.last_mut(), part) {
             (Some(Part::Text(text)), Part::Text(more)) => text.push_str(&more),
             (_, Part::Text(text)) if text.is_empty() => {}
@@ -61,7 +63,10 @@ impl Word {
     }
 
     pub fn push_str(&mut self, text: &str) {
-        self.push(Part::Text(text.to_owned()));
+        match self.parts.last_mut() {
+            Some(Part::Text(last)) => last.push_str(text),
+            _ => self.push(Part::Text(text.to_owned())),
+        }
     }
 
     pub fn append(&mut self, other: &Self) {
@@ -110,7 +115,9 @@ impl Word {
         }
         replaced
     }
+}
 
+impl Word {
     /// Roughly the memory that a copy takes.
     pub(super) fn weight(&self) -> usize {
         let weigh = |part: &Part| match part {
@@ -148,13 +155,13 @@ impl fmt::Display for Word {
     }
 }
 
-impl From<Part> for Word {
-    fn from(part: Part) -> Self {
+impl<Source> From<Part<Source>> for Word<Source> {
+    fn from(part: Part<Source>) -> Self {
         Self { parts: vec![part] }
     }
 }
 
-impl From<&str> for Word {
+impl<Source> From<&str> for Word<Source> {
     fn from(text: &str) -> Self {
         Self { parts: vec![Part::Text(text.to_owned())] }
     }

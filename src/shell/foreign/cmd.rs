@@ -1,38 +1,42 @@
 //! The line that `cmd /c` runs.
 
 use super::text::{Text, command, windows_variable};
+use crate::shell::scanner::Scanner;
 
 pub fn translate(line: &str) -> String {
-    let mut bash = String::new();
-    let (mut words, mut word) = (Vec::new(), None::<Text>);
-    let (mut rest, mut quoted) = (line, false);
-    let mut link = "";
-    while let Some(c) = rest.chars().next() {
-        let separator = ["&&", "||", "&", "|", "\n"].into_iter().find(|separator| rest.starts_with(separator));
-        let is_duplication = word.as_ref().is_some_and(|word| word.head().ends_with('>'));
-        if let Some(separator) = separator.filter(|_| !quoted && !is_duplication) {
-            words.extend(word.take());
-            bash.extend([link, &twin(std::mem::take(&mut words))]);
-            link = if separator == "&" { ";" } else { separator };
-            rest = &rest[separator.len()..];
-            continue;
-        }
-        rest = &rest[c.len_utf8()..];
-        match c {
-            '"' => quoted = !quoted,
-            ' ' | '\t' | '\r' if !quoted => words.extend(word.take()),
-            '%' => match rest.split_once('%').filter(|(name, _)| !name.contains(' ')) {
-                Some((name, after)) => {
-                    word.get_or_insert_default().append(windows_variable(name));
-                    rest = after;
-                }
-                None => word.get_or_insert_default().push(c),
-            },
-            _ => word.get_or_insert_default().push(c),
+    let (mut scanner, mut bash) = (Scanner { rest: line, depth: 0, state: Cmd }, String::new());
+    loop {
+        bash += &twin(std::iter::from_fn(|| scanner.word()).filter(|word| !word.parts.is_empty()).collect());
+        match scanner.eat_any(&["&&", "||", "&", "|", "\n"]) {
+            Some(link) => bash += if link == "&" { ";" } else { link },
+            None => return bash,
         }
     }
-    words.extend(word);
-    bash + link + &twin(words)
+}
+
+struct Cmd;
+
+impl Scanner<'_, Cmd> {
+    /// `None` at the end of a command.
+    fn word(&mut self) -> Option<Text> {
+        self.take_while(|c| " \t\r".contains(c));
+        let (start, mut word, mut is_quoted) = (self.rest, Text::default(), false);
+        while let Some(c) = self.peek() {
+            let is_duplication = c == '&' && word.head().ends_with('>');
+            if " \t\r\n&|".contains(c) && !is_quoted && !is_duplication {
+                break;
+            }
+            self.next_char();
+            match c {
+                '"' => is_quoted = !is_quoted,
+                '%' if self.rest.split_once('%').is_some_and(|(name, _)| !name.contains(' ')) => {
+                    word = word.then(windows_variable(self.through("%").ok()?));
+                }
+                _ => word.push_char(c),
+            }
+        }
+        (self.rest.len() < start.len()).then_some(word)
+    }
 }
 
 fn twin(mut words: Vec<Text>) -> String {

@@ -1,16 +1,16 @@
 //! Bash text to a tree, in linear time and bounded depth.
-//!
-//! rable knows the grammar, but it hides substitutions in several positions and its cost grows steeply with their
-//! nesting. So words are read here first, and rable sees one statement at a time with short names for its words.
 
+mod grammar;
 mod lex;
-mod lower;
-mod scan;
 
-use std::sync::Arc;
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::Cause;
+use super::scanner::Scanner;
 pub use lex::unescape;
+
+type Parser<'a> = Scanner<'a, grammar::Pending>;
 
 /// One word as written.
 pub type Token = Vec<Piece>;
@@ -29,14 +29,14 @@ pub enum Piece {
     Arithmetic(Token),
     /// The `( )` of an array assignment.
     Array(Vec<Token>),
-    /// All of `[[ ]]` or `(( ))`.
-    Test(Vec<Token>),
+    /// A heredoc's body, which is read only once its line has ended.
+    Heredoc(Rc<OnceCell<Piece>>),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Parameter {
     /// The `#` of a length or the `!` of an indirection.
-    pub prefix: Option<u8>,
+    pub prefix: Option<&'static str>,
     pub name: String,
     pub subscript: Option<Token>,
     pub operator: &'static str,
@@ -46,6 +46,7 @@ pub struct Parameter {
 #[derive(Clone, Debug)]
 pub enum Node {
     Simple(Vec<Token>),
+    /// `[[ ]]` or `(( ))`
     Test(Vec<Token>),
     Redirected(Box<Node>, Vec<Redirect>),
     Pipeline(Vec<Node>),
@@ -74,15 +75,15 @@ pub enum Node {
     },
     Function {
         name: String,
-        body: Arc<Node>,
+        body: Rc<Node>,
     },
     Unread(String, Cause),
 }
 
 impl Node {
-    /// The body of a substitution, which is nearly always one statement and then needs no list.
-    fn script(statements: Vec<Self>) -> Box<Self> {
-        Box::new(<[Self; 1]>::try_from(statements).map_or_else(Self::Sequence, |[only]| only))
+    /// Most lists have one item, and then need no node of their own.
+    fn list(items: Vec<Self>) -> Self {
+        <[Self; 1]>::try_from(items).map_or_else(Self::Sequence, |[only]| only)
     }
 }
 
@@ -96,14 +97,14 @@ pub enum Link {
 #[derive(Clone, Debug)]
 pub struct Redirect {
     pub descriptor: Option<u32>,
-    pub operator: String,
+    pub operator: &'static str,
     pub target: Token,
 }
 
 /// Never fails: the first statement that cannot be read, and all that follows it, is a [`Node::Unread`].
 pub fn statements(source: &str, depth: usize) -> impl Iterator<Item = Node> {
-    let mut lexer = lex::Lexer::new(source, depth);
-    std::iter::from_fn(move || lexer.next_statement()).flatten()
+    let mut parser = Parser { rest: source, depth, state: Default::default() };
+    std::iter::from_fn(move || parser.next_statement())
 }
 
 /// The token's text, when it has no quoting or expansion.
@@ -115,9 +116,9 @@ pub fn bare(token: &[Piece]) -> Option<&str> {
 }
 
 pub fn is_name(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit()) && text.bytes().all(is_name_byte)
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_name_part)
 }
 
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+pub fn is_name_part(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }

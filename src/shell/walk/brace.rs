@@ -8,11 +8,8 @@ const MAX_HEAVY_WORDS: usize = 16;
 const MAX_RANGE: u64 = 64;
 const MAX_LENGTH: usize = 2048;
 
-#[derive(Clone, Copy)]
-enum Atom<'t> {
-    Char(char),
-    Other(&'t Piece),
-}
+/// While a word is expanded as text, each piece that is not bare is one character of this private-use plane.
+const FIRST_PIECE: u32 = 0x10_0000;
 
 pub fn applies(token: &[Piece]) -> bool {
     let has = |text: &str| token.iter().any(|piece| matches!(piece, Piece::Bare(bare) if bare.contains(text)));
@@ -21,25 +18,19 @@ pub fn applies(token: &[Piece]) -> bool {
 
 /// `None` when there would be too many words.
 pub fn expand(token: &[Piece]) -> Option<Vec<Token>> {
-    let mut atoms = Vec::new();
-    for piece in token {
-        match piece {
-            Piece::Bare(text) => atoms.extend(text.chars().map(Atom::Char)),
-            _ => atoms.push(Atom::Other(piece)),
-        }
-    }
-    if atoms.len() > MAX_LENGTH {
-        return None;
-    }
+    let spell = |(piece, mark): (&Piece, u32)| match piece {
+        Piece::Bare(text) => Some(text.clone()),
+        _ => char::from_u32(mark).map(String::from),
+    };
+    let text = token.iter().zip(FIRST_PIECE..).map(spell).collect::<Option<String>>();
     let limit = if token.iter().all(is_light) { MAX_WORDS } else { MAX_HEAVY_WORDS };
-    let mut words = Vec::new();
-    let mut pending = vec![atoms];
-    while let Some(atoms) = pending.pop() {
-        match first_group(&atoms) {
+    let (mut words, mut pending) = (Vec::new(), vec![text.filter(|text| text.chars().count() <= MAX_LENGTH)?]);
+    while let Some(text) = pending.pop() {
+        match first_group(&text) {
             Some((before, choices, after)) => {
-                pending.extend(choices.iter().rev().map(|choice| [before, choice, after].concat()))
+                pending.extend(choices.iter().rev().map(|it| [before, it, after].concat()))
             }
-            None => words.push(assemble(&atoms)),
+            None => words.push(assemble(&text, token)),
         }
         if words.len() + pending.len() > limit {
             return None;
@@ -57,23 +48,21 @@ fn is_light(piece: &Piece) -> bool {
     }
 }
 
-type Group<'a, 't> = (&'a [Atom<'t>], Vec<Vec<Atom<'t>>>, &'a [Atom<'t>]);
-
 /// The outermost of the groups that close first, with what stands before and after it.
-fn first_group<'a, 't>(atoms: &'a [Atom<'t>]) -> Option<Group<'a, 't>> {
+fn first_group(text: &str) -> Option<(&str, Vec<String>, &str)> {
     // For each open brace, its position and then those of its commas.
     let mut open: Vec<Vec<usize>> = Vec::new();
     let mut found = None;
-    for (at, atom) in atoms.iter().enumerate() {
-        match atom {
-            Atom::Char('{') => open.push(vec![at]),
-            Atom::Char(',') => open.last_mut().into_iter().for_each(|marks| marks.push(at)),
-            Atom::Char('}') => {
+    for (at, c) in text.char_indices() {
+        match c {
+            '{' => open.push(vec![at]),
+            ',' => open.last_mut().into_iter().for_each(|marks| marks.push(at)),
+            '}' => {
                 let Some(mut marks) = open.pop() else { continue };
                 marks.push(at);
-                let choices: Vec<_> = marks.windows(2).map(|pair| atoms[pair[0] + 1..pair[1]].to_vec()).collect();
+                let choices: Vec<_> = marks.windows(2).map(|pair| text[pair[0] + 1..pair[1]].to_owned()).collect();
                 let choices = if let [only] = choices.as_slice() { range(only) } else { Some(choices) };
-                found = choices.map(|choices| (&atoms[..marks[0]], choices, &atoms[at + 1..])).or(found);
+                found = choices.map(|choices| (&text[..marks[0]], choices, &text[at + 1..])).or(found);
                 if open.is_empty() && found.is_some() {
                     break;
                 }
@@ -85,11 +74,9 @@ fn first_group<'a, 't>(atoms: &'a [Atom<'t>]) -> Option<Group<'a, 't>> {
 }
 
 /// A long range of numbers becomes a glob that matches them.
-fn range<'t>(atoms: &[Atom<'t>]) -> Option<Vec<Vec<Atom<'t>>>> {
-    let text = atoms.iter().map(|atom| if let Atom::Char(c) = atom { Some(*c) } else { None });
-    let text: String = text.collect::<Option<_>>()?;
+fn range(text: &str) -> Option<Vec<String>> {
     let (from, to) = text.split_once("..")?;
-    let items: Vec<String> = match (from.parse::<i64>(), to.parse::<i64>()) {
+    Some(match (from.parse::<i64>(), to.parse::<i64>()) {
         (Ok(a), Ok(b)) if a.abs_diff(b) >= MAX_RANGE => vec!["[0-9]*".to_owned()],
         (Ok(a), Ok(b)) => {
             let width = if from.starts_with('0') { from.len().min(20) } else { 0 };
@@ -100,17 +87,17 @@ fn range<'t>(atoms: &[Atom<'t>]) -> Option<Vec<Vec<Atom<'t>>>> {
             let (a, b) = (letter(from)?, letter(to)?);
             (a.min(b)..=a.max(b)).map(String::from).collect()
         }
-    };
-    Some(items.iter().map(|item| item.chars().map(Atom::Char).collect()).collect())
+    })
 }
 
-fn assemble(atoms: &[Atom]) -> Token {
+fn assemble(text: &str, pieces: &[Piece]) -> Token {
     let mut token = Token::new();
-    for atom in atoms {
-        match (token.last_mut(), atom) {
-            (Some(Piece::Bare(text)), Atom::Char(c)) => text.push(*c),
-            (_, Atom::Char(c)) => token.push(Piece::Bare(c.to_string())),
-            (_, Atom::Other(piece)) => token.push((*piece).clone()),
+    for c in text.chars() {
+        let piece = u32::from(c).checked_sub(FIRST_PIECE).and_then(|index| pieces.get(index as usize));
+        match (token.last_mut(), piece) {
+            (_, Some(piece)) => token.push(piece.clone()),
+            (Some(Piece::Bare(text)), None) => text.push(c),
+            (_, None) => token.push(Piece::Bare(c.to_string())),
         }
     }
     token

@@ -2,7 +2,6 @@
 
 use std::mem;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
@@ -10,7 +9,7 @@ use super::state::{State, Value};
 use super::stream::Sink;
 use super::{Function, NODE_COST, Walker};
 use crate::shell::syntax::{Link, Node, Token, bare};
-use crate::shell::{Input, Part, Word};
+use crate::shell::{Input, Output, Part, Word};
 use crate::words::Words;
 
 /// Past this many commands, a loop's body is read once with an unknown variable.
@@ -51,7 +50,7 @@ impl Walker<'_> {
             Node::For { name, items, body } => self.each(name, items.as_deref(), body),
             Node::Case { subject, arms } => self.case(subject, arms),
             Node::Function { name, body } => {
-                self.functions.insert(name.clone(), Function { body: Arc::clone(body), called: false, active: 0 });
+                self.functions.insert(name.clone(), Function { body: Rc::clone(body), called: false, active: 0 });
                 self.succeed();
             }
             Node::Unread(text, cause) => self.unread(text, *cause),
@@ -98,7 +97,7 @@ impl Walker<'_> {
             self.subshell(|walker| {
                 walker.scope.streams.stdin = stdin;
                 if index + 1 < stages.len() {
-                    walker.scope.streams.stdout = Sink::Piped(sink);
+                    walker.scope.streams.stdout = Sink::new(Output::Piped, Some(sink));
                 }
                 walker.node(stage);
             });

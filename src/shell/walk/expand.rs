@@ -3,7 +3,7 @@
 use super::stream::Sink;
 use super::{WORD_COST, Walker, brace};
 use crate::shell::syntax::{Node, Piece, Token};
-use crate::shell::{Part, Word};
+use crate::shell::{Output, Part, Word};
 
 /// Holes are written as characters of this private-use plane.
 const FIRST_HOLE: u32 = 0xF_0000;
@@ -173,7 +173,8 @@ impl Walker<'_> {
                 self.word(token);
                 (Part::Unknown.into(), quoting)
             }
-            Piece::Array(tokens) | Piece::Test(tokens) => (Word::join(&self.words(tokens), " "), Quoting::Quoted),
+            Piece::Heredoc(body) => return body.get().into_iter().for_each(|body| self.piece(body, quoting, fields)),
+            Piece::Array(tokens) => (Word::join(&self.words(tokens), " "), Quoting::Quoted),
         };
         self.spend(value.weight());
         self.pour(&value, quoting, fields);
@@ -205,7 +206,7 @@ impl Walker<'_> {
     fn capture(&mut self, script: &Node) -> Vec<usize> {
         let sink = self.new_sink();
         self.subshell(|walker| {
-            walker.scope.streams.stdout = Sink::Captured(sink);
+            walker.scope.streams.stdout = Sink::new(Output::Captured, Some(sink));
             walker.state.errexit = false;
             walker.block(script);
         });

@@ -65,9 +65,8 @@ impl Walker<'_> {
             let reached = self.state.reached();
             let passed = self.state.last.zero;
             self.inside("parallel", |walker| {
-                walker.start_shell();
                 walker.scope.streams.stdin = Rc::default();
-                walker.code(&script, Dialect::Bash);
+                walker.new_shell(&script, Dialect::Bash);
             });
             // It fails if any job does.
             if index > 0 {
@@ -87,8 +86,7 @@ impl Walker<'_> {
             let (command, after) = rest.split_at((0..rest.len()).find(ends).unwrap_or(rest.len()));
             let moves = before.last().is_some_and(|action| action.head().ends_with("dir"));
             let words = self.fill(command, "{}", &Part::Output(vec![find]).into());
-            self.aside(|walker| {
-                walker.scope.wrappers.push("find".to_owned());
+            self.beside("find", |walker| {
                 walker.state.cwd.take_if(|_| moves);
                 walker.run_inner(&words);
             });
@@ -105,10 +103,7 @@ impl Walker<'_> {
             command.push("{}".into());
         }
         let words = self.fill(&command, "{}", &Part::Output(vec![fd]).into());
-        self.aside(|walker| {
-            walker.scope.wrappers.push("fd".to_owned());
-            walker.run_inner(&words);
-        });
+        self.beside("fd", |walker| walker.run_inner(&words));
     }
 
     fn fill(&mut self, template: &[Word], marker: &str, item: &Word) -> Vec<Word> {

@@ -13,10 +13,10 @@ impl Walker<'_> {
         if !self.spend(source.len() * 16) {
             return;
         }
-        let translation = powershell::translate(source);
-        self.source(&translation.bash, Dialect::Bash);
-        if let Some((text, cause)) = translation.unread {
-            self.unread(&text, cause);
+        let (bash, unread) = powershell::translate(source);
+        self.source(&bash, Dialect::Bash);
+        if let Some((text, cause)) = unread {
+            self.unread(text, cause);
         }
     }
 
@@ -24,10 +24,7 @@ impl Walker<'_> {
         let script = powershell::script(args);
         let script = script.and_then(|script| if script.parts.is_empty() { self.input_text() } else { Some(script) });
         let Some(script) = script.filter(is_readable) else { return false };
-        self.inside(program, |walker| {
-            walker.start_shell();
-            walker.code(&script, Dialect::PowerShell);
-        });
+        self.inside(program, |walker| walker.new_shell(&script, Dialect::PowerShell));
         true
     }
 
@@ -35,10 +32,7 @@ impl Walker<'_> {
         let is_run = |arg: &Word| matches!(arg.head(), "/c" | "/C" | "//c" | "//C" | "/k" | "/K");
         let Some(start) = args.iter().position(is_run) else { return false };
         let line = self.embed(&Word::join(&args[start + 1..], " "));
-        self.inside("cmd", |walker| {
-            walker.start_shell();
-            walker.source(&cmd::translate(&line), Dialect::Bash);
-        });
+        self.inside("cmd", |walker| walker.new_shell(&cmd::translate(&line).as_str().into(), Dialect::Bash));
         true
     }
 
@@ -50,12 +44,14 @@ impl Walker<'_> {
             Code::OnInput => self.input_text(),
         };
         let Some(code) = code.filter(|code| self.spend(code.weight() * 16)) else { return };
-        let bash = inline::translate(&self.embed(&code), language);
-        self.aside(|walker| {
-            walker.scope.wrappers.push(program.to_owned());
+        let source = self.embed(&code);
+        self.beside(program, |walker| {
             walker.scope.streams.stdin = Rc::default();
             walker.start_shell();
-            walker.source(&bash, Dialect::Bash);
+            match inline::translate(&source, language) {
+                Ok(bash) => walker.source(&bash, Dialect::Bash),
+                Err(cause) => walker.unread(&source, cause),
+            }
         });
     }
 }

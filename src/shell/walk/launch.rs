@@ -49,8 +49,8 @@ impl Walker<'_> {
 
     fn start(&mut self, program: &str, path: &Word, args: &[Word], statuses: &[Proof]) {
         let was_seen_through = match program {
-            "eval" => self.eval(args),
-            "source" | "." => self.source_stream(args),
+            "eval" => self.in_this_shell("eval", Some(Word::join(Options::leading(args, "").rest, " "))),
+            "source" | "." => self.in_this_shell("source", args.first().and_then(|file| self.stream_text(file))),
             "pwsh" | "powershell" => self.powershell(program, args),
             "cmd" => self.cmd(args),
             "xargs" => self.xargs(args),
@@ -81,6 +81,11 @@ impl Walker<'_> {
         });
     }
 
+    /// The same, when the wrapper's exit status says nothing of it.
+    pub(super) fn beside(&mut self, wrapper: &str, walk: impl FnOnce(&mut Self)) {
+        self.aside(|walker| walker.inside(wrapper, walk));
+    }
+
     pub(super) fn run_inner(&mut self, words: &[Word]) {
         // Each level of wrappers holds several copies of the words.
         if self.spend(words.iter().map(Word::weight).sum::<usize>() * 3) {
@@ -89,12 +94,10 @@ impl Walker<'_> {
     }
 
     fn wrapper(&mut self, program: &str, args: &[Word]) -> bool {
-        let with_shell;
         let mut unwrapped = wrapper::unwrap(program, args);
         if unwrapped.is_none() && Words("ssh sudo").has(program) && self.input_text().is_some() {
             // With no command of their own, these hand their input to a shell.
-            with_shell = [args, &["sh".into()]].concat();
-            unwrapped = wrapper::unwrap(program, &with_shell);
+            unwrapped = wrapper::unwrap(program, &[args, &["sh".into()]].concat());
         }
         let Some(unwrapped) = unwrapped else { return false };
         let (entry, status, works) = (self.state.reached(), unwrapped.status, unwrapped.works);
@@ -136,10 +139,7 @@ impl Walker<'_> {
                     self.run_inner(&words);
                 }
             }
-            Inner::Script(script) => {
-                self.start_shell();
-                self.code(&script, Dialect::Bash);
-            }
+            Inner::Script(script) => self.new_shell(&script, Dialect::Bash),
         }
     }
 
@@ -151,6 +151,11 @@ impl Walker<'_> {
             self.state.export(name, Word::clone(value));
         }
         self.succeed();
+    }
+
+    pub(super) fn new_shell(&mut self, script: &Word, dialect: Dialect) {
+        self.start_shell();
+        self.code(script, dialect);
     }
 
     pub(super) fn code(&mut self, script: &Word, dialect: Dialect) {
@@ -182,19 +187,6 @@ impl Walker<'_> {
             walker.code(&script, Dialect::Bash);
         });
         true
-    }
-
-    fn eval(&mut self, args: &[Word]) -> bool {
-        let script = Word::join(Options::leading(args, "").rest, " ");
-        self.in_this_shell("eval", Some(script))
-    }
-
-    fn source_stream(&mut self, args: &[Word]) -> bool {
-        let script = match args.first() {
-            Some(file) if file.literal() == Some("/dev/stdin") => self.input_text(),
-            file => file.and_then(|file| self.stream_text(file)),
-        };
-        self.in_this_shell("source", script)
     }
 
     fn in_this_shell(&mut self, builtin: &str, script: Option<Word>) -> bool {

@@ -17,11 +17,10 @@ mod stream;
 use std::collections::{BTreeMap, HashSet};
 use std::mem;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::syntax::{self, Node};
 use super::{
-    Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Part, Place, Reading, Status, Unread, Word,
+    Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Output, Part, Place, Reading, Status, Unread, Word,
 };
 use crate::words::Words;
 use outcome::{ExitFlow, Proof};
@@ -92,7 +91,7 @@ struct Call {
 }
 
 struct Function {
-    body: Arc<Node>,
+    body: Rc<Node>,
     called: bool,
     /// How many calls of it are being walked.
     active: usize,
@@ -216,8 +215,7 @@ impl<'c> Walker<'c> {
         while let Some((trap, trigger)) = self.process.traps.pop() {
             self.state.last = status;
             self.state.errexit = false;
-            let source = self.embed(&trap);
-            self.source(&source, Dialect::Bash);
+            self.code(&trap, Dialect::Bash);
             let exits = self.process.exits.take().unwrap_or(ExitFlow::NEVER);
             status = match trigger {
                 Trigger::Exit if self.state.reached() == Proof::Unreachable => exits,
@@ -240,7 +238,7 @@ impl<'c> Walker<'c> {
         let named: HashSet<_> = commands.iter().flat_map(|command| &command.args).map(Word::head).collect();
         let may_be_called = |name: &str| may_call_any || named.contains(name);
         let uncalled = self.functions.iter().filter(|(name, function)| !function.called && may_be_called(name));
-        for body in uncalled.map(|(_, function)| Arc::clone(&function.body)).collect::<Vec<_>>() {
+        for body in uncalled.map(|(_, function)| Rc::clone(&function.body)).collect::<Vec<_>>() {
             let start = self.reading.commands.len();
             self.aside(|walker| {
                 walker.state.restore(parameter::ARGUMENTS, None);
@@ -268,8 +266,8 @@ impl<'c> Walker<'c> {
             cwd: self.state.cwd.clone().filter(|_| *place == Place::Here),
             place: *place,
             stdin: Input::clone(&streams.stdin),
-            stdout: streams.stdout.output(),
-            stderr: streams.stderr.output(),
+            stdout: Output::clone(&streams.stdout.output),
+            stderr: Output::clone(&streams.stderr.output),
             writes: streams.writes.iter().map(|word| Word::clone(word)).collect(),
             truncates: streams.truncates.iter().map(|word| Word::clone(word)).collect(),
             tested: std::mem::take(&mut self.tested_files),

@@ -47,7 +47,7 @@ impl Walker<'_> {
             _ if prefix.is_some() => {
                 self.word(operand);
                 items = match (prefix, items.first().and_then(Word::literal)) {
-                    (Some(b'!'), Some(target)) if subscript.is_none() => self.items(target),
+                    (Some("!"), Some(target)) if subscript.is_none() => self.items(target),
                     _ => unknown(),
                 };
             }

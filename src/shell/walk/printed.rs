@@ -40,7 +40,7 @@ impl Walker<'_> {
         match &*self.scope.streams.stdin {
             Input::Text(text) => Some(text.clone()),
             Input::Pipe(sources) => self.printed(sources),
-            Input::File(file) => self.stream_text(file),
+            Input::File(file) => file.literal().is_none().then(|| self.stream_text(file))?,
             Input::Inherited => None,
         }
     }
@@ -48,6 +48,7 @@ impl Walker<'_> {
     pub(super) fn stream_text(&self, file: &Word) -> Option<Word> {
         match file.parts.as_slice() {
             [Part::Stream(sources)] => self.printed(sources),
+            [Part::Text(path)] if path == "/dev/stdin" => self.input_text(),
             _ => None,
         }
     }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
@@ -154,7 +153,7 @@ impl Walker<'_> {
             return false;
         };
         function.called = true;
-        let (body, active) = (Arc::clone(&function.body), function.active);
+        let (body, active) = (Rc::clone(&function.body), function.active);
         let entry = self.state.last;
         self.emit(name, path, args);
         self.state.last = entry;

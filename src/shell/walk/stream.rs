@@ -15,39 +15,22 @@ pub struct Streams {
     pub truncates: Vec<Rc<Word>>,
 }
 
-/// An [`Output`] that knows which pipe or substitution it is.
 #[derive(Clone, Default)]
-pub enum Sink {
-    #[default]
-    Shown,
-    Discarded,
-    File(Rc<Word>),
-    Captured(usize),
-    Piped(usize),
+pub struct Sink {
+    pub output: Rc<Output>,
+    /// Which pipe or substitution it is.
+    id: Option<usize>,
 }
 
 impl Sink {
-    pub fn output(&self) -> Output {
-        match self {
-            Self::Shown => Output::Shown,
-            Self::Discarded => Output::Discarded,
-            Self::File(word) => Output::File(Word::clone(word)),
-            Self::Captured(_) => Output::Captured,
-            Self::Piped(_) => Output::Piped,
-        }
-    }
-
-    fn id(&self) -> Option<usize> {
-        match self {
-            Self::Captured(id) | Self::Piped(id) => Some(*id),
-            _ => None,
-        }
+    pub fn new(output: Output, id: Option<usize>) -> Self {
+        Self { output: Rc::new(output), id }
     }
 }
 
 impl Streams {
     pub fn sinks(&self) -> impl Iterator<Item = usize> + use<> {
-        let (stdout, stderr) = (self.stdout.id(), self.stderr.id());
+        let (stdout, stderr) = (self.stdout.id, self.stderr.id);
         stdout.into_iter().chain(stderr.filter(|_| stderr != stdout))
     }
 
@@ -55,16 +38,16 @@ impl Streams {
         match (target.literal(), operator == ">&") {
             (Some("1"), true) | (Some("/dev/stdout" | "/dev/fd/1"), _) => self.stdout.clone(),
             (Some("2"), true) | (Some("/dev/stderr" | "/dev/fd/2"), _) => self.stderr.clone(),
-            (Some("-"), true) | (Some("/dev/null"), _) => Sink::Discarded,
-            (Some("/dev/tty"), _) => Sink::Shown,
-            (Some(number), true) if number.parse::<u32>().is_ok() => Sink::Shown,
+            (Some("-"), true) | (Some("/dev/null"), _) => Sink::new(Output::Discarded, None),
+            (Some("/dev/tty"), _) => Sink::default(),
+            (Some(number), true) if number.parse::<u32>().is_ok() => Sink::default(),
             _ => {
-                let file = Rc::new(target);
+                let file = Rc::new(target.clone());
                 self.writes.push(Rc::clone(&file));
                 if !operator.ends_with(">>") && operator != "<>" {
                     self.truncates.push(Rc::clone(&file));
                 }
-                Sink::File(file)
+                Sink::new(Output::File(target), None)
             }
         }
     }
@@ -81,10 +64,10 @@ impl Walker<'_> {
     }
 
     pub(super) fn redirect(&mut self, redirects: &[Redirect]) {
-        for Redirect { descriptor, operator, target } in redirects {
+        for &Redirect { descriptor, operator, ref target } in redirects {
             let word = if operator == "<<<" { self.word(target) } else { self.path(target) };
             let streams = &mut self.scope.streams;
-            let sink = match operator.as_str() {
+            let sink = match operator {
                 "<<<" | "<" | "<&" if descriptor.is_some_and(|descriptor| descriptor != 0) => continue,
                 "<&" => continue,
                 "<<<" | "<" => {
@@ -95,8 +78,8 @@ impl Walker<'_> {
                 _ if matches!(target.as_slice(), [Piece::ProcessOut(_)]) => continue,
                 _ => streams.open(word, operator),
             };
-            let is_both =
-                operator.starts_with('&') || operator == ">&" && matches!(sink, Sink::File(_)) && descriptor.is_none();
+            let is_both = operator.starts_with('&')
+                || operator == ">&" && matches!(*sink.output, Output::File(_)) && descriptor.is_none();
             match descriptor {
                 _ if is_both => (streams.stdout, streams.stderr) = (sink.clone(), sink),
                 None if operator == "<>" => {}

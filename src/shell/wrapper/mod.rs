@@ -1,5 +1,6 @@
 //! Programs that only run another program, and how to find that program among their arguments.
 
+mod spec;
 mod table;
 
 use once_cell::sync::Lazy;
@@ -8,58 +9,7 @@ use super::options::Options;
 use super::syntax::is_name;
 use super::{Part, Place, Status, Word};
 use crate::words::{Index, Words};
-
-/// Lists of names are separated by spaces.
-struct Wrapper {
-    programs: &'static str,
-    /// One list of accepted names for each level of subcommand.
-    subcommands: &'static [&'static str],
-    valued: &'static str,
-    /// Flags with which nothing is run.
-    inert: &'static str,
-    /// Flags whose value is a script.
-    script: &'static str,
-    /// Flags that make the operands a script.
-    shell: &'static str,
-    chdir: &'static str,
-    package: &'static str,
-    env: &'static str,
-    detach: &'static str,
-    before: Before,
-    form: Form,
-    place: Place,
-    status: Status,
-    /// It picks the folder itself.
-    roams: bool,
-    /// It does work of its own, so it is listed beside the command.
-    works: bool,
-}
-
-/// What stands between the options and the command.
-#[derive(Clone, Copy)]
-enum Before {
-    Nothing,
-    Assignments,
-    /// A duration, a lock file or a host, which more options may follow.
-    Operand,
-    /// A workspace member, and then `exec`.
-    Workspace,
-    /// Anything up to this marker.
-    Marker(&'static str),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    Arguments,
-    /// The operands are joined and given to a shell.
-    Joined,
-    /// A lone operand is given to a shell.
-    Either,
-    /// Each operand, and the value of each script flag, is given to a shell of its own.
-    Each,
-    /// Only a script flag runs anything.
-    FlagOnly,
-}
+use spec::{Before, Form, Wrapper};
 
 pub enum Inner {
     Arguments(Vec<Word>),
@@ -87,7 +37,7 @@ impl Wrapper {
     fn unwrap(&self, args: &[Word]) -> Option<Unwrapped> {
         let valued = [self.valued, self.script, self.chdir, self.package, self.env].join(" ");
         let mut options = Options::leading(args, valued.as_str());
-        for names in self.subcommands {
+        for names in self.verbs {
             options.rest.first()?.literal().filter(|name| Words(names).has(name))?;
             options.skip_operand(valued.as_str());
         }

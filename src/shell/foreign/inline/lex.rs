@@ -1,166 +1,146 @@
 //! Tokens of the scripting languages, exact enough to tell code from strings, comments and patterns.
 
-use super::Language;
-use crate::shell::MAX_DEPTH;
-use crate::shell::foreign::cursor::Cursor;
+use super::Language::{self, JavaScript, Perl, Php, Python, Ruby};
+use crate::shell::Cause;
+use crate::shell::scanner::Scanner;
 use crate::words::Words;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
+    /// Without the `$` of Perl and PHP.
     Name(&'a str),
     Text(String),
     /// A regular expression.
     Pattern,
     /// `->` and `::` appear as `.`.
-    Mark(char),
-    Operator(&'a str),
+    Mark(&'a str),
+    /// An opening bracket, and all up to its partner.
+    Group(char, Vec<Token<'a>>),
 }
+
+type Tokens<'a> = Result<Vec<Token<'a>>, Cause>;
 
 /// A string with interpolation becomes a sum in parentheses, and backticks become a call of `system`.
-pub fn tokens(source: &str, language: Language) -> Vec<Token<'_>> {
-    let mut lexer = Lexer { rest: source, language, tokens: Vec::new(), depth: 0 };
-    lexer.code(false);
-    lexer.tokens
+pub fn tokens(source: &str, language: Language) -> Tokens<'_> {
+    Scanner { rest: source, depth: 0, state: language }.code()
 }
 
-struct Lexer<'a> {
-    rest: &'a str,
-    language: Language,
-    tokens: Vec<Token<'a>>,
-    depth: usize,
-}
-
-impl<'a> Cursor<'a> for Lexer<'a> {
-    fn unread(&mut self) -> &mut &'a str {
-        &mut self.rest
-    }
-}
-
-impl Lexer<'_> {
-    fn code(&mut self, is_interpolated: bool) {
-        let slashes = matches!(self.language, Language::JavaScript | Language::Php);
-        let mut braces = 0_usize;
-        while let Some(c) = self.rest.chars().next() {
-            if c == '#' && self.language != Language::JavaScript || slashes && self.eat("//") {
+impl<'a> Scanner<'a, Language> {
+    fn code(&mut self) -> Tokens<'a> {
+        let (language, mut tokens) = (self.state, Vec::new());
+        let has_slashes = matches!(language, JavaScript | Php);
+        while let Some(c) = self.peek() {
+            if c == '#' && language != JavaScript || has_slashes && self.eat("//") {
                 self.take_while(|c| c != '\n');
-            } else if slashes && self.eat("/*") {
+            } else if has_slashes && self.eat("/*") {
                 self.rest = self.rest.split_once("*/").map_or("", |(_, after)| after);
-            } else if self.eat("->") || self.eat("::") || self.eat("?.") {
-                self.tokens.push(Token::Mark('.'));
-            } else if let Some(operator) =
-                ["==", "!=", "=>", "<=", ">=", "||", "??", "+="].into_iter().find(|op| self.eat(op))
-            {
-                self.tokens.push(Token::Operator(operator));
-            } else if self.language == Language::Ruby && self.eat("%x(") {
-                self.shell_out(")");
-            } else if is_name_part(c) {
-                self.name();
-            } else if matches!(c, '\'' | '"' | '`') {
-                self.string("");
+            } else if self.eat_any(&["->", "::", "?."]).is_some() {
+                tokens.push(Token::Mark("."));
+            } else if let Some(operator) = self.eat_any(&["==", "!=", "=>", "<=", ">=", "||", "??", "+="]) {
+                tokens.push(Token::Mark(operator));
+            } else if let Some(close) = self.shell_quote() {
+                tokens.extend([
+                    Token::Name("system"),
+                    Token::Group('(', vec![self.quoted(close, self.opener(), false)?]),
+                ]);
+            } else if is_name_part(c) || matches!(c, '\'' | '"' | '`') {
+                tokens.push(self.word()?);
             } else {
-                self.next_char();
-                match c {
-                    '/' if self.expects_pattern() => self.pattern(),
-                    '}' if is_interpolated && braces == 0 => return,
-                    ' ' | '\t' | '\r' => {}
-                    _ => {
-                        braces = (braces + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
-                        self.tokens.push(Token::Mark(c));
+                match self.take(1) {
+                    "(" | "[" | "{" => tokens.push(self.group(c)?),
+                    ")" | "]" | "}" if self.depth > 0 => break,
+                    "/" if !matches!(language, Python | Php) && expects_value(&tokens) => {
+                        tokens.push(self.pattern('/'))
                     }
+                    " " | "\t" | "\r" => {}
+                    mark => tokens.push(Token::Mark(mark)),
                 }
             }
         }
+        Ok(tokens)
     }
 
-    fn name(&mut self) {
-        let name = self.take_while(is_name_part);
-        let language = self.language;
-        match language {
-            Language::Python if self.rest.starts_with(['\'', '"']) && Words("r f b u rb br rf fr").has(name) => {
-                self.string(name)
-            }
-            Language::JavaScript if name == "require" && (self.eat("('rimraf')") || self.eat("(\"rimraf\")")) => {
-                self.tokens.push(Token::Name("rimraf"))
-            }
-            Language::JavaScript if name == "$" && self.eat("`") => self.shell_out("`"),
-            Language::Perl if name == "qx" && self.eat("(") => self.shell_out(")"),
-            Language::Perl if name == "qx" && self.eat("{") => self.shell_out("}"),
-            Language::Perl if Words("s y tr m qr").has(name) && self.rest.starts_with(['/', '|', '#', '!']) => {
-                let delimiter = self.next_char().unwrap_or('/');
-                (0..if Words("m qr").has(name) { 1 } else { 2 }).for_each(|_| self.skip_through(delimiter));
-                self.tokens.push(Token::Pattern);
-            }
-            _ => self.tokens.push(Token::Name(name)),
-        }
+    /// Only in braces does a line's end end a statement.
+    fn group(&mut self, opener: char) -> Result<Token<'a>, Cause> {
+        let mut inside = self.nested(Self::code)?;
+        inside.retain(|token| opener == '{' || *token != Token::Mark("\n"));
+        Ok(Token::Group(opener, inside))
     }
 
-    fn expects_pattern(&self) -> bool {
-        let after_value = match self.tokens.last() {
-            Some(Token::Name(name)) => !Words("if unless return and or not split grep when while").has(name),
-            Some(Token::Text(_) | Token::Pattern | Token::Mark(')' | ']')) => true,
-            _ => false,
+    /// Takes the start of a quoted shell line, and returns what will end it.
+    fn shell_quote(&mut self) -> Option<&'static str> {
+        let openers: &[_] = match self.state {
+            Python => &[],
+            JavaScript => &["$`"],
+            Ruby => &["`", "%x("],
+            Perl | Php => &["`", "qx(", "qx{"],
         };
-        !after_value && !matches!(self.language, Language::Python | Language::Php)
+        self.eat_any(openers).map(|opener| match opener {
+            "%x(" | "qx(" => ")",
+            "qx{" => "}",
+            _ => "`",
+        })
     }
 
-    fn pattern(&mut self) {
-        self.skip_through('/');
-        self.tokens.push(Token::Pattern);
+    /// A name, or a string with its prefix.
+    fn word(&mut self) -> Result<Token<'a>, Cause> {
+        let (language, name) = (self.state, self.take_while(is_name_part));
+        let quotes: &[_] = match language {
+            Python if name.is_empty() || Words("r f b u rb br rf fr").has(name) => &["'''", "\"\"\"", "'", "\"", "`"],
+            _ if name.is_empty() => &["'", "\"", "`"],
+            _ => &[],
+        };
+        if let Some(close) = self.eat_any(quotes) {
+            let interpolates = match language {
+                Python => name.contains('f'),
+                JavaScript => close == "`",
+                Ruby | Perl | Php => close != "'",
+            };
+            return self.quoted(close, self.opener().filter(|_| interpolates), name.contains('r'));
+        }
+        Ok(match (language, name, self.peek()) {
+            (JavaScript, "require", _) if self.eat_any(&["('rimraf')", "(\"rimraf\")"]).is_some() => {
+                Token::Name("rimraf")
+            }
+            (Perl, "s" | "y" | "tr" | "m" | "qr", Some(delimiter @ ('/' | '|' | '#' | '!'))) => {
+                self.next_char();
+                let pattern = self.pattern(delimiter);
+                if matches!(name, "m" | "qr") { pattern } else { self.pattern(delimiter) }
+            }
+            _ => Token::Name(name.trim_start_matches('$')),
+        })
     }
 
-    fn skip_through(&mut self, delimiter: char) {
+    fn pattern(&mut self, delimiter: char) -> Token<'a> {
         let mut in_class = false;
         while let Some(c) = self.next_char().filter(|&c| c != '\n' && (c != delimiter || in_class)) {
             match c {
-                '\\' => drop(self.next_char()),
-                '[' | ']' => in_class = c == '[' && self.language == Language::JavaScript,
+                '\\' => _ = self.next_char(),
+                '[' | ']' => in_class = c == '[' && self.state == JavaScript,
                 _ => {}
             }
         }
+        Token::Pattern
     }
 
-    fn string(&mut self, prefix: &str) {
-        let has_triples = self.language == Language::Python;
-        let triples = ["'''", "\"\"\""].into_iter().filter(|_| has_triples);
-        let mut quotes = triples.chain(["'", "\"", "`"]);
-        let Some(close) = quotes.find(|quote| self.eat(quote)) else { return };
-        let opener = match (self.language, close) {
-            (Language::Python, _) => prefix.contains('f').then_some("{"),
-            (Language::JavaScript, _) => (close == "`").then_some("${"),
-            (_, "`") => return self.shell_out(close),
-            (_, "'") => None,
-            _ => Some(self.opener()),
-        };
-        self.contents(close, opener, prefix.contains('r'));
+    /// What starts code inside a string.
+    fn opener(&self) -> Option<&'static str> {
+        Some(match self.state {
+            Python => "{",
+            JavaScript => "${",
+            Ruby => "#{",
+            Perl | Php => "$",
+        })
     }
 
-    fn opener(&self) -> &'static str {
-        match self.language {
-            Language::Ruby => "#{",
-            Language::JavaScript => "${",
-            _ => "$",
-        }
-    }
-
-    fn shell_out(&mut self, close: &str) {
-        self.tokens.extend([Token::Name("system"), Token::Mark('(')]);
-        self.contents(close, Some(self.opener()), false);
-        self.tokens.push(Token::Mark(')'));
-    }
-
-    fn contents(&mut self, close: &str, opener: Option<&str>, is_raw: bool) {
-        let start = self.tokens.len();
-        let mut text = String::new();
+    fn quoted(&mut self, close: &str, opener: Option<&str>, is_raw: bool) -> Result<Token<'a>, Cause> {
+        let (mut sum, mut text) = (Vec::new(), String::new());
         while !self.eat(close) {
             if opener == Some("{") && self.eat("{{") {
                 text.push('{');
-            } else if self.depth < MAX_DEPTH && opener.is_some_and(|opener| self.eat(opener)) {
-                if self.tokens.len() == start {
-                    self.tokens.push(Token::Mark('('));
-                }
-                self.tokens.extend([Token::Text(std::mem::take(&mut text)), Token::Mark('+'), Token::Mark('(')]);
-                self.interpolation(opener == Some("$"));
-                self.tokens.extend([Token::Mark(')'), Token::Mark('+')]);
+            } else if opener.is_some_and(|opener| self.eat(opener)) {
+                let code = if opener == Some("$") { Token::Group('(', self.variable()) } else { self.group('(')? };
+                sum.extend([Token::Text(std::mem::take(&mut text)), Token::Mark("+"), code, Token::Mark("+")]);
             } else {
                 match self.next_char() {
                     Some('\\') => match self.next_char() {
@@ -173,25 +153,28 @@ impl Lexer<'_> {
                 }
             }
         }
-        let is_sum = self.tokens.len() > start;
-        self.tokens.push(Token::Text(text));
-        self.tokens.extend(is_sum.then_some(Token::Mark(')')));
+        sum.push(Token::Text(text));
+        Ok(<[Token; 1]>::try_from(sum).map_or_else(|sum| Token::Group('(', sum), |[text]| text))
     }
 
-    fn interpolation(&mut self, is_variable: bool) {
-        if is_variable {
-            let name = self.take_while(|c| c.is_alphanumeric() || c == '_');
-            self.tokens.push(Token::Name(name));
-            if self.eat("{") {
-                let key = self.take_while(|c| c.is_alphanumeric() || c == '_');
-                self.tokens.extend([Token::Mark('{'), Token::Name(key), Token::Mark('}')]);
-                self.eat("}");
-            }
-        } else {
-            self.depth += 1;
-            self.code(true);
-            self.depth -= 1;
+    /// The `name` or `name{key}` behind a `$` in a string.
+    fn variable(&mut self) -> Vec<Token<'a>> {
+        let is_part = |c: char| c.is_alphanumeric() || c == '_';
+        let mut tokens = vec![Token::Name(self.take_while(is_part))];
+        if self.eat("{") {
+            tokens.push(Token::Group('{', vec![Token::Name(self.take_while(is_part))]));
+            self.eat("}");
         }
+        tokens
+    }
+}
+
+/// Whether a slash after `tokens` starts a pattern, and does not divide.
+fn expects_value(tokens: &[Token]) -> bool {
+    match tokens.last() {
+        Some(Token::Name(name)) => Words("if unless return and or not split grep when while").has(name),
+        Some(Token::Mark(_) | Token::Group('{', _)) | None => true,
+        Some(_) => false,
     }
 }
 

@@ -5,13 +5,11 @@ mod lex;
 mod value;
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use super::text::Text;
 use crate::shell::options::Options;
-use crate::shell::{MAX_BYTES, Word};
-use crate::words::Words;
-use lex::Token;
+use crate::shell::{Cause, MAX_BYTES, Word};
+use lex::Token::{self, Group, Mark, Name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -67,33 +65,26 @@ pub fn code(program: &str, args: &[Word]) -> Option<(Language, Code)> {
     Some((language, Code::Given(code)))
 }
 
-pub fn translate(source: &str, language: Language) -> String {
-    let tokens = lex::tokens(source, language);
+pub fn translate(source: &str, language: Language) -> Result<String, Cause> {
+    let tokens = lex::tokens(source, language)?;
+    let mentions = |signs: &[&str]| signs.iter().any(|sign| source.contains(sign));
     let mut script = Script {
-        closers: closers(&tokens),
-        tokens: &tokens,
         language,
-        starts_processes: source.contains("subprocess") || source.contains("child_process") || source.contains("Bun."),
-        has_fs_extra: source.contains("fs-extra"),
-        has_scratch_database: [":memory:", "/tmp/", "tempfile"].iter().any(|sign| source.contains(sign)),
+        starts_processes: mentions(&["subprocess", "child_process", "Bun."]),
+        has_fs_extra: mentions(&["fs-extra"]),
+        has_scratch_database: mentions(&[":memory:", "/tmp/", "tempfile"]),
         aliases: HashMap::new(),
         variables: HashMap::new(),
-        depth: 0,
+        bash: String::new(),
         fuel: 4 * MAX_BYTES,
     };
-    let mut bash = String::new();
-    for at in 0..tokens.len() {
-        script.bind_items(at);
-        script.bind(at);
-        bash.extend(script.effect(at).into_iter().map(|line| line + "\n"));
-    }
-    bash
+    script.scan(&tokens, false);
+    Ok(script.bash)
 }
 
+type Tokens<'t> = &'t [Token<'t>];
+
 struct Script<'t> {
-    tokens: &'t [Token<'t>],
-    /// For each opening bracket the position of its partner, and for any other token its own.
-    closers: Vec<usize>,
     language: Language,
     starts_processes: bool,
     has_fs_extra: bool,
@@ -101,50 +92,48 @@ struct Script<'t> {
     /// What each name of an `import … as` stands for.
     aliases: HashMap<&'t str, &'t str>,
     variables: HashMap<&'t str, Vec<Text>>,
-    depth: usize,
+    bash: String,
     fuel: usize,
 }
 
-fn closers(tokens: &[Token]) -> Vec<usize> {
-    let mut closers: Vec<_> = (0..tokens.len()).collect();
-    let mut open = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        match token {
-            Token::Mark('(' | '[' | '{') => open.push(at),
-            Token::Mark(')' | ']' | '}') => open.pop().into_iter().for_each(|opener| closers[opener] = at),
-            _ => {}
-        }
-    }
-    closers
-}
-
 impl<'t> Script<'t> {
-    fn name(&self, at: usize) -> &'t str {
-        if let Some(Token::Name(name)) = self.tokens.get(at) { name.trim_start_matches('$') } else { "" }
-    }
-
-    fn is(&self, at: usize, mark: char) -> bool {
-        self.tokens.get(at) == Some(&Token::Mark(mark))
-    }
-
-    /// The position after this token, or after the group that it opens.
-    fn after(&self, at: usize) -> usize {
-        self.closers.get(at).unwrap_or(&at) + 1
-    }
-
-    /// From `start` to the end of the statement or to one of `stops`.
-    fn until(&mut self, start: usize, stops: &str) -> Range<usize> {
-        let mut end = start;
-        while self.spend(1) {
-            match self.tokens.get(end) {
-                None | Some(Token::Mark(';' | '\n' | ')' | ']' | '}')) => break,
-                Some(Token::Mark(mark)) if stops.contains(*mark) => break,
-                Some(Token::Name("for" | "as")) => break,
-                Some(Token::Name("if" | "unless")) if self.language != Language::Python => break,
-                _ => end = self.after(end),
+    /// Goes through every token in order, whichever branch or function it is in.
+    fn scan(&mut self, tokens: Tokens<'t>, is_bracketed: bool) {
+        for (at, token) in tokens.iter().enumerate() {
+            let (before, after) = (&tokens[..at], &tokens[at + 1..]);
+            match token {
+                Name(name) => {
+                    let is_keyword_argument = is_bracketed && self.language == Language::Python;
+                    if before.last() != Some(&Mark(".")) && !(is_keyword_argument && value::is_named(&tokens[at..])) {
+                        self.bind(name, after);
+                    }
+                    if let Some(line) = self.effect(self.aliases.get(name).unwrap_or(name), before, after) {
+                        self.bash.extend([&line, "\n"]);
+                    }
+                }
+                Group(_, inside) => {
+                    self.bind_items(&tokens[at..]);
+                    self.scan(inside, true);
+                }
+                _ => {}
             }
         }
-        start..end
+    }
+
+    /// The start of `tokens`, up to the end of the statement or to the mark `stop`.
+    fn until(&mut self, tokens: Tokens<'t>, stop: &str) -> Tokens<'t> {
+        let end = tokens.iter().position(|token| match token {
+            _ if !self.spend(1) => true,
+            Mark(mark) => [";", "\n", stop].contains(mark),
+            Name("if" | "unless") => self.language != Language::Python,
+            _ => matches!(token, Name("for" | "as")),
+        });
+        &tokens[..end.unwrap_or(tokens.len())]
+    }
+
+    fn value_until(&mut self, tokens: Tokens<'t>, stop: &str) -> Vec<Text> {
+        let expression = self.until(tokens, stop);
+        self.values(expression)
     }
 
     fn spend(&mut self, cost: usize) -> bool {
@@ -153,57 +142,48 @@ impl<'t> Script<'t> {
     }
 
     /// Notes an assignment or a loop variable. One that gets two values is unknown, whichever branch is taken.
-    fn bind(&mut self, at: usize) {
-        let (name, previous) = (self.name(at), at.wrapping_sub(1));
-        if name.is_empty() || self.is(previous, '.') {
-            return;
-        }
-        let is_keyword_argument =
-            self.language == Language::Python && (self.is(previous, '(') || self.is(previous, ','));
-        let value = match self.name(at + 1) {
-            _ if self.is(at + 1, '=') && !is_keyword_argument => self.until(at + 2, ","),
-            _ if self.tokens.get(at + 1) == Some(&Token::Operator("+=")) => at..at,
-            "as" if self.language == Language::Python && name != "with" => {
-                self.aliases.insert(self.name(at + 2), name);
+    fn bind(&mut self, name: &'t str, after: Tokens<'t>) {
+        let values = match after {
+            [Mark("="), value @ ..] => self.value_until(value, ","),
+            [Mark("+="), ..] => vec![Text::unknown()],
+            [Name("in"), items @ ..] => self.value_until(items, ":").into_iter().map(value::item_of).collect(),
+            [Name("of"), items @ ..] => self.value_until(items, ":"),
+            [Name("as"), Name(alias), ..] if self.language == Language::Python => {
+                self.aliases.insert(alias, name);
                 return;
             }
-            "in" | "of" => self.until(at + 2, ":{"),
-            _ if name == "with" && self.name(self.until_as(at)) == "as" => {
-                let end = self.until_as(at);
-                let values = self.values(at + 1..end);
-                self.variables.insert(self.name(end + 1), values);
+            _ if name == "with" => {
+                let resource = self.until(after, ":");
+                let [Name("as"), Name(name), ..] = after[resource.len()..] else { return };
+                let values = self.values(resource);
+                self.variables.insert(name, values);
                 return;
             }
             _ => return,
         };
-        let mut values = self.values(value);
-        if self.name(at + 1) == "in" {
-            values = values.into_iter().map(value::item_of).collect();
-        }
         let conflicts = self.variables.get(name).is_some_and(|old| *old != values);
         self.variables.insert(name, if conflicts { vec![Text::unknown()] } else { values });
     }
 
     /// Notes the variable of `[f(x) for x in items]`, which is used before it is named, and of `[…].forEach(x => …)`.
-    fn bind_items(&mut self, opener: usize) {
-        let end = self.after(opener);
-        if self.language == Language::Python {
-            let mut inside =
-                std::iter::successors(Some(opener + 1), |&at| Some(self.after(at))).take_while(|&at| at < end);
-            if inside.any(|at| self.name(at) == "for")
-                && let Some(keyword) = inside.find(|&at| self.name(at) == "in")
-            {
-                self.bind(keyword - 1);
+    fn bind_items(&mut self, tokens: Tokens<'t>) {
+        match tokens {
+            [Group(_, inside), ..] if self.language == Language::Python => {
+                let clause = inside.iter().position(|token| *token == Name("for")).map_or(&[][..], |at| &inside[at..]);
+                if let Some(at) = clause.iter().position(|token| *token == Name("in"))
+                    && let Some(Name(name)) = clause[..at].last()
+                {
+                    self.bind(name, &clause[at..]);
+                }
             }
-        } else if self.is(opener, '[') && Words("forEach map").has(self.name(end + 1)) && self.is(end + 2, '(') {
-            let parameter = end + 3 + usize::from(self.is(end + 3, '('));
-            let items = self.values(opener..end);
-            self.variables.insert(self.name(parameter), items);
+            [Group('[', _), Mark("."), Name("forEach" | "map"), Group('(', callback), ..] => {
+                let parameters = if let Some(Group('(', listed)) = callback.first() { listed } else { callback };
+                if let Some(Name(name)) = parameters.first() {
+                    let items = self.values(&tokens[..1]);
+                    self.variables.insert(name, items);
+                }
+            }
+            _ => {}
         }
-    }
-
-    fn until_as(&self, with: usize) -> usize {
-        let positions = std::iter::successors(Some(with), |&at| Some(self.after(at)));
-        positions.take(16).find(|&at| self.name(at) == "as").unwrap_or(with)
     }
 }

@@ -1,11 +1,9 @@
 //! The value of an expression, as far as literals, path helpers and the environment tell it.
 
-use std::ops::Range;
-
-use super::lex::Token;
-use super::{Language, Script};
-use crate::shell::MAX_DEPTH;
-use crate::shell::foreign::text::{Segment, Text, command};
+use super::lex::Token::{self, Group, Mark, Name};
+use super::{Language, Script, Tokens};
+use crate::shell::Part;
+use crate::shell::foreign::text::{Text, command};
 use crate::words::Words;
 
 pub const TEMPORARY: &str = "mktemp -d";
@@ -34,7 +32,7 @@ fn single(mut values: Vec<Text>) -> Text {
 }
 
 fn is_environment(value: &Text) -> bool {
-    matches!(value.0.as_slice(), [Segment::Output(bash)] if bash == ENVIRONMENT)
+    matches!(value.parts.as_slice(), [Part::Output(bash)] if bash == ENVIRONMENT)
 }
 
 /// What iterating over `value` yields. For the environment, that is its names.
@@ -51,104 +49,76 @@ fn join(parts: impl IntoIterator<Item = Text>, restarts: bool) -> Text {
     parts.into_iter().reduce(add).unwrap_or_else(Text::unknown)
 }
 
-impl Script<'_> {
-    /// The comma-separated items of `range`.
-    pub(super) fn split(&mut self, range: Range<usize>) -> Vec<Range<usize>> {
-        let mut items: Vec<Range<usize>> = Vec::new();
-        let (mut at, mut is_open) = (range.start, false);
-        while at < range.end && self.spend(1) {
-            let next = self.after(at);
-            match items.last_mut() {
-                _ if self.is(at, '\n') => {}
-                _ if self.is(at, ',') => is_open = false,
-                Some(item) if is_open => item.end = next,
-                _ => {
-                    items.push(at..next);
-                    is_open = true;
-                }
-            }
-            at = next;
-        }
-        items
-    }
+/// The comma-separated items of a list.
+pub fn split<'t>(list: Tokens<'t>) -> impl Iterator<Item = Tokens<'t>> {
+    list.split(|token| *token == Mark(",")).filter(|item| !item.is_empty())
+}
 
+/// Whether an argument is given by its name, as in `cwd=…`.
+pub fn is_named(argument: Tokens) -> bool {
+    argument.get(1) == Some(&Mark("="))
+}
+
+impl<'t> Script<'t> {
     /// One value, or several for a list.
-    pub(super) fn values(&mut self, range: Range<usize>) -> Vec<Text> {
-        if self.depth >= MAX_DEPTH || range.is_empty() {
-            return unknown();
-        }
-        self.depth += 1;
-        let values = self.sum(range);
-        self.depth -= 1;
-        values
-    }
-
-    fn sum(&mut self, mut range: Range<usize>) -> Vec<Text> {
-        let mut values = self.term(&mut range);
-        while let Some(at) = range.next() {
+    pub(super) fn values(&mut self, mut tokens: Tokens<'t>) -> Vec<Text> {
+        let mut values = self.term(&mut tokens);
+        while let Some(operator) = tokens.split_off_first() {
             let left = single(values);
-            values = vec![match &self.tokens[at] {
-                Token::Mark('+' | '.') => {
-                    let mut sum = left;
-                    sum.append(single(self.term(&mut range)));
-                    sum
-                }
-                Token::Mark('/') => join([left, single(self.term(&mut range))], true),
-                Token::Operator("||" | "??") | Token::Name("or") if left.literal().is_none() => return vec![left],
+            values = vec![match operator {
+                Mark("+" | ".") => left.then(single(self.term(&mut tokens))),
+                Mark("/") => join([left, single(self.term(&mut tokens))], true),
+                Mark("||" | "??") | Name("or") if left.literal().is_none() => return vec![left],
                 _ => return unknown(),
             }];
         }
         values
     }
 
-    /// A literal, a name or a group, with the calls, members and subscripts that follow it.
-    fn term(&mut self, range: &mut Range<usize>) -> Vec<Text> {
-        while range.start < range.end && (Words("new await").has(self.name(range.start)) || self.is(range.start, '%')) {
-            range.start += 1;
+    /// Takes a literal, a name or a group, with the calls, members and subscripts that follow it.
+    fn term(&mut self, tokens: &mut Tokens<'t>) -> Vec<Text> {
+        while let [Name("new" | "await") | Mark("%"), rest @ ..] = tokens {
+            *tokens = rest;
         }
-        let at = range.start;
-        if at >= range.end || !self.spend(1) {
-            return unknown();
-        }
-        range.start = self.after(at);
-        let mut values = match &self.tokens[at] {
-            Token::Text(text) if self.spend(text.len()) => vec![text.as_str().into()],
-            Token::Mark('(' | '[') => self.items(at),
-            Token::Name(_) => self.access(None, at, range),
-            _ => unknown(),
+        let mut previous = if let Some(Name(name)) = tokens.first() { name } else { "" };
+        let mut values = match tokens.split_off_first().filter(|_| self.spend(1)) {
+            Some(Token::Text(text)) if self.spend(text.len()) => vec![text.as_str().into()],
+            Some(Group('(' | '[', inside)) => self.items(inside),
+            Some(Name(name)) => self.access(None, "", name, tokens),
+            _ => return unknown(),
         };
-        while range.start < range.end {
-            let at = range.start;
-            let concatenates = matches!(self.language, Language::Perl | Language::Php);
-            values = if self.is(at, '.') && !concatenates && !self.name(at + 1).is_empty() {
-                range.start += 2;
-                self.access(Some(single(values)), at + 1, range)
-            } else if self.is(at, '[') || self.is(at, '{') {
-                range.start = self.after(at);
-                let key = if self.is(at, '{') && !self.name(at + 1).is_empty() {
-                    self.name(at + 1).into()
-                } else {
-                    single(self.items(at))
-                };
-                if is_environment(&single(values)) { vec![variable(&key)] } else { unknown() }
-            } else {
-                break;
+        let dot_joins = matches!(self.language, Language::Perl | Language::Php);
+        loop {
+            values = match *tokens {
+                [Mark("."), Name(name), rest @ ..] if !dot_joins => {
+                    *tokens = rest;
+                    self.access(Some(single(values)), std::mem::replace(&mut previous, name), name, tokens)
+                }
+                [Group(opener @ ('[' | '{'), inside), rest @ ..] => {
+                    *tokens = rest;
+                    let key = match (opener, inside.first()) {
+                        ('{', Some(&Name(key))) => key.into(),
+                        _ => single(self.items(inside)),
+                    };
+                    if is_environment(&single(values)) { vec![variable(&key)] } else { unknown() }
+                }
+                _ => return values,
             };
         }
-        values
     }
 
-    fn items(&mut self, opener: usize) -> Vec<Text> {
-        let mut items = self.split(opener + 1..self.after(opener) - 1);
-        items.retain(|item| !self.is(item.start + 1, '='));
-        items.into_iter().flat_map(|item| self.values(item)).collect()
+    fn items(&mut self, list: Tokens<'t>) -> Vec<Text> {
+        if !self.spend(list.len()) {
+            return unknown();
+        }
+        split(list).filter(|item| !is_named(item)).flat_map(|item| self.values(item)).collect()
     }
 
-    fn access(&mut self, owner: Option<Text>, at: usize, rest: &mut Range<usize>) -> Vec<Text> {
-        let name = self.name(at);
-        if self.is(at + 1, '(') && at + 1 < rest.end {
-            rest.start = self.after(at + 1);
-            let args = self.items(at + 1);
+    /// `previous` is the name before this one in a chain of members.
+    fn access(&mut self, owner: Option<Text>, previous: &str, name: &str, rest: &mut Tokens<'t>) -> Vec<Text> {
+        if let [Group('(', arguments), after @ ..] = *rest {
+            *rest = after;
+            let args = self.items(arguments);
             return self.call(owner.filter(|owner| *owner != Text::unknown()), name, args);
         }
         if owner.is_none()
@@ -156,15 +126,14 @@ impl Script<'_> {
         {
             return if self.spend(values.iter().map(|value| value.bash().len()).sum()) { values } else { unknown() };
         }
-        let of_runtime = owner.is_some() && (Words("process Bun Deno").has(self.name(at - 2)) || name == "environ");
         vec![match (name, owner) {
-            ("env" | "environ", Some(_)) if of_runtime => Text::output(ENVIRONMENT),
-            ("environ" | "ENV" | "_ENV", None) => Text::output(ENVIRONMENT),
+            ("env", _) if Words("process Bun Deno").has(previous) => Text::output(ENVIRONMENT),
+            ("environ", _) | ("ENV" | "_ENV", None) => Text::output(ENVIRONMENT),
             ("__dirname" | "__DIR__", None) | ("pwd", Some(_)) => Text::variable("PWD"),
             ("home", Some(_)) => Text::variable("HOME"),
             ("tmpdir", Some(_)) => Text::variable("TMPDIR"),
             ("mktmpdir", Some(_)) => Text::output(TEMPORARY),
-            ("parsed", Some(_)) if self.name(at.wrapping_sub(4)) == "config" => Text::output(DOTENV),
+            ("parsed", Some(_)) if previous == "config" => Text::output(DOTENV),
             ("parent", Some(owner)) => owner.child("..".into()),
             (_, Some(owner)) if TRANSPARENT.has(name) => owner,
             ("keys" | "size" | "length", _) => Text::unknown(),
@@ -187,10 +156,7 @@ impl Script<'_> {
             ("getcwd" | "cwd", _) => Text::variable("PWD"),
             ("home" | "homedir", _) => Text::variable("HOME"),
             ("gettempdir" | "tmpdir" | "sys_get_temp_dir", _) => Text::variable("TMPDIR"),
-            ("mkdtempSync", Some(mut prefix)) => {
-                prefix.append("XXXXXX".into());
-                prefix
-            }
+            ("mkdtempSync", Some(prefix)) => prefix.then("XXXXXX".into()),
             ("mkdtemp" | "TemporaryDirectory" | "mktmpdir" | "tempdir" | "makeTempDirSync", _) => {
                 Text::output(TEMPORARY)
             }

@@ -1,6 +1,7 @@
 //! Cmdlets and their aliases, as the POSIX commands that do the same.
 
-use crate::shell::foreign::text::{Segment, Text, command, print, windows_variable};
+use crate::shell::Part;
+use crate::shell::foreign::text::{Text, command, print, windows_variable};
 use crate::words::Words;
 
 /// Parameters that take a value. They may be shortened, so the order settles what a prefix means.
@@ -85,6 +86,10 @@ impl<'a> Bound<'a> {
         self.take(names).iter().map(path).collect()
     }
 
+    fn transfer(&mut self, program: &str) -> String {
+        command(program, &[self.paths(PATH), self.paths("destination")].concat())
+    }
+
     fn all_paths(&self) -> Vec<Text> {
         self.named(PATH).iter().chain(&self.positional).copied().flatten().map(path).collect()
     }
@@ -128,16 +133,8 @@ impl Stage<'_> {
                 let parts = [bound.paths(PATH), bound.paths("childpath"), bound.paths("")].concat();
                 command("echo", &parts.into_iter().reduce(Text::child))
             }
-            "copy-item" | "copy" | "cp" | "cpi" | "move-item" | "move" | "mv" | "mi" => {
-                let program = if name.starts_with('m') {
-                    "mv"
-                } else if bound.has("recurse") {
-                    "cp -r"
-                } else {
-                    "cp"
-                };
-                command(program, &[bound.paths(PATH), bound.paths("destination")].concat())
-            }
+            "copy-item" | "copy" | "cp" | "cpi" => bound.transfer(if bound.has("recurse") { "cp -r" } else { "cp" }),
+            "move-item" | "move" | "mv" | "mi" => bound.transfer("mv"),
             "new-item" | "ni" => {
                 let kind = bound.named("itemtype type").and_then(<[Text]>::first);
                 let is_folder = kind.is_some_and(|kind| kind.head().starts_with(['d', 'D']));
@@ -231,14 +228,8 @@ impl Stage<'_> {
         if paths.is_empty() {
             paths.push(".".into());
         }
-        let kind = if bound.has("file") {
-            " -type f"
-        } else if bound.has("directory") {
-            " -type d"
-        } else {
-            ""
-        };
-        find(&paths, bound.has("recurse"), patterns) + kind
+        let kind = [("file", " -type f"), ("directory", " -type d")].into_iter().find(|(switch, _)| bound.has(switch));
+        find(&paths, bound.has("recurse"), patterns) + kind.map_or("", |(_, test)| test)
     }
 
     /// With no paths of its own, a cmdlet works on the items that it is fed.
@@ -270,7 +261,7 @@ impl Stage<'_> {
 /// Only what is plainly a path loses its backslashes.
 fn native_argument(value: &Text) -> Text {
     let is_path = [".\\", "..\\", "~\\"].iter().any(|start| value.head().starts_with(start))
-        || matches!(value.0.as_slice(), [Segment::Variable(_), Segment::Literal(rest)] if rest.starts_with('\\'));
+        || matches!(value.parts.as_slice(), [Part::Variable(_), Part::Text(rest)] if rest.starts_with('\\'));
     if is_path { path(value) } else { value.clone() }
 }
 
@@ -290,7 +281,7 @@ fn projection(properties: &[Text]) -> String {
 }
 
 fn environment_name(path: &Text) -> Option<&str> {
-    let (Segment::Literal(text) | Segment::Pattern(text)) = path.0.first()? else { return None };
+    let (Part::Text(text) | Part::Glob(text)) = path.parts.first()? else { return None };
     let (drive, name) = text.split_once(':')?;
     drive.eq_ignore_ascii_case("env").then(|| name.trim_start_matches('/'))
 }

@@ -4,10 +4,9 @@ mod cmdlet;
 mod launch;
 mod value;
 
-use super::Translation;
-use super::text::{Segment, Text, command, print};
-use crate::shell::foreign::cursor::Cursor;
-use crate::shell::{Cause, MAX_DEPTH};
+use super::text::{Text, command, print};
+use crate::shell::Cause;
+use crate::shell::scanner::Scanner;
 use crate::words::Words;
 use cmdlet::{Argument, Stage};
 pub use launch::script;
@@ -17,32 +16,23 @@ const MAX_ARGUMENTS: usize = 100_000;
 
 type Bash = Result<String, Cause>;
 
-pub fn translate(source: &str) -> Translation {
-    let mut parser = Parser { rest: source, depth: 0 };
-    let mut translation = Translation::default();
+/// The bash for as much as could be read, and the rest with the reason why it could not.
+pub fn translate(source: &str) -> (String, Option<(&str, Cause)>) {
+    let mut parser = Parser { rest: source, depth: 0, state: PowerShell };
+    let mut bash = String::new();
     while parser.skip_separators() {
         let start = parser.rest;
         match parser.statement() {
-            Ok(bash) => translation.bash.extend([&bash, "\n"]),
-            Err(cause) => {
-                translation.unread = Some((start.to_owned(), cause));
-                break;
-            }
+            Ok(line) => bash.extend([&line, "\n"]),
+            Err(cause) => return (bash, Some((start, cause))),
         }
     }
-    translation
+    (bash, None)
 }
 
-struct Parser<'a> {
-    rest: &'a str,
-    depth: usize,
-}
+struct PowerShell;
 
-impl<'a> Cursor<'a> for Parser<'a> {
-    fn unread(&mut self) -> &mut &'a str {
-        &mut self.rest
-    }
-}
+type Parser<'a> = Scanner<'a, PowerShell>;
 
 impl Parser<'_> {
     fn skip_blanks(&mut self) {
@@ -92,19 +82,9 @@ impl Parser<'_> {
         Some(word)
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Cause>) -> Result<T, Cause> {
-        if self.depth >= MAX_DEPTH {
-            return Err(Cause::TooDeep);
-        }
-        self.depth += 1;
-        let result = read(self);
-        self.depth -= 1;
-        result
-    }
-
     fn group(&mut self, open: &str, close: &str) -> Bash {
         self.skip_lines();
-        if self.eat(open) { self.statements(close) } else { Err(Cause::Syntax) }
+        self.expect(open).and_then(|()| self.statements(close))
     }
 
     fn block(&mut self) -> Bash {
@@ -112,13 +92,20 @@ impl Parser<'_> {
     }
 
     fn statements(&mut self, close: &str) -> Bash {
+        let lines = self.each_before(close, Self::statement)?;
+        Ok(if lines.is_empty() { ":".to_owned() } else { lines.join("\n") })
+    }
+
+    /// What `read` makes of each statement up to `close`.
+    fn each_before<T>(&mut self, close: &str, read: fn(&mut Self) -> Result<T, Cause>) -> Result<Vec<T>, Cause> {
         self.nested(|parser| {
-            let mut lines = Vec::new();
-            while parser.skip_separators() {
+            let (mut items, mut start) = (Vec::new(), "");
+            while parser.skip_separators() && parser.rest.len() != start.len() {
                 if parser.eat(close) {
-                    return Ok(if lines.is_empty() { ":".to_owned() } else { lines.join("\n") });
+                    return Ok(items);
                 }
-                lines.push(parser.statement()?);
+                start = parser.rest;
+                items.push(read(parser)?);
             }
             Err(Cause::Syntax)
         })
@@ -192,9 +179,7 @@ impl Parser<'_> {
         let name = self.eat("$").then(|| self.variable_name()).flatten();
         let member = self.take_while(|c| c.is_alphanumeric() || "._[]'\"".contains(c));
         self.skip_blanks();
-        let Some((name, operator)) =
-            name.and_then(|name| Some((name, ["=", "+="].into_iter().find(|op| self.eat(op))?)))
-        else {
+        let Some((name, operator)) = name.zip(self.eat_any(&["=", "+="])) else {
             self.rest = start;
             return None;
         };
@@ -218,12 +203,12 @@ impl Parser<'_> {
         if self.rest.starts_with('|') {
             return Ok(vec![Text::output(self.pipeline(Some(print(&values)))?)]);
         }
-        Ok(test.map_or(values, |test| vec![Text(vec![Segment::Unknown, Segment::Output(test)])]))
+        Ok(test.map_or(values, |test| vec![Text::unknown().then(Text::output(test))]))
     }
 
     fn chain(&mut self) -> Bash {
         let mut bash = self.pipeline(None)?;
-        while let Some(link) = ["&&", "||"].into_iter().find(|link| self.eat(link)) {
+        while let Some(link) = self.eat_any(&["&&", "||"]) {
             self.skip_lines();
             bash.extend([" ", link, " ", &self.pipeline(None)?]);
         }

@@ -1,10 +1,11 @@
 //! PowerShell's strings, variables, expressions and arguments.
 
-use super::Parser;
 use super::cmdlet::{Argument, path};
+use super::{Parser, PowerShell};
 use crate::shell::Cause;
-use crate::shell::foreign::cursor::Cursor;
-use crate::shell::foreign::text::{Segment, Text, command, windows_variable};
+use crate::shell::Part;
+use crate::shell::foreign::text::{Text, command, windows_variable};
+use crate::shell::syntax::is_name_part;
 use crate::words::Words;
 
 /// Members that leave a path or a value as it is.
@@ -29,7 +30,7 @@ impl<'a> Parser<'a> {
                 Argument::Values(more) => {
                     let mut more = more.into_iter();
                     if let Some(last) = values.last_mut().filter(|_| joins) {
-                        last.append(more.next().unwrap_or_default());
+                        last.append(&more.next().unwrap_or_default());
                     }
                     values.extend(more);
                 }
@@ -46,14 +47,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn argument(&mut self) -> Result<Argument, Cause> {
+        let start = self.rest;
         if self.rest.starts_with('{') {
-            let start = self.rest;
             let bash = self.block()?;
-            let source = start.get(..start.len() - self.rest.len()).unwrap_or_default();
-            let first_string = source.split(['\'', '"']).nth(1).map(Text::from);
+            let first_string = self.since(start).split(['\'', '"']).nth(1).map(Text::from);
             return Ok(Argument::Block { bash, first_string });
         }
-        let start = self.rest;
         if self.eat("-") {
             let flag = format!("-{}", self.take_while(char::is_alphabetic));
             if flag.len() > 1 && self.eat(":") {
@@ -90,7 +89,7 @@ impl<'a> Parser<'a> {
             let first = self.members(values.next().unwrap_or_default())?;
             return Ok((first, values.collect()));
         } else if self.eat("@{") {
-            return Ok((Text(vec![Segment::Unknown, Segment::Output(self.statements("}")?)]), Vec::new()));
+            return Ok((Text::unknown().then(Text::output(self.statements("}")?)), Vec::new()));
         } else if ["!$", "!(", "!!"].iter().any(|negation| self.rest.starts_with(negation)) && self.eat("!") {
             return self.truth();
         } else if self.rest.starts_with('[') {
@@ -102,12 +101,13 @@ impl<'a> Parser<'a> {
                 word = self.members(word)?;
             }
         }
-        while let Some(c) = self.rest.chars().next().filter(|c| !c.is_whitespace() && !";|&,(){}".contains(*c)) {
+        while let Some(c) = self.peek().filter(|c| !c.is_whitespace() && !";|&,(){}".contains(*c)) {
             self.next_char();
             let piece = match c {
                 '@' if self.eat("'") => self.through("\n'@")?.trim_start().into(),
                 '@' if self.eat("\"") => {
-                    Parser { rest: self.through("\n\"@")?.trim_start(), depth: self.depth }.expanding(None)?
+                    Parser { rest: self.through("\n\"@")?.trim_start(), depth: self.depth, state: PowerShell }
+                        .expanding(None)?
                 }
                 '@' if self.eat("{") => format!("@{{{}}}", self.through("}")?).as_str().into(),
                 '\'' => self.verbatim()?,
@@ -117,11 +117,11 @@ impl<'a> Parser<'a> {
                     self.members(value)?
                 }
                 _ => {
-                    word.push(if c == '`' { self.next_char().unwrap_or(c) } else { c });
+                    word.push_char(if c == '`' { self.next_char().unwrap_or(c) } else { c });
                     continue;
                 }
             };
-            word.append(piece);
+            word = word.then(piece);
         }
         if self.rest.len() == start { Err(Cause::Syntax) } else { Ok((word, Vec::new())) }
     }
@@ -134,27 +134,14 @@ impl<'a> Parser<'a> {
 
     /// The values up to the closing parenthesis.
     pub(super) fn parenthesised(&mut self) -> Result<Vec<Text>, Cause> {
-        self.nested(|parser| {
-            let mut values = Vec::new();
-            while parser.skip_separators() {
-                if parser.eat(")") {
-                    return Ok(values);
-                }
-                let start = parser.rest.len();
-                values.extend(parser.yielded()?);
-                if parser.rest.len() == start {
-                    break;
-                }
-            }
-            Err(Cause::Syntax)
-        })
+        Ok(self.each_before(")", Self::yielded)?.into_iter().flatten().collect())
     }
 
     fn verbatim(&mut self) -> Result<Text, Cause> {
         let mut text = Text::from(self.through("'")?);
         while self.eat("'") {
-            text.push('\'');
-            text.append(self.through("'")?.into());
+            text.push_char('\'');
+            text.push_str(self.through("'")?);
         }
         Ok(text)
     }
@@ -163,21 +150,21 @@ impl<'a> Parser<'a> {
         let mut text = Text::default();
         loop {
             match self.next_char() {
-                Some('"') if close.is_some() && self.eat("\"") => text.push('"'),
+                Some('"') if close.is_some() && self.eat("\"") => text.push_char('"'),
                 next if next == close => return Ok(text),
                 None => return Err(Cause::Syntax),
-                Some('`') => text.push(self.next_char().map_or('`', |c| if c == 'n' { '\n' } else { c })),
-                Some('$') => text.append(self.dollar()?),
-                Some(c) => text.push(c),
+                Some('`') => text.push_char(self.next_char().map_or('`', |c| if c == 'n' { '\n' } else { c })),
+                Some('$') => text = text.then(self.dollar()?),
+                Some(c) => text.push_char(c),
             }
         }
     }
 
     fn dollar(&mut self) -> Result<Text, Cause> {
         if self.eat("(") {
-            return Ok(Text(self.parenthesised()?.into_iter().flat_map(|value| value.0).collect()));
+            return Ok(Text::join(&self.parenthesised()?, ""));
         }
-        let variable = |name: String| Text::from(Segment::Variable(name));
+        let variable = |name: String| Text::from(Part::Variable(name));
         Ok(match self.variable_name() {
             None if self.eat("?") => Text::unknown(),
             None => "$".into(),
@@ -194,13 +181,12 @@ impl<'a> Parser<'a> {
 
     /// The name after a `$`: in capitals for the environment, and otherwise in small letters.
     pub(super) fn variable_name(&mut self) -> Option<String> {
-        let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let braced = self.eat("{");
-        let mut name = self.take_while(is_part).to_lowercase();
+        let mut name = self.take_while(is_name_part).to_lowercase();
         if Words("env script global local using").has(&name) && self.eat(":") {
-            let scoped = self.take_while(is_part);
-            name = match windows_variable(scoped).0.pop() {
-                Some(Segment::Variable(variable)) if name == "env" => variable,
+            let scoped = self.take_while(is_name_part);
+            name = match windows_variable(scoped).parts.pop() {
+                Some(Part::Variable(variable)) if name == "env" => variable,
                 _ => scoped.to_lowercase(),
             };
         }
@@ -237,25 +223,19 @@ impl<'a> Parser<'a> {
             _ => unshown(owner, args),
         })
     }
-
-    fn through(&mut self, close: &str) -> Result<&'a str, Cause> {
-        let (text, rest) = self.rest.split_once(close).ok_or(Cause::Syntax)?;
-        self.rest = rest;
-        Ok(text)
-    }
 }
 
 /// An unknown value, for which the commands in these values still run.
 fn unshown(owner: Text, args: Vec<Text>) -> Text {
     const SILENCE: &str = "\n} >/dev/null";
     let mut value = Text::unknown();
-    for segment in args.into_iter().chain([owner]).flat_map(|value| value.0) {
-        match segment {
-            Segment::Output(bash) if bash.ends_with(SILENCE) => value.0.push(Segment::Output(bash)),
-            Segment::Output(bash) => value.0.push(Segment::Output(format!("{{ {bash}{SILENCE}"))),
+    for part in args.into_iter().chain([owner]).flat_map(|value| value.parts) {
+        match part {
+            Part::Output(bash) if bash.ends_with(SILENCE) => value.parts.push(Part::Output(bash)),
+            Part::Output(bash) => value.parts.push(Part::Output(format!("{{ {bash}{SILENCE}"))),
             _ => {}
         }
-        if value.0.len() > 64 {
+        if value.parts.len() > 64 {
             break;
         }
     }
