@@ -197,6 +197,16 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// The commands whose output is in its arguments.
+    pub fn sources(&self) -> impl Iterator<Item = Self> {
+        self.words.iter().flat_map(producers).filter_map(|index| self.line.call(index))
+    }
+
+    /// The commands before it, the nearest first.
+    pub fn earlier(&self) -> impl Iterator<Item = Self> {
+        (0..self.index).rev().filter_map(|index| self.line.call(index))
+    }
+
     /// The stages of its pipeline from this one back, as far as each has a single feeder.
     pub fn upstream(self) -> impl Iterator<Item = Self> {
         const MAX_STAGES: usize = 16;

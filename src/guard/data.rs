@@ -99,13 +99,8 @@ fn scripts(call: &Call) -> Vec<String> {
         None if arg.starts_with('-') => arg.get(2..).map(str::to_owned),
         _ => Some(arg.clone()),
     };
-    let substituted = call.words.iter().flat_map(super::call::producers).filter_map(|index| call.line.call(index));
-    call.args
-        .iter()
-        .filter_map(value)
-        .chain(call.input())
-        .chain(substituted.flat_map(|source| source.input()))
-        .collect()
+    let substituted = call.sources().flat_map(|source| source.input());
+    call.args.iter().filter_map(value).chain(call.input()).chain(substituted).collect()
 }
 
 fn is_scratch(call: &Call) -> bool {
@@ -122,12 +117,6 @@ fn flushes(call: &Call) -> bool {
     let options = call.options("-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --pattern --cluster");
     let command = if options.has("--cluster") { options.texts().next_back() } else { options.first() };
     let is_fed_keys = call.has_arg("del DEL unlink UNLINK") && call.command.wrappers.iter().any(|name| name == "xargs");
-    command.is_some_and(is_flush)
-        || is_fed_keys
-        || call
-            .input()
-            .iter()
-            .flat_map(|text| text.lines())
-            .filter_map(|line| line.split_whitespace().next())
-            .any(is_flush)
+    let has_flush = |text: &String| text.lines().filter_map(|line| line.split_whitespace().next()).any(is_flush);
+    command.is_some_and(is_flush) || is_fed_keys || call.input().iter().any(has_flush)
 }

@@ -46,5 +46,5 @@ fn is_inert(call: &Call) -> bool {
 }
 
 fn only_moves_head(call: &Call) -> bool {
-    git::read(call, "checkout switch worktree", |git| !git.options.has("-B -C --force-create")).unwrap_or(false)
+    git::on(call, "checkout switch worktree", |git| !git.options.has("-B -C --force-create"))
 }

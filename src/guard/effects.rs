@@ -3,70 +3,74 @@
 use std::path::PathBuf;
 
 use super::call::{Call, MAX_LOOKUPS};
-use super::{delete, paths};
-use crate::shell::Word;
-use crate::words::{Words, file_name};
+use super::{delete, git, paths};
+use crate::shell::{Command, Word};
+use crate::words::file_name;
+use Effect::{Edited, Removed, Replaced};
 
-pub struct Effects {
-    /// The files whose content or mode changes.
-    pub written: Vec<PathBuf>,
-    /// The files whose whole content is thrown away for another.
-    pub replaced: Vec<PathBuf>,
-    /// The paths that are taken away, with everything under them.
-    pub removed: Vec<PathBuf>,
+/// What becomes of a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Its content or mode changes.
+    Edited,
+    /// Its whole content is thrown away for another.
+    Replaced,
+    /// It is taken away, with everything under it.
+    Removed,
 }
+
+pub type Effects = Vec<(Effect, PathBuf)>;
 
 /// What `call` does on this machine. Globs are expanded, and symlinks are not yet followed.
 pub fn of<'a>(call: &'a Call) -> &'a Effects {
-    let located =
-        |texts: Vec<String>| texts.iter().filter(|_| call.is_local()).flat_map(|it| locate(it, call)).collect();
-    call.effects.get_or_init(|| Effects {
-        written: located(written(call)),
-        replaced: located(replaced(call)),
-        removed: located(removed(call)),
+    call.effects.get_or_init(|| {
+        let Command { writes, truncates, .. } = call.command;
+        let mut named = vec![(Edited, texts(writes)), (Replaced, texts(truncates))];
+        named.extend(by_program(call));
+        named.extend(call.is("mv").then(|| (Removed, texts(sources(call)))));
+        let located = |(effect, texts): (Effect, Vec<String>)| {
+            texts.into_iter().flat_map(|text| locate(&text, call)).map(move |path| (effect, path))
+        };
+        named.into_iter().filter(|_| call.is_local()).flat_map(located).collect()
     })
 }
 
-fn written(call: &Call) -> Vec<String> {
-    let named = match call.program {
-        "sed" | "gsed" | "perl" | "yq" | "awk" if call.options("-e").has("-i --in-place") => operands(call),
-        "cp" | "mv" | "install" | "ln" | "rsync" => destinations(call),
-        "dd" | "curl" | "wget" | "sort" => outputs(call),
-        "git" if call.options("-C -c").first().is_some_and(|verb| Words("rm mv checkout restore").has(verb)) => {
-            if call.has_arg("--staged --cached") { Vec::new() } else { operands(call) }
+fn by_program(call: &Call) -> Option<(Effect, Vec<String>)> {
+    let has = |flags| call.options("").has(flags);
+    let operands = |valued| call.options(valued).texts().map(str::to_owned).collect();
+    let outputs = || call.options("-o -O --output").values("-o -O --output").map(str::to_owned).collect();
+    let replaced_unless = |is_kept| if is_kept { Edited } else { Replaced };
+    Some(match call.program {
+        "sed" | "gsed" | "perl" | "yq" | "awk" if call.options("-e").has("-i --in-place") => (Edited, operands("")),
+        "cp" | "mv" | "install" | "ln" | "rsync" => (replaced_unless(spares_destination(call)), destinations(call)),
+        "tee" | "sponge" => (replaced_unless(has("-a --append")), operands("")),
+        "truncate" => (Replaced, operands("-s -r --size --reference")),
+        "dd" => (Replaced, call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).map(str::to_owned).collect()),
+        "curl" | "wget" => (Replaced, outputs()),
+        "sort" => (Edited, outputs()),
+        "git" if git::on(call, "rm mv checkout restore", |git| !git.options.has("--staged --cached")) => {
+            (Edited, operands(""))
         }
         "find" if delete::find_deletes(call) => {
-            call.args.iter().take_while(|arg| !arg.starts_with('-')).cloned().collect()
+            (Edited, call.args.iter().take_while(|arg| !arg.starts_with('-')).cloned().collect())
         }
-        _ if call.is("tee truncate touch chmod chown chattr sponge patch sd ed ex vi vim nvim nano") => operands(call),
-        _ => Vec::new(),
-    };
-    call.command.writes.iter().map(Word::text).chain(named).collect()
+        _ if call.is("touch chmod chown chattr patch sd ed ex vi vim nvim nano") => (Edited, operands("")),
+        _ if call.is("rm unlink shred rimraf trash") => (Removed, operands("")),
+        _ => return None,
+    })
 }
 
-fn replaced(call: &Call) -> Vec<String> {
-    let has = |flags| call.options("").has(flags);
-    let named = match call.program {
-        "cp" | "mv" if has("-n -i -b --no-clobber --interactive --backup") || call.has_arg("--update=none*") => {
-            Vec::new()
-        }
-        "rsync" if has("-n -b --dry-run --list-only --backup --ignore-existing") => Vec::new(),
-        "ln" if !has("-f --force") => Vec::new(),
-        "cp" | "mv" | "install" | "ln" | "rsync" => destinations(call),
-        "tee" | "sponge" if !has("-a --append") => operands(call),
-        "truncate" => call.options("-s -r --size --reference").texts().map(str::to_owned).collect(),
-        "dd" | "curl" | "wget" => outputs(call),
-        _ => Vec::new(),
-    };
-    call.command.truncates.iter().map(Word::text).chain(named).collect()
-}
-
-fn removed(call: &Call) -> Vec<String> {
+fn spares_destination(call: &Call) -> bool {
+    let options = call.options("");
     match call.program {
-        "mv" => sources(call).into_iter().map(Word::text).collect(),
-        _ if call.is("rm unlink shred rimraf trash") => operands(call),
-        _ => Vec::new(),
+        "cp" | "mv" => options.has("-n -i -b --no-clobber --interactive --backup") || call.has_arg("--update=none*"),
+        "rsync" => options.has("-n -b --dry-run --list-only --backup --ignore-existing"),
+        program => program == "ln" && !options.has("-f --force"),
     }
+}
+
+fn texts<'w>(words: impl IntoIterator<Item = &'w Word>) -> Vec<String> {
+    words.into_iter().map(Word::text).collect()
 }
 
 /// What `mv` or `cp` starts from.
@@ -89,10 +93,6 @@ pub fn locate(text: &str, call: &Call) -> Vec<PathBuf> {
     found
 }
 
-fn operands(call: &Call) -> Vec<String> {
-    call.options("").texts().map(str::to_owned).collect()
-}
-
 fn destinations(call: &Call) -> Vec<String> {
     let options = call.options("-t --target-directory");
     let mut sources = options.texts();
@@ -101,12 +101,4 @@ fn destinations(call: &Call) -> Vec<String> {
     };
     let sources = sources.filter(|_| target.len() <= paths::MAX_PATH_BYTES).take(MAX_LOOKUPS);
     sources.map(|source| format!("{target}/{}", file_name(source))).chain([target.to_owned()]).collect()
-}
-
-/// The files that an option names for the output.
-fn outputs(call: &Call) -> Vec<String> {
-    match call.program {
-        "dd" => call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).map(str::to_owned).collect(),
-        _ => call.options("-o -O --output").values("-o -O --output").map(str::to_owned).collect(),
-    }
 }

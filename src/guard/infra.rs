@@ -155,14 +155,14 @@ fn writes_device(call: &Call) -> bool {
     if call.is("dd dcfldd") {
         return call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).any(is_disk);
     }
-    let formats = || call.is("mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs*") && !is_trial(call);
+    let formats = || call.is("mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs*") && !is_dry_run(call);
     if !call.args.iter().any(|arg| is_disk(arg)) {
         // A volume may have any name, and a file system goes on nothing else in /dev.
         let is_device = |arg: &String| Words("$* /dev/*").has(arg) && !arg.starts_with("/dev/shm/");
         return call.args.last().is_some_and(is_device) && formats();
     }
     match call.program {
-        _ if is_trial(call) => false,
+        _ if is_dry_run(call) => false,
         "cp" | "ddrescue" => call.options("").texts().nth(1).is_some_and(is_disk),
         "wipefs" => call.options("").has("-a --all -o --offset"),
         "fdisk" | "sfdisk" | "gdisk" | "cfdisk" => {
@@ -178,7 +178,7 @@ fn writes_device(call: &Call) -> bool {
 }
 
 /// Whether a disk tool only says what it would do. Each has its own letter for that.
-fn is_trial(call: &Call) -> bool {
+fn is_dry_run(call: &Call) -> bool {
     const LETTERS: [(&str, &str); 4] = [
         ("mkfs.ext* mke2fs mkfs.ntfs mkntfs wipefs sfdisk", "-n"),
         ("mkfs.xfs newfs*", "-N"),

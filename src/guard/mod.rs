@@ -128,9 +128,9 @@ impl Strictest<'_> {
     }
 
     /// Facts ease only a built-in decision. One that the settings give stands as it is.
-    fn consider_call(&mut self, rule: &Rule, test: rule::Test, call: &Call) {
+    fn consider_call(&mut self, rule: &Rule, trigger: &rule::Trigger, call: &Call) {
         let mut stance = policy::stance(rule, self.settings);
-        if !self.is_below(stance.decision) || !test.fires(call) {
+        if !self.is_below(stance.decision) || !trigger.fires(call) {
             return;
         }
         if policy::is_built_in(rule, self.settings) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Action;
 use super::call::{Call, Line};
 use super::disk::Disk;
-use super::effects::{self, Effects};
+use super::effects::{self, Effect};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Shapes};
 use crate::config::Decision::{Ask, Deny};
@@ -92,10 +92,13 @@ fn writes(action: Action, line: &Line, kind: Kind) -> bool {
 fn changes(call: &Call, kind: Kind) -> bool {
     let own = || call.line.own.get_or_init(|| Own::new(call.line));
     let is_lost = |path: PathBuf| own().around(&path) == Some(kind) || own().is_under(&path, kind, call.disk);
-    let Effects { written, removed, .. } = effects::of(call);
-    let by_script: Vec<_> = written_by_script(call).iter().flat_map(|text| effects::locate(text, call)).collect();
-    written.iter().chain(&by_script).any(|path| own().around(&call.disk.real(path)) == Some(kind))
-        || removed.iter().map(|path| call.disk.real_entry(path)).any(is_lost)
+    let is_written = |path: &Path| own().around(&call.disk.real(path)) == Some(kind);
+    let is_changed = |(effect, path): &(Effect, PathBuf)| match effect {
+        Effect::Removed => is_lost(call.disk.real_entry(path)),
+        Effect::Edited | Effect::Replaced => is_written(path),
+    };
+    effects::of(call).iter().any(is_changed)
+        || written_by_script(call).iter().flat_map(|text| effects::locate(text, call)).any(|path| is_written(&path))
 }
 
 /// The quoted paths of hookbin's on those lines of an inline script that write.

@@ -1,5 +1,7 @@
 //! The rule table, and its index by program.
 
+use std::collections::BTreeSet;
+
 use once_cell::sync::Lazy;
 
 use super::call::{Call, Line};
@@ -28,6 +30,8 @@ pub(super) enum Trigger {
     Shapes(&'static [&'static str]),
     /// A test for the listed programs.
     Programs(&'static str, fn(&Call) -> bool),
+    /// A test for the listed subcommands of git.
+    Git(&'static str, fn(&git::Invocation) -> bool),
     /// A test for every command.
     Always(fn(&Call) -> bool),
     /// A test for the tools that read, search and write files.
@@ -35,31 +39,23 @@ pub(super) enum Trigger {
 }
 
 impl Trigger {
-    /// Each program that it is about, with its test.
-    fn tests(&self) -> Vec<(&'static str, Test)> {
+    fn programs(&self) -> Vec<&'static str> {
         match *self {
             Self::Shapes(shapes) => {
-                shapes.iter().flat_map(|shape| shape::programs(shape).map(|it| (it, Test::Shape(shape)))).collect()
+                Vec::from_iter(BTreeSet::from_iter(shapes.iter().copied().flat_map(shape::programs)))
             }
-            Self::Programs(programs, test) => Words(programs).iter().map(|it| (it, Test::Function(test))).collect(),
-            Self::Always(test) => vec![(EVERY_PROGRAM, Test::Function(test))],
-            Self::Files(_) => Vec::new(),
+            Self::Programs(programs, _) => Words(programs).iter().collect(),
+            Self::Git(..) => Words(git::GIT).iter().collect(),
+            Self::Always(_) | Self::Files(_) => Vec::new(),
         }
     }
-}
 
-/// A trigger's test for one program.
-#[derive(Clone, Copy)]
-pub(super) enum Test {
-    Shape(&'static str),
-    Function(fn(&Call) -> bool),
-}
-
-impl Test {
-    pub fn fires(self, call: &Call) -> bool {
-        match self {
-            Self::Shape(shape) => shape::matches(shape, call.args) && !call.is_rehearsal(),
-            Self::Function(test) => test(call),
+    pub fn fires(&self, call: &Call) -> bool {
+        match *self {
+            Self::Shapes(shapes) => shape::any_matches(shapes, call),
+            Self::Programs(_, test) | Self::Always(test) => test(call),
+            Self::Git(subcommands, test) => git::on(call, subcommands, test),
+            Self::Files(_) => false,
         }
     }
 }
@@ -77,22 +73,17 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         .flatten()
 }
 
-type Candidate = (&'static Rule, Test);
+type Candidate = (&'static Rule, &'static Trigger);
 
-/// No program has this name, so it stands for all of them.
-const EVERY_PROGRAM: &str = " ";
+fn triggers() -> impl Iterator<Item = Candidate> {
+    rules().flat_map(|rule| rule.triggers.iter().map(move |trigger| (rule, trigger)))
+}
 
-static INDEX: Lazy<Index<Candidate>> = Lazy::new(|| {
-    let tests =
-        |rule: &'static Rule| rule.triggers.iter().flat_map(Trigger::tests).map(move |(it, test)| ([it], (rule, test)));
-    rules().flat_map(tests).collect()
-});
+static INDEX: Lazy<Index<Candidate>> = Lazy::new(|| triggers().map(|it| (it.1.programs(), it)).collect());
 
-static ALWAYS: Lazy<Vec<Candidate>> = Lazy::new(|| INDEX.get(EVERY_PROGRAM).collect());
-
-/// The tests that could match a call of `program`.
+/// The triggers that could fire for a call of `program`.
 pub(super) fn candidates(program: &str) -> impl Iterator<Item = Candidate> {
-    INDEX.get(program).chain(ALWAYS.iter().copied())
+    INDEX.get(program).chain(triggers().filter(|(_, trigger)| matches!(trigger, Trigger::Always(_))))
 }
 
 pub(super) fn names_program(program: &str) -> bool {

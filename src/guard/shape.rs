@@ -4,13 +4,20 @@
 //! leading operands, in order; `..` skips any operands and `$` ends them. A flag must be present anywhere, and a
 //! word behind `!` must be absent. `|` separates choices and `*` is a wildcard.
 
+use super::call::Call;
 use crate::words::is_choice;
 
 pub fn programs(shape: &str) -> impl Iterator<Item = &str> {
     shape.split(' ').next().unwrap_or_default().split('|')
 }
 
-pub fn matches(shape: &str, args: &[String]) -> bool {
+/// Whether `call` has one of `shapes`, and is no rehearsal.
+pub fn any_matches(shapes: &[&str], call: &Call) -> bool {
+    let is_for_program = |shape: &str| shape.contains(call.program) && programs(shape).any(|it| it == call.program);
+    shapes.iter().any(|shape| is_for_program(shape) && matches(shape, call.args)) && !call.is_rehearsal()
+}
+
+fn matches(shape: &str, args: &[String]) -> bool {
     let present = |choices| args.iter().any(|arg| is_choice(choices, arg) || is_choice(choices, flag_name(arg)));
     let mut path = Vec::new();
     for word in shape.split_ascii_whitespace().skip(1) {

@@ -46,15 +46,15 @@ impl Bubblewrap {
     fn try_out(&self) -> Result<()> {
         let cache = folders::cache()?;
         process::create_private_dir(&cache).at("create", &cache)?;
-        let trial = tempfile::tempdir_in(&cache).at("create a folder in", &cache)?;
-        let (mut mounts, lower) = (view::system(), trial.path().join("cache"));
+        let scratch = tempfile::tempdir_in(&cache).at("create a folder in", &cache)?;
+        let (mut mounts, lower) = (view::system(), scratch.path().join("cache"));
         process::create_private_dir(&lower).at("create", &lower)?;
         mounts.add(&lower, Mount::Cache);
-        let room = Room { layers: Some(trial.path().join("layers")), ..Room::in_place(Path::new("/")) };
+        let room = Room { layers: Some(scratch.path().join("layers")), ..Room::in_place(Path::new("/")) };
         let mut command = self.around(Command::new("/bin/sh").args(["-c", ":"]), &mounts, &room, Network::Closed)?;
         let finished = process::run(&mut command, b"", Duration::from_secs(20));
         // The kernel leaves a folder there that not even its owner may list.
-        let _ = process::make_removable(&layer_of(&lower, &trial.path().join("layers")).join("work/work"));
+        let _ = process::make_removable(&layer_of(&lower, &scratch.path().join("layers")).join("work/work"));
         finished?.success().map(drop)
     }
 

@@ -71,12 +71,18 @@ pub fn fetches(top: &Path) -> impl Iterator<Item = &'static str> {
     shown.filter_map(move |(_, lines)| lines.iter().copied().find(can_run))
 }
 
-#[test]
-fn only_a_lone_package_manager_installs() {
-    for line in ["cargo update", "npm install *", "go mod tidy", "uv lock", "./mvnw versions:use-next-releases"] {
-        assert!(installs(line), "{line}");
-    }
-    for line in ["cargo test", "npm", "npm test", "uv run pytest", "npm ci && npm test", "mvn install", "npx jest"] {
-        assert!(!installs(line), "{line}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_lone_package_manager_installs() {
+        for line in ["cargo update", "npm install *", "go mod tidy", "uv lock", "./mvnw versions:use-next-releases"] {
+            assert!(installs(line), "{line}");
+        }
+        for line in ["cargo test", "npm", "npm test", "uv run pytest", "npm ci && npm test", "mvn install", "npx jest"]
+        {
+            assert!(!installs(line), "{line}");
+        }
     }
 }

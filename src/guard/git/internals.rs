@@ -12,9 +12,9 @@ const LITTER: Words = Words("*.lock tmp_* .tmp-*");
 
 pub fn are_damaged(call: &Call) -> bool {
     let is_lost = |path: &Path| is_vital(path) || path.ends_with(".git/config") || is_moved_repository(call, path);
-    let effects = effects::of(call);
-    let mut lost = effects.removed.iter().chain(&effects.replaced).map(|path| call.disk.real_entry(path));
-    lost.any(|path| is_lost(&path) && !delete::is_disposable(call, &path)) && !call.is_rehearsal()
+    let lost = effects::of(call).iter().filter(|(effect, _)| *effect != effects::Effect::Edited);
+    lost.map(|(_, path)| call.disk.real_entry(path)).any(|path| is_lost(&path) && !delete::is_disposable(call, &path))
+        && !call.is_rehearsal()
 }
 
 /// People edit `.git/config` by hand, so the file tools may too.

@@ -6,16 +6,15 @@ mod invocation;
 mod loss;
 mod push;
 
-use super::call::{Call, producers};
+use super::call::Call;
 use super::rule::Rule;
-use super::rule::Trigger::{Always, Files, Programs, Shapes};
+use super::rule::Trigger::{Always, Files, Git, Shapes};
 use crate::config::Decision::{self, Ask, Deny, Off};
 use crate::words::Words;
-pub use invocation::read;
-use invocation::{Invocation, on};
+pub use invocation::{Invocation, on, read};
 pub use push::{Lead, push_targets};
 
-const GIT: &str = "git hub";
+pub const GIT: &str = "git hub";
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -25,7 +24,7 @@ pub const RULES: &[Rule] = &[
         safer: "Run `git stash -u` first, or use `git reset --keep`.",
         stops: &["git reset --hard", "git -C src reset origin/main --hard"],
         passes: &["git reset --soft HEAD~1", "git reset HEAD src/"],
-        triggers: &[Programs(GIT, |call| on(call, "reset", |git| git.options.has("--hard")))],
+        triggers: &[Git("reset", |git| git.options.has("--hard"))],
     },
     Rule {
         id: "git.clean",
@@ -34,7 +33,7 @@ pub const RULES: &[Rule] = &[
         safer: "List them with `git clean -n`, or put them away with `git stash -u`.",
         stops: &["git clean -fd", "git clean -x --force"],
         passes: &["git clean -nfd", "git clean -fd --dry-run"],
-        triggers: &[Programs(GIT, |call| on(call, "clean", cleans))],
+        triggers: &[Git("clean", cleans)],
     },
     Rule {
         id: "git.discard",
@@ -43,7 +42,7 @@ pub const RULES: &[Rule] = &[
         safer: "Use `git stash push -- PATH`, which can be undone.",
         stops: &["git checkout -- .", "git checkout src/", "git restore src", "git switch --discard-changes main"],
         passes: &["git checkout main", "git checkout -b topic origin/main", "git restore --staged src"],
-        triggers: &[Programs(GIT, |call| on(call, "*", discards))],
+        triggers: &[Git("*", discards)],
     },
     Rule {
         id: "git.stash-drop",
@@ -52,7 +51,7 @@ pub const RULES: &[Rule] = &[
         safer: "Use `git stash pop`, or keep it with `git stash branch NAME`.",
         stops: &["git stash drop stash@{1}", "git stash clear"],
         passes: &["git stash pop", "git stash push -m drop"],
-        triggers: &[Programs(GIT, |call| on(call, "stash", |git| git.does("drop clear")))],
+        triggers: &[Git("stash", |git| git.does("drop clear"))],
     },
     Rule {
         id: "git.branch-delete",
@@ -61,9 +60,7 @@ pub const RULES: &[Rule] = &[
         safer: "Use `git branch -d`, which refuses to lose commits.",
         stops: &["git branch -D spike", "git branch --delete --force spike"],
         passes: &["git branch -d merged"],
-        triggers: &[Programs(GIT, |call| {
-            on(call, "branch", |git| git.options.has("-D") || (git.options.has("-d --delete") && git.is_forced()))
-        })],
+        triggers: &[Git("branch", |git| git.options.has("-D") || (git.options.has("-d --delete") && git.is_forced()))],
     },
     Rule {
         id: "git.worktree-remove",
@@ -72,9 +69,7 @@ pub const RULES: &[Rule] = &[
         safer: "Leave out `--force`, and commit or stash what git then reports.",
         stops: &["git worktree remove --force ../hotfix", "git submodule deinit -f vendor/lib"],
         passes: &["git worktree remove ../hotfix", "git worktree add -f ../hotfix"],
-        triggers: &[Programs(GIT, |call| {
-            on(call, "worktree submodule", |git| git.does("remove deinit") && git.is_forced())
-        })],
+        triggers: &[Git("worktree submodule", |git| git.does("remove deinit") && git.is_forced())],
     },
     Rule {
         id: "git.history",
@@ -84,7 +79,7 @@ pub const RULES: &[Rule] = &[
         stops: &["git reflog expire --expire=now --all", "git gc --prune=now", "git filter-repo --path big.zip"],
         passes: &["git reflog", "git gc", "git filter-repo --analyze", "git remote prune origin"],
         triggers: &[
-            Programs(GIT, |call| on(call, "*", destroys_history)),
+            Git("*", destroys_history),
             Shapes(&["git-filter-repo !--analyze|--version", "bfg --delete-*|--strip-*|--replace-text|-D|-b"]),
         ],
     },
@@ -104,7 +99,7 @@ pub const RULES: &[Rule] = &[
         safer: "Let the hooks run, and fix what they report.",
         stops: &["git commit --no-verify -m wip", "git commit -anm wip", "git -c core.hooksPath=/dev/null commit"],
         passes: &["git commit -m 'Explain --no-verify'", "git merge -n topic", "git commit -uno"],
-        triggers: &[Programs(GIT, |call| on(call, "commit merge push pull rebase am cherry-pick", skips_hooks))],
+        triggers: &[Git("commit merge push pull rebase am cherry-pick", skips_hooks)],
     },
     Rule {
         id: "git.push-force",
@@ -118,7 +113,7 @@ pub const RULES: &[Rule] = &[
             "git push origin :old",
         ],
         passes: &["git push -fn", "git fetch --force"],
-        triggers: &[Programs(GIT, |call| on(call, "push", overwrites_remote))],
+        triggers: &[Git("push", overwrites_remote)],
     },
     Rule {
         id: "git.push",
@@ -127,9 +122,7 @@ pub const RULES: &[Rule] = &[
         safer: "Check it with `git push --dry-run`, and leave the push to the user.",
         stops: &["git push", "git push -u origin topic"],
         passes: &["git push --dry-run", "git stash push"],
-        triggers: &[Programs(GIT, |call| {
-            on(call, "push", |git| !git.is_dry()) || on(call, "subtree", |git| git.does("push"))
-        })],
+        triggers: &[Git("push", |git| !git.is_dry()), Git("subtree", |git| git.does("push"))],
     },
 ];
 
@@ -171,6 +164,7 @@ fn discards(git: &Invocation) -> bool {
 
 fn checks_out_paths(git: &Invocation) -> bool {
     let options = &git.options;
+    let lists_files = |source: Call| source.is("find") || source.has_arg("--name-only ls-files");
     if options.has("-b -B --orphan -t --track --detach -p --patch --ours --theirs") {
         return false;
     }
@@ -178,14 +172,9 @@ fn checks_out_paths(git: &Invocation) -> bool {
         _ if options.has("--pathspec-from-file") => true,
         (Some(before), operands) => operands.len() > before,
         (None, []) => false,
-        (None, [operand]) => git.is_path(operand.text) || is_fed_file_names(git.call),
+        (None, [operand]) => git.is_path(operand.text) || git.call.sources().any(lists_files),
         (None, _) => true,
     }
-}
-
-fn is_fed_file_names(call: &Call) -> bool {
-    let mut sources = call.words.iter().flat_map(producers).filter_map(|index| call.line.call(index));
-    sources.any(|source| source.is("find") || source.has_arg("--name-only ls-files"))
 }
 
 fn destroys_history(git: &Invocation) -> bool {

@@ -137,12 +137,11 @@ fn branch_name(reference: &str) -> Option<String> {
 /// The branch that is checked out once the commands before `push` have run.
 fn branch_at(push: &Call, checkout: &Checkout) -> Option<String> {
     const MOST_COMMANDS: usize = 200;
-    let mut before = (0..push.index).rev().filter_map(|index| push.line.call(index));
     let last_move = |call: Call| match call.is("gh glab") {
         true => call.has_arg("checkout co").then_some(None),
         false => read(&call, "checkout switch branch rebase", |git| moves_to(git, checkout))?,
     };
-    (push.index <= MOST_COMMANDS).then(|| before.find_map(last_move).unwrap_or_else(|| checkout.branch()))?
+    (push.index <= MOST_COMMANDS).then(|| push.earlier().find_map(last_move).unwrap_or_else(|| checkout.branch()))?
 }
 
 /// Where `git` takes the `HEAD` of `checkout`, if it moves it: to a branch, or to somewhere unknown.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::is_secret_path;
 use crate::guard::call::Call;
+use crate::guard::effects::Effect;
 use crate::guard::{delete, effects, paths};
 use crate::shell::Word;
 use crate::words::tidy;
@@ -12,13 +13,13 @@ use crate::words::tidy;
 const MAX_EARLIER: usize = 64;
 
 pub fn destroys_secret(call: &Call) -> bool {
-    let effects = effects::of(call);
-    let is_at_risk = |path: &&PathBuf| is_secret_path(path, call.line) && !was_copied(call, path);
-    // What is moved still exists.
-    let removed = effects.removed.iter().filter(|_| !call.is("mv trash")).filter(is_at_risk);
-    let replaced = effects.replaced.iter().filter(is_at_risk).filter(|path| !was_tested(call, path));
-    let mut lost = removed.map(|path| call.disk.real_entry(path)).chain(replaced.map(|path| call.disk.real(path)));
-    lost.any(|path| is_only_copy(call, &path)) && !call.is_rehearsal()
+    let is_lost = |(effect, path): &(Effect, PathBuf)| match effect {
+        _ if *effect == Effect::Edited || !is_secret_path(path, call.line) || was_copied(call, path) => false,
+        // What is moved still exists.
+        Effect::Removed => !call.is("mv trash") && is_only_copy(call, &call.disk.real_entry(path)),
+        _ => !was_tested(call, path) && is_only_copy(call, &call.disk.real(path)),
+    };
+    effects::of(call).iter().any(is_lost) && !call.is_rehearsal()
 }
 
 fn is_only_copy(call: &Call, path: &Path) -> bool {
@@ -44,19 +45,16 @@ fn is_in_git(call: &Call, path: &Path) -> bool {
 
 /// As in `cp .env .env.bak && …`.
 fn was_copied(call: &Call, path: &Path) -> bool {
-    earlier(call).any(|it| it.is("cp mv") && effects::sources(&it).into_iter().any(|word| names(&it, word, path)))
+    call.earlier()
+        .take(MAX_EARLIER)
+        .any(|it| it.is("cp mv") && effects::sources(&it).into_iter().any(|word| names(&it, word, path)))
 }
 
 /// As in `test -f .env || …`.
 fn was_tested(call: &Call, path: &Path) -> bool {
     let follows_test = |it: &Call| it.command.tested.iter().any(|word| names(it, word, path));
     let is_test = |it: &Call| it.is("test [ ls stat") && it.words.iter().any(|word| names(it, word, path));
-    follows_test(call) || earlier(call).any(|it| follows_test(&it) || is_test(&it))
-}
-
-fn earlier<'a>(call: &Call<'a>) -> impl Iterator<Item = Call<'a>> {
-    let line = call.line;
-    (0..call.index).rev().take(MAX_EARLIER).filter_map(move |index| line.call(index))
+    follows_test(call) || call.earlier().take(MAX_EARLIER).any(|it| follows_test(&it) || is_test(&it))
 }
 
 fn names(call: &Call, word: &Word, path: &Path) -> bool {
