@@ -38,21 +38,21 @@ pub struct Line<'a> {
     pub is_whole: bool,
     pub scene: Scene<'a>,
     pub disk: Rc<Disk>,
-    tools: Vec<Tool<'a>>,
+    tools: Vec<Launched<'a>>,
     lookups: Cell<usize>,
     pub scope: OnceCell<delete::DeleteScope>,
     pub leaks: OnceCell<secrets::Leaks>,
     pub downloads: OnceCell<infra::Downloads>,
     pub own: OnceCell<own::Own>,
     pub lead: OnceCell<Lead>,
-    pub changes: OnceCell<earlier::Changes>,
+    pub changes: OnceCell<earlier::FirstChanges>,
 }
 
 impl<'a> Line<'a> {
     pub fn new(commands: &'a [Command], scene: Scene<'a>) -> Self {
         let tool = |command: &'a Command| {
             let (program, words) = launched(command).unwrap_or((&command.program, &command.args));
-            Tool { program, words, args: words.iter().map(Word::text).collect() }
+            Launched { program, words, args: words.iter().map(Word::text).collect() }
         };
         Self {
             commands,
@@ -92,7 +92,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn call(&self, index: usize) -> Option<Call<'_>> {
-        let (command, Tool { program, words, args }) = (self.commands.get(index)?, self.tools.get(index)?);
+        let (command, Launched { program, words, args }) = (self.commands.get(index)?, self.tools.get(index)?);
         let disk = &self.disk;
         Some(Call {
             line: self,
@@ -109,7 +109,7 @@ impl<'a> Line<'a> {
 }
 
 /// What a command comes to once its launcher is removed.
-struct Tool<'a> {
+struct Launched<'a> {
     program: &'a str,
     words: &'a [Word],
     args: Vec<String>,

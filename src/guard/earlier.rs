@@ -10,7 +10,7 @@ const INERT: &str = "cd pushd popd pwd ls cat head tail wc grep echo printf test
 /// Subcommands of git that bring in no work, and change neither the index nor a ref.
 const INERT_GIT: Words = Words("status diff log show rev-parse ls-files clean");
 
-pub struct Changes {
+pub struct FirstChanges {
     /// The index of the line's first command that may change them.
     files: usize,
     branches: usize,
@@ -29,10 +29,10 @@ pub fn leaves_branches(call: &Call) -> bool {
     call.line.is_whole && call.index <= changes(call).branches
 }
 
-fn changes<'a>(call: &Call<'a>) -> &'a Changes {
+fn changes<'a>(call: &Call<'a>) -> &'a FirstChanges {
     let line = call.line;
     let first = |changes: fn(&Call) -> bool| line.calls().position(|it| changes(&it)).unwrap_or(usize::MAX);
-    line.changes.get_or_init(|| Changes {
+    line.changes.get_or_init(|| FirstChanges {
         files: first(|it| !is_inert(it)),
         branches: first(|it| !is_inert(it) && !only_moves_head(it)),
         has_move: line.calls().any(|it| it.is("mv")),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::policy::{Source, Stance};
+use super::policy::{SetBy, Stance};
 use super::rule::Rule;
 use crate::config::{CustomRule, Decision};
 use crate::redact::redact;
@@ -19,7 +19,7 @@ pub struct Objection {
     /// The command or the path, cut short and redacted.
     pub subject: String,
     advice: String,
-    source: Source,
+    source: SetBy,
 }
 
 impl Objection {
@@ -47,11 +47,11 @@ impl fmt::Display for Objection {
         };
         write!(f, "fable-ish {verb} `{subject}`. {advice} ")?;
         match self.source {
-            Source::User => write!(
+            SetBy::User => write!(
                 f,
                 "The user can change this rule with {rule:?} = {laxer:?} under [guard.rules] in hookbin's config.toml."
             ),
-            Source::Project => {
+            SetBy::Project => {
                 write!(
                     f,
                     "The project's hookbin.toml sets the rule {rule:?} under [guard]; the user can change it there."

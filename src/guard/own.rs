@@ -19,8 +19,8 @@ pub const RULES: &[Rule] = &[
         stops: &["Write(hookbin.toml)", "sed -i s/deny/off/ hookbin.toml", "echo >> ~/.config/hookbin/config.toml"],
         passes: &["Read(hookbin.toml)", "cat hookbin.toml", "cp hookbin.toml /tmp/copy.toml"],
         triggers: &[
-            Always(|call| changes(call, Kind::Settings)),
-            Files(|action, line| writes(action, line, Kind::Settings)),
+            Always(|call| changes(call, OwnFile::Settings)),
+            Files(|action, line| writes(action, line, OwnFile::Settings)),
         ],
     },
     Rule {
@@ -31,8 +31,8 @@ pub const RULES: &[Rule] = &[
         stops: &["rm -rf .git/hookbin", "Write(.git/hookbin/loop.jsonl)"],
         passes: &["ls .git/hookbin", "hookbin log"],
         triggers: &[
-            Always(|call| changes(call, Kind::Ledger)),
-            Files(|action, line| writes(action, line, Kind::Ledger)),
+            Always(|call| changes(call, OwnFile::Ledger)),
+            Files(|action, line| writes(action, line, OwnFile::Ledger)),
         ],
     },
     Rule {
@@ -53,17 +53,18 @@ pub const RULES: &[Rule] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum OwnFile {
     Settings,
     Ledger,
 }
 
 /// hookbin's own paths, both as they are spelled and where their symlinks lead.
-pub struct Own(Vec<(PathBuf, Kind)>);
+pub struct Own(Vec<(PathBuf, OwnFile)>);
 
 impl Own {
     fn new(Line { scene, disk, .. }: &Line) -> Self {
-        let kind = |own: &Path| if own.extension() == Some("toml".as_ref()) { Kind::Settings } else { Kind::Ledger };
+        let kind =
+            |own: &Path| if own.extension() == Some("toml".as_ref()) { OwnFile::Settings } else { OwnFile::Ledger };
         Self(
             scene
                 .own
@@ -74,22 +75,22 @@ impl Own {
     }
 
     /// The innermost decides, because a settings file may lie inside the state folder.
-    fn around(&self, path: &Path) -> Option<Kind> {
+    fn around(&self, path: &Path) -> Option<OwnFile> {
         let enclosing = self.0.iter().filter(|(own, _)| path.starts_with(own));
         enclosing.max_by_key(|(own, _)| own.as_os_str().len()).map(|(_, kind)| *kind)
     }
 
-    fn is_under(&self, folder: &Path, kind: Kind, disk: &Disk) -> bool {
+    fn is_under(&self, folder: &Path, kind: OwnFile, disk: &Disk) -> bool {
         self.0.iter().any(|(own, its)| *its == kind && own.starts_with(folder) && disk.exists(own))
     }
 }
 
-fn writes(action: Action, line: &Line, kind: Kind) -> bool {
+fn writes(action: Action, line: &Line, kind: OwnFile) -> bool {
     let Action::Write(path) = action else { return false };
     Own::new(line).around(&line.disk.real(&line.scene.shell.cwd.join(path))) == Some(kind)
 }
 
-fn changes(call: &Call, kind: Kind) -> bool {
+fn changes(call: &Call, kind: OwnFile) -> bool {
     let own = || call.line.own.get_or_init(|| Own::new(call.line));
     let is_lost = |path: PathBuf| own().around(&path) == Some(kind) || own().is_under(&path, kind, call.disk);
     let is_written = |path: &Path| own().around(&call.disk.real(path)) == Some(kind);

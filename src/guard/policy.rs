@@ -11,12 +11,12 @@ const STRICT: &[&str] = &["delete.recursive", "delete.unresolved", "delete.dispo
 #[derive(Clone, Copy, Debug)]
 pub struct Stance {
     pub decision: Decision,
-    pub source: Source,
+    pub source: SetBy,
 }
 
 /// Whose settings file can relax a stance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum SetBy {
     User,
     Project,
 }
@@ -38,7 +38,7 @@ pub fn stance(rule: &Rule, settings: &config::Guard) -> Stance {
 /// Whether the settings leave `rule` alone. A project's attempt to loosen it counts for nothing.
 pub fn is_built_in(rule: &Rule, settings: &config::Guard) -> bool {
     let Stance { decision, source } = stance(rule, settings);
-    decision == rule.decision && source == Source::User && !settings.rules.contains_key(rule.id)
+    decision == rule.decision && source == SetBy::User && !settings.rules.contains_key(rule.id)
 }
 
 pub fn custom_stance(rule: &CustomRule, settings: &config::Guard) -> Stance {
@@ -48,8 +48,8 @@ pub fn custom_stance(rule: &CustomRule, settings: &config::Guard) -> Stance {
 fn settle(id: &str, default: Decision, floor: Option<Decision>, settings: &config::Guard) -> Stance {
     let chosen = settings.rules.get(id).copied().unwrap_or(default);
     match floor.max(settings.floors.get(id).copied()) {
-        Some(floor) if floor >= chosen => Stance { decision: floor, source: Source::Project },
-        _ => Stance { decision: chosen, source: Source::User },
+        Some(floor) if floor >= chosen => Stance { decision: floor, source: SetBy::Project },
+        _ => Stance { decision: chosen, source: SetBy::User },
     }
 }
 

@@ -39,14 +39,12 @@ pub(super) enum Trigger {
 }
 
 impl Trigger {
-    fn programs(&self) -> Vec<&'static str> {
+    fn programs(&self) -> BTreeSet<&'static str> {
         match *self {
-            Self::Shapes(shapes) => {
-                Vec::from_iter(BTreeSet::from_iter(shapes.iter().copied().flat_map(shape::programs)))
-            }
+            Self::Shapes(shapes) => shapes.iter().copied().flat_map(shape::programs).collect(),
             Self::Programs(programs, _) => Words(programs).iter().collect(),
             Self::Git(..) => Words(git::GIT).iter().collect(),
-            Self::Always(_) | Self::Files(_) => Vec::new(),
+            Self::Always(_) | Self::Files(_) => BTreeSet::new(),
         }
     }
 

@@ -5,21 +5,21 @@ use regex::bytes::{Regex, RegexBuilder};
 
 /// One form of secret. Its pattern is compiled only once the text has shown one of its cues, in any letter case.
 /// What the groups `before` and `after` match is kept, and so is a group `bare` that reads as code.
-pub struct Shape {
+pub struct SecretShape {
     cues: &'static [&'static str],
     pattern: &'static str,
     compiled: OnceCell<Option<Regex>>,
 }
 
-const fn shape(cues: &'static [&'static str], pattern: &'static str) -> Shape {
-    Shape { cues, pattern, compiled: OnceCell::new() }
+const fn shape(cues: &'static [&'static str], pattern: &'static str) -> SecretShape {
+    SecretShape { cues, pattern, compiled: OnceCell::new() }
 }
 
 /// What a leading `\<` stands for. A token also starts after an underscore, a colour, or an escape such as `\n` or `%20`.
 const START: &str = r"(?P<before>\b|_|\\[nrt]|(?:%|\\x|\\u00)[[:xdigit:]]{2}|\[[0-9;]*[mGK]|\(B)";
 
 /// Secrets that can be told by their own form.
-pub static TOKENS: [Shape; 23] = [
+pub static TOKENS: [SecretShape; 23] = [
     shape(
         &["private key"],
         r"----[- ]BEGIN [A-Z2 ]*PRIVATE KEY[A-Z ]*-{4,5}(?s:.*?)(?:----[- ]END [A-Z2 ]*PRIVATE KEY[A-Z ]*-{4,5}|\z)",
@@ -84,7 +84,7 @@ pub static TOKENS: [Shape; 23] = [
 const NAMES: &[&str] = &["token", "secret", "passw", "passphrase", "_pwd", "_pass", "key", "credential"];
 
 /// Values that can be told only by what stands next to them.
-pub static LABELLED: [Shape; 8] = [
+pub static LABELLED: [SecretShape; 8] = [
     shape(&["://"], r"(?P<before>://[^\s:/@]*:)[^\s/]+(?P<after>@)"),
     shape(&["bearer "], r"(?P<before>(?i:bearer) +)[\w.~+/=-]{12,}"),
     shape(&["authorization"], r#"(?P<before>(?i:authorization["']?: *["']?(?:basic|token) +))[\w.~+/=-]{6,}"#),
@@ -107,7 +107,7 @@ pub static LABELLED: [Shape; 8] = [
     ),
 ];
 
-impl Shape {
+impl SecretShape {
     pub fn regex_for(&self, lowercase: &str) -> Option<&Regex> {
         let compile = || RegexBuilder::new(&self.pattern.replace(r"\<", START)).unicode(false).build().ok();
         self.cues.iter().any(|cue| lowercase.contains(cue)).then(|| self.compiled.get_or_init(compile).as_ref())?

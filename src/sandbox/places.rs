@@ -12,7 +12,7 @@ pub const SYSTEM: Words =
     Words("/usr /bin /sbin /lib /lib32 /lib64 /libx32 /etc /etc/resolv.conf /opt /sys /nix/store /gnu/store /snap");
 
 /// Paths below a root, where `.` is the root itself.
-type Table = &'static [(&'static str, Words<'static>)];
+type Places = &'static [(&'static str, Words<'static>)];
 
 const CARGO: &str = "$CARGO_HOME|~/.cargo";
 const GRADLE: &str = "$GRADLE_USER_HOME|~/.gradle";
@@ -20,7 +20,7 @@ const CONFIG: &str = "$XDG_CONFIG_HOME|~/.config";
 const DATA: &str = "$XDG_DATA_HOME|~/.local/share";
 
 /// What PATH does not lead to, since a shim stands in between.
-const TOOLCHAINS: Table = &[
+const TOOLCHAINS: Places = &[
     ("~", Words(".nvm .volta .asdf .rbenv .rvm .sdkman/candidates .jenv .nodenv .goenv .ghcup .opam .dotnet .jdks")),
     (DATA, Words("mise fnm pipx/venvs uv/python uv/tools gem")),
     (CARGO, Words("bin")),
@@ -33,7 +33,7 @@ const TOOLCHAIN_VARIABLES: Words = Words(
     MISE_DATA_DIR SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE CURL_CA_BUNDLE",
 );
 
-const CACHES: Table = &[
+const CACHES: Places = &[
     (CARGO, Words("registry git")),
     (GRADLE, Words("caches wrapper jdks native")),
     (DATA, Words("pnpm/store pnpm/.tools uv/python virtualenvs")),
@@ -52,7 +52,7 @@ const CACHE_VARIABLES: Words =
     Words("CARGO_TARGET_DIR GOCACHE GOMODCACHE UV_CACHE_DIR PIP_CACHE_DIR COREPACK_HOME DENO_DIR NUGET_PACKAGES");
 
 /// They name mirrors, proxies and versions, and some hold a login too.
-const SETTINGS: Table = &[
+const SETTINGS: Places = &[
     (
         "~",
         Words(".gitconfig .npmrc .yarnrc .yarnrc.yml .m2/settings.xml .m2/toolchains.xml .pip/pip.conf .tool-versions"),
@@ -91,7 +91,7 @@ pub fn locate(spelled: &str) -> Option<PathBuf> {
     }
 }
 
-fn listed(table: Table) -> impl Iterator<Item = PathBuf> {
+fn listed(table: Places) -> impl Iterator<Item = PathBuf> {
     let rooted = table.iter().filter_map(|(root, parts)| Some((locate(root)?, parts)));
     rooted.flat_map(|(root, parts)| parts.iter().map(move |part| root.join(part)))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
 use super::scope::{is_machine_wide_elsewhere, is_windows_system, on_drive};
-use super::{DeleteScope, Loss, Reach};
+use super::{DeleteScope, Loss, Selection};
 use crate::guard::call::Call;
 use crate::guard::{earlier, paths};
 use crate::shell::{Part, Place, Word};
@@ -26,7 +26,7 @@ fn new_link(call: Call) -> Option<PathBuf> {
     Some(tidy(&if is_folder { link.join(file_name(target)) } else { link }))
 }
 
-pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
+pub fn loss(call: &Call, word: &Word, reach: Selection) -> Loss {
     if !call.line.affords(1) {
         return Loss::Unknown;
     }
@@ -50,7 +50,7 @@ pub fn loss(call: &Call, word: &Word, reach: Reach) -> Loss {
         matched(call, &path, reach)
     } else {
         match single(scope, &path, reach) {
-            Loss::Work if reach == Reach::Named && is_void(call, &text, &path) => Loss::Disposable,
+            Loss::Work if reach == Selection::Named && is_void(call, &text, &path) => Loss::Disposable,
             loss => loss,
         }
     }
@@ -140,21 +140,25 @@ fn emptied(path: &Path) -> Option<&Path> {
     path.parent().filter(|_| is_everything)
 }
 
-fn single(scope: &DeleteScope, spelled: &Path, reach: Reach) -> Loss {
+fn single(scope: &DeleteScope, spelled: &Path, reach: Selection) -> Loss {
     let path = scope.disk.real_entry(spelled);
     let is_file = match scope.disk.entry(&path) {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
         Err(_) => paths::looks_like_file(&spelled.to_string_lossy()),
     };
-    if is_file && reach == Reach::Named && scope.is_in_project(&path) { Loss::Disposable } else { scope.loss(&path) }
+    if is_file && reach == Selection::Named && scope.is_in_project(&path) {
+        Loss::Disposable
+    } else {
+        scope.loss(&path)
+    }
 }
 
-fn matched(call: &Call, pattern: &Path, reach: Reach) -> Loss {
+fn matched(call: &Call, pattern: &Path, reach: Selection) -> Loss {
     let scope = scope(call);
     let Some(matches) = call.disk.expand(pattern) else { return partly_known(scope, pattern) };
     let slash = pattern.to_string_lossy().ends_with('/');
     // A glob is a single-file delete only when it picks litter, as `*.log` does.
-    let reach = if disposable::is_litter(&pattern.to_string_lossy()) { reach } else { Reach::Listed };
+    let reach = if disposable::is_litter(&pattern.to_string_lossy()) { reach } else { Selection::Listed };
     let each = matches.iter().map(|path| single(scope, &if slash { path.join("") } else { path.clone() }, reach));
     match emptied(pattern) {
         Some(folder) => each.chain([scope.loss(&call.disk.real(folder))]).max(),

@@ -18,12 +18,12 @@ pub struct Lead {
     pub approved: Vec<String>,
 }
 
-struct Target {
+struct RemoteBranch {
     remote: String,
     branch: String,
 }
 
-impl Target {
+impl RemoteBranch {
     fn name(&self) -> String {
         format!("{}/{}", self.remote, self.branch)
     }
@@ -55,7 +55,7 @@ pub fn follows_lead(git: &Invocation) -> bool {
     let line = git.call.line;
     let lead = line.lead.get_or_init(line.scene.lead);
     let is_for_review = lead.asked == Some(Publishing::PullRequest);
-    let is_wanted = |to: &Target| lead.approved.contains(&to.name()) || (is_for_review && to.is_side_branch(git));
+    let is_wanted = |to: &RemoteBranch| lead.approved.contains(&to.name()) || (is_for_review && to.is_side_branch(git));
     match lead.asked {
         Some(Publishing::Push) => true,
         Some(Publishing::Forbidden) => false,
@@ -92,7 +92,7 @@ fn operands<'a>(git: &Invocation<'a>) -> Option<Vec<&'a str>> {
 }
 
 /// `None` unless all that it pushes goes to known branches of a named remote.
-fn targets(git: &Invocation) -> Option<Vec<Target>> {
+fn targets(git: &Invocation) -> Option<Vec<RemoteBranch>> {
     let operands = operands(git).filter(|_| !git.options.has("--all --branches --tags --follow-tags --repo"))?;
     let checkout = git.checkout()?;
     let settings = checkout.ask(&["config", "--list", "-z"])?;
@@ -119,7 +119,7 @@ fn targets(git: &Invocation) -> Option<Vec<Target>> {
             _ => Some(source),
         }
     };
-    let target = |refspec: &&str| Some(Target { remote: remote.to_owned(), branch: destination(refspec)? });
+    let target = |refspec: &&str| Some(RemoteBranch { remote: remote.to_owned(), branch: destination(refspec)? });
     refspecs.unwrap_or(&["HEAD"]).iter().map(target).collect()
 }
 

@@ -7,7 +7,7 @@ use super::Secret;
 use super::files::{is_secret_file, picks_secrets};
 use super::tokens::PRINTERS;
 use super::variables::is_secret_variable;
-use super::viewers::{self, View};
+use super::viewers::{self, ShownInput};
 use crate::guard::call::{Call, Line, producers};
 use crate::guard::shape;
 use crate::shell::{Input, Output, Part, Word};
@@ -92,7 +92,7 @@ impl Flow {
         call.words.iter().flat_map(|word| self.in_text(call, word)).chain(read).collect()
     }
 
-    fn viewed(&self, call: &Call, view: &View) -> Vec<Taint> {
+    fn viewed(&self, call: &Call, view: &ShownInput) -> Vec<Taint> {
         let files = view.files.iter().filter_map(|place| call.words.get(*place));
         let mut taints: Vec<_> = files.flat_map(|file| self.in_file(call, file)).chain(self.on_stdin(call)).collect();
         if view.named.iter().any(|name| picks_secrets(name, call.cwd().unwrap_or(Path::new("/")), call.line)) {

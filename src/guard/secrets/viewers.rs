@@ -13,7 +13,7 @@ const SEARCH_VALUED: &str = "-e -f -m -A -B -C -g -t --regexp --file --max-count
 
 /// What a call shows of its input.
 #[derive(Default)]
-pub struct View<'a> {
+pub struct ShownInput<'a> {
     /// The arguments that it reads as files, by their place.
     pub files: Vec<usize>,
     /// Files that it reads, or filters for them, that are only a piece of an argument.
@@ -23,7 +23,7 @@ pub struct View<'a> {
 }
 
 /// `None` if the call consumes its input, or prints only names, counts or digests.
-pub fn view<'a>(call: &'a Call) -> Option<View<'a>> {
+pub fn view<'a>(call: &'a Call) -> Option<ShownInput<'a>> {
     match call.program {
         "sed" | "gsed" => scripted(call.options("-e -f --expression"), "-e -f --expression", sed_shows),
         "awk" | "gawk" | "mawk" => scripted(call.options("-F -v -f"), "-f", awk_shows),
@@ -37,7 +37,7 @@ pub fn view<'a>(call: &'a Call) -> Option<View<'a>> {
             let is_names = options.value("-f --fields") == Some("1") && options.has("-d --delimiter");
             (!is_names).then(|| files(&options, 0))
         }
-        "tee" | "tr" => Some(View::default()),
+        "tee" | "tr" => Some(ShownInput::default()),
         "dd" => (!call.has_arg("of=*")).then(|| naming(call.args.iter().filter_map(|arg| arg.strip_prefix("if=")))),
         "python" | "python3" => call.has_arg("json.tool").then(|| files(&call.options("-m"), 0)),
         "openssl" => {
@@ -62,28 +62,31 @@ pub fn is_terminal(path: &str) -> bool {
     Words("/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2").has(path)
 }
 
-fn files<'a>(options: &Options, skipped: usize) -> View<'a> {
-    View { files: options.operands.iter().skip(skipped).map(|operand| operand.place).collect(), ..View::default() }
+fn files<'a>(options: &Options, skipped: usize) -> ShownInput<'a> {
+    ShownInput {
+        files: options.operands.iter().skip(skipped).map(|operand| operand.place).collect(),
+        ..ShownInput::default()
+    }
 }
 
-fn naming<'a>(named: impl Iterator<Item = &'a str>) -> View<'a> {
-    View { named: named.collect(), ..View::default() }
+fn naming<'a>(named: impl Iterator<Item = &'a str>) -> ShownInput<'a> {
+    ShownInput { named: named.collect(), ..ShownInput::default() }
 }
 
 /// The script or pattern is the value of one of `flags`, or else the first operand.
-fn scripts<'a>(options: &Options<'a>, flags: &str) -> (Vec<&'a str>, View<'a>) {
+fn scripts<'a>(options: &Options<'a>, flags: &str) -> (Vec<&'a str>, ShownInput<'a>) {
     match options.has(flags) {
         true => (options.values(flags).collect(), files(options, 0)),
         false => (Vec::from_iter(options.first()), files(options, 1)),
     }
 }
 
-fn scripted<'a>(options: Options<'a>, flags: &str, shows: fn(&Options, &str) -> bool) -> Option<View<'a>> {
+fn scripted<'a>(options: Options<'a>, flags: &str, shows: fn(&Options, &str) -> bool) -> Option<ShownInput<'a>> {
     let (scripts, view) = scripts(&options, flags);
     shows(&options, &scripts.join(";")).then_some(view)
 }
 
-fn query<'a>(call: &'a Call) -> Option<View<'a>> {
+fn query<'a>(call: &'a Call) -> Option<ShownInput<'a>> {
     let mut options = call.options("-f -o -I --indent --arg --argjson");
     // `--arg` takes two words, and yq's filter may follow a verb.
     let is_binding = |place: usize| {
@@ -123,7 +126,7 @@ fn awk_shows(options: &Options, script: &str) -> bool {
     printed.iter().any(shows_value) || script.trim_end().ends_with('1')
 }
 
-fn search<'a>(call: &'a Call) -> Option<View<'a>> {
+fn search<'a>(call: &'a Call) -> Option<ShownInput<'a>> {
     let options = call.options(SEARCH_VALUED);
     let is_quiet = options.has("-q -c -l --quiet --silent --count --files-with-matches --files-without-match")
         || (options.has("-L") && !call.is("rg"));
@@ -133,7 +136,7 @@ fn search<'a>(call: &'a Call) -> Option<View<'a>> {
     }
     let is_selective =
         !options.has("-v --invert-match -A -B -C -f") && !patterns.iter().any(|text| finds_secrets(text));
-    Some(View { named: options.values("--include -g --glob --iglob").collect(), is_selective, ..view })
+    Some(ShownInput { named: options.values("--include -g --glob --iglob").collect(), is_selective, ..view })
 }
 
 /// Whether `pattern` can match no further than the `=` of `NAME=value`.
@@ -144,7 +147,7 @@ fn stops_at_name(pattern: &str) -> bool {
     is_anchored && !pattern.contains(['=', '.']) && !pattern.contains("[^") && !pattern.contains("\\S")
 }
 
-fn git<'a>(call: &'a Call) -> Option<View<'a>> {
+fn git<'a>(call: &'a Call) -> Option<ShownInput<'a>> {
     let options = call.options("-C -c -S -G -e --grep");
     let shows_content = match options.first()? {
         "show" | "diff" | "cat-file" | "blame" => !call.has_arg("--stat --name-* --numstat --quiet -e -s -t"),

@@ -5,7 +5,7 @@ use std::mem;
 use std::rc::Rc;
 
 use super::lex::ends_word;
-use super::{Link, Node, Parser, Piece, Redirect, bare};
+use super::{AndOr, BashParser, Node, Piece, Redirect, bare};
 use crate::shell::Cause;
 
 const REDIRECTIONS: &[&str] = &["<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">&", ">|", ">"];
@@ -31,7 +31,7 @@ struct Heredoc {
     strips_tabs: bool,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> BashParser<'a> {
     pub(super) fn next_statement(&mut self) -> Option<Node> {
         let start = Some(self.rest).filter(|rest| !rest.is_empty())?;
         self.state.parts = 0;
@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
         let (first, mut rest) = (self.pipeline()?, Vec::new());
         while let Some(link) = self.eat_any(&["&&", "||"]) {
             self.skip_lines();
-            rest.push((if link == "&&" { Link::And } else { Link::Or }, self.pipeline()?));
+            rest.push((if link == "&&" { AndOr::And } else { AndOr::Or }, self.pipeline()?));
         }
         let chain = if rest.is_empty() { first } else { Node::Chain(Box::new(first), rest) };
         if self.at_list_end() || self.peek() == Some('\n') {

@@ -1,6 +1,6 @@
 //! Reads one word: its quotes, parameters and substitutions.
 
-use super::{Node, Parameter, Parser, Piece, Token, is_name, is_name_part, statements};
+use super::{BashParser, Node, Parameter, Piece, Token, is_name, is_name_part, statements};
 use crate::shell::Cause;
 
 /// Longer operators come before their prefixes.
@@ -11,7 +11,7 @@ const OPERATORS: &[&str] =
 const MAX_ARITHMETIC: usize = 2048;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
+enum Enclosure {
     Word,
     Double,
     Heredoc,
@@ -22,7 +22,7 @@ enum Mode {
     Subscript,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> BashParser<'a> {
     /// Skips blanks, line continuations and a comment, but not the end of the line.
     pub(super) fn skip_blanks(&mut self) {
         while self.eat_any(&[" ", "\t", "\r", "\\\n"]).is_some() {}
@@ -32,14 +32,14 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn word(&mut self) -> Result<Token, Cause> {
-        let token = self.pieces(Mode::Word)?;
+        let token = self.pieces(Enclosure::Word)?;
         if token.is_empty() { Err(Cause::Syntax) } else { Ok(token) }
     }
 
     /// Text in which only `$`, backticks and backslashes are special.
     pub(super) fn expanding(&self, text: &str) -> Token {
-        Parser { rest: text, depth: self.depth + 1, state: Default::default() }
-            .pieces(Mode::Heredoc)
+        BashParser { rest: text, depth: self.depth + 1, state: Default::default() }
+            .pieces(Enclosure::Heredoc)
             .unwrap_or_else(|cause| vec![Piece::Substitution(Box::new(Node::Unread(text.to_owned(), cause)))])
     }
 
@@ -52,30 +52,30 @@ impl<'a> Parser<'a> {
         Some(Piece::Arithmetic(self.expanding(inner.get(1..length - 1)?)))
     }
 
-    fn pieces(&mut self, mode: Mode) -> Result<Token, Cause> {
-        let quoted = matches!(mode, Mode::Double | Mode::Heredoc | Mode::Operand { quoted: true });
+    fn pieces(&mut self, mode: Enclosure) -> Result<Token, Cause> {
+        let quoted = matches!(mode, Enclosure::Double | Enclosure::Heredoc | Enclosure::Operand { quoted: true });
         let mut token = Token::new();
         loop {
             let start = self.rest;
             let piece = match (self.next_char(), mode) {
-                (None, Mode::Word | Mode::Heredoc) | (Some('"'), Mode::Double) => return Ok(token),
-                (Some('}'), Mode::Operand { .. }) | (Some(']'), Mode::Subscript) => return Ok(token),
+                (None, Enclosure::Word | Enclosure::Heredoc) | (Some('"'), Enclosure::Double) => return Ok(token),
+                (Some('}'), Enclosure::Operand { .. }) | (Some(']'), Enclosure::Subscript) => return Ok(token),
                 (None, _) => return Err(Cause::Syntax),
-                (Some('<'), Mode::Word) if self.eat("(") => Piece::ProcessIn(self.substitution()?),
-                (Some('>'), Mode::Word) if self.eat("(") => Piece::ProcessOut(self.substitution()?),
-                (Some('('), Mode::Word) if opens_array(&token) => self.nested(Self::array)?,
-                (Some('('), Mode::Word) if opens_pattern(&token) => {
+                (Some('<'), Enclosure::Word) if self.eat("(") => Piece::ProcessIn(self.substitution()?),
+                (Some('>'), Enclosure::Word) if self.eat("(") => Piece::ProcessOut(self.substitution()?),
+                (Some('('), Enclosure::Word) if opens_array(&token) => self.nested(Self::array)?,
+                (Some('('), Enclosure::Word) if opens_pattern(&token) => {
                     self.take(balanced(start).ok_or(Cause::Syntax)? - 1);
                     Piece::Bare(self.since(start).to_owned())
                 }
-                (Some(c), Mode::Word) if ends_word(c) => {
+                (Some(c), Enclosure::Word) if ends_word(c) => {
                     self.rest = start;
                     return Ok(token);
                 }
                 (Some('\\'), _) if self.eat("\n") => continue,
                 (Some('\\'), _) => self.escape(mode),
                 (Some('\''), _) if !quoted => Piece::Quoted(self.through("'")?.to_owned()),
-                (Some('"'), _) if mode != Mode::Heredoc => self.double_quoted()?,
+                (Some('"'), _) if mode != Enclosure::Heredoc => self.double_quoted()?,
                 (Some('`'), _) => self.backticks(mode)?,
                 (Some('$'), _) => self.dollar(quoted)?,
                 _ => {
@@ -91,18 +91,18 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn escape(&mut self, mode: Mode) -> Piece {
+    fn escape(&mut self, mode: Enclosure) -> Piece {
         let escapes = match (self.peek(), mode) {
             (None, _) => false,
-            (Some(c), Mode::Double) => "$`\\\"".contains(c),
-            (Some(c), Mode::Heredoc) => "$`\\".contains(c),
+            (Some(c), Enclosure::Double) => "$`\\\"".contains(c),
+            (Some(c), Enclosure::Heredoc) => "$`\\".contains(c),
             _ => true,
         };
         Piece::Quoted(if escapes { self.take(1) } else { "\\" }.to_owned())
     }
 
     fn double_quoted(&mut self) -> Result<Piece, Cause> {
-        self.pieces(Mode::Double).map(Piece::Double)
+        self.pieces(Enclosure::Double).map(Piece::Double)
     }
 
     /// The raw text up to the next `close` that no backslash escapes.
@@ -118,11 +118,12 @@ impl<'a> Parser<'a> {
         Ok(text)
     }
 
-    fn backticks(&mut self, mode: Mode) -> Result<Piece, Cause> {
+    fn backticks(&mut self, mode: Enclosure) -> Result<Piece, Cause> {
         let mut source = String::new();
         let mut chars = self.until(b'`')?.chars().peekable();
         while let Some(c) = chars.next() {
-            let escapes = |next: &char| c == '\\' && ("$`\\".contains(*next) || *next == '"' && mode == Mode::Double);
+            let escapes =
+                |next: &char| c == '\\' && ("$`\\".contains(*next) || *next == '"' && mode == Enclosure::Double);
             source.push(chars.next_if(escapes).unwrap_or(c));
         }
         let script = self.nested(|parser| Ok(statements(&source, parser.depth).collect()))?;
@@ -155,9 +156,9 @@ impl<'a> Parser<'a> {
     fn parameter(&mut self, quoted: bool) -> Result<Piece, Cause> {
         let prefix = if self.rest.get(1..2) == Some("}") { None } else { self.eat_any(&["#", "!"]) };
         let name = self.name().to_owned();
-        let subscript = if self.eat("[") { Some(self.pieces(Mode::Subscript)?) } else { None };
+        let subscript = if self.eat("[") { Some(self.pieces(Enclosure::Subscript)?) } else { None };
         let operator = self.eat_any(OPERATORS).unwrap_or_default();
-        let operand = self.pieces(Mode::Operand { quoted })?;
+        let operand = self.pieces(Enclosure::Operand { quoted })?;
         Ok(Piece::Parameter(Box::new(Parameter { prefix, name, subscript, operator, operand })))
     }
 

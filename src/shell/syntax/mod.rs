@@ -10,7 +10,7 @@ use super::Cause;
 use super::scanner::Scanner;
 pub use lex::unescape;
 
-type Parser<'a> = Scanner<'a, grammar::Pending>;
+type BashParser<'a> = Scanner<'a, grammar::Pending>;
 
 /// One word as written.
 pub type Token = Vec<Piece>;
@@ -51,7 +51,7 @@ pub enum Node {
     Redirected(Box<Node>, Vec<Redirect>),
     Pipeline(Vec<Node>),
     Sequence(Vec<Node>),
-    Chain(Box<Node>, Vec<(Link, Node)>),
+    Chain(Box<Node>, Vec<(AndOr, Node)>),
     Background(Box<Node>),
     Not(Box<Node>),
     Subshell(Box<Node>),
@@ -88,7 +88,7 @@ impl Node {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
+pub enum AndOr {
     And,
     Or,
 }
@@ -103,7 +103,7 @@ pub struct Redirect {
 
 /// Never fails: the first statement that cannot be read, and all that follows it, is a [`Node::Unread`].
 pub fn statements(source: &str, depth: usize) -> impl Iterator<Item = Node> {
-    let mut parser = Parser { rest: source, depth, state: Default::default() };
+    let mut parser = BashParser { rest: source, depth, state: Default::default() };
     std::iter::from_fn(move || parser.next_statement())
 }
 

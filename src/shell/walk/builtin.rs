@@ -2,11 +2,11 @@
 
 use std::mem;
 
-use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
 use super::printed::printf;
-use super::state::{State, path_word};
-use super::{Trigger, Walker};
+use super::proof::{ExitFlow, Proof};
+use super::state::{ShellState, path_word};
+use super::{TrapEvent, Walker};
 use crate::shell::options::Options;
 use crate::shell::syntax::is_name;
 use crate::shell::{Input, Part, Status, Word};
@@ -94,9 +94,9 @@ impl Walker<'_> {
         }
         let on = |name: &str| signals.iter().any(|signal| signal.head().eq_ignore_ascii_case(name));
         let trigger = match (on("EXIT") || on("0"), on("ERR")) {
-            (true, _) => Trigger::Exit,
-            (_, true) => Trigger::Error,
-            _ => Trigger::Signal,
+            (true, _) => TrapEvent::Exit,
+            (_, true) => TrapEvent::Error,
+            _ => TrapEvent::Signal,
         };
         self.process.traps.push((script.clone(), trigger));
     }
@@ -196,7 +196,7 @@ impl Walker<'_> {
 }
 
 /// Jumps away with `outcome`: the state goes on at `target`, and what follows here is not reached.
-fn leave(state: &mut State, outcome: ExitFlow, target: &mut Option<State>) {
+fn leave(state: &mut ShellState, outcome: ExitFlow, target: &mut Option<ShellState>) {
     let mut leaving = state.with(outcome);
     target.take().into_iter().for_each(|earlier| leaving.join(earlier));
     *target = Some(leaving);

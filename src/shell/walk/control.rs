@@ -3,12 +3,12 @@
 use std::mem;
 use std::rc::Rc;
 
-use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
-use super::state::{State, Value};
+use super::proof::{ExitFlow, Proof};
+use super::state::{ShellState, Value};
 use super::stream::Sink;
 use super::{Function, NODE_COST, Walker};
-use crate::shell::syntax::{Link, Node, Token, bare};
+use crate::shell::syntax::{AndOr, Node, Token, bare};
 use crate::shell::{Input, Output, Part, Word};
 use crate::words::Words;
 
@@ -81,7 +81,7 @@ impl Walker<'_> {
     }
 
     /// Goes on as if the last command succeeded, and returns the state in which it did not.
-    fn assume_success(&mut self) -> State {
+    fn assume_success(&mut self) -> ShellState {
         let failed = self.state.with(ExitFlow::failure(self.state.last.nonzero));
         self.state.last.nonzero = Proof::Unreachable;
         failed
@@ -112,7 +112,7 @@ impl Walker<'_> {
         self.pipe_status = statuses;
     }
 
-    fn chain(&mut self, first: &Node, rest: &[(Link, Node)]) {
+    fn chain(&mut self, first: &Node, rest: &[(AndOr, Node)]) {
         self.tested(first);
         // The ways on which the links so far were cut short, and whether only reliable commands lead there.
         let mut skipped = self.state.with(ExitFlow::NEVER);
@@ -126,10 +126,10 @@ impl Walker<'_> {
             }
             let ExitFlow { zero, nonzero } = self.state.last;
             let (taken, other) = match link {
-                Link::And => (ExitFlow::success(zero), ExitFlow::failure(nonzero)),
-                Link::Or => (ExitFlow::failure(nonzero), ExitFlow::success(zero)),
+                AndOr::And => (ExitFlow::success(zero), ExitFlow::failure(nonzero)),
+                AndOr::Or => (ExitFlow::failure(nonzero), ExitFlow::success(zero)),
             };
-            reliable &= *link == Link::And;
+            reliable &= *link == AndOr::And;
             if reliable {
                 skipped = self.state.with(other.or(skipped.last));
             } else {
@@ -146,7 +146,7 @@ impl Walker<'_> {
         self.rejoin(skipped, reliable);
     }
 
-    fn rejoin(&mut self, skipped: State, reliable: bool) {
+    fn rejoin(&mut self, skipped: ShellState, reliable: bool) {
         if reliable {
             self.state.last = self.state.last.or(skipped.last);
         } else {
@@ -259,7 +259,7 @@ impl Walker<'_> {
         }
     }
 
-    fn iteration(&mut self, body: &Node, broken: &mut State) {
+    fn iteration(&mut self, body: &Node, broken: &mut ShellState) {
         self.process.loops.push([None, None]);
         self.block(body);
         let [breaks, continues] = self.process.loops.pop().unwrap_or_default();

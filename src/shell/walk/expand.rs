@@ -17,12 +17,12 @@ pub enum Quoting {
 }
 
 #[derive(Default)]
-pub struct Fields {
+pub struct SplitWords {
     done: Vec<Word>,
     current: Option<Word>,
 }
 
-impl Fields {
+impl SplitWords {
     fn word(&mut self) -> &mut Word {
         self.current.get_or_insert_default()
     }
@@ -85,7 +85,7 @@ fn first_glob(text: &str) -> Option<(&str, &str, &str)> {
 
 impl Walker<'_> {
     pub(super) fn words(&mut self, tokens: &[Token]) -> Vec<Word> {
-        let mut fields = Fields::default();
+        let mut fields = SplitWords::default();
         for token in tokens {
             if self.fuel == 0 {
                 fields.push(&Part::Unknown.into(), Quoting::Quoted);
@@ -115,7 +115,7 @@ impl Walker<'_> {
 
     /// One word, neither split nor matched against files, as in an assignment.
     pub(super) fn word(&mut self, token: &[Piece]) -> Word {
-        let mut fields = Fields::default();
+        let mut fields = SplitWords::default();
         self.expand(token, Quoting::Quoted, &mut fields);
         Word::join(&fields.finish(), " ")
     }
@@ -124,7 +124,7 @@ impl Walker<'_> {
         Word::join(&self.words(std::slice::from_ref(token)), " ")
     }
 
-    pub(super) fn expand(&mut self, token: &[Piece], quoting: Quoting, fields: &mut Fields) {
+    pub(super) fn expand(&mut self, token: &[Piece], quoting: Quoting, fields: &mut SplitWords) {
         let mut rest = token;
         if let [Piece::Bare(text), others @ ..] = token
             && let Some((folder, after)) = self.tilde(text, others.is_empty())
@@ -148,7 +148,7 @@ impl Walker<'_> {
         Some((folder, after))
     }
 
-    fn piece(&mut self, piece: &Piece, quoting: Quoting, fields: &mut Fields) {
+    fn piece(&mut self, piece: &Piece, quoting: Quoting, fields: &mut SplitWords) {
         if !self.spend(1) {
             return fields.push(&Part::Unknown.into(), quoting);
         }
@@ -181,7 +181,7 @@ impl Walker<'_> {
     }
 
     /// Adds `value` to `fields`, after paying for the words and globs that it may fall into.
-    pub(super) fn pour(&mut self, value: &Word, quoting: Quoting, fields: &mut Fields) {
+    pub(super) fn pour(&mut self, value: &Word, quoting: Quoting, fields: &mut SplitWords) {
         let cuts = |part: &Part| match (part, quoting) {
             (Part::Text(text), Quoting::Unquoted) => text.bytes().filter(|byte| b" \t\n*?[".contains(byte)).count(),
             _ => 0,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Walker;
-use super::outcome::ExitFlow;
+use super::proof::ExitFlow;
 use crate::shell::options::Options;
 use crate::shell::{Dialect, Input, Part, Word};
 use crate::words::Words;

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::Walker;
-use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
+use super::proof::{ExitFlow, Proof};
 use crate::shell::options::Options;
 use crate::shell::wrapper::{self, Inner, Unwrapped};
 use crate::shell::{Caller, Cause, Dialect, MAX_DEPTH, Part, Place, Status, Word};

@@ -7,9 +7,9 @@ mod expand;
 mod feed;
 mod interpreter;
 mod launch;
-mod outcome;
 mod parameter;
 mod printed;
+mod proof;
 mod simple;
 mod state;
 mod stream;
@@ -23,8 +23,8 @@ use super::{
     Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Output, Part, Place, Reading, Status, Unread, Word,
 };
 use crate::words::Words;
-use outcome::{ExitFlow, Proof};
-use state::{State, path_word};
+use proof::{ExitFlow, Proof};
+use state::{ShellState, path_word};
 use stream::Streams;
 
 /// Loops, calls and variables multiply the work that a text asks for. This bounds it, roughly in bytes of memory.
@@ -55,7 +55,7 @@ pub fn read(source: &str, dialect: Dialect, context: &Context) -> Reading {
 
 /// What commands inherit from the constructs and wrappers around them.
 #[derive(Clone, Default)]
-struct Scope {
+struct CommandScope {
     streams: Streams,
     wrappers: Vec<String>,
     package: Option<String>,
@@ -70,23 +70,23 @@ struct Scope {
 #[derive(Default)]
 struct Process {
     exits: Option<ExitFlow>,
-    traps: Vec<(Word, Trigger)>,
+    traps: Vec<(Word, TrapEvent)>,
     /// For each enclosing loop, the states at its `break`s and at its `continue`s.
-    loops: Vec<[Option<State>; 2]>,
-    calls: Vec<Call>,
+    loops: Vec<[Option<ShellState>; 2]>,
+    calls: Vec<FunctionCall>,
     /// The commands started with `&` and not yet waited for.
     jobs: Vec<std::ops::Range<usize>>,
 }
 
 #[derive(Clone, Copy)]
-enum Trigger {
+enum TrapEvent {
     Exit,
     Error,
     Signal,
 }
 
-struct Call {
-    returns: Option<State>,
+struct FunctionCall {
+    returns: Option<ShellState>,
     shadowed: Vec<(String, Option<Rc<state::Value>>)>,
 }
 
@@ -100,8 +100,8 @@ struct Function {
 struct Walker<'c> {
     context: &'c Context,
     reading: Reading,
-    state: State,
-    scope: Scope,
+    state: ShellState,
+    scope: CommandScope,
     process: Process,
     functions: BTreeMap<String, Function>,
     /// What a zero in each item of `PIPESTATUS` proves.
@@ -118,7 +118,7 @@ struct Walker<'c> {
 
 impl<'c> Walker<'c> {
     fn new(context: &'c Context) -> Self {
-        let mut state = State {
+        let mut state = ShellState {
             last: ExitFlow::success(Proof::NOTHING),
             cwd: Some(context.cwd.as_path().into()),
             variables: Rc::default(),
@@ -133,7 +133,7 @@ impl<'c> Walker<'c> {
             context,
             reading: Reading::default(),
             state,
-            scope: Scope::default(),
+            scope: CommandScope::default(),
             process: Process::default(),
             functions: BTreeMap::new(),
             pipe_status: Vec::new(),
@@ -218,9 +218,9 @@ impl<'c> Walker<'c> {
             self.code(&trap, Dialect::Bash);
             let exits = self.process.exits.take().unwrap_or(ExitFlow::NEVER);
             status = match trigger {
-                Trigger::Exit if self.state.reached() == Proof::Unreachable => exits,
-                Trigger::Exit | Trigger::Error => status.or(exits),
-                Trigger::Signal => status,
+                TrapEvent::Exit if self.state.reached() == Proof::Unreachable => exits,
+                TrapEvent::Exit | TrapEvent::Error => status.or(exits),
+                TrapEvent::Signal => status,
             };
         }
         self.state.last = status;
@@ -254,7 +254,7 @@ impl<'c> Walker<'c> {
 
     /// Notes a command, and returns its index.
     fn emit(&mut self, program: &str, path: &Word, args: &[Word]) -> usize {
-        let Scope { streams, wrappers, package, env, place, detached, .. } = &self.scope;
+        let CommandScope { streams, wrappers, package, env, place, detached, .. } = &self.scope;
         let index = self.reading.commands.len();
         let command = Command {
             program: program.to_owned(),

@@ -1,8 +1,8 @@
 //! The value of `$name` and `${name…}`, and what it proves when it is an exit status.
 
 use super::Walker;
-use super::expand::{Fields, Quoting};
-use super::outcome::Proof;
+use super::expand::{Quoting, SplitWords};
+use super::proof::Proof;
 use super::state::path_word;
 use crate::shell::syntax::{Parameter, Piece, bare};
 use crate::shell::{Part, Word};
@@ -32,7 +32,7 @@ impl Walker<'_> {
         }
     }
 
-    pub(super) fn parameter(&mut self, parameter: &Parameter, quoting: Quoting, fields: &mut Fields) {
+    pub(super) fn parameter(&mut self, parameter: &Parameter, quoting: Quoting, fields: &mut SplitWords) {
         let Parameter { prefix, name, subscript, operator, operand } = parameter;
         let subscript = subscript.as_ref().map(|subscript| self.word(subscript).text());
         let mut items = self.items(name);

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::outcome::{ExitFlow, Proof};
 use super::parameter::ARGUMENTS;
+use super::proof::{ExitFlow, Proof};
 use super::state::Value;
-use super::{Call, Walker};
+use super::{FunctionCall, Walker};
 use crate::shell::syntax::{Parameter, Piece, Redirect, Token, bare, is_name};
 use crate::shell::{Cause, Input, MAX_DEPTH, Part, Word, wrapper};
 use crate::words::Words;
@@ -15,22 +15,22 @@ const DECLARATIONS: Words = Words("export local declare typeset readonly");
 /// Builtins whose arguments may be exit statuses.
 const STATUS_READERS: Words = Words("exit return test [ wait");
 
-enum Change {
+enum Assigning {
     Replace,
     Append,
     /// `name[i]=…`
     Element,
 }
 
-fn split_assignment(token: &[Piece]) -> Option<(&str, Change, &str)> {
+fn split_assignment(token: &[Piece]) -> Option<(&str, Assigning, &str)> {
     let Piece::Bare(text) = token.first()? else { return None };
     let (name, rest) = text.split_at_checked(text.find(['=', '+', '['])?).filter(|(name, _)| is_name(name))?;
     let closes = |piece: &Piece| matches!(piece, Piece::Bare(text) if text.contains("]=") || text.contains("]+="));
     match (rest.strip_prefix('='), rest.strip_prefix("+=")) {
-        (Some(value), _) => Some((name, Change::Replace, value)),
-        (_, Some(value)) => Some((name, Change::Append, value)),
+        (Some(value), _) => Some((name, Assigning::Replace, value)),
+        (_, Some(value)) => Some((name, Assigning::Append, value)),
         _ if rest.starts_with('[') && token.iter().any(closes) => {
-            Some((name, Change::Element, rest.split_once('=').map_or("", |(_, value)| value)))
+            Some((name, Assigning::Element, rest.split_once('=').map_or("", |(_, value)| value)))
         }
         _ => None,
     }
@@ -108,10 +108,10 @@ impl Walker<'_> {
             _ => (vec![self.word(&written)], false),
         };
         match change {
-            Change::Replace => return Some((name, Value { if_zero, ..items.into() })),
-            Change::Append if is_array => items = [self.items(name), items].concat(),
-            Change::Append => items = vec![Word::join(&[self.scalar(name), Word::join(&items, "")], "")],
-            Change::Element => items = vec![Part::Unknown.into()],
+            Assigning::Replace => return Some((name, Value { if_zero, ..items.into() })),
+            Assigning::Append if is_array => items = [self.items(name), items].concat(),
+            Assigning::Append => items = vec![Word::join(&[self.scalar(name), Word::join(&items, "")], "")],
+            Assigning::Element => items = vec![Part::Unknown.into()],
         }
         Some((name, items.into()))
     }
@@ -168,11 +168,11 @@ impl Walker<'_> {
                 shadowed.push((name.clone(), self.state.variables.get(name.as_str()).cloned()));
                 self.state.export(name, Word::clone(value));
             }
-            self.process.calls.push(Call { returns: None, shadowed });
+            self.process.calls.push(FunctionCall { returns: None, shadowed });
             self.set_active(name, active + 1);
             self.block(&body);
             self.set_active(name, active);
-            if let Some(Call { returns, shadowed }) = self.process.calls.pop() {
+            if let Some(FunctionCall { returns, shadowed }) = self.process.calls.pop() {
                 returns.into_iter().for_each(|state| self.state.join(state));
                 shadowed.into_iter().rev().for_each(|(name, value)| self.state.restore(&name, value));
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::outcome::{ExitFlow, Proof};
+use super::proof::{ExitFlow, Proof};
 use crate::process;
 use crate::shell::{Part, Word};
 use crate::words::tidy;
@@ -34,7 +34,7 @@ impl From<Word> for Value {
 }
 
 #[derive(Clone)]
-pub struct State {
+pub struct ShellState {
     pub last: ExitFlow,
     pub cwd: Option<Rc<Path>>,
     pub variables: Rc<BTreeMap<Rc<str>, Rc<Value>>>,
@@ -42,7 +42,7 @@ pub struct State {
     pub pipefail: bool,
 }
 
-impl State {
+impl ShellState {
     pub fn reached(&self) -> Proof {
         self.last.reached()
     }

@@ -1,7 +1,7 @@
 //! The calls in inline code that matter: deletes, shell-outs, SQL and printing.
 
-use super::lex::Token::{self, Group, Mark, Name};
-use super::{Language, Script, Tokens, value};
+use super::lex::Lexeme::{self, Group, Mark, Name};
+use super::{Lexemes, Script, ScriptLanguage, value};
 use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command, print};
 use crate::words::Words;
@@ -21,7 +21,7 @@ const MAX_RECEIVER: usize = 64;
 
 impl<'t> Script<'t> {
     /// The bash for a call of `name`, which stands between `before` and `after`.
-    pub(super) fn effect(&mut self, name: &str, before: Tokens<'t>, after: Tokens<'t>) -> Option<String> {
+    pub(super) fn effect(&mut self, name: &str, before: Lexemes<'t>, after: Lexemes<'t>) -> Option<String> {
         let receiver = match before {
             [.., Name("def" | "function" | "sub")] => return None,
             [rest @ .., Mark(".")] => Some(receiver(rest)),
@@ -41,56 +41,57 @@ impl<'t> Script<'t> {
             _ => (name.starts_with("unlink") || owner == "os").then_some("rm")?,
         };
         let arguments = self.arguments(after);
-        let takes_receiver = DELETES_IF_RECURSIVE.has(name) || DELETES.has(name) && self.language == Language::Ruby;
+        let takes_receiver =
+            DELETES_IF_RECURSIVE.has(name) || DELETES.has(name) && self.language == ScriptLanguage::Ruby;
         let first = value::split(arguments).next().filter(|first| !value::is_named(first));
         let target = first.or_else(|| self.option(arguments, "path")).or(receiver.filter(|_| takes_receiver))?;
         Some(command(program, &self.values(target)))
     }
 
-    fn is_shell_out(&self, name: &str, before: Tokens) -> bool {
+    fn is_shell_out(&self, name: &str, before: Lexemes) -> bool {
         let owner = if let [.., owner, Mark(".")] = before { Some(owner) } else { None };
         match name {
             "system" => matches!(owner, None | Some(Name("os" | "Kernel" | "Bun") | Group('(', _))),
             "execute" => owner == Some(&Name("os")),
             "run" | "call" => self.starts_processes && matches!(owner, None | Some(Name("subprocess" | "sp"))),
-            "exec" | "spawn" if self.language == Language::JavaScript => {
-                self.starts_processes && owner != Some(&Token::Pattern)
+            "exec" | "spawn" if self.language == ScriptLanguage::JavaScript => {
+                self.starts_processes && owner != Some(&Lexeme::Pattern)
             }
-            "exec" | "spawn" => self.language != Language::Python && owner.is_none(),
+            "exec" | "spawn" => self.language != ScriptLanguage::Python && owner.is_none(),
             _ => SHELL_OUTS.has(name),
         }
     }
 
-    fn arguments(&mut self, after: Tokens<'t>) -> Tokens<'t> {
+    fn arguments(&mut self, after: Lexemes<'t>) -> Lexemes<'t> {
         match (after, self.language) {
             ([Group('(', arguments), ..], _) => arguments,
-            (_, Language::Python | Language::JavaScript) => &[],
+            (_, ScriptLanguage::Python | ScriptLanguage::JavaScript) => &[],
             _ => self.until(after, ""),
         }
     }
 
-    fn recurses(&mut self, after: Tokens<'t>) -> bool {
+    fn recurses(&mut self, after: Lexemes<'t>) -> bool {
         let arguments = self.arguments(after);
         self.option(arguments, "recursive").is_some_and(|value| !matches!(value, [Name("false" | "FALSE"), ..]))
     }
 
     /// The value of `name=…` or `name: …`, also inside an object.
-    fn option(&mut self, arguments: Tokens<'t>, name: &str) -> Option<Tokens<'t>> {
+    fn option(&mut self, arguments: Lexemes<'t>, name: &str) -> Option<Lexemes<'t>> {
         self.spend(arguments.len()).then_some(arguments)?.iter().enumerate().find_map(|(at, token)| match token {
             Group(_, inside) => self.option(inside, name),
-            _ if *token == Name(name) || matches!(token, Token::Text(key) if key == name) => {
+            _ if *token == Name(name) || matches!(token, Lexeme::Text(key) if key == name) => {
                 Some(self.until(arguments.get(at + 2..).unwrap_or_default(), ","))
             }
             _ => None,
         })
     }
 
-    fn shell_out(&mut self, name: &str, after: Tokens<'t>) -> Option<String> {
+    fn shell_out(&mut self, name: &str, after: Lexemes<'t>) -> Option<String> {
         let arguments = Some(self.arguments(after)).filter(|arguments| !arguments.is_empty())?;
         let takes_more = match self.language {
-            Language::JavaScript => !Words("exec execSync").has(name),
-            Language::Ruby | Language::Perl => true,
-            Language::Python | Language::Php => false,
+            ScriptLanguage::JavaScript => !Words("exec execSync").has(name),
+            ScriptLanguage::Ruby | ScriptLanguage::Perl => true,
+            ScriptLanguage::Python | ScriptLanguage::Php => false,
         };
         let given = value::split(arguments).take(if takes_more { usize::MAX } else { 1 });
         let given = given.filter(|argument| !matches!(argument, [Group('{', _), ..] | [_, Mark(":"), ..]));
@@ -102,7 +103,7 @@ impl<'t> Script<'t> {
     }
 
     /// Only what comes from the environment or from a file is worth noting.
-    fn printing(&mut self, after: Tokens<'t>) -> Option<String> {
+    fn printing(&mut self, after: Lexemes<'t>) -> Option<String> {
         let values = value::split(self.arguments(after)).flat_map(|argument| self.values(argument));
         let outside = values.flat_map(|value| value.parts).filter(|part| match part {
             Part::Variable(name) => !Words("PWD TMPDIR HOME").has(name),
@@ -115,7 +116,7 @@ impl<'t> Script<'t> {
 }
 
 /// The expression that `tokens` end with: `Path("a")` before the `.unlink()`.
-fn receiver<'t>(tokens: Tokens<'t>) -> Tokens<'t> {
-    let is_part = |token: &&Token| matches!(token, Name(_) | Mark(".") | Group('(', _));
+fn receiver<'t>(tokens: Lexemes<'t>) -> Lexemes<'t> {
+    let is_part = |token: &&Lexeme| matches!(token, Name(_) | Mark(".") | Group('(', _));
     &tokens[tokens.len() - tokens.iter().rev().take(MAX_RECEIVER).take_while(is_part).count()..]
 }

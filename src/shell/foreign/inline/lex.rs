@@ -1,12 +1,12 @@
 //! Tokens of the scripting languages, exact enough to tell code from strings, comments and patterns.
 
-use super::Language::{self, JavaScript, Perl, Php, Python, Ruby};
+use super::ScriptLanguage::{self, JavaScript, Perl, Php, Python, Ruby};
 use crate::shell::Cause;
 use crate::shell::scanner::Scanner;
 use crate::words::Words;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Token<'a> {
+pub enum Lexeme<'a> {
     /// Without the `$` of Perl and PHP.
     Name(&'a str),
     Text(String),
@@ -15,18 +15,18 @@ pub enum Token<'a> {
     /// `->` and `::` appear as `.`.
     Mark(&'a str),
     /// An opening bracket, and all up to its partner.
-    Group(char, Vec<Token<'a>>),
+    Group(char, Vec<Lexeme<'a>>),
 }
 
-type Tokens<'a> = Result<Vec<Token<'a>>, Cause>;
+type Lexed<'a> = Result<Vec<Lexeme<'a>>, Cause>;
 
 /// A string with interpolation becomes a sum in parentheses, and backticks become a call of `system`.
-pub fn tokens(source: &str, language: Language) -> Tokens<'_> {
+pub fn tokens(source: &str, language: ScriptLanguage) -> Lexed<'_> {
     Scanner { rest: source, depth: 0, state: language }.code()
 }
 
-impl<'a> Scanner<'a, Language> {
-    fn code(&mut self) -> Tokens<'a> {
+impl<'a> Scanner<'a, ScriptLanguage> {
+    fn code(&mut self) -> Lexed<'a> {
         let (language, mut tokens) = (self.state, Vec::new());
         let has_slashes = matches!(language, JavaScript | Php);
         while let Some(c) = self.peek() {
@@ -35,13 +35,13 @@ impl<'a> Scanner<'a, Language> {
             } else if has_slashes && self.eat("/*") {
                 self.rest = self.rest.split_once("*/").map_or("", |(_, after)| after);
             } else if self.eat_any(&["->", "::", "?."]).is_some() {
-                tokens.push(Token::Mark("."));
+                tokens.push(Lexeme::Mark("."));
             } else if let Some(operator) = self.eat_any(&["==", "!=", "=>", "<=", ">=", "||", "??", "+="]) {
-                tokens.push(Token::Mark(operator));
+                tokens.push(Lexeme::Mark(operator));
             } else if let Some(close) = self.shell_quote() {
                 tokens.extend([
-                    Token::Name("system"),
-                    Token::Group('(', vec![self.quoted(close, self.opener(), false)?]),
+                    Lexeme::Name("system"),
+                    Lexeme::Group('(', vec![self.quoted(close, self.opener(), false)?]),
                 ]);
             } else if is_name_part(c) || matches!(c, '\'' | '"' | '`') {
                 tokens.push(self.word()?);
@@ -53,7 +53,7 @@ impl<'a> Scanner<'a, Language> {
                         tokens.push(self.pattern('/'))
                     }
                     " " | "\t" | "\r" => {}
-                    mark => tokens.push(Token::Mark(mark)),
+                    mark => tokens.push(Lexeme::Mark(mark)),
                 }
             }
         }
@@ -61,10 +61,10 @@ impl<'a> Scanner<'a, Language> {
     }
 
     /// Only in braces does a line's end end a statement.
-    fn group(&mut self, opener: char) -> Result<Token<'a>, Cause> {
+    fn group(&mut self, opener: char) -> Result<Lexeme<'a>, Cause> {
         let mut inside = self.nested(Self::code)?;
-        inside.retain(|token| opener == '{' || *token != Token::Mark("\n"));
-        Ok(Token::Group(opener, inside))
+        inside.retain(|token| opener == '{' || *token != Lexeme::Mark("\n"));
+        Ok(Lexeme::Group(opener, inside))
     }
 
     /// Takes the start of a quoted shell line, and returns what will end it.
@@ -83,7 +83,7 @@ impl<'a> Scanner<'a, Language> {
     }
 
     /// A name, or a string with its prefix.
-    fn word(&mut self) -> Result<Token<'a>, Cause> {
+    fn word(&mut self) -> Result<Lexeme<'a>, Cause> {
         let (language, name) = (self.state, self.take_while(is_name_part));
         let quotes: &[_] = match language {
             Python if name.is_empty() || Words("r f b u rb br rf fr").has(name) => &["'''", "\"\"\"", "'", "\"", "`"],
@@ -100,18 +100,18 @@ impl<'a> Scanner<'a, Language> {
         }
         Ok(match (language, name, self.peek()) {
             (JavaScript, "require", _) if self.eat_any(&["('rimraf')", "(\"rimraf\")"]).is_some() => {
-                Token::Name("rimraf")
+                Lexeme::Name("rimraf")
             }
             (Perl, "s" | "y" | "tr" | "m" | "qr", Some(delimiter @ ('/' | '|' | '#' | '!'))) => {
                 self.next_char();
                 let pattern = self.pattern(delimiter);
                 if matches!(name, "m" | "qr") { pattern } else { self.pattern(delimiter) }
             }
-            _ => Token::Name(name.trim_start_matches('$')),
+            _ => Lexeme::Name(name.trim_start_matches('$')),
         })
     }
 
-    fn pattern(&mut self, delimiter: char) -> Token<'a> {
+    fn pattern(&mut self, delimiter: char) -> Lexeme<'a> {
         let mut in_class = false;
         while let Some(c) = self.next_char().filter(|&c| c != '\n' && (c != delimiter || in_class)) {
             match c {
@@ -120,7 +120,7 @@ impl<'a> Scanner<'a, Language> {
                 _ => {}
             }
         }
-        Token::Pattern
+        Lexeme::Pattern
     }
 
     /// What starts code inside a string.
@@ -133,14 +133,14 @@ impl<'a> Scanner<'a, Language> {
         })
     }
 
-    fn quoted(&mut self, close: &str, opener: Option<&str>, is_raw: bool) -> Result<Token<'a>, Cause> {
+    fn quoted(&mut self, close: &str, opener: Option<&str>, is_raw: bool) -> Result<Lexeme<'a>, Cause> {
         let (mut sum, mut text) = (Vec::new(), String::new());
         while !self.eat(close) {
             if opener == Some("{") && self.eat("{{") {
                 text.push('{');
             } else if opener.is_some_and(|opener| self.eat(opener)) {
-                let code = if opener == Some("$") { Token::Group('(', self.variable()) } else { self.group('(')? };
-                sum.extend([Token::Text(std::mem::take(&mut text)), Token::Mark("+"), code, Token::Mark("+")]);
+                let code = if opener == Some("$") { Lexeme::Group('(', self.variable()) } else { self.group('(')? };
+                sum.extend([Lexeme::Text(std::mem::take(&mut text)), Lexeme::Mark("+"), code, Lexeme::Mark("+")]);
             } else {
                 match self.next_char() {
                     Some('\\') => match self.next_char() {
@@ -153,16 +153,16 @@ impl<'a> Scanner<'a, Language> {
                 }
             }
         }
-        sum.push(Token::Text(text));
-        Ok(<[Token; 1]>::try_from(sum).map_or_else(|sum| Token::Group('(', sum), |[text]| text))
+        sum.push(Lexeme::Text(text));
+        Ok(<[Lexeme; 1]>::try_from(sum).map_or_else(|sum| Lexeme::Group('(', sum), |[text]| text))
     }
 
     /// The `name` or `name{key}` behind a `$` in a string.
-    fn variable(&mut self) -> Vec<Token<'a>> {
+    fn variable(&mut self) -> Vec<Lexeme<'a>> {
         let is_part = |c: char| c.is_alphanumeric() || c == '_';
-        let mut tokens = vec![Token::Name(self.take_while(is_part))];
+        let mut tokens = vec![Lexeme::Name(self.take_while(is_part))];
         if self.eat("{") {
-            tokens.push(Token::Group('{', vec![Token::Name(self.take_while(is_part))]));
+            tokens.push(Lexeme::Group('{', vec![Lexeme::Name(self.take_while(is_part))]));
             self.eat("}");
         }
         tokens
@@ -170,10 +170,10 @@ impl<'a> Scanner<'a, Language> {
 }
 
 /// Whether a slash after `tokens` starts a pattern, and does not divide.
-fn expects_value(tokens: &[Token]) -> bool {
+fn expects_value(tokens: &[Lexeme]) -> bool {
     match tokens.last() {
-        Some(Token::Name(name)) => Words("if unless return and or not split grep when while").has(name),
-        Some(Token::Mark(_) | Token::Group('{', _)) | None => true,
+        Some(Lexeme::Name(name)) => Words("if unless return and or not split grep when while").has(name),
+        Some(Lexeme::Mark(_) | Lexeme::Group('{', _)) | None => true,
         Some(_) => false,
     }
 }

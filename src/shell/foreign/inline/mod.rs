@@ -9,10 +9,10 @@ use std::collections::HashMap;
 use super::text::Text;
 use crate::shell::options::Options;
 use crate::shell::{Cause, MAX_BYTES, Word};
-use lex::Token::{self, Group, Mark, Name};
+use lex::Lexeme::{self, Group, Mark, Name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
+pub enum ScriptLanguage {
     Python,
     JavaScript,
     Ruby,
@@ -26,26 +26,26 @@ pub enum Code {
 }
 
 /// Where `program` gets its code, if it is an interpreter and the code is not a file.
-pub fn code(program: &str, args: &[Word]) -> Option<(Language, Code)> {
+pub fn code(program: &str, args: &[Word]) -> Option<(ScriptLanguage, Code)> {
     let (language, inline, valued) = match program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-        "python" | "py" | "pypy" => (Language::Python, "-c", "-c -m -W -X"),
+        "python" | "py" | "pypy" => (ScriptLanguage::Python, "-c", "-c -m -W -X"),
         "node" | "nodejs" | "bun" | "deno" | "tsx" | "ts-node" => {
-            (Language::JavaScript, "-e -p -pe --eval --print", "-e -p -pe --eval --print -r --require --import")
+            (ScriptLanguage::JavaScript, "-e -p -pe --eval --print", "-e -p -pe --eval --print -r --require --import")
         }
-        "ruby" => (Language::Ruby, "-e", "-e -r -I"),
-        "perl" => (Language::Perl, "-e -E", "-e -E -M -m -I"),
-        "php" => (Language::Php, "-r", "-r -d"),
+        "ruby" => (ScriptLanguage::Ruby, "-e", "-e -r -I"),
+        "perl" => (ScriptLanguage::Perl, "-e -E", "-e -E -M -m -I"),
+        "php" => (ScriptLanguage::Php, "-r", "-r -d"),
         // These write calls, strings and named arguments as Python does.
-        "Rscript" | "julia" | "lua" => (Language::Python, "-e", "-e"),
+        "Rscript" | "julia" | "lua" => (ScriptLanguage::Python, "-e", "-e"),
         // Awk spells a shell-out as Perl does, and nothing else in it matters here.
         "awk" | "gawk" | "mawk" => {
             let script = args.iter().find(|arg| arg.head().contains("system("))?;
-            return Some((Language::Perl, Code::Given(script.clone())));
+            return Some((ScriptLanguage::Perl, Code::Given(script.clone())));
         }
         _ => return None,
     };
     let mut options = Options::leading(args, valued);
-    if language == Language::Python && options.rest.get(1).is_some_and(|word| word.head() == "shell") {
+    if language == ScriptLanguage::Python && options.rest.get(1).is_some_and(|word| word.head() == "shell") {
         // Django's `manage.py shell` takes code as Python itself does.
         options = Options::leading(options.rest.get(2..)?, valued);
     }
@@ -59,13 +59,13 @@ pub fn code(program: &str, args: &[Word]) -> Option<(Language, Code)> {
         return (reads_input && !options.has("-m")).then_some((language, Code::OnInput));
     }
     let mut code = Word::join(&lines, "\n");
-    if language == Language::JavaScript && options.has("-p -pe --print") {
+    if language == ScriptLanguage::JavaScript && options.has("-p -pe --print") {
         code = Word::join(&["console.log(".into(), code, ")".into()], "\n");
     }
     Some((language, Code::Given(code)))
 }
 
-pub fn translate(source: &str, language: Language) -> Result<String, Cause> {
+pub fn translate(source: &str, language: ScriptLanguage) -> Result<String, Cause> {
     let tokens = lex::tokens(source, language)?;
     let mentions = |signs: &[&str]| signs.iter().any(|sign| source.contains(sign));
     let mut script = Script {
@@ -82,10 +82,10 @@ pub fn translate(source: &str, language: Language) -> Result<String, Cause> {
     Ok(script.bash)
 }
 
-type Tokens<'t> = &'t [Token<'t>];
+type Lexemes<'t> = &'t [Lexeme<'t>];
 
 struct Script<'t> {
-    language: Language,
+    language: ScriptLanguage,
     starts_processes: bool,
     has_fs_extra: bool,
     has_scratch_database: bool,
@@ -98,12 +98,12 @@ struct Script<'t> {
 
 impl<'t> Script<'t> {
     /// Goes through every token in order, whichever branch or function it is in.
-    fn scan(&mut self, tokens: Tokens<'t>, is_bracketed: bool) {
+    fn scan(&mut self, tokens: Lexemes<'t>, is_bracketed: bool) {
         for (at, token) in tokens.iter().enumerate() {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
             match token {
                 Name(name) => {
-                    let is_keyword_argument = is_bracketed && self.language == Language::Python;
+                    let is_keyword_argument = is_bracketed && self.language == ScriptLanguage::Python;
                     if before.last() != Some(&Mark(".")) && !(is_keyword_argument && value::is_named(&tokens[at..])) {
                         self.bind(name, after);
                     }
@@ -121,17 +121,17 @@ impl<'t> Script<'t> {
     }
 
     /// The start of `tokens`, up to the end of the statement or to the mark `stop`.
-    fn until(&mut self, tokens: Tokens<'t>, stop: &str) -> Tokens<'t> {
+    fn until(&mut self, tokens: Lexemes<'t>, stop: &str) -> Lexemes<'t> {
         let end = tokens.iter().position(|token| match token {
             _ if !self.spend(1) => true,
             Mark(mark) => [";", "\n", stop].contains(mark),
-            Name("if" | "unless") => self.language != Language::Python,
+            Name("if" | "unless") => self.language != ScriptLanguage::Python,
             _ => matches!(token, Name("for" | "as")),
         });
         &tokens[..end.unwrap_or(tokens.len())]
     }
 
-    fn value_until(&mut self, tokens: Tokens<'t>, stop: &str) -> Vec<Text> {
+    fn value_until(&mut self, tokens: Lexemes<'t>, stop: &str) -> Vec<Text> {
         let expression = self.until(tokens, stop);
         self.values(expression)
     }
@@ -142,13 +142,13 @@ impl<'t> Script<'t> {
     }
 
     /// Notes an assignment or a loop variable. One that gets two values is unknown, whichever branch is taken.
-    fn bind(&mut self, name: &'t str, after: Tokens<'t>) {
+    fn bind(&mut self, name: &'t str, after: Lexemes<'t>) {
         let values = match after {
             [Mark("="), value @ ..] => self.value_until(value, ","),
             [Mark("+="), ..] => vec![Text::unknown()],
             [Name("in"), items @ ..] => self.value_until(items, ":").into_iter().map(value::item_of).collect(),
             [Name("of"), items @ ..] => self.value_until(items, ":"),
-            [Name("as"), Name(alias), ..] if self.language == Language::Python => {
+            [Name("as"), Name(alias), ..] if self.language == ScriptLanguage::Python => {
                 self.aliases.insert(alias, name);
                 return;
             }
@@ -166,9 +166,9 @@ impl<'t> Script<'t> {
     }
 
     /// Notes the variable of `[f(x) for x in items]`, which is used before it is named, and of `[…].forEach(x => …)`.
-    fn bind_items(&mut self, tokens: Tokens<'t>) {
+    fn bind_items(&mut self, tokens: Lexemes<'t>) {
         match tokens {
-            [Group(_, inside), ..] if self.language == Language::Python => {
+            [Group(_, inside), ..] if self.language == ScriptLanguage::Python => {
                 let clause = inside.iter().position(|token| *token == Name("for")).map_or(&[][..], |at| &inside[at..]);
                 if let Some(at) = clause.iter().position(|token| *token == Name("in"))
                     && let Some(Name(name)) = clause[..at].last()

@@ -1,7 +1,7 @@
 //! The value of an expression, as far as literals, path helpers and the environment tell it.
 
-use super::lex::Token::{self, Group, Mark, Name};
-use super::{Language, Script, Tokens};
+use super::lex::Lexeme::{self, Group, Mark, Name};
+use super::{Lexemes, Script, ScriptLanguage};
 use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command};
 use crate::words::Words;
@@ -50,18 +50,18 @@ fn join(parts: impl IntoIterator<Item = Text>, restarts: bool) -> Text {
 }
 
 /// The comma-separated items of a list.
-pub fn split<'t>(list: Tokens<'t>) -> impl Iterator<Item = Tokens<'t>> {
+pub fn split<'t>(list: Lexemes<'t>) -> impl Iterator<Item = Lexemes<'t>> {
     list.split(|token| *token == Mark(",")).filter(|item| !item.is_empty())
 }
 
 /// Whether an argument is given by its name, as in `cwd=…`.
-pub fn is_named(argument: Tokens) -> bool {
+pub fn is_named(argument: Lexemes) -> bool {
     argument.get(1) == Some(&Mark("="))
 }
 
 impl<'t> Script<'t> {
     /// One value, or several for a list.
-    pub(super) fn values(&mut self, mut tokens: Tokens<'t>) -> Vec<Text> {
+    pub(super) fn values(&mut self, mut tokens: Lexemes<'t>) -> Vec<Text> {
         let mut values = self.term(&mut tokens);
         while let Some(operator) = tokens.split_off_first() {
             let left = single(values);
@@ -76,18 +76,18 @@ impl<'t> Script<'t> {
     }
 
     /// Takes a literal, a name or a group, with the calls, members and subscripts that follow it.
-    fn term(&mut self, tokens: &mut Tokens<'t>) -> Vec<Text> {
+    fn term(&mut self, tokens: &mut Lexemes<'t>) -> Vec<Text> {
         while let [Name("new" | "await") | Mark("%"), rest @ ..] = tokens {
             *tokens = rest;
         }
         let mut previous = if let Some(Name(name)) = tokens.first() { name } else { "" };
         let mut values = match tokens.split_off_first().filter(|_| self.spend(1)) {
-            Some(Token::Text(text)) if self.spend(text.len()) => vec![text.as_str().into()],
+            Some(Lexeme::Text(text)) if self.spend(text.len()) => vec![text.as_str().into()],
             Some(Group('(' | '[', inside)) => self.items(inside),
             Some(Name(name)) => self.access(None, "", name, tokens),
             _ => return unknown(),
         };
-        let dot_joins = matches!(self.language, Language::Perl | Language::Php);
+        let dot_joins = matches!(self.language, ScriptLanguage::Perl | ScriptLanguage::Php);
         loop {
             values = match *tokens {
                 [Mark("."), Name(name), rest @ ..] if !dot_joins => {
@@ -107,7 +107,7 @@ impl<'t> Script<'t> {
         }
     }
 
-    fn items(&mut self, list: Tokens<'t>) -> Vec<Text> {
+    fn items(&mut self, list: Lexemes<'t>) -> Vec<Text> {
         if !self.spend(list.len()) {
             return unknown();
         }
@@ -115,7 +115,7 @@ impl<'t> Script<'t> {
     }
 
     /// `previous` is the name before this one in a chain of members.
-    fn access(&mut self, owner: Option<Text>, previous: &str, name: &str, rest: &mut Tokens<'t>) -> Vec<Text> {
+    fn access(&mut self, owner: Option<Text>, previous: &str, name: &str, rest: &mut Lexemes<'t>) -> Vec<Text> {
         if let [Group('(', arguments), after @ ..] = *rest {
             *rest = after;
             let args = self.items(arguments);
@@ -164,7 +164,7 @@ impl<'t> Script<'t> {
             ("dotenv_values", None) => Text::output(DOTENV),
             ("Path", None) => ".".into(),
             ("join", _) if is_method => Text::unknown(),
-            ("join", _) => join(args, self.language == Language::Python),
+            ("join", _) => join(args, self.language == ScriptLanguage::Python),
             ("Path" | "joinpath" | "resolve", _) => join(owner.into_iter().chain(args), true),
             ("glob" | "iglob" | "globSync", _) => join(owner.into_iter().chain(args), true).with_wildcards(),
             ("rglob", Some(folder)) => join([folder, "**".into()].into_iter().chain(args), true).with_wildcards(),

@@ -12,7 +12,7 @@ const VALUED: &str = "path literalpath lp pspath filepath pattern filter include
 const SWITCHES: &str = "recurse force whatif confirm file directory quiet raw list append verbose wait";
 const PATH: &str = "path literalpath lp pspath filepath";
 
-pub enum Argument {
+pub enum CmdletArgument {
     /// `-Name`, or `-Name:value`.
     Flag(String, Option<Vec<Text>>),
     Values(Vec<Text>),
@@ -22,8 +22,8 @@ pub enum Argument {
     },
 }
 
-pub struct Stage<'a> {
-    pub arguments: &'a [Argument],
+pub struct CmdletCall<'a> {
+    pub arguments: &'a [CmdletArgument],
     pub is_fed: bool,
     /// Its output may go to another command.
     pub is_piped: bool,
@@ -39,12 +39,12 @@ struct Bound<'a> {
 }
 
 impl<'a> Bound<'a> {
-    fn new(arguments: &'a [Argument]) -> Self {
+    fn new(arguments: &'a [CmdletArgument]) -> Self {
         let mut bound = Self::default();
         let mut pending = None;
         for argument in arguments {
             match (argument, pending.take()) {
-                (Argument::Flag(flag, value), _) => {
+                (CmdletArgument::Flag(flag, value), _) => {
                     let written = flag.trim_start_matches('-').to_lowercase();
                     let complete =
                         |names: &'static str| names.split_whitespace().find(|name| name.starts_with(&written));
@@ -56,12 +56,13 @@ impl<'a> Bound<'a> {
                         (switch, ..) => bound.switches.push(switch.map_or(written, str::to_owned)),
                     }
                 }
-                (Argument::Values(values), Some(name)) => bound.named.push((name, values)),
-                (Argument::Values(values), None) => match values.first().map(|value| value.head().to_lowercase()) {
+                (CmdletArgument::Values(values), Some(name)) => bound.named.push((name, values)),
+                (CmdletArgument::Values(values), None) => match values.first().map(|value| value.head().to_lowercase())
+                {
                     Some(switch) if Words("/s /q /f --recursive --force").has(&switch) => bound.switches.push(switch),
                     _ => bound.positional.push(values),
                 },
-                (Argument::Block { bash, first_string }, _) => bound.blocks.push((bash, first_string.as_ref())),
+                (CmdletArgument::Block { bash, first_string }, _) => bound.blocks.push((bash, first_string.as_ref())),
             }
         }
         bound
@@ -99,7 +100,7 @@ pub fn path(text: &Text) -> Text {
     text.clone().with_slashes().with_home().with_wildcards()
 }
 
-impl Stage<'_> {
+impl CmdletCall<'_> {
     pub fn twin(&self, name: &Text) -> String {
         let mut bound = Bound::new(self.arguments);
         let written = name.literal().unwrap_or_default().to_lowercase();
@@ -243,12 +244,14 @@ impl Stage<'_> {
         let mut blocks = String::new();
         for argument in self.arguments {
             line = match argument {
-                Argument::Flag(flag, None) => line + " " + flag,
-                Argument::Flag(flag, Some(values)) => format!("{line} {flag}:{}", command("", values).trim_start()),
-                Argument::Values(values) => {
+                CmdletArgument::Flag(flag, None) => line + " " + flag,
+                CmdletArgument::Flag(flag, Some(values)) => {
+                    format!("{line} {flag}:{}", command("", values).trim_start())
+                }
+                CmdletArgument::Values(values) => {
                     line + &command("", &values.iter().map(native_argument).collect::<Vec<_>>())
                 }
-                Argument::Block { bash, .. } => {
+                CmdletArgument::Block { bash, .. } => {
                     blocks += &format!("\n{bash}");
                     line
                 }

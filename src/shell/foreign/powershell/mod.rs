@@ -8,7 +8,7 @@ use super::text::{Text, command, print};
 use crate::shell::Cause;
 use crate::shell::scanner::Scanner;
 use crate::words::Words;
-use cmdlet::{Argument, Stage};
+use cmdlet::{CmdletArgument, CmdletCall};
 pub use launch::script;
 
 /// Each is held several times over on its way to bash.
@@ -18,7 +18,7 @@ type Bash = Result<String, Cause>;
 
 /// The bash for as much as could be read, and the rest with the reason why it could not.
 pub fn translate(source: &str) -> (String, Option<(&str, Cause)>) {
-    let mut parser = Parser { rest: source, depth: 0, state: PowerShell };
+    let mut parser = PowerShellParser { rest: source, depth: 0, state: PowerShell };
     let mut bash = String::new();
     while parser.skip_separators() {
         let start = parser.rest;
@@ -32,9 +32,9 @@ pub fn translate(source: &str) -> (String, Option<(&str, Cause)>) {
 
 struct PowerShell;
 
-type Parser<'a> = Scanner<'a, PowerShell>;
+type PowerShellParser<'a> = Scanner<'a, PowerShell>;
 
-impl Parser<'_> {
+impl PowerShellParser<'_> {
     fn skip_blanks(&mut self) {
         loop {
             self.take_while(|c| c.is_whitespace() && c != '\n');
@@ -249,10 +249,10 @@ impl Parser<'_> {
         }
         let is_piped = self.at_pipe() || self.depth > 0;
         let bash = match arguments.split_first() {
-            Some((Argument::Values(name), arguments)) => {
-                Stage { arguments, is_fed, is_piped }.twin(name.first().unwrap_or(&Text::unknown()))
+            Some((CmdletArgument::Values(name), arguments)) => {
+                CmdletCall { arguments, is_fed, is_piped }.twin(name.first().unwrap_or(&Text::unknown()))
             }
-            Some((Argument::Block { bash, .. }, _)) => format!("{{ {bash}\n}}"),
+            Some((CmdletArgument::Block { bash, .. }, _)) => format!("{{ {bash}\n}}"),
             _ => ":".to_owned(),
         };
         Ok(bash + &redirections)

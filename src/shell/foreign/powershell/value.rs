@@ -1,7 +1,7 @@
 //! PowerShell's strings, variables, expressions and arguments.
 
-use super::cmdlet::{Argument, path};
-use super::{Parser, PowerShell};
+use super::cmdlet::{CmdletArgument, path};
+use super::{PowerShell, PowerShellParser};
 use crate::shell::Cause;
 use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command, windows_variable};
@@ -11,7 +11,7 @@ use crate::words::Words;
 /// Members that leave a path or a value as it is.
 const TRANSPARENT: Words = Words("fullname path providerpath pspath value content tostring trim");
 
-impl<'a> Parser<'a> {
+impl<'a> PowerShellParser<'a> {
     pub(super) fn at_expression(&self) -> bool {
         let number = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
         self.rest.starts_with(['$', '"', '\'', '(', '[', '@', '!', '-', '{'])
@@ -27,43 +27,43 @@ impl<'a> Parser<'a> {
             let joins = self.eat("+");
             self.skip_blanks();
             match self.argument()? {
-                Argument::Values(more) => {
+                CmdletArgument::Values(more) => {
                     let mut more = more.into_iter();
                     if let Some(last) = values.last_mut().filter(|_| joins) {
                         last.append(&more.next().unwrap_or_default());
                     }
                     values.extend(more);
                 }
-                Argument::Flag(flag, _) if flag.eq_ignore_ascii_case("-join") => {}
-                Argument::Flag(flag, _) => {
+                CmdletArgument::Flag(flag, _) if flag.eq_ignore_ascii_case("-join") => {}
+                CmdletArgument::Flag(flag, _) => {
                     is_test = true;
                     values.push(flag.to_lowercase().as_str().into());
                 }
-                Argument::Block { bash, .. } => blocks += &format!("; {{ {bash}\n}}"),
+                CmdletArgument::Block { bash, .. } => blocks += &format!("; {{ {bash}\n}}"),
             }
         }
         let test = (is_test || !blocks.is_empty()).then(|| format!("{{ {} ]]{blocks}; }}", command("[[ ", &values)));
         Ok((values, test))
     }
 
-    pub(super) fn argument(&mut self) -> Result<Argument, Cause> {
+    pub(super) fn argument(&mut self) -> Result<CmdletArgument, Cause> {
         let start = self.rest;
         if self.rest.starts_with('{') {
             let bash = self.block()?;
             let first_string = self.since(start).split(['\'', '"']).nth(1).map(Text::from);
-            return Ok(Argument::Block { bash, first_string });
+            return Ok(CmdletArgument::Block { bash, first_string });
         }
         if self.eat("-") {
             let flag = format!("-{}", self.take_while(char::is_alphabetic));
             if flag.len() > 1 && self.eat(":") {
                 self.skip_blanks();
-                return Ok(Argument::Flag(flag, Some(self.list()?)));
+                return Ok(CmdletArgument::Flag(flag, Some(self.list()?)));
             } else if flag.len() > 1 && !self.rest.starts_with(|c: char| !c.is_whitespace() && !";|)}(".contains(c)) {
-                return Ok(Argument::Flag(flag, None));
+                return Ok(CmdletArgument::Flag(flag, None));
             }
             self.rest = start;
         }
-        self.list().map(Argument::Values)
+        self.list().map(CmdletArgument::Values)
     }
 
     fn list(&mut self) -> Result<Vec<Text>, Cause> {
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
             let piece = match c {
                 '@' if self.eat("'") => self.through("\n'@")?.trim_start().into(),
                 '@' if self.eat("\"") => {
-                    Parser { rest: self.through("\n\"@")?.trim_start(), depth: self.depth, state: PowerShell }
+                    PowerShellParser { rest: self.through("\n\"@")?.trim_start(), depth: self.depth, state: PowerShell }
                         .expanding(None)?
                 }
                 '@' if self.eat("{") => format!("@{{{}}}", self.through("}")?).as_str().into(),
