@@ -157,13 +157,14 @@ impl<'a, A: Argument> Options<'a, A> {
         // In `cut -d=` the sign is the value.
         let attached = if name.len() == 2 && attached == Some("") && arg.is_plain() { Some("=") } else { attached };
         let takes = grammar.takes(name, attached.or(next));
-        if takes == Takes::Unknown && !text.starts_with('-') {
-            return None;
-        }
-        self.rest = behind;
+        let unread = std::mem::replace(&mut self.rest, behind);
         if takes == Takes::Unknown && text == "--" {
             self.separator = Some(self.operands.len());
         } else if takes != Takes::Unknown || !self.read_bundle(arg, grammar) {
+            if takes == Takes::Unknown && !text.starts_with('-') {
+                self.rest = unread;
+                return None;
+            }
             self.push(name, attached.or((takes == Takes::Value && !arg.is_plain()).then_some("")), takes);
             return Some(if attached.is_some() { Takes::Nothing } else { takes });
         }
@@ -174,7 +175,7 @@ impl<'a, A: Argument> Options<'a, A> {
     fn read_bundle(&mut self, arg: &'a A, grammar: &impl Grammar) -> bool {
         let (text, before) = (arg.head(), self.flags.len());
         for (at, letter) in text.bytes().enumerate().skip(1) {
-            let (Some(name), Some(tail)) = (short_flag(letter), text.get(at + 1..)) else { break };
+            let (Some(name), Some(tail)) = (short_flag(text, letter), text.get(at + 1..)) else { break };
             let attached = Some(tail).filter(|_| !tail.is_empty() || !arg.is_plain());
             match grammar.takes(name, attached.or(self.rest.first().map(A::head))) {
                 Takes::Nothing => self.push(name, None, Takes::Nothing),
@@ -241,17 +242,18 @@ impl Options<'_, Word> {
     }
 }
 
-/// `-x` for `x`, with no allocation, since a bundle may be as long as the line. A dash is no letter.
-fn short_flag(letter: u8) -> Option<&'static str> {
-    static NAMES: [[u8; 2]; 128] = {
-        let (mut names, mut letter) = ([[b'-'; 2]; 128], 0);
-        while letter < names.len() {
-            names[letter][1] = letter as u8;
+/// `-x` for the `x` in `bundle`, or `+x` as in `set +ex`. It allocates nothing, as a bundle may be as long as the line.
+fn short_flag(bundle: &str, letter: u8) -> Option<&'static str> {
+    static NAMES: [[u8; 4]; 128] = {
+        let (mut names, mut letter) = ([[0; 4]; 128], 0);
+        while letter < 128 {
+            names[letter as usize] = [b'-', letter, b'+', letter];
             letter += 1;
         }
         names
     };
-    str::from_utf8(NAMES.get(usize::from(letter))?).ok().filter(|name| *name != "--")
+    let names = NAMES.get(usize::from(letter)).filter(|_| letter != b'-')?;
+    str::from_utf8(names.chunks(2).find(|name| bundle.as_bytes().first() == name.first())?).ok()
 }
 
 #[cfg(test)]
@@ -290,12 +292,12 @@ mod tests {
     fn a_grammar_decides_what_is_a_flag_and_what_is_a_bundle() {
         let grammar = |name: &str, value: Option<&str>| match name {
             "-k" if value.is_some_and(|value| !value.starts_with('-')) => Takes::Value,
-            "-k" | "-q" | "-short" | "--" | "+nightly" => Takes::Nothing,
+            "-k" | "-q" | "-short" | "--" | "+nightly" | "+e" | "+x" => Takes::Nothing,
             _ => Takes::Unknown,
         };
         assert_eq!(read("-qk a -qkb -k -q", grammar), "-q -k=a -q -k=b -k -q |");
         assert_eq!(read("-short a -quick b -Dx=1 c", grammar), "-short -quick -Dx=1 | a b? c");
-        assert_eq!(read("+nightly a -- -q", grammar), "+nightly -- -q | a");
+        assert_eq!(read("+nightly +ex +eq a -- -q", grammar), "+nightly +e +x -- -q | +eq a");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::printed::printf;
 use super::proof::{ExitFlow, Proof};
 use super::state::{ShellState, path_word};
 use super::{TrapEvent, Walker};
-use crate::shell::options::Options;
+use crate::shell::options::{Options, Takes};
 use crate::shell::syntax::is_name;
 use crate::shell::{Input, Part, Status, Word};
 
@@ -134,37 +134,21 @@ impl Walker<'_> {
     }
 
     fn set(&mut self, args: &[Word]) {
-        let (flags, operands) = self.shell_flags(args);
-        if !operands.is_empty() || flags.contains('-') {
-            self.state.set(ARGUMENTS, operands.to_vec().into());
+        let options = shell_options(args);
+        self.apply_options(&options);
+        if !options.rest.is_empty() || options.separator.is_some() {
+            self.state.set(ARGUMENTS, options.rest.to_vec().into());
         }
     }
 
-    /// Applies the options that `set` and a shell's command line share. Returns the letters seen, and the operands.
-    pub(super) fn shell_flags<'w>(&mut self, mut args: &'w [Word]) -> (String, &'w [Word]) {
-        let mut seen = String::new();
-        while let Some(flag) = args.first().and_then(Word::literal).filter(|flag| flag.starts_with(['-', '+'])) {
-            args.split_off_first();
-            let on = flag.starts_with('-');
-            match flag {
-                "--" | "-" => return (seen + "-", args),
-                "--rcfile" | "--init-file" => drop(args.split_off_first()),
-                "--command" => seen.push('c'),
-                _ if flag.starts_with("--") => {}
-                _ => {
-                    for letter in flag.chars().skip(1) {
-                        let long =
-                            if matches!(letter, 'o' | 'O') { args.split_off_first().map(Word::head) } else { None };
-                        match (letter, long) {
-                            ('e', _) | (_, Some("errexit")) => self.state.errexit = on,
-                            (_, Some("pipefail")) => self.state.pipefail = on,
-                            _ => seen.push(letter),
-                        }
-                    }
-                }
+    pub(super) fn apply_options(&mut self, options: &Options<Word>) {
+        for flag in &options.flags {
+            match (flag.name, flag.value) {
+                ("-e" | "+e", _) | (_, Some("errexit")) => self.state.errexit = flag.name.starts_with('-'),
+                (_, Some("pipefail")) => self.state.pipefail = flag.name.starts_with('-'),
+                _ => {}
             }
         }
-        (seen, args)
     }
 
     fn read(&mut self, builtin: &str, args: &[Word]) {
@@ -193,6 +177,15 @@ impl Walker<'_> {
             Input::Inherited => Part::Unknown.into(),
         }
     }
+}
+
+/// The options that `set` and a shell's command line share.
+pub fn shell_options(args: &[Word]) -> Options<'_, Word> {
+    Options::leading(args, |name: &str, _: Option<&str>| match name.as_bytes() {
+        [b'-' | b'+', b'o' | b'O'] | b"--rcfile" | b"--init-file" => Takes::Value,
+        [b'-' | b'+', letter] if *letter != b'-' => Takes::Nothing,
+        _ => Takes::Unknown,
+    })
 }
 
 /// Jumps away with `outcome`: the state goes on at `target`, and what follows here is not reached.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Walker;
+use super::builtin::shell_options;
 use super::parameter::ARGUMENTS;
 use super::proof::{ExitFlow, Proof};
 use crate::shell::options::Options;
@@ -165,19 +166,18 @@ impl Walker<'_> {
 
     /// A shell whose script is unknown, such as a file or a download, stays a command.
     fn shell(&mut self, shell: &str, args: &[Word]) -> bool {
-        let entry = self.state.clone();
-        let (flags, operands) = self.shell_flags(args);
-        self.state = entry;
-        let from_input = !flags.contains('c') && (operands.is_empty() || flags.contains('s'));
+        let options = shell_options(args);
+        let (operands, is_inline) = (options.rest, options.has("-c --command"));
+        let from_input = !is_inline && (operands.is_empty() || options.has("-s"));
         let (script, arguments) = match operands.first() {
             _ if from_input => (self.input_text(), operands),
-            Some(script) if flags.contains('c') => (Some(script.clone()), operands.get(2..).unwrap_or_default()),
+            Some(script) if is_inline => (Some(script.clone()), operands.get(2..).unwrap_or_default()),
             file => (file.and_then(|file| self.stream_text(file)), operands.get(1..).unwrap_or_default()),
         };
-        let Some(script) = script.filter(|script| is_readable(script) && !flags.contains('n')) else { return false };
+        let Some(script) = script.filter(|script| is_readable(script) && !options.has("-n")) else { return false };
         self.inside(shell, |walker| {
             walker.start_shell();
-            walker.shell_flags(args);
+            walker.apply_options(&options);
             walker.state.set(ARGUMENTS, arguments.to_vec().into());
             if from_input {
                 walker.scope.streams.stdin = Rc::default();
