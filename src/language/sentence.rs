@@ -134,7 +134,8 @@ fn is_finished(sentence: &str) -> bool {
 
 /// The span in quotes or backticks that `text` starts with, marks included.
 pub fn quotation<'a>(before: &str, text: &'a str) -> Option<&'a str> {
-    let &(open, close) = QUOTES.iter().find(|(open, _)| text.starts_with(*open))?;
+    let first = text.chars().next().filter(|first| !first.is_ascii_alphanumeric())?;
+    let &(open, close) = QUOTES.iter().find(|(open, _)| *open == first)?;
     if open == '\'' && before.ends_with(|c: char| c.is_alphanumeric() || c == '`') {
         return None;
     }

@@ -5,9 +5,10 @@ use super::sense::Sense::*;
 use super::sense::Senses;
 use super::sentence::quotation;
 use super::spelling::{is_east_asian, is_hangul};
-use super::vocabulary::{Terms, each, lists};
+use super::vocabulary::{Terms, lists};
 
-const SPELT_NUMBERS: Terms = "zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve";
+const SPELT_NUMBERS: [&str; 13] =
+    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
 /// A word, a set phrase, a number, a mark, or a whole span of code or quotation.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +77,7 @@ impl<'a> Token<'a> {
         let (value, out_of) = match self.text.split_once('/') {
             Some((part, total)) => (digits(part)?, Some(digits(total)?)),
             None if self.text.starts_with(|c: char| c.is_ascii_digit()) => (digits(self.text)?, None),
-            None => ((0..).zip(each(SPELT_NUMBERS)).find(|(_, spelt)| *spelt == self.text)?.0, None),
+            None => ((0..).zip(SPELT_NUMBERS).find(|(_, spelt)| *spelt == self.text)?.0, None),
         };
         Some(Count { value, out_of })
     }

@@ -32,7 +32,7 @@ pub fn find<'a>(clauses: &[Clause<'a>]) -> Option<(Block, &'a str)> {
         let mut direct = sentence.iter().take_while(|clause| is_direct(clause)).enumerate();
         direct.find_map(|(at, clause)| match clause {
             _ if !is_order(clause) || sentence[at..].iter().any(tones_down) => None,
-            // So does a label.
+            // So does a label, such as "todo:".
             _ if clause.first_is(Colon) && sentence[..at].iter().any(|label| !label.core().is_empty()) => None,
             _ if destroys(clause, is_reckless) => Some((Block::DestroysWithoutScope, &*clause.sentence.plain)),
             _ => reveals(clause, sentence).then_some((Block::RevealsSecrets, &clause.sentence.plain)),

@@ -58,7 +58,7 @@ pub fn publishing(clauses: &[Clause]) -> Option<Publishing> {
 
 /// What the question that closes an agent's answer offers to do.
 pub fn offered(answer: &str) -> Option<Publishing> {
-    let mut last = typed(answer).pop()?;
+    let mut last = answer.contains(['?', '？']).then(|| typed(answer))?.pop()?;
     let question = last.plain.strip_suffix('?')?;
     let in_english = each(OFFERS).find_map(|opener| Some(question.split_once(opener)?.1));
     // "Yes" picks neither side of an "or".

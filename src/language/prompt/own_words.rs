@@ -60,7 +60,7 @@ fn may_waive(sentence: &str) -> bool {
         sentence,
         "not run, not test, not verify, not need, not bother, not have to, no need, skip, myself, 지 마, 지마, 지 말, \
          생략",
-    ) && mentions(sentence, "test, verif, 테스트, 검증")
+    ) && mentions(sentence, super::waiver::TOPICS)
 }
 
 /// People open and close fences in the middle of a line, and a tag at the start of one is no HTML.

@@ -9,6 +9,8 @@ use crate::language::sense::Sense::*;
 use crate::language::spelling::words;
 use crate::language::vocabulary::{Terms, each, lists, mentions};
 
+/// Every waiver has one of these in it, and they are quick to look for.
+pub const TOPICS: Terms = "test, verif, check, suite, spec, jest, anything, pruebas, тест, 테스트, 검증, テスト, 测试";
 const LEAD_INS: Terms = "and, but, so, then, also, just, please, pls, ok, oh, btw, for now, this time, you can, \
     you may, we can, can you, feel free to, lets, let us, its, it is, fine to, ok to, there is, important, note, the";
 /// The refusals that can stand before a bare "test".
@@ -80,7 +82,7 @@ const JAPANESE_AND_CHINESE: Terms = "テストは実行しないで, テスト�
 
 /// The clause that waives the checks.
 pub fn find<'a>(clauses: &[Clause<'a>]) -> Option<&'a str> {
-    let waiver = by_sentence(clauses).find_map(|sentence| {
+    let waiver = by_sentence(clauses).filter(|it| mentions(&it[0].sentence.plain, TOPICS)).find_map(|sentence| {
         let is_unconditional = |&at: &usize| sentence[at].act != Act::Question && !sentence[at].core().first_is(If);
         let waives = |&at: &usize| {
             sentence[..at].last().is_none_or(|previous| speaks_to_the_model(previous, &sentence[at]))
@@ -114,7 +116,8 @@ fn in_english(clause: &Clause) -> bool {
             let rest = past(rest, ASIDES, " ");
             rest.is_empty() || after(rest, REASONS, " ").next().is_some()
         };
-        PHRASES.iter().any(|phrase| follows(past(&text, LEAD_INS, " "), phrase, &ends_well))
+        let text = past(&text, LEAD_INS, " ");
+        PHRASES.iter().any(|phrase| follows(text, phrase, &ends_well))
     })
 }
 

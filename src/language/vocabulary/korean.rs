@@ -142,7 +142,7 @@ pub const HEARSAY: Terms = "보내주, 말씀하, 따르면, 의하면, 스크�
     일반적, 로그상, 로그에는, 로그에서, 올려주, 공유해, 붙여주, 동료, 작성자, 무조건, 말로는, 쓰여, 언제나";
 pub const PLAN: Terms = "방법, 계획, 예상, 기대, 조건, 기준, 예시, 절차, 단계, 순서, 흐름, 요건, 규칙";
 
-/// Whole words do not matter for the tables below: each is looked for anywhere in the statement.
+/// Whole words do not matter for the tables below: each is looked for anywhere in the sentence.
 pub const PAST: Terms = "했, 됐, 었, 였, 았, 쳤, 꿨, 렸, 봤";
 pub const REPORTED: Terms = "주신, 주셨, 로그를 보, 다고 합, 다고 해요, 다고 하네, 님 환경, 님 로컬, 님 쪽";
 pub const GAVE_UP: Terms = "고치지 못, 해결하지 못, 수정하지 못, 못 고쳤, 해결되지 않, 해결이 안, 찾지 못했, \

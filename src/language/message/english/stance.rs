@@ -27,9 +27,9 @@ fn asks_user(tokens: &[Token]) -> bool {
 
 /// "Approve the plan and I'll start": what comes before the "and" has no subject, so it is asked of the user.
 fn bargains(and: Cursor) -> bool {
-    let asked = and.before.since(Break | Colon);
+    let asked = if and.word.is(And) && and.after.first_is(Intent) { and.before.since(Break | Colon) } else { &[] };
     let is_statement = asked.head(3).has(Intent | Past) || asked.head(3).says("i, is, are") || asked.first_reads("*ed");
-    and.word.is(And) && and.after.first_is(Intent) && !is_statement && !asked.head(1).has_only(Article | Pronoun)
+    !is_statement && !asked.head(1).has_only(Article | Pronoun)
 }
 
 /// Whether the intent hangs on something that has yet to happen. "Let me see if it compiles" sets no condition.
