@@ -1,9 +1,10 @@
 //! The `[seats]` table: which model sits where, for how long, and who pays.
 
+use std::env;
 use std::time::Duration;
-use std::{env, fmt};
 
 use serde::{Deserialize, Serialize};
+use serde_plain::derive_display_from_serialize;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -149,17 +150,8 @@ impl SeatRole {
     pub const ALL: [Self; 4] = [Self::Triage, Self::Conductor, Self::Worker, Self::Verifier];
 }
 
-impl fmt::Display for Effort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Low => "low",
-            Self::Medium => "medium",
-            Self::High => "high",
-            Self::Xhigh => "xhigh",
-            Self::Max => "max",
-        })
-    }
-}
+derive_display_from_serialize!(Effort);
+derive_display_from_serialize!(Billing);
 
 #[cfg(test)]
 mod tests {

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, thread};
 
 use super::plan::EVERYONE;
 use super::{DeoRun, EffortLevel, EffortScope, Plan, RunEvent, RunOutcome, RunReport};
@@ -11,13 +10,14 @@ use crate::error::{At, Error, Result};
 use crate::git::Repository;
 use crate::journal::{self, Journal, Lock, Record};
 use crate::repo::Tree;
+use crate::work::files;
 use crate::work::worktree::Patience;
 use crate::{folders, process, text};
 
 const JOURNAL: &str = "journal.jsonl";
 const LOCK: &str = "driver.lock";
 /// `deo status` and `deo record` hold the lock for an instant.
-const LOCK_TRIES: usize = 50;
+const LOCK_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The runs of one project.
 #[derive(Debug)]
@@ -83,9 +83,8 @@ impl Archive {
 
     /// Oldest first, with their numbers.
     fn ids(&self) -> Vec<(u32, String)> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let numbered = |id: String| Some((id.rsplit_once('-')?.1.parse().ok()?, id));
-        let mut ids: Vec<_> = entries.filter_map(|entry| numbered(entry.file_name().into_string().ok()?)).collect();
+        let mut ids: Vec<_> = files::names(&self.folder).into_iter().filter_map(numbered).collect();
         ids.sort();
         ids
     }
@@ -120,13 +119,9 @@ impl RunStore {
 
     /// The right to drive the run.
     pub(super) fn lock(&self) -> Result<Lock> {
-        for _ in 0..LOCK_TRIES {
-            if let Some(lock) = Lock::try_take(&self.folder.join(LOCK))? {
-                return Ok(lock);
-            }
-            thread::sleep(Duration::from_millis(20));
-        }
-        Err(Error::cannot(format!("another process is driving run {}", self.id), "Watch it: hookbin deo status"))
+        let busy =
+            || Error::cannot(format!("another process is driving run {}", self.id), "Watch it: hookbin deo status");
+        files::lock_within(&self.folder.join(LOCK), LOCK_PATIENCE)?.ok_or_else(busy)
     }
 
     /// Appends `event`, brings the files that people read up to date, and gives the run as that event left it.

@@ -5,6 +5,7 @@ use std::path::Path;
 use globset::GlobBuilder;
 
 use crate::process;
+use crate::work::files;
 
 const WILD: [char; 6] = ['*', '?', '[', ']', '{', '}'];
 
@@ -57,15 +58,7 @@ fn parts(entry: &str) -> Option<Vec<String>> {
     if is_home || entry.starts_with('/') || entry.as_bytes().get(1) == Some(&b':') {
         return None;
     }
-    let mut parts = Vec::new();
-    for part in entry.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            name => parts.push(name.to_owned()),
-        }
-    }
-    Some(parts)
+    Some(files::plain_names(&entry)?.into_iter().map(str::to_owned).collect())
 }
 
 /// Whether one name could fit both. Two globs are compared by their fixed ends.

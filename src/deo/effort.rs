@@ -1,8 +1,7 @@
 //! The effort table, and who gets which level.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+use serde_plain::derive_display_from_serialize;
 
 use crate::config::Effort;
 
@@ -79,8 +78,4 @@ impl From<EffortLevel> for Effort {
     }
 }
 
-impl fmt::Display for EffortLevel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Effort::from(*self).fmt(f)
-    }
-}
+derive_display_from_serialize!(EffortLevel);

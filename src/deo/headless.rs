@@ -11,7 +11,7 @@ use crate::sandbox::Room;
 use crate::work::prompt::{HOST_PAGES, data, section};
 use crate::work::seat::{Access, Period, SeatCall, SeatFailure};
 use crate::work::worktree::Worktree;
-use crate::work::{Caller, Fault};
+use crate::work::{Fault, SeatCaller};
 use crate::{process, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,13 +22,13 @@ pub enum Until {
 
 struct Headless<'a> {
     engine: &'a Engine<'a>,
-    caller: Caller<'a, RunEvent>,
+    caller: SeatCaller<'a, RunEvent>,
 }
 
 pub fn drive(engine: &Engine, until: Until) -> Result<RunReport> {
     process::catch_interrupts();
     let limit_usd = engine.store.run()?.limits.budget_usd.unwrap_or(engine.settings.deo.budget_usd);
-    let caller = Caller::new(&engine.store.journal, limit_usd, Period::Ever, engine.observer);
+    let caller = SeatCaller::new(&engine.store.journal, limit_usd, Period::Ever, engine.observer);
     caller.recover()?;
     engine.take_over()?;
     let worked = Headless { engine, caller }.work(until);

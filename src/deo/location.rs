@@ -52,11 +52,12 @@ impl WorkLocation {
 
     /// A page of the project as the base has it.
     pub fn page(&self, path: &str) -> Result<Option<String>> {
-        let bytes = match self {
-            Self::Branch { store, base } => store.read(base, path)?,
-            Self::InPlace(folder) => fs::read(folder.root.join(path)).ok(),
-        };
-        bytes.map(|bytes| text::decode(&bytes, Path::new(path))).transpose()
+        match self {
+            Self::Branch { store, base } => store.read_text(base, path),
+            Self::InPlace(folder) => {
+                Some(folder.root.join(path)).filter(|it| it.is_file()).map(|it| text::read(&it)).transpose()
+            }
+        }
     }
 
     pub fn diff(&self, from: &str, result: &str) -> Result<Diff> {

@@ -113,12 +113,8 @@ impl RunReport {
     /// `2 of 3 tasks done; effort: 1 low, 2 high`.
     pub fn tally(&self) -> String {
         let spread: Vec<String> = self.efforts.iter().map(|(level, count)| format!("{count} {level}")).collect();
-        format!(
-            "{} of {} done; effort: {}",
-            self.done().count(),
-            text::count(self.tasks.len(), "task"),
-            spread.join(", ")
-        )
+        let (done, all) = (self.done().count(), text::count(self.tasks.len(), "task"));
+        format!("{done} of {all} done; effort: {}", spread.join(", "))
     }
 }
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::land::BRANCH_PREFIX;
 use super::{
-    Archive, Driver, Engine, Limits, Observer, OwnFolder, Plan, RunEvent, RunOutcome, RunStore, RunTerms, WorkLocation,
+    Archive, Driver, Engine, Limits, Observer, OwnFolder, Plan, PlanTask, RunEvent, RunOutcome, RunStore, RunTerms,
+    WorkLocation,
 };
 use crate::config::{self, PROJECT_FILE, Settings, Source};
 use crate::error::{At, Error, Result};
@@ -101,9 +102,8 @@ pub fn again<'a>(id: Option<&str>, driver: Driver, limits: Limits, observer: &'a
 }
 
 fn goal(given: &str, plan: Option<&Plan>) -> Result<String> {
-    let from_plan = plan
-        .into_iter()
-        .flat_map(|plan| [plan.goal.clone(), plan.tasks.iter().map(|task| task.name()).collect::<Vec<_>>().join("; ")]);
+    let titles = |plan: &Plan| plan.tasks.iter().map(PlanTask::name).collect::<Vec<_>>().join("; ");
+    let from_plan = plan.into_iter().flat_map(|plan| [plan.goal.clone(), titles(plan)]);
     let goal = [given.to_owned()].into_iter().chain(from_plan).find(|goal| !goal.trim().is_empty());
     let missing = || Error::usage("the goal is empty", "Say what you want: hookbin deo run \"GOAL\"");
     goal.map(|goal| goal.trim().to_owned()).ok_or_else(missing)

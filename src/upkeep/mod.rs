@@ -5,7 +5,6 @@
 //! [`LoopLog`], and every view is the fold in [`History`].
 
 pub mod alert;
-mod baseline;
 mod chore;
 mod event;
 mod forge;
@@ -35,15 +34,13 @@ pub use alert::notify::Delivery;
 pub use alert::{Alert, AlertKind};
 pub use chore::Attempt;
 pub use event::{Draft, Id, Labelling, LoopEvent};
-pub use forge::people::Collaborators;
 pub use forge::pulls::PullState;
 pub use forge::tracker::{FailedRun, Post};
 pub use forge::{Forge, ForgeError, ForgeResult};
 pub use goal::GoalRow;
 pub use goal::add::{AddedGoal, NewGoal};
 pub use history::goals::{GoalCheck, GoalRecord, GoalStatus};
-pub use history::oversight::Streak;
-pub use history::queue::{EntryKind, QueueEntry};
+pub use history::queue::{QueueEntry, QueueKind};
 pub use history::trust::{Score, Tier};
 pub use history::{Chore, ChoreState, History, TickRecord};
 pub use import::{ImportReport, Imported, ImportedFile, UnreadLine};

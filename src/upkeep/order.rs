@@ -11,6 +11,7 @@ use crate::text;
 const LONGEST_KEY: usize = 120;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Order {
     pub skill: String,
     /// Names the thing to be done, so that it is recognised when it comes up again.

@@ -3,36 +3,47 @@
 use std::time::Duration;
 
 use once_cell::unsync::OnceCell;
+use serde::{Deserialize, Serialize};
 
 use super::chore::draft;
-use super::{AlertKind, Instructions, LoopEvent, LoopRepo, TickEnding, alert, prompt};
+use super::{AlertKind, Instructions, LoopEvent, LoopRepo, TickEnding, alert, import, prompt};
 use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::{Error, Result};
-use crate::journal::Lock;
+use crate::journal::{Lock, digest};
 use crate::process::{self, Child, Mark};
-use crate::tools::evidence::Evidence;
+use crate::tools::Project;
+use crate::tools::evidence::{CheckResult, Evidence};
 use crate::work::seat::{self, Access, Period, SeatCall, SeatFailure};
 use crate::work::worktree::Worktree;
-use crate::work::{Caller, Fault, Watcher, Workbench, workbench};
+use crate::work::{Fault, SeatCaller, Watcher, Workbench, checks, workbench};
 
 /// What the commands of the last session carried.
 const MARK_NOTE: &str = "loop.mark";
+const BASELINE_NOTE: &str = "baseline.json";
+
+/// What the checks showed on the base, so that a base that was already red is not the skill's fault.
+#[derive(Serialize, Deserialize)]
+struct CachedBaseline {
+    /// Names the commit and the settings that the evidence holds for.
+    key: String,
+    evidence: Vec<Evidence>,
+}
 
 pub struct LoopSession<'a> {
     pub repo: &'a LoopRepo,
     pub watcher: &'a dyn Watcher,
     pub bench: Workbench<'a>,
-    pub caller: Caller<'a, LoopEvent>,
-    pub(super) checks: OnceCell<Vec<String>>,
-    pub(super) baseline: OnceCell<Vec<Evidence>>,
+    pub caller: SeatCaller<'a, LoopEvent>,
+    checks: OnceCell<Vec<String>>,
+    baseline: OnceCell<Vec<Evidence>>,
 }
 
 impl<'a> LoopSession<'a> {
     /// A session that only runs commands, beside whoever holds the lock. It has no budget.
     pub fn unpaid(repo: &'a LoopRepo, watcher: &'a dyn Watcher) -> Result<Self> {
         let bench = Workbench::new(&repo.settings, workbench::sandbox(&repo.settings, watcher)?, watcher);
-        let caller = Caller::new(&repo.log.journal, 0.0, Period::Today, watcher);
+        let caller = SeatCaller::new(&repo.log.journal, 0.0, Period::Today, watcher);
         Ok(Self { repo, watcher, bench, caller, checks: OnceCell::new(), baseline: OnceCell::new() })
     }
 
@@ -46,7 +57,7 @@ impl<'a> LoopSession<'a> {
 
     /// A session with the day's budget, which first cleans up after one that died. The lock is [`LoopLog::try_lock`]'s.
     pub fn begin(repo: &'a LoopRepo, _lock: &'a Lock, watcher: &'a dyn Watcher) -> Result<Self> {
-        let caller = Caller::new(&repo.log.journal, repo.settings.upkeep.daily_budget_usd, Period::Today, watcher);
+        let caller = SeatCaller::new(&repo.log.journal, repo.settings.upkeep.daily_budget_usd, Period::Today, watcher);
         let session = Self { caller, ..Self::unattended(repo, watcher)? };
 
         repo.log.note(MARK_NOTE).inspect(Mark::kill_all);
@@ -55,6 +66,31 @@ impl<'a> LoopSession<'a> {
         repo.store.remove_leftovers()?;
         draft::finish_interrupted(repo, watcher)?;
         Ok(session)
+    }
+
+    /// Those that the settings name, or else the old scripts' gate, or else those found on the base. Never empty.
+    pub fn checks(&self) -> Result<&[String]> {
+        Ok(self.checks.get_or_try_init(|| find_checks(self.repo))?)
+    }
+
+    /// The checks are run on the base, unless that is the last commit that they were run for.
+    pub fn baseline(&self) -> Result<&[Evidence]> {
+        Ok(self.baseline.get_or_try_init(|| self.learn_baseline())?)
+    }
+
+    fn learn_baseline(&self) -> Result<Vec<Evidence>> {
+        let (LoopRepo { log, store, base, settings, .. }, checks) = (self.repo, self.checks()?);
+        let conditions = (&base.commit, checks, &settings.upkeep.setup, &settings.upkeep.copy, &self.bench.sandbox);
+        let key = digest(format!("{conditions:?}").as_bytes());
+        if let Some(cached) = log.note::<CachedBaseline>(BASELINE_NOTE).filter(|cached| cached.key == key) {
+            return Ok(cached.evidence);
+        }
+        let evidence = checks::baseline(self.bench.run_at("base", store, &base.commit, checks)?)?;
+        // Red that names no test may be this machine's passing trouble, so it is looked at afresh.
+        if evidence.iter().all(|seen| seen.outcome == CheckResult::Passed || !seen.failing().is_empty()) {
+            log.write_note(BASELINE_NOTE, &CachedBaseline { key, evidence: evidence.clone() })?;
+        }
+        Ok(evidence)
     }
 
     /// A fresh copy of `commit`, in which the checks can run.
@@ -101,4 +137,21 @@ impl<'a> LoopSession<'a> {
         recorded.unwrap_or_else(|error| self.watcher.warn(&error.explained()));
         fault.into()
     }
+}
+
+fn find_checks(repo @ LoopRepo { settings, store, base, .. }: &LoopRepo) -> Result<Vec<String>> {
+    let mut checks: Vec<String> = settings.verify.checks.iter().filter(|it| !it.trim().is_empty()).cloned().collect();
+    if checks.is_empty() && store.read(&base.commit, import::GATE)?.is_some() {
+        checks.push(import::gate_command());
+    }
+    if checks.is_empty() {
+        checks = Project::plain(store.create("detect", &base.commit)?.path()).checks();
+    }
+    if checks.is_empty() {
+        return Err(Error::cannot(
+            format!("no check was found on {}, so no work could be verified", repo.base_name()),
+            "Name one in hookbin.toml (`[verify]`, then `checks = [\"make test\"]`) and commit it.",
+        ));
+    }
+    Ok(checks)
 }

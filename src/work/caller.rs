@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::journal::Journal;
 
 /// Threads that call side by side share one.
-pub struct Caller<'a, E> {
+pub struct SeatCaller<'a, E> {
     pub budget: Budget<'a, E>,
     watcher: &'a dyn Watcher,
 }
@@ -41,7 +41,7 @@ pub enum Vote {
 
 derive_display_from_serialize!(Vote);
 
-impl<'a, E: Metered> Caller<'a, E> {
+impl<'a, E: Metered> SeatCaller<'a, E> {
     pub fn new(journal: &'a Journal<E>, limit_usd: f64, period: Period, watcher: &'a dyn Watcher) -> Self {
         Self { budget: Budget::new(journal, limit_usd, period), watcher }
     }

@@ -2,13 +2,14 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Ask a model and book its cost; have it edit; have it review, with a retry | [`Caller`] |
+//! | Ask a model and book its cost; have it edit; have it review, with a retry | [`SeatCaller`] |
 //! | Learn what the checks show on the base, and judge work against that | [`checks`] |
 //! | Refuse what unattended work may not change | [`policy`] |
 
 mod caller;
 pub mod checks;
 mod fault;
+pub mod files;
 pub mod policy;
 pub mod prompt;
 pub mod seat;
@@ -16,7 +17,7 @@ mod watch;
 pub mod workbench;
 pub mod worktree;
 
-pub use caller::{Caller, Handoff, Opinion, Vote};
+pub use caller::{Handoff, Opinion, SeatCaller, Vote};
 pub use checks::{CheckFinding, GateRecord};
 pub use fault::Fault;
 pub use watch::{OpenStage, StageReport, Watcher};

@@ -6,7 +6,7 @@ use std::{env, fs};
 use serde_json::Value;
 
 use crate::clock::Time;
-use crate::work::seat;
+use crate::work::{files, seat};
 
 const OUR_AGENTS: &str = concat!(env!("CARGO_PKG_NAME"), ":deo-");
 
@@ -14,7 +14,11 @@ const OUR_AGENTS: &str = concat!(env!("CARGO_PKG_NAME"), ":deo-");
 pub fn served_since(since: Time) -> Vec<String> {
     let is_recent =
         |file: &PathBuf| file.metadata().and_then(|it| it.modified()).is_ok_and(|at| Time::from(at) >= since);
-    let transcripts = subagents_folders().into_iter().flat_map(children).filter(is_recent).filter(|file| is_ours(file));
+    let transcripts = subagents_folders()
+        .into_iter()
+        .flat_map(|folder| files::children(&folder))
+        .filter(is_recent)
+        .filter(|file| is_ours(file));
     transcripts.filter_map(|file| fs::read_to_string(file).ok()).flat_map(|text| models_in(&text)).collect()
 }
 
@@ -22,11 +26,7 @@ fn subagents_folders() -> Vec<PathBuf> {
     let (Some(home), Ok(session)) = (seat::host_folder(), env::var("CLAUDE_CODE_SESSION_ID")) else {
         return Vec::new();
     };
-    children(home.join("projects")).map(|project| project.join(&session).join("subagents")).collect()
-}
-
-fn children(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    files::children(&home.join("projects")).map(|project| project.join(&session).join("subagents")).collect()
 }
 
 fn is_ours(transcript: &Path) -> bool {
@@ -39,7 +39,6 @@ fn models_in(transcript: &str) -> Vec<String> {
     let events = transcript.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let replies = events.filter(|event| event["type"] == "assistant");
     // The host's own error messages carry `<synthetic>`.
-    replies
-        .filter_map(|it| it["message"]["model"].as_str().filter(|name| !name.starts_with('<')).map(str::to_owned))
-        .collect()
+    let models = replies.filter_map(|reply| reply["message"]["model"].as_str().map(str::to_owned));
+    models.filter(|name| !name.starts_with('<')).collect()
 }

@@ -2,11 +2,10 @@
 
 mod audit;
 mod goals;
-mod import;
-mod init;
 mod queue;
 mod review;
 mod schedule;
+mod setup;
 mod status;
 mod tick;
 mod trust;

@@ -9,7 +9,7 @@ use crate::cli::style;
 use crate::error::{Error, Result};
 use crate::redact::redact;
 use crate::text;
-use crate::upkeep::{Alert, Chore, ChoreRun, ChoreState, ChoreWork, EntryKind, Id, LoopView, QueueEntry};
+use crate::upkeep::{Alert, Chore, ChoreRun, ChoreState, ChoreWork, Id, LoopView, QueueEntry, QueueKind};
 use crate::work::prompt::list;
 
 #[derive(Debug, Serialize)]
@@ -39,7 +39,7 @@ fn row(entry: &QueueEntry) -> [String; 5] {
     [entry.id.to_string(), entry.kind.painted(), day, skill, text::line(&entry.summary, 100) + &why]
 }
 
-impl EntryKind {
+impl QueueKind {
     pub(super) fn painted(self) -> String {
         match self {
             Self::Draft => style::good(self),

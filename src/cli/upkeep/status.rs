@@ -8,7 +8,7 @@ use crate::text;
 use crate::upkeep::history::trust::WINDOW;
 use crate::upkeep::status::COST_DAYS;
 use crate::upkeep::{
-    Bar, DaySpend, EntryKind, GoalStatus, GoalSummary, LastTick, LoopStatus, QueueEntry, Score, TickOutcome,
+    Bar, DaySpend, GoalStatus, GoalSummary, LastTick, LoopStatus, QueueEntry, QueueKind, Score, TickOutcome,
 };
 
 /// A longer list ends with a count of the rest, so that the whole stays one screen.
@@ -56,7 +56,7 @@ fn ago(secs: u64) -> String {
 
 fn entries(entries: &[QueueEntry]) -> Vec<String> {
     let row = |entry: &QueueEntry| {
-        let alert = entry.why.as_ref().filter(|_| entry.kind == EntryKind::Alert);
+        let alert = entry.why.as_ref().filter(|_| entry.kind == QueueKind::Alert);
         let kind = alert.map_or_else(|| entry.kind.painted(), style::bad);
         [entry.id.to_string(), kind, text::line(&entry.summary, TEXT_WIDTH - 14)]
     };

@@ -19,7 +19,7 @@ pub fn if_allowed(session: &LoopSession, id: Id, draft: &Draft, tier: Tier) -> R
         return Ok(None);
     }
     session.repo.log.record(LoopEvent::Shipping { id })?;
-    attempt(session, id, |_| Ok(None))
+    attempt(session, id, false)
 }
 
 /// Ships the drafts that earned it and were stopped by a crash, a failure or the cap.
@@ -28,8 +28,7 @@ pub fn finish_interrupted(session: &LoopSession) -> Result<()> {
     for chore in history.in_state(ChoreState::Draft).filter(|chore| chore.due_to_ship) {
         let tier = history.trust.score(&chore.order.skill).tier;
         if chore.draft.as_ref().is_some_and(|draft| is_allowed(&session.repo.settings.upkeep, draft, tier)) {
-            // In any state: a person may have closed it since.
-            attempt(session, chore.id, |branch| Ok(session.repo.forge().pull_of(branch)?.map(|pull| pull.url)))?;
+            attempt(session, chore.id, true)?;
             tried = true;
         }
     }
@@ -40,16 +39,14 @@ fn is_allowed(settings: &Loop, draft: &Draft, tier: Tier) -> bool {
     tier == Tier::Auto && (settings.push || matches!(draft, Draft::Labels(_)))
 }
 
-/// A failure leaves the draft as it is. `earlier` finds the pull request that an earlier attempt opened for a branch.
-fn attempt(
-    session: &LoopSession,
-    id: Id,
-    earlier: impl Fn(&str) -> Result<Option<String>>,
-) -> Result<Option<TickEnding>> {
+/// A failure leaves the draft as it is.
+fn attempt(session: &LoopSession, id: Id, is_retry: bool) -> Result<Option<TickEnding>> {
     let repo = session.repo;
     let Some(ChoreLock { chore, .. }) = &ChoreLock::take(repo, id)? else { return Ok(None) };
     let (ChoreState::Draft, Some(draft), Some(run)) = (chore.state, &chore.draft, &chore.run) else { return Ok(None) };
     let stage = OpenStage::begin(session.watcher, "ship", &chore.order.title());
+    // An earlier attempt may have opened one. It counts in any state, since a person may have closed it since.
+    let earlier = |branch| Ok(if is_retry { repo.forge().pull_of(branch)?.map(|pull| pull.url) } else { None });
     let shipped = match draft {
         Draft::Labels(proposal) => {
             labels::apply(repo, proposal).map(|()| (None, format!("labelled {}", text::count(proposal.len(), "issue"))))

@@ -19,11 +19,8 @@ pub fn over(history: &History, item: &str) -> Option<String> {
 pub(super) fn alert_if_reached(repo: &LoopRepo, id: Id, item: &str) -> Result<()> {
     let Some(why) = over(&repo.log.history()?, item) else { return Ok(()) };
     let next = format!("Its next order waits for your approval; `hookbin loop reject {id}` drops it for good");
-    alert::raise(
-        repo,
-        AlertKind::Standoff,
-        &format!("{item}{STUCK}{}. {next}", text::clip(&why, 600).trim_end_matches('.')),
-    )
+    let why = text::clip(&why, 600);
+    alert::raise(repo, AlertKind::Standoff, &format!("{item}{STUCK}{}. {next}", why.trim_end_matches('.')))
 }
 
 /// Dismisses the alerts about `item`, on which a person has now ruled.

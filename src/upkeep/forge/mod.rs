@@ -152,9 +152,6 @@ fn diagnose(name: &str, finished: &Finished) -> ForgeError {
 
 /// The parser's own message would quote text that nobody has vetted.
 fn unreadable(error: serde_json::Error) -> ForgeError {
-    ForgeError::Failed(format!(
-        "the answer of `gh` could not be read at line {}, column {}",
-        error.line(),
-        error.column()
-    ))
+    let (line, column) = (error.line(), error.column());
+    ForgeError::Failed(format!("the answer of `gh` could not be read at line {line}, column {column}"))
 }

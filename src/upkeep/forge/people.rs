@@ -18,34 +18,21 @@ pub struct User {
     pub login: String,
 }
 
-/// Those who may push.
-#[derive(Clone, Debug, Default)]
-pub struct Collaborators(HashSet<String>);
-
-impl Collaborators {
-    pub fn include(&self, login: &str) -> bool {
-        self.0.contains(&login.to_ascii_lowercase())
-    }
-}
-
 impl Forge {
-    pub fn collaborators(&self) -> ForgeResult<Collaborators> {
+    /// The logins of those who may push, in lower case.
+    pub fn collaborators(&self) -> ForgeResult<HashSet<String>> {
         let path = "repos/{owner}/{repo}/collaborators?per_page=100";
         let rows: Vec<Value> = self.rows(&["api", path, "--paginate", "--hostname", &self.host()?])?;
         let writers = rows.iter().filter(|row| row["permissions"]["push"] == true);
-        Ok(Collaborators(writers.filter_map(|row| row["login"].as_str()).map(str::to_ascii_lowercase).collect()))
+        Ok(writers.filter_map(|row| row["login"].as_str()).map(str::to_ascii_lowercase).collect())
     }
 
     /// The authors of the latest commits up to `tip`, by commit id. One with no account has an empty login.
-    pub fn commit_authors(&self, tip: &str) -> ForgeResult<HashMap<String, User>> {
-        #[derive(Deserialize)]
-        struct CommitRow {
-            sha: String,
-            author: Option<User>,
-        }
+    pub fn commit_authors(&self, tip: &str) -> ForgeResult<HashMap<String, String>> {
         let path = format!("repos/{{owner}}/{{repo}}/commits?per_page=100&sha={tip}");
-        let rows: Vec<CommitRow> = self.rows(&["api", &path, "--hostname", &self.host()?])?;
-        Ok(rows.into_iter().map(|row| (row.sha, row.author.unwrap_or_default())).collect())
+        let rows: Vec<Value> = self.rows(&["api", &path, "--hostname", &self.host()?])?;
+        let word = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        Ok(rows.iter().map(|row| (word(&row["sha"]), word(&row["author"]["login"]))).collect())
     }
 
     /// Who last gave `label` to an issue or pull request, provided that its title and body have not changed since.

@@ -44,7 +44,7 @@ fn an_empty_list_is_nothing_there() {
         assert_eq!((forge.issues(), forge.failed_runs("main")), (Ok(vec![]), Ok(vec![])));
         assert_eq!((forge.pull_of("loop/x"), forge.pull_state("1")), (Ok(None), Ok(None)));
         assert_eq!((forge.count_open_pulls("loop"), forge.voucher(1, "trusted")), (Ok(0), Ok(None)));
-        assert!(!forge.collaborators().unwrap().include(""));
+        assert!(!forge.collaborators().unwrap().contains(""));
     });
 }
 
@@ -76,7 +76,7 @@ fn collaborators_are_those_who_may_push_on_any_page() {
     let page = |login: &str, push: bool| prints(json!([{"login": login, "permissions": {"push": push}}]));
     let pages = format!("{}; {}", page("reader", false), page("Owner", true));
     let found = with(&[("collaborators", pages)], |forge| forge.collaborators().unwrap());
-    assert!(found.include("owner") && !found.include("reader"));
+    assert!(found.contains("owner") && !found.contains("reader"));
 }
 
 #[test]

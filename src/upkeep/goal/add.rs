@@ -1,18 +1,15 @@
 //! Writes a new goal into the checkout, for a person to commit.
 
-use std::fs::{self, File};
-use std::io::Write;
-
 use serde::Serialize;
 
 use super::file::{self, Goal};
 use crate::clock::Time;
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::redact::{holds_token, redact};
 use crate::text;
 use crate::upkeep::{LoopRepo, LoopSession};
-use crate::work::Watcher;
 use crate::work::worktree::short;
+use crate::work::{Watcher, files};
 
 #[derive(Debug, clap::Args)]
 pub struct NewGoal {
@@ -51,8 +48,9 @@ pub struct AddedGoal {
 pub fn add(repo: &LoopRepo, new: &NewGoal, watcher: &dyn Watcher) -> Result<AddedGoal> {
     let path = file::path_of(valid_name(&new.name)?);
     let place = repo.log.repository.top.join(&path);
+    let taken = Error::cannot(format!("{path} already exists"), "Edit that file, or choose another name.");
     if place.symlink_metadata().is_ok() {
-        return Err(Error::cannot(format!("{path} already exists"), "Edit that file, or choose another name."));
+        return Err(taken);
     }
     let mut text = new.text()?;
     let predicate = Goal::parse(&new.name, &text, |_| false).predicate;
@@ -70,9 +68,7 @@ pub fn add(repo: &LoopRepo, new: &NewGoal, watcher: &dyn Watcher) -> Result<Adde
         }
         text += &format!("fixed-by: {fix}\n");
     }
-    let folder = repo.log.repository.top.join(file::FOLDER);
-    fs::create_dir_all(&folder).at("create", &folder)?;
-    File::create_new(&place).and_then(|mut file| file.write_all(text.as_bytes())).at("write", &place)?;
+    files::create(&place, &text)?.then_some(()).ok_or(taken)?;
     Ok(AddedGoal { path: Some(path), fixed_by: fixed_by.map(|(fix, _)| fix), reason: None, base: repo.base_name() })
 }
 

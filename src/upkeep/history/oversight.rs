@@ -31,8 +31,8 @@ pub struct Pause {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Streak {
-    pub now: usize,
-    pub best: usize,
+    now: usize,
+    best: usize,
 }
 
 impl Oversight {
@@ -93,6 +93,11 @@ impl Oversight {
 }
 
 impl Streak {
+    /// One that has once been long enough stays so.
+    pub fn towards(self, needed: usize) -> usize {
+        if self.best >= needed { self.best } else { self.now }
+    }
+
     fn set(&mut self, now: usize) {
         *self = Self { now, best: self.best.max(now) };
     }

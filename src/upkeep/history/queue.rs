@@ -9,7 +9,7 @@ use crate::upkeep::{AlertKind, Id};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct QueueEntry {
     pub id: Id,
-    pub kind: EntryKind,
+    pub kind: QueueKind,
     /// When it was ordered or raised, in RFC 3339.
     pub at: String,
     pub summary: String,
@@ -22,7 +22,7 @@ pub struct QueueEntry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum EntryKind {
+pub enum QueueKind {
     Draft,
     Held,
     Queued,
@@ -45,9 +45,9 @@ impl History {
 impl QueueEntry {
     fn of_chore(chore: &Chore) -> Option<Self> {
         let (kind, why) = match chore.state {
-            ChoreState::Draft => (EntryKind::Draft, chore.run.as_ref().and_then(|run| run.caveat()).map(str::to_owned)),
-            ChoreState::Held => (EntryKind::Held, chore.run.as_ref().map(|run| run.holds.join("; "))),
-            ChoreState::Queued => (EntryKind::Queued, chore.note.clone()),
+            ChoreState::Draft => (QueueKind::Draft, chore.run.as_ref().and_then(|run| run.caveat()).map(str::to_owned)),
+            ChoreState::Held => (QueueKind::Held, chore.run.as_ref().map(|run| run.holds.join("; "))),
+            ChoreState::Queued => (QueueKind::Queued, chore.note.clone()),
             _ => return None,
         };
         Some(Self {
@@ -64,12 +64,12 @@ impl QueueEntry {
 
     fn of_alert(id: Id, RaisedAlert { at, alert, .. }: &RaisedAlert) -> Self {
         let (kind, why) = match alert.kind {
-            AlertKind::Proposal => (EntryKind::Proposal, None),
-            kind => (EntryKind::Alert, Some(kind.to_string())),
+            AlertKind::Proposal => (QueueKind::Proposal, None),
+            kind => (QueueKind::Alert, Some(kind.to_string())),
         };
         let (at, summary) = (at.to_string(), alert.text.clone());
         Self { id, kind, at, summary, why, skill: None, item: None, branch: None }
     }
 }
 
-derive_display_from_serialize!(EntryKind);
+derive_display_from_serialize!(QueueKind);

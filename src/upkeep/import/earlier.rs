@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::Imported;
-use super::files::{LedgerRow, gist};
+use super::ledgers::{LedgerRow, gist};
 use crate::clock::Time;
 use crate::journal::Record;
 use crate::upkeep::LoopEvent;

@@ -1,13 +1,11 @@
 //! `loop import`: what the shell-script loops left under loop/memory, as events. No old file is changed.
 
-mod cell;
 mod earlier;
-mod files;
+mod ledgers;
 mod table;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,12 +13,13 @@ use super::order::key;
 use super::{LoopEvent, LoopLog, goal};
 use crate::clock::Time;
 use crate::config::{self, PROJECT_FILE};
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::journal::Record;
 use crate::redact::redact;
 use crate::text;
+use crate::work::files;
 use earlier::EarlierRows;
-use files::{Ledger, LedgerRow};
+use ledgers::{Ledger, LedgerRow};
 use table::TableLine;
 
 /// The old scripts' gate. It is the check wherever the settings name none.
@@ -80,7 +79,7 @@ pub fn run(log: &LoopLog) -> Result<ImportReport> {
     let mut writer = log.journal.lock()?;
     let mut importer = Importer::new(&log.repository.top, log.journal.read()?);
     importer.trust()?;
-    files::LEDGERS.iter().try_for_each(|ledger| importer.ledger(ledger))?;
+    ledgers::LEDGERS.iter().try_for_each(|ledger| importer.ledger(ledger))?;
     if !importer.records.is_empty() {
         writer.extend(importer.records)?;
     }
@@ -109,8 +108,8 @@ impl<'a> Importer<'a> {
 
     fn trust(&mut self) -> Result<()> {
         let Some(text) = read(&self.top.join(TRUST))? else { return Ok(()) };
-        let skills = names_in(&self.top.join("loop/skills"));
-        let mut lines = files::TRUST.read(&text, files::tally);
+        let skills = files::names(&self.top.join("loop/skills"));
+        let mut lines = ledgers::TRUST.read(&text, ledgers::tally);
         let mut first_lines = HashMap::new();
         for line in &mut lines {
             let Ok((skill, ..)) = &line.value else { continue };
@@ -137,8 +136,8 @@ impl<'a> Importer<'a> {
         let Some(text) = read(&self.top.join(path))? else { return Ok(()) };
         let entries = self.readable(path, layout.read(&text, parse));
         let (readable, mut names) = (entries.len(), Vec::new());
-        let files = names_in(&self.top.join(goal::file::FOLDER));
-        let goals: Vec<String> = files.iter().filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned())).collect();
+        let pages = files::names(&self.top.join(goal::file::FOLDER));
+        let goals: Vec<String> = pages.iter().filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned())).collect();
         for LedgerRow { name, at, mut event } in self.earlier.lacks(path, entries) {
             if let LoopEvent::GoalChecked(check) = &mut event
                 && let Some(known) = spelled_as(&goals, &check.name)
@@ -175,10 +174,7 @@ impl<'a> Importer<'a> {
 /// `None` if there is no such file. A stray byte costs its own cell at most.
 fn read(path: &Path) -> Result<Option<String>> {
     let path = &in_any_case(path);
-    let bytes = match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        bytes => bytes.at("read", path)?,
-    };
+    let Some(bytes) = files::read(path)? else { return Ok(None) };
     text::decode(&bytes, path).or_else(|_| text::decode(String::from_utf8_lossy(&bytes).as_bytes(), path)).map(Some)
 }
 
@@ -188,13 +184,8 @@ fn in_any_case(path: &Path) -> PathBuf {
         return path.to_owned();
     };
     let folder = in_any_case(folder);
-    let found = names_in(&folder).into_iter().find(|other| name.eq_ignore_ascii_case(other));
+    let found = files::names(&folder).into_iter().find(|other| name.eq_ignore_ascii_case(other));
     found.map_or_else(|| path.to_owned(), |name| folder.join(name))
-}
-
-fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 /// The one of `names` that `typed` is, in whatever case and with whatever dashes.

@@ -2,9 +2,6 @@
 
 mod templates;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -12,9 +9,9 @@ use serde::Serialize;
 
 use super::{LoopLog, LoopRepo, LoopSession};
 use crate::config::{self, Billing, PROJECT_FILE, Settings};
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::work::worktree::Fetch;
-use crate::work::{Watcher, checks, seat};
+use crate::work::{Watcher, checks, files, seat};
 use crate::{folders, process, text};
 
 /// Ignored folders that a project's checks need and that still work after a move.
@@ -62,7 +59,7 @@ pub fn run(choices: InitChoices, watcher: &dyn Watcher) -> Result<Initialised> {
 
     let (mut written, mut kept) = (Vec::new(), Vec::new());
     for (path, content) in templates::files(&repo.settings, &checks, &top) {
-        if create(&top.join(&path), &content)? { &mut written } else { &mut kept }.push(path);
+        if files::create(&top.join(&path), &content)? { &mut written } else { &mut kept }.push(path);
     }
     Ok(Initialised { checks, billing: repo.settings.seats.billing, written, kept, next: next_steps(&repo) })
 }
@@ -121,19 +118,6 @@ fn prove_checks(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<Vec<String>> {
         format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", checks::describe(failed)).trim_end(),
         "Nothing was written. Commit a fix, name the checks with --check, or fetch what they need with --setup: checks have no network.",
     ))
-}
-
-/// Writes a new file, and says whether there was room for it.
-fn create(path: &Path, content: &str) -> Result<bool> {
-    path.parent().map_or(Ok(()), |folder| fs::create_dir_all(folder).at("create", folder))?;
-    match File::create_new(path) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        file => {
-            let written = file.at("create", path)?.write_all(content.as_bytes());
-            // Half a file would be kept by the next attempt.
-            written.inspect_err(|_| drop(fs::remove_file(path))).at("write", path).map(|()| true)
-        }
-    }
 }
 
 fn next_steps(repo: &LoopRepo) -> Vec<String> {

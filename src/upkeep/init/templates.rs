@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::Value;
 
-use crate::config::{Billing, PROJECT_FILE, SeatRole, Settings};
+use crate::config::{PROJECT_FILE, SeatRole, Settings};
 use crate::text;
 
 /// Commands for a skill, each with the file that shows that the project has its tool.
@@ -67,12 +67,8 @@ fn settings_file(settings: &Settings, checks: &[String]) -> String {
         (None, []) => "# If the checks need something installed in a fresh copy:\n# setup = \"npm ci\"".to_owned(),
         (None, folders) => format!("# Ignored folders that the checks need.\ncopy = {}", Value::from(folders.to_vec())),
     };
-    format!(
-        include_str!("settings.toml.in"),
-        checks = Value::from(checks.to_vec()),
-        billing = if settings.seats.billing == Billing::ApiKey { "api-key" } else { "subscription" },
-        preparation = preparation,
-    )
+    let (checks, billing) = (Value::from(checks.to_vec()), settings.seats.billing);
+    format!(include_str!("settings.toml.in"), checks = checks, billing = billing, preparation = preparation)
 }
 
 fn rulebook(settings: &Settings, checks: &[String]) -> String {

@@ -83,15 +83,18 @@ fn improve(session: &LoopSession, options: &RatchetOptions, ratchet: &mut Ratche
     session.may_spend()?;
     session.baseline()?;
     let chore @ Chore { id, order, .. } = &chore::open(repo, order)?;
+    let unchanged = ChoreRun::of(base, ChoreWork::Tree(repo.store.tree_of(base)?));
     let mut climb = Climb { session, order, metric, commit: base.clone(), value: start, run: None, tries: Vec::new() };
     // A fault, such as a spent budget, ends the climb and loses none of its gains.
     let fault = climb.until_stuck(options).err().map(|fault| session.give_up(fault));
     let Climb { value, run, tries, .. } = climb;
     (ratchet.best, ratchet.tries) = (Some(value), tries);
-    let ending = match run {
-        Some(run) if run.ruling == ChoreRuling::Passed => chore::settle(session, chore, run)?,
-        run => return fault.map_or_else(|| no_gain(session, chore, run, ratchet), Ok),
-    };
+    let last = ratchet.tries.last().and_then(|last| last.reverted.as_deref()).unwrap_or_default();
+    let run = run.unwrap_or(unchanged.ruled(ChoreRuling::Void(format!("no try gained anything; the last: {last}"))));
+    if run.ruling != ChoreRuling::Passed {
+        return fault.map_or_else(|| chore::settle(session, chore, run), Ok);
+    }
+    let ending = chore::settle(session, chore, run)?;
     let goal = format!("hookbin loop goals add {} {}", metric.name, shell::quote(&metric.predicate(value)));
     let proposal = format!("Once draft {id} is merged, keep {} at {value} with: {goal}", metric.name);
     alert::raise(repo, AlertKind::Proposal, &proposal)?;
@@ -108,19 +111,6 @@ fn order(metric: &Metric, start: f64) -> Order {
         "nothing else behaves differently".to_owned(),
     ];
     Order::new(SKILL, &format!("{name} from {start}"), &spec, &done_when)
-}
-
-fn no_gain(
-    session: &LoopSession,
-    chore: &Chore,
-    run: Option<ChoreRun>,
-    ratchet: &Ratchet,
-) -> Result<TickEnding, Fault> {
-    let base = &session.repo.base.commit;
-    let last = ratchet.tries.last().and_then(|last| last.reverted.as_deref()).unwrap_or_default();
-    let ruling = ChoreRuling::Void(format!("no try gained anything; the last: {last}"));
-    let unchanged = ChoreRun::of(base, ChoreWork::Tree(session.repo.store.tree_of(base)?));
-    chore::settle(session, chore, run.unwrap_or_else(|| unchanged.ruled(ruling)))
 }
 
 impl RatchetOptions {

@@ -182,9 +182,10 @@ impl Refs {
 /// The branch and the commit of each draft that nobody has yet accepted or turned down.
 fn waiting(state: &SharedState) -> impl Iterator<Item = (String, String)> + use<> {
     let chores = merge::history(&state.journal).chores.into_values();
-    chores.filter(|chore| matches!(chore.state, ChoreState::Draft | ChoreState::Held | ChoreState::Shipped)).filter_map(
-        |chore| {
-            if let Draft::Commit { branch, commit } = chore.draft? { Some((branch, commit)) } else { None }
-        },
-    )
+    chores.filter_map(|chore| match (chore.state, chore.draft?) {
+        (ChoreState::Draft | ChoreState::Held | ChoreState::Shipped, Draft::Commit { branch, commit }) => {
+            Some((branch, commit))
+        }
+        _ => None,
+    })
 }

@@ -5,7 +5,6 @@ pub mod skill;
 use std::collections::BTreeMap;
 
 use crate::error::Result;
-use crate::text;
 use crate::work::prompt::HOST_PAGES;
 use crate::work::worktree::Store;
 use skill::Skill;
@@ -23,7 +22,7 @@ pub struct Rulebook {
 
 impl Rulebook {
     pub fn at(store: &Store, commit: &str) -> Result<Self> {
-        let read = |path: &str| store.read(commit, path)?.map(|bytes| text::decode(&bytes, path.as_ref())).transpose();
+        let read = |path: &str| store.read_text(commit, path);
         let mut book = Self::default();
         for path in HOST_PAGES.map(str::to_owned).into_iter().chain(store.list_through_links(commit, FOLDER)?) {
             if let Some(name) = skill::name_of(&path) {

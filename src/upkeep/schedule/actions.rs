@@ -1,13 +1,13 @@
 //! A workflow for GitHub Actions. It is the project's file, to which people add their own tools.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::plan::SchedulePlan;
 use super::{JOBS, ScheduleEntry, ScheduledJob};
 use crate::config::Billing;
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::git::Git;
+use crate::work::files;
 
 const FILE: &str = ".github/workflows/hookbin-loop.yml";
 const TEMPLATE: &str = include_str!("workflow.yml");
@@ -25,8 +25,7 @@ pub(super) fn install(plan: &SchedulePlan) -> Result<()> {
         let hint = "Compare it with `hookbin loop schedule --github-actions --print`, or delete it first.";
         return Err(Error::cannot(format!("{FILE} differs from what would be written, and was kept"), hint));
     }
-    // As any file of the project, not for its owner alone.
-    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text)).at("write", &path)
+    files::create(&path, &text).map(drop)
 }
 
 pub(super) fn remove(plan: &SchedulePlan) -> Result<Vec<ScheduleEntry>> {

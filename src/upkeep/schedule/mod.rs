@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{fmt, fs, io};
+use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,7 @@ use super::{LoopEvent, LoopLog};
 use crate::config::{Loop, StateHome};
 use crate::error::{At, Error, Result};
 use crate::process::{self, Finished};
+use crate::work::files;
 use crate::{folders, journal};
 use plan::{Launcher, SchedulePlan};
 
@@ -131,8 +132,7 @@ pub fn run(scheduler: Option<Scheduler>, action: ScheduleAction) -> Result<Sched
         (ScheduleAction::Remove, _) => {
             let entries = if is_local { scheduler.remove(&plan.name)? } else { actions::remove(&plan)? };
             if installed == Some(scheduler) {
-                let note = log.repository.state_dir().join(plan::NOTE);
-                fs::remove_file(&note).at("remove", &note)?;
+                files::remove(&log.repository.state_dir().join(plan::NOTE))?;
             }
             entries
         }
@@ -246,10 +246,7 @@ impl ScheduleEntry {
 
     /// The file at `path`, if there is one.
     fn on_disk(path: PathBuf) -> Result<Option<Self>> {
-        match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            read => Ok(Some(Self::file(path.clone(), String::from_utf8_lossy(&read.at("read", &path)?).into_owned()))),
-        }
+        Ok(files::read(&path)?.map(|bytes| Self::file(path, String::from_utf8_lossy(&bytes).into_owned())))
     }
 
     fn write(&self) -> Result<()> {
@@ -263,8 +260,7 @@ impl ScheduleEntry {
 
 /// The plans' names that the files in `folder` start with.
 fn names_in(folder: PathBuf) -> BTreeSet<String> {
-    let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    files.filter_map(|file| plan::name_in(file.file_name().to_str()?).map(str::to_owned)).collect()
+    files::names(&folder).iter().filter_map(|name| plan::name_in(name)).map(str::to_owned).collect()
 }
 
 fn call(program: &str, args: &[&str], input: &[u8]) -> Result<Finished> {

@@ -4,12 +4,12 @@ mod render;
 #[cfg(all(test, unix))]
 mod tests;
 
-use std::fmt;
+use std::collections::HashSet;
 
 use once_cell::unsync::OnceCell;
 
 use super::chore::draft::BRANCH_PREFIX;
-use super::{Collaborators, FailedRun, Forge, ForgeError, ForgeResult, Post};
+use super::{FailedRun, Forge, ForgeError, ForgeResult, Post};
 use crate::error::{Error, Result};
 use crate::work::worktree::{Base, Commit, Store};
 use crate::{journal, text};
@@ -53,6 +53,17 @@ pub enum SignalSource {
     Issues,
     Runs,
     Pulls,
+}
+
+impl SignalSource {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Remote => "new commits on the remote",
+            Self::Issues => "issues",
+            Self::Runs => "CI runs",
+            Self::Pulls => "pull requests",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,7 +111,7 @@ impl Signals {
     /// One line for each cause, such as "could not look at issues, CI runs: `gh` is not installed".
     pub fn blind_spots(&self) -> Vec<String> {
         let line = |alike: &[Unseen]| {
-            let sources: Vec<String> = alike.iter().map(|unseen| unseen.source.to_string()).collect();
+            let sources: Vec<&str> = alike.iter().map(|unseen| unseen.source.name()).collect();
             Some(format!("could not look at {}: {}", text::some(&sources, sources.len()), alike.first()?.why))
         };
         self.unseen.chunk_by(|a, b| a.why == b.why).filter_map(line).collect()
@@ -117,33 +128,18 @@ impl Signals {
     }
 }
 
-impl fmt::Display for SignalSource {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Remote => "new commits on the remote",
-            Self::Issues => "issues",
-            Self::Runs => "CI runs",
-            Self::Pulls => "pull requests",
-        })
-    }
-}
-
 /// Keeps outsiders' text from going any further.
 struct Filter<'a> {
     forge: &'a Forge,
     trusted_label: &'a str,
-    collaborators: OnceCell<ForgeResult<Collaborators>>,
+    collaborators: OnceCell<ForgeResult<HashSet<String>>>,
     withheld: usize,
 }
 
 impl Filter<'_> {
     fn is_collaborator(&self, login: &str) -> ForgeResult<bool> {
-        Ok(self
-            .collaborators
-            .get_or_init(|| self.forge.collaborators())
-            .as_ref()
-            .map_err(ForgeError::clone)?
-            .include(login))
+        let logins = self.collaborators.get_or_init(|| self.forge.collaborators()).as_ref();
+        Ok(logins.map_err(ForgeError::clone)?.contains(&login.to_ascii_lowercase()))
     }
 
     fn posts(&mut self, posts: Vec<Post>) -> ForgeResult<Vec<Post>> {
@@ -176,9 +172,7 @@ impl Filter<'_> {
         for commit in &mut commits {
             let is_trusted = match &authors {
                 Ok(authors) if authors.is_empty() => true,
-                Ok(authors) => {
-                    authors.get(&commit.id).is_some_and(|user| self.is_collaborator(&user.login) == Ok(true))
-                }
+                Ok(authors) => authors.get(&commit.id).is_some_and(|login| self.is_collaborator(login) == Ok(true)),
                 Err(why) => matches!(why, ForgeError::Missing | ForgeError::LoggedOut | ForgeError::NotGitHub),
             };
             commit.subject = if is_trusted { without_fork_branch(&commit.subject).to_owned() } else { String::new() };
@@ -189,8 +183,6 @@ impl Filter<'_> {
 
 /// A collaborator's merge commit quotes a branch name that the outsider chose.
 fn without_fork_branch(subject: &str) -> &str {
-    subject
-        .split_once(" from ")
-        .filter(|_| subject.starts_with("Merge pull request #"))
-        .map_or(subject, |(start, _)| start)
+    let is_merge = subject.starts_with("Merge pull request #");
+    subject.split_once(" from ").filter(|_| is_merge).map_or(subject, |(start, _)| start)
 }

@@ -19,7 +19,7 @@ impl Signals {
             section("Open issues", &self.issues, post),
             section("Open pull requests", &self.pulls, post),
             section("Latest commits", &self.commits, commit),
-            section("Could not be looked at", &self.unseen, |unseen| unseen.source.to_string()),
+            section("Could not be looked at", &self.unseen, |unseen| unseen.source.name().to_owned()),
         ];
         let sections: Vec<String> = sections.into_iter().flatten().collect();
         let body = if sections.is_empty() { "Nothing new.".to_owned() } else { sections.join("\n\n") };

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::*;
 use crate::upkeep::forge::tests::{fake, labelled, prints};
 use crate::work::worktree::Fetch;
-use crate::work::worktree::tests::Project;
+use crate::work::worktree::tests::TestRepo;
 
-fn look(project: &Project, since: Option<&str>, answers: &[(&str, String)]) -> Signals {
+fn look(project: &TestRepo, since: Option<&str>, answers: &[(&str, String)]) -> Signals {
     let owner = ("collaborators", prints(json!([{"login": "owner", "permissions": {"push": true}}])));
     let forge = fake(&project.root, &[answers, &[owner]].concat());
     let (store, base) = (&project.store, project.store.base(Fetch::No).unwrap());
@@ -29,14 +29,14 @@ fn only_text_that_a_collaborator_stands_behind_gets_through() {
         ("number: 4", labelled("owner", Some("13:00"), None)),
         ("number: 5", labelled("stranger", None, None)),
     ];
-    let signals = look(&Project::new(&[]), None, &answers);
+    let signals = look(&TestRepo::new(&[]), None, &answers);
     assert_eq!(signals.issues.iter().map(|issue| issue.number).collect::<Vec<_>>(), [1, 3]);
     assert_eq!((signals.withheld, signals.render().matches("title").count()), (4, 2));
 }
 
 #[test]
 fn an_outsiders_commit_message_is_withheld() {
-    let project = Project::new(&[]);
+    let project = TestRepo::new(&[]);
     let (since, theirs, ours) = (project.head(), project.commit(&[]), project.commit(&[]));
     let authors = json!([{"sha": ours, "author": {"login": "owner"}}, {"sha": theirs, "author": null}]);
     let subjects = |answer: String| {
@@ -51,7 +51,7 @@ fn an_outsiders_commit_message_is_withheld() {
 
 #[test]
 fn the_fingerprint_moves_only_with_news() {
-    let project = Project::new(&[]);
+    let project = TestRepo::new(&[]);
     let quiet = look(&project, None, &[]).fingerprint();
     let again = look(&project, Some(&project.head()), &[]);
     assert!(again.is_empty() && again.unseen.is_empty() && again.fingerprint() == quiet);
@@ -70,7 +70,7 @@ fn the_fingerprint_moves_only_with_news() {
 
 #[test]
 fn what_could_not_be_looked_at_is_named() {
-    let project = Project::new(&[]);
+    let project = TestRepo::new(&[]);
     let spots = look(&project, None, &[("list", "exit 4".into())]).blind_spots();
     assert_eq!(spots, ["could not look at issues, CI runs, pull requests: `gh` is not logged in"]);
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::alert::notify;
 use super::history::goals;
 use super::{
-    BaseRules, Chore, ChoreState, Draft, EntryKind, GoalRecord, History, LoopView, QueueEntry, Scheduler, Score,
+    BaseRules, Chore, ChoreState, Draft, GoalRecord, History, LoopView, QueueEntry, QueueKind, Scheduler, Score,
     TickOutcome, TickRecord, optional,
 };
 use crate::clock::{DAY, Time};
@@ -67,7 +67,7 @@ impl LoopStatus {
         let setup = committed.map(|it| it.setup(history)).unwrap_or_default();
         let bare = setup.is_bare.then(|| "no skill is committed on the default branch".to_owned());
         let warnings = view.warnings.iter().cloned().chain(bare).chain(notify::trouble(history)).collect();
-        let (alerts, waiting) = history.queue().into_iter().partition(|entry| entry.kind == EntryKind::Alert);
+        let (alerts, waiting) = history.queue().into_iter().partition(|entry| entry.kind == QueueKind::Alert);
         let (accepted, spent_usd) = yield_of(history, now);
         let pause = history.oversight.pause.as_ref();
         Self {

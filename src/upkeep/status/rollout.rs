@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_plain::derive_display_from_serialize;
 
 use crate::upkeep::history::trust::WINDOW;
-use crate::upkeep::{History, Streak, Tier};
+use crate::upkeep::{History, Tier};
 
 const AGREED_IN_A_ROW: usize = 3;
 const SEASONED_SKILLS: usize = 2;
@@ -52,17 +52,21 @@ impl Rollout {
         let (trust, oversight) = (&history.trust, &history.oversight);
         let seasoned = trust.skills().filter(|skill| trust.score(skill).runs >= WINDOW).count();
         let grown = usize::from(oversight.has_signed_a_proposal) + usize::from(setup.has_removed);
+        let (agreed, unattended) =
+            (oversight.agreed.towards(AGREED_IN_A_ROW), oversight.unattended.towards(UNATTENDED_DAYS));
         let levels = [
-            Bar::of_streak(RolloutLevel::Report, oversight.agreed, AGREED_IN_A_ROW, "approvals in a row"),
-            Bar::new(RolloutLevel::Draft, seasoned, SEASONED_SKILLS, "skills with 20 runs"),
-            Bar::of_streak(
-                RolloutLevel::Ship,
-                oversight.unattended,
-                UNATTENDED_DAYS,
-                "days shipping with no intervention",
-            ),
-            Bar::new(RolloutLevel::Grow, grown, 2, "a proposal signed, something removed"),
+            (RolloutLevel::Report, agreed, AGREED_IN_A_ROW, "approvals in a row"),
+            (RolloutLevel::Draft, seasoned, SEASONED_SKILLS, "skills with 20 runs"),
+            (RolloutLevel::Ship, unattended, UNATTENDED_DAYS, "days shipping with no intervention"),
+            (RolloutLevel::Grow, grown, 2, "a proposal signed, something removed"),
         ];
+        let levels = levels.map(|(level, done, needed, measure)| Bar {
+            level,
+            done: done.min(needed),
+            needed,
+            met: done >= needed,
+            measure,
+        });
         let level = levels.iter().find(|bar| !bar.met).map_or(RolloutLevel::Grow, |bar| bar.level);
         Self { level, levels, advice: advice(level, history, setup) }
     }
@@ -82,17 +86,6 @@ fn advice(level: RolloutLevel, history: &History, setup: Setup) -> &'static str 
         }
         RolloutLevel::Ship => "Review its pull requests. A rejection, an alert or a pause starts the week again.",
         RolloutLevel::Grow => "Act on `hookbin loop retro`. Remove a skill or goal that is of no more use.",
-    }
-}
-
-impl Bar {
-    fn new(level: RolloutLevel, done: usize, needed: usize, measure: &'static str) -> Self {
-        Self { level, done: done.min(needed), needed, met: done >= needed, measure }
-    }
-
-    /// A streak that has once been long enough stays met.
-    fn of_streak(level: RolloutLevel, Streak { now, best }: Streak, needed: usize, measure: &'static str) -> Self {
-        Self::new(level, if best >= needed { best } else { now }, needed, measure)
     }
 }
 

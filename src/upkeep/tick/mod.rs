@@ -1,26 +1,22 @@
 //! One tick: look at the repository, pick at most one chore, and see it through.
 
-mod conduct;
+mod decide;
 pub mod preflight;
 pub mod route;
 mod survey;
-mod triage;
 
 use serde::Serialize;
 
 use super::alert::{notify, silence};
-use super::chore::{self, standoff};
 use super::{
-    ChoreState, History, LoopEvent, LoopLog, LoopRepo, LoopSession, Order, TickEnding, TickOutcome, pause, review,
+    ChoreState, LoopEvent, LoopLog, LoopRepo, LoopSession, Order, TickEnding, TickOutcome, chore, pause, review,
 };
 use crate::error::Result;
 use crate::journal::Lock;
-use crate::work::prompt::{data, list};
 use crate::work::worktree::Fetch;
 use crate::work::{Fault, Watcher};
 use crate::{folders, process};
-use conduct::NextMove;
-use survey::Survey;
+use decide::NextMove;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct TickOptions {
@@ -123,7 +119,7 @@ fn stages(session: &LoopSession, report: &mut TickReport) -> Result<TickEnding, 
         Some(cleared) => (cleared.order.clone(), None),
         None => {
             let survey = survey::take(session, &history)?;
-            match decide(session, &survey, &history)? {
+            match decide::next_move(session, &survey, &history)? {
                 NextMove::Order { order, doubt } => (order, doubt),
                 NextMove::Nothing(why) => return Ok(survey.found_nothing(repo, &why)?),
             }
@@ -140,22 +136,4 @@ fn stages(session: &LoopSession, report: &mut TickReport) -> Result<TickEnding, 
         Ok(skill) => chore::carry_out(session, &chore, skill),
         Err(why) => Ok(chore::queue(repo, chore.id, &why)?),
     }
-}
-
-/// Each step costs more than the last, and any of them can find that there is nothing to do.
-fn decide(session: &LoopSession, survey: &Survey, history: &History) -> Result<NextMove, Fault> {
-    if !survey.is_new {
-        return Ok(NextMove::Nothing("nothing is new".to_owned()));
-    }
-    let briefing = route::earlier_items(history) + &survey.for_prompt();
-    let Some(findings) = triage::findings(session, &briefing)? else {
-        return Ok(NextMove::Nothing("triage found nothing to do".to_owned()));
-    };
-    Ok(match conduct::decide(session, briefing + &data("Triage's findings", list(findings)))? {
-        NextMove::Order { order, doubt } => match route::already_handled(session.repo, history, &order.item)? {
-            Some(why) => NextMove::Nothing(why),
-            None => NextMove::Order { doubt: doubt.or_else(|| standoff::over(history, &order.item)), order },
-        },
-        nothing => nothing,
-    })
 }

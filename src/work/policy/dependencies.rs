@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ManifestReader::{Json, Pattern, Toml, Within};
 use regex::Regex;
 use serde_json::Value;
 
@@ -25,44 +26,42 @@ const GRADLE: &str = r#"["']([\w.-]+):([\w.-]+)(?::[^"'\n]*)?["']|\bgroup\s*[:=]
 
 /// By the end of the path, in lower case.
 const MANIFESTS: &[(&str, ManifestReader)] = &[
-    ("*/package.json */composer.json */deno.json */vcpkg.json", ManifestReader::Json),
-    ("*/cargo.toml */pyproject.toml */pipfile */pixi.toml */project.toml *.versions.toml", ManifestReader::Toml),
-    ("*requirements*.txt *requirements*.in", ManifestReader::Pattern(REQUIREMENT)),
+    ("*/package.json */composer.json */deno.json */vcpkg.json", Json),
+    ("*/cargo.toml */pyproject.toml */pipfile */pixi.toml */project.toml *.versions.toml", Toml),
+    ("*requirements*.txt *requirements*.in", Pattern(REQUIREMENT)),
     (
         "*/setup.py",
-        ManifestReader::Within(
+        Within(
             r#"(?is)\w*require\w*["']?\s*[=:]\s*[\[{(].*?[\]})]\s*,?\s*(?:\n\s*(?:\w+\s*=|\)|\n)|\)|\z)"#,
             r#"["']([A-Za-z][\w.-]*)[^"'\n]*["']\s*[^:\s]"#,
         ),
     ),
     (
         "*/setup.cfg",
-        ManifestReader::Within(
+        Within(
             r"(?m)^\w+_requires?\s*=.*(?:\n[ \t].*)*|^\[options\.extras_require\](?:\n(?:[^\[\n].*)?)*",
             r"(?m)(?:^[ \t]+|^[\w-]+[ \t]*=[ \t]*)([A-Za-z][\w.-]*)",
         ),
     ),
-    ("*/environment.yml */environment.yaml", ManifestReader::Pattern(r"(?m)^\s*-\s+([\w.:-]+)")),
-    ("*/go.mod", ManifestReader::Pattern(r"(?m)(?:^|require|=>)[ \t]*([\w.~/-]+?)(?:[/.]v\d+)?[ \t]+v\d\S*[ \t\r]*$")),
+    ("*/environment.yml */environment.yaml", Pattern(r"(?m)^\s*-\s+([\w.:-]+)")),
+    ("*/go.mod", Pattern(r"(?m)(?:^|require|=>)[ \t]*([\w.~/-]+?)(?:[/.]v\d+)?[ \t]+v\d\S*[ \t\r]*$")),
     (
         "*/gemfile */gems.rb *.gemspec */podfile",
-        ManifestReader::Pattern(r#"(?m)^\s*(?:gem|pod|\w+\.add_\w*dependency)[ (]+["']([^"']+)"#),
+        Pattern(r#"(?m)^\s*(?:gem|pod|\w+\.add_\w*dependency)[ (]+["']([^"']+)"#),
     ),
-    ("*/pom.xml", ManifestReader::Within(r"(?s)<(?:dependency|plugin)>.*?</artifactId>", r"<artifactId>\s*([^<\s]+)")),
-    ("*.gradle *.gradle.kts", ManifestReader::Pattern(GRADLE)),
-    ("*.sbt", ManifestReader::Pattern(r#""([\w.-]+)"\s*%+\s*"([\w.-]+)"\s*%"#)),
+    ("*/pom.xml", Within(r"(?s)<(?:dependency|plugin)>.*?</artifactId>", r"<artifactId>\s*([^<\s]+)")),
+    ("*.gradle *.gradle.kts", Pattern(GRADLE)),
+    ("*.sbt", Pattern(r#""([\w.-]+)"\s*%+\s*"([\w.-]+)"\s*%"#)),
     (
         "*.csproj *.fsproj *.vbproj *.props */packages.config",
-        ManifestReader::Pattern(
-            r#"(?i)<(?:PackageReference|PackageVersion|package)\s[^>]*?\b(?:Include|id)\s*=\s*["']([^"']+)"#,
-        ),
+        Pattern(r#"(?i)<(?:PackageReference|PackageVersion|package)\s[^>]*?\b(?:Include|id)\s*=\s*["']([^"']+)"#),
     ),
-    ("*/package.swift", ManifestReader::Pattern(r#"\.package\s*\([^)]*?(?:url|id):\s*"([^"]+)"#)),
-    ("*/pubspec.yaml", ManifestReader::Within(r"(?m)^\w*dependenc\w+:.*(?:\n(?:[ #].*)?)*", r"(?m)^  (\w+):")),
-    ("*/mix.exs", ManifestReader::Pattern(r#"\{\s*:(\w+)\s*,\s*(?:"[~>=<\d]|git:|github:|path:)"#)),
-    ("*/conanfile.txt", ManifestReader::Pattern(r"(?m)^([\w.+-]+)/")),
-    ("*/.pre-commit-config.yaml", ManifestReader::Pattern(r#"\brepo:\s*["']?(\w+[:@][^\s"']+)"#)),
-    ("*/.gitmodules", ManifestReader::Pattern(r"(?m)^\s*url\s*=\s*(\S+)")),
+    ("*/package.swift", Pattern(r#"\.package\s*\([^)]*?(?:url|id):\s*"([^"]+)"#)),
+    ("*/pubspec.yaml", Within(r"(?m)^\w*dependenc\w+:.*(?:\n(?:[ #].*)?)*", r"(?m)^  (\w+):")),
+    ("*/mix.exs", Pattern(r#"\{\s*:(\w+)\s*,\s*(?:"[~>=<\d]|git:|github:|path:)"#)),
+    ("*/conanfile.txt", Pattern(r"(?m)^([\w.+-]+)/")),
+    ("*/.pre-commit-config.yaml", Pattern(r#"\brepo:\s*["']?(\w+[:@][^\s"']+)"#)),
+    ("*/.gitmodules", Pattern(r"(?m)^\s*url\s*=\s*(\S+)")),
 ];
 
 /// Keys whose table or list holds dependencies.

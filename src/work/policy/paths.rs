@@ -5,6 +5,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use crate::error::{Error, Result};
 use crate::syntax::role;
 use crate::words::{Words, file_name};
+use crate::work::files;
 use crate::work::worktree::{FileContent, FileDiff, Symlink};
 
 const PROTECTED: Words = Words("hookbin.toml claude.md claude.local.md .claude");
@@ -73,19 +74,8 @@ fn alias(path: &str, link: &Symlink) -> Option<String> {
 
 /// Where a link at `path` leads, unless that is outside the project.
 pub fn resolve(path: &str, target: &str) -> Option<String> {
-    if target.starts_with('/') {
-        return None;
-    }
-    let mut names: Vec<&str> = path.split('/').collect();
-    names.pop();
-    for name in target.split('/') {
-        match name {
-            "" | "." => {}
-            ".." => _ = names.pop()?,
-            name => names.push(name),
-        }
-    }
-    Some(names.join("/"))
+    let from_top = Some(format!("{path}/../{target}")).filter(|_| !target.starts_with('/'))?;
+    Some(files::plain_names(&from_top)?.join("/"))
 }
 
 pub enum Supervised {

@@ -4,7 +4,7 @@ use super::*;
 use crate::work::worktree::Symlink;
 
 #[derive(Debug, Default, PartialEq)]
-struct Ruling {
+struct Reasons {
     violations: Vec<String>,
     holds: Vec<String>,
 }
@@ -18,12 +18,12 @@ fn add(path: &str, after: FileContent) -> FileDiff {
     FileDiff { before: FileContent::Absent, after, ..edit(path, "", "") }
 }
 
-fn rule(change: FileDiff) -> Ruling {
+fn rule(change: FileDiff) -> Reasons {
     let diff = Diff { changes: vec![change], ..Diff::default() };
-    Ruling { violations: violations(&diff, &["loop"]), holds: holds(&diff, &Loop::default()).unwrap() }
+    Reasons { violations: violations(&diff, &["loop"]), holds: holds(&diff, &Loop::default()).unwrap() }
 }
 
-fn touch(path: &str) -> Ruling {
+fn touch(path: &str) -> Reasons {
     rule(edit(path, "a", "b"))
 }
 
@@ -35,7 +35,7 @@ fn the_loops_own_rules_are_out_of_bounds() {
         assert_eq!(touch(path).violations.len(), 1, "{path}");
     }
     for path in "src/loop/mod.rs loop.py docs/loop.md src/author.rs not-claude.md src/ci/x.py checkout.rs".split(' ') {
-        assert_eq!(touch(path), Ruling::default(), "{path}");
+        assert_eq!(touch(path), Reasons::default(), "{path}");
     }
 }
 
@@ -64,8 +64,8 @@ fn a_rename_or_a_link_is_no_way_round() {
 fn only_a_new_secret_fails() {
     let [old, new] = ["a1B2", "c3D4"].map(|part| format!("key = \"ghp_{}\"\n", part.repeat(9)));
     assert_eq!(rule(edit("a.py", &old, &format!("{old}{new}"))).violations, ["adds a secret to a.py:2"]);
-    assert_eq!(rule(edit("a.py", &old, &old.replace('"', "'"))), Ruling::default());
-    assert_eq!(rule(edit("a.py", &old, "password = 'test'")), Ruling::default());
+    assert_eq!(rule(edit("a.py", &old, &old.replace('"', "'"))), Reasons::default());
+    assert_eq!(rule(edit("a.py", &old, "password = 'test'")), Reasons::default());
     assert_eq!(rule(add("a.bin", FileContent::Binary(format!("\0 {new}")))).violations.len(), 1);
     let fails = |path| rule(add(path, FileContent::Text("A=1".into()))).violations.len();
     assert_eq!([".env", "deploy/id_rsa", ".aws/credentials", ".env.example"].map(fails), [1, 1, 1, 0]);

@@ -52,7 +52,7 @@ mod tests {
     use super::*;
 
     #[derive(Debug, Deserialize)]
-    struct Verdict {
+    struct Passing {
         pass: bool,
     }
 
@@ -67,7 +67,7 @@ mod tests {
             ("It passes.", None),
         ];
         for (text, pass) in cases {
-            let verdict = from_text::<Verdict>(text);
+            let verdict = from_text::<Passing>(text);
             assert_eq!(verdict.ok().map(|verdict| verdict.pass), pass, "{text}");
         }
     }

@@ -120,11 +120,8 @@ impl Stream {
             ("system", "hook_response", _)
                 if event["hook_event"] == "PreToolUse" && event["outcome"] == "error" && event["exit_code"] != 2 =>
             {
-                self.hook = HookHealth::Broken(excerpt(&format!(
-                    "exit status {} {}",
-                    event["exit_code"],
-                    text(&event["output"])
-                )));
+                let (status, output) = (&event["exit_code"], text(&event["output"]));
+                self.hook = HookHealth::Broken(excerpt(&format!("exit status {status} {output}")));
             }
             ("user", ..) => blocks(&event["message"]).for_each(|block| self.take_tool_result(block)),
             ("rate_limit_event", ..) => self.limit = Some(event["rate_limit_info"].clone()),
@@ -153,10 +150,8 @@ impl Stream {
     fn take_tool_result(&mut self, result: &Value) {
         let id = text(&result["tool_use_id"]);
         self.running_tools.remove(id);
-        let ran = self
-            .tool_calls
-            .get(id)
-            .filter(|call| result["is_error"] != true && tool_filter::TOOLS.contains(&call.tool.as_str()));
+        let is_filtered = |call: &&Denial| tool_filter::TOOLS.contains(&call.tool.as_str());
+        let ran = self.tool_calls.get(id).filter(is_filtered).filter(|_| result["is_error"] != true);
         if let (Some(call), HookHealth::Unheard) = (ran, &self.hook) {
             self.hook = HookHealth::Broken(format!("Claude Code ran {} without it", call.tool));
         }

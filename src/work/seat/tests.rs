@@ -112,17 +112,17 @@ fn a_call_is_lost_when_its_hook_fails_or_is_passed_over() {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Logged {
+enum SpendOnly {
     Spend(Spend),
 }
 
-impl Event for Logged {
+impl Event for SpendOnly {
     const JOURNAL: &str = "test";
     const VERSION: u32 = 1;
     const DURABLE: bool = false;
 }
 
-impl Metered for Logged {
+impl Metered for SpendOnly {
     fn of_spend(spend: Spend) -> Self {
         Self::Spend(spend)
     }
@@ -151,8 +151,8 @@ fn a_call_is_charged_to_the_day_it_started() {
 #[test]
 fn a_dead_runs_reservation_is_charged_once_and_can_spend_the_budget() {
     let folder = tempfile::tempdir().unwrap();
-    let journal = Journal::<Logged>::new(folder.path().join("journal"));
-    journal.append(Logged::Spend(reserved(&Mark::fresh(), 2.0))).unwrap();
+    let journal = Journal::<SpendOnly>::new(folder.path().join("journal"));
+    journal.append(SpendOnly::Spend(reserved(&Mark::fresh(), 2.0))).unwrap();
     let budget = Budget::new(&journal, 5.0, Period::Ever);
     assert!(budget.recover().unwrap()[0].usage.estimated);
     assert!(budget.recover().unwrap().is_empty());

@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use super::freeze::Prepared;
 use super::slot::CopyFolder;
-use super::{Patience, Store, files, submodules};
+use super::{Patience, Store, submodules};
 use crate::error::{Error, Result};
 use crate::git::{Git, Repository};
 use crate::process::{self, Child};
 use crate::redact::redact;
 use crate::sandbox::Room;
 use crate::text;
+use crate::work::files;
 
 /// Settings of the user's that would leave files out of a copy, or hide changes to it.
 const WHOLE_AND_PLAIN: &str = "'core.sparseCheckout=false' 'index.sparse=false' 'core.splitIndex=false' \

@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::diff::{RawDiff, read_raw};
-use super::{Worktree, answer, files, lossy, records};
+use super::{Worktree, answer, lossy, records};
 use crate::error::{At, Result};
 use crate::git::Git;
 use crate::process::{self, path_from_bytes};
 use crate::syntax::role;
+use crate::work::files;
 
 const CACHE_FILES: [&str; 5] = [".coverage", ".DS_Store", ".eslintcache", ".pyc", ".tsbuildinfo"];
 /// Tools own these too, but what a worker puts there is meant.

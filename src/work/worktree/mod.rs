@@ -7,12 +7,10 @@ mod base;
 mod branch;
 mod copy;
 mod diff;
-mod files;
 mod freeze;
 mod objects;
 mod patience;
 mod publish;
-mod ref_locks;
 mod slot;
 mod submodules;
 #[cfg(all(test, unix))]

@@ -2,6 +2,7 @@
 
 use super::{Store, answer, lossy, records};
 use crate::error::Result;
+use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Commit {
@@ -69,6 +70,11 @@ impl Store {
         let args = ["cat-file", "--batch=%(objecttype)", "--follow-symlinks", "-z"];
         let output = self.bare_git().attempt(&args, question.as_bytes())?.success()?;
         Ok(output.strip_prefix(b"blob\n").and_then(|rest| rest.strip_suffix(b"\n")).map(<[u8]>::to_vec))
+    }
+
+    /// [`read`](Self::read), for a file that people edit.
+    pub fn read_text(&self, revision: &str, path: &str) -> Result<Option<String>> {
+        self.read(revision, path)?.map(|bytes| text::decode(&bytes, path.as_ref())).transpose()
     }
 
     /// Every file at any depth under `folder` in a commit or tree, as paths from the top. `""` is the top.

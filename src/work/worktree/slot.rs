@@ -1,16 +1,22 @@
 //! The folder that one copy lives in. Its owner holds a lock there, so a free lock marks a dead run's leftovers.
+//!
+//! A killed git also leaves locks on refs. Those on any ref that hookbin does not write are the user's affair.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime};
 use std::{fs, thread};
 
-use super::{Store, files, slug};
+use super::{Store, slug};
 use crate::error::{At, Error, Result};
 use crate::journal::Lock;
 use crate::process;
+use crate::work::files;
 
 const OWNER_LOCK: &str = "owner.lock";
 const PATIENCE: Duration = Duration::from_secs(120);
+const OWN_REFS: [&str; 3] = ["refs/heads/loop", "refs/heads/deo", "refs/hookbin"];
+/// A live git holds the lock on a ref for an instant.
+const LONGEST_HOLD: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]
 pub(super) struct CopyFolder {
@@ -33,6 +39,20 @@ impl Store {
             Err(Error::CommandFailed { .. }) if removed() > 0 => fetch(),
             fetched => fetched,
         }
+    }
+
+    /// Counts them. A lock that is too young to tell is waited for.
+    fn remove_stale_ref_locks(&self) -> Result<usize> {
+        let mut removed = 0;
+        for lock in OWN_REFS.iter().flat_map(|folder| locks_in(&self.common_dir.join(folder))) {
+            let Some(taken) = taken_at(&lock) else { continue };
+            thread::sleep(LONGEST_HOLD.saturating_sub(taken.elapsed().unwrap_or_default()));
+            if taken_at(&lock) == Some(taken) {
+                files::remove(&lock)?;
+                removed += 1;
+            }
+        }
+        Ok(removed)
     }
 
     fn remove_dead_copies(&self) -> Result<usize> {
@@ -68,14 +88,8 @@ impl Store {
 
     /// Git trips over a worktree that is half added or half removed, so those steps take turns.
     pub(super) fn with_registry<T>(&self, step: impl FnOnce() -> Result<T>) -> Result<T> {
-        let started = Instant::now();
-        while started.elapsed() < PATIENCE {
-            if let Some(_turn) = Lock::try_take(&self.copies.join("registry.lock"))? {
-                return step();
-            }
-            thread::sleep(Duration::from_millis(5));
-        }
-        Err(self.busy())
+        let _turn = files::lock_within(&self.copies.join("registry.lock"), PATIENCE)?.ok_or_else(|| self.busy())?;
+        step()
     }
 
     /// Drops git's records of our chosen slots. `git worktree prune` would drop the user's stale ones too.
@@ -100,4 +114,15 @@ impl CopyFolder {
     fn take(path: PathBuf) -> Result<Option<Self>> {
         Ok(Lock::try_take(&path.join(OWNER_LOCK))?.map(|lock| Self { path, _owner: lock }))
     }
+}
+
+/// No ref's name can end in `.lock`.
+fn locks_in(folder: &Path) -> Vec<PathBuf> {
+    let locks =
+        |path: PathBuf| if path.extension().is_some_and(|end| end == "lock") { vec![path] } else { locks_in(&path) };
+    files::children(folder).flat_map(locks).collect()
+}
+
+fn taken_at(lock: &Path) -> Option<SystemTime> {
+    lock.symlink_metadata().and_then(|file| file.modified()).ok()
 }

@@ -5,10 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::copy::pinned_git;
+use super::git_in;
 use super::objects::{self, SUBMODULE};
-use super::{files, git_in};
 use crate::error::{At, Result};
 use crate::git::{Git, Repository};
+use crate::work::files;
 use crate::{journal, process};
 
 const GIT_DIR_PREFIX: &str = "module-";

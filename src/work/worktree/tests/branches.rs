@@ -4,7 +4,7 @@ use std::thread;
 
 use super::*;
 
-impl Project {
+impl TestRepo {
     /// A commit on top of HEAD that is on no branch.
     fn draft(&self, files: &[(&str, &str)]) -> String {
         let copy = self.copy();
@@ -16,7 +16,7 @@ impl Project {
 #[test]
 fn with_no_remote_the_base_is_the_local_default_branch() {
     for name in ["main", "master", "odd/name"] {
-        let project = Project::new(&[]);
+        let project = TestRepo::new(&[]);
         let tip = project.head();
         project.git(&format!("branch -M {name}"));
         project.git("checkout -q --detach");
@@ -24,14 +24,14 @@ fn with_no_remote_the_base_is_the_local_default_branch() {
         let wanted = Base { branch: name.into(), commit: tip, remote: None, fetch_failure: None };
         assert_eq!(project.store.base(Fetch::First).unwrap(), wanted);
     }
-    let unborn = Project::new(&[]);
+    let unborn = TestRepo::new(&[]);
     unborn.git("update-ref -d refs/heads/main");
     assert_eq!(unborn.store.base(Fetch::First).unwrap_err().to_string(), "the branch main has no commits");
 }
 
 #[test]
 fn the_remote_names_the_base_and_a_failed_fetch_is_told() {
-    let project = Project::new(&[]);
+    let project = TestRepo::new(&[]);
     project.git("clone -q . ../remote");
     project.git("remote add hub ../remote");
     let remote = project.root.join("remote");
@@ -49,7 +49,7 @@ fn the_remote_names_the_base_and_a_failed_fetch_is_told() {
 
 #[test]
 fn a_commit_needs_no_identity_and_no_signing_key() {
-    let project = Project::new(&[("a", "1")]);
+    let project = TestRepo::new(&[("a", "1")]);
     for line in ["commit.gpgSign true", "gpg.program false", "user.name ", "user.email "] {
         project.git(&format!("config {line}"));
     }
@@ -59,7 +59,7 @@ fn a_commit_needs_no_identity_and_no_signing_key() {
 
 #[test]
 fn any_text_makes_a_branch_name() {
-    let project = Project::new(&[]);
+    let project = TestRepo::new(&[]);
     let name = |title| project.store.create_branch("loop", title, &project.head()).unwrap();
     assert_eq!(["../-f @{1} A.lock", "한글", ""].map(name), ["loop/f-1-a-lock", "loop/work", "loop/work-2"]);
     project.store.delete_branch("loop/work").unwrap();
@@ -69,7 +69,7 @@ fn any_text_makes_a_branch_name() {
 
 #[test]
 fn work_lands_from_several_threads_and_a_conflict_changes_nothing() {
-    let project = Project::new(&[("a", "1\n")]);
+    let project = TestRepo::new(&[("a", "1\n")]);
     let store = &project.store;
     let branch = &store.create_branch("deo", "run", &project.head()).unwrap();
     thread::scope(|scope| {
@@ -88,7 +88,7 @@ fn work_lands_from_several_threads_and_a_conflict_changes_nothing() {
 
 #[test]
 fn a_merge_fast_forwards_when_it_can_and_spares_a_checked_out_branch() {
-    let project = Project::new(&[("a", "1\n")]);
+    let project = TestRepo::new(&[("a", "1\n")]);
     let (first, second) = (project.draft(&[("b", "b")]), project.draft(&[("c", "c")]));
     let merge = |tip: &str, commit| project.store.combine(tip, commit, Landing::Merge, "Merge").unwrap();
     assert_eq!(merge(&project.head(), &first), Merge::Clean(first.clone()));

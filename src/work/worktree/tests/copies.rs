@@ -5,12 +5,13 @@ use std::thread;
 use std::time::Duration;
 
 use super::*;
+use crate::work::files;
 
 const AMPLE: Duration = Duration::from_secs(60);
 
 #[test]
 fn the_checkout_index_and_config_are_untouched_and_no_hook_runs() {
-    let project = Project::new(&[("a", "1")]);
+    let project = TestRepo::new(&[("a", "1")]);
     write(&project.top, &[("a", "unsaved"), (".git/index.lock", "")]);
     for hook in ["post-checkout", "reference-transaction", "post-index-change"].map(|name| format!(".git/hooks/{name}"))
     {
@@ -31,7 +32,7 @@ fn the_checkout_index_and_config_are_untouched_and_no_hook_runs() {
 
 #[test]
 fn threads_make_and_drop_copies_side_by_side() {
-    let project = Project::new(&[("a", "1")]);
+    let project = TestRepo::new(&[("a", "1")]);
     thread::scope(|scope| {
         for _ in 0..8 {
             scope.spawn(|| {
@@ -46,7 +47,7 @@ fn threads_make_and_drop_copies_side_by_side() {
 
 #[test]
 fn a_sparse_checkout_gives_a_whole_copy() {
-    let project = Project::new(&[("in/a", "1"), ("out/b", "1")]);
+    let project = TestRepo::new(&[("in/a", "1"), ("out/b", "1")]);
     project.git("sparse-checkout set --cone --sparse-index in");
     let copy = project.copy();
     git(copy.path(), "reset -q --hard");
@@ -57,7 +58,7 @@ fn a_sparse_checkout_gives_a_whole_copy() {
 
 #[test]
 fn submodules_are_there_and_edits_to_them_are_undone() {
-    let (library, project) = (Project::new(&[("lib.py", "1")]), Project::new(&[("a", "1")]));
+    let (library, project) = (TestRepo::new(&[("lib.py", "1")]), TestRepo::new(&[("a", "1")]));
     let upstream = library.root.join("library");
     fs::rename(&library.top, &upstream).unwrap();
     project.git(&format!("submodule add -q {} vendor/lib", upstream.display()));
@@ -80,7 +81,7 @@ fn submodules_are_there_and_edits_to_them_are_undone() {
 
 #[test]
 fn what_setup_writes_is_not_work() {
-    let project = Project::new(&[("a", "1"), ("b.lock", "1"), (".gitignore", "deps\n")]);
+    let project = TestRepo::new(&[("a", "1"), ("b.lock", "1"), (".gitignore", "deps\n")]);
     let mut copy = project.copy();
     let line = "echo 2 > b.lock; touch generated; mkdir deps; touch deps/x";
     copy.set_up(line, process::shell(line), AMPLE).unwrap();
@@ -95,7 +96,7 @@ fn what_setup_writes_is_not_work() {
 
 #[test]
 fn ignored_folders_are_copied_with_their_links() {
-    let project = Project::new(&[("src/a", "1"), (".gitignore", "deps/\n")]);
+    let project = TestRepo::new(&[("src/a", "1"), (".gitignore", "deps/\n")]);
     write(&project.top, &[("deps/tool", "x")]);
     symlink("tool", project.top.join("deps/near")).unwrap();
     symlink(project.top.join("src"), project.top.join("deps/own")).unwrap();
@@ -111,7 +112,7 @@ fn ignored_folders_are_copied_with_their_links() {
 
 #[test]
 fn a_moved_copy_is_clean_and_keeps_its_dependencies() {
-    let project = Project::new(&[("a", "1"), (".gitignore", "deps\n")]);
+    let project = TestRepo::new(&[("a", "1"), (".gitignore", "deps\n")]);
     let first = project.head();
     project.commit(&[("a", "2"), ("b", "1")]);
     let mut copy = project.copy();
@@ -123,7 +124,7 @@ fn a_moved_copy_is_clean_and_keeps_its_dependencies() {
 
 #[test]
 fn removal_copes_with_read_only_folders_and_follows_no_link() {
-    let project = Project::new(&[("a", "1")]);
+    let project = TestRepo::new(&[("a", "1")]);
     let copy = project.copy();
     let path = copy.path().to_owned();
     write(&path, &[("locked/in/x", "")]);
@@ -139,7 +140,7 @@ fn removal_copes_with_read_only_folders_and_follows_no_link() {
 
 #[test]
 fn only_our_dead_copies_are_leftovers() {
-    let project = Project::new(&[("a", "1")]);
+    let project = TestRepo::new(&[("a", "1")]);
     let live = project.copy();
     let (dead, wiped) = (project.store.copies.join("tick-dead"), project.store.copies.join("tick-wiped"));
     let (theirs, unplugged) = (project.root.join("theirs"), project.root.join("unplugged"));

@@ -3,10 +3,11 @@
 use std::os::unix::fs::symlink;
 
 use super::*;
+use crate::work::files;
 
 #[test]
 fn edits_new_files_and_commits_are_in_and_caches_are_out() {
-    let project = Project::new(&[("a", "1\n"), ("gone", "x\n"), ("venv/kept.py", ""), (".gitignore", "*.log\n")]);
+    let project = TestRepo::new(&[("a", "1\n"), ("gone", "x\n"), ("venv/kept.py", ""), (".gitignore", "*.log\n")]);
     let copy = project.copy();
     write(copy.path(), &[("committed", "c\n")]);
     git(copy.path(), "add -A");
@@ -26,7 +27,7 @@ fn edits_new_files_and_commits_are_in_and_caches_are_out() {
 
 #[test]
 fn a_worker_cannot_hide_an_edit() {
-    let project = Project::new(&[("a.py", "1\n"), ("b.py", "1\n")]);
+    let project = TestRepo::new(&[("a.py", "1\n"), ("b.py", "1\n")]);
     project.git("config filter.hide.clean true");
     project.git("config diff.external false");
     let copy = project.copy();
@@ -43,7 +44,7 @@ fn a_worker_cannot_hide_an_edit() {
 
 #[test]
 fn freezing_again_gives_the_same_tree() {
-    let project = Project::new(&[(".gitignore", "*.log\n__pycache__/\n")]);
+    let project = TestRepo::new(&[(".gitignore", "*.log\n__pycache__/\n")]);
     let copy = project.copy();
     write(
         copy.path(),
@@ -55,7 +56,7 @@ fn freezing_again_gives_the_same_tree() {
 
 #[test]
 fn the_bases_line_ends_hold_and_its_attributes_hide_nothing() {
-    let project = Project::new(&[(".gitattributes", "*.bat text eol=crlf -diff\n"), ("a.bat", "1\r\n2\r\n")]);
+    let project = TestRepo::new(&[(".gitattributes", "*.bat text eol=crlf -diff\n"), ("a.bat", "1\r\n2\r\n")]);
     let copy = project.copy();
     write(copy.path(), &[("a.bat", "1\r\n3\r\n")]);
     let diff = project.frozen(&copy);
@@ -65,7 +66,7 @@ fn the_bases_line_ends_hold_and_its_attributes_hide_nothing() {
 #[test]
 fn files_may_change_kind_and_place() {
     let text = "a line\n".repeat(20);
-    let project = Project::new(&[("file", "f"), ("folder/x", "x"), ("old", &text), ("run", "r")]);
+    let project = TestRepo::new(&[("file", "f"), ("folder/x", "x"), ("old", &text), ("run", "r")]);
     symlink("old", project.top.join("alias")).unwrap();
     project.commit(&[]);
     let copy = project.copy();
@@ -88,7 +89,7 @@ fn files_may_change_kind_and_place() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_name_that_is_not_utf8_is_kept() {
-    let project = Project::new(&[("a", "1")]);
+    let project = TestRepo::new(&[("a", "1")]);
     let copy = project.copy();
     fs::write(copy.path().join(process::path_from_bytes(b"caf\xE9")), "x").unwrap();
     let tree = copy.freeze().unwrap();
@@ -97,7 +98,7 @@ fn a_name_that_is_not_utf8_is_kept() {
 
 #[test]
 fn files_are_read_and_listed_at_a_commit() {
-    let project = Project::new(&[("AGENTS.md", "rules\n"), ("loop/skills/a/SKILL.md", ""), ("loop/skills2", "")]);
+    let project = TestRepo::new(&[("AGENTS.md", "rules\n"), ("loop/skills/a/SKILL.md", ""), ("loop/skills2", "")]);
     symlink("AGENTS.md", project.top.join("CLAUDE.md")).unwrap();
     let head = project.commit(&[]);
     write(&project.top, &[("AGENTS.md", "unsaved")]);

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::*;
 
 /// A repository with one commit on `main`, and a cache folder beside it.
-pub struct Project {
+pub struct TestRepo {
     pub store: Store,
     pub top: PathBuf,
     pub root: PathBuf,
@@ -31,7 +31,7 @@ pub fn write(folder: &Path, files: &[(&str, &str)]) {
     }
 }
 
-impl Project {
+impl TestRepo {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().unwrap();
         let root = process::real_path(folder.path());

@@ -1,15 +1,68 @@
-//! Copying and removing whole folders, without following symlinks.
+//! Listing, reading, making, copying and removing files. Whole folders are handled without following symlinks.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crate::error::{At, Result};
+use crate::journal::Lock;
 use crate::process;
 
 /// Nothing, for a folder that cannot be listed.
 pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The names of the [`children`], as far as they are UTF-8.
+pub fn names(folder: &Path) -> Vec<String> {
+    children(folder).filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
+}
+
+/// `None` if there is no such file.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        bytes => bytes.map(Some).at("read", path),
+    }
+}
+
+/// Writes a new file of the project, and says whether there was room for it.
+pub fn create(path: &Path, content: &str) -> Result<bool> {
+    path.parent().map_or(Ok(()), |folder| fs::create_dir_all(folder).at("create", folder))?;
+    match File::create_new(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        file => {
+            let written = file.at("create", path)?.write_all(content.as_bytes());
+            // Half a file would be kept by the next attempt.
+            written.inspect_err(|_| drop(fs::remove_file(path))).at("write", path).map(|()| true)
+        }
+    }
+}
+
+/// `None` if another process holds it all that time.
+pub fn lock_within(path: &Path, patience: Duration) -> Result<Option<Lock>> {
+    let started = Instant::now();
+    loop {
+        match Lock::try_take(path)? {
+            None if started.elapsed() < patience => thread::sleep(Duration::from_millis(5)),
+            lock => return Ok(lock),
+        }
+    }
+}
+
+/// The names of a relative path without `.` and `..`, unless it climbs out.
+pub fn plain_names(path: &str) -> Option<Vec<&str>> {
+    let mut names = Vec::new();
+    for name in path.split('/') {
+        match name {
+            "" | "." => {}
+            ".." => _ = names.pop()?,
+            name => names.push(name),
+        }
+    }
+    Some(names)
 }
 
 /// Removes whatever is at `path`, read-only or not.
