@@ -81,7 +81,9 @@ static INDEX: Lazy<Index<Candidate>> = Lazy::new(|| triggers().map(|it| (it.1.pr
 
 /// The triggers that could fire for a call of `program`.
 pub(super) fn candidates(program: &str) -> impl Iterator<Item = Candidate> {
-    INDEX.get(program).chain(triggers().filter(|(_, trigger)| matches!(trigger, Trigger::Always(_))))
+    static ALWAYS: Lazy<Vec<Candidate>> =
+        Lazy::new(|| triggers().filter(|it| matches!(it.1, Trigger::Always(_))).collect());
+    INDEX.get(program).chain(ALWAYS.iter().copied())
 }
 
 pub(super) fn names_program(program: &str) -> bool {

@@ -5,11 +5,10 @@ use std::path::Path;
 
 use super::Secret;
 use super::files::{is_secret_file, picks_secrets};
-use super::tokens::PRINTERS;
+use super::tokens::prints_token;
 use super::variables::is_secret_variable;
 use super::viewers::{self, ShownInput};
 use crate::guard::call::{Call, Line, producers};
-use crate::guard::shape;
 use crate::shell::{Input, Output, Part, Word};
 
 /// A secret, and the command that brought it forth.
@@ -151,7 +150,7 @@ fn revealed(call: &Call) -> Option<Secret> {
         "declare" | "typeset" if options.has("-p") => names_secret(),
         "awk" | "gawk" if call.has_arg("*in*ENVIRON)*print*ENVIRON[*") => Some(Secret::Environment),
         "jq" if call.has_arg("env $ENV") => Some(Secret::Environment),
-        _ => shape::any_matches(PRINTERS, call).then_some(Secret::Token),
+        _ => prints_token(call).then_some(Secret::Token),
     }
 }
 

@@ -1,6 +1,12 @@
 //! Commands whose output is a credential.
 
-pub const PRINTERS: &[&str] = &[
+use once_cell::sync::Lazy;
+
+use crate::guard::call::Call;
+use crate::guard::shape;
+use crate::words::Index;
+
+const PRINTERS: &[&str] = &[
     "gh|glab|fly|flyctl auth token",
     "gh|glab auth status -t|--show-token",
     "gh|glab config get oauth_token|token",
@@ -52,3 +58,8 @@ pub const PRINTERS: &[&str] = &[
     "pulumi --show-secrets",
     "terraform|tofu output *password*|*secret*|*token*|*private_key* -raw|-json",
 ];
+
+pub fn prints_token(call: &Call) -> bool {
+    static INDEX: Lazy<Index<&str>> = Lazy::new(|| PRINTERS.iter().map(|&it| (shape::programs(it), it)).collect());
+    INDEX.get(call.program).any(|shape| shape::any_matches(&[shape], call))
+}
