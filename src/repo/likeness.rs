@@ -1,5 +1,7 @@
 //! Whether two versions of a file differ in more than comments and layout.
 
+use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
@@ -49,16 +51,23 @@ impl SnapshotStore {
     }
 }
 
-/// Compares versions with the present content. Each version's shape is worked out once.
+/// Compares versions with the present content.
 pub struct Likeness<'a> {
     store: &'a SnapshotStore,
     tree: &'a Tree,
-    shapes: HashMap<String, Option<Shape>>,
+    versions: HashMap<String, FileVersion>,
+}
+
+/// Its shape was kept, or is worked out from its text when it is first needed.
+struct FileVersion {
+    path: String,
+    text: Option<String>,
+    shape: OnceCell<Option<Shape>>,
 }
 
 impl<'a> Likeness<'a> {
     pub fn new(store: &'a SnapshotStore, tree: &'a Tree) -> Self {
-        Self { store, tree, shapes: HashMap::new() }
+        Self { store, tree, versions: HashMap::new() }
     }
 
     /// One for each of `changes`, all of which end at what is on disk.
@@ -84,37 +93,40 @@ impl<'a> Likeness<'a> {
     }
 
     fn shape(&self, id: &str) -> Option<&Shape> {
-        self.shapes.get(id)?.as_ref()
+        let FileVersion { path, text, shape } = self.versions.get(id)?;
+        shape.get_or_init(|| shape_of(path, text.as_ref()?)).as_ref()
     }
 
     fn learn(&mut self, changes: &[Change]) -> Result<()> {
         let mut in_git = Vec::new();
         for Change { path, before, after } in changes {
-            if let Some(id) = after.as_ref().filter(|id| !self.shapes.contains_key(*id)) {
-                let read = || shape_of(path, &self.tree.plain_text_of(path)?);
-                self.shapes.insert(id.clone(), self.store.load_note(id, "shape").or_else(read));
-            }
-            if let Some(id) = before.as_ref().filter(|id| !self.shapes.contains_key(*id)) {
-                let kept = self.store.load_note(id, "shape");
-                in_git.extend(kept.is_none().then_some((id, path)));
-                self.shapes.insert(id.clone(), kept);
+            for id in [after, before].into_iter().flatten() {
+                let Entry::Vacant(place) = self.versions.entry(id.clone()) else { continue };
+                let (kept, is_on_disk) = (self.store.load_note::<Shape>(id, "shape"), after.as_ref() == Some(id));
+                in_git.extend((kept.is_none() && !is_on_disk).then_some(id));
+                let text = (kept.is_none() && is_on_disk).then(|| self.tree.plain_text_of(path)).flatten();
+                let shape = kept.map_or_else(OnceCell::new, |shape| Some(shape).into());
+                place.insert(FileVersion { path: path.clone(), text, shape });
             }
         }
-        let texts = self.tree.blobs(in_git.iter().map(|(id, _)| *id))?;
-        let read =
-            in_git.into_iter().map(|(id, path)| (id.clone(), texts.get(id).and_then(|text| shape_of(path, text))));
-        self.shapes.extend(read);
+        for (id, text) in self.tree.blobs(in_git.into_iter())? {
+            self.versions.entry(id).and_modify(|version| version.text = Some(text));
+        }
         Ok(())
     }
 
     fn difference(&self, change: &Change) -> Difference {
         let (Some(before), Some(after)) = (&change.before, &change.after) else { return Difference::Code };
-        let by_shape = |later: Option<&Shape>| match self.shape(before).zip(later) {
+        let by_shape = |later: Option<&Shape>| match later.and_then(|new| Some((self.shape(before)?, new))) {
             Some((old, new)) if old.code == new.code => Difference::Layout,
             Some((old, new)) if old.unversioned == new.unversioned => Difference::Version,
             _ => Difference::Code,
         };
-        let (mut least, mut by_tools, mut id) = (by_shape(self.shape(after)), Difference::Layout, after.clone());
+        let text = |id: &String| self.versions.get(id)?.text.as_ref();
+        let is_plain =
+            text(before).zip(text(after)).is_some_and(|(old, new)| shape::plainly_differ(&change.path, old, new));
+        let mut least = if is_plain { Difference::Code } else { by_shape(self.shape(after)) };
+        let (mut by_tools, mut id) = (Difference::Layout, after.clone());
         for _ in 0..MOST_TIDYINGS {
             let Some(Tidied { from, by }) = self.store.load_note(&id, "tidied") else { break };
             by_tools = by_tools.max(if by == Tidier::Fixer { Difference::LintersFixes } else { Difference::Layout });

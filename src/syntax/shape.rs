@@ -44,8 +44,7 @@ impl Digests {
 pub fn of(path: &str, text: &str) -> Shape {
     let mut digests = Digests::default();
     let mut declared = Vec::new();
-    // To a shell, the space within a line matters.
-    if Grammar::of(path).is_known() && Language::of(path) != Other {
+    if has_tokens(path) {
         let tokens = Tokens::of_file(path, text);
         add_tokens(&mut digests, &tokens);
         declared.extend(outline::of(&tokens).declared);
@@ -55,6 +54,25 @@ pub fn of(path: &str, text: &str) -> Shape {
         add_lines(&mut digests, path, text);
     }
     Shape { code: digests.code.digest().to_string(), unversioned: digests.unversioned.digest().to_string(), declared }
+}
+
+/// Whether the names in the code differ where the texts first do. That settles most edits without reading a whole file.
+pub fn plainly_differ(path: &str, old: &str, new: &str) -> bool {
+    const LINES_READ: usize = 12;
+    let alike = old.split_inclusive('\n').zip(new.split_inclusive('\n')).take_while(|(old, new)| old == new);
+    let above = &old[..alike.map(|(line, _)| line.len()).sum()];
+    let is_in_comment = above.rfind("/*") > above.rfind("*/")
+        || ["\"\"\"", "'''"].iter().any(|quotes| above.matches(quotes).count() % 2 == 1)
+        || above.contains("=begin");
+    let lines = [old, new].map(|text| text[above.len()..].split_inclusive('\n').take(LINES_READ).collect::<String>());
+    let [old, new] = lines.each_ref().map(|lines| Tokens::of_file(path, lines));
+    let mut names = old.all().texts_where(Token::is_word).zip(new.all().texts_where(Token::is_word));
+    has_tokens(path) && !is_in_comment && names.any(|(old, new)| old != new)
+}
+
+/// To a shell, the space within a line matters.
+fn has_tokens(path: &str) -> bool {
+    Grammar::of(path).is_known() && Language::of(path) != Other
 }
 
 fn manifest(path: &str, text: &str) -> Option<Value> {
@@ -142,6 +160,21 @@ fn is_version(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_other_names_in_the_code_differ_plainly() {
+        let cases = [
+            ("a.py", "x = one(1)\n", "x = two(1)\n", true),
+            ("a.py", "x = 1  # one\ny = 2\n", "# a note\nx = 1  # two\ny = 2\n", false),
+            ("a.py", "\"\"\"\nOld words.\n\"\"\"\nx = 1\n", "\"\"\"\nNew words.\n\"\"\"\nx = 1\n", false),
+            ("a.ts", "/**\n * Old words.\n */\nf()\n", "/**\n * New words.\n */\nf()\n", false),
+            ("a.ts", "f(a, b)\n", &format!("/*\n{}*/\nf(a, b)\n", "Many words.\n".repeat(20)), false),
+            ("a.py", "x = f()\n", &format!("\"\"\"\n{}\"\"\"\nx = f()\n", "Many words.\n".repeat(20)), false),
+        ];
+        for (path, old, new, expected) in cases {
+            assert_eq!(plainly_differ(path, old, new), expected, "{new}");
+        }
+    }
 
     #[test]
     fn comments_and_layout_have_no_shape() {
