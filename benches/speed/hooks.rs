@@ -1,4 +1,4 @@
-//! Each hook of an ordinary turn, started as the plugin starts it.
+//! Each hook of an ordinary turn, as an install from the binary starts it and behind the launcher.
 
 use std::path::Path;
 use std::process::Command;
@@ -11,7 +11,7 @@ use crate::measure::{ROUNDS, median, milliseconds, peak_mebibytes};
 use crate::support::{CHECKOUT, HOOKBIN, Project};
 
 const LONG_LEDGER: usize = 10_000;
-const SESSIONS: [&str; 2] = ["new", "long"];
+const SESSIONS: [&str; 3] = ["new", "long", "launched"];
 
 const CALC: &[(&str, &str)] = &[
     ("pyproject.toml", "[tool.pytest.ini_options]\n"),
@@ -61,17 +61,18 @@ pub fn report(files: usize) {
             }
             let mut payload = step.fields.clone();
             (payload["session_id"], payload["cwd"]) = (json!(session), json!(project.root));
-            measure(launcher(project, step.event), &payload.to_string())
+            let start = if session == "launched" { launcher } else { direct };
+            measure(start(project, step.event), &payload.to_string())
         };
         steps.iter().map(run).collect()
     };
     play("long", &milliseconds);
     lengthen(&project.outside().join("state/chats/long/ledger.jsonl"));
 
-    // The baselines and both chats take turns, so that a change in the machine's load reaches all alike.
-    let (mut cat, mut status, mut chats) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
+    // The baselines and the chats take turns, so that a change in the machine's load reaches all alike.
+    let (mut cat, mut status, mut chats) = (Vec::new(), Vec::new(), SESSIONS.map(|_| Vec::new()));
     for _ in 0..ROUNDS {
-        cat.push(milliseconds(project.std_command("cat"), "{}"));
+        cat.push(milliseconds(project.std_command("/bin/cat"), "{}"));
         status.push(milliseconds(git_status(project), ""));
         SESSIONS.iter().zip(&mut chats).for_each(|(session, turns)| turns.push(play(session, &milliseconds)));
     }
@@ -80,18 +81,29 @@ pub fn report(files: usize) {
     let (cat, status) = (median(cat), median(status));
     let gits_memory = peak_mebibytes(git_status(project), "");
     println!("{files} files: `cat` takes {cat:.2} ms, and `git status` {status:.2} ms and {gits_memory:.1} MiB\n");
-    println!("| Hook | ms | Times the baseline | ms after {LONG_LEDGER} events | Peak MiB |\n|---|---|---|---|---|");
+    println!("| Hook | ms | Times the baseline | With the launcher | ms after {LONG_LEDGER} events | Peak MiB |");
+    println!("|---|---|---|---|---|---|");
     for (at, step) in steps.iter().enumerate() {
-        let [new, long] = chats.each_ref().map(|turns| median(turns.iter().map(|turn| turn[at]).collect()));
+        let [new, long, launched] = chats.each_ref().map(|turns| median(turns.iter().map(|turn| turn[at]).collect()));
         let (baseline, name) = if step.reads_tree { (cat + status, "`cat` + `git status`") } else { (cat, "`cat`") };
-        println!("| {} | {new:.2} | {:.1} × {name} | {long:.2} | {:.1} |", step.name, new / baseline, memory[at]);
+        let [times, launched] = [new / baseline, launched / baseline];
+        println!(
+            "| {} | {new:.2} | {times:.2} × {name} | {launched:.2} × | {long:.2} | {:.1} |",
+            step.name, memory[at]
+        );
     }
     println!();
 }
 
+fn direct(project: &Project, event: &str) -> Command {
+    let mut hookbin = project.std_command(HOOKBIN);
+    hookbin.arg(event);
+    hookbin
+}
+
 /// As `hooks.json` has the host start it.
 pub fn launcher(project: &Project, event: &str) -> Command {
-    let mut shell = project.std_command("sh");
+    let mut shell = project.std_command("/bin/sh");
     shell
         .args(["-c", &format!("set -- {event}; . \"$CLAUDE_PLUGIN_ROOT/hooks/launch.sh\"")])
         .env("CLAUDE_PLUGIN_ROOT", CHECKOUT);

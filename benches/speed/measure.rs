@@ -33,7 +33,7 @@ pub fn peak_mebibytes(command: Command, input: &str) -> f64 {
     timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args()).env_clear();
     timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     timed.current_dir(command.get_current_dir().unwrap());
-    run(timed, input).trim().parse::<f64>().unwrap() / 1024.0
+    run(timed, input).lines().last().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

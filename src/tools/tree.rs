@@ -28,11 +28,6 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    #[cfg(test)]
-    pub fn new(root: &'a Path) -> Self {
-        Self::of(&super::Disk, root)
-    }
-
     pub fn of(source: &'a dyn Files, root: &'a Path) -> Self {
         Self {
             root,

@@ -4,6 +4,7 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod audit;
 mod calc;
 mod chat;
 mod deo;

@@ -7,6 +7,7 @@ pub mod model;
 pub mod project;
 pub mod samples;
 pub mod seats;
+pub mod stored;
 pub mod upkeep;
 
 pub use project::Project;
