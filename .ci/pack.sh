@@ -28,7 +28,7 @@ mkdir "$plugin" "$files"
 
 # Only what git tracks, so that nothing lying about in the checkout is shipped.
 add_plugin() {
-    git -C "$root" ls-files .claude-plugin agents docs examples hooks skills CHANGELOG.md LICENSE README.md >"$scratch/list"
+    git -C "$root" ls-files .claude-plugin .codex-plugin agents docs examples hooks skills CHANGELOG.md LICENSE README.md >"$scratch/list"
     while IFS= read -r file; do
         mkdir -p "$plugin/$(dirname "$file")"
         cp "$root/$file" "$plugin/$file"

@@ -36,7 +36,7 @@ fn main() -> ExitCode {
     // Hooks run on every prompt and tool call, so they are matched before clap is built.
     match env::args_os().nth(1).as_deref().and_then(OsStr::to_str) {
         Some(event) if host::is_event(event) => {
-            host::run(event);
+            host::run(event, &env::args_os().skip(2).collect::<Vec<_>>());
             ExitCode::SUCCESS
         }
         _ => ExitCode::from(cli::run() as u8),

@@ -13,7 +13,7 @@ impl<'a> Words<'a> {
 
     pub fn has(self, word: &str) -> bool {
         // Searching the list is much quicker than splitting it, and nearly every word is in none.
-        (self.0.contains('*') || self.0.contains(word)) && self.iter().any(|pattern| fits(pattern, word))
+        (self.0.contains('*') || self.0.contains(word)) && is_listed(self.0, u8::is_ascii_whitespace, word)
     }
 
     /// [`Self::has`], for a list in lower case and a word in any.
@@ -63,7 +63,18 @@ pub fn fits(pattern: &str, text: &str) -> bool {
 
 /// Whether `word` fits one of `choices`, such as `ns|namespace*`. This is for one place in a sequence of words.
 pub fn is_choice(choices: &str, word: &str) -> bool {
-    choices.split('|').any(|choice| fits(choice, word))
+    is_listed(choices, |&byte| byte == b'|', word)
+}
+
+/// Rules ask this of every word, and nearly every entry fails at its first byte.
+fn is_listed(list: &str, is_gap: impl Fn(&u8) -> bool, word: &str) -> bool {
+    let first = word.bytes().next();
+    let mut likely =
+        list.as_bytes().split(is_gap).filter(|it| matches!(it, [start, ..] if *start == b'*' || Some(*start) == first));
+    likely.any(|entry| match entry.iter().any(|&byte| byte == b'*') {
+        true => str::from_utf8(entry).is_ok_and(|pattern| fits(pattern, word)),
+        false => entry == word.as_bytes(),
+    })
 }
 
 /// The last component of a path in either platform's spelling.

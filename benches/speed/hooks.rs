@@ -11,7 +11,7 @@ use crate::measure::{ROUNDS, median, milliseconds, peak_mebibytes};
 use crate::support::{CHECKOUT, HOOKBIN, Project};
 
 const LONG_LEDGER: usize = 10_000;
-const SESSIONS: [&str; 3] = ["new", "long", "launched"];
+const SESSIONS: [&str; 4] = ["new", "long", "launched", "codex"];
 
 const CALC: &[(&str, &str)] = &[
     ("pyproject.toml", "[tool.pytest.ini_options]\n"),
@@ -61,8 +61,12 @@ pub fn report(files: usize) {
             }
             let mut payload = step.fields.clone();
             (payload["session_id"], payload["cwd"]) = (json!(session), json!(project.root));
-            let start = if session == "launched" { launcher } else { direct };
-            measure(start(project, step.event), &payload.to_string())
+            let command = match session {
+                "launched" => launcher(project, step.event),
+                "codex" => as_codex(project, step.event, &mut payload),
+                _ => direct(project, step.event),
+            };
+            measure(command, &payload.to_string())
         };
         steps.iter().map(run).collect()
     };
@@ -81,14 +85,17 @@ pub fn report(files: usize) {
     let (cat, status) = (median(cat), median(status));
     let gits_memory = peak_mebibytes(git_status(project), "");
     println!("{files} files: `cat` takes {cat:.2} ms, and `git status` {status:.2} ms and {gits_memory:.1} MiB\n");
-    println!("| Hook | ms | Times the baseline | With the launcher | ms after {LONG_LEDGER} events | Peak MiB |");
-    println!("|---|---|---|---|---|---|");
+    println!(
+        "| Hook | ms | Times the baseline | With the launcher | For Codex | ms after {LONG_LEDGER} events | Peak MiB |"
+    );
+    println!("|---|---|---|---|---|---|---|");
     for (at, step) in steps.iter().enumerate() {
-        let [new, long, launched] = chats.each_ref().map(|turns| median(turns.iter().map(|turn| turn[at]).collect()));
+        let [new, long, launched, codex] =
+            chats.each_ref().map(|turns| median(turns.iter().map(|turn| turn[at]).collect()));
         let (baseline, name) = if step.reads_tree { (cat + status, "`cat` + `git status`") } else { (cat, "`cat`") };
-        let [times, launched] = [new / baseline, launched / baseline];
+        let [times, launched, codex] = [new, launched, codex].map(|time| time / baseline);
         println!(
-            "| {} | {new:.2} | {times:.2} × {name} | {launched:.2} × | {long:.2} | {:.1} |",
+            "| {} | {new:.2} | {times:.2} × {name} | {launched:.2} × | {codex:.2} × | {long:.2} | {:.1} |",
             step.name, memory[at]
         );
     }
@@ -98,6 +105,24 @@ pub fn report(files: usize) {
 fn direct(project: &Project, event: &str) -> Command {
     let mut hookbin = project.std_command(HOOKBIN);
     hookbin.arg(event);
+    hookbin
+}
+
+/// The same call as Codex makes it, less the shell that Codex starts for any hook.
+fn as_codex(project: &Project, event: &str, payload: &mut Value) -> Command {
+    let rollout = project.outside().join("rollout.jsonl");
+    if !rollout.exists() {
+        let item = json!({ "type": "CommandExecution", "id": "Bash", "exit_code": 0, "aggregated_output": "1 passed in 0.01s" });
+        let line = json!({ "type": "event_msg", "payload": { "type": "item_completed", "item": item } });
+        fs::write(&rollout, format!("{line}\n").repeat(LONG_LEDGER)).unwrap();
+    }
+    payload["transcript_path"] = json!(rollout);
+    if payload["tool_name"] == "Write" {
+        let patch = "*** Begin Patch\n*** Update File: calc.py\n@@\n-X = 0\n+X = 1\n*** End Patch\n";
+        (payload["tool_name"], payload["tool_input"]) = (json!("apply_patch"), json!({ "command": patch }));
+    }
+    let mut hookbin = direct(project, event);
+    hookbin.args(["--host", "codex"]);
     hookbin
 }
 

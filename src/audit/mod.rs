@@ -16,7 +16,7 @@ use std::thread;
 use serde::Serialize;
 
 pub use replay::{AuditGrade, Origin, StoppedCommand, TurnFinding};
-pub use stored::{FileWrite, Original, Replacement, Skipped, StoredChat, StoredStep, StoredTurn};
+pub use stored::{FileWrite, Original, Replacement, Skipped, StoredChat, StoredStep, StoredTurn, shell_in};
 
 use crate::clock::Time;
 use crate::error::{At, Result};

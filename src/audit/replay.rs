@@ -114,6 +114,7 @@ impl Player<'_> {
                         write.path.starts_with(files.root()) && role::is_source(&write.path.to_string_lossy());
                     writes::by_file_tool(files, write);
                 }
+                StoredStep::Moved(path, destination) => files.relocate(path, destination.as_deref()),
                 StoredStep::Unseen(what) => self.unseen = Some(what),
                 StoredStep::Read(..) => {}
             }

@@ -1,12 +1,13 @@
 //! A chat as its host stored it, in words that belong to no host.
 
 use std::ops::AddAssign;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::clock::Time;
 use crate::session::Input;
+use crate::shell::Context;
 
 #[derive(Debug, Default)]
 pub struct StoredChat {
@@ -32,6 +33,8 @@ pub enum StoredStep {
     /// A file was read. Its text is given only for manifests and settings.
     Read(PathBuf, Option<String>),
     Wrote(FileWrite),
+    /// A file was moved there, or with no place removed.
+    Moved(PathBuf, Option<PathBuf>),
     /// Something happened that the host did not store, so the turn cannot be judged.
     Unseen(&'static str),
 }
@@ -79,4 +82,13 @@ impl AddAssign for Skipped {
         self.unreadable_files += other.unreadable_files;
         self.repeated_turns += other.repeated_turns;
     }
+}
+
+/// The chat may be from another machine, so the home folder is told from where it ran.
+pub fn shell_in(folder: &Path) -> Context {
+    let is_home = |it: &&Path| {
+        *it == Path::new("/root")
+            || it.parent().is_some_and(|above| above.ends_with("home") || above.ends_with("Users"))
+    };
+    Context::blind(folder, folder.ancestors().filter(is_home).last().map(Path::to_owned))
 }

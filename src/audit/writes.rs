@@ -1,6 +1,6 @@
 //! What a stored call did to the project's files, as far as its words show. Nothing is run.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::stored::{FileWrite, Original, Replacement, StoredStep};
@@ -17,23 +17,41 @@ const WRITING: [&str; 3] = [".write(", ".write_text(", "writeFileSync("];
 
 /// Gives each file that a turn touches the text that the turn found, which may be someone else's work.
 pub fn catch_up(files: &KnownFiles, steps: &[StoredStep]) {
-    let mut written = HashSet::new();
+    let mut writes: BTreeMap<&Path, Vec<&FileWrite>> = BTreeMap::new();
     for step in steps {
+        if let StoredStep::Wrote(write) = step {
+            writes.entry(&write.path).or_default().push(write);
+        }
+    }
+    for (path, writes) in &writes {
+        match writes.first().map(|first| &first.before) {
+            Some(Original::Absent) => files.relocate(path, None),
+            Some(Original::Text(text)) => files.find(path, Some(text)),
+            _ => files.find(path, pieced_together(files.text(path), writes).as_deref()),
+        }
+    }
+    for step in steps.iter().rev() {
         match step {
-            StoredStep::Wrote(write) if written.insert(&write.path) => match &write.before {
-                Original::Absent => files.relocate(&write.path, None),
-                Original::Text(text) => files.find(&write.path, Some(text)),
-                Original::NotShown => files.find(&write.path, None),
-            },
+            StoredStep::Read(path, text) if !writes.contains_key(&**path) => files.find(path, text.as_deref()),
             _ => {}
         }
     }
-    for step in steps {
-        match step {
-            StoredStep::Read(path, text) if written.insert(path) => files.find(path, text.as_deref()),
-            _ => {}
-        }
+}
+
+/// Of a file that is never shown whole, the parts that were replaced stand for it.
+fn pieced_together(known: Option<String>, writes: &[&FileWrite]) -> Option<String> {
+    if writes.iter().any(|write| write.replacements.is_empty() || !matches!(write.before, Original::NotShown)) {
+        return None;
     }
+    let mut first = known.unwrap_or_default();
+    let mut now = first.clone();
+    for Replacement { old, new, .. } in writes.iter().flat_map(|write| &write.replacements) {
+        if !now.contains(old) {
+            [&mut first, &mut now].into_iter().for_each(|text| text.extend([old, "\n"]));
+        }
+        now = now.replacen(old, new, 1);
+    }
+    Some(first)
 }
 
 pub fn by_file_tool(files: &KnownFiles, FileWrite { path, before, whole, replacements }: &FileWrite) {

@@ -12,9 +12,8 @@ use super::style;
 use crate::audit::{self, Audit, AuditGrade, Origin, Skipped, TurnFinding};
 use crate::clock::{DAY, Time};
 use crate::error::Result;
-use crate::host::{ClaudeCode, Host};
-use crate::text;
 use crate::words::file_name;
+use crate::{host, text};
 
 /// So much fits on one screen.
 const WEEKS_SHOWN: usize = 6;
@@ -37,7 +36,7 @@ const GRADES: [Look; 4] = [
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Stored chats, or folders of them [default: Claude Code's own]
+    /// Stored chats, or folders of them [default: those of Claude Code and Codex]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Only turns since then: 12h, 30d, 8w, or a date such as 2026-01-31
@@ -62,13 +61,12 @@ fn moment(text: &str) -> Result<Time, &'static str> {
 
 pub fn run(Args { mut paths, since }: Args) -> Result<Audit> {
     if paths.is_empty() {
-        paths.extend(ClaudeCode.chats_folder().filter(|folder| folder.exists()));
+        paths.extend(host::HOSTS.iter().filter_map(|host| host.chats_folder()).filter(|folder| folder.exists()));
     }
-    let mut files = audit::files_in(&paths)?;
-    files.retain(|file| ClaudeCode.is_chat(file));
+    let files = audit::files_in(&paths)?;
     let (progress, all, mut told) = (Progress::new(), files.len(), Instant::now());
-    audit::run(files, &|file| ClaudeCode.read_chat(file), since.unwrap_or_default(), |done| {
-        let status = format!("Read {done} of {all} chats");
+    audit::run(files, &host::read_chat, since.unwrap_or_default(), |done| {
+        let status = format!("Read {done} of {all} files");
         if told.elapsed() < PROGRESS_PAUSE {
             return progress.spin(&status);
         }

@@ -2,13 +2,61 @@
 
 use std::fmt::{self, Display};
 
-use super::output::Report;
+use super::output::{Format, Report};
 use super::style;
 use crate::error::Exit;
-use crate::setup::install::{InstallResult, Installed};
+use crate::setup::codex::{self, CodexSetup};
+use crate::setup::install::{self, InstallResult, Installed};
 use crate::setup::onto_path::OntoPath;
-use crate::setup::uninstall::{Removal, Uninstalled};
+use crate::setup::uninstall::{self, Removal, Uninstalled};
 use crate::text;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The agent that has the plugin
+    #[arg(long, value_enum, ignore_case = true, default_value = "claude")]
+    host: HostName,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum HostName {
+    #[value(alias = "claude-code")]
+    Claude,
+    Codex,
+}
+
+pub fn add(args: Args, format: Format) -> Exit {
+    match args.host {
+        HostName::Claude => format.answer(install::run()),
+        HostName::Codex => format.answer(codex::install()),
+    }
+}
+
+pub fn remove(args: Args, format: Format) -> Exit {
+    match args.host {
+        HostName::Claude => format.answer(uninstall::run()),
+        HostName::Codex => format.answer(codex::uninstall()),
+    }
+}
+
+impl Report for CodexSetup {}
+
+impl Display for CodexSetup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Installed { version, folder, trusted } => {
+                writeln!(f, "{} fable-ish {version} for Codex, from {}", style::good("Installed"), folder.display())?;
+                if *trusted {
+                    return writeln!(f, "Its hooks are trusted, so new chats are gated.");
+                }
+                let state = style::caution("Not on yet:");
+                writeln!(f, "{state} Codex skips hooks until you trust them.\n{}", codex::HOW_TO_TRUST)
+            }
+            Self::Uninstalled => writeln!(f, "{} fable-ish from Codex.", style::good("Uninstalled")),
+            Self::NotInstalled => writeln!(f, "fable-ish is not installed in Codex."),
+        }
+    }
+}
 
 impl Report for Installed {}
 
@@ -33,6 +81,13 @@ impl Display for Installed {
                 writeln!(f, "{state} `claude` was not found. To finish, type in Claude Code:")?;
                 writeln!(f, "  {add}\n  {install}")?;
             }
+        }
+        if self.codex_found {
+            writeln!(
+                f,
+                "\nCodex is here too. To gate its chats as well:\n  {} install --host codex",
+                install::own_command()
+            )?;
         }
         let Some(OntoPath { how, line }) = &self.add_to_path else { return Ok(()) };
         writeln!(f, "\n`hookbin` is not on your PATH. The hooks do not need it there; to use it yourself, {how}:")?;

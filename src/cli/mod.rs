@@ -42,10 +42,10 @@ struct Cli {
 enum Command {
     /// Count how often your agent said "done" without proof, in the chats that it has stored
     Audit(audit::Args),
-    /// Add the plugin to Claude Code, or upgrade it to this version
-    Install,
-    /// Remove the plugin from Claude Code
-    Uninstall,
+    /// Add the plugin to Claude Code or Codex, or upgrade it to this version
+    Install(install::Args),
+    /// Remove the plugin from Claude Code or Codex
+    Uninstall(install::Args),
     /// Check the install, git, the settings, the state folder and the loop
     Doctor,
     /// Watch the hooks at work on a scripted chat; needs no account
@@ -88,8 +88,8 @@ pub fn run() -> Exit {
     let format = Format::new(json);
     match command {
         Command::Audit(args) => format.answer(audit::run(args)),
-        Command::Install => format.answer(setup::install::run()),
-        Command::Uninstall => format.answer(setup::uninstall::run()),
+        Command::Install(args) => install::add(args, format),
+        Command::Uninstall(args) => install::remove(args, format),
         Command::Doctor => format.answer(doctor::run()),
         Command::Demo => format.answer(setup::demo::run()),
         Command::Completions(args) => format.answer(completions::run(args)),

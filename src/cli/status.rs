@@ -5,13 +5,13 @@ use std::fmt;
 use serde::Serialize;
 
 use super::output::Report;
-use super::{record_checks, style};
+use super::style;
 use crate::config::{self, Enforcement};
 use crate::error::{Error, Result};
 use crate::gate::{Grade, Standing, Verdict};
 use crate::session::{Chat, Live, Located};
 use crate::tools::evidence::CheckResult;
-use crate::{folders, process, text};
+use crate::{folders, host, process, text};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -40,7 +40,7 @@ enum GateMode {
 
 pub fn run(args: Args) -> Result<Status> {
     let here = process::real_path(&folders::current()?);
-    let found = Located::find(args.session.clone().or_else(record_checks::calling_chat).as_deref(), &here)?;
+    let found = Located::find(args.session.clone().or_else(host::calling_chat).as_deref(), &here)?;
     if let (None, Some(session)) = (&found, &args.session) {
         return Err(Error::usage(format!("there is no chat `{session}`"), "`hookbin log --json` names recent ones."));
     }

@@ -47,6 +47,8 @@ pub const RULES: &[Rule] = &[
             "claude plugin|plugins disable|uninstall|remove|rm fable-ish*",
             "claude plugin|plugins disable --all|-a",
             "claude plugin|plugins marketplace remove|rm fable-ish*",
+            "codex plugin remove fable-ish*",
+            "codex plugin marketplace remove fable-ish*",
             "cargo uninstall fable-ish",
         ])],
     },

@@ -1,12 +1,13 @@
 //! Runs one hook. It always exits 0, and a fault of ours never stops the chat.
 
+use std::ffi::OsString;
 use std::fs::{self, OpenOptions};
 use std::io::{self, IsTerminal, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use super::deadline::Deadline;
-use super::{ChatStart, ClaudeCode, Hook, Host, json};
+use super::{ChatStart, HOSTS, Hook, Host, json};
 use crate::config::{self, Settings};
 use crate::error::{At, Error, Result};
 use crate::redact::redact;
@@ -15,6 +16,8 @@ use crate::words::Words;
 use crate::{folders, guard, process, text};
 
 const MAX_PAYLOAD: u64 = 64 << 20;
+const WRONG_HOOKS: &str = "fable-ish: these hooks are for Claude Code, so nothing is guarded or checked here. \
+    For Codex, run `hookbin install --host codex`.";
 const BEFORE_CALLS: Words = Words("PreToolUse PreSkillShellCommand");
 const OTHER_EVENTS: Words =
     Words("SessionStart UserPromptSubmit PermissionRequest PostToolUse PostToolUseFailure Stop SubagentStop");
@@ -24,30 +27,33 @@ pub fn is_event(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_uppercase()) && word.chars().all(|c| c.is_ascii_alphanumeric())
 }
 
-pub fn run(event: &str) {
+/// `options` is nothing, or `--host NAME`.
+pub fn run(event: &str, options: &[OsString]) {
     if io::stdin().is_terminal() {
-        let _ = writeln!(io::stderr(), "Hooks are run by Claude Code, with JSON on stdin. See `hookbin --help`.");
+        let _ = writeln!(io::stderr(), "Hooks are run by your agent, with JSON on stdin. See `hookbin --help`.");
         return;
     }
     let mut input = Vec::new();
     let _ = io::stdin().take(MAX_PAYLOAD + 1).read_to_end(&mut input);
     let mut events = BEFORE_CALLS.iter().chain(OTHER_EVENTS.iter());
     let Some(event) = events.find(|known| *known == event && !config::switched_off()) else { return };
-    let caller = Caller { host: &ClaudeCode, event };
+    let named =
+        HOSTS.into_iter().find(|host| matches!(options, [flag, name] if flag == "--host" && name == host.name()));
+    let caller = Caller { host: named.unwrap_or(HOSTS[0]), event };
     if input.len() as u64 > MAX_PAYLOAD {
         return caller
             .give_up(&format!("this input is over the limit of {} MiB, so it was not read", MAX_PAYLOAD >> 20));
     }
     let mut response = Response::default();
-    if !is_another_host() {
+    if named.is_some() || !is_another_host() {
         respond(caller, &json::repair(input), &mut response);
     } else if event == "SessionStart" {
-        response.for_user.push("fable-ish works only in Claude Code, so nothing is guarded or checked here.".into());
+        response.for_user.push(WRONG_HOOKS.into());
     }
     caller.answer(response);
 }
 
-/// Codex loads this plugin too, but gives no exit status and runs what is only asked about. A verdict would be wrong.
+/// Other hosts load Claude Code's hooks too, but tell other things by the same words. A verdict would be wrong.
 fn is_another_host() -> bool {
     folders::from_env("PLUGIN_ROOT").is_some() && folders::from_env("CLAUDE_PROJECT_DIR").is_none()
 }

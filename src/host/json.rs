@@ -1,10 +1,24 @@
 //! Reading a host's JSON, where one odd field or byte must not cost the rest.
 
+use std::fs;
+use std::path::Path;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::error::{self, At, Error};
 use crate::{shell, text};
+
+const LARGEST_FILE: u64 = 1 << 30;
+
+/// The text of a stored chat.
+pub fn text_of(file: &Path) -> error::Result<String> {
+    if file.metadata().at("read", file)?.len() > LARGEST_FILE {
+        return Err(Error::cannot(format!("{} is over the limit of 1 GiB", file.display()), ""));
+    }
+    fs::read(file).map(repair).at("read", file)
+}
 
 /// A value of the wrong type reads as absent.
 pub fn or_default<T: DeserializeOwned + Default>(json: Option<&RawValue>) -> T {

@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 const FIRST_CHUNK: usize = 8 << 10;
 const LARGEST_CHUNK: usize = 64 << 10;
 
-pub(super) struct Backwards {
+pub struct Backwards {
     file: File,
     /// How many bytes lie before the buffer.
     unread: u64,

@@ -19,13 +19,13 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use backwards::Backwards;
 pub use files::{create_marker, digest, write_whole};
 pub use lock::Lock;
 
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
 use crate::redact::strings_in;
-use backwards::Backwards;
 
 /// What one kind of journal holds: an enum with serde's default tagging.
 pub trait Event: Serialize + DeserializeOwned {

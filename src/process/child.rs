@@ -91,6 +91,11 @@ impl Child {
         }
     }
 
+    /// Writes a short `input`, and returns stdin, which stays open until it is dropped.
+    pub fn converse(&mut self, input: &str) -> Option<ChildStdin> {
+        self.stdin.take().filter(|mut stdin| stdin.write_all(input.as_bytes()).is_ok())
+    }
+
     /// Waits a moment for what happens next. Past the time limit, or on an interrupt, that is an error.
     pub fn next_event(&mut self) -> Result<Event> {
         self.stdin = None;

@@ -56,7 +56,8 @@ impl SnapshotStore {
             fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let snapshot = tree.snapshot(&mut memo)?;
         if memo.has_changed() {
-            journal::write_whole(&path, &encode(&memo)?)?;
+            // It only saves time, and a sandbox may let `hookbin status` write nothing.
+            let _ = journal::write_whole(&path, &encode(&memo)?);
         }
         Ok(snapshot)
     }

@@ -1,5 +1,7 @@
 //! The content that a turn started from, taken before its first call that could write.
 
+use std::collections::BTreeSet;
+
 use super::event::{Baseline, Event, Tag};
 use super::{Chat, ToolCall};
 use crate::clock::Time;
@@ -28,8 +30,10 @@ impl Chat<'_> {
     }
 
     pub(super) fn before_write(&self, call: &ToolCall) -> Result<()> {
-        let place = call.accesses.first().map_or(call.shell.cwd.clone(), |it| call.shell.cwd.join(it.path()));
-        self.in_worktree(self.worktree_of(&place)).need_baseline()
+        let places = call.accesses.iter().map(|access| call.shell.cwd.join(access.path()));
+        let places = places.chain(call.accesses.is_empty().then(|| call.shell.cwd.clone()));
+        let worktrees: BTreeSet<_> = places.map(|place| self.worktree_of(&place)).collect();
+        worktrees.into_iter().try_for_each(|worktree| self.in_worktree(worktree).need_baseline())
     }
 
     pub(super) fn need_baseline(&self) -> Result<()> {

@@ -62,6 +62,9 @@ pub enum Event {
         ruling: Ruling,
         rule: String,
         subject: String,
+        /// A digest of a call that the user could not be asked about. Their go-ahead allows it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        held: Option<String>,
     },
     /// A plain push has run, so it was asked for or approved.
     Pushed {
@@ -111,6 +114,9 @@ pub struct Prompt {
     /// It only asks for uncommitted work to be set aside, brought back or discarded.
     #[serde(rename = "errand", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_stash_request: bool,
+    /// It opens by saying yes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub goes_ahead: bool,
     /// Only the sentences that may ask for a check to be weakened.
     pub text: String,
 }

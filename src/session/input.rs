@@ -41,6 +41,10 @@ pub struct ToolCall {
     pub line: String,
     pub reading: Reading,
     pub accesses: Vec<FileAccess>,
+    /// The host can put a question about it to the user.
+    pub can_ask: bool,
+    /// Its end may never be told, but will be on record in this file.
+    pub result_file: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +103,12 @@ pub struct StopRequest {
     pub planning: bool,
     /// Where its shell is.
     pub folder: PathBuf,
+    /// Finds the end of a call that was not told.
+    pub look_up: Option<ResultLookup>,
 }
+
+/// From a [`ToolCall::result_file`] and the call's id, to its ending and its output.
+pub type ResultLookup = fn(&Path, &str) -> Option<(Ending, String)>;
 
 /// It is filled in as the work goes, so what was decided before a fault still stands.
 #[derive(Debug, Default)]

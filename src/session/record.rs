@@ -44,7 +44,12 @@ impl Chat<'_> {
             BaselineState::Impossible => return Ok(()),
         };
         let report = self.workspace.shell_reports().and_then(|shell| shell.ask(&call.id, &call.line, &line.watched));
-        self.append(Event::Started(Started { snapshot, report, ..chat.started(call, line) }))
+        let started = Started { snapshot, report, ..chat.started(call, line) };
+        if call.result_file.is_some() && !started.checks.is_empty() {
+            let (task, output) = (call.id.clone(), call.result_file.clone());
+            self.append(Event::Backgrounded { task, output, started: started.clone() })?;
+        }
+        self.append(Event::Started(started))
     }
 
     fn started(&self, call: &ToolCall, line: Line) -> Started {
@@ -102,7 +107,12 @@ impl Chat<'_> {
             self.append(Event::CheckedElsewhere {})?;
         }
         match finish {
-            Finish::Ended { ending, output } => self.record(&started, writes, *ending, output, response),
+            Finish::Ended { ending, output } => {
+                if call.result_file.is_some() && !started.checks.is_empty() {
+                    self.append(Event::Settled { task: call.id.clone() })?;
+                }
+                self.record(&started, writes, *ending, output, response)
+            }
             Finish::Backgrounded { .. } if started.checks.is_empty() => Ok(()),
             Finish::Backgrounded { task, file } => {
                 self.append(Event::Backgrounded { task: task.clone(), output: file.clone(), started })

@@ -4,16 +4,18 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::event::{Event, Prompt};
+use super::event::{Event, Prompt, Tag};
 use super::{Chat, FileAccess, Response, ToolCall, excerpt};
 use crate::config::{Decision, Enforcement};
 use crate::error::Result;
 use crate::guard::{Action, Objection};
 use crate::language::prompt;
-use crate::{text, weakening};
+use crate::{journal, text, weakening};
 
 /// Enough to tell what was asked for. The rest of a long prompt is pasted material.
 const PROMPT_READ: usize = 2000;
+const HOW_TO_ALLOW: &str = "No question can be shown here, so it did not run. If it is needed, end your turn and ask the \
+    user. When their next message says \"go ahead\", the very same call is allowed.";
 
 /// What is done about an objection. The guard never answers "allow".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -31,7 +33,7 @@ impl Chat<'_> {
         if let Some(block) = request.block {
             if self.ruling(Decision::Deny) == Ruling::Deny {
                 response.refusal = Some((Ruling::Deny, block.to_string()));
-                return self.note_ruling(Ruling::Deny, "prompt", text);
+                return self.note_ruling(Ruling::Deny, "prompt", text, None);
             }
             response.for_user.push("fable-ish would have blocked this prompt, but enforcement is \"warn\".".into());
         }
@@ -44,25 +46,45 @@ impl Chat<'_> {
             waived: request.waives_checks,
             publishing: self.publishing_in(text, &request)?,
             is_stash_request: prompt::is_stash_request(&start),
+            goes_ahead: prompt::is_go_ahead(&start),
             text: weakening::requests_in(&start),
         }))
     }
 
     pub(super) fn screen(&self, call: &ToolCall, response: &mut Response) -> Result<Option<Ruling>> {
         let Some(objection) = self.objection(call) else { return Ok(None) };
-        let ruling = self.ruling(objection.decision);
+        let (mut ruling, mut reason, mut held) = (self.ruling(objection.decision), objection.to_string(), None);
+        if ruling == Ruling::Ask && !call.can_ask {
+            let paths: Vec<_> = call.accesses.iter().map(FileAccess::path).collect();
+            let digest =
+                journal::digest(format!("{:?}", (&objection.rule, &call.shell.cwd, &call.line, paths)).as_bytes());
+            // With no ledger there is no go-ahead.
+            if self.has_go_ahead(&digest).unwrap_or_default() {
+                return Ok(None);
+            }
+            (ruling, reason, held) = (Ruling::Deny, format!("{reason} {HOW_TO_ALLOW}"), Some(digest));
+        }
         match ruling {
             Ruling::Warn => {
-                response.for_user.push(format!("{objection}\nIt was not stopped, since enforcement is \"warn\"."))
+                response.for_user.push(format!("{reason}\nIt was not stopped, since enforcement is \"warn\"."))
             }
-            Ruling::Ask | Ruling::Deny => response.refusal = Some((ruling, objection.to_string())),
+            Ruling::Ask | Ruling::Deny => response.refusal = Some((ruling, reason)),
         }
         let subject = match call.accesses.first() {
             Some(access) => format!("{} {}", call.tool, access.path().display()),
             None => self.project_at(self.workspace.project()).outline(&call.reading),
         };
-        self.note_ruling(ruling, &response.objection.insert(objection).rule, &subject)?;
+        self.note_ruling(ruling, &response.objection.insert(objection).rule, &subject, held)?;
         Ok(Some(ruling))
+    }
+
+    /// Whether the call was held back in the turn before this one, and this one's prompt says to go ahead.
+    fn has_go_ahead(&self, digest: &str) -> Result<bool> {
+        let is_prompt = |event: &Event| matches!(event, Event::Turn(_));
+        let mut events = self.newest(&[Tag::Turn, Tag::Guarded])?.map(|record| record.event);
+        let goes_ahead = matches!(events.find(is_prompt), Some(Event::Turn(Prompt { goes_ahead: true, .. })));
+        let is_it = |event| matches!(event, Event::Guarded { held: Some(held), .. } if held == digest);
+        Ok(goes_ahead && events.take_while(|event| !is_prompt(event)).any(is_it))
     }
 
     pub(super) fn screen_again(&self, call: &ToolCall, response: &mut Response) {
@@ -93,7 +115,7 @@ impl Chat<'_> {
         }
     }
 
-    fn note_ruling(&self, ruling: Ruling, rule: &str, subject: &str) -> Result<()> {
-        self.append(Event::Guarded { ruling, rule: rule.to_owned(), subject: excerpt(subject) })
+    fn note_ruling(&self, ruling: Ruling, rule: &str, subject: &str, held: Option<String>) -> Result<()> {
+        self.append(Event::Guarded { ruling, rule: rule.to_owned(), subject: excerpt(subject), held })
     }
 }

@@ -1,5 +1,7 @@
 //! What happens when an agent wants to stop, and how the chat stands when a person asks.
 
+use std::path::Path;
+
 use super::event::{Event, Tag};
 use super::gather::Earlier;
 use super::turn::Turn;
@@ -17,15 +19,15 @@ use crate::tools::evidence::Ending;
 const ANSWER_READ: usize = 128 << 10;
 
 impl StopRequest {
-    fn waits_for(&self, tasks: &[String]) -> bool {
-        tasks.iter().any(|task| self.running.contains(task))
+    fn waits_for<'a>(&self, tasks: impl IntoIterator<Item = &'a String>) -> bool {
+        tasks.into_iter().any(|task| self.running.contains(task))
     }
 }
 
 impl Chat<'_> {
     pub(super) fn stop(&self, request: &StopRequest, response: &mut Response) -> Result<()> {
         let turn = self.turn()?;
-        if request.waits_for(&turn.pending_checks) || request.waits_for(&turn.subagents) {
+        if request.waits_for(turn.awaited_checks()) || request.waits_for(&turn.subagents) {
             return Ok(());
         }
         if let Some(cause) = &turn.blind {
@@ -35,7 +37,7 @@ impl Chat<'_> {
             return self.give_up("a part of its record is damaged", response);
         }
         let answer = text::ends(&request.answer, ANSWER_READ);
-        let verdict = match self.judge_turn(turn, &answer, request.planning) {
+        let verdict = match self.judge_turn(turn, &answer, request) {
             Ok(verdict) => verdict,
             Err(error) => return self.give_up(&error.explained(), response),
         };
@@ -57,8 +59,8 @@ impl Chat<'_> {
         if message.claims.is_empty() {
             return Ok(());
         }
-        let turn = self.turn()?;
-        if turn.blind.is_none() && !request.waits_for(&turn.pending_checks) {
+        let turn = self.settle(self.turn()?, request)?;
+        if turn.blind.is_none() && !request.waits_for(turn.awaited_checks()) {
             let audience = Audience::Subagent { sent_back: turn.send_backs(Some(agent)) };
             response.send_back = self.send_back(&self.judge(&turn, audience, &answer, message)?, request)?;
         }
@@ -77,16 +79,35 @@ impl Chat<'_> {
         Ok(gate::judge(&self.gather(&turn, &earlier, audience, conversation)?))
     }
 
-    fn judge_turn(&self, turn: Turn, answer: &str, is_planning: bool) -> Result<Verdict> {
-        // A check can end just as the agent does, before its notification. Its output is already there.
-        for task in &turn.pending_checks {
-            self.after_task(task, Ending::Unknown, &TaskOutput::File(None), &mut Response::default())?;
+    /// Enters the ends of calls that were never told, and returns the turn with them.
+    fn settle(&self, turn: Turn, request: &StopRequest) -> Result<Turn> {
+        let mut ends = Vec::new();
+        for task in turn.open_tasks.iter().rev() {
+            ends.extend(match request.look_up.zip(task.file.as_ref()) {
+                Some((find, file)) => {
+                    find(Path::new(file), &task.id).map(|(end, text)| (task, end, TaskOutput::Text(text)))
+                }
+                // A check can end just as the agent does, before its notification. Its output is already there.
+                None => (task.is_awaited && request.agent.is_none()).then_some((
+                    task,
+                    Ending::Unknown,
+                    TaskOutput::File(None),
+                )),
+            });
         }
+        for (task, ending, output) in &ends {
+            self.after_task(&task.id, *ending, output, &mut Response::default())?;
+        }
+        if ends.is_empty() { Ok(turn) } else { self.turn() }
+    }
+
+    fn judge_turn(&self, turn: Turn, answer: &str, request: &StopRequest) -> Result<Verdict> {
+        let turn = self.settle(turn, request)?;
         let was_recovered =
             turn.unwatched_writes > 0 && self.recover_baseline(turn.baseline(None).map(|(_, it)| it))?;
-        let turn = if turn.pending_checks.is_empty() && !was_recovered { turn } else { self.turn()? };
+        let turn = if was_recovered { self.turn()? } else { turn };
         let mut message = message::read(answer);
-        if is_planning || turn.prompts.first().is_some_and(|prompt| prompt.work == Work::Plan) {
+        if request.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == Work::Plan) {
             message.promise = None;
         }
         let waived = turn.prompts.iter().any(|prompt| prompt.waived);

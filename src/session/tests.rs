@@ -25,7 +25,17 @@ fn place(path: &str) -> PathBuf {
 fn call(effect: CallEffect, line: &str, accesses: Vec<FileAccess>) -> Rc<ToolCall> {
     let shell = Context::blind(place(""), Some("/nowhere".into()));
     let reading = if line.is_empty() { Reading::default() } else { shell::read(line, Dialect::Bash, &shell) };
-    Rc::new(ToolCall { id: line.into(), tool: "tool".into(), effect, shell, line: line.into(), reading, accesses })
+    Rc::new(ToolCall {
+        id: line.into(),
+        tool: "tool".into(),
+        effect,
+        shell,
+        line: line.into(),
+        reading,
+        accesses,
+        can_ask: true,
+        result_file: None,
+    })
 }
 
 impl Played {

@@ -3,6 +3,7 @@
 //! A turn that the user interrupts has no such stop, so its prompt and its baseline carry into the next.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 
 use super::Chat;
 use super::event::{Baseline, Checked, Event, Prompt, Started, Tag};
@@ -32,13 +33,24 @@ pub struct Turn {
     pub checks: Vec<Checked>,
     /// The agents sent back since the last prompt, once for each time. `None` is the main one.
     pub sent_back: Vec<Option<String>>,
-    /// Background checks started since the last prompt, and not heard of since. Running the project itself is left
-    /// out, since a server never ends.
-    pub pending_checks: Vec<String>,
+    /// Background checks started since the last prompt, and not heard of since. Newest first.
+    pub open_tasks: Vec<OpenTask>,
     pub subagents: Vec<String>,
 }
 
+#[derive(Debug)]
+pub struct OpenTask {
+    pub id: String,
+    pub file: Option<String>,
+    /// Nobody waits for a run of the project itself, since a server never ends.
+    pub is_awaited: bool,
+}
+
 impl Turn {
+    pub fn awaited_checks(&self) -> impl Iterator<Item = &String> {
+        self.open_tasks.iter().filter(|task| task.is_awaited).map(|task| &task.id)
+    }
+
     pub fn mode(&self) -> Mode {
         self.prompts.iter().map(|prompt| prompt.mode).max().unwrap_or_default()
     }
@@ -77,7 +89,7 @@ impl Chat<'_> {
             }
             _ => !matches!(tag, Tag::Started | Tag::Guarded | Tag::Inherited),
         };
-        let (mut turn, mut settled, mut recovered) = (Turn::default(), Vec::new(), None);
+        let (mut turn, mut known, mut recovered) = (Turn::default(), HashSet::new(), None);
         let mut records = self.workspace.newest(Box::new(wanted))?;
         while let Some(Record { at, event }) = records.next() {
             turn.unwatched_writes += writes.take();
@@ -97,15 +109,11 @@ impl Chat<'_> {
                 Event::Blind { cause } => turn.blind = Some(cause),
                 Event::Checked(checked) => turn.checks.push(checked),
                 Event::SentBack { agent, .. } if is_latest => turn.sent_back.push(agent),
-                Event::Settled { task } => settled.push(task),
-                Event::Backgrounded { task, started, .. }
-                    if is_latest
-                        && !started
-                            .checks
-                            .iter()
-                            .all(|it| it.check.is_tryout() || it.doubt == Some(Doubt::Unnamed)) =>
-                {
-                    turn.pending_checks.extend(Some(task).filter(|task| !settled.contains(task)));
+                Event::Settled { task } => _ = known.insert(task),
+                Event::Backgrounded { task: id, output: file, started } if is_latest && known.insert(id.clone()) => {
+                    let is_awaited =
+                        !started.checks.iter().all(|it| it.check.is_tryout() || it.doubt == Some(Doubt::Unnamed));
+                    turn.open_tasks.push(OpenTask { id, file, is_awaited });
                 }
                 Event::Delegated { task } if is_latest => turn.subagents.push(task),
                 _ => {}

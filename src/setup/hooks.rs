@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::text;
 
 pub const FILE: &str = "hooks/hooks.json";
+pub const CODEX_FILE: &str = "hooks/codex.json";
 
 const ROOT_PLACEHOLDER: &str = "${CLAUDE_PLUGIN_ROOT}";
 
@@ -76,6 +77,12 @@ impl Hooks {
             }
         }
         self
+    }
+
+    /// The same for Codex, which takes only a line for the shell.
+    pub fn for_codex(binary: &str) -> String {
+        let launcher = r#"sh \"$PLUGIN_ROOT/hooks/launch.sh\""#;
+        include_str!("../../hooks/codex.json").replace(launcher, &format!(r#"\"$PLUGIN_ROOT/{binary}\""#))
     }
 
     pub fn to_json(&self) -> String {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::claude::{self, Claude, Plugin};
+use super::codex::CodexCli;
 use super::onto_path::OntoPath;
 use super::{ID, VERSION, plugin};
 use crate::error::{Error, Result};
@@ -19,6 +20,7 @@ pub struct Installed {
     pub folder: PathBuf,
     /// The shell line that puts `hookbin` on PATH, if it is not there.
     pub add_to_path: Option<OntoPath>,
+    pub codex_found: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -43,7 +45,7 @@ pub fn run() -> Result<Installed> {
         None => InstallResult::Manual { lines: lines_to_type(&folder) },
     };
     let add_to_path = process::which("hookbin").is_none().then(|| OntoPath::of(&plugin::binary(&folder)));
-    Ok(Installed { outcome, version: VERSION, folder, add_to_path })
+    Ok(Installed { outcome, version: VERSION, folder, add_to_path, codex_found: CodexCli::find().is_some() })
 }
 
 fn register(claude: &Claude, folder: &Path) -> Result<InstallResult> {

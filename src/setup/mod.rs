@@ -1,6 +1,7 @@
-//! Getting the plugin into Claude Code and out again, and showing that it works.
+//! Getting the plugin into a host and out again, and showing that it works.
 
 mod claude;
+pub mod codex;
 pub mod demo;
 pub mod doctor;
 mod hooks;
@@ -15,7 +16,7 @@ pub use rehearsal::HookReply;
 /// The name of the plugin, and of the marketplace that lists it.
 const NAME: &str = "fable-ish";
 
-/// The plugin as Claude Code names it: `plugin@marketplace`.
+/// The plugin as the hosts name it: `plugin@marketplace`.
 const ID: &str = "fable-ish@fable-ish";
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

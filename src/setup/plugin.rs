@@ -16,10 +16,11 @@ macro_rules! embed {
     ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../../", $path)))),*] };
 }
 
-/// What an install holds, besides the binary and [`hooks::FILE`]. Skills start `hookbin` through the launcher.
+/// What an install holds, besides the binary and the files of hooks. Skills start `hookbin` through the launcher.
 const FILES: &[(&str, &str)] = embed![
     ".claude-plugin/marketplace.json",
     ".claude-plugin/plugin.json",
+    ".codex-plugin/plugin.json",
     "LICENSE",
     "agents/deo-executor.md",
     "agents/deo-planner.md",
@@ -52,9 +53,10 @@ fn binary_path() -> String {
 /// Writes the plugin over any earlier one. Each file is swapped whole, so chats that are open keep working.
 pub fn write(folder: &Path) -> Result<()> {
     let hooks = Hooks::embedded()?.without_launcher(&binary_path()).to_json();
+    let for_codex = Hooks::for_codex(&binary_path());
     let mut written = vec![binary(folder)];
     copy_program(&process::own_program()?, &binary(folder))?;
-    for &(path, text) in FILES.iter().chain([&(hooks::FILE, hooks.as_str())]) {
+    for &(path, text) in FILES.iter().chain(&[(hooks::FILE, hooks.as_str()), (hooks::CODEX_FILE, for_codex.as_str())]) {
         journal::write_whole(&folder.join(path), text.as_bytes())?;
         written.push(folder.join(path));
     }
@@ -113,7 +115,7 @@ mod tests {
     #[test]
     fn the_manifests_agree_with_the_crate() {
         let (plugin, market) = (embedded(".claude-plugin/plugin.json"), embedded(".claude-plugin/marketplace.json"));
-        assert_eq!(plugin["version"], VERSION);
+        assert_eq!([&plugin["version"], &embedded(".codex-plugin/plugin.json")["version"]], [VERSION; 2]);
         assert_eq!([&plugin["name"], &market["name"], &market["plugins"][0]["name"]], [NAME; 3]);
         assert_eq!(ID, format!("{NAME}@{NAME}"));
     }

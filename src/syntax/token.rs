@@ -7,7 +7,7 @@ use super::Grammar;
 use super::language::Language;
 pub use super::lexer::Class;
 use super::lexer::{self, Lexeme};
-use crate::words::fits;
+use crate::words::is_choice;
 
 pub struct Tokens<'a> {
     pub text: &'a str,
@@ -53,13 +53,9 @@ pub struct Token<'a> {
 impl<'a> Token<'a> {
     /// `choices` is words joined by `|`, in which `*` stands for any letters. A string never matches.
     pub fn is(self, choices: &str) -> bool {
-        let Some(first) = self.text.bytes().next().filter(|_| !self.is_text()) else { return false };
-        // Every rule asks this of every token, and nearly every choice fails at its first byte.
-        let mut likely = choices
-            .as_bytes()
-            .split(|&byte| byte == b'|')
-            .filter(|it| it.starts_with(&[first]) || it.starts_with(b"*"));
-        self.text == choices || likely.any(|choice| str::from_utf8(choice).is_ok_and(|choice| fits(choice, self.text)))
+        !self.is_text()
+            && !self.text.is_empty()
+            && (is_choice(choices, self.text) || self.text == "|" && choices == "|")
     }
 
     /// Whether it and the tokens after it match `pattern`, which has [`Self::is`] choices for each, joined by spaces.

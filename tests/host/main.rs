@@ -1,4 +1,4 @@
-//! Whole chats through the real Claude Code, in which only the model is scripted. Run them with `.ci/run host`.
+//! Whole chats through the real Claude Code and Codex, in which only the model is scripted. Run them with `.ci/run host`.
 #![cfg(unix)]
 
 #[path = "../support/mod.rs"]
@@ -7,6 +7,7 @@ pub mod support;
 mod audit;
 mod calc;
 mod chat;
+mod codex;
 mod deo;
 mod gate;
 mod guard;

@@ -44,7 +44,8 @@ impl Project {
     pub fn copy_plugin(&self) -> PathBuf {
         let copy = self.outside().join("the plugin");
         fs::create_dir(&copy).unwrap();
-        let parts = [".claude-plugin", "hooks", "skills", "agents"].map(|part| Path::new(CHECKOUT).join(part));
+        let parts =
+            [".claude-plugin", ".codex-plugin", "hooks", "skills", "agents"].map(|part| Path::new(CHECKOUT).join(part));
         self.command("cp").arg("-R").args(parts.iter().filter(|part| part.exists())).arg(&copy).assert().success();
         copy
     }

@@ -3,6 +3,7 @@
 //! Declare it as `pub mod support;`, so that the parts a test binary leaves unused are not dead code.
 
 pub mod claude;
+pub mod codex;
 pub mod model;
 pub mod project;
 pub mod samples;

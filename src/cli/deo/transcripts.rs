@@ -6,7 +6,8 @@ use std::{env, fs};
 use serde_json::Value;
 
 use crate::clock::Time;
-use crate::work::{files, seat};
+use crate::folders;
+use crate::work::files;
 
 const OUR_AGENTS: &str = concat!(env!("CARGO_PKG_NAME"), ":deo-");
 
@@ -23,7 +24,7 @@ pub fn served_since(since: Time) -> Vec<String> {
 }
 
 fn subagents_folders() -> Vec<PathBuf> {
-    let (Some(home), Ok(session)) = (seat::host_folder(), env::var("CLAUDE_CODE_SESSION_ID")) else {
+    let (Some(home), Ok(session)) = (folders::claude(), env::var("CLAUDE_CODE_SESSION_ID")) else {
         return Vec::new();
     };
     files::children(&home.join("projects")).map(|project| project.join(&session).join("subagents")).collect()

@@ -4,7 +4,7 @@ mod entry;
 mod file_tools;
 mod mcp;
 mod notification;
-mod tool;
+pub(super) mod tool;
 mod transcript;
 mod turns;
 
@@ -75,6 +75,14 @@ struct BackgroundTask {
 }
 
 impl Host for ClaudeCode {
+    fn name(&self) -> &'static str {
+        "claude"
+    }
+
+    fn session_variable(&self) -> &'static str {
+        "CLAUDE_CODE_SESSION_ID"
+    }
+
     fn read_hook(&self, event: &str, payload: &str) -> serde_json::Result<Hook> {
         let payload: Payload = serde_json::from_str(payload)?;
         let project = folders::from_env("CLAUDE_PROJECT_DIR").or_else(|| payload.cwd.clone());
@@ -115,6 +123,7 @@ impl Host for ClaudeCode {
                     running: payload.background_tasks.into_iter().filter(is_running).map(|task| task.id).collect(),
                     planning: payload.permission_mode == "plan",
                     folder,
+                    look_up: None,
                 }));
                 let (session, file) = (payload.session_id, payload.transcript_path);
                 hook.parent = Some(Box::new(move || transcript::parent_of(&session, &file?)));
@@ -155,8 +164,9 @@ impl Host for ClaudeCode {
         Some(folders::claude()?.join("projects"))
     }
 
-    fn is_chat(&self, file: &Path) -> bool {
-        transcript::is_chat(file)
+    /// Its files open in many ways, so it takes those that no other host does.
+    fn has_stored(&self, _start: &[u8]) -> bool {
+        true
     }
 
     fn read_chat(&self, file: &Path) -> Result<StoredChat> {

@@ -45,6 +45,10 @@ pub struct ToolInput {
 }
 
 impl ToolInput {
+    pub fn of_line(command: &str) -> Self {
+        Self { command: command.to_owned(), ..Self::default() }
+    }
+
     /// Every path that it names, under whichever key.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.file_path.iter().chain(&self.path).chain(&self.paths).map(PathBuf::as_path)
@@ -168,7 +172,7 @@ impl ToolUse {
             ToolKind::Agent | ToolKind::StopTask | ToolKind::AwaitTask | ToolKind::Other => return None,
         };
         let (id, tool, line) = (self.id.clone(), self.name.clone(), input.command.clone());
-        Some(ToolCall { id, tool, effect, shell, line, reading, accesses })
+        Some(ToolCall { id, tool, effect, shell, line, reading, accesses, can_ask: true, result_file: None })
     }
 
     /// A file tool gives back the whole file, which is not parsed.

@@ -1,7 +1,7 @@
 //! The files in which Claude Code stores a chat.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -10,18 +10,15 @@ use serde::Deserialize;
 use super::entry::{self, Entry};
 use super::turns;
 use crate::audit::{self, Skipped, StoredChat};
-use crate::error::{At, Error, Result};
-use crate::host::json;
-
-const LARGEST_FILE: u64 = 1 << 30;
-
-/// A subagent's file is read with the chat that it belongs to.
-pub fn is_chat(file: &Path) -> bool {
-    !file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("agent-"))
-        && !file.iter().any(|folder| folder == "subagents")
-}
+use crate::error::Result;
+use crate::host::json::text_of;
 
 pub fn read(file: &Path) -> Result<StoredChat> {
+    if file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("agent-"))
+        || file.iter().any(|folder| folder == "subagents")
+    {
+        return Ok(StoredChat::default());
+    }
     let (own, mut skipped) = (text_of(file)?, Skipped::default());
     let others = subagent_files(file, &own).iter().map(|file| text_of(file)).collect::<Vec<_>>();
     skipped.unreadable_files = others.iter().filter(|text| text.is_err()).count();
@@ -42,13 +39,6 @@ pub fn read(file: &Path) -> Result<StoredChat> {
     let id = entries.iter().rev().find_map(|entry| entry.session_id).unwrap_or(&name).to_owned();
     let project = PathBuf::from(entries.iter().map(|entry| &*entry.cwd).find(|cwd| !cwd.is_empty()).unwrap_or("/"));
     Ok(StoredChat { id, turns: turns::of(&entries, &project), project, skipped })
-}
-
-fn text_of(file: &Path) -> Result<String> {
-    if file.metadata().at("read", file)?.len() > LARGEST_FILE {
-        return Err(Error::cannot(format!("{} is over the limit of 1 GiB", file.display()), ""));
-    }
-    fs::read(file).map(json::repair).at("read", file)
 }
 
 /// They lie in a folder of the chat's name. Older versions put them beside the chat.

@@ -8,11 +8,10 @@ use super::entry::{self, ContentBlock, Entry};
 use super::file_tools::Exchange;
 use super::notification;
 use super::tool::{self, ToolKind, ToolUse};
-use crate::audit::{StoredStep, StoredTurn};
+use crate::audit::{self, StoredStep, StoredTurn};
 use crate::clock::Time;
 use crate::host::json;
 use crate::session::{Finish, Input, StopRequest};
-use crate::shell::Context;
 use crate::syntax::role;
 use crate::words::Words;
 
@@ -124,7 +123,7 @@ impl<'a> TurnReader<'a> {
             ToolUse { name: asked.name.to_owned(), id: asked.id.to_owned(), input: json::or_default(asked.input) };
         let exchange = Exchange { input: asked.input, shown: block.content, result: entry.tool_use_result };
         let folder = Some(Path::new(&*asking.cwd)).filter(|_| !asking.cwd.is_empty()).unwrap_or(self.project);
-        let call = tool.call(shell_in(folder)).map(Rc::new);
+        let call = tool.call(audit::shell_in(folder)).map(Rc::new);
         call.iter().for_each(|call| self.tell(Input::BeforeCall(call.clone())));
         if block.is_error == Some(true) {
             let failure = call.and_then(|call| tool::failed(call, &entry::words_in(block.content)));
@@ -162,7 +161,7 @@ impl<'a> TurnReader<'a> {
             self.push(StoredStep::Unseen(LOST_CALL));
         }
         let (running, planning, folder) = (self.running.clone(), self.is_planning, self.project.to_owned());
-        self.tell(Input::Stop(StopRequest { agent: None, answer, running, planning, folder }));
+        self.tell(Input::Stop(StopRequest { agent: None, answer, running, planning, folder, look_up: None }));
     }
 
     fn tell(&mut self, input: Input) {
@@ -181,13 +180,4 @@ impl<'a> TurnReader<'a> {
             turn.steps.push(step);
         }
     }
-}
-
-/// The chat may be from another machine, so the home folder is told from where it ran.
-fn shell_in(folder: &Path) -> Context {
-    let is_home = |it: &&Path| {
-        *it == Path::new("/root")
-            || it.parent().is_some_and(|above| above.ends_with("home") || above.ends_with("Users"))
-    };
-    Context::blind(folder, folder.ancestors().filter(is_home).last().map(Path::to_owned))
 }

@@ -170,3 +170,12 @@ proptest! {
         prop_assert!(classify(&prompt).briefing().starts_with("fable-ish task mode: "));
     }
 }
+
+#[test]
+fn a_go_ahead_opens_with_yes_and_takes_nothing_back() {
+    let granted = "go ahead|Yes, run it.|Go ahead with the reset|ok. Then fix the docs|네, 진행해 주세요";
+    let others =
+        "|no|don't go ahead|yes, but stash first|ok, don’t reset|go ahead?|do the docs|go to main|아니, 하지 마";
+    assert_eq!(granted.split('|').find(|prompt| !is_go_ahead(prompt)), None);
+    assert_eq!(others.split('|').find(|prompt| is_go_ahead(prompt)), None);
+}

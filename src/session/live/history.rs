@@ -115,7 +115,7 @@ pub fn recent_decisions(most: usize) -> Result<Vec<Logged>> {
 
 fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Logged> {
     let (decision, rule, subject) = match event {
-        Event::Guarded { ruling, rule, subject } => (ruling.to_string(), Some(rule), subject),
+        Event::Guarded { ruling, rule, subject, .. } => (ruling.to_string(), Some(rule), subject),
         Event::SentBack { reason, .. } => ("sent-back".to_owned(), None, reason),
         Event::Closed { verdict: Some(verdict) } => {
             let word = match verdict.grade {

@@ -1,4 +1,4 @@
-//! The chain from Claude Code, through the plugin, to a hook that answers.
+//! The chain from the host, through the plugin, to a hook that answers.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,12 +12,17 @@ use crate::setup::claude::{Claude, Plugin};
 use crate::setup::hooks::Hooks;
 use crate::setup::onto_path::OntoPath;
 use crate::setup::rehearsal::{HookReply, Rehearsal};
-use crate::setup::{ID, VERSION, install, plugin};
+use crate::setup::{ID, VERSION, codex, install, plugin};
 use crate::{process, text};
 
 pub fn examine(folder: &Path) -> Vec<Finding> {
     let mut findings = vec![command()];
-    let loaded = match Claude::find(folder) {
+    let (claude, in_codex) = (Claude::find(folder), codex::examine(folder));
+    let has_plugin = |claude: &Claude| claude.plugins().is_ok_and(|plugins| !plugins.is_empty());
+    let is_only_in_codex = in_codex.is_some() && !claude.as_ref().is_some_and(has_plugin);
+    findings.extend(in_codex);
+    let loaded = match claude {
+        _ if is_only_in_codex => None,
         Some(claude) => {
             findings.push(Finding::of("claude", claude.version()));
             registration(&claude, &mut findings)

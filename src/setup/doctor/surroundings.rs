@@ -9,7 +9,6 @@ use super::Finding;
 use crate::config::{self, Enforcement};
 use crate::error::{At, Error, Result};
 use crate::git::{Git, Repository};
-use crate::work::seat;
 use crate::{folders, guard, process, text};
 
 pub fn git(folder: &Path) -> Vec<Finding> {
@@ -61,7 +60,7 @@ pub fn settings(folder: &Path) -> Vec<Finding> {
 
 /// The host's settings file that has the last word on `disableAllHooks`, if that word is yes.
 fn disabler_of_all_hooks(folder: &Path) -> Option<PathBuf> {
-    let user = seat::host_folder()?;
+    let user = folders::claude()?;
     let files =
         [folder.join(".claude/settings.local.json"), folder.join(".claude/settings.json"), user.join("settings.json")];
     let setting =

@@ -61,11 +61,6 @@ pub fn program() -> Result<PathBuf> {
     process::which("claude").or_else(usual).ok_or_else(|| Error::MissingProgram { program: "claude".into() })
 }
 
-/// Where Claude Code keeps the user's settings and transcripts.
-pub fn host_folder() -> Option<PathBuf> {
-    folders::from_env("CLAUDE_CONFIG_DIR").or_else(|| Some(folders::home()?.join(".claude")))
-}
-
 pub fn prepare(call: &SeatCall, schema: &Value) -> Result<Launch, SeatFailure> {
     let mut standing = NamedTempFile::with_prefix("hookbin-seat-").at("write to", env::temp_dir())?;
     standing.write_all(call.standing.as_bytes()).at("write", standing.path())?;

@@ -15,7 +15,7 @@ mod tool_filter;
 
 pub use answer::{LastMessage, from_text};
 pub use budget::{Budget, Period};
-pub use launch::{host_folder, program};
+pub use launch::program;
 pub use model::is_served_by;
 pub use reply::{Denial, SeatFailure, SeatReply, Tokens, Usage};
 pub use spend::{Charge, Metered, Spend, Spending};

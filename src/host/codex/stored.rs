@@ -1,0 +1,134 @@
+//! From a rollout to what its chat's hooks would have been told.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use percent_encoding::percent_decode_str;
+
+use super::rollout::{Execution, Item, PatchedFile, RolloutLine};
+use crate::audit::{self, FileWrite, Original, Replacement, Skipped, StoredChat, StoredStep, StoredTurn};
+use crate::clock::Time;
+use crate::error::Result;
+use crate::host::claude::tool::{ToolInput, ToolUse};
+use crate::host::json;
+use crate::session::{Finish, Input, StopRequest};
+use crate::words::Words;
+
+/// The kinds of line that tell nothing of the work.
+const IDLE: Words = Words("response_item turn_context world_state compacted");
+
+pub fn read(file: &Path) -> Result<StoredChat> {
+    let (text, mut chat) = (json::text_of(file)?, StoredChat::default());
+    let own = lines_of(&text, &mut chat.skipped);
+    let meta = own.iter().find(|line| line.kind == "session_meta").map(|line| &line.payload);
+    if meta.is_some_and(|meta| meta.parent_thread_id.is_some()) {
+        return Ok(StoredChat::default());
+    }
+    chat.id =
+        meta.and_then(|meta| meta.id).map_or(file.file_stem().unwrap_or_default().to_string_lossy(), Into::into).into();
+    chat.project = meta.map_or("/".into(), |meta| meta.cwd.clone());
+    // Older versions have no items, and tell too little of a command.
+    chat.skipped.old_chats =
+        usize::from(own.iter().any(|line| line.payload.kind == "user_message") && !own.iter().any(has_item));
+
+    let agents: BTreeSet<&str> = own.iter().filter_map(agent_in).collect();
+    let found: Vec<(&str, String)> = agents.iter().filter_map(|id| Some((*id, rollout_of(id, file)?))).collect();
+    let mut lines: Vec<&RolloutLine> = own.iter().collect();
+    let theirs: Vec<RolloutLine> = found.iter().flat_map(|(_, text)| lines_of(text, &mut chat.skipped)).collect();
+    // What a subagent is told or answers starts and ends no turn.
+    lines.extend(theirs.iter().filter(|line| has_item(line) && !matches!(line.payload.item, Item::UserMessage { .. })));
+    if !theirs.is_empty() {
+        lines.sort_by_key(|line| line.timestamp);
+    }
+    let mut is_planning = false;
+    for RolloutLine { timestamp, payload, .. } in lines {
+        let steps = match (payload.kind, &payload.item) {
+            (_, Item::UserMessage { id, content }) => {
+                let at = Time::parse(timestamp).unwrap_or_default();
+                chat.turns.push(StoredTurn { id: id.clone(), at, steps: Vec::new() });
+                let parts: Vec<&str> = content.iter().map(|part| part.text.as_str()).collect();
+                vec![StoredStep::Told(Input::Prompt(parts.join("\n")))]
+            }
+            (_, Item::CommandExecution(run)) => command(run).into_iter().flatten().map(StoredStep::Told).collect(),
+            (_, Item::FileChange { status, changes }) if status == "completed" => {
+                let call = super::patch("", changes.keys().map(String::as_str), audit::shell_in(&chat.project));
+                let writes = changes.iter().flat_map(|(path, change)| write(Path::new(path), change));
+                [StoredStep::Told(Input::BeforeCall(call.into()))].into_iter().chain(writes).collect()
+            }
+            (_, Item::SubAgentActivity { agent_thread_id }) if !found.iter().any(|(id, _)| id == agent_thread_id) => {
+                vec![StoredStep::Unseen("a subagent's work was not stored")]
+            }
+            ("task_started", _) => {
+                is_planning = payload.collaboration_mode_kind == "plan";
+                continue;
+            }
+            ("task_complete", _) => {
+                let stop = |answer| StopRequest { answer, planning: is_planning, ..StopRequest::default() };
+                Vec::from_iter(payload.last_agent_message.clone().map(stop).map(Input::Stop).map(StoredStep::Told))
+            }
+            _ => continue,
+        };
+        if let Some(turn) = chat.turns.last_mut() {
+            turn.steps.extend(steps);
+        }
+    }
+    Ok(chat)
+}
+
+fn lines_of<'a>(text: &'a str, skipped: &mut Skipped) -> Vec<RolloutLine<'a>> {
+    let mut lines = Vec::new();
+    for line in text.lines().filter(|line| !line.trim_start().is_empty()) {
+        match serde_json::from_str::<RolloutLine>(line) {
+            Ok(line) if matches!(line.kind, "session_meta" | "event_msg") => lines.push(line),
+            Ok(line) if IDLE.has(line.kind) => {}
+            Err(error) if !error.is_data() => skipped.torn_lines += 1,
+            _ => skipped.unknown_entries += 1,
+        }
+    }
+    lines
+}
+
+fn has_item(line: &RolloutLine) -> bool {
+    !matches!(line.payload.item, Item::Other)
+}
+
+fn agent_in<'a>(line: &'a RolloutLine) -> Option<&'a str> {
+    if let Item::SubAgentActivity { agent_thread_id } = &line.payload.item { Some(agent_thread_id) } else { None }
+}
+
+/// Rollouts lie in a folder for each day, so a subagent's is looked for on its parent's day first.
+fn rollout_of(agent: &str, parent: &Path) -> Option<String> {
+    let name = format!("{agent}.jsonl");
+    let files = parent.ancestors().skip(1).take(2).flat_map(|folder| audit::files_in(&[folder.to_owned()]));
+    json::text_of(&files.flatten().find(|file| file.to_string_lossy().ends_with(&name))?).ok()
+}
+
+fn command(run: &Execution) -> Option<[Input; 2]> {
+    let folder = PathBuf::from(&*percent_decode_str(run.cwd.trim_start_matches("file://")).decode_utf8_lossy());
+    let tool = ToolUse { name: "Bash".into(), id: run.id.clone(), input: ToolInput::of_line(run.command.last()?) };
+    let call = Rc::new(tool.call(audit::shell_in(&folder))?);
+    let finish = Finish::Ended { ending: run.ending(), output: run.aggregated_output.clone().unwrap_or_default() };
+    Some([Input::BeforeCall(call.clone()), Input::AfterCommand(call, finish)])
+}
+
+fn write(path: &Path, change: &PatchedFile) -> impl Iterator<Item = StoredStep> {
+    let moved = |destination: Option<PathBuf>| Some(StoredStep::Moved(path.to_owned(), destination));
+    let (before, whole, replacements, then) = match change {
+        PatchedFile::Add { content } => (Original::Absent, Some(content.clone()), Vec::new(), None),
+        PatchedFile::Delete { content } => (Original::Text(content.clone()), None, Vec::new(), moved(None)),
+        PatchedFile::Update { unified_diff, move_path } => {
+            (Original::NotShown, None, hunks(unified_diff), move_path.clone().and_then(|to| moved(Some(to))))
+        }
+    };
+    let write = StoredStep::Wrote(FileWrite { path: path.to_owned(), before, whole, replacements });
+    [write].into_iter().chain(then).chain([StoredStep::Told(Input::Edited(path.to_owned()))])
+}
+
+fn hunks(diff: &str) -> Vec<Replacement> {
+    let side = |hunk: &str, mark: char| -> String {
+        hunk.split_inclusive('\n').skip(1).filter_map(|line| line.strip_prefix([' ', mark])).collect()
+    };
+    let hunks = diff.split_inclusive("\n@@").map(|hunk| hunk.trim_end_matches("@@"));
+    hunks.map(|hunk| Replacement { old: side(hunk, '-'), new: side(hunk, '+'), everywhere: false }).collect()
+}
