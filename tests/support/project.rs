@@ -183,7 +183,8 @@ pub fn program(name: &str) -> PathBuf {
 pub fn write_script(path: &Path, body: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     // A file that this process had open for writing can be "busy" when run, because other tests fork meanwhile.
-    let write = r#"cat >"$1" && chmod +x "$1""#;
+    // What is there may be a link to a real program, which must not be written through.
+    let write = r#"rm -f "$1" && cat >"$1" && chmod +x "$1""#;
     Command::new("/bin/sh")
         .args(["-c", write, "sh"])
         .arg(path)
