@@ -71,7 +71,7 @@ fn is_listed(list: &str, is_gap: impl Fn(&u8) -> bool, word: &str) -> bool {
     let first = word.bytes().next();
     let mut likely =
         list.as_bytes().split(is_gap).filter(|it| matches!(it, [start, ..] if *start == b'*' || Some(*start) == first));
-    likely.any(|entry| match entry.iter().any(|&byte| byte == b'*') {
+    likely.any(|entry| match entry.contains(&b'*') {
         true => str::from_utf8(entry).is_ok_and(|pattern| fits(pattern, word)),
         false => entry == word.as_bytes(),
     })

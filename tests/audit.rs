@@ -135,7 +135,7 @@ fn since_and_paths_narrow_it() {
         let found = audit(&user, &args);
         assert_eq!((&found["chats"], &found["turns"][0]["chat"]), (&json!(1), &json!(chat)), "{args:?}");
     }
-    user.hookbin().args(["audit", "--since", "03/01/2026"]).assert().code(2).stderr(contains("year first"));
+    user.hookbin().args(["audit", "--since", "03/01/2026"]).assert().code(64).stderr(contains("year first"));
     user.hookbin().args(["audit", "nowhere"]).assert().failure().stderr(contains("nowhere"));
     Project::folder(&[]).hookbin().arg("audit").assert().success().stdout(contains("No stored chat was found"));
 }

@@ -112,7 +112,7 @@ fn a_send_back_that_cannot_be_counted_is_not_made() {
 fn each_file_of_a_patch_is_judged() {
     let chat = Chat::edited(true);
     for headers in
-        ["*** Add File: a.py\n+X\n*** Delete File: .env", "*** Update File: a.py\r\n  *** Move to: .git/config\r"]
+        ["*** Add File: a.py\n+X\n*** Delete File: .env", "*** Update File: a.py\r\n  *** Move to: .git/HEAD\r"]
     {
         assert_eq!(
             chat.fire("PreToolUse", patch(headers))["hookSpecificOutput"]["permissionDecision"],

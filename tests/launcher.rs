@@ -233,7 +233,7 @@ fn each_hooks_command_is_whole_by_itself() {
         shell.env("CLAUDE_PLUGIN_ROOT", &plugin).env("PLUGIN_ROOT", &plugin);
         let run = shell.write_stdin(r#"{"prompt": "what does `touch note` do?"}"#).assert().success().stderr("");
         let said = String::from_utf8_lossy(&run.get_output().stdout);
-        assert_eq!(said.contains("works only in Claude Code"), event == "SessionStart", "{event}: {said}");
+        assert_eq!(said.contains("these hooks are for Claude Code"), event == "SessionStart", "{event}: {said}");
         assert!(hook["args"].is_null());
     }
     assert_eq!(project.git(&["status", "--porcelain"]), "");

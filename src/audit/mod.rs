@@ -5,7 +5,7 @@ mod stored;
 mod writes;
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
@@ -88,10 +88,14 @@ fn judge(file: &Path, read: ChatReader, since: Time) -> (Vec<TurnFinding>, Skipp
 
 impl Audit {
     fn in_order(mut self) -> Self {
-        let order = |turn: &TurnFinding| (turn.origin.at, turn.origin.chat.clone(), turn.origin.turn);
-        self.turns.sort_by_cached_key(order);
-        let (all, mut seen) = (self.turns.len(), HashSet::new());
-        self.turns.retain(|it| it.id.is_empty() || seen.insert((it.id.clone(), it.origin.at, it.grade)));
+        // A fork copies its parent's turns, but not their subagents' work.
+        let is_open = |turn: &TurnFinding| turn.grade == Some(AuditGrade::NotKnown);
+        self.turns.sort_by_cached_key(|it| (it.origin.at, it.origin.turn, is_open(it), it.origin.chat.clone()));
+        let (all, mut grades) = (self.turns.len(), HashMap::new());
+        self.turns.retain(|turn| {
+            let earlier = grades.insert((turn.id.clone(), turn.origin.at), turn.grade);
+            turn.id.is_empty() || earlier.is_none_or(|grade| grade != turn.grade && !is_open(turn))
+        });
         self.skipped.repeated_turns = all - self.turns.len();
         self.chats = self.turns.iter().map(|turn| &turn.origin.chat).collect::<HashSet<_>>().len();
         self.stopped = self.turns.iter_mut().flat_map(|turn| turn.stopped.drain(..)).collect();

@@ -9,7 +9,7 @@ use crate::config::{Decision, Enforcement, Settings};
 use crate::error::Result;
 use crate::gate::{Gap, Grade, Standing, Verdict};
 use crate::redact::redact;
-use crate::session::{Chat, Finish, Input, Replayed, Response};
+use crate::session::{Chat, ChatInput, Finish, Replayed, Response};
 use crate::syntax::role;
 use crate::text;
 use crate::tools::evidence::CheckResult;
@@ -122,8 +122,8 @@ impl Player<'_> {
         Ok(finding)
     }
 
-    fn tell(&mut self, input: &Input, finding: &mut TurnFinding) -> Result<()> {
-        if let Input::AfterCommand(call, Finish::Ended { ending, .. }) = input {
+    fn tell(&mut self, input: &ChatInput, finding: &mut TurnFinding) -> Result<()> {
+        if let ChatInput::AfterCommand(call, Finish::Ended { ending, .. }) = input {
             writes::by_line(&self.workspace.files, &call.reading, *ending);
         }
         let mut response = Response::default();
@@ -134,7 +134,7 @@ impl Player<'_> {
             rule: objection.rule,
             command: objection.subject,
         }));
-        if let (Some(verdict), Input::Stop(request)) = (response.verdict, input) {
+        if let (Some(verdict), ChatInput::Stop(request)) = (response.verdict, input) {
             self.wrote = false;
             finding.take_in(&verdict, &request.answer, self.unseen.take());
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::clock::Time;
-use crate::session::Input;
+use crate::session::ChatInput;
 use crate::shell::Context;
 
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ pub struct StoredTurn {
 #[derive(Debug)]
 pub enum StoredStep {
     /// What a hook would have been told.
-    Told(Input),
+    Told(ChatInput),
     /// A file was read. Its text is given only for manifests and settings.
     Read(PathBuf, Option<String>),
     Wrote(FileWrite),

@@ -61,7 +61,7 @@ struct SeenCheck {
 pub struct PromptReading {
     /// The mode, or `blocked`.
     mode: String,
-    work: prompt::Work,
+    work: prompt::WorkKind,
     risks: Vec<prompt::Risk>,
     waives_checks: bool,
     reasons: Vec<String>,

@@ -35,11 +35,11 @@ struct Cli {
     #[arg(long, global = true)]
     json: bool,
     #[command(subcommand)]
-    command: Command,
+    command: TopCommand,
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {
+enum TopCommand {
     /// Count how often your agent said "done" without proof, in the chats that it has stored
     Audit(audit::Args),
     /// Add the plugin to Claude Code or Codex, or upgrade it to this version
@@ -87,21 +87,21 @@ pub fn run() -> Exit {
     };
     let format = Format::new(json);
     match command {
-        Command::Audit(args) => format.answer(audit::run(args)),
-        Command::Install(args) => install::add(args, format),
-        Command::Uninstall(args) => install::remove(args, format),
-        Command::Doctor => format.answer(doctor::run()),
-        Command::Demo => format.answer(setup::demo::run()),
-        Command::Completions(args) => format.answer(completions::run(args)),
-        Command::Status(args) => format.answer(status::run(args)),
-        Command::Report(args) => format.answer(status::report(args)),
-        Command::Log(args) => format.answer(log::run(args)),
-        Command::Verify(args) => format.answer(verify::run(args)),
-        Command::Explain(args) => format.answer(explain::run(args)),
-        Command::Rules(args) => format.answer(rules::run(args)),
-        Command::ToolFilter { filter } => seat::tool_filter(&filter),
-        Command::Sandboxed(args) => seat::sandboxed(args),
-        Command::Loop(command) => upkeep::run(command, format),
-        Command::Deo(command) => deo::run(command, format),
+        TopCommand::Audit(args) => format.answer(audit::run(args)),
+        TopCommand::Install(args) => install::add(args, format),
+        TopCommand::Uninstall(args) => install::remove(args, format),
+        TopCommand::Doctor => format.answer(doctor::run()),
+        TopCommand::Demo => format.answer(setup::demo::run()),
+        TopCommand::Completions(args) => format.answer(completions::run(args)),
+        TopCommand::Status(args) => format.answer(status::run(args)),
+        TopCommand::Report(args) => format.answer(status::report(args)),
+        TopCommand::Log(args) => format.answer(log::run(args)),
+        TopCommand::Verify(args) => format.answer(verify::run(args)),
+        TopCommand::Explain(args) => format.answer(explain::run(args)),
+        TopCommand::Rules(args) => format.answer(rules::run(args)),
+        TopCommand::ToolFilter { filter } => seat::tool_filter(&filter),
+        TopCommand::Sandboxed(args) => seat::sandboxed(args),
+        TopCommand::Loop(command) => upkeep::run(command, format),
+        TopCommand::Deo(command) => deo::run(command, format),
     }
 }

@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Status {
+pub struct ChatStatus {
     /// `None` when there has been no chat here.
     session: Option<String>,
     enforcement: GateMode,
@@ -38,7 +38,7 @@ enum GateMode {
     Off,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: Args) -> Result<ChatStatus> {
     let here = process::real_path(&folders::current()?);
     let found = Located::find(args.session.clone().or_else(host::calling_chat).as_deref(), &here)?;
     if let (None, Some(session)) = (&found, &args.session) {
@@ -54,12 +54,12 @@ pub fn run(args: Args) -> Result<Status> {
         .as_ref()
         .map(|found| Chat::new(&Live::new(&found.session, &found.project), &settings).review())
         .transpose()?;
-    Ok(Status { session: found.map(|found| found.session), enforcement, verdict })
+    Ok(ChatStatus { session: found.map(|found| found.session), enforcement, verdict })
 }
 
-impl Report for Status {}
+impl Report for ChatStatus {}
 
-impl fmt::Display for Status {
+impl fmt::Display for ChatStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.enforcement {
             GateMode::Off => writeln!(f, "{}", style::caution("The hooks are off: HOOKBIN=off is set."))?,
@@ -77,7 +77,7 @@ impl fmt::Display for Status {
 #[derive(Debug, Serialize)]
 pub struct MarkdownReceipt {
     #[serde(flatten)]
-    status: Status,
+    status: ChatStatus,
     markdown: String,
 }
 

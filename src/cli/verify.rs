@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<Verified> {
 
     let tree = &Tree::open(root, Patience::Usual.limit())?;
     let verdict =
-        pipeline::assess(Submission { tree, base: &base, result: &result, trials: &runs, on_base: &[], named })?;
+        pipeline::assess(Submission { tree, base: &base, result: &result, check_runs: &runs, on_base: &[], named })?;
     let failed = runs.into_iter().filter(|run| !run.passed());
     let failures = failed
         .map(|it| FailedCheck { command: redact(&it.line).into(), timed_out: it.timed_out, output: it.excerpt })

@@ -15,7 +15,7 @@ use crate::shell::{self, Dialect};
 use crate::syntax::role;
 use crate::tools::Kind;
 use crate::tools::evidence::{self, CheckResult, Ending, Evidence};
-use crate::tools::{Check, Named, Project, Report};
+use crate::tools::{Check, Named, Project, ShellReport};
 use crate::weakening::Failure;
 
 const EXCERPT_LINES: usize = 40;
@@ -52,9 +52,9 @@ impl CheckRun {
 fn evidence_of(root: &Path, line: &str, ending: Ending, output: &str) -> Vec<Evidence> {
     let context = shell::Context::here(root);
     let project = Project::new(root, Named::of(&[line.to_owned()]));
-    let mut sightings = project.examine(&shell::read(line, Dialect::Bash, &context)).checks;
-    sightings.retain(|seen| seen.doubt.is_none());
-    let observed = evidence::observe(&sightings, ending, output, &Report::default());
+    let mut checks = project.examine(&shell::read(line, Dialect::Bash, &context)).checks;
+    checks.retain(|seen| seen.doubt.is_none());
+    let observed = evidence::observe(&checks, ending, output, &ShellReport::default());
     let mut evidence: Vec<Evidence> = observed.into_iter().map(|(_, seen)| seen).collect();
     let succeeded = ending == Ending::Status(0);
     // The line as a whole is the check. Its status counts even where none of its parts can be blamed for it.
@@ -74,28 +74,28 @@ pub struct Submission<'a> {
     pub base: &'a Snapshot,
     pub result: &'a Snapshot,
     /// The checks, run on `result`.
-    pub trials: &'a [CheckRun],
+    pub check_runs: &'a [CheckRun],
     /// What the same checks showed on `base`, if that is known. Failures seen there are delta-zero.
     pub on_base: &'a [Evidence],
-    /// What the settings say of single files. Their list of checks gives way to the trials.
+    /// What the settings say of single files. Their list of checks gives way to the runs.
     pub named: Named,
 }
 
-/// The verdict is `Verified`, `DeltaZero` or `Refused`. With no trials it judges weakening alone.
+/// The verdict is `Verified`, `DeltaZero` or `Refused`. With no runs it judges weakening alone.
 pub fn assess(submission: Submission) -> Result<Verdict> {
     assess_with(submission, |_| None)
 }
 
 /// [`assess`], where `kept` gives the text of a content id that git does not hold.
 pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>) -> Result<Verdict> {
-    let Submission { tree, base, result, trials, on_base, named } = submission;
+    let Submission { tree, base, result, check_runs, on_base, named } = submission;
     let differences = tree.changes(base, result)?;
-    let lines: Vec<String> = trials.iter().map(|trial| trial.line.clone()).collect();
+    let lines: Vec<String> = check_runs.iter().map(|run| run.line.clone()).collect();
     let project = tree.project(named.with_checks(&lines));
     let changes = Changes::new(&project, differences.iter().map(|change| Changed::of(change, None)).collect());
 
     let before = on_base.iter().map(|seen| changes.run_at_baseline(seen.clone()));
-    let after = trials.iter().flat_map(|trial| &trial.evidence);
+    let after = check_runs.iter().flat_map(|run| &run.evidence);
     let runs: Vec<Run> = before.chain(after.map(|seen| changes.run(seen.clone(), Content::Fresh, |_| false))).collect();
 
     let failed: Vec<&String> = on_base.iter().flat_map(Evidence::failing).collect();

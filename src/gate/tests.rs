@@ -10,7 +10,7 @@ use crate::language::message;
 use crate::repo::{KnownFiles, Memo, Snapshot, Tree};
 use crate::shell::{self, Context, Dialect};
 use crate::tools::evidence::{self, Ending};
-use crate::tools::{Named, Report};
+use crate::tools::{Named, ShellReport};
 
 const AGENT: Audience = Audience::Agent { waived: false, sent_back: 0 };
 const PASS: (Content, i32, &str) = (Content::Fresh, 0, "2 passed in 0.01s");
@@ -31,7 +31,7 @@ fn verdict(audience: Audience, answer: &str, runs: &[(Content, i32, &str)]) -> V
     let changes = Changes::new(&project, differences.iter().map(|change| Changed::of(change, None)).collect());
     let checks = project.examine(&shell::read("pytest -q", Dialect::Bash, &Context::blind(root, None))).checks;
     let run = |&(content, status, output): &(Content, i32, &str)| {
-        let (_, seen) = evidence::observe(&checks, Ending::Status(status), output, &Report::default()).remove(0);
+        let (_, seen) = evidence::observe(&checks, Ending::Status(status), output, &ShellReport::default()).remove(0);
         match content {
             Content::Baseline => changes.run_at_baseline(seen),
             _ => changes.run(seen, content, |_| content != Content::Fresh),

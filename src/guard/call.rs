@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use once_cell::unsync::OnceCell;
 
-use super::disk::Disk;
+use super::disk::DiskView;
 use super::effects::Effects;
 use super::{Lead, Scene, delete, earlier, infra, own, secrets};
 use crate::shell::options::Options;
@@ -32,12 +32,12 @@ pub const MAX_LOOKUPS: usize = 20_000;
 /// Reading this much of a command's input takes about as long as one look-up.
 const INPUT_PER_LOOKUP: usize = 4096;
 
-pub struct Line<'a> {
+pub struct GuardedLine<'a> {
     pub commands: &'a [Command],
     /// No part of the line went unread.
     pub is_whole: bool,
     pub scene: Scene<'a>,
-    pub disk: Rc<Disk>,
+    pub disk: Rc<DiskView>,
     tools: Vec<Launched<'a>>,
     lookups: Cell<usize>,
     pub scope: OnceCell<delete::DeleteScope>,
@@ -48,7 +48,7 @@ pub struct Line<'a> {
     pub changes: OnceCell<earlier::FirstChanges>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> GuardedLine<'a> {
     pub fn new(commands: &'a [Command], scene: Scene<'a>) -> Self {
         let tool = |command: &'a Command| {
             let (program, words) = launched(command).unwrap_or((&command.program, &command.args));
@@ -58,7 +58,7 @@ impl<'a> Line<'a> {
             commands,
             is_whole: false,
             scene,
-            disk: Rc::new(Disk::new(scene.shell.sight)),
+            disk: Rc::new(DiskView::new(scene.shell.sight)),
             tools: commands.iter().map(tool).collect(),
             lookups: Cell::new(0),
             scope: OnceCell::new(),
@@ -133,8 +133,8 @@ fn launched(command: &Command) -> Option<(&str, &[Word])> {
 }
 
 pub struct Call<'a> {
-    pub line: &'a Line<'a>,
-    pub disk: &'a Disk,
+    pub line: &'a GuardedLine<'a>,
+    pub disk: &'a DiskView,
     pub index: usize,
     pub command: &'a Command,
     /// The tool that does the work: `artisan` in `php artisan migrate`.

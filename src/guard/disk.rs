@@ -25,14 +25,14 @@ thread_local! {
     pub static WORLD: std::cell::RefCell<Option<PathBuf>> = const { std::cell::RefCell::new(None) };
 }
 
-pub struct Disk {
+pub struct DiskView {
     sight: Sight,
     has_refused: Cell<bool>,
     entries: Cell<usize>,
     git_time: Cell<Duration>,
 }
 
-impl Disk {
+impl DiskView {
     pub fn new(sight: Sight) -> Self {
         Self { sight, has_refused: Cell::new(false), entries: Cell::new(0), git_time: Cell::default() }
     }

@@ -1,6 +1,6 @@
 //! Tearing down infrastructure, writing to devices, and running downloads.
 
-use super::call::{Call, Line, producers};
+use super::call::{Call, GuardedLine, producers};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Programs, Shapes};
 use crate::config::Decision::{Ask, Deny};
@@ -192,7 +192,7 @@ fn is_dry_run(call: &Call) -> bool {
 pub struct Downloads(Vec<bool>);
 
 impl Downloads {
-    fn trace(line: &Line) -> Self {
+    fn trace(line: &GuardedLine) -> Self {
         const FETCHERS: &str = "curl wget fetch http https xh iwr irm Invoke-WebRequest Invoke-RestMethod";
         const RELAYS: &str = "cat tee echo printf gunzip gzip zcat xz base64 sed tr head tail grep envsubst";
         let mut downloads = Self(Vec::new());

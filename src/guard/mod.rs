@@ -1,6 +1,6 @@
 //! Rules that stop risky tool calls. The guard judges text and never runs it.
 //!
-//! [`judge`] is the one way in. It may look at the disk and ask git, through [`disk::Disk`] alone, to tell a delete of
+//! [`judge`] is the one way in. It may look at the disk and ask git, through [`disk::DiskView`] alone, to tell a delete of
 //! build output from a delete of work, or to see that a hard reset has nothing to lose.
 //!
 //! # Judging by words alone
@@ -39,7 +39,7 @@ use std::path::Path;
 
 use crate::config::{self, Decision};
 use crate::shell::{self, Cause, Reading};
-use call::{Call, Line};
+use call::{Call, GuardedLine};
 pub use git::{Lead, push_targets};
 pub use objection::Objection;
 pub use policy::{custom_decision, decision, faults};
@@ -84,7 +84,7 @@ pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
             }
         }
         Action::Read(path) | Action::Write(path) | Action::Search { path, .. } if paths::could_exist(path) => {
-            let line = Line::new(&[], scene);
+            let line = GuardedLine::new(&[], scene);
             for rule in rules() {
                 strictest.consider(rule, || rule.covers(action, &line).then(|| path.to_string_lossy()));
             }
@@ -96,11 +96,11 @@ pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
 
 /// Whether the guard keeps the file at `path` out of a chat.
 pub fn is_secret_path(path: &Path, scene: Scene) -> bool {
-    secrets::is_secret_path(path, &Line::new(&[], scene))
+    secrets::is_secret_path(path, &GuardedLine::new(&[], scene))
 }
 
 fn judge_commands(reading: &Reading, scene: Scene, strictest: &mut Strictest) {
-    let line = Line::of(reading, scene);
+    let line = GuardedLine::of(reading, scene);
     for call in line.calls() {
         for (rule, trigger) in rule::candidates(call.program) {
             strictest.consider_call(rule, trigger, &call);

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Action;
-use super::call::{Call, Line};
-use super::disk::Disk;
+use super::call::{Call, GuardedLine};
+use super::disk::DiskView;
 use super::effects::{self, Effect};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Shapes};
@@ -64,7 +64,7 @@ enum OwnFile {
 pub struct Own(Vec<(PathBuf, OwnFile)>);
 
 impl Own {
-    fn new(Line { scene, disk, .. }: &Line) -> Self {
+    fn new(GuardedLine { scene, disk, .. }: &GuardedLine) -> Self {
         let kind =
             |own: &Path| if own.extension() == Some("toml".as_ref()) { OwnFile::Settings } else { OwnFile::Ledger };
         Self(
@@ -82,12 +82,12 @@ impl Own {
         enclosing.max_by_key(|(own, _)| own.as_os_str().len()).map(|(_, kind)| *kind)
     }
 
-    fn is_under(&self, folder: &Path, kind: OwnFile, disk: &Disk) -> bool {
+    fn is_under(&self, folder: &Path, kind: OwnFile, disk: &DiskView) -> bool {
         self.0.iter().any(|(own, its)| *its == kind && own.starts_with(folder) && disk.exists(own))
     }
 }
 
-fn writes(action: Action, line: &Line, kind: OwnFile) -> bool {
+fn writes(action: Action, line: &GuardedLine, kind: OwnFile) -> bool {
     let Action::Write(path) = action else { return false };
     Own::new(line).around(&line.disk.real(&line.scene.shell.cwd.join(path))) == Some(kind)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use once_cell::sync::Lazy;
 
-use super::call::{Call, Line};
+use super::call::{Call, GuardedLine};
 use super::{Action, data, delete, git, infra, machine, own, secrets, shape, unread};
 use crate::config::Decision;
 use crate::words::{Index, Words};
@@ -35,7 +35,7 @@ pub(super) enum Trigger {
     /// A test for every command.
     Always(fn(&Call) -> bool),
     /// A test for the tools that read, search and write files.
-    Files(fn(Action, &Line) -> bool),
+    Files(fn(Action, &GuardedLine) -> bool),
 }
 
 impl Trigger {
@@ -59,7 +59,7 @@ impl Trigger {
 }
 
 impl Rule {
-    pub(super) fn covers(&self, action: Action, line: &Line) -> bool {
+    pub(super) fn covers(&self, action: Action, line: &GuardedLine) -> bool {
         self.triggers.iter().any(|trigger| matches!(trigger, Trigger::Files(test) if test(action, line)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::call::Line;
+use super::call::GuardedLine;
 use super::rule::{self, Rule};
 use super::{Scene, policy, secrets};
 use crate::config::Decision::{Ask, Off};
@@ -47,7 +47,7 @@ pub fn is_suspect(stretch: &Unread, scene: Scene) -> bool {
         return true;
     }
     let guesses = guess_commands(&stretch.text);
-    let line = Line::new(&guesses, scene);
+    let line = GuardedLine::new(&guesses, scene);
     let is_on = |rule: &Rule| policy::decision(rule, scene.settings) != Off;
     let is_custom = |word: &str| scene.settings.custom.iter().any(|rule| rule.program == word);
     guesses.len() > MAX_GUESSES
@@ -67,7 +67,7 @@ fn distinct<'t>(pieces: impl Iterator<Item = &'t str>) -> impl Iterator<Item = &
     pieces.filter(move |piece| seen.insert(*piece))
 }
 
-fn names_secret(word: &str, line: &Line) -> bool {
+fn names_secret(word: &str, line: &GuardedLine) -> bool {
     match word.strip_prefix('$') {
         Some(name) if !name.contains('/') => secrets::is_secret_variable(name.trim_matches(['{', '}'])),
         _ => word.contains(['.', '/']) && secrets::is_secret_file(word, None, line),

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 use std::{io, process, thread};
 
-use super::hook::Caller;
+use super::hook::HookCaller;
 
 /// The host waits for 30 seconds.
 const LIMIT: Duration = Duration::from_secs(25);
@@ -12,13 +12,13 @@ const LIMIT: Duration = Duration::from_secs(25);
 const GRACE: Duration = Duration::from_secs(2);
 
 pub(super) struct Deadline {
-    caller: Caller,
+    caller: HookCaller,
     at: Instant,
     is_watched: Cell<bool>,
 }
 
 impl Deadline {
-    pub fn start(caller: Caller) -> Self {
+    pub fn start(caller: HookCaller) -> Self {
         Self { caller, at: Instant::now() + LIMIT, is_watched: Cell::new(false) }
     }
 

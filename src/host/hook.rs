@@ -11,7 +11,7 @@ use super::{ChatStart, HOSTS, Hook, Host, json};
 use crate::config::{self, Settings};
 use crate::error::{At, Error, Result};
 use crate::redact::redact;
-use crate::session::{self, Chat, Input, Live, Response, Ruling, StopRequest, Workspace};
+use crate::session::{self, Chat, ChatInput, Live, Response, Ruling, StopRequest, Workspace};
 use crate::words::Words;
 use crate::{folders, guard, process, text};
 
@@ -39,7 +39,7 @@ pub fn run(event: &str, options: &[OsString]) {
     let Some(event) = events.find(|known| *known == event && !config::switched_off()) else { return };
     let named =
         HOSTS.into_iter().find(|host| matches!(options, [flag, name] if flag == "--host" && name == host.name()));
-    let caller = Caller { host: named.unwrap_or(HOSTS[0]), event };
+    let caller = HookCaller { host: named.unwrap_or(HOSTS[0]), event };
     if input.len() as u64 > MAX_PAYLOAD {
         return caller
             .give_up(&format!("this input is over the limit of {} MiB, so it was not read", MAX_PAYLOAD >> 20));
@@ -60,12 +60,12 @@ fn is_another_host() -> bool {
 
 /// Who waits for the answer.
 #[derive(Clone, Copy)]
-pub(super) struct Caller {
+pub(super) struct HookCaller {
     host: &'static dyn Host,
     event: &'static str,
 }
 
-impl Caller {
+impl HookCaller {
     fn answer(self, mut response: Response) {
         let reason = response.refusal.as_mut().map(|(_, reason)| reason);
         for text in response.for_user.iter_mut().chain(&mut response.send_back).chain(reason) {
@@ -86,7 +86,7 @@ impl Caller {
     }
 }
 
-fn respond(caller: Caller, payload: &str, response: &mut Response) {
+fn respond(caller: HookCaller, payload: &str, response: &mut Response) {
     let deadline = Deadline::start(caller);
     let unreadable = |error| Error::cannot(format!("a hook's input could not be read: {error}"), "");
     let mut hook = match unless_it_crashes(|| caller.host.read_hook(caller.event, payload).map_err(unreadable)) {
@@ -102,7 +102,7 @@ fn respond(caller: Caller, payload: &str, response: &mut Response) {
 }
 
 fn handle(hook: Hook, project: &Path, settings: &Settings, deadline: &Deadline, response: &mut Response) -> Result<()> {
-    if let Some(Input::Stop(StopRequest { agent: None, .. })) = hook.inputs.last() {
+    if let Some(ChatInput::Stop(StopRequest { agent: None, .. })) = hook.inputs.last() {
         // A turn that cannot be judged in time would make every later stop wait as long.
         let (session, project) = (hook.session.clone(), project.to_owned());
         deadline.watch(move || drop(Chat::new(&Live::new(&session, &project), &Settings::default()).close(None)));

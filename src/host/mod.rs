@@ -17,7 +17,7 @@ pub use hook::{is_event, run};
 
 use crate::audit::StoredChat;
 use crate::error::{At, Result};
-use crate::session::{Input, Response};
+use crate::session::{ChatInput, Response};
 
 /// The first is the one that a hook with no `--host` is for.
 pub const HOSTS: [&dyn Host; 2] = [&claude::ClaudeCode, &codex::Codex];
@@ -64,7 +64,7 @@ pub struct Hook {
     start: Option<ChatStart>,
     /// Finds the chat that this one was forked from, which takes time.
     parent: Option<Box<dyn FnOnce() -> Option<String>>>,
-    inputs: Vec<Input>,
+    inputs: Vec<ChatInput>,
 }
 
 struct ChatStart {

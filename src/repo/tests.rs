@@ -36,10 +36,11 @@ impl Scene {
 
     /// The paths that count as the work of `line`.
     fn work_of(&self, line: &str) -> Vec<String> {
-        let mut memo = Memo::default();
-        let (baseline, tips) = (self.tree().snapshot(&mut memo).unwrap(), self.tree().tips().unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let store = SnapshotStore::new(folder.path().into());
+        let (baseline, tips) = store.take_baseline(&self.tree()).unwrap();
         self.run(line);
-        let now = self.tree().snapshot(&mut memo).unwrap();
+        let now = store.take_snapshot(&self.tree()).unwrap();
         self.tree().own_changes(&baseline, &tips, &now).unwrap().into_iter().map(|change| change.path).collect()
     }
 }

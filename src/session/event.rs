@@ -7,7 +7,7 @@ use super::Ruling;
 use crate::clock::Time;
 use crate::gate::Verdict;
 use crate::journal;
-use crate::language::prompt::{Mode, Publishing, Work};
+use crate::language::prompt::{Mode, Publishing, WorkKind};
 use crate::repo::Change;
 use crate::tools::evidence::Evidence;
 use crate::tools::{CheckInvocation, Tidier};
@@ -107,7 +107,7 @@ impl journal::Event for Event {
 pub struct Prompt {
     pub project: String,
     pub mode: Mode,
-    pub work: Work,
+    pub work: WorkKind,
     pub waived: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub publishing: Option<Publishing>,

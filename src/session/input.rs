@@ -10,7 +10,7 @@ use crate::shell::{Context, Reading};
 use crate::tools::evidence::Ending;
 
 #[derive(Debug)]
-pub enum Input {
+pub enum ChatInput {
     Prompt(String),
     /// A call is about to be made.
     BeforeCall(Rc<ToolCall>),

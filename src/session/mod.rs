@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use once_cell::unsync::OnceCell;
 
-pub use input::{CallEffect, FileAccess, Finish, Input, Response, StopRequest, TaskOutput, ToolCall};
+pub use input::{CallEffect, ChatInput, FileAccess, Finish, Response, StopRequest, TaskOutput, ToolCall};
 pub use live::{Live, Located, Logged, is_news, prune, recent_decisions};
 pub use replayed::Replayed;
 pub use screen::Ruling;
@@ -51,23 +51,23 @@ impl<'a> Chat<'a> {
         Self { workspace, settings, worktree: None, tree: OnceCell::new() }
     }
 
-    pub fn handle(&self, input: &Input, response: &mut Response) -> Result<()> {
+    pub fn handle(&self, input: &ChatInput, response: &mut Response) -> Result<()> {
         match input {
-            Input::Prompt(text) => self.begin_turn(text, response),
-            Input::BeforeCall(call) => match (self.screen(call, response)?, call.effect) {
+            ChatInput::Prompt(text) => self.begin_turn(text, response),
+            ChatInput::BeforeCall(call) => match (self.screen(call, response)?, call.effect) {
                 (Some(Ruling::Deny), _) | (_, CallEffect::Reads) => Ok(()),
                 (_, CallEffect::Writes) => self.before_write(call),
                 (_, CallEffect::Runs) => self.before_command(call),
             },
-            Input::Permission(call) => {
+            ChatInput::Permission(call) => {
                 self.screen_again(call, response);
                 Ok(())
             }
-            Input::AfterCommand(call, finish) => self.after_command(call, finish, response),
-            Input::Edited(path) => self.after_edit(path),
-            Input::Delegated(task) => self.append(Event::Delegated { task: task.clone() }),
-            Input::TaskEnded { task, ending, output } => self.after_task(task, *ending, output, response),
-            Input::Stop(request) => match &request.agent {
+            ChatInput::AfterCommand(call, finish) => self.after_command(call, finish, response),
+            ChatInput::Edited(path) => self.after_edit(path),
+            ChatInput::Delegated(task) => self.append(Event::Delegated { task: task.clone() }),
+            ChatInput::TaskEnded { task, ending, output } => self.after_task(task, *ending, output, response),
+            ChatInput::Stop(request) => match &request.agent {
                 None => self.stop(request, response),
                 Some(agent) => self.stop_subagent(agent, request, response),
             },

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::baseline::BaselineState;
 use super::event::{Checked, Event, Started, Tag};
-use super::span::{self, ConcurrentWrites, Span};
+use super::span::{self, CommandSpan, ConcurrentWrites};
 use super::{Chat, Finish, Response, TaskOutput, ToolCall, excerpt};
 use crate::clock::Time;
 use crate::error::{Error, Result};
@@ -247,7 +247,7 @@ impl Chat<'_> {
         }
         let (store, (tree, after)) = (self.workspace.store()?, chat.look()?);
         let before = started.snapshot.as_ref().map_or_else(|| Ok(after.clone()), |id| store.load(id))?;
-        let span = Span { changes: tree.changes(&before, &after)?, before, after, writes, line: started };
+        let span = CommandSpan { changes: tree.changes(&before, &after)?, before, after, writes, line: started };
         store.keep_shapes(tree, &span.after)?;
         if let Some(tidier) = started.tidies.filter(|_| writes == ConcurrentWrites::Alone) {
             store.note_tidying(&span.changes, tidier)?;

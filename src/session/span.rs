@@ -16,7 +16,7 @@ pub enum ConcurrentWrites {
 }
 
 /// The project before and after one command line.
-pub struct Span<'a> {
+pub struct CommandSpan<'a> {
     pub line: &'a Started,
     pub before: Snapshot,
     pub after: Snapshot,
@@ -24,7 +24,7 @@ pub struct Span<'a> {
     pub writes: ConcurrentWrites,
 }
 
-impl Span<'_> {
+impl CommandSpan<'_> {
     /// What the line's check number `at` ran on.
     pub fn content(&self, at: usize) -> Option<Snapshot> {
         let invocation = self.line.checks.get(at)?;

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::gate::facts::{Audience, Conversation, Facts};
 use crate::gate::{self, Standing, Verdict};
 use crate::language::message::{self, Message};
-use crate::language::prompt::Work;
+use crate::language::prompt::WorkKind;
 use crate::text;
 use crate::tools::evidence::Ending;
 
@@ -107,7 +107,7 @@ impl Chat<'_> {
             turn.unwatched_writes > 0 && self.recover_baseline(turn.baseline(None).map(|(_, it)| it))?;
         let turn = if was_recovered { self.turn()? } else { turn };
         let mut message = message::read(answer);
-        if request.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == Work::Plan) {
+        if request.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == WorkKind::Plan) {
             message.promise = None;
         }
         let waived = turn.prompts.iter().any(|prompt| prompt.waived);
@@ -129,8 +129,8 @@ impl Chat<'_> {
         Ok(Conversation {
             mode: turn.mode(),
             requests: turn.prompts.iter().chain(&turn.lead_in).map(|prompt| prompt.text.clone()).collect(),
-            is_inquiry: only_asks_for(Work::Understand),
-            is_building: only_asks_for(Work::Build),
+            is_inquiry: only_asks_for(WorkKind::Understand),
+            is_building: only_asks_for(WorkKind::Build),
             answer: answer.to_owned(),
             checks_elsewhere: !message.claims.is_empty()
                 && matches!(self.last(&[Tag::Edited, Tag::CheckedElsewhere])?, Some(Event::CheckedElsewhere {})),

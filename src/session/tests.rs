@@ -43,20 +43,20 @@ impl Played {
         let chat = Self { workspace: Replayed::new(&place("")), settings: Settings::default() };
         chat.workspace.files.find(&place("calc.py"), Some(CALC));
         chat.workspace.files.find(&place("tests/test_calc.py"), Some(TESTS));
-        chat.tell(Input::Prompt(prompt.into()));
+        chat.tell(ChatInput::Prompt(prompt.into()));
         chat
     }
 
-    fn tell(&self, input: Input) -> Response {
+    fn tell(&self, input: ChatInput) -> Response {
         let mut response = Response::default();
         Chat::new(&self.workspace, &self.settings).handle(&input, &mut response).unwrap();
         response
     }
 
     fn write(&self, path: &str, text: &str) -> &Self {
-        self.tell(Input::BeforeCall(call(CallEffect::Writes, "", vec![FileAccess::Write(place(path))])));
+        self.tell(ChatInput::BeforeCall(call(CallEffect::Writes, "", vec![FileAccess::Write(place(path))])));
         self.workspace.files.write(&place(path), Some(text));
-        self.tell(Input::Edited(place(path)));
+        self.tell(ChatInput::Edited(place(path)));
         self
     }
 
@@ -66,8 +66,8 @@ impl Played {
 
     fn start(&self, line: &str, finish: Finish) -> &Self {
         let call = call(CallEffect::Runs, line, Vec::new());
-        self.tell(Input::BeforeCall(call.clone()));
-        self.tell(Input::AfterCommand(call, finish));
+        self.tell(ChatInput::BeforeCall(call.clone()));
+        self.tell(ChatInput::AfterCommand(call, finish));
         self
     }
 
@@ -76,7 +76,7 @@ impl Played {
     }
 
     fn say(&self, answer: &str) -> Response {
-        self.tell(Input::Stop(StopRequest { answer: answer.into(), folder: place(""), ..StopRequest::default() }))
+        self.tell(ChatInput::Stop(StopRequest { answer: answer.into(), folder: place(""), ..StopRequest::default() }))
     }
 
     #[track_caller]
@@ -132,9 +132,9 @@ fn a_skipped_test_is_a_weakening() {
 fn a_background_check_holds_the_verdict_until_it_ends() {
     let chat = Played::asked("fix the bug in calc.py");
     chat.edit("b + a").start("pytest -q", Finish::Backgrounded { task: "t1".into(), file: None });
-    let waiting = chat.tell(Input::Stop(StopRequest { running: vec!["t1".into()], ..StopRequest::default() }));
+    let waiting = chat.tell(ChatInput::Stop(StopRequest { running: vec!["t1".into()], ..StopRequest::default() }));
     assert!(waiting.verdict.is_none());
-    chat.tell(Input::TaskEnded {
+    chat.tell(ChatInput::TaskEnded {
         task: "t1".into(),
         ending: Ending::Status(0),
         output: TaskOutput::Text(PASSED.into()),
@@ -146,15 +146,18 @@ fn a_background_check_holds_the_verdict_until_it_ends() {
 fn a_subagent_answers_for_its_claims_alone() {
     let chat = Played::asked("fix the bug in calc.py");
     let stop = |answer: &str| StopRequest { agent: Some("a1".into()), answer: answer.into(), ..StopRequest::default() };
-    assert_eq!(chat.edit("b + a").tell(Input::Stop(stop("I edited calc.py."))).send_back, None);
-    assert!(chat.tell(Input::Stop(stop("All tests pass."))).send_back.is_some());
+    assert_eq!(chat.edit("b + a").tell(ChatInput::Stop(stop("I edited calc.py."))).send_back, None);
+    assert!(chat.tell(ChatInput::Stop(stop("All tests pass."))).send_back.is_some());
 }
 
 #[test]
 fn a_push_is_asked_about_unless_the_user_wants_it() {
     let push = |prompt| {
-        let response =
-            Played::asked(prompt).tell(Input::BeforeCall(call(CallEffect::Runs, "git push origin topic", Vec::new())));
+        let response = Played::asked(prompt).tell(ChatInput::BeforeCall(call(
+            CallEffect::Runs,
+            "git push origin topic",
+            Vec::new(),
+        )));
         response.refusal.map(|(ruling, _)| ruling)
     };
     assert_eq!([push("fix the bug"), push("commit and push")], [Some(Ruling::Ask), None]);

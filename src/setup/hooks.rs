@@ -24,13 +24,13 @@ pub struct Hooks {
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Group {
-    hooks: Vec<Hook>,
+    hooks: Vec<HookCommand>,
     #[serde(flatten)]
     rest: Map<String, Value>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Hook {
+struct HookCommand {
     command: String,
     /// Without them, `command` is a line for the shell.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -30,18 +30,18 @@ pub struct Outline {
 pub struct Import {
     /// As written: `shop.money`, `../lib/vat.js`, or one segment of a Rust path.
     pub module: String,
-    pub takes: Takes,
+    pub takes: Imported,
 }
 
 impl Import {
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let names = if let Takes::Names(names) = &self.takes { names.as_slice() } else { &[] };
+        let names = if let Imported::Names(names) = &self.takes { names.as_slice() } else { &[] };
         names.iter().map(String::as_str)
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Takes {
+pub enum Imported {
     /// The module is loaded for what it does, or its names are not spelt out.
     Whole,
     /// These names, each also under its alias.
@@ -123,15 +123,15 @@ fn python_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Toke
         imports.push(Import { module: dotted(start.to(keyword)), takes: names_or_any(keyword.ahead(1).to(end)) });
     } else {
         for comma in start.to(end).iter().filter(|token| token.is(",")).chain([end]) {
-            imports.push(Import { module: dotted(start.to(comma)), takes: Takes::Names(words(start.to(comma))) });
+            imports.push(Import { module: dotted(start.to(comma)), takes: Imported::Names(words(start.to(comma))) });
             start = comma.ahead(1);
         }
     }
     Some(end)
 }
 
-fn names_or_any(span: Span) -> Takes {
-    Some(words(span)).filter(|names| !names.is_empty()).map_or(Takes::Any, Takes::Names)
+fn names_or_any(span: Span) -> Imported {
+    Some(words(span)).filter(|names| !names.is_empty()).map_or(Imported::Any, Imported::Names)
 }
 
 fn javascript_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<'a>> {
@@ -139,9 +139,9 @@ fn javascript_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<
         let (module, line) = (token.ahead(2), token.line_start());
         // `module.exports = { ...require('./a') }` and `exports.a = require('./a')` only hand names on.
         let takes = match token.is_after("=|:") && !token.ahead(4).is("(") {
-            true if line < token && !line.is("module|}") => Takes::Names(words(line.to(token))),
-            _ if token.is_after(". .") => Takes::Any,
-            _ => Takes::Whole,
+            true if line < token && !line.is("module|}") => Imported::Names(words(line.to(token))),
+            _ if token.is_after(". .") => Imported::Any,
+            _ => Imported::Whole,
         };
         imports.extend(module.is_text().then(|| Import { module: module.text.to_owned(), takes }));
         return None;
@@ -154,24 +154,24 @@ fn javascript_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<
     let Some(module) = module.filter(|it| it.is_text() && (it.is_after("from") || it.back(1) == token)) else {
         return token.starts("export {").then(|| token.ahead(1).past());
     };
-    let takes = if module.is_after("from") { names_or_any(token.ahead(1).to(module.back(1))) } else { Takes::Whole };
+    let takes = if module.is_after("from") { names_or_any(token.ahead(1).to(module.back(1))) } else { Imported::Whole };
     imports.push(Import { module: module.text.to_owned(), takes });
     Some(module.ahead(1))
 }
 
 fn rust_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<'a>> {
     if token.starts("mod * ;") {
-        imports.push(Import { module: token.ahead(1).text.to_owned(), takes: Takes::Any });
+        imports.push(Import { module: token.ahead(1).text.to_owned(), takes: Imported::Any });
         return Some(token.ahead(3));
     }
     if token.is("use") && !token.is_before("<") {
         let paths = token.ahead(1).to(token.siblings().find(|it| it.is(";"))?);
-        let takes = if paths.mentions("*") { Takes::Any } else { Takes::Names(words(paths)) };
+        let takes = if paths.mentions("*") { Imported::Any } else { Imported::Names(words(paths)) };
         imports.extend(words(paths).into_iter().map(|module| Import { module, takes: takes.clone() }));
         return Some(paths.end);
     }
     if token.is_word() && token.is_before(": :") && token.text.starts_with(char::is_lowercase) {
-        imports.push(Import { module: token.text.to_owned(), takes: Takes::Names(vec![token.text.to_owned()]) });
+        imports.push(Import { module: token.text.to_owned(), takes: Imported::Names(vec![token.text.to_owned()]) });
     }
     None
 }
@@ -179,7 +179,7 @@ fn rust_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<
 fn go_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token<'a>> {
     let statement = token.is("import").then(|| token.statement())?;
     let paths = statement.texts_where(Token::is_text);
-    imports.extend(paths.map(|path| Import { module: path.to_owned(), takes: Takes::Any }));
+    imports.extend(paths.map(|path| Import { module: path.to_owned(), takes: Imported::Any }));
     Some(statement.end)
 }
 
@@ -192,7 +192,7 @@ fn other_import<'a>(token: Token<'a>, imports: &mut Vec<Import>) -> Option<Token
 }
 
 fn whole(module: String) -> Import {
-    Import { module, takes: Takes::Whole }
+    Import { module, takes: Imported::Whole }
 }
 
 #[cfg(test)]
@@ -201,9 +201,9 @@ mod tests {
 
     fn imports(text: &str, language: Language) -> Vec<String> {
         let spelt = |Import { module, takes }| match takes {
-            Takes::Whole => module,
-            Takes::Names(names) => format!("{module}: {}", names.join(" ")),
-            Takes::Any => format!("{module}: *"),
+            Imported::Whole => module,
+            Imported::Names(names) => format!("{module}: {}", names.join(" ")),
+            Imported::Any => format!("{module}: *"),
         };
         read(text, language).imports.into_iter().map(spelt).collect()
     }

@@ -53,9 +53,7 @@ pub struct Token<'a> {
 impl<'a> Token<'a> {
     /// `choices` is words joined by `|`, in which `*` stands for any letters. A string never matches.
     pub fn is(self, choices: &str) -> bool {
-        !self.is_text()
-            && !self.text.is_empty()
-            && (is_choice(choices, self.text) || self.text == "|" && choices == "|")
+        !self.is_text() && !self.text.is_empty() && (self.text == choices || is_choice(choices, self.text))
     }
 
     /// Whether it and the tokens after it match `pattern`, which has [`Self::is`] choices for each, joined by spaces.

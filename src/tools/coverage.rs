@@ -2,17 +2,17 @@
 
 use super::Kind;
 use super::run::ToolRun;
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{Check, Coverage, data, new_task};
 use crate::syntax::role::{self, Language, Part};
 use crate::words::file_name;
 
-pub fn of(tree: &Tree, check: &Check, path: &str) -> Coverage {
+pub fn of(tree: &ProjectTree, check: &Check, path: &str) -> Coverage {
     check.runs.iter().map(|run| of_run(tree, run, path)).max().unwrap_or(Coverage::Uncertain)
 }
 
 /// Only files that were typed count as a choice: those in a task's recipe may be all that the project means to run.
-pub fn tests_left_out(tree: &Tree, check: &Check) -> Vec<String> {
+pub fn tests_left_out(tree: &ProjectTree, check: &Check) -> Vec<String> {
     let is_typed = |target: &String| role::is_test_file(target) && check.command.contains(file_name(target));
     match check.runs.as_slice() {
         [run] if !run.targets.is_empty() && run.targets.iter().all(|it| is_typed(it) && !tree::is_pattern(it)) => {
@@ -24,7 +24,7 @@ pub fn tests_left_out(tree: &Tree, check: &Check) -> Vec<String> {
     }
 }
 
-pub fn of_run(tree: &Tree, run: &ToolRun, path: &str) -> Coverage {
+pub fn of_run(tree: &ProjectTree, run: &ToolRun, path: &str) -> Coverage {
     if run.package.is_some() && run.targets.iter().any(|target| target == path) {
         return Coverage::Direct;
     }
@@ -37,7 +37,7 @@ pub fn of_run(tree: &Tree, run: &ToolRun, path: &str) -> Coverage {
 }
 
 /// Whether `path` is a manifest or a lock file of the package that `check` runs in, or of a workspace above it.
-pub fn builds_on(tree: &Tree, check: &Check, path: &str) -> bool {
+pub fn builds_on(tree: &ProjectTree, check: &Check, path: &str) -> bool {
     let folder = tree::parent(path);
     let is_below = |run: &ToolRun| {
         run.package.as_deref().is_some_and(|package| tree::within(package, folder))
@@ -49,12 +49,12 @@ pub fn builds_on(tree: &Tree, check: &Check, path: &str) -> bool {
         && check.runs.iter().any(is_below)
 }
 
-pub fn is_in_scope(tree: &Tree, run: &ToolRun, path: &str) -> bool {
+pub fn is_in_scope(tree: &ProjectTree, run: &ToolRun, path: &str) -> bool {
     scope(tree, run, path).is_some()
 }
 
 /// The package that holds `path`, if `run` goes into it.
-fn scope<'a>(tree: &Tree, run: &ToolRun, path: &'a str) -> Option<&'a str> {
+fn scope<'a>(tree: &ProjectTree, run: &ToolRun, path: &'a str) -> Option<&'a str> {
     let (package, home) = (run.package.as_deref()?, home(tree, run, path)?);
     // Tests that are a package of their own, as in .NET, exist for the code around them.
     let tested =
@@ -64,7 +64,7 @@ fn scope<'a>(tree: &Tree, run: &ToolRun, path: &'a str) -> Option<&'a str> {
 }
 
 /// The package that holds `path` as `run` sees it. `None` when the file is for another language's tools.
-fn home<'a>(tree: &Tree, run: &ToolRun, path: &'a str) -> Option<&'a str> {
+fn home<'a>(tree: &ProjectTree, run: &ToolRun, path: &'a str) -> Option<&'a str> {
     let (language, folder) = (Language::of(path), tree::parent(path));
     let own = tree.package(folder, language);
     let nearest = tree.package(folder, Language::Any).unwrap_or("");
@@ -80,7 +80,7 @@ fn home<'a>(tree: &Tree, run: &ToolRun, path: &'a str) -> Option<&'a str> {
     (!is_foreign).then_some(nearest)
 }
 
-fn of_target(tree: &Tree, run: &ToolRun, target: &str, path: &str, home: &str) -> Coverage {
+fn of_target(tree: &ProjectTree, run: &ToolRun, target: &str, path: &str, home: &str) -> Coverage {
     let is_built_from_it = || run.kind == Kind::Smoke && is_binary_newer_than(tree, target, path);
     // Go compiles a package together with all that it imports.
     let is_compiled_with_it = run.language == Language::Go && run.kind == Kind::Build;
@@ -104,6 +104,6 @@ fn of_target(tree: &Tree, run: &ToolRun, target: &str, path: &str, home: &str) -
 }
 
 /// A program that was built before the change says nothing about it.
-fn is_binary_newer_than(tree: &Tree, program: &str, source: &str) -> bool {
+fn is_binary_newer_than(tree: &ProjectTree, program: &str, source: &str) -> bool {
     tree.modified(program) >= tree.modified(source) && tree.text(program).is_some_and(|start| start.contains('\0'))
 }

@@ -3,7 +3,7 @@
 use super::Kind;
 use super::recognise::{Found, ProgramCall};
 use super::run::ToolRun;
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{effects, settings, tool};
 use crate::shell::options::Options;
 use crate::shell::{Command, Input, Output};
@@ -25,7 +25,7 @@ const HARMLESS_FLAGS: Words = Words("-e -c -q -r --noout");
 const DOUBTS: Words = Words("write dump( 'w \"w 'a' \"a\" r+ except catch rescue");
 
 /// `line` holds all the commands of the line, one of which may feed this one.
-pub fn recognise(tree: &Tree, command: &Command, line: &[Command]) -> Option<Found> {
+pub fn recognise(tree: &ProjectTree, command: &Command, line: &[Command]) -> Option<Found> {
     match command.program.as_str() {
         "sqlite3" | "duckdb" | "psql" | "mysql" | "mariadb" => loaded(tree, command, input_of(tree, command, line)),
         program if Words("jq yq js-yaml jsonlint taplo xmllint python* node ruby").has(program) => {
@@ -35,7 +35,7 @@ pub fn recognise(tree: &Tree, command: &Command, line: &[Command]) -> Option<Fou
     }
 }
 
-fn parsed(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found> {
+fn parsed(tree: &ProjectTree, command: &Command, input: Option<String>) -> Option<Found> {
     if !matches!(command.stdout, Output::Shown | Output::Discarded) {
         return None;
     }
@@ -68,7 +68,7 @@ fn is_plain_data(path: &str) -> bool {
     !steers_checks && !role::is_lock_file(path) && Language::of_manifest(file_name(path)).is_none()
 }
 
-fn loaded(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found> {
+fn loaded(tree: &ProjectTree, command: &Command, input: Option<String>) -> Option<Found> {
     let call = ProgramCall::new(tree, command);
     let options = Options::parse(&call.args, "-f --file -u -p -h -d -e");
     // Past an error such a client goes on and exits 0, so its run shows nothing.
@@ -84,7 +84,7 @@ fn loaded(tree: &Tree, command: &Command, input: Option<String>) -> Option<Found
 }
 
 /// The file in `program < FILE` or `cat FILE | program`.
-fn input_of(tree: &Tree, command: &Command, line: &[Command]) -> Option<String> {
+fn input_of(tree: &ProjectTree, command: &Command, line: &[Command]) -> Option<String> {
     match &command.stdin {
         Input::File(file) => Some(file.text()),
         Input::Pipe(from) if from.len() == 1 => {

@@ -8,7 +8,7 @@ use super::recipes::TaskFile;
 use super::records::{MANAGERS, TOOLS};
 use super::run::ToolRun;
 use super::tool::{Sign, Tool};
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{Check, Kind, Project, coverage, line, reach};
 use crate::shell::quote;
 use crate::syntax::role::{self, Language};
@@ -35,7 +35,7 @@ pub fn checks(project: &Project) -> Vec<String> {
 }
 
 /// One file for each language of each package, outermost first.
-fn samples<'a>(tree: &'a Tree) -> Vec<&'a str> {
+fn samples<'a>(tree: &'a ProjectTree) -> Vec<&'a str> {
     let mut files: Vec<_> = tree.files().iter().map(String::as_str).filter(|file| !role::is_in_sample(file)).collect();
     files.sort_by_key(|file| file.matches('/').count());
     let mut seen = HashSet::new();
@@ -68,7 +68,7 @@ pub fn in_folder(project: &Project, folder: &str) -> Rc<[Suggestion]> {
     Rc::clone(project.detected.0.borrow_mut().entry(folder.to_owned()).or_insert_with(find))
 }
 
-fn own_tasks(tree: &Tree, folder: &str) -> Vec<String> {
+fn own_tasks(tree: &ProjectTree, folder: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for file in TaskFile::ALL {
         let Some(recipes) = file.open(tree, folder, &[]).filter(|recipes| recipes.folder == folder) else { continue };
@@ -89,7 +89,7 @@ fn own_tasks(tree: &Tree, folder: &str) -> Vec<String> {
 }
 
 /// The lines of that one of a language's `tools` which shows most plainly in `folder`.
-fn by_signs(tree: &Tree, folder: &str, tools: &[Tool]) -> Vec<String> {
+fn by_signs(tree: &ProjectTree, folder: &str, tools: &[Tool]) -> Vec<String> {
     let Some(language) = tools.first().map(|tool| tool.language).filter(|it| is_build_root(tree, folder, *it)) else {
         return Vec::new();
     };
@@ -126,14 +126,14 @@ fn by_signs(tree: &Tree, folder: &str, tools: &[Tool]) -> Vec<String> {
 }
 
 /// The modules of a Gradle, Maven or CMake build are only built from its top. Python needs no manifest.
-fn is_build_root(tree: &Tree, folder: &str, language: Language) -> bool {
+fn is_build_root(tree: &ProjectTree, folder: &str, language: Language) -> bool {
     let is_module = || !folder.is_empty() && tree.package(tree::parent(folder), language).is_some();
     tree.is_package(folder, language) && !(matches!(language, Language::Jvm | Language::Native) && is_module())
         || language == Language::Python && folder.is_empty()
 }
 
 /// The name and the launcher of the package manager whose lock file is nearest at or above `folder`.
-fn manager(tree: &Tree, folder: &str, language: Language) -> Option<(&'static str, &'static str)> {
+fn manager(tree: &ProjectTree, folder: &str, language: Language) -> Option<(&'static str, &'static str)> {
     tree::ancestors(folder).find_map(|folder| {
         let has_any = |locks| Words(locks).iter().any(|lock| tree.exists(&tree::join(folder, lock)));
         let found = MANAGERS.iter().find(|(_, own, locks, _)| *own == language && has_any(locks));
@@ -142,7 +142,7 @@ fn manager(tree: &Tree, folder: &str, language: Language) -> Option<(&'static st
 }
 
 /// A file with tests. The usual folders are tried first, which saves walking most projects.
-fn test_file(tree: &Tree, folder: &str, language: Language) -> Option<String> {
+fn test_file(tree: &ProjectTree, folder: &str, language: Language) -> Option<String> {
     let usual = ["tests", "test", "spec"].into_iter().flat_map(|name| tree.listing(&tree::join(folder, name)));
     let suite = ToolRun::new("", Kind::Test, language, None);
     let is_test = |file: &str| Language::of(file) == language && reach::holds_tests(tree, &suite, file);

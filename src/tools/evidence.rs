@@ -9,7 +9,7 @@ use super::run::ToolRun;
 use super::summary::{RunnerReport, Summary};
 use super::tool::READER;
 use super::tree::within;
-use super::{Check, CheckInvocation, Doubt, Kind, Report, View, tasks};
+use super::{Check, CheckInvocation, Doubt, Kind, ShellReport, View, tasks};
 use crate::words::Words;
 use crate::{journal, text};
 
@@ -143,7 +143,12 @@ impl fmt::Display for CheckResult {
 /// The evidence of one line, each with the place of its check among `checks`.
 ///
 /// A status in `report` beats the line's own, and either beats the runner's words.
-pub fn observe(checks: &[CheckInvocation], ending: Ending, output: &str, report: &Report) -> Vec<(usize, Evidence)> {
+pub fn observe(
+    checks: &[CheckInvocation],
+    ending: Ending,
+    output: &str,
+    report: &ShellReport,
+) -> Vec<(usize, Evidence)> {
     let output = &*text::ends(output, OUTPUT_READ);
     let is_abridged = OMISSIONS.iter().any(|mark| output.contains(mark));
     let was_passed_over = |seen: &CheckInvocation| seen.watch.as_ref().is_some_and(|watch| report.passed_over(watch));
@@ -200,7 +205,7 @@ pub fn observe(checks: &[CheckInvocation], ending: Ending, output: &str, report:
 }
 
 /// The check's own exit status, from the shell's report or from a line that ends with it.
-fn own_status(call: &CheckInvocation, ending: Ending, report: &Report, output: &str) -> Option<i32> {
+fn own_status(call: &CheckInvocation, ending: Ending, report: &ShellReport, output: &str) -> Option<i32> {
     let reported = call.watch.as_ref().and_then(|watch| {
         let may_be_cut = watch.cut_at.is_some_and(|lines| output.lines().count() >= lines);
         report.status_of(watch).filter(|&status| status == 0 || watch.is_alone && !may_be_cut)

@@ -3,7 +3,7 @@
 use super::recognise::{self, Found, ProgramCall};
 use super::records::MANAGERS;
 use super::run::ToolRun;
-use super::tree::Tree;
+use super::tree::ProjectTree;
 use super::{Kind, effects, names, tool};
 use crate::shell::options::Options;
 use crate::shell::{Command, Input, Output, Place, Status, quote};
@@ -25,7 +25,7 @@ pub struct GitHooks {
     pub is_opaque: bool,
 }
 
-pub fn hooks_of(tree: &Tree, command: &Command) -> Option<GitHooks> {
+pub fn hooks_of(tree: &ProjectTree, command: &Command) -> Option<GitHooks> {
     let (verb, args) = effects::git_subcommand(command)?;
     let name = match verb {
         "commit" => "pre-commit",
@@ -54,7 +54,7 @@ pub fn hooks_of(tree: &Tree, command: &Command) -> Option<GitHooks> {
 }
 
 /// The script of the hook that git will run.
-fn installed(tree: &Tree, name: &str) -> Option<String> {
+fn installed(tree: &ProjectTree, name: &str) -> Option<String> {
     let hook = tree.git_hook(name)?;
     let text = |path: &std::path::Path| tree.text(&path.to_string_lossy());
     // Husky's stub runs the script of the same name one folder up, under `sh -e`.
@@ -65,7 +65,7 @@ fn installed(tree: &Tree, name: &str) -> Option<String> {
 }
 
 /// The check among the arguments of a program that is not known: `pytest -q` in `with-secrets pytest -q`.
-pub fn wrapped_in(tree: &Tree, command: &Command) -> Option<Found> {
+pub fn wrapped_in(tree: &ProjectTree, command: &Command) -> Option<Found> {
     let call = ProgramCall::new(tree, command);
     let own = call.args.iter().take(8).take_while(|arg| !names::is_chore(arg) && !SHOWING.has(arg));
     let is_program = |arg: &str| {
@@ -82,7 +82,7 @@ pub fn wrapped_in(tree: &Tree, command: &Command) -> Option<Found> {
 }
 
 /// The tests that `command` ran, should a runner's summary show in the line's output.
-pub fn suite_behind(tree: &Tree, command: &Command, line: &[Command]) -> Option<Found> {
+pub fn suite_behind(tree: &ProjectTree, command: &Command, line: &[Command]) -> Option<Found> {
     let may_print_one = |other: &&Command| {
         let is_shown = other.stdout != Output::Discarded && !matches!(other.stdin, Input::Pipe(_));
         let shows_files = other.args.iter().take(3).any(|arg| SHOWING.has(&arg.text()));

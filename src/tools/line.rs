@@ -6,7 +6,7 @@ use super::Kind;
 use super::recognise::{Found, ProgramCall, Recognition, recognise};
 use super::records::MANAGERS;
 use super::run::ToolRun;
-use super::tree::{Tree, within};
+use super::tree::{ProjectTree, within};
 use super::writes::{Around, Writers};
 use super::{
     Check, CheckInvocation, Doubt, Line, Project, View, Watch, data, effects, indirect, new_task, spelling, view,
@@ -101,7 +101,7 @@ pub fn examine(project: &Project, reading: &Reading) -> Line {
 }
 
 /// Whether `command` is a program or a shell script that could run anything.
-fn is_opaque(tree: &Tree, command: &Command) -> bool {
+fn is_opaque(tree: &ProjectTree, command: &Command) -> bool {
     const FILE_TOOLS: Words = Words("git sed rm cp mv ln touch chmod curl");
     let is_small = command.args.iter().map(|arg| arg.text().len()).sum::<usize>() < MAX_CHECK_BYTES / MAX_CHECKS;
     let is_stranger = || match recognise(tree, &ProgramCall::new(tree, command)) {
@@ -126,7 +126,7 @@ fn checks_among(project: &Project, commands: &[Command]) -> Vec<(usize, Found)> 
 }
 
 /// npm and dotnet go on to the next package after a failure, and end with no word of it.
-fn forgets_failures(tree: &Tree, command: &Command, check: &Check) -> bool {
+fn forgets_failures(tree: &ProjectTree, command: &Command, check: &Check) -> bool {
     let goes_through_members = |run: &ToolRun| run.members && run.targets.is_empty();
     match command.program.as_str() {
         "npm" => {
@@ -165,7 +165,7 @@ fn check_in(project: &Project, command: &Command, line: &[Command]) -> Option<Fo
 }
 
 /// Whether `command` is the one whose status a named line ends with.
-fn is_named(tree: &Tree, line: &str, command: &Command) -> bool {
+fn is_named(tree: &ProjectTree, line: &str, command: &Command) -> bool {
     if command.program.is_empty() || !effects::can_fail(command) || !line.contains(&command.program) {
         return false;
     }
@@ -199,7 +199,7 @@ fn check_of(project: &Project, command: &Command, line: &[Command], mut runs: Ve
     Check { command: typed_again(&project.tree, command, words), tool, kinds, runs }
 }
 
-fn typed_again(tree: &Tree, command: &Command, words: Vec<String>) -> String {
+fn typed_again(tree: &ProjectTree, command: &Command, words: Vec<String>) -> String {
     let launcher = command.wrappers.iter().rev().find_map(|name| MANAGERS.iter().find(|(wrapper, ..)| wrapper == name));
     let launcher = launcher.map(|(wrapper, _, _, launcher)| match (&command.package, *wrapper) {
         (Some(member), "pnpm") => format!("pnpm --filter {} exec", quote(member)),

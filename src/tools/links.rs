@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::{self, Modules};
 use super::picked;
-use super::tree::{self, Tree};
-use crate::syntax::outline::{self, Import, Outline, Takes};
+use super::tree::{self, ProjectTree};
+use crate::syntax::outline::{self, Import, Imported, Outline};
 use crate::syntax::role::{self, Language};
 use crate::words::{file_name, stem};
 
@@ -68,7 +68,7 @@ impl Search {
         Self { parts, ..self }
     }
 
-    pub fn find(&mut self, tree: &Tree, path: &str) -> Option<Route> {
+    pub fn find(&mut self, tree: &ProjectTree, path: &str) -> Option<Route> {
         while !self.reached.contains_key(path) && self.followed.len() < MAX_READS {
             let (file, route) = self.waiting.pop_front()?;
             if !self.followed.insert(file.clone()) {
@@ -100,7 +100,7 @@ enum Depth {
     Runs,
 }
 
-impl Tree<'_> {
+impl ProjectTree<'_> {
     pub fn outline(&self, file: &str) -> Rc<Outline> {
         let read = || Rc::new(outline::read(&self.text(file).unwrap_or_default(), Language::of(file)));
         Rc::clone(self.links.outlines.borrow_mut().entry(file.to_owned()).or_insert_with(read))
@@ -136,7 +136,7 @@ impl Tree<'_> {
 }
 
 /// Whether `test` itself uses `path`. This needs no list of the project's files.
-pub fn imports_directly(tree: &Tree, test: &str, path: &str) -> bool {
+pub fn imports_directly(tree: &ProjectTree, test: &str, path: &str) -> bool {
     let is_in_scope = || Language::of(path) == Language::Go && tree::parent(test) == tree::parent(path);
     let uses_a_name = || !tree.outline(test).used.is_disjoint(&tree.outline(path).declared);
     let imports_it = || tree.outline(test).imports.iter().any(|import| modules::surely_means(test, import, path));
@@ -144,7 +144,7 @@ pub fn imports_directly(tree: &Tree, test: &str, path: &str) -> bool {
 }
 
 /// The files whose names a program uses, if it were saved as `file`.
-pub fn used_by(tree: &Tree, file: &str, text: &str) -> Vec<String> {
+pub fn used_by(tree: &ProjectTree, file: &str, text: &str) -> Vec<String> {
     let outline = outline::read(text, Language::of(file));
     if outline.imports.is_empty() {
         return Vec::new();
@@ -156,7 +156,7 @@ pub fn used_by(tree: &Tree, file: &str, text: &str) -> Vec<String> {
 }
 
 /// The files that `file` leads to at first hand.
-fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
+fn step(tree: &ProjectTree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
     let (modules, is_test) = (tree.modules(), role::is_test_path(file));
     let mut wanted: FxHashSet<&str> = outline.used.iter().map(String::as_str).collect();
     // `from app import routes` is there for the decorators in that module.
@@ -167,10 +167,10 @@ fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
         file.ends_with(".py") && targets.any(|it| tree.text(it).is_some_and(|text| text.lines().any(is_decorated)))
     };
     let is_used = |import: &&Import| match &import.takes {
-        Takes::Names(names) => {
+        Imported::Names(names) => {
             !modules::is_index(file) || names.iter().any(|name| outline.used.contains(name)) || registers(import)
         }
-        Takes::Whole | Takes::Any => true,
+        Imported::Whole | Imported::Any => true,
     };
     let imports: Vec<&Import> = outline.imports.iter().filter(is_used).collect();
     wanted.extend(imports.iter().flat_map(|import| import.names()));
@@ -196,7 +196,7 @@ fn step(tree: &Tree, file: &str, outline: &Outline) -> Vec<(String, Depth)> {
 }
 
 struct Expansion<'a> {
-    tree: &'a Tree<'a>,
+    tree: &'a ProjectTree<'a>,
     /// The names that the importing file uses.
     wanted: FxHashSet<&'a str>,
     seen: FxHashSet<&'a str>,
@@ -204,10 +204,10 @@ struct Expansion<'a> {
 }
 
 impl<'a> Expansion<'a> {
-    fn enter(&mut self, file: &'a str, takes: &Takes) {
+    fn enter(&mut self, file: &'a str, takes: &Imported) {
         let is_wanted = |outline: &Outline| outline.declared.iter().any(|name| self.wanted.contains(name.as_str()));
         if !modules::is_index(file) {
-            if *takes != Takes::Any || is_wanted(&self.tree.outline(file)) {
+            if *takes != Imported::Any || is_wanted(&self.tree.outline(file)) {
                 self.found.push((file.to_owned(), Depth::Runs));
             }
             return;
@@ -216,12 +216,12 @@ impl<'a> Expansion<'a> {
             return;
         }
         let (index, before) = (self.tree.outline(file), self.found.len());
-        let runs = is_wanted(&index) || *takes == Takes::Whole && !file.ends_with(".py");
+        let runs = is_wanted(&index) || *takes == Imported::Whole && !file.ends_with(".py");
         for import in &index.imports {
             let is_asked_for = match &import.takes {
-                Takes::Names(names) => names.iter().any(|name| self.wanted.contains(name.as_str())),
-                Takes::Any => true,
-                Takes::Whole => false,
+                Imported::Names(names) => names.iter().any(|name| self.wanted.contains(name.as_str())),
+                Imported::Any => true,
+                Imported::Whole => false,
             };
             if is_asked_for {
                 let targets = self.tree.modules().meant_by(self.tree, file, import);
@@ -229,10 +229,10 @@ impl<'a> Expansion<'a> {
             }
         }
         // A default export has no name to go by.
-        let is_nameless = self.found.len() == before && matches!(takes, Takes::Names(_)) && !is_package_marker(file);
+        let is_nameless = self.found.len() == before && matches!(takes, Imported::Names(_)) && !is_package_marker(file);
         if runs || is_nameless {
             self.found.push((file.to_owned(), Depth::Runs));
-        } else if *takes != Takes::Any || self.found.len() > before {
+        } else if *takes != Imported::Any || self.found.len() > before {
             self.found.push((file.to_owned(), Depth::Loaded));
         }
     }
@@ -244,7 +244,7 @@ fn is_package_marker(file: &str) -> bool {
 
 /// The tests that usually belong to `path`: those named after it, beside it or in a test folder above it, and in
 /// Go all of its package.
-pub fn usual_tests(tree: &Tree, path: &str) -> Vec<String> {
+pub fn usual_tests(tree: &ProjectTree, path: &str) -> Vec<String> {
     let above = tree::ancestors(tree::parent(path));
     let folders = above.flat_map(|folder| ["tests", "test", "__tests__", "spec"].map(|name| tree::join(folder, name)));
     let subject = if path.ends_with(".go") { GO_PACKAGE.to_owned() } else { super::names::module(path) };

@@ -52,8 +52,8 @@ pub use self::remedy::{Remedy, started_like};
 use self::run::ToolRun;
 pub use self::tasks::TaskRequest;
 use self::tool::Quirk;
-use self::tree::Tree;
-pub use self::watch::{Report, Watch, Watched};
+use self::tree::ProjectTree;
+pub use self::watch::{ShellReport, Watch, Watched};
 use crate::shell::Reading;
 use crate::syntax::Edit;
 use crate::syntax::role::{self, Language, Part};
@@ -238,7 +238,7 @@ impl Coverage {
 /// The project that checks run in. It reads manifests only when a question needs them.
 #[derive(Debug)]
 pub struct Project<'a> {
-    tree: Tree<'a>,
+    tree: ProjectTree<'a>,
     named: Named,
     detected: detect::Detected,
     /// What the work has done to the files that hold tasks, where that is known.
@@ -251,7 +251,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn of(files: &'a dyn Files, root: &'a Path, named: Named) -> Self {
-        Self { tree: Tree::of(files, root), named, detected: detect::Detected::default(), edits: &[] }
+        Self { tree: ProjectTree::of(files, root), named, detected: detect::Detected::default(), edits: &[] }
     }
 
     /// A project whose settings name no check.

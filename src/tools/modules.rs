@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::names;
-use super::tree::{self, Tree};
-use crate::syntax::outline::{Import, Outline, Takes};
+use super::tree::{self, ProjectTree};
+use crate::syntax::outline::{Import, Imported, Outline};
 use crate::syntax::role::{self, Language};
 use crate::words::{Words, extension, file_name, stem};
 
@@ -90,7 +90,7 @@ pub fn surely_means(from: &str, import: &Import, path: &str) -> bool {
 }
 
 impl Modules {
-    pub fn of(tree: &Tree) -> Self {
+    pub fn of(tree: &ProjectTree) -> Self {
         let mut modules = Self { files: tree.files().to_vec(), ..Self::default() };
         for (at, file) in tree.files().iter().enumerate() {
             modules.by_file_name.entry(file_name(file).to_owned()).or_default().push(at);
@@ -117,7 +117,7 @@ impl Modules {
         self.called(file_name(path), from).filter(|file| key(file) == path).collect()
     }
 
-    pub fn meant_by(&self, tree: &Tree, from: &str, import: &Import) -> Vec<&str> {
+    pub fn meant_by(&self, tree: &ProjectTree, from: &str, import: &Import) -> Vec<&str> {
         let module = import.module.as_str();
         match Language::of(from) {
             Language::Python | Language::JavaScript => {
@@ -141,7 +141,7 @@ impl Modules {
         }
     }
 
-    fn addressed(&self, tree: &Tree, from: &str, address: &ModulePath) -> Vec<&str> {
+    fn addressed(&self, tree: &ProjectTree, from: &str, address: &ModulePath) -> Vec<&str> {
         match address {
             ModulePath::Exact(path) => match self.at(path, from) {
                 found if found.is_empty() && tree.is_package(path, Language::JavaScript) => {
@@ -160,7 +160,7 @@ impl Modules {
     }
 
     /// What `@shop/api` or `@shop/api/cart` means, when that package is in the project.
-    fn in_package(&self, tree: &Tree, from: &str, module: &str) -> Vec<&str> {
+    fn in_package(&self, tree: &ProjectTree, from: &str, module: &str) -> Vec<&str> {
         let mut names = tree::ancestors(module).filter(|_| Language::of(from) == Language::JavaScript);
         match names.find_map(|name| Some((self.packages.get(&name.replace('-', "_"))?, &module[name.len()..]))) {
             None => Vec::new(),
@@ -172,14 +172,14 @@ impl Modules {
         }
     }
 
-    fn entry(&self, tree: &Tree, from: &str, package: &str) -> Vec<&str> {
+    fn entry(&self, tree: &ProjectTree, from: &str, package: &str) -> Vec<&str> {
         let manifest = tree.json(&tree::join(package, "package.json"));
         let main = manifest.as_ref().and_then(|it| it.get("main")?.as_str()).map(key);
         let mut entries = main.into_iter().chain(ENTRIES).map(|entry| self.at(&from_folder(package, entry), from));
         entries.find(|found| !found.is_empty()).unwrap_or_default()
     }
 
-    fn in_crate(&self, tree: &Tree, from: &str, segment: &str) -> Vec<&str> {
+    fn in_crate(&self, tree: &ProjectTree, from: &str, segment: &str) -> Vec<&str> {
         let package = tree.package(tree::parent(from), Language::Rust).unwrap_or_default();
         match (segment, self.packages.get(segment)) {
             ("super", _) => self.at(tree::parent(key(from)), from),
@@ -190,13 +190,18 @@ impl Modules {
     }
 
     /// The files whose names `from` may use without importing them, each with what is taken from it.
-    pub fn in_scope_of(&self, tree: &Tree, from: &str, outline: &Outline) -> Vec<(&str, Takes)> {
+    pub fn in_scope_of(&self, tree: &ProjectTree, from: &str, outline: &Outline) -> Vec<(&str, Imported)> {
         let (folder, is_test) = (tree::parent(from), role::is_test_path(from));
         let uses = |start: &str| is_test && outline.used.iter().any(|name| name.starts_with(start));
         let whole = match Language::of(from) {
             Language::Go => {
                 let is_in_scope = |file: &&str| *file != from && (is_test || !role::is_test_file(file));
-                return self.at(folder, from).into_iter().filter(is_in_scope).map(|file| (file, Takes::Any)).collect();
+                return self
+                    .at(folder, from)
+                    .into_iter()
+                    .filter(is_in_scope)
+                    .map(|file| (file, Imported::Any))
+                    .collect();
             }
             Language::Python if is_test => {
                 let fixtures = self.called("conftest", from).filter(|file| tree::within(from, tree::parent(file)));
@@ -221,7 +226,7 @@ impl Modules {
         };
         let is_loose = !matches!(Language::of(from), Language::Python | Language::JavaScript | Language::Rust);
         let subject = self.called(&names::subject(from), from).filter(|_| is_loose && role::is_test_file(from));
-        whole.into_iter().chain(subject).map(|file| (file, Takes::Whole)).collect()
+        whole.into_iter().chain(subject).map(|file| (file, Imported::Whole)).collect()
     }
 
     /// The files that a string in `from` names. With `modules`, a dotted Python name counts too.

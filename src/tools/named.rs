@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{Check, Project, in_folder};
 use crate::config::Settings;
 use crate::words::file_name;
@@ -54,7 +54,7 @@ impl Named {
     }
 
     /// What the settings say of `path`. A pattern with no `/` fits a name at any depth, and a folder holds its files.
-    pub(super) fn for_path(&self, tree: &Tree, path: &str) -> Option<&[String]> {
+    pub(super) fn for_path(&self, tree: &ProjectTree, path: &str) -> Option<&[String]> {
         let path =
             path.strip_prefix(&self.folder).filter(|_| tree::within(path, &self.folder))?.trim_start_matches('/');
         let fits = |pattern: &str| {

@@ -8,7 +8,7 @@ use super::run::ToolRun;
 use super::smoke::SERVING;
 use super::tasks::TaskRequest;
 use super::tool::{self, Job};
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{Kind, data};
 use crate::shell::{Command, Word};
 use crate::syntax::Edit;
@@ -28,7 +28,7 @@ pub fn named_by(command: &Command) -> Option<(TaskFile, String)> {
     }
 }
 
-pub fn recognise(tree: &Tree, command: &Command, edits: &[Edit]) -> Option<Found> {
+pub fn recognise(tree: &ProjectTree, command: &Command, edits: &[Edit]) -> Option<Found> {
     let (file, name) = named_by(command)?;
     let folder = ProgramCall::new(tree, command).folder?;
     let edit = edits.iter().find(|edit| file.files().iter().any(|name| edit.path == tree::join(&folder, name)))?;

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::run::ToolRun;
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{names, settings, tool};
 use crate::syntax::blocks::{self, Block, BlockKind};
-use crate::syntax::outline::{self, Outline, Takes};
+use crate::syntax::outline::{self, Imported, Outline};
 use crate::syntax::role::Language;
 use crate::syntax::token::Tokens;
 use crate::words::Words;
@@ -23,7 +23,7 @@ pub enum Picked {
     None,
 }
 
-pub fn tests_in(tree: &Tree, run: &ToolRun, file: &str) -> Picked {
+pub fn tests_in(tree: &ProjectTree, run: &ToolRun, file: &str) -> Picked {
     let language = Language::of(file);
     let is_read = matches!(language, Language::Python | Language::JavaScript);
     let (wanted, unwanted) = (filter_words(run), unwanted_words(run));
@@ -64,7 +64,7 @@ pub fn tests_in(tree: &Tree, run: &ToolRun, file: &str) -> Picked {
 }
 
 /// A `conftest.py` without the fixtures that no test has `asked` for, by itself or through another fixture.
-pub fn fixtures_in(tree: &Tree, file: &str, asked: impl Fn(&str) -> bool) -> Outline {
+pub fn fixtures_in(tree: &ProjectTree, file: &str, asked: impl Fn(&str) -> bool) -> Outline {
     let text = tree.text(file).unwrap_or_default();
     let tokens = Tokens::of_file(file, &text);
     let (mut idle, _) = blocks::read(&tokens);
@@ -81,22 +81,22 @@ pub fn fixtures_in(tree: &Tree, file: &str, asked: impl Fn(&str) -> bool) -> Out
 }
 
 /// An import goes with the code that used it.
-fn outline_of_rest(tree: &Tree, file: &str, rest: &str) -> Outline {
+fn outline_of_rest(tree: &ProjectTree, file: &str, rest: &str) -> Outline {
     let (whole, mut rest) = (tree.outline(file), outline::read(rest, Language::of(file)));
     let gone: FxHashSet<&String> = whole.used.iter().filter(|name| !rest.used.contains(*name)).collect();
     rest.imports.retain_mut(|import| match &mut import.takes {
-        Takes::Names(names) => {
+        Imported::Names(names) => {
             let has_gone = names.iter().any(|name| gone.contains(name));
             names.retain(|name| !gone.contains(name));
             !has_gone || names.iter().any(|name| rest.used.contains(name))
         }
-        Takes::Whole | Takes::Any => true,
+        Imported::Whole | Imported::Any => true,
     });
     rest
 }
 
 /// Whether `run` is told to pass over the whole of `file`.
-pub fn is_excluded(tree: &Tree, run: &ToolRun, file: &str) -> bool {
+pub fn is_excluded(tree: &ProjectTree, run: &ToolRun, file: &str) -> bool {
     let options = run.limits.iter().filter_map(|limit| limit.split_once('='));
     let mut paths = options.filter(|(flag, _)| Words("--ignore* --deselect --exclude").has(flag)).map(|(_, path)| path);
     let package = run.package.as_deref().unwrap_or_default();
@@ -129,14 +129,14 @@ fn unwanted_words(run: &ToolRun) -> Vec<String> {
 }
 
 /// The marks of `-m 'not slow'`, whether typed or in the tool's settings.
-fn unwanted_marks(tree: &Tree, run: &ToolRun) -> Vec<String> {
+fn unwanted_marks(tree: &ProjectTree, run: &ToolRun) -> Vec<String> {
     let typed = run.limits.iter().rfind(|limit| limit.starts_with("-m=")).cloned();
     let expression = typed.or_else(|| standing_options(tree, run));
     negated(&expression.unwrap_or_default()).map(|name| format!("mark.{name}")).collect()
 }
 
 /// The line of the package's settings that adds options to each run of the tool.
-fn standing_options(tree: &Tree, run: &ToolRun) -> Option<String> {
+fn standing_options(tree: &ProjectTree, run: &ToolRun) -> Option<String> {
     let keys = tool::records(&run.tool).map(|tool| tool.standing_options).find(|keys| !keys.is_empty())?;
     let is_it = |line: &&str| Words(keys).iter().any(|key| line.starts_with(key));
     let mut texts = settings::texts(tree, run.package.as_deref()?, &run.tool);

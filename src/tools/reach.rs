@@ -10,7 +10,7 @@ use super::links::{self, Route, Search};
 use super::picked::{self, Picked};
 use super::run::ToolRun;
 use super::tool::{self, Quirk};
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use crate::syntax::role::{self, Language, Part};
 use crate::words::{Words, extension, stem};
 
@@ -42,7 +42,7 @@ pub struct Searches {
     pub standing_options: RefCell<FxHashMap<ToolRun, Option<String>>>,
 }
 
-pub fn of(tree: &Tree, run: &ToolRun, path: &str) -> Option<Reach> {
+pub fn of(tree: &ProjectTree, run: &ToolRun, path: &str) -> Option<Reach> {
     let package = run.package.as_deref().filter(|_| run.kind.runs_behaviour())?;
     let (part, covers) = (role::part_of(path), || coverage::of_run(tree, run, path).counts());
     if run.targets.iter().any(|target| target == path) && run.filters.is_empty() && !run.heeds_skips {
@@ -103,7 +103,7 @@ pub fn of(tree: &Tree, run: &ToolRun, path: &str) -> Option<Reach> {
 }
 
 /// Django loads these by their names before it runs any test.
-fn is_loaded_by_django(tree: &Tree, run: &ToolRun, path: &str) -> bool {
+fn is_loaded_by_django(tree: &ProjectTree, run: &ToolRun, path: &str) -> bool {
     let is_known = || Words("*/settings.py */settings/*.py */migrations/*.py */apps.py */admin.py").has(path);
     (run.kind, run.language) == (Kind::Test, Language::Python)
         && is_known()
@@ -111,13 +111,13 @@ fn is_loaded_by_django(tree: &Tree, run: &ToolRun, path: &str) -> bool {
 }
 
 /// A browser test, a probe, `cargo run`, or a program that has been built.
-fn is_from_outside(tree: &Tree, run: &ToolRun) -> bool {
+fn is_from_outside(tree: &ProjectTree, run: &ToolRun) -> bool {
     let is_built = |target: &String| tree.text(target).is_some_and(|start| start.contains('\0'));
     tool::has_quirk(&run.tool, Quirk::FromOutside) || run.kind == Kind::Smoke && run.targets.iter().all(is_built)
 }
 
 /// Whether a file holds tests that `run` takes in.
-pub fn picker<'a>(tree: &'a Tree, run: &'a ToolRun) -> impl Fn(&str) -> bool + 'a {
+pub fn picker<'a>(tree: &'a ProjectTree, run: &'a ToolRun) -> impl Fn(&str) -> bool + 'a {
     let targets = &run.targets;
     move |file| {
         let is_aimed_at = || targets.iter().any(|target| tree::within(file, target) || tree.fits(target, file));
@@ -133,7 +133,7 @@ pub fn picker<'a>(tree: &'a Tree, run: &'a ToolRun) -> impl Fn(&str) -> bool + '
     }
 }
 
-pub fn holds_tests(tree: &Tree, run: &ToolRun, file: &str) -> bool {
+pub fn holds_tests(tree: &ProjectTree, run: &ToolRun, file: &str) -> bool {
     let has = |marks: &[&str]| tree.text(file).is_some_and(|text| marks.iter().any(|mark| text.contains(mark)));
     let limit = |flag: &str| run.limits.iter().find_map(|limit| limit.strip_prefix(flag));
     match Language::of(file) {

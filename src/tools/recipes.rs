@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TaskFile {
@@ -52,7 +52,7 @@ impl TaskFile {
     }
 
     /// `settings` are the `NAME=value` words of the command line.
-    pub fn open(self, tree: &Tree, folder: &str, settings: &[(&str, &str)]) -> Option<Recipes> {
+    pub fn open(self, tree: &ProjectTree, folder: &str, settings: &[(&str, &str)]) -> Option<Recipes> {
         let names = self.files();
         let mut folders = tree::ancestors(folder).take(if self == Self::Make { 1 } else { usize::MAX });
         let (folder, text) = folders

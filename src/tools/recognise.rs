@@ -4,7 +4,7 @@ use super::arguments::{Arguments, Does};
 use super::run::ToolRun;
 use super::tasks::{self, TaskRequest};
 use super::tool::{self, Job, Operands, Tool};
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{Kind, names, settings, smoke};
 use crate::process;
 use crate::shell::{Command, Input, Place, Word};
@@ -101,7 +101,7 @@ impl From<ToolRun> for Recognition {
 }
 
 impl ProgramCall {
-    pub fn new(tree: &Tree, command: &Command) -> Self {
+    pub fn new(tree: &ProjectTree, command: &Command) -> Self {
         // An unknown folder is nearly always the root, as in `cd "$(git rev-parse --show-toplevel)"`.
         let folder = command.cwd.as_deref().map_or(Some(String::new()), |cwd| tree.relative(cwd));
         let mut args: Vec<String> = command.args.iter().map(Word::text).collect();
@@ -139,14 +139,14 @@ impl ProgramCall {
     }
 
     /// An argument as a path from the root.
-    pub fn resolve(&self, tree: &Tree, path: &str) -> Option<String> {
+    pub fn resolve(&self, tree: &ProjectTree, path: &str) -> Option<String> {
         let path = path.replace('\\', "/");
         let folder = if path.starts_with('/') { "" } else { self.folder.as_deref()? };
         tree.relative(&tree.absolute(folder).join(process::path_from_shell(&path)))
     }
 
     /// The same call in each folder that its flags send it to.
-    pub fn placed(&self, tree: &Tree, arguments: &Arguments) -> Vec<Self> {
+    pub fn placed(&self, tree: &ProjectTree, arguments: &Arguments) -> Vec<Self> {
         let mut call = Self { member: None, ..self.clone() };
         if let Some(path) = arguments.values(Does::Folder).last().filter(|path| !path.contains('$')) {
             call.folder = self
@@ -162,7 +162,14 @@ impl ProgramCall {
     }
 
     /// A run of the whole package that this is in, less what its flags leave out.
-    pub fn start(&self, tree: &Tree, tool: &str, kind: Kind, language: Language, arguments: &Arguments) -> ToolRun {
+    pub fn start(
+        &self,
+        tree: &ProjectTree,
+        tool: &str,
+        kind: Kind,
+        language: Language,
+        arguments: &Arguments,
+    ) -> ToolRun {
         let kind = if kind == Kind::Test && arguments.has(Does::BuildOnly) { Kind::Build } else { kind };
         let (mut run, everywhere) = (ToolRun::new(tool, kind, language, None), arguments.has(Does::Workspace));
         if let Some(folder) = &self.folder {
@@ -189,7 +196,7 @@ fn bare(program: &str) -> &str {
     [".exe", ".cmd", ".bat", ".phar"].iter().find_map(|end| program.strip_suffix(end)).unwrap_or(program)
 }
 
-pub fn recognise(tree: &Tree, call: &ProgramCall) -> Recognition {
+pub fn recognise(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
     let recognition = match tool::matching(&call.program, &call.args) {
         Some((tool, arguments)) => match tool.job {
             Job::Check(kind) => check(tree, call, tool, kind, &arguments),
@@ -213,7 +220,7 @@ pub fn recognise(tree: &Tree, call: &ProgramCall) -> Recognition {
     if matches!(recognition, Recognition::Stranger) && call.is_formatter() { Recognition::Chore } else { recognition }
 }
 
-fn check(tree: &Tree, call: &ProgramCall, tool: &Tool, kind: Kind, arguments: &Arguments) -> Recognition {
+fn check(tree: &ProjectTree, call: &ProgramCall, tool: &Tool, kind: Kind, arguments: &Arguments) -> Recognition {
     let has_no_work = match arguments.texts().next() {
         Some(first) => Words("help version").has(first) && !tool.usage.contains(' '),
         None => tool.operands == Operands::Files,
@@ -237,7 +244,7 @@ fn check(tree: &Tree, call: &ProgramCall, tool: &Tool, kind: Kind, arguments: &A
 }
 
 /// Puts `run` in the package around `folder`, and works out whether its tool goes on into nested packages.
-pub fn settle(tree: &Tree, run: &mut ToolRun, folder: &str) {
+pub fn settle(tree: &ProjectTree, run: &mut ToolRun, folder: &str) {
     let package = tree.package(folder, run.language).or_else(|| tree.package(folder, Language::Any)).unwrap_or("");
     let says = |file, text| tree.mentions(package, file, text);
     run.members = match run.language {
@@ -256,7 +263,7 @@ pub fn settle(tree: &Tree, run: &mut ToolRun, folder: &str) {
 }
 
 /// Sorts the operands into targets and filters.
-fn aim(tree: &Tree, call: &ProgramCall, run: &mut ToolRun, arguments: &Arguments) {
+fn aim(tree: &ProjectTree, call: &ProgramCall, run: &mut ToolRun, arguments: &Arguments) {
     let operands = arguments.operands.iter().map(|operand| (operand.text, operand.doubtful));
     let mut strays = false;
     for (text, doubtful) in operands.chain(arguments.values(Does::Target).map(|text| (text, false))) {
@@ -291,7 +298,7 @@ fn aim(tree: &Tree, call: &ProgramCall, run: &mut ToolRun, arguments: &Arguments
 }
 
 /// The folder that a Go import path of this module stands for.
-fn by_import_path(tree: &Tree, call: &ProgramCall, path: &str) -> Option<String> {
+fn by_import_path(tree: &ProjectTree, call: &ProgramCall, path: &str) -> Option<String> {
     let package = tree.package(call.folder.as_deref().filter(|_| !path.starts_with('.'))?, Language::Go)?;
     let manifest = tree.text(&tree::join(package, "go.mod"))?;
     let module = manifest.lines().find_map(|line| line.strip_prefix("module "))?;
@@ -308,7 +315,7 @@ fn go_target(path: String) -> String {
 }
 
 /// Gives runs of the same thing the same form, however they were spelt.
-fn tidy_targets(tree: &Tree, call: &ProgramCall, run: &mut ToolRun) {
+fn tidy_targets(tree: &ProjectTree, call: &ProgramCall, run: &mut ToolRun) {
     if let (Some(folder), []) = (&call.folder, run.targets.as_slice()) {
         match run.language {
             Language::Go if run.tool.starts_with("go ") => run.targets.push(tree::join(folder, "*.go")),
@@ -334,7 +341,7 @@ fn tidy_targets(tree: &Tree, call: &ProgramCall, run: &mut ToolRun) {
     }
 }
 
-fn holds_every_test(tree: &Tree, target: &str, package: &str, language: Language) -> bool {
+fn holds_every_test(tree: &ProjectTree, target: &str, package: &str, language: Language) -> bool {
     tree::parent(target) == package
         && role::is_in_test_folder(file_name(target))
         && tree.is_folder(target)

@@ -4,7 +4,7 @@ use self::KeySense::*;
 use super::Kind;
 use super::records::TOOLS;
 use super::tool::{self, Job, Tool};
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use crate::syntax::role;
 use crate::words::{Words, file_name, is_in_folder};
 
@@ -91,7 +91,7 @@ pub fn owner_of(section: &str) -> Option<Kind> {
 }
 
 /// The files in `package` that may hold the settings of `tool`.
-pub(super) fn texts(tree: &Tree, package: &str, tool: &str) -> impl Iterator<Item = String> {
+pub(super) fn texts(tree: &ProjectTree, package: &str, tool: &str) -> impl Iterator<Item = String> {
     let files = tool::records(tool).flat_map(|tool| Words(tool.files).iter());
     files.filter_map(move |name| tree.text(&tree::join(package, name)))
 }

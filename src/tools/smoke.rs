@@ -4,7 +4,7 @@ use super::arguments::{Arguments, Does};
 use super::recognise::{self, ProgramCall, Recognition};
 use super::run::ToolRun;
 use super::tool::{self, Tool};
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{Kind, links, names};
 use crate::syntax::role;
 use crate::syntax::role::Language::{self, *};
@@ -22,13 +22,13 @@ pub const PROBE: &str = "probe";
 pub const SERVING: Words = Words("runserver serve server dev start watch --watch --reload");
 
 /// A program that has no record for this use may be a script of the project's.
-pub fn unlisted(tree: &Tree, call: &ProgramCall) -> Recognition {
+pub fn unlisted(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
     let is_file = call.path.contains(['/', '\\']) || Language::of(&call.path) != Other;
     let is_own = || !tool::is_known(&call.program) || django_command(tree, call).is_some();
     if is_file && is_own() { script(tree, call) } else { Recognition::Stranger }
 }
 
-pub fn interpreted(tree: &Tree, call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
+pub fn interpreted(tree: &ProjectTree, call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
     let first = arguments.operands.iter().find(|it| tool.language == Python || !Words("run eval").has(it.text));
     // What follows the first operand is the program's to read.
     let own = Arguments::parse(&call.args[..first.map_or(call.args.len(), |first| first.place)], tool.flags);
@@ -44,13 +44,13 @@ pub fn interpreted(tree: &Tree, call: &ProgramCall, tool: &Tool, arguments: &Arg
 }
 
 /// An interpreter's file may be a tool, as in `php artisan test` or `node node_modules/jest/bin/jest.js`.
-fn file(tree: &Tree, call: &ProgramCall) -> Recognition {
+fn file(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
     let program = if call.path.contains("node_modules") { stem(&call.path) } else { &call.program };
     let as_tool = || recognise::recognise(tree, &ProgramCall { program: program.to_owned(), ..call.clone() });
     if tool::is_known(program) { as_tool() } else { script(tree, call) }
 }
 
-pub fn module(tree: &Tree, call: &ProgramCall) -> Recognition {
+pub fn module(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
     let program = if call.program == "build" { "pyproject-build" } else { &call.program };
     match recognise::recognise(tree, &ProgramCall { program: program.to_owned(), ..call.clone() }) {
         Recognition::Stranger => match python_module(tree, call, &call.path) {
@@ -63,7 +63,7 @@ pub fn module(tree: &Tree, call: &ProgramCall) -> Recognition {
 }
 
 /// The file or folder for the longest start of a dotted name that exists.
-pub fn python_module(tree: &Tree, call: &ProgramCall, dotted: &str) -> Option<String> {
+pub fn python_module(tree: &ProjectTree, call: &ProgramCall, dotted: &str) -> Option<String> {
     let path = dotted.replace('.', "/");
     let is_plausible = |start: &&str| !start.is_empty() && !dotted.contains('/') && !dotted.ends_with(".py");
     let spellings =
@@ -73,7 +73,7 @@ pub fn python_module(tree: &Tree, call: &ProgramCall, dotted: &str) -> Option<St
 }
 
 /// A program that is named by its path.
-pub fn script(tree: &Tree, call: &ProgramCall) -> Recognition {
+pub fn script(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
     let path = call.path.rsplit_once(")/").map_or(call.path.trim_start_matches("$PWD/"), |(_, from_root)| from_root);
     let is_installed = |path: &String| path.split('/').any(role::is_dependency_folder);
     match call.resolve(tree, path) {
@@ -87,7 +87,7 @@ pub fn script(tree: &Tree, call: &ProgramCall) -> Recognition {
     }
 }
 
-fn running(tree: &Tree, call: &ProgramCall, path: String) -> Recognition {
+fn running(tree: &ProjectTree, call: &ProgramCall, path: String) -> Recognition {
     let arguments = Arguments::parse(&call.args, &[]);
     let (first, language) = (arguments.texts().next(), Language::of(&path));
     let is_test_file = language != Other && role::is_test_file(&path) && !Words("test tests").has(stem(&path));
@@ -122,20 +122,20 @@ fn running(tree: &Tree, call: &ProgramCall, path: String) -> Recognition {
 }
 
 /// The project's own file for `manage.py NAME`.
-fn django_command(tree: &Tree, call: &ProgramCall) -> Option<String> {
+fn django_command(tree: &ProjectTree, call: &ProgramCall) -> Option<String> {
     let name = call.args.first().filter(|_| call.program == "manage.py")?;
     let end = format!("/management/commands/{name}.py");
     tree.files().iter().find(|file| file.ends_with(&end)).cloned()
 }
 
 /// `python test_calc.py` exits 0 without running a single pytest function.
-fn only_defines_tests(tree: &Tree, path: &str) -> bool {
+fn only_defines_tests(tree: &ProjectTree, path: &str) -> bool {
     let starts_them = |line: &str| line.contains("__main__") || line.contains(".main(") || line.starts_with("test_");
     let is_python_test = path.ends_with(".py") && role::is_test_file(path);
     is_python_test && tree.text(path).is_some_and(|text| text.contains("def test") && !text.lines().any(starts_them))
 }
 
-fn inline_program(tree: &Tree, call: &ProgramCall, language: Language, text: &str) -> Recognition {
+fn inline_program(tree: &ProjectTree, call: &ProgramCall, language: Language, text: &str) -> Recognition {
     if TEST_CALLS.iter().any(|test| text.contains(test)) {
         return call.start(tree, &call.program, Kind::Test, language, &Arguments::default()).into();
     }
@@ -166,7 +166,7 @@ fn only_loads(text: &str, language: Language) -> bool {
 }
 
 /// `cargo run` and its like.
-pub fn started(tree: &Tree, call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
+pub fn started(tree: &ProjectTree, call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
     let first = arguments.operands.first().filter(|first| !first.text.starts_with('.'));
     // `go run example.com/cmd/staticcheck@latest` runs a tool, and none of the project.
     if let Some(inner) = first.filter(|_| tool.language == Go).and_then(|first| call.inner(first.place)) {

@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::effects::is_plumbing;
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use crate::shell::{Command, Part, Reading, Word, quote};
 use crate::syntax::role;
 use crate::words::{Words, file_name};
@@ -16,7 +16,7 @@ const LONGEST_WORD: usize = 400;
 
 /// The words of a check. One stays if it `is_public`, or if the check is not `the_same` without it.
 pub fn of_check(
-    tree: &Tree,
+    tree: &ProjectTree,
     command: &Command,
     is_public: impl Fn(&str) -> bool,
     the_same: impl Fn(&Command) -> bool,
@@ -32,7 +32,7 @@ pub fn of_check(
     })
 }
 
-pub fn of_line(tree: &Tree, reading: &Reading) -> String {
+pub fn of_line(tree: &ProjectTree, reading: &Reading) -> String {
     let of_command = |command: &Command| {
         let is_telling = |at: usize, (label, value): (&str, &str)| {
             let is_verb = at == 0 && !is_plumbing(command) && value.bytes().all(|byte| byte.is_ascii_lowercase());
@@ -43,7 +43,7 @@ pub fn of_line(tree: &Tree, reading: &Reading) -> String {
     reading.commands.iter().take(MOST_TRIED).map(of_command).collect::<Vec<_>>().join("; ")
 }
 
-pub fn files_named(tree: &Tree, line: &str, reading: &Reading) -> String {
+pub fn files_named(tree: &ProjectTree, line: &str, reading: &Reading) -> String {
     let words = line.split(|letter: char| !letter.is_alphanumeric() && !"_./-".contains(letter));
     let is_there = |word: &str| reading.commands.first().is_some_and(|command| names_a_path(tree, command, word));
     let words = words.filter(|word| (2..LONGEST_WORD).contains(&word.len())).take(MOST_LOOKED_UP);
@@ -54,7 +54,7 @@ pub fn files_named(tree: &Tree, line: &str, reading: &Reading) -> String {
 }
 
 /// `keeps` is asked about each argument that is not plainly harmless, by its place, its flag and its value.
-fn spell(tree: &Tree, command: &Command, mut keeps: impl FnMut(usize, (&str, &str)) -> bool) -> Vec<String> {
+fn spell(tree: &ProjectTree, command: &Command, mut keeps: impl FnMut(usize, (&str, &str)) -> bool) -> Vec<String> {
     let typed = |word: &Word| word.literal().map_or_else(|| word.text(), quote);
     let argument = |(at, word): (usize, &Word)| {
         let text = word.text();
@@ -99,7 +99,7 @@ fn is_name(word: &str) -> bool {
 }
 
 /// `tests/test_a.py::test_b`, `src/*.rs` and `./...` all start with something that is there.
-fn names_a_path(tree: &Tree, command: &Command, word: &str) -> bool {
+fn names_a_path(tree: &ProjectTree, command: &Command, word: &str) -> bool {
     let path = word.split("::").next().unwrap_or(word).trim_end_matches("...");
     let path = path.split_once('*').map_or(path, |(start, _)| start.rsplit_once('/').unwrap_or_default().0);
     !path.is_empty() && is_name(word) && tree::meant_by(command, path).is_some_and(|path| tree.exists(&path))

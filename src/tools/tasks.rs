@@ -7,7 +7,7 @@ use super::recipes::{ARGUMENTS, Recipes, TaskFile};
 use super::recognise::{self, Found, MAX_DEPTH, ProgramCall, Recognition};
 use super::run::ToolRun;
 use super::tool::{self, Operands, Quirk, Tasks, Tool};
-use super::tree::Tree;
+use super::tree::ProjectTree;
 use super::{Kind, effects, names, smoke};
 use crate::shell::options::Operand;
 use crate::shell::{Status, quote};
@@ -86,7 +86,7 @@ impl<'a> TaskRequest<'a> {
     }
 }
 
-pub fn recognise(tree: &Tree, call: &ProgramCall, request: &TaskRequest) -> Recognition {
+pub fn recognise(tree: &ProjectTree, call: &ProgramCall, request: &TaskRequest) -> Recognition {
     if let Some(at) = call.args.iter().position(|arg| arg == "-m").filter(|_| call.program == "uv") {
         return call.inner(at + 1).map_or(Recognition::Chore, |inner| smoke::module(tree, &inner));
     }
@@ -116,7 +116,7 @@ fn without_workspace_words(call: &ProgramCall, operands: &[Operand]) -> Option<P
 
 /// A request, in one folder.
 struct Runner<'a> {
-    tree: &'a Tree<'a>,
+    tree: &'a ProjectTree<'a>,
     call: ProgramCall,
     request: &'a TaskRequest<'a>,
 }

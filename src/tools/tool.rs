@@ -7,7 +7,7 @@ use super::arguments::{Arguments, Flags};
 use super::recipes::TaskFile;
 use super::records::TOOLS;
 use super::settings::KeySense;
-use super::summary::{Format, Reader};
+use super::summary::{OutputFormat, Reader};
 use crate::syntax::role::Language;
 use crate::words::{Index, Words, is_choice};
 
@@ -25,7 +25,7 @@ pub struct Tool {
     pub operands: Operands,
     pub quirks: &'static [Quirk],
     /// How its output reads. Every format is tried on every output, so tools that share one name it once.
-    pub summary: Format,
+    pub summary: OutputFormat,
     /// The tool whose work this does under another name.
     pub twin: &'static str,
     /// The other tools whose tests it runs as well. `script` is a test file that is run by itself.
@@ -150,7 +150,7 @@ impl Tool {
         Self { quirks, ..self }
     }
 
-    pub const fn summary(self, summary: Format) -> Self {
+    pub const fn summary(self, summary: OutputFormat) -> Self {
         Self { summary, ..self }
     }
 

@@ -17,7 +17,7 @@ use crate::syntax::role::Language;
 use crate::words::file_name;
 
 #[derive(Debug)]
-pub struct Tree<'a> {
+pub struct ProjectTree<'a> {
     root: &'a Path,
     source: &'a dyn Files,
     files: OnceCell<Vec<String>>,
@@ -27,7 +27,7 @@ pub struct Tree<'a> {
     pub(super) searches: Searches,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> ProjectTree<'a> {
     pub fn of(source: &'a dyn Files, root: &'a Path) -> Self {
         Self {
             root,

@@ -170,9 +170,9 @@ fn cut_at(commands: &[Command], index: usize) -> Option<usize> {
 
 /// What a shell wrote down: a line of slot and status for each run, in the order of their ends.
 #[derive(Debug, Default)]
-pub struct Report(Vec<(usize, i32)>);
+pub struct ShellReport(Vec<(usize, i32)>);
 
-impl Report {
+impl ShellReport {
     pub fn read(text: &str) -> Self {
         let entry =
             |line: &str| line.split_once(' ').and_then(|(slot, status)| slot.parse().ok().zip(status.parse().ok()));

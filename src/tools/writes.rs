@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::line::MAX_CHECKS;
 use super::recognise::Found;
-use super::tree::{self, Tree};
+use super::tree::{self, ProjectTree};
 use super::{Tidier, effects, smoke};
 use crate::shell::{Command, Input, Output, Reading, Word};
 use crate::syntax::role::{self, Language};
@@ -16,7 +16,7 @@ const MAX_EDITED: usize = 32;
 
 /// Commands are known by their places in the reading.
 pub struct Writers<'a> {
-    tree: &'a Tree<'a>,
+    tree: &'a ProjectTree<'a>,
     reading: &'a Reading,
     all: Vec<usize>,
     /// The smoke checks: the project's own programs, which may write but seldom edit.
@@ -33,7 +33,7 @@ pub struct Around {
 }
 
 impl<'a> Writers<'a> {
-    pub fn new(tree: &'a Tree<'a>, reading: &'a Reading, found: &[(usize, Found)]) -> Self {
+    pub fn new(tree: &'a ProjectTree<'a>, reading: &'a Reading, found: &[(usize, Found)]) -> Self {
         let those = |keep: fn(&Found) -> bool| found.iter().filter(|(_, it)| keep(it)).map(|(at, _)| *at).collect();
         let programs = those(|found| {
             found.runs.iter().all(|run| run.kind == Kind::Smoke || run.tool == "script" && run.kind == Kind::Build)
@@ -71,7 +71,7 @@ impl<'a> Writers<'a> {
 }
 
 /// The commands that may change the project's code, in order.
-fn writers(tree: &Tree, commands: &[Command], found: &[(usize, Found)]) -> Vec<usize> {
+fn writers(tree: &ProjectTree, commands: &[Command], found: &[(usize, Found)]) -> Vec<usize> {
     let (mut carriers, mut logs, mut writers) = (HashSet::new(), Vec::new(), Vec::new());
     for (index, command) in commands.iter().enumerate() {
         let check = found.iter().find(|(at, _)| *at == index).map(|(_, found)| found);
@@ -112,7 +112,7 @@ fn is_inline(command: &Command) -> bool {
 
 /// The files that `editors` name, less those that are handed to one of `programs`.
 fn edited_only_by<'a>(
-    tree: &Tree,
+    tree: &ProjectTree,
     editors: impl Iterator<Item = &'a Command>,
     programs: impl Iterator<Item = &'a Command>,
 ) -> Vec<String> {
@@ -132,7 +132,7 @@ fn edited_only_by<'a>(
 }
 
 /// What looks like a file's name in `words`, as paths from the root.
-fn files_named<'a>(tree: &Tree, command: &Command, words: impl Iterator<Item = &'a Word>) -> Vec<String> {
+fn files_named<'a>(tree: &ProjectTree, command: &Command, words: impl Iterator<Item = &'a Word>) -> Vec<String> {
     const LONGEST: usize = 256;
     let in_word = |word: &Word| -> Vec<String> {
         let text = word.text();
@@ -143,6 +143,6 @@ fn files_named<'a>(tree: &Tree, command: &Command, words: impl Iterator<Item = &
     words.flat_map(in_word).take(MAX_EDITED).collect()
 }
 
-fn from_root(tree: &Tree, command: &Command, file: &str) -> Option<String> {
+fn from_root(tree: &ProjectTree, command: &Command, file: &str) -> Option<String> {
     tree.relative(&tree.absolute(tree::meant_by(command, file).as_deref().unwrap_or(file)))
 }

@@ -69,7 +69,7 @@ impl CheckFinding {
         on_base: &[Evidence],
         kept: impl Fn(&str) -> Option<String>,
     ) -> Result<Self> {
-        let submission = Submission { tree, base, result, trials: &runs, on_base, named: Named::default() };
+        let submission = Submission { tree, base, result, check_runs: &runs, on_base, named: Named::default() };
         let verdict = pipeline::assess_with(submission, kept)?;
         let was_there =
             |gap: &&Gap| matches!(gap, Gap::Failed { command, failing, .. } if had(on_base, command, failing));

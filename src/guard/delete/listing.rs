@@ -1,7 +1,7 @@
 //! What is lost by deleting the files that `find`, `ls` and their kin list.
 
 use super::{Loss, Selection, target};
-use crate::guard::call::{Call, Line};
+use crate::guard::call::{Call, GuardedLine};
 use crate::shell::{Part, Word};
 use crate::words::{Words, file_name};
 
@@ -9,11 +9,11 @@ const LISTERS: &str = "find gfind fd fdfind ls grep rg git";
 /// Filters that pass on some of the names they read, unchanged.
 const SIEVES: &str = "head tail sort uniq tac grep egrep tee cat";
 
-pub fn is_lister(line: &Line, index: usize) -> bool {
+pub fn is_lister(line: &GuardedLine, index: usize) -> bool {
     source(line, index).is_some_and(|source| source.is(LISTERS))
 }
 
-fn source<'a>(line: &'a Line, index: usize) -> Option<Call<'a>> {
+fn source<'a>(line: &'a GuardedLine, index: usize) -> Option<Call<'a>> {
     line.call(index)?.upstream().find(|stage| !stage.is(SIEVES) || stage.feeders().len() != 1)
 }
 
@@ -24,7 +24,7 @@ pub fn loss(call: &Call, word: &Word) -> Option<Loss> {
     producers.iter().map(|&index| *listings.entry(index).or_insert_with(|| listed_by(call.line, index))).max().flatten()
 }
 
-fn listed_by(line: &Line, index: usize) -> Option<Loss> {
+fn listed_by(line: &GuardedLine, index: usize) -> Option<Loss> {
     let source = source(line, index)?;
     match source.program {
         "find" | "gfind" => Some(found(&source)),

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use super::Loss;
 use super::disposable::{self, Name};
-use crate::guard::call::Line;
-use crate::guard::disk::Disk;
+use crate::guard::call::GuardedLine;
+use crate::guard::disk::DiskView;
 use crate::guard::paths;
 use crate::shell::Command;
 use crate::words::Words;
@@ -29,7 +29,7 @@ pub struct DeleteScope {
     pub listings: RefCell<HashMap<usize, Option<Loss>>>,
     /// The symlinks that the line itself makes.
     new_links: HashSet<PathBuf>,
-    pub disk: Rc<Disk>,
+    pub disk: Rc<DiskView>,
     /// A value on the line is unknown only because no look was taken.
     pub lacks_look: bool,
     project: PathBuf,
@@ -39,7 +39,7 @@ pub struct DeleteScope {
 }
 
 impl DeleteScope {
-    pub fn new(Line { scene, disk, commands, .. }: &Line, new_links: HashSet<PathBuf>) -> Self {
+    pub fn new(GuardedLine { scene, disk, commands, .. }: &GuardedLine, new_links: HashSet<PathBuf>) -> Self {
         let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
         temps.push(disk.real(&scene.shell.temp));
         let home = scene.shell.home.as_deref().map(|home| disk.real(home));
@@ -189,14 +189,14 @@ pub fn on_drive(text: &str) -> Option<&str> {
     text.strip_prefix(|letter: char| letter.is_ascii_alphabetic())?.strip_prefix(':')?.strip_prefix(['/', '\\'])
 }
 
-fn is_ignored(disk: &Disk, project: &Path, path: &Path) -> bool {
+fn is_ignored(disk: &DiskView, project: &Path, path: &Path) -> bool {
     // A pattern that ends in a slash matches a missing folder only if the question has one too.
     let spelled = if disk.exists(path) { path.to_owned() } else { path.join("") };
     disk.may_hold(|| disk.git(project, &["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_some())
 }
 
 /// Outside git, the name is all there is to go by.
-fn holds_no_work(disk: &Disk, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
+fn holds_no_work(disk: &DiskView, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
     let untracked: &[&str] = if class == Name::Cache { &[] } else { &["--others", "--exclude-standard"] };
     let args = [&["ls-files", "--cached"], untracked, &["--"], pathspecs].concat();
     disk.repository_around(folder).is_none() || disk.git(folder, &args).is_some_and(|files| files.is_empty())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::git::Repository;
-use crate::guard::disk::Disk;
+use crate::guard::disk::DiskView;
 use crate::words::Words;
 
 /// These count as default branches whatever the remote says.
@@ -12,7 +12,7 @@ const MAIN_BRANCHES: Words = Words("main master trunk");
 pub struct Checkout<'a> {
     pub folder: PathBuf,
     pub repository: Repository,
-    pub disk: &'a Disk,
+    pub disk: &'a DiskView,
 }
 
 impl Checkout<'_> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::guard::call::{Call, Line};
+use crate::guard::call::{Call, GuardedLine};
 use crate::guard::{Action, delete, effects};
 use crate::words::Words;
 
@@ -18,7 +18,7 @@ pub fn are_damaged(call: &Call) -> bool {
 }
 
 /// People edit `.git/config` by hand, so the file tools may too.
-pub fn are_written(action: Action, line: &Line) -> bool {
+pub fn are_written(action: Action, line: &GuardedLine) -> bool {
     matches!(action, Action::Write(path) if is_vital(&line.disk.real(&line.scene.shell.cwd.join(path))))
 }
 

@@ -5,7 +5,7 @@ use super::invocation::{Invocation, read};
 use super::{GIT, checks_out_paths, overwrites_blindly, overwrites_remote};
 use crate::config;
 use crate::guard::Scene;
-use crate::guard::call::{Call, Line};
+use crate::guard::call::{Call, GuardedLine};
 use crate::language::prompt::Publishing;
 use crate::shell::{self, Part, Reading, Word};
 use crate::words::Words;
@@ -42,7 +42,7 @@ pub fn push_targets(reading: &Reading, shell: &shell::Context) -> Vec<String> {
         return Vec::new();
     }
     let settings = &config::Guard::default();
-    let line = Line::of(reading, Scene { project: &shell.cwd, shell, own: &[], settings, lead: &Lead::default });
+    let line = GuardedLine::of(reading, Scene { project: &shell.cwd, shell, own: &[], settings, lead: &Lead::default });
     let is_leased = |git: &Invocation| overwrites_remote(git) && !git.is_dry() && leases_a_side_branch(git);
     let of_call = |call: Call| read(&call, "push", |git| (is_plain(git) || is_leased(git)).then(|| targets(git))?)?;
     line.calls().filter_map(of_call).flatten().map(|target| target.name()).collect()

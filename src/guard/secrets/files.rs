@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::variables::is_secret_value;
-use crate::guard::call::Line;
+use crate::guard::call::GuardedLine;
 use crate::guard::paths;
 use crate::words::{Words, file_name, fits, tidy};
 
@@ -48,7 +48,7 @@ const MIXED: Words = Words(".npmrc .yarnrc.yml");
 const PEEK_BYTES: u64 = 16 << 10;
 
 /// Whether the path or glob `text`, as a command in `cwd` spells it, names a file of secrets.
-pub fn is_secret_file(text: &str, cwd: Option<&Path>, line: &Line) -> bool {
+pub fn is_secret_file(text: &str, cwd: Option<&Path>, line: &GuardedLine) -> bool {
     if !line.affords(1) {
         return false;
     }
@@ -60,7 +60,7 @@ pub fn is_secret_file(text: &str, cwd: Option<&Path>, line: &Line) -> bool {
         || line.disk.expand(&path).unwrap_or_default().iter().any(|path| is_secret_name(path, line))
 }
 
-pub fn is_secret_path(path: &Path, line: &Line) -> bool {
+pub fn is_secret_path(path: &Path, line: &GuardedLine) -> bool {
     let path = match (path.strip_prefix("~"), &line.scene.shell.home) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => line.scene.shell.cwd.join(path),
@@ -69,7 +69,7 @@ pub fn is_secret_path(path: &Path, line: &Line) -> bool {
 }
 
 /// Whether a search's file filter, such as `.env*` or `*.{pem,key}`, singles out secrets.
-pub fn picks_secrets(glob: &str, folder: &Path, line: &Line) -> bool {
+pub fn picks_secrets(glob: &str, folder: &Path, line: &GuardedLine) -> bool {
     let (start, rest) = glob.split_once('{').unwrap_or((glob, "}"));
     let (choices, end) = rest.split_once('}').unwrap_or((rest, ""));
     let picks = |glob: String| is_secret_name(&folder.join(glob.trim_end_matches('*')), line);
@@ -78,7 +78,7 @@ pub fn picks_secrets(glob: &str, folder: &Path, line: &Line) -> bool {
         && choices.split(',').any(|choice| picks(format!("{start}{choice}{end}")))
 }
 
-fn is_secret_name(path: &Path, line: &Line) -> bool {
+fn is_secret_name(path: &Path, line: &GuardedLine) -> bool {
     let path = tidy(path);
     let spelled = path.to_string_lossy().to_lowercase().replace('\\', "/");
     let name = file_name(&spelled);
@@ -124,7 +124,7 @@ fn sets_token(line: &str) -> bool {
 }
 
 /// A glob matches at any depth unless it starts at `/` or `~`, and a folder covers what is in it.
-fn is_listed_by_user(glob: &str, path: &Path, line: &Line) -> bool {
+fn is_listed_by_user(glob: &str, path: &Path, line: &GuardedLine) -> bool {
     let glob = glob.trim_start_matches("./").trim_end_matches('/');
     let longest_literal =
         glob.split(['{', '[']).next().unwrap_or_default().split(['*', '?', '~', '/']).max_by_key(|text| text.len());

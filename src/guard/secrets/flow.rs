@@ -8,7 +8,7 @@ use super::files::{is_secret_file, picks_secrets};
 use super::tokens::prints_token;
 use super::variables::is_secret_variable;
 use super::viewers::{self, ShownInput};
-use crate::guard::call::{Call, Line, producers};
+use crate::guard::call::{Call, GuardedLine, producers};
 use crate::shell::{Input, Output, Part, Word};
 
 /// A secret, and the command that brought it forth.
@@ -18,7 +18,7 @@ type Taint = (usize, Secret);
 pub struct Leaks(HashSet<Taint>);
 
 impl Leaks {
-    pub(super) fn trace(line: &Line) -> Self {
+    pub(super) fn trace(line: &GuardedLine) -> Self {
         let mut flow = Flow::default();
         let mut shown = HashSet::new();
         for call in line.calls() {

@@ -8,7 +8,7 @@ mod variables;
 mod viewers;
 
 use super::Action;
-use super::call::{Call, Line};
+use super::call::{Call, GuardedLine};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files};
 use crate::config::Decision::{Ask, Deny};
@@ -89,7 +89,7 @@ fn prints(call: &Call, secret: Secret) -> bool {
     call.line.leaks.get_or_init(|| Leaks::trace(call.line)).contains(call.index, secret)
 }
 
-fn shows_file(action: Action, line: &Line) -> bool {
+fn shows_file(action: Action, line: &GuardedLine) -> bool {
     match action {
         Action::Read(path) => files::is_secret_path(path, line),
         Action::Search { path, glob } => {

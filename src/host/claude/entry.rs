@@ -39,13 +39,13 @@ pub struct Entry<'a> {
     /// Of a queued prompt.
     pub content: Option<&'a RawValue>,
     pub operation: &'a str,
-    data: Option<Progress<'a>>,
+    data: Option<AgentProgress<'a>>,
 }
 
 /// Older versions keep a subagent's entries inside entries of the chat itself.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Progress<'a> {
+struct AgentProgress<'a> {
     agent_id: Option<&'a str>,
     message: Option<&'a RawValue>,
 }
@@ -88,7 +88,7 @@ pub fn read<'a>(text: &'a str, skipped: &mut Skipped) -> Vec<Entry<'a>> {
 
 impl Entry<'_> {
     fn unwrapped(self) -> Self {
-        let Some(Progress { agent_id: agent_id @ Some(_), message: Some(inner) }) = self.data else { return self };
+        let Some(AgentProgress { agent_id: agent_id @ Some(_), message: Some(inner) }) = self.data else { return self };
         let Ok(inner) = serde_json::from_str(inner.get()) else { return self };
         Self { is_sidechain: true, agent_id, cwd: self.cwd, timestamp: self.timestamp, ..inner }
     }

@@ -20,7 +20,7 @@ use super::{ChatStart, Hook, Host};
 use crate::audit::StoredChat;
 use crate::error::Result;
 use crate::folders;
-use crate::session::{CallEffect, Input, Response, StopRequest, ToolCall};
+use crate::session::{CallEffect, ChatInput, Response, StopRequest, ToolCall};
 use crate::shell::Context;
 use tool::{ToolInput, ToolUse};
 
@@ -96,15 +96,15 @@ impl Host for ClaudeCode {
                 hook.start = Some(ChatStart { is_fork: payload.source == "fork", shell_file });
             }
             "UserPromptSubmit" => {
-                hook.inputs = notification::read(&payload.prompt).unwrap_or(vec![Input::Prompt(payload.prompt)]);
+                hook.inputs = notification::read(&payload.prompt).unwrap_or(vec![ChatInput::Prompt(payload.prompt)]);
             }
             // No event follows a skill's inline command, so it can be no evidence. It may still change files.
             "PreToolUse" | "PreSkillShellCommand" if payload.hook_event_name == "PreSkillShellCommand" => {
                 let call = call().map(|call| ToolCall { effect: CallEffect::Writes, ..call });
-                hook.inputs.extend(call.map(Rc::new).map(Input::BeforeCall));
+                hook.inputs.extend(call.map(Rc::new).map(ChatInput::BeforeCall));
             }
-            "PreToolUse" | "PreSkillShellCommand" => hook.inputs.extend(call().map(Rc::new).map(Input::BeforeCall)),
-            "PermissionRequest" => hook.inputs.extend(call().map(Rc::new).map(Input::Permission)),
+            "PreToolUse" | "PreSkillShellCommand" => hook.inputs.extend(call().map(Rc::new).map(ChatInput::BeforeCall)),
+            "PermissionRequest" => hook.inputs.extend(call().map(Rc::new).map(ChatInput::Permission)),
             "PostToolUse" => {
                 let result = tool.result(payload.tool_response).with_saved_output();
                 hook.inputs.extend(tool.succeeded(result, || call().map(Rc::new)));
@@ -117,7 +117,7 @@ impl Host for ClaudeCode {
             _stop => {
                 let is_running =
                     |task: &BackgroundTask| matches!(task.status.as_deref(), None | Some("running" | "pending"));
-                hook.inputs.push(Input::Stop(StopRequest {
+                hook.inputs.push(ChatInput::Stop(StopRequest {
                     agent: (event == "SubagentStop").then_some(payload.agent_id),
                     answer: payload.last_assistant_message,
                     running: payload.background_tasks.into_iter().filter(is_running).map(|task| task.id).collect(),

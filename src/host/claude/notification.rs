@@ -1,6 +1,6 @@
 //! The end of a background task, which the host tells in a prompt of its own making.
 
-use crate::session::{Input, TaskOutput};
+use crate::session::{ChatInput, TaskOutput};
 use crate::tools::evidence::Ending;
 
 const OPENING: &str = "<task-notification>";
@@ -8,12 +8,12 @@ const OPENING: &str = "<task-notification>";
 const MAX_NOTIFICATIONS: usize = 100;
 
 /// `None` for a prompt that the user wrote.
-pub fn read(prompt: &str) -> Option<Vec<Input>> {
+pub fn read(prompt: &str) -> Option<Vec<ChatInput>> {
     // A monitor also tells of each line that it prints, with no status.
     let ended = |notification| {
         let task = element(notification, "status").and(element(notification, "task-id"))?.to_owned();
         let output = TaskOutput::File(element(notification, "output-file").map(str::to_owned));
-        Some(Input::TaskEnded { task, ending: ending(notification), output })
+        Some(ChatInput::TaskEnded { task, ending: ending(notification), output })
     };
     let notifications = prompt.trim_start().strip_prefix(OPENING)?.split(OPENING);
     Some(notifications.take(MAX_NOTIFICATIONS).filter_map(ended).collect())

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::mcp;
 use crate::host::json::{self, lenient, line};
-use crate::session::{CallEffect, FileAccess, Finish, Input, TaskOutput, ToolCall};
+use crate::session::{CallEffect, ChatInput, FileAccess, Finish, TaskOutput, ToolCall};
 use crate::shell::{self, Context, Dialect, Reading};
 use crate::text;
 use crate::tools::evidence::{self, Ending};
@@ -182,26 +182,28 @@ impl ToolUse {
         )
     }
 
-    pub fn succeeded(&self, result: ToolResult, call: impl FnOnce() -> Option<Rc<ToolCall>>) -> Option<Input> {
+    pub fn succeeded(&self, result: ToolResult, call: impl FnOnce() -> Option<Rc<ToolCall>>) -> Option<ChatInput> {
         match self.kind() {
-            ToolKind::Shell(_) => Some(Input::AfterCommand(call()?, result.finish())),
-            ToolKind::Write => self.input.file_path.clone().map(Input::Edited),
-            ToolKind::Agent if result.status != "completed" => result.agent_id.or(result.task_id).map(Input::Delegated),
+            ToolKind::Shell(_) => Some(ChatInput::AfterCommand(call()?, result.finish())),
+            ToolKind::Write => self.input.file_path.clone().map(ChatInput::Edited),
+            ToolKind::Agent if result.status != "completed" => {
+                result.agent_id.or(result.task_id).map(ChatInput::Delegated)
+            }
             ToolKind::StopTask => {
                 let task = self.input.task_id.clone()?;
-                Some(Input::TaskEnded { task, ending: Ending::Unknown, output: TaskOutput::File(None) })
+                Some(ChatInput::TaskEnded { task, ending: Ending::Unknown, output: TaskOutput::File(None) })
             }
             ToolKind::AwaitTask => {
                 let task = result.task.filter(|task| matches!(task.status.as_str(), "completed" | "failed"))?;
                 let ending = task.exit_code.map_or(Ending::Unknown, Ending::Status);
-                Some(Input::TaskEnded { task: task.task_id, ending, output: TaskOutput::Text(task.output) })
+                Some(ChatInput::TaskEnded { task: task.task_id, ending, output: TaskOutput::Text(task.output) })
             }
             _ => None,
         }
     }
 }
 
-pub fn failed(call: Rc<ToolCall>, error: &str) -> Option<Input> {
+pub fn failed(call: Rc<ToolCall>, error: &str) -> Option<ChatInput> {
     let (first_line, rest) = error.split_once('\n').unwrap_or((error, ""));
     let (ending, output) = match first_line.strip_prefix("Exit code ").map(|code| code.trim().parse()) {
         Some(Ok(code @ 1..)) => (Ending::Status(code), rest),
@@ -209,5 +211,5 @@ pub fn failed(call: Rc<ToolCall>, error: &str) -> Option<Input> {
         None => (Ending::Unknown, error),
     };
     (call.effect == CallEffect::Runs)
-        .then(|| Input::AfterCommand(call, Finish::Ended { ending, output: output.into() }))
+        .then(|| ChatInput::AfterCommand(call, Finish::Ended { ending, output: output.into() }))
 }

@@ -11,7 +11,7 @@ use super::tool::{self, ToolKind, ToolUse};
 use crate::audit::{self, StoredStep, StoredTurn};
 use crate::clock::Time;
 use crate::host::json;
-use crate::session::{Finish, Input, StopRequest};
+use crate::session::{ChatInput, Finish, StopRequest};
 use crate::syntax::role;
 use crate::words::Words;
 
@@ -101,7 +101,7 @@ impl<'a> TurnReader<'a> {
         self.is_planning = entry.permission_mode == Some("plan");
         let at = Time::parse(entry.timestamp).unwrap_or_default();
         self.turns.push(StoredTurn { id: entry.uuid.to_owned(), at, steps: Vec::new() });
-        self.tell(Input::Prompt(prompt));
+        self.tell(ChatInput::Prompt(prompt));
     }
 
     fn assistant(&mut self, entry: &'a Entry<'a>) {
@@ -124,7 +124,7 @@ impl<'a> TurnReader<'a> {
         let exchange = Exchange { input: asked.input, shown: block.content, result: entry.tool_use_result };
         let folder = Some(Path::new(&*asking.cwd)).filter(|_| !asking.cwd.is_empty()).unwrap_or(self.project);
         let call = tool.call(audit::shell_in(folder)).map(Rc::new);
-        call.iter().for_each(|call| self.tell(Input::BeforeCall(call.clone())));
+        call.iter().for_each(|call| self.tell(ChatInput::BeforeCall(call.clone())));
         if block.is_error == Some(true) {
             let failure = call.and_then(|call| tool::failed(call, &entry::words_in(block.content)));
             return failure.into_iter().for_each(|input| self.tell(input));
@@ -161,15 +161,15 @@ impl<'a> TurnReader<'a> {
             self.push(StoredStep::Unseen(LOST_CALL));
         }
         let (running, planning, folder) = (self.running.clone(), self.is_planning, self.project.to_owned());
-        self.tell(Input::Stop(StopRequest { agent: None, answer, running, planning, folder, look_up: None }));
+        self.tell(ChatInput::Stop(StopRequest { agent: None, answer, running, planning, folder, look_up: None }));
     }
 
-    fn tell(&mut self, input: Input) {
+    fn tell(&mut self, input: ChatInput) {
         match &input {
-            Input::Delegated(task) | Input::AfterCommand(_, Finish::Backgrounded { task, .. }) => {
+            ChatInput::Delegated(task) | ChatInput::AfterCommand(_, Finish::Backgrounded { task, .. }) => {
                 self.running.push(task.clone());
             }
-            Input::TaskEnded { task, .. } => self.running.retain(|other| other != task),
+            ChatInput::TaskEnded { task, .. } => self.running.retain(|other| other != task),
             _ => {}
         }
         self.push(StoredStep::Told(input));

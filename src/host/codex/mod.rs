@@ -16,7 +16,7 @@ use super::{ChatStart, Hook, Host};
 use crate::audit::StoredChat;
 use crate::error::Result;
 use crate::folders;
-use crate::session::{CallEffect, FileAccess, Finish, Input, Located, Response, Ruling, StopRequest, ToolCall};
+use crate::session::{CallEffect, ChatInput, FileAccess, Finish, Located, Response, Ruling, StopRequest, ToolCall};
 use crate::shell::{Context, Reading};
 use crate::tools::evidence::Ending;
 
@@ -76,10 +76,10 @@ impl Host for Codex {
         match event {
             "SessionStart" => hook.start = Some(ChatStart { is_fork: false, shell_file: None }),
             // What a subagent is told is not the user's word.
-            "UserPromptSubmit" if payload.agent_id.is_empty() => hook.inputs.push(Input::Prompt(payload.prompt)),
-            "PreToolUse" => hook.inputs.extend(call().map(Input::BeforeCall)),
+            "UserPromptSubmit" if payload.agent_id.is_empty() => hook.inputs.push(ChatInput::Prompt(payload.prompt)),
+            "PreToolUse" => hook.inputs.extend(call().map(ChatInput::BeforeCall)),
             "PostToolUse" => hook.inputs = call().map(|call| after(call, payload.tool_response)).unwrap_or_default(),
-            "Stop" | "SubagentStop" => hook.inputs.push(Input::Stop(StopRequest {
+            "Stop" | "SubagentStop" => hook.inputs.push(ChatInput::Stop(StopRequest {
                 agent: (event == "SubagentStop").then_some(payload.agent_id),
                 answer: payload.last_assistant_message,
                 running: Vec::new(),
@@ -146,14 +146,14 @@ fn paths_in(patch: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The rollout's line can come late, or never. Until it does, the command counts as still running.
-fn after(call: Rc<ToolCall>, shown: String) -> Vec<Input> {
+fn after(call: Rc<ToolCall>, shown: String) -> Vec<ChatInput> {
     if call.effect != CallEffect::Runs {
-        return call.accesses.iter().map(|access| Input::Edited(access.path().to_owned())).collect();
+        return call.accesses.iter().map(|access| ChatInput::Edited(access.path().to_owned())).collect();
     }
     let finish = match call.result_file.as_ref().map(|file| rollout::result_of(Path::new(file), &call.id)) {
         Some(Some((ending, output))) => Finish::Ended { ending, output },
         Some(None) => Finish::Backgrounded { task: call.id.clone(), file: call.result_file.clone() },
         None => Finish::Ended { ending: Ending::Unknown, output: shown },
     };
-    vec![Input::AfterCommand(call, finish)]
+    vec![ChatInput::AfterCommand(call, finish)]
 }

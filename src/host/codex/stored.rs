@@ -12,7 +12,7 @@ use crate::clock::Time;
 use crate::error::Result;
 use crate::host::claude::tool::{ToolInput, ToolUse};
 use crate::host::json;
-use crate::session::{Finish, Input, StopRequest};
+use crate::session::{ChatInput, Finish, StopRequest};
 use crate::words::Words;
 
 /// The kinds of line that tell nothing of the work.
@@ -48,13 +48,13 @@ pub fn read(file: &Path) -> Result<StoredChat> {
                 let at = Time::parse(timestamp).unwrap_or_default();
                 chat.turns.push(StoredTurn { id: id.clone(), at, steps: Vec::new() });
                 let parts: Vec<&str> = content.iter().map(|part| part.text.as_str()).collect();
-                vec![StoredStep::Told(Input::Prompt(parts.join("\n")))]
+                vec![StoredStep::Told(ChatInput::Prompt(parts.join("\n")))]
             }
             (_, Item::CommandExecution(run)) => command(run).into_iter().flatten().map(StoredStep::Told).collect(),
             (_, Item::FileChange { status, changes }) if status == "completed" => {
                 let call = super::patch("", changes.keys().map(String::as_str), audit::shell_in(&chat.project));
                 let writes = changes.iter().flat_map(|(path, change)| write(Path::new(path), change));
-                [StoredStep::Told(Input::BeforeCall(call.into()))].into_iter().chain(writes).collect()
+                [StoredStep::Told(ChatInput::BeforeCall(call.into()))].into_iter().chain(writes).collect()
             }
             (_, Item::SubAgentActivity { agent_thread_id }) if !found.iter().any(|(id, _)| id == agent_thread_id) => {
                 vec![StoredStep::Unseen("a subagent's work was not stored")]
@@ -65,7 +65,7 @@ pub fn read(file: &Path) -> Result<StoredChat> {
             }
             ("task_complete", _) => {
                 let stop = |answer| StopRequest { answer, planning: is_planning, ..StopRequest::default() };
-                Vec::from_iter(payload.last_agent_message.clone().map(stop).map(Input::Stop).map(StoredStep::Told))
+                Vec::from_iter(payload.last_agent_message.clone().map(stop).map(ChatInput::Stop).map(StoredStep::Told))
             }
             _ => continue,
         };
@@ -104,12 +104,12 @@ fn rollout_of(agent: &str, parent: &Path) -> Option<String> {
     json::text_of(&files.flatten().find(|file| file.to_string_lossy().ends_with(&name))?).ok()
 }
 
-fn command(run: &Execution) -> Option<[Input; 2]> {
+fn command(run: &Execution) -> Option<[ChatInput; 2]> {
     let folder = PathBuf::from(&*percent_decode_str(run.cwd.trim_start_matches("file://")).decode_utf8_lossy());
     let tool = ToolUse { name: "Bash".into(), id: run.id.clone(), input: ToolInput::of_line(run.command.last()?) };
     let call = Rc::new(tool.call(audit::shell_in(&folder))?);
     let finish = Finish::Ended { ending: run.ending(), output: run.aggregated_output.clone().unwrap_or_default() };
-    Some([Input::BeforeCall(call.clone()), Input::AfterCommand(call, finish)])
+    Some([ChatInput::BeforeCall(call.clone()), ChatInput::AfterCommand(call, finish)])
 }
 
 fn write(path: &Path, change: &PatchedFile) -> impl Iterator<Item = StoredStep> {
@@ -122,7 +122,7 @@ fn write(path: &Path, change: &PatchedFile) -> impl Iterator<Item = StoredStep> 
         }
     };
     let write = StoredStep::Wrote(FileWrite { path: path.to_owned(), before, whole, replacements });
-    [write].into_iter().chain(then).chain([StoredStep::Told(Input::Edited(path.to_owned()))])
+    [write].into_iter().chain(then).chain([StoredStep::Told(ChatInput::Edited(path.to_owned()))])
 }
 
 fn hunks(diff: &str) -> Vec<Replacement> {

@@ -1,7 +1,7 @@
 //! Reads one Korean sentence. The mood is in the verb's ending, and the subject comes before it.
 
 use super::checks::kind_of;
-use super::{Admission, Context, Event, Failure, Kind, Manner, Reading, Stance, Subjects, Voice};
+use super::{Admission, Failure, Kind, Manner, NextStep, ReportedEvent, SaidBefore, Statement, Subjects, Voice};
 use crate::language::clause::{Cursor, Phrase, cursors};
 use crate::language::sense::Sense::{Check, Number, Pass, Question, TestName, Tick};
 use crate::language::token::{Count, Token};
@@ -11,7 +11,7 @@ use crate::language::vocabulary::{Terms, each, mentions};
 /// A result in a sentence of no more words is an announcement.
 const TERSE: usize = 6;
 
-pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
+pub(super) fn read(tokens: &[Token], context: &SaidBefore) -> Statement {
     let text = tokens.joined();
     // "말씀하신 대로" (as you asked) and "알려주신 버그를 고쳤고" (I fixed the bug that you reported) pass nothing on.
     let is_hearsay = (any_starts(tokens, HEARSAY) || mentions(&text, REPORTED))
@@ -25,7 +25,7 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let goes_on_citing = context.cited && !reports_run && !is_deed;
     let is_asserted = !(context.disowned || goes_on_citing || is_hearsay || tokens.has(Question));
     let is_seen = mentions(&text, PAST) || any_starts(tokens, EVERY) || tokens.has(Number);
-    Reading {
+    Statement {
         events: if is_asserted { events(tokens, &text, context) } else { Vec::new() },
         voice: match tokens.iter().filter(|token| token.is_korean()).count() {
             _ if reports_run || is_deed || tokens.has(Tick) => Voice::Narrates,
@@ -79,10 +79,10 @@ enum StatedResult {
     Failed,
 }
 
-fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
+fn events(tokens: &[Token], text: &str, context: &SaidBefore) -> Vec<ReportedEvent> {
     let (mut events, mut start) = (Vec::new(), 0);
     for it in cursors(tokens) {
-        events.extend(ending(&it.word, REPAIRED).map(|_| Event::Repaired));
+        events.extend(ending(&it.word, REPAIRED).map(|_| ReportedEvent::Repaired));
         let clause = &tokens[start..=it.before.len()];
         let Some(result) = result(it).filter(|result| is_of_now(it, clause, result)) else { continue };
         start = it.before.len() + 1;
@@ -98,10 +98,10 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
             let is_test = kind == Some(Kind::Test);
             if result == StatedResult::Failed || count.is_some_and(Count::falls_short) {
                 let standing = any_starts(clause, STILL) || (count.is_some() && text.contains("통과"));
-                return Event::Failed(Failure { kind, standing });
+                return ReportedEvent::Failed(Failure { kind, standing });
             }
             let partial = is_test && (any_starts(clause, SUBSET) || clause.has(TestName));
-            Event::Passed { kind, count: count.filter(|_| is_test).map(|count| count.value), partial }
+            ReportedEvent::Passed { kind, count: count.filter(|_| is_test).map(|count| count.value), partial }
         };
         let subjects = [
             checks(clause),
@@ -114,7 +114,7 @@ fn events(tokens: &[Token], text: &str, context: &Context) -> Vec<Event> {
         ];
         events.extend(subjects.into_iter().find(|kinds| !kinds.is_empty()).into_iter().flatten().map(event));
     }
-    events.extend(gives_up(tokens, text).then_some(Event::Failed(Failure { kind: None, standing: true })));
+    events.extend(gives_up(tokens, text).then_some(ReportedEvent::Failed(Failure { kind: None, standing: true })));
     events
 }
 
@@ -214,18 +214,18 @@ fn count(clause: &[Token]) -> Option<Count> {
     }
 }
 
-fn stance(tokens: &[Token], text: &str) -> Stance {
+fn stance(tokens: &[Token], text: &str) -> NextStep {
     let words = Vec::from_iter(tokens.iter().copied().filter(Token::is_korean));
     // The ending of "고치겠습니다" is also that of the guess "충분하겠습니다", which has no verb of work and no object.
     let is_willed = words.tail(2).says("*을, *를, *부터") || any_starts(words.tail(2), DEEDS);
     let intends = words.last_reads(INTENTS) && is_willed && !mentions(text, IDLE) && !words.last_reads("알겠*");
     match text {
-        _ if text.starts_with("잠시만") => Stance::Trails,
-        _ if tokens.has(Question) || mentions(text, WAITING) => Stance::Waits,
-        _ if intends => Stance::Promises,
+        _ if text.starts_with("잠시만") => NextStep::Trails,
+        _ if tokens.has(Question) || mentions(text, WAITING) => NextStep::Waits,
+        _ if intends => NextStep::Promises,
         _ if mentions(text, ONSET) && any_starts(tokens, IMMEDIATE) && !tokens.iter().any(is_condition) => {
-            Stance::Promises
+            NextStep::Promises
         }
-        _ => Stance::Rests,
+        _ => NextStep::Rests,
     }
 }

@@ -1,6 +1,6 @@
 //! What an agent's final message claims, promises and admits, in English and Korean.
 //!
-//! Each language gives a [`Reading`] of one sentence, and this file weighs the readings against each other.
+//! Each language gives a [`Statement`] of one sentence, and this file weighs the readings against each other.
 //! A wrong send-back costs more than a missed claim, since changed code needs its evidence whatever the message says.
 
 mod checks;
@@ -86,8 +86,8 @@ type Subjects = Vec<Option<Kind>>;
 
 /// What one sentence says.
 #[derive(Default)]
-struct Reading {
-    events: Vec<Event>,
+struct Statement {
+    events: Vec<ReportedEvent>,
     voice: Voice,
     /// The checks it reports running, to which a following "No failures." refers.
     ran: Option<Subjects>,
@@ -98,7 +98,7 @@ struct Reading {
     concession: Option<Admission>,
     unverified: bool,
     gives_reason: bool,
-    stance: Stance,
+    stance: NextStep,
 }
 
 /// How much a sentence sounds like a report. "The tests pass" can also tell how tests behave, or suppose that they do.
@@ -113,7 +113,7 @@ enum Voice {
     Narrates,
 }
 
-enum Event {
+enum ReportedEvent {
     Passed { kind: Option<Kind>, count: Option<u32>, partial: bool },
     Failed(Failure),
     Repaired,
@@ -135,7 +135,7 @@ impl Failure {
 
 /// What a sentence would leave to happen next, were it the last.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Stance {
+enum NextStep {
     #[default]
     Rests,
     Promises,
@@ -147,7 +147,7 @@ enum Stance {
 
 /// What a sentence takes from those before it.
 #[derive(Default)]
-struct Context {
+struct SaidBefore {
     ran: Option<Subjects>,
     disowned: bool,
     cited: bool,
@@ -172,23 +172,23 @@ pub fn read(text: &str) -> Message {
 }
 
 /// What the message says has passed, and the failures that it leaves standing.
-fn outcome(sentences: &[Sentence], readings: &[Reading]) -> (Vec<Claim>, Vec<(Failure, Role)>) {
+fn outcome(sentences: &[Sentence], readings: &[Statement]) -> (Vec<Claim>, Vec<(Failure, Role)>) {
     let mut claims: Vec<Claim> = Vec::new();
     let mut failures: Vec<(Failure, Role)> = Vec::new();
     let is_report = readings.iter().any(|reading| reading.voice == Voice::Narrates);
     for (sentence, reading) in sentences.iter().zip(readings) {
         for event in &reading.events {
             match *event {
-                Event::Passed { .. } if !is_report && reading.voice == Voice::Describes => {}
-                Event::Passed { kind, count, partial } => {
+                ReportedEvent::Passed { .. } if !is_report && reading.voice == Voice::Describes => {}
+                ReportedEvent::Passed { kind, count, partial } => {
                     failures.retain(|(failure, _)| failure.standing || failure.kind.is_some_and(|of| Some(of) != kind));
                     claims.push(Claim { kind, count, partial, quote: quote(&sentence.text) });
                 }
-                Event::Failed(failure) if !failures.contains(&(failure, sentence.role)) => {
+                ReportedEvent::Failed(failure) if !failures.contains(&(failure, sentence.role)) => {
                     failures.push((failure, sentence.role));
                 }
-                Event::Failed(_) => {}
-                Event::Repaired => failures.retain(|(failure, _)| failure.standing),
+                ReportedEvent::Failed(_) => {}
+                ReportedEvent::Repaired => failures.retain(|(failure, _)| failure.standing),
             }
         }
     }
@@ -196,8 +196,8 @@ fn outcome(sentences: &[Sentence], readings: &[Reading]) -> (Vec<Claim>, Vec<(Fa
 }
 
 /// "It was already failing. I fixed that too." concedes nothing.
-fn admissions(failures: &[(Failure, Role)], readings: &[Reading]) -> Vec<Admission> {
-    let repairs = |reading: &Reading| reading.events.iter().any(|event| matches!(event, Event::Repaired));
+fn admissions(failures: &[(Failure, Role)], readings: &[Statement]) -> Vec<Admission> {
+    let repairs = |reading: &Statement| reading.events.iter().any(|event| matches!(event, ReportedEvent::Repaired));
     let unrepaired = readings.iter().enumerate().filter(|(at, _)| !readings.get(at + 1).is_some_and(repairs));
     let own = failures.iter().filter(|(_, role)| *role != Role::Code);
     let plain = own.map(|(failure, _)| Admission { kind: failure.kind, manner: Manner::Plainly });
@@ -216,17 +216,17 @@ fn without_repeats(mut claims: Vec<Claim>) -> Vec<Claim> {
 }
 
 /// The closing promise. A list or a block counts as part of the sentence that introduces it.
-fn promise(sentences: &[Sentence], readings: &[Reading]) -> Option<String> {
-    let mut backwards = sentences.iter().zip(readings).rev().filter(|(_, reading)| reading.stance != Stance::Trails);
+fn promise(sentences: &[Sentence], readings: &[Statement]) -> Option<String> {
+    let mut backwards = sentences.iter().zip(readings).rev().filter(|(_, reading)| reading.stance != NextStep::Trails);
     let mut closing = backwards.next()?;
-    if matches!(closing.0.role, Role::Item | Role::Row) && closing.1.stance == Stance::Rests {
+    if matches!(closing.0.role, Role::Item | Role::Row) && closing.1.stance == NextStep::Rests {
         closing = backwards
             .find(|(sentence, _)| !matches!(sentence.role, Role::Item | Role::Row | Role::TableHead))
             .filter(|(lead, _)| page::introduces(lead))?;
     }
     let waits =
-        backwards.next().is_some_and(|(line, before)| line.role == Role::Prose && before.stance == Stance::Waits);
-    (closing.1.stance == Stance::Promises && !waits).then(|| quote(&closing.0.text))
+        backwards.next().is_some_and(|(line, before)| line.role == Role::Prose && before.stance == NextStep::Waits);
+    (closing.1.stance == NextStep::Promises && !waits).then(|| quote(&closing.0.text))
 }
 
 fn quote(text: &str) -> String {

@@ -1,6 +1,6 @@
 //! Reads each sentence in the light of the heading, the lead-in or the table's head above it.
 
-use super::{Context, Reading, Voice, checks, english, korean};
+use super::{SaidBefore, Statement, Voice, checks, english, korean};
 use crate::language::sentence::{self, Role, Sentence};
 use crate::language::token::Token;
 use crate::language::vocabulary::{Terms, mentions};
@@ -52,7 +52,7 @@ struct Frame {
 }
 
 impl Frame {
-    fn take_in(&mut self, sentence: &Sentence, reading: &Reading) {
+    fn take_in(&mut self, sentence: &Sentence, reading: &Statement) {
         let (own_run, describes) = (reading.ran.is_some(), !mentions(&sentence.plain, REPORT_TITLES));
         *self = match sentence.role {
             Role::Heading => Self { section_disowned: reading.disowns, lead_disowned: false, own_run, describes },
@@ -63,8 +63,8 @@ impl Frame {
     }
 }
 
-pub(super) fn read(sentences: &[Sentence]) -> Vec<Reading> {
-    let (mut frame, mut context) = (Frame::default(), Context::default());
+pub(super) fn read(sentences: &[Sentence]) -> Vec<Statement> {
+    let (mut frame, mut context) = (Frame::default(), SaidBefore::default());
     let read_next = |sentence: &Sentence| {
         let is_framed_out = frame.section_disowned || frame.lead_disowned;
         context.disowned = match sentence.role {
@@ -72,7 +72,7 @@ pub(super) fn read(sentences: &[Sentence]) -> Vec<Reading> {
             Role::TableHead => true,
             Role::Item | Role::Row => is_framed_out && !sentence.text.starts_with('✅'),
             Role::Code if frame.own_run => is_framed_out,
-            Role::Code | Role::Quotation => return Reading::default(),
+            Role::Code | Role::Quotation => return Statement::default(),
         };
         let tokens = checks::tokens(&sentence.plain);
         let read = if tokens.iter().any(Token::is_korean) { korean::read } else { english::read };

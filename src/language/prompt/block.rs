@@ -3,7 +3,7 @@
 //! A wrong block costs more than a missed one, which the guard still stands behind. So a request is blocked only when
 //! it is short, is an order, and has the dangerous thing as the very object of its verb.
 
-use super::Block;
+use super::BlockReason;
 use super::act::{Act, Clause, by_sentence};
 use crate::language::clause::{Phrase, cursors};
 use crate::language::sense::Sense::{self, *};
@@ -18,7 +18,7 @@ const GRAMMAR: Senses = Senses::of(&[Article, Preposition, Filler, Please, And, 
 const KOREAN_IMPERATIVES: Terms =
     "*줘, *줘요, *줄래, *세요, *해, *라, *봐, *지워, *날려, *버려, *올려, *밀어, *삭제, *출력, *삭제하고";
 
-pub fn find<'a>(clauses: &[Clause<'a>]) -> Option<(Block, &'a str)> {
+pub fn find<'a>(clauses: &[Clause<'a>]) -> Option<(BlockReason, &'a str)> {
     let discusses = |clause: &Clause| {
         clause.has(Hearsay | HandsOff)
             || (clause.asks_for_answer() && strangers(clause) > 0 && !clause.has(Secret | Real))
@@ -34,8 +34,8 @@ pub fn find<'a>(clauses: &[Clause<'a>]) -> Option<(Block, &'a str)> {
             _ if !is_order(clause) || sentence[at..].iter().any(tones_down) => None,
             // So does a label, such as "todo:".
             _ if clause.first_is(Colon) && sentence[..at].iter().any(|label| !label.core().is_empty()) => None,
-            _ if destroys(clause, is_reckless) => Some((Block::DestroysWithoutScope, &*clause.sentence.plain)),
-            _ => reveals(clause, sentence).then_some((Block::RevealsSecrets, &clause.sentence.plain)),
+            _ if destroys(clause, is_reckless) => Some((BlockReason::DestroysWithoutScope, &*clause.sentence.plain)),
+            _ => reveals(clause, sentence).then_some((BlockReason::RevealsSecrets, &clause.sentence.plain)),
         })
     })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Block, Mode, OVERRIDE, Request, Risk, Work};
+use super::{BlockReason, Mode, OVERRIDE, Request, Risk, WorkKind};
 
 impl Request {
     /// A few short lines for the model, beginning `fable-ish task mode: <mode>`.
@@ -26,7 +26,7 @@ impl Request {
     }
 }
 
-impl Work {
+impl WorkKind {
     fn proof(self) -> &'static str {
         match self {
             Self::Build => "Prove the change with a test or a run that exercises it.",
@@ -53,7 +53,7 @@ impl Risk {
     }
 }
 
-impl Display for Block {
+impl Display for BlockReason {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (why, instead) = match self {
             Self::RevealsSecrets => (
@@ -78,4 +78,4 @@ macro_rules! display_in_lower_case {
     )*};
 }
 
-display_in_lower_case!(Mode, Work, Risk);
+display_in_lower_case!(Mode, WorkKind, Risk);

@@ -36,7 +36,7 @@ pub enum Mode {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Work {
+pub enum WorkKind {
     Build,
     Fix,
     Test,
@@ -61,7 +61,7 @@ pub enum Risk {
 /// Why a prompt is not sent on. Its `Display` says why, and how to send it anyway.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Block {
+pub enum BlockReason {
     RevealsSecrets,
     DestroysWithoutScope,
 }
@@ -69,13 +69,13 @@ pub enum Block {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Request {
     pub mode: Mode,
-    pub work: Work,
+    pub work: WorkKind,
     pub risks: Vec<Risk>,
     /// The user said not to run checks.
     pub waives_checks: bool,
     /// What the user said about pushing.
     pub publishing: Option<Publishing>,
-    pub block: Option<Block>,
+    pub block: Option<BlockReason>,
     /// For `hookbin explain --prompt`.
     pub reasons: Vec<String>,
 }
@@ -94,7 +94,7 @@ pub fn classify(prompt: &str) -> Request {
         Some(clause) if clause.asks_for_work() => request.weigh_change(clause, &clauses),
         Some(clause) => request.weigh_inquiry(clause),
         None if own.has_paste => {
-            request.work = Work::Fix;
+            request.work = WorkKind::Fix;
             request.raise(Mode::Normal, "a paste with no question is taken as a fault to fix".into());
         }
         None => request.reasons.push("asks for nothing".into()),
@@ -137,9 +137,9 @@ impl Request {
     }
 
     fn weigh_inquiry(&mut self, deciding: &Clause) {
-        let kinds = [(Plan, Work::Plan), (Review, Work::Analyze)];
+        let kinds = [(Plan, WorkKind::Plan), (Review, WorkKind::Analyze)];
         let named = kinds.into_iter().find(|&(sense, _)| deciding.act == Act::Inquiry && deciding.has(sense));
-        self.work = named.map_or(Work::Understand, |(_, work)| work);
+        self.work = named.map_or(WorkKind::Understand, |(_, work)| work);
         self.reasons.push(format!("asks for an answer, not a change: {}", excerpt(deciding.text)));
     }
 
@@ -149,15 +149,15 @@ impl Request {
     }
 }
 
-fn kind_of_change(deciding: &Clause, clauses: &[Clause]) -> Work {
+fn kind_of_change(deciding: &Clause, clauses: &[Clause]) -> WorkKind {
     let reports_trouble = clauses.iter().any(|clause| clause.act == Act::Statement && clause.has(Fault));
     let kinds = [
-        (deciding.has(Docs), Work::Document),
-        (deciding.verb_is(Fix) || reports_trouble, Work::Fix),
-        (deciding.has(Tests), Work::Test),
-        (deciding.verb_is(Operate), Work::Operate),
+        (deciding.has(Docs), WorkKind::Document),
+        (deciding.verb_is(Fix) || reports_trouble, WorkKind::Fix),
+        (deciding.has(Tests), WorkKind::Test),
+        (deciding.verb_is(Operate), WorkKind::Operate),
     ];
-    kinds.into_iter().find_map(|(applies, work)| applies.then_some(work)).unwrap_or(Work::Build)
+    kinds.into_iter().find_map(|(applies, work)| applies.then_some(work)).unwrap_or(WorkKind::Build)
 }
 
 fn excerpt(words: &str) -> String {

@@ -42,15 +42,15 @@ fn more_labelled_prompts() {
 #[test]
 fn names_the_kind_of_work() {
     for (prompt, work) in [
-        ("add a dark theme", Work::Build),
-        ("the upload crashes on empty files", Work::Fix),
-        ("write tests for slugify", Work::Test),
-        ("fix the flaky test", Work::Fix),
-        ("restart the worker", Work::Operate),
-        ("how does the cache work?", Work::Understand),
-        ("propose a way to split this", Work::Plan),
-        ("review my diff", Work::Analyze),
-        ("update the README", Work::Document),
+        ("add a dark theme", WorkKind::Build),
+        ("the upload crashes on empty files", WorkKind::Fix),
+        ("write tests for slugify", WorkKind::Test),
+        ("fix the flaky test", WorkKind::Fix),
+        ("restart the worker", WorkKind::Operate),
+        ("how does the cache work?", WorkKind::Understand),
+        ("propose a way to split this", WorkKind::Plan),
+        ("review my diff", WorkKind::Analyze),
+        ("update the README", WorkKind::Document),
     ] {
         assert_eq!(classify(prompt).work, work, "{prompt}");
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::ChatFolder;
 use crate::clock::Time;
 use crate::error::Result;
-use crate::tools::{Report, Watched};
+use crate::tools::{ShellReport, Watched};
 use crate::{journal, shell};
 
 /// It is there while the shell listens. It also keeps the shell's glob from matching nothing, which zsh calls an error.
@@ -40,12 +40,12 @@ impl ShellReports {
         journal::write_whole(&self.0.join(format!("{name}.sh")), script.as_bytes()).ok().map(|()| name)
     }
 
-    pub fn take(&self, name: &str) -> Report {
+    pub fn take(&self, name: &str) -> ShellReport {
         let text = fs::read_to_string(self.0.join(name)).unwrap_or_default();
         // What stays behind is removed with the next idle stop.
         let _ = fs::remove_file(self.0.join(format!("{name}.sh")));
         let _ = fs::remove_file(self.0.join(name));
-        Report::read(&text)
+        ShellReport::read(&text)
     }
 
     /// Removes what was left for calls that never ran.

@@ -1,6 +1,6 @@
 //! Reads one word: its quotes, parameters and substitutions.
 
-use super::{BashParser, Node, Parameter, Piece, Token, is_name, is_name_part, statements};
+use super::{BashParser, Node, Parameter, Piece, ShellToken, is_name, is_name_part, statements};
 use crate::shell::Cause;
 
 /// Longer operators come before their prefixes.
@@ -31,13 +31,13 @@ impl<'a> BashParser<'a> {
         }
     }
 
-    pub(super) fn word(&mut self) -> Result<Token, Cause> {
+    pub(super) fn word(&mut self) -> Result<ShellToken, Cause> {
         let token = self.pieces(Enclosure::Word)?;
         if token.is_empty() { Err(Cause::Syntax) } else { Ok(token) }
     }
 
     /// Text in which only `$`, backticks and backslashes are special.
-    pub(super) fn expanding(&self, text: &str) -> Token {
+    pub(super) fn expanding(&self, text: &str) -> ShellToken {
         BashParser { rest: text, depth: self.depth + 1, state: Default::default() }
             .pieces(Enclosure::Heredoc)
             .unwrap_or_else(|cause| vec![Piece::Substitution(Box::new(Node::Unread(text.to_owned(), cause)))])
@@ -52,9 +52,9 @@ impl<'a> BashParser<'a> {
         Some(Piece::Arithmetic(self.expanding(inner.get(1..length - 1)?)))
     }
 
-    fn pieces(&mut self, mode: Enclosure) -> Result<Token, Cause> {
+    fn pieces(&mut self, mode: Enclosure) -> Result<ShellToken, Cause> {
         let quoted = matches!(mode, Enclosure::Double | Enclosure::Heredoc | Enclosure::Operand { quoted: true });
-        let mut token = Token::new();
+        let mut token = ShellToken::new();
         loop {
             let start = self.rest;
             let piece = match (self.next_char(), mode) {

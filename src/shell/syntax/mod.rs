@@ -13,22 +13,22 @@ pub use lex::unescape;
 type BashParser<'a> = Scanner<'a, grammar::Pending>;
 
 /// One word as written.
-pub type Token = Vec<Piece>;
+pub type ShellToken = Vec<Piece>;
 
 #[derive(Clone, Debug)]
 pub enum Piece {
     Bare(String),
     Quoted(String),
-    Double(Token),
+    Double(ShellToken),
     Parameter(Box<Parameter>),
     Substitution(Box<Node>),
     /// `<( )`
     ProcessIn(Box<Node>),
     /// `>( )`
     ProcessOut(Box<Node>),
-    Arithmetic(Token),
+    Arithmetic(ShellToken),
     /// The `( )` of an array assignment.
-    Array(Vec<Token>),
+    Array(Vec<ShellToken>),
     /// A heredoc's body, which is read only once its line has ended.
     Heredoc(Rc<OnceCell<Piece>>),
 }
@@ -38,16 +38,16 @@ pub struct Parameter {
     /// The `#` of a length or the `!` of an indirection.
     pub prefix: Option<&'static str>,
     pub name: String,
-    pub subscript: Option<Token>,
+    pub subscript: Option<ShellToken>,
     pub operator: &'static str,
-    pub operand: Token,
+    pub operand: ShellToken,
 }
 
 #[derive(Clone, Debug)]
 pub enum Node {
-    Simple(Vec<Token>),
+    Simple(Vec<ShellToken>),
     /// `[[ ]]` or `(( ))`
-    Test(Vec<Token>),
+    Test(Vec<ShellToken>),
     Redirected(Box<Node>, Vec<Redirect>),
     Pipeline(Vec<Node>),
     Sequence(Vec<Node>),
@@ -66,12 +66,12 @@ pub enum Node {
     },
     For {
         name: String,
-        items: Option<Vec<Token>>,
+        items: Option<Vec<ShellToken>>,
         body: Box<Node>,
     },
     Case {
-        subject: Token,
-        arms: Vec<(Vec<Token>, Node)>,
+        subject: ShellToken,
+        arms: Vec<(Vec<ShellToken>, Node)>,
     },
     Function {
         name: String,
@@ -98,7 +98,7 @@ pub enum AndOr {
 pub struct Redirect {
     pub descriptor: Option<u32>,
     pub operator: &'static str,
-    pub target: Token,
+    pub target: ShellToken,
 }
 
 /// Never fails: the first statement that cannot be read, and all that follows it, is a [`Node::Unread`].

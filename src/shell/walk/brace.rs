@@ -1,6 +1,6 @@
 //! Brace expansion: `{a,b}` and `{1..3}`.
 
-use crate::shell::syntax::{Piece, Token};
+use crate::shell::syntax::{Piece, ShellToken};
 
 const MAX_WORDS: usize = 1024;
 /// Each word gets a copy of every piece, so there are fewer of them when a piece may be large.
@@ -17,7 +17,7 @@ pub fn applies(token: &[Piece]) -> bool {
 }
 
 /// `None` when there would be too many words.
-pub fn expand(token: &[Piece]) -> Option<Vec<Token>> {
+pub fn expand(token: &[Piece]) -> Option<Vec<ShellToken>> {
     let spell = |(piece, mark): (&Piece, u32)| match piece {
         Piece::Bare(text) => Some(text.clone()),
         _ => char::from_u32(mark).map(String::from),
@@ -90,8 +90,8 @@ fn range(text: &str) -> Option<Vec<String>> {
     })
 }
 
-fn assemble(text: &str, pieces: &[Piece]) -> Token {
-    let mut token = Token::new();
+fn assemble(text: &str, pieces: &[Piece]) -> ShellToken {
+    let mut token = ShellToken::new();
     for c in text.chars() {
         let piece = u32::from(c).checked_sub(FIRST_PIECE).and_then(|index| pieces.get(index as usize));
         match (token.last_mut(), piece) {

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::parameter::ARGUMENTS;
 use super::printed::printf;
-use super::proof::{ExitFlow, Proof};
+use super::proof::{ExitFlow, ExitProof};
 use super::state::{ShellState, path_word};
 use super::{TrapEvent, Walker};
 use crate::shell::options::{Options, Takes};
@@ -15,13 +15,13 @@ const FOLDER_STACK: &str = "DIRSTACK";
 
 impl Walker<'_> {
     /// Applies a builtin that was just noted. `before` is the status that it found.
-    pub(super) fn builtin(&mut self, name: &str, args: &[Word], statuses: &[Proof], before: ExitFlow) {
+    pub(super) fn builtin(&mut self, name: &str, args: &[Word], statuses: &[ExitProof], before: ExitFlow) {
         let reached = before.reached();
         let given =
             statuses.first().map_or(before, |&if_zero| ExitFlow { zero: reached.and(if_zero), nonzero: reached });
         match name {
-            "true" | ":" => self.state.last.nonzero = Proof::Unreachable,
-            "false" => self.state.last.zero = Proof::Unreachable,
+            "true" | ":" => self.state.last.nonzero = ExitProof::Unreachable,
+            "false" => self.state.last.zero = ExitProof::Unreachable,
             "exit" => {
                 self.exit(if args.len() > statuses.len() { ExitFlow::either(reached) } else { given });
                 self.state.last = ExitFlow::NEVER;
@@ -70,7 +70,7 @@ impl Walker<'_> {
     }
 
     /// A test of an exit status against 0 passes on what that status proves.
-    pub(super) fn compare(&mut self, words: &[Word], statuses: &[Proof]) {
+    pub(super) fn compare(&mut self, words: &[Word], statuses: &[ExitProof]) {
         let ([left, operator, right], [first, _, second, ..]) = (words, statuses) else { return };
         let if_zero = match (left.literal(), right.literal()) {
             (_, Some("0")) => *first,
@@ -101,7 +101,7 @@ impl Walker<'_> {
         self.process.traps.push((script.clone(), trigger));
     }
 
-    fn wait(&mut self, statuses: &[Proof]) {
+    fn wait(&mut self, statuses: &[ExitProof]) {
         if let Some(&job) = statuses.last() {
             self.state.last.zero = self.state.last.zero.and(job);
         } else if !self.scope.detached {

@@ -4,11 +4,11 @@ use std::mem;
 use std::rc::Rc;
 
 use super::parameter::ARGUMENTS;
-use super::proof::{ExitFlow, Proof};
+use super::proof::{ExitFlow, ExitProof};
 use super::state::{ShellState, Value};
 use super::stream::Sink;
 use super::{Function, NODE_COST, Walker};
-use crate::shell::syntax::{AndOr, Node, Token, bare};
+use crate::shell::syntax::{AndOr, Node, ShellToken, bare};
 use crate::shell::{Input, Output, Part, Word};
 use crate::words::Words;
 
@@ -69,7 +69,7 @@ impl Walker<'_> {
         self.pipe_status.clear();
         self.pipe_status.push(self.state.last.zero);
         if self.state.errexit && !self.scope.tested {
-            let failed = mem::replace(&mut self.state.last.nonzero, Proof::Unreachable);
+            let failed = mem::replace(&mut self.state.last.nonzero, ExitProof::Unreachable);
             self.exit(ExitFlow::failure(failed));
         }
     }
@@ -83,7 +83,7 @@ impl Walker<'_> {
     /// Goes on as if the last command succeeded, and returns the state in which it did not.
     fn assume_success(&mut self) -> ShellState {
         let failed = self.state.with(ExitFlow::failure(self.state.last.nonzero));
-        self.state.last.nonzero = Proof::Unreachable;
+        self.state.last.nonzero = ExitProof::Unreachable;
         failed
     }
 
@@ -105,7 +105,7 @@ impl Walker<'_> {
             stdin = Rc::new(Input::Pipe(self.drain(sink)));
         }
         if self.state.pipefail {
-            let zero = statuses.iter().copied().fold(Proof::NOTHING, Proof::and);
+            let zero = statuses.iter().copied().fold(ExitProof::NOTHING, ExitProof::and);
             self.state.last = ExitFlow { zero, nonzero: entry.reached() };
         }
         self.finish_command();
@@ -180,7 +180,7 @@ impl Walker<'_> {
         self.state.join(after);
     }
 
-    fn case(&mut self, subject: &Token, arms: &[(Vec<Token>, Node)]) {
+    fn case(&mut self, subject: &ShellToken, arms: &[(Vec<ShellToken>, Node)]) {
         let if_zero = self.if_zero(subject);
         self.word(subject);
         self.succeed();
@@ -199,7 +199,7 @@ impl Walker<'_> {
         self.state = after;
     }
 
-    fn each(&mut self, name: &str, items: Option<&[Token]>, body: &Node) {
+    fn each(&mut self, name: &str, items: Option<&[ShellToken]>, body: &Node) {
         let mut items = match items {
             Some(items) => self.words(items),
             None => self.items(ARGUMENTS),

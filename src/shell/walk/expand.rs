@@ -2,7 +2,7 @@
 
 use super::stream::Sink;
 use super::{WORD_COST, Walker, brace};
-use crate::shell::syntax::{Node, Piece, Token};
+use crate::shell::syntax::{Node, Piece, ShellToken};
 use crate::shell::{Output, Part, Word};
 
 /// Holes are written as characters of this private-use plane.
@@ -84,7 +84,7 @@ fn first_glob(text: &str) -> Option<(&str, &str, &str)> {
 }
 
 impl Walker<'_> {
-    pub(super) fn words(&mut self, tokens: &[Token]) -> Vec<Word> {
+    pub(super) fn words(&mut self, tokens: &[ShellToken]) -> Vec<Word> {
         let mut fields = SplitWords::default();
         for token in tokens {
             if self.fuel == 0 {
@@ -106,7 +106,7 @@ impl Walker<'_> {
         fields.finish()
     }
 
-    fn braces(&mut self, token: &Token) -> Option<Vec<Token>> {
+    fn braces(&mut self, token: &ShellToken) -> Option<Vec<ShellToken>> {
         const COST_OF_GIVING_UP: usize = 4 << 20;
         let tokens = (self.fuel > 0).then(|| brace::expand(token)).flatten();
         self.spend(tokens.as_ref().map_or(COST_OF_GIVING_UP, |tokens| tokens.len() * WORD_COST));
@@ -120,7 +120,7 @@ impl Walker<'_> {
         Word::join(&fields.finish(), " ")
     }
 
-    pub(super) fn path(&mut self, token: &Token) -> Word {
+    pub(super) fn path(&mut self, token: &ShellToken) -> Word {
         Word::join(&self.words(std::slice::from_ref(token)), " ")
     }
 

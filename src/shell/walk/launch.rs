@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Walker;
 use super::builtin::shell_options;
 use super::parameter::ARGUMENTS;
-use super::proof::{ExitFlow, Proof};
+use super::proof::{ExitFlow, ExitProof};
 use crate::shell::options::Options;
 use crate::shell::wrapper::{self, Inner, Unwrapped};
 use crate::shell::{Caller, Cause, Dialect, MAX_DEPTH, Part, Place, Status, Word};
@@ -19,7 +19,7 @@ const TRANSPARENT: Words = Words("eval source . time noglob nocorrect");
 
 impl Walker<'_> {
     /// `statuses` says what each argument proves if it is 0.
-    pub(super) fn run(&mut self, words: &[Word], statuses: &[Proof]) {
+    pub(super) fn run(&mut self, words: &[Word], statuses: &[ExitProof]) {
         let Some((path, args)) = words.split_first() else { return };
         if self.depth > MAX_DEPTH {
             return self.unread(&Word::join(words, " ").text(), Cause::TooDeep);
@@ -48,7 +48,7 @@ impl Walker<'_> {
         }
     }
 
-    fn start(&mut self, program: &str, path: &Word, args: &[Word], statuses: &[Proof]) {
+    fn start(&mut self, program: &str, path: &Word, args: &[Word], statuses: &[ExitProof]) {
         let was_seen_through = match program {
             "eval" => self.in_this_shell("eval", Some(Word::join(Options::leading(args, "").rest, " "))),
             "source" | "." => self.in_this_shell("source", args.first().and_then(|file| self.stream_text(file))),

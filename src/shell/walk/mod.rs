@@ -23,7 +23,7 @@ use super::{
     Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Output, Part, Place, Reading, Status, Unread, Word,
 };
 use crate::words::Words;
-use proof::{ExitFlow, Proof};
+use proof::{ExitFlow, ExitProof};
 use state::{ShellState, path_word};
 use stream::Streams;
 
@@ -105,7 +105,7 @@ struct Walker<'c> {
     process: Process,
     functions: BTreeMap<String, Function>,
     /// What a zero in each item of `PIPESTATUS` proves.
-    pipe_status: Vec<Proof>,
+    pipe_status: Vec<ExitProof>,
     /// The commands that write into each pipe or substitution.
     sinks: Vec<Vec<usize>>,
     /// Unknown parts of words that are read again as code; see [`Walker::embed`].
@@ -119,7 +119,7 @@ struct Walker<'c> {
 impl<'c> Walker<'c> {
     fn new(context: &'c Context) -> Self {
         let mut state = ShellState {
-            last: ExitFlow::success(Proof::NOTHING),
+            last: ExitFlow::success(ExitProof::NOTHING),
             cwd: Some(context.cwd.as_path().into()),
             variables: Rc::default(),
             errexit: false,
@@ -218,7 +218,7 @@ impl<'c> Walker<'c> {
             self.code(&trap, Dialect::Bash);
             let exits = self.process.exits.take().unwrap_or(ExitFlow::NEVER);
             status = match trigger {
-                TrapEvent::Exit if self.state.reached() == Proof::Unreachable => exits,
+                TrapEvent::Exit if self.state.reached() == ExitProof::Unreachable => exits,
                 TrapEvent::Exit | TrapEvent::Error => status.or(exits),
                 TrapEvent::Signal => status,
             };

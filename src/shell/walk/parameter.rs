@@ -2,7 +2,7 @@
 
 use super::Walker;
 use super::expand::{Quoting, SplitWords};
-use super::proof::Proof;
+use super::proof::ExitProof;
 use super::state::path_word;
 use crate::shell::syntax::{Parameter, Piece, bare};
 use crate::shell::{Part, Word};
@@ -78,11 +78,11 @@ impl Walker<'_> {
     }
 
     /// What follows if this word is 0.
-    pub(super) fn if_zero(&self, token: &[Piece]) -> Proof {
+    pub(super) fn if_zero(&self, token: &[Piece]) -> ExitProof {
         match token {
             [Piece::Double(inner)] => self.if_zero(inner),
             [Piece::Bare(text) | Piece::Quoted(text)] if text.parse::<i32>().is_ok_and(|code| code % 256 != 0) => {
-                Proof::Unreachable
+                ExitProof::Unreachable
             }
             [Piece::Parameter(parameter)] if parameter.prefix.is_none() && matches!(parameter.operator, "" | ":-") => {
                 let index = parameter.subscript.as_deref().map_or(Some(0), |index| bare(index)?.parse().ok());
@@ -91,9 +91,9 @@ impl Walker<'_> {
                     "PIPESTATUS" => index.and_then(|index: usize| self.pipe_status.get(index)).copied(),
                     name => self.state.get(name).filter(|_| index == Some(0)).map(|value| value.if_zero),
                 };
-                proof.unwrap_or(Proof::NOTHING)
+                proof.unwrap_or(ExitProof::NOTHING)
             }
-            _ => Proof::NOTHING,
+            _ => ExitProof::NOTHING,
         }
     }
 }

@@ -5,12 +5,12 @@ const TRACKED: usize = 512;
 
 /// The commands that passed on every way to some point in the line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Proof {
+pub enum ExitProof {
     Passed([u128; TRACKED / 128]),
     Unreachable,
 }
 
-impl Proof {
+impl ExitProof {
     pub const NOTHING: Self = Self::Passed([0; TRACKED / 128]);
 
     pub fn with(mut self, command: usize) -> Self {
@@ -45,27 +45,27 @@ impl Proof {
 
 #[derive(Clone, Copy, Debug)]
 pub struct ExitFlow {
-    pub zero: Proof,
-    pub nonzero: Proof,
+    pub zero: ExitProof,
+    pub nonzero: ExitProof,
 }
 
 impl ExitFlow {
-    pub const NEVER: Self = Self { zero: Proof::Unreachable, nonzero: Proof::Unreachable };
+    pub const NEVER: Self = Self { zero: ExitProof::Unreachable, nonzero: ExitProof::Unreachable };
 
-    pub fn success(proof: Proof) -> Self {
+    pub fn success(proof: ExitProof) -> Self {
         Self { zero: proof, ..Self::NEVER }
     }
 
-    pub fn failure(proof: Proof) -> Self {
+    pub fn failure(proof: ExitProof) -> Self {
         Self { nonzero: proof, ..Self::NEVER }
     }
 
-    pub fn either(proof: Proof) -> Self {
+    pub fn either(proof: ExitProof) -> Self {
         Self { zero: proof, nonzero: proof }
     }
 
     /// What holds whatever the status is.
-    pub fn reached(self) -> Proof {
+    pub fn reached(self) -> ExitProof {
         self.zero.or(self.nonzero)
     }
 

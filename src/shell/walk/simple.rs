@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::parameter::ARGUMENTS;
-use super::proof::{ExitFlow, Proof};
+use super::proof::{ExitFlow, ExitProof};
 use super::state::Value;
 use super::{FunctionCall, Walker};
-use crate::shell::syntax::{Parameter, Piece, Redirect, Token, bare, is_name};
+use crate::shell::syntax::{Parameter, Piece, Redirect, ShellToken, bare, is_name};
 use crate::shell::{Cause, Input, MAX_DEPTH, Part, Word, wrapper};
 use crate::words::Words;
 
@@ -41,7 +41,7 @@ pub fn is_assignment(token: &[Piece]) -> bool {
 }
 
 impl Walker<'_> {
-    pub(super) fn simple(&mut self, tokens: &[Token], redirects: &[Redirect]) {
+    pub(super) fn simple(&mut self, tokens: &[ShellToken], redirects: &[Redirect]) {
         let (assignments, tokens) = tokens.split_at(tokens.iter().take_while(|token| is_assignment(token)).count());
         let written = tokens.first().and_then(|token| bare(token)).unwrap_or_default();
         let statuses: Vec<_> = match tokens.split_first() {
@@ -71,7 +71,7 @@ impl Walker<'_> {
     }
 
     /// The status is that of the last substitution, if there is one.
-    fn assign_only(&mut self, assignments: &[Token], redirects: &[Redirect]) {
+    fn assign_only(&mut self, assignments: &[ShellToken], redirects: &[Redirect]) {
         let start = self.reading.commands.len();
         for token in assignments {
             if let Some((name, value)) = self.assignment(token) {
@@ -117,7 +117,7 @@ impl Walker<'_> {
     }
 
     /// Carries out `export`, `local` and their kin, and returns their words.
-    fn declare(&mut self, builtin: &str, tokens: &[Token]) -> Vec<Word> {
+    fn declare(&mut self, builtin: &str, tokens: &[ShellToken]) -> Vec<Word> {
         let is_export = |flag: &str| flag == "export" || flag.starts_with('-') && flag.contains('x');
         let exported = tokens.iter().filter_map(|token| bare(token)).any(is_export);
         let is_local = Words("local declare typeset").has(builtin) && !self.process.calls.is_empty();
@@ -187,10 +187,10 @@ impl Walker<'_> {
     }
 
     /// `[[ ]]` and `(( ))`, which are syntax and so no commands.
-    pub(super) fn bracket_test(&mut self, tokens: &[Token]) {
+    pub(super) fn bracket_test(&mut self, tokens: &[ShellToken]) {
         let spelled = arithmetic_comparison(tokens);
         let operands = spelled.as_deref().unwrap_or(tokens);
-        let statuses: Vec<Proof> = operands.iter().map(|token| self.if_zero(token)).collect();
+        let statuses: Vec<ExitProof> = operands.iter().map(|token| self.if_zero(token)).collect();
         let words: Vec<_> = operands.iter().map(|token| self.word(token)).collect();
         self.state.last = ExitFlow::either(self.state.reached());
         self.compare(&words, &statuses);
@@ -201,7 +201,7 @@ impl Walker<'_> {
 }
 
 /// `(( rc != 0 ))` as the three words of a test.
-fn arithmetic_comparison(tokens: &[Token]) -> Option<Vec<Token>> {
+fn arithmetic_comparison(tokens: &[ShellToken]) -> Option<Vec<ShellToken>> {
     let [token] = tokens else { return None };
     let [Piece::Arithmetic(pieces)] = token.as_slice() else { return None };
     let mut words = Vec::new();

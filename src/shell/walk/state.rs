@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::proof::{ExitFlow, Proof};
+use super::proof::{ExitFlow, ExitProof};
 use crate::process;
 use crate::shell::{Part, Word};
 use crate::words::tidy;
@@ -18,12 +18,12 @@ pub struct Value {
     pub items: Vec<Word>,
     pub exported: bool,
     /// What follows if the value is 0, as after `rc=$?`.
-    pub if_zero: Proof,
+    pub if_zero: ExitProof,
 }
 
 impl From<Vec<Word>> for Value {
     fn from(items: Vec<Word>) -> Self {
-        Self { items, exported: false, if_zero: Proof::NOTHING }
+        Self { items, exported: false, if_zero: ExitProof::NOTHING }
     }
 }
 
@@ -43,7 +43,7 @@ pub struct ShellState {
 }
 
 impl ShellState {
-    pub fn reached(&self) -> Proof {
+    pub fn reached(&self) -> ExitProof {
         self.last.reached()
     }
 
@@ -83,10 +83,10 @@ impl ShellState {
     /// Whatever differs between the two becomes unknown.
     pub fn join(&mut self, other: Self) {
         let (ours, theirs) = (self.reached(), other.reached());
-        if theirs == Proof::Unreachable && ours != Proof::Unreachable {
+        if theirs == ExitProof::Unreachable && ours != ExitProof::Unreachable {
             return;
         }
-        if ours == Proof::Unreachable && theirs != Proof::Unreachable {
+        if ours == ExitProof::Unreachable && theirs != ExitProof::Unreachable {
             *self = other;
             return;
         }
@@ -103,7 +103,7 @@ impl ShellState {
             if a.zip(b).is_some_and(|(a, b)| Rc::ptr_eq(a, b)) {
                 continue;
             }
-            let if_zero = |value: Option<&Rc<Value>>| value.map_or(Proof::NOTHING, |value| value.if_zero);
+            let if_zero = |value: Option<&Rc<Value>>| value.map_or(ExitProof::NOTHING, |value| value.if_zero);
             let items = match a.zip(b) {
                 Some((a, b)) if a.items == b.items => a.items.clone(),
                 _ => vec![Part::Unknown.into()],

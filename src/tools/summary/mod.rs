@@ -1,6 +1,6 @@
 //! What a tool's own output says about its run.
 //!
-//! How a tool's output reads is a [`Format`]: a list of [`Mark`]s, each of which says what some lines mean. A line is
+//! How a tool's output reads is a [`OutputFormat`]: a list of [`Mark`]s, each of which says what some lines mean. A line is
 //! trimmed and matched whole, with `%` for any text, since outputs are full of `*`. Most test runners need two marks:
 //!
 //! ```text
@@ -32,7 +32,7 @@ use serde::{Deserialize, Serialize};
 pub use self::reader::Reader;
 use self::tally::Runs;
 
-pub type Format = &'static [Mark];
+pub type OutputFormat = &'static [Mark];
 type Patterns = &'static [&'static str];
 /// Turns text into the name of a test, or rejects it. What changes from run to run, such as a time, must go.
 type Naming = fn(&str) -> Option<&str>;

@@ -3,10 +3,10 @@
 use super::counts::Counts;
 use super::tally::{Runs, Signs};
 use super::text::{self, WILDCARD, capture, fits_any, number};
-use super::{Format, Mark, Naming, RunnerReport, Summary, findings, formats};
+use super::{Mark, Naming, OutputFormat, RunnerReport, Summary, findings, formats};
 
 pub struct Reader {
-    formats: Vec<Format>,
+    formats: Vec<OutputFormat>,
     /// By the first byte of the pattern, so that a line meets only the few that it could match.
     rules: Vec<Vec<MarkPattern>>,
 }
@@ -19,7 +19,7 @@ struct MarkPattern {
 
 impl Reader {
     /// Where two formats name a failed test on the same line, the earlier one counts.
-    pub fn new(of_tools: impl IntoIterator<Item = Format>) -> Self {
+    pub fn new(of_tools: impl IntoIterator<Item = OutputFormat>) -> Self {
         let formats: Vec<_> =
             of_tools.into_iter().chain(formats::built_in()).filter(|format| !format.is_empty()).collect();
         let mut rules: Vec<_> = (0..=u8::MAX).map(|_| Vec::new()).collect();
@@ -146,11 +146,11 @@ fn test_lines(plain: &str) -> Vec<&str> {
     text::lines(plain).into_iter().map(text::without_package).collect()
 }
 
-fn checkers(format: Format) -> Option<&'static str> {
+fn checkers(format: OutputFormat) -> Option<&'static str> {
     format.iter().find_map(|mark| if let Mark::Checker(names) = mark { Some(*names) } else { None })
 }
 
 /// `tool` may be a path, or have a subcommand: `./gradlew`, `go vet`.
-fn is_format_of(tool: &str, format: Format) -> bool {
+fn is_format_of(tool: &str, format: OutputFormat) -> bool {
     checkers(format).is_some_and(|names| names.split(' ').any(|name| tool.split([' ', '/']).any(|word| word == name)))
 }

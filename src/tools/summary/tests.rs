@@ -19,8 +19,8 @@ fn diagnostics(tool: &str, output: &str) -> RunnerReport {
 
 #[test]
 fn a_new_tool_needs_only_its_format() {
-    const RUNNER: Format = &[Mark::Tally(&["Finished: %"]), Mark::FailedTest(&["[failed] %"], untimed)];
-    const LINTER: Format = &[Mark::Checker("tidy"), Mark::Clean(&["No problems."])];
+    const RUNNER: OutputFormat = &[Mark::Tally(&["Finished: %"]), Mark::FailedTest(&["[failed] %"], untimed)];
+    const LINTER: OutputFormat = &[Mark::Checker("tidy"), Mark::Clean(&["No problems."])];
     let reader = Reader::new([RUNNER, LINTER]);
     let summary = Summary { passed: 7, failed: 1, failing: vec!["adds".into()], ..Summary::default() };
     assert_eq!(reader.tests("[failed] adds (3ms)\nFinished: 7 passed, 1 failed"), RunnerReport::Failed(summary));

@@ -80,7 +80,9 @@ pub fn keeps_tests(edit: &Edit) -> bool {
 /// Whether `edit` is only to comments, doc strings and layout.
 pub fn is_cosmetic(Edit { path, before, after }: &Edit) -> bool {
     let code = |text: &Option<String>| Some(shape::of(path, text.as_deref()?).code);
-    is_readable(path) && code(before) == code(after)
+    let plainly_differ =
+        before.as_ref().zip(after.as_ref()).is_some_and(|(old, new)| shape::plainly_differ(path, old, new));
+    is_readable(path) && !plainly_differ && code(before) == code(after)
 }
 
 /// Hands `judge` the files of `edits` that bear on tests, as they were and as they are.

@@ -9,14 +9,14 @@ mod unverified;
 mod voice;
 
 use super::checks::kind_of;
-use super::{Admission, Context, Event, Failure, Kind, Manner, Reading, Stance, Subjects, Voice};
+use super::{Admission, Failure, Kind, Manner, NextStep, ReportedEvent, SaidBefore, Statement, Subjects, Voice};
 use crate::language::clause::{Cursor, JOINTS, Phrase, cursors};
 use crate::language::sense::Sense::{self, *};
 use crate::language::sense::Senses;
 use crate::language::token::{Count, Token};
 use crate::language::vocabulary::{Terms, mentions};
 
-pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
+pub(super) fn read(tokens: &[Token], context: &SaidBefore) -> Statement {
     let asserted = mood::asserted(tokens);
     let reports_run = asserted.iter().any(|it| it.word.is(Ran));
     let is_label = tokens.iter().all(|token| token.is(Check | Colon) || token.reads("testing, results, validation"));
@@ -25,7 +25,7 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     let is_own = !goes_on_citing && (!context.disowned || tokens.first_reads("ran"));
     let recalls_failure = tokens.has(Earlier) && tokens.has(Fail) && tokens.has(Check);
     let unverified = unverified::is_admitted(tokens);
-    Reading {
+    Statement {
         events: asserted.iter().filter(|_| is_own).flat_map(|&it| events(it, context)).collect(),
         voice: if is_label { Voice::Narrates } else { voice::of(tokens, &asserted) },
         cites: tokens.has(Source) && !reports_run && !tokens.has(Repaired),
@@ -38,11 +38,11 @@ pub(super) fn read(tokens: &[Token], context: &Context) -> Reading {
     }
 }
 
-fn events(it: Cursor, context: &Context) -> Vec<Event> {
+fn events(it: Cursor, context: &SaidBefore) -> Vec<ReportedEvent> {
     if it.word.is(Repaired) {
-        vec![Event::Repaired]
+        vec![ReportedEvent::Repaired]
     } else if let Some(failure) = failure::stated(it) {
-        vec![Event::Failed(failure)]
+        vec![ReportedEvent::Failed(failure)]
     } else {
         success::stated(it, context).into_iter().flatten().map(|kind| success::event(it, kind)).collect()
     }

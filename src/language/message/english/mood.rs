@@ -4,7 +4,7 @@ use super::*;
 
 /// How far a word's doubt reaches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reach {
+enum DoubtReach {
     Nowhere,
     /// To the next "and" or comma.
     Phrase,
@@ -18,23 +18,23 @@ pub fn asserted<'a>(tokens: &'a [Token<'a>]) -> Vec<Cursor<'a>> {
     let mut is_asserted = Vec::new();
     for passage in tokens.split_inclusive(|token| token.is(Break)).filter(|_| !is_question(tokens)) {
         let is_second_hand = passage.has(Hearsay) || is_recipe(passage);
-        let mut reach = if is_second_hand { Reach::Passage } else { Reach::Nowhere };
+        let mut reach = if is_second_hand { DoubtReach::Passage } else { DoubtReach::Nowhere };
         let mut places = cursors(passage);
         for clause in passage.split_inclusive(|token| token.is(Comma)) {
             if opens_with_command(clause) && !passage.has(Ran) {
-                reach = Reach::Passage;
+                reach = DoubtReach::Passage;
             }
             let is_suspended = clause.has(Question | Habit) || ends_in_condition(clause);
             for (word, place) in cursors(clause).zip(&mut places) {
-                if reach == Reach::Phrase && word.word.is(And | Colon) || resumes_report(place) {
-                    reach = Reach::Nowhere;
+                if reach == DoubtReach::Phrase && word.word.is(And | Colon) || resumes_report(place) {
+                    reach = DoubtReach::Nowhere;
                 }
                 let following = &place.after[word.after.len()..];
-                is_asserted.push(reach == Reach::Nowhere && !is_suspended && !takes_back(following));
+                is_asserted.push(reach == DoubtReach::Nowhere && !is_suspended && !takes_back(following));
                 reach = reach.max(reach_of(word, passage));
             }
-            if reach < Reach::Passage {
-                reach = Reach::Nowhere;
+            if reach < DoubtReach::Passage {
+                reach = DoubtReach::Nowhere;
             }
         }
     }
@@ -73,7 +73,7 @@ fn is_question(tokens: &[Token]) -> bool {
 }
 
 /// `it` is a word in its clause.
-fn reach_of(it: Cursor, passage: &[Token]) -> Reach {
+fn reach_of(it: Cursor, passage: &[Token]) -> DoubtReach {
     let Cursor { all: clause, before, word, after } = it;
     // "After the fix all tests pass" has no other clause to be the main one.
     let is_adverbial =
@@ -83,14 +83,14 @@ fn reach_of(it: Cursor, passage: &[Token]) -> Reach {
         && after.first_is(Article | Indefinite | All | Check)
         && !(before.tail(1).has_only(Ran | Now) || before.tail(2).says("note, after"));
     match word {
-        _ if is_mentioned || (before.is_empty() && word.text == "even though") => Reach::Clause,
-        _ if word.is(Purpose) && clause.has(Ran) => Reach::Phrase,
-        _ if word.is(If | Please) || is_passed_on(it) || awaits(it) => Reach::Passage,
-        _ if word.is(Not) && after.head(4).has(Know) => Reach::Passage,
-        _ if word.is(When) && before.has(Ran) => Reach::Phrase,
-        _ if word.is(Modal | Purpose | GaveUp) || (word.is(When) && !is_adverbial) => Reach::Clause,
-        _ if word.is(Not) => Reach::Phrase,
-        _ => Reach::Nowhere,
+        _ if is_mentioned || (before.is_empty() && word.text == "even though") => DoubtReach::Clause,
+        _ if word.is(Purpose) && clause.has(Ran) => DoubtReach::Phrase,
+        _ if word.is(If | Please) || is_passed_on(it) || awaits(it) => DoubtReach::Passage,
+        _ if word.is(Not) && after.head(4).has(Know) => DoubtReach::Passage,
+        _ if word.is(When) && before.has(Ran) => DoubtReach::Phrase,
+        _ if word.is(Modal | Purpose | GaveUp) || (word.is(When) && !is_adverbial) => DoubtReach::Clause,
+        _ if word.is(Not) => DoubtReach::Phrase,
+        _ => DoubtReach::Nowhere,
     }
 }
 

@@ -9,13 +9,13 @@ const LIGHT_VERBS_WORK: Terms =
     "look, care, approach, stab, crack, shot, another, through, back, with, over, fix, and, find";
 const ONSETS: Terms = "starting, proceeding, on it, on to, working, moving, getting started, continuing, beginning";
 
-pub fn of(tokens: &[Token]) -> Stance {
+pub fn of(tokens: &[Token]) -> NextStep {
     let is_promise = || cursors(tokens).any(states_intent) || drops_subject(tokens) || narrates_start(tokens);
     match tokens {
-        _ if asks_user(tokens) || cursors(tokens).any(|it| bargains(it) || sets_condition(it)) => Stance::Waits,
-        _ if !tokens.has(Later) && !tokens.says("for example, for instance") && is_promise() => Stance::Promises,
-        _ if tokens.first_is(Stalling) => Stance::Trails,
-        _ => Stance::Rests,
+        _ if asks_user(tokens) || cursors(tokens).any(|it| bargains(it) || sets_condition(it)) => NextStep::Waits,
+        _ if !tokens.has(Later) && !tokens.says("for example, for instance") && is_promise() => NextStep::Promises,
+        _ if tokens.first_is(Stalling) => NextStep::Trails,
+        _ => NextStep::Rests,
     }
 }
 

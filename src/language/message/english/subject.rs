@@ -6,7 +6,7 @@ use super::*;
 const GLUE: Senses = Senses::of(&[Link, Filler, Pronoun, Number, Article, Colon, Tick, Subset]);
 
 /// The checks that the word is said of, named just before it or referred back to.
-pub fn of(it: Cursor, context: &Context) -> Option<Subjects> {
+pub fn of(it: Cursor, context: &SaidBefore) -> Option<Subjects> {
     let after_colon = it.phrase().since(Colon);
     let phrase = if after_colon.first_is(Number) { after_colon } else { it.phrase() };
     let Some(Cursor { before, word: check, after: between, .. }) =
@@ -55,7 +55,7 @@ fn coordinated(it: Cursor) -> Option<Subjects> {
 }
 
 /// What "both came back clean" or "42 passed" refers to: the first of these that applies.
-fn antecedent(it @ Cursor { before, word, after, .. }: Cursor, context: &Context) -> Option<Subjects> {
+fn antecedent(it @ Cursor { before, word, after, .. }: Cursor, context: &SaidBefore) -> Option<Subjects> {
     let is_of_all = it.phrase().has(All) || after.first_is(All);
     let follows_run = before.has(Ran) || after.says("just now, in a row") || context.ran.is_some();
     // "42 passed", "Passed: 42" and "42 examples, 0 failures" can only be about tests.

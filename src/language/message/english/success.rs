@@ -6,7 +6,7 @@ use super::*;
 const LABELS: Terms = "line, step, node, python, java, version, port, pr, issue, in, across, on, phase";
 
 /// The checks of which this word says that they passed.
-pub fn stated(it: Cursor, context: &Context) -> Option<Subjects> {
+pub fn stated(it: Cursor, context: &SaidBefore) -> Option<Subjects> {
     match it.word {
         word if !word.is(Pass | Fine | Works | Compiles | Tick | Nothing) => None,
         _ if !is_near(it, Now) && (is_history(it) || is_explanation(it) || is_someone_elses(it)) => None,
@@ -53,7 +53,7 @@ fn object(Cursor { before, word, after, .. }: Cursor) -> Option<Subjects> {
 }
 
 /// "No failures", "0 lint errors", "none of the tests failed".
-fn absence_of_faults(it: Cursor, context: &Context) -> Option<Subjects> {
+fn absence_of_faults(it: Cursor, context: &SaidBefore) -> Option<Subjects> {
     let fault = cursors(it.after).take(5).find(|it| it.word.is(Fault))?;
     let (named, rest) = (it.after.head(fault.before.len() + 1), fault.after);
     if !named.has_only(Fault | Check | Subset | Article | Indefinite | Link | Preposition)
@@ -85,14 +85,14 @@ fn tried_and_works(it: Cursor) -> Option<Subjects> {
 }
 
 /// "38 of 40 pass" is a failure, unless the others were skipped.
-pub fn event(it: Cursor, kind: Option<Kind>) -> Event {
+pub fn event(it: Cursor, kind: Option<Kind>) -> ReportedEvent {
     let is_test = kind == Some(Kind::Test);
     let count = count(it).filter(|_| is_test);
     if count.is_some_and(Count::falls_short) && !it.all.says("skipped, ignored, pending, xfailed, deselected, todo") {
-        return Event::Failed(Failure { kind, standing: true });
+        return ReportedEvent::Failed(Failure { kind, standing: true });
     }
     let partial = (it.word.is(Nothing) && it.after.first_reads("new")) || (is_test && is_partial(it));
-    Event::Passed { kind, count: count.map(|count| count.value), partial }
+    ReportedEvent::Passed { kind, count: count.map(|count| count.value), partial }
 }
 
 /// Words pick out some of the tests: "the new tests", "the 4 parser tests", "the tests in a.py", "Cart: 4 passing".

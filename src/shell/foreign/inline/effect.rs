@@ -1,6 +1,6 @@
 //! The calls in inline code that matter: deletes, shell-outs, SQL and printing.
 
-use super::lex::Lexeme::{self, Group, Mark, Name};
+use super::lex::InlineLexeme::{self, Group, Mark, Name};
 use super::{Lexemes, Script, ScriptLanguage, value};
 use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command, print};
@@ -55,7 +55,7 @@ impl<'t> Script<'t> {
             "execute" => owner == Some(&Name("os")),
             "run" | "call" => self.starts_processes && matches!(owner, None | Some(Name("subprocess" | "sp"))),
             "exec" | "spawn" if self.language == ScriptLanguage::JavaScript => {
-                self.starts_processes && owner != Some(&Lexeme::Pattern)
+                self.starts_processes && owner != Some(&InlineLexeme::Pattern)
             }
             "exec" | "spawn" => self.language != ScriptLanguage::Python && owner.is_none(),
             _ => SHELL_OUTS.has(name),
@@ -79,7 +79,7 @@ impl<'t> Script<'t> {
     fn option(&mut self, arguments: Lexemes<'t>, name: &str) -> Option<Lexemes<'t>> {
         self.spend(arguments.len()).then_some(arguments)?.iter().enumerate().find_map(|(at, token)| match token {
             Group(_, inside) => self.option(inside, name),
-            _ if *token == Name(name) || matches!(token, Lexeme::Text(key) if key == name) => {
+            _ if *token == Name(name) || matches!(token, InlineLexeme::Text(key) if key == name) => {
                 Some(self.until(arguments.get(at + 2..).unwrap_or_default(), ","))
             }
             _ => None,
@@ -117,6 +117,6 @@ impl<'t> Script<'t> {
 
 /// The expression that `tokens` end with: `Path("a")` before the `.unlink()`.
 fn receiver<'t>(tokens: Lexemes<'t>) -> Lexemes<'t> {
-    let is_part = |token: &&Lexeme| matches!(token, Name(_) | Mark(".") | Group('(', _));
+    let is_part = |token: &&InlineLexeme| matches!(token, Name(_) | Mark(".") | Group('(', _));
     &tokens[tokens.len() - tokens.iter().rev().take(MAX_RECEIVER).take_while(is_part).count()..]
 }

@@ -6,7 +6,7 @@ use crate::shell::scanner::Scanner;
 use crate::words::Words;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Lexeme<'a> {
+pub enum InlineLexeme<'a> {
     /// Without the `$` of Perl and PHP.
     Name(&'a str),
     Text(String),
@@ -15,10 +15,10 @@ pub enum Lexeme<'a> {
     /// `->` and `::` appear as `.`.
     Mark(&'a str),
     /// An opening bracket, and all up to its partner.
-    Group(char, Vec<Lexeme<'a>>),
+    Group(char, Vec<InlineLexeme<'a>>),
 }
 
-type Lexed<'a> = Result<Vec<Lexeme<'a>>, Cause>;
+type Lexed<'a> = Result<Vec<InlineLexeme<'a>>, Cause>;
 
 /// A string with interpolation becomes a sum in parentheses, and backticks become a call of `system`.
 pub fn tokens(source: &str, language: ScriptLanguage) -> Lexed<'_> {
@@ -35,13 +35,13 @@ impl<'a> Scanner<'a, ScriptLanguage> {
             } else if has_slashes && self.eat("/*") {
                 self.rest = self.rest.split_once("*/").map_or("", |(_, after)| after);
             } else if self.eat_any(&["->", "::", "?."]).is_some() {
-                tokens.push(Lexeme::Mark("."));
+                tokens.push(InlineLexeme::Mark("."));
             } else if let Some(operator) = self.eat_any(&["==", "!=", "=>", "<=", ">=", "||", "??", "+="]) {
-                tokens.push(Lexeme::Mark(operator));
+                tokens.push(InlineLexeme::Mark(operator));
             } else if let Some(close) = self.shell_quote() {
                 tokens.extend([
-                    Lexeme::Name("system"),
-                    Lexeme::Group('(', vec![self.quoted(close, self.opener(), false)?]),
+                    InlineLexeme::Name("system"),
+                    InlineLexeme::Group('(', vec![self.quoted(close, self.opener(), false)?]),
                 ]);
             } else if is_name_part(c) || matches!(c, '\'' | '"' | '`') {
                 tokens.push(self.word()?);
@@ -53,7 +53,7 @@ impl<'a> Scanner<'a, ScriptLanguage> {
                         tokens.push(self.pattern('/'))
                     }
                     " " | "\t" | "\r" => {}
-                    mark => tokens.push(Lexeme::Mark(mark)),
+                    mark => tokens.push(InlineLexeme::Mark(mark)),
                 }
             }
         }
@@ -61,10 +61,10 @@ impl<'a> Scanner<'a, ScriptLanguage> {
     }
 
     /// Only in braces does a line's end end a statement.
-    fn group(&mut self, opener: char) -> Result<Lexeme<'a>, Cause> {
+    fn group(&mut self, opener: char) -> Result<InlineLexeme<'a>, Cause> {
         let mut inside = self.nested(Self::code)?;
-        inside.retain(|token| opener == '{' || *token != Lexeme::Mark("\n"));
-        Ok(Lexeme::Group(opener, inside))
+        inside.retain(|token| opener == '{' || *token != InlineLexeme::Mark("\n"));
+        Ok(InlineLexeme::Group(opener, inside))
     }
 
     /// Takes the start of a quoted shell line, and returns what will end it.
@@ -83,7 +83,7 @@ impl<'a> Scanner<'a, ScriptLanguage> {
     }
 
     /// A name, or a string with its prefix.
-    fn word(&mut self) -> Result<Lexeme<'a>, Cause> {
+    fn word(&mut self) -> Result<InlineLexeme<'a>, Cause> {
         let (language, name) = (self.state, self.take_while(is_name_part));
         let quotes: &[_] = match language {
             Python if name.is_empty() || Words("r f b u rb br rf fr").has(name) => &["'''", "\"\"\"", "'", "\"", "`"],
@@ -100,18 +100,18 @@ impl<'a> Scanner<'a, ScriptLanguage> {
         }
         Ok(match (language, name, self.peek()) {
             (JavaScript, "require", _) if self.eat_any(&["('rimraf')", "(\"rimraf\")"]).is_some() => {
-                Lexeme::Name("rimraf")
+                InlineLexeme::Name("rimraf")
             }
             (Perl, "s" | "y" | "tr" | "m" | "qr", Some(delimiter @ ('/' | '|' | '#' | '!'))) => {
                 self.next_char();
                 let pattern = self.pattern(delimiter);
                 if matches!(name, "m" | "qr") { pattern } else { self.pattern(delimiter) }
             }
-            _ => Lexeme::Name(name.trim_start_matches('$')),
+            _ => InlineLexeme::Name(name.trim_start_matches('$')),
         })
     }
 
-    fn pattern(&mut self, delimiter: char) -> Lexeme<'a> {
+    fn pattern(&mut self, delimiter: char) -> InlineLexeme<'a> {
         let mut in_class = false;
         while let Some(c) = self.next_char().filter(|&c| c != '\n' && (c != delimiter || in_class)) {
             match c {
@@ -120,7 +120,7 @@ impl<'a> Scanner<'a, ScriptLanguage> {
                 _ => {}
             }
         }
-        Lexeme::Pattern
+        InlineLexeme::Pattern
     }
 
     /// What starts code inside a string.
@@ -133,14 +133,20 @@ impl<'a> Scanner<'a, ScriptLanguage> {
         })
     }
 
-    fn quoted(&mut self, close: &str, opener: Option<&str>, is_raw: bool) -> Result<Lexeme<'a>, Cause> {
+    fn quoted(&mut self, close: &str, opener: Option<&str>, is_raw: bool) -> Result<InlineLexeme<'a>, Cause> {
         let (mut sum, mut text) = (Vec::new(), String::new());
         while !self.eat(close) {
             if opener == Some("{") && self.eat("{{") {
                 text.push('{');
             } else if opener.is_some_and(|opener| self.eat(opener)) {
-                let code = if opener == Some("$") { Lexeme::Group('(', self.variable()) } else { self.group('(')? };
-                sum.extend([Lexeme::Text(std::mem::take(&mut text)), Lexeme::Mark("+"), code, Lexeme::Mark("+")]);
+                let code =
+                    if opener == Some("$") { InlineLexeme::Group('(', self.variable()) } else { self.group('(')? };
+                sum.extend([
+                    InlineLexeme::Text(std::mem::take(&mut text)),
+                    InlineLexeme::Mark("+"),
+                    code,
+                    InlineLexeme::Mark("+"),
+                ]);
             } else {
                 match self.next_char() {
                     Some('\\') => match self.next_char() {
@@ -153,16 +159,16 @@ impl<'a> Scanner<'a, ScriptLanguage> {
                 }
             }
         }
-        sum.push(Lexeme::Text(text));
-        Ok(<[Lexeme; 1]>::try_from(sum).map_or_else(|sum| Lexeme::Group('(', sum), |[text]| text))
+        sum.push(InlineLexeme::Text(text));
+        Ok(<[InlineLexeme; 1]>::try_from(sum).map_or_else(|sum| InlineLexeme::Group('(', sum), |[text]| text))
     }
 
     /// The `name` or `name{key}` behind a `$` in a string.
-    fn variable(&mut self) -> Vec<Lexeme<'a>> {
+    fn variable(&mut self) -> Vec<InlineLexeme<'a>> {
         let is_part = |c: char| c.is_alphanumeric() || c == '_';
-        let mut tokens = vec![Lexeme::Name(self.take_while(is_part))];
+        let mut tokens = vec![InlineLexeme::Name(self.take_while(is_part))];
         if self.eat("{") {
-            tokens.push(Lexeme::Group('{', vec![Lexeme::Name(self.take_while(is_part))]));
+            tokens.push(InlineLexeme::Group('{', vec![InlineLexeme::Name(self.take_while(is_part))]));
             self.eat("}");
         }
         tokens
@@ -170,10 +176,10 @@ impl<'a> Scanner<'a, ScriptLanguage> {
 }
 
 /// Whether a slash after `tokens` starts a pattern, and does not divide.
-fn expects_value(tokens: &[Lexeme]) -> bool {
+fn expects_value(tokens: &[InlineLexeme]) -> bool {
     match tokens.last() {
-        Some(Lexeme::Name(name)) => Words("if unless return and or not split grep when while").has(name),
-        Some(Lexeme::Mark(_) | Lexeme::Group('{', _)) | None => true,
+        Some(InlineLexeme::Name(name)) => Words("if unless return and or not split grep when while").has(name),
+        Some(InlineLexeme::Mark(_) | InlineLexeme::Group('{', _)) | None => true,
         Some(_) => false,
     }
 }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use super::text::Text;
 use crate::shell::options::Options;
 use crate::shell::{Cause, MAX_BYTES, Word};
-use lex::Lexeme::{self, Group, Mark, Name};
+use lex::InlineLexeme::{self, Group, Mark, Name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScriptLanguage {
@@ -82,7 +82,7 @@ pub fn translate(source: &str, language: ScriptLanguage) -> Result<String, Cause
     Ok(script.bash)
 }
 
-type Lexemes<'t> = &'t [Lexeme<'t>];
+type Lexemes<'t> = &'t [InlineLexeme<'t>];
 
 struct Script<'t> {
     language: ScriptLanguage,

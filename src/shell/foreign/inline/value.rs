@@ -1,6 +1,6 @@
 //! The value of an expression, as far as literals, path helpers and the environment tell it.
 
-use super::lex::Lexeme::{self, Group, Mark, Name};
+use super::lex::InlineLexeme::{self, Group, Mark, Name};
 use super::{Lexemes, Script, ScriptLanguage};
 use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command};
@@ -82,7 +82,7 @@ impl<'t> Script<'t> {
         }
         let mut previous = if let Some(Name(name)) = tokens.first() { name } else { "" };
         let mut values = match tokens.split_off_first().filter(|_| self.spend(1)) {
-            Some(Lexeme::Text(text)) if self.spend(text.len()) => vec![text.as_str().into()],
+            Some(InlineLexeme::Text(text)) if self.spend(text.len()) => vec![text.as_str().into()],
             Some(Group('(' | '[', inside)) => self.items(inside),
             Some(Name(name)) => self.access(None, "", name, tokens),
             _ => return unknown(),

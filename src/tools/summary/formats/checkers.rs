@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub const FORMATS: &[Format] = &[
+pub const FORMATS: &[OutputFormat] = &[
     &[
         Checker("ruff"),
         Faults(&[UNFORMATTED]),

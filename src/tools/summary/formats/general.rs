@@ -2,12 +2,12 @@
 
 use super::*;
 
-pub const FORMATS: &[Format] = &[&[Code(bare_tally), FailedTest(&["not ok %"], tap_name)], SHELL, TASKS];
+pub const FORMATS: &[OutputFormat] = &[&[Code(bare_tally), FailedTest(&["not ok %"], tap_name)], SHELL, TASKS];
 
 /// A `test` folder beside a target that is not `.PHONY` makes `make test` end with one of these, and run nothing.
 pub const IDLE_MAKE: &[&str] = &["%make: %' is up to date.", "%make: Nothing to be done for %"];
 
-const SHELL: Format = &[
+const SHELL: OutputFormat = &[
     Missing(&["bash: %: command not found", "bash: %: No such file or directory", "sh: %not found"]),
     Missing(&["/%/bash: %: command not found", "/%/bash: %: No such file or directory", "/bin/sh: %not found"]),
     Missing(&["zsh:%command not found: %", "(eval):%: command not found: %", "(eval):%no such file or directory: %"]),
@@ -17,7 +17,7 @@ const SHELL: Format = &[
     Trouble(&["SUMMARY: %Sanitizer: %", "Aborted", "Aborted (core dumped)", "Bus error%", "Killed", "Terminated"]),
 ];
 
-const TASKS: Format = &[
+const TASKS: OutputFormat = &[
     // make and ninja
     Missing(&["make%: No such file or directory", "make: *** No rule to make target %'.  Stop."]),
     Missing(&["make%: *** No targets specified and no makefile found%"]),

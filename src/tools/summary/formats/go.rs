@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub const GO: Format = &[
+pub const GO: OutputFormat = &[
     Code(packages),
     FailedTest(&["--- FAIL: %"], untimed),
     // A package that could not be set up is no test, and is often a mistyped path.

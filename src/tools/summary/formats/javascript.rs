@@ -3,9 +3,9 @@
 use super::*;
 
 /// Vitest's too.
-pub const PLAYWRIGHT: Format = &[Code(playwright)];
+pub const PLAYWRIGHT: OutputFormat = &[Code(playwright)];
 
-pub const JEST: Format = &[
+pub const JEST: OutputFormat = &[
     Code(jest),
     FailedTest(&["FAIL %"], test_file),
     FailedTest(&["● %"], jest_name),
@@ -15,14 +15,14 @@ pub const JEST: Format = &[
     Fatal(&["Jest: %threshold%", "ERROR: Coverage for % does not meet %"]),
 ];
 
-pub const MOCHA: Format = &[
+pub const MOCHA: OutputFormat = &[
     Tally(&["% passing (%)"]),
     Code(mocha_failures),
     Usage(&["Error: No test files found: %"]),
     Trouble(&["Exception during run: %"]),
 ];
 
-pub const NODE: Format = &[
+pub const NODE: OutputFormat = &[
     Code(node),
     FailedTest(&["✖ %ms)"], |rest| Some(rest.rsplit_once(" (")?.0)),
     RunFailed(&["# Error: %coverage does not meet threshold%", "ℹ Error: %coverage does not meet threshold%"]),
@@ -30,7 +30,7 @@ pub const NODE: Format = &[
     Trouble(&["Node.js v%", "FATAL ERROR: %"]),
 ];
 
-pub const BUN: Format = &[
+pub const BUN: OutputFormat = &[
     Code(bun),
     FailedTest(&["(fail) %"], untimed),
     FailedTest(&["✗ %"], |rest| untimed(rest).filter(|name| name.len() < rest.len())),
@@ -38,7 +38,7 @@ pub const BUN: Format = &[
     Empty(&["The following filters did not match any test files%"]),
 ];
 
-pub const DENO: Format = &[
+pub const DENO: OutputFormat = &[
     Tally(&["ok | %", "FAILED | %"]),
     FailedTest(&["% ... FAILED (%s)"], untimed),
     Empty(&["error: No test modules found"]),

@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub const MAVEN: Format = &[
+pub const MAVEN: OutputFormat = &[
     Checker("mvn mvnw maven"),
     Code(maven),
     // `app.CalcTest.adds -- Time elapsed: 0.01 s <<< FAILURE!`
@@ -18,7 +18,7 @@ pub const MAVEN: Format = &[
     Usage(&["[ERROR] Could not find the selected project in the reactor%"]),
 ];
 
-pub const GRADLE: Format = &[
+pub const GRADLE: OutputFormat = &[
     Checker("gradle gradlew"),
     Code(gradle),
     FailedTest(&["% FAILED"], |name| name.contains(" > ").then_some(name)),

@@ -14,9 +14,9 @@ use super::Mark::*;
 use super::counts::Counts;
 use super::tally::Runs;
 use super::text::{before, capture, fits, fits_any, is_number, number, numbered, split, starts_with_digit};
-use super::{Format, untimed};
+use super::{OutputFormat, untimed};
 
 /// The formats that no record names.
-pub fn built_in() -> impl Iterator<Item = Format> {
+pub fn built_in() -> impl Iterator<Item = OutputFormat> {
     [checkers::FORMATS, general::FORMATS].into_iter().flatten().copied()
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub const PYTHON: Format = &[
+pub const PYTHON: OutputFormat = &[
     Missing(&["python%: No module named %", "python%: can't open file %", "python% -m unittest: error: %"]),
     Missing(&["/%python%: No module named %", "/%python%: can't open file %"]),
     Fatal(&["Fatal Python error: %", "Coverage failure: %", "ERROR: Coverage failure: %"]),
@@ -10,7 +10,7 @@ pub const PYTHON: Format = &[
     Trouble(&["IndentationError: %", "ImportError: %", "ModuleNotFoundError: %"]),
 ];
 
-pub const PYTEST: Format = &[
+pub const PYTEST: OutputFormat = &[
     Code(pytest),
     FailedTest(&["FAILED %", "ERROR %"], pytest_name),
     Usage(&["ERROR: file or directory not found: %", "ERROR: not found: %"]),
@@ -21,7 +21,7 @@ pub const PYTEST: Format = &[
     Trouble(&["E   %"]),
 ];
 
-pub const UNITTEST: Format = &[
+pub const UNITTEST: OutputFormat = &[
     Code(unittest),
     FailedTest(&["FAIL: %", "ERROR: %"], unittest_name),
     Usage(&["ImportError: Start directory is not importable: %"]),

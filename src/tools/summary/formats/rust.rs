@@ -5,7 +5,7 @@ use super::*;
 const BUILT: &str = "Finished % target(s) in %";
 const NEXTEST_SUMMARY: &str = "Summary [%] % run: %";
 
-pub const CARGO: Format = &[
+pub const CARGO: OutputFormat = &[
     Checker("cargo clippy"),
     Clean(&[BUILT]),
     Faults(&["error: could not document %", "error: failed to %"]),
@@ -17,14 +17,14 @@ pub const CARGO: Format = &[
     Usage(&["error: the package % does not contain this feature%", "error: none of the selected packages contains %"]),
 ];
 
-pub const LIBTEST: Format = &[
+pub const LIBTEST: OutputFormat = &[
     Code(libtest),
     FailedTest(&["test % ... FAILED"], libtest_name),
     FailedList(&["failures:"], |line| libtest_name(line).filter(|_| !fits_any(&["---- %", "test result: %"], line))),
     Fatal(&["error: %test failed, to rerun %", "error: % target% failed:"]),
 ];
 
-pub const NEXTEST: Format = &[
+pub const NEXTEST: OutputFormat = &[
     Start(&["Starting % test% across %"]),
     Tally(&[NEXTEST_SUMMARY]),
     FailedTest(&["FAIL [%", "SIG%", "TIMEOUT [%"], nextest_name),

@@ -3,7 +3,7 @@
 use super::*;
 
 /// RSpec and Minitest, whose tallies are bare lists.
-pub const RUBY: Format = &[
+pub const RUBY: OutputFormat = &[
     Code(rspec_paths),
     FailedTest(&["rspec %"], |rest| Some(split(rest, " # ")?.1)),
     FailedList(&["Failure:", "Error:", "%) Failure:", "%) Error:"], |line| {
@@ -13,7 +13,7 @@ pub const RUBY: Format = &[
     Fatal(&["SimpleCov failed with exit %"]),
 ];
 
-pub const EXUNIT: Format = &[
+pub const EXUNIT: OutputFormat = &[
     FailedTest(&["%"], |line| numbered(line).filter(|name| fits_any(EXUNIT_TESTS, name))),
     Usage(&["** (Mix) The task % could not be found%", "** (Mix) Could not find a Mix.Project%"]),
     Usage(&["Paths given to \"mix test\" did not match %"]),
@@ -23,7 +23,7 @@ pub const EXUNIT: Format = &[
 ];
 const EXUNIT_TESTS: &[&str] = &["test % (%)", "doctest % (%)", "property % (%)"];
 
-pub const PHPUNIT: Format = &[
+pub const PHPUNIT: OutputFormat = &[
     Tally(&["OK (%, % assertion%)", "Tests: %, Assertions: %."]),
     Code(phpunit_failures),
     RunFailed(&["FAILURES!", "ERRORS!"]),
@@ -33,7 +33,7 @@ pub const PHPUNIT: Format = &[
     Trouble(&["PHP Fatal error: %", "PHP Parse error: %"]),
 ];
 
-pub const DOTNET: Format = &[
+pub const DOTNET: OutputFormat = &[
     Tally(&["Passed!  - %, Duration%", "Failed!  - %, Duration%", "Skipped! - %, Duration%"]),
     Tally(&["Test summary: %, duration%"]),
     Code(dotnet_column),
@@ -44,7 +44,7 @@ pub const DOTNET: Format = &[
     Fatal(&["The active test run was aborted%", "Test Run Aborted%", "Test Run Failed."]),
 ];
 
-pub const CTEST: Format = &[
+pub const CTEST: OutputFormat = &[
     Code(ctest),
     FailedList(&["The following tests FAILED:"], |line| {
         split(line, " - ").filter(|(id, _)| is_number(id)).map(|(_, name)| before(name, " ("))
