@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::audit::Skipped;
 use crate::error::{self, At, Error};
 use crate::{shell, text};
 
@@ -18,6 +19,16 @@ pub fn text_of(file: &Path) -> error::Result<String> {
         return Err(Error::cannot(format!("{} is over the limit of 1 GiB", file.display()), ""));
     }
     fs::read(file).map(repair).at("read", file)
+}
+
+/// The lines of a stored chat that can be read. The others are counted.
+pub fn lines_of<'a, T: Deserialize<'a>>(text: &'a str, skipped: &mut Skipped) -> Vec<T> {
+    let mut count = |error: &serde_json::Error| match error.is_data() {
+        true => skipped.unknown_entries += 1,
+        false => skipped.torn_lines += 1,
+    };
+    let lines = text.lines().filter(|line| !line.trim_start().is_empty());
+    lines.filter_map(|line| serde_json::from_str(line).inspect_err(&mut count).ok()).collect()
 }
 
 /// A value of the wrong type reads as absent.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::audit::Skipped;
+use crate::host::json;
 use crate::words::Words;
 
 /// The kinds of entry that tell nothing of the work.
@@ -74,15 +75,10 @@ pub struct ContentBlock<'a> {
 
 /// The entries of one file that tell of the work, in their order.
 pub fn read<'a>(text: &'a str, skipped: &mut Skipped) -> Vec<Entry<'a>> {
-    let mut entries = Vec::new();
-    for line in text.lines().filter(|line| !line.trim_start().is_empty()) {
-        match serde_json::from_str::<Entry>(line).map(Entry::unwrapped) {
-            Ok(entry) if matches!(&*entry.kind, "user" | "assistant" | "queue-operation") => entries.push(entry),
-            Ok(entry) if IDLE.has(&entry.kind) => {}
-            Err(error) if !error.is_data() => skipped.torn_lines += 1,
-            _ => skipped.unknown_entries += 1,
-        }
-    }
+    let all = json::lines_of(text, skipped).into_iter().map(Entry::unwrapped);
+    let (entries, rest): (Vec<_>, _) =
+        all.partition(|it| matches!(&*it.kind, "user" | "assistant" | "queue-operation"));
+    skipped.unknown_entries += rest.iter().filter(|entry| !IDLE.has(&entry.kind)).count();
     entries
 }
 

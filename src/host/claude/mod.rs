@@ -4,6 +4,7 @@ mod entry;
 mod file_tools;
 mod mcp;
 mod notification;
+pub(super) mod payload;
 pub(super) mod tool;
 mod transcript;
 mod turns;
@@ -11,68 +12,19 @@ mod turns;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use super::json::{id, lenient};
 use super::{ChatStart, Hook, Host};
 use crate::audit::StoredChat;
 use crate::error::Result;
 use crate::folders;
 use crate::session::{CallEffect, ChatInput, Response, StopRequest, ToolCall};
 use crate::shell::Context;
-use tool::{ToolInput, ToolUse};
+use payload::{BackgroundTask, Payload};
+use tool::ToolUse;
 
 #[derive(Debug)]
 pub struct ClaudeCode;
-
-/// Unknown fields are skipped, and a field of the wrong type reads as absent.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct Payload<'a> {
-    #[serde(deserialize_with = "lenient")]
-    hook_event_name: String,
-    #[serde(deserialize_with = "lenient")]
-    session_id: String,
-    #[serde(deserialize_with = "lenient")]
-    cwd: Option<PathBuf>,
-    #[serde(deserialize_with = "lenient")]
-    permission_mode: String,
-    #[serde(deserialize_with = "lenient")]
-    transcript_path: Option<PathBuf>,
-    /// How the chat was started.
-    #[serde(deserialize_with = "lenient")]
-    source: String,
-    #[serde(deserialize_with = "id")]
-    agent_id: String,
-    #[serde(deserialize_with = "lenient")]
-    agent_type: Option<String>,
-    #[serde(deserialize_with = "lenient")]
-    prompt: String,
-    #[serde(deserialize_with = "lenient")]
-    tool_name: String,
-    #[serde(deserialize_with = "id")]
-    tool_use_id: String,
-    #[serde(deserialize_with = "lenient")]
-    tool_input: ToolInput,
-    /// Its shape depends on the tool.
-    #[serde(borrow)]
-    tool_response: Option<&'a RawValue>,
-    #[serde(deserialize_with = "lenient")]
-    error: String,
-    #[serde(deserialize_with = "lenient")]
-    last_assistant_message: String,
-    #[serde(deserialize_with = "lenient")]
-    background_tasks: Vec<BackgroundTask>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct BackgroundTask {
-    id: String,
-    status: Option<String>,
-}
 
 impl Host for ClaudeCode {
     fn name(&self) -> &'static str {
@@ -126,7 +78,7 @@ impl Host for ClaudeCode {
                     look_up: None,
                 }));
                 let (session, file) = (payload.session_id, payload.transcript_path);
-                hook.parent = Some(Box::new(move || transcript::parent_of(&session, &file?)));
+                hook.parent = Some(Box::new(move || transcript::parent_of(&session, Path::new(&file?))));
             }
         }
         Ok(hook)

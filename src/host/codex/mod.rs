@@ -6,12 +6,12 @@ mod stored;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::claude::ClaudeCode;
-use super::claude::tool::{ToolInput, ToolUse};
-use super::json::{id, lenient};
+use super::claude::payload::Payload;
+use super::claude::tool::ToolUse;
+use super::json::or_default;
 use super::{ChatStart, Hook, Host};
 use crate::audit::StoredChat;
 use crate::error::Result;
@@ -26,34 +26,6 @@ const PATCH_HEADERS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Dele
 #[derive(Debug)]
 pub struct Codex;
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct CodexPayload {
-    #[serde(deserialize_with = "lenient")]
-    session_id: String,
-    #[serde(deserialize_with = "lenient")]
-    cwd: PathBuf,
-    #[serde(deserialize_with = "lenient")]
-    permission_mode: String,
-    /// The rollout of the agent that calls. A chat that is not stored has none.
-    #[serde(deserialize_with = "lenient")]
-    transcript_path: Option<String>,
-    #[serde(deserialize_with = "id")]
-    agent_id: String,
-    #[serde(deserialize_with = "lenient")]
-    prompt: String,
-    #[serde(deserialize_with = "lenient")]
-    tool_name: String,
-    #[serde(deserialize_with = "id")]
-    tool_use_id: String,
-    #[serde(deserialize_with = "lenient")]
-    tool_input: ToolInput,
-    #[serde(deserialize_with = "lenient")]
-    tool_response: String,
-    #[serde(deserialize_with = "lenient")]
-    last_assistant_message: String,
-}
-
 impl Host for Codex {
     fn name(&self) -> &'static str {
         "codex"
@@ -64,8 +36,8 @@ impl Host for Codex {
     }
 
     fn read_hook(&self, event: &str, payload: &str) -> serde_json::Result<Hook> {
-        let payload: CodexPayload = serde_json::from_str(payload)?;
-        let (session, folder) = (payload.session_id, Path::new(".").join(payload.cwd));
+        let payload: Payload = serde_json::from_str(payload)?;
+        let (session, folder) = (payload.session_id, payload.cwd.unwrap_or(".".into()));
         // A call's folder is its own choice, so the project is the folder of the last prompt.
         let chat =
             (event != "UserPromptSubmit").then(|| Located::find(Some(&session), &folder).ok()).flatten().flatten();
@@ -78,7 +50,9 @@ impl Host for Codex {
             // What a subagent is told is not the user's word.
             "UserPromptSubmit" if payload.agent_id.is_empty() => hook.inputs.push(ChatInput::Prompt(payload.prompt)),
             "PreToolUse" => hook.inputs.extend(call().map(ChatInput::BeforeCall)),
-            "PostToolUse" => hook.inputs = call().map(|call| after(call, payload.tool_response)).unwrap_or_default(),
+            "PostToolUse" => {
+                hook.inputs = call().map(|call| after(call, or_default(payload.tool_response))).unwrap_or_default()
+            }
             "Stop" | "SubagentStop" => hook.inputs.push(ChatInput::Stop(StopRequest {
                 agent: (event == "SubagentStop").then_some(payload.agent_id),
                 answer: payload.last_assistant_message,

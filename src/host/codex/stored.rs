@@ -77,15 +77,9 @@ pub fn read(file: &Path) -> Result<StoredChat> {
 }
 
 fn lines_of<'a>(text: &'a str, skipped: &mut Skipped) -> Vec<RolloutLine<'a>> {
-    let mut lines = Vec::new();
-    for line in text.lines().filter(|line| !line.trim_start().is_empty()) {
-        match serde_json::from_str::<RolloutLine>(line) {
-            Ok(line) if matches!(line.kind, "session_meta" | "event_msg") => lines.push(line),
-            Ok(line) if IDLE.has(line.kind) => {}
-            Err(error) if !error.is_data() => skipped.torn_lines += 1,
-            _ => skipped.unknown_entries += 1,
-        }
-    }
+    let all = json::lines_of::<RolloutLine>(text, skipped).into_iter();
+    let (lines, rest): (Vec<_>, _) = all.partition(|line| matches!(line.kind, "session_meta" | "event_msg"));
+    skipped.unknown_entries += rest.iter().filter(|line| !IDLE.has(line.kind)).count();
     lines
 }
 
