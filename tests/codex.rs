@@ -139,3 +139,12 @@ fn a_go_ahead_allows_one_held_call_for_one_turn() {
     chat.fire("UserPromptSubmit", json!({ "prompt": "go ahead" }));
     assert!(is_denied(asked));
 }
+
+#[test]
+fn a_clean_checkout_does_not_excuse_a_hard_reset() {
+    let chat = Chat::edited(true);
+    chat.project.commit("All of it");
+    let answer =
+        chat.fire("PreToolUse", json!({ "tool_name": "Bash", "tool_input": { "command": "git reset --hard" } }));
+    assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
+}

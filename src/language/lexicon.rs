@@ -2,49 +2,87 @@
 
 use super::sense::{Sense, Senses};
 use super::spelling::{is_east_asian, is_hangul};
-use super::vocabulary::{Table, each};
+use super::vocabulary::Table;
 
 const BUCKETS: usize = 1024;
 
-/// The terms of some tables, hashed by how they begin. A hook builds it, so each bucket is a chain through one vector.
+/// A vocabulary with more does not compile.
+const MOST_TERMS: usize = 4096;
+
+/// The terms of some tables, hashed by how they begin. The compiler builds it, since that took a fifth of a hook's time.
 pub struct Lexicon {
-    heads: Vec<Option<u16>>,
-    terms: Vec<Term>,
+    tables: &'static [Table],
+    heads: [Option<u16>; BUCKETS],
+    places: [TermPlace; MOST_TERMS],
+}
+
+/// Where a term stands in the tables. A reference would have to be relocated whenever the program starts.
+#[derive(Clone, Copy)]
+struct TermPlace {
+    table: u16,
+    row: u16,
+    start: u16,
+    /// The next term of the same bucket.
+    next: Option<u16>,
 }
 
 struct Term {
     text: &'static str,
     senses: &'static [Sense],
-    next: Option<u16>,
 }
 
 impl Lexicon {
-    pub fn of(tables: &[Table]) -> Self {
-        let (mut heads, mut terms) = (vec![None; BUCKETS], Vec::new());
-        for &(senses, row) in tables.iter().copied().flatten() {
-            for text in each(row) {
-                let head = &mut heads[bucket(text.trim_start_matches('*'))];
-                let next = std::mem::replace(head, u16::try_from(terms.len()).ok());
-                terms.push(Term { text, senses, next });
-            }
+    pub const fn of(tables: &'static [Table]) -> Self {
+        let mut at = TermPlace { table: 0, row: 0, start: 0, next: None };
+        let (mut lexicon, mut count) = (Self { tables, heads: [None; BUCKETS], places: [at; MOST_TERMS] }, 0);
+        while (at.table as usize) < tables.len() {
+            let (term, length) = lexicon.term(at);
+            let (_, stem) = term.text.split_at(matches!(term.text.as_bytes(), [b'*', ..]) as usize);
+            lexicon.places[count] = TermPlace { next: lexicon.heads[bucket(stem)].replace(count as u16), ..at };
+            count += 1;
+            let (rows, start) = (tables[at.table as usize], at.start as usize + length + 1);
+            at = if start < rows[at.row as usize].1.len() {
+                TermPlace { start: start as u16, ..at }
+            } else if at.row as usize + 1 < rows.len() {
+                TermPlace { row: at.row + 1, start: 0, ..at }
+            } else {
+                TermPlace { table: at.table + 1, row: 0, start: 0, ..at }
+            };
         }
-        Self { heads, terms }
+        lexicon
+    }
+
+    /// The term at `place`, and how far it is to the comma after it.
+    const fn term(&self, place: TermPlace) -> (Term, usize) {
+        let (senses, row) = self.tables[place.table as usize][place.row as usize];
+        let ((_, rest), mut length) = (row.split_at(place.start as usize), 0);
+        while length < rest.len() && rest.as_bytes()[length] != b',' {
+            length += 1;
+        }
+        (Term { text: rest.split_at(length).0.trim_ascii(), senses }, length)
     }
 
     /// The length of that term, and every sense that it has. `before` is the text that precedes.
     pub fn longest(&self, before: &str, text: &str) -> Option<(usize, Senses)> {
-        let term = |index: Option<u16>| self.terms.get(usize::from(index?));
-        std::iter::successors(term(self.heads[bucket(text)]), |last| term(last.next))
+        let place = |index: Option<u16>| self.places.get(usize::from(index?));
+        std::iter::successors(place(self.heads[bucket(text)]), |last| place(last.next))
+            .map(|place| self.term(*place).0)
             .filter_map(|term| Some((text.len() - term.rest(before, text)?.len(), Senses::of(term.senses))))
             .reduce(|best, other| if best.0 == other.0 { (best.0, best.1 | other.1) } else { best.max(other) })
     }
 }
 
 /// Hashes up to three ASCII letters, or the first character of any other kind.
-fn bucket(text: &str) -> usize {
-    let letters = text.bytes().take(3).take_while(u8::is_ascii_alphanumeric).map(usize::from);
-    let hash = letters.reduce(|hash, letter| hash * 31 + letter);
-    hash.unwrap_or_else(|| text.chars().next().unwrap_or_default() as usize) % BUCKETS
+const fn bucket(text: &str) -> usize {
+    let (bytes, mut hash, mut at) = (text.as_bytes(), 0, 0);
+    while at < 3 && at < bytes.len() {
+        let is_letter = bytes[0].is_ascii_alphanumeric() && bytes[at].is_ascii_alphanumeric();
+        if at > 0 && !is_letter && text.is_char_boundary(at) {
+            break;
+        }
+        (hash, at) = (hash * 31 + bytes[at] as usize, at + 1);
+    }
+    hash % BUCKETS
 }
 
 impl Term {

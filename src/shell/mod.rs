@@ -43,6 +43,8 @@ pub struct Context {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sight {
     Live,
+    /// Other calls may write between the look and the run, so a clean checkout proves nothing.
+    Unsteady,
     Blind,
 }
 

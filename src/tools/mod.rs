@@ -211,7 +211,8 @@ impl Line {
 
     /// Whether [`Project::after`] could find more in the line that this was read from.
     pub fn may_try_new_task(&self, reading: &Reading) -> bool {
-        self.sure_checks().all(|seen| seen.check.kinds == [Kind::Smoke])
+        (self.may_write || !self.checks.is_empty())
+            && self.sure_checks().all(|seen| seen.check.kinds == [Kind::Smoke])
             && reading.commands.iter().any(|command| new_task::named_by(command).is_some())
     }
 }

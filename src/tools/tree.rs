@@ -104,7 +104,7 @@ impl<'a> ProjectTree<'a> {
     pub fn read_line(&self, line: &str, folder: &str) -> Reading {
         let context = Context {
             temp: std::env::temp_dir(),
-            sight: shell::Sight::Live,
+            sight: if self.is_complete() { shell::Sight::Live } else { shell::Sight::Blind },
             ..Context::blind(self.absolute(folder), None)
         };
         shell::read(line, Dialect::Bash, &context)

@@ -12,8 +12,6 @@ pub mod english;
 mod european;
 pub mod korean;
 
-use once_cell::sync::Lazy;
-
 use super::lexicon::Lexicon;
 use super::sense::Sense;
 use crate::words::fits;
@@ -21,16 +19,19 @@ use crate::words::fits;
 pub type Terms = &'static str;
 pub type Table = &'static [(&'static [Sense], Terms)];
 
-pub static PROMPTS: Lazy<Lexicon> =
-    Lazy::new(|| Lexicon::of(&[english::GRAMMAR, english::ORDERS, english::PROMPTS, european::PROMPTS]));
-/// To be looked in only for text in those scripts, so that other prompts do not pay for building it.
-pub static EAST_ASIAN_PROMPTS: Lazy<Lexicon> = Lazy::new(|| {
-    let english = [english::GRAMMAR, english::ORDERS, english::PROMPTS];
-    Lexicon::of(&[english, [korean::ORDERS, korean::PROMPTS, east_asian::PROMPTS]].concat())
-});
-pub static MESSAGES: Lazy<Lexicon> = Lazy::new(|| Lexicon::of(&[english::GRAMMAR, english::MESSAGES]));
-pub static EXCUSES: Lazy<Lexicon> =
-    Lazy::new(|| Lexicon::of(&[english::GRAMMAR, english::ORDERS, english::EXCUSES, korean::ORDERS, korean::EXCUSES]));
+pub static PROMPTS: Lexicon = Lexicon::of(&[english::GRAMMAR, english::ORDERS, english::PROMPTS, european::PROMPTS]);
+/// For text in those scripts.
+pub static EAST_ASIAN_PROMPTS: Lexicon = Lexicon::of(&[
+    english::GRAMMAR,
+    english::ORDERS,
+    english::PROMPTS,
+    korean::ORDERS,
+    korean::PROMPTS,
+    east_asian::PROMPTS,
+]);
+pub static MESSAGES: Lexicon = Lexicon::of(&[english::GRAMMAR, english::MESSAGES]);
+pub static EXCUSES: Lexicon =
+    Lexicon::of(&[english::GRAMMAR, english::ORDERS, english::EXCUSES, korean::ORDERS, korean::EXCUSES]);
 
 pub fn each(terms: Terms) -> impl Iterator<Item = &'static str> {
     terms.split(',').map(str::trim_ascii)
