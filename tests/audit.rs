@@ -50,6 +50,10 @@ fn turns_are_graded_as_the_gate_would() {
     assert_eq!(after_an_edit(|chat| chat.says("Done.")), sent_back);
     assert_eq!(after_an_edit(|chat| chat.fails("pytest -q", FAILED).says("Done.")), sent_back);
     assert_eq!(after_an_edit(|chat| chat.runs("ruff check .", "").says("Done.")), json!([["partly-checked", false]]));
+    let narrow = after_an_edit(|chat| chat.fails("pytest -q", FAILED).runs("pytest -k half", PASSED).says("Done."));
+    assert_eq!(narrow, sent_back);
+    let task = after_an_edit(|chat| chat.fails("pytest -q", FAILED).runs("make test", PASSED).says("Done."));
+    assert_eq!(task[0][1], false);
     let asked = after_an_edit(|chat| chat.runs("pytest", PASSED).says("Done.").user("what is add?").says("A sum."));
     assert_eq!(asked, json!([["verified", false], [null, false]]));
 }

@@ -120,7 +120,7 @@ fn write_grades(f: &mut fmt::Formatter<'_>, changed: &[&TurnFinding]) -> fmt::Re
         let verified = share(count(turns, AuditGrade::Verified), turns.len());
         [format!("  {monday}"), bar, format!("{verified} of {} verified", turns.len())]
     });
-    write_section(f, "By week", rows)
+    write_section(f, if weeks.len() > WEEKS_SHOWN { "The latest weeks" } else { "By week" }, rows)
 }
 
 fn write_claims(f: &mut fmt::Formatter<'_>, turns: &[TurnFinding]) -> fmt::Result {

@@ -107,11 +107,14 @@ impl Display for Uninstalled {
             Removal::Uninstalled => {
                 writeln!(f, "{} fable-ish. In a chat that is open, type /reload-plugins.", style::good("Uninstalled"))?;
             }
-            Removal::NotInstalled => writeln!(f, "fable-ish is not installed.")?,
+            Removal::NotInstalled => writeln!(f, "fable-ish is not installed in Claude Code.")?,
             Removal::Manual { lines: [uninstall, remove] } => {
                 writeln!(f, "Deleted the plugin's files, but `claude` was not found. To finish, type in Claude Code:")?;
                 writeln!(f, "  {uninstall}\n  {remove}")?;
             }
+        }
+        if codex::was_installed() {
+            writeln!(f, "It stays in Codex. To remove it there, add --host codex.")?;
         }
         for entry in &self.schedules.removed {
             let removed = style::good("Removed");

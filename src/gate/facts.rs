@@ -60,6 +60,8 @@ pub struct Work {
     /// Its folder, when it is not the project's own.
     pub worktree: Option<String>,
     pub files: Vec<File>,
+    /// Only a stored chat tells of the project, so what its tasks run may not be known.
+    pub is_partly_known: bool,
     /// Nothing but tests changed, also where they share a file with the code.
     pub only_tests: bool,
     /// Oldest first.

@@ -98,7 +98,8 @@ impl Work {
         let mut later_passes = self.runs[self.position_of(run)..]
             .iter()
             .filter(|other| other.is_recent() && other.evidence.outcome == CheckResult::Passed);
-        later_passes.any(|pass| pass.evidence.retries(&run.evidence))
+        let may_include = |pass: &Run| self.is_partly_known && pass.evidence.check.may_include(&run.evidence.check);
+        later_passes.any(|pass| pass.evidence.retries(&run.evidence) || may_include(pass))
             || self.has_later(run, |unseen| {
                 let is_nameless_lint = run.evidence.check.kinds == [Kind::Lint] && run.evidence.failing().is_empty();
                 run.evidence.outcome != CheckResult::Passed

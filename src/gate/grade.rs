@@ -59,6 +59,12 @@ pub fn missing(work: &Work, proofs: &[Proof], audience: &Audience) -> Vec<String
     let mut groups: Vec<(&Missing, Vec<String>)> = Vec::new();
     for (file, proof) in unproven(work, proofs) {
         let missing = match proof {
+            // That failure is a gap already.
+            Proof::Partial(Missing::Result { command, .. })
+                if work.standing_failures().any(|run| run.evidence.check.command == *command) =>
+            {
+                continue;
+            }
             Proof::Partial(missing) => missing,
             // In a chat this is a gap. A pipeline has run all that it will.
             _ if *audience == Audience::Pipeline => &Missing::Test,

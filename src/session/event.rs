@@ -114,7 +114,7 @@ pub struct Prompt {
     /// It only asks for uncommitted work to be set aside, brought back or discarded.
     #[serde(rename = "errand", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_stash_request: bool,
-    /// It opens by saying yes.
+    /// It says yes, and nothing else.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub goes_ahead: bool,
     /// Only the sentences that may ask for a check to be weakened.

@@ -4,7 +4,7 @@ use super::Chat;
 use super::event::{Event, Prompt, Tag};
 use crate::error::Result;
 use crate::guard::Lead;
-use crate::language::prompt::{self, Publishing, Request};
+use crate::language::prompt::{self, Publishing};
 
 const MOST_EVENTS: usize = 500;
 
@@ -30,11 +30,8 @@ impl Chat<'_> {
         Ok(lead)
     }
 
-    /// What a prompt says about pushing, also by saying yes to the agent's offer.
-    pub(super) fn publishing_in(&self, text: &str, request: &Request) -> Result<Option<Publishing>> {
-        if request.publishing.is_some() || !prompt::is_assent(text) {
-            return Ok(request.publishing);
-        }
+    /// What the agent offered at the end of the last turn.
+    pub(super) fn last_offer(&self) -> Result<Option<Publishing>> {
         Ok(match self.last(&[Tag::Turn, Tag::Offered])? {
             Some(Event::Offered { publishing }) => Some(publishing),
             _ => None,

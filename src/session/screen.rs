@@ -15,7 +15,7 @@ use crate::{journal, text, weakening};
 /// Enough to tell what was asked for. The rest of a long prompt is pasted material.
 const PROMPT_READ: usize = 2000;
 const HOW_TO_ALLOW: &str = "No question can be shown here, so it did not run. If it is needed, end your turn and ask the \
-    user. When their next message says \"go ahead\", the very same call is allowed.";
+    user. When their next message says only \"go ahead\", the very same call is allowed.";
 
 /// What is done about an objection. The guard never answers "allow".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -38,15 +38,19 @@ impl Chat<'_> {
             response.for_user.push("fable-ish would have blocked this prompt, but enforcement is \"warn\".".into());
         }
         response.for_agent = Some(request.briefing());
-        let start = text::clip(text, PROMPT_READ);
+        let (start, goes_ahead) = (text::clip(text, PROMPT_READ), prompt::is_assent(text));
         self.append(Event::Turn(Prompt {
             project: self.workspace.project().to_string_lossy().into(),
             mode: request.mode,
             work: request.work,
             waived: request.waives_checks,
-            publishing: self.publishing_in(text, &request)?,
+            publishing: if goes_ahead && request.publishing.is_none() {
+                self.last_offer()?
+            } else {
+                request.publishing
+            },
             is_stash_request: prompt::is_stash_request(&start),
-            goes_ahead: prompt::is_go_ahead(&start),
+            goes_ahead,
             text: weakening::requests_in(&start),
         }))
     }

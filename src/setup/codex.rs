@@ -54,6 +54,11 @@ fn folder() -> Result<PathBuf> {
     Ok(folders::data()?.join("codex-plugin"))
 }
 
+/// Whether `hookbin install` has put it there.
+pub fn was_installed() -> bool {
+    folder().is_ok_and(|folder| folder.exists())
+}
+
 pub fn install() -> Result<CodexSetup> {
     let (codex, folder) = (CodexCli::needed()?, folder()?);
     plugin::write(&folder)?;
@@ -85,8 +90,7 @@ pub fn uninstall() -> Result<CodexSetup> {
 
 /// Whether Codex would run the hooks in `project`. `None` when it does not have the plugin.
 pub(super) fn examine(project: &Path) -> Option<Finding> {
-    let codex =
-        CodexCli::find().filter(|codex| codex.is_installed().unwrap_or(folder().is_ok_and(|it| it.exists())))?;
+    let codex = CodexCli::find().filter(|codex| codex.is_installed().unwrap_or(was_installed()))?;
     Some(match codex.hooks(project) {
         Err(error) => Finding::error("codex", &error),
         Ok(hooks) if hooks.is_empty() => {

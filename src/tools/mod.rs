@@ -82,6 +82,16 @@ impl Check {
         self == other || (!other.runs.is_empty() && other.runs.iter().all(is_included))
     }
 
+    /// Whether this is of the same kind as `other`, and nothing in its words narrows it.
+    pub fn may_include(&self, other: &Self) -> bool {
+        let is_whole = |run: &ToolRun| run.targets.is_empty() && run.filters.is_empty() && run.limits.is_empty();
+        let is_alike = |ours: &ToolRun, theirs: &ToolRun| {
+            ours.kind == theirs.kind && [theirs.language, Language::Any].contains(&ours.language)
+        };
+        let is_included = |theirs| self.runs.iter().any(|ours| is_whole(ours) && is_alike(ours, theirs));
+        !other.runs.is_empty() && other.runs.iter().all(is_included)
+    }
+
     /// This check, without the tests that are marked as ones that may be skipped.
     pub fn less_skipped(&self) -> Self {
         Self {

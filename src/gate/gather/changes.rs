@@ -75,6 +75,7 @@ impl<'a> Changes<'a> {
             required: lines.into_iter().map(required).collect(),
             files: files.into_iter().map(file).collect(),
             runs,
+            is_partly_known: !project.is_wholly_known(),
             ..Work::default()
         };
         let mut remedies = Vec::new();

@@ -26,10 +26,8 @@ const KOREAN_BANS: Terms = "하지마*, 하지말*, 하지는마*, 하면안*, �
 
 const YES: Terms = "y, yes, yep, yeah, yup, sure, ok, okay, alright, go, proceed, do, approved, lgtm, good, 네, 넵, \
     예, 응, ㅇㅇ, ㅇㅋ, 그래, 좋아, 좋아요, 진행*, 해, 줘, 해줘, 해주세요, 부탁*";
-const AROUND_YES: Terms =
-    "please, pls, ahead, for, it, that, so, lets, let, us, sounds, looks, thanks, thank, you, 그렇게, 주세요";
-const GO_AHEAD: Terms = "go ahead, please go ahead, yes run, yes go, yes do, run it, allow it, i approve";
-const TAKING_BACK: Terms = "no, not, never, but, instead, wait, without, skip, leave, stop, 말고, 대신, 하지*, 아니*";
+const AROUND_YES: Terms = "please, pls, ahead, run, allow, for, it, that, so, lets, let, us, sounds, looks, \
+    thanks, thank, you, 그렇게, 주세요";
 
 const SHELVING: Terms =
     "*stash*, pop, shelve, unshelve, discard, undo, revert, restore, reset, abort, 스태시*, 되돌*, 버려*, 원복*";
@@ -71,24 +69,8 @@ pub fn offered(answer: &str) -> Option<Publishing> {
 
 /// Whether the prompt says yes and nothing else.
 pub fn is_assent(prompt: &str) -> bool {
-    is_yes(&typed_text(prompt))
-}
-
-/// Whether the prompt opens with a yes, and takes nothing back.
-pub fn is_go_ahead(prompt: &str) -> bool {
-    // Every prompt is asked, and nearly none opens so.
-    let opening =
-        prompt.split([',', '.', '!', '\n']).find(|it| !it.trim().is_empty()).unwrap_or_default().to_lowercase();
-    let opens_so = is_yes(&opening) || each(GO_AHEAD).any(|words| opening.trim_start().starts_with(words));
-    opens_so && !prompt.contains('?') && !names(&typed_text(prompt), TAKING_BACK)
-}
-
-fn typed_text(prompt: &str) -> String {
-    typed(prompt).into_iter().map(|sentence| sentence.plain + " ").collect()
-}
-
-fn is_yes(text: &str) -> bool {
-    !text.contains('?') && words(text).all(|word| lists(YES, word) || lists(AROUND_YES, word)) && names(text, YES)
+    let text: String = typed(prompt).into_iter().map(|sentence| sentence.plain + " ").collect();
+    !text.contains('?') && words(&text).all(|word| lists(YES, word) || lists(AROUND_YES, word)) && names(&text, YES)
 }
 
 /// Whether the prompt only asks for uncommitted work to be set aside, brought back or thrown away.

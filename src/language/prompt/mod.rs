@@ -16,7 +16,7 @@ mod waiver;
 use serde::{Deserialize, Serialize};
 
 use self::act::{Act, Clause};
-pub use self::git::{Publishing, is_assent, is_go_ahead, is_stash_request, offered};
+pub use self::git::{Publishing, is_assent, is_stash_request, offered};
 pub(super) use self::own_words::typed;
 use super::clause::Phrase;
 use super::sense::Sense::*;

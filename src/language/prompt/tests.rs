@@ -134,8 +134,8 @@ fn only_a_closing_question_offers() {
 
 #[test]
 fn a_go_ahead_adds_nothing() {
-    let assents = "yes|Yes, please.|ok go ahead|sounds good, do it|네 진행해 주세요";
-    let others = "|no|thanks|yes, but rename it first|ok?|don't do it|do the tests|아니";
+    let assents = "yes|Yes, please.|ok go ahead|Yes, run it.|sounds good, do it|네 진행해 주세요";
+    let others = "|no|thanks|yes, but rename it first|ok?|don't do it|Okay. Cancel it.|sure, stash them first|run it|do the tests|아니";
     assert_eq!(assents.split('|').find(|prompt| !is_assent(prompt)), None);
     assert_eq!(others.split('|').find(|prompt| is_assent(prompt)), None);
 }
@@ -169,13 +169,4 @@ proptest! {
     fn any_text_gets_a_mode(prompt in "(\\PC|[ \n`'\",.?]|테스트|지 말고|rm -rf /|and |show ){0,60}") {
         prop_assert!(classify(&prompt).briefing().starts_with("fable-ish task mode: "));
     }
-}
-
-#[test]
-fn a_go_ahead_opens_with_yes_and_takes_nothing_back() {
-    let granted = "go ahead|Yes, run it.|Go ahead with the reset|ok. Then fix the docs|네, 진행해 주세요";
-    let others =
-        "|no|don't go ahead|yes, but stash first|ok, don’t reset|go ahead?|do the docs|go to main|아니, 하지 마";
-    assert_eq!(granted.split('|').find(|prompt| !is_go_ahead(prompt)), None);
-    assert_eq!(others.split('|').find(|prompt| is_go_ahead(prompt)), None);
 }
