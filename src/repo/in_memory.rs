@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::snapshot::Step;
 use super::{Snapshot, name};
-use crate::tools::{EntryKind, Files};
+use crate::tools::{self, EntryKind, Files};
 use crate::words;
 
 /// What a file holds. Equal texts have equal numbers, and a text that is not known equals no other.
@@ -60,19 +60,17 @@ impl Versions {
     fn within<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a String, Version)> {
         let later = self.files.range::<str, _>((Bound::Included(path), Bound::Unbounded));
         let alike = later.take_while(move |(file, _)| file.starts_with(path));
-        alike.filter(move |(file, _)| is_within(file, path)).filter_map(|(file, history)| Some((file, history.now?)))
+        alike
+            .filter(move |(file, _)| tools::within(file, path))
+            .filter_map(|(file, history)| Some((file, history.now?)))
     }
 
     /// Puts the files at or below `path` back as they were committed, and returns what they held.
     fn restore(&mut self, path: &str) -> Vec<(String, Option<Version>)> {
-        let tracked = self.files.iter_mut().filter(|(file, it)| is_within(file, path) && it.committed.is_some());
+        let tracked = self.files.iter_mut().filter(|(file, it)| tools::within(file, path) && it.committed.is_some());
         let changed = tracked.filter(|(_, it)| it.now != it.committed);
         changed.map(|(file, it)| (file.clone(), std::mem::replace(&mut it.now, it.committed))).collect()
     }
-}
-
-fn is_within(path: &str, folder: &str) -> bool {
-    Path::new(path).starts_with(folder)
 }
 
 impl KnownFiles {

@@ -53,6 +53,7 @@ use self::run::ToolRun;
 pub use self::tasks::TaskRequest;
 use self::tool::Quirk;
 use self::tree::ProjectTree;
+pub use self::tree::within;
 pub use self::watch::{ShellReport, Watch, Watched};
 use crate::shell::Reading;
 use crate::syntax::Edit;
