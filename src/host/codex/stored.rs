@@ -20,11 +20,13 @@ const IDLE: Words = Words("response_item turn_context world_state compacted");
 
 pub fn read(file: &Path) -> Result<StoredChat> {
     let (text, mut chat) = (json::text_of(file)?, StoredChat::default());
-    let own = lines_of(&text, &mut chat.skipped);
-    let meta = own.iter().find(|line| line.kind == "session_meta").map(|line| &line.payload);
+    let mut readable = text.lines().filter_map(|line| serde_json::from_str::<RolloutLine>(line).ok());
+    let opening = readable.find(|line| line.kind == "session_meta");
+    let meta = opening.as_ref().map(|line| &line.payload);
     if meta.is_some_and(|meta| meta.parent_thread_id.is_some()) {
         return Ok(StoredChat::default());
     }
+    let own = lines_of(&text, &mut chat.skipped);
     chat.id =
         meta.and_then(|meta| meta.id).map_or(file.file_stem().unwrap_or_default().to_string_lossy(), Into::into).into();
     chat.project = meta.map_or("/".into(), |meta| meta.cwd.clone());
