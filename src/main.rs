@@ -1,6 +1,7 @@
 //! `hookbin`: the hooks and commands of the fable-ish plugin.
 
 mod audit;
+mod ci;
 mod cli;
 mod clock;
 mod config;

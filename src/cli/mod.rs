@@ -96,7 +96,7 @@ pub fn run() -> Exit {
         TopCommand::Status(args) => format.answer(status::run(args)),
         TopCommand::Report(args) => format.answer(status::report(args)),
         TopCommand::Log(args) => format.answer(log::run(args)),
-        TopCommand::Verify(args) => format.answer(verify::run(args)),
+        TopCommand::Verify(args) => format.answer(verify::run(args, format)),
         TopCommand::Explain(args) => format.answer(explain::run(args)),
         TopCommand::Rules(args) => format.answer(rules::run(args)),
         TopCommand::ToolFilter { filter } => seat::tool_filter(&filter),

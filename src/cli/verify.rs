@@ -1,27 +1,36 @@
 //! `hookbin verify`: run the project's checks and give the verdict, for people and CI.
 
-use std::fmt;
+use std::fmt::{self, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::output::Report;
+use super::output::{Format, Report};
 use super::progress::Progress;
 use super::{record_checks, status, style};
+use crate::ci::github::{Actions, Annotation, AnnotationLevel};
+use crate::ci::{self, Acceptance, BranchPoint, TRAILER};
 use crate::error::{Error, Exit, Result};
+use crate::gate::facts::Weakened;
 use crate::gate::pipeline::{self, CheckRun, Submission};
-use crate::gate::{Standing, Verdict};
+use crate::gate::{self, Gap, Standing, Verdict};
 use crate::redact::redact;
 use crate::repo::{Memo, Tree};
+use crate::text::code;
 use crate::tools::{Named, Project};
-use crate::work::worktree::Patience;
+use crate::weakening::Edit;
+use crate::work::worktree::{Patience, short};
 use crate::{config, folders, process, text};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Judge what has changed since the work left this branch or commit [default: HEAD]
+    /// Judge what has changed since the work left this branch or commit [default: HEAD, or the base on GitHub Actions]
     #[arg(long, value_name = "REF")]
     base: Option<String>,
+    /// Only look for weakened checks, and run none
+    #[arg(long)]
+    no_run: bool,
     /// Seconds that each check may take [default: verify.timeout_secs, 900]
     #[arg(long, value_name = "SECS")]
     timeout: Option<u64>,
@@ -30,10 +39,17 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 pub struct Verified {
     passed: bool,
+    /// `None` when only what is not committed was judged.
+    base: Option<BranchPoint>,
     #[serde(flatten)]
     verdict: Verdict,
+    /// The trailers that accept the weakenings, if there are any.
+    accepted: Vec<Acceptance>,
     failures: Vec<FailedCheck>,
     markdown: String,
+    /// `None` off GitHub Actions.
+    #[serde(skip)]
+    annotations: Option<(Actions, Vec<Annotation>)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -43,17 +59,54 @@ struct FailedCheck {
     output: String,
 }
 
-pub fn run(args: Args) -> Result<Verified> {
+pub fn run(args: Args, format: Format) -> Result<Verified> {
     process::catch_interrupts();
+    let progress = Progress::new();
+    let warn = |warning: &str| progress.say(&format!("{} {}", style::caution("!"), redact(warning)));
     let here = process::real_path(&folders::current()?);
     let settings = config::load(&here).strict()?;
-    let limit = Duration::from_secs(args.timeout.unwrap_or(settings.verify.timeout_secs));
     let project = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), Patience::Usual.limit())?;
-    let result = project.snapshot(&mut Memo::default())?;
-    let base = project.base(args.base.as_deref(), &result)?;
+    let (root, result) = (project.root(), project.snapshot(&mut Memo::default())?);
+    let mut point = BranchPoint::find(root, args.base.as_deref(), &warn)?;
+    let base = point.as_ref().map_or_else(|| project.last_commit(&result), BranchPoint::snapshot);
 
-    let root = project.root();
     let named = Named::in_settings(&settings, root);
+    let limit = Duration::from_secs(args.timeout.unwrap_or(settings.verify.timeout_secs));
+    let runs = if args.no_run { Vec::new() } else { run_checks(root, &named, limit, &progress)? };
+    if let Err(error) = record_checks::tell_the_chat(root, &result, &runs) {
+        warn(&format!("this chat's ledger lacks these checks: {error}"));
+    }
+
+    let tree = &Tree::open(root, Patience::Usual.limit())?;
+    let submission = Submission { tree, base: &base, result: &result, check_runs: &runs, on_base: &[], named };
+    let mut facts = pipeline::facts(submission, |_| None)?;
+    let mut accepted: Vec<Acceptance> = point.iter_mut().flat_map(|point| point.acceptances.drain(..)).collect();
+    if !accepted.is_empty() {
+        facts.accept_weakenings();
+    }
+    let verdict = gate::judge(&facts);
+    accepted.retain(|_| !verdict.weakenings.is_empty());
+
+    let failed = runs.into_iter().filter(|run| !run.passed());
+    let failures = failed
+        .map(|it| FailedCheck { command: redact(&it.line).into(), timed_out: it.timed_out, output: it.excerpt })
+        .collect();
+    let passed = verdict.standing != Standing::Refused;
+    let mut report =
+        Verified { passed, base: point, verdict, accepted, failures, markdown: String::new(), annotations: None };
+    report.markdown = report.page();
+
+    if let Some(actions) = Actions::detect() {
+        let annotations = report.annotate(&tree.edits(&tree.changes(&base, &result)?, |_| None)?);
+        // The runner reads both streams, and stdout is the object's alone.
+        annotations.iter().filter(|_| format == Format::Json).for_each(|it| anstream::eprintln!("{it}"));
+        actions.add_to_summary(&report.markdown).unwrap_or_else(|error| warn(&error.to_string()));
+        report.annotations = Some((actions, annotations));
+    }
+    Ok(report)
+}
+
+fn run_checks(root: &Path, named: &Named, limit: Duration, progress: &Progress) -> Result<Vec<CheckRun>> {
     let mut lines = Project::new(root, named.clone()).checks();
     for line in named.lines() {
         if !lines.contains(line) {
@@ -66,31 +119,74 @@ pub fn run(args: Args) -> Result<Verified> {
             "Name one in hookbin.toml: `[verify]`, then `checks = [\"make test\"]`.",
         ));
     }
-    let progress = Progress::new();
-    let runs = lines.iter().map(|line| {
+    let run = |line: &String| {
         progress.begin(&redact(line));
         CheckRun::run(root, line, process::shell(line), limit).inspect(|run| progress.say(&describe(run)))
-    });
-    let runs = runs.collect::<Result<Vec<CheckRun>>>()?;
-
-    if let Err(error) = record_checks::tell_the_chat(root, &result, &runs) {
-        progress.say(&format!("{} this chat's ledger lacks these checks: {error}", style::caution("!")));
-    }
-
-    let tree = &Tree::open(root, Patience::Usual.limit())?;
-    let verdict =
-        pipeline::assess(Submission { tree, base: &base, result: &result, check_runs: &runs, on_base: &[], named })?;
-    let failed = runs.into_iter().filter(|run| !run.passed());
-    let failures = failed
-        .map(|it| FailedCheck { command: redact(&it.line).into(), timed_out: it.timed_out, output: it.excerpt })
-        .collect();
-    Ok(Verified { passed: verdict.standing != Standing::Refused, markdown: verdict.markdown(), verdict, failures })
+    };
+    lines.iter().map(run).collect()
 }
 
 fn describe(run: &CheckRun) -> String {
     let mark = if run.passed() { style::good("✓") } else { style::bad("✗") };
     let timed_out = if run.timed_out { "timed out after " } else { "" };
     format!("{mark} {} ({timed_out}{:.1} s)", text::line(&redact(&run.line), 200), run.took.as_secs_f32())
+}
+
+impl Verified {
+    /// How to go on, if a weakening stands in the way.
+    fn advice(&self) -> Option<String> {
+        let is_refused = self.verdict.weakenings.iter().any(|found| !found.excused);
+        let base = if self.base.is_some() { "" } else { ", and name the branch's --base" };
+        is_refused.then(|| format!("If that is meant, end a commit's message with `{TRAILER}: REASON`{base}."))
+    }
+
+    fn page(&self) -> String {
+        const MOST: usize = 50;
+        let mut page = self.verdict.markdown();
+        if !self.accepted.is_empty() {
+            page.push_str("\n### Why the weakenings were accepted\n\n");
+        }
+        for Acceptance { reason, commit, author } in self.accepted.iter().take(MOST) {
+            let _ = writeln!(page, "- {} ({}, {})", code(reason), short(commit), code(author));
+        }
+        let compared = self.base.iter().map(|it| format!("Compared with {} at {}.", code(&it.name), short(&it.commit)));
+        page.extend(self.advice().into_iter().chain(compared).map(|line| format!("\n{line}\n")));
+        redact(&page).into_owned()
+    }
+
+    fn annotate(&self, edits: &[Edit]) -> Vec<Annotation> {
+        let reasons: Vec<&String> = self.accepted.iter().map(|it| &it.reason).collect();
+        let of_weakening = |Weakened { weakening, excused, .. }: &Weakened| {
+            let (level, title, rest) = match excused {
+                true => (AnnotationLevel::Notice, "Accepted test change", text::some(&reasons, 3)),
+                false => (AnnotationLevel::Error, "Weakened check", self.advice().unwrap_or_default()),
+            };
+            let edit = edits.iter().find(|edit| edit.path == weakening.path);
+            let line = edit.and_then(|edit| ci::line_of(&weakening.subject, edit));
+            let file = Some(weakening.path.clone()).filter(|path| !path.is_empty());
+            Annotation { level, title, file, line, message: format!("{weakening}.\n{rest}") }
+        };
+        let others = self.verdict.gaps.iter().filter(|gap| !matches!(gap, Gap::Weakened { .. })).map(|gap| {
+            let message = gap.to_string();
+            Annotation { level: AnnotationLevel::Error, title: "Not verified", file: None, line: None, message }
+        });
+        others.chain(self.verdict.weakenings.iter().map(of_weakening)).collect()
+    }
+
+    fn write_for_people(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for failure in self.failures.iter().filter(|failure| !failure.output.is_empty()) {
+            writeln!(f, "{}", style::strong(format!("$ {}", text::line(&failure.command, 200))))?;
+            writeln!(f, "{}\n", anstream::adapter::strip_str(&failure.output))?;
+        }
+        if let Some(BranchPoint { name, commit, .. }) = &self.base {
+            writeln!(f, "Compared with {} at {}\n", text::line(name, 100), short(commit))?;
+        }
+        status::write_verdict(f, &self.verdict)?;
+        for Acceptance { reason, commit, author } in &self.accepted {
+            writeln!(f, "{} {reason} ({}, {author})", style::caution("Weakening accepted:"), short(commit))?;
+        }
+        self.advice().iter().try_for_each(|advice| writeln!(f, "{}", style::dim(advice)))
+    }
 }
 
 impl Report for Verified {
@@ -101,10 +197,8 @@ impl Report for Verified {
 
 impl fmt::Display for Verified {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for failure in self.failures.iter().filter(|failure| !failure.output.is_empty()) {
-            writeln!(f, "{}", style::strong(format!("$ {}", text::line(&failure.command, 200))))?;
-            writeln!(f, "{}\n", anstream::adapter::strip_str(&failure.output))?;
-        }
-        status::write_verdict(f, &self.verdict)
+        let Some((actions, annotations)) = &self.annotations else { return self.write_for_people(f) };
+        f.write_str(&actions.defuse(&fmt::from_fn(|f| self.write_for_people(f)).to_string()))?;
+        annotations.iter().try_for_each(|annotation| writeln!(f, "{annotation}"))
     }
 }

@@ -57,7 +57,8 @@ pub fn unproven<'a>(work: &'a Work, proofs: &'a [Proof]) -> impl Iterator<Item =
 /// What keeps `work` from a ✓ besides its gaps, in words for the user.
 pub fn missing(work: &Work, proofs: &[Proof], audience: &Audience) -> Vec<String> {
     let mut groups: Vec<(&Missing, Vec<String>)> = Vec::new();
-    for (file, proof) in unproven(work, proofs) {
+    let only_compares = *audience == Audience::Pipeline && work.runs.is_empty();
+    for (file, proof) in unproven(work, proofs).filter(|_| !only_compares) {
         let missing = match proof {
             // That failure is a gap already.
             Proof::Partial(Missing::Result { command, .. })
@@ -77,6 +78,7 @@ pub fn missing(work: &Work, proofs: &[Proof], audience: &Audience) -> Vec<String
     }
     let mut lines: Vec<String> =
         groups.iter().map(|(missing, paths)| in_words(missing, &text::some(paths, 3))).collect();
+    lines.extend(only_compares.then(|| "no check was run: the work was only searched for weakened ones".to_owned()));
     let owed: Vec<&String> = proof::not_run(work).map(|it| &it.line).collect();
     let unseen = proof::not_passed(work).filter(|it| !owed.contains(&&it.line));
     lines.extend(unseen.map(|required| format!("{} was not seen to pass", code(&required.line))));

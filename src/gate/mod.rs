@@ -99,6 +99,7 @@ pub fn judge(facts: &Facts) -> Verdict {
         None => Standing::Unchanged,
         Some(_) if !gaps.is_empty() && matches!(facts.audience, Audience::Reader { .. }) => Standing::Unverified,
         Some(_) if !gaps.is_empty() && excuse.is_none() => Standing::Refused,
+        Some(_) if is_pipeline && works.iter().all(|work| work.runs.is_empty()) => Standing::Unverified,
         Some(grade) if grade < Grade::Verified && !is_pipeline => Standing::Unverified,
         Some(_) if works.iter().any(|work| work.old_failures().next().is_some()) => Standing::DeltaZero,
         Some(_) => Standing::Verified,

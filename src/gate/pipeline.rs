@@ -81,13 +81,15 @@ pub struct Submission<'a> {
     pub named: Named,
 }
 
-/// The verdict is `Verified`, `DeltaZero` or `Refused`. With no runs it judges weakening alone.
-pub fn assess(submission: Submission) -> Result<Verdict> {
-    assess_with(submission, |_| None)
+/// The verdict is `Verified`, `DeltaZero` or `Refused`. With no runs it judges weakening alone, and is `Unverified` at best.
+///
+/// `kept` gives the text of a content id that git does not hold.
+pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>) -> Result<Verdict> {
+    facts(submission, kept).map(|facts| super::judge(&facts))
 }
 
-/// [`assess`], where `kept` gives the text of a content id that git does not hold.
-pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>) -> Result<Verdict> {
+/// What [`assess_with`] judges.
+pub fn facts(submission: Submission, kept: impl Fn(&str) -> Option<String>) -> Result<Facts> {
     let Submission { tree, base, result, check_runs, on_base, named } = submission;
     let differences = tree.changes(base, result)?;
     let lines: Vec<String> = check_runs.iter().map(|run| run.line.clone()).collect();
@@ -114,5 +116,5 @@ pub fn assess_with(submission: Submission, kept: impl Fn(&str) -> Option<String>
         compared: None,
         earlier_weakenings: Vec::new(),
     });
-    Ok(super::judge(&facts))
+    Ok(facts)
 }

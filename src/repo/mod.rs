@@ -85,26 +85,9 @@ impl Tree {
         Ok(Self { scope: String::new(), ..Self::open(folder, patience)? })
     }
 
-    /// Where `now` parted from `reference`, so that what the reference has gained since is not taken for a deletion.
-    /// With no reference it is the last commit, and outside git there is nothing to compare with.
-    pub fn base(&self, reference: Option<&str>, now: &Snapshot) -> Result<Snapshot> {
-        let Some(reference) = reference else {
-            return Ok(if self.repository.is_some() { now.stashed() } else { now.clone() });
-        };
-        if self.repository.is_none() {
-            let problem = format!("there is no `{reference}` to compare with, since this is not a git repository");
-            return Err(Error::cannot(problem, "Leave out --base."));
-        }
-        let unknown = |error| match error {
-            Error::CommandFailed { .. } => {
-                Error::cannot(format!("`{reference}` is no commit here"), "Check its name, or fetch it first.")
-            }
-            other => other,
-        };
-        let commit = format!("{reference}^{{commit}}");
-        let commit = self.git().text(&["rev-parse", "--verify", "--end-of-options", &commit]).map_err(unknown)?;
-        // A shallow clone may not hold the commit where they parted.
-        Ok(Snapshot::of(&self.git().text(&["merge-base", &commit, "HEAD"]).unwrap_or(commit)))
+    /// `now` without what is not committed. Outside git there is nothing to compare with, so it stays as it is.
+    pub fn last_commit(&self, now: &Snapshot) -> Snapshot {
+        if self.repository.is_some() { now.stashed() } else { now.clone() }
     }
 
     fn plain(root: PathBuf, patience: Duration) -> Self {

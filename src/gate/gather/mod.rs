@@ -53,6 +53,11 @@ impl Facts {
         Self { audience, conversation, works: Vec::new() }
     }
 
+    /// A person has accepted the weakenings. They stay on the receipt.
+    pub fn accept_weakenings(&mut self) {
+        self.works.iter_mut().flat_map(|work| &mut work.weakenings).for_each(|found| found.excused = true);
+    }
+
     pub fn add(&mut self, seen: Observed) {
         let (project, claims) = (seen.changes.project, &self.conversation.message.claims);
         let (paths, unread) = (seen.changes.paths(), seen.unread());
