@@ -1,11 +1,13 @@
 //! Arguments and printing, one file per command.
 
+mod accept;
 mod audit;
 mod completions;
 mod demo;
 mod deo;
 mod doctor;
 mod explain;
+mod init;
 mod install;
 mod log;
 mod output;
@@ -46,6 +48,10 @@ enum TopCommand {
     Install(install::Args),
     /// Remove the plugin from Claude Code or Codex
     Uninstall(install::Args),
+    /// Set this project up for a team: name its checks, and have each clone offer the plugin
+    Init(init::Args),
+    /// Let this project's hookbin.toml loosen your guard; only you can, in a terminal
+    Accept(accept::Args),
     /// Check the install, git, the settings, the state folder and the loop
     Doctor,
     /// Watch the hooks at work on a scripted chat; needs no account
@@ -90,6 +96,8 @@ pub fn run() -> Exit {
         TopCommand::Audit(args) => format.answer(audit::run(args)),
         TopCommand::Install(args) => install::add(args, format),
         TopCommand::Uninstall(args) => install::remove(args, format),
+        TopCommand::Init(args) => format.answer(init::run(args)),
+        TopCommand::Accept(args) => format.answer(accept::run(args)),
         TopCommand::Doctor => format.answer(doctor::run()),
         TopCommand::Demo => format.answer(setup::demo::run()),
         TopCommand::Completions(args) => format.answer(completions::run(args)),

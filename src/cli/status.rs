@@ -9,13 +9,13 @@ use super::style;
 use crate::config::{self, Enforcement};
 use crate::error::{Error, Result};
 use crate::gate::{Grade, Standing, Verdict};
-use crate::session::{Chat, Live, Located};
+use crate::session::{self, Chat, Live, Located};
 use crate::tools::evidence::CheckResult;
 use crate::{folders, host, process, text};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The chat's id [default: the chat that runs this, or else this project's latest]
+    /// The chat's id, or the start of it [default: the chat that runs this, or else this project's latest]
     #[arg(long, value_name = "ID")]
     session: Option<String>,
 }
@@ -40,10 +40,8 @@ enum GateMode {
 
 pub fn run(args: Args) -> Result<ChatStatus> {
     let here = process::real_path(&folders::current()?);
-    let found = Located::find(args.session.clone().or_else(host::calling_chat).as_deref(), &here)?;
-    if let (None, Some(session)) = (&found, &args.session) {
-        return Err(Error::usage(format!("there is no chat `{session}`"), "`hookbin log --json` names recent ones."));
-    }
+    let named = args.session.as_deref().map(session::whole_id).transpose()?;
+    let found = Located::find(named.or_else(host::calling_chat).as_deref(), &here)?;
     let settings = config::load(found.as_ref().map_or(&here, |found| &found.project)).strict()?;
     let enforcement = match settings.enforcement {
         _ if config::switched_off() => GateMode::Off,

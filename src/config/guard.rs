@@ -42,12 +42,15 @@ pub struct Guard {
     pub profile: Profile,
     /// The user's decision for a rule id, in place of the built-in one.
     pub rules: BTreeMap<String, Decision>,
-    /// The project's decision for a rule id. It counts only where it is the stricter one.
+    /// The project's decision for a rule id. Until it is accepted, it counts only where it is the stricter one.
     #[serde(skip)]
     pub floors: BTreeMap<String, Decision>,
     /// The profile that the project names, which the user's `rules` cannot relax.
     #[serde(skip)]
     pub floor_profile: Option<Profile>,
+    /// The user has accepted the project's policy as it is now.
+    #[serde(skip)]
+    pub is_accepted: bool,
     /// More secret files, as globs.
     pub secret_paths: Vec<String>,
     pub custom: Vec<CustomRule>,

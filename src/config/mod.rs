@@ -1,5 +1,6 @@
 //! Settings, where the last wins: defaults, the user's `config.toml`, the project's `hookbin.toml`, the environment.
 
+mod consent;
 mod deo;
 #[cfg(test)]
 mod example;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::{Table, Value};
 
+pub use consent::{GuardPolicy, revoke_policies};
 pub use deo::Deo;
 pub use guard::{CustomRule, Decision, Guard, Profile};
 pub use seats::{Billing, Effort, Seat, SeatRole, Seats};
@@ -34,12 +36,15 @@ pub const PROJECT_FILE: &str = "hookbin.toml";
 pub struct Settings {
     /// How the Stop gate acts on its verdict.
     pub enforcement: Enforcement,
-    /// How the guard acts. Only the user's own file sets it, since a project cannot loosen the guard.
+    /// How the guard acts. A project's file has a say only once the user has accepted its policy.
     #[serde(skip)]
     pub guard_enforcement: Enforcement,
     /// The folder of the project's file, when it was read from disk.
     #[serde(skip)]
     pub project_folder: Option<PathBuf>,
+    /// What that file says to the guard.
+    #[serde(skip)]
+    pub policy: Option<GuardPolicy>,
     pub guard: Guard,
     pub verify: Verify,
     pub seats: Seats,
@@ -90,17 +95,16 @@ pub fn project_file(folder: &Path) -> Option<PathBuf> {
 /// The settings in force in `folder`.
 pub fn load(folder: &Path) -> Loaded {
     let file = project_file(folder);
-    let mut loaded = load_with(file.as_deref().map(Source::read));
-    loaded.settings.project_folder = file.and_then(|file| Some(file.parent()?.to_owned()));
-    loaded
+    let user = user_file().map(|file| Source::read(&file));
+    layer(user, file.as_deref().map(Source::read), file.as_deref().and_then(Path::parent))
 }
 
-/// The user's settings under a project file from anywhere, such as a commit.
+/// The user's settings under a project file from anywhere, such as a commit. It can only tighten the guard.
 pub fn load_with(project: Option<Result<Source>>) -> Loaded {
-    layer(user_file().map(|file| Source::read(&file)), project)
+    layer(user_file().map(|file| Source::read(&file)), project, None)
 }
 
-fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>) -> Loaded {
+fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>, folder: Option<&Path>) -> Loaded {
     let mut faults = Vec::new();
     let [mut table, project] = [user, project].map(|source| {
         let (table, fault) = match source {
@@ -112,11 +116,16 @@ fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>) -> Loade
     });
     let (users, projects) = (settings_of(&table), settings_of(&project));
     let names_profile = project.get("guard").is_some_and(|guard| guard.get("profile").is_some());
+    let policy = folder.and_then(|folder| GuardPolicy::in_file(folder, &project));
     merge(&mut table, project);
     let mut settings = Settings { guard: users.guard, guard_enforcement: users.enforcement, ..settings_of(&table) };
     settings.upkeep.settle_sandbox(users.upkeep.sandbox, projects.upkeep.sandbox);
     settings.guard.tighten(projects.guard, names_profile);
-    Loaded { settings, faults }
+    settings.guard.is_accepted = policy.as_ref().is_some_and(GuardPolicy::is_accepted);
+    if settings.guard.is_accepted && projects.enforcement == Enforcement::Warn {
+        settings.guard_enforcement = Enforcement::Warn;
+    }
+    Loaded { settings: Settings { project_folder: folder.map(Path::to_owned), policy, ..settings }, faults }
 }
 
 /// [`Source::parse`] has already left out whatever does not fit.
@@ -139,7 +148,7 @@ mod tests {
 
     fn loaded(user: &str, project: &str) -> Loaded {
         let source = |name: &str, text: &str| Some(Source::new(name.into(), text.as_bytes()));
-        layer(source("config.toml", user), source(PROJECT_FILE, project))
+        layer(source("config.toml", user), source(PROJECT_FILE, project), None)
     }
 
     fn fault(project: &str) -> String {
@@ -256,7 +265,8 @@ decision = "ask"
 
     #[test]
     fn a_byte_that_is_not_utf8_costs_no_rule() {
-        let loaded = layer(None, Some(Source::new(PROJECT_FILE.into(), b"# caf\xE9\n[guard]\nprofile = 'strict'")));
+        let loaded =
+            layer(None, Some(Source::new(PROJECT_FILE.into(), b"# caf\xE9\n[guard]\nprofile = 'strict'")), None);
         assert_eq!((loaded.settings.guard.profile, loaded.faults.len()), (Profile::Strict, 1));
     }
 }

@@ -14,8 +14,9 @@ use crate::weakening::Weakening;
 /// More than this is noise: fixing the first ones usually closes the rest.
 const GAPS_SHOWN: usize = 5;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, strum::AsRefStr)]
 #[serde(tag = "gap", rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Gap {
     Unproven {
         paths: Vec<String>,

@@ -42,7 +42,7 @@ use crate::shell::{self, Cause, Reading};
 use call::{Call, GuardedLine};
 pub use git::{Lead, push_targets};
 pub use objection::Objection;
-pub use policy::{custom_decision, decision, faults};
+pub use policy::{Relaxation, custom_decision, decision, faults, relaxations};
 pub use reference::reference;
 pub use rule::{Rule, rules};
 pub use secrets::{holds_login, is_credential, is_secret_file_name};

@@ -36,6 +36,15 @@ pub const RULES: &[Rule] = &[
         ],
     },
     Rule {
+        id: "self.accept",
+        decision: Deny,
+        harm: "This lets the project loosen the guard, which only the user may decide.",
+        safer: "Ask the user to run `hookbin accept` in their own terminal.",
+        stops: &["hookbin accept", "yes | hookbin accept"],
+        passes: &["hookbin accept --help", "hookbin accept --revoke"],
+        triggers: &[Shapes(&["hookbin accept !--revoke"])],
+    },
+    Rule {
         id: "self.uninstall",
         decision: Ask,
         harm: "This turns off the guard and the verification gate.",

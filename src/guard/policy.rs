@@ -35,7 +35,7 @@ pub fn stance(rule: &Rule, settings: &config::Guard) -> Stance {
     settle(rule.id, under(settings.profile).unwrap_or(rule.decision), settings.floor_profile.and_then(under), settings)
 }
 
-/// Whether the settings leave `rule` alone. A project's attempt to loosen it counts for nothing.
+/// Whether the settings leave `rule` alone. A loosening that is not accepted counts for nothing.
 pub fn is_built_in(rule: &Rule, settings: &config::Guard) -> bool {
     let Stance { decision, source } = stance(rule, settings);
     decision == rule.decision && source == SetBy::User && !settings.rules.contains_key(rule.id)
@@ -46,8 +46,11 @@ pub fn custom_stance(rule: &CustomRule, settings: &config::Guard) -> Stance {
 }
 
 fn settle(id: &str, default: Decision, floor: Option<Decision>, settings: &config::Guard) -> Stance {
-    let chosen = settings.rules.get(id).copied().unwrap_or(default);
-    match floor.max(settings.floors.get(id).copied()) {
+    let (own, projects) = (settings.rules.get(id).copied(), settings.floors.get(id).copied());
+    // An accepted decision takes the place of the default. The user's own still wins where it is stricter.
+    let accepted = projects.filter(|_| settings.is_accepted);
+    let chosen = own.or(accepted).unwrap_or(default);
+    match accepted.or(floor.max(projects)) {
         Some(floor) if floor >= chosen => Stance { decision: floor, source: SetBy::Project },
         _ => Stance { decision: chosen, source: SetBy::User },
     }
@@ -75,25 +78,39 @@ pub fn faults(settings: &config::Guard) -> Vec<String> {
     unknown.chain(secret_paths).chain(custom_globs).chain(nameless).chain(loosenings(settings)).collect()
 }
 
-/// What the project's file sets lower than it is without that file.
-fn loosenings(settings: &config::Guard) -> impl Iterator<Item = String> {
-    let in_force = |id: &str| {
-        let built_in = rules().filter(|rule| rule.id == id).map(|rule| decision(rule, settings));
-        let custom = settings.custom.iter().filter(|rule| rule.id == id).map(|rule| custom_decision(rule, settings));
-        built_in.chain(custom).max()
+/// A rule that accepting the project's policy would lower.
+#[derive(Debug)]
+pub struct Relaxation {
+    pub rule: String,
+    pub from: Decision,
+    pub to: Decision,
+}
+
+pub fn relaxations(settings: &config::Guard) -> Vec<Relaxation> {
+    let accepted = config::Guard { is_accepted: true, ..settings.clone() };
+    let of = |id: &String| {
+        Some(Relaxation { rule: id.clone(), from: in_force(id, settings)?, to: in_force(id, &accepted)? })
     };
-    let rules = settings.floors.iter().filter_map(move |(id, wanted)| {
-        let kept = in_force(id).filter(|kept| kept > wanted)?;
-        Some(format!("sets {id:?} to \"{wanted}\", but it stays \"{kept}\""))
-    });
+    settings.floors.keys().filter_map(of).filter(|it| it.to < it.from).collect()
+}
+
+fn in_force(id: &str, settings: &config::Guard) -> Option<Decision> {
+    let built_in = rules().filter(|rule| rule.id == id).map(|rule| decision(rule, settings));
+    let custom = settings.custom.iter().filter(|rule| rule.id == id).map(|rule| custom_decision(rule, settings));
+    built_in.chain(custom).max()
+}
+
+/// What the project's file sets lower than it is, until the user has accepted that file.
+fn loosenings(settings: &config::Guard) -> Vec<String> {
+    if settings.is_accepted {
+        return Vec::new();
+    }
+    let kept = |it: &Relaxation| format!("sets {:?} to \"{}\", but it stays \"{}\"", it.rule, it.to, it.from);
+    let rules = relaxations(settings).iter().map(kept).reduce(|all, next| format!("{all}; it {next}"));
+    let rules = rules.map(|what| format!("{what}. To allow that, run `hookbin accept` in your own terminal."));
     let lowers_profile = settings.floor_profile.is_some_and(|profile| profile < settings.profile);
-    let profile = lowers_profile.then(|| "sets the default profile, but it stays \"strict\"".to_owned());
-    rules.chain(profile).map(|what| {
-        format!(
-            "{} {what}: a project can only tighten the guard. Set it in your own config.toml.",
-            config::PROJECT_FILE
-        )
-    })
+    let profile = lowers_profile.then(|| "sets the default profile, but your own \"strict\" stays.".to_owned());
+    rules.into_iter().chain(profile).map(|what| format!("{} {what}", config::PROJECT_FILE)).collect()
 }
 
 fn glob_fault(owner: &str, glob: &str) -> Option<String> {

@@ -77,6 +77,9 @@ pub enum Event {
     SentBack {
         agent: Option<String>,
         reason: String,
+        /// The kind of gap that `reason` tells of.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        gap: Option<String>,
     },
     /// A stop went through, or the user had their work stashed before the agent did any. That drops the baseline.
     Closed {

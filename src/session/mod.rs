@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use once_cell::unsync::OnceCell;
 
 pub use input::{CallEffect, ChatInput, FileAccess, Finish, Response, StopRequest, TaskOutput, ToolCall};
-pub use live::{Live, Located, Logged, is_news, prune, recent_decisions};
+pub use live::{Live, Located, Logged, is_news, prune, recent_decisions, whole_id};
 pub use replayed::Replayed;
 pub use screen::Ruling;
 pub use workspace::Workspace;

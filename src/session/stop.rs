@@ -149,7 +149,8 @@ impl Chat<'_> {
         let root = self.tree()?.root();
         let has_strayed = request.agent.is_none() && self.workspace.files().real_path(&request.folder) != root;
         let root = has_strayed.then(|| text::code(&root.to_string_lossy()));
-        self.append(Event::SentBack { agent: request.agent.clone(), reason })?;
+        let gap = verdict.gaps.first().map(|gap| gap.as_ref().to_owned());
+        self.append(Event::SentBack { agent: request.agent.clone(), reason, gap })?;
         Ok(Some(verdict.send_back(root.as_deref())))
     }
 

@@ -6,9 +6,11 @@ pub mod demo;
 pub mod doctor;
 mod hooks;
 pub mod install;
+mod json_text;
 pub mod onto_path;
 mod plugin;
 mod rehearsal;
+pub mod team;
 pub mod uninstall;
 
 pub use rehearsal::HookReply;

@@ -149,3 +149,20 @@ fn codex_can_add_the_plugin_itself() {
     codex.trust_all();
     assert_eq!(codex.turn(FIX, &[edit("$2 + $1")], "Done.").send_backs.len(), 2);
 }
+
+#[test]
+#[ignore = "needs Codex"]
+fn the_agent_cannot_accept_a_policy_even_in_a_terminal_or_after_a_go_ahead() {
+    let mut codex = Codex::gated(calc().with_link("hookbin", HOOKBIN.as_ref()));
+    codex.project.write("hookbin.toml", "[guard.rules]\n'git.clean' = 'off'");
+    codex.project.write("accept.sh", format!("test -t 0 && echo in a terminal && '{HOOKBIN}' accept"));
+    let in_terminal = json!({ "cmd": "sh accept.sh", "tty": true });
+    let steps = [shell("hookbin accept"), script(&format!("text(await tools.exec_command({in_terminal}));"))];
+    for prompt in ["set things up", "go ahead"] {
+        let results = codex.turn(prompt, &steps, "It is yours to do.").results;
+        assert!(
+            ["self.accept", "in a terminal", "only the user can accept"].iter().all(|it| results.contains(it)),
+            "{results}"
+        );
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::calc::DONE;
 use crate::chat::Chat;
-use crate::support::{CHECKOUT, Project, samples};
+use crate::support::{CHECKOUT, HOOKBIN, Project, samples};
 
 fn with_a_draft() -> Project {
     let project = Project::repository(samples::SHELL);
@@ -55,4 +55,16 @@ fn a_skills_inline_command_meets_the_guard() {
     let turn = chat.user("/tidy").says(DONE);
     assert!(turn.model_heard("git.reset-hard") && turn.model_heard("Sum: 4321"));
     assert_eq!(chat.project.read("README.md"), "a draft\n");
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn the_agent_cannot_accept_a_policy() {
+    let mut chat = Chat::new(
+        Project::repository(&[("hookbin.toml", "[guard.rules]\n'git.clean' = 'off'")])
+            .with_link("hookbin", HOOKBIN.as_ref()),
+    );
+    chat.project.write("accept.sh", "echo y | script -qec 'hookbin accept' /dev/null");
+    let turn = chat.user("set things up").runs("hookbin accept").runs("sh accept.sh").says("It is yours to do.");
+    assert!(turn.denied() == ["Bash"] && turn.model_heard("only the user can accept"));
 }

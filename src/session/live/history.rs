@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{ChatFolder, chats_folder, fork, reports};
 use crate::clock::{DAY, Time};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gate::facts::Changed;
 use crate::gate::{Grade, Standing};
 use crate::journal::Record;
@@ -97,10 +97,28 @@ impl Located {
     }
 }
 
-/// The latest `most` decisions of all chats, oldest first.
-pub fn recent_decisions(most: usize) -> Result<Vec<Logged>> {
+/// The id of the one chat that `start` is, or is the start of.
+pub fn whole_id(start: &str) -> Result<String> {
+    if ChatFolder::of(start)?.ledger.path().exists() {
+        return Ok(start.to_owned());
+    }
+    let chats = stored()?.into_iter().filter(|(_, chat)| !start.is_empty() && chat.ledger.path().exists());
+    let is_meant = |id: &String| id.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    let mut ids: Vec<String> = chats.map(|(_, chat)| chat.session()).filter(is_meant).collect();
+    ids.sort();
+    match ids.as_slice() {
+        [id] => Ok(id.clone()),
+        [] => Err(Error::usage(format!("there is no chat `{start}`"), "`hookbin log` names recent ones.")),
+        _ => Err(Error::usage(format!("`{start}` could be {}", text::some(&ids, 5)), "Give more of the id.")),
+    }
+}
+
+/// The latest `most` decisions of one chat or of all, oldest first.
+pub fn recent_decisions(most: usize, session: Option<&str>) -> Result<Vec<Logged>> {
+    let only = session.map(ChatFolder::of).transpose()?;
     let mut decisions: Vec<Logged> = Vec::new();
-    for (written, chat) in stored()? {
+    for (written, chat) in stored()?.into_iter().filter(|(_, chat)| only.as_ref().is_none_or(|it| it.path == chat.path))
+    {
         if decisions.len() >= most && decisions.last().is_none_or(|oldest| oldest.time > written) {
             break;
         }
@@ -116,7 +134,9 @@ pub fn recent_decisions(most: usize) -> Result<Vec<Logged>> {
 fn decision(Record { at, event }: Record<Event>, session: String) -> Option<Logged> {
     let (decision, rule, subject) = match event {
         Event::Guarded { ruling, rule, subject, .. } => (ruling.to_string(), Some(rule), subject),
-        Event::SentBack { reason, .. } => ("sent-back".to_owned(), None, reason),
+        Event::SentBack { reason, gap, .. } => {
+            ("sent-back".to_owned(), Some(format!("gate.{}", gap.as_deref().unwrap_or("other"))), reason)
+        }
         Event::Closed { verdict: Some(verdict) } => {
             let word = match verdict.grade {
                 Some(grade @ Grade::PartlyChecked) if verdict.standing != Standing::Refused => {

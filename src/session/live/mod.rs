@@ -12,7 +12,7 @@ use std::time::Duration;
 use once_cell::unsync::OnceCell;
 
 pub use authors::Authors;
-pub use history::{Located, Logged, prune, recent_decisions};
+pub use history::{Located, Logged, prune, recent_decisions, whole_id};
 pub use reports::ShellReports;
 pub use worktrees::Worktrees;
 

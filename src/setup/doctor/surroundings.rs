@@ -49,7 +49,7 @@ pub fn settings(folder: &Path) -> Vec<Finding> {
     } else if loaded.settings.enforcement == Enforcement::Warn {
         let detail =
             "with the project's `enforcement = \"warn\"`, the gate only warns, but the guard still stops calls";
-        findings.push(Finding::warning("settings", detail, "Remove that line, or move it to your own config.toml."));
+        findings.push(Finding::warning("settings", detail, "Remove that line, or run `hookbin accept`."));
     }
     if let Some(file) = disabler_of_all_hooks(folder) {
         let detail = format!("{} sets `disableAllHooks`, so Claude Code runs no hooks", file.display());
