@@ -6,11 +6,24 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::process::{self, Child, Finished};
 
 /// Set when we are started by a git hook. They would point every call at that repository.
 const INHERITED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+
+/// The first that reads settings from `GIT_CONFIG_COUNT`.
+const OLDEST: [u32; 2] = [2, 31];
+
+/// Fails for a `version`, such as `2.30.1 (Apple Git-130)`, that is older than we can use.
+pub fn check_version(version: &str) -> Result<()> {
+    let numbers: Vec<u32> = version.split(['.', ' ']).map_while(|number| number.parse().ok()).collect();
+    if numbers.is_empty() || numbers[..] >= OLDEST[..] {
+        return Ok(());
+    }
+    let [major, minor] = OLDEST;
+    Err(Error::cannot(format!("git {version} is too old"), format!("Install git {major}.{minor} or later.")))
+}
 
 /// Runs git in one folder. It runs no git hooks, asks no questions and takes no optional locks.
 #[derive(Clone, Debug)]
@@ -130,4 +143,10 @@ impl Repository {
     pub fn git(&self) -> Git {
         Git::new(&self.top)
     }
+}
+
+#[test]
+fn versions_compare_by_number() {
+    let versions = ["2.9.5", "2.30.1 (Apple Git-130)", "2.31.0", "2.100.0.windows.1", "3.0", "unknown"];
+    assert_eq!(versions.map(|version| check_version(version).is_ok()), [false, false, true, true, true, true]);
 }

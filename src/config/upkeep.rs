@@ -34,6 +34,10 @@ pub struct Loop {
     pub setup: Option<String>,
     /// Ignored folders to copy from the checkout into a fresh copy.
     pub copy: Vec<String>,
+    /// Shell lines whose findings on the base are shown to triage. They replace the detected ones.
+    pub lint: Option<Vec<String>>,
+    /// Likewise for lines that list outdated dependencies, which get the network.
+    pub outdated: Option<Vec<String>>,
     /// Globs of the paths whose changes wait for a person. They replace the built-in ones.
     pub supervised: Option<Vec<String>>,
     /// A diff of more lines waits for a person. It replaces the built-in limit.
@@ -90,6 +94,8 @@ impl Default for Loop {
             network: Vec::new(),
             setup: None,
             copy: Vec::new(),
+            lint: None,
+            outdated: None,
             supervised: None,
             max_lines: None,
             trusted_label: "loop-ok".to_owned(),

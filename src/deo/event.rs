@@ -254,7 +254,7 @@ impl From<Fault> for RunEnding {
 fn how_to_pay() -> String {
     let file = folders::user_settings().unwrap_or_else(|_| "your config.toml".into());
     format!(
-        "Run `claude` and log in. ANTHROPIC_API_KEY is used only with `billing = \"api-key\"` under [seats], which can go in {}.",
+        "Run `claude` and log in. ANTHROPIC_API_KEY and `apiKeyHelper` are used only with `billing = \"api-key\"` under [seats], which can go in {}.",
         file.display()
     )
 }

@@ -8,10 +8,11 @@ use super::{Agent, AgentJob, Brief, DeoRun, Driver, DueStep, Engine, RunEvent, R
 use crate::config::{Seat, SeatRole};
 use crate::error::Result;
 use crate::sandbox::Room;
-use crate::work::prompt::{HOST_PAGES, data, section};
+use crate::tools::Routines;
+use crate::work::prompt::{HOST_PAGES, data, other_commands, section};
 use crate::work::seat::{Access, Period, SeatCall, SeatFailure};
 use crate::work::worktree::Worktree;
-use crate::work::{Fault, SeatCaller};
+use crate::work::{Fault, SeatCaller, workbench};
 use crate::{process, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,8 +110,11 @@ impl Headless<'_> {
             }),
             AgentJob::Execute(task) => {
                 let cell = &engine.sandbox.around(copy.as_ref().map_or_else(|| Room::in_place(folder), Worktree::room));
-                let access = Access::Edit { folder, commands: &engine.checks(run), cell };
-                engine.accept_work(task, caller.edit(&SeatCall { access, ..call })?, copy.as_ref())
+                let Routines { linters, formatters, test_runners, .. } = workbench::routines(&engine.settings, folder);
+                let others = [linters, formatters, test_runners].concat();
+                let prompt = format!("{}\n\n{}", call.prompt, other_commands(&others));
+                let access = Access::Edit { folder, commands: &[engine.checks(run), others].concat(), cell };
+                engine.accept_work(task, caller.edit(&SeatCall { access, prompt, ..call })?, copy.as_ref())
             }
             AgentJob::Verify(_) | AgentJob::Final => engine.accept_opinion(job, caller.review(&call)?),
         }?)

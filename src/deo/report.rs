@@ -13,6 +13,7 @@ use super::{
 };
 use crate::syntax::role;
 use crate::text;
+use crate::work::seat::Denial;
 
 #[derive(Debug, Serialize)]
 pub struct RunReport {
@@ -211,6 +212,10 @@ fn look_at(run: &DeoRun) -> Vec<String> {
         point("changed sensitive code:", &|it| role::is_code(&it.path) && role::is_sensitive(&it.path));
         point("removed", &|it| it.bytes.is_none());
     }
+    let denials = |(job, denied): (&String, &Vec<Denial>)| {
+        Some(format!("{job} was denied {}: {}", text::count(denied.len(), "call"), Denial::describe(denied)?))
+    };
+    points.extend(run.spending.denied.iter().filter_map(denials));
     let red = run.on_base().iter().filter(|seen| !seen.failing().is_empty());
     points.extend(red.map(|seen| format!("These failed before the run: {}", text::some(seen.failing(), 5))));
     if let Some(whole) = run.whole.as_ref().filter(|_| !run.has_checks()) {

@@ -4,12 +4,14 @@ mod bubblewrap;
 mod credentials;
 mod git;
 mod mounts;
-pub mod network;
+mod network;
 mod places;
 mod toolchains;
 mod view;
 
 use std::convert::Infallible;
+use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -25,6 +27,8 @@ use bubblewrap::Bubblewrap;
 
 /// The hidden subcommand that calls [`Cell::enter`].
 pub const SUBCOMMAND: &str = "sandboxed";
+
+const INSTALLED_PROGRAMS: [&str; 2] = [".venv/bin", "node_modules/.bin"];
 
 /// What confines commands here, and what the settings let through. The default one only cleans the environment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -120,8 +124,18 @@ impl Cell {
         for name in credentials::variables() {
             command.env_remove(name);
         }
-        command.current_dir(&self.room.folder);
+        command.envs(self.search_path(network).map(|path| ("PATH", path))).current_dir(&self.room.folder);
         Ok(command)
+    }
+
+    /// PATH with the programs that are installed in a copy. A worker can write there, so with the network they come last.
+    fn search_path(&self, network: Network) -> Option<OsString> {
+        let own = INSTALLED_PROGRAMS.map(|folder| self.room.folder.join(folder));
+        let own = own.into_iter().filter(|folder| self.room.checkout.is_some() && folder.is_dir());
+        let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
+        let place = if network == Network::Open { folders.len() } else { 0 };
+        folders.splice(place..place, own);
+        env::join_paths(folders).ok()
     }
 
     /// [`Cell::command`] as a shell line, for another program to run.

@@ -21,7 +21,10 @@ const DATA: &str = "$XDG_DATA_HOME|~/.local/share";
 
 /// What PATH does not lead to, since a shim stands in between.
 const TOOLCHAINS: Places = &[
-    ("~", Words(".nvm .volta .asdf .rbenv .rvm .sdkman/candidates .jenv .nodenv .goenv .ghcup .opam .dotnet .jdks")),
+    (
+        "~",
+        Words(".nvm .volta .asdf .rbenv .rvm .sdkman/candidates .jenv .nodenv .goenv .ghcup .opam .dotnet .jdks .mix"),
+    ),
     (DATA, Words("mise fnm pipx/venvs uv/python uv/tools gem")),
     (CARGO, Words("bin")),
     ("/home/linuxbrew", Words(".linuxbrew")),
@@ -39,7 +42,12 @@ const CACHES: Places = &[
     (DATA, Words("pnpm/store pnpm/.tools uv/python virtualenvs")),
     ("$npm_config_cache|~/.npm", Words("_cacache _npx")),
     ("$GOPATH|~/go", Words("pkg")),
-    ("~", Words(".m2/repository .m2/wrapper .yarn/berry .bun/install/cache .nuget/packages .pub-cache .ivy2/cache")),
+    (
+        "~",
+        Words(
+            ".m2/repository .m2/wrapper .yarn/berry .bun/install/cache .nuget/packages .pub-cache .ivy2/cache .hex/packages",
+        ),
+    ),
     (
         "%",
         Words(
@@ -55,7 +63,9 @@ const CACHE_VARIABLES: Words =
 const SETTINGS: Places = &[
     (
         "~",
-        Words(".gitconfig .npmrc .yarnrc .yarnrc.yml .m2/settings.xml .m2/toolchains.xml .pip/pip.conf .tool-versions"),
+        Words(
+            ".gitconfig .npmrc .yarnrc .yarnrc.yml .m2/settings.xml .m2/toolchains.xml .bunfig.toml .pip/pip.conf .tool-versions",
+        ),
     ),
     (CONFIG, Words("git/config git/ignore pip/pip.conf uv/uv.toml go/env mise/config.toml")),
     (CARGO, Words("config config.toml")),

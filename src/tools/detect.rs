@@ -12,10 +12,13 @@ use super::tree::{self, ProjectTree};
 use super::{Check, Kind, Project, coverage, line, reach};
 use crate::shell::quote;
 use crate::syntax::role::{self, Language};
-use crate::words::{Words, file_name};
+use crate::words::{Words, file_name, folders};
 
 const MAX_PACKAGES: usize = 200;
 const TASKS: Words = Words("test test:unit tests check typecheck type-check build lint");
+/// Folders of programs that only use the project, and often need more than it does.
+const SIDE_PROJECTS: Words =
+    Words("bench benches benchmark* perf perf-* demo demos example sample samples playground* sandbox scratch");
 
 /// The lines that check the whole project, tests first.
 pub fn checks(project: &Project) -> Vec<String> {
@@ -37,6 +40,10 @@ pub fn checks(project: &Project) -> Vec<String> {
 /// One file for each language of each package, outermost first.
 fn samples<'a>(tree: &'a ProjectTree) -> Vec<&'a str> {
     let mut files: Vec<_> = tree.files().iter().map(String::as_str).filter(|file| !role::is_in_sample(file)).collect();
+    let is_aside = |file: &str| folders(file).any(|folder| SIDE_PROJECTS.has_any_case(folder));
+    if files.iter().any(|file| !is_aside(file) && Language::of(file) != Language::Other) {
+        files.retain(|file| !is_aside(file));
+    }
     files.sort_by_key(|file| file.matches('/').count());
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert((Language::of(file), tree.package(tree::parent(file), Language::of(file)))));
@@ -62,13 +69,14 @@ pub fn in_folder(project: &Project, folder: &str) -> Rc<[Suggestion]> {
     let find = || {
         let by_language = TOOLS.chunk_by(|one, next| one.language == next.language);
         let of_tools = by_language.flat_map(|tools| by_signs(&project.tree, folder, tools));
-        let lines = own_tasks(&project.tree, folder).into_iter().chain(of_tools);
+        let lines = own_tasks(&project.tree, folder, TASKS).into_iter().chain(of_tools);
         lines.map(|line| line::in_folder(folder, &line)).map(|line| (line.clone(), project.checks_in(&line))).collect()
     };
     Rc::clone(project.detected.0.borrow_mut().entry(folder.to_owned()).or_insert_with(find))
 }
 
-fn own_tasks(tree: &ProjectTree, folder: &str) -> Vec<String> {
+/// The lines that run those of `tasks` which `folder` has.
+pub fn own_tasks(tree: &ProjectTree, folder: &str, tasks: Words) -> Vec<String> {
     let mut lines = Vec::new();
     for file in TaskFile::ALL {
         let Some(recipes) = file.open(tree, folder, &[]).filter(|recipes| recipes.folder == folder) else { continue };
@@ -79,7 +87,7 @@ fn own_tasks(tree: &ProjectTree, folder: &str) -> Vec<String> {
             TaskFile::Deno => "deno task",
             TaskFile::Composer => "composer",
         };
-        lines.extend(TASKS.iter().filter(|task| recipes.by_name.contains_key(*task)).map(|task| {
+        lines.extend(tasks.iter().filter(|task| recipes.by_name.contains_key(*task)).map(|task| {
             // `bun test` is not the script of that name.
             let needs_run = file == TaskFile::Package && (task != "test" || runner == "bun");
             format!("{runner}{} {task}", if needs_run { " run" } else { "" })
@@ -110,7 +118,7 @@ fn by_signs(tree: &ProjectTree, folder: &str, tools: &[Tool]) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let launcher = manager(tree, folder, language).filter(|_| language == Language::Python).map(|(_, words)| words);
+    let launcher = launcher(tree, folder, language).filter(|_| language == Language::Python);
     let last_word = match sign {
         Sign::InTest(_) => test_file.as_ref().map(|file| match &tree::parent(file)[folder.len()..] {
             "" => ".".to_owned(),
@@ -130,6 +138,11 @@ fn is_build_root(tree: &ProjectTree, folder: &str, language: Language) -> bool {
     let is_module = || !folder.is_empty() && tree.package(tree::parent(folder), language).is_some();
     tree.is_package(folder, language) && !(matches!(language, Language::Jvm | Language::Native) && is_module())
         || language == Language::Python && folder.is_empty()
+}
+
+/// The words that start a program which the package manager of `folder` has installed.
+pub fn launcher(tree: &ProjectTree, folder: &str, language: Language) -> Option<&'static str> {
+    manager(tree, folder, language).map(|(_, launcher)| launcher)
 }
 
 /// The name and the launcher of the package manager whose lock file is nearest at or above `folder`.

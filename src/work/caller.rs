@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use serde_plain::derive_display_from_serialize;
 
-use super::seat::{Budget, Charge, Metered, Period, SeatAnswer, SeatCall, SeatFailure, Usage};
+use super::seat::{Budget, Charge, Denial, Metered, Period, SeatAnswer, SeatCall, SeatFailure, Usage};
 use super::{Fault, OpenStage, Watcher, prompt};
 use crate::error::Result;
 use crate::journal::Journal;
@@ -62,7 +62,7 @@ impl<'a, E: Metered> SeatCaller<'a, E> {
         let (ok, gist) = reply.outcome.as_ref().map_or_else(|failure| (false, failure.to_string()), A::gist);
         let subject = subject.map(|subject| format!("{subject}: ")).unwrap_or_default();
         stage.end_costing(ok, &(subject + &gist), Some(reply.usage.usd));
-        if let Some(calls) = call.access.folder().and_then(|folder| reply.denials(folder)) {
+        if let Some(calls) = Denial::describe(&reply.denied) {
             self.watcher.warn(&format!("{name} was denied: {calls}"));
         }
         reply.outcome.map_err(|failure| Fault { seat: Some(name.clone()), failure })

@@ -122,9 +122,11 @@ pub fn describe_red(evidence: &[Evidence]) -> Vec<String> {
     evidence.iter().filter(|seen| seen.outcome != CheckResult::Passed).map(line).collect()
 }
 
-/// `pytest -q: 3 passed`.
+/// `pytest -q: 3 passed, 1 failed (test_a.py::test_b)`.
 pub fn describe(run: &CheckRun) -> String {
     let results = run.evidence.iter().map(|seen| seen.tally().unwrap_or_else(|| seen.outcome.to_string()));
     let result = if run.timed_out { "timed out".to_owned() } else { results.collect::<Vec<_>>().join("; ") };
-    format!("{}: {result}", run.line)
+    let failing: Vec<&String> = run.evidence.iter().flat_map(Evidence::failing).collect();
+    let names = if failing.is_empty() { String::new() } else { format!(" ({})", text::some(&failing, 3)) };
+    format!("{}: {result}{names}", run.line)
 }

@@ -1,15 +1,17 @@
 //! Where a project's own commands run unattended: a prepared private copy, inside the sandbox.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use super::worktree::{Store, Worktree};
-use super::{OpenStage, Watcher, checks};
+use super::{OpenStage, Watcher, checks, files};
 use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::gate::pipeline::CheckRun;
-use crate::process::Mark;
-use crate::sandbox::{Network, Room, Sandbox, network};
+use crate::process::{self, Mark};
+use crate::sandbox::{Network, Room, Sandbox};
+use crate::tools::{Install, Named, Project, Routines, in_folder};
 
 pub struct Workbench<'a> {
     settings: &'a Settings,
@@ -25,6 +27,11 @@ pub fn sandbox(settings: &Settings, watcher: &dyn Watcher) -> Result<Sandbox> {
     Sandbox::new(settings)
 }
 
+/// Those of the project at `root`, which has these settings.
+pub fn routines(settings: &Settings, root: &Path) -> Routines {
+    Project::new(root, Named::in_settings(settings, Path::new(""))).routines()
+}
+
 impl<'a> Workbench<'a> {
     pub fn new(settings: &'a Settings, sandbox: Sandbox, watcher: &'a dyn Watcher) -> Self {
         Self { settings, watcher, sandbox, mark: Mark::fresh() }
@@ -32,17 +39,34 @@ impl<'a> Workbench<'a> {
 
     /// A fresh copy of `commit`, in which the checks can run.
     pub fn prepare(&self, store: &Store, label: &str, commit: &str) -> Result<Worktree> {
-        let settings = &self.settings.upkeep;
         let mut copy = store.create(label, commit)?;
+        self.ready(&mut copy).map(|()| copy)
+    }
+
+    /// Gives a fresh copy its dependencies.
+    pub fn ready(&self, copy: &mut Worktree) -> Result<()> {
+        let settings = &self.settings.upkeep;
         if !settings.copy.is_empty() {
             copy.copy_ignored(&settings.copy)?;
         }
         match settings.setup.as_deref() {
-            Some(line) if !line.trim().is_empty() => self.set_up(&mut copy, line)?,
-            None if self.sandbox.is_on() => self.fetch_ahead(&mut copy)?,
-            _ => {}
+            Some(line) if line.trim().is_empty() => Ok(()),
+            Some(line) => self.set_up(copy, line),
+            None => self.install(copy),
         }
-        Ok(copy)
+    }
+
+    /// What readies the project at `root` where the settings name no `setup`.
+    pub fn installs(&self, root: &Path) -> Vec<Install> {
+        let is_copied = |folder: &String| {
+            self.settings.upkeep.copy.iter().any(|name| files::plain_names(name) == files::plain_names(folder))
+        };
+        let can_run = |Install { line, .. }: &Install| {
+            line.starts_with("./") || line.split(' ').next().and_then(process::which).is_some()
+        };
+        // Outside the sandbox, the checks can fill a cache themselves.
+        let is_needed = |it: &Install| it.fills.as_ref().map_or(self.sandbox.is_on(), |folder| !is_copied(folder));
+        routines(self.settings, root).installs.into_iter().filter(|it| is_needed(it) && can_run(it)).collect()
     }
 
     fn set_up(&self, copy: &mut Worktree, line: &str) -> Result<()> {
@@ -52,12 +76,15 @@ impl<'a> Workbench<'a> {
         result
     }
 
-    /// Fetches what the checks will have no network to fetch. If that fails, the caches may still be enough.
-    fn fetch_ahead(&self, copy: &mut Worktree) -> Result<()> {
-        for line in Vec::from_iter(network::fetches(copy.path())) {
-            match self.set_up(copy, line) {
+    /// Nobody asked for these, and the machine's own tools and caches may be enough, so a failure is a warning.
+    fn install(&self, copy: &mut Worktree) -> Result<()> {
+        for Install { folder, line, fills } in self.installs(copy.path()) {
+            match self.set_up(copy, &in_folder(&folder, &line)) {
                 Err(Error::Cannot { problem, .. }) => {
                     self.watcher.warn(&problem);
+                    // Half an installation would hide the machine's programs. A link may lead anywhere.
+                    let half = fills.map(|folder| copy.path().join(folder)).filter(|it| process::real_path(it) == *it);
+                    half.as_deref().map_or(Ok(()), files::remove)?;
                     let commit = copy.commit().to_owned();
                     copy.move_to(&commit)?;
                 }

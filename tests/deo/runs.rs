@@ -128,3 +128,14 @@ fn a_person_can_edit_the_plan_first() {
     ends(&project, &["resume", planned["run_id"].as_str().unwrap()], 0, "complete");
     assert_eq!((efforts(&project, "worker"), project.calls("planner").len()), (vec!["xhigh".to_owned(); 2], 1));
 }
+
+#[test]
+fn an_executor_has_the_projects_tools_and_its_denials_are_in_the_summary() {
+    let project = staffed(calc(&[("Makefile", "fmt:\n\tshfmt -w .\n")]), json!([task(1, "low", &[])]));
+    let denied = json!([{ "tool_name": "Bash", "tool_input": { "command": "make docs" } }]);
+    project.seat("worker", executor().ending(json!({ "permission_denials": denied })));
+    let report = ends(&project, &["run", "Add a module"], 0, "complete");
+    assert_eq!(report["look_at"], json!(["execute:T1 was denied 1 call: Bash make docs"]));
+    let executor = &project.calls("worker")[0];
+    assert!(executor.prompt.contains("- make fmt\n") && executor.arguments.contains("make fmt"));
+}

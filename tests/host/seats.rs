@@ -56,7 +56,7 @@ fn a_mention_in_a_commit_attaches_no_file() {
 #[test]
 #[ignore = "needs Claude Code"]
 fn a_worker_runs_only_its_commands_and_those_without_the_key() {
-    let model = team(vec![bash("sh check.sh 2>&1 | tail -n 1"), bash("ls")]);
+    let model = team(vec![bash("sh check.sh 2>&1 | tail -n 1"), bash("date")]);
     let project = project(SETTINGS, "echo key=${ANTHROPIC_API_KEY-none}", &model);
     project.hookbin().args(["loop", "tick"]).output().unwrap();
     let told: Vec<String> = model.requests().iter().filter(|it| is_worker(it)).map(Request::latest).collect();

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::support::Project;
 use crate::support::model::{Model, Reply, Request, bash, tool};
+use crate::support::project::json_of;
 use crate::support::upkeep::{SETTINGS, order};
 
 /// A repo whose worker takes `steps`, and whose other seats order and pass the work.
@@ -57,4 +58,26 @@ fn a_swapped_worker_ends_the_tick_and_costs_no_trust() {
     let (repo, _model) = repo(vec![write_notes().served_by("claude-haiku-4-5-20251001")]);
     repo.tick("rerouted");
     assert_eq!((repo.record_of("tidy"), repo.loop_branches().len()), ((0, 0), 0));
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn a_key_helper_pays_for_every_seat_and_the_doctor_agrees() {
+    let (repo, model) = repo(vec![write_notes()]);
+    let repo = repo.with_env("ANTHROPIC_API_KEY", "");
+    repo.write(repo.home.join(".claude/key"), "made-up-key");
+    repo.write(repo.home.join(".claude/settings.json"), json!({ "apiKeyHelper": "cat key" }).to_string());
+    let doctor = || {
+        let report = json_of(&repo.hookbin().args(["doctor", "--json"]).assert());
+        report["findings"].as_array().unwrap().iter().find(|it| it["subject"] == "loop claude").unwrap().clone()
+    };
+    assert_eq!(doctor()["health"], "ok");
+    repo.tick("draft");
+    assert!(model.requests().len() >= 4);
+
+    std::fs::remove_file(repo.home.join(".claude/key")).unwrap();
+    assert!(doctor()["hint"].to_string().contains("apiKeyHelper"));
+    repo.write("hookbin.toml", SETTINGS);
+    repo.publish("Bill the subscription");
+    assert!(doctor()["health"] == "problem" && doctor()["hint"].to_string().contains("api-key"), "{}", doctor());
 }

@@ -58,6 +58,7 @@ fn the_door_gives_the_network_to_installers_and_named_commands_alone() {
         ("npm install left-pad 2>&1 | tail -n 5", "True\n"),
         ("named --more", "True\n"),
         ("npm test", "False\n"),
+        ("npm install && git status --short", "False\n"),
         ("npm install && npm test", "False\nFalse\n"),
     ];
     for (line, reached) in cases {

@@ -47,7 +47,7 @@ fn the_door_follows_no_link_out_of_the_copy() {
 #[test]
 fn the_door_denies_other_lines_and_what_the_guard_objects_to() {
     let site = Site::open();
-    for (line, reason) in [("ls", "runs only these"), ("git push --force origin main", "git.")] {
+    for (line, reason) in [("date", "runs only these"), ("git push --force origin main", "git.")] {
         let answer = site.knock("Bash", json!({ "command": line }));
         assert_eq!(answer["permissionDecision"], "deny", "{line}");
         assert!(answer["permissionDecisionReason"].as_str().unwrap().contains(reason), "{answer}");
@@ -67,4 +67,34 @@ fn the_door_keeps_file_tools_in_the_copy() {
     for path in ["a.txt", "새 폴더/b.txt", ".gitignore"] {
         assert_eq!(write(path), Value::Null, "{path}");
     }
+}
+
+fn keeps_house(site: &Site) {
+    site.project.write(site.copy.join("scratch.txt"), "");
+    let line = "mkdir -p new && mv a.txt new/b.txt && rm scratch.txt && git status --short && git diff | tail -n 1";
+    site.through_the_door(&[], line).success().stdout(" D a.txt\n?? new/\n-a\n");
+
+    site.link(&site.copy.join("out"), &site.project.root);
+    site.project.write(site.copy.join(".env"), "KEY=made-up");
+    for line in ["rm out/a.txt", "mv new ..", "rm .git", "mv .env plain.txt"] {
+        assert_eq!(site.knock("Bash", json!({ "command": line }))["permissionDecision"], "deny", "{line}");
+    }
+}
+
+#[test]
+fn a_worker_deletes_renames_and_sees_its_diff_in_its_copy_alone() {
+    keeps_house(&Site::open());
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn housekeeping_works_in_the_sandbox() {
+    keeps_house(&Site::new());
+}
+
+#[test]
+fn a_program_that_is_installed_in_the_copy_is_found() {
+    let site = Site::open();
+    crate::support::project::write_script(&site.copy.join(".venv/bin/ruff"), "echo linted");
+    site.through_the_door(&["ruff check"], "ruff check src").success().stdout("linted\n");
 }

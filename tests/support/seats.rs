@@ -12,7 +12,7 @@ use super::Project;
 
 const SCRIPT: &str = r#"
 seats="$HOME/seats" seat=worker standing=/dev/null previous=
-[ "$1" = auth ] && exit 1
+[ "$3" = auth ] && exit 1
 for argument; do
   case "$argument" in
     --json-schema=*'"actionable"'*) seat=triage ;;

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::assert_says;
 use crate::support::Project;
+use crate::support::project::Files;
 use crate::support::seats::answers;
 use crate::support::upkeep::{CALC, order};
 
@@ -52,4 +53,58 @@ fn a_check_that_passes_only_in_the_checkout_writes_nothing() {
     assert_says(&refused["error"], "deps/tool");
     assert_eq!(project.run_loop(&[&CHECK[..], &["--setup", "mkdir deps && echo \"it's\" >deps/tool"]].concat()).0, 0);
     assert_eq!(project.run_loop(&["init"]).0, 0);
+}
+
+const BUN_PROJECT: Files = &[
+    (".gitignore", "node_modules/\n"),
+    ("package.json", r#"{"scripts": {"test": "vitest --run", "lint": "eslint src"}}"#),
+    ("bun.lock", ""),
+    ("src/a.test.ts", ""),
+];
+
+fn with_bun(install: &str) -> Project {
+    let script = format!("if [ $1 = install ]; then {install}; else test -d node_modules; fi");
+    Project::repository(BUN_PROJECT).with_seats().with_script("bun", &script)
+}
+
+#[test]
+fn the_installer_and_the_skills_commands_are_the_projects_own() {
+    let project = with_bun("mkdir node_modules");
+    assert_eq!(project.run_loop(&["init"]).1["checks"], json!(["bun run test"]));
+    assert!(project.read("hookbin.toml").contains("\nsetup = \"bun install --frozen-lockfile\""));
+    assert!(project.read("loop/skills/fix-lint/SKILL.md").ends_with("- `bun run lint`\n"));
+    assert!(project.read("loop/skills/bump-dependency/SKILL.md").contains("- `bun update`\n"));
+}
+
+#[test]
+fn dependencies_that_cannot_be_installed_are_copied() {
+    let project = with_bun("echo 'error: 401'; exit 1");
+    project.write("node_modules/private/index.js", "");
+    assert_eq!(project.run_loop(&["init"]).0, 0);
+    assert!(project.read("hookbin.toml").contains("\ncopy = [\"node_modules\"]"));
+}
+
+#[test]
+fn a_few_failing_tests_are_named_and_do_not_stop_it() {
+    let init = |passed: u32| {
+        let output =
+            format!("echo 'FAILED test_a.py::test_clock - assert 0'; echo '1 failed, {passed} passed in 0.1s'");
+        let project = Project::repository(CALC).with_seats().with_script("pytest", &format!("{output}; exit 1"));
+        let run = project.hookbin().args(["loop", "init", "--check", "pytest"]).output().unwrap();
+        let said = String::from_utf8_lossy(&run.stderr).into_owned();
+        assert!(said.contains("1 failed (test_a.py::test_clock)"), "{said}");
+        (run.status.code(), said.contains("no draft ships"))
+    };
+    assert_eq!([init(9), init(0)], [(Some(0), true), (Some(4), false)]);
+}
+
+#[test]
+fn a_detected_check_whose_program_is_missing_is_left_out() {
+    let project = with_bun("mkdir node_modules");
+    project.write("tool/gleam.toml", "");
+    project.write("tool/test/a_test.gleam", "");
+    project.commit("Add a tool");
+    let run = project.hookbin().args(["loop", "init"]).assert().success();
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("gleam test` cannot run here"));
+    assert!(project.read("hookbin.toml").contains("checks = [\"bun run test\"]"));
 }

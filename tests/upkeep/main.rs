@@ -8,6 +8,7 @@ mod alerts;
 mod bad_input;
 mod faults;
 mod goals;
+mod health;
 mod import;
 mod init;
 mod judging;

@@ -192,7 +192,7 @@ fn doctor(repo: &Project, subject: &str) -> Value {
 
 #[test]
 fn the_doctor_sees_only_the_login_that_a_scheduler_would() {
-    let claude = r#"[ "$1" = auth ] && [ -e "$HOME/login" -o -n "$IN_SHELL" ] && echo '{"loggedIn":true}'"#;
+    let claude = r#"[ "$3" = auth ] && [ -e "$HOME/login" -o -n "$IN_SHELL" ] && echo '{"loggedIn":true}'"#;
     let repo = repo().with_script("claude", claude).with_env("IN_SHELL", "1");
     assert_says(&doctor(&repo, "loop claude"), "problem: found, but");
     repo.write(repo.home.join("login"), "");

@@ -193,3 +193,24 @@ fn a_draft_that_was_rejected_or_lost_its_leave_is_not_shipped_later() {
     repo.tick("quiet");
     assert_eq!(pulls(&repo), 0);
 }
+
+#[test]
+#[ignore = "needs git-lfs"]
+fn large_files_go_with_a_shipped_branch_and_with_a_shared_draft() {
+    for (settings, outcome) in [(PUSH, "shipped"), ("state = 'remote'\n", "draft")] {
+        let repo = repo_with(settings, 20).with_program("git-lfs");
+        let origin = repo.outside().join("origin.git");
+        repo.git(&["lfs", "install"]);
+        repo.git(&["lfs", "track", "*.bin"]);
+        repo.publish("Keep large files in LFS");
+        repo.seat("worker", writes(&[("data/model.bin", "large")])).tick(outcome);
+
+        let stored = repo
+            .command("find")
+            .arg(origin.join("lfs/objects"))
+            .args(["-type", "f", "-exec", "cat", "{}", "+"])
+            .assert();
+        stored.stdout("large");
+        assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    }
+}

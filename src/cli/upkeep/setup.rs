@@ -13,7 +13,7 @@ impl fmt::Display for Initialised {
         style::table(f, written.chain(self.kept.iter().map(|path| [style::dim("kept"), path.clone()])))?;
         let payer = match self.billing {
             Billing::Subscription => "your Claude Code login",
-            Billing::ApiKey => "ANTHROPIC_API_KEY",
+            Billing::ApiKey => "your API key",
         };
         writeln!(f, "\nModel calls are billed to {payer}.\n\n{}", style::strong("Next"))?;
         self.next.iter().zip(1..).try_for_each(|(step, number)| writeln!(f, "{number}. {step}"))

@@ -8,13 +8,14 @@ use serde_json::Value;
 use super::Finding;
 use crate::config::{self, Enforcement};
 use crate::error::{At, Error, Result};
-use crate::git::{Git, Repository};
+use crate::git::{self, Git, Repository};
 use crate::{folders, guard, process, text};
 
 pub fn git(folder: &Path) -> Vec<Finding> {
     let git = Git::new(folder);
     let look = || {
         let version = git.text(&["--version"])?.trim_start_matches("git version ").to_owned();
+        git::check_version(&version)?;
         if Repository::around(folder).is_none() {
             return Ok(format!("{version}; this folder is not in a repository"));
         }

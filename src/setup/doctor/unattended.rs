@@ -7,8 +7,6 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::{Finding, Health};
 use crate::config::{self, Billing, Settings};
 use crate::error::{Error, Result};
@@ -19,6 +17,7 @@ use crate::upkeep::LoopLog;
 use crate::upkeep::LoopRepo;
 use crate::upkeep::tick::preflight;
 use crate::upkeep::{Launcher, SchedulePlan};
+use crate::work::seat::login::{self, StoredLogin};
 use crate::work::worktree::{Fetch, Store};
 use crate::work::{StageReport, Watcher};
 use crate::{folders, text};
@@ -27,6 +26,7 @@ const LIMIT: Duration = Duration::from_secs(30);
 /// All that cron passes on by itself.
 const INHERITED: [&str; 3] = ["HOME", "LOGNAME", "USER"];
 const OWN_USER: &str = "Run the loop as a user who has no other credentials.";
+const USE_THE_KEY: &str = "Set `billing = \"api-key\"` under [seats] to use the key that Claude Code's settings give.";
 const REINSTALL: &str = "Run `hookbin loop schedule --install` from a shell whose PATH has it.";
 
 pub fn examine(folder: &Path) -> Vec<Finding> {
@@ -73,6 +73,10 @@ impl Cron<'_> {
         command.envs(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
         process::run(command.envs(&self.launcher.variables), b"", LIMIT)
     }
+
+    fn prints_something(&self, line: &str) -> bool {
+        self.run("sh", &["-c", line]).and_then(Finished::success).is_ok_and(|printed| !printed.trim_ascii().is_empty())
+    }
 }
 
 fn committed(log: &LoopLog) -> Vec<Finding> {
@@ -99,14 +103,21 @@ impl Watcher for Warnings {
 
 fn claude(cron: &Cron, billing: Billing) -> Finding {
     const SUBJECT: &str = "loop claude";
-    let status = match cron.run("claude", &["auth", "status"]) {
-        Ok(finished) => serde_json::from_slice::<Value>(&finished.stdout).unwrap_or_default(),
+    let is_logged_in = match cron.run("claude", &login::STATUS_ARGUMENTS) {
+        Ok(status) => login::is_logged_in(&status),
         Err(error) => return Finding::problem(SUBJECT, format!("under a scheduler, {error}"), REINSTALL),
     };
-    let (variable, remedy) = match billing {
-        Billing::Subscription if status["loggedIn"] == true => return Finding::ok(SUBJECT, "found and logged in"),
-        Billing::Subscription => ("CLAUDE_CODE_OAUTH_TOKEN", "Run `claude auth login`. On macOS, use launchd."),
-        Billing::ApiKey => ("ANTHROPIC_API_KEY", "Set ANTHROPIC_API_KEY, here and for the scheduler."),
+    let (variable, remedy) = match (billing, StoredLogin::read()) {
+        (Billing::Subscription, _) if is_logged_in => return Finding::ok(SUBJECT, "found and logged in"),
+        (Billing::Subscription, Some(_)) => ("CLAUDE_CODE_OAUTH_TOKEN", USE_THE_KEY),
+        (Billing::Subscription, None) => ("CLAUDE_CODE_OAUTH_TOKEN", "Run `claude auth login`. On macOS, use launchd."),
+        (Billing::ApiKey, Some(stored)) if stored.key_helper().is_none_or(|line| cron.prints_something(line)) => {
+            return Finding::ok(SUBJECT, "found, with the key that Claude Code's settings give");
+        }
+        (Billing::ApiKey, Some(_)) => {
+            ("ANTHROPIC_API_KEY", "Make `apiKeyHelper` work with no terminal and few variables.")
+        }
+        (Billing::ApiKey, None) => ("ANTHROPIC_API_KEY", "Set ANTHROPIC_API_KEY, here and for the scheduler."),
     };
     if folders::from_env(variable).is_none() {
         return Finding::problem(SUBJECT, "found, but under a scheduler it is not logged in", remedy);

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod reach;
+mod routines;
 
 use std::fs;
 

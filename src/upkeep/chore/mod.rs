@@ -12,10 +12,10 @@ use super::{
 };
 use crate::error::Result;
 use crate::text;
-use crate::work::prompt::{list, section};
+use crate::work::prompt::{list, other_commands, section};
 use crate::work::seat::Access;
 use crate::work::worktree::Diff;
-use crate::work::{Fault, Handoff, checks, policy};
+use crate::work::{Fault, Handoff, checks, policy, workbench};
 
 /// What a worker left.
 pub enum Attempt<T> {
@@ -56,7 +56,7 @@ fn change_files(session: &LoopSession, order: &Order, skill: &Skill) -> Result<A
     })
 }
 
-/// Has a seat do `task` in a copy of `commit`, and gives the frozen tree. It may run the checks and `commands`.
+/// Has a seat do `task` in a copy of `commit`, and gives the frozen tree. It may run the checks, the formatters and `commands`.
 pub fn edit(
     session: &LoopSession,
     instructions: Instructions,
@@ -64,12 +64,16 @@ pub fn edit(
     task: String,
     commands: &[String],
 ) -> Result<Attempt<String>, Fault> {
+    let red = checks::describe_red(session.baseline()?);
+    let copy = session.prepare("work", commit)?;
+    let mut others = workbench::routines(&session.repo.settings, copy.path()).formatters;
+    others.retain(|formatter| !commands.contains(formatter));
+    others.extend_from_slice(commands);
     let prompt = task
         + &section("The project's checks", list(session.checks()?))
-        + &section("Other commands that you may run", list(commands))
-        + &section("Checks that already fail", list(checks::describe_red(session.baseline()?)));
-    let copy = session.prepare("work", commit)?;
-    let (commands, cell) = (&[session.checks()?, commands].concat(), &session.bench.sandbox.around(copy.room()));
+        + &other_commands(&others)
+        + &section("Checks that already fail", list(red));
+    let (commands, cell) = (&[session.checks()?, &others].concat(), &session.bench.sandbox.around(copy.room()));
     let call = session.call(instructions, Access::Edit { folder: copy.path(), commands, cell }, prompt);
     let Handoff { blocked, notes } = session.caller.edit(&call)?;
     Ok(if blocked { Attempt::Blocked(notes) } else { Attempt::Done(copy.freeze()?) })

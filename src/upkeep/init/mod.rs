@@ -2,17 +2,18 @@
 
 mod templates;
 
-use std::process::Command;
-use std::time::Duration;
-
 use serde::Serialize;
 
 use super::{LoopLog, LoopRepo, LoopSession};
 use crate::config::{self, Billing, PROJECT_FILE, Settings};
 use crate::error::{Error, Result};
-use crate::work::worktree::Fetch;
-use crate::work::{Watcher, checks, files, seat};
-use crate::{folders, process, text};
+use crate::gate::pipeline::CheckRun;
+use crate::tools::evidence::{CheckResult, Evidence};
+use crate::tools::{Install, in_folder};
+use crate::work::seat::login::{self, StoredLogin};
+use crate::work::worktree::{Fetch, Worktree};
+use crate::work::{Watcher, checks, files, seat, workbench};
+use crate::{process, text};
 
 /// Ignored folders that a project's checks need and that still work after a move.
 const DEPENDENCY_FOLDERS: [&str; 2] = ["node_modules", "vendor"];
@@ -23,10 +24,10 @@ pub struct InitChoices {
     /// A shell line that must pass; may be repeated [default: detected]
     #[arg(long = "check", value_name = "COMMAND")]
     checks: Vec<String>,
-    /// A shell line that readies a fresh copy for the checks, such as `npm ci`
+    /// A shell line that readies a fresh copy for the checks, such as `npm ci` [default: detected]
     #[arg(long, value_name = "COMMAND")]
     setup: Option<String>,
-    /// Who pays: `subscription` or `api-key` [default: Claude Code's login, or else ANTHROPIC_API_KEY]
+    /// Who pays: `subscription` or `api-key` [default: Claude Code's login, or else an API key]
     #[arg(long, value_name = "WHO", hide_possible_values = true)]
     billing: Option<Billing>,
 }
@@ -50,74 +51,119 @@ pub fn run(choices: InitChoices, watcher: &dyn Watcher) -> Result<Initialised> {
     repo.settings = config::load(&top).strict()?;
     repo.base.commit = repo.store.resolve("HEAD")?.unwrap_or(repo.base.commit);
     if !has_settings {
-        decide(&mut repo, choices)?;
+        decide(&mut repo.settings, choices);
     } else if !choices.checks.is_empty() || choices.setup.is_some() || choices.billing.is_some() {
         return Err(Error::cannot("hookbin.toml exists, and is never overwritten", "Edit it, and drop the options."));
     }
-    let checks = prove_checks(&repo, watcher)?;
+    let mut copy = repo.store.create("checks", &repo.base.commit)?;
+    let routines = workbench::routines(&repo.settings, copy.path());
+    if has_settings || repo.settings.upkeep.setup.is_some() {
+        LoopSession::unpaid(&repo, watcher)?.bench.ready(&mut copy)?;
+    } else {
+        find_setup(&mut repo, &mut copy, watcher)?;
+    }
+    let checks = prove_checks(&repo, &copy, watcher)?;
     warn_of_billing(&repo.settings, watcher);
 
     let (mut written, mut kept) = (Vec::new(), Vec::new());
-    for (path, content) in templates::files(&repo.settings, &checks, &top) {
+    for (path, content) in templates::files(&repo.settings, &checks, &routines) {
         if files::create(&top.join(&path), &content)? { &mut written } else { &mut kept }.push(path);
     }
     Ok(Initialised { checks, billing: repo.settings.seats.billing, written, kept, next: next_steps(&repo) })
 }
 
-fn decide(repo: &mut LoopRepo, InitChoices { checks, setup, billing }: InitChoices) -> Result<()> {
-    let Settings { verify, seats, upkeep, .. } = &mut repo.settings;
+fn decide(Settings { verify, seats, upkeep, .. }: &mut Settings, InitChoices { checks, setup, billing }: InitChoices) {
     if !checks.is_empty() {
         verify.checks = checks;
     }
-    let only_a_key = folders::from_env("ANTHROPIC_API_KEY").is_some() && !has_login();
-    seats.billing = billing.unwrap_or(if only_a_key { Billing::ApiKey } else { seats.billing });
+    // A stray API key must not outbid Claude Code's own login.
+    let only_a_key = || has_key() && !login::has_subscription();
+    seats.billing = billing.unwrap_or_else(|| if only_a_key() { Billing::ApiKey } else { seats.billing });
     upkeep.setup = setup.or(upkeep.setup.take());
-    let repository = &repo.log.repository;
-    for folder in DEPENDENCY_FOLDERS.into_iter().filter(|_| upkeep.setup.is_none()) {
-        if repository.top.join(folder).is_dir() && repo.store.git().holds(&["check-ignore", "-q", folder])? {
-            upkeep.copy.push(folder.to_owned());
-        }
-    }
-    Ok(())
 }
 
-/// Whether Claude Code has a login of its own, which a stray API key must not outbid.
-fn has_login() -> bool {
-    let Ok(claude) = seat::program() else { return false };
-    let mut command = Command::new(claude);
-    command.args(["auth", "status"]).env_remove("ANTHROPIC_API_KEY");
-    let status = process::run(&mut command, b"", Duration::from_secs(20)).ok();
-    let status = status.and_then(|finished| serde_json::from_slice::<serde_json::Value>(&finished.stdout).ok());
-    status.is_some_and(|status| status["loggedIn"] == true)
+/// Readies `copy`, and puts what did it in the settings: the project's installers, or else the checkout's folders.
+fn find_setup(repo: &mut LoopRepo, copy: &mut Worktree, watcher: &dyn Watcher) -> Result<()> {
+    let installs = LoopSession::unpaid(repo, watcher)?.bench.installs(copy.path());
+    if installs.iter().any(|install| install.fills.is_some()) {
+        repo.settings.upkeep.setup = Some(one_line(&installs));
+        let installed = LoopSession::unpaid(repo, watcher)?.bench.ready(copy);
+        let Err(Error::Cannot { problem, .. }) = installed else { return installed };
+        watcher.warn(&problem);
+        repo.settings.upkeep.setup = None;
+        *copy = repo.store.create("checks", &repo.base.commit)?;
+    }
+    for folder in DEPENDENCY_FOLDERS {
+        if repo.log.repository.top.join(folder).is_dir() && repo.store.git().holds(&["check-ignore", "-q", folder])? {
+            repo.settings.upkeep.copy.push(folder.to_owned());
+        }
+    }
+    LoopSession::unpaid(repo, watcher)?.bench.ready(copy)
+}
+
+fn one_line(installs: &[Install]) -> String {
+    let part = |Install { folder, line, .. }: &Install| {
+        if folder.is_empty() { line.clone() } else { format!("({})", in_folder(folder, line)) }
+    };
+    installs.iter().map(part).collect::<Vec<_>>().join(" && ")
+}
+
+fn has_key() -> bool {
+    login::is_in_environment() || StoredLogin::read().is_some()
 }
 
 fn warn_of_billing(settings: &Settings, watcher: &dyn Watcher) {
     if seat::program().is_err() {
         watcher.warn("`claude` is not on PATH, and a tick needs it");
     }
-    match (settings.seats.billing, folders::from_env("ANTHROPIC_API_KEY")) {
-        (Billing::ApiKey, None) => watcher.warn("billing is by API key, and ANTHROPIC_API_KEY is not set"),
-        (Billing::Subscription, Some(_)) => {
-            watcher.warn("billing is by subscription, so seats ignore ANTHROPIC_API_KEY")
+    match (settings.seats.billing, has_key()) {
+        (Billing::ApiKey, false) => watcher.warn("billing is by API key, and ANTHROPIC_API_KEY is not set"),
+        (Billing::Subscription, true) => {
+            watcher.warn("billing is by subscription, so seats ignore ANTHROPIC_API_KEY and `apiKeyHelper`")
         }
         _ => {}
     }
 }
 
-fn prove_checks(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<Vec<String>> {
+/// The checks that work can be judged by. Of detected ones, those whose program is missing here are left out.
+fn prove_checks(repo: &LoopRepo, copy: &Worktree, watcher: &dyn Watcher) -> Result<Vec<String>> {
     let session = LoopSession::unpaid(repo, watcher)?;
     let checks = session.checks().map_err(|error| match error {
         Error::Cannot { problem, .. } => Error::cannot(problem, "Name one: `hookbin loop init --check 'make test'`."),
         error => error,
     })?;
-    let runs = session.bench.run_at("checks", &repo.store, &repo.base.commit, checks)?;
-    let Some(failed) = runs.iter().find(|run| !run.passed()) else { return Ok(checks.to_vec()) };
+    let mut runs = session.bench.run_in("checks", &copy.room(), checks)?;
+    let did_not_start = |run: &CheckRun| run.evidence.iter().all(|seen| seen.outcome == CheckResult::NotRun);
+    if repo.settings.verify.checks.is_empty() && runs.iter().any(can_judge) {
+        for run in runs.extract_if(.., |run| did_not_start(run)) {
+            watcher.warn(&format!("{} cannot run here, and is left out", text::code(&run.line)));
+        }
+    }
+    if let Some(useless) = runs.iter().find(|run| !can_judge(run)) {
+        return Err(refusal(useless));
+    }
+    for red in runs.iter().flat_map(|run| checks::describe_red(&run.evidence)) {
+        watcher.warn(&format!("on HEAD, {red}. Work may fail no other test, and no draft ships until these pass."));
+    }
+    Ok(runs.into_iter().map(|run| run.line).collect())
+}
+
+/// Whether it passed, or else ran its tests and named the few that fail, so that a new failure would show.
+fn can_judge(run: &CheckRun) -> bool {
+    let is_telling = |seen: &Evidence| {
+        let is_mostly_green = seen.counts().is_some_and(|counts| counts.passed > counts.failed);
+        seen.outcome == CheckResult::Passed || is_mostly_green && !seen.failing().is_empty()
+    };
+    !run.timed_out && run.evidence.iter().all(is_telling)
+}
+
+fn refusal(failed: &CheckRun) -> Error {
     let lines: Vec<String> = failed.excerpt.lines().map(|line| text::line(line, 200)).collect();
     let end = lines[lines.len().saturating_sub(8)..].join("\n");
-    Err(Error::cannot(
+    Error::cannot(
         format!("a check does not pass in a fresh copy of HEAD ({})\n{end}", checks::describe(failed)).trim_end(),
         "Nothing was written. Commit a fix, name the checks with --check, or fetch what they need with --setup: checks have no network.",
-    ))
+    )
 }
 
 fn next_steps(repo: &LoopRepo) -> Vec<String> {

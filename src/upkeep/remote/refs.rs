@@ -155,6 +155,7 @@ impl Refs {
 
     /// All or nothing, and only if the remote's state is still the one last seen.
     fn push(&self, commit: &str, drafts: &BTreeSet<String>) -> Result<()> {
+        drafts.difference(&self.drafts).try_for_each(|new| self.store.push_large_files(&self.remote, new))?;
         let mut args: Vec<String> =
             ["push", "--quiet", "--atomic", "--no-verify"].iter().chain(PUSH_ALONE).map(ToString::to_string).collect();
         args.push(format!("--force-with-lease={SHARED}/state:{}", self.tip));

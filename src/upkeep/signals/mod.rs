@@ -1,8 +1,11 @@
 //! What has happened to the project, with only the text that a collaborator stands behind.
 
+mod health;
 mod render;
 #[cfg(all(test, unix))]
 mod tests;
+
+pub use health::BaseHealth;
 
 use std::collections::HashSet;
 
@@ -37,6 +40,7 @@ pub struct Signals {
     /// Newest first. An outsider's commit has an empty subject.
     pub commits: Vec<Commit>,
     pub goals: Vec<String>,
+    pub health: BaseHealth,
     pub issues: Vec<Post>,
     pub failed_runs: Vec<FailedRun>,
     /// Without the loop's own.
@@ -98,14 +102,15 @@ impl Signals {
         // A scheduled workflow that fails again on the same commit is no news.
         let runs = self.failed_runs.iter().map(|run| format!("{} {}", run.commit, run.workflow));
         let mut facts: Vec<String> = posts.chain(runs).chain(self.goals.clone()).chain([self.base.clone()]).collect();
+        facts.extend(self.health.findings().cloned());
         facts.sort();
         journal::digest(facts.join("\0").as_bytes())
     }
 
     /// Whether there is nothing to show a model.
     pub fn is_empty(&self) -> bool {
-        let Self { commits, goals, issues, failed_runs, pulls, .. } = self;
-        commits.len() + goals.len() + issues.len() + failed_runs.len() + pulls.len() == 0
+        let Self { commits, goals, health, issues, failed_runs, pulls, .. } = self;
+        commits.len() + goals.len() + health.findings().count() + issues.len() + failed_runs.len() + pulls.len() == 0
     }
 
     /// One line for each cause, such as "could not look at issues, CI runs: `gh` is not installed".

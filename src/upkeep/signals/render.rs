@@ -15,9 +15,12 @@ impl Signals {
     pub fn render(&self) -> String {
         let sections = [
             section("Violated goals", &self.goals, |goal| line(goal, BODY_CHARACTERS)),
+            section("Failing checks", &self.health.failing, |check| line(check, BODY_CHARACTERS)),
             section("Failed CI runs", &self.failed_runs, run),
             section("Open issues", &self.issues, post),
             section("Open pull requests", &self.pulls, post),
+            section("Lint findings", &self.health.lint, |finding| line(finding, 2 * LINE_CHARACTERS)),
+            section("Outdated dependencies", &self.health.outdated, |row| line(row, LINE_CHARACTERS)),
             section("Latest commits", &self.commits, commit),
             section("Could not be looked at", &self.unseen, |unseen| unseen.source.name().to_owned()),
         ];

@@ -3,8 +3,8 @@
 use crate::error::{Error, Result};
 use crate::text;
 use crate::upkeep::{
-    ForgeError, History, LoopEvent, LoopRepo, LoopSession, SignalQuery, SignalSource, Signals, TickEnding, TickOutcome,
-    Unseen, goal, signals,
+    BaseHealth, ForgeError, History, LoopEvent, LoopRepo, LoopSession, SignalQuery, SignalSource, Signals, TickEnding,
+    TickOutcome, Unseen, goal, signals,
 };
 use crate::work::OpenStage;
 use crate::work::prompt::section;
@@ -18,10 +18,11 @@ pub struct Survey {
 
 pub fn take(session: &LoopSession, history: &History) -> Result<Survey> {
     let goals = &goal::signals(session, history)?;
-    let repo = session.repo;
+    let (repo, health) = (session.repo, BaseHealth::of(session)?);
     let stage = OpenStage::begin(session.watcher, "signals", &repo.base_name());
     let since = history.last_quiet.as_ref().map(|quiet| quiet.base.as_str());
     let mut signals = signals::gather(SignalQuery { since, goals, ..repo.signal_query(&repo.forge()) })?;
+    signals.health = health;
     // A `gh` with no login says so before it looks at the remotes.
     let logged_out = signals.unseen.iter_mut().filter(|unseen| unseen.why == ForgeError::LoggedOut);
     logged_out.filter(|_| is_hosted_elsewhere(repo)).for_each(|unseen| unseen.why = ForgeError::NotGitHub);
@@ -57,10 +58,13 @@ impl Survey {
     }
 
     fn tally(&self) -> String {
-        let Signals { commits, goals, issues, failed_runs, pulls, withheld, .. } = &self.signals;
+        let Signals { commits, goals, health, issues, failed_runs, pulls, withheld, .. } = &self.signals;
         let counts = [
             (commits.len(), "commit"),
             (goals.len(), "violated goal"),
+            (health.failing.len(), "failing check"),
+            (health.lint.len(), "lint finding"),
+            (health.outdated.len(), "outdated package"),
             (issues.len(), "issue"),
             (failed_runs.len(), "failed run"),
             (pulls.len(), "pull request"),

@@ -70,7 +70,7 @@ impl<'a, E: Metered> Budget<'a, E> {
 
     /// The dollars that are left after spend and reservations, or [`SeatFailure::BudgetSpent`].
     pub fn left(&self) -> Result<Result<f64, SeatFailure>> {
-        let Spending { charges, open } = Spending::of(&self.journal.read()?);
+        let Spending { charges, open, .. } = Spending::of(&self.journal.read()?);
         let today = Time::now().day();
         let counts = |charge: &&Charge| self.period == Period::Ever || charge.at.day() == today;
         let spent_usd = usd(charges.iter().chain(open.values()).filter(counts));

@@ -8,6 +8,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
+use super::login::{self, API_KEYS, StoredLogin};
 use super::tool_filter::TOOLS;
 use super::{Access, SeatCall, SeatFailure, ToolFilter};
 use crate::config::{Billing, Seat};
@@ -41,7 +42,6 @@ const SWITCHES: &[&str] = &[
     "DISABLE_AUTOUPDATER",
 ];
 
-const API_KEYS: [&str; 2] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"];
 /// Of `CLAUDE_CODE_…`, how the ones start that say how to log in and connect. The rest belong to a parent's session.
 const CONNECTION: &[&str] =
     &["OAUTH_", "USE_", "SKIP_", "CLIENT_", "CERT_", "PROXY_", "MAX_", "DISABLE_", "GIT_BASH_PATH", "TMPDIR"];
@@ -71,8 +71,11 @@ pub fn prepare(call: &SeatCall, schema: &Value) -> Result<Launch, SeatFailure> {
     command.arg("--append-system-prompt-file").arg(standing.path());
     command.arg(format!("--json-schema={schema}"));
     choose_model(&mut command, &call.seat);
-    set_environment(&mut command, &call.seat)?;
-    hand_out_tools(&mut command, call)?;
+    set_environment(&mut command, call.seat.billing);
+    let StoredLogin { helpers: mut settings, variables } = stored_login(call.seat.billing)?;
+    command.envs(variables);
+    settings.extend(hand_out_tools(&mut command, call)?.map(|hooks| ("hooks".to_owned(), hooks)));
+    command.args((!settings.is_empty()).then(|| format!("--settings={}", Value::from(settings))));
     Ok(Launch { command, _standing: standing })
 }
 
@@ -91,50 +94,48 @@ fn choose_model(command: &mut Command, seat: &Seat) {
     }
 }
 
-fn set_environment(command: &mut Command, seat: &Seat) -> Result<(), SeatFailure> {
-    let set = env::vars_os().filter(|(_, value)| !value.is_empty());
-    let names: Vec<String> = set.filter_map(|(name, _)| name.into_string().ok()).collect();
-    let pays = |name: &String| API_KEYS.contains(&name.as_str()) || name.starts_with("CLAUDE_CODE_USE_");
-    // Claude Code would fall back to a subscription without a word.
-    if seat.billing == Billing::ApiKey && !names.iter().any(pays) {
-        return Err(SeatFailure::NotLoggedIn {
-            said: "billing is \"api-key\", but ANTHROPIC_API_KEY is not set".into(),
-        });
+/// What the seat needs of the user's settings in order to be paid for.
+fn stored_login(billing: Billing) -> Result<StoredLogin, SeatFailure> {
+    if billing == Billing::Subscription || login::is_in_environment() {
+        return Ok(StoredLogin::default());
     }
-    for name in names.iter().filter(|name| is_withheld(name, seat.billing)) {
+    // Claude Code would fall back to a subscription without a word.
+    let said = "billing is \"api-key\", but neither ANTHROPIC_API_KEY nor `apiKeyHelper` is set".into();
+    StoredLogin::read().ok_or(SeatFailure::NotLoggedIn { said })
+}
+
+fn set_environment(command: &mut Command, billing: Billing) {
+    let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    for name in names.filter(|name| is_withheld(name, billing)) {
         command.env_remove(name);
     }
     command.envs(SWITCHES.iter().map(|name| (name, "1")));
-    Ok(())
 }
 
 fn is_withheld(name: &str, billing: Billing) -> bool {
     match name.strip_prefix("CLAUDE_CODE_") {
         Some(rest) => !CONNECTION.iter().any(|start| rest.starts_with(start)),
-        None if API_KEYS.contains(&name) => billing != Billing::ApiKey,
+        None if API_KEYS.has(name) => billing != Billing::ApiKey,
         None => name.starts_with("CLAUDE") && name != "CLAUDE_CONFIG_DIR",
     }
 }
 
-fn hand_out_tools(command: &mut Command, call: &SeatCall) -> Result<()> {
+/// Gives the `hooks` setting that watches over them, if there are any.
+fn hand_out_tools(command: &mut Command, call: &SeatCall) -> Result<Option<Value>> {
     let (tools, folder, commands, cell) = match call.access {
         Access::Nothing => {
             command.args(["--tools", ""]);
-            return Ok(());
+            return Ok(None);
         }
         Access::Read(folder) => (&TOOLS[..3], folder, Vec::new(), None),
-        Access::Edit { folder, commands: [], cell } => (&TOOLS[..5], folder, Vec::new(), Some(cell.clone())),
         Access::Edit { folder, commands, cell } => (&TOOLS[..], folder, commands.to_vec(), Some(cell.clone())),
     };
     let filter = ToolFilter { folder: process::real_path(folder), commands, cell };
-    let settings = json!({ "hooks": { "PreToolUse": [{ "matcher": tools.join("|"), "hooks": [filter.hook()?] }] } });
     // Nothing is approved in advance, so a project's command runs only when the filter lets it through.
-    command
-        .args(["--tools", &tools.join(","), "--permission-mode=acceptEdits", "--include-hook-events"])
-        .arg(format!("--settings={settings}"));
+    command.args(["--tools", &tools.join(","), "--permission-mode=acceptEdits", "--include-hook-events"]);
     let patience = call.seat.timeout.as_millis().min(i32::MAX as u128).to_string();
     command.env("BASH_DEFAULT_TIMEOUT_MS", &patience).env("BASH_MAX_TIMEOUT_MS", &patience);
-    Ok(())
+    Ok(Some(json!({ "PreToolUse": [{ "matcher": tools.join("|"), "hooks": [filter.hook()?] }] })))
 }
 
 #[cfg(test)]

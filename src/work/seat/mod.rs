@@ -3,7 +3,9 @@
 mod allowed;
 mod answer;
 mod budget;
+pub mod housekeeping;
 mod launch;
+pub mod login;
 mod model;
 mod reply;
 mod run;
@@ -49,7 +51,7 @@ pub struct SeatCall<'a> {
 pub enum Access<'a> {
     Nothing,
     Read(&'a Path),
-    /// The guard is on. Of the shell it has only `commands`, inside `cell`.
+    /// The guard is on. Of the shell it has only `commands` and [`housekeeping`], inside `cell`.
     Edit {
         folder: &'a Path,
         commands: &'a [String],

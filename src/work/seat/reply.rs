@@ -17,16 +17,6 @@ pub struct SeatReply<A> {
     pub denied: Vec<Denial>,
 }
 
-impl<A> SeatReply<A> {
-    /// The first few denied calls, with their paths from `folder`.
-    pub fn denials(&self, folder: &Path) -> Option<String> {
-        let own = format!("{}{MAIN_SEPARATOR}", folder.display());
-        let calls: Vec<String> =
-            self.denied.iter().map(|call| format!("{} {}", call.tool, call.subject.replace(&own, ""))).collect();
-        (!calls.is_empty()).then(|| text::some(&calls, 3))
-    }
-}
-
 /// Why there is no answer. Text from the model or the host is already redacted.
 #[derive(Debug, thiserror::Error)]
 pub enum SeatFailure {
@@ -72,7 +62,7 @@ impl SeatFailure {
             Self::BudgetSpent { .. } => "Raise the budget, or wait until it resets.",
             Self::UsageLimit { .. } => "Wait until it resets.",
             Self::NotLoggedIn { .. } => {
-                "Run `claude` and log in, or export ANTHROPIC_API_KEY and set `billing = \"api-key\"` under [seats]."
+                "Run `claude` and log in. For ANTHROPIC_API_KEY or `apiKeyHelper`, set `billing = \"api-key\"` under [seats]."
             }
             Self::Api { status: Some(400..=407), .. } => "Check the seat's `model`, and the account's credit.",
             Self::Api { .. } | Self::Unusable { .. } => "Try again later.",
@@ -144,4 +134,17 @@ pub struct Denial {
     pub tool: String,
     /// The command or the path, in one redacted line.
     pub subject: String,
+}
+
+impl Denial {
+    /// With its paths from `folder`.
+    pub(super) fn within(self, folder: &Path) -> Self {
+        Self { subject: self.subject.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), ""), ..self }
+    }
+
+    /// The first few of `denied`, if there are any.
+    pub fn describe<'a>(denied: impl IntoIterator<Item = &'a Self>) -> Option<String> {
+        let calls: Vec<String> = denied.into_iter().map(|call| format!("{} {}", call.tool, call.subject)).collect();
+        (!calls.is_empty()).then(|| text::some(&calls, 3))
+    }
 }

@@ -26,7 +26,9 @@ pub fn run<A: SeatAnswer>(call: &SeatCall, mark: &Mark) -> SeatReply<A> {
         (None, watched) => Err(watched.err().unwrap_or_else(|| ended_early("it gave no result"))),
     };
     let outcome = said.and_then(answer::read);
-    SeatReply { outcome, usage: stream.usage(), denied: stream.denied() }
+    let denied =
+        call.access.folder().into_iter().flat_map(|folder| stream.denied().into_iter().map(|it| it.within(folder)));
+    SeatReply { outcome, usage: stream.usage(), denied: denied.collect() }
 }
 
 fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), SeatFailure> {

@@ -46,6 +46,8 @@ pub struct Spending {
     pub charges: Vec<Charge>,
     /// Calls that are running, or whose run died, each at its whole reservation.
     pub open: BTreeMap<Mark, Charge>,
+    /// The tool calls that each seat was denied.
+    pub denied: BTreeMap<String, Vec<Denial>>,
 }
 
 impl Spending {
@@ -63,10 +65,11 @@ impl Spending {
                 let usage = Usage { model: model.clone(), usd: *usd, estimated: true, ..Usage::default() };
                 self.open.insert(call.clone(), Charge { at, seat: seat.clone(), usage });
             }
-            Spend::Settled { call, seat, usage, .. } => {
+            Spend::Settled { call, seat, usage, denied } => {
                 // Yesterday's dead call is not charged to the day that clears it away.
                 let at = call.as_ref().and_then(|call| self.open.remove(call)).map_or(at, |reserved| reserved.at);
                 self.charges.push(Charge { at, seat: seat.clone(), usage: usage.clone() });
+                self.denied.entry(seat.clone()).or_default().extend(denied.iter().cloned());
             }
         }
     }

@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::allowed;
+use super::allowed::Allowance;
+use super::housekeeping;
 use crate::error::{Error, Result};
 use crate::guard::{self, Action, Scene};
 use crate::redact::redact;
@@ -79,18 +80,22 @@ impl ToolFilter {
     fn admit(&self, line: &str, context: &Context) -> Result<Value, Reason> {
         let reading = shell::read(line, Dialect::Bash, context);
         self.guard(Action::Run(&reading), context)?;
-        let may_write = |path: &Path| self.may_write(path);
-        let keeps_to = |lines: &[String]| allowed::covers(lines, &reading, context, may_write);
-        let Some(cell) = self.cell.as_ref().filter(|_| keeps_to(&self.commands)) else {
+        let given = Allowance { lines: &self.commands, context, may_write: &|path| self.may_write(path) };
+        // A secret that was renamed could be read.
+        let may_touch = |path: &Path| self.may_write(path) && self.guard(Action::Read(path), context).is_ok();
+        let Some(cell) = self.cell.as_ref().filter(|_| given.covers(&reading, may_touch)) else {
             let commands: Vec<String> = self.commands.iter().map(|line| text::code(line)).collect();
             return Err(format!(
-                "The shell runs only these, with more arguments if you need them: {}. Use the file tools for the rest.",
-                commands.join(", ")
+                "The shell runs only these, with more arguments if you need them: {}. For paths in your folder, spelled \
+                out, it also runs {}. Use the file tools for the rest.",
+                commands.join(", "),
+                housekeeping::COMMANDS.map(text::code).join(", "),
             ));
         };
         // The whole line shares one network, so a test beside an installer leaves both without it.
-        let networked = cell.networked(&self.commands);
-        let network = if !networked.is_empty() && keeps_to(&networked) { Network::Open } else { Network::Closed };
+        let lines = &cell.networked(&self.commands);
+        let is_networked = !lines.is_empty() && Allowance { lines, ..given }.covers_strictly(&reading);
+        let network = if is_networked { Network::Open } else { Network::Closed };
         Ok(json!({ "command": cell.line(line, network).map_err(|error| error.explained())? }))
     }
 

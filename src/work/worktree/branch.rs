@@ -1,4 +1,4 @@
-//! Commits, branches and merges, all made without a checkout.
+//! Commits, branches and merges, all made outside the user's checkout.
 
 use std::path::PathBuf;
 
@@ -105,19 +105,14 @@ impl Store {
 
     /// The checkout that has `branch`, if any does.
     pub fn checkout_of(&self, branch: &str) -> Result<Option<PathBuf>> {
-        let listing = self.with_registry(|| self.git().run(&["worktree", "list", "--porcelain", "-z"]))?;
-        let wanted = format!("branch refs/heads/{branch}");
-        let mut checkout = None;
-        for record in records(&listing) {
-            checkout = record.strip_prefix(b"worktree ").or(checkout);
-            if record == wanted.as_bytes() {
-                // Git lists a checkout made with `--separate-git-dir` by its git folder.
-                let is_ours = |path: &PathBuf| process::real_path(path) == process::real_path(&self.repository.git_dir);
-                let top = |path| if is_ours(&path) { self.repository.top.clone() } else { path };
-                return Ok(checkout.map(process::path_from_bytes).map(top));
-            }
-        }
-        Ok(None)
+        let name = format!("refs/heads/{branch}");
+        let args = ["for-each-ref", "--format=%(refname)%00%(worktreepath)%00", &name];
+        let listing = self.with_registry(|| self.git().run(&args))?;
+        let checkout = listing.strip_prefix(format!("{name}\0").as_bytes()).and_then(|it| it.strip_suffix(b"\0\n"));
+        // Git lists a checkout made with `--separate-git-dir` by its git folder.
+        let is_ours = |path: &PathBuf| process::real_path(path) == process::real_path(&self.repository.git_dir);
+        let top = |path| if is_ours(&path) { self.repository.top.clone() } else { path };
+        Ok(checkout.filter(|path| !path.is_empty()).map(process::path_from_bytes).map(top))
     }
 
     /// The tree that merging two commits gives. To merge a tree, [`commit`](Self::commit) it on its base first.
@@ -129,9 +124,22 @@ impl Store {
             Some(1) if !finished.stdout.is_empty() => {
                 Ok(Merge::Conflicts(records(&finished.stdout).skip(1).map(lossy).collect()))
             }
-            Some(129) => Err(Error::cannot("this git cannot merge without a checkout", "Install git 2.38 or later.")),
+            Some(129) => self.merge_in_a_copy(ours, theirs),
             _ => Ok(Merge::Clean(records(&finished.success()?).take(1).map(lossy).collect())),
         }
+    }
+
+    /// [`merge`](Self::merge) for git before 2.38, which needs files to do it.
+    pub(super) fn merge_in_a_copy(&self, ours: &str, theirs: &str) -> Result<Merge> {
+        let bases = self.git().text(&["merge-base", "--all", ours, theirs])?;
+        let copy = self.create("merge", ours)?;
+        let args: Vec<&str> =
+            ["merge-recursive"].into_iter().chain(bases.lines()).chain(["--", "HEAD", theirs]).collect();
+        if copy.git().holds(&args)? {
+            return copy.git().text(&["write-tree"]).map(Merge::Clean);
+        }
+        let unmerged = copy.git().run(&["diff-index", "--cached", "--name-only", "--diff-filter=U", "-z", "HEAD"])?;
+        Ok(Merge::Conflicts(records(&unmerged).map(lossy).collect()))
     }
 
     /// The commit that landing `commit` on `tip` gives. No branch moves.

@@ -1,6 +1,6 @@
 //! Reading commits, folders and files without a checkout.
 
-use super::{Store, answer, lossy, records};
+use super::{Store, lossy, records};
 use crate::error::Result;
 use crate::text;
 
@@ -66,10 +66,14 @@ impl Store {
 
     /// The file at `path` in a commit or tree. Symlinks are followed as long as they stay inside it.
     pub fn read(&self, revision: &str, path: &str) -> Result<Option<Vec<u8>>> {
-        let question = format!("{revision}:{path}\0");
-        let args = ["cat-file", "--batch=%(objecttype)", "--follow-symlinks", "-z"];
-        let output = self.bare_git().attempt(&args, question.as_bytes())?.success()?;
+        let output = self.look_up("--batch=%(objecttype)", revision, path)?;
         Ok(output.strip_prefix(b"blob\n").and_then(|rest| rest.strip_suffix(b"\n")).map(<[u8]>::to_vec))
+    }
+
+    /// What `git cat-file` says of a path. Before git 2.38 a question is one line, so a name with a break is not found.
+    fn look_up(&self, format: &str, revision: &str, path: &str) -> Result<Vec<u8>> {
+        let question = if path.contains(['\n', '\r']) { String::new() } else { format!("{revision}:{path}\n") };
+        self.bare_git().attempt(&["cat-file", format, "--follow-symlinks"], question.as_bytes())?.success()
     }
 
     /// [`read`](Self::read), for a file that people edit.
@@ -89,8 +93,8 @@ impl Store {
         let git = self.bare_git();
         let (mut files, mut pending) = (Vec::new(), vec![(folder.to_owned(), Vec::new())]);
         while let Some((path, above)) = pending.pop() {
-            let args = ["cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks", "-z"];
-            match answer(&git, &args, format!("{revision}:{path}\0").as_bytes())?.strip_prefix("tree ") {
+            let found = self.look_up("--batch-check=%(objecttype) %(objectname)", revision, &path)?;
+            match lossy(found.trim_ascii()).strip_prefix("tree ") {
                 // A link to a folder that it lies in would never end.
                 Some(tree) if above.len() > LINK_HOPS || above.iter().any(|seen| seen == tree) => {}
                 Some(tree) => {

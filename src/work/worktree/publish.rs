@@ -71,9 +71,22 @@ impl Store {
 
     /// Pushes `commit` as `branch`, and nothing else. It is never forced.
     pub fn push(&self, remote: &str, commit: &str, branch: &str) -> Result<()> {
+        self.push_large_files(remote, commit)?;
         let refspec = format!("{commit}:refs/heads/{branch}");
         let args = [&["push", "--quiet"], PUSH_ALONE, &["--", remote, &refspec]].concat();
         self.git().within(Patience::Push.limit()).run(&args).map(drop)
+    }
+
+    /// Uploads the Git LFS objects that `commit` needs. A hook would do that, and we run none.
+    pub fn push_large_files(&self, remote: &str, commit: &str) -> Result<()> {
+        let git = self.git().within(Patience::Push.limit());
+        // Without the filter, no file was turned into a pointer here.
+        if git.holds(&["config", "--get-regexp", r"^filter\.lfs\.(clean|process)$"])?
+            && git.holds(&["grep", "--quiet", "--fixed-strings", "filter=lfs", commit, "--", "*.gitattributes"])?
+        {
+            git.run(&["lfs", "push", "--", remote, commit])?;
+        }
+        Ok(())
     }
 
     /// Whether a commit after `since`, up to `tip`, has a line in its message that matches a basic regular expression.

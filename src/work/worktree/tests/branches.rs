@@ -96,3 +96,15 @@ fn a_merge_fast_forwards_when_it_can_and_spares_a_checked_out_branch() {
     assert_eq!(project.git(&format!("log -1 --format=%P {both}")), format!("{first} {second}"));
     assert!(project.store.land("main", &first, "Task").unwrap_err().to_string().starts_with("main is checked out"));
 }
+
+#[test]
+fn a_merge_in_a_copy_follows_renames_and_names_conflicts() {
+    let project = TestRepo::new(&[("a", "1\n2\n3\n4\n5\n")]);
+    let [edit, clash] = ["6", "7"].map(|end| project.draft(&[("a", &format!("1\n2\n3\n4\n{end}\n"))]));
+    project.git("mv a b");
+    let renamed = project.commit(&[]);
+    let Merge::Clean(tree) = project.store.merge_in_a_copy(&renamed, &edit).unwrap() else { panic!("no conflict") };
+    assert_eq!(project.store.read_text(&tree, "b").unwrap().unwrap(), "1\n2\n3\n4\n6\n");
+    assert_eq!(project.store.merge_in_a_copy(&edit, &clash).unwrap(), Merge::Conflicts(vec!["a".into()]));
+    assert_eq!(project.worktrees(), 1);
+}
