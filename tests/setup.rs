@@ -223,6 +223,12 @@ fn doctor_sees_a_disabled_plugin_of_another_version() {
 }
 
 #[test]
+fn doctor_names_the_oldest_git() {
+    let project = without_claude().with_script("git", "echo git version 2.25.1");
+    assert!(found(&report(&project, "doctor", 1), "git", "problem").contains("2.31 or later"));
+}
+
+#[test]
 fn doctor_names_every_fault_and_off_switch_at_once() {
     let files = [
         ("hookbin.toml", "enforcement = 'warn'\n[verify]\nchekcs = []\n"),

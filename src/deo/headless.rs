@@ -111,9 +111,10 @@ impl Headless<'_> {
             AgentJob::Execute(task) => {
                 let cell = &engine.sandbox.around(copy.as_ref().map_or_else(|| Room::in_place(folder), Worktree::room));
                 let Routines { linters, formatters, test_runners, .. } = workbench::routines(&engine.settings, folder);
-                let others = [linters, formatters, test_runners].concat();
+                let (checks, mut others) = (engine.checks(run), [linters, formatters, test_runners].concat());
+                others.retain(|line| !checks.contains(line));
                 let prompt = format!("{}\n\n{}", call.prompt, other_commands(&others));
-                let access = Access::Edit { folder, commands: &[engine.checks(run), others].concat(), cell };
+                let access = Access::Edit { folder, commands: &[checks, others].concat(), cell };
                 engine.accept_work(task, caller.edit(&SeatCall { access, prompt, ..call })?, copy.as_ref())
             }
             AgentJob::Verify(_) | AgentJob::Final => engine.accept_opinion(job, caller.review(&call)?),

@@ -69,7 +69,7 @@ impl SchedulePlan {
         if seat::program().is_err() {
             warnings.push("`claude` was not found, and a tick needs it".to_owned());
         }
-        if settings.seats.billing == Billing::ApiKey {
+        if settings.seats.billing == Billing::ApiKey && seat::login::StoredLogin::read().is_none() {
             warnings.push("no entry holds a credential, so give the scheduler ANTHROPIC_API_KEY yourself".to_owned());
         }
         let git = repository.common_dir();

@@ -1,5 +1,7 @@
 //! What the project's own tools say of the base, at no model call: failing checks, lint and outdated dependencies.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Time;
@@ -86,7 +88,8 @@ fn list_outdated(session: &LoopSession, copy: &Worktree, line: &str) -> Result<V
     let stage = OpenStage::begin(session.watcher, "outdated", line);
     let mut command = session.bench.command(copy.room(), line, Network::Open)?;
     let (status, output) = Child::start(command.env("NO_COLOR", "1"), session.bench.limit())?.transcript()?;
-    let rows: Vec<String> = output.lines().filter_map(outdated_row).collect();
+    let mut seen = HashSet::new();
+    let rows: Vec<String> = output.lines().filter_map(outdated_row).filter(|row| seen.insert(row.clone())).collect();
     if rows.is_empty() && !status.is_some_and(|status| status.success()) {
         stage.end(false, &format!("{line}: {}", output.trim_end().lines().last().unwrap_or("no answer")));
     } else {
