@@ -11,10 +11,10 @@
 name: hookbin fleet
 
 on:
-  schedule:
-    - cron: '0 7 * * 1-5' # tick
-    - cron: '30 7 * * *' # goals
-    - cron: '0 8 * * 0' # retro
+  schedule: # not on the hour, when GitHub drops scheduled runs
+    - cron: '23 7 * * 1-5' # tick
+    - cron: '53 7 * * *' # goals
+    - cron: '23 8 * * 0' # retro
   workflow_dispatch:
     inputs:
       job:
@@ -62,7 +62,7 @@ jobs:
       - name: Install hookbin and Claude Code
         run: |
           sudo install "$RUNNER_TEMP/hookbin" /usr/local/bin/
-          npm install --global @anthropic-ai/claude-code
+          npm install --global --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code
 
       - name: Install the sandbox
         run: |
@@ -75,6 +75,8 @@ jobs:
           repository: ${{ matrix.repository }}
           token: ${{ secrets.LOOP_TOKEN }}
           fetch-depth: 0
+          lfs: true
+          submodules: recursive # a private one needs a `token` that can read it
           persist-credentials: false # with a login in it, the sandbox hides git's settings
 
       - name: Check that the state is shared
@@ -93,8 +95,8 @@ jobs:
         run: |
           gh auth setup-git
           case "$JOB" in
-            '0 7 * * 1-5') exec hookbin loop tick --scheduled ;;
-            '30 7 * * *') exec hookbin loop goals ;;
-            '0 8 * * 0') exec hookbin loop retro ;;
+            '23 7 * * 1-5') exec hookbin loop tick --scheduled ;;
+            '53 7 * * *') exec hookbin loop goals ;;
+            '23 8 * * 0') exec hookbin loop retro ;;
             *) exec hookbin loop "$JOB" ;;
           esac

@@ -64,6 +64,9 @@ pub enum LoopEvent {
     Shipped {
         id: Id,
         url: Option<String>,
+        /// A person sent it, so it is no unattended work.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        by_hand: bool,
     },
     /// A draft is accepted, an order may be worked, or an alert has been seen.
     Approved {

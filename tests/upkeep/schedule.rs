@@ -66,6 +66,37 @@ fn a_printed_cron_line_ticks_from_a_bare_environment() {
 }
 
 #[test]
+fn entries_carry_the_connection_and_name_the_credentials_that_they_leave_out() {
+    let carried = [
+        ("HTTPS_PROXY", "http://proxy.test:3128"),
+        ("no_proxy", "localhost,.corp.test"),
+        ("ANTHROPIC_BASE_URL", "https://gateway.test/v1"),
+        ("CLAUDE_CODE_USE_BEDROCK", "1"),
+        ("AWS_REGION", "eu-west-1"),
+        ("NODE_EXTRA_CA_CERTS", "/opt/openssl@3/cert.pem"),
+    ];
+    let withheld = [
+        ("HTTP_PROXY", "me:made-up@proxy.test:3128"),
+        ("ANTHROPIC_BEDROCK_BASE_URL", "https://gateway.test/?k=made-up"),
+        ("AWS_SECRET_ACCESS_KEY", "made-up"),
+        ("ANTHROPIC_CUSTOM_HEADERS", "X-Team: made-up"),
+        ("CLAUDE_CODE_CLIENT_KEY", "made-up\nkey"),
+    ];
+    let repo = carried.iter().chain(&withheld).fold(repo(), |repo, (name, value)| repo.with_env(name, value));
+    for scheduler in ["--cron", "--systemd", "--launchd"] {
+        let installed = schedule(&repo, &[scheduler, "--install"]);
+        let entry = text_of(&installed, 0);
+        assert!(carried.iter().all(|(name, value)| entry.contains(name) && entry.contains(value)), "{entry}");
+        withheld.iter().for_each(|(name, _)| assert_says(&installed["warnings"][0], name));
+        assert!(!(installed.to_string() + &repo.read(".git/hookbin/schedule.json")).contains("made-up"));
+        schedule(&repo, &["--remove"]);
+    }
+    let warnings = &schedule(&repo, &["--github-actions", "--print"])["warnings"];
+    assert_says(&warnings[1], "CLAUDE_CODE_USE_BEDROCK");
+    assert_says(&warnings[2], "60 days");
+}
+
+#[test]
 fn other_entries_of_a_crontab_keep_every_byte() {
     let mut repo = repo();
     let (file, theirs) = (repo.home.join("crontab"), b"MAILTO=me\r\n\n# caf\xe9 \n@daily hookbin loop tick\n");
@@ -166,7 +197,16 @@ fn a_workflow_is_written_and_edits_to_it_are_kept() {
     let repo = repo();
     assert_says(&schedule(&repo, &["--github-actions"])["warnings"][0], "state = \"remote\"");
     let workflow = repo.read(FILE);
-    for line in ["persist-credentials: false", "pull-requests: read", "secrets.CLAUDE_CODE_OAUTH_TOKEN"] {
+    for line in [
+        "persist-credentials: false",
+        "pull-requests: read",
+        "secrets.CLAUDE_CODE_OAUTH_TOKEN",
+        "lfs: true",
+        "submodules: recursive",
+        "--allow-scripts=@anthropic-ai/claude-code",
+        "cron: '23 7 * * 1-5'",
+        "'23 7 * * 1-5') exec hookbin loop tick",
+    ] {
         assert!(workflow.contains(line), "{line}");
     }
     repo.write(FILE, workflow + "# mine\n");

@@ -214,3 +214,71 @@ fn large_files_go_with_a_shipped_branch_and_with_a_shared_draft() {
         assert_eq!(repo.git(&["status", "--porcelain"]), "");
     }
 }
+
+#[test]
+fn a_person_can_approve_a_draft_as_a_pull_request() {
+    let repo = repo_with("", 0);
+    repo.tick("draft");
+    let main = repo.git(&["rev-parse", "main"]);
+    let repo = repo.with_script("gh", "exit 4");
+    assert_says(&repo.run_loop(&["approve", "1", "--pr"]).1["error"], "not logged in");
+    assert_eq!((pushed(&repo), repo.queue().len()), (0, 1));
+
+    let repo = repo.with_script("gh", GH);
+    repo.write(repo.home.join("after"), "exit 1");
+    assert_eq!(repo.run_loop(&["approve", "1", "--pr"]).0, 4);
+    let (status, opened) = repo.run_loop(&["approve", "1", "--pr"]);
+    assert_eq!(
+        (status, &opened["effect"], &opened["pull"]),
+        (0, &json!("opened"), &json!("https://forge.test/pull/1"))
+    );
+    assert_eq!((pushed(&repo), creations(&repo), repo.queue().len()), (1, 1, 0));
+    assert_eq!([repo.git(&["rev-parse", "main"]), repo.git(&["rev-parse", "origin/main"])], [main.clone(), main]);
+    assert_eq!(repo.run_loop(&["approve", "1", "--pr"]).0, 64);
+
+    repo.write(repo.home.join("pulls/1"), "MERGED");
+    assert_eq!(repo.run_loop(&["tick"]).0, 0);
+    assert_says(&repo.run_loop(&["approve", "1"]).1["error"], "already approved");
+}
+
+#[test]
+fn only_a_draft_as_it_was_verified_becomes_a_pull_request() {
+    let repo = repo_with("", 0);
+    repo.tick("draft");
+    repo.git(&["switch", "-q", &repo.loop_branches()[0]]);
+    repo.commit("Mine");
+    assert_says(&repo.run_loop(&["approve", "1", "--pr"]).1["error"], "has changed since it was verified");
+    repo.journal([json!({ "alerted": { "id": 2, "alert": { "kind": "silence", "text": "Silent" } } })]);
+    assert_says(&repo.run_loop(&["approve", "2", "--pr"]).1["hint"], "Leave out --pr");
+    assert_eq!((pushed(&repo), repo.queue().len()), (0, 2));
+}
+
+#[test]
+fn gh_is_told_the_project_of_origin_or_is_not_asked() {
+    let gh = r#"case "$1 $4" in
+        "auth ghe.test") ;;
+        auth*) echo "You are not logged into any accounts on $4" >&2; exit 1 ;;
+        *) echo "$GH_REPO" >"$HOME/asked"; exit 1 ;;
+    esac"#;
+    let ssh = r#"case "$1 $3" in "-G Work") echo hostname ssh.github.com ;; "-G corp") echo hostname ghe.test ;; *) exit 1 ;; esac"#;
+    let repo = repo_with("", 0);
+    repo.tick("draft");
+    // Git may reach none of these addresses.
+    let repo = repo.with_script("gh", gh).with_script("ssh", ssh).with_env("GIT_ALLOW_PROTOCOL", "file");
+    repo.git(&["remote", "add", "upstream", "https://github.com/them/app"]);
+    repo.git(&["config", "url./mirror/.insteadOf", "https://GitHub.com/"]);
+    for (origin, wanted) in [
+        ("git@Work:me/app.git", "github.com/me/app"),
+        ("ssh://git@ssh.github.com:443/me/app.git", "github.com/me/app"),
+        ("https://GitHub.com/me/app", "github.com/me/app"),
+        ("corp:me/app", "ghe.test/me/app"),
+        ("https://ghe.test/me/app.git", "ghe.test/me/app"),
+        ("git@other.test:me/app.git", ""),
+        ("/srv/app.git", ""),
+    ] {
+        repo.git(&["remote", "set-url", "origin", origin]);
+        repo.write(repo.home.join("asked"), "");
+        assert_eq!(repo.run_loop(&["approve", "1", "--pr"]).0, 4);
+        assert_eq!(repo.read(repo.home.join("asked")).trim(), wanted, "{origin}");
+    }
+}

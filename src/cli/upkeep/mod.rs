@@ -47,6 +47,9 @@ pub enum LoopCommand {
     Approve {
         /// An id from `hookbin loop queue`
         id: String,
+        /// Push the draft and open a pull request, in place of merging it here
+        #[arg(long)]
+        pr: bool,
     },
     /// Turn a draft or an order down, so that its pass is a failure and its item is not redone
     Reject {
@@ -110,7 +113,8 @@ pub fn run(command: LoopCommand, format: Format) -> Exit {
         LoopCommand::Show { id } => format.answer(viewed(LoopView::here(), |view| queue::show(&id, view))),
         LoopCommand::Trust => format.answer(viewed(LoopView::here(), trust::run)),
         LoopCommand::Audit => format.answer(viewed(LoopView::here(), audit::run)),
-        LoopCommand::Approve { id } => format.answer(review::approve(&id)),
+        LoopCommand::Approve { id, pr: false } => format.answer(review::approve(&id)),
+        LoopCommand::Approve { id, pr: true } => format.answer(review::approve_as_pull(&id)),
         LoopCommand::Reject { id, reason } => format.answer(review::reject(&id, reason.as_deref())),
         LoopCommand::Clean => format.answer(ok(LoopRepo::here(Fetch::No).and_then(|repo| clean::run(&repo)))),
         LoopCommand::Import => format.answer(ok(LoopLog::here().and_then(|log| upkeep::import::run(&log)))),

@@ -17,6 +17,10 @@ pub(super) fn approve(id: &str) -> Result<LoopAnswer<Reviewed>> {
     super::watched(Fetch::No, |repo, stages| review::approve(repo, id, stages), is_kept)
 }
 
+pub(super) fn approve_as_pull(id: &str) -> Result<LoopAnswer<Reviewed>> {
+    super::watched(Fetch::First, |repo, _| review::approve_as_pull(repo, id), |_| false)
+}
+
 pub(super) fn reject(id: &str, reason: Option<&str>) -> Result<LoopAnswer<Reviewed>> {
     super::watched(Fetch::No, |repo, _| review::reject(repo, id, reason), |_| false)
 }
@@ -29,6 +33,7 @@ impl fmt::Display for Reviewed {
                 style::good(format!("approved {id}:"))
             }
             ReviewEffect::Kept(_) => style::bad(format!("not merged {id}:")),
+            ReviewEffect::Opened { .. } => style::good(format!("opened {id}:")),
             ReviewEffect::Signed => style::good(format!("signed {id}:")),
             ReviewEffect::Dismissed => style::strong(format!("dismissed {id}:")),
             ReviewEffect::Rejected { .. } => style::caution(format!("rejected {id}:")),
@@ -44,6 +49,13 @@ impl fmt::Display for Reviewed {
                 }
                 let remedy = format!("Mend {into} and approve it again, or run `hookbin loop reject {id}`.");
                 writeln!(f, "{} Nothing was changed. {remedy}", style::dim("hint:"))
+            }
+            ReviewEffect::Opened { pull } => {
+                writeln!(
+                    f,
+                    "{}\nA tick counts it as approved once it is merged, or as rejected if it is closed.",
+                    block(pull)
+                )
             }
             ReviewEffect::Labelled { labels } => {
                 labels.iter().try_for_each(|it| writeln!(f, "Labelled {}", block(&it.to_string())))

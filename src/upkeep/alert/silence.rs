@@ -3,7 +3,8 @@
 use super::AlertKind;
 use crate::clock::{Day, Time};
 use crate::error::Result;
-use crate::upkeep::{History, LoopLog};
+use crate::upkeep::schedule::IDLE_LIMIT;
+use crate::upkeep::{History, LoopLog, Scheduler};
 
 /// One missed morning is a laptop that was asleep.
 const MISSED_WEEKDAYS: usize = 2;
@@ -14,7 +15,8 @@ pub fn notice(log: &LoopLog, history: &History) -> Result<Option<History>> {
     let Some(since) = awaited.map(Time::day).filter(|&since| is_overdue(since, Time::now().day())) else {
         return Ok(None);
     };
-    let text = format!("the scheduler has not started a tick since {since}");
+    let cause = history.schedules.contains_key(&Scheduler::GithubActions).then(|| format!(". {IDLE_LIMIT}"));
+    let text = format!("the scheduler has not started a tick since {since}{}", cause.unwrap_or_default());
     super::raise_in(log, &log.known_settings().upkeep, AlertKind::Silence, &text)?;
     log.history().map(Some)
 }

@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 use crate::text;
 use crate::upkeep::review::pulls;
 use crate::upkeep::{
-    Chore, ChoreLock, ChoreRun, ChoreState, Draft, Id, LoopEvent, LoopRepo, LoopSession, TickEnding, TickOutcome, Tier,
+    Chore, ChoreLock, ChoreRun, ChoreState, Draft, Id, LoopEvent, LoopRepo, LoopSession, PullState, TickEnding,
+    TickOutcome, Tier,
 };
 use crate::work::OpenStage;
 
@@ -52,12 +53,12 @@ fn attempt(session: &LoopSession, id: Id, is_retry: bool) -> Result<Option<TickE
             labels::apply(repo, proposal).map(|()| (None, format!("labelled {}", text::count(proposal.len(), "issue"))))
         }
         Draft::Commit { branch, commit } => earlier(branch)
-            .and_then(|url| url.map_or_else(|| open_pull(repo, chore, run, branch, commit), Ok))
+            .and_then(|url| url.map_or_else(|| open_pull_under_cap(repo, chore, run, branch, commit), Ok))
             .map(|url| (Some(url.clone()), format!("{}: {url}", chore.order.title()))),
     };
     match shipped {
         Ok((url, what)) => {
-            repo.log.record(LoopEvent::Shipped { id, url })?;
+            repo.log.record(LoopEvent::Shipped { id, url, by_hand: false })?;
             stage.end(true, &what);
             Ok(Some(TickOutcome::Shipped.because(what)))
         }
@@ -70,15 +71,24 @@ fn attempt(session: &LoopSession, id: Id, is_retry: bool) -> Result<Option<TickE
     }
 }
 
-fn open_pull(repo: &LoopRepo, chore: &Chore, run: &ChoreRun, branch: &str, commit: &str) -> Result<String> {
-    let (forge, base) = (repo.forge(), &repo.base.branch);
-    let remote = remote_that_has(repo, &run.base)?;
+fn open_pull_under_cap(repo: &LoopRepo, chore: &Chore, run: &ChoreRun, branch: &str, commit: &str) -> Result<String> {
     // GitHub also knows of other clones' pull requests, and the journal of those too new to be listed.
-    let open = forge.count_open_pulls(BRANCH_PREFIX)?.max(pulls::open(&repo.log.history()?).count());
+    let open = repo.forge().count_open_pulls(BRANCH_PREFIX)?.max(pulls::open(&repo.log.history()?).count());
     let most = repo.settings.upkeep.max_open_prs;
     if open >= most {
         let problem = format!("the loop has {} open, and `max_open_prs` is {most}", text::count(open, "pull request"));
         return Err(Error::cannot(problem, "Merge or close one."));
+    }
+    open_pull(repo, chore, run, branch, commit)
+}
+
+/// Pushes a draft, and gives the address of its pull request.
+pub fn open_pull(repo: &LoopRepo, chore: &Chore, run: &ChoreRun, branch: &str, commit: &str) -> Result<String> {
+    let (forge, base) = (repo.forge(), &repo.base.branch);
+    let remote = remote_that_has(repo, &run.base)?;
+    // This comes before the push, so that a `gh` that cannot work leaves no branch behind.
+    if let Some(pull) = forge.pull_of(branch)?.filter(|pull| pull.state == PullState::Open) {
+        return Ok(pull.url);
     }
     repo.store.push(remote, commit, branch)?;
     let (title, body) = (&chore.order.title(), &draft::receipt(&chore.order, run));

@@ -1,7 +1,9 @@
 //! GitHub, through the optional `gh` CLI. "Could not look" is an error here, and never an empty list.
 
+mod address;
 pub mod people;
 pub mod pulls;
+pub mod runs;
 #[cfg(all(test, unix))]
 pub mod tests;
 pub mod tracker;
@@ -10,13 +12,15 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
+use once_cell::sync::OnceCell;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::git::Repository;
+use crate::git::{Git, Repository};
 use crate::process::{self, Finished};
 use crate::redact::redact;
 use crate::text;
+use address::{GITHUB, ProjectUrl};
 
 const LIMIT: Duration = Duration::from_secs(60);
 const NEEDS_LOGIN: i32 = 4;
@@ -44,7 +48,9 @@ impl From<ForgeError> for Error {
         let hint = match blind {
             ForgeError::Missing => "Install the GitHub CLI, or add its folder to PATH.",
             ForgeError::LoggedOut => "Run `gh auth login`.",
-            ForgeError::NotGitHub => "Add one with `git remote add`.",
+            ForgeError::NotGitHub => {
+                "Add one with `git remote add`, or for GitHub Enterprise run `gh auth login --hostname HOST`."
+            }
             ForgeError::Failed(_) => "Check `gh auth status` and the network, and try again.",
             ForgeError::Interrupted => return Self::Interrupted,
         };
@@ -56,49 +62,71 @@ impl From<ForgeError> for Error {
 pub struct Forge {
     program: PathBuf,
     folder: PathBuf,
-    address: Option<ProjectUrl>,
+    remote: Option<String>,
+    address: OnceCell<ForgeResult<Option<ProjectUrl>>>,
     limit: Duration,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct ProjectUrl {
-    host: String,
-    /// `OWNER/NAME`.
-    project: String,
 }
 
 impl Forge {
     /// The project behind `remote`, which is the one that work is fetched from and pushed to.
     pub fn new(repository: &Repository, remote: Option<&str>) -> Self {
-        let url = remote.and_then(|remote| repository.git().text(&["remote", "get-url", "--", remote]).ok());
-        let address = url.as_deref().and_then(ProjectUrl::parse);
-        Self { program: "gh".into(), folder: repository.top.clone(), address, limit: LIMIT }
+        let (folder, remote) = (repository.top.clone(), remote.map(str::to_owned));
+        Self { program: "gh".into(), folder, remote, address: OnceCell::new(), limit: LIMIT }
     }
 
-    /// Runs `gh`, and gives what it prints.
+    /// `None` leaves it to `gh`, which then has no other remote to choose.
+    fn address(&self) -> ForgeResult<Option<ProjectUrl>> {
+        let find = || {
+            let (git, Some(remote)) = (Git::new(&self.folder), &self.remote) else { return Ok(None) };
+            let candidates = ProjectUrl::all_of(&git, remote);
+            if candidates.is_empty() && git.text(&["remote"]).is_ok_and(|all| all == *remote) {
+                return Ok(None);
+            }
+            for address in candidates {
+                if self.is_github(&address.host)? {
+                    return Ok(Some(address));
+                }
+            }
+            Err(ForgeError::NotGitHub)
+        };
+        self.address.get_or_init(find).clone()
+    }
+
+    /// A host that `gh` has no login for is never named to it, since it would send `GH_ENTERPRISE_TOKEN` there.
+    fn is_github(&self, host: &str) -> ForgeResult<bool> {
+        if host == GITHUB {
+            return Ok(true);
+        }
+        let status = self.run(&["auth", "status", "--hostname", host], b"", None)?;
+        let said = String::from_utf8_lossy(&status.stderr);
+        if said.contains("not logged into any GitHub hosts") {
+            return Err(ForgeError::LoggedOut);
+        }
+        Ok(!said.contains("not logged into any") && !said.contains("not found among"))
+    }
+
+    /// Runs `gh` on the project, and gives what it prints.
     fn call(&self, args: &[&str], input: &[u8]) -> ForgeResult<Vec<u8>> {
+        let finished = self.run(args, input, self.address()?)?;
+        if finished.status.success() { Ok(finished.stdout) } else { Err(diagnose(&name_of(args), &finished)) }
+    }
+
+    fn run(&self, args: &[&str], input: &[u8], address: Option<ProjectUrl>) -> ForgeResult<Finished> {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.folder).args(args);
         command.envs([("GH_PROMPT_DISABLED", "1"), ("GH_NO_UPDATE_NOTIFIER", "1"), ("NO_COLOR", "1")]);
         for name in ["GH_REPO", "GH_FORCE_TTY", "CLICOLOR_FORCE", "GIT_DIR", "GIT_WORK_TREE"] {
             command.env_remove(name);
         }
-        // Left to itself, gh prefers a remote named `upstream`. Only gh knows whether another host is a GitHub.
-        if let Some(ProjectUrl { host, project }) = self.address.as_ref().filter(|address| address.host == "github.com")
-        {
-            command.env("GH_REPO", format!("{host}/{project}"));
-        }
-        let name = format!("gh {}", args.iter().take(2).copied().collect::<Vec<_>>().join(" "));
-        match process::run(&mut command, input, self.limit) {
-            Ok(finished) if finished.status.success() => Ok(finished.stdout),
-            Ok(finished) => Err(diagnose(&name, &finished)),
-            Err(Error::MissingProgram { .. }) => Err(ForgeError::Missing),
-            Err(Error::Interrupted) => Err(ForgeError::Interrupted),
-            Err(Error::TimedOut { limit, .. }) => {
-                Err(ForgeError::Failed(Error::TimedOut { command: name, limit }.to_string()))
+        command.envs(address.map(|address| ("GH_REPO", address.to_string())));
+        process::run(&mut command, input, self.limit).map_err(|error| match error {
+            Error::MissingProgram { .. } => ForgeError::Missing,
+            Error::Interrupted => ForgeError::Interrupted,
+            Error::TimedOut { limit, .. } => {
+                ForgeError::Failed(Error::TimedOut { command: name_of(args), limit }.to_string())
             }
-            Err(error) => Err(ForgeError::Failed(error.to_string())),
-        }
+            error => ForgeError::Failed(error.to_string()),
+        })
     }
 
     /// The rows of every page that a call prints.
@@ -114,28 +142,14 @@ impl Forge {
         serde_json::from_slice(&self.call(args, b"")?).map_err(unreadable)
     }
 
-    /// The host for `gh api`, which does not take it from the repository. A remote may name it by an SSH alias.
+    /// The host for `gh api`, which does not take it from the repository.
     fn host(&self) -> ForgeResult<String> {
-        if let Some(address) = self.address.as_ref().filter(|address| address.host == "github.com") {
-            return Ok(address.host.clone());
-        }
-        let project = self.value(&["repo", "view", "--json", "url"])?;
-        Ok(project["url"]
-            .as_str()
-            .and_then(ProjectUrl::parse)
-            .map_or_else(|| "github.com".into(), |address| address.host))
+        Ok(self.address()?.map_or_else(|| GITHUB.to_owned(), |address| address.host))
     }
 }
 
-impl ProjectUrl {
-    /// Reads `https://host/owner/name.git` and `git@host:owner/name.git`.
-    fn parse(url: &str) -> Option<Self> {
-        let (authority, path) = url.split_once("://").map_or(url.split_once(':'), |(_, rest)| rest.split_once('/'))?;
-        let host = authority.rsplit('@').next()?.split(':').next()?.to_ascii_lowercase();
-        let path = path.trim_matches('/');
-        let project = path.strip_suffix(".git").unwrap_or(path).to_owned();
-        (!host.is_empty() && project.split('/').count() == 2).then_some(Self { host, project })
-    }
+fn name_of(args: &[&str]) -> String {
+    format!("gh {}", args[..args.len().min(2)].join(" "))
 }
 
 fn diagnose(name: &str, finished: &Finished) -> ForgeError {

@@ -27,11 +27,7 @@ pub struct Pull {
 
 impl Forge {
     /// Opens a pull request with redacted text from `branch`, which is already pushed, and gives its address.
-    /// If the branch has one open, it is that one's. So a retry makes no second.
     pub fn create_pull(&self, branch: &str, base: &str, title: &str, body: &str) -> ForgeResult<String> {
-        if let Some(pull) = self.pull_of(branch)?.filter(|pull| pull.state == PullState::Open) {
-            return Ok(pull.url);
-        }
         // One line first, since that can bring a verb and a number together.
         let title = text::publishable(&text::line(title, TITLE_CHARACTERS));
         let body = text::clip(&text::publishable(body), BODY_CHARACTERS);

@@ -16,7 +16,13 @@ pub fn fake(folder: &Path, answers: &[(&str, String)]) -> Forge {
     // A file that this process had open for writing could still be busy when it is run.
     let mut write = process::shell("cat > gh && chmod +x gh");
     process::run(write.current_dir(folder), script.as_bytes(), LIMIT).unwrap().success().unwrap();
-    Forge { program: folder.join("gh"), folder: folder.to_owned(), address: None, limit: LIMIT }
+    Forge {
+        program: folder.join("gh"),
+        folder: folder.to_owned(),
+        remote: None,
+        address: OnceCell::new(),
+        limit: LIMIT,
+    }
 }
 
 pub fn prints(value: Value) -> String {
@@ -65,7 +71,7 @@ fn each_way_of_not_looking_is_told_apart() {
 #[test]
 fn a_remote_names_its_project() {
     let wanted = Some(ProjectUrl { host: "github.com".into(), project: "a/b".into() });
-    for url in ["https://me@GitHub.com/a/b.git", "git@github.com:a/b", "ssh://git@github.com:22/a/b.git/"] {
+    for url in ["https://me@github.com/a/b.git", "git@github.com:a/b", "ssh://git@github.com:22/a/b.git/"] {
         assert_eq!(ProjectUrl::parse(url), wanted, "{url}");
     }
     assert_eq!(["/srv/b.git", "file:///a/b"].map(ProjectUrl::parse), [None, None]);
@@ -92,6 +98,7 @@ fn an_edit_after_the_label_takes_the_vouching_back() {
 fn only_a_workflows_latest_verdict_on_our_own_code_counts() {
     let runs = [
         ("fork", "failure", "pull_request"),
+        ("hookbin loop", "failure", "schedule"),
         ("fixed", "success", "push"),
         ("fixed", "failure", "push"),
         ("broken", "", "push"),
@@ -105,7 +112,25 @@ fn only_a_workflows_latest_verdict_on_our_own_code_counts() {
 }
 
 #[test]
-fn a_pull_request_is_made_once_with_a_redacted_body() {
+fn a_failure_is_found_behind_a_hundred_skipped_runs() {
+    let run = |id: u8, end, day: u8| {
+        let (name, at) = (["bot", "broken", "fixed", "deleted"][usize::from(id)], format!("2026-01-0{day}T00:00:00Z"));
+        json!({"workflowName": name, "workflowDatabaseId": id, "conclusion": end, "event": "push", "createdAt": at})
+    };
+    let answers = [
+        ("--status failure", json!([run(1, "failure", 2), run(2, "failure", 2), run(3, "failure", 2)])),
+        ("--status success --workflow 1", json!([run(1, "success", 1)])),
+        ("--status success --workflow 2", json!([run(2, "success", 3)])),
+        ("--status", json!([])),
+        ("workflow list", json!([{"id": 0}, {"id": 1}, {"id": 2}])),
+        ("run list", json!(vec![run(0, "skipped", 9); 100])),
+    ];
+    let failed = with(&answers.map(|(call, rows)| (call, prints(rows))), |forge| forge.failed_runs("main").unwrap());
+    assert_eq!(failed.iter().map(|run| run.workflow.as_str()).collect::<Vec<_>>(), ["broken"]);
+}
+
+#[test]
+fn a_pull_request_has_a_redacted_body_and_is_no_forks() {
     let row = |fork| json!([{"url": "https://example.com/pull/1", "state": "OPEN", "isCrossRepository": fork}]);
     let answers = [
         ("pr create", "cat > body; echo https://example.com/pull/1".to_owned()),
@@ -114,9 +139,9 @@ fn a_pull_request_is_made_once_with_a_redacted_body() {
     ];
     with(&answers, |forge| {
         let body = format!("Receipt ghp_{}", "a1B2".repeat(9));
-        let create = || forge.create_pull("loop/x", "main", "Tidy", &body).unwrap();
-        let pull = create();
-        assert_eq!(create(), pull);
+        assert_eq!(forge.pull_of("loop/x"), Ok(None));
+        let pull = forge.create_pull("loop/x", "main", "Tidy", &body).unwrap();
+        assert_eq!(forge.pull_of("loop/x").unwrap().unwrap().url, pull);
         assert_eq!(forge.pull_state(&pull), Ok(Some(PullState::Merged)));
         let read = |name| fs::read_to_string(forge.folder.join(name)).unwrap();
         assert_eq!((read("gh.log").matches("pr create").count(), read("body")), (1, "Receipt [redacted]".into()));

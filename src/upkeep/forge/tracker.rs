@@ -1,16 +1,10 @@
-//! Issues, open pull requests, labels and CI runs. Their text is as strangers wrote it.
-
-use std::collections::HashSet;
+//! Issues, open pull requests and labels. Their text is as strangers wrote it.
 
 use serde::{Deserialize, Deserializer};
 
 use super::people::User;
 use super::{Forge, ForgeError, ForgeResult};
 use crate::error::Result;
-
-/// The rest run a pull request's code, and a fork chooses such a run's branch and workflow names.
-const OWN_EVENTS: [&str; 4] = ["push", "schedule", "workflow_dispatch", "repository_dispatch"];
-const FAILURES: [&str; 3] = ["failure", "timed_out", "startup_failure"];
 
 /// An open issue or pull request. Comments are never fetched.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -37,19 +31,6 @@ impl Post {
     }
 }
 
-/// It has no title, which would be a commit message by anyone.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
-pub struct FailedRun {
-    #[serde(rename = "workflowName")]
-    pub workflow: String,
-    #[serde(rename = "headSha")]
-    pub commit: String,
-    pub url: String,
-    conclusion: String,
-    event: String,
-}
-
 #[derive(Deserialize)]
 struct Label {
     name: String,
@@ -72,20 +53,6 @@ impl Forge {
     pub fn open_pulls(&self) -> ForgeResult<Vec<Post>> {
         let fields = "number,title,body,author,labels,headRefName,isCrossRepository";
         self.rows(&["pr", "list", "--state", "open", "--limit", "1000", "--json", fields])
-    }
-
-    /// The workflows whose latest verdict on `branch` is a failure.
-    pub fn failed_runs(&self, branch: &str) -> ForgeResult<Vec<FailedRun>> {
-        let fields = "workflowName,headSha,url,conclusion,event";
-        let mut runs: Vec<FailedRun> =
-            self.rows(&["run", "list", "--branch", branch, "--limit", "100", "--json", fields])?;
-        let mut judged = HashSet::new();
-        runs.retain(|run| {
-            let failed = FAILURES.contains(&run.conclusion.as_str());
-            let is_verdict = OWN_EVENTS.contains(&run.event.as_str()) && (failed || run.conclusion == "success");
-            is_verdict && judged.insert(run.workflow.clone()) && failed
-        });
-        Ok(runs)
     }
 
     /// The labels that the project has.

@@ -172,7 +172,7 @@ impl History {
             LoopEvent::Judged { id, run } => self.update(id, |chore, trust| chore.judged(run, trust)),
             LoopEvent::Drafted { id, draft } => self.update(id, |chore, _| chore.drafted(draft)),
             LoopEvent::Shipping { id } => self.update(id, |chore, _| chore.due_to_ship = true),
-            LoopEvent::Shipped { id, url } => self.update(id, |chore, _| chore.shipped(url)),
+            LoopEvent::Shipped { id, url, .. } => self.update(id, |chore, _| chore.shipped(url)),
             LoopEvent::Approved { id } => self.update(id, |chore, _| chore.approved()),
             LoopEvent::Rejected { id, reason } => self.update(id, |chore, trust| chore.rejected(reason, trust)),
         }

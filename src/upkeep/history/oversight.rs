@@ -42,7 +42,7 @@ impl Oversight {
             LoopEvent::Scheduled { .. } => self.awaited_since = Some(at),
             LoopEvent::Unscheduled { .. } => self.awaited_since = None,
             LoopEvent::Ordered { id, .. } => drop(self.undecided.insert(*id)),
-            LoopEvent::Shipped { .. } => drop(self.unattended_since.get_or_insert(at)),
+            LoopEvent::Shipped { by_hand: false, .. } => drop(self.unattended_since.get_or_insert(at)),
             LoopEvent::Approved { id } if self.undecided.remove(id) => self.agreed.set(self.agreed.now + 1),
             LoopEvent::Approved { id } => {
                 self.has_signed_a_proposal |= self.alerts.get(id) == Some(&AlertKind::Proposal)

@@ -8,7 +8,7 @@ pub mod pulls;
 
 use serde::Serialize;
 
-use super::chore::{self, labels, standoff};
+use super::chore::{self, labels, ship, standoff};
 use super::tick::route;
 use super::{AlertKind, Chore, ChoreState, Draft, Id, Labelling, LoopEvent, LoopRepo, Score};
 use crate::error::{Error, Result};
@@ -32,6 +32,10 @@ pub enum ReviewEffect {
     Merged(Merged),
     /// The draft no longer passes, so it stays in the queue.
     Kept(Regression),
+    /// Merging it is the approval, and closing it a rejection.
+    Opened {
+        pull: String,
+    },
     Labelled {
         labels: Vec<Labelling>,
     },
@@ -75,6 +79,28 @@ pub fn approve(repo: &LoopRepo, typed: &str, watcher: &dyn Watcher) -> Result<Re
         watcher.warn("the loop stays paused until `hookbin loop resume`");
     }
     Ok(reviewed)
+}
+
+/// For a default branch that takes no push. Neither trust nor `push` nor the cap has a say, since a person asks.
+pub fn approve_as_pull(repo: &LoopRepo, typed: &str) -> Result<Reviewed> {
+    let no_commit = |id| Error::usage(format!("{id} has no commit to open a pull request for"), "Leave out --pr.");
+    let history = repo.log.history()?;
+    if let Some(id) = Some(history.find(typed)?).filter(|id| history.alerts.contains_key(id)) {
+        return Err(no_commit(id));
+    }
+    review(repo, typed, ReviewEffect::Signed, |chore| match (chore.state, &chore.draft, &chore.run) {
+        (ChoreState::Draft | ChoreState::Held, Some(Draft::Commit { branch, commit }), Some(run)) => {
+            if repo.store.branch_tip(branch)?.is_some_and(|now| now != *commit) {
+                let hint = "Push it and open the pull request yourself. Once that is merged, approve it without --pr.";
+                return Err(Error::cannot(format!("{branch} has changed since it was verified"), hint));
+            }
+            let pull = ship::open_pull(repo, chore, run, branch, commit)?;
+            repo.log.record(LoopEvent::Shipped { id: chore.id, url: Some(pull.clone()), by_hand: true })?;
+            Ok(ReviewEffect::Opened { pull })
+        }
+        (ChoreState::Draft | ChoreState::Held | ChoreState::Queued, ..) => Err(no_commit(chore.id)),
+        _ => Err(does_not_wait(chore)),
+    })
 }
 
 pub fn reject(repo: &LoopRepo, typed: &str, reason: Option<&str>) -> Result<Reviewed> {

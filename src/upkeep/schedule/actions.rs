@@ -3,17 +3,33 @@
 use std::path::{Path, PathBuf};
 
 use super::plan::SchedulePlan;
+use super::variables::ShellVariables;
 use super::{JOBS, ScheduleEntry, ScheduledJob};
-use crate::config::Billing;
+use crate::config::{Billing, Loop, StateHome};
 use crate::error::{Error, Result};
 use crate::git::Git;
+use crate::text;
 use crate::work::files;
 
 const FILE: &str = ".github/workflows/hookbin-loop.yml";
 const TEMPLATE: &str = include_str!("workflow.yml");
 
-pub const NEEDS_REMOTE_STATE: &str =
+/// Minutes past each job's usual time. GitHub is busiest on the hour, and then drops scheduled runs.
+const DELAY: u8 = 23;
+
+pub const IDLE_LIMIT: &str = "GitHub stops a public repository's schedules after 60 days with no activity; \
+    `gh workflow enable hookbin-loop.yml` starts them again";
+const NEEDS_REMOTE_STATE: &str =
     "runners keep nothing, so the workflow refuses to run until `state = \"remote\"` is committed under [loop]";
+
+pub(super) fn warnings(settings: &Loop) -> Vec<String> {
+    let shell = ShellVariables::read();
+    let provider = Some(shell.of_provider()).filter(|names| !names.is_empty());
+    let provider = provider
+        .map(|names| format!("the workflow lacks this shell's {}, so add what it needs", text::some(&names, 8)));
+    let state = (settings.state == StateHome::Local).then(|| NEEDS_REMOTE_STATE.to_owned());
+    state.into_iter().chain(provider).chain([IDLE_LIMIT.to_owned()]).collect()
+}
 
 pub(super) fn entry(plan: &SchedulePlan) -> ScheduleEntry {
     ScheduleEntry::file(path(plan), workflow(plan))
@@ -44,13 +60,14 @@ fn path(plan: &SchedulePlan) -> PathBuf {
 fn workflow(plan: &SchedulePlan) -> String {
     let for_each_job =
         |line: fn(&ScheduledJob) -> String, between| JOBS.iter().map(line).collect::<Vec<_>>().join(between);
-    let case = |job: &ScheduledJob| format!("'{}') exec hookbin {} ;;", job.cron_time(), job.arguments().join(" "));
+    let case =
+        |job: &ScheduledJob| format!("'{}') exec hookbin {} ;;", job.cron_time(DELAY), job.arguments().join(" "));
     let login = match plan.billing {
         Billing::Subscription => "CLAUDE_CODE_OAUTH_TOKEN",
         Billing::ApiKey => "ANTHROPIC_API_KEY",
     };
     TEMPLATE
-        .replace("@TIMES@", &for_each_job(|job| format!("- cron: '{}' # {}", job.cron_time(), job.name), "\n    "))
+        .replace("@TIMES@", &for_each_job(|job| format!("- cron: '{}' # {}", job.cron_time(DELAY), job.name), "\n    "))
         .replace("@CASES@", &for_each_job(case, "\n            "))
         .replace("@PULLS@", if plan.push { "write" } else { "read # `push = true` needs write" })
         .replace("@LOGIN@", login)

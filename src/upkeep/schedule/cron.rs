@@ -16,9 +16,12 @@ pub(super) fn entries(plan: &SchedulePlan) -> Result<Vec<ScheduleEntry>> {
         let command = plan.shell_line(job, quote) + &label(&plan.name);
         if command.len() > COMMAND_BYTES {
             let problem = format!("the entry takes {} bytes, and cron reads {COMMAND_BYTES}", command.len());
-            return Err(Error::cannot(problem, "Use --systemd or --launchd, or run this with a shorter PATH."));
+            return Err(Error::cannot(
+                problem,
+                "Use --systemd or --launchd. Or set a long variable at the top of the crontab, and unset it here.",
+            ));
         }
-        text += &format!("{} {command}\n", job.cron_time());
+        text += &format!("{} {command}\n", job.cron_time(0));
     }
     Ok(vec![ScheduleEntry { path: None, text }])
 }

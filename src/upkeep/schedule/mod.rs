@@ -5,6 +5,7 @@ mod cron;
 mod launchd;
 pub mod plan;
 mod systemd;
+mod variables;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,11 +16,12 @@ use std::{fmt, fs};
 use serde::{Deserialize, Serialize};
 
 use super::{LoopEvent, LoopLog};
-use crate::config::{Loop, StateHome};
+use crate::config::Loop;
 use crate::error::{At, Error, Result};
 use crate::process::{self, Finished};
 use crate::work::files;
 use crate::{folders, journal};
+pub use actions::IDLE_LIMIT;
 use plan::{Launcher, SchedulePlan};
 
 const JOBS: [ScheduledJob; 3] = [
@@ -142,10 +144,8 @@ pub fn run(scheduler: Option<Scheduler>, action: ScheduleAction) -> Result<Sched
     if let Err(error) = record(&log, &settings.upkeep, scheduler, action) {
         warnings.push(format!("the journal does not know of this change: {}", error.explained()));
     }
-    match (action, is_local, settings.upkeep.state) {
-        (ScheduleAction::Remove, ..) | (_, false, StateHome::Remote) => {}
-        (_, true, _) => warnings.extend(plan.warnings),
-        (_, false, StateHome::Local) => warnings.push(actions::NEEDS_REMOTE_STATE.to_owned()),
+    if action != ScheduleAction::Remove {
+        warnings.extend(if is_local { plan.warnings } else { actions::warnings(&settings.upkeep) });
     }
     Ok(Schedule { scheduler, action, entries, log: is_local.then(|| plan.log.into()), warnings })
 }
@@ -228,14 +228,14 @@ impl ScheduledJob {
         [&["loop", self.name], self.flags].concat()
     }
 
-    /// The five time fields of cron and of GitHub Actions.
-    fn cron_time(&self) -> String {
+    /// The five time fields of cron and of GitHub Actions, for `delay` minutes after its time.
+    fn cron_time(&self, delay: u8) -> String {
         let days = match self.days {
             Days::Every => "*",
             Days::Weekdays => "1-5",
             Days::Sunday => "0",
         };
-        format!("{} {} * * {days}", self.minute, self.hour)
+        format!("{} {} * * {days}", self.minute + delay, self.hour)
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::variables::ShellVariables;
 use super::{ScheduledJob, Scheduler};
 use crate::config::{Billing, Settings};
 use crate::error::{Error, Result};
@@ -14,20 +15,8 @@ use crate::git::Repository;
 use crate::journal::digest;
 use crate::upkeep::LoopLog;
 use crate::work::seat;
-use crate::{folders, process, text};
+use crate::{process, text};
 
-/// They say where things are. A credential is never written into an entry.
-const CARRIED: [&str; 9] = [
-    "CLAUDE_CONFIG_DIR",
-    "GH_CONFIG_DIR",
-    "HOOKBIN_HOME",
-    "XDG_CONFIG_HOME",
-    "XDG_CACHE_HOME",
-    "CARGO_HOME",
-    "RUSTUP_HOME",
-    "JAVA_HOME",
-    "LANG",
-];
 /// Holds the scheduler that is installed, and its [`Launcher`].
 pub(super) const NOTE: &str = "schedule.json";
 const NAME_PREFIX: &str = "hookbin-";
@@ -35,6 +24,8 @@ const TOOLS: [&str; 7] = ["claude", "node", "git", "gh", "bwrap", "bash", "sh"];
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 /// It has to fit in a line of a crontab, beside the rest.
 const PATH_BYTES: usize = 450;
+/// What it shares with the other variables.
+const VARIABLES_BYTES: usize = 650;
 
 #[derive(Debug)]
 pub struct SchedulePlan {
@@ -57,19 +48,24 @@ pub struct Launcher {
 
 impl SchedulePlan {
     pub fn new(repository: &Repository, settings: &Settings) -> Result<Self> {
-        let (path, dropped) = search_path(settings);
-        let mut variables = BTreeMap::from([("PATH".to_owned(), path.join(":"))]);
-        for (name, value) in CARRIED.into_iter().filter_map(|name| Some((name, folders::from_env(name)?))) {
-            variables.insert(name.to_owned(), plain(value)?);
-        }
+        let ShellVariables { carried: mut variables, withheld } = ShellVariables::read();
+        variables.values().try_for_each(|value| plain(value).map(drop))?;
+        let taken: usize = variables.iter().map(|(name, value)| name.len() + value.len() + "='' ".len()).sum();
+        let (path, dropped) = search_path(settings, VARIABLES_BYTES.saturating_sub(taken).min(PATH_BYTES));
+        variables.insert("PATH".to_owned(), path.join(":"));
         let mut warnings = Vec::new();
+        if !withheld.is_empty() {
+            let names = withheld.join(", ");
+            warnings.push(format!("no entry holds what may be a credential, so give the scheduler {names} yourself"));
+        }
         if !dropped.is_empty() {
             warnings.push(format!("PATH is too long for a schedule, which leaves out {}", text::some(&dropped, 5)));
         }
         if seat::program().is_err() {
             warnings.push("`claude` was not found, and a tick needs it".to_owned());
         }
-        if settings.seats.billing == Billing::ApiKey && seat::login::StoredLogin::read().is_none() {
+        let has_provider = variables.keys().any(|name| name.starts_with("CLAUDE_CODE_USE_"));
+        if settings.seats.billing == Billing::ApiKey && !has_provider && seat::login::StoredLogin::read().is_none() {
             warnings.push("no entry holds a credential, so give the scheduler ANTHROPIC_API_KEY yourself".to_owned());
         }
         let git = repository.common_dir();
@@ -109,7 +105,7 @@ pub(super) fn name_in(text: &str) -> Option<&str> {
 
 /// This shell's PATH, since a check may call anything on it, and the folders left out to make it fit.
 /// Those that hold a program which the loop is known to need always stay.
-fn search_path(settings: &Settings) -> (Vec<String>, Vec<String>) {
+fn search_path(settings: &Settings, room: usize) -> (Vec<String>, Vec<String>) {
     let lines = settings.verify.checks.iter().chain(&settings.upkeep.setup);
     let words = lines.flat_map(|line| line.split([' ', ';', '&', '|', '(', '\n'])).filter(|word| !word.contains('/'));
     let programs = TOOLS.into_iter().chain(words).filter_map(process::which).chain(seat::program().ok());
@@ -125,7 +121,7 @@ fn search_path(settings: &Settings) -> (Vec<String>, Vec<String>) {
         }
     }
     let mut dropped = Vec::new();
-    while path.join(":").len() > PATH_BYTES
+    while path.join(":").len() > room
         && let Some(spare) = path.iter().rposition(|folder| !needed.iter().any(|it| it == Path::new(folder)))
     {
         dropped.push(path.remove(spare));
@@ -136,8 +132,12 @@ fn search_path(settings: &Settings) -> (Vec<String>, Vec<String>) {
 /// Every format is text, and a line break would end the entry.
 fn plain(value: impl AsRef<OsStr>) -> Result<String> {
     let value = value.as_ref();
-    value.to_str().filter(|text| !text.contains(char::is_control)).map(str::to_owned).ok_or_else(|| {
-        let problem = format!("{value:?} has a control character or is not UTF-8, so no schedule can name it");
-        Error::cannot(problem, "Rename it.")
-    })
+    value
+        .to_str()
+        .filter(|text| !text.contains(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER))
+        .map(str::to_owned)
+        .ok_or_else(|| {
+            let problem = format!("{value:?} has a control character or is not UTF-8, so no schedule can name it");
+            Error::cannot(problem, "Rename it.")
+        })
 }

@@ -2,10 +2,13 @@
 #
 # It needs the secret @LOGIN@, and two variables: HOOKBIN_SOURCE, the address of hookbin's
 # git repository, and HOOKBIN_REV, the commit of it to build.
+#
+# GitHub stops a public repository's schedules after 60 days with no activity. To start them
+# again: gh workflow enable hookbin-loop.yml
 name: hookbin loop
 
 on:
-  schedule:
+  schedule: # not on the hour, when GitHub drops scheduled runs
     @TIMES@
   workflow_dispatch:
     inputs:
@@ -37,7 +40,7 @@ jobs:
         run: |
           cargo install --locked --git "${SOURCE:?Set the variable HOOKBIN_SOURCE}" \
             --rev "${REV:?Set the variable HOOKBIN_REV}" fable-ish
-          npm install --global @anthropic-ai/claude-code
+          npm install --global --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code
 
       - name: Install the sandbox
         run: |
@@ -48,6 +51,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
+          lfs: true
+          submodules: recursive # a private one needs a `token` that can read it
           persist-credentials: false # with a login in it, the sandbox hides git's settings
 
       - name: Check that the state is shared
