@@ -78,7 +78,12 @@ pub fn missing(work: &Work, proofs: &[Proof], audience: &Audience) -> Vec<String
     }
     let mut lines: Vec<String> =
         groups.iter().map(|(missing, paths)| in_words(missing, &text::some(paths, 3))).collect();
-    lines.extend(only_compares.then(|| "no check was run: the work was only searched for weakened ones".to_owned()));
+    if only_compares {
+        lines.push(format!(
+            "no check was run{}",
+            if work.weakenings.is_empty() { ", and none was weakened" } else { "" }
+        ));
+    }
     let owed: Vec<&String> = proof::not_run(work).map(|it| &it.line).collect();
     let unseen = proof::not_passed(work).filter(|it| !owed.contains(&&it.line));
     lines.extend(unseen.map(|required| format!("{} was not seen to pass", code(&required.line))));

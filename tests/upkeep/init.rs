@@ -108,3 +108,13 @@ fn a_detected_check_whose_program_is_missing_is_left_out() {
     assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("gleam test` cannot run here"));
     assert!(project.read("hookbin.toml").contains("checks = [\"bun run test\"]"));
 }
+
+#[test]
+fn the_installer_is_added_to_the_settings_that_a_team_began_with() {
+    let project = with_bun("mkdir node_modules");
+    project.hookbin().args(["init", "--source", "acme/fable-ish"]).assert().success();
+    let teams = project.read("hookbin.toml");
+    assert_eq!(project.run_loop(&["init"]).1["written"][0], "hookbin.toml");
+    assert_eq!(project.run_loop(&["init"]).1["written"], json!([]));
+    assert!(project.read("hookbin.toml").strip_prefix(&teams).unwrap().contains("\nsetup = \"bun install"));
+}

@@ -2,11 +2,15 @@
 
 mod templates;
 
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
 use serde::Serialize;
 
 use super::{LoopLog, LoopRepo, LoopSession};
 use crate::config::{self, Billing, PROJECT_FILE, Settings};
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 use crate::gate::pipeline::CheckRun;
 use crate::tools::evidence::{CheckResult, Evidence};
 use crate::tools::{Install, in_folder};
@@ -55,9 +59,11 @@ pub fn run(choices: InitChoices, watcher: &dyn Watcher) -> Result<Initialised> {
     } else if !choices.checks.is_empty() || choices.setup.is_some() || choices.billing.is_some() {
         return Err(Error::cannot("hookbin.toml exists, and is never overwritten", "Edit it, and drop the options."));
     }
+    let as_given = templates::preparation(&repo.settings);
     let mut copy = repo.store.create("checks", &repo.base.commit)?;
     let routines = workbench::routines(&repo.settings, copy.path());
-    if has_settings || repo.settings.upkeep.setup.is_some() {
+    let is_open = !has_settings || lacks_loop_table(&top.join(PROJECT_FILE));
+    if !is_open || repo.settings.upkeep.setup.is_some() {
         LoopSession::unpaid(&repo, watcher)?.bench.ready(&mut copy)?;
     } else {
         find_setup(&mut repo, &mut copy, watcher)?;
@@ -65,11 +71,23 @@ pub fn run(choices: InitChoices, watcher: &dyn Watcher) -> Result<Initialised> {
     let checks = prove_checks(&repo, &copy, watcher)?;
     warn_of_billing(&repo.settings, watcher);
 
+    let found = templates::preparation(&repo.settings);
     let (mut written, mut kept) = (Vec::new(), Vec::new());
     for (path, content) in templates::files(&repo.settings, &checks, &routines) {
-        if files::create(&top.join(&path), &content)? { &mut written } else { &mut kept }.push(path);
+        let is_extended = has_settings && path == PROJECT_FILE && found != as_given;
+        if is_extended {
+            let file = File::options().append(true).open(top.join(&path));
+            file.and_then(|mut file| write!(file, "\n[loop]\n{found}\n")).at("write", &path)?;
+        }
+        if is_extended || files::create(&top.join(&path), &content)? { &mut written } else { &mut kept }.push(path);
     }
     Ok(Initialised { checks, billing: repo.settings.seats.billing, written, kept, next: next_steps(&repo) })
+}
+
+/// As the file that `hookbin init` writes does, so that the set-up which the checks need can be added at its end.
+fn lacks_loop_table(file: &Path) -> bool {
+    let table = fs::read_to_string(file).ok().and_then(|text| text.parse::<toml::Table>().ok());
+    table.is_some_and(|table| !table.contains_key("loop"))
 }
 
 fn decide(Settings { verify, seats, upkeep, .. }: &mut Settings, InitChoices { checks, setup, billing }: InitChoices) {

@@ -25,14 +25,18 @@ pub fn files(settings: &Settings, checks: &[String], routines: &Routines) -> Vec
     pages.map(|(path, content)| (path.to_owned(), content)).into_iter().chain(skills.map(skill)).collect()
 }
 
-fn settings_file(settings: &Settings, checks: &[String]) -> String {
-    let preparation = match (&settings.upkeep.setup, settings.upkeep.copy.as_slice()) {
+/// The lines under `[loop]` that ready a fresh copy.
+pub fn preparation(settings: &Settings) -> String {
+    match (&settings.upkeep.setup, settings.upkeep.copy.as_slice()) {
         (Some(line), _) => format!("# Readies each fresh copy for the checks.\nsetup = {}", Value::from(line.as_str())),
         (None, []) => "# If the checks need something installed in a fresh copy:\n# setup = \"npm ci\"".to_owned(),
         (None, folders) => format!("# Ignored folders that the checks need.\ncopy = {}", Value::from(folders.to_vec())),
-    };
+    }
+}
+
+fn settings_file(settings: &Settings, checks: &[String]) -> String {
     let (checks, billing) = (Value::from(checks.to_vec()), settings.seats.billing);
-    format!(include_str!("settings.toml.in"), checks = checks, billing = billing, preparation = preparation)
+    format!(include_str!("settings.toml.in"), checks = checks, billing = billing, preparation = preparation(settings))
 }
 
 fn rulebook(settings: &Settings, checks: &[String]) -> String {
