@@ -223,9 +223,9 @@ fn doctor_sees_a_disabled_plugin_of_another_version() {
 }
 
 #[test]
-fn doctor_names_the_oldest_git() {
+fn doctor_refuses_a_git_that_is_too_old() {
     let project = without_claude().with_script("git", "echo git version 2.25.1");
-    assert!(found(&report(&project, "doctor", 1), "git", "problem").contains("2.31 or later"));
+    assert!(found(&report(&project, "doctor", 1), "git", "problem").contains("2.25.1 is too old"));
 }
 
 #[test]

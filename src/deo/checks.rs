@@ -31,19 +31,22 @@ impl Engine<'_> {
 
     /// Finds the checks, and learns what they show before any work.
     pub(super) fn prepare(&self, run: &DeoRun) -> Result<RunEvent> {
-        let (named, mut detected) = (self.checks(run), Vec::new());
-        let mut checks_at = |root: &Path| {
-            detected = if named.is_empty() { Project::plain(root).checks() } else { Vec::new() };
-            [&named[..], &detected].concat()
-        };
-        let evidence = checks::baseline(match &self.location {
+        let named = self.checks(run);
+        let checks_at = |root: &Path| if named.is_empty() { Project::plain(root).checks() } else { named.clone() };
+        let mut runs = match &self.location {
             WorkLocation::Branch { store, base } => {
                 let bench = self.bench()?;
                 let copy = bench.prepare(store, "base", base)?;
                 bench.run_in("base", &copy.room(), &checks_at(copy.path()))?
             }
             WorkLocation::InPlace(folder) => self.run_in_place(folder, "base", &checks_at(&folder.root))?,
-        })?;
+        };
+        let mut detected = Vec::new();
+        if named.is_empty() {
+            checks::leave_out_missing(&mut runs, self.observer);
+            detected.extend(runs.iter().map(|run| run.line.clone()));
+        }
+        let evidence = checks::baseline(runs)?;
         if evidence.is_empty() {
             self.observer.warn("no check was found, so the verifiers alone judge the work");
         }

@@ -15,6 +15,7 @@ use crate::shell::{self, Dialect};
 use crate::syntax::role;
 use crate::tools::Kind;
 use crate::tools::evidence::{self, CheckResult, Ending, Evidence};
+use crate::tools::summary::without_escapes;
 use crate::tools::{Check, Named, Project, ShellReport};
 use crate::weakening::Failure;
 
@@ -38,6 +39,7 @@ impl CheckRun {
         let started = Instant::now();
         let (status, output) = Child::start(command.current_dir(root), limit)?.transcript()?;
         let ending = Ending::Status(status.and_then(|status| status.code()).unwrap_or(1));
+        let output = without_escapes(&output);
         let lines: Vec<&str> = output.trim_end().lines().collect();
         let excerpt = redact(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join("\n")).into_owned();
         let evidence = as_stored(evidence_of(root, line, ending, &output));

@@ -18,7 +18,7 @@ const MAX_PACKAGES: usize = 200;
 const TASKS: Words = Words("test test:unit tests check typecheck type-check build lint");
 /// Folders of programs that only use the project, and often need more than it does.
 const SIDE_PROJECTS: Words =
-    Words("bench benches benchmark* perf perf-* demo demos example sample samples playground* sandbox scratch");
+    Words("bench benches benchmark* perf perf-* demo demos example sample samples playground* sandbox scratch *-tests");
 
 /// The lines that check the whole project, tests first.
 pub fn checks(project: &Project) -> Vec<String> {

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Workbench;
 use super::worktree::{Patience, Store};
+use super::{Watcher, Workbench};
 use crate::error::{Error, Result};
 use crate::gate::pipeline::{self, CheckRun, Submission};
 use crate::gate::{Gap, Standing};
@@ -97,6 +97,19 @@ pub fn baseline(runs: Vec<CheckRun>) -> Result<Vec<Evidence>> {
     Ok(runs.into_iter().flat_map(|run| run.evidence).collect())
 }
 
+/// Takes out of the `runs` of detected checks those that this machine has no program for, unless that is all of them.
+pub fn leave_out_missing(runs: &mut Vec<CheckRun>, watcher: &dyn Watcher) {
+    if !runs.iter().all(did_not_start) {
+        for run in runs.extract_if(.., |run| did_not_start(run)) {
+            watcher.warn(&format!("{} cannot run here, and is left out", text::code(&run.line)));
+        }
+    }
+}
+
+pub fn did_not_start(run: &CheckRun) -> bool {
+    run.evidence.iter().any(|seen| seen.outcome == CheckResult::NotRun)
+}
+
 /// Git, Claude Code and the project's tools tell of that only in words.
 pub(super) fn tells_of_a_full_disk(output: &str) -> bool {
     FULL_DISK.iter().any(|words| output.contains(words))
@@ -106,7 +119,7 @@ pub(super) fn tells_of_a_full_disk(output: &str) -> bool {
 fn ran_to_its_end(run: &CheckRun) -> Result<()> {
     let hint = if run.timed_out {
         "Raise `timeout_secs` under [verify], or name a quicker check."
-    } else if run.evidence.iter().any(|seen| seen.outcome == CheckResult::NotRun) {
+    } else if did_not_start(run) {
         "Put its program on PATH, or name a `setup` command or the folders to `copy` under [loop]."
     } else {
         return Ok(());

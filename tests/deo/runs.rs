@@ -139,3 +139,17 @@ fn an_executor_has_the_projects_tools_and_its_denials_are_in_the_summary() {
     let executor = &project.calls("worker")[0];
     assert!(executor.prompt.contains("- make fmt\n") && executor.arguments.contains("make fmt"));
 }
+
+#[test]
+fn a_detected_check_that_cannot_start_here_is_left_out() {
+    let files = [
+        ("hookbin.toml", ""),
+        ("pytest.ini", ""),
+        ("test_a.py", "def test_a():\n    pass\n"),
+        ("tool/gleam.toml", ""),
+        ("tool/test/a_test.gleam", ""),
+    ];
+    let project = staffed(calc(&files), json!([task(1, "low", &[])])).with_script("pytest", "echo '1 passed in 0.01s'");
+    let run = project.hookbin().args(["deo", "run", "Add a module"]).assert().success();
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("gleam test` cannot run here"));
+}

@@ -167,7 +167,9 @@ fn a_submodule_that_the_check_needs() {
 
 #[test]
 fn a_sparse_checkout() {
-    let state = &format!("mkdir far; echo : >far/away.sh; {PUBLISH}; git sparse-checkout set loop");
+    let state = &format!(
+        "mkdir far; echo : >far/away.sh; {PUBLISH}; git sparse-checkout init --cone; git sparse-checkout set loop"
+    );
     let repo = Checkout { state, ..PLAIN }.is_handled();
     assert_eq!((repo.root.join("far").exists(), repo.git(&["show", "main:far/away.sh"])), (false, ":".to_owned()));
 }

@@ -31,6 +31,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::reader::Reader;
 use self::tally::Runs;
+pub use self::text::without_escapes;
 
 pub type OutputFormat = &'static [Mark];
 type Patterns = &'static [&'static str];

@@ -50,13 +50,15 @@ fn only_packages_that_are_checked_are_installed() {
         ("web/package.json", PACKAGE),
         ("web/bun.lock", ""),
         ("web/a.test.ts", ""),
+        ("runtime-tests/deno/deno.json", "{}"),
+        ("runtime-tests/deno/a.test.ts", ""),
         ("benchmarks/jsx/package.json", PACKAGE),
         ("benchmarks/jsx/tsconfig.json", "{}"),
         ("benchmarks/jsx/a.test.ts", ""),
     ];
     assert_eq!(Fixture::new(&files).project().checks(), ["cd web && bun run test"]);
     assert_eq!(installs(&files), ["cd web && bun install --frozen-lockfile"]);
-    assert_eq!(Fixture::new(&files[3..]).project().checks(), ["cd benchmarks/jsx && npm test"]);
+    assert_eq!(Fixture::new(&files[5..]).project().checks(), ["cd benchmarks/jsx && npm test"]);
 }
 
 #[test]

@@ -151,11 +151,8 @@ fn prove_checks(repo: &LoopRepo, copy: &Worktree, watcher: &dyn Watcher) -> Resu
         error => error,
     })?;
     let mut runs = session.bench.run_in("checks", &copy.room(), checks)?;
-    let did_not_start = |run: &CheckRun| run.evidence.iter().all(|seen| seen.outcome == CheckResult::NotRun);
-    if repo.settings.verify.checks.is_empty() && runs.iter().any(can_judge) {
-        for run in runs.extract_if(.., |run| did_not_start(run)) {
-            watcher.warn(&format!("{} cannot run here, and is left out", text::code(&run.line)));
-        }
+    if repo.settings.verify.checks.is_empty() {
+        checks::leave_out_missing(&mut runs, watcher);
     }
     if let Some(useless) = runs.iter().find(|run| !can_judge(run)) {
         return Err(refusal(useless));

@@ -11,7 +11,7 @@ use crate::journal::digest;
 use crate::process::Child;
 use crate::sandbox::Network;
 use crate::text;
-use crate::tools::evidence::CheckResult;
+use crate::tools::summary::without_escapes;
 use crate::upkeep::{LoopRepo, LoopSession};
 use crate::work::worktree::Worktree;
 use crate::work::{OpenStage, checks, workbench};
@@ -74,7 +74,7 @@ impl BaseHealth {
 /// `None` if the linter did not get as far as judging. One that only warns passes, and its warnings are work too.
 fn lint_findings(run: &CheckRun) -> Option<Vec<String>> {
     let named: Vec<String> = run.evidence.iter().flat_map(|seen| seen.failing().to_vec()).collect();
-    if run.timed_out || run.evidence.iter().any(|seen| seen.outcome == CheckResult::NotRun) {
+    if run.timed_out || checks::did_not_start(run) {
         None
     } else if !named.is_empty() || run.passed() && !run.excerpt.contains("warning") {
         Some(named)
@@ -87,8 +87,8 @@ fn lint_findings(run: &CheckRun) -> Option<Vec<String>> {
 fn list_outdated(session: &LoopSession, copy: &Worktree, line: &str) -> Result<Vec<String>> {
     let stage = OpenStage::begin(session.watcher, "outdated", line);
     let mut command = session.bench.command(copy.room(), line, Network::Open)?;
-    let (status, output) = Child::start(command.env("NO_COLOR", "1"), session.bench.limit())?.transcript()?;
-    let mut seen = HashSet::new();
+    let (status, output) = Child::start(&mut command, session.bench.limit())?.transcript()?;
+    let (output, mut seen) = (without_escapes(&output), HashSet::new());
     let rows: Vec<String> = output.lines().filter_map(outdated_row).filter(|row| seen.insert(row.clone())).collect();
     if rows.is_empty() && !status.is_some_and(|status| status.success()) {
         stage.end(false, &format!("{line}: {}", output.trim_end().lines().last().unwrap_or("no answer")));

@@ -14,6 +14,7 @@ use crate::process::{self, Child};
 use crate::redact::redact;
 use crate::sandbox::Room;
 use crate::text;
+use crate::tools::summary::without_escapes;
 use crate::work::files;
 
 /// Settings of the user's that would leave files out of a copy, or hide changes to it.
@@ -91,6 +92,7 @@ impl Worktree {
         let command = text::line(&redact(line), 120);
         let Some(status) = status else { return Err(Error::TimedOut { command, limit }) };
         if !status.success() {
+            let output = without_escapes(&output);
             let lines: Vec<&str> = output.trim_end().lines().collect();
             let end = text::line(&redact(&lines[lines.len().saturating_sub(5)..].join("\n")), 600);
             let problem = format!("the setup command `{command}` failed ({status}): {end}");

@@ -1,11 +1,13 @@
 //! The two ways that work leaves the store: into a person's branch, and to the remote. Neither can lose anything.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{FETCH_ALONE, PUSH_ALONE, Patience, Store, git_in, lossy, records};
 use crate::error::{Error, Result};
 use crate::text;
+use crate::work::files;
 
 /// What git keeps in its folder during each operation that can be left half done.
 const UNFINISHED: [(&str, &str); 6] = [
@@ -16,6 +18,8 @@ const UNFINISHED: [(&str, &str); 6] = [
     ("CHERRY_PICK_HEAD", "cherry-pick"),
     ("REVERT_HEAD", "revert"),
 ];
+/// Where it notes the branch to return to afterwards.
+const RETURN_NOTES: [&str; 3] = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
 
 impl Store {
     /// Fails if moving `branch` from `from` to `to` would touch a file with uncommitted changes.
@@ -50,7 +54,8 @@ impl Store {
                 let plain = ["--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures"];
                 git.run(&[&["merge", "--quiet"], &plain[..], &[commit]].concat())
             }
-            // Unlike `update-ref`, it refuses a branch that is being rebased or bisected.
+            None if self.is_set_aside(branch) => return Err(self.refusal(branch, "a checkout will return to it")),
+            // Unlike `update-ref`, it moves the branch only forward.
             None => {
                 self.git().run(&[&["fetch"], FETCH_ALONE, &[".", &format!("{commit}:refs/heads/{branch}")]].concat())
             }
@@ -59,6 +64,15 @@ impl Store {
             Err(Error::CommandFailed { output, .. }) => Err(self.refusal(branch, &output)),
             moved => moved.map(|_| checkout),
         }
+    }
+
+    /// Whether a checkout has left `branch` to rebase or bisect it. Older versions of git would move it all the same.
+    fn is_set_aside(&self, branch: &str) -> bool {
+        let mut git_dirs = files::children(&self.common_dir.join("worktrees")).chain([self.common_dir.clone()]);
+        let names_it = |note: PathBuf| {
+            fs::read_to_string(note).is_ok_and(|name| name.trim_end().trim_start_matches("refs/heads/") == branch)
+        };
+        git_dirs.any(|folder| RETURN_NOTES.iter().any(|note| names_it(folder.join(note))))
     }
 
     /// Git's own words speak of a fetch or a merge, whatever it was that the user left unfinished.

@@ -76,9 +76,9 @@ fn row<const N: usize>(line: &str, headings: [&str; N]) -> Option<Counts> {
     Some(Counts { total: counts.total.or(in_brackets).or(out_of), ..counts })
 }
 
-/// `calc.test.js (5.1 s)`, or `|project| calc.test.js > suite > name`.
+/// `calc.test.js (5.1 s)`, or `|project| calc.test.js > suite > name`. In colour, the project has spaces for bars.
 fn test_file(rest: &str) -> Option<&str> {
-    untimed(rest).filter(|name| name.split(' ').take(2).any(|word| word.contains('.')))
+    untimed(rest.trim_start()).filter(|name| name.split_whitespace().take(2).any(|word| word.contains('.')))
 }
 
 fn jest_name(title: &str) -> Option<&str> {
