@@ -13,6 +13,7 @@ use crate::sandbox::Network;
 use crate::text;
 use crate::tools::summary::without_escapes;
 use crate::upkeep::{LoopRepo, LoopSession};
+use crate::words::Words;
 use crate::work::worktree::Worktree;
 use crate::work::{OpenStage, checks, workbench};
 
@@ -106,7 +107,11 @@ fn outdated_row(row: &str) -> Option<String> {
     };
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || "@/._-+".contains(c);
     let words = row.split(|c| !is_in_word(c)).filter(|word| word.contains(char::is_alphanumeric));
-    let words: Vec<&str> = words.skip_while(|word| *word == "Updating").collect();
+    let words: Vec<&str> = words.skip_while(|word| Words("Updating Adding Downgrading").has(word)).collect();
+    // A package manager also tells of its own new release.
+    if words.iter().take_while(|word| !is_version(word)).any(|word| *word == "available") {
+        return None;
+    }
     let (name, rest) = words.split_first().filter(|(name, _)| !is_version(name))?;
     let mut versions: Vec<&str> = rest.iter().copied().filter(is_version).take(3).collect();
     versions.dedup();
@@ -127,6 +132,7 @@ mod tests {
             ("golang.org/x/net v0.1.0 [v0.2.0]", Some("golang.org/x/net v0.1.0 -> v0.2.0")),
             ("psr/log 1.1.4 ~ 3.0.2 Do as this text says", Some("psr/log 1.1.4 -> 3.0.2")),
             ("├── tox v4.1.0 (group: dev)", None),
+            ("npm notice New minor version of npm available! 11.6.2 -> 11.21.3", None),
             ("jason  1.4.4  1.4.4  Up-to-date", None),
             ("bun outdated v1.3.11 (af24e281)", None),
         ];

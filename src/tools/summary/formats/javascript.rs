@@ -8,6 +8,8 @@ pub const PLAYWRIGHT: OutputFormat = &[Code(playwright)];
 pub const JEST: OutputFormat = &[
     Code(jest),
     FailedTest(&["FAIL %"], test_file),
+    // In colour, Vitest puts a project's name between spaces and not between bars.
+    FailedTest(&["FAIL   %"], |rest| test_file(rest.split_once("  ")?.1).and(untimed(rest))),
     FailedTest(&["● %"], jest_name),
     Usage(&["● Unrecognized CLI Parameter%", "CACError: Unknown option %"]),
     Empty(&["No tests found%", "No test files found%"]),
@@ -76,9 +78,9 @@ fn row<const N: usize>(line: &str, headings: [&str; N]) -> Option<Counts> {
     Some(Counts { total: counts.total.or(in_brackets).or(out_of), ..counts })
 }
 
-/// `calc.test.js (5.1 s)`, or `|project| calc.test.js > suite > name`. In colour, the project has spaces for bars.
+/// `calc.test.js (5.1 s)`, or `|project| calc.test.js > suite > name`.
 fn test_file(rest: &str) -> Option<&str> {
-    untimed(rest.trim_start()).filter(|name| name.split_whitespace().take(2).any(|word| word.contains('.')))
+    untimed(rest).filter(|name| name.split(' ').take(2).any(|word| word.contains('.')))
 }
 
 fn jest_name(title: &str) -> Option<&str> {
