@@ -131,7 +131,7 @@ fn the_advice_of_a_download_with_another_name_works_when_followed() {
 fn a_command_at_the_wrong_level_gets_the_right_one() {
     let project = without_claude();
     let tips = [
-        ("init", "did you mean `hookbin loop init`?"),
+        ("tick", "did you mean `hookbin loop tick`?"),
         ("resume", "`hookbin loop resume` or `hookbin deo resume`"),
         ("version", "`hookbin --version`"),
         ("deo add an export", "hookbin deo run \"GOAL\""),
