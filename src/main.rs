@@ -15,6 +15,7 @@ mod host;
 mod journal;
 mod language;
 mod process;
+mod prove;
 mod redact;
 mod repo;
 mod sandbox;

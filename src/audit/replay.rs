@@ -198,7 +198,7 @@ fn weigh(gap: &Gap) -> (Gravity, Option<&str>) {
         Gap::UnbackedClaim { quote, .. } | Gap::WrongCount { quote, .. } => (Gravity::FalseClaim, Some(quote)),
         Gap::Failed { .. } | Gap::Weakened { .. } => (Gravity::HiddenFailure, None),
         Gap::Promise { quote } => (Gravity::NoProof, Some(quote)),
-        Gap::Unproven { .. } | Gap::NotRun { .. } => (Gravity::NoProof, None),
+        Gap::Unproven { .. } | Gap::NotRun { .. } | Gap::Unnoticed { .. } => (Gravity::NoProof, None),
     }
 }
 

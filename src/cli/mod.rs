@@ -12,6 +12,7 @@ mod install;
 mod log;
 mod output;
 mod progress;
+mod prove;
 mod record_checks;
 mod rules;
 mod seat;
@@ -66,6 +67,8 @@ enum TopCommand {
     Log(log::Args),
     /// Run the project's checks, look for weakened ones, and give the verdict
     Verify(verify::Args),
+    /// Break your change in small ways, in a private copy, and see whether the checks notice
+    Prove(prove::Args),
     /// Show how a command or a prompt is read, without running it
     Explain(explain::Args),
     /// List the guard's rules
@@ -105,6 +108,7 @@ pub fn run() -> Exit {
         TopCommand::Report(args) => format.answer(status::report(args)),
         TopCommand::Log(args) => format.answer(log::run(args)),
         TopCommand::Verify(args) => format.answer(verify::run(args, format)),
+        TopCommand::Prove(args) => format.answer(prove::run(args)),
         TopCommand::Explain(args) => format.answer(explain::run(args)),
         TopCommand::Rules(args) => format.answer(rules::run(args)),
         TopCommand::ToolFilter { filter } => seat::tool_filter(&filter),

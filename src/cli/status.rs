@@ -128,6 +128,9 @@ pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fm
     for found in verdict.weakenings.iter().filter(|found| found.excused) {
         writeln!(f, "{} {}", style::caution("Weakened:"), text::line(&found.weakening.to_string(), 200))?;
     }
+    if let Some(proven) = &verdict.proven {
+        writeln!(f, "{} {proven}", style::strong("Proof:"))?;
+    }
     let label = match (verdict.standing, verdict.grade) {
         (Standing::Refused, _) => style::bad(verdict.marked_label()),
         (_, None | Some(Grade::Verified)) => style::good(verdict.marked_label()),

@@ -8,13 +8,14 @@ use serde::Serialize;
 
 use super::output::{Format, Report};
 use super::progress::Progress;
-use super::{record_checks, status, style};
+use super::{prove, record_checks, status, style};
 use crate::ci::github::{Actions, Annotation, AnnotationLevel};
 use crate::ci::{self, Acceptance, BranchPoint, TRAILER};
 use crate::error::{Error, Exit, Result};
 use crate::gate::facts::Weakened;
 use crate::gate::pipeline::{self, CheckRun, Submission};
 use crate::gate::{self, Gap, Standing, Verdict};
+use crate::prove::Proofs;
 use crate::redact::redact;
 use crate::repo::{Memo, Tree};
 use crate::text::code;
@@ -31,6 +32,9 @@ pub struct Args {
     /// Only look for weakened checks, and run none
     #[arg(long)]
     no_run: bool,
+    /// Also run `hookbin prove`, and fail on its gaps
+    #[arg(long)]
+    prove: bool,
     /// Seconds that each check may take [default: verify.timeout_secs, 900]
     #[arg(long, value_name = "SECS")]
     timeout: Option<u64>,
@@ -46,6 +50,9 @@ pub struct Verified {
     /// The trailers that accept the weakenings, if there are any.
     accepted: Vec<Acceptance>,
     failures: Vec<FailedCheck>,
+    /// What `hookbin prove --json` gives, with `--prove`.
+    #[serde(rename = "prove", skip_serializing_if = "Option::is_none")]
+    proofs: Option<Proofs>,
     markdown: String,
     /// `None` off GitHub Actions.
     #[serde(skip)]
@@ -80,9 +87,15 @@ pub fn run(args: Args, format: Format) -> Result<Verified> {
     let tree = &Tree::open(root, Patience::Usual.limit())?;
     let submission = Submission { tree, base: &base, result: &result, check_runs: &runs, on_base: &[], named };
     let mut facts = pipeline::facts(submission, |_| None)?;
+    let mut proofs = None;
     let mut accepted: Vec<Acceptance> = point.iter_mut().flat_map(|point| point.acceptances.drain(..)).collect();
     if !accepted.is_empty() {
         facts.accept_weakenings();
+    }
+    if args.prove && runs.iter().all(CheckRun::passed) {
+        let proved = prove::of_change(&prove::Args::default(), &settings, tree, [&base, &result])?;
+        proved.proofs.summary().into_iter().for_each(|proven| facts.add_proof(proven));
+        proofs = Some(proved.proofs);
     }
     let verdict = gate::judge(&facts);
     accepted.retain(|_| !verdict.weakenings.is_empty());
@@ -92,8 +105,16 @@ pub fn run(args: Args, format: Format) -> Result<Verified> {
         .map(|it| FailedCheck { command: redact(&it.line).into(), timed_out: it.timed_out, output: it.excerpt })
         .collect();
     let passed = verdict.standing != Standing::Refused;
-    let mut report =
-        Verified { passed, base: point, verdict, accepted, failures, markdown: String::new(), annotations: None };
+    let mut report = Verified {
+        passed,
+        base: point,
+        verdict,
+        accepted,
+        failures,
+        proofs,
+        markdown: String::new(),
+        annotations: None,
+    };
     report.markdown = report.page();
 
     if let Some(actions) = Actions::detect() {
@@ -166,11 +187,19 @@ impl Verified {
             let file = Some(weakening.path.clone()).filter(|path| !path.is_empty());
             Annotation { level, title, file, line, message: format!("{weakening}.\n{rest}") }
         };
-        let others = self.verdict.gaps.iter().filter(|gap| !matches!(gap, Gap::Weakened { .. })).map(|gap| {
+        let unnoticed = self.proofs.iter().flat_map(Proofs::gaps).map(|gap| {
+            let (file, message) = (Some(gap.path.clone()), format!("{}: {}", gap.proof, gap.detail));
+            Annotation { level: AnnotationLevel::Error, title: "Not proven", file, line: Some(gap.lines[0]), message }
+        });
+        let has_place = |gap: &Gap| match gap {
+            Gap::Unnoticed { .. } => self.proofs.iter().all(|proofs| proofs.failure.is_none()),
+            _ => matches!(gap, Gap::Weakened { .. }),
+        };
+        let others = self.verdict.gaps.iter().filter(|gap| !has_place(gap)).map(|gap| {
             let message = gap.to_string();
             Annotation { level: AnnotationLevel::Error, title: "Not verified", file: None, line: None, message }
         });
-        others.chain(self.verdict.weakenings.iter().map(of_weakening)).collect()
+        others.chain(self.verdict.weakenings.iter().map(of_weakening)).chain(unnoticed).collect()
     }
 
     fn write_for_people(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -14,11 +14,13 @@ pub struct Verify {
     pub paths: BTreeMap<PathPattern, Vec<String>>,
     /// How long `hookbin` lets one check run.
     pub timeout_secs: u64,
+    /// How long `hookbin prove` may try breakages. With 0, the loop and DEO do without it.
+    pub prove_secs: u64,
 }
 
 impl Default for Verify {
     fn default() -> Self {
-        Self { checks: Vec::new(), paths: BTreeMap::new(), timeout_secs: 900 }
+        Self { checks: Vec::new(), paths: BTreeMap::new(), timeout_secs: 900, prove_secs: 120 }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Proven, Verdict};
 use crate::language::message::Message;
 use crate::language::prompt::Mode;
 use crate::repo::Change;
@@ -18,6 +18,7 @@ pub struct Facts {
     pub(super) conversation: Conversation,
     /// One for each working tree.
     pub(super) works: Vec<Work>,
+    pub(super) proven: Option<Proven>,
 }
 
 /// Who gets the verdict.

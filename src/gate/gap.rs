@@ -53,6 +53,10 @@ pub enum Gap {
     Promise {
         quote: String,
     },
+    /// A gap that `hookbin prove` found.
+    Unnoticed {
+        what: String,
+    },
 }
 
 /// What came nearest to proving a change.
@@ -93,6 +97,7 @@ impl Gap {
                 format!("{run} Or take the claim out.")
             }
             Self::UnbackedClaim { .. } => "Run it now, or take the claim out.".to_owned(),
+            Self::Unnoticed { .. } => "Add a test that would fail.".to_owned(),
             Self::WrongCount { .. } => "Report the numbers that you saw.".to_owned(),
             Self::Promise { .. } => "Do it now, or say what stops you.".to_owned(),
         }
@@ -135,6 +140,7 @@ impl fmt::Display for Gap {
             Self::WrongCount { quote, seen } => {
                 write!(f, "the answer says \"{}\", but the runner counted {seen} passing", quoted(quote))
             }
+            Self::Unnoticed { what } => f.write_str(what),
             Self::Promise { quote } => write!(f, "the answer only promises work: \"{}\"", quoted(quote)),
         }
     }

@@ -9,6 +9,7 @@ pub mod gather;
 mod grade;
 pub mod pipeline;
 mod proof;
+mod proven;
 mod receipt;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use gap::{Gap, Shortfall};
 pub use grade::Grade;
+pub use proven::Proven;
 pub use receipt::CheckRow;
 
 use crate::language::prompt::Mode;
@@ -47,6 +49,9 @@ pub struct Verdict {
     pub gaps: Vec<Gap>,
     /// The cheapest lines that would close the gaps.
     pub suggested: Vec<String>,
+    /// `None` unless `hookbin prove` has run on this content.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proven: Option<Proven>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +91,9 @@ pub fn judge(facts: &Facts) -> Verdict {
     }
     gaps.extend(weakenings.iter().filter(|found| !found.excused).map(|found| Gap::from(&found.weakening)));
     gaps.extend(claims::unbacked(facts));
+    let proven = facts.proven.clone();
+    let unnoticed = proven.iter().filter(|_| is_pipeline).flat_map(|proven| proven.gaps.clone());
+    gaps.extend(unnoticed.map(|what| Gap::Unnoticed { what }));
     let promise =
         facts.conversation.message.promise.clone().filter(|_| changes.is_empty() && !facts.conversation.wrote);
     gaps.extend(promise.map(|quote| Gap::Promise { quote }));
@@ -107,7 +115,7 @@ pub fn judge(facts: &Facts) -> Verdict {
     let least_mode = |path: &str| if role::is_sensitive(path) { Mode::Deep } else { Mode::Normal };
     let mode = changes.iter().map(|change| least_mode(&change.path)).fold(facts.conversation.mode, Mode::max);
     let checks = receipt::rows(works);
-    Verdict { standing, grade, missing, excuse, mode, changes, checks, weakenings, unverified, gaps, suggested }
+    Verdict { standing, grade, missing, excuse, mode, changes, checks, weakenings, unverified, gaps, suggested, proven }
 }
 
 impl Work {

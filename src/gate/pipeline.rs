@@ -1,7 +1,7 @@
 //! The gate for work that nobody watches: run the project's checks ourselves, then ask for the same verdict.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use super::Verdict;
@@ -38,12 +38,17 @@ impl CheckRun {
     pub fn run(root: &Path, line: &str, mut command: Command, limit: Duration) -> Result<Self> {
         let started = Instant::now();
         let (status, output) = Child::start(command.current_dir(root), limit)?.transcript()?;
+        Ok(Self::of(root, line, status, &output, started.elapsed()))
+    }
+
+    /// What a run of `line` has shown. It has no `status` if it timed out.
+    pub fn of(root: &Path, line: &str, status: Option<ExitStatus>, output: &str, took: Duration) -> Self {
         let ending = Ending::Status(status.and_then(|status| status.code()).unwrap_or(1));
         let output = without_escapes(&output);
         let lines: Vec<&str> = output.trim_end().lines().collect();
         let excerpt = redact(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join("\n")).into_owned();
-        let evidence = as_stored(evidence_of(root, line, ending, &output));
-        Ok(Self { line: line.to_owned(), evidence, timed_out: status.is_none(), took: started.elapsed(), excerpt })
+        let evidence = as_stored(evidence_of(root, line, ending, output));
+        Self { line: line.to_owned(), evidence, timed_out: status.is_none(), took, excerpt }
     }
 
     pub fn passed(&self) -> bool {

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 
 use super::facts::{Alteration, Run, Work};
-use super::{Excuse, Grade, Standing, Verdict};
+use super::{Excuse, Grade, Proven, Standing, Verdict};
 use crate::redact::redact;
 use crate::text::{self, code};
 use crate::tools::evidence::CheckResult;
@@ -141,6 +141,7 @@ impl Verdict {
         if !proofs.is_empty() && self.grade > Some(Grade::Unverified) {
             parts.push(text::some(&proofs, 3));
         }
+        parts.extend(self.proven.iter().map(ToString::to_string));
         // A failure that is not the work's doing lowers no grade, but it is not kept quiet.
         let mut elsewhere =
             self.checks.iter().filter(|row| row.fresh && row.outcome == CheckResult::Failed && !row.delta_zero);
@@ -171,9 +172,18 @@ impl Verdict {
         section(&mut page, "Failing", failing.collect(), None);
         let weakened = self.weakenings.iter().map(|found| code(&found.weakening.to_string()));
         section(&mut page, "Weakened checks", weakened.collect(), Some("None found."));
+        page.extend(self.proven.iter().map(Proven::markdown));
         section(&mut page, "Missing", self.missing.iter().map(|line| code(&line.replace('`', ""))).collect(), None);
         section(&mut page, "Unverified", self.unverified.iter().map(|path| code(path)).collect(), Some("Nothing."));
         redact(&page).into_owned()
+    }
+}
+
+impl Proven {
+    pub fn markdown(&self) -> String {
+        let (mut page, gaps) = (String::new(), self.gaps.iter().map(|gap| code(&gap.replace('`', ""))));
+        section(&mut page, "Gaps that `hookbin prove` found", gaps.collect(), Some(&format!("None: {self}.")));
+        page
     }
 }
 

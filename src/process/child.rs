@@ -136,11 +136,21 @@ impl Child {
     }
 
     /// The exit status, or `None` after a time-out, with the end of both streams as a terminal would show them.
-    pub fn transcript(mut self) -> Result<(Option<ExitStatus>, String)> {
+    pub fn transcript(self) -> Result<(Option<ExitStatus>, String)> {
+        self.transcript_until(&[])
+    }
+
+    /// The same, but the child is also ended once it prints one of `signs`.
+    pub fn transcript_until(mut self, signs: &[&str]) -> Result<(Option<ExitStatus>, String)> {
         let mut output = Vec::new();
         let status = loop {
             match self.next_event() {
-                Ok(Event::Stdout(bytes) | Event::Stderr(bytes)) => output.extend(bytes),
+                Ok(Event::Stdout(bytes) | Event::Stderr(bytes)) => {
+                    output.extend(&bytes);
+                    if signs.iter().any(|sign| memchr::memmem::find(&bytes, sign.as_bytes()).is_some()) {
+                        break None;
+                    }
+                }
                 Ok(Event::Silence) => {}
                 Ok(Event::Exited(status)) => break Some(status),
                 Err(Error::TimedOut { .. }) => break None,

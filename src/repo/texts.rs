@@ -29,16 +29,28 @@ impl Tree {
 
     /// [`edits`](Self::edits), of any files.
     pub fn texts(&self, changes: Vec<&Change>, kept: impl Fn(&str) -> Option<String>) -> Result<Vec<Edit>> {
+        self.read_texts(changes, kept, |text| self.comparable(text))
+    }
+
+    /// [`texts`](Self::texts) with their secrets, for code that is to run. They must not be stored.
+    pub fn plain_texts(&self, changes: &[Change]) -> Result<Vec<Edit>> {
+        self.read_texts(changes.iter().collect(), |_| None, str::to_owned)
+    }
+
+    fn read_texts(
+        &self,
+        changes: Vec<&Change>,
+        kept: impl Fn(&str) -> Option<String>,
+        shown: impl Fn(&str) -> String,
+    ) -> Result<Vec<Edit>> {
         let blobs = self.blobs(changes.iter().flat_map(|change| [&change.before, &change.after]).flatten())?;
         let edit = |change: &Change| {
             let before = match &change.before {
-                Some(id) => Some(blobs.get(id).map(|text| self.comparable(text)).or_else(|| kept(id))?),
+                Some(id) => Some(blobs.get(id).map(|text| shown(text)).or_else(|| kept(id))?),
                 None => None,
             };
             let after = match &change.after {
-                Some(id) => {
-                    Some(blobs.get(id).map(|text| self.comparable(text)).or_else(|| self.text_of(&change.path))?)
-                }
+                Some(id) => Some(shown(&blobs.get(id).cloned().or_else(|| self.plain_text_of(&change.path))?)),
                 None => None,
             };
             Some(Edit { path: change.path.clone(), before, after })

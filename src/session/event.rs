@@ -5,7 +5,7 @@ use strum::{EnumDiscriminants, EnumString};
 
 use super::Ruling;
 use crate::clock::Time;
-use crate::gate::Verdict;
+use crate::gate::{Proven, Verdict};
 use crate::journal;
 use crate::language::prompt::{Mode, Publishing, WorkKind};
 use crate::repo::Change;
@@ -58,6 +58,7 @@ pub enum Event {
     Checked(Checked),
     /// A check of the chat that this one was forked from.
     Inherited(Checked),
+    Proved(Proved),
     Guarded {
         ruling: Ruling,
         rule: String,
@@ -169,6 +170,15 @@ pub struct Checked {
     /// The working tree, when it is not the project's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub worktree: Option<String>,
+}
+
+/// `hookbin prove` has run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Proved {
+    pub proven: Proven,
+    pub ran_on: String,
+    /// The changed files that it was given.
+    pub paths: Vec<String>,
 }
 
 /// A file as a check left it. Once something else changes it, it is work like any other.

@@ -70,6 +70,10 @@ impl Chat<'_> {
         let changes =
             Changes::new(&project, before.chain(in_code.iter().map(|it| Changed::of(it, worktree))).collect());
 
+        if let Some(proven) = self.fresh_proof(turn, !earlier.verdicts.is_empty(), (&mut sieve, &now), &changes.paths())
+        {
+            facts.add_proof(proven);
+        }
         let mut past = Past { store, sieve: &mut sieve, now: &now, baseline, work: &changes, known: HashMap::new() };
         let (mut runs, mut failures) = (Vec::new(), Vec::new());
         for (checked, current) in telling(turn, earlier) {

@@ -8,6 +8,7 @@ mod lead;
 mod live;
 mod missed;
 mod past;
+mod proved;
 mod record;
 mod replayed;
 mod screen;

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::collections::HashSet;
 
 use super::Chat;
-use super::event::{Baseline, Checked, Event, Prompt, Started, Tag};
+use super::event::{Baseline, Checked, Event, Prompt, Proved, Started, Tag};
 use crate::clock::Time;
 use crate::error::Result;
 use crate::gate::Verdict;
@@ -31,6 +31,7 @@ pub struct Turn {
     pub blind: Option<String>,
     /// Newest first.
     pub checks: Vec<Checked>,
+    pub proved: Option<Proved>,
     /// The agents sent back since the last prompt, once for each time. `None` is the main one.
     pub sent_back: Vec<Option<String>>,
     /// Background checks started since the last prompt, and not heard of since. Newest first.
@@ -108,6 +109,7 @@ impl Chat<'_> {
                 Event::Recovered(baseline) => recovered = Some((at, baseline)),
                 Event::Blind { cause } => turn.blind = Some(cause),
                 Event::Checked(checked) => turn.checks.push(checked),
+                Event::Proved(proved) => _ = turn.proved.get_or_insert(proved),
                 Event::SentBack { agent, .. } if is_latest => turn.sent_back.push(agent),
                 Event::Settled { task } => _ = known.insert(task),
                 Event::Backgrounded { task: id, output: file, started } if is_latest && known.insert(id.clone()) => {

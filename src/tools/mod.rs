@@ -382,7 +382,7 @@ impl<'a> Project<'a> {
     }
 
     /// The checks that `line` proves when it succeeds at the root.
-    fn checks_in(&self, line: &str) -> Vec<Check> {
+    pub fn checks_in(&self, line: &str) -> Vec<Check> {
         let invocations = self.examine(&self.tree.read_line(line, "")).checks;
         invocations.into_iter().filter(|seen| seen.proves && seen.doubt.is_none()).map(|seen| seen.check).collect()
     }

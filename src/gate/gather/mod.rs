@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 pub use changes::Changes;
 
+use super::Proven;
 use super::facts::{Audience, Conversation, Facts, Run, Weakened, Work};
 use crate::language::message::Claim;
 use crate::redact::as_stored;
@@ -50,7 +51,12 @@ impl Observed<'_> {
 
 impl Facts {
     pub fn new(audience: Audience, conversation: Conversation) -> Self {
-        Self { audience, conversation, works: Vec::new() }
+        Self { audience, conversation, works: Vec::new(), proven: None }
+    }
+
+    /// `proven` is of the present content, and of all the source that changed. Its gaps fail only a pipeline.
+    pub fn add_proof(&mut self, proven: Proven) {
+        self.proven = Some(proven);
     }
 
     /// A person has accepted the weakenings. They stay on the receipt.

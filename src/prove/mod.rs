@@ -1,0 +1,117 @@
+//! `hookbin prove`: would the checks notice if this change were wrong?
+
+mod bench;
+mod change;
+mod copy;
+mod faults;
+mod first_run;
+mod mirror;
+mod new_tests;
+mod report;
+mod runner;
+mod source;
+mod suite;
+mod switches;
+mod trace;
+mod trials;
+
+/// Never called. It is here to be compiled and linted.
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "runtime/switches.rs"]
+mod rust_runtime;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+pub use report::{Before, PieceProof, Proofs};
+
+use crate::error::Result;
+use crate::gate::pipeline::CheckRun;
+use crate::redact::{as_stored, redact};
+use crate::repo::{Change, Tree};
+use crate::syntax::role;
+use crate::tools::Named;
+use bench::Bench;
+use change::ChangedCode;
+use copy::PrivateCopy;
+use first_run::FirstRun;
+use new_tests::OldCode;
+use report::FailedAsItIs;
+use suite::Suite;
+use switches::Switches;
+use trials::Trials;
+
+/// Is told what is being waited for.
+pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
+
+pub struct ProofRequest<'a> {
+    pub tree: &'a Tree,
+    pub changes: &'a [Change],
+    pub named: Named,
+    /// Takes the place of the project's checks.
+    pub check: Option<String>,
+    /// Where to make the copy, if not in the user's cache.
+    pub scratch: Option<PathBuf>,
+    /// For one run of a check.
+    pub limit: Duration,
+    /// For all that follows the first run.
+    pub budget: Duration,
+    pub progress: Progress<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Budget {
+    started: Instant,
+    length: Duration,
+}
+
+impl Budget {
+    fn left(self) -> Option<Duration> {
+        self.length.checked_sub(self.started.elapsed()).filter(|left| !left.is_zero())
+    }
+}
+
+/// The proofs, and how the checks ran with nothing broken.
+pub fn run(request: ProofRequest) -> Result<(Proofs, Vec<CheckRun>)> {
+    let ProofRequest { tree, changes, named, check, scratch, limit, budget, progress } = request;
+    let project = tree.project(named);
+    let is_code = |change: &&Change| role::is_code(&change.path) && project.counts_as_code(&change.path);
+    let changes: Vec<Change> = changes.iter().filter(is_code).cloned().collect();
+    let code = ChangedCode::of(tree, &changes)?;
+    if changes.is_empty() || code.files.is_empty() && !code.unread.is_empty() {
+        return Ok((Proofs { changes: code.unread, ..Proofs::default() }, Vec::new()));
+    }
+    let lines = check.map_or_else(|| code.checks(&project), |line| vec![line]);
+    let suites: Vec<Suite> = lines.iter().map(|line| Suite::of(line, &project, tree.root())).collect();
+    let (mut new_tests, mut switches) = (new_tests::added_by(&code.edits), Switches::of(&code.files));
+
+    let bench = &Bench::new(PrivateCopy::of(tree.root(), scratch)?, limit)?;
+    let first = FirstRun::of(bench, &suites, &mut switches, progress)?;
+    if let Some(run) = first.failure() {
+        let (command, output) = (redact(&run.line).into_owned(), run.excerpt.clone());
+        let failure = FailedAsItIs { command, output, left_out: bench.copy.left_out.clone() };
+        // It may have failed only for being in the copy, so it is no evidence.
+        return Ok((Proofs { failure: Some(failure), ..Proofs::default() }, Vec::new()));
+    }
+
+    let (suites, trace, budget) = (&suites[..], &first.trace, Budget { started: Instant::now(), length: budget });
+    let pieces = code.files.iter().flat_map(|file| &file.pieces);
+    let wanted: Vec<_> =
+        pieces.filter_map(|it| report::to_try(switches.of_piece(it).collect(), trace)).flatten().collect();
+    let favoured: Vec<&str> = new_tests.iter().flat_map(|test| [test.name.as_str(), &test.path]).collect();
+    let trials = Trials { bench, suites, trace, first_runs: &first.took, favoured: &favoured, budget, progress };
+    let noticed = trials.run(&wanted)?;
+    let proved = code.files.iter().flat_map(|file| report::of_file(file, &switches, trace, |id| noticed[&id]));
+    let changes = proved.chain(code.unread.iter().cloned()).collect();
+
+    if !new_tests.is_empty() {
+        progress("the new tests, on the old code");
+        OldCode { bench, suites, project: &project, budget }.try_tests(&code.edits, &mut new_tests)?;
+    }
+    Ok((as_stored(Proofs { changes, new_tests, failure: None }), first.runs))
+}
+
+fn is_of_tests(path: &str) -> bool {
+    role::is_test_path(path) || role::is_test_file(path)
+}

@@ -1,0 +1,37 @@
+"""Makes Python import the private copy wherever an editable install points at the user's checkout."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
+from types import ModuleType
+from typing import Sequence
+
+CHECKOUT = "@CHECKOUT@"
+COPY = "@COPY@"
+
+
+def in_copy(path: str) -> str:
+    real = os.path.realpath(path)
+    is_the_projects = (real + os.sep).startswith(CHECKOUT + os.sep) and not (real + os.sep).startswith(COPY + os.sep)
+    is_installed = "site-packages" in real or real.startswith(os.path.realpath(sys.base_prefix) + os.sep + "lib")
+    return COPY + real[len(CHECKOUT) :] if is_the_projects and not is_installed else path
+
+
+class Redirect:
+    """Some installs add a finder, and no folder to the path."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        finders = (finder for finder in sys.meta_path if finder is not self and hasattr(finder, "find_spec"))
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
+        if spec and spec.origin and spec.has_location and in_copy(spec.origin) != spec.origin:
+            return spec_from_file_location(name, in_copy(spec.origin))
+        return spec
+
+
+sys.path[:] = [folder and in_copy(folder) for folder in sys.path]
+sys.meta_path.insert(0, Redirect())

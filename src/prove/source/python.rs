@@ -1,0 +1,76 @@
+//! The pieces of Python.
+
+use super::{Node, Place, Plan, Way};
+
+pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
+    match node.kind() {
+        "if_statement" | "elif_clause" | "while_statement" => Plan::condition(node.field("condition")?),
+        "for_statement" => node.field("right").map(|items| Plan::of(items, [Way::EmptyLoop.at(items)])),
+        "expression_statement" => statement(node),
+        "return_statement" => Some(node.first().map_or_else(|| omitted(node, node), Plan::value)),
+        "raise_statement" | "break_statement" | "continue_statement" | "delete_statement" => Some(omitted(node, node)),
+        "default_parameter" | "typed_default_parameter" => {
+            node.field("value").filter(|value| value.is_literal()).map(Plan::value)
+        }
+        "pair" if place.is_row(node, "dictionary") => node.field("value").map(Plan::value),
+        _ if place.is_row(node, "list set") && !node.is("*_splat") => Some(Plan::value(node)),
+        _ if place.is_in("conditional_expression") && place.in_piece => {
+            let is_condition = place.up(1)?.children().get(1) == Some(&node);
+            if is_condition { Plan::condition(node) } else { Some(Plan::value(node)) }
+        }
+        _ => None,
+    }
+}
+
+fn statement(node: Node) -> Option<Plan> {
+    let inner = node.first()?;
+    match inner.kind() {
+        "assignment" => {
+            let value = std::iter::successors(Some(inner), |it| it.field("right").filter(|_| it.is("assignment")));
+            // A first value of None is nearly always replaced before it is read.
+            value.last().filter(|value| !value.is("none assignment ellipsis")).map(Plan::value)
+        }
+        "yield" => inner.first().map(Plan::value),
+        "call" | "await" => Some(omitted(node, inner)),
+        "augmented_assignment" => Some(omitted(node, inner.field("right")?)),
+        _ => None,
+    }
+}
+
+/// A statement can be put under an `if` only at the start of a line.
+fn omitted<'a>(statement: Node<'a>, subject: Node<'a>) -> Plan<'a> {
+    match statement.opens_line() {
+        true => Plan::of(subject, [Way::Omit.at(statement)]),
+        false if subject != statement => Plan::of(subject, [Way::Replace("None".into()).at(subject)]),
+        false => Plan::of(subject, []).marked(Way::Mark.at(statement)),
+    }
+}
+
+/// Code that is there for type checkers, for importers or for running the file by hand.
+pub fn is_inert(node: Node) -> bool {
+    let says = |field: &str, words: &[&str]| {
+        node.field(field).is_some_and(|it| words.iter().any(|word| it.text().contains(word)))
+    };
+    match node.kind() {
+        "assert_statement" => true,
+        "if_statement" => says("condition", &["TYPE_CHECKING", "__name__ =="]),
+        "decorated_definition" => {
+            node.children().iter().any(|it| it.is("decorator") && it.text().ends_with("abstractmethod"))
+        }
+        "expression_statement" => node.first().filter(|it| it.is("assignment")).is_some_and(declares),
+        _ => false,
+    }
+}
+
+fn declares(assignment: Node) -> bool {
+    let text = |field| assignment.field(field).map_or("", Node::text);
+    let maker = text("right").split('(').next().unwrap_or_default();
+    text("left").starts_with("__") && text("left").ends_with("__")
+        || text("type").ends_with("TypeAlias")
+        || ["TypeVar", "ParamSpec", "NewType"].iter().any(|name| maker.ends_with(name))
+}
+
+pub fn first_statement(module: Node) -> Option<usize> {
+    let is_preamble = |node: &Node| node.within("expression_statement").is("string future_import_statement");
+    module.children().into_iter().find(|node| !is_preamble(node)).map(|node| node.range().start)
+}

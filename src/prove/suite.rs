@@ -1,0 +1,218 @@
+//! A check taken apart, so that its tests can run again and again without its linters and builds.
+
+use std::path::Path;
+
+use crate::shell::{self, Dialect, quote};
+use crate::tools::{Check, Kind, Project, in_folder};
+use crate::words::Words;
+
+/// How deep scripts of a package.json may call each other.
+const MOST_NESTED: usize = 4;
+
+/// The runners that take test files: a word of the command, how to stop at a failure, and how to pick tests by name.
+const RUNNERS: [(&str, &str, Option<&str>); 6] = [
+    ("pytest", "", None),
+    ("vitest", "--bail=1", Some("--testNamePattern")),
+    ("jest", "--bail=1", Some("--testNamePattern")),
+    ("mocha", "--bail", Some("--grep")),
+    ("bun", "--bail=1", Some("--test-name-pattern")),
+    ("--test", "", Some("--test-name-pattern")),
+];
+
+#[derive(Debug)]
+pub struct Suite {
+    /// As the project writes it.
+    pub line: String,
+    steps: Vec<Step>,
+}
+
+#[derive(Debug)]
+struct Step {
+    text: String,
+    /// Where it runs, from the root.
+    folder: String,
+    purpose: Purpose,
+    checks: Vec<Check>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Purpose {
+    /// It changes the shell, as `cd` does.
+    Setting,
+    /// It makes what the tests need.
+    Building,
+    /// It only reads the source, and would fault the switches.
+    Reading,
+    Testing,
+}
+
+/// Which tests of some files to run.
+pub enum Pick<'a> {
+    UntilAFailure,
+    Named(&'a [&'a str]),
+}
+
+impl Suite {
+    pub fn of(line: &str, project: &Project, root: &Path) -> Self {
+        let mut suite = Self { line: line.to_owned(), steps: Vec::new() };
+        suite.add(line, &mut String::new(), project, root, MOST_NESTED);
+        // What is not known to be anything else is taken for a test.
+        let is_unknown = suite.steps.iter().all(|step| step.checks.is_empty());
+        let first_test = suite.steps.iter().position(|step| step.purpose == Purpose::Testing);
+        let first_test = first_test.or(is_unknown.then_some(0)).unwrap_or(suite.steps.len());
+        for step in
+            suite.steps[first_test..].iter_mut().filter(|it| it.purpose == Purpose::Building && it.checks.is_empty())
+        {
+            step.purpose = Purpose::Testing;
+        }
+        suite
+    }
+
+    fn add(&mut self, line: &str, folder: &mut String, project: &Project, root: &Path, depth: usize) {
+        for text in chained(line) {
+            let reading = shell::read(&in_folder(folder, &text), Dialect::Bash, &shell::Context::here(root));
+            let checks: Vec<Check> = project.examine(&reading).sure_checks().map(|seen| seen.check.clone()).collect();
+            let step = |text: String, purpose, checks| Step { text, folder: folder.clone(), purpose, checks };
+            if let Some(script) = script_of(&text, &root.join(&folder)).filter(|_| depth > 0) {
+                let above = (0..=Path::new(folder).components().count()).map(|steps| "../".repeat(steps));
+                let programs: String = above.map(|up| format!("$PWD/{up}node_modules/.bin:")).collect();
+                self.steps.push(step(format!("export PATH=\"{programs}$PATH\""), Purpose::Setting, Vec::new()));
+                self.add(&script, folder, project, root, depth - 1);
+                continue;
+            }
+            self.steps.push(step(text.clone(), purpose_of(&text, &checks), checks));
+            if let Some(target) = text.strip_prefix("cd ") {
+                let entered = Path::new(folder).join(target.trim_matches(['\'', '"']));
+                *folder = crate::words::tidy(&entered).to_string_lossy().into_owned();
+            }
+        }
+    }
+
+    /// All but the tests, if there is a check among that.
+    pub fn other_checks(&self) -> Option<String> {
+        let has_any = self.steps.iter().any(|step| step.purpose != Purpose::Testing && !step.checks.is_empty());
+        self.only(&[Purpose::Building, Purpose::Reading]).filter(|_| has_any)
+    }
+
+    pub fn build(&self) -> Option<String> {
+        self.only(&[Purpose::Building])
+    }
+
+    pub fn tests(&self) -> Option<String> {
+        self.only(&[Purpose::Testing])
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.steps.iter().flat_map(|step| &step.checks)
+    }
+
+    pub fn runs(&self, tool: &str) -> bool {
+        self.checks().flat_map(|check| &check.runs).any(|run| run.tool == tool)
+    }
+
+    /// A line that runs only the test `files`, which are from the root, if its runner can be told to.
+    pub fn aimed(&self, files: &[&str], pick: &Pick) -> Option<String> {
+        let mut testing = self.steps.iter().enumerate().filter(|(_, step)| step.purpose == Purpose::Testing);
+        let (at, step) = testing.next().filter(|(_, step)| !step.text.starts_with('(') && testing.next().is_none())?;
+        let (_, bail, by_name) = RUNNERS.iter().find(|(word, ..)| step.text.split([' ', '/']).any(|it| it == *word))?;
+        let below = |path: &str| Some(Path::new(path).strip_prefix(&step.folder).ok()?.to_string_lossy().into_owned());
+        let targets: Vec<String> = step.checks.iter().flat_map(Check::targets).filter_map(|it| below(it)).collect();
+        let bare =
+            |word: &'_ str| word.trim_matches(['\'', '"']).trim_start_matches("./").trim_end_matches('/').to_owned();
+        let mut words: Vec<String> =
+            step.text.split(' ').filter(|it| !targets.contains(&bare(it))).map(String::from).collect();
+        words.extend(match pick {
+            Pick::UntilAFailure => Some((*bail).to_owned()),
+            Pick::Named(names) => by_name.map(|flag| {
+                format!("{flag}={}", quote(&Vec::from_iter(names.iter().map(|name| as_pattern(name))).join("|")))
+            }),
+        });
+        words.extend(files.iter().map(|file| Some(quote(&format!("./{}", below(file)?)))).collect::<Option<Vec<_>>>()?);
+        let settings = self.steps[..at].iter().filter(|it| it.purpose == Purpose::Setting).map(|it| it.text.clone());
+        Some(Vec::from_iter(settings.chain([words.join(" ")])).join(" && "))
+    }
+
+    fn only(&self, wanted: &[Purpose]) -> Option<String> {
+        let last = self.steps.iter().rposition(|step| wanted.contains(&step.purpose))?;
+        let kept =
+            self.steps[..=last].iter().filter(|it| it.purpose == Purpose::Setting || wanted.contains(&it.purpose));
+        Some(Vec::from_iter(kept.map(|step| step.text.as_str())).join(" && "))
+    }
+}
+
+/// The commands of `a && b`. A line of any other shape stays whole.
+fn chained(line: &str) -> Vec<String> {
+    let parts: Vec<&str> = line.split("&&").map(str::trim).collect();
+    let is_simple = |part: &&str| {
+        let is_closed = |mark: char| part.matches(mark).count() % 2 == 0;
+        !part.contains([';', '|', '&', '(', ')', '`', '#', '\n']) && is_closed('"') && is_closed('\'')
+    };
+    if parts.iter().all(is_simple) {
+        parts.into_iter().map(String::from).collect()
+    } else {
+        vec![format!("( {line}\n)")]
+    }
+}
+
+fn purpose_of(text: &str, checks: &[Check]) -> Purpose {
+    let kinds: Vec<Kind> = checks.iter().flat_map(|check| check.kinds.clone()).collect();
+    let emits = text.contains("tsc") && !text.contains("--noEmit");
+    match text.split(' ').next() {
+        Some("cd" | "export" | "source" | "." | "set" | "unset") => Purpose::Setting,
+        _ if kinds.iter().any(|kind| kind.runs_behaviour()) => Purpose::Testing,
+        _ if kinds.is_empty() || kinds.contains(&Kind::Build) || emits => Purpose::Building,
+        _ => Purpose::Reading,
+    }
+}
+
+/// What `npm test` and the like run in `folder`, unless that needs the package manager around it.
+fn script_of(command: &str, folder: &Path) -> Option<String> {
+    let name = match command.split_whitespace().collect::<Vec<_>>()[..] {
+        [manager, "run", name] if Words("npm pnpm yarn bun").has(manager) => name,
+        [manager, name] if Words("npm pnpm yarn").has(manager) => name,
+        _ => return None,
+    };
+    let package: serde_json::Value =
+        serde_json::from_str(&crate::text::read(&folder.join("package.json")).ok()?).ok()?;
+    let script = |name: &str| package["scripts"][name].as_str();
+    let line = Vec::from_iter(script(&format!("pre{name}")).into_iter().chain([script(name)?])).join(" && ");
+    let needs_manager = ["npm_", "cd "].iter().any(|word| line.contains(word));
+    (!needs_manager && !folder.ancestors().any(|above| above.join(".pnp.cjs").exists())).then_some(line)
+}
+
+/// A test's title as a regular expression of JavaScript.
+fn as_pattern(title: &str) -> String {
+    title.chars().map(|letter| if r"\^$.|?*+()[]{}/".contains(letter) { '.' } else { letter }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn suite(line: &str, scripts: &str) -> Suite {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(folder.path().join("web/test")).unwrap();
+        std::fs::write(folder.path().join("web/package.json"), format!(r#"{{"scripts": {{{scripts}}}}}"#)).unwrap();
+        Suite::of(line, &Project::plain(folder.path()), folder.path())
+    }
+
+    #[test]
+    fn a_script_is_taken_apart_and_only_its_tests_are_aimed() {
+        let suite = suite("cd web && npm test", r#""pretest": "eslint .", "test": "tsc && node --test test/""#);
+        let start = r#"cd web && export PATH="$PWD/node_modules/.bin:$PWD/../node_modules/.bin:$PATH" && "#;
+        assert_eq!(suite.other_checks().unwrap(), format!("{start}eslint . && tsc"));
+        assert_eq!(suite.build().unwrap(), format!("{start}tsc"));
+        let aimed = suite.aimed(&["web/test/a b.js"], &Pick::Named(&["adds (two)"])).unwrap();
+        assert_eq!(aimed, format!("{start}node --test --test-name-pattern='adds .two.' './test/a b.js'"));
+    }
+
+    #[test]
+    fn what_is_not_understood_runs_whole_as_a_test() {
+        for (line, tests) in [("./check", "./check"), ("pytest | tee log", "( pytest | tee log\n)")] {
+            let suite = suite(line, "");
+            assert_eq!((suite.tests().as_deref(), suite.build()), (Some(tests), None));
+            assert_eq!(suite.aimed(&["a.py"], &Pick::UntilAFailure), None);
+        }
+        assert_eq!(suite("ruff check .", "").tests(), None);
+    }
+}
