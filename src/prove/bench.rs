@@ -63,6 +63,7 @@ impl Bench {
             [switches.clone()].into_iter().chain(env::split_paths(&imports).filter(|it| it.iter().count() > 0));
         command.env("PYTHONPATH", env::join_paths(imports).unwrap_or_default());
         command.env("CARGO_TARGET_DIR", copy.cargo_target()).env("CARGO_TERM_COLOR", "never");
+        add_options(&mut command, "RUSTDOCFLAGS", "--cap-lints allow");
         if !process::IS_WINDOWS {
             command.env("RUSTC_WORKSPACE_WRAPPER", switches.join("rustc"));
         }

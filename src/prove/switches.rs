@@ -13,7 +13,7 @@ const RUST: &str = include_str!("runtime/switches.rs");
 const GO: &str = include_str!("runtime/switches.go");
 /// The switches would fail a type check, but other files must still see the real types.
 const UNCHECKED: &str = "// @ts-nocheck\n";
-const TYPED_WRONG: &str = "function hookbinWrong<T>(id: number, value: T): T;\nfunction hookbinWrong(";
+const TYPED_WRONG: &str = "function hookbinWrong<T>(id: number, value: T, isResult?: true): T;\nfunction hookbinWrong(";
 
 /// A changed file.
 #[derive(Debug)]
@@ -112,7 +112,7 @@ impl Switch<'_> {
     pub fn always_traces(&self) -> bool {
         let needs_another_value = matches!(self.file.tongue, Tongue::Rust | Tongue::Go)
             && matches!(self.breakage.way, Way::WrongValue { .. } | Way::WrongField);
-        !needs_another_value && !self.is_rewrite()
+        !needs_another_value && !self.is_rewrite() && self.breakage.way != Way::WrongResult
     }
 
     /// Its file, broken for good.
@@ -151,6 +151,7 @@ impl Switch<'_> {
             (Way::WrongField, _) => {
                 (format!("{}: {wrong}({id}, (", &self.file.text[self.breakage.range.clone()]), "))")
             }
+            (Way::WrongResult, _) => (format!(" {wrong}({id}, ("), "), true)"),
             (Way::Omit, Python) => (format!("if not {on}: "), ""),
             (Way::Omit, Rust | Go) => (format!("if !{on} {{ "), "; }"),
             (Way::Omit, _) => (format!("{{ if (!{on}) {{ "), " } }"),

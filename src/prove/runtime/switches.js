@@ -24,9 +24,10 @@ function hookbinOn(id) {
   return isOn;
 }
 
-/** @template T @param {number} id @param {T} value @returns {T} */
-function hookbinWrong(id, value) {
-  return hookbinOn(id) ? hookbinOther(value, 4, null) : value;
+/** @template T @param {number} id @param {T} value @param {true} [isResult] @returns {T} */
+function hookbinWrong(id, value, isResult) {
+  const mayBeNothing = isResult && (value === undefined || value instanceof Promise);
+  return !mayBeNothing && hookbinOn(id) ? hookbinOther(value, 4, null) : value;
 }
 
 /**

@@ -21,6 +21,8 @@ pub enum Way {
     WrongValue { of_type: Option<String> },
     /// The same, of a field that is written by its name alone.
     WrongField,
+    /// The same, of a call, unless it gives nothing.
+    WrongResult,
     /// A statement is left out.
     Omit,
     /// A loop is given nothing to go through.
@@ -66,7 +68,7 @@ impl Breakage {
         match &self.way {
             Way::Mark | Way::MarkValue => format!("{subject} ran"),
             Way::Reverse => format!("{subject} gave the other answer"),
-            Way::WrongValue { .. } | Way::WrongField => format!("{subject} gave a wrong value"),
+            Way::WrongValue { .. } | Way::WrongField | Way::WrongResult => format!("{subject} gave a wrong value"),
             Way::Omit => format!("{subject} was left out"),
             Way::EmptyLoop => format!("the loop over {subject} never ran"),
             Way::Replace(other) | Way::Rewrite(other) => format!("{subject} became {}", shown(other)),

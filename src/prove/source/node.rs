@@ -25,7 +25,19 @@ impl<'a> Node<'a> {
     }
 
     pub fn range(self) -> Range<usize> {
-        self.inner.byte_range()
+        self.inner.start_byte()..self.ending().end_byte()
+    }
+
+    /// Its last token. A statement with no semicolon also holds the comment that follows it.
+    fn ending(self) -> tree_sitter::Node<'a> {
+        let last_part = |node: &tree_sitter::Node<'a>| {
+            let mut parts = (0..node.child_count()).rev().filter_map(|at| node.child(at));
+            parts.find(|part| !part.kind().ends_with("comment"))
+        };
+        let is_whole = |node: &tree_sitter::Node| node.kind().contains("string");
+        std::iter::successors(Some(self.inner), |node| last_part(node).filter(|_| !is_whole(node)))
+            .last()
+            .unwrap_or(self.inner)
     }
 
     pub fn text(self) -> &'a str {
@@ -34,11 +46,15 @@ impl<'a> Node<'a> {
 
     /// Its first and last line, from 1.
     pub fn lines(self) -> [usize; 2] {
-        [self.inner.start_position().row + 1, self.inner.end_position().row + 1]
+        [self.inner.start_position().row + 1, self.ending().end_position().row + 1]
     }
 
     pub fn opens_line(self) -> bool {
-        self.file[..self.range().start].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|it| it == '\n')
+        self.file[..self.inner.start_byte()]
+            .trim_end_matches([' ', '\t'])
+            .chars()
+            .next_back()
+            .is_none_or(|it| it == '\n')
     }
 
     pub fn field(self, name: &str) -> Option<Self> {

@@ -31,8 +31,8 @@ pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
         "arrow_function" if !place.in_piece => {
             let body = node.field("body").filter(|body| !body.is("statement_block") && !body.is(DEFINITIONS))?;
             // A function that is called for its effect returns nothing that anyone reads.
-            let is_call = body.is("call_expression");
-            Some(if is_call { Plan::of(body, [Way::Replace("undefined".into()).at(body)]) } else { Plan::value(body) })
+            let of_call = [Way::WrongResult, Way::Replace("undefined".into())].map(|way| way.at(body));
+            Some(if body.is("call_expression") { Plan::of(body, of_call) } else { Plan::value(body) })
         }
         "pair" if place.is_row(node, "object") => assigned(node.field("value")?),
         _ if place.is_row(node, "array") && !node.is("spread_element") => assigned(node),
