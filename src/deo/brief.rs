@@ -12,6 +12,7 @@ use crate::redact::redact;
 use crate::text;
 use crate::work::checks::describe_red;
 use crate::work::prompt::{data, list, section};
+use crate::work::proving::gaps_section;
 
 /// Past this a verifier reads the files instead.
 const LONGEST_PATCH: usize = 200_000;
@@ -152,7 +153,10 @@ impl Engine<'_> {
         } else {
             data("The changes", patch)
         };
-        Ok(section("The artifacts", list(artifacts)) + &section("What the project's checks showed", checks) + &changes)
+        Ok(section("The artifacts", list(artifacts))
+            + &section("What the project's checks showed", checks)
+            + &gaps_section(proof.proven.as_ref())
+            + &changes)
     }
 }
 

@@ -9,12 +9,13 @@ use super::{
 };
 use crate::error::Result;
 use crate::gate::pipeline::CheckRun;
+use crate::git::Repository;
 use crate::sandbox::Room;
 use crate::text;
 use crate::tools::evidence::{CheckResult, Evidence};
 use crate::tools::{Named, Project};
 use crate::work::worktree::Diff;
-use crate::work::{CheckFinding, Opinion, Vote, Workbench, checks, policy};
+use crate::work::{CheckFinding, Opinion, Scrutiny, Vote, Workbench, checks, policy};
 
 impl Engine<'_> {
     /// A bench whose commands the next driver can stop, should this one be killed.
@@ -100,11 +101,19 @@ impl Engine<'_> {
     ) -> Result<Result<CheckFinding, Setback>> {
         let checks = &self.checks(run);
         let finding = match &self.location {
-            WorkLocation::Branch { store, .. } => self.bench()?.judge(stage, store, [from, result], checks, on_base)?,
+            WorkLocation::Branch { store, .. } => {
+                self.bench()?.judge(stage, store, [from, result], checks, on_base, Scrutiny::ChecksAndProof)?
+            }
             WorkLocation::InPlace(folder @ OwnFolder { snapshots, .. }) => {
                 let runs = self.run_in_place(folder, stage, checks)?;
                 let step = [snapshots.load(from)?, snapshots.load(result)?];
-                Ok(CheckFinding::of(&folder.tree()?, &step, runs, on_base, |id| snapshots.kept_text(id))?)
+                let tree = folder.tree()?;
+                let mut finding = CheckFinding::of(&tree, &step, runs, on_base, |id| snapshots.kept_text(id))?;
+                if finding.is_green() && Repository::at(tree.root()).is_some() {
+                    let (room, changes) = (Room::in_place(tree.root()), tree.changes(&step[0], &step[1])?);
+                    finding.gate.proven = self.bench()?.prove(room, "HEAD", &changes, checks)?;
+                }
+                Ok(finding)
             }
         };
         Ok(match finding {
@@ -133,7 +142,12 @@ impl Engine<'_> {
             checks::describe(run) + excuse
         };
         let artifacts = self.location.artifacts(diff, content);
-        WorkEvidence { content: content.to_owned(), artifacts, checks: finding.runs.iter().map(line).collect() }
+        WorkEvidence {
+            content: content.to_owned(),
+            artifacts,
+            checks: finding.runs.iter().map(line).collect(),
+            proven: finding.gate.proven.clone(),
+        }
     }
 }
 

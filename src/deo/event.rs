@@ -8,6 +8,7 @@ use serde_plain::derive_display_from_serialize;
 
 use super::{EffortLevel, Limits, PlanTask};
 use crate::error::Exit;
+use crate::gate::Proven;
 use crate::process::Mark;
 use crate::redact::redact;
 use crate::tools::evidence::Evidence;
@@ -169,6 +170,8 @@ pub struct WorkEvidence {
     pub artifacts: Vec<Artifact>,
     /// One line for each check.
     pub checks: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proven: Option<Proven>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -216,6 +216,8 @@ fn look_at(run: &DeoRun) -> Vec<String> {
         Some(format!("{job} was denied {}: {}", text::count(denied.len(), "call"), Denial::describe(denied)?))
     };
     points.extend(run.spending.denied.iter().filter_map(denials));
+    let unproven = run.whole.iter().flat_map(|whole| &whole.proven).filter(|proven| !proven.gaps.is_empty());
+    points.extend(unproven.map(|it| format!("The checks would miss a fault here: {}", text::some(&it.gaps, 3))));
     let red = run.on_base().iter().filter(|seen| !seen.failing().is_empty());
     points.extend(red.map(|seen| format!("These failed before the run: {}", text::some(seen.failing(), 5))));
     if let Some(whole) = run.whole.as_ref().filter(|_| !run.has_checks()) {

@@ -58,6 +58,11 @@ impl ChangedCode {
     }
 }
 
+/// Whether `change` leaves source of a language that can be broken.
+pub fn can_break(change: &Change) -> bool {
+    change.after.is_some() && is_program(&change.path) && Tongue::of(&change.path).is_some()
+}
+
 fn is_program(path: &str) -> bool {
     let is_written_by_hand = !role::is_generated(file_name(path)) && !path.split('/').any(role::is_dependency_folder);
     role::is_source(path)

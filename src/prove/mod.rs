@@ -24,6 +24,7 @@ mod rust_runtime;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use change::can_break;
 pub use report::{Before, PieceProof, Proofs};
 
 use crate::error::Result;

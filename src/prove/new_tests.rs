@@ -16,7 +16,7 @@ use crate::syntax::blocks::{self, BlockKind};
 use crate::syntax::role::{self, Language, Part};
 use crate::syntax::token::Tokens;
 use crate::tools::evidence::{CheckResult, Evidence};
-use crate::tools::{Check, Project, in_folder};
+use crate::tools::{Project, in_folder};
 use crate::words::stem;
 
 /// A test with the group that holds it, and its place in the file.
@@ -84,11 +84,17 @@ impl OldCode<'_> {
         let Ok(text) = std::fs::read_to_string(self.bench.copy.root().join(&path)) else {
             return settle(open, Before::Fails);
         };
-        let Some(suite) = self.suite_of(&path) else { return Ok(false) };
+        let runs_it = |suite: &&Suite| suite.checks().any(|check| self.project.reach(check, &path).is_some());
+        let mut testing = self.suites.iter().filter(|suite| suite.tests().is_some());
+        let own_suite = testing.clone().find(runs_it);
         let names: Vec<&str> = open.iter().map(|test| fixed_part(&test.name)).collect();
-        let (line, picked) = (self.line(suite, &path, &names), format!("-k {}", quote(&names.join(" or "))));
+        let line = own_suite.map(|suite| self.line(suite, &path, &names));
+        let Some(line) = line.or_else(|| testing.next()?.tests()) else { return Ok(false) };
+        let picked = format!("--continue-on-collection-errors -k {}", quote(&names.join(" or ")));
         let ran = self.bench.run(&line, left, |command| bench::add_options(command, "PYTEST_ADDOPTS", &picked))?;
         let run = CheckRun::of(self.bench.copy.checkout(), &line, ran.status, &ran.output, ran.took);
+        // A suite that is not known to hold the file may still run it, as built elsewhere. Its output must show that.
+        open.retain(|test| own_suite.is_some() || mentions(&ran.output, fixed_part(&test.name)));
         if run.timed_out
             || run.evidence.iter().any(|it| matches!(it.outcome, CheckResult::NoTests | CheckResult::NotRun))
         {
@@ -120,15 +126,6 @@ impl OldCode<'_> {
         let rest = unbuilt.iter().rfold(text, |text, (.., range)| [&text[..range.start], &text[range.end..]].concat());
         self.bench.copy.write(&path, Some(&rest))?;
         settle(failed, Before::Fails).map(|_| true)
-    }
-
-    fn suite_of(&self, path: &str) -> Option<&Suite> {
-        let runs_it = |check: &Check| self.project.reach(check, path).is_some();
-        let mut testing = self.suites.iter().filter(|suite| suite.tests().is_some());
-        testing
-            .clone()
-            .find(|suite| suite.checks().any(runs_it))
-            .or_else(|| testing.find(|it| it.checks().all(Check::may_be_anything)))
     }
 
     fn line(&self, suite: &Suite, path: &str, names: &[&str]) -> String {

@@ -95,6 +95,14 @@ impl Sandbox {
         if self.network.iter().any(|named| named.trim() == line.trim()) { Network::Open } else { Network::Closed }
     }
 
+    /// This sandbox, in which our own `program` can run and can write to `scratch`.
+    pub fn with_own(&self, program: &Path, scratch: Option<&Path>) -> Self {
+        let mut sandbox = self.clone();
+        sandbox.readable.push(program.display().to_string());
+        sandbox.caches.extend(scratch.map(|folder| folder.display().to_string()));
+        sandbox
+    }
+
     pub fn around(&self, room: Room) -> Cell {
         Cell { sandbox: self.clone(), room }
     }

@@ -6,7 +6,7 @@ use super::worktree::{Patience, Store};
 use super::{Watcher, Workbench};
 use crate::error::{Error, Result};
 use crate::gate::pipeline::{self, CheckRun, Submission};
-use crate::gate::{Gap, Standing};
+use crate::gate::{Gap, Proven, Standing};
 use crate::repo::{Snapshot, Tree};
 use crate::text;
 use crate::tools::Named;
@@ -21,6 +21,15 @@ pub struct GateRecord {
     pub receipt: String,
     /// The end of what the failing checks printed.
     pub output: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proven: Option<Proven>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scrutiny {
+    Checks,
+    /// Work that passes is also broken on purpose, to see what the checks would miss.
+    ChecksAndProof,
 }
 
 /// A verdict, with its gaps sorted by whose fault they are. Work that passed has neither kind.
@@ -46,6 +55,7 @@ impl Workbench<'_> {
         [base, commit]: [&str; 2],
         checks: &[String],
         on_base: &[Evidence],
+        scrutiny: Scrutiny,
     ) -> Result<Result<CheckFinding, String>> {
         let mut copy = match self.prepare(store, "gate", commit) {
             Err(Error::Cannot { problem, .. }) if !tells_of_a_full_disk(&problem) => return Ok(Err(problem)),
@@ -55,7 +65,12 @@ impl Workbench<'_> {
         // What the checks wrote has no say in the verdict.
         copy.move_to(commit)?;
         let tree = Tree::open(copy.path(), Patience::WholeTree.limit())?;
-        CheckFinding::of(&tree, &[base, commit].map(Snapshot::of), runs, on_base, |_| None).map(Ok)
+        let step = [base, commit].map(Snapshot::of);
+        let mut finding = CheckFinding::of(&tree, &step, runs, on_base, |_| None)?;
+        if scrutiny == Scrutiny::ChecksAndProof && finding.is_green() {
+            finding.gate.proven = self.prove(copy.room(), base, &tree.changes(&step[0], &step[1])?, checks)?;
+        }
+        Ok(Ok(finding))
     }
 }
 
@@ -79,9 +94,18 @@ impl CheckFinding {
         };
         let failed = runs.iter().filter(|run| !run.passed());
         let output: String = failed.map(|run| format!("$ {}\n{}\n", run.line, run.excerpt)).collect();
-        let gate =
-            GateRecord { standing: verdict.standing, receipt: verdict.markdown(), output: text::clip(&output, 4000) };
+        let gate = GateRecord {
+            standing: verdict.standing,
+            receipt: verdict.markdown(),
+            output: text::clip(&output, 4000),
+            proven: None,
+        };
         Ok(Self { gate, runs, new: said(new), old: said(old) })
+    }
+
+    /// Nothing was weakened and nothing fails, not even as it did before.
+    pub fn is_green(&self) -> bool {
+        self.gate.standing == Standing::Verified
     }
 }
 

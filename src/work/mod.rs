@@ -12,13 +12,14 @@ mod fault;
 pub mod files;
 pub mod policy;
 pub mod prompt;
+pub mod proving;
 pub mod seat;
 mod watch;
 pub mod workbench;
 pub mod worktree;
 
 pub use caller::{Handoff, Opinion, SeatCaller, Vote};
-pub use checks::{CheckFinding, GateRecord};
+pub use checks::{CheckFinding, GateRecord, Scrutiny};
 pub use fault::Fault;
 pub use watch::{OpenStage, StageReport, Watcher};
 pub use workbench::Workbench;

@@ -14,8 +14,8 @@ use crate::sandbox::{Network, Room, Sandbox};
 use crate::tools::{Install, Named, Project, Routines, in_folder};
 
 pub struct Workbench<'a> {
-    settings: &'a Settings,
-    watcher: &'a dyn Watcher,
+    pub(super) settings: &'a Settings,
+    pub(super) watcher: &'a dyn Watcher,
     pub sandbox: Sandbox,
     /// Every command carries it, so that none outlives us.
     pub mark: Mark,

@@ -27,6 +27,7 @@ mod grades;
 mod indirect;
 mod places;
 mod projects;
+mod proving;
 mod runs;
 mod secrets;
 mod shell;

@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::SECRET;
 use crate::support::Project;
 use crate::support::project::json_of;
+use crate::support::seats::{answers, writes};
 use crate::support::upkeep::SETTINGS;
 
 fn without_a_working_sandbox(keys: &str) -> Project {
@@ -91,4 +92,40 @@ fn the_doctor_finds_the_sandbox_and_no_exposed_credential() {
         ["sandbox", "sandbox setting", "credentials"].map(health),
         [Some(&json!("ok")), Some(&json!("warning")), None]
     );
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_judges_are_shown_what_the_checks_would_miss() {
+    const GAP: &str = "calc.py:2 missed (nothing failed when `b + a` gave a wrong value)";
+    let settings = "[verify]\nchecks = ['python3 check.py']\n";
+    // The check passes only in the sandbox.
+    let check = "import calc, os\ncalc.add(2, 3)\nassert not os.path.exists(os.path.expanduser('~/notes'))\n";
+    let files = [
+        ("hookbin.toml", settings),
+        (".gitignore", "__pycache__\n"),
+        ("calc.py", "def add(a, b):\n    return a + b\n"),
+        ("check.py", check),
+    ];
+    let staffed = || {
+        let repo = Project::with_staffed_loop(&files).with_sandbox();
+        repo.write(repo.home.join("notes"), SECRET);
+        repo.seat("worker", writes(&[("calc.py", "def add(a, b):\n    return b + a\n")]));
+        repo
+    };
+    let repo = staffed();
+    repo.tick("draft");
+    assert!(repo.calls("verifier")[0].prompt.contains(GAP), "{}", repo.calls("verifier")[0].prompt);
+    assert!(repo.git(&["log", "-1", &repo.loop_branches()[0]]).contains("calc.py:2 missed"));
+
+    let repo = staffed();
+    let task = json!({
+        "id": "T1", "title": "Swap", "spec": "Swap.", "done_when": ["Swapped"], "files": ["calc.py"], "depends_on": [],
+        "effort": "low",
+    });
+    repo.seat("planner", answers(json!({ "tasks": [task] })));
+    repo.seat("worker", answers(json!({ "notes": "" })).running("sed -i 's/a + b/b + a/' calc.py"));
+    let report = json_of(&repo.hookbin().args(["deo", "run", "Swap", "--json"]).assert().success());
+    assert_eq!(Vec::from_iter(repo.calls("verifier").iter().map(|call| call.prompt.contains(GAP))), [true, true]);
+    assert!(report.to_string().contains("calc.py:2 missed"), "{report:#}");
 }

@@ -66,6 +66,7 @@ pub fn receipt(order: &Order, run: &ChoreRun) -> String {
         parts.push(format!("Held for a person:\n{}", list(run.holds.iter().map(|why| text::code(why)))));
     }
     parts.extend(run.gate.iter().map(|gate| gate.receipt.clone()));
+    parts.extend(run.gate.iter().flat_map(|gate| &gate.proven).map(|proven| proven.markdown().trim().to_owned()));
     parts.push(format!("Loop-Item: {}\nLoop-Cost: ${:.2}", order.item, run.cost_usd));
     parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
