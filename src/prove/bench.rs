@@ -24,6 +24,7 @@ pub struct Bench {
     pub copy: PrivateCopy,
     /// Of one whole check.
     pub limit: Duration,
+    go_flags: String,
     mark: Mark,
 }
 
@@ -42,12 +43,12 @@ impl Ran {
 }
 
 impl Bench {
-    pub fn new(copy: PrivateCopy, limit: Duration) -> Result<Self> {
+    pub fn new(copy: PrivateCopy, limit: Duration, go_flags: String) -> Result<Self> {
         for (name, text) in SCRIPTS {
             let file = copy.switches().join(name);
             fs::write(&file, copy.filled_in(text)).and_then(|()| process::make_executable(&file)).at("write", &file)?;
         }
-        Ok(Self { copy, limit, mark: Mark::fresh() })
+        Ok(Self { copy, limit, go_flags, mark: Mark::fresh() })
     }
 
     /// `line`, with its input left open and no switch on.
@@ -57,7 +58,9 @@ impl Bench {
         let own = |name: &str| in_copy(&env::var(name).unwrap_or_default());
         let mut command = process::shell(&in_copy(line));
         command.current_dir(copy.root()).env(BROKEN, ",").env("TMPDIR", copy.temp.path());
-        command.env("NODE_PATH", own("NODE_PATH")).env("GOFLAGS", own("GOFLAGS") + " -count=1 -vet=off");
+        command
+            .env("NODE_PATH", own("NODE_PATH"))
+            .env("GOFLAGS", own("GOFLAGS") + " -count=1 -vet=off" + &self.go_flags);
         let imports = own("PYTHONPATH");
         let imports =
             [switches.clone()].into_iter().chain(env::split_paths(&imports).filter(|it| it.iter().count() > 0));

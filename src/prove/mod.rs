@@ -87,7 +87,8 @@ pub fn run(request: ProofRequest) -> Result<(Proofs, Vec<CheckRun>)> {
     let suites: Vec<Suite> = lines.iter().map(|line| Suite::of(line, &project, tree.root())).collect();
     let (mut new_tests, mut switches) = (new_tests::added_by(&code.edits), Switches::of(&code.files));
 
-    let bench = &Bench::new(PrivateCopy::of(tree.root(), scratch)?, limit)?;
+    let bench =
+        &Bench::new(PrivateCopy::of(tree.root(), scratch)?, limit, switches::go_flags(&code.files, tree.root()))?;
     let first = FirstRun::of(bench, &suites, &mut switches, progress)?;
     if let Some(run) = first.failure() {
         let (command, output) = (redact(&run.line).into_owned(), run.excerpt.clone());

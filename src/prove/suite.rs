@@ -112,9 +112,13 @@ impl Suite {
 
     /// A line that runs only the test `files`, which are from the root, if its runner can be told to.
     pub fn aimed(&self, files: &[&str], pick: &Pick) -> Option<String> {
-        let mut testing = self.steps.iter().enumerate().filter(|(_, step)| step.purpose == Purpose::Testing);
-        let (at, step) = testing.next().filter(|(_, step)| !step.text.starts_with('(') && testing.next().is_none())?;
-        let (_, bail, by_name) = RUNNERS.iter().find(|(word, ..)| step.text.split([' ', '/']).any(|it| it == *word))?;
+        let runner_of = |step: &Step| {
+            let is_plain_test = step.purpose == Purpose::Testing && !step.text.starts_with('(');
+            RUNNERS.iter().find(|(word, ..)| is_plain_test && step.text.split([' ', '/']).any(|it| it == *word))
+        };
+        let is_python = files.iter().all(|file| file.ends_with(".py"));
+        let mut runners = self.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step, runner_of(step)?)));
+        let (at, step, (_, bail, by_name)) = runners.rfind(|(.., (word, ..))| (*word == "pytest") == is_python)?;
         let below = |path: &str| Some(Path::new(path).strip_prefix(&step.folder).ok()?.to_string_lossy().into_owned());
         let targets: Vec<String> = step.checks.iter().flat_map(Check::targets).filter_map(|it| below(it)).collect();
         let bare =

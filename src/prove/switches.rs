@@ -1,13 +1,19 @@
 //! Writes every breakage into the source at once, each behind a switch, so that one build serves them all.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::fs;
 use std::ops::Range;
+use std::path::Path;
 
 use super::copy::PrivateCopy;
 use super::faults::{self, Fault};
 use super::source::{self, Breakage, Piece, Tongue, Way};
 use crate::error::Result;
 
+/// Python has it from its start, unless that was told to pass over our path. A test may watch what is imported later.
+const PYTHON: &str =
+    "try: _hookbin\nexcept NameError: __import__('sys').path.append(\"@FOLDER@\"); import hookbin_prove as _hookbin\n";
 const SCRIPT: &str = include_str!("runtime/switches.js");
 const RUST: &str = include_str!("runtime/switches.rs");
 const GO: &str = include_str!("runtime/switches.go");
@@ -69,7 +75,11 @@ impl<'a> Switches<'a> {
 
     /// Puts the files back as the user has them.
     pub fn remove(&self, copy: &PrivateCopy) -> Result<()> {
-        self.files.iter().try_for_each(|file| copy.write(&file.path, Some(&file.text)))
+        for file in self.files {
+            copy.write(&file.path, Some(&file.text))?;
+            copy.write(&go_runtime_beside(&file.path), None)?;
+        }
+        Ok(())
     }
 
     /// Drops the switches that the compiler's `output` points into, and says whether there were any.
@@ -193,16 +203,13 @@ fn with_switches(file: &SourceFile, switches: &mut [&mut Switch]) -> String {
 fn with_runtime(file: &SourceFile, mut text: String, copy: &PrivateCopy) -> Result<String> {
     match file.tongue {
         Tongue::Python => {
-            let import =
-                copy.filled_in("__import__('sys').path.append(\"@FOLDER@\"); import hookbin_prove as _hookbin\n");
-            text.insert_str(source::python_preamble(&text), &import);
+            text.insert_str(source::python_preamble(&text), &copy.filled_in(PYTHON));
         }
         Tongue::Rust => text.push_str(&format!("\nmod hookbin_prove {{\n{}}}\n", copy.filled_in(RUST))),
         Tongue::Go => {
             let package = text.lines().find(|line| line.starts_with("package ")).unwrap_or_default();
-            let folder = &file.path[..file.path.rfind('/').map_or(0, |at| at + 1)];
             let runtime = copy.filled_in(GO).replace("package switches", package);
-            copy.write(&format!("{folder}hookbin_prove.go"), Some(&runtime))?;
+            copy.write(&go_runtime_beside(&file.path), Some(&runtime))?;
         }
         tongue => {
             let after_shebang = if text.starts_with("#!") { text.find('\n').map_or(0, |at| at + 1) } else { 0 };
@@ -212,4 +219,26 @@ fn with_runtime(file: &SourceFile, mut text: String, copy: &PrivateCopy) -> Resu
         }
     }
     Ok(text)
+}
+
+fn go_runtime_beside(path: &str) -> String {
+    format!("{}hookbin_prove.go", path.trim_end_matches(|letter| letter != '/'))
+}
+
+/// The flags that let a module from before Go 1.18 compile the switches, which are generic.
+pub fn go_flags(files: &[SourceFile], root: &Path) -> String {
+    let of_file = |file: &SourceFile| {
+        let mut folders = Path::new(&file.path).ancestors();
+        let manifest = folders.find_map(|folder| fs::read_to_string(root.join(folder).join("go.mod")).ok())?;
+        let value = |key: &str| manifest.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next());
+        let minor = value("go ").and_then(|version| version.split('.').nth(1)?.parse::<u32>().ok());
+        (minor < Some(18)).then_some(format!(" -gcflags={}/...=-lang=go1.18", value("module ")?.trim_matches('"')))
+    };
+    files
+        .iter()
+        .filter(|file| file.tongue == Tongue::Go)
+        .filter_map(of_file)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }

@@ -68,7 +68,7 @@ func TestMean(t *testing.T) {
 	}
 }
 "#;
-    let project = Project::repository(&[("go.mod", "module shelf\n\ngo 1.18\n"), ("book/book.go", old)]);
+    let project = Project::repository(&[("go.mod", "module shelf\n\ngo 1.16\n"), ("book/book.go", old)]);
     let project = project.with_program("go").with_env("GOCACHE", runners().join("go-cache"));
     let answer = prove(&project, &[("book/book.go", source), ("book/book_test.go", tests)], &[]);
     assert_eq!(new_tests(&answer), ["TestPartial fails", "TestNone passes", "TestMean fails"]);

@@ -124,3 +124,12 @@ fn unittest_and_windows_files_work() {
         &[],
     );
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_test_that_watches_imports_sees_none_of_ours() {
+    let tests = "import builtins\n\n\ndef test_light(monkeypatch):\n    source = open('shop.py').read()\n    \
+                 monkeypatch.setattr(builtins, '__import__', None)\n    exec(source, {})\n    monkeypatch.undo()\n";
+    let edits = [("shop.py", "def net(gross):\n    return -1 + gross  # caught\n"), ("tests/test_light.py", tests)];
+    prove(&project(SHOP), &edits, &[]);
+}

@@ -56,6 +56,10 @@ pub fn sum(texts: &[&str], seen: &mut Vec<u32>) -> Result<u32, String> {
     Ok(sum) // caught
 }
 
+pub fn title(page: &mut String) -> std::fmt::Result {
+    std::fmt::Write::write_fmt(page, format_args!("Book")) // missed
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -72,7 +76,7 @@ mod tests {
 
     #[test]
     fn the_rest() {
-        let _ = span(1);
+        let _ = (span(1), title(&mut String::new()));
         assert!(matches!(inner::side(2), Side::Left));
         assert!(sum(&[], &mut Vec::new()).is_err());
         assert_eq!(sum(&["1", "2"], &mut Vec::new()), Ok(3));

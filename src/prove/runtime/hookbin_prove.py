@@ -51,9 +51,10 @@ def other(value: Any, depth: int, otherwise: Any) -> Any:
         return b"wrong"
     if depth and isinstance(value, dict):
         return {key: other(item, depth - 1, item) for key, item in value.items()} or {"wrong": 1}
+    if depth and kind is tuple and value:
+        return tuple(other(item, depth - 1, None) for item in value)
     if depth and kind in (list, tuple, set, frozenset):
         items = [other(item, depth - 1, item) for item in value]
-        if kind is tuple and items:
-            return tuple(other(item, depth - 1, None) for item in value)
-        return kind(items + (items[:1] or ["wrong"]))
+        is_opaque = value and all(new is old for new, old in zip(items, value))
+        return kind(() if is_opaque else items + (items[:1] or ["wrong"]))
     return iter(()) if isinstance(value, Iterator) else otherwise

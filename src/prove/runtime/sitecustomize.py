@@ -1,13 +1,16 @@
-"""Makes Python import the private copy wherever an editable install points at the user's checkout."""
+"""Loads the switches, and leads an editable install from the user's checkout to the private copy."""
 
 from __future__ import annotations
 
+import builtins
 import os
 import sys
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 from types import ModuleType
 from typing import Sequence
+
+import hookbin_prove
 
 CHECKOUT = "@CHECKOUT@"
 COPY = "@COPY@"
@@ -16,8 +19,7 @@ COPY = "@COPY@"
 def in_copy(path: str) -> str:
     real = os.path.realpath(path)
     is_the_projects = (real + os.sep).startswith(CHECKOUT + os.sep) and not (real + os.sep).startswith(COPY + os.sep)
-    is_installed = "site-packages" in real or real.startswith(os.path.realpath(sys.base_prefix) + os.sep + "lib")
-    return COPY + real[len(CHECKOUT) :] if is_the_projects and not is_installed else path
+    return COPY + real[len(CHECKOUT) :] if is_the_projects and "site-packages" not in real else path
 
 
 class Redirect:
@@ -35,3 +37,4 @@ class Redirect:
 
 sys.path[:] = [folder and in_copy(folder) for folder in sys.path]
 sys.meta_path.insert(0, Redirect())
+vars(builtins)["_hookbin"] = hookbin_prove

@@ -42,7 +42,7 @@ function hookbinOther(value, depth, otherwise) {
   if (typeof value === "string" || value === null || value === undefined) return "wrong";
   if (depth === 0 || typeof value !== "object" || value.$$typeof) return otherwise;
   if (typeof value.then === "function") return value.then((/** @type {any} */ it) => hookbinOther(it, depth, null));
-  if (Array.isArray(value)) return [...value, value[0]].map(inner);
+  if (Array.isArray(value)) return inner(value[0]) === value[0] ? [] : [...value, value[0]].map(inner);
   if (value.constructor?.name !== "Object") return otherwise;
   const entries = Object.entries(value).map(([key, item]) => [key, inner(item)]);
   return Object.fromEntries(entries.length > 0 ? entries : [["wrong", 1]]);

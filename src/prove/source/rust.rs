@@ -68,7 +68,7 @@ fn effect<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
         _ if node.is(JUMPS) => {
             let given = node.first().filter(|it| !it.is("label"));
             let omit = place.is_optional().then_some(omit);
-            Some(Plan::of(given.unwrap_or(node), given.into_iter().flat_map(wrong).chain(omit)))
+            Some(Plan::of(given.unwrap_or(node), given.into_iter().flat_map(|it| wrong_result(it, place)).chain(omit)))
         }
         _ => node.is(EFFECTS).then(|| Plan::of(node, [omit])),
     }
@@ -81,7 +81,18 @@ fn result<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
     }
     let gives_nothing = place.nearest("function_item").is_some_and(|it| it.field("return_type").is_none());
     let omit = (node.is(EFFECTS) && (gives_nothing || place.is_optional())).then(|| Way::Omit.at(node));
-    (node.text() != "Ok(())").then(|| Plan::of(node, omit.into_iter().chain(wrong(node))))
+    (node.text() != "Ok(())").then(|| Plan::of(node, omit.into_iter().chain(wrong_result(node, place))))
+}
+
+/// [`wrong`], or else an empty result in place of a call, as for one that gives `Result<()>`.
+fn wrong_result(node: Node, place: &Place) -> Vec<Breakage> {
+    let returned = place.nearest("function_item").and_then(|function| function.field("return_type"));
+    let empty =
+        returned.map(|it| if it.text().contains("Result") { "Ok(Default::default())" } else { "Default::default()" });
+    let makes_nothing = ["::new()", "::default()", "![]"].iter().any(|end| node.text().ends_with(end));
+    let is_at_work =
+        node.is(EFFECTS) && !makes_nothing && !["Ok(", "Err("].iter().any(|it| node.text().starts_with(it));
+    wrong(node).into_iter().chain(empty.filter(|_| is_at_work).map(|it| Way::Replace(it.into()).at(node))).collect()
 }
 
 /// A wrong value for `node`, or else for something that it is made from.
