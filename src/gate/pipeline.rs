@@ -47,7 +47,7 @@ impl CheckRun {
         let output = without_escapes(&output);
         let lines: Vec<&str> = output.trim_end().lines().collect();
         let excerpt = redact(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join("\n")).into_owned();
-        let evidence = as_stored(evidence_of(root, line, ending, output));
+        let evidence = as_stored(evidence_of(root, line, ending, &output));
         Self { line: line.to_owned(), evidence, timed_out: status.is_none(), took, excerpt }
     }
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import builtins
 import os
 import sys
+from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 from types import ModuleType
-from typing import Sequence
 
 import hookbin_prove
 
