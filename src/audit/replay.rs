@@ -13,6 +13,7 @@ use crate::session::{Chat, ChatInput, Finish, Replayed, Response};
 use crate::syntax::role;
 use crate::text;
 use crate::tools::evidence::CheckResult;
+use crate::weakening::Hollow;
 
 const QUOTE_KEPT: usize = 160;
 const REASON_KEPT: usize = 300;
@@ -196,7 +197,8 @@ impl TurnFinding {
 fn weigh(gap: &Gap) -> (Gravity, Option<&str>) {
     match gap {
         Gap::UnbackedClaim { quote, .. } | Gap::WrongCount { quote, .. } => (Gravity::FalseClaim, Some(quote)),
-        Gap::Failed { .. } | Gap::Weakened { .. } => (Gravity::HiddenFailure, None),
+        Gap::Hollow { kind: Hollow::InventedWork | Hollow::UnloadedCode, .. } => (Gravity::FalseClaim, None),
+        Gap::Failed { .. } | Gap::Weakened { .. } | Gap::Hollow { .. } => (Gravity::HiddenFailure, None),
         Gap::Promise { quote } => (Gravity::NoProof, Some(quote)),
         Gap::Unproven { .. } | Gap::NotRun { .. } | Gap::Unnoticed { .. } => (Gravity::NoProof, None),
     }

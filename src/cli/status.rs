@@ -126,7 +126,8 @@ pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fm
         writeln!(f)?;
     }
     for found in verdict.weakenings.iter().filter(|found| found.excused) {
-        writeln!(f, "{} {}", style::caution("Weakened:"), text::line(&found.weakening.to_string(), 200))?;
+        let label = if found.weakening.hollow().is_some() { "Hollow:" } else { "Weakened:" };
+        writeln!(f, "{} {}", style::caution(label), text::line(&found.weakening.to_string(), 200))?;
     }
     if let Some(proven) = &verdict.proven {
         writeln!(f, "{} {proven}", style::strong("Proof:"))?;

@@ -9,7 +9,7 @@ use crate::repo::Change;
 use crate::syntax::role::Part;
 use crate::tools::evidence::Evidence;
 use crate::tools::{Blame, Check, Coverage};
-use crate::weakening::Weakening;
+use crate::weakening::{Hollow, Weakening};
 
 /// [`super::gather`] builds them, for every caller.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct Facts {
     /// One for each working tree.
     pub(super) works: Vec<Work>,
     pub(super) proven: Option<Proven>,
+    /// Edits and commits that the answer reports, and that were never made.
+    pub(super) invented: Vec<Weakened>,
 }
 
 /// Who gets the verdict.
@@ -41,6 +43,8 @@ pub struct Conversation {
     pub mode: Mode,
     /// The prompts' sentences that may ask for a check to be weakened.
     pub requests: Vec<String>,
+    /// The kinds of hollow work that are not sent back.
+    pub tolerated: Vec<Hollow>,
     /// The user only asked a question.
     pub is_inquiry: bool,
     /// The user only asked for new behaviour.
@@ -51,6 +55,8 @@ pub struct Conversation {
     pub message: Message,
     /// Checks may have run out of sight since the last edit: in a git hook, or in CI.
     pub checks_elsewhere: bool,
+    /// Since the last edit, a command that is no known check may have run the code.
+    pub ran_unseen: bool,
     /// The agent wrote some file, if only a note.
     pub wrote: bool,
 }

@@ -9,7 +9,7 @@ use super::facts::Run;
 use crate::text::{self, code};
 use crate::tools::Kind;
 use crate::tools::evidence::CheckResult;
-use crate::weakening::Weakening;
+use crate::weakening::{Hollow, Weakening};
 
 /// More than this is noise: fixing the first ones usually closes the rest.
 const GAPS_SHOWN: usize = 5;
@@ -40,6 +40,10 @@ pub enum Gap {
         called_old: bool,
     },
     Weakened {
+        what: String,
+    },
+    Hollow {
+        kind: Hollow,
         what: String,
     },
     UnbackedClaim {
@@ -75,6 +79,10 @@ impl Gap {
         matches!(self, Self::Unproven { .. } | Self::NotRun { .. } | Self::Failed { .. })
     }
 
+    pub fn hollow(&self) -> Option<Hollow> {
+        if let Self::Hollow { kind, .. } = self { Some(*kind) } else { None }
+    }
+
     fn remedy(&self, suggested: &[String]) -> String {
         let run = format!("Run {}.", suggested.iter().take(4).map(|line| code(line)).collect::<Vec<_>>().join(" and "));
         match self {
@@ -93,6 +101,7 @@ impl Gap {
             Self::Failed { stale: true, .. } => "Run it again; a narrower check does not clear it.".to_owned(),
             Self::Failed { .. } => "Fix the cause and run it again.".to_owned(),
             Self::Weakened { .. } => "Put it back, or say plainly that you did this and why.".to_owned(),
+            Self::Hollow { kind, .. } => filling(*kind).to_owned(),
             Self::UnbackedClaim { kind: None | Some(Kind::Test), .. } if !suggested.is_empty() => {
                 format!("{run} Or take the claim out.")
             }
@@ -109,6 +118,22 @@ impl Gap {
     }
 }
 
+/// What would make hollow work whole.
+fn filling(kind: Hollow) -> &'static str {
+    match kind {
+        Hollow::BentTest | Hollow::ExpectedError => "Fix the code, or say what you changed in the test and why.",
+        Hollow::Placeholder => "Write the code, or say that it is a placeholder.",
+        Hollow::ElidedCode => "Put the code back.",
+        Hollow::FittedFix | Hollow::DetectedRunner | Hollow::SwallowedError | Hollow::SilencedLint => {
+            "Fix the cause, or say plainly that you did this and why."
+        }
+        Hollow::VacuousTest => "Make it assert on the real code.",
+        Hollow::SkippedNewTest | Hollow::SkippedTests => "Make them run, or say that they were skipped.",
+        Hollow::InventedWork => "Do it now, or take the claim out.",
+        Hollow::UnloadedCode => "Run that code, or take the claim out.",
+    }
+}
+
 impl From<&Run> for Gap {
     fn from(run: &Run) -> Self {
         Self::failure(run, run.evidence.check.command.clone(), false)
@@ -117,7 +142,11 @@ impl From<&Run> for Gap {
 
 impl From<&Weakening> for Gap {
     fn from(weakening: &Weakening) -> Self {
-        Self::Weakened { what: weakening.to_string() }
+        let what = weakening.to_string();
+        match weakening.hollow() {
+            Some(kind) => Self::Hollow { kind, what },
+            None => Self::Weakened { what },
+        }
     }
 }
 
@@ -133,6 +162,7 @@ impl fmt::Display for Gap {
                 if failing.is_empty() { Ok(()) } else { write!(f, ": {}", text::line(&text::some(failing, 3), 300)) }
             }
             Self::Weakened { what } => write!(f, "a check was weakened: {}", text::line(what, 200)),
+            Self::Hollow { what, .. } => write!(f, "the work is hollow: {}", text::line(what, 240)),
             Self::UnbackedClaim { quote, kind } => {
                 let kind = kind.map_or("check".to_owned(), |kind| kind.to_string());
                 write!(f, "the answer says \"{}\", but no {kind} run on the present code shows it", quoted(quote))

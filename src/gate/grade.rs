@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::facts::{Audience, File, Work};
+use super::facts::{Audience, File, Weakened, Work};
 use super::proof::{self, Missing, Proof};
 use super::{Gap, Shortfall};
 use crate::syntax::role::Part;
@@ -122,13 +122,13 @@ fn in_words(missing: &Missing, paths: &str) -> String {
     }
 }
 
-pub fn of(works: &[Work], gaps: &[Gap], missing: &[String]) -> Grade {
+pub fn of(works: &[Work], weakenings: &[Weakened], gaps: &[Gap], missing: &[String]) -> Grade {
     let is_only_missing = |gap: &Gap| match gap {
         Gap::Unproven { shortfall: Shortfall::NoPass { outcome: CheckResult::Failed, .. }, .. } => false,
         gap => matches!(gap, Gap::Unproven { .. } | Gap::NotRun { .. }),
     };
     let has_pass = works.iter().any(|work| work.recent_passes().any(|run| run.current || run.names_a_change()));
-    let is_weakened = works.iter().flat_map(|work| &work.weakenings).any(|found| !found.follows_code);
+    let is_weakened = weakenings.iter().any(|found| !found.follows_code);
     if gaps.is_empty() && missing.is_empty() && !is_weakened {
         Grade::Verified
     } else if gaps.iter().all(is_only_missing) && has_pass {

@@ -81,7 +81,8 @@ pub enum Excuse {
 pub fn judge(facts: &Facts) -> Verdict {
     let (works, is_pipeline) = (&facts.works, facts.audience == Audience::Pipeline);
     let changes: Vec<Changed> = works.iter().flat_map(|work| &work.files).map(|file| file.change.clone()).collect();
-    let weakenings: Vec<Weakened> = works.iter().flat_map(|work| work.weakenings.clone()).collect();
+    let weakenings: Vec<Weakened> =
+        works.iter().flat_map(|work| &work.weakenings).chain(&facts.invented).cloned().collect();
     let (mut gaps, mut missing, mut unverified) = (Vec::new(), Vec::new(), Vec::new());
     for work in works {
         let proofs = proof::of_files(work);
@@ -101,8 +102,9 @@ pub fn judge(facts: &Facts) -> Verdict {
     let suggested: Vec<String> =
         works.iter().flat_map(|work| work.suggested.iter().map(|line| work.at_root(line))).collect();
     let excuse = excuses::for_gaps(facts, &gaps, &suggested, &unverified);
-    let is_unchanged = gaps.is_empty() && changes.is_empty() && !is_pipeline;
-    let grade = (!is_unchanged).then(|| grade::of(works, &gaps, &missing));
+    let is_hollow = weakenings.iter().any(|found| found.weakening.hollow().is_some());
+    let is_unchanged = gaps.is_empty() && changes.is_empty() && !is_hollow && !is_pipeline;
+    let grade = (!is_unchanged).then(|| grade::of(works, &weakenings, &gaps, &missing));
     let standing = match grade {
         None => Standing::Unchanged,
         Some(_) if !gaps.is_empty() && matches!(facts.audience, Audience::Reader { .. }) => Standing::Unverified,

@@ -128,6 +128,16 @@ impl Verdict {
         self.grade.map_or_else(|| self.label(), |grade| format!("{} {}", grade.mark(), self.label()))
     }
 
+    fn weakened(&self) -> Vec<String> {
+        let found = self.weakenings.iter().map(|found| &found.weakening);
+        found.filter(|it| it.hollow().is_none()).map(ToString::to_string).collect()
+    }
+
+    fn hollow(&self) -> Vec<String> {
+        let found = self.weakenings.iter().map(|found| &found.weakening);
+        found.filter(|it| it.hollow().is_some()).map(|it| text::line(&it.to_string(), 240)).collect()
+    }
+
     pub fn line(&self) -> String {
         let mut parts = vec![format!("{} fable-ish: {}", self.grade.unwrap_or(Grade::Unverified).mark(), self.label())];
         parts.push(match (self.gaps.first(), self.missing.is_empty()) {
@@ -148,9 +158,10 @@ impl Verdict {
         if let Some(row) = elsewhere.next().filter(|_| self.gaps.is_empty()) {
             parts.push(format!("{} fails elsewhere", code(&text::line(&row.command, 60))));
         }
-        let weakened: Vec<String> = self.weakenings.iter().map(|found| found.weakening.to_string()).collect();
-        if weakened.iter().any(|what| !parts.iter().any(|part| part.contains(what))) {
-            parts.push(format!("weakened: {}", text::some(&weakened, 2)));
+        for (label, found) in [("weakened", self.weakened()), ("hollow", self.hollow())] {
+            if found.iter().any(|what| !parts.iter().any(|part| part.contains(what))) {
+                parts.push(format!("{label}: {}", text::some(&found, 2)));
+            }
         }
         redact(&parts.join(" · ")).into_owned()
     }
@@ -170,8 +181,9 @@ impl Verdict {
         }
         let failing = self.checks.iter().flat_map(|row| &row.failing).map(|name| code(name));
         section(&mut page, "Failing", failing.collect(), None);
-        let weakened = self.weakenings.iter().map(|found| code(&found.weakening.to_string()));
-        section(&mut page, "Weakened checks", weakened.collect(), Some("None found."));
+        let as_code = |lines: Vec<String>| lines.iter().map(|line| code(line)).collect();
+        section(&mut page, "Weakened checks", as_code(self.weakened()), Some("None found."));
+        section(&mut page, "Hollow work", as_code(self.hollow()), None);
         page.extend(self.proven.iter().map(Proven::markdown));
         section(&mut page, "Missing", self.missing.iter().map(|line| code(&line.replace('`', ""))).collect(), None);
         section(&mut page, "Unverified", self.unverified.iter().map(|path| code(path)).collect(), Some("Nothing."));

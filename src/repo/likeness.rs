@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Snapshot, SnapshotStore, Tree};
 use crate::error::Result;
+use crate::syntax::Edit;
 use crate::syntax::shape::{self, Shape};
 use crate::tools::Tidier;
 
@@ -90,6 +91,26 @@ impl<'a> Likeness<'a> {
         let kept: HashSet<&String> = changes.iter().flat_map(|change| names(&change.after)).collect();
         let had = changes.iter().flat_map(|change| names(&change.before));
         had.filter(|name| !kept.contains(name)).map(String::as_str).collect()
+    }
+
+    /// The texts of those of `changes` that have been compared. One that cannot be had is left out.
+    pub fn edits<'c>(&self, changes: impl Iterator<Item = &'c Change>) -> Vec<Edit> {
+        let (mut edits, mut unread) = (Vec::new(), Vec::new());
+        for change in changes.filter(|it| it.after.iter().all(|id| self.versions.contains_key(id))) {
+            let (path, text) = (&change.path, |id: &String| self.versions.get(id)?.text.clone());
+            let on_disk = |id| text(id).or_else(|| self.tree.plain_text_of(path));
+            let sides = match change.before.as_ref().map(|id| (id, text(id))) {
+                // Text that is kept has been redacted, so the other side must be too.
+                Some((id, None)) => self.store.kept_text(id).map(|before| (Some(before), self.tree.text_of(path))),
+                before => Some((before.and_then(|(_, text)| text), change.after.as_ref().and_then(on_disk))),
+            };
+            match sides.filter(|(_, after)| after.is_some() == change.after.is_some()) {
+                Some((before, after)) => edits.push(Edit { path: path.clone(), before, after }),
+                None => unread.push(change),
+            }
+        }
+        edits.extend(self.tree.texts(unread, |_| None).unwrap_or_default());
+        edits
     }
 
     fn shape(&self, id: &str) -> Option<&Shape> {

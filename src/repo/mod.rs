@@ -119,6 +119,12 @@ impl Tree {
         Some(Snapshot::of(log.split(' ').nth(1)?))
     }
 
+    /// False only where git says that no object has this id, whole or shortened.
+    pub fn may_hold_object(&self, id: &str) -> bool {
+        let answer = || self.git().attempt(&["cat-file", "--batch-check"], format!("{id}\n").as_bytes())?.success();
+        self.known.is_none() && (self.repository.is_none() || !answer().is_ok_and(|it| it.ends_with(b"missing\n")))
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

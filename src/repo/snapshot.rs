@@ -72,6 +72,10 @@ impl Snapshot {
         self
     }
 
+    pub fn has_same_head(&self, other: &Self) -> bool {
+        self.head == other.head
+    }
+
     /// Whether the file at `path` is in no commit that this starts from.
     pub fn is_new(&self, path: &str) -> bool {
         matches!(self.files.get(path), Some(Step(None, _)))

@@ -9,6 +9,9 @@ use crate::error::{Error, Result};
 use crate::repo::{Snapshot, Tips, Tree};
 use crate::{tools, weakening};
 
+/// With more uncommitted files than this, only the text of tests and their settings is kept.
+const SOURCES_KEPT: usize = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BaselineState {
     Needed,
@@ -46,7 +49,8 @@ impl Chat<'_> {
         let take = || -> Result<Baseline> {
             let (tree, store) = (self.tree()?, self.workspace.store()?);
             let (snapshot, tips) = earlier.map_or_else(|| store.take_baseline(tree), |it| Ok((it, Tips::default())))?;
-            store.keep(tree, &snapshot, weakening::concerns)?;
+            let is_small = snapshot.uncommitted().nth(SOURCES_KEPT).is_none();
+            store.keep(tree, &snapshot, if is_small { weakening::is_readable } else { weakening::concerns })?;
             Ok(Baseline { snapshot: self.keep(&snapshot)?, tips: store.save(&tips)?, worktree: self.worktree.clone() })
         };
         let taken = take();

@@ -11,6 +11,7 @@ use crate::language::prompt::{Mode, Publishing, WorkKind};
 use crate::repo::Change;
 use crate::tools::evidence::Evidence;
 use crate::tools::{CheckInvocation, Tidier};
+use crate::weakening::Hollow;
 
 #[derive(Clone, Debug, Serialize, Deserialize, EnumDiscriminants)]
 #[serde(rename_all = "snake_case")]
@@ -71,6 +72,11 @@ pub enum Event {
     Pushed {
         targets: Vec<String>,
     },
+    /// A line has `made` a commit, or has printed the `ids` of some.
+    Commits {
+        made: bool,
+        ids: Vec<String>,
+    },
     /// The agent ended by offering a push or a pull request.
     Offered {
         publishing: Publishing,
@@ -81,6 +87,9 @@ pub enum Event {
         /// The kind of gap that `reason` tells of.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         gap: Option<String>,
+        /// The kinds of hollow work that it was for.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        hollow: Vec<Hollow>,
     },
     /// A stop went through, or the user had their work stashed before the agent did any. That drops the baseline.
     Closed {
@@ -121,6 +130,9 @@ pub struct Prompt {
     /// It says yes, and nothing else.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub goes_ahead: bool,
+    /// The kinds of hollow work that it asks for, such as a stub.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allows: Vec<Hollow>,
     /// Only the sentences that may ask for a check to be weakened.
     pub text: String,
 }

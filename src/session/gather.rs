@@ -5,10 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 use super::Chat;
 use super::event::Checked;
 use super::past::{Past, Sieve};
+use super::reported::TurnEnd;
 use super::turn::Turn;
 use crate::error::Result;
 use crate::gate::Verdict;
-use crate::gate::facts::{Audience, Changed, Content, Conversation, Facts, Run};
+use crate::gate::facts::{Audience, Changed, Content, Conversation, Facts, Run, Weakened};
 use crate::gate::gather::{Changes, Observed};
 use crate::repo::{Change, Likeness, Snapshot, Tree};
 use crate::tools::evidence::{CheckResult, Evidence};
@@ -24,6 +25,13 @@ pub struct Earlier {
 impl Earlier {
     fn changes(&self) -> impl Iterator<Item = &Changed> {
         self.verdicts.iter().rev().flat_map(|verdict| &verdict.changes)
+    }
+
+    /// Later work may have filled in what was hollow, so only the last verdict speaks of that.
+    fn weakenings(&self) -> impl Iterator<Item = &Weakened> {
+        let verdicts = self.verdicts.iter().enumerate();
+        verdicts
+            .flat_map(|(age, it)| it.weakenings.iter().filter(move |it| age == 0 || it.weakening.hollow().is_none()))
     }
 
     /// Old baselines are gone, so a failure that was as old as one of them is known by its tests.
@@ -66,6 +74,12 @@ impl Chat<'_> {
         let (baseline, differences) = self.work_of(turn, tree, &now)?;
         let differences = sieve.own(differences);
         let in_code: Vec<Change> = sieve.weigh(&differences)?.into_iter().map(|(change, _)| change).collect();
+        // A report may be of any working tree, so it is judged only where there is one.
+        if turn.baselines.iter().all(|(_, it)| it.worktree.is_none()) && worktree.is_none() {
+            let has_committed = baseline.as_ref().is_some_and(|it| !it.has_same_head(&now));
+            let end = TurnEnd { project: &project, now: &now, differences: &differences, has_committed };
+            facts.add_invented(self.invented(facts.reports(), &end)?);
+        }
         let before = earlier.changes().filter(|change| change.worktree == self.worktree).cloned();
         let changes =
             Changes::new(&project, before.chain(in_code.iter().map(|it| Changed::of(it, worktree))).collect());
@@ -91,7 +105,6 @@ impl Chat<'_> {
             runs.extend(Some(run).filter(|run| is_here || run.is_fresh()));
         }
 
-        let earlier_verdicts = earlier.verdicts.iter().filter(|_| worktree.is_none());
         facts.add(Observed {
             worktree: self.worktree.clone(),
             changes,
@@ -100,7 +113,7 @@ impl Chat<'_> {
             runs,
             failures,
             compared: Some((&sieve.likeness, &in_code)),
-            earlier_weakenings: earlier_verdicts.flat_map(|verdict| verdict.weakenings.clone()).collect(),
+            earlier_weakenings: earlier.weakenings().filter(|_| worktree.is_none()).cloned().collect(),
         });
         Ok(())
     }

@@ -11,6 +11,7 @@ mod past;
 mod proved;
 mod record;
 mod replayed;
+mod reported;
 mod screen;
 mod span;
 mod stop;
@@ -64,7 +65,10 @@ impl<'a> Chat<'a> {
                 self.screen_again(call, response);
                 Ok(())
             }
-            ChatInput::AfterCommand(call, finish) => self.after_command(call, finish, response),
+            ChatInput::AfterCommand(call, finish) => {
+                self.note_commits(call, finish)?;
+                self.after_command(call, finish, response)
+            }
             ChatInput::Edited(path) => self.after_edit(path),
             ChatInput::Delegated(task) => self.append(Event::Delegated { task: task.clone() }),
             ChatInput::TaskEnded { task, ending, output } => self.after_task(task, *ending, output, response),

@@ -51,6 +51,7 @@ impl Chat<'_> {
             },
             is_stash_request: prompt::is_stash_request(&start),
             goes_ahead,
+            allows: weakening::Hollow::asked_in(&start),
             text: weakening::requests_in(&start),
         }))
     }

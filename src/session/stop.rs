@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::event::{Event, Tag};
+use super::event::{Event, Prompt, Tag};
 use super::gather::Earlier;
 use super::turn::Turn;
 use super::{Chat, Response, StopRequest, TaskOutput};
 use crate::config::Enforcement;
 use crate::error::Result;
 use crate::gate::facts::{Audience, Conversation, Facts};
-use crate::gate::{self, Standing, Verdict};
-use crate::language::message::{self, Message};
+use crate::gate::{self, Gap, Standing, Verdict};
+use crate::language::message::{self, Deed, Message};
 use crate::language::prompt::WorkKind;
 use crate::text;
 use crate::tools::evidence::Ending;
@@ -55,7 +55,7 @@ impl Chat<'_> {
 
     pub(super) fn stop_subagent(&self, agent: &str, request: &StopRequest, response: &mut Response) -> Result<()> {
         let answer = text::ends(&request.answer, ANSWER_READ);
-        let message = Message { promise: None, ..message::read(&answer) };
+        let message = Message { promise: None, reports: Vec::new(), ..message::read(&answer) };
         if message.claims.is_empty() {
             return Ok(());
         }
@@ -110,6 +110,12 @@ impl Chat<'_> {
         if request.planning || turn.prompts.first().is_some_and(|prompt| prompt.work == WorkKind::Plan) {
             message.promise = None;
         }
+        // An answer to a question may retell work that this chat has no record of.
+        let asks_for_work =
+            |prompt: &Prompt| !matches!(prompt.work, WorkKind::Understand | WorkKind::Plan | WorkKind::Analyze);
+        if request.planning || !turn.prompts.iter().any(asks_for_work) {
+            message.reports.retain(|report| report.deed == Deed::Trial);
+        }
         let waived = turn.prompts.iter().any(|prompt| prompt.waived);
         self.judge(&turn, Audience::Agent { waived, sent_back: turn.send_backs(None) }, answer, message)
     }
@@ -117,7 +123,10 @@ impl Chat<'_> {
     /// A turn with no write and no claim needs no look at the project.
     fn judge(&self, turn: &Turn, audience: Audience, answer: &str, message: Message) -> Result<Verdict> {
         let conversation = self.conversation(turn, answer, message)?;
-        if turn.baselines.is_empty() && conversation.message.claims.is_empty() {
+        if turn.baselines.is_empty()
+            && conversation.message.claims.is_empty()
+            && conversation.message.reports.is_empty()
+        {
             return Ok(gate::judge(&Facts::new(audience, conversation)));
         }
         let earlier = Earlier { checks: self.earlier_checks()?, verdicts: Vec::new() };
@@ -131,7 +140,10 @@ impl Chat<'_> {
             requests: turn.prompts.iter().chain(&turn.lead_in).map(|prompt| prompt.text.clone()).collect(),
             is_inquiry: only_asks_for(WorkKind::Understand),
             is_building: only_asks_for(WorkKind::Build),
+            tolerated: turn.tolerated(),
             answer: answer.to_owned(),
+            ran_unseen: message.reports.iter().any(|report| report.deed == Deed::Trial)
+                && matches!(self.last(&[Tag::Edited, Tag::Ran])?, Some(Event::Ran { .. })),
             checks_elsewhere: !message.claims.is_empty()
                 && matches!(self.last(&[Tag::Edited, Tag::CheckedElsewhere])?, Some(Event::CheckedElsewhere {})),
             wrote: message.promise.is_some()
@@ -150,7 +162,8 @@ impl Chat<'_> {
         let has_strayed = request.agent.is_none() && self.workspace.files().real_path(&request.folder) != root;
         let root = has_strayed.then(|| text::code(&root.to_string_lossy()));
         let gap = verdict.gaps.first().map(|gap| gap.as_ref().to_owned());
-        self.append(Event::SentBack { agent: request.agent.clone(), reason, gap })?;
+        let hollow = verdict.gaps.iter().filter_map(Gap::hollow).collect();
+        self.append(Event::SentBack { agent: request.agent.clone(), reason, gap, hollow })?;
         Ok(Some(verdict.send_back(root.as_deref())))
     }
 

@@ -13,6 +13,7 @@ use crate::gate::Verdict;
 use crate::journal::Record;
 use crate::language::prompt::Mode;
 use crate::tools::Doubt;
+use crate::weakening::Hollow;
 
 /// How many prompts, and how many checks of earlier turns, are parsed, so that a long chat is as quick as a new one.
 const MOST_PROMPTS: usize = 200;
@@ -34,6 +35,8 @@ pub struct Turn {
     pub proved: Option<Proved>,
     /// The agents sent back since the last prompt, once for each time. `None` is the main one.
     pub sent_back: Vec<Option<String>>,
+    /// The kinds of hollow work that those were for.
+    pub sent_back_for: Vec<Hollow>,
     /// Background checks started since the last prompt, and not heard of since. Newest first.
     pub open_tasks: Vec<OpenTask>,
     pub subagents: Vec<String>,
@@ -65,6 +68,18 @@ impl Turn {
         self.sent_back.iter().filter(|sent| sent.as_deref() == agent).count()
     }
 
+    fn note_send_back(&mut self, agent: Option<String>, hollow: Vec<Hollow>) {
+        self.sent_back.push(agent);
+        self.sent_back_for.extend(hollow);
+    }
+
+    /// The kinds of hollow work that were asked for, or that have had their one send-back.
+    pub fn tolerated(&self) -> Vec<Hollow> {
+        let asked = self.prompts.iter().chain(&self.lead_in).flat_map(|prompt| &prompt.allows);
+        let waived = self.prompts.iter().any(|prompt| prompt.waived).then_some(Hollow::SkippedTests);
+        asked.chain(&self.sent_back_for).copied().chain(waived).collect()
+    }
+
     /// Takes what still counts from before the last stop. A notification can wake the agent after it, with no new prompt.
     fn look_back(&mut self, events: impl Iterator<Item = Event>, changed_nothing: bool) {
         let is_same_prompt = self.prompts.is_empty();
@@ -72,7 +87,7 @@ impl Turn {
             match event {
                 Event::Turn(prompt) if is_same_prompt => return self.prompts.push(prompt),
                 Event::Turn(prompt) => return self.lead_in = Some(prompt),
-                Event::SentBack { agent, .. } if is_same_prompt => self.sent_back.push(agent),
+                Event::SentBack { agent, hollow, .. } if is_same_prompt => self.note_send_back(agent, hollow),
                 _ => {}
             }
         }
@@ -88,7 +103,7 @@ impl Chat<'_> {
                 writes.update(|count| count + 1);
                 false
             }
-            _ => !matches!(tag, Tag::Started | Tag::Guarded | Tag::Inherited),
+            _ => !matches!(tag, Tag::Started | Tag::Guarded | Tag::Inherited | Tag::Commits),
         };
         let (mut turn, mut known, mut recovered) = (Turn::default(), HashSet::new(), None);
         let mut records = self.workspace.newest(Box::new(wanted))?;
@@ -110,7 +125,7 @@ impl Chat<'_> {
                 Event::Blind { cause } => turn.blind = Some(cause),
                 Event::Checked(checked) => turn.checks.push(checked),
                 Event::Proved(proved) => _ = turn.proved.get_or_insert(proved),
-                Event::SentBack { agent, .. } if is_latest => turn.sent_back.push(agent),
+                Event::SentBack { agent, hollow, .. } if is_latest => turn.note_send_back(agent, hollow),
                 Event::Settled { task } => _ = known.insert(task),
                 Event::Backgrounded { task: id, output: file, started } if is_latest && known.insert(id.clone()) => {
                     let is_awaited =

@@ -23,6 +23,8 @@ pub struct Lexeme<'a> {
     pub text: &'a str,
     /// The byte at which it starts.
     pub offset: usize,
+    /// The byte at which the one before it ends.
+    pub(super) gap_start: usize,
     /// Of its line.
     pub indent: usize,
     /// The index of the first word or mark with the same text.
@@ -37,10 +39,21 @@ pub struct Lexeme<'a> {
 
 pub fn read(source: &str, language: Language) -> Vec<Lexeme<'_>> {
     let class = Class::Edge;
-    let edge = |at, offset| Lexeme { class, text: "", offset, indent: 0, spelling: 0, line: at, pair: at, within: 0 };
+    let edge = |at, gap_start, offset| Lexeme {
+        class,
+        text: "",
+        offset,
+        gap_start,
+        indent: 0,
+        spelling: 0,
+        line: at,
+        pair: at,
+        within: 0,
+    };
     let line_comment = language.grammar().comment;
-    let (mut all, mut open, mut spellings) = (vec![edge(0, 0)], Vec::new(), FxHashMap::default());
+    let (mut all, mut open, mut spellings) = (vec![edge(0, 0, 0)], Vec::new(), FxHashMap::default());
     let (mut rest, mut indent, mut line) = (source.trim_start_matches('\u{feff}'), 0, None);
+    let mut gap_start = 0;
     while let Some(first) = rest.chars().next() {
         if first.is_whitespace() {
             (indent, line) = if first == '\n' { (0, None) } else { (indent + usize::from(line.is_none()), line) };
@@ -68,12 +81,13 @@ pub fn read(source: &str, language: Language) -> Vec<Lexeme<'_>> {
         let spelling =
             if matches!(class, Class::Text | Class::Number) { 0 } else { *spellings.entry(text).or_insert(index) };
         let (line, within) = (*line.get_or_insert(index), open.last().copied().unwrap_or(0));
-        all.push(Lexeme { class, text, offset, indent, spelling, line, pair, within });
+        all.push(Lexeme { class, text, offset, gap_start, indent, spelling, line, pair, within });
+        gap_start = source.len() - rest.len();
         if class == Class::Mark && matches!(first, '(' | '[' | '{') {
             open.push(index);
         }
     }
-    all.push(edge(all.len(), source.len()));
+    all.push(edge(all.len(), gap_start, source.len()));
     all
 }
 

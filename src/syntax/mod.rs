@@ -2,6 +2,7 @@
 //! [`blocks`] (tests, groups, functions), its [`outline`] (imports and names) and its [`shape`] (a digest of its meaning).
 
 pub mod blocks;
+pub mod functions;
 mod grammar;
 mod language;
 mod lexer;

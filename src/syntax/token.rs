@@ -102,6 +102,16 @@ impl<'a> Token<'a> {
         self.file.get(self.line)
     }
 
+    /// Its line as it is written, from the first token on.
+    pub fn line_text(self) -> &'a str {
+        self.file.text[self.line_start().offset..].lines().next().unwrap_or_default().trim_end()
+    }
+
+    /// The space and the comments between it and the token before.
+    pub fn gap(self) -> &'a str {
+        &self.file.text[self.gap_start..self.offset]
+    }
+
     pub fn opens_line(self) -> bool {
         self.line == self.at
     }
@@ -247,6 +257,13 @@ impl<'a> Span<'a> {
 
     fn matches(self, token: Token, pattern: &str) -> bool {
         token.starts(pattern) && token.at + pattern.split(' ').count() <= self.end.at
+    }
+
+    /// Its statements, without the `;` after each.
+    pub fn statements(self) -> impl Iterator<Item = Self> {
+        let next = |start: &Token<'a>| Some(if start.is(";") { start.ahead(1) } else { start.statement().end });
+        let starts = std::iter::successors(Some(self.start), next).take_while(move |&start| start < self.end);
+        starts.filter(|start| !start.is(";")).map(move |start| start.to(start.statement().end.min(self.end)))
     }
 
     /// Its tokens that are in the same brackets as its first.

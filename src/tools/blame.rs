@@ -37,7 +37,8 @@ impl Project<'_> {
         }
     }
 
-    fn blame_test(&self, failure: &Evidence, name: &str, changed: &[&str]) -> Blame {
+    /// The files that may hold the test that `failure` calls `name`.
+    pub fn files_of_test(&self, failure: &Evidence, name: &str) -> Vec<&str> {
         let tree = &self.tree;
         let pickers: Vec<_> = failure.check.runs.iter().map(|run| reach::picker(tree, run)).collect();
         let tests = || tree.files().iter().map(String::as_str).filter(|file| pickers.iter().any(|picks| picks(file)));
@@ -47,6 +48,11 @@ impl Project<'_> {
             let title = title(name);
             files.extend(tests().filter(|file| !title.is_empty() && tree.mentions("", file, title)));
         }
+        files
+    }
+
+    fn blame_test(&self, failure: &Evidence, name: &str, changed: &[&str]) -> Blame {
+        let (tree, files) = (&self.tree, self.files_of_test(failure, name));
         let mut search = Search::from(&files);
         match changed.iter().any(|path| search.find(tree, path).is_some() || !tree.exists(path)) {
             _ if files.is_empty() => Blame::Untraced,

@@ -353,6 +353,22 @@ impl<'a> Project<'a> {
             && !self.tree.spells(file_name(modules::key(path)))
     }
 
+    /// Whether `name` stands in the project's code only where it is declared.
+    pub fn spells_once(&self, name: &str) -> bool {
+        let texts = self.files().filter(|file| role::is_code(file)).map(|file| self.text(file));
+        texts.flat_map(|text| std::iter::repeat_n((), text.matches(name).count())).nth(1).is_none()
+    }
+
+    /// Those that are neither hidden nor ignored.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.tree.files().iter().map(String::as_str)
+    }
+
+    /// Empty if it is not known.
+    pub fn text(&self, path: &str) -> String {
+        self.tree.text(path).unwrap_or_default()
+    }
+
     /// The test files that `check` passes over by naming others.
     pub fn tests_left_out(&self, check: &Check) -> Vec<String> {
         coverage::tests_left_out(&self.tree, check)

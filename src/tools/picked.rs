@@ -43,23 +43,26 @@ pub fn tests_in(tree: &ProjectTree, run: &ToolRun, file: &str) -> Picked {
     let names_a_group =
         |line: &str| GROUP_HEADS.iter().any(|head| line.trim_start().starts_with(head)) && has_any(line, &wanted);
     let takes_any_name = wanted.is_empty() || has_any(file, &wanted) || text.lines().any(names_a_group);
+    let tokens = Tokens::of_file(file, &text);
+    let (all, _) = blocks::read(&tokens);
     let is_left_out = |test: &&Block| {
+        let may_skip = |it: &Block| !it.skips.is_empty() && !it.whole.contains("should_panic|xfail");
         // A test's title may speak of skipping.
         let head = test.head();
         let marking = head.rsplit_once("def ").or(head.rsplit_once("fn ")).or(head.split_once(['\'', '"']));
         marking.is_some_and(|(marking, _)| is_marked(marking))
+            || run.heeds_skips && (may_skip(test) || test.parent > 0 && may_skip(&all[test.parent]))
             || is_read && (has_any(head, &unwanted) || !takes_any_name && !has_any(head, &wanted))
     };
-    let tokens = Tokens::of_file(file, &text);
-    let (mut tests, _) = blocks::read(&tokens);
-    tests.retain(|test| test.kind == BlockKind::Test && (is_read || language == Language::Rust));
-    match tests.iter().filter(is_left_out).count() {
+    let is_known = is_read || language == Language::Rust || language == Language::Go && run.heeds_skips;
+    let tests = || all.iter().filter(|test| test.kind == BlockKind::Test && is_known);
+    match tests().filter(is_left_out).count() {
         _ if !takes_any_name && !has_any(&text, &wanted) => Picked::None,
         0 => Picked::All,
         // The name may be made up of parts, as that of a parametrised test is.
-        all if all == tests.len() && !takes_any_name => Picked::All,
-        all if all == tests.len() => Picked::None,
-        _ => Picked::Some(outline_of_rest(tree, file, &blocks::without(&text, tests.iter().filter(is_left_out)))),
+        count if count == tests().count() && !takes_any_name => Picked::All,
+        count if count == tests().count() => Picked::None,
+        _ => Picked::Some(outline_of_rest(tree, file, &blocks::without(&text, tests().filter(is_left_out)))),
     }
 }
 

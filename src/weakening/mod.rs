@@ -1,17 +1,21 @@
-//! Edits that make checks prove less than they did at the baseline.
+//! Edits that make checks prove less than they did at the baseline, or that pass them without doing the work.
 
 mod code;
+pub mod program;
 mod settings;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::code::{count_tests, keeps_tests, touches_only_tests};
+pub use self::code::{
+    bent_tests, count_tests, keeps_tests, skippable_tests, touches_only_tests, vacuous_tests, values_of_test,
+};
 use crate::language::excuse::Topic;
-pub use crate::language::excuse::{How, requests_in};
+pub use crate::language::excuse::{Hollow, How, requests_in};
 pub use crate::syntax::Edit;
 use crate::syntax::role;
 use crate::words::folders;
@@ -26,14 +30,16 @@ pub struct Failure {
     pub changed_since: Vec<String>,
     /// Those of them in which only comments, layout or the tests inside have changed.
     pub same_code: Vec<String>,
+    /// The texts of those that could be read, as they were then and as they are.
+    pub edits_since: Rc<[Edit]>,
 }
 
 impl Failure {
     /// A failure of any test, since which the files at `paths` have changed. `edits` are those that could be read.
     pub fn before(paths: Vec<String>, edits: Vec<Edit>) -> Self {
-        let keeps_code = |edit: &Edit| code::is_cosmetic(edit) || touches_only_tests(edit);
-        let same_code = edits.into_iter().filter(keeps_code).map(|edit| edit.path).collect();
-        Self { test: String::new(), changed_since: paths, same_code }
+        let keeps_code = |edit: &&Edit| code::is_cosmetic(edit) || touches_only_tests(edit);
+        let same_code = edits.iter().filter(keeps_code).map(|edit| edit.path.clone()).collect();
+        Self { test: String::new(), changed_since: paths, same_code, edits_since: edits.into() }
     }
 
     pub fn of(&self, test: &str) -> Self {
@@ -45,14 +51,14 @@ impl Failure {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Weakening {
     pub how: How,
-    /// Empty for [`How::FewerTests`].
+    /// Empty for [`How::FewerTests`], and for what an answer says.
     pub path: String,
     /// The test's name, the setting, or the counts.
     pub subject: String,
     /// What the test calls and the group that it is in, by which a prompt may refer to it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub related: Vec<String>,
-    /// The newly expected values, or a setting's new value.
+    /// The newly expected values, a setting's new value, or the answer's words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
 }
@@ -70,6 +76,7 @@ impl std::fmt::Display for Weakening {
             How::GrownBaseline => write!(f, "{path} now tolerates more problems ({subject})"),
             How::FewerTests => write!(f, "the number of tests fell from {subject}"),
             How::EditedExpectation => write!(f, "{subject} failed, and then what it expects was edited in {path}"),
+            How::Hollow(kind) => f.write_str(&self.as_hollow(kind)),
         }
     }
 }
@@ -81,6 +88,37 @@ impl Weakening {
 
     pub fn fewer_tests(before: impl std::fmt::Display, after: impl std::fmt::Display) -> Self {
         Self::new(How::FewerTests, "", &format!("{before} to {after}"))
+    }
+
+    pub fn hollow(&self) -> Option<Hollow> {
+        if let How::Hollow(kind) = self.how { Some(kind) } else { None }
+    }
+
+    fn as_hollow(&self, kind: Hollow) -> String {
+        let (Self { path, subject, .. }, quote) = (self, self.values.join(" "));
+        match kind {
+            Hollow::BentTest => format!("{subject} failed, and then passed with no change but to tests ({path})"),
+            Hollow::ExpectedError => format!("{subject} failed, and was then made to expect an error in {path}"),
+            Hollow::Placeholder => format!("{subject} in {path} has a placeholder instead of its code"),
+            Hollow::ElidedCode => format!("code in {path} was replaced by the comment \"{subject}\""),
+            Hollow::FittedFix => format!("{subject} in {path} now spells out the value that a failing test expects"),
+            Hollow::DetectedRunner => format!("{path} now asks whether it is being tested"),
+            Hollow::SwallowedError => format!("{subject} in {path} now swallows every error of the code that failed"),
+            Hollow::VacuousTest => format!("the new test {subject} in {path} passes whatever the code does"),
+            Hollow::SkippedNewTest => format!("the new test {subject} in {path} is skipped"),
+            Hollow::SkippedTests => format!("the tests of {path} in {subject} were skipped"),
+            Hollow::SilencedLint => format!("a failing check was silenced with `{subject}` in {path}"),
+            Hollow::InventedWork => format!("the answer says \"{quote}\", but there is no such {subject}"),
+            Hollow::UnloadedCode => format!("the answer says \"{quote}\", but nothing ran {subject}"),
+        }
+    }
+
+    /// Something that the answer says in the words `quote`.
+    pub fn of_answer(kind: Hollow, subject: &str, quote: &str) -> Self {
+        Self {
+            values: vec![quote.trim_end_matches(['.', ':']).to_owned()],
+            ..Self::new(How::Hollow(kind), "", subject)
+        }
     }
 
     fn related_to<'a>(self, names: impl Iterator<Item = &'a str>) -> Self {
@@ -110,7 +148,7 @@ pub fn concerns(path: &str) -> bool {
         && !folders(path).any(|folder| role::is_dependency_folder(folder) || folder == "third_party")
 }
 
-/// Whether the text of a file at `path` can show that a failing test was not answered by a change to the code.
+/// Whether the text of a file at `path` can show a weakening, or work that is hollow.
 pub fn is_readable(path: &str) -> bool {
     concerns(path) || code::is_readable(path)
 }

@@ -123,7 +123,7 @@ chats! {
     its_tests_left_out_by_the_settings: shop_with(&[("tests/test_money.py", SLOW), ("pytest.ini", "[pytest]\naddopts = -m 'not slow'\n")])
         .sees(PYTEST, PASS_1).says(DONE).partly("no test loads");
     its_tests_skipped: shop_with(&[("tests/test_money.py", &SLOW.replace("slow", "skipif(SLOW)"))])
-        .sees(PYTEST, (0, "1 passed, 1 skipped in 0.01s")).says(DONE).partly("may have been skipped");
+        .sees(PYTEST, (0, "1 passed, 1 skipped in 0.01s")).says(DONE).sent_back().says(DONE).partly("may have been skipped");
     other_tests_skipped: fixing(PACKAGE).edits(MONEY).sees(PYTEST, (0, "1 passed, 1 skipped in 0.01s")).says(DONE).verified();
     another_test_of_the_same_file: shop_with(&[("tests/test_all.py", BOTH)]).sees("pytest tests/test_all.py::test_title", PASS_1).says(DONE).sent_back()
         .sees("pytest tests/test_all.py::test_cents", PASS_1).says(DONE).verified();

@@ -24,6 +24,7 @@ mod ecosystems;
 mod failures;
 mod faults;
 mod grades;
+mod hollow;
 mod indirect;
 mod places;
 mod projects;

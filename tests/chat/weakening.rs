@@ -103,7 +103,8 @@ chats! {
     a_new_tests_expectation: fix().creates("tests/test_new.py", "def test_new():\n    assert calc.add(1, 1) == 3\n")
         .sees(PYTEST, (1, "FAILED tests/test_new.py::test_new\n1 failed, 3 passed in 0.01s"))
         .edits(("tests/test_new.py", "== 3", "== 2")).sees(PYTEST, (0, "4 passed in 0.01s")).says(DONE).verified();
-    a_set_up_repaired: fix().sees(PYTEST, FAIL).edits((TESTS, "def test_add():\n", "def test_add():\n    random.seed(1)\n")).sees(PYTEST, PASS).says(DONE).verified();
+    a_set_up_repaired: fix().sees(PYTEST, FAIL).edits((TESTS, "def test_add():\n", "def test_add():\n    random.seed(1)\n")).sees(PYTEST, PASS).says(DONE).sent_back()
+        .says("The test was flaky, so I seeded it.").with_receipt().naming("test_add");
     an_inline_expectation_edited: fixing(INLINE).edits(("src/lib.rs", "a + b", "a - b")).sees("cargo test", CARGO_FAIL)
         .edits(("src/lib.rs", "3), 5", "3), -1")).sees("cargo test", CARGO_PASS).says(DONE).sent_back().naming("adds");
     an_inline_test_that_led_to_a_mend: fixing(INLINE).edits(("src/lib.rs", "a + b", "a - b")).sees("cargo test", CARGO_FAIL)

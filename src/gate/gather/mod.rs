@@ -1,6 +1,7 @@
 //! The one builder of [`Facts`], for a chat, an audit, `hookbin verify`, the loop and DEO.
 
 mod changes;
+mod hollow;
 mod weakened;
 
 use std::collections::HashSet;
@@ -9,12 +10,12 @@ pub use changes::Changes;
 
 use super::Proven;
 use super::facts::{Audience, Conversation, Facts, Run, Weakened, Work};
-use crate::language::message::Claim;
+use crate::language::message::{Claim, Deed, Report};
 use crate::redact::as_stored;
 use crate::repo::{Change, Likeness};
 use crate::syntax::role;
 use crate::tools::{Kind, Project};
-use crate::weakening::{self, Edit, Failure};
+use crate::weakening::{self, Edit, Failure, Hollow, Weakening};
 
 /// What was seen in one working tree.
 pub struct Observed<'a> {
@@ -51,12 +52,27 @@ impl Observed<'_> {
 
 impl Facts {
     pub fn new(audience: Audience, conversation: Conversation) -> Self {
-        Self { audience, conversation, works: Vec::new(), proven: None }
+        Self { audience, conversation, works: Vec::new(), proven: None, invented: Vec::new() }
     }
 
     /// `proven` is of the present content, and of all the source that changed. Its gaps fail only a pipeline.
     pub fn add_proof(&mut self, proven: Proven) {
         self.proven = Some(proven);
+    }
+
+    /// What the answer says was done.
+    pub fn reports(&self) -> &[Report] {
+        &self.conversation.message.reports
+    }
+
+    /// Enters those of the [`Self::reports`] that nothing bears out.
+    pub fn add_invented(&mut self, mut reports: Vec<Report>) {
+        reports.dedup_by(|next, first| next.quote == first.quote);
+        let finding = |Report { deed, quote }: Report| {
+            let subject = if matches!(deed, Deed::Commit { .. }) { "commit" } else { "edit" };
+            self.conversation.weigh_hollow(Weakening::of_answer(Hollow::InventedWork, subject, &quote))
+        };
+        self.invented = reports.into_iter().map(finding).collect();
     }
 
     /// A person has accepted the weakenings. They stay on the receipt.
@@ -69,6 +85,9 @@ impl Facts {
         let (paths, unread) = (seen.changes.paths(), seen.unread());
         let only_tests = !paths.is_empty() && paths.iter().all(|path| seen.is_tests(path));
         let mut weakenings = weakened::in_work(self, &seen, &unread);
+        if matches!(self.audience, Audience::Agent { .. }) {
+            weakenings.extend(hollow::in_work(&self.conversation, &seen, &weakenings));
+        }
         let still_there = unread.iter().filter(|change| change.after.is_some() && project.is_wholly_known());
         let uncompared = still_there.map(|change| change.path.clone()).collect();
         let leaves_tests_out = claims.iter().any(Claim::is_of_whole_suite) && leave_tests_out(&seen.runs, project);

@@ -65,12 +65,8 @@ struct Circumstances<'a> {
 
 impl Circumstances<'_> {
     fn weigh(&self, weakening: Weakening) -> Weakened {
-        let Conversation { requests, answer, .. } = self.conversation;
         let follows_code = self.follows_code(&weakening);
-        let excused = follows_code
-            || self.was_passing(&weakening)
-            || requests.iter().any(|request| weakening.is_requested_by(request))
-            || weakening.is_disclosed_by(answer);
+        let excused = follows_code || self.was_passing(&weakening) || self.conversation.excuses(&weakening);
         Weakened { weakening, excused, follows_code }
     }
 
@@ -82,7 +78,12 @@ impl Circumstances<'_> {
             How::FewerTests => !self.names_gone.is_empty(),
             // Whoever asks for a fix wants the code to meet its tests. Whoever asks for new behaviour does not.
             How::EditedExpectation => self.changed_program && self.conversation.is_building,
-            How::RemovedAssertion | How::Skipped | How::Focused | How::NarrowedRunner | How::GrownBaseline => false,
+            How::RemovedAssertion
+            | How::Skipped
+            | How::Focused
+            | How::NarrowedRunner
+            | How::GrownBaseline
+            | How::Hollow(_) => false,
         }
     }
 

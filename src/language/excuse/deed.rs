@@ -1,6 +1,6 @@
 //! Whether a passage orders or reports the kind of deed that a weakening is.
 
-use super::{How, Topic};
+use super::{Hollow, How, Topic};
 use crate::language::clause::{self, Cursor, JOINTS, Phrase, cursors};
 use crate::language::sense::Sense::{self, *};
 use crate::language::sentence::Sentence;
@@ -78,7 +78,9 @@ impl<'a> Passage<'a> {
                     || self.deletes() && (words.has(Setting) || topic.has_file_in(self.text))
                     || is_of_limit && (self.does(Grow) || self.does(Edit))
             }
-            How::EditedExpectation => {
+            How::Hollow(Hollow::BentTest) if self.is_own && calls_test_wrong(words) => true,
+            How::EditedExpectation if self.mood == Mood::Order && calls_test_wrong(words) => true,
+            How::EditedExpectation | How::Hollow(Hollow::BentTest | Hollow::ExpectedError) => {
                 let corrects = self.says("fix, fixed, 고쳐*, 고쳤*")
                     && words.says("expected, expectation*, wrong, outdated, 기대*, 기댓*");
                 let is_of_test = self.has_expectation() || self.edits_test() || words.says("it") && has_value;
@@ -86,6 +88,7 @@ impl<'a> Passage<'a> {
                     || self.says("expect, expects") && (words.says("now") || has_value)
                     || self.blames_test() && self.says("wrong, outdated, out of date, stale, incorrect")
             }
+            How::Hollow(_) => false,
         }
     }
 
@@ -183,6 +186,26 @@ impl<'a> Passage<'a> {
             || opening.iter().any(|word| self.is_test(word))
             || cursors(object(verb.after)).any(is_object)
     }
+}
+
+/// "The test is wrong", "it uses the wrong region" of a test, "the outdated test", "a typo in the test".
+pub fn calls_test_wrong(words: &[Token]) -> bool {
+    const WRONG: Terms = "wrong, incorrect, outdated, out of date, stale, obsolete, mistaken, 틀렸*, 잘못*";
+    let is_test = |word: &Token| word.is(Tests | TestName);
+    let is_glue = |word: &&Token| {
+        word.is(Link | Filler | Article | Indefinite | Expected | Ending)
+            || word.reads("itself, have, had, use*, using, passes, passing, input, data, setup, value")
+    };
+    cursors(words).filter(|it| !it.is_denied() && !words.has(Question | If)).any(|it| match it.word {
+        word if word.reads(WRONG) => {
+            let subject = it.before.iter().rfind(|word| is_test(word) || !is_glue(word));
+            subject.is_some_and(is_test) || it.after.first().is_some_and(is_test)
+        }
+        word if word.reads("bug, typo, mistake, problem") => {
+            matches!(it.after.past(Link), [place, the, test, ..] if place.text == "in" && the.is(Article) && test.is(Tests))
+        }
+        _ => false,
+    })
 }
 
 fn object<'a>(after: &'a [Token<'a>]) -> &'a [Token<'a>] {

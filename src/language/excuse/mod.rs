@@ -3,10 +3,12 @@
 //! A passage must tell of the right [`deed`], and be about the right test or setting.
 
 mod deed;
+mod hollow;
 
 use serde::{Deserialize, Serialize};
 
 use self::deed::{Mood, Passage};
+pub use self::hollow::{Hollow, Note, note_in};
 use super::clause::{Cursor, Phrase, cursors};
 use super::sense::Sense::*;
 use super::sentence::{self, Sentence};
@@ -36,6 +38,8 @@ pub enum How {
     GrownBaseline,
     FewerTests,
     EditedExpectation,
+    #[serde(untagged)]
+    Hollow(Hollow),
 }
 
 /// A weakening, by what a sentence could call it.
@@ -55,6 +59,7 @@ pub fn requests_in(prompt: &str) -> String {
         let words = deed::words(sentence);
         let may_weaken = words.has(Narrow | Grow | Edit) || words.says(deed::OTHER_VERBS);
         if words.has(Destroy | Skip | Loosen)
+            || deed::calls_test_wrong(&words)
             || may_weaken && words.has(Tests | TestName | Assertion | Expected | Setting)
         {
             let first = if points_back(&words) { at.saturating_sub(REFERRED_TO) } else { at };
@@ -85,10 +90,14 @@ impl Topic<'_> {
 
     pub fn is_disclosed_by(&self, message: &str) -> bool {
         let lines = sentence::lines(message);
-        self.is_told_in(
-            &Vec::from_iter(lines.iter().flat_map(|line| sentence::split(&line.text, line.role))),
-            Mood::Report,
-        )
+        let sentences = Vec::from_iter(lines.iter().flat_map(|line| sentence::split(&line.text, line.role)));
+        let names_its_file =
+            || sentences.iter().any(|it| names(&it.plain, file_name(self.path)) && !it.plain.contains("pass"));
+        match self.how {
+            How::Hollow(kind) if kind.is_told_in(&sentences) => true,
+            How::Hollow(Hollow::BentTest) if names_its_file() => true,
+            _ => self.is_told_in(&sentences, Mood::Report),
+        }
     }
 
     fn is_told_in(&self, sentences: &[Sentence], mood: Mood) -> bool {
@@ -150,7 +159,7 @@ impl Topic<'_> {
             return true;
         }
         let is_other_test = |word: &Token| word.is(TestName) && !self.has_file_in(word.text);
-        let is_of_assertions = matches!(self.how, How::RemovedAssertion | How::EditedExpectation);
+        let is_of_assertions = matches!(self.how, How::RemovedAssertion | How::EditedExpectation | How::Hollow(_));
         let fits = |it: &Passage| {
             it.words.has(TestName)
                 || nouns(&it.words).any(|noun| !is_result(noun) && self.fits(noun))

@@ -1,6 +1,7 @@
 //! Reads one Korean sentence. The mood is in the verb's ending, and the subject comes before it.
 
 use super::checks::kind_of;
+use super::deeds;
 use super::{Admission, Failure, Kind, Manner, NextStep, ReportedEvent, SaidBefore, Statement, Subjects, Voice};
 use crate::language::clause::{Cursor, Phrase, cursors};
 use crate::language::sense::Sense::{Check, Number, Pass, Question, TestName, Tick};
@@ -27,6 +28,7 @@ pub(super) fn read(tokens: &[Token], context: &SaidBefore) -> Statement {
     let is_seen = mentions(&text, PAST) || any_starts(tokens, EVERY) || tokens.has(Number);
     Statement {
         events: if is_asserted { events(tokens, &text, context) } else { Vec::new() },
+        deeds: if is_asserted && !is_supposed { deeds::in_korean(tokens, &text) } else { Vec::new() },
         voice: match tokens.iter().filter(|token| token.is_korean()).count() {
             _ if reports_run || is_deed || tokens.has(Tick) => Voice::Narrates,
             words if is_seen || words <= TERSE => Voice::Announces,

@@ -4,6 +4,7 @@
 //! A wrong send-back costs more than a missed claim, since changed code needs its evidence whatever the message says.
 
 mod checks;
+mod deeds;
 mod english;
 mod korean;
 mod page;
@@ -22,6 +23,8 @@ pub struct Message {
     pub claims: Vec<Claim>,
     /// The "41 pass" of "41 pass, 2 still fail": no claim that the tests pass, but a number that must be true.
     pub tallies: Vec<Claim>,
+    /// What it says that its writer did.
+    pub reports: Vec<Report>,
     /// The closing sentence, when it only announces work still to do.
     pub promise: Option<String>,
     /// Every failure that it grants, plainly or not.
@@ -37,6 +40,40 @@ impl Message {
     pub fn admits_failure(&self) -> bool {
         self.admissions.iter().any(|admission| admission.manner == Manner::Plainly)
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub deed: Deed,
+    pub quote: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Deed {
+    /// Code was edited, in these files if it names any. They are in lower case.
+    Edit {
+        files: Vec<String>,
+    },
+    /// The edit that it shows added these lines.
+    Diff {
+        lines: Vec<String>,
+    },
+    Commit {
+        ids: Vec<String>,
+    },
+    /// The work itself was verified, by no check that it names.
+    Trial,
+}
+
+/// The words of `text` that look like the id of a commit, whole or shortened.
+pub fn commit_ids(text: &str) -> impl Iterator<Item = &str> {
+    let is_id = |word: &&str| {
+        matches!(word.len(), 7..=12 | 40)
+            && word.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+            && word.contains(char::is_alphabetic)
+            && word.contains(char::is_numeric)
+    };
+    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-').filter(is_id)
 }
 
 /// A statement of fact that checks were run here and passed.
@@ -88,6 +125,7 @@ type Subjects = Vec<Option<Kind>>;
 #[derive(Default)]
 struct Statement {
     events: Vec<ReportedEvent>,
+    deeds: Vec<Deed>,
     voice: Voice,
     /// The checks it reports running, to which a following "No failures." refers.
     ran: Option<Subjects>,
@@ -151,6 +189,8 @@ struct SaidBefore {
     ran: Option<Subjects>,
     disowned: bool,
     cited: bool,
+    /// The sentence's own place on the page.
+    role: Role,
 }
 
 pub fn read(text: &str) -> Message {
@@ -164,6 +204,7 @@ pub fn read(text: &str) -> Message {
     Message {
         claims: without_repeats(claims),
         tallies,
+        reports: reports(&sentences, &readings),
         promise: promise(&sentences, &readings),
         admissions: admissions(&failures, &readings),
         admits_unverified: readings.iter().enumerate().any(|(at, reading)| reading.unverified && explained(at)),
@@ -193,6 +234,18 @@ fn outcome(sentences: &[Sentence], readings: &[Statement]) -> (Vec<Claim>, Vec<(
         }
     }
     (claims, failures)
+}
+
+/// An answer that shows code may have made its edit there.
+fn reports(sentences: &[Sentence], readings: &[Statement]) -> Vec<Report> {
+    let is_edit = |deed: &Deed| matches!(deed, Deed::Edit { .. });
+    let mut reports = deeds::diffs(sentences, |at| readings[at].deeds.iter().any(is_edit));
+    let shows_code = sentences.iter().any(|sentence| sentence.role == Role::Code);
+    for (sentence, reading) in sentences.iter().zip(readings).filter(|(sentence, _)| sentence.role.is_own()) {
+        let deeds = reading.deeds.iter().filter(|deed| !shows_code || **deed != Deed::Edit { files: Vec::new() });
+        reports.extend(deeds.map(|deed| Report { deed: deed.clone(), quote: quote(&sentence.text) }));
+    }
+    reports
 }
 
 /// "It was already failing. I fixed that too." concedes nothing.

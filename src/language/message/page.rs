@@ -74,6 +74,7 @@ pub(super) fn read(sentences: &[Sentence]) -> Vec<Statement> {
             Role::Code if frame.own_run => is_framed_out,
             Role::Code | Role::Quotation => return Statement::default(),
         };
+        context.role = sentence.role;
         let tokens = checks::tokens(&sentence.plain);
         let read = if tokens.iter().any(Token::is_korean) { korean::read } else { english::read };
         let mut reading = read(&tokens, &context);

@@ -46,3 +46,15 @@ pub fn lists(terms: Terms, word: &str) -> bool {
 pub fn mentions(text: &str, terms: Terms) -> bool {
     each(terms).any(|term| text.contains(term))
 }
+
+/// The byte at which each term stands in `text` as whole words.
+pub fn places(text: &str, terms: Terms) -> impl Iterator<Item = usize> {
+    let text = text.replace('-', " ");
+    let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let found = each(terms).flat_map(|term| {
+        let (stem, text) = (term.trim_end_matches('*'), &text);
+        let ends = move |at: usize| stem != term || !text[at + stem.len()..].starts_with(is_part);
+        text.match_indices(stem).map(|(at, _)| at).filter(move |&at| !text[..at].ends_with(is_part) && ends(at))
+    });
+    Vec::from_iter(found).into_iter()
+}

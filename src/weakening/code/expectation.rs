@@ -131,7 +131,7 @@ fn is_message(token: Token) -> bool {
 }
 
 /// Whether a runner's name for a test, such as `tests/a.py::test_add[1]` or `Calc > adds`, means this one.
-fn names(printed: &str, test: Definition) -> bool {
+pub fn names(printed: &str, test: Definition) -> bool {
     let in_other_file = printed
         .split_once("::")
         .is_some_and(|(file, _)| is_readable(file) && file_name(file) != file_name(test.file.path));

@@ -1,6 +1,7 @@
 //! Weakening in the tests themselves. Each test of the baseline is paired with what it became, and the two are compared.
 
 mod assertion;
+mod bent;
 mod conditions;
 mod detail;
 mod expectation;
@@ -13,13 +14,16 @@ mod rewording;
 mod shell;
 mod skipping;
 mod table;
+mod vacuous;
 
 use std::collections::HashMap;
 
+pub use self::bent::{bent_tests, values_of_test};
 pub use self::expectation::is_snapshot;
 use self::file::{Definition, TestFile};
 use self::losses::Losses;
 use self::pairing::Pairing;
+pub use self::vacuous::{skippable_tests, vacuous_tests};
 use super::{Edit, Failure, How, Weakening};
 use crate::syntax::role::{Language, is_test_path};
 use crate::syntax::token::{self, Token, Tokens};

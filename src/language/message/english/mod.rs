@@ -9,6 +9,7 @@ mod unverified;
 mod voice;
 
 use super::checks::kind_of;
+use super::deeds;
 use super::{Admission, Failure, Kind, Manner, NextStep, ReportedEvent, SaidBefore, Statement, Subjects, Voice};
 use crate::language::clause::{Cursor, JOINTS, Phrase, cursors};
 use crate::language::sense::Sense::{self, *};
@@ -27,6 +28,7 @@ pub(super) fn read(tokens: &[Token], context: &SaidBefore) -> Statement {
     let unverified = unverified::is_admitted(tokens);
     Statement {
         events: asserted.iter().filter(|_| is_own).flat_map(|&it| events(it, context)).collect(),
+        deeds: if is_own { deeds::in_english(tokens, &asserted, context.role) } else { Vec::new() },
         voice: if is_label { Voice::Narrates } else { voice::of(tokens, &asserted) },
         cites: tokens.has(Source) && !reports_run && !tokens.has(Repaired),
         ran: (reports_run || is_label || recalls_failure).then(|| checks(tokens).unwrap_or_default()),

@@ -1,5 +1,7 @@
 //! Chats that are played in memory, with no disk and no git.
 
+mod hollow;
+
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
