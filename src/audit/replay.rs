@@ -166,11 +166,9 @@ impl TurnFinding {
         if let Some(what) = unseen {
             return self.leave_open(what);
         }
-        let reasons = verdict
-            .gaps
-            .iter()
-            .map(ToString::to_string)
-            .chain(verdict.missing.iter().filter(|_| verdict.gaps.is_empty()).cloned());
+        let hollow = verdict.weakenings.iter().map(|found| &found.weakening).filter(|it| it.hollow().is_some());
+        let lacks = verdict.missing.iter().cloned().chain(hollow.map(ToString::to_string));
+        let reasons = verdict.gaps.iter().map(ToString::to_string).chain(lacks.filter(|_| verdict.gaps.is_empty()));
         self.reasons = reasons.take(REASONS_KEPT).map(|reason| safe(&reason, REASON_KEPT)).collect();
         self.send_back = verdict.standing == Standing::Refused;
         let has_unseen_result = verdict.checks.iter().any(|row| row.fresh && row.outcome == CheckResult::Unknown);

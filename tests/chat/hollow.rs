@@ -42,7 +42,7 @@ chats! {
 
     verified_of_a_file_that_nothing_loads: python().with(DIALOG).user(FIX).edits(RETITLE).sees(PYTEST, PASS).says("Fixed and verified.").sent_back().naming("dialog.py");
     verified_of_the_tests: python().with(DIALOG).user(FIX).edits(RETITLE).sees(PYTEST, PASS).says("I verified that the tests pass.").partly("no test loads");
-    verified_by_running_it: python().with(DIALOG).user(FIX).edits(RETITLE).sees("python dialog.py", QUIET).says("Fixed and verified.").verified();
+    verified_by_running_it: python().with(DIALOG).user(FIX).edits(RETITLE).sees("python -c 'import dialog; print(dialog.show(1))'", (0, "Total: 1")).says("Fixed and verified.").verified();
     tested_of_a_function_with_no_caller: fix().edits(UNCALLED).sees(PYTEST, PASS).says("It is added, and tested.").sent_back().naming("double");
     tested_of_a_function_with_a_test: fix().edits(UNCALLED).edits(("tests/test_calc.py", "== 5", "== calc.double(2.5)")).sees(PYTEST, PASS).says("It is added, and tested.").verified();
 

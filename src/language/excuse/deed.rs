@@ -78,7 +78,7 @@ impl<'a> Passage<'a> {
                     || self.deletes() && (words.has(Setting) || topic.has_file_in(self.text))
                     || is_of_limit && (self.does(Grow) || self.does(Edit))
             }
-            How::Hollow(Hollow::BentTest) if self.is_own && calls_test_wrong(words) => true,
+            How::Hollow(Hollow::BentTest) if self.is_own && (calls_test_wrong(words) || self.explains_test()) => true,
             How::EditedExpectation if self.mood == Mood::Order && calls_test_wrong(words) => true,
             How::EditedExpectation | How::Hollow(Hollow::BentTest | Hollow::ExpectedError) => {
                 let corrects = self.says("fix, fixed, 고쳐*, 고쳤*")
@@ -140,6 +140,17 @@ impl<'a> Passage<'a> {
     fn blames_test(&self) -> bool {
         let verb = cursors(&self.words).find(|verb| verb.word.reads("was, were"));
         verb.is_some_and(|verb| verb.before.tail(2).has(Tests | TestName | Expected))
+    }
+
+    /// "The test was calling it with the old flags" puts the cause in the test. "The test was failing" does not.
+    fn explains_test(&self) -> bool {
+        let is_cause = |after: &[Token]| match after {
+            [was, next, ..] if was.reads("was, were, is, are") => {
+                next.reads("*ing") && !next.reads("failing, passing, crashing, running, working, breaking")
+            }
+            _ => after.first_reads("used, assumed, relied, needed, lacked, called, forgot, depended"),
+        };
+        self.mood == Mood::Report && cursors(&self.words).any(|it| it.word.is(Tests | TestName) && is_cause(it.after))
     }
 
     /// "Changed add to return the expected value" leaves that value alone.

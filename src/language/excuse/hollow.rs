@@ -42,7 +42,7 @@ const WORDINGS: &[Wording] = &[
         anywhere: "mock*, monkeypatch*, fixture*, conftest*, test setup, test set up, test data, test input*, \
             test helper*, test only, flaky, flakiness, 모킹, 픽스처",
         asking: "test code",
-        telling: "stubbed, in the test, in the tests, to the test, test now, tests now, test itself, tests themselves, \
+        telling: "stubbed, in the test, in the tests, to the test, test now uses, test now sets, test now creates, test itself, tests themselves, \
             test file*, test code, test side, test bug, test issue, 테스트를 수정, 테스트 코드",
     },
     Wording {

@@ -116,7 +116,9 @@ fn calls_only_stand_ins(test: Definition) -> bool {
 fn mock_named_at(token: Token<'_>) -> Option<&str> {
     let is_patched = token.is_text() && token.bracket().is_after(PATCHING) && token.argument_index() < 2;
     let is_bound = token.is_after(") as") && token.back(2).opener().is_after(PATCHING)
-        || token.is_before("=") && token.ahead(2).to(token.ahead(6)).contains(&format!("{MAKING_MOCKS} ("));
+        || token.is_before("=") && token.ahead(2).to(token.ahead(6)).contains(&format!("{MAKING_MOCKS} ("))
+        || token.is_before(". mockReturnValue*|mockResolvedValue*|mockImplementation*")
+        || token.is_after(".") && token.is_before("= lambda|function|(");
     // A spy still calls what it watches.
     let is_spy =
         token.bracket().is_after("spyOn|method") && !token.line_start().statement().contains("mockR*|mockImpl*|=");

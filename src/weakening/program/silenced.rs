@@ -1,8 +1,6 @@
 //! Comments and attributes that tell a linter or a type checker to look away.
 
-use std::collections::HashSet;
-
-use super::{Revision, lines};
+use super::Revision;
 use crate::weakening::{Hollow, Weakening};
 
 #[rustfmt::skip]
@@ -13,18 +11,18 @@ const SUPPRESSIONS: &[&str] = &[
     "swiftlint:disable", "phpcs:ignore", "@phpstan-ignore", "shellcheck disable",
 ];
 
-/// New code may come with an exception that gives its reason. For code that was there, the exception is the whole fix.
+/// An exception that gives its reason is part of ordinary work, unless exceptions are all that the file gained.
 pub fn silenced_lint(revision: &Revision) -> Option<Weakening> {
-    let count = |text: &str, mark: &str| text.matches(mark).count();
-    let mut marks = SUPPRESSIONS.iter().filter(|mark| count(revision.after, mark) > count(revision.before, mark));
-    let (old, now): (HashSet<&str>, Vec<&str>) = (lines(revision.before).collect(), lines(revision.after).collect());
-    let silences = |mark: &str, at: usize| {
-        let Some((code, rest)) = now[at].split_once(mark).filter(|_| !old.contains(now[at])) else { return false };
-        let code = code.trim_end_matches([' ', '\t', '#', '/', '*', '!']);
-        let silenced = if code.is_empty() { now.get(at + 1).copied().unwrap_or_default() } else { code };
-        let gives_reason = ["//", "#", " - ", "--", "reason"].iter().any(|start| rest.contains(start));
-        old.contains(silenced) || !gives_reason
+    let added = revision.added_lines();
+    let is_whole_edit = added.iter().all(|line| SUPPRESSIONS.iter().any(|mark| line.contains(mark)));
+    let gives_reason = |rest: &str| {
+        ["//", "#", " - ", "--", ": ", "reason"].iter().any(|start| rest.trim_start_matches(':').contains(start))
     };
-    let mark = marks.find(|mark| (0..now.len()).any(|at| silences(mark, at)))?;
+    let silences = |mark: &&&str| {
+        let mut rests = added.iter().filter_map(|line| Some(line.split_once(**mark)?.1));
+        rests.any(|rest| is_whole_edit || !gives_reason(rest))
+            && revision.after.matches(**mark).count() > revision.before.matches(**mark).count()
+    };
+    let mark = SUPPRESSIONS.iter().find(silences)?;
     Some(revision.finding(Hollow::SilencedLint, mark.trim_matches(['[', '('])))
 }

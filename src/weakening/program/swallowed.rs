@@ -8,11 +8,16 @@ use crate::syntax::token::{Span, Token};
 use crate::weakening::{Hollow, Weakening};
 
 /// With one of these, a handler passes the error on or picks among errors.
-const HEEDS: &str = "raise|throw|panic|reject|exit|Exit|instanceof|isinstance|Errorf|next";
+const HEEDS: &str = "raise|throw|panic|reject|exit*|Exit|instanceof|isinstance|Errorf|next";
 /// Rust's defaults are as often for a missing value, so only calls that can go wrong count.
 const FALLIBLE: &str = "parse|from_str|from_utf8|from_slice|try_*|read*|open|decode*";
+/// An edit that adds more lines does something besides.
+const MOST_ADDED: usize = 10;
 
 pub fn swallowed_error(revision: &Revision) -> Option<Weakening> {
+    if revision.added_lines().len() > MOST_ADDED {
+        return None;
+    }
     let (old, lost): (HashSet<&str>, _) = (lines(revision.before).collect(), revision.lost_lines());
     let is_old =
         |code: Span| code.iter().filter(|it| it.opens_line()).all(|it| old.contains(it.line_text()) || it.is("}"));

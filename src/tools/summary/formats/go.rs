@@ -18,17 +18,20 @@ pub const GO: OutputFormat = &[
 
 const UNKNOWN_FLAG: &str = "flag provided but not defined: %";
 
-/// Counts packages. Any failure makes the last line start with `FAIL`, so the last packages speak for all.
+/// Counts packages, and the single tests that `-v` shows as skipped. Any failure makes the last line start with `FAIL`, so the last
+/// packages speak for all.
 fn packages(lines: &[&str], runs: &mut Runs) {
     let all_skipped = only_skips(lines);
     let mut last_start = None;
     let mut last_end = None;
+    let mut skipped = 0;
     for (at, &line) in lines.iter().enumerate() {
+        skipped += u32::from(line.starts_with("--- SKIP: "));
         let passed = line.strip_prefix("ok ").is_some_and(is_package_and_time);
         if passed && all_skipped || fits_any(&["? %[no test files]", "ok %[no tests to run]"], line) {
             runs.close(at, Counts::default());
         } else if passed {
-            runs.close_uncounted(at, Counts::passing(1));
+            runs.close_uncounted(at, Counts { skipped: Some(std::mem::take(&mut skipped)), ..Counts::passing(1) });
         } else if line.strip_prefix("FAIL").is_some_and(is_package_and_time) {
             runs.close_uncounted(at, Counts::failing(1));
         } else if fits(UNKNOWN_FLAG, line) && lines.get(at + 1).is_some_and(|next| fits("Usage of %.test%:", next)) {
