@@ -66,7 +66,7 @@ fn edit(it: Cursor) -> Option<Deed> {
         object.head(4).says("change, changes, fix, the fix, the change, edit, edits, patch, diff, code, function")
             || it.word.text != "made" && (object.head(4).has(Quoted) || object.head(4).says(")"));
     // What is fixed in one file may be mended in another.
-    let files = if it.word.reads("fixed, corrected") && !object.first().is_some_and(|it| file_in(it).is_some()) {
+    let files = if it.word.reads("fixed, corrected") && object.first().and_then(file_in).is_none() {
         Vec::new()
     } else {
         files
