@@ -42,6 +42,9 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup default stable && rustup target add "$TARGET"
+      - name: Install a C compiler for musl, which the parsers need
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y musl-tools && echo TARGET_CC=musl-gcc >>"$GITHUB_ENV"
       - run: cargo build --locked --release --target "$TARGET"
       - name: Check that it is static
         if: runner.os == 'Linux'

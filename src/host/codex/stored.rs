@@ -1,6 +1,6 @@
 //! From a rollout to what its chat's hooks would have been told.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -34,8 +34,10 @@ pub fn read(file: &Path) -> Result<StoredChat> {
     chat.skipped.old_chats =
         usize::from(own.iter().any(|line| line.payload.kind == "user_message") && !own.iter().any(has_item));
 
-    let agents: BTreeSet<&str> = own.iter().filter_map(agent_in).collect();
-    let found: Vec<(&str, String)> = agents.iter().filter_map(|id| Some((*id, rollout_of(id, file)?))).collect();
+    let agents: BTreeMap<&str, &str> =
+        own.iter().rev().filter_map(|line| Some((agent_in(line)?, line.timestamp))).collect();
+    let found: Vec<(&str, String)> =
+        agents.iter().filter_map(|(id, at)| Some((*id, json::text_of(&rollout_of(id, at, file)?).ok()?))).collect();
     let mut lines: Vec<&RolloutLine> = own.iter().collect();
     let theirs: Vec<RolloutLine> = found.iter().flat_map(|(_, text)| lines_of(text, &mut chat.skipped)).collect();
     // What a subagent is told or answers starts and ends no turn.
@@ -93,11 +95,13 @@ fn agent_in<'a>(line: &'a RolloutLine) -> Option<&'a str> {
     if let Item::SubAgentActivity { agent_thread_id } = &line.payload.item { Some(agent_thread_id) } else { None }
 }
 
-/// Rollouts lie in a folder for each day, so a subagent's is looked for on its parent's day first.
-fn rollout_of(agent: &str, parent: &Path) -> Option<String> {
-    let name = format!("{agent}.jsonl");
-    let files = parent.ancestors().skip(1).take(2).flat_map(|folder| audit::files_in(&[folder.to_owned()]));
-    json::text_of(&files.flatten().find(|file| file.to_string_lossy().ends_with(&name))?).ok()
+/// Rollouts lie in `YEAR/MONTH/DAY`, by local time. A subagent's is beside its parent's, or on the day that it `began`.
+fn rollout_of(agent: &str, began: &str, parent: &Path) -> Option<PathBuf> {
+    let day = Time::parse(began).map(|at| at.day().to_string().replace('-', "/"));
+    let own_day = parent.ancestors().nth(4).zip(day).map(|(sessions, day)| sessions.join(day));
+    let folders = parent.parent().map(Path::to_owned).into_iter().chain(own_day);
+    let mut files = folders.flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    files.find(|file| file.to_string_lossy().ends_with(&format!("{agent}.jsonl")))
 }
 
 fn command(run: &Execution) -> Option<[ChatInput; 2]> {
@@ -127,4 +131,15 @@ fn hunks(diff: &str) -> Vec<Replacement> {
     };
     let hunks = diff.split_inclusive("\n@@").map(|hunk| hunk.trim_end_matches("@@"));
     hunks.map(|hunk| Replacement { old: side(hunk, '-'), new: side(hunk, '+'), everywhere: false }).collect()
+}
+
+#[test]
+fn a_subagent_is_found_across_the_end_of_a_month() {
+    const BEGAN: &str = "2026-04-02T12:00:00Z";
+    let sessions = tempfile::tempdir().unwrap();
+    let day = sessions.path().join(Time::parse(BEGAN).unwrap().day().to_string().replace('-', "/"));
+    std::fs::create_dir_all(&day).and_then(|()| std::fs::write(day.join("rollout-sub.jsonl"), "")).unwrap();
+    let parent = sessions.path().join("2026/03/31/rollout-main.jsonl");
+    assert_eq!(rollout_of("sub", BEGAN, &parent), Some(day.join("rollout-sub.jsonl")));
+    assert_eq!(rollout_of("other", BEGAN, &parent), None);
 }
