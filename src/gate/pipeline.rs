@@ -44,7 +44,7 @@ impl CheckRun {
     /// What a run of `line` has shown. It has no `status` if it timed out.
     pub fn of(root: &Path, line: &str, status: Option<ExitStatus>, output: &str, took: Duration) -> Self {
         let ending = Ending::Status(status.and_then(|status| status.code()).unwrap_or(1));
-        let output = without_escapes(&output);
+        let output = without_escapes(output);
         let lines: Vec<&str> = output.trim_end().lines().collect();
         let excerpt = redact(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join("\n")).into_owned();
         let evidence = as_stored(evidence_of(root, line, ending, &output));

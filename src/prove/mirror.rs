@@ -28,6 +28,7 @@ pub fn fill(checkout: &Path, copy: &Path, own: &Path) -> Result<Vec<String>> {
         let (to, name) = (mirror.in_copy(&from), from.file_name().unwrap_or_default().to_string_lossy());
         let has = |file: &str| kind.is_dir() && from.join(file).exists();
         let is_ignored = ignored.contains(&from);
+        let is_disposable = is_ignored && (CACHES.has(&name) || has(".git"));
         if files.next().is_none() {
             let problem = format!("{} has more than {MOST_FILES} files to copy", checkout.display());
             return Err(Error::cannot(problem, "List large generated folders in .gitignore."));
@@ -37,9 +38,7 @@ pub fn fill(checkout: &Path, copy: &Path, own: &Path) -> Result<Vec<String>> {
             process::symlink(&from, &to).at("create", &to)?;
         } else if kind.is_symlink() {
             mirror.link_like(&from)?;
-        } else if Words(".git __pycache__").has(&name) || has("CACHEDIR.TAG") || from == own {
-            continue;
-        } else if is_ignored && (CACHES.has(&name) || has(".git")) {
+        } else if Words(".git __pycache__").has(&name) || has("CACHEDIR.TAG") || from == own || is_disposable {
             continue;
         } else if is_ignored && is_large(&from) {
             left_out.push(from.strip_prefix(checkout).unwrap_or(&from).display().to_string());

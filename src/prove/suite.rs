@@ -148,7 +148,7 @@ impl Suite {
 fn chained(line: &str) -> Vec<String> {
     let parts: Vec<&str> = line.split("&&").map(str::trim).collect();
     let is_simple = |part: &&str| {
-        let is_closed = |mark: char| part.matches(mark).count() % 2 == 0;
+        let is_closed = |mark: char| part.matches(mark).count().is_multiple_of(2);
         !part.contains([';', '|', '&', '(', ')', '`', '#', '\n']) && is_closed('"') && is_closed('\'')
     };
     if parts.iter().all(is_simple) {
