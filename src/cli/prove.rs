@@ -48,6 +48,8 @@ pub struct Proved {
     passed: bool,
     #[serde(flatten)]
     pub proofs: Proofs,
+    #[serde(skip)]
+    is_unchanged: bool,
 }
 
 pub fn run(args: Args) -> Result<Proved> {
@@ -99,7 +101,7 @@ pub fn of_change(args: &Args, settings: &Settings, tree: &Tree, [base, result]: 
     if let Err(error) = told.and_then(|()| record_checks::tell_the_chat(root, result, &runs)) {
         progress.say(&format!("{} this chat's ledger lacks this proof: {error}", style::caution("!")));
     }
-    Ok(Proved { passed: proofs.passed(), proofs })
+    Ok(Proved { passed: proofs.passed(), proofs, is_unchanged: changes.is_empty() })
 }
 
 impl Report for Proved {
@@ -136,7 +138,10 @@ impl fmt::Display for Proved {
         let counts =
             Vec::from_iter(counts.iter().filter(|it| it.0 > 0).map(|(number, proof)| format!("{number} {proof}")));
         match self.passed {
-            _ if changes.is_empty() => writeln!(f, "No changed source can be broken. For committed work, give --base."),
+            _ if self.is_unchanged => writeln!(f, "No code has changed. For committed work, give --base."),
+            _ if changes.is_empty() => {
+                writeln!(f, "Nothing was tried: the change adds or alters no statement or condition.")
+            }
             true => writeln!(f, "{} proven: {}", style::good("✓"), counts.join(", ")),
             false => writeln!(f, "{} not proven: {}", style::bad("✗"), counts.join(", ")),
         }

@@ -130,7 +130,10 @@ pub fn of_file<'a>(
         Some(tried) => {
             tried.into_iter().filter_map(of_switch).reduce(|one, next| if next.0 > one.0 { next } else { one })
         }
-        None => Some((PieceProof::Unreached, "no test runs it".into())),
+        None => switches
+            .of_piece(piece)
+            .next()
+            .map(|it| (PieceProof::Unreached, format!("no test runs {}", it.breakage.subject(&file.text)))),
     };
     let judged: Vec<_> = file.pieces.iter().map(|piece| (piece, of_piece(piece))).collect();
     // What cannot be broken on its own, such as `let file = File::open(path)?`, is answered for by its function.

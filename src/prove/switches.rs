@@ -161,6 +161,7 @@ impl Switch<'_> {
             (Way::WrongField, _) => {
                 (format!("{}: {wrong}({id}, (", &self.file.text[self.breakage.range.clone()]), "))")
             }
+            (Way::WrongResult, Rust) => (format!(" {wrong}_inside({id}, ("), "))"),
             (Way::WrongResult, _) => (format!(" {wrong}({id}, ("), "), true)"),
             (Way::Omit, Python) => (format!("if not {on}: "), ""),
             (Way::Omit, Rust | Go) => (format!("if !{on} {{ "), "; }"),

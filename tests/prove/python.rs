@@ -133,3 +133,16 @@ fn a_test_that_watches_imports_sees_none_of_ours() {
     let edits = [("shop.py", "def net(gross):\n    return -1 + gross  # caught\n"), ("tests/test_light.py", tests)];
     prove(&project(SHOP), &edits, &[]);
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn an_object_must_be_looked_into() {
+    let source = |proof| {
+        let class = "import dataclasses\n\n\n@dataclasses.dataclass(frozen=True)\nclass Bill:\n    net: int\n";
+        format!("{class}\n\n{}\n\ndef bill():\n    return Bill(3)  # {proof}\n", SHOP[2].1)
+    };
+    for (assertion, proof) in [("is not None", "missed"), (".net == 3", "caught")] {
+        let tests = format!("import shop\n\n\ndef test_bill():\n    assert shop.bill() {assertion}\n");
+        prove(&project(SHOP), &[("shop.py", &source(proof)), ("tests/test_bill.py", &tests)], &[]);
+    }
+}

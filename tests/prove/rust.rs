@@ -60,6 +60,14 @@ pub fn title(page: &mut String) -> std::fmt::Result {
     std::fmt::Write::write_fmt(page, format_args!("Book")) // missed
 }
 
+pub fn first(pages: &[u32]) -> Option<u32> {
+    pages.first().map(|page| page + 1) // missed
+}
+
+pub fn even(last: u32) -> impl Iterator<Item = u32> {
+    (0..last).filter(|page| page % 2 == 0) // caught
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -76,6 +84,7 @@ mod tests {
 
     #[test]
     fn the_rest() {
+        assert!(first(&[1]).is_some() && even(3).eq([0, 2]));
         let _ = (span(1), title(&mut String::new()));
         assert!(matches!(inner::side(2), Side::Left));
         assert!(sum(&[], &mut Vec::new()).is_err());

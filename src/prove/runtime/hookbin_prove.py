@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from datetime import date, timedelta
+from enum import Enum
 from numbers import Number
 from typing import Any
 
@@ -39,9 +41,13 @@ def wrong(switch: int, value: Any) -> Any:
 
 def other(value: Any, depth: int, otherwise: Any) -> Any:
     """Another value of the same type, so that only a test that looks at it fails."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind is bool:
         return not value
+    if isinstance(value, Enum):
+        return next((member for member in kind if member is not value), otherwise)
+    if isinstance(value, (date, timedelta)):
+        return value + timedelta(days=101)
     if isinstance(value, Number):
         number: Any = value
         return number + 101 if isinstance(value, int) else number * 2 + 101
@@ -51,10 +57,22 @@ def other(value: Any, depth: int, otherwise: Any) -> Any:
         return b"wrong"
     if depth and isinstance(value, dict):
         return {key: other(item, depth - 1, item) for key, item in value.items()} or {"wrong": 1}
-    if depth and kind is tuple and value:
-        return tuple(other(item, depth - 1, None) for item in value)
+    if depth and isinstance(value, tuple) and value:
+        return tuple.__new__(kind, [other(item, depth - 1, None) for item in value])
     if depth and kind in (list, tuple, set, frozenset):
         items = [other(item, depth - 1, item) for item in value]
         is_opaque = value and all(new is old for new, old in zip(items, value))
         return kind(() if is_opaque else items + (items[:1] or ["wrong"]))
-    return iter(()) if isinstance(value, Iterator) else otherwise
+    if isinstance(value, Iterator):
+        return iter(())
+    return with_other_fields(value, depth, otherwise) if depth and not callable(value) else otherwise
+
+
+def with_other_fields(value: Any, depth: int, otherwise: Any) -> Any:
+    try:
+        twin, fields = object.__new__(type(value)), getattr(value, "__dict__", None) or value.__dataclass_fields__
+        for name in list(fields):
+            object.__setattr__(twin, name, other(getattr(value, name), depth - 1, None))
+    except (AttributeError, TypeError):
+        return otherwise
+    return twin

@@ -43,7 +43,12 @@ function hookbinOther(value, depth, otherwise) {
   if (depth === 0 || typeof value !== "object" || value.$$typeof) return otherwise;
   if (typeof value.then === "function") return value.then((/** @type {any} */ it) => hookbinOther(it, depth, null));
   if (Array.isArray(value)) return inner(value[0]) === value[0] ? [] : [...value, value[0]].map(inner);
-  if (value.constructor?.name !== "Object") return otherwise;
-  const entries = Object.entries(value).map(([key, item]) => [key, inner(item)]);
-  return Object.fromEntries(entries.length > 0 ? entries : [["wrong", 1]]);
+  const kind = Object.prototype.toString.call(value);
+  if (kind === "[object Date]") return new Date(value.getTime() * 2 + 1e10);
+  if (kind === "[object Map]" || kind === "[object Set]") return new value.constructor(value.size ? [] : [[1, 1]]);
+  const isPlain = value.constructor?.name === "Object";
+  const fields = Object.entries(value).map(([key, item]) => [key, hookbinOther(item, depth - 1, null)]);
+  if (kind !== "[object Object]" || (fields.length === 0 && !isPlain)) return otherwise;
+  const twin = Object.fromEntries(fields.length > 0 ? fields : [["wrong", 1]]);
+  return Object.setPrototypeOf(twin, Object.getPrototypeOf(value));
 }

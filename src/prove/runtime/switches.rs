@@ -43,6 +43,10 @@ pub fn wrong<T: Wrong>(id: u32, value: T) -> T {
     if value.has_other() && on(id) { value.other() } else { value }
 }
 
+pub fn wrong_inside<T: Wrong>(id: u32, value: Option<T>) -> Option<T> {
+    value.map(|inner| wrong(id, inner))
+}
+
 /// A type that can give another value, so that only a test that looks at it fails.
 pub trait Wrong: Sized {
     fn has_other(&self) -> bool {

@@ -21,7 +21,7 @@ pub enum Way {
     WrongValue { of_type: Option<String> },
     /// The same, of a field that is written by its name alone.
     WrongField,
-    /// The same, of a call, unless it gives nothing.
+    /// The same, of a result that may be nothing. Only something is changed.
     WrongResult,
     /// A statement is left out.
     Omit,
@@ -61,10 +61,14 @@ impl Breakage {
         })
     }
 
+    /// The source in `file` that it breaks, as a code span.
+    pub fn subject(&self, file: &str) -> String {
+        shown(&file[self.range.clone()])
+    }
+
     /// What was done to `file`, as a clause.
     pub fn describe(&self, file: &str) -> String {
-        let shown = |source: &str| code(&text::line(source, 60));
-        let subject = shown(&file[self.range.clone()]);
+        let subject = self.subject(file);
         match &self.way {
             Way::Mark | Way::MarkValue => format!("{subject} ran"),
             Way::Reverse => format!("{subject} gave the other answer"),
@@ -74,6 +78,10 @@ impl Breakage {
             Way::Replace(other) | Way::Rewrite(other) => format!("{subject} became {}", shown(other)),
         }
     }
+}
+
+fn shown(source: &str) -> String {
+    code(&text::line(source, 60))
 }
 
 fn opposite_of(operator: &str) -> Option<&'static str> {

@@ -1,5 +1,6 @@
 //! Which pieces a change made or altered, and how to take each alteration back.
 
+use std::cmp::Ordering;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
@@ -19,24 +20,37 @@ pub fn changed_pieces(tongue: Tongue, before: &str, after: &str) -> Vec<Piece> {
     for step in similar::capture_diff_slices_deadline(Algorithm::Patience, &old_keys, &new_keys, deadline) {
         let (tag, were, are) = step.as_tag_tuple();
         for piece in new[are].iter().filter(|_| tag != DiffTag::Equal) {
-            let origin = old[were.clone()].iter().take(MOST_COMPARED).find(|old| is_altered_from(piece, old));
+            let origin = old[were.clone()]
+                .iter()
+                .take(MOST_COMPARED)
+                .find(|old| old.is_label == piece.is_label && is_altered_from(piece, old));
             let undo = origin.and_then(|old| undo(tongue, piece, after, &before[old.subject.clone()?]));
-            changed.push(Piece { undo, ..piece.clone() });
+            changed.extend((undo.is_some() || !piece.is_label).then(|| Piece { undo, ..piece.clone() }));
         }
     }
     changed
 }
 
-/// Whether `new` is `old` with something added, or with one operator or literal changed. Such a change is meant to
-/// make a difference, so taking it back should be noticed. A reordering or a new name is not.
+/// Whether `new` is `old` with something added, a method or an operand taken away, or one word changed for another of
+/// its sort. Such a change is meant to make a difference, so taking it back should be noticed. A reordering is not,
+/// nor a name in place of a value.
 fn is_altered_from(new: &Piece, old: &Piece) -> bool {
-    let mut words = new.words.iter();
-    let is_extended = new.words.len() > old.words.len() && old.words.iter().all(|word| words.any(|it| it == word));
+    let (new, old) = (&new.words, &old.words);
+    let is_within = |few: &[String], many: &[String]| {
+        let mut words = many.iter();
+        few.iter().all(|word| words.any(|it| it == word))
+    };
+    let steps = |words: &[String]| {
+        let methods = words.windows(3).filter(|it| it[0] == "." && it[2].is_empty()).count();
+        methods + words.iter().filter(|it| ["and", "or", "&&", "||"].contains(&it.as_str())).count()
+    };
     let is_name = |word: &str| word.chars().all(|it| it.is_alphanumeric() || it == '_') && !is_value(word);
-    let differing: Vec<_> = new.words.iter().zip(&old.words).filter(|(new, old)| new != old).collect();
-    let is_tuned =
-        new.words.len() == old.words.len() && matches!(differing[..], [(a, b)] if !is_name(a) && !is_name(b));
-    is_extended || is_tuned
+    let differing: Vec<_> = new.iter().zip(old).filter(|(new, old)| new != old).collect();
+    match new.len().cmp(&old.len()) {
+        Ordering::Greater => is_within(old, new),
+        Ordering::Less => is_within(new, old) && steps(new) < steps(old),
+        Ordering::Equal => matches!(differing[..], [(one, other)] if is_name(one) == is_name(other)),
+    }
 }
 
 fn is_value(word: &str) -> bool {
@@ -46,7 +60,11 @@ fn is_value(word: &str) -> bool {
 fn undo(tongue: Tongue, piece: &Piece, after: &str, old: &str) -> Option<Breakage> {
     let range = piece.subject.clone().filter(|range| after[range.clone()] != *old)?;
     let is_constant = piece.breakages.iter().any(|it| matches!(it.way, Way::Rewrite(_)));
-    // Go has no expression that chooses.
-    let way = if is_constant || tongue == Tongue::Go { Way::Rewrite } else { Way::Replace };
+    // Go has no expression that chooses, and a pattern in Rust is no expression.
+    let way = if is_constant || tongue == Tongue::Go || tongue == Tongue::Rust && piece.is_label {
+        Way::Rewrite
+    } else {
+        Way::Replace
+    };
     Some(Breakage { way: way(old.to_owned()), range })
 }

@@ -19,6 +19,7 @@ pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
             condition => Plan::condition(condition),
         },
         "expression_case" if place.up(1)?.field("value").is_none() => Plan::condition(node.field("value")?.first()?),
+        "expression_case" => node.field("value").map(Plan::label),
         "expression_switch_statement" => node.field("value").map(Plan::value),
         "keyed_element" if place.is_row(node, "literal_value") => {
             node.field("value")?.first().filter(|it| !it.is("literal_value func_literal nil")).map(Plan::value)

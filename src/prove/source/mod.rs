@@ -22,7 +22,7 @@ use node::Node;
 
 /// Source that is nested deeper belongs to the piece around it.
 const MAX_DEPTH: usize = 200;
-const BLOCKS: &str = "block statement_block statement_list class_body switch_body match_block";
+const BLOCKS: &str = "block statement_block statement_list class_body switch_body match_block default_case";
 const FUNCTIONS: &str = "function_* method_de* generator_function* arrow_function func_literal closure_expression";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,7 +83,7 @@ impl Tongue {
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub lines: [usize; 2],
-    /// Where the function that holds it starts.
+    /// Where the function that holds it ends. It is 0 outside of any.
     pub function: usize,
     /// How many modules of its file it lies in.
     pub modules: usize,
@@ -93,6 +93,8 @@ pub struct Piece {
     pub breakages: Vec<Breakage>,
     /// Puts back what was there before the change. It is tried as well.
     pub undo: Option<Breakage>,
+    /// It only picks what runs, as `case 1, 2` does. It is a piece only if it was altered.
+    is_label: bool,
     /// What it says, without comments and layout.
     words: Vec<String>,
     /// The kind of statement that it lies in. Moving it out of a loop is a change.
@@ -106,11 +108,12 @@ struct Plan<'a> {
     subject: Node<'a>,
     mark: Option<Breakage>,
     breakages: Vec<Breakage>,
+    is_label: bool,
 }
 
 impl<'a> Plan<'a> {
     fn of(subject: Node<'a>, breakages: impl IntoIterator<Item = Breakage>) -> Self {
-        Self { subject, mark: None, breakages: breakages.into_iter().collect() }
+        Self { subject, mark: None, breakages: breakages.into_iter().collect(), is_label: false }
     }
 
     fn value(subject: Node<'a>) -> Self {
@@ -124,6 +127,10 @@ impl<'a> Plan<'a> {
 
     fn constant(subject: Node<'a>) -> Self {
         Self::of(subject, Breakage::of_constant(subject))
+    }
+
+    fn label(subject: Node<'a>) -> Self {
+        Self { is_label: true, ..Self::of(subject, []) }
     }
 
     fn marked(self, mark: Breakage) -> Self {
@@ -201,19 +208,22 @@ impl<'a> PieceReader<'a> {
         }
     }
 
-    fn piece(&self, node: Node, Plan { subject, mark, breakages }: Plan, inner: &[Node]) -> Piece {
+    fn piece(&self, node: Node, Plan { subject, mark, breakages, is_label }: Plan, inner: &[Node]) -> Piece {
         let (words, nested) = own_words(node, inner);
         let [first, last] = node.lines();
         let line_before = |part: &Node| part.lines()[0] - usize::from(part.opens_line());
-        let is_whole = nested.iter().all(|part| part.range().start >= subject.range().end);
+        let is_apart =
+            |part: &Node| part.range().start >= subject.range().end || part.range().end <= subject.range().start;
+        let is_whole = nested.iter().all(is_apart);
         let is_expression = subject != node || !node.is("*_statement ERROR");
         Piece {
             lines: [first, nested.iter().map(line_before).find(|line| *line >= first).unwrap_or(last)],
-            function: self.place.nearest(FUNCTIONS).map_or(0, |function| function.range().start),
+            function: self.place.nearest(FUNCTIONS).map_or(0, |function| function.range().end),
             modules: self.place.above.iter().filter(|node| node.is("mod_item")).count(),
             mark,
             breakages,
             undo: None,
+            is_label,
             words,
             setting: self.place.nearest("if_* for_* while_* else_*").map_or("", Node::kind).to_owned(),
             subject: (is_whole && is_expression).then(|| subject.range()),
@@ -231,6 +241,8 @@ fn own_words<'a>(node: Node<'a>, inner: &[Node]) -> (Vec<String>, Vec<Node<'a>>)
             continue;
         } else if part != node && (part.is(BLOCKS) || part.is("el*_clause") || is_inner() && inner.contains(&part)) {
             nested.push(part);
+        } else if part.text() == "?." {
+            words.extend(["?", "."].map(String::from));
         } else if part.is_literal() {
             words.push(part.text().replace('\'', "\""));
         } else if !parts.is_empty() {

@@ -6,6 +6,7 @@ pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
     match node.kind() {
         "if_statement" | "elif_clause" | "while_statement" => Plan::condition(node.field("condition")?),
         "for_statement" => node.field("right").map(|items| Plan::of(items, [Way::EmptyLoop.at(items)])),
+        "except_clause" => node.field("value").map(|caught| Plan::label(caught.within("as_pattern"))),
         "expression_statement" => statement(node),
         "return_statement" => Some(node.first().map_or_else(|| omitted(node, node), Plan::value)),
         "raise_statement" | "break_statement" | "continue_statement" | "delete_statement" => Some(omitted(node, node)),

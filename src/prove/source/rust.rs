@@ -27,7 +27,10 @@ fn at_run_time<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
             condition => Plan::condition(condition),
         },
         "match_expression" => examined(node.field("value")?),
-        "match_pattern" => Plan::condition(node.field("condition").filter(|it| !it.is("let_*"))?),
+        "match_pattern" => match node.field("condition") {
+            Some(guard) => Plan::condition(Some(guard).filter(|it| !it.is("let_*"))?),
+            None => Some(Plan::label(node)),
+        },
         "for_expression" => node.field("value").map(|items| Plan::of(items, [Way::EmptyLoop.at(items)])),
         "let_declaration" => {
             let given = node.field("value").filter(|it| !it.is(CONTROL) && !it.is("closure_expression"))?;
@@ -92,7 +95,14 @@ fn wrong_result(node: Node, place: &Place) -> Vec<Breakage> {
     let makes_nothing = ["::new()", "::default()", "![]"].iter().any(|end| node.text().ends_with(end));
     let is_at_work =
         node.is(EFFECTS) && !makes_nothing && !["Ok(", "Err("].iter().any(|it| node.text().starts_with(it));
-    wrong(node).into_iter().chain(empty.filter(|_| is_at_work).map(|it| Way::Replace(it.into()).at(node))).collect()
+    let inside = returned
+        .filter(|it| it.text().starts_with("Option<") && node.text() != "None")
+        .map(|_| Way::WrongResult.at(node));
+    inside
+        .into_iter()
+        .chain(wrong(node))
+        .chain(empty.filter(|_| is_at_work).map(|it| Way::Replace(it.into()).at(node)))
+        .collect()
 }
 
 /// A wrong value for `node`, or else for something that it is made from.
@@ -108,7 +118,10 @@ fn wrong(node: Node) -> Vec<Breakage> {
     let mut found = Vec::new();
     let mut waiting = std::collections::VecDeque::from([(node, true)]);
     while let Some((part, is_moved)) = waiting.pop_front().filter(|_| found.len() < MOST_PARTS) {
-        if part.is("closure_expression reference_expression token_tree") || part.is(CONTROL) {
+        if part.is("reference_expression token_tree") || part.is(CONTROL) {
+            continue;
+        } else if part.is("closure_expression") {
+            waiting.extend(part.field("body").map(|body| (body, true)));
             continue;
         } else if part.is("shorthand_field_initializer") {
             found.push(Way::WrongField.at(part));

@@ -12,6 +12,7 @@ pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
         "if_statement" | "while_statement" | "do_statement" | "for_statement" => {
             Plan::condition(node.field("condition").filter(|it| !it.is("empty_statement"))?)
         }
+        "switch_case" => node.field("value").map(Plan::value),
         "for_in_statement" => node.field("right").map(|items| Plan::of(items, [Way::EmptyLoop.at(items)])),
         "variable_declarator" if place.up(2).is_some_and(|it| it.is("for_statement")) => None,
         "variable_declarator" | "public_field_definition" => assigned(node.field("value")?),
