@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::shell::{self, Dialect, quote};
+use crate::syntax::role;
 use crate::tools::{Check, Kind, Project, in_folder};
 use crate::words::Words;
 
@@ -123,8 +124,12 @@ impl Suite {
         let targets: Vec<String> = step.checks.iter().flat_map(Check::targets).filter_map(|it| below(it)).collect();
         let bare =
             |word: &'_ str| word.trim_matches(['\'', '"']).trim_start_matches("./").trim_end_matches('/').to_owned();
-        let mut words: Vec<String> =
-            step.text.split(' ').filter(|it| !targets.contains(&bare(it))).map(String::from).collect();
+        // A folder that holds all of the tests narrows nothing, and so is not among the targets.
+        let is_target = |word: &str| {
+            targets.contains(&bare(word))
+                || word.ends_with('/') && !word.starts_with('-') && role::is_in_test_folder(word)
+        };
+        let mut words: Vec<String> = step.text.split(' ').filter(|word| !is_target(word)).map(String::from).collect();
         words.extend(match pick {
             Pick::UntilAFailure => Some((*bail).to_owned()),
             Pick::Named(names) => by_name.map(|flag| {
