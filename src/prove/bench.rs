@@ -54,7 +54,7 @@ impl Bench {
     /// `line`, with its input left open and no switch on.
     pub fn command(&self, line: &str) -> Command {
         let (copy, switches) = (&self.copy, self.copy.switches());
-        let in_copy = |text: &str| text.replace(&*copy.checkout().to_string_lossy(), &copy.root().to_string_lossy());
+        let in_copy = |text: &str| moved(text, &copy.checkout().to_string_lossy(), &copy.root().to_string_lossy());
         let own = |name: &str| in_copy(&env::var(name).unwrap_or_default());
         let mut command = process::shell(&in_copy(line));
         command.current_dir(copy.root()).env(BROKEN, ",").env("TMPDIR", copy.temp.path());
@@ -111,4 +111,24 @@ impl Drop for Bench {
 /// Adds `more` to a variable of options.
 pub fn add_options(command: &mut Command, variable: &str, more: &str) {
     command.env(variable, format!("{} {more}", env::var(variable).unwrap_or_default()));
+}
+
+/// `text`, with each path that starts at the folder `from` starting at `to`.
+fn moved(text: &str, from: &str, to: &str) -> String {
+    let is_edge = |letter: Option<char>| letter.is_none_or(|it| " '\"=:;\n".contains(it));
+    let (mut result, mut at) = (String::new(), 0);
+    for (start, _) in text.match_indices(from) {
+        let rest = &text[start + from.len()..];
+        if is_edge(text[..start].chars().next_back()) && (rest.starts_with('/') || is_edge(rest.chars().next())) {
+            result.extend([&text[at..start], to]);
+            at = start + from.len();
+        }
+    }
+    result + &text[at..]
+}
+
+#[test]
+fn only_paths_that_start_at_the_checkout_move() {
+    let line = "cd '/app' && P=/app/src:/apple /copy/app/test tests/app";
+    assert_eq!(moved(line, "/app", "/copy/app"), "cd '/copy/app' && P=/copy/app/src:/apple /copy/app/test tests/app");
 }

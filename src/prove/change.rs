@@ -4,12 +4,14 @@ use super::is_of_tests;
 use super::report::ProvedLines;
 use super::source::{self, Tongue};
 use super::switches::SourceFile;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::repo::{Change, Tree};
 use crate::syntax::role::{self, Part};
 use crate::syntax::{Edit, shape};
 use crate::tools::Project;
 use crate::words::file_name;
+
+const MOST_PIECES: usize = 5000;
 
 #[derive(Debug)]
 pub struct ChangedCode {
@@ -41,6 +43,13 @@ impl ChangedCode {
                 let why = "its language is not supported: only Python, JavaScript, TypeScript, Rust and Go are";
                 unread.push(ProvedLines::untried(path, [1, text.lines().count().max(1)], why));
             }
+        }
+        if files.iter().map(|file: &SourceFile| file.pieces.len()).sum::<usize>() > MOST_PIECES {
+            let problem = format!("the change has more than {MOST_PIECES} pieces to break");
+            return Err(Error::cannot(
+                problem,
+                "Give a nearer --base, or give generated files no check under [verify.paths].",
+            ));
         }
         Ok(Self { edits, files, unread })
     }

@@ -25,3 +25,13 @@ fn a_proof_is_evidence_until_the_code_changes() {
 fn a_gap_is_named_and_sends_nothing_back() {
     proved(("src/lib.rs", "a + b", "(a + b).max(0)"), 1).says(DONE).with_receipt().naming("gap: src/lib.rs:4 missed");
 }
+
+#[test]
+fn the_check_that_it_is_given_counts_by_its_own_result() {
+    let mut chat = Chat::new(Project::repository(RUST).with_rust());
+    chat.user("rework add").edits(("src/lib.rs", "a + b", "(a + b).max(0)"));
+    let call = chat.calls("Bash", serde_json::json!({ "command": "hookbin prove -- cargo test" }));
+    let printed = chat.hookbin(&["prove", "--", "cargo", "test"]).assert().code(1).get_output().stdout.clone();
+    chat.ends(call, (1, &String::from_utf8_lossy(&printed)));
+    chat.says("Done. The tests pass.").verified().naming("gap: src/lib.rs:4 missed");
+}

@@ -45,3 +45,10 @@ fn with_no_change_nothing_runs_and_outside_git_it_says_so() {
         .code(4)
         .stderr(predicates::str::contains("not a git repository"));
 }
+
+#[test]
+fn too_large_a_change_is_refused() {
+    let project = Project::repository(python::SHOP);
+    project.write("table.py", format!("ROWS = [\n{}]\n", "    1,\n".repeat(5001)));
+    project.hookbin().arg("prove").assert().code(4).stderr(predicates::str::contains("more than 5000 pieces"));
+}

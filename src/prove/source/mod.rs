@@ -235,11 +235,12 @@ impl<'a> PieceReader<'a> {
 fn own_words<'a>(node: Node<'a>, inner: &[Node]) -> (Vec<String>, Vec<Node<'a>>) {
     let (mut words, mut nested, mut waiting) = (Vec::new(), Vec::new(), vec![node]);
     while let Some(part) = waiting.pop() {
-        let is_inner = || inner.binary_search_by_key(&part.range().start, |it| it.range().start).is_ok();
+        let from_here = || &inner[inner.partition_point(|it| it.start() < part.start())..];
+        let is_inner = || from_here().iter().take_while(|it| it.start() == part.start()).any(|it| *it == part);
         let parts = part.parts();
         if part.is("*comment line_continuation type type_annotation") {
             continue;
-        } else if part != node && (part.is(BLOCKS) || part.is("el*_clause") || is_inner() && inner.contains(&part)) {
+        } else if part != node && (part.is(BLOCKS) || part.is("el*_clause") || is_inner()) {
             nested.push(part);
         } else if part.text() == "?." {
             words.extend(["?", "."].map(String::from));

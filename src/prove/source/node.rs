@@ -24,8 +24,12 @@ impl<'a> Node<'a> {
         self.inner.is_named() && Words(kinds).has(self.kind())
     }
 
+    pub fn start(self) -> usize {
+        self.inner.start_byte()
+    }
+
     pub fn range(self) -> Range<usize> {
-        self.inner.start_byte()..self.ending().end_byte()
+        self.start()..self.ending().end_byte()
     }
 
     /// Its last token. A statement with no semicolon also holds the comment that follows it.
@@ -50,11 +54,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn opens_line(self) -> bool {
-        self.file[..self.inner.start_byte()]
-            .trim_end_matches([' ', '\t'])
-            .chars()
-            .next_back()
-            .is_none_or(|it| it == '\n')
+        self.file[..self.start()].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|it| it == '\n')
     }
 
     pub fn field(self, name: &str) -> Option<Self> {

@@ -27,6 +27,8 @@ const fn remote(programs: &'static str) -> Wrapper {
 }
 
 pub const WRAPPERS: &[Wrapper] = &[
+    // It runs the check in a copy, and tells the chat of the result itself.
+    remote("hookbin").verbs(&["prove"]).before(Marker("--")).form(Either).status(Masked),
     // The system
     wrapper("sudo doas run0 pkexec gsudo")
         .valued("-u -g -h -p -C -R -r -t -T -U --user --group --host --prompt --role --type")
