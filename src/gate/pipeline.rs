@@ -1,6 +1,6 @@
 //! The gate for work that nobody watches: run the project's checks ourselves, then ask for the same verdict.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
@@ -44,7 +44,8 @@ impl CheckRun {
     /// What a run of `line` has shown. It has no `status` if it timed out.
     pub fn of(root: &Path, line: &str, status: Option<ExitStatus>, output: &str, took: Duration) -> Self {
         let ending = Ending::Status(status.and_then(|status| status.code()).unwrap_or(1));
-        let output = without_escapes(output);
+        // ESLint and others print whole paths, which would make one finding differ from copy to copy.
+        let output = without_escapes(output).replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "");
         let lines: Vec<&str> = output.trim_end().lines().collect();
         let excerpt = redact(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join("\n")).into_owned();
         let evidence = as_stored(evidence_of(root, line, ending, &output));

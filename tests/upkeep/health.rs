@@ -9,7 +9,7 @@ use crate::support::upkeep::SETTINGS;
 const UV: &str = r#"echo "$@" >>"$HOME/uv.log"
 case $1 in
   tree) echo '├── ruff v0.14.1 (group: dev) (latest: v0.15.0)' ;;
-  run) echo 'calc.py:1:8: F401 [*] `os` imported but unused'; echo 'Found 1 error.'; exit 1 ;;
+  run) echo "$(pwd -P)/calc.py:1:8: F401 [*] os imported but unused"; echo 'Found 1 error.'; exit 1 ;;
 esac"#;
 
 fn quiet_project(keys: &str) -> Project {
@@ -43,9 +43,9 @@ fn the_settings_replace_the_detected_tools_and_a_missing_one_is_a_warning() {
 }
 
 #[test]
-fn every_worker_is_given_the_formatter() {
-    let repo = Project::with_staffed_loop(&[("Makefile", "fmt:\n\tshfmt -w .\n")]);
+fn every_worker_is_given_the_formatter_and_the_test_runner() {
+    let repo = Project::with_staffed_loop(&[("Makefile", "fmt:\n\tshfmt -w .\n"), ("pytest.ini", "")]);
     repo.tick("draft");
     let worker = &repo.calls("worker")[0];
-    assert!(worker.prompt.contains("- make fmt\n") && worker.arguments.contains("make fmt"));
+    assert!(worker.prompt.contains("- make fmt\n- pytest\n") && worker.arguments.contains("make fmt"));
 }

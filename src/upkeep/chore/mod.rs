@@ -56,7 +56,7 @@ fn change_files(session: &LoopSession, order: &Order, skill: &Skill) -> Result<A
     })
 }
 
-/// Has a seat do `task` in a copy of `commit`, and gives the frozen tree. It may run the checks, the formatters and `commands`.
+/// Has a seat do `task` in a copy of `commit`, and gives the frozen tree. It may also run `commands`.
 pub fn edit(
     session: &LoopSession,
     instructions: Instructions,
@@ -66,8 +66,9 @@ pub fn edit(
 ) -> Result<Attempt<String>, Fault> {
     let red = checks::describe_red(session.baseline()?);
     let copy = session.prepare("work", commit)?;
-    let mut others = workbench::routines(&session.repo.settings, copy.path()).formatters;
-    others.retain(|formatter| !commands.contains(formatter));
+    let routines = workbench::routines(&session.repo.settings, copy.path());
+    let mut others = [routines.formatters, routines.test_runners].concat();
+    others.retain(|line| !commands.contains(line));
     others.extend_from_slice(commands);
     let prompt = task
         + &section("The project's checks", list(session.checks()?))

@@ -57,6 +57,6 @@ fn rulebook(settings: &Settings, checks: &[String]) -> String {
 
 fn commands(lines: &[String]) -> String {
     let lead =
-        "Besides the project's checks and formatters, the worker may run what is listed here, with any arguments.";
+        "Besides the project's checks, formatters and tests, a worker may run what is listed here, with any arguments.";
     lines.iter().fold(lead.to_owned(), |list, line| format!("{list}\n- `{line}`"))
 }
