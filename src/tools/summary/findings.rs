@@ -54,7 +54,7 @@ fn is_file(text: &str) -> bool {
 fn under_heading(line: &str) -> Option<&str> {
     let (place, message) = line.split_once(' ')?;
     let message = message.trim_start();
-    let eslint = message.starts_with("error ") && place.split(':').all(is_number);
+    let eslint = message.starts_with("error ") && place.contains(':') && place.split(':').all(is_number);
     (eslint || place.starts_with('^') && message.starts_with("SC")).then_some(message)
 }
 
@@ -78,4 +78,10 @@ fn on_one_line(line: &str) -> Option<(&str, &str)> {
     let message = dashed.unwrap_or(message);
     let is_python_warning = split(message, "Warning: ").is_some_and(|(kind, _)| !kind.contains(' '));
     (is_file(file) && starts_with_digit(position) && !is_python_warning).then_some((file, message))
+}
+
+#[test]
+fn eslints_count_of_fixable_errors_is_no_finding() {
+    let lines = ["a.ts", "1:1  error  Unexpected var  no-var", "1 error and 0 warnings potentially fixable"];
+    assert_eq!(read(&lines), ["a.ts: error Unexpected var no-var"]);
 }
