@@ -67,7 +67,7 @@ impl Engine<'_> {
         // In place, what a task that was given up has broken stays, and is no fault of the next.
         let given_up = run.at(TaskStage::Failed).filter(|_| run.is_in_place()).filter_map(|it| it.setbacks.last());
         let on_base: Vec<Evidence> = run.on_base().iter().chain(given_up.flat_map(|it| &it.red)).cloned().collect();
-        Ok(match self.judge(run, &format!("checks:{task}"), [from, result], &on_base)? {
+        Ok(match self.judge(run, &format!("checks:{task}"), [from, result], &on_base, Scrutiny::ChecksAndProof)? {
             Ok(finding) => RunEvent::Checked { task: Some(task), proof: self.proof(result, &diff, &finding) },
             Err(setback) => RunEvent::Rejected { task, setback },
         })
@@ -75,7 +75,11 @@ impl Engine<'_> {
 
     pub(super) fn check_whole(&self, run: &DeoRun) -> Result<RunEvent> {
         let (from, result) = (run.first_content(), &self.location.now(run)?);
-        let reason = match self.judge(run, "checks:final", [from, result], run.on_base())? {
+        // The work of a lone task has been proven as a whole already.
+        let known =
+            if let [only] = &run.tasks[..] { only.proof.as_ref().and_then(|it| it.proven.clone()) } else { None };
+        let scrutiny = if known.is_some() { Scrutiny::Checks } else { Scrutiny::ChecksAndProof };
+        let reason = match self.judge(run, "checks:final", [from, result], run.on_base(), scrutiny)? {
             Err(setback) => setback.why,
             // One task of several may leave a broken build broken. The whole may not: nothing would vouch for it.
             Ok(CheckFinding { old: Some(old), runs, .. })
@@ -85,7 +89,10 @@ impl Engine<'_> {
             }
             Ok(finding) => {
                 let proof = self.proof(result, &self.location.diff(from, result)?, &finding);
-                return Ok(RunEvent::Checked { task: None, proof });
+                return Ok(RunEvent::Checked {
+                    task: None,
+                    proof: WorkEvidence { proven: known.or(proof.proven), ..proof },
+                });
             }
         };
         Ok(RunEvent::Judged(Opinion { verdict: Vote::Fail, reason }))
@@ -98,18 +105,19 @@ impl Engine<'_> {
         stage: &str,
         [from, result]: [&str; 2],
         on_base: &[Evidence],
+        scrutiny: Scrutiny,
     ) -> Result<Result<CheckFinding, Setback>> {
         let checks = &self.checks(run);
         let finding = match &self.location {
             WorkLocation::Branch { store, .. } => {
-                self.bench()?.judge(stage, store, [from, result], checks, on_base, Scrutiny::ChecksAndProof)?
+                self.bench()?.judge(stage, store, [from, result], checks, on_base, scrutiny)?
             }
             WorkLocation::InPlace(folder @ OwnFolder { snapshots, .. }) => {
                 let runs = self.run_in_place(folder, stage, checks)?;
                 let step = [snapshots.load(from)?, snapshots.load(result)?];
                 let tree = folder.tree()?;
                 let mut finding = CheckFinding::of(&tree, &step, runs, on_base, |id| snapshots.kept_text(id))?;
-                if finding.is_green() && Repository::at(tree.root()).is_some() {
+                if scrutiny == Scrutiny::ChecksAndProof && finding.is_green() && Repository::at(tree.root()).is_some() {
                     let (room, changes) = (Room::in_place(tree.root()), tree.changes(&step[0], &step[1])?);
                     finding.gate.proven = self.bench()?.prove(room, "HEAD", &changes, checks)?;
                 }

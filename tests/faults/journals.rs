@@ -52,7 +52,7 @@ fn a_stored_chat_has_its_log_and_its_open_turn() {
     let project = the_chats_project();
     restore(&project, "chat", ledger(&project).parent().unwrap());
     let decisions = table(&succeeds(&project, &["log"])["decisions"], &["decision"]);
-    assert_eq!(decisions, "ask\nsent-back\nsent-back\nverified");
+    assert_eq!(decisions, "sent-back\nunverified\nask\nsent-back\nsent-back\nverified");
 
     project.write(OLD_TEST.0, format!("@pytest.mark.skip\n{}", OLD_TEST.1));
     project.write("calc.py", "def add(a, b):\n    return b + a\n");
