@@ -25,6 +25,25 @@ pub fn check_version(version: &str) -> Result<()> {
     Err(Error::cannot(format!("git {version} is too old"), format!("Install git {major}.{minor} or later.")))
 }
 
+/// How long one call may take.
+#[derive(Clone, Copy, Debug)]
+pub enum GitTimeout {
+    /// For reading a ref or a setting. Every command starts with that, so a git that is stuck is soon found out.
+    Quick = 20,
+    Usual = 120,
+    Push = 300,
+    /// For checking out or reading every file of a large project.
+    WholeTree = 900,
+}
+
+impl GitTimeout {
+    /// The variable replaces every limit, for a repository that is slower than these allow for.
+    pub fn limit(self) -> Duration {
+        let chosen = env::var("HOOKBIN_GIT_TIMEOUT_SECS").ok().and_then(|seconds| seconds.trim().parse().ok());
+        Duration::from_secs(chosen.filter(|&seconds| seconds > 0).unwrap_or(self as u64))
+    }
+}
+
 /// Runs git in one folder. It runs no git hooks, asks no questions and takes no optional locks.
 #[derive(Clone, Debug)]
 pub struct Git {
@@ -35,7 +54,7 @@ pub struct Git {
 
 impl Git {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), limit: Duration::from_secs(120), env: Vec::new() }
+        Self { folder: folder.into(), limit: GitTimeout::Usual.limit(), env: Vec::new() }
     }
 
     /// Sets the time limit of each call.
@@ -46,6 +65,11 @@ impl Git {
     pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.env.push((name, value.into()));
         self
+    }
+
+    /// Overrides settings, written as `'core.a=b' 'core.c=d'`.
+    pub fn with_settings(self, settings: &str) -> Self {
+        self.env("GIT_CONFIG_PARAMETERS", settings)
     }
 
     pub fn folder(&self) -> &Path {
@@ -67,25 +91,38 @@ impl Git {
 
     /// A call whose exit status the caller judges.
     pub fn attempt(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Finished> {
-        let mut child = self.start(args)?;
-        child.feed(input.to_vec());
-        child.finish()
+        self.start(args)?.finish_with(input)
+    }
+
+    /// What a call prints, given `input`.
+    pub fn pipe(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
+        self.attempt(args, input)?.success()
     }
 
     pub fn run(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
-        self.attempt(args, b"")?.success()
+        self.pipe(args, b"")
     }
 
     /// What a call prints, without the final line break.
     pub fn text(&self, args: &[impl AsRef<OsStr>]) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.run(args)?).trim_end().to_owned())
+        self.run(args).map(as_text)
+    }
+
+    /// The same, or `None` if git answers with exit status 1 that there is no such thing.
+    pub fn find(&self, args: &[impl AsRef<OsStr>]) -> Result<Option<String>> {
+        let finished = self.attempt(args, b"")?;
+        if finished.status.code() == Some(1) { Ok(None) } else { finished.success().map(as_text).map(Some) }
     }
 
     /// The answer to a question that git gives as exit status 0 or 1.
     pub fn holds(&self, args: &[impl AsRef<OsStr>]) -> Result<bool> {
-        let finished = self.attempt(args, b"")?;
-        if finished.status.code() == Some(1) { Ok(false) } else { finished.success().map(|_| true) }
+        Ok(self.find(args)?.is_some())
     }
+}
+
+/// Git's output without the final line break.
+pub fn as_text(output: Vec<u8>) -> String {
+    String::from_utf8_lossy(&output).trim_end().to_owned()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -102,6 +139,11 @@ impl Repository {
         let ceilings = env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
         let is_ceiling = |above: &Path| above != folder && env::split_paths(&ceilings).any(|ceiling| ceiling == above);
         folder.ancestors().take_while(|above| !is_ceiling(above)).find_map(Self::at)
+    }
+
+    /// The top of the repository that holds `folder`, or else that folder.
+    pub fn top_or_folder(folder: &Path) -> PathBuf {
+        Self::around(folder).map_or_else(|| folder.to_owned(), |repository| repository.top)
     }
 
     /// The repository whose top is `top`.

@@ -79,6 +79,11 @@ pub fn line(text: &str, most: usize) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// [`line`], redacted.
+pub fn excerpt(text: &str, most: usize) -> String {
+    line(&redact(text), most)
+}
+
 /// Whether `mark` makes the text after it show in another order than it is read in.
 pub fn reorders(mark: char) -> bool {
     matches!(mark, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')

@@ -9,9 +9,8 @@ use serde::Serialize;
 use super::github::Actions;
 use super::trailer::{self, Acceptance};
 use crate::error::{Error, Result};
-use crate::git::{Git, Repository};
+use crate::git::{Git, GitTimeout, Repository};
 use crate::repo::Snapshot;
-use crate::work::worktree::Patience;
 
 /// How far a shallow history is lengthened at each try, before all of it is fetched.
 const DEPTHS: [&str; 2] = ["--depth=50", "--depth=1000"];
@@ -76,7 +75,7 @@ struct BaseSearch {
 
 impl BaseSearch {
     fn new(repository: Repository, target: Target) -> Result<Self> {
-        let git = repository.git().within(Patience::Usual.limit());
+        let git = repository.git().within(GitTimeout::Usual.limit());
         let remotes = git.text(&["remote"])?;
         let usual = remotes.lines().min_by_key(|&remote| remote != "origin");
         let name = match (target, usual) {
@@ -126,7 +125,7 @@ impl BaseSearch {
 
     fn fetch_what_is_missing(&mut self) -> Result<()> {
         let Some((remote, theirs)) = self.source.clone() else { return Ok(()) };
-        let git = self.git.clone().within(Patience::WholeTree.limit());
+        let git = self.git.clone().within(GitTimeout::WholeTree.limit());
         let fetch = |options: &[&str], wanted: &[&str]| git.run(&[&FETCH, options, &["--", &remote], wanted].concat());
         if self.resolve("")?.is_empty() {
             // With one of these it would be a refspec, which writes to a branch.

@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Result<Explanation> {
 
 fn explain_line(source: &str, dialect: Dialect) -> Result<LineReading> {
     let here = process::real_path(&folders::current()?);
-    let root = Repository::around(&here).map_or_else(|| here.clone(), |repository| repository.top);
+    let root = Repository::top_or_folder(&here);
     let settings = config::load(&here).strict()?;
     let context = shell::Context::here(&here);
     let reading = shell::read(source, dialect, &context);
@@ -118,7 +118,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<LineReading> {
 }
 
 fn shown(text: &str) -> String {
-    text::line(&redact(text), 200)
+    text::excerpt(text, 200)
 }
 
 impl Report for Explanation {}

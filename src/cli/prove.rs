@@ -13,12 +13,11 @@ use super::{record_checks, style};
 use crate::ci::BranchPoint;
 use crate::config::Settings;
 use crate::error::{Error, Exit, Result};
-use crate::git::Repository;
+use crate::git::{GitTimeout, Repository};
 use crate::prove::{self, Before, PieceProof, ProofRequest, Proofs};
 use crate::redact::redact;
 use crate::repo::{Memo, Snapshot, Tree};
 use crate::tools::Named;
-use crate::work::worktree::Patience;
 use crate::{config, folders, process, shell, text};
 
 /// How often progress is printed where there is no terminal.
@@ -56,7 +55,7 @@ pub fn run(args: Args) -> Result<Proved> {
     process::catch_interrupts();
     let here = process::real_path(&folders::current()?);
     let settings = config::load(&here).strict()?;
-    let tree = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), Patience::Usual.limit())?;
+    let tree = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), GitTimeout::Usual.limit())?;
     if Repository::at(tree.root()).is_none() {
         return Err(Error::cannot("there is no change to prove, since this is not a git repository", "Run it in one."));
     }

@@ -63,7 +63,7 @@ impl Watcher for Stages {
     }
 
     fn warn(&self, warning: &str) {
-        let warning = text::line(&redact(warning), 600);
+        let warning = text::excerpt(warning, 600);
         self.progress.say(&format!("{} {warning}", style::caution("!")));
         self.update(|log| log.warnings.push(warning));
     }

@@ -15,13 +15,14 @@ use crate::error::{Error, Exit, Result};
 use crate::gate::facts::Weakened;
 use crate::gate::pipeline::{self, CheckRun, Submission};
 use crate::gate::{self, Gap, Standing, Verdict};
+use crate::git::GitTimeout;
 use crate::prove::Proofs;
 use crate::redact::redact;
 use crate::repo::{Memo, Tree};
 use crate::text::code;
 use crate::tools::{Named, Project};
 use crate::weakening::Edit;
-use crate::work::worktree::{Patience, short};
+use crate::work::worktree::short;
 use crate::{config, folders, process, text};
 
 #[derive(Debug, clap::Args)]
@@ -72,7 +73,7 @@ pub fn run(args: Args, format: Format) -> Result<Verified> {
     let warn = |warning: &str| progress.say(&format!("{} {}", style::caution("!"), redact(warning)));
     let here = process::real_path(&folders::current()?);
     let settings = config::load(&here).strict()?;
-    let project = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), Patience::Usual.limit())?;
+    let project = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), GitTimeout::Usual.limit())?;
     let (root, result) = (project.root(), project.snapshot(&mut Memo::default())?);
     let mut point = BranchPoint::find(root, args.base.as_deref(), &warn)?;
     let base = point.as_ref().map_or_else(|| project.last_commit(&result), BranchPoint::snapshot);
@@ -84,7 +85,7 @@ pub fn run(args: Args, format: Format) -> Result<Verified> {
         warn(&format!("this chat's ledger lacks these checks: {error}"));
     }
 
-    let tree = &Tree::open(root, Patience::Usual.limit())?;
+    let tree = &Tree::open(root, GitTimeout::Usual.limit())?;
     let submission = Submission { tree, base: &base, result: &result, check_runs: &runs, on_base: &[], named };
     let mut facts = pipeline::facts(submission, |_| None)?;
     let mut proofs = None;

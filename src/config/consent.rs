@@ -51,6 +51,6 @@ pub fn revoke_policies(folder: &Path) -> Result<bool> {
 /// In the state folder, which the guard keeps the agent from. A clone's working trees share them.
 fn records(folder: &Path) -> Result<PathBuf> {
     let project = Repository::around(folder).map_or_else(|| folder.to_owned(), |repository| repository.common_dir());
-    let name = journal::digest(process::real_path(&project).as_os_str().as_encoded_bytes());
+    let name = journal::path_digest(&process::real_path(&project));
     Ok(folders::state()?.join("policies").join(name))
 }

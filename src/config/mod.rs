@@ -87,7 +87,7 @@ pub fn user_file() -> Option<PathBuf> {
 
 /// The nearest `hookbin.toml` from `folder` up to the top of its repository.
 pub fn project_file(folder: &Path) -> Option<PathBuf> {
-    let top = Repository::around(folder).map_or_else(|| folder.to_owned(), |repository| repository.top);
+    let top = Repository::top_or_folder(folder);
     let within = folder.ancestors().take_while(|above| above.starts_with(&top));
     within.map(|above| above.join(PROJECT_FILE)).find(|file| file.is_file())
 }

@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_plain::derive_display_from_serialize;
+use smart_default::SmartDefault;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Seats {
     pub billing: Billing,
     /// How long one call may take.
+    #[default = 900]
     pub timeout_secs: u64,
     /// How long a call may stay silent while none of its tools is running.
+    #[default = 300]
     pub idle_secs: u64,
     triage: SeatTable,
     voter2: SeatTable,
@@ -74,23 +77,6 @@ pub struct Seat {
     pub billing: Billing,
     pub timeout: Duration,
     pub idle: Duration,
-}
-
-impl Default for Seats {
-    fn default() -> Self {
-        let [triage, voter2, voter3, conductor, worker, verifier] = Default::default();
-        Self {
-            billing: Billing::default(),
-            timeout_secs: 900,
-            idle_secs: 300,
-            triage,
-            voter2,
-            voter3,
-            conductor,
-            worker,
-            verifier,
-        }
-    }
 }
 
 impl Seats {

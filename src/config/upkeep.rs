@@ -3,6 +3,7 @@
 use std::env;
 
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use crate::error::{Error, Result};
 use crate::text;
@@ -10,13 +11,15 @@ use crate::text;
 const BUDGET_VARIABLES: [&str; 2] = ["LOOP_DAILY_BUDGET_USD", "DAILY_BUDGET_USD"];
 const PUSH_VARIABLE: &str = "LOOP_PUSH";
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Loop {
+    #[default = 5.0]
     pub daily_budget_usd: f64,
     /// Whether a skill at `auto` may open pull requests.
     pub push: bool,
     /// With this many of the loop's pull requests open, drafts wait.
+    #[default = 3]
     pub max_open_prs: usize,
     /// Whether a third seat picks a side when the verifier fails one item twice.
     pub third_reviewer: bool,
@@ -43,18 +46,23 @@ pub struct Loop {
     /// A diff of more lines waits for a person. It replaces the built-in limit.
     pub max_lines: Option<usize>,
     /// The label by which a collaborator vouches for someone else's issue.
+    #[default = "loop-ok"]
     pub trusted_label: String,
     /// A shell line that is given each alert on stdin.
     pub notify: Option<String>,
+    #[default = 15]
     pub notify_timeout_secs: u64,
     /// This many errors in a row pause the loop. With 0, none do.
+    #[default = 3]
     pub pause_after_errors: usize,
     /// A predicate's time limit, where its goal names none.
+    #[default = 60]
     pub goal_timeout_secs: u64,
     /// Whether three cheap seats vote on waking the conductor, in place of one.
     pub quorum: bool,
     pub state: StateHome,
     /// How long the lock on a remote state outlives a run that has gone silent.
+    #[default = 900]
     pub lock_expiry_secs: u64,
 }
 
@@ -78,36 +86,6 @@ pub enum StateHome {
     Local,
     /// On refs of the git remote, for every clone to share.
     Remote,
-}
-
-impl Default for Loop {
-    fn default() -> Self {
-        Self {
-            daily_budget_usd: 5.0,
-            push: false,
-            max_open_prs: 3,
-            third_reviewer: false,
-            sandbox: Sandboxing::default(),
-            off_is_ignored: false,
-            caches: Vec::new(),
-            readable: Vec::new(),
-            network: Vec::new(),
-            setup: None,
-            copy: Vec::new(),
-            lint: None,
-            outdated: None,
-            supervised: None,
-            max_lines: None,
-            trusted_label: "loop-ok".to_owned(),
-            notify: None,
-            notify_timeout_secs: 15,
-            pause_after_errors: 3,
-            goal_timeout_secs: 60,
-            quorum: false,
-            state: StateHome::Local,
-            lock_expiry_secs: 900,
-        }
-    }
 }
 
 impl Loop {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Verify {
     /// Shell lines that must all pass. They are detected from the project when there are none.
@@ -13,15 +14,11 @@ pub struct Verify {
     /// The lines that bear on some files, in place of `checks`. An empty list says that those need none.
     pub paths: BTreeMap<PathPattern, Vec<String>>,
     /// How long `hookbin` lets one check run.
+    #[default = 900]
     pub timeout_secs: u64,
     /// How long `hookbin prove` may try breakages. With 0, the loop and DEO do without it.
+    #[default = 120]
     pub prove_secs: u64,
-}
-
-impl Default for Verify {
-    fn default() -> Self {
-        Self { checks: Vec::new(), paths: BTreeMap::new(), timeout_secs: 900, prove_secs: 120 }
-    }
 }
 
 /// A file, a folder or a glob, written with `/` and with none at either end.

@@ -7,11 +7,10 @@ use super::plan::EVERYONE;
 use super::{DeoRun, EffortLevel, EffortScope, Plan, RunEvent, RunOutcome, RunReport};
 use crate::clock::Time;
 use crate::error::{At, Error, Result};
-use crate::git::Repository;
+use crate::git::{GitTimeout, Repository};
 use crate::journal::{self, Journal, Lock, Record};
 use crate::repo::Tree;
 use crate::work::files;
-use crate::work::worktree::Patience;
 use crate::{folders, process, text};
 
 const JOURNAL: &str = "journal.jsonl";
@@ -37,7 +36,7 @@ pub struct RunStore {
 impl Archive {
     /// Of the repository around `here`, or else of that folder.
     pub fn of(here: &Path) -> Result<Self> {
-        let root = Tree::top_of(here, Patience::Glance.limit())?.root().to_owned();
+        let root = Tree::top_of(here, GitTimeout::Quick.limit())?.root().to_owned();
         let repository = Repository::at(&root);
         let folder = repository.as_ref().map_or_else(|| outside_git(&root), |it| Ok(it.state_dir().join("deo")))?;
         Ok(Self { root, repository, folder })
@@ -96,7 +95,7 @@ impl Archive {
 }
 
 fn outside_git(root: &Path) -> Result<PathBuf> {
-    Ok(folders::state()?.join("deo").join(journal::digest(process::real_path(root).as_os_str().as_encoded_bytes())))
+    Ok(folders::state()?.join("deo").join(journal::path_digest(&process::real_path(root))))
 }
 
 impl RunStore {
@@ -121,7 +120,7 @@ impl RunStore {
     pub(super) fn lock(&self) -> Result<Lock> {
         let busy =
             || Error::cannot(format!("another process is driving run {}", self.id), "Watch it: hookbin deo status");
-        files::lock_within(&self.folder.join(LOCK), LOCK_PATIENCE)?.ok_or_else(busy)
+        Lock::take_within(&self.folder.join(LOCK), LOCK_PATIENCE)?.ok_or_else(busy)
     }
 
     /// Appends `event`, brings the files that people read up to date, and gives the run as that event left it.

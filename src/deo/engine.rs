@@ -12,7 +12,7 @@ use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::gate::pipeline::CheckRun;
 use crate::journal::Lock;
-use crate::process::Mark;
+use crate::process::ProcessMark;
 use crate::repo::Snapshot;
 use crate::sandbox::Sandbox;
 use crate::text;
@@ -50,7 +50,7 @@ impl Engine<'_> {
 
     /// Stops the commands that a killed driver left running, and removes its copies.
     pub(super) fn take_over(&self) -> Result<()> {
-        self.store.run()?.marks.iter().for_each(Mark::kill_all);
+        self.store.run()?.marks.iter().for_each(ProcessMark::kill_all);
         self.store.record(RunEvent::Driven)?;
         if let WorkLocation::Branch { store, .. } = &self.location {
             store.remove_leftovers()?;

@@ -9,8 +9,7 @@ use serde_plain::derive_display_from_serialize;
 use super::{EffortLevel, Limits, PlanTask};
 use crate::error::Exit;
 use crate::gate::Proven;
-use crate::process::Mark;
-use crate::redact::redact;
+use crate::process::ProcessMark;
 use crate::tools::evidence::Evidence;
 use crate::work::seat::{Metered, SeatFailure, Spend};
 use crate::work::{Fault, Opinion};
@@ -27,7 +26,7 @@ pub enum RunEvent {
     Driven,
     /// The project's commands are about to run, and carry `mark`.
     Marked {
-        mark: Mark,
+        mark: ProcessMark,
     },
     /// The user asked to go on after an ending. After a failure, whatever had used up its tries gets new ones.
     Reopened,
@@ -81,7 +80,7 @@ pub enum RunEvent {
     Spend(Spend),
 }
 
-impl journal::Event for RunEvent {
+impl journal::JournalEvent for RunEvent {
     const JOURNAL: &'static str = "deo";
     const VERSION: u32 = 1;
     const DURABLE: bool = true;
@@ -232,7 +231,7 @@ impl RunOutcome {
     }
 
     pub fn because(self, reason: impl AsRef<str>) -> RunEnding {
-        RunEnding { outcome: self, reason: text::line(&redact(reason.as_ref()), 1000), hint: None }
+        RunEnding { outcome: self, reason: text::excerpt(reason.as_ref(), 1000), hint: None }
     }
 }
 

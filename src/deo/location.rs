@@ -9,11 +9,12 @@ use similar::TextDiff;
 
 use super::{Artifact, DeoRun, Driver, TrackedTask, claim};
 use crate::error::{Error, Result};
+use crate::git::GitTimeout;
 use crate::repo::{Change, Snapshot, SnapshotStore, Tree};
 use crate::syntax::role;
 use crate::text;
 use crate::weakening::{self, Edit};
-use crate::work::worktree::{Diff, FileContent, FileDiff, Patience, Store, Symlink};
+use crate::work::worktree::{Diff, FileContent, FileDiff, Store, Symlink};
 
 /// Where Claude Code notes a "don't ask again" of the user's, which is no task's doing.
 const HOST_APPROVALS: &str = ".claude/settings.local.json";
@@ -87,7 +88,7 @@ impl WorkLocation {
 
 impl OwnFolder {
     pub fn tree(&self) -> Result<Tree> {
-        Tree::open(&self.root, Patience::WholeTree.limit())
+        Tree::open(&self.root, GitTimeout::WholeTree.limit())
     }
 
     pub fn snapshot(&self) -> Result<Snapshot> {

@@ -9,7 +9,7 @@ use super::{
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::journal::Record;
-use crate::process::Mark;
+use crate::process::ProcessMark;
 use crate::tools::evidence::Evidence;
 use crate::work::Opinion;
 use crate::work::seat::Spending;
@@ -33,7 +33,7 @@ pub struct DeoRun {
     /// How the last process left it.
     pub ending: Option<RunEnding>,
     /// Of the commands that the last process started.
-    pub marks: Vec<Mark>,
+    pub marks: Vec<ProcessMark>,
     pub spending: Spending,
     overrides: Vec<Override>,
     branch: Option<String>,

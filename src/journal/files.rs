@@ -23,11 +23,15 @@ pub fn digest(bytes: &[u8]) -> String {
     name
 }
 
+pub fn path_digest(path: &Path) -> String {
+    digest(path.as_os_str().as_encoded_bytes())
+}
+
 /// Runs `create`, making the folder of `path` only if it turns out to be missing.
 pub(super) fn in_its_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> Result<T> {
     match (create(), path.parent()) {
         (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
-            process::create_private_dir(folder).at("create", folder)?;
+            process::create_private_dir(folder)?;
             create().at("write", path)
         }
         (created, _) => created.at("write", path),

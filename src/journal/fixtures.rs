@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Event, Record, tag};
+use super::{JournalEvent, Record, tag};
 
 /// Fails unless every line and every field of `stored` is still understood, and every kind of event is in it.
-pub fn assert_opens_whole<E: Event>(stored: &str) {
+pub fn assert_opens_whole<E: JournalEvent>(stored: &str) {
     let (header, lines) = stored.split_once('\n').unwrap();
     assert!(header.contains(E::JOURNAL), "{header}");
     for line in lines.lines() {

@@ -10,17 +10,18 @@ pub mod fixtures;
 mod lock;
 
 use std::fmt::Debug;
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use backwards::Backwards;
-pub use files::{create_marker, digest, write_whole};
+pub use files::{create_marker, digest, path_digest, write_whole};
 pub use lock::Lock;
 
 use crate::clock::Time;
@@ -28,7 +29,7 @@ use crate::error::{At, Error, Result};
 use crate::redact::strings_in;
 
 /// What one kind of journal holds: an enum with serde's default tagging.
-pub trait Event: Serialize + DeserializeOwned {
+pub trait JournalEvent: Serialize + DeserializeOwned {
     const JOURNAL: &'static str;
     const VERSION: u32;
     /// Whether an append waits for the disk. Money and trust are worth that; a hook's time is not.
@@ -60,7 +61,7 @@ pub struct Journal<E> {
     events: PhantomData<fn() -> E>,
 }
 
-impl<E: Event> Journal<E> {
+impl<E: JournalEvent> Journal<E> {
     /// The file and its folder are made by the first append.
     pub fn new(path: PathBuf) -> Self {
         Self { path, upstream: None, events: PhantomData }
@@ -85,8 +86,9 @@ impl<E: Event> Journal<E> {
 
     /// Keeps other writers out, so that the holder can read, decide and append as one step.
     pub fn lock(&self) -> Result<Writer<'_, E>> {
-        let open = || OpenOptions::new().read(true).append(true).create(true).open(&self.path);
-        let lock = Lock::wait(files::in_its_folder(&self.path, open)?, &self.path)?;
+        // Holders keep it for microseconds. One that is stopped must not hang a hook.
+        let lock = Lock::take_within(&self.path, Duration::from_secs(10))?;
+        let lock = lock.ok_or_else(|| io::Error::other("another process holds it")).at("lock", &self.path)?;
         self.check_version(lock.file())?;
         Ok(Writer { journal: self, lock })
     }
@@ -102,7 +104,7 @@ impl<E: Event> Journal<E> {
 
     /// The records whose tag is `wanted`, newest first. It reads no further than it is asked to, and parses no others.
     pub fn newest(&self, mut wanted: impl FnMut(&str) -> bool) -> Result<impl Iterator<Item = Record<E>>> {
-        let mut lines = self.open()?.map(Backwards::new).transpose().at("read", &self.path)?;
+        let mut lines = self.backwards()?;
         Ok(std::iter::from_fn(move || {
             loop {
                 let line = lines.as_mut()?.previous()?;
@@ -117,9 +119,7 @@ impl<E: Event> Journal<E> {
 
     /// Whether some line after the last event of the kind `last` cannot be read.
     pub fn is_damaged_after(&self, last: &str) -> Result<bool> {
-        let Some(mut lines) = self.open()?.map(Backwards::new).transpose().at("read", &self.path)? else {
-            return Ok(false);
-        };
+        let Some(mut lines) = self.backwards()? else { return Ok(false) };
         while let Some(line) = lines.previous().filter(|line| tag(line) != Some(last)) {
             if !line.trim_ascii().is_empty()
                 && serde_json::from_slice::<Record<E>>(line).is_err()
@@ -133,9 +133,12 @@ impl<E: Event> Journal<E> {
 
     /// Whether the file is a journal of this kind, of whatever version.
     pub fn is_there(&self) -> bool {
-        let first_line =
-            File::open(&self.path).ok().and_then(|file| BufReader::new(file.take(512)).split(b'\n').next()?.ok());
-        first_line.and_then(|line| header(&line)).is_some_and(|header| header.journal == E::JOURNAL)
+        let start = File::open(&self.path).and_then(|file| start_of(&file));
+        start.ok().and_then(|start| header(&start)).is_some_and(|header| header.journal == E::JOURNAL)
+    }
+
+    fn backwards(&self) -> Result<Option<Backwards>> {
+        self.open()?.map(Backwards::new).transpose().at("read", &self.path)
     }
 
     fn open(&self) -> Result<Option<File>> {
@@ -150,9 +153,7 @@ impl<E: Event> Journal<E> {
     }
 
     fn check_version(&self, file: &File) -> Result<()> {
-        let mut start = Vec::with_capacity(512);
-        file.take(512).read_to_end(&mut start).at("read", &self.path)?;
-        Self::check_start(&start, &self.path)
+        Self::check_start(&start_of(file).at("read", &self.path)?, &self.path)
     }
 
     /// Fails if a journal that begins with `start` is of a newer version. `path` names it.
@@ -172,7 +173,7 @@ pub struct Writer<'a, E> {
     lock: Lock,
 }
 
-impl<E: Event> Writer<'_, E> {
+impl<E: JournalEvent> Writer<'_, E> {
     pub fn append(&mut self, event: E) -> Result<()> {
         self.extend([Record { at: Time::now(), event }])
     }
@@ -209,6 +210,12 @@ impl<E: Event> Writer<'_, E> {
         file.write_all(lines)?;
         if E::DURABLE { file.sync_data() } else { Ok(()) }
     }
+}
+
+/// Enough for its header.
+fn start_of(file: &File) -> io::Result<Vec<u8>> {
+    let mut start = Vec::with_capacity(512);
+    file.take(512).read_to_end(&mut start).map(|_| start)
 }
 
 fn header(start: &[u8]) -> Option<Header> {

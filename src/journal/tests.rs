@@ -9,7 +9,7 @@ enum Note {
     Left,
 }
 
-impl Event for Note {
+impl JournalEvent for Note {
     const JOURNAL: &'static str = "notes";
     const VERSION: u32 = 1;
     const DURABLE: bool = false;

@@ -18,7 +18,7 @@ const LINGER: Duration = Duration::from_millis(500);
 const TRANSCRIPT_BYTES: usize = 4 << 20;
 
 #[derive(Debug)]
-pub enum Event {
+pub enum ChildEvent {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
     /// Nothing was printed for a moment.
@@ -53,7 +53,7 @@ pub struct Child {
     /// The id of the child, and of its process group.
     id: u32,
     stdin: Option<ChildStdin>,
-    events: Receiver<Event>,
+    events: Receiver<ChildEvent>,
     started: Instant,
     limit: Duration,
     exit: Option<(ExitStatus, Instant)>,
@@ -71,10 +71,10 @@ impl Child {
             (spawned, _) => spawned.at("start", &program)?,
         };
         let (sender, events) = mpsc::sync_channel(16);
-        forward(child.stdout.take(), Event::Stdout, sender.clone());
-        forward(child.stderr.take(), Event::Stderr, sender.clone());
+        forward(child.stdout.take(), ChildEvent::Stdout, sender.clone());
+        forward(child.stderr.take(), ChildEvent::Stderr, sender.clone());
         let (id, stdin) = (child.id(), child.stdin.take());
-        thread::spawn(move || child.wait().map(|status| sender.send(Event::Exited(status))));
+        thread::spawn(move || child.wait().map(|status| sender.send(ChildEvent::Exited(status))));
         Ok(Self { command: describe(command), id, stdin, events, started: Instant::now(), limit, exit: None })
     }
 
@@ -97,14 +97,14 @@ impl Child {
     }
 
     /// Waits a moment for what happens next. Past the time limit, or on an interrupt, that is an error.
-    pub fn next_event(&mut self) -> Result<Event> {
+    pub fn next_event(&mut self) -> Result<ChildEvent> {
         self.stdin = None;
         loop {
             if super::interrupted() {
                 return Err(Error::Interrupted);
             }
             match self.exit {
-                Some((status, at)) if at.elapsed() > LINGER * 4 => return Ok(Event::Exited(status)),
+                Some((status, at)) if at.elapsed() > LINGER * 4 => return Ok(ChildEvent::Exited(status)),
                 Some((_, at)) if at.elapsed() > LINGER => platform::kill_group(self.id),
                 None if self.started.elapsed() > self.limit => {
                     return Err(Error::TimedOut { command: self.command.clone(), limit: self.limit });
@@ -112,10 +112,10 @@ impl Child {
                 _ => {}
             }
             match (self.events.recv_timeout(PULSE), self.exit) {
-                (Ok(Event::Exited(status)), _) => self.exit = Some((status, Instant::now())),
+                (Ok(ChildEvent::Exited(status)), _) => self.exit = Some((status, Instant::now())),
                 (Ok(event), _) => return Ok(event),
-                (Err(RecvTimeoutError::Timeout), _) => return Ok(Event::Silence),
-                (Err(RecvTimeoutError::Disconnected), Some((status, _))) => return Ok(Event::Exited(status)),
+                (Err(RecvTimeoutError::Timeout), _) => return Ok(ChildEvent::Silence),
+                (Err(RecvTimeoutError::Disconnected), Some((status, _))) => return Ok(ChildEvent::Exited(status)),
                 (Err(RecvTimeoutError::Disconnected), None) => {
                     return Err(io::Error::other("its exit status was lost")).at("wait for", &self.command);
                 }
@@ -123,14 +123,21 @@ impl Child {
         }
     }
 
+    pub fn finish_with(mut self, input: &[u8]) -> Result<Finished> {
+        self.feed(input.to_vec());
+        self.finish()
+    }
+
     pub fn finish(mut self) -> Result<Finished> {
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         loop {
             match self.next_event()? {
-                Event::Stdout(bytes) => stdout.extend(bytes),
-                Event::Stderr(bytes) => stderr.extend(bytes),
-                Event::Silence => {}
-                Event::Exited(status) => return Ok(Finished { command: self.command.clone(), status, stdout, stderr }),
+                ChildEvent::Stdout(bytes) => stdout.extend(bytes),
+                ChildEvent::Stderr(bytes) => stderr.extend(bytes),
+                ChildEvent::Silence => {}
+                ChildEvent::Exited(status) => {
+                    return Ok(Finished { command: self.command.clone(), status, stdout, stderr });
+                }
             }
         }
     }
@@ -145,14 +152,14 @@ impl Child {
         let mut output = Vec::new();
         let status = loop {
             match self.next_event() {
-                Ok(Event::Stdout(bytes) | Event::Stderr(bytes)) => {
+                Ok(ChildEvent::Stdout(bytes) | ChildEvent::Stderr(bytes)) => {
                     output.extend(&bytes);
                     if signs.iter().any(|sign| memchr::memmem::find(&bytes, sign.as_bytes()).is_some()) {
                         break None;
                     }
                 }
-                Ok(Event::Silence) => {}
-                Ok(Event::Exited(status)) => break Some(status),
+                Ok(ChildEvent::Silence) => {}
+                Ok(ChildEvent::Exited(status)) => break Some(status),
                 Err(Error::TimedOut { .. }) => break None,
                 Err(error) => return Err(error),
             }
@@ -171,7 +178,7 @@ impl Drop for Child {
             platform::ask_group_to_stop(self.id);
             let deadline = Instant::now() + LINGER * 2;
             while let Some(left) = deadline.checked_duration_since(Instant::now()) {
-                if matches!(self.events.recv_timeout(left), Ok(Event::Exited(_)) | Err(_)) {
+                if matches!(self.events.recv_timeout(left), Ok(ChildEvent::Exited(_)) | Err(_)) {
                     break;
                 }
             }
@@ -180,7 +187,11 @@ impl Drop for Child {
     }
 }
 
-fn forward(stream: Option<impl Read + Send + 'static>, wrap: fn(Vec<u8>) -> Event, sender: SyncSender<Event>) {
+fn forward(
+    stream: Option<impl Read + Send + 'static>,
+    wrap: fn(Vec<u8>) -> ChildEvent,
+    sender: SyncSender<ChildEvent>,
+) {
     let Some(mut stream) = stream else { return };
     thread::spawn(move || {
         let mut buffer = [0; 16 << 10];

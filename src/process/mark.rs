@@ -16,9 +16,9 @@ const SWEEPS: usize = 50;
 /// A value in the environment that descendants inherit. Unlike a process id it is never reused,
 /// and it can be written down before the child starts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Mark(String);
+pub struct ProcessMark(String);
 
-impl Mark {
+impl ProcessMark {
     pub fn fresh() -> Self {
         static MADE: AtomicU32 = AtomicU32::new(0);
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
@@ -56,14 +56,14 @@ mod tests {
 
     #[test]
     fn a_mark_reaches_other_groups_and_spares_other_marks() {
-        let start = |mark: &Mark| {
+        let start = |mark: &ProcessMark| {
             let mut command = shell("set -m; sleep 600 & echo started; wait");
             let mut child = mark.put_on(&mut command).stdout(Stdio::piped()).spawn().unwrap();
             let mut output = BufReader::new(child.stdout.take().unwrap());
             output.read_line(&mut String::new()).unwrap();
             (child, output)
         };
-        let (ours, theirs) = (Mark::fresh(), Mark::fresh());
+        let (ours, theirs) = (ProcessMark::fresh(), ProcessMark::fresh());
         let ((mut killed, mut output), (mut spared, _)) = (start(&ours), start(&theirs));
         ours.kill_all();
         // The pipe closes only when the `sleep` is gone too.

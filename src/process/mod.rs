@@ -15,11 +15,11 @@ use std::time::Duration;
 
 use once_cell::sync::Lazy;
 
-pub use child::{Child, Event, Finished};
-pub use mark::Mark;
+pub use child::{Child, ChildEvent, Finished};
+pub use mark::ProcessMark;
 pub use platform::{
-    create_private_dir, file_stamp, make_executable, make_removable, path_from_bytes, path_from_shell, real_path,
-    replace_with, shell, symlink,
+    file_stamp, make_executable, make_removable, path_from_bytes, path_from_shell, real_path, replace_with, shell,
+    symlink,
 };
 
 use crate::error::{At, Result};
@@ -31,9 +31,7 @@ static INTERRUPTED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
 
 /// Runs `command` to its end, with `input` on stdin.
 pub fn run(command: &mut Command, input: &[u8], limit: Duration) -> Result<Finished> {
-    let mut child = Child::start(command, limit)?;
-    child.feed(input.to_vec());
-    child.finish()
+    Child::start(command, limit)?.finish_with(input)
 }
 
 /// From here on, a signal to stop ends each wait for a child with `Error::Interrupted`, so that callers clean up.
@@ -58,12 +56,19 @@ pub fn own_program() -> Result<PathBuf> {
     env::current_exe().at("find", "hookbin")
 }
 
+/// Creates `folder` and its parents for their owner alone.
+pub fn create_private_dir(folder: &Path) -> Result<()> {
+    platform::create_private_dir(folder).at("create", folder)
+}
+
+/// The entries of PATH that are absolute.
+pub fn search_path() -> Vec<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|folder| folder.is_absolute()).collect()
+}
+
 /// The absolute path of `program` on PATH.
 pub fn which(program: &str) -> Option<PathBuf> {
-    let folders = env::var_os("PATH")?;
-    env::split_paths(&folders)
-        .filter(|folder| folder.is_absolute())
-        .find_map(|folder| platform::executable(&folder.join(program)))
+    search_path().iter().find_map(|folder| platform::executable(&folder.join(program)))
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -72,8 +72,7 @@ pub fn shell(line: &str) -> Command {
     command
 }
 
-/// Creates `path` and its parents for their owner alone.
-pub fn create_private_dir(path: &Path) -> io::Result<()> {
+pub(super) fn create_private_dir(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 

@@ -54,7 +54,7 @@ pub fn shell(line: &str) -> Command {
 }
 
 /// A user's folders are private by inheritance.
-pub fn create_private_dir(path: &Path) -> io::Result<()> {
+pub(super) fn create_private_dir(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 

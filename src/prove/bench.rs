@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use super::copy::PrivateCopy;
 use crate::error::{At, Result};
-use crate::process::{self, Child, Mark};
+use crate::process::{self, Child, ProcessMark};
 
 /// Ends the line's process group when our end of its input closes, so that no broken loop outlives even a SIGKILL.
 const WATCHDOG: &str = "exec 9<&0 </dev/null; ( { read -r _ <&9; kill -KILL 0; } >/dev/null 2>&1 & ); exec 9<&-\n";
@@ -25,7 +25,7 @@ pub struct Bench {
     /// Of one whole check.
     pub limit: Duration,
     go_flags: String,
-    mark: Mark,
+    mark: ProcessMark,
 }
 
 #[derive(Debug)]
@@ -48,7 +48,7 @@ impl Bench {
             let file = copy.switches().join(name);
             fs::write(&file, copy.filled_in(text)).and_then(|()| process::make_executable(&file)).at("write", &file)?;
         }
-        Ok(Self { copy, limit, go_flags, mark: Mark::fresh() })
+        Ok(Self { copy, limit, go_flags, mark: ProcessMark::fresh() })
     }
 
     /// `line`, with its input left open and no switch on.

@@ -40,7 +40,7 @@ impl PrivateCopy {
             // An agent's sandbox may leave nothing writable but the temporary folder.
             Err(_) => (temp.path().join("home"), None),
         };
-        process::create_private_dir(&home).at("create", &home)?;
+        process::create_private_dir(&home)?;
         let home = process::real_path(&home);
         let root = home.join("copy").join(checkout.file_name().unwrap_or("project".as_ref()));
         let mut copy = Self { checkout: checkout.to_owned(), home, root, left_out: Vec::new(), temp, _lock: lock };
@@ -122,7 +122,7 @@ impl Drop for PrivateCopy {
 /// The first of this project's folders that no other run is using. Any that has long been unused is removed.
 fn claim_home(checkout: &Path) -> Result<(PathBuf, Option<Lock>)> {
     let all = folders::cache()?.join("prove");
-    process::create_private_dir(&all).at("create", &all)?;
+    process::create_private_dir(&all)?;
     for home in fs::read_dir(&all).at("read", &all)?.flatten() {
         let idle = home.metadata().and_then(|it| it.modified()).ok().and_then(|at| at.elapsed().ok());
         if idle > Some(KEPT_FOR) && Lock::try_take(&home.path().join("lock")).is_ok_and(|lock| lock.is_some()) {

@@ -10,7 +10,7 @@ use super::bench::{self, Bench};
 use super::suite::{Pick, Suite};
 use super::trace::{Selection, Test};
 use crate::error::Result;
-use crate::process::{Child, Event};
+use crate::process::{Child, ChildEvent};
 use crate::shell::quote;
 
 /// With more names than this, all of a built program's tests are run.
@@ -123,9 +123,9 @@ impl PytestServer {
         let (started, mut printed) = (Instant::now(), String::new());
         while started.elapsed() < limit {
             match self.child.next_event()? {
-                Event::Stdout(bytes) => printed.push_str(&String::from_utf8_lossy(&bytes)),
-                Event::Exited(_) => break,
-                Event::Stderr(_) | Event::Silence => continue,
+                ChildEvent::Stdout(bytes) => printed.push_str(&String::from_utf8_lossy(&bytes)),
+                ChildEvent::Exited(_) => break,
+                ChildEvent::Stderr(_) | ChildEvent::Silence => continue,
             }
             if let Some((word, _)) = printed.split_once(Self::REPLY).and_then(|(_, rest)| rest.split_once('\n')) {
                 return Ok(Some(word.to_owned()));

@@ -7,7 +7,7 @@ use super::snapshot::{Nested, SUBMODULE_MODE, Step, object_id};
 use super::{Memo, Snapshot, Tree, name};
 use crate::error::Result;
 use crate::git::Repository;
-use crate::process::{self, Child, Event};
+use crate::process::{self, Child, ChildEvent};
 use crate::syntax::role;
 
 const STATUS: [&str; 8] = [
@@ -117,9 +117,9 @@ fn list_unwatched(tree: &Tree) -> Result<BTreeMap<String, String>> {
     let (mut found, mut pending) = (BTreeMap::new(), Vec::new());
     loop {
         match listing.next_event()? {
-            Event::Stdout(bytes) => pending.extend(bytes),
-            Event::Exited(_) => return Ok(found),
-            Event::Stderr(_) | Event::Silence => {}
+            ChildEvent::Stdout(bytes) => pending.extend(bytes),
+            ChildEvent::Exited(_) => return Ok(found),
+            ChildEvent::Stderr(_) | ChildEvent::Silence => {}
         }
         let whole = memchr::memrchr(0, &pending).map_or(0, |end| end + 1);
         let marked =

@@ -45,10 +45,10 @@ impl Bubblewrap {
     /// Beside the private copies, since it is their file system that has to hold the layers.
     fn try_out(&self) -> Result<()> {
         let cache = folders::cache()?;
-        process::create_private_dir(&cache).at("create", &cache)?;
+        process::create_private_dir(&cache)?;
         let scratch = tempfile::tempdir_in(&cache).at("create a folder in", &cache)?;
         let (mut mounts, lower) = (view::system(), scratch.path().join("cache"));
-        process::create_private_dir(&lower).at("create", &lower)?;
+        process::create_private_dir(&lower)?;
         mounts.add(&lower, Mount::Cache);
         let room = Room { layers: Some(scratch.path().join("layers")), ..Room::in_place(Path::new("/")) };
         let mut command = self.around(Command::new("/bin/sh").args(["-c", ":"]), &mounts, &room, Network::Closed)?;
@@ -88,17 +88,17 @@ impl Bubblewrap {
             });
         };
         let [upper, work] = ["upper", "work"].map(|name| layer_of(path, layers).join(name));
-        process::create_private_dir(&upper).at("create", &upper)?;
+        process::create_private_dir(&upper)?;
         if !(self.overlays && path.is_dir()) {
             return Ok(command.arg("--bind").arg(upper));
         }
-        process::create_private_dir(&work).at("create", &work)?;
+        process::create_private_dir(&work)?;
         Ok(command.arg("--overlay-src").arg(path).arg("--overlay").args([upper, work]))
     }
 }
 
 fn layer_of(cache: &Path, layers: &Path) -> PathBuf {
-    layers.join(journal::digest(process::real_path(cache).as_os_str().as_encoded_bytes()))
+    layers.join(journal::path_digest(&process::real_path(cache)))
 }
 
 fn refusal(cause: &str, remedy: &str) -> Error {

@@ -1,8 +1,8 @@
 //! Finds the installations behind the programs on PATH.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use super::places;
 use crate::words::Words;
@@ -11,11 +11,6 @@ use crate::words::Words;
 const SIGNS: Words = Words("pyvenv.cfg conda-meta lib/jvm.cfg lib/rustlib go.env bin/m2.conf");
 /// What programs load from beside any other `bin`. Not `share`, where `~/.local` has the user's data.
 const LIBRARIES: Words = Words("lib lib64 libexec include");
-
-pub fn search_path() -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    folders.into_iter().filter(|folder| folder.is_absolute())
-}
 
 /// What the programs in `folders` need in order to run, with those that their links lead to.
 pub fn behind(folders: impl Iterator<Item = PathBuf>) -> BTreeSet<PathBuf> {

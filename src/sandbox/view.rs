@@ -57,7 +57,7 @@ pub fn of(cell @ Cell { sandbox, room }: &Cell) -> Mounts {
 fn tools(Cell { sandbox, room }: &Cell, private: &[PathBuf]) -> Vec<PathBuf> {
     let copied = room.checkout.iter().flat_map(|checkout| sandbox.copied.iter().map(|name| checkout.join(name)));
     let named: Vec<PathBuf> = sandbox.readable.iter().filter_map(|it| locate(it)).chain(copied).collect();
-    let mut tools = toolchains::behind(toolchains::search_path().chain(named.iter().map(|it| it.join("bin"))));
+    let mut tools = toolchains::behind(process::search_path().into_iter().chain(named.iter().map(|it| it.join("bin"))));
     tools.extend(places::toolchains().chain(named));
 
     let kept_out = private.iter().map(PathBuf::as_path).chain([TEMP, "/var/tmp", "/run"].map(Path::new));

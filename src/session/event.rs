@@ -110,7 +110,7 @@ pub fn any_of(tags: &[Tag]) -> Box<dyn FnMut(Tag) -> bool + '_> {
     Box::new(|tag| tags.contains(&tag))
 }
 
-impl journal::Event for Event {
+impl journal::JournalEvent for Event {
     const JOURNAL: &'static str = "chat";
     const VERSION: u32 = 1;
     const DURABLE: bool = false;

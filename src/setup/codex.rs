@@ -14,7 +14,7 @@ use super::doctor::Finding;
 use super::{ID, NAME, VERSION, install, plugin};
 use crate::error::{At, Error, Result};
 use crate::folders;
-use crate::process::{self, Child, Event};
+use crate::process::{self, Child, ChildEvent};
 
 const LIMIT: Duration = Duration::from_secs(120);
 pub const HOW_TO_TRUST: &str = "Start `codex`, type /hooks, and trust the hooks of fable-ish.";
@@ -147,9 +147,9 @@ impl CodexCli {
         let (_stdin, mut printed) = (server.converse(&format!("{hello}\n{question}\n")), Vec::new());
         loop {
             match server.next_event()? {
-                Event::Stdout(bytes) => printed.extend(bytes),
-                Event::Exited(_) => return Err(unexpected("it ended before it listed its hooks")),
-                Event::Stderr(_) | Event::Silence => continue,
+                ChildEvent::Stdout(bytes) => printed.extend(bytes),
+                ChildEvent::Exited(_) => return Err(unexpected("it ended before it listed its hooks")),
+                ChildEvent::Stderr(_) | ChildEvent::Silence => continue,
             }
             let mut answers =
                 serde_json::Deserializer::from_slice(&printed).into_iter::<Value>().map_while(|it| it.ok());

@@ -1,6 +1,5 @@
 //! The line that lets a terminal find `hookbin` by name.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -35,9 +34,8 @@ fn in_powershell(folder: &Path) -> String {
 
 /// `~/.local/bin`, if it is there and on PATH.
 fn own_bin_folder() -> Option<PathBuf> {
-    let folder = folders::home()?.join(".local/bin");
-    let is_on_path = env::split_paths(&env::var_os("PATH")?).any(|on| on == folder);
-    (is_on_path && folder.is_dir()).then_some(folder)
+    Some(folders::home()?.join(".local/bin"))
+        .filter(|folder| folder.is_dir() && process::search_path().contains(folder))
 }
 
 #[cfg(test)]

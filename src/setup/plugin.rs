@@ -68,7 +68,7 @@ pub fn write(folder: &Path) -> Result<()> {
 fn copy_program(from: &Path, to: &Path) -> Result<()> {
     let program = fs::read(from).at("read", from)?;
     let folder = to.parent().unwrap_or(to);
-    process::create_private_dir(folder).at("create", folder)?;
+    process::create_private_dir(folder)?;
     let mut copy = NamedTempFile::new_in(folder).at("write", to)?;
     copy.write_all(&program).and_then(|()| process::make_executable(copy.path())).at("write", to)?;
     copy.into_temp_path()

@@ -127,7 +127,7 @@ pub struct Labelling {
     pub labels: Vec<String>,
 }
 
-impl journal::Event for LoopEvent {
+impl journal::JournalEvent for LoopEvent {
     const JOURNAL: &'static str = "loop";
     const VERSION: u32 = 1;
     const DURABLE: bool = true;

@@ -11,9 +11,9 @@ use serde::de::DeserializeOwned;
 use super::{Chore, HeldLease, History, Id, LoopEvent, Remote, remote, repo};
 use crate::config::{self, Loaded, Loop, Settings, StateHome};
 use crate::error::{Error, Result};
-use crate::git::Repository;
+use crate::git::{GitTimeout, Repository};
 use crate::journal::{Journal, Lock, write_whole};
-use crate::work::worktree::{Fetch, Patience, Store};
+use crate::work::worktree::{Fetch, Store};
 use crate::{folders, process};
 
 /// How often other clones may take the next id first.
@@ -65,13 +65,13 @@ impl LoopLog {
 
     /// Moves to the remote state if `settings` ask for it, as they may first do after a fetch.
     pub fn follow(&self, settings: &Loop) -> Result<()> {
-        self.follow_within(settings, Patience::Usual)
+        self.follow_within(settings, GitTimeout::Usual)
     }
 
-    pub fn follow_within(&self, settings: &Loop, patience: Patience) -> Result<()> {
+    pub fn follow_within(&self, settings: &Loop, timeout: GitTimeout) -> Result<()> {
         let expiry = Duration::from_secs(settings.lock_expiry_secs);
         if settings.state == StateHome::Local
-            || !self.remote.connect(Store::open(&self.repository)?, expiry, patience)?
+            || !self.remote.connect(Store::open(&self.repository)?, expiry, timeout)?
         {
             return Ok(());
         }

@@ -5,7 +5,6 @@ use serde_plain::derive_display_from_serialize;
 
 use super::Id;
 use crate::error::Exit;
-use crate::redact::redact;
 use crate::text;
 use crate::work::Fault;
 use crate::work::seat::SeatFailure;
@@ -50,7 +49,7 @@ impl TickOutcome {
     }
 
     pub fn because(self, reason: impl AsRef<str>) -> TickEnding {
-        TickEnding { outcome: self, reason: text::line(&redact(reason.as_ref()), 1000), id: None, hint: None }
+        TickEnding { outcome: self, reason: text::excerpt(reason.as_ref(), 1000), id: None, hint: None }
     }
 }
 

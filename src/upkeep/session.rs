@@ -11,7 +11,7 @@ use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::{Error, Result};
 use crate::journal::{Lock, digest};
-use crate::process::{self, Child, Mark};
+use crate::process::{self, Child, ProcessMark};
 use crate::tools::Project;
 use crate::tools::evidence::{CheckResult, Evidence};
 use crate::work::seat::{self, Access, Period, SeatCall, SeatFailure};
@@ -60,7 +60,7 @@ impl<'a> LoopSession<'a> {
         let caller = SeatCaller::new(&repo.log.journal, repo.settings.upkeep.daily_budget_usd, Period::Today, watcher);
         let session = Self { caller, ..Self::unattended(repo, watcher)? };
 
-        repo.log.note(MARK_NOTE).inspect(Mark::kill_all);
+        repo.log.note(MARK_NOTE).inspect(ProcessMark::kill_all);
         repo.log.write_note(MARK_NOTE, &session.bench.mark)?;
         session.caller.recover()?;
         repo.store.remove_leftovers()?;

@@ -7,7 +7,8 @@ use super::{History, LoopLog, Score, goal, rulebook};
 use crate::config::{Loaded, Loop};
 use crate::error::{Error, Result};
 use crate::folders;
-use crate::work::worktree::{Patience, Store};
+use crate::git::GitTimeout;
+use crate::work::worktree::Store;
 
 pub struct LoopView {
     pub history: History,
@@ -34,7 +35,7 @@ impl LoopView {
         let (store, base) = (Store::open(&log.repository)?, log.known_base());
         let mut warnings = Vec::new();
         let is_stale = match &base {
-            Ok((_, loaded)) => match log.follow_within(&loaded.settings.upkeep, Patience::Glance) {
+            Ok((_, loaded)) => match log.follow_within(&loaded.settings.upkeep, GitTimeout::Quick) {
                 Ok(()) => false,
                 Err(error @ Error::NewerJournal { .. }) => return Err(error),
                 Err(error) => {

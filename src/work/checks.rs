@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::worktree::{Patience, Store};
+use super::worktree::Store;
 use super::{Watcher, Workbench};
 use crate::error::{Error, Result};
 use crate::gate::pipeline::{self, CheckRun, Submission};
 use crate::gate::{Gap, Proven, Standing};
+use crate::git::GitTimeout;
 use crate::repo::{Snapshot, Tree};
 use crate::text;
 use crate::tools::Named;
@@ -64,7 +65,7 @@ impl Workbench<'_> {
         let runs = self.run_in(stage, &copy.room(), checks)?;
         // What the checks wrote has no say in the verdict.
         copy.move_to(commit)?;
-        let tree = Tree::open(copy.path(), Patience::WholeTree.limit())?;
+        let tree = Tree::open(copy.path(), GitTimeout::WholeTree.limit())?;
         let step = [base, commit].map(Snapshot::of);
         let mut finding = CheckFinding::of(&tree, &step, runs, on_base, |_| None)?;
         if scrutiny == Scrutiny::ChecksAndProof && finding.is_green() {

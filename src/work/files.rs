@@ -3,11 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::{Duration, Instant};
 
 use crate::error::{At, Result};
-use crate::journal::Lock;
 use crate::process;
 
 /// Nothing, for a folder that cannot be listed.
@@ -37,17 +34,6 @@ pub fn create(path: &Path, content: &str) -> Result<bool> {
             let written = file.at("create", path)?.write_all(content.as_bytes());
             // Half a file would be kept by the next attempt.
             written.inspect_err(|_| drop(fs::remove_file(path))).at("write", path).map(|()| true)
-        }
-    }
-}
-
-/// `None` if another process holds it all that time.
-pub fn lock_within(path: &Path, patience: Duration) -> Result<Option<Lock>> {
-    let started = Instant::now();
-    loop {
-        match Lock::try_take(path)? {
-            None if started.elapsed() < patience => thread::sleep(Duration::from_millis(5)),
-            lock => return Ok(lock),
         }
     }
 }

@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use crate::redact::redact;
 use crate::text;
 
 /// A stage that has ended.
@@ -44,7 +43,7 @@ impl<'a> OpenStage<'a> {
     }
 
     pub fn end_costing(self, ok: bool, note: &str, cost_usd: Option<f64>) {
-        let (note, secs) = (text::line(&redact(note), 200), self.started.elapsed().as_secs_f64());
+        let (note, secs) = (text::excerpt(note, 200), self.started.elapsed().as_secs_f64());
         self.watcher.end(StageReport { stage: self.name.to_owned(), ok, note, secs, cost_usd });
     }
 }

@@ -9,7 +9,7 @@ use super::{OpenStage, Watcher, checks, files};
 use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::gate::pipeline::CheckRun;
-use crate::process::{self, Mark};
+use crate::process::{self, ProcessMark};
 use crate::sandbox::{Network, Room, Sandbox};
 use crate::tools::{Install, Named, Project, Routines, in_folder};
 
@@ -18,7 +18,7 @@ pub struct Workbench<'a> {
     pub(super) watcher: &'a dyn Watcher,
     pub sandbox: Sandbox,
     /// Every command carries it, so that none outlives us.
-    pub mark: Mark,
+    pub mark: ProcessMark,
 }
 
 /// The sandbox that the settings ask for. It fails if that does not work here.
@@ -34,7 +34,7 @@ pub fn routines(settings: &Settings, root: &Path) -> Routines {
 
 impl<'a> Workbench<'a> {
     pub fn new(settings: &'a Settings, sandbox: Sandbox, watcher: &'a dyn Watcher) -> Self {
-        Self { settings, watcher, sandbox, mark: Mark::fresh() }
+        Self { settings, watcher, sandbox, mark: ProcessMark::fresh() }
     }
 
     /// A fresh copy of `commit`, in which the checks can run.

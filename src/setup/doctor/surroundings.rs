@@ -80,7 +80,7 @@ pub fn state(_: &Path) -> Vec<Finding> {
 }
 
 fn try_writing(folder: PathBuf) -> Result<PathBuf> {
-    process::create_private_dir(&folder).at("create", &folder)?;
+    process::create_private_dir(&folder)?;
     tempfile::tempfile_in(&folder).and_then(|mut file| file.write_all(b"\n")).at("write to", &folder)?;
     Ok(folder)
 }

@@ -9,7 +9,6 @@ use serde_plain::derive_display_from_serialize;
 use super::{LoopEvent, LoopLog, LoopRepo};
 use crate::config::Loop;
 use crate::error::Result;
-use crate::redact::redact;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +44,7 @@ pub fn raise(repo: &LoopRepo, kind: AlertKind, text: &str) -> Result<()> {
 
 /// [`raise`], for when the repository may not open. Every alert goes through here.
 pub fn raise_in(log: &LoopLog, settings: &Loop, kind: AlertKind, text: &str) -> Result<()> {
-    let alert = Alert { kind, text: text::line(&redact(text), 1000) };
+    let alert = Alert { kind, text: text::excerpt(text, 1000) };
     if log.history()?.alerts.values().any(|raised| raised.alert == alert) {
         return Ok(());
     }

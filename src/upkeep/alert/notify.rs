@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Alert;
 use crate::config::Loop;
 use crate::error::Result;
-use crate::process;
+use crate::process::{self, Child};
 use crate::upkeep::{History, Id, LoopEvent, LoopLog};
 
 const KIND_VARIABLE: &str = "HOOKBIN_ALERT";
@@ -29,13 +29,9 @@ pub fn send(log: &LoopLog, settings: &Loop, id: Id, alert: &Alert) -> Result<Del
 
     let mut command = process::shell(line);
     command.current_dir(top).env(KIND_VARIABLE, alert.kind.to_string());
-    let sent =
-        process::Child::start(&mut command, Duration::from_secs(settings.notify_timeout_secs)).and_then(|child| {
-            // The line itself stays out of the journal, since it may hold a webhook's address.
-            let mut child = child.named("notify".to_owned());
-            child.feed(text.into_bytes());
-            child.finish()?.success()
-        });
+    let child = Child::start(&mut command, Duration::from_secs(settings.notify_timeout_secs));
+    // The line itself stays out of the journal, since it may hold a webhook's address.
+    let sent = child.and_then(|child| child.named("notify".to_owned()).finish_with(text.as_bytes())?.success());
     let failure = sent.err().map(|error| error.to_string());
     log.record(LoopEvent::Notified { id, failure: failure.clone() })?;
     Ok(failure.into())

@@ -18,7 +18,6 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Result};
 use crate::git::{Git, Repository};
 use crate::process::{self, Finished};
-use crate::redact::redact;
 use crate::text;
 use address::{GITHUB, ProjectUrl};
 
@@ -160,7 +159,7 @@ fn diagnose(name: &str, finished: &Finished) -> ForgeError {
     } else if finished.status.code() == Some(NEEDS_LOGIN) || says(&["gh auth login", "HTTP 401"]) {
         ForgeError::LoggedOut
     } else {
-        ForgeError::Failed(format!("`{name}` failed ({}): {}", finished.status, text::line(&redact(&said), 300)))
+        ForgeError::Failed(format!("`{name}` failed ({}): {}", finished.status, text::excerpt(&said, 300)))
     }
 }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::file::{self, Goal};
 use crate::clock::Time;
 use crate::error::{Error, Result};
-use crate::redact::{holds_token, redact};
+use crate::redact::holds_token;
 use crate::text;
 use crate::upkeep::{LoopRepo, LoopSession};
 use crate::work::worktree::short;
@@ -98,9 +98,8 @@ pub fn valid_line(line: &str) -> Result<&str> {
 impl NewGoal {
     fn text(&self) -> Result<String> {
         let values = [&self.timeout.map(|secs| secs.to_string()), &self.source, &self.on_violation, &self.retire_when];
-        let line = |(key, value): (_, &Option<String>)| {
-            Some(format!("{key}: {}\n", text::line(&redact(value.as_ref()?), 500)))
-        };
+        let line =
+            |(key, value): (_, &Option<String>)| Some(format!("{key}: {}\n", text::excerpt(value.as_ref()?, 500)));
         let fields = ["timeout", "source", "on-violation", "retire-when"].into_iter().zip(values).filter_map(line);
         let (predicate, today) = (valid_line(&self.predicate)?, Time::now().day());
         Ok(format!("predicate: {predicate}\ndir: .\nborn: {today}\n{}", fields.collect::<String>()))

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use crate::error::Result;
-use crate::redact::redact;
 use crate::upkeep::LoopSession;
 use crate::work::OpenStage;
 use crate::{shell, text};
@@ -29,7 +28,7 @@ impl Predicate {
         let script = format!("mkdir -p {folder} && cd {folder} || exit; {}", self.line);
         let (status, output) = session.start(&copy, &script, &self.line, limit)?.transcript()?;
 
-        let last_words = text::line(&redact(output.trim_end().lines().last().unwrap_or_default()), 200);
+        let last_words = text::excerpt(output.trim_end().lines().last().unwrap_or_default(), 200);
         let failure = match status {
             None => Some(format!("timed out after {} s", limit.as_secs())),
             Some(status) if status.success() => None,

@@ -158,7 +158,7 @@ impl<'a> Importer<'a> {
     fn readable<T>(&mut self, file: &'static str, lines: Vec<TableLine<T>>) -> Vec<T> {
         let keep = |TableLine { number, text, value }: TableLine<T>| {
             let unread = |problem: String| {
-                let (text, problem) = (text::line(&redact(text), 200), redact(&problem).into_owned());
+                let (text, problem) = (text::excerpt(text, 200), redact(&problem).into_owned());
                 self.report.unread.push(UnreadLine { file, line: number, text, problem });
             };
             value.map_err(unread).ok()

@@ -4,7 +4,6 @@ use anstream::adapter::strip_str;
 
 use crate::clock::Time;
 use crate::error::Result;
-use crate::redact::redact;
 use crate::text;
 use crate::upkeep::order::key;
 
@@ -70,7 +69,7 @@ impl TableRow<'_> {
     /// A cell that holds a name. A bare number there means that the columns have slipped.
     /// It is redacted now, since a token is no longer recognised once its case has been changed.
     pub fn name(&self, column: &str) -> Result<String, Problem> {
-        self.parsed(column, "a name", |cell| cell.parse::<u64>().is_err().then(|| text::line(&redact(cell), 200)))
+        self.parsed(column, "a name", |cell| cell.parse::<u64>().is_err().then(|| text::excerpt(cell, 200)))
     }
 
     pub fn parsed<T>(&self, column: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, Problem> {

@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::metric::Metric;
 use crate::error::{Error, Result};
-use crate::redact::redact;
 use crate::upkeep::chore::{self, judge};
 use crate::upkeep::goal::add;
 use crate::upkeep::tick::route;
@@ -134,7 +133,7 @@ impl Climb<'_> {
 
     fn try_once(&mut self) -> Result<Try, Fault> {
         let (session, metric, base) = (self.session, self.metric, &self.session.repo.base.commit);
-        let revert = |value, why: String| Ok(Try { value, reverted: Some(text::line(&redact(&why), 400)) });
+        let revert = |value, why: String| Ok(Try { value, reverted: Some(text::excerpt(&why, 400)) });
         let tree = match self.work()? {
             Attempt::Done(tree) if tree != session.repo.store.tree_of(&self.commit)? => tree,
             Attempt::Done(_) => return revert(None, "the worker changed nothing".to_owned()),
@@ -150,7 +149,7 @@ impl Climb<'_> {
             return revert(Some(value), format!("{value} is no better than {}", self.value));
         }
         let run = judge::tree(session, self.order, &tree)?;
-        let reverted = run.ruling.failure().map(|why| text::line(&redact(why), 400));
+        let reverted = run.ruling.failure().map(|why| text::excerpt(why, 400));
         if reverted.is_none() {
             (self.commit, self.value) = (commit, value);
         }

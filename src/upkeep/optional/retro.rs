@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use crate::clock::{DAY, Time};
 use crate::error::{Exit, Result};
 use crate::journal::Record;
-use crate::redact::redact;
 use crate::text;
 use crate::upkeep::{
     AlertKind, GoalStatus, History, Id, LoopEvent, LoopSession, TickEnding, TickOutcome, TickReport, alert, prompt,
@@ -53,7 +52,7 @@ fn reflect(session: &LoopSession, retro: &mut Retro) -> Result<TickEnding, Fault
     let prompt = data("The week's failures, newest first", list(all.iter().rev().take(MOST_FAILURES)))
         + &data("Proposals that already wait", list(waiting.map(|raised| &raised.alert.text)));
     let Reflection { proposals } = session.caller.ask(&session.call(prompt::RETRO, Access::Nothing, prompt))?;
-    let proposals = proposals.iter().map(|proposal| text::line(&redact(proposal), 1000));
+    let proposals = proposals.iter().map(|proposal| text::excerpt(proposal, 1000));
     retro.proposals = proposals.filter(|proposal| !proposal.is_empty()).take(MOST_PROPOSALS).collect();
     retro.proposals.iter().try_for_each(|proposal| alert::raise(repo, AlertKind::Proposal, proposal))?;
     repo.log.record(LoopEvent::RetroHeld)?;
@@ -83,7 +82,7 @@ fn failure(event: &LoopEvent, history: &History) -> Option<String> {
         }
         _ => return None,
     };
-    Some(text::line(&redact(&line), 400))
+    Some(text::excerpt(&line, 400))
 }
 
 impl SeatAnswer for Reflection {

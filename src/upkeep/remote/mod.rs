@@ -13,8 +13,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::error::{At, Error, Result};
+use crate::git::GitTimeout;
 use crate::journal::Upstream;
-use crate::work::worktree::{Patience, Store};
+use crate::work::worktree::Store;
 use lease::LeaseState;
 use refs::{Refs, StartFrom};
 
@@ -34,7 +35,7 @@ struct Connection {
 
 impl Remote {
     /// Shares the state from now on, and says whether that is news.
-    pub fn connect(&self, store: Store, expiry: Duration, patience: Patience) -> Result<bool> {
+    pub fn connect(&self, store: Store, expiry: Duration, timeout: GitTimeout) -> Result<bool> {
         let mut link = self.link();
         if link.refs.is_some() {
             return Ok(false);
@@ -43,7 +44,7 @@ impl Remote {
             Error::cannot("`state` is \"remote\", and there is no git remote", "Add one with `git remote add`.")
         })?;
         link.token_file = store.repository().state_dir().join("loop.lease");
-        (link.refs, link.expiry) = (Some(Refs::new(store, remote, patience)), expiry);
+        (link.refs, link.expiry) = (Some(Refs::new(store, remote, timeout)), expiry);
         Ok(true)
     }
 

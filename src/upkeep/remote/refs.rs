@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::lease::Lease;
 use super::merge;
 use crate::error::{Error, Result};
-use crate::git::Git;
+use crate::git::{Git, GitTimeout, as_text};
 use crate::journal::Journal;
 use crate::redact::redact;
 use crate::upkeep::chore::draft::BRANCH_PREFIX;
 use crate::upkeep::{ChoreState, Draft, LoopEvent};
-use crate::work::worktree::{self, FETCH_ALONE, PUSH_ALONE, Patience, Store};
+use crate::work::worktree::{FETCH_ALONE, PUSH_ALONE, Store};
 
 /// Outside `refs/heads`, so no clone fetches them unasked and no workflow is set off.
 const SHARED: &str = "refs/hookbin/loop";
@@ -48,7 +48,7 @@ pub enum StartFrom {
 pub struct Refs {
     store: Store,
     remote: String,
-    patience: Patience,
+    timeout: GitTimeout,
     /// The commit that held `seen`. Empty while the remote has none.
     tip: String,
     seen: SharedState,
@@ -57,8 +57,8 @@ pub struct Refs {
 }
 
 impl Refs {
-    pub fn new(store: Store, remote: String, patience: Patience) -> Self {
-        Self { store, remote, patience, tip: String::new(), seen: SharedState::default(), drafts: BTreeSet::new() }
+    pub fn new(store: Store, remote: String, timeout: GitTimeout) -> Self {
+        Self { store, remote, timeout, tip: String::new(), seen: SharedState::default(), drafts: BTreeSet::new() }
     }
 
     pub fn seen(&self) -> &SharedState {
@@ -144,7 +144,7 @@ impl Refs {
     }
 
     fn commit(&self, state: &SharedState) -> Result<String> {
-        let store = |args: &[&str], input: &[u8]| worktree::answer(&self.git(), args, input);
+        let store = |args: &[&str], input: &[u8]| self.git().pipe(args, input).map(as_text);
         let notes = serde_json::to_vec(state).unwrap_or_default();
         let mut listing = String::new();
         for (name, bytes) in [(JOURNAL_FILE, &state.journal), (NOTES_FILE, &notes)] {
@@ -176,7 +176,7 @@ impl Refs {
     }
 
     fn git(&self) -> Git {
-        self.store.git().within(self.patience.limit())
+        self.store.git().within(self.timeout.limit())
     }
 }
 

@@ -13,7 +13,6 @@ use super::tick::route;
 use super::{AlertKind, Chore, ChoreState, Draft, Id, Labelling, LoopEvent, LoopRepo, Score};
 use crate::error::{Error, Result};
 use crate::journal::Lock;
-use crate::redact::redact;
 use crate::text;
 use crate::work::Watcher;
 use merge::{Merged, Regression};
@@ -110,7 +109,7 @@ pub fn reject(repo: &LoopRepo, typed: &str, reason: Option<&str>) -> Result<Revi
             ChoreState::Approved => merge::must_be_undone(repo, chore)?,
             _ => {}
         }
-        let reason = reason.map(|reason| text::line(&redact(reason), 1000)).filter(|reason| !reason.is_empty());
+        let reason = reason.map(|reason| text::excerpt(reason, 1000)).filter(|reason| !reason.is_empty());
         chore::record_for_trust(repo, &chore.order.skill, LoopEvent::Rejected { id: chore.id, reason })?;
         Ok(ReviewEffect::Rejected {
             item: chore.order.item.clone(),

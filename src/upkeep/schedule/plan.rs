@@ -1,7 +1,6 @@
 //! What a scheduler needs to know of one repository on this machine: absolute paths and an environment.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +11,7 @@ use super::{ScheduledJob, Scheduler};
 use crate::config::{Billing, Settings};
 use crate::error::{Error, Result};
 use crate::git::Repository;
-use crate::journal::digest;
+use crate::journal::{digest, path_digest};
 use crate::upkeep::LoopLog;
 use crate::work::seat;
 use crate::{process, text};
@@ -70,7 +69,7 @@ impl SchedulePlan {
         }
         let git = repository.common_dir();
         Ok(Self {
-            name: format!("{NAME_PREFIX}{}", digest(git.as_os_str().as_encoded_bytes())),
+            name: format!("{NAME_PREFIX}{}", path_digest(&git)),
             folder: plain(&repository.top)?,
             // Not in the state folder, which may not exist yet: a shell that cannot open the log runs nothing.
             log: plain(git.join("hookbin.log"))?,
@@ -113,8 +112,7 @@ fn search_path(settings: &Settings, room: usize) -> (Vec<String>, Vec<String>) {
     let needed: Vec<PathBuf> = homes.chain(SYSTEM_FOLDERS.map(PathBuf::from)).collect();
 
     let mut path: Vec<String> = Vec::new();
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let usable = env::split_paths(&inherited).chain(needed.clone()).filter(|it| it.is_absolute() && it.is_dir());
+    let usable = process::search_path().into_iter().chain(needed.clone()).filter(|folder| folder.is_dir());
     for folder in usable.filter_map(|folder| plain(folder).ok()) {
         if !path.contains(&folder) {
             path.push(folder);

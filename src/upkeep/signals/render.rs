@@ -62,7 +62,7 @@ fn section<T>(heading: &str, items: &[T], show: impl Fn(&T) -> String) -> Option
 
 /// Redacting comes first, since half a secret is no longer recognised.
 fn line(text: &str, most: usize) -> String {
-    text::line(&redact(text), most)
+    text::excerpt(text, most)
 }
 
 fn commit(commit: &Commit) -> String {

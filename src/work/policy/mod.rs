@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use super::worktree::{Diff, FileContent, FileDiff};
 use crate::config::Loop;
 use crate::error::Result;
-use crate::redact::{holds_token, redact};
+use crate::redact::holds_token;
 use crate::syntax::role;
 use crate::{guard, text};
 use paths::Supervised;
@@ -42,7 +42,7 @@ pub fn holds(diff: &Diff, settings: &Loop) -> Result<Vec<String>> {
 }
 
 fn printable(reasons: impl Iterator<Item = Option<String>>) -> Vec<String> {
-    reasons.flatten().map(|reason| text::line(&redact(&reason), 300)).collect()
+    reasons.flatten().map(|reason| text::excerpt(&reason, 300)).collect()
 }
 
 fn touches(change: &FileDiff, path: &str) -> String {

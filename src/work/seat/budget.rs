@@ -8,7 +8,7 @@ use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::Result;
 use crate::journal::Journal;
-use crate::process::Mark;
+use crate::process::ProcessMark;
 
 /// Less than this buys no useful call.
 const SMALLEST_USD: f64 = 0.01;
@@ -44,7 +44,7 @@ impl<'a, E: Metered> Budget<'a, E> {
 
     /// Makes `call`, capped at what is left. An error means that the journal could not be read or written.
     pub fn call<A: SeatAnswer>(&self, call: &SeatCall) -> Result<SeatReply<A>> {
-        let (mark, mut call) = (Mark::fresh(), call.clone());
+        let (mark, mut call) = (ProcessMark::fresh(), call.clone());
         call.seat.cap_usd = match self.reserve(&call.seat, &mark)? {
             Ok(cap_usd) => cap_usd,
             Err(spent) => return Ok(SeatReply { outcome: Err(spent), usage: Usage::default(), denied: Vec::new() }),
@@ -89,7 +89,7 @@ impl<'a, E: Metered> Budget<'a, E> {
         Ok(open.into_values().collect())
     }
 
-    fn reserve(&self, seat: &Seat, mark: &Mark) -> Result<Result<f64, SeatFailure>> {
+    fn reserve(&self, seat: &Seat, mark: &ProcessMark) -> Result<Result<f64, SeatFailure>> {
         let mut calls = self.calls();
         loop {
             let mut writer = self.journal.lock()?;

@@ -82,7 +82,7 @@ pub fn prepare(call: &SeatCall, schema: &Value) -> Result<Launch, SeatFailure> {
 /// Always the same one, since the host names it in the part of the prompt that caches.
 fn empty_folder() -> Result<PathBuf> {
     let folder = folders::cache()?.join("empty");
-    process::create_private_dir(&folder).at("create", &folder).map(|()| folder)
+    process::create_private_dir(&folder).map(|()| folder)
 }
 
 fn choose_model(command: &mut Command, seat: &Seat) {

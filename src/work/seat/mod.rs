@@ -30,7 +30,6 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::config::Seat;
-use crate::redact::redact;
 use crate::sandbox::Cell;
 use crate::text;
 
@@ -78,5 +77,5 @@ pub trait SeatAnswer: DeserializeOwned {
 
 /// Text from a model or the host, made fit to store and show.
 fn excerpt(said: &str) -> String {
-    text::line(&redact(said), 400)
+    text::excerpt(said, 400)
 }

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use super::{SeatAnswer, SeatCall, SeatFailure, SeatReply, Stream, answer, launch};
 use crate::error::{Error, Result};
-use crate::process::{Child, Event, Mark};
+use crate::process::{Child, ChildEvent, ProcessMark};
 
 /// How long Claude Code gets to exit by itself once it has given its result.
 const FAREWELL: Duration = Duration::from_secs(2);
 const STDERR_BYTES: usize = 8 << 10;
 
-pub fn run<A: SeatAnswer>(call: &SeatCall, mark: &Mark) -> SeatReply<A> {
+pub fn run<A: SeatAnswer>(call: &SeatCall, mark: &ProcessMark) -> SeatReply<A> {
     let mut stream = Stream::new(&call.seat);
     let watched = launch::prepare(call, &A::schema()).and_then(|mut launch| {
         let mut child = Child::start(mark.put_on(&mut launch.command), call.seat.timeout)?;
@@ -36,14 +36,14 @@ fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), Se
     let mut stderr = Vec::new();
     while !stream.is_lost() {
         match child.next_event().map_err(stopped)? {
-            Event::Stdout(_) if stream.has_result() => {}
-            Event::Stdout(bytes) => {
+            ChildEvent::Stdout(_) if stream.has_result() => {}
+            ChildEvent::Stdout(bytes) => {
                 stream.feed(&bytes);
                 heard = Instant::now();
             }
-            Event::Stderr(bytes) if stderr.len() < STDERR_BYTES => stderr.extend(bytes),
-            Event::Stderr(_) | Event::Silence => {}
-            Event::Exited(status) => {
+            ChildEvent::Stderr(bytes) if stderr.len() < STDERR_BYTES => stderr.extend(bytes),
+            ChildEvent::Stderr(_) | ChildEvent::Silence => {}
+            ChildEvent::Exited(status) => {
                 stream.feed(b"\n");
                 if !stream.has_result() {
                     let said = if stderr.trim_ascii().is_empty() { status.to_string().into() } else { stderr };

@@ -6,18 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Denial, Usage};
 use crate::clock::{Day, Time};
-use crate::journal::{Event, Record};
-use crate::process::Mark;
+use crate::journal::{JournalEvent, Record};
+use crate::process::ProcessMark;
 
 /// A journal holds these as one variant of its own events.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Spend {
     /// Written before the call starts. Every process of the call carries `call`.
-    Reserved { call: Mark, seat: String, model: String, usd: f64 },
+    Reserved { call: ProcessMark, seat: String, model: String, usd: f64 },
     /// `call` is `None` for spend that was never reserved, such as an import.
     Settled {
-        call: Option<Mark>,
+        call: Option<ProcessMark>,
         seat: String,
         usage: Usage,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -26,7 +26,7 @@ pub enum Spend {
 }
 
 /// The events of a journal that records spend.
-pub trait Metered: Event {
+pub trait Metered: JournalEvent {
     fn of_spend(spend: Spend) -> Self;
     fn spend(&self) -> Option<&Spend>;
 }
@@ -45,7 +45,7 @@ pub struct Spending {
     /// Settled calls, in the order of settling.
     pub charges: Vec<Charge>,
     /// Calls that are running, or whose run died, each at its whole reservation.
-    pub open: BTreeMap<Mark, Charge>,
+    pub open: BTreeMap<ProcessMark, Charge>,
     /// The tool calls that each seat was denied.
     pub denied: BTreeMap<String, Vec<Denial>>,
 }

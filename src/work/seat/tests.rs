@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::*;
 use crate::clock::Time;
 use crate::config::{SeatRole, Seats};
-use crate::journal::{Event, Journal};
-use crate::process::Mark;
+use crate::journal::{Journal, JournalEvent};
+use crate::process::ProcessMark;
 use crate::work::seat::Stream;
 
 const SONNET: &str = "claude-sonnet-5-6";
@@ -116,7 +116,7 @@ enum SpendOnly {
     Spend(Spend),
 }
 
-impl Event for SpendOnly {
+impl JournalEvent for SpendOnly {
     const JOURNAL: &str = "test";
     const VERSION: u32 = 1;
     const DURABLE: bool = false;
@@ -133,13 +133,13 @@ impl Metered for SpendOnly {
     }
 }
 
-fn reserved(call: &Mark, usd: f64) -> Spend {
+fn reserved(call: &ProcessMark, usd: f64) -> Spend {
     Spend::Reserved { call: call.clone(), seat: "worker".into(), model: "sonnet".into(), usd }
 }
 
 #[test]
 fn a_call_is_charged_to_the_day_it_started() {
-    let (call, first, second) = (Mark::fresh(), Time(0), Time(200_000_000));
+    let (call, first, second) = (ProcessMark::fresh(), Time(0), Time(200_000_000));
     let usage = Usage { usd: 0.5, ..Usage::default() };
     let mut spending = Spending::default();
     spending.apply(first, &reserved(&call, 2.0));
@@ -152,7 +152,7 @@ fn a_call_is_charged_to_the_day_it_started() {
 fn a_dead_runs_reservation_is_charged_once_and_can_spend_the_budget() {
     let folder = tempfile::tempdir().unwrap();
     let journal = Journal::<SpendOnly>::new(folder.path().join("journal"));
-    journal.append(SpendOnly::Spend(reserved(&Mark::fresh(), 2.0))).unwrap();
+    journal.append(SpendOnly::Spend(reserved(&ProcessMark::fresh(), 2.0))).unwrap();
     let budget = Budget::new(&journal, 5.0, Period::Ever);
     assert!(budget.recover().unwrap()[0].usage.estimated);
     assert!(budget.recover().unwrap().is_empty());

@@ -45,7 +45,7 @@ impl Store {
 
     /// `origin`, or else the first remote.
     pub fn remote(&self) -> Result<Option<String>> {
-        let remotes = self.glance().text(&["remote"])?;
+        let remotes = self.quick_git().text(&["remote"])?;
         Ok(remotes.lines().min_by_key(|&name| name != "origin").map(str::to_owned))
     }
 
@@ -91,7 +91,7 @@ impl Store {
 
     /// What the symbolic ref `name` points at under `prefix`.
     fn target(&self, name: &str, prefix: &str) -> Result<Option<String>> {
-        let printed = self.glance().attempt(&["symbolic-ref", "--quiet", name], b"")?.stdout;
+        let printed = self.quick_git().attempt(&["symbolic-ref", "--quiet", name], b"")?.stdout;
         Ok(lossy(printed.trim_ascii()).strip_prefix(prefix).map(str::to_owned))
     }
 

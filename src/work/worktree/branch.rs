@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Store, answer, lossy, records};
+use super::{Store, lossy, records};
 use crate::error::{Error, Result};
+use crate::git::as_text;
 use crate::redact::redact;
 use crate::{process, text};
 
@@ -50,7 +51,7 @@ impl Store {
         }
         let mut args = vec!["commit-tree", "--no-gpg-sign", tree];
         args.extend(parents.iter().flat_map(|&parent| ["-p", parent]));
-        answer(&git, &args, format!("{}\n", text::publishable(message).trim()).as_bytes())
+        git.pipe(&args, format!("{}\n", text::publishable(message).trim()).as_bytes()).map(as_text)
     }
 
     /// Makes the branch `PREFIX/SLUG` at `commit` and returns its name, which gains a number if it is taken.
@@ -182,7 +183,7 @@ impl Store {
 
     /// Moves `branch` only if it is still at `from`. An empty `from` means that it must not exist.
     pub fn move_branch(&self, branch: &str, from: &str, to: &str) -> Result<()> {
-        let git = self.git().env("GIT_CONFIG_PARAMETERS", "'core.filesRefLockTimeout=5000'");
+        let git = self.git().with_settings("'core.filesRefLockTimeout=5000'");
         git.run(&["update-ref", "-m", "hookbin", &format!("refs/heads/{branch}"), to, from]).map(drop)
     }
 }

@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use super::freeze::Prepared;
 use super::slot::CopyFolder;
-use super::{Patience, Store, submodules};
+use super::{Store, submodules};
 use crate::error::{Error, Result};
-use crate::git::{Git, Repository};
+use crate::git::{Git, GitTimeout, Repository};
 use crate::process::{self, Child};
-use crate::redact::redact;
 use crate::sandbox::Room;
 use crate::text;
 use crate::tools::summary::without_escapes;
@@ -35,7 +34,7 @@ pub struct Worktree {
 
 /// Git that is told where its folder is, and so never reads the `.git` file that a worker can rewrite.
 pub(super) fn pinned_git(folder: &Path, git_dir: &Path) -> Git {
-    let git = Git::new(folder).within(Patience::WholeTree.limit()).env("GIT_CONFIG_PARAMETERS", WHOLE_AND_PLAIN);
+    let git = Git::new(folder).within(GitTimeout::WholeTree.limit()).with_settings(WHOLE_AND_PLAIN);
     git.env("GIT_DIR", git_dir).env("GIT_WORK_TREE", folder)
 }
 
@@ -89,12 +88,12 @@ impl Worktree {
     /// What it writes is not part of the work.
     pub fn set_up(&mut self, line: &str, mut command: Command, limit: Duration) -> Result<()> {
         let (status, output) = Child::start(command.current_dir(&self.path), limit)?.transcript()?;
-        let command = text::line(&redact(line), 120);
+        let command = text::excerpt(line, 120);
         let Some(status) = status else { return Err(Error::TimedOut { command, limit }) };
         if !status.success() {
             let output = without_escapes(&output);
             let lines: Vec<&str> = output.trim_end().lines().collect();
-            let end = text::line(&redact(&lines[lines.len().saturating_sub(5)..].join("\n")), 600);
+            let end = text::excerpt(&lines[lines.len().saturating_sub(5)..].join("\n"), 600);
             let problem = format!("the setup command `{command}` failed ({status}): {end}");
             return Err(Error::cannot(problem, "Correct `setup` in hookbin.toml, so that it works in a fresh clone."));
         }
@@ -144,7 +143,7 @@ impl Worktree {
     }
 
     fn register(&mut self, commit: &str) -> Result<()> {
-        let git = self.store.git().env("GIT_CONFIG_PARAMETERS", WHOLE_AND_PLAIN);
+        let git = self.store.git().with_settings(WHOLE_AND_PLAIN);
         let add = ["worktree", "add", "--quiet", "--detach", "--no-checkout", "--"].map(OsStr::new);
         self.store.with_registry(|| git.run(&[&add[..], &[self.path.as_os_str(), commit.as_ref()]].concat()))?;
         let missing = || Error::cannot(format!("git made no worktree at {}", self.path.display()), "Try again.");

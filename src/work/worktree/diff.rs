@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::objects::{self, SUBMODULE, SYMLINK};
-use super::{Store, answer, lossy, records};
+use super::{Store, lossy, records};
 use crate::error::Result;
 
 /// A larger file is not read.
@@ -74,7 +74,7 @@ pub(super) struct RawDiff {
 impl Store {
     /// `base` and `result` are commits or trees.
     pub fn diff(&self, base: &str, result: &str) -> Result<Diff> {
-        let git = self.bare_git().env("GIT_CONFIG_PARAMETERS", "'core.quotePath=false' 'core.attributesFile='");
+        let git = self.bare_git().with_settings("'core.quotePath=false' 'core.attributesFile='");
         let plain = ["diff-tree", "-r", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
         let show = |format: &[&str]| git.run(&[&plain[..], format, &[base, result, "--"]].concat());
         let raw = read_raw(&show(&["--raw", "-z"])?);
@@ -102,12 +102,12 @@ impl Store {
     fn blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<HashMap<String, Vec<u8>>> {
         let git = self.bare_git();
         let asked: String = ids.filter(|id| id.contains(|c| c != '0')).map(|id| format!("{id}\n")).collect();
-        let sizes = answer(&git, &["cat-file", "--batch-check"], asked.as_bytes())?;
+        let sizes = lossy(&git.pipe(&["cat-file", "--batch-check"], asked.as_bytes())?);
         let sizes = sizes.lines().filter_map(|line| line.split_once(" blob "));
         let wanted: Vec<(&str, usize)> =
             sizes.filter_map(|(id, size)| Some((id, size.parse().ok().filter(|&size| size <= MOST_BYTES)?))).collect();
         let asked: String = wanted.iter().map(|(id, _)| format!("{id}\n")).collect();
-        let output = git.attempt(&["cat-file", "--batch=%(objecttype)"], asked.as_bytes())?.success()?;
+        let output = git.pipe(&["cat-file", "--batch=%(objecttype)"], asked.as_bytes())?;
         let mut rest = output.as_slice();
         let blob = |(id, size): (&str, usize)| {
             let (bytes, after) = rest.strip_prefix(b"blob\n")?.split_at_checked(size)?;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::diff::{RawDiff, read_raw};
-use super::{Worktree, answer, lossy, records};
+use super::{Worktree, lossy, records};
 use crate::error::{At, Result};
 use crate::git::Git;
 use crate::process::{self, path_from_bytes};
@@ -41,7 +41,7 @@ impl Worktree {
             [format!("{} {}\t", modes[1], ids[1]).as_bytes(), path, b"\0"].concat()
         };
         git.run(&["read-tree", self.commit()])?;
-        answer(&git, &["update-index", "-z", "--index-info"], &work.iter().flat_map(entry).collect::<Vec<u8>>())?;
+        git.pipe(&["update-index", "-z", "--index-info"], &work.iter().flat_map(entry).collect::<Vec<u8>>())?;
         git.text(&["write-tree"])
     }
 
@@ -132,7 +132,7 @@ fn ignored(git: &Git) -> Result<Vec<PathBuf>> {
 
 fn update_index(git: &Git, action: &str, paths: &[Vec<u8>]) -> Result<()> {
     if !paths.is_empty() {
-        answer(git, &["update-index", action, "--replace", "-z", "--stdin"], &[paths.join(&0), vec![0]].concat())?;
+        git.pipe(&["update-index", action, "--replace", "-z", "--stdin"], &[paths.join(&0), vec![0]].concat())?;
     }
     Ok(())
 }

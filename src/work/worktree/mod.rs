@@ -9,7 +9,6 @@ mod copy;
 mod diff;
 mod freeze;
 mod objects;
-mod patience;
 mod publish;
 mod slot;
 mod submodules;
@@ -21,12 +20,11 @@ pub use branch::{Landing, Merge, slug};
 pub use copy::Worktree;
 pub use diff::{Diff, FileContent, FileDiff, Symlink};
 pub use objects::{Commit, short};
-pub use patience::Patience;
 
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::git::{Git, Repository};
+use crate::git::{Git, GitTimeout, Repository};
 use crate::{folders, journal, process};
 
 /// What keeps the user's settings from making a fetch or a push do more than it names.
@@ -50,7 +48,7 @@ impl Store {
 
     pub fn with_cache(repository: &Repository, cache: &Path) -> Self {
         let common_dir = process::real_path(&repository.common_dir());
-        let copies = cache.join("worktrees").join(journal::digest(common_dir.as_os_str().as_encoded_bytes()));
+        let copies = cache.join("worktrees").join(journal::path_digest(&common_dir));
         Self { repository: repository.clone(), common_dir, copies }
     }
 
@@ -60,25 +58,21 @@ impl Store {
 
     /// Git in the user's checkout.
     pub fn git(&self) -> Git {
-        git_in(&self.repository.top)
+        self.repository.git()
     }
 
-    fn glance(&self) -> Git {
-        self.git().within(Patience::Glance.limit())
+    fn quick_git(&self) -> Git {
+        self.git().within(GitTimeout::Quick.limit())
     }
 
     /// Git with no files and no index, so that no checkout's attributes have a say.
     fn bare_git(&self) -> Git {
-        git_in(&self.common_dir)
+        Git::new(&self.common_dir)
             .env("GIT_DIR", &self.common_dir)
             .env("GIT_WORK_TREE", &self.common_dir)
             .env("GIT_INDEX_FILE", self.common_dir.join("hookbin-no-index"))
             .env("GIT_LITERAL_PATHSPECS", "1")
     }
-}
-
-fn git_in(folder: &Path) -> Git {
-    Git::new(folder).within(Patience::Usual.limit())
 }
 
 /// The records of git's `-z` output.
@@ -88,9 +82,4 @@ fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn lossy(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
-}
-
-/// Runs git with `input`, and gives the one line that it prints.
-pub fn answer(git: &Git, args: &[&str], input: &[u8]) -> Result<String> {
-    Ok(lossy(git.attempt(args, input)?.success()?.trim_ascii()))
 }

@@ -29,17 +29,18 @@ pub fn short(commit: &str) -> &str {
 impl Store {
     /// The commit that `revision` names, if there is one.
     pub fn resolve(&self, revision: &str) -> Result<Option<String>> {
-        let args = ["rev-parse", "--quiet", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")];
-        let finished = self.glance().attempt(&args, b"")?;
-        if finished.status.code() == Some(1) {
-            return Ok(None);
-        }
-        Ok(Some(lossy(finished.success()?.trim_ascii())))
+        self.quick_git().find(&[
+            "rev-parse",
+            "--quiet",
+            "--verify",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ])
     }
 
     /// Whether git still has an object. It prunes those that no ref has led to for weeks.
     pub fn has(&self, id: &str) -> Result<bool> {
-        self.glance().holds(&["cat-file", "-e", id])
+        self.quick_git().holds(&["cat-file", "-e", id])
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String> {
@@ -73,7 +74,7 @@ impl Store {
     /// What `git cat-file` says of a path. Before git 2.38 a question is one line, so a name with a break is not found.
     fn look_up(&self, format: &str, revision: &str, path: &str) -> Result<Vec<u8>> {
         let question = if path.contains(['\n', '\r']) { String::new() } else { format!("{revision}:{path}\n") };
-        self.bare_git().attempt(&["cat-file", format, "--follow-symlinks"], question.as_bytes())?.success()
+        self.bare_git().pipe(&["cat-file", format, "--follow-symlinks"], question.as_bytes())
     }
 
     /// [`read`](Self::read), for a file that people edit.

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{FETCH_ALONE, PUSH_ALONE, Patience, Store, git_in, lossy, records};
+use super::{FETCH_ALONE, PUSH_ALONE, Store, lossy, records};
 use crate::error::{Error, Result};
+use crate::git::{Git, GitTimeout};
 use crate::text;
 use crate::work::files;
 
@@ -36,7 +37,7 @@ impl Store {
     fn uncommitted_among(&self, checkout: &Path, from: &str, to: &str) -> Result<Vec<String>> {
         let changed = self.git().run(&["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to])?;
         let changed: HashSet<&[u8]> = records(&changed).collect();
-        let status = git_in(checkout).run(&["status", "--porcelain", "-z", "-uall", "--no-renames"])?;
+        let status = Git::new(checkout).run(&["status", "--porcelain", "-z", "-uall", "--no-renames"])?;
         let dirty = records(&status).filter_map(|record| record.get("XY ".len()..));
         Ok(dirty.filter(|path| changed.contains(path)).map(lossy).collect())
     }
@@ -47,7 +48,7 @@ impl Store {
         let moved = match &checkout {
             Some(checkout) => {
                 // The user's own options could make it a squash, a stash or a merge commit.
-                let git = git_in(checkout)
+                let git = Git::new(checkout)
                     .env("GIT_CONFIG_COUNT", "1")
                     .env("GIT_CONFIG_KEY_0", format!("branch.{branch}.mergeOptions"))
                     .env("GIT_CONFIG_VALUE_0", "");
@@ -88,12 +89,12 @@ impl Store {
         self.push_large_files(remote, commit)?;
         let refspec = format!("{commit}:refs/heads/{branch}");
         let args = [&["push", "--quiet"], PUSH_ALONE, &["--", remote, &refspec]].concat();
-        self.git().within(Patience::Push.limit()).run(&args).map(drop)
+        self.git().within(GitTimeout::Push.limit()).run(&args).map(drop)
     }
 
     /// Uploads the Git LFS objects that `commit` needs. A hook would do that, and we run none.
     pub fn push_large_files(&self, remote: &str, commit: &str) -> Result<()> {
-        let git = self.git().within(Patience::Push.limit());
+        let git = self.git().within(GitTimeout::Push.limit());
         // Without the filter, no file was turned into a pointer here.
         if git.holds(&["config", "--get-regexp", r"^filter\.lfs\.(clean|process)$"])?
             && git.holds(&["grep", "--quiet", "--fixed-strings", "filter=lfs", commit, "--", "*.gitattributes"])?

@@ -88,7 +88,7 @@ impl Store {
 
     /// Git trips over a worktree that is half added or half removed, so those steps take turns.
     pub(super) fn with_registry<T>(&self, step: impl FnOnce() -> Result<T>) -> Result<T> {
-        let _turn = files::lock_within(&self.copies.join("registry.lock"), PATIENCE)?.ok_or_else(|| self.busy())?;
+        let _turn = Lock::take_within(&self.copies.join("registry.lock"), PATIENCE)?.ok_or_else(|| self.busy())?;
         step()
     }
 

@@ -5,7 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::copy::pinned_git;
-use super::git_in;
 use super::objects::{self, SUBMODULE};
 use crate::error::{At, Result};
 use crate::git::{Git, Repository};
@@ -27,17 +26,17 @@ pub fn check_out(git: &Git, commit: &str, checkout: &Path, slot: &Path) -> Resul
             // A symlink has taken its place, and may lead anywhere.
             continue;
         }
-        let git_dir = slot.join(format!("{GIT_DIR_PREFIX}{}", journal::digest(folder.as_os_str().as_encoded_bytes())));
+        let git_dir = slot.join(format!("{GIT_DIR_PREFIX}{}", journal::path_digest(&folder)));
         if !git_dir.exists() {
             let clone = ["clone", "--quiet", "--bare", "--shared", "--template=", "--"].map(OsStr::new);
-            git_in(slot).run(&[&clone[..], &[source.common_dir().as_os_str(), git_dir.as_os_str()]].concat())?;
-            git_in(slot).env("GIT_DIR", &git_dir).run(&["config", "core.bare", "false"])?;
+            Git::new(slot).run(&[&clone[..], &[source.common_dir().as_os_str(), git_dir.as_os_str()]].concat())?;
+            Git::new(slot).env("GIT_DIR", &git_dir).run(&["config", "core.bare", "false"])?;
         }
         fs::create_dir_all(&folder).at("create", &folder)?;
         link(&folder, &git_dir)?;
         let module = pinned_git(&folder, &git_dir);
         if !module.attempt(&["cat-file", "-e", &entry.id], b"")?.status.success() {
-            let url = git_in(&source.top).text(&["ls-remote", "--get-url"])?;
+            let url = Git::new(&source.top).text(&["ls-remote", "--get-url"])?;
             module.run(&["fetch", "--quiet", "--no-tags", "--", &url, &entry.id])?;
         }
         module.run(&["checkout", "--quiet", "--force", "--detach", &entry.id])?;

@@ -21,7 +21,7 @@ pub struct TestRepo {
 
 pub fn git(folder: &Path, line: &str) -> String {
     let settings = "'user.name=Test' 'user.email=test@example.com' 'commit.gpgSign=false' 'protocol.file.allow=always'";
-    Git::new(folder).env("GIT_CONFIG_PARAMETERS", settings).text(&line.split(' ').collect::<Vec<_>>()).unwrap()
+    Git::new(folder).with_settings(settings).text(&line.split(' ').collect::<Vec<_>>()).unwrap()
 }
 
 pub fn write(folder: &Path, files: &[(&str, &str)]) {
