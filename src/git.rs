@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::process::{self, Child, Finished};
 
 /// Set when we are started by a git hook. They would point every call at that repository.
-const INHERITED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+pub const INHERITED: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 
 /// The first that reads settings from `GIT_CONFIG_COUNT`.
 const OLDEST: [u32; 2] = [2, 31];

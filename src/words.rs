@@ -77,6 +77,13 @@ fn is_listed(list: &str, is_gap: impl Fn(&u8) -> bool, word: &str) -> bool {
     })
 }
 
+/// Whether `name` is in `text`, and not as a part of a longer name.
+pub fn has_name(text: &str, name: &str) -> bool {
+    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    text.match_indices(name)
+        .any(|(at, _)| !text[..at].ends_with(in_name) && !text[at + name.len()..].starts_with(in_name))
+}
+
 /// The last component of a path in either platform's spelling.
 pub fn file_name(path: &str) -> &str {
     path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)

@@ -235,9 +235,24 @@ fn no_run_only_compares_and_needs_no_check() {
     server.write("test.sh", "touch ran; exit 1\n");
     let report = json_of(&verify(&server, &["--no-run", "--json"]).assert().success());
     assert_eq!((&report["verdict"], server.root.join("ran").exists()), (&json!("unverified"), false));
+    assert!(report["markdown"].as_str().unwrap().starts_with("## Verification: ✓ comparison passed\n"));
+    verify(&server, &["--no-run"]).assert().success().stdout(contains("Verdict: ✓ comparison passed\n"));
     weaken(&server, "Drop a test");
+    verify(&server, &["--no-run", "--base", "main"]).assert().stdout(contains("Verdict: ⚠ not verified\n"));
     fails_for_its_own_weakening(&mut verify(&server, &["--no-run", "--base", "main"]));
     verify(&Project::repository(&[]), &["--no-run"]).assert().success().stdout(contains("no check was run"));
+}
+
+#[test]
+fn a_proof_may_take_longer_than_git_is_given() {
+    let server = server();
+    server.write("test.sh", "case $PWD in */copy/*) [ -e slept ] || sleep 6; touch slept ;; esac\n");
+    server.commit("Be slow in the copy");
+    server.git(&["branch", "-f", "main"]);
+    server.write("tests/test_more.py", ADD);
+    server.commit("Add a test");
+    let mut command = on_actions(&server, json!({}));
+    command.args(["--prove", "--base", "main"]).env("HOOKBIN_GIT_TIMEOUT_SECS", "5").assert().success();
 }
 
 #[test]

@@ -19,7 +19,7 @@ const FETCH_IT_ALL: &str = "Check out the whole history, as `fetch-depth: 0` doe
 
 /// What work is compared with.
 #[derive(Debug)]
-pub(super) enum Target {
+pub(super) enum BaseRef {
     /// Anything that names a commit to git, here or on the remote.
     Revision(String),
     /// The remote's branch. A local one of that name may be a fork's.
@@ -42,14 +42,14 @@ impl BranchPoint {
     pub fn find(root: &Path, named: Option<&str>, warn: &dyn Fn(&str)) -> Result<Option<Self>> {
         let repository = Repository::at(root);
         let target = match (named, Actions::detect(), &repository) {
-            (Some(named), ..) => Some(Target::Revision(named.to_owned())),
+            (Some(named), ..) => Some(BaseRef::Revision(named.to_owned())),
             (None, Some(actions), Some(repository)) => actions.target(&repository.git())?,
             _ => None,
         };
         match (target, repository) {
             (None, _) => Ok(None),
             (Some(target), Some(repository)) => BaseSearch::new(repository, target)?.finish(warn).map(Some),
-            (Some(Target::Revision(name) | Target::RemoteBranch(name)), None) => Err(Error::cannot(
+            (Some(BaseRef::Revision(name) | BaseRef::RemoteBranch(name)), None) => Err(Error::cannot(
                 format!("there is no `{name}` to compare with, since this is not a git repository"),
                 "Leave out --base.",
             )),
@@ -74,13 +74,13 @@ struct BaseSearch {
 }
 
 impl BaseSearch {
-    fn new(repository: Repository, target: Target) -> Result<Self> {
+    fn new(repository: Repository, target: BaseRef) -> Result<Self> {
         let git = repository.git().within(GitTimeout::Usual.limit());
         let remotes = git.text(&["remote"])?;
         let usual = remotes.lines().min_by_key(|&remote| remote != "origin");
         let name = match (target, usual) {
-            (Target::RemoteBranch(branch), Some(remote)) => format!("{remote}/{branch}"),
-            (Target::Revision(name) | Target::RemoteBranch(name), _) => name,
+            (BaseRef::RemoteBranch(branch), Some(remote)) => format!("{remote}/{branch}"),
+            (BaseRef::Revision(name) | BaseRef::RemoteBranch(name), _) => name,
         };
         let (start, steps) = name.split_at(name.find(['~', '^']).unwrap_or(name.len()));
         let on = |remote: &str| {

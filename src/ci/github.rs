@@ -6,7 +6,7 @@ use std::{env, fmt};
 
 use serde_json::Value;
 
-use super::base::Target;
+use super::base::BaseRef;
 use crate::error::{At, Error, Result};
 use crate::git::Git;
 use crate::redact::redact;
@@ -24,14 +24,14 @@ impl Actions {
     }
 
     /// `None` for an event that tells of no base.
-    pub(super) fn target(self, git: &Git) -> Result<Option<Target>> {
+    pub(super) fn target(self, git: &Git) -> Result<Option<BaseRef>> {
         let event = event();
         let field = |pointer: &str| Some(event.as_ref().ok()?.pointer(pointer)?.as_str()?.to_owned());
         if let Some(branch) = variable("GITHUB_BASE_REF").or_else(|| field("/pull_request/base/ref")) {
             return of_pull_request(git, branch, field("/pull_request/head/sha")).map(Some);
         }
         if let Some(commit) = field("/merge_group/base_sha") {
-            return Ok(Some(Target::Revision(commit)));
+            return Ok(Some(BaseRef::Revision(commit)));
         }
         let default = field("/repository/default_branch");
         let pushed = field("/ref").or_else(|| variable("GITHUB_REF"));
@@ -39,9 +39,9 @@ impl Actions {
         let is_topic = variable("GITHUB_REF_PROTECTED").is_none_or(|value| value != "true")
             && default.as_ref().zip(pushed).is_some_and(|(default, pushed)| pushed != format!("refs/heads/{default}"));
         Ok(match field("/before") {
-            Some(before) if !is_topic && before.contains(|digit| digit != '0') => Some(Target::Revision(before)),
-            Some(_) => Some(Target::RemoteBranch(default.unwrap_or("HEAD".to_owned()))),
-            None => event.and(Ok(default.map(Target::RemoteBranch)))?,
+            Some(before) if !is_topic && before.contains(|digit| digit != '0') => Some(BaseRef::Revision(before)),
+            Some(_) => Some(BaseRef::RemoteBranch(default.unwrap_or("HEAD".to_owned()))),
+            None => event.and(Ok(default.map(BaseRef::RemoteBranch)))?,
         })
     }
 
@@ -70,7 +70,7 @@ fn event() -> Result<Value> {
 }
 
 /// actions/checkout takes a trial merge of the pull request. Its first parent is the base, where the event's may be old.
-fn of_pull_request(git: &Git, branch: String, tip: Option<String>) -> Result<Target> {
+fn of_pull_request(git: &Git, branch: String, tip: Option<String>) -> Result<BaseRef> {
     let is_default_checkout = variable("GITHUB_SHA") == Some(git.text(&["rev-parse", "HEAD"])?);
     if is_default_checkout && variable("GITHUB_EVENT_NAME").is_some_and(|name| name == "pull_request_target") {
         let problem = "under `pull_request_target` the checkout is not the pull request, so there is nothing to judge";
@@ -82,8 +82,8 @@ fn of_pull_request(git: &Git, branch: String, tip: Option<String>) -> Result<Tar
     let parents: Vec<&str> = headers.filter_map(|line| line.strip_prefix("parent ")).collect();
     let is_merge_ref = is_default_checkout && variable("GITHUB_REF").is_some_and(|name| name.ends_with("/merge"));
     Ok(match parents[..] {
-        [base, merged] if is_merge_ref || tip.as_deref() == Some(merged) => Target::Revision(base.to_owned()),
-        _ => Target::RemoteBranch(branch),
+        [base, merged] if is_merge_ref || tip.as_deref() == Some(merged) => BaseRef::Revision(base.to_owned()),
+        _ => BaseRef::RemoteBranch(branch),
     })
 }
 

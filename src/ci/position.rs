@@ -5,21 +5,16 @@ use std::time::Duration;
 use similar::{DiffTag, TextDiff};
 
 use crate::weakening::Edit;
+use crate::words::has_name;
 
 /// The first changed line, counted from 1 in the new text, at or after where the old one names `subject`.
 pub fn line_of(subject: &str, edit: &Edit) -> Option<usize> {
     let (before, after) = (edit.before.as_deref().unwrap_or_default(), edit.after.as_deref()?);
-    let start = before.lines().position(|line| names(line, subject)).unwrap_or(0);
+    let start = before.lines().position(|line| has_name(line, subject)).unwrap_or(0);
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after);
     let changes = || diff.ops().iter().filter(|step| step.tag() != DiffTag::Equal);
     let change = changes().find(|step| step.old_range().end >= start).or_else(|| changes().next())?;
     Some((change.new_range().start + 1).min(after.lines().count()).max(1))
-}
-
-fn names(line: &str, subject: &str) -> bool {
-    let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    line.match_indices(subject)
-        .any(|(at, _)| !line[..at].ends_with(in_word) && !line[at + subject.len()..].starts_with(in_word))
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod accept;
 mod audit;
+mod changed;
 mod completions;
 mod demo;
 mod deo;

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 
 use console::Term;
 
+use super::style;
 use crate::clock::Time;
+use crate::redact::redact;
 use crate::text;
 
 const FRAMES: &str = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -45,6 +47,10 @@ impl Progress {
         if self.spinner.is_some() {
             self.begin(what);
         }
+    }
+
+    pub fn warn(&self, warning: &str) {
+        self.say(&format!("{} {}", style::caution("!"), redact(warning)));
     }
 
     /// Prints a line that stays. It may be coloured.

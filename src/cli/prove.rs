@@ -7,18 +7,15 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use super::changed::ChangedCheckout;
 use super::output::Report;
 use super::progress::Progress;
 use super::{record_checks, style};
-use crate::ci::BranchPoint;
-use crate::config::Settings;
 use crate::error::{Error, Exit, Result};
-use crate::git::{GitTimeout, Repository};
-use crate::prove::{self, Before, PieceProof, ProofRequest, Proofs};
-use crate::redact::redact;
-use crate::repo::{Memo, Snapshot, Tree};
-use crate::tools::Named;
-use crate::{config, folders, process, shell, text};
+use crate::git::Repository;
+use crate::prove::{self, OnOldCode, PieceProof, ProofRequest, Proofs};
+use crate::tools::{Named, in_folder};
+use crate::{shell, text};
 
 /// How often progress is printed where there is no terminal.
 const PULSE: Duration = Duration::from_secs(10);
@@ -43,7 +40,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Proved {
+pub struct ProofReport {
     passed: bool,
     #[serde(flatten)]
     pub proofs: Proofs,
@@ -51,24 +48,18 @@ pub struct Proved {
     is_unchanged: bool,
 }
 
-pub fn run(args: Args) -> Result<Proved> {
-    process::catch_interrupts();
-    let here = process::real_path(&folders::current()?);
-    let settings = config::load(&here).strict()?;
-    let tree = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), GitTimeout::Usual.limit())?;
-    if Repository::at(tree.root()).is_none() {
+pub fn run(args: Args) -> Result<ProofReport> {
+    let progress = Progress::new();
+    let checkout = ChangedCheckout::open(args.base.as_deref(), &progress)?;
+    if Repository::at(&checkout.root).is_none() {
         return Err(Error::cannot("there is no change to prove, since this is not a git repository", "Run it in one."));
     }
-    let result = tree.snapshot(&mut Memo::default())?;
-    let warn = |warning: &str| Progress::new().say(&format!("{} {}", style::caution("!"), redact(warning)));
-    let point = BranchPoint::find(tree.root(), args.base.as_deref(), &warn)?;
-    let base = point.as_ref().map_or_else(|| tree.last_commit(&result), BranchPoint::snapshot);
-    of_change(&args, &settings, &tree, [&base, &result])
+    of_change(&args, &checkout, &progress)
 }
 
-/// Proves the step from `base` to `result`, which is what `tree` holds.
-pub fn of_change(args: &Args, settings: &Settings, tree: &Tree, [base, result]: [&Snapshot; 2]) -> Result<Proved> {
-    let (progress, last_said) = (Progress::new(), Mutex::new(None::<Instant>));
+pub fn of_change(args: &Args, checkout: &ChangedCheckout, progress: &Progress) -> Result<ProofReport> {
+    let ChangedCheckout { here, root, settings, base, result, .. } = checkout;
+    let last_said = Mutex::new(None::<Instant>);
     let say = |what: &str| {
         let mut last_said = last_said.lock().unwrap_or_else(PoisonError::into_inner);
         if last_said.is_some_and(|at| at.elapsed() < PULSE) {
@@ -77,8 +68,8 @@ pub fn of_change(args: &Args, settings: &Settings, tree: &Tree, [base, result]: 
         *last_said = Some(Instant::now());
         progress.begin(what);
     };
-    let (root, changes) = (tree.root(), tree.changes(base, result)?);
-    let here = process::real_path(&folders::current()?);
+    let tree = &checkout.tree()?;
+    let changes = tree.changes(base, result)?;
     let folder = here.strip_prefix(root).unwrap_or("".as_ref()).to_string_lossy();
     let check = match &args.check[..] {
         [] => None,
@@ -91,25 +82,25 @@ pub fn of_change(args: &Args, settings: &Settings, tree: &Tree, [base, result]: 
         changes: &changes,
         named: if args.named.is_empty() { named } else { named.with_checks(&args.named) },
         scratch: args.scratch.clone(),
-        check: check.map(|line| crate::tools::in_folder(&folder, &line)),
+        check: check.map(|line| in_folder(&folder, &line)),
         limit: Duration::from_secs(settings.verify.timeout_secs),
         budget: Duration::from_secs(args.budget.unwrap_or(settings.verify.prove_secs)),
         progress: &say,
     })?;
     let told = proofs.summary().map_or(Ok(()), |proven| record_checks::tell_of_proof(root, result, &changes, proven));
     if let Err(error) = told.and_then(|()| record_checks::tell_the_chat(root, result, &runs)) {
-        progress.say(&format!("{} this chat's ledger lacks this proof: {error}", style::caution("!")));
+        progress.warn(&format!("this chat's ledger lacks this proof: {error}"));
     }
-    Ok(Proved { passed: proofs.passed(), proofs, is_unchanged: changes.is_empty() })
+    Ok(ProofReport { passed: proofs.passed(), proofs, is_unchanged: changes.is_empty() })
 }
 
-impl Report for Proved {
+impl Report for ProofReport {
     fn exit(&self) -> Exit {
         if self.passed { Exit::Fine } else { Exit::Failed }
     }
 }
 
-impl fmt::Display for Proved {
+impl fmt::Display for ProofReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Proofs { changes, new_tests, failure } = &self.proofs;
         if let Some(failure) = failure {
@@ -125,9 +116,9 @@ impl fmt::Display for Proved {
         style::table(f, gaps)?;
         let tests = new_tests.iter().map(|test| {
             let before = match test.before {
-                Before::Fails => "fails on the old code".to_owned(),
-                Before::Passes => style::caution("passes on the old code too"),
-                Before::Untried => "was not run on the old code".to_owned(),
+                OnOldCode::Fails => "fails on the old code".to_owned(),
+                OnOldCode::Passes => style::caution("passes on the old code too"),
+                OnOldCode::Untried => "was not run on the old code".to_owned(),
             };
             ["new test".to_owned(), text::line(&test.name, 80), before]
         });

@@ -68,7 +68,7 @@ impl fmt::Display for ChatStatus {
             return writeln!(f, "No chat has been recorded in this project. If there was one, run `hookbin doctor`.");
         };
         writeln!(f, "Chat {session}, {} mode\n", verdict.mode)?;
-        write_verdict(f, verdict)
+        write_verdict(f, verdict, None)
     }
 }
 
@@ -95,7 +95,8 @@ impl fmt::Display for MarkdownReceipt {
 }
 
 /// The changes, the checks, and the verdict with what it lacks.
-pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fmt::Result {
+/// `success` stands in for the verdict's own label.
+pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict, success: Option<&str>) -> fmt::Result {
     const FILES_LISTED: usize = 20;
     if !verdict.changes.is_empty() {
         writeln!(f, "{}", style::strong("Changes"))?;
@@ -137,7 +138,7 @@ pub(super) fn write_verdict(f: &mut fmt::Formatter<'_>, verdict: &Verdict) -> fm
         (_, None | Some(Grade::Verified)) => style::good(verdict.marked_label()),
         (_, Some(_)) => style::caution(verdict.marked_label()),
     };
-    writeln!(f, "{} {label}", style::strong("Verdict:"))?;
+    writeln!(f, "{} {}", style::strong("Verdict:"), success.map_or(label, style::good))?;
     let gaps = verdict.gaps.iter().map(ToString::to_string);
     gaps.chain(verdict.missing.iter().cloned()).try_for_each(|line| writeln!(f, "  - {line}"))
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::changed::ChangedCheckout;
 use super::output::{Format, Report};
 use super::progress::Progress;
 use super::{prove, record_checks, status, style};
@@ -15,15 +16,13 @@ use crate::error::{Error, Exit, Result};
 use crate::gate::facts::Weakened;
 use crate::gate::pipeline::{self, CheckRun, Submission};
 use crate::gate::{self, Gap, Standing, Verdict};
-use crate::git::GitTimeout;
 use crate::prove::Proofs;
 use crate::redact::redact;
-use crate::repo::{Memo, Tree};
 use crate::text::code;
 use crate::tools::{Named, Project};
 use crate::weakening::Edit;
 use crate::work::worktree::short;
-use crate::{config, folders, process, text};
+use crate::{process, text};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -44,6 +43,8 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 pub struct Verified {
     passed: bool,
+    #[serde(skip)]
+    only_compared: bool,
     /// `None` when only what is not committed was judged.
     base: Option<BranchPoint>,
     #[serde(flatten)]
@@ -68,33 +69,26 @@ struct FailedCheck {
 }
 
 pub fn run(args: Args, format: Format) -> Result<Verified> {
-    process::catch_interrupts();
     let progress = Progress::new();
-    let warn = |warning: &str| progress.say(&format!("{} {}", style::caution("!"), redact(warning)));
-    let here = process::real_path(&folders::current()?);
-    let settings = config::load(&here).strict()?;
-    let project = Tree::top_of(settings.project_folder.as_deref().unwrap_or(&here), GitTimeout::Usual.limit())?;
-    let (root, result) = (project.root(), project.snapshot(&mut Memo::default())?);
-    let mut point = BranchPoint::find(root, args.base.as_deref(), &warn)?;
-    let base = point.as_ref().map_or_else(|| project.last_commit(&result), BranchPoint::snapshot);
+    let mut checkout = ChangedCheckout::open(args.base.as_deref(), &progress)?;
+    checkout.settings.verify.timeout_secs = args.timeout.unwrap_or(checkout.settings.verify.timeout_secs);
+    let mut accepted: Vec<Acceptance> = checkout.point.iter_mut().flat_map(|it| it.acceptances.drain(..)).collect();
+    let ChangedCheckout { root, settings, base, result, .. } = &checkout;
 
-    let named = Named::in_settings(&settings, root);
-    let limit = Duration::from_secs(args.timeout.unwrap_or(settings.verify.timeout_secs));
+    let (named, limit) = (Named::in_settings(settings, root), Duration::from_secs(settings.verify.timeout_secs));
     let runs = if args.no_run { Vec::new() } else { run_checks(root, &named, limit, &progress)? };
-    if let Err(error) = record_checks::tell_the_chat(root, &result, &runs) {
-        warn(&format!("this chat's ledger lacks these checks: {error}"));
+    if let Err(error) = record_checks::tell_the_chat(root, result, &runs) {
+        progress.warn(&format!("this chat's ledger lacks these checks: {error}"));
     }
 
-    let tree = &Tree::open(root, GitTimeout::Usual.limit())?;
-    let submission = Submission { tree, base: &base, result: &result, check_runs: &runs, on_base: &[], named };
+    let submission = Submission { tree: &checkout.tree()?, base, result, check_runs: &runs, on_base: &[], named };
     let mut facts = pipeline::facts(submission, |_| None)?;
     let mut proofs = None;
-    let mut accepted: Vec<Acceptance> = point.iter_mut().flat_map(|point| point.acceptances.drain(..)).collect();
     if !accepted.is_empty() {
         facts.accept_weakenings();
     }
     if args.prove && runs.iter().all(CheckRun::passed) {
-        let proved = prove::of_change(&prove::Args::default(), &settings, tree, [&base, &result])?;
+        let proved = prove::of_change(&prove::Args::default(), &checkout, &progress)?;
         proved.proofs.summary().into_iter().for_each(|proven| facts.add_proof(proven));
         proofs = Some(proved.proofs);
     }
@@ -108,7 +102,8 @@ pub fn run(args: Args, format: Format) -> Result<Verified> {
     let passed = verdict.standing != Standing::Refused;
     let mut report = Verified {
         passed,
-        base: point,
+        only_compared: args.no_run,
+        base: checkout.point.take(),
         verdict,
         accepted,
         failures,
@@ -119,10 +114,11 @@ pub fn run(args: Args, format: Format) -> Result<Verified> {
     report.markdown = report.page();
 
     if let Some(actions) = Actions::detect() {
-        let annotations = report.annotate(&tree.edits(&tree.changes(&base, &result)?, |_| None)?);
+        let tree = checkout.tree()?;
+        let annotations = report.annotate(&tree.edits(&tree.changes(&checkout.base, &checkout.result)?, |_| None)?);
         // The runner reads both streams, and stdout is the object's alone.
         annotations.iter().filter(|_| format == Format::Json).for_each(|it| anstream::eprintln!("{it}"));
-        actions.add_to_summary(&report.markdown).unwrap_or_else(|error| warn(&error.to_string()));
+        actions.add_to_summary(&report.markdown).unwrap_or_else(|error| progress.warn(&error.to_string()));
         report.annotations = Some((actions, annotations));
     }
     Ok(report)
@@ -155,6 +151,11 @@ fn describe(run: &CheckRun) -> String {
 }
 
 impl Verified {
+    /// With `--no-run` the code stays unverified, but what was asked for has passed.
+    fn label_of_comparison(&self) -> Option<&'static str> {
+        (self.only_compared && self.passed).then_some("✓ comparison passed")
+    }
+
     /// How to go on, if a weakening stands in the way.
     fn advice(&self) -> Option<String> {
         let is_refused = self.verdict.weakenings.iter().any(|found| !found.excused);
@@ -164,7 +165,7 @@ impl Verified {
 
     fn page(&self) -> String {
         const MOST: usize = 50;
-        let mut page = self.verdict.markdown();
+        let mut page = self.verdict.markdown_under(self.label_of_comparison());
         if !self.accepted.is_empty() {
             page.push_str("\n### Why the weakenings were accepted\n\n");
         }
@@ -211,7 +212,7 @@ impl Verified {
         if let Some(BranchPoint { name, commit, .. }) = &self.base {
             writeln!(f, "Compared with {} at {}\n", text::line(name, 100), short(commit))?;
         }
-        status::write_verdict(f, &self.verdict)?;
+        status::write_verdict(f, &self.verdict, self.label_of_comparison())?;
         for Acceptance { reason, commit, author } in &self.accepted {
             writeln!(f, "{} {reason} ({}, {author})", style::caution("Weakening accepted:"), short(commit))?;
         }

@@ -167,7 +167,12 @@ impl Verdict {
     }
 
     pub fn markdown(&self) -> String {
-        let mut page = format!("## Verification: {}\n", self.marked_label());
+        self.markdown_under(None)
+    }
+
+    /// A `label` stands in for the verdict's own.
+    pub fn markdown_under(&self, label: Option<&str>) -> String {
+        let mut page = format!("## Verification: {}\n", label.unwrap_or(&self.marked_label()));
         let changes = self.changes.iter().map(|change| format!("{} ({})", code(&change.shown()), change.how));
         section(&mut page, "Changed code", changes.collect(), Some("No code."));
         page.push_str("\n### Checks\n\n");

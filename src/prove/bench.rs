@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use super::copy::PrivateCopy;
 use crate::error::{At, Result};
+use crate::gate::pipeline::CheckRun;
+use crate::git;
 use crate::process::{self, Child, ProcessMark};
 
 /// Ends the line's process group when our end of its input closes, so that no broken loop outlives even a SIGKILL.
@@ -74,31 +76,29 @@ impl Bench {
             // A sync would point the user's environment at the copy.
             command.env("UV_NO_SYNC", "1");
         }
-        // A git hook sets these.
-        ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().for_each(|name| _ = command.env_remove(name));
+        git::INHERITED.iter().for_each(|name| _ = command.env_remove(name));
         self.mark.put_on(&mut command);
         command
     }
 
-    /// Runs `line` to its end, or to the end of `limit`. `set` may change its environment.
-    pub fn run(&self, line: &str, limit: Duration, set: impl FnOnce(&mut Command)) -> Result<Ran> {
-        self.run_until(line, limit, set, &[])
+    /// Runs `line` to its end, or to the end of `limit`.
+    pub fn run(&self, line: &str, limit: Duration) -> Result<Ran> {
+        self.run_with(line, limit, |_| {}, &[])
     }
 
-    /// The same, but it is also ended once it has printed one of `signs`.
-    pub fn run_until(
-        &self,
-        line: &str,
-        limit: Duration,
-        set: impl FnOnce(&mut Command),
-        signs: &[&str],
-    ) -> Result<Ran> {
+    /// The same, but `set` may change its environment, and it is also ended once it has printed one of `signs`.
+    pub fn run_with(&self, line: &str, limit: Duration, set: impl FnOnce(&mut Command), signs: &[&str]) -> Result<Ran> {
         let (started, mut command) = (Instant::now(), self.command(&format!("{WATCHDOG}{line}")));
         set(&mut command);
         let mut child = Child::start(&mut command, limit)?;
         let _input = child.converse("");
         let (status, output) = child.transcript_until(signs)?;
         Ok(Ran { status, output, took: started.elapsed() })
+    }
+
+    /// What `ran` shows, as a run of the check `line`.
+    pub fn read(&self, line: &str, ran: &Ran) -> CheckRun {
+        CheckRun::of(self.copy.checkout(), line, ran.status, &ran.output, ran.took)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::is_of_tests;
 use super::report::ProvedLines;
-use super::source::{self, Tongue};
+use super::source::{self, Syntax};
 use super::switches::SourceFile;
 use crate::error::{Error, Result};
 use crate::repo::{Change, Tree};
@@ -31,11 +31,11 @@ impl ChangedCode {
                 continue;
             };
             let before = edit.before.as_deref().or_else(|| moved_from(edit, &edits)).unwrap_or_default();
-            if let Some(tongue) = Tongue::of(path) {
-                let pieces = source::changed_pieces(tongue, before, text);
+            if let Some(syntax) = Syntax::of(path) {
+                let pieces = source::changed_pieces(syntax, before, text);
                 files.extend((!pieces.is_empty()).then(|| SourceFile {
                     path: path.clone(),
-                    tongue,
+                    syntax,
                     text: text.clone(),
                     pieces,
                 }));
@@ -69,7 +69,7 @@ impl ChangedCode {
 
 /// Whether `change` leaves source of a language that can be broken.
 pub fn can_break(change: &Change) -> bool {
-    change.after.is_some() && is_program(&change.path) && Tongue::of(&change.path).is_some()
+    change.after.is_some() && is_program(&change.path) && Syntax::of(&change.path).is_some()
 }
 
 fn is_program(path: &str) -> bool {

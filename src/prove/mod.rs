@@ -2,11 +2,12 @@
 
 mod bench;
 mod change;
+mod compile_errors;
 mod copy;
-mod faults;
 mod first_run;
 mod mirror;
 mod new_tests;
+mod piece_trial;
 mod report;
 mod runner;
 mod source;
@@ -25,7 +26,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use change::can_break;
-pub use report::{Before, PieceProof, Proofs};
+pub use report::{OnOldCode, PieceProof, Proofs};
 
 use crate::error::Result;
 use crate::gate::pipeline::CheckRun;
@@ -38,13 +39,14 @@ use change::ChangedCode;
 use copy::PrivateCopy;
 use first_run::FirstRun;
 use new_tests::OldCode;
+use piece_trial::PieceTrial;
 use report::FailedAsItIs;
 use suite::Suite;
 use switches::Switches;
 use trials::Trials;
 
 /// Is told what is being waited for.
-pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
+pub type OnProgress<'a> = &'a (dyn Fn(&str) + Sync);
 
 pub struct ProofRequest<'a> {
     pub tree: &'a Tree,
@@ -58,16 +60,16 @@ pub struct ProofRequest<'a> {
     pub limit: Duration,
     /// For all that follows the first run.
     pub budget: Duration,
-    pub progress: Progress<'a>,
+    pub progress: OnProgress<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Budget {
+struct TimeBudget {
     started: Instant,
     length: Duration,
 }
 
-impl Budget {
+impl TimeBudget {
     fn left(self) -> Option<Duration> {
         self.length.checked_sub(self.started.elapsed()).filter(|left| !left.is_zero())
     }
@@ -97,14 +99,13 @@ pub fn run(request: ProofRequest) -> Result<(Proofs, Vec<CheckRun>)> {
         return Ok((Proofs { failure: Some(failure), ..Proofs::default() }, Vec::new()));
     }
 
-    let (suites, trace, budget) = (&suites[..], &first.trace, Budget { started: Instant::now(), length: budget });
-    let pieces = code.files.iter().flat_map(|file| &file.pieces);
-    let wanted: Vec<_> =
-        pieces.filter_map(|it| report::to_try(switches.of_piece(it).collect(), trace)).flatten().collect();
+    let (suites, budget) = (&suites[..], TimeBudget { started: Instant::now(), length: budget });
+    let trial = |piece| PieceTrial::of(piece, &switches, &first.trace);
+    let by_file: Vec<Vec<PieceTrial>> = code.files.iter().map(|file| file.pieces.iter().map(trial).collect()).collect();
+    let wanted: Vec<_> = by_file.iter().flatten().flat_map(|trial| &trial.switches).copied().collect();
     let favoured: Vec<&str> = new_tests.iter().flat_map(|test| [test.name.as_str(), &test.path]).collect();
-    let trials = Trials { bench, suites, trace, first_runs: &first.took, favoured: &favoured, budget, progress };
-    let noticed = trials.run(&wanted)?;
-    let proved = code.files.iter().flat_map(|file| report::of_file(file, &switches, trace, |id| noticed[&id]));
+    let noticed = Trials { bench, suites, first: &first, favoured: &favoured, budget, progress }.run(&wanted)?;
+    let proved = code.files.iter().zip(&by_file).flat_map(|(file, trials)| piece_trial::proofs(file, trials, &noticed));
     let changes = proved.chain(code.unread.iter().cloned()).collect();
 
     if !new_tests.is_empty() {

@@ -12,6 +12,7 @@ use super::trace::{Selection, Test};
 use crate::error::Result;
 use crate::process::{Child, ChildEvent};
 use crate::shell::quote;
+use crate::tools::aim;
 
 /// With more names than this, all of a built program's tests are run.
 const MOST_NAMES: usize = 200;
@@ -50,7 +51,7 @@ impl<'a> Runner<'a> {
         };
         let set =
             |command: &mut Command| bench::add_options(command.env(bench::BROKEN, broken), "PYTEST_ADDOPTS", "-x");
-        let ran = self.bench.run_until(&line.unwrap_or_default(), limit, set, signs)?;
+        let ran = self.bench.run_with(&line.unwrap_or_default(), limit, set, signs)?;
         Ok(match ran.status {
             None if ran.took >= limit => TestsEnded::TimedOut,
             _ if ran.passed() => TestsEnded::Passed,
@@ -86,10 +87,10 @@ fn line_of_built(tests: &[Test]) -> String {
     let of_program = |tests: &[Test]| {
         let [program, folder] = program_of(&tests[0]).map(quote);
         let is_all = tests.len() > MOST_NAMES || tests.iter().any(|test| test.name().is_empty());
-        let names = tests.iter().map(Test::name).filter(|_| !is_all);
+        let names = tests.iter().map(Test::name);
         let arguments = match program_of(&tests[0])[0].ends_with(".test") {
             true if is_all => "-test.failfast".to_owned(),
-            true => format!("-test.failfast -test.run {}", quote(&format!("^({})$", Vec::from_iter(names).join("|")))),
+            true => format!("-test.failfast -test.run {}", aim::any_of(&Vec::from_iter(names))),
             false if is_all => String::new(),
             false => format!("--include-ignored --exact {}", Vec::from_iter(names.map(quote)).join(" ")),
         };

@@ -3,32 +3,24 @@
 use std::path::Path;
 
 use crate::shell::{self, Dialect, quote};
-use crate::syntax::role;
+use crate::syntax::role::{self, Language};
+use crate::tools::aim::{self, Aim};
+use crate::tools::tool::Job;
 use crate::tools::{Check, Kind, Project, in_folder};
 use crate::words::Words;
 
 /// How deep scripts of a package.json may call each other.
 const MOST_NESTED: usize = 4;
 
-/// The runners that take test files: a word of the command, how to stop at a failure, and how to pick tests by name.
-const RUNNERS: [(&str, &str, Option<&str>); 6] = [
-    ("pytest", "", None),
-    ("vitest", "--bail=1", Some("--testNamePattern")),
-    ("jest", "--bail=1", Some("--testNamePattern")),
-    ("mocha", "--bail", Some("--grep")),
-    ("bun", "--bail=1", Some("--test-name-pattern")),
-    ("--test", "", Some("--test-name-pattern")),
-];
-
 #[derive(Debug)]
 pub struct Suite {
     /// As the project writes it.
     pub line: String,
-    steps: Vec<Step>,
+    steps: Vec<SuiteStep>,
 }
 
 #[derive(Debug)]
-struct Step {
+struct SuiteStep {
     text: String,
     /// Where it runs, from the root.
     folder: String,
@@ -73,8 +65,8 @@ impl Suite {
         for text in chained(line) {
             let reading = shell::read(&in_folder(folder, &text), Dialect::Bash, &shell::Context::here(root));
             let checks: Vec<Check> = project.examine(&reading).sure_checks().map(|seen| seen.check.clone()).collect();
-            let step = |text: String, purpose, checks| Step { text, folder: folder.clone(), purpose, checks };
-            if let Some(script) = script_of(&text, &root.join(&folder)).filter(|_| depth > 0) {
+            let step = |text: String, purpose, checks| SuiteStep { text, folder: folder.clone(), purpose, checks };
+            if let Some(script) = script_of(&text, folder, project, root).filter(|_| depth > 0) {
                 let above = (0..=Path::new(folder).components().count()).map(|steps| "../".repeat(steps));
                 let programs: String = above.map(|up| format!("$PWD/{up}node_modules/.bin:")).collect();
                 self.steps.push(step(format!("export PATH=\"{programs}$PATH\""), Purpose::Setting, Vec::new()));
@@ -113,13 +105,16 @@ impl Suite {
 
     /// A line that runs only the test `files`, which are from the root, if its runner can be told to.
     pub fn aimed(&self, files: &[&str], pick: &Pick) -> Option<String> {
-        let runner_of = |step: &Step| {
+        let runner_of = |step: &SuiteStep| {
             let is_plain_test = step.purpose == Purpose::Testing && !step.text.starts_with('(');
-            RUNNERS.iter().find(|(word, ..)| is_plain_test && step.text.split([' ', '/']).any(|it| it == *word))
+            aim::runners_in(&step.text).into_iter().find_map(|(tool, aim)| match (tool.job, aim) {
+                _ if !is_plain_test || files.iter().any(|file| Language::of(file) != tool.language) => None,
+                (Job::Check(_), Aim::Files { bail, by_title }) => Some((bail, by_title)),
+                _ => None,
+            })
         };
-        let is_python = files.iter().all(|file| file.ends_with(".py"));
-        let mut runners = self.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step, runner_of(step)?)));
-        let (at, step, (_, bail, by_name)) = runners.rfind(|(.., (word, ..))| (*word == "pytest") == is_python)?;
+        let (at, step, (bail, by_title)) =
+            self.steps.iter().enumerate().rev().find_map(|(at, step)| Some((at, step, runner_of(step)?)))?;
         let below = |path: &str| Some(Path::new(path).strip_prefix(&step.folder).ok()?.to_string_lossy().into_owned());
         let targets: Vec<String> = step.checks.iter().flat_map(Check::targets).filter_map(|it| below(it)).collect();
         let bare =
@@ -130,12 +125,11 @@ impl Suite {
                 || word.ends_with('/') && !word.starts_with('-') && role::is_in_test_folder(word)
         };
         let mut words: Vec<String> = step.text.split(' ').filter(|word| !is_target(word)).map(String::from).collect();
-        words.extend(match pick {
-            Pick::UntilAFailure => Some((*bail).to_owned()),
-            Pick::Named(names) => by_name.map(|flag| {
-                format!("{flag}={}", quote(&Vec::from_iter(names.iter().map(|name| as_pattern(name))).join("|")))
-            }),
-        });
+        match pick {
+            Pick::UntilAFailure if !bail.is_empty() => words.push(bail.to_owned()),
+            Pick::Named(titles) if !by_title.is_empty() => words.push(format!("{by_title}={}", any_title(titles))),
+            _ => {}
+        }
         words.extend(files.iter().map(|file| Some(quote(&format!("./{}", below(file)?)))).collect::<Option<Vec<_>>>()?);
         let settings = self.steps[..at].iter().filter(|it| it.purpose == Purpose::Setting).map(|it| it.text.clone());
         Some(Vec::from_iter(settings.chain([words.join(" ")])).join(" && "))
@@ -175,23 +169,21 @@ fn purpose_of(text: &str, checks: &[Check]) -> Purpose {
 }
 
 /// What `npm test` and the like run in `folder`, unless that needs the package manager around it.
-fn script_of(command: &str, folder: &Path) -> Option<String> {
+fn script_of(command: &str, folder: &str, project: &Project, root: &Path) -> Option<String> {
     let name = match command.split_whitespace().collect::<Vec<_>>()[..] {
         [manager, "run", name] if Words("npm pnpm yarn bun").has(manager) => name,
         [manager, name] if Words("npm pnpm yarn").has(manager) => name,
         _ => return None,
     };
-    let package: serde_json::Value =
-        serde_json::from_str(&crate::text::read(&folder.join("package.json")).ok()?).ok()?;
-    let script = |name: &str| package["scripts"][name].as_str();
-    let line = Vec::from_iter(script(&format!("pre{name}")).into_iter().chain([script(name)?])).join(" && ");
+    let line = project.package_script(folder, name)?;
     let needs_manager = ["npm_", "cd "].iter().any(|word| line.contains(word));
-    (!needs_manager && !folder.ancestors().any(|above| above.join(".pnp.cjs").exists())).then_some(line)
+    (!needs_manager && !root.join(folder).ancestors().any(|above| above.join(".pnp.cjs").exists())).then_some(line)
 }
 
-/// A test's title as a regular expression of JavaScript.
-fn as_pattern(title: &str) -> String {
-    title.chars().map(|letter| if r"\^$.|?*+()[]{}/".contains(letter) { '.' } else { letter }).collect()
+/// A regular expression of JavaScript for `titles`, as a word for the shell.
+fn any_title(titles: &[&str]) -> String {
+    let pattern = |title: &&str| title.replace(|letter| r"\^$.|?*+()[]{}/".contains(letter), ".");
+    quote(&Vec::from_iter(titles.iter().map(pattern)).join("|"))
 }
 
 #[cfg(test)]
@@ -213,6 +205,25 @@ mod tests {
         assert_eq!(suite.build().unwrap(), format!("{start}tsc"));
         let aimed = suite.aimed(&["web/test/a b.js"], &Pick::Named(&["adds (two)"])).unwrap();
         assert_eq!(aimed, format!("{start}node --test --test-name-pattern='adds .two.' './test/a b.js'"));
+    }
+
+    #[test]
+    fn a_runner_is_aimed_as_its_record_says() {
+        let cases = [
+            ("npx vitest run", "a.test.ts", Some("npx vitest run --bail=1 ./a.test.ts")),
+            (
+                "node node_modules/jest/bin/jest.js",
+                "a.test.js",
+                Some("node node_modules/jest/bin/jest.js --bail=1 ./a.test.js"),
+            ),
+            ("c8 mocha && uv run pytest", "a.test.js", Some("c8 mocha --bail ./a.test.js")),
+            ("python -m pytest && bun test", "test_a.py", Some("python -m pytest ./test_a.py")),
+            ("cargo test --test cli", "a.test.js", None),
+            ("bun scripts/test.ts", "a.test.ts", None),
+        ];
+        for (line, file, aimed) in cases {
+            assert_eq!(suite(line, "").aimed(&[file], &Pick::UntilAFailure).as_deref(), aimed);
+        }
     }
 
     #[test]

@@ -6,9 +6,9 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
+use super::compile_errors::{self, CompileError};
 use super::copy::PrivateCopy;
-use super::faults::{self, Fault};
-use super::source::{self, Breakage, Piece, Tongue, Way};
+use super::source::{self, Breakage, Piece, Syntax, Way};
 use crate::error::Result;
 
 /// Python has it from its start, unless that was told to pass over our path. A test may watch what is imported later.
@@ -25,7 +25,7 @@ const TYPED_WRONG: &str = "function hookbinWrong<T>(id: number, value: T, isResu
 #[derive(Debug)]
 pub struct SourceFile {
     pub path: String,
-    pub tongue: Tongue,
+    pub syntax: Syntax,
     pub text: String,
     pub pieces: Vec<Piece>,
 }
@@ -85,23 +85,26 @@ impl<'a> Switches<'a> {
     /// Drops the switches that the compiler's `output` points into, and says whether there were any.
     pub fn drop_faulty(&mut self, output: &str, copy: &PrivateCopy) -> bool {
         let innermost =
-            |fault: &Fault| self.around(fault, copy).filter(|it| it.0 == 0).min_by_key(|it| it.1.written.len());
-        let faulty: Vec<usize> = faults::in_output(output).iter().filter_map(innermost).map(|it| it.1.id).collect();
+            |error: &CompileError| self.around(error, copy).filter(|it| it.0 == 0).min_by_key(|it| it.1.written.len());
+        let faulty: Vec<usize> =
+            compile_errors::in_output(output).iter().filter_map(innermost).map(|it| it.1.id).collect();
         self.all.retain(|switch| !faulty.contains(&switch.id));
         !faulty.is_empty()
     }
 
     /// The same, for faults that a switch causes further on. Marks are the last to go.
     pub fn drop_nearest(&mut self, output: &str, copy: &PrivateCopy) -> bool {
-        let nearest = |fault: &Fault| self.around(fault, copy).min_by_key(|it| (it.1.breakage.way.is_mark(), it.0));
-        let faulty: Vec<usize> = faults::in_output(output).iter().filter_map(nearest).map(|it| it.1.id).collect();
+        let nearest =
+            |error: &CompileError| self.around(error, copy).min_by_key(|it| (it.1.breakage.way.is_mark(), it.0));
+        let faulty: Vec<usize> =
+            compile_errors::in_output(output).iter().filter_map(nearest).map(|it| it.1.id).collect();
         self.all.retain(|switch| !faulty.contains(&switch.id));
         !faulty.is_empty()
     }
 
-    /// The switches in the file of `fault`, each with its distance from it.
-    fn around(&self, fault: &Fault, copy: &PrivateCopy) -> impl Iterator<Item = (usize, &Switch<'a>)> {
-        let place = self.files.iter().find_map(|file| Some((&file.path, fault.offset_in(&file.path, copy)?)));
+    /// The switches in the file of `error`, each with its distance from it.
+    fn around(&self, error: &CompileError, copy: &PrivateCopy) -> impl Iterator<Item = (usize, &Switch<'a>)> {
+        let place = self.files.iter().find_map(|file| Some((&file.path, error.offset_in(&file.path, copy)?)));
         self.all.iter().filter(|it| !it.is_rewrite()).filter_map(move |switch| {
             let (_, at) = place.filter(|(path, _)| **path == switch.file.path)?;
             Some((switch.written.start.saturating_sub(at).max((at + 1).saturating_sub(switch.written.end)), switch))
@@ -120,7 +123,7 @@ impl Switch<'_> {
 
     /// Whether it is in the trace whenever its piece has run.
     pub fn always_traces(&self) -> bool {
-        let needs_another_value = matches!(self.file.tongue, Tongue::Rust | Tongue::Go)
+        let needs_another_value = matches!(self.file.syntax, Syntax::Rust | Syntax::Go)
             && matches!(self.breakage.way, Way::WrongValue { .. } | Way::WrongField);
         !needs_another_value && !self.is_rewrite() && self.breakage.way != Way::WrongResult
     }
@@ -136,21 +139,21 @@ impl Switch<'_> {
 
     /// What goes before and after the source that it breaks.
     fn brackets(&self) -> [String; 2] {
-        use Tongue::{Go, Python, Rust};
-        let (id, tongue) = (self.id, self.file.tongue);
+        use Syntax::{Go, Python, Rust};
+        let (id, syntax) = (self.id, self.file.syntax);
         let module = format!("{}hookbin_prove::", "super::".repeat(self.piece.modules));
-        let [on, wrong] = match tongue {
+        let [on, wrong] = match syntax {
             Python => ["_hookbin.on", "_hookbin.wrong"].map(String::from),
             Rust => ["on", "wrong"].map(|name| format!("{module}{name}")),
             _ => ["hookbinOn", "hookbinWrong"].map(String::from),
         };
         let on = format!("{on}({id})");
-        let instead = |other: &str| match tongue {
+        let instead = |other: &str| match syntax {
             Python => (format!("(({other}) if {on} else ("), "))"),
             Rust => (format!("(if {on} {{ {other} }} else {{ "), " })"),
             _ => (format!("({on} ? ({other}) : ("), "))"),
         };
-        let (before, after) = match (&self.breakage.way, tongue) {
+        let (before, after) = match (&self.breakage.way, syntax) {
             (Way::Mark, _) => (format!("{on}; "), ""),
             (Way::MarkValue, _) => (format!("({{ {on}; "), " })"),
             (Way::Reverse, Python) => (format!(" ({on} == (not ("), ")))"),
@@ -202,20 +205,20 @@ fn with_switches(file: &SourceFile, switches: &mut [&mut Switch]) -> String {
 
 /// `text`, with what its switches call. Nothing moves in a language whose compiler may point into them.
 fn with_runtime(file: &SourceFile, mut text: String, copy: &PrivateCopy) -> Result<String> {
-    match file.tongue {
-        Tongue::Python => {
+    match file.syntax {
+        Syntax::Python => {
             text.insert_str(source::python_preamble(&text), &copy.filled_in(PYTHON));
         }
-        Tongue::Rust => text.push_str(&format!("\nmod hookbin_prove {{\n{}}}\n", copy.filled_in(RUST))),
-        Tongue::Go => {
+        Syntax::Rust => text.push_str(&format!("\nmod hookbin_prove {{\n{}}}\n", copy.filled_in(RUST))),
+        Syntax::Go => {
             let package = text.lines().find(|line| line.starts_with("package ")).unwrap_or_default();
             let runtime = copy.filled_in(GO).replace("package switches", package);
             copy.write(&go_runtime_beside(&file.path), Some(&runtime))?;
         }
-        tongue => {
+        syntax => {
             let after_shebang = if text.starts_with("#!") { text.find('\n').map_or(0, |at| at + 1) } else { 0 };
             text.insert_str(after_shebang, UNCHECKED);
-            let signature = if tongue == Tongue::JavaScript { "function hookbinWrong(" } else { TYPED_WRONG };
+            let signature = if syntax == Syntax::JavaScript { "function hookbinWrong(" } else { TYPED_WRONG };
             text.extend(["\n;\n", &copy.filled_in(SCRIPT).replace("function hookbinWrong(", signature)]);
         }
     }
@@ -237,7 +240,7 @@ pub fn go_flags(files: &[SourceFile], root: &Path) -> String {
     };
     files
         .iter()
-        .filter(|file| file.tongue == Tongue::Go)
+        .filter(|file| file.syntax == Syntax::Go)
         .filter_map(of_file)
         .collect::<BTreeSet<_>>()
         .into_iter()

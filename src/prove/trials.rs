@@ -3,7 +3,7 @@
 //! A failure counts only if the switch has acted, and the same tests pass with it off. A pass counts only once the
 //! whole suite has passed too, since a test can see a value that another test made.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -11,11 +11,12 @@ use std::{panic, thread};
 
 use super::bench::Bench;
 use super::copy::Listing;
+use super::first_run::FirstRun;
 use super::runner::{Runner, TestsEnded};
 use super::suite::Suite;
 use super::switches::Switch;
-use super::trace::{self, Selection, Test, Trace};
-use super::{Budget, Progress, faults};
+use super::trace::{self, Selection, Test};
+use super::{OnProgress, TimeBudget, compile_errors};
 use crate::error::Result;
 use crate::words::stem;
 
@@ -40,17 +41,16 @@ pub enum Noticed {
 pub struct Trials<'a> {
     pub bench: &'a Bench,
     pub suites: &'a [Suite],
-    pub trace: &'a Trace,
-    /// How long each suite's first run took.
-    pub first_runs: &'a [Duration],
+    pub first: &'a FirstRun,
     /// The new tests, by name and by file. They are tried first.
     pub favoured: &'a [&'a str],
-    pub budget: Budget,
-    pub progress: Progress<'a>,
+    pub budget: TimeBudget,
+    pub progress: OnProgress<'a>,
 }
 
-/// What a rehearsal with every switch off has shown.
-struct Rehearsal {
+/// What a run with every switch off has shown.
+#[derive(Default)]
+struct DryRun {
     /// The suites whose tests do not pass on their own.
     only_whole: HashSet<usize>,
     /// By suite, the longest that any of its selections took.
@@ -66,25 +66,25 @@ impl Trials<'_> {
         let (rewrites, switches): (Vec<&Switch>, Vec<&Switch>) = switches.iter().partition(|it| it.is_rewrite());
         let cores = thread::available_parallelism().map_or(1, usize::from).min(switches.len()).max(1);
         let mut runners: Vec<Runner> = (0..cores).map(|_| Runner::new(self.bench, self.suites)).collect();
-        let rehearsal = self.rehearse(&mut runners, &switches)?;
-        runners.truncate(if rehearsal.crowded.is_some() { 1 } else { cores });
+        let dry_run = self.dry_run(&mut runners, &switches)?;
+        runners.truncate(if dry_run.crowded.is_some() { 1 } else { cores });
 
         let (next, total) = (AtomicUsize::new(0), switches.len() + rewrites.len());
         let work = |runner: &mut Runner| {
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let tried = turns.map_while(|at| Some((at, switches.get(at)?))).map(|(at, switch)| {
                 (self.progress)(&format!("breakage {} of {total}", at + 1));
-                Ok((switch.id, self.try_switch(runner, switch, &rehearsal)?))
+                Ok((switch.id, self.try_switch(runner, switch, &dry_run)?))
             });
             tried.collect::<Result<Vec<_>>>()
         };
         let mut noticed: BTreeMap<usize, Noticed> = side_by_side(&mut runners, work)?.into_iter().flatten().collect();
 
         let is_in_doubt = |id: &usize| {
-            noticed[id] == Noticed::No && !self.selections([*id], &rehearsal).iter().all(Selection::is_whole)
+            noticed[id] == Noticed::No && !self.selections([*id], &dry_run).iter().all(Selection::is_whole)
         };
         let doubtful: Vec<usize> = noticed.keys().copied().filter(is_in_doubt).collect();
-        self.confirm(&mut runners[0], &doubtful, &rehearsal, &mut noticed)?;
+        self.confirm(&mut runners[0], &doubtful, &dry_run, &mut noticed)?;
         for (&id, result) in noticed.iter_mut().filter(|(_, result)| **result == Noticed::No) {
             *result = if trace::has_broken(id, &self.bench.copy) { Noticed::No } else { Noticed::Inactive };
         }
@@ -96,12 +96,11 @@ impl Trials<'_> {
     }
 
     /// Runs every test that will be needed, twice at once if there is more than one runner.
-    fn rehearse(&self, runners: &mut [Runner], switches: &[&Switch]) -> Result<Rehearsal> {
+    fn dry_run(&self, runners: &mut [Runner], switches: &[&Switch]) -> Result<DryRun> {
         let (copy, pair) = (&self.bench.copy, runners.len().min(2));
         let before = copy.listing();
-        let (only_whole, took, passed) = Default::default();
-        let mut seen = Rehearsal { only_whole, took, crowded: None, passed };
-        let mut waiting = self.trace.selections(switches.iter().map(|switch| switch.id));
+        let mut seen = DryRun::default();
+        let mut waiting = self.first.trace.selections(switches.iter().map(|switch| switch.id));
         let mut is_crowded = false;
         while let Some(selection) = waiting.pop().filter(|_| self.budget.left().is_some()) {
             let started = Instant::now();
@@ -124,16 +123,16 @@ impl Trials<'_> {
         Ok(seen)
     }
 
-    fn selections(&self, switches: impl IntoIterator<Item = usize>, rehearsal: &Rehearsal) -> Vec<Selection> {
+    fn selections(&self, switches: impl IntoIterator<Item = usize>, dry_run: &DryRun) -> Vec<Selection> {
         let usable =
-            |it: Selection| if rehearsal.only_whole.contains(&it.suite) { Selection::whole(it.suite) } else { it };
-        self.trace.selections(switches).into_iter().map(usable).collect()
+            |it: Selection| if dry_run.only_whole.contains(&it.suite) { Selection::whole(it.suite) } else { it };
+        self.first.trace.selections(switches).into_iter().map(usable).collect()
     }
 
-    fn try_switch(&self, runner: &mut Runner, switch: &Switch, rehearsal: &Rehearsal) -> Result<Noticed> {
-        let batches = self.selections([switch.id], rehearsal).into_iter().flat_map(|it| self.batches(it, switch));
+    fn try_switch(&self, runner: &mut Runner, switch: &Switch, dry_run: &DryRun) -> Result<Noticed> {
+        let batches = self.selections([switch.id], dry_run).into_iter().flat_map(|it| self.batches(it, switch));
         for batch in batches {
-            match self.try_on(runner, &batch, &[switch.id], rehearsal)? {
+            match self.try_on(runner, &batch, &[switch.id], dry_run)? {
                 Noticed::No => {}
                 // Tests that need others before them are left to the whole suite.
                 Noticed::Unsteady if !batch.is_whole() => {}
@@ -161,9 +160,9 @@ impl Trials<'_> {
         batches
     }
 
-    fn try_on(&self, runner: &mut Runner, tests: &Selection, on: &[usize], rehearsal: &Rehearsal) -> Result<Noticed> {
-        let rehearsed = rehearsal.took.get(&tests.suite).copied().unwrap_or_default();
-        let usual = if tests.is_whole() { rehearsed.max(self.first_runs[tests.suite]) } else { rehearsed };
+    fn try_on(&self, runner: &mut Runner, tests: &Selection, on: &[usize], dry_run: &DryRun) -> Result<Noticed> {
+        let unbroken = dry_run.took.get(&tests.suite).copied().unwrap_or_default();
+        let usual = if tests.is_whole() { unbroken.max(self.first.took(&self.suites[tests.suite])) } else { unbroken };
         let limit = usual * SLOWDOWN + SLACK;
         match self.within_budget(runner, tests, on, limit)? {
             None => return Ok(Noticed::OutOfTime),
@@ -171,8 +170,8 @@ impl Trials<'_> {
             Some(_) if !on.iter().any(|&id| trace::has_broken(id, &self.bench.copy)) => return Ok(Noticed::Unsteady),
             Some(_) => {}
         }
-        let passed = || rehearsal.passed.lock().unwrap_or_else(PoisonError::into_inner);
-        match &rehearsal.crowded {
+        let passed = || dry_run.passed.lock().unwrap_or_else(PoisonError::into_inner);
+        match &dry_run.crowded {
             Some(listing) => self.bench.copy.tidy(listing),
             None if tests.is_whole() || passed().contains(tests) => return Ok(Noticed::Yes),
             None => {}
@@ -192,22 +191,19 @@ impl Trials<'_> {
         &self,
         runner: &mut Runner,
         switches: &[usize],
-        rehearsal: &Rehearsal,
+        dry_run: &DryRun,
         noticed: &mut BTreeMap<usize, Noticed>,
     ) -> Result<()> {
-        let mut suites: Vec<usize> =
-            self.trace.selections(switches.iter().copied()).iter().map(|it| it.suite).collect();
-        suites.sort_unstable();
-        suites.dedup();
-        for suite in suites {
+        let selections = self.first.trace.selections(switches.iter().copied());
+        for suite in BTreeSet::from_iter(selections.iter().map(|it| it.suite)) {
             (self.progress)("what went unnoticed, with every test");
-            match (self.try_on(runner, &Selection::whole(suite), switches, rehearsal)?, switches) {
+            match (self.try_on(runner, &Selection::whole(suite), switches, dry_run)?, switches) {
                 (Noticed::No | Noticed::OutOfTime, _) => continue,
                 (settled, [only]) => _ = noticed.insert(*only, settled),
                 _ => {
                     let halves = switches.split_at(switches.len() / 2);
-                    self.confirm(runner, halves.0, rehearsal, noticed)?;
-                    self.confirm(runner, halves.1, rehearsal, noticed)?;
+                    self.confirm(runner, halves.0, dry_run, noticed)?;
+                    self.confirm(runner, halves.1, dry_run, noticed)?;
                 }
             }
             break;
@@ -219,14 +215,13 @@ impl Trials<'_> {
     fn try_rewrite(&self, switch: &Switch) -> Result<Noticed> {
         self.bench.copy.write(&switch.file.path, Some(&switch.rewritten()))?;
         let mut noticed = Noticed::No;
-        for (line, took) in self.suites.iter().zip(self.first_runs).filter_map(|(it, took)| Some((it.tests()?, *took)))
-        {
+        for (line, took) in self.suites.iter().filter_map(|it| Some((it.tests()?, self.first.took(it)))) {
             let limit = took * SLOWDOWN + SLACK;
-            let ran = self.budget.left().map(|left| self.bench.run(&line, limit.min(left), |_| {})).transpose()?;
+            let ran = self.budget.left().map(|left| self.bench.run(&line, limit.min(left))).transpose()?;
             noticed = match ran.filter(|ran| ran.status.is_some() || ran.took >= limit) {
                 None => Noticed::OutOfTime,
                 Some(ran) if ran.passed() => continue,
-                Some(ran) if faults::in_output(&ran.output).is_empty() => Noticed::Yes,
+                Some(ran) if compile_errors::in_output(&ran.output).is_empty() => Noticed::Yes,
                 Some(_) => Noticed::DoesNotCompile,
             };
             break;

@@ -4,8 +4,9 @@ use std::cell::{LazyCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::installers::{Installer, manager};
 use super::recipes::TaskFile;
-use super::records::{MANAGERS, TOOLS};
+use super::records::TOOLS;
 use super::run::ToolRun;
 use super::tool::{Sign, Tool};
 use super::tree::{self, ProjectTree};
@@ -83,7 +84,7 @@ pub fn own_tasks(tree: &ProjectTree, folder: &str, tasks: Words) -> Vec<String> 
         let runner = match file {
             TaskFile::Just => "just",
             TaskFile::Make => "make",
-            TaskFile::Package => manager(tree, folder, Language::JavaScript).map_or("npm", |(name, _)| name),
+            TaskFile::Package => manager(tree, folder, Language::JavaScript).map_or("npm", Installer::name),
             TaskFile::Deno => "deno task",
             TaskFile::Composer => "composer",
         };
@@ -105,7 +106,7 @@ fn by_signs(tree: &ProjectTree, folder: &str, tools: &[Tool]) -> Vec<String> {
     let is_manifest = |path: &&String| Language::of_manifest(file_name(path)) == Some(language);
     let shows = |sign: Sign| match sign {
         Sign::Mention(text) => tree.listing(folder).iter().filter(is_manifest).any(|it| tree.mentions("", it, text)),
-        Sign::File(names) => Words(names).iter().any(|name| tree.exists(&tree::join(folder, name))),
+        Sign::File(names) => tree.has_any(folder, names),
         Sign::InTest(text) => test_file.as_ref().is_some_and(|file| tree.mentions("", file, text)),
         Sign::Package => true,
     };
@@ -118,7 +119,7 @@ fn by_signs(tree: &ProjectTree, folder: &str, tools: &[Tool]) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let launcher = launcher(tree, folder, language).filter(|_| language == Language::Python);
+    let launcher = (language == Language::Python).then(|| manager(tree, folder, language)?.launcher).flatten();
     let last_word = match sign {
         Sign::InTest(_) => test_file.as_ref().map(|file| match &tree::parent(file)[folder.len()..] {
             "" => ".".to_owned(),
@@ -138,20 +139,6 @@ fn is_build_root(tree: &ProjectTree, folder: &str, language: Language) -> bool {
     let is_module = || !folder.is_empty() && tree.package(tree::parent(folder), language).is_some();
     tree.is_package(folder, language) && !(matches!(language, Language::Jvm | Language::Native) && is_module())
         || language == Language::Python && folder.is_empty()
-}
-
-/// The words that start a program which the package manager of `folder` has installed.
-pub fn launcher(tree: &ProjectTree, folder: &str, language: Language) -> Option<&'static str> {
-    manager(tree, folder, language).map(|(_, launcher)| launcher)
-}
-
-/// The name and the launcher of the package manager whose lock file is nearest at or above `folder`.
-fn manager(tree: &ProjectTree, folder: &str, language: Language) -> Option<(&'static str, &'static str)> {
-    tree::ancestors(folder).find_map(|folder| {
-        let has_any = |locks| Words(locks).iter().any(|lock| tree.exists(&tree::join(folder, lock)));
-        let found = MANAGERS.iter().find(|(_, own, locks, _)| *own == language && has_any(locks));
-        found.map(|&(name, _, _, launcher)| (name, launcher))
-    })
 }
 
 /// A file with tests. The usual folders are tried first, which saves walking most projects.

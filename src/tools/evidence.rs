@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::run::ToolRun;
 use super::summary::{RunnerReport, Summary};
-use super::tool::READER;
+use super::tool::{self, Quirk, READER};
 use super::tree::within;
 use super::{Check, CheckInvocation, Doubt, Kind, ShellReport, View, tasks};
 use crate::words::Words;
@@ -304,6 +304,7 @@ fn shows_end(call: &CheckInvocation, output: &str) -> bool {
 fn in_its_setting(said: RunnerReport, call: &CheckInvocation, has_neighbour: bool, output: &str) -> RunnerReport {
     let (check, is_whole) = (&call.check, call.view == View::Whole);
     let is_one_binary = || check.runs.iter().any(|run| run.limits.iter().any(|limit| limit.starts_with("--")));
+    let may_be_silent = || tool::named(&check.tool).is_some_and(|it| it.quirks.contains(&Quirk::SilentWithoutTests));
     let is_all_quiet = || is_whole && call.proves && output != LOST_OUTPUT && !output.contains(" error ");
     match said {
         _ if check.tool == tasks::IDLE_TASK => RunnerReport::NoTests,
@@ -313,7 +314,7 @@ fn in_its_setting(said: RunnerReport, call: &CheckInvocation, has_neighbour: boo
         {
             RunnerReport::NoTests
         }
-        RunnerReport::Nothing if check.tool == "dotnet test" && is_all_quiet() => RunnerReport::NoTests,
+        RunnerReport::Nothing if may_be_silent() && is_all_quiet() => RunnerReport::NoTests,
         // A complaint that names no test and no file may be of another check in the line.
         RunnerReport::Failed(summary) if has_neighbour && summary.failed == 0 && summary.passed > 0 => {
             RunnerReport::Nothing

@@ -1,10 +1,9 @@
 //! Checks that a line may run without naming them: in a git hook, behind an unknown wrapper, or on a CI service.
 
 use super::recognise::{self, Found, ProgramCall};
-use super::records::MANAGERS;
 use super::run::ToolRun;
 use super::tree::ProjectTree;
-use super::{Kind, effects, names, tool};
+use super::{Kind, effects, installers, names, tool};
 use crate::shell::options::Options;
 use crate::shell::{Command, Input, Output, Place, Status, quote};
 use crate::syntax::role::{self, Language};
@@ -69,8 +68,7 @@ pub fn wrapped_in(tree: &ProjectTree, command: &Command) -> Option<Found> {
     let call = ProgramCall::new(tree, command);
     let own = call.args.iter().take(8).take_while(|arg| !names::is_chore(arg) && !SHOWING.has(arg));
     let is_program = |arg: &str| {
-        let is_manager = MANAGERS.iter().any(|(name, ..)| *name == arg);
-        is_manager
+        installers::launcher_of(arg).is_some()
             || arg.starts_with("./")
             || [file_name(arg), tool::without_version(arg)].into_iter().any(tool::is_known)
     };

@@ -1,4 +1,4 @@
-//! One record for each package manager: how it readies a fresh clone, moves a dependency, and lists the outdated ones.
+//! One record for each package manager: how it readies a fresh clone, starts a program, and updates dependencies.
 
 use super::tree::{self, ProjectTree};
 use crate::shell::quote;
@@ -9,12 +9,12 @@ use Marker::{Lock, Manifest};
 /// The extras, groups and requirement files that hold what a Python project is checked with.
 const FOR_CHECKS: Words = Words("dev develop test tests testing lint");
 
-/// What shows that a folder uses a tool. The names are patterns.
+/// What shows that a folder uses a tool.
 #[derive(Clone, Copy, Debug)]
 enum Marker {
     /// It also serves the folders below it.
     Lock(&'static str),
-    /// A file that holds this text. It counts only where no lock file does.
+    /// A file that fits one of these patterns and holds this text. It counts only where no lock file does.
     Manifest(&'static str, &'static str),
 }
 
@@ -25,6 +25,8 @@ pub(super) struct Installer {
     install: &'static str,
     /// Where it installs to. With none it only fills a cache, as the checks would if they had the network.
     fills: Option<&'static str>,
+    /// The words that start a program which it has installed.
+    pub launcher: Option<&'static str>,
     pub updates: &'static [&'static str],
     pub outdated: Option<&'static str>,
 }
@@ -40,7 +42,7 @@ pub struct Install {
 }
 
 const fn installer(language: Language, marker: Marker, install: &'static str) -> Installer {
-    Installer { language, marker, install, fills: None, updates: &[], outdated: None }
+    Installer { language, marker, install, fills: None, launcher: None, updates: &[], outdated: None }
 }
 
 const fn node(marker: Marker, install: &'static str) -> Installer {
@@ -61,13 +63,16 @@ const fn pip(marker: Marker) -> Installer {
 /// Those of one language stand together, and the first that fits a folder counts.
 static INSTALLERS: &[Installer] = &[
     node(Lock("bun.lock bun.lockb"), "bun install --frozen-lockfile")
+        .launcher("bunx")
         .updates(&["bun update", "bun install"])
         .outdated("bun outdated"),
     node(Lock("pnpm-lock.yaml"), "pnpm install --frozen-lockfile")
+        .launcher("pnpm exec")
         .updates(&["pnpm update", "pnpm install"])
         .outdated("pnpm outdated"),
-    node(Lock(".yarnrc.yml"), "yarn install --immutable").updates(&["yarn up", "yarn install"]),
+    node(Lock(".yarnrc.yml"), "yarn install --immutable").launcher("yarn").updates(&["yarn up", "yarn install"]),
     node(Lock("yarn.lock"), "yarn install --frozen-lockfile")
+        .launcher("yarn")
         .updates(&["yarn upgrade", "yarn install"])
         .outdated("yarn outdated"),
     node(Lock("package-lock.json npm-shrinkwrap.json"), "npm ci")
@@ -77,12 +82,20 @@ static INSTALLERS: &[Installer] = &[
     node(Manifest("package.json", "ependencies\""), "npm install --no-package-lock")
         .updates(&["npm install --no-package-lock"])
         .outdated("npm outdated"),
-    python(Lock("uv.lock"), "uv sync --frozen").updates(&["uv lock", "uv sync"]).outdated(UV_OUTDATED),
+    python(Lock("uv.lock"), "uv sync --frozen")
+        .launcher("uv run")
+        .updates(&["uv lock", "uv sync"])
+        .outdated(UV_OUTDATED),
     python(Lock("poetry.lock"), "poetry install --no-interaction")
+        .launcher("poetry run")
         .updates(&["poetry update", "poetry lock"])
         .outdated("poetry show --outdated --top-level"),
-    python(Lock("pdm.lock"), "pdm install --frozen-lockfile").updates(&["pdm update"]).outdated("pdm outdated"),
+    python(Lock("pdm.lock"), "pdm install --frozen-lockfile")
+        .launcher("pdm run")
+        .updates(&["pdm update"])
+        .outdated("pdm outdated"),
     python(Lock("Pipfile.lock"), "pipenv sync --dev")
+        .launcher("pipenv run")
         .updates(&["pipenv update"])
         .outdated("pipenv run pip list --outdated"),
     python(Manifest("pyproject.toml", "[tool.uv"), "uv sync").updates(&["uv sync"]).outdated(UV_OUTDATED),
@@ -92,6 +105,7 @@ static INSTALLERS: &[Installer] = &[
     pip(Manifest("manage.py", "django")),
     installer(Ruby, Manifest("Gemfile", ""), "bundle config set --local path .bundle && bundle install")
         .fills(".bundle")
+        .launcher("bundle exec")
         .updates(&["bundle update"])
         .outdated("bundle outdated --only-explicit"),
     installer(Php, Manifest("composer.json", ""), "composer install --no-interaction")
@@ -121,12 +135,24 @@ pub(super) fn serving<'a>(tree: &ProjectTree, folder: &'a str) -> Vec<(&'a str, 
     let of_language = |installers: &'static [Installer]| {
         let places = tree::ancestors(folder).flat_map(|above| installers.iter().map(move |it| (above, it)));
         let shown = places.filter(|(above, installer)| match installer.marker {
-            Lock(names) => shows(tree, above, names, ""),
+            Lock(_) => installer.has_lock(tree, above),
             Manifest(names, text) => *above == folder && shows(tree, folder, names, text),
         });
         shown.min_by_key(|(_, installer)| matches!(installer.marker, Manifest(..)))
     };
     INSTALLERS.chunk_by(|one, next| one.language == next.language).filter_map(of_language).collect()
+}
+
+/// The package manager that starts programs, and whose lock file is nearest at or above `folder`.
+pub(super) fn manager(tree: &ProjectTree, folder: &str, language: Language) -> Option<&'static Installer> {
+    let managers = || INSTALLERS.iter().filter(|it| it.language == language && it.launcher.is_some());
+    tree::ancestors(folder).find_map(|folder| managers().find(|it| it.has_lock(tree, folder)))
+}
+
+/// The words with which `program` starts another, if it is a package manager or one's launcher.
+pub(super) fn launcher_of(program: &str) -> Option<&str> {
+    let of_manager = || INSTALLERS.iter().find(|it| it.name() == program)?.launcher;
+    Words("uvx npx bunx").has(program).then_some(program).or_else(of_manager)
 }
 
 /// Whether a file in `folder` has one of `names` and holds `text`.
@@ -140,12 +166,24 @@ impl Installer {
         Self { fills: Some(folder), ..self }
     }
 
+    const fn launcher(self, words: &'static str) -> Self {
+        Self { launcher: Some(words), ..self }
+    }
+
     const fn updates(self, updates: &'static [&'static str]) -> Self {
         Self { updates, ..self }
     }
 
     const fn outdated(self, line: &'static str) -> Self {
         Self { outdated: Some(line), ..self }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.install.split(' ').next().unwrap_or_default()
+    }
+
+    fn has_lock(&self, tree: &ProjectTree, folder: &str) -> bool {
+        matches!(self.marker, Lock(names) if tree.has_any(folder, names))
     }
 
     /// `None` if there turns out to be nothing to install.

@@ -4,12 +4,12 @@ use std::cell::LazyCell;
 
 use super::Kind;
 use super::recognise::{Found, ProgramCall, Recognition, recognise};
-use super::records::MANAGERS;
 use super::run::ToolRun;
 use super::tree::{ProjectTree, within};
 use super::writes::{Around, Writers};
 use super::{
-    Check, CheckInvocation, Doubt, Line, Project, View, Watch, data, effects, indirect, new_task, spelling, view,
+    Check, CheckInvocation, Doubt, Line, Project, View, Watch, data, effects, indirect, installers, new_task, spelling,
+    view,
 };
 use crate::shell::{Command, Place, Reading, Status, quote};
 use crate::syntax::role::Language;
@@ -200,11 +200,11 @@ fn check_of(project: &Project, command: &Command, line: &[Command], mut runs: Ve
 }
 
 fn typed_again(tree: &ProjectTree, command: &Command, words: Vec<String>) -> String {
-    let launcher = command.wrappers.iter().rev().find_map(|name| MANAGERS.iter().find(|(wrapper, ..)| wrapper == name));
-    let launcher = launcher.map(|(wrapper, _, _, launcher)| match (&command.package, *wrapper) {
+    let launcher = command.wrappers.iter().rev().find_map(|name| Some((name.as_str(), installers::launcher_of(name)?)));
+    let launcher = launcher.map(|(wrapper, launcher)| match (&command.package, wrapper) {
         (Some(member), "pnpm") => format!("pnpm --filter {} exec", quote(member)),
         (Some(member), "yarn") => format!("yarn workspace {}", quote(member)),
-        _ => (*launcher).to_owned(),
+        _ => launcher.to_owned(),
     });
     let line = launcher.into_iter().chain(words).collect::<Vec<_>>().join(" ");
     match command.cwd.as_deref() {

@@ -1,5 +1,6 @@
 //! Which commands are checks, what each covers, and which the project has.
 
+pub mod aim;
 mod arguments;
 mod blame;
 mod coverage;

@@ -55,8 +55,7 @@ impl Named {
 
     /// What the settings say of `path`. A pattern with no `/` fits a name at any depth, and a folder holds its files.
     pub(super) fn for_path(&self, tree: &ProjectTree, path: &str) -> Option<&[String]> {
-        let path =
-            path.strip_prefix(&self.folder).filter(|_| tree::within(path, &self.folder))?.trim_start_matches('/');
+        let path = tree::below(path, &self.folder)?;
         let fits = |pattern: &str| {
             tree::ancestors(path).any(|it| tree.fits(pattern, it))
                 || !pattern.contains('/') && tree.fits(pattern, file_name(path))

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::Project;
 use super::tree::{self, ProjectTree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,8 +121,18 @@ impl TaskFile {
     }
 }
 
+impl Project<'_> {
+    /// The script `name` of the package.json in `folder` as one shell line, after the script that is run before it.
+    pub fn package_script(&self, folder: &str, name: &str) -> Option<String> {
+        let recipes = TaskFile::Package.open(&self.tree, folder, &[]).filter(|recipes| recipes.folder == folder)?;
+        let recipes = recipes.by_name.get(&format!("pre{name}")).into_iter().chain([recipes.by_name.get(name)?]);
+        let lines = recipes.flat_map(|recipe| &recipe.lines).map(|line| line.trim_end_matches(ARGUMENTS).trim_end());
+        Some(Vec::from_iter(lines).join(" && "))
+    }
+}
+
 fn scripts(text: &str, key: &str) -> Option<Recipes> {
-    let manifest: Value = serde_json::from_str(text).ok()?;
+    let manifest: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
     let scripts = manifest.get(key)?.as_object()?;
     let recipe = |(name, script): (&String, &Value)| {
         let steps = script.as_array().map_or(std::slice::from_ref(script), Vec::as_slice);

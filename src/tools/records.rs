@@ -1,9 +1,10 @@
-//! One record for each tool. Chats, suggestions and the search for weakened checks all read it.
+//! One record for each tool. Chats, suggestions, `prove` and the search for weakened checks all read it.
 //!
 //! The first record that fits a command counts, and those of one language stand together.
 //! [`Tool`] says what each part means.
 
 use super::Kind::{self, Build, Lint, Test, Types};
+use super::aim::Aim;
 use super::arguments::Does::*;
 use super::arguments::Flags;
 use super::recipes::TaskFile;
@@ -25,6 +26,13 @@ const fn tasks(language: Language, usage: &'static str, tasks: &'static Tasks) -
     Tool::new(Job::Tasks(tasks), language, usage)
 }
 
+/// It runs one script of a package.json, and hands test files on to it.
+const fn script_runner(usage: &'static str) -> Tool {
+    tasks(JavaScript, usage, &PACKAGE_SCRIPTS).of(OneTask).aimed(AT_FILES).like("npm")
+}
+
+const AT_FILES: Aim = Aim::Files { bail: "", by_title: "" };
+const AS_JEST: Aim = Aim::Files { bail: "--bail=1", by_title: "--testNamePattern" };
 const BY_NAME: Tasks = Tasks { file: None, default: "", tests: "", phases: "" };
 const PACKAGE_SCRIPTS: Tasks = Tasks { file: Some(TaskFile::Package), ..BY_NAME };
 const COMPOSER_SCRIPTS: Tasks = Tasks { file: Some(TaskFile::Composer), ..BY_NAME };
@@ -38,11 +46,13 @@ pub static TOOLS: &[Tool] = &[
     check(Test, Python, "pytest|py.test")
         .summary(python::PYTEST)
         .flags(PYTEST)
-        .quirks(&[StdoutOnly, TakesFiles, StartedManyWays])
+        .quirks(&[StdoutOnly, StartedManyWays])
+        .aimed(AT_FILES)
         .includes("unittest script")
         .settings("pytest.ini .pytest.ini pytest.toml pyproject.toml setup.cfg tox.ini", "*pytest* conftest.py")
         .keys(&[(Includes, "testpaths python_files python_functions python_classes"), (Excludes, "norecursedirs")])
         .standing_options("addopts PYTEST_ADDOPTS")
+        .listed_in(&[("pytest.ini conftest.py", ""), ("pyproject.toml setup.cfg tox.ini", "pytest")])
         .found_by(&[
             (Mention("pytest"), "pytest", ""),
             (File("pytest.ini conftest.py"), "pytest", ""),
@@ -103,29 +113,46 @@ pub static TOOLS: &[Tool] = &[
     // JavaScript
     Tool::new(Chore, JavaScript, "vitest|jasmine|mocha|tap watch|dev|list|init|bench"),
     Tool::new(Chore, JavaScript, "vitest|jest -v"),
-    check(Test, JavaScript, "vitest run|related").flags(JS_TEST).like("vitest"),
-    check(Test, JavaScript, "vitest").flags(JS_TEST).settings("vitest.config.* vite.config.*", "vitest* test"),
-    check(Test, JavaScript, "jest").summary(javascript::JEST).flags(JS_TEST).settings("jest.config.*", "jest*").keys(
-        &[
+    check(Test, JavaScript, "vitest run|related").flags(JS_TEST).aimed(AS_JEST).like("vitest"),
+    check(Test, JavaScript, "vitest")
+        .flags(JS_TEST)
+        .aimed(AS_JEST)
+        .settings("vitest.config.* vite.config.*", "vitest* test")
+        .listed_in(&[("package.json", "\"vitest\"")]),
+    check(Test, JavaScript, "jest")
+        .summary(javascript::JEST)
+        .flags(JS_TEST)
+        .aimed(AS_JEST)
+        .settings("jest.config.*", "jest*")
+        .listed_in(&[("package.json", "\"jest\"")])
+        .keys(&[
             (Includes, "testmatch testregex"),
             (Excludes, "testpathignorepatterns coveragepathignorepatterns testnamepattern"),
-        ],
-    ),
+        ]),
     check(Test, JavaScript, "mocha|_mocha")
         .summary(javascript::MOCHA)
         .flags(JS_TEST)
+        .aimed(Aim::Files { bail: "--bail", by_title: "--grep" })
         .settings(".mocharc* mocha.opts", "*mocha*")
         .standing_options("mocha.opts"),
     check(Test, JavaScript, "ava|jasmine|tap|tape|uvu|qunit|cucumber-js|web-test-runner")
         .flags(JS_TEST)
         .settings("", "ava"),
-    check(Test, JavaScript, "node|tsx --test").summary(javascript::NODE).flags(JS_TEST).includes("script"),
-    check(Test, JavaScript, "bun test").summary(javascript::BUN).flags(JS_TEST).settings("bunfig.toml", "bunfig.toml"),
+    check(Test, JavaScript, "node|tsx --test")
+        .summary(javascript::NODE)
+        .flags(JS_TEST)
+        .aimed(Aim::Files { bail: "", by_title: "--test-name-pattern" })
+        .includes("script"),
+    check(Test, JavaScript, "bun test")
+        .summary(javascript::BUN)
+        .flags(JS_TEST)
+        .aimed(Aim::Files { bail: "--bail=1", by_title: "--test-name-pattern" })
+        .settings("bunfig.toml", "bunfig.toml"),
     check(Test, JavaScript, "deno test")
         .summary(javascript::DENO)
         .found_by(&[(File("deno.json"), "deno test", "deno check .")])
         .flags(JS_TEST)
-        .quirks(&[TakesFiles]),
+        .aimed(AT_FILES),
     check(Test, JavaScript, "playwright test")
         .summary(javascript::PLAYWRIGHT)
         .flags(JS_TEST)
@@ -170,19 +197,15 @@ pub static TOOLS: &[Tool] = &[
     .of(Ignored),
     Tool::new(Chore, JavaScript, "webpack serve|watch|init|info"),
     check(Build, JavaScript, "webpack|rollup|esbuild|tsup").flags(BUNDLER).of(Ignored),
-    tasks(JavaScript, "npm run|run-script", &PACKAGE_SCRIPTS).flags(NPM).of(OneTask).quirks(&[KeepsFlags]).like("npm"),
-    tasks(JavaScript, "pnpm|yarn|bun run", &PACKAGE_SCRIPTS).flags(PNPM).of(OneTask).like("npm"),
+    script_runner("npm run|run-script").flags(NPM).quirks(&[KeepsFlags]),
+    script_runner("pnpm|yarn|bun run").flags(PNPM),
     Tool::new(Chore, JavaScript, "npm|pnpm|yarn|bun ci|install|i|add|remove|exec|dlx|create|audit|rebuild|link|pack")
         .flags(NPM),
-    tasks(JavaScript, "npm", &PACKAGE_SCRIPTS).flags(NPM).of(OneTask).quirks(&[KeepsFlags]),
-    tasks(JavaScript, "pnpm|yarn|bun", &PACKAGE_SCRIPTS)
-        .flags(PNPM)
-        .of(OneTask)
-        .quirks(&[TakesFiles, RunsPrograms])
-        .like("npm"),
+    script_runner("npm").flags(NPM).quirks(&[KeepsFlags]),
+    script_runner("pnpm|yarn|bun").flags(PNPM).quirks(&[RunsPrograms]),
     tasks(JavaScript, "node --run", &PACKAGE_SCRIPTS).of(OneTask).like("npm"),
     tasks(JavaScript, "run-s|run-p|npm-run-all", &PACKAGE_SCRIPTS).like("npm"),
-    tasks(JavaScript, "deno task", &Tasks { file: Some(TaskFile::Deno), ..BY_NAME }).of(OneTask),
+    tasks(JavaScript, "deno task", &Tasks { file: Some(TaskFile::Deno), ..BY_NAME }).of(OneTask).aimed(AT_FILES),
     tasks(JavaScript, "turbo|lerna|nx|rush|moon run|run-many|affected", &BY_NAME)
         .flags(MONOREPO)
         .quirks(&[WholeWorkspace]),
@@ -197,7 +220,9 @@ pub static TOOLS: &[Tool] = &[
         .flags(CARGO)
         .of(TestNames)
         .quirks(&[ReportsInParts])
+        .aimed(Aim::CargoTargets)
         .keys(&[(Enabled, "test doctest autotests")])
+        .listed_in(&[("Cargo.toml", "")])
         .found_by(&[(Package, "cargo test", "cargo check")]),
     check(Test, Rust, "cargo nextest run|r")
         .summary(rust::NEXTEST)
@@ -224,8 +249,10 @@ pub static TOOLS: &[Tool] = &[
     check(Test, Go, "go test")
         .summary(go::GO)
         .found_by(&[(Package, "go test ./...", "go build ./...")])
+        .listed_in(&[("go.mod", "")])
         .flags(GO)
-        .quirks(&[ReportsInParts]),
+        .quirks(&[ReportsInParts])
+        .aimed(Aim::GoPackages),
     check(Test, Go, "gotestsum").summary(&[Tally(&["DONE % in %"])]).flags(GO).like("go test"),
     Tool::new(Chore, Go, "ginkgo bootstrap|generate|watch|labels|outline"),
     check(Test, Go, "ginkgo").flags(GO),
@@ -289,7 +316,7 @@ pub static TOOLS: &[Tool] = &[
     check(Test, DotNet, "dotnet test|vstest")
         .summary(xunit::DOTNET)
         .flags(DOTNET)
-        .quirks(&[ReportsInParts])
+        .quirks(&[ReportsInParts, SilentWithoutTests])
         .settings("Directory.Build.props *.runsettings", "*.runsettings")
         .keys(&[(Enabled, "istestproject"), (Strict, "treatwarningsaserrors"), (Excludes, "nowarn testcasefilter")])
         .found_by(&[(Package, "dotnet test", "dotnet build")]),
@@ -340,9 +367,11 @@ pub static TOOLS: &[Tool] = &[
     check(Test, Ruby, "rspec|parallel_rspec|cucumber")
         .summary(xunit::RUBY)
         .flags(RSPEC)
-        .quirks(&[StdoutOnly, TakesFiles])
+        .quirks(&[StdoutOnly])
+        .aimed(AT_FILES)
         .settings(".rspec spec_helper.rb rails_helper.rb", "rspec *_helper.rb")
         .standing_options(".rspec")
+        .listed_in(&[("Gemfile*", "rspec")])
         .found_by(&[(File("spec"), "bundle exec rspec", "")]),
     check(Test, Ruby, "rails test|t")
         .found_by(&[(File("bin/rails"), "bin/rails test", "")])
@@ -366,7 +395,8 @@ pub static TOOLS: &[Tool] = &[
     check(Test, Php, "phpunit|pest|paratest|behat|simple-phpunit")
         .summary(xunit::PHPUNIT)
         .flags(PHP)
-        .quirks(&[StdoutOnly, TakesFiles])
+        .quirks(&[StdoutOnly])
+        .aimed(AT_FILES)
         .settings("phpunit.xml*", "phpunit*")
         .found_by(&[(Package, "vendor/bin/phpunit", "")]),
     check(Test, Php, "artisan|sail test|dusk").flags(PHP).found_by(&[(File("artisan"), "php artisan test", "")]),
@@ -389,7 +419,7 @@ pub static TOOLS: &[Tool] = &[
     check(Test, Beam, "mix test|coveralls")
         .summary(xunit::EXUNIT)
         .flags(MIX)
-        .quirks(&[TakesFiles])
+        .aimed(AT_FILES)
         .settings("test_helper.exs", "test_helper.exs")
         .found_by(&[(File("mix.exs"), "mix test", "mix compile")]),
     check(Types, Beam, "mix|rebar3 dialyzer").flags(MIX),
@@ -496,21 +526,6 @@ pub static TOOLS: &[Tool] = &[
     tasks(Any, "mise|pixi|devbox run", &BY_NAME).flags(TASK).of(OneTask),
     Tool::new(Probe, Any, "curl|wget|http|https|xh|grpcurl")
         .flags(&[(Nothing, "-H= -d= -e= -x= --header= --data= --proxy=")]),
-];
-
-/// Each package manager with its language, its lock files, and the words that start a tool which it has installed.
-pub const MANAGERS: &[(&str, Language, &str, &str)] = &[
-    ("uv", Python, "uv.lock", "uv run"),
-    ("uvx", Python, "", "uvx"),
-    ("poetry", Python, "poetry.lock", "poetry run"),
-    ("pdm", Python, "pdm.lock", "pdm run"),
-    ("pipenv", Python, "Pipfile.lock", "pipenv run"),
-    ("npx", JavaScript, "", "npx"),
-    ("bunx", JavaScript, "", "bunx"),
-    ("pnpm", JavaScript, "pnpm-lock.yaml", "pnpm exec"),
-    ("yarn", JavaScript, "yarn.lock", "yarn"),
-    ("bun", JavaScript, "bun.lock bun.lockb", "bunx"),
-    ("bundle", Ruby, "", "bundle exec"),
 ];
 
 /// What a flag means unless the tool's own list says otherwise.

@@ -1,14 +1,14 @@
 //! The cheapest of the project's checks that would settle a change.
 
 use super::Kind;
+use super::aim::{self, Aim};
 use super::reach::{self, Reach};
 use super::run::ToolRun;
 use super::tool::{self, Quirk};
 use super::tree;
-use super::{Check, Project, detect, line, modules};
-use crate::shell::quote;
+use super::{Check, Project, detect, line};
 use crate::syntax::role::{self, Language, Part};
-use crate::words::{Words, file_name, stem};
+use crate::words::Words;
 
 /// With more test files than this to name, the suite is the simpler command.
 const MOST_NAMED: usize = 3;
@@ -106,21 +106,21 @@ impl Project<'_> {
             let is_for_them = |target: &String| tests.iter().any(|test| self.tree.fits(target, test));
             let picks = |run: &ToolRun| {
                 let is_limited = !run.filters.is_empty() || !run.limits.is_empty();
-                run.targets.iter().all(is_for_them)
-                    && (!run.targets.is_empty() || is_limited && run.tool.starts_with("cargo"))
+                let takes_no_paths = || tool::named(&run.tool).is_some_and(|it| it.aim == Some(Aim::CargoTargets));
+                run.targets.iter().all(is_for_them) && (!run.targets.is_empty() || is_limited && takes_no_paths())
             };
             let reaches =
                 |(path, _): &(&str, &Reach)| check.runs.iter().any(|run| reach::of(&self.tree, run, path).is_some());
             check.runs.iter().all(picks) && files.iter().all(reaches)
         };
-        let folders = tree::ancestors(tree::parent(tests.first()?));
-        let folders = folders.filter(|folder| tests.iter().all(|test| tree::within(test, folder)));
-        let mut lines = folders.flat_map(|folder| {
-            let below: Vec<&str> = tests.iter().map(|test| test[folder.len()..].trim_start_matches('/')).collect();
+        let from =
+            |folder| Some((folder, tests.iter().map(|test| tree::below(test, folder)).collect::<Option<Vec<_>>>()?));
+        let mut lines = tree::ancestors(tree::parent(tests.first()?)).filter_map(from).flat_map(|(folder, below)| {
             let suites = detect::in_folder(self, folder);
             let prefix = line::in_folder(folder, "");
-            let narrow =
-                |(suite, _): &(String, _)| Some(format!("{prefix}{}", aimed(suite.strip_prefix(&prefix)?, &below)?));
+            let narrow = |(suite, _): &(String, _)| {
+                Some(format!("{prefix}{}", aim::at_files(suite.strip_prefix(&prefix)?, &below)?))
+            };
             suites.iter().filter_map(narrow).collect::<Vec<_>>()
         });
         lines.find(|line| self.checks_in(line).first().is_some_and(is_narrow))
@@ -142,28 +142,4 @@ pub fn started_like(line: &str, seen: &[&str]) -> String {
         Some([folder, launcher, rest].concat())
     });
     respelt.unwrap_or_else(|| line.to_owned())
-}
-
-/// `suite`, given `tests` in the way that its tool takes them.
-fn aimed(suite: &str, tests: &[&str]) -> Option<String> {
-    let list = |spell: &dyn Fn(&str) -> String| {
-        let mut words: Vec<String> = tests.iter().map(|test| quote(&spell(test))).collect();
-        words.dedup();
-        words.join(" ")
-    };
-    Some(match suite.split(' ').next()? {
-        "go" => format!("go test {}", list(&|test| format!("./{}", tree::parent(test)))),
-        "cargo" => match tests {
-            [test] if tree::parent(test) == "tests" => {
-                format!("cargo test --test {}", list(&|it| stem(it).into()))
-            }
-            _ if tests.iter().any(|test| !test.starts_with("src/") || modules::key(test) == "src") => return None,
-            _ => format!("cargo test -- {}", list(&|test| format!("{}::", file_name(modules::key(test))))),
-        },
-        "npm" => format!("{suite} -- {}", list(&str::to_owned)),
-        _ if suite.split([' ', '/']).any(|word| tool::has_quirk(word, Quirk::TakesFiles)) => {
-            format!("{suite} {}", list(&str::to_owned))
-        }
-        _ => return None,
-    })
 }

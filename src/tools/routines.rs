@@ -3,52 +3,44 @@
 use std::collections::BTreeSet;
 
 use super::installers::{self, Install};
+use super::records::TOOLS;
+use super::tool::Clues;
 use super::{Project, detect, line};
 use crate::syntax::role::Language::{self, *};
 use crate::words::Words;
-use Purpose::{Format, Lint, Test};
+use Upkeep::{Format, Lint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Purpose {
+enum Upkeep {
     /// With the arguments that make it report on everything, if it can be told to.
     Lint(Option<&'static str>),
     Format,
-    Test,
 }
 
-/// File names, which are patterns, and a text that one of those files holds.
-type Signs = &'static [(&'static str, &'static str)];
+const RUFF: Clues = &[("*ruff.toml", ""), ("pyproject.toml", "[tool.ruff")];
+const BIOME: Clues = &[("biome.json*", "")];
+const CARGO: Clues = &[("Cargo.toml", "")];
+const GO: Clues = &[("go.mod", "")];
+const MIX: Clues = &[("mix.exs", "")];
 
-const RUFF: Signs = &[("*ruff.toml", ""), ("pyproject.toml", "[tool.ruff")];
-const BIOME: Signs = &[("biome.json*", "")];
-const CARGO: Signs = &[("Cargo.toml", "")];
-const GO: Signs = &[("go.mod", "")];
-const MIX: Signs = &[("mix.exs", "")];
-
-const PROGRAMS: &[(Language, &str, Purpose, Signs)] = &[
+const PROGRAMS: &[(Language, &str, Upkeep, Clues)] = &[
     // A project can set `fix = true`, and Ruff then hides what it has mended.
     (Python, "ruff check", Lint(Some("--no-fix --output-format concise")), RUFF),
     (Python, "flake8", Lint(Some("--extend-exclude .venv")), &[(".flake8", ""), ("setup.cfg tox.ini", "[flake8]")]),
     (Python, "mypy", Lint(None), &[("*mypy.ini", ""), ("pyproject.toml", "[tool.mypy")]),
     (Python, "ruff format", Format, RUFF),
     (Python, "black", Format, &[("pyproject.toml", "[tool.black")]),
-    (Python, "pytest", Test, &[("pytest.ini conftest.py", ""), ("pyproject.toml setup.cfg tox.ini", "pytest")]),
     (JavaScript, "eslint", Lint(Some(".")), &[("package.json", "\"eslint\"")]),
     (JavaScript, "biome lint", Lint(Some(".")), BIOME),
     (JavaScript, "tsc", Lint(None), &[("package.json", "\"typescript\"")]),
     (JavaScript, "prettier", Format, &[("package.json", "\"prettier\"")]),
     (JavaScript, "biome format", Format, BIOME),
-    (JavaScript, "vitest", Test, &[("package.json", "\"vitest\"")]),
-    (JavaScript, "jest", Test, &[("package.json", "\"jest\"")]),
     (Rust, "cargo clippy", Lint(Some("--workspace --quiet --message-format short")), CARGO),
     (Rust, "cargo fmt", Format, CARGO),
-    (Rust, "cargo test", Test, CARGO),
     (Go, "go vet", Lint(Some("./...")), GO),
     (Go, "golangci-lint run", Lint(Some("./...")), &[(".golangci.*", "")]),
     (Go, "gofmt", Format, GO),
-    (Go, "go test", Test, GO),
-    (Ruby, "bundle exec rubocop", Lint(Some("--format emacs")), &[(".rubocop.yml", "")]),
-    (Ruby, "bundle exec rspec", Test, &[("Gemfile*", "rspec")]),
+    (Ruby, "rubocop", Lint(Some("--format emacs")), &[(".rubocop.yml", "")]),
     (Php, "vendor/bin/phpstan", Lint(Some("analyse --error-format raw")), &[("phpstan.*", "")]),
     (Beam, "mix credo", Lint(Some("--format flycheck")), &[("mix.exs", ":credo")]),
     (Beam, "mix format", Format, MIX),
@@ -102,20 +94,23 @@ impl Routines {
         let own_report = tasks("lint").next();
         self.linters.extend(tasks("lint lint:fix lint-fix typecheck type-check"));
         self.formatters.extend(tasks("format format:fix format:write fmt"));
-        for &(language, program, purpose, signs) in PROGRAMS {
-            if !signs.iter().any(|(names, text)| installers::shows(tree, folder, names, text)) {
-                continue;
-            }
-            let launcher = detect::launcher(tree, folder, language).or((language == JavaScript).then_some("npx"));
-            let line = here(launcher.map_or_else(|| program.to_owned(), |launcher| format!("{launcher} {program}")));
-            if let (Lint(Some(everything)), None) = (purpose, &own_report) {
+        let line_of = |language, program: &str, clues: Clues| {
+            clues.iter().find(|(names, text)| installers::shows(tree, folder, names, text))?;
+            let launcher = match (installers::manager(tree, folder, language), language) {
+                (Some(manager), _) => manager.launcher,
+                (None, JavaScript) => Some("npx"),
+                (None, Ruby) => Some("bundle exec"),
+                (None, _) => None,
+            };
+            Some(here(launcher.map_or_else(|| program.to_owned(), |launcher| format!("{launcher} {program}"))))
+        };
+        self.test_runners.extend(TOOLS.iter().filter_map(|tool| line_of(tool.language, &tool.name(), tool.listed_in)));
+        for &(language, program, upkeep, clues) in PROGRAMS {
+            let Some(line) = line_of(language, program, clues) else { continue };
+            if let (Lint(Some(everything)), None) = (upkeep, &own_report) {
                 self.lint_reports.push(format!("{line} {everything}"));
             }
-            match purpose {
-                Lint(_) => self.linters.push(line),
-                Format => self.formatters.push(line),
-                Test => self.test_runners.push(line),
-            }
+            if upkeep == Format { &mut self.formatters } else { &mut self.linters }.push(line);
         }
         self.lint_reports.extend(own_report);
     }

@@ -3,6 +3,7 @@
 use once_cell::sync::Lazy;
 
 use super::Kind;
+use super::aim::Aim;
 use super::arguments::{Arguments, Flags};
 use super::recipes::TaskFile;
 use super::records::TOOLS;
@@ -24,6 +25,8 @@ pub struct Tool {
     pub flags: Flags,
     pub operands: Operands,
     pub quirks: &'static [Quirk],
+    /// How it is told to run only some tests, in a suggestion or by `prove`.
+    pub aim: Option<Aim>,
     /// How its output reads. Every format is tried on every output, so tools that share one name it once.
     pub summary: OutputFormat,
     /// The tool whose work this does under another name.
@@ -40,7 +43,12 @@ pub struct Tool {
     pub standing_options: &'static str,
     /// A sign that a package uses it, the line that then runs the tests, and one that checks the code without them.
     pub found_by: &'static [(Sign, &'static str, &'static str)],
+    /// What shows that a package has it, so that an agent which works unattended may run it.
+    pub listed_in: Clues,
 }
+
+/// File names, which are patterns, each with a text that one of those files holds.
+pub type Clues = &'static [(&'static str, &'static str)];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Job {
@@ -88,8 +96,8 @@ pub enum Quirk {
     StdoutOnly,
     /// It prints a summary for each package or test binary, and none for the whole run.
     ReportsInParts,
-    /// It runs just the test files that are added to its command.
-    TakesFiles,
+    /// With no tests to run, it says nothing and exits 0.
+    SilentWithoutTests,
     /// How it is started decides what its tests can import.
     StartedManyWays,
     /// It drives the built program from outside, so its tests import none of it.
@@ -127,6 +135,7 @@ impl Tool {
             flags: &[],
             operands: Operands::Paths,
             quirks: &[],
+            aim: None,
             summary: &[],
             twin: "",
             includes: "",
@@ -135,6 +144,7 @@ impl Tool {
             keys: &[],
             standing_options: "",
             found_by: &[],
+            listed_in: &[],
         }
     }
 
@@ -148,6 +158,10 @@ impl Tool {
 
     pub const fn quirks(self, quirks: &'static [Quirk]) -> Self {
         Self { quirks, ..self }
+    }
+
+    pub const fn aimed(self, aim: Aim) -> Self {
+        Self { aim: Some(aim), ..self }
     }
 
     pub const fn summary(self, summary: OutputFormat) -> Self {
@@ -176,6 +190,10 @@ impl Tool {
 
     pub const fn found_by(self, found_by: &'static [(Sign, &'static str, &'static str)]) -> Self {
         Self { found_by, ..self }
+    }
+
+    pub const fn listed_in(self, listed_in: Clues) -> Self {
+        Self { listed_in, ..self }
     }
 
     pub fn name(&self) -> String {
@@ -215,6 +233,11 @@ pub fn is_known(program: &str) -> bool {
 
 pub fn has_quirk(name: &str, quirk: Quirk) -> bool {
     records(name).any(|tool| tool.quirks.contains(&quirk))
+}
+
+/// The record of the tool that a run calls `name`.
+pub fn named(name: &str) -> Option<&'static Tool> {
+    records(name).find(|tool| tool.name() == name)
 }
 
 /// The first record that fits a command, with the arguments that follow its subcommands.

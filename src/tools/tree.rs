@@ -14,7 +14,7 @@ use super::links::Links;
 use super::reach::Searches;
 use crate::shell::{self, Command, Context, Dialect, Reading};
 use crate::syntax::role::Language;
-use crate::words::file_name;
+use crate::words::{Words, file_name};
 
 #[derive(Debug)]
 pub struct ProjectTree<'a> {
@@ -59,6 +59,11 @@ impl<'a> ProjectTree<'a> {
 
     pub fn exists(&self, path: &str) -> bool {
         self.source.kind(&self.absolute(path)).is_some()
+    }
+
+    /// Whether `folder` holds any of the [`Words`] of `names`.
+    pub fn has_any(&self, folder: &str, names: &str) -> bool {
+        Words(names).iter().any(|name| self.exists(&join(folder, name)))
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
@@ -242,7 +247,13 @@ pub fn meant_by(command: &Command, word: &str) -> Option<String> {
 
 /// Whether `path` is `folder` or lies below it.
 pub fn within(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    below(path, folder).is_some()
+}
+
+/// `path` as seen from `folder`, if it is [`within`] that.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
 pub fn is_pattern(text: &str) -> bool {

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
 
-use super::{Breakage, Piece, Tongue, Way, pieces};
+use super::{Breakage, Piece, Syntax, Way, pieces};
 
 /// After this the comparison gets rougher, and lists more pieces than it had to.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// How many of the old pieces in one place are looked through for the one that a new piece was made from.
 const MOST_COMPARED: usize = 50;
 
-pub fn changed_pieces(tongue: Tongue, before: &str, after: &str) -> Vec<Piece> {
-    let (old, new) = (pieces(tongue, before), pieces(tongue, after));
+pub fn changed_pieces(syntax: Syntax, before: &str, after: &str) -> Vec<Piece> {
+    let (old, new) = (pieces(syntax, before), pieces(syntax, after));
     let [old_keys, new_keys] = [&old, &new].map(|all| Vec::from_iter(all.iter().map(|it| (&it.setting, &it.words))));
     let deadline = Some(Instant::now() + PATIENCE);
     let mut changed = Vec::new();
@@ -24,7 +24,7 @@ pub fn changed_pieces(tongue: Tongue, before: &str, after: &str) -> Vec<Piece> {
                 .iter()
                 .take(MOST_COMPARED)
                 .find(|old| old.is_label == piece.is_label && is_altered_from(piece, old));
-            let undo = origin.and_then(|old| undo(tongue, piece, after, &before[old.subject.clone()?]));
+            let undo = origin.and_then(|old| undo(syntax, piece, after, &before[old.subject.clone()?]));
             changed.extend((undo.is_some() || !piece.is_label).then(|| Piece { undo, ..piece.clone() }));
         }
     }
@@ -57,11 +57,11 @@ fn is_value(word: &str) -> bool {
     word.starts_with(|it: char| it.is_ascii_digit()) || ["true", "false", "and", "or"].contains(&&*word.to_lowercase())
 }
 
-fn undo(tongue: Tongue, piece: &Piece, after: &str, old: &str) -> Option<Breakage> {
+fn undo(syntax: Syntax, piece: &Piece, after: &str, old: &str) -> Option<Breakage> {
     let range = piece.subject.clone().filter(|range| after[range.clone()] != *old)?;
     let is_constant = piece.breakages.iter().any(|it| matches!(it.way, Way::Rewrite(_)));
     // Go has no expression that chooses, and a pattern in Rust is no expression.
-    let way = if is_constant || tongue == Tongue::Go || tongue == Tongue::Rust && piece.is_label {
+    let way = if is_constant || syntax == Syntax::Go || syntax == Syntax::Rust && piece.is_label {
         Way::Rewrite
     } else {
         Way::Replace

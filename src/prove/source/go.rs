@@ -1,35 +1,39 @@
 //! The pieces of Go.
 
-use super::{Breakage, Node, Place, Plan, Way};
+use super::{Ancestry, Breakage, Draft, Node, Way};
 
 const MOST_ARGUMENTS: usize = 3;
 
-pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
+pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
     match node.kind() {
-        "const_spec" => node.field("value").map(Plan::constant),
+        "const_spec" => node.field("value").map(Draft::constant),
         "var_spec" => {
             let given = node.field("value")?.first().filter(|it| !it.is("func_literal nil"))?;
             let of_type = node.field("type").map(|it| it.text().to_owned());
-            (node.field("name")?.text() != "_").then(|| Plan::of(given, [Way::WrongValue { of_type }.at(given)]))
+            (node.field("name")?.text() != "_").then(|| Draft::of(given, [Way::WrongValue { of_type }.at(given)]))
         }
-        "if_statement" => Plan::condition(node.field("condition")?),
+        "if_statement" => Draft::condition(node.field("condition")?),
         "for_statement" => match node.first().filter(|head| !head.is("block"))? {
-            head if head.is("range_clause") => head.field("right").map(Plan::value),
-            head if head.is("for_clause") => Plan::condition(head.field("condition")?),
-            condition => Plan::condition(condition),
+            head if head.is("range_clause") => head.field("right").map(Draft::value),
+            head if head.is("for_clause") => Draft::condition(head.field("condition")?),
+            condition => Draft::condition(condition),
         },
-        "expression_case" if place.up(1)?.field("value").is_none() => Plan::condition(node.field("value")?.first()?),
-        "expression_case" => node.field("value").map(Plan::label),
-        "expression_switch_statement" => node.field("value").map(Plan::value),
-        "keyed_element" if place.is_row(node, "literal_value") => {
-            node.field("value")?.first().filter(|it| !it.is("literal_value func_literal nil")).map(Plan::value)
+        "expression_case" if ancestry.up(1)?.field("value").is_none() => {
+            Draft::condition(node.field("value")?.first()?)
         }
-        _ if place.is_in("statement_list block") => statement(node, place).map(|it| it.marked(Way::Mark.at(node))),
+        "expression_case" => node.field("value").map(Draft::label),
+        "expression_switch_statement" => node.field("value").map(Draft::value),
+        "keyed_element" if ancestry.is_row(node, "literal_value") => {
+            node.field("value")?.first().filter(|it| !it.is("literal_value func_literal nil")).map(Draft::value)
+        }
+        _ if ancestry.is_in("statement_list block") => {
+            statement(node, ancestry).map(|it| it.marked(Way::Mark.at(node)))
+        }
         _ => None,
     }
 }
 
-fn statement<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
+fn statement<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
     let omit = Way::Omit.at(node);
     match node.kind() {
         "short_var_declaration" | "assignment_statement" => {
@@ -41,23 +45,28 @@ fn statement<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
                 true => Vec::from_iter((!first.is("nil")).then(|| Way::WRONG.at(first))),
                 false => wrong_arguments(first),
             };
-            Some(Plan::of(given, values.into_iter().chain(node.is("assignment_statement").then_some(omit))))
+            Some(Draft::of(given, values.into_iter().chain(node.is("assignment_statement").then_some(omit))))
         }
         "return_statement" => {
-            let values = node.first().map(|given| wrong_results(given, place)).unwrap_or_default();
-            Some(Plan::of(node.first().unwrap_or(node), values.into_iter().chain(place.is_optional().then_some(omit))))
+            let values = node.first().map(|given| wrong_results(given, ancestry)).unwrap_or_default();
+            Some(Draft::of(
+                node.first().unwrap_or(node),
+                values.into_iter().chain(ancestry.is_optional().then_some(omit)),
+            ))
         }
-        "expression_statement" if node.text().starts_with("panic(") && !place.is_optional() => Some(Plan::of(node, [])),
-        "expression_statement" => node.first().map(|call| Plan::of(call, [omit])),
+        "expression_statement" if node.text().starts_with("panic(") && !ancestry.is_optional() => {
+            Some(Draft::of(node, []))
+        }
+        "expression_statement" => node.first().map(|call| Draft::of(call, [omit])),
         "inc_statement" | "dec_statement" | "send_statement" | "go_statement" | "defer_statement"
-        | "break_statement" | "continue_statement" => Some(Plan::of(node, [omit])),
+        | "break_statement" | "continue_statement" => Some(Draft::of(node, [omit])),
         _ => None,
     }
 }
 
 /// An error that is returned matters most. Otherwise the first value does.
-fn wrong_results(given: Node, place: &Place) -> Vec<Breakage> {
-    let (types, values) = (result_types(place), given.children());
+fn wrong_results(given: Node, ancestry: &Ancestry) -> Vec<Breakage> {
+    let (types, values) = (result_types(ancestry), given.children());
     if types.len() != values.len() {
         return given.first().map(wrong_arguments).unwrap_or_default();
     }
@@ -66,12 +75,12 @@ fn wrong_results(given: Node, place: &Place) -> Vec<Breakage> {
     results.into_iter().map(|(of_type, value)| Way::WrongValue { of_type: Some(of_type.into()) }.at(value)).collect()
 }
 
-fn result_types<'a>(place: &Place<'a>) -> Vec<&'a str> {
+fn result_types<'a>(ancestry: &Ancestry<'a>) -> Vec<&'a str> {
     let of_group = |group: Node<'a>| {
         let names = group.children().iter().filter(|it| it.is("identifier")).count();
         std::iter::repeat_n(group.field("type").map_or("", Node::text), names.max(1))
     };
-    match place.nearest(super::FUNCTIONS).and_then(|function| function.field("result")) {
+    match ancestry.nearest(super::FUNCTIONS).and_then(|function| function.field("result")) {
         Some(list) if list.is("parameter_list") => list.children().into_iter().flat_map(of_group).collect(),
         single => single.map(Node::text).into_iter().collect(),
     }

@@ -26,7 +26,7 @@ const BLOCKS: &str = "block statement_block statement_list class_body switch_bod
 const FUNCTIONS: &str = "function_* method_de* generator_function* arrow_function func_literal closure_expression";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Tongue {
+pub enum Syntax {
     Python,
     JavaScript,
     TypeScript,
@@ -35,7 +35,7 @@ pub enum Tongue {
     Go,
 }
 
-impl Tongue {
+impl Syntax {
     pub fn of(path: &str) -> Option<Self> {
         Some(match extension(path) {
             "py" => Self::Python,
@@ -61,13 +61,13 @@ impl Tongue {
         parser.parse(text, None)
     }
 
-    fn plan<'a>(self, node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
+    fn draft<'a>(self, node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
         match self {
-            _ if node.is("ERROR") => Some(Plan::of(node, [])),
-            Self::Python => python::plan(node, place),
-            Self::JavaScript | Self::TypeScript | Self::Tsx => script::plan(node, place),
-            Self::Rust => rust::plan(node, place),
-            Self::Go => go::plan(node, place),
+            _ if node.is("ERROR") => Some(Draft::of(node, [])),
+            Self::Python => python::draft(node, ancestry),
+            Self::JavaScript | Self::TypeScript | Self::Tsx => script::draft(node, ancestry),
+            Self::Rust => rust::draft(node, ancestry),
+            Self::Go => go::draft(node, ancestry),
         }
     }
 
@@ -103,15 +103,15 @@ pub struct Piece {
     subject: Option<Range<usize>>,
 }
 
-/// What a language makes of one node.
-struct Plan<'a> {
+/// What a language makes of one node, before it is a [`Piece`].
+struct Draft<'a> {
     subject: Node<'a>,
     mark: Option<Breakage>,
     breakages: Vec<Breakage>,
     is_label: bool,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Draft<'a> {
     fn of(subject: Node<'a>, breakages: impl IntoIterator<Item = Breakage>) -> Self {
         Self { subject, mark: None, breakages: breakages.into_iter().collect(), is_label: false }
     }
@@ -140,13 +140,13 @@ impl<'a> Plan<'a> {
 
 /// Where a node lies.
 #[derive(Default)]
-struct Place<'a> {
+struct Ancestry<'a> {
     above: Vec<Node<'a>>,
     /// It is within the expression of a piece.
     in_piece: bool,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Ancestry<'a> {
     /// The parent, for 1.
     fn up(&self, steps: usize) -> Option<Node<'a>> {
         self.above.iter().nth_back(steps - 1).copied()
@@ -173,42 +173,42 @@ impl<'a> Place<'a> {
 }
 
 /// Every piece of `text`, the outer ones first.
-fn pieces(tongue: Tongue, text: &str) -> Vec<Piece> {
-    let Some(tree) = tongue.parse(text) else { return Vec::new() };
-    let mut reader = PieceReader { tongue, place: Place::default(), found: Vec::new() };
+fn pieces(syntax: Syntax, text: &str) -> Vec<Piece> {
+    let Some(tree) = syntax.parse(text) else { return Vec::new() };
+    let mut reader = PieceReader { syntax, ancestry: Ancestry::default(), found: Vec::new() };
     reader.visit(Node::root(&tree, text));
     reader.found.into_iter().map(|(piece, _)| piece).collect()
 }
 
 /// Where a Python file's first statement may go: after its docstring and its imports from the future.
 pub fn python_preamble(text: &str) -> usize {
-    Tongue::Python.parse(text).and_then(|tree| python::first_statement(Node::root(&tree, text))).unwrap_or(text.len())
+    Syntax::Python.parse(text).and_then(|tree| python::first_statement(Node::root(&tree, text))).unwrap_or(text.len())
 }
 
 struct PieceReader<'a> {
-    tongue: Tongue,
-    place: Place<'a>,
+    syntax: Syntax,
+    ancestry: Ancestry<'a>,
     found: Vec<(Piece, Node<'a>)>,
 }
 
 impl<'a> PieceReader<'a> {
     fn visit(&mut self, node: Node<'a>) {
-        let (at, was_in_piece) = (self.found.len(), self.place.in_piece);
-        let plan = self.tongue.plan(node, &self.place);
-        self.place.in_piece = plan.is_some() || was_in_piece && !node.is(BLOCKS);
-        self.place.above.push(node);
-        if self.place.above.len() < MAX_DEPTH {
-            self.tongue.code_in(node).into_iter().for_each(|child| self.visit(child));
+        let (at, was_in_piece) = (self.found.len(), self.ancestry.in_piece);
+        let draft = self.syntax.draft(node, &self.ancestry);
+        self.ancestry.in_piece = draft.is_some() || was_in_piece && !node.is(BLOCKS);
+        self.ancestry.above.push(node);
+        if self.ancestry.above.len() < MAX_DEPTH {
+            self.syntax.code_in(node).into_iter().for_each(|child| self.visit(child));
         }
-        self.place.above.pop();
-        self.place.in_piece = was_in_piece;
-        if let Some(plan) = plan {
+        self.ancestry.above.pop();
+        self.ancestry.in_piece = was_in_piece;
+        if let Some(draft) = draft {
             let inner: Vec<Node> = self.found[at..].iter().map(|(_, node)| *node).collect();
-            self.found.insert(at, (self.piece(node, plan, &inner), node));
+            self.found.insert(at, (self.piece(node, draft, &inner), node));
         }
     }
 
-    fn piece(&self, node: Node, Plan { subject, mark, breakages, is_label }: Plan, inner: &[Node]) -> Piece {
+    fn piece(&self, node: Node, Draft { subject, mark, breakages, is_label }: Draft, inner: &[Node]) -> Piece {
         let (words, nested) = own_words(node, inner);
         let [first, last] = node.lines();
         let line_before = |part: &Node| part.lines()[0] - usize::from(part.opens_line());
@@ -218,14 +218,14 @@ impl<'a> PieceReader<'a> {
         let is_expression = subject != node || !node.is("*_statement ERROR");
         Piece {
             lines: [first, nested.iter().map(line_before).find(|line| *line >= first).unwrap_or(last)],
-            function: self.place.nearest(FUNCTIONS).map_or(0, |function| function.range().end),
-            modules: self.place.above.iter().filter(|node| node.is("mod_item")).count(),
+            function: self.ancestry.nearest(FUNCTIONS).map_or(0, |function| function.range().end),
+            modules: self.ancestry.above.iter().filter(|node| node.is("mod_item")).count(),
             mark,
             breakages,
             undo: None,
             is_label,
             words,
-            setting: self.place.nearest("if_* for_* while_* else_*").map_or("", Node::kind).to_owned(),
+            setting: self.ancestry.nearest("if_* for_* while_* else_*").map_or("", Node::kind).to_owned(),
             subject: (is_whole && is_expression).then(|| subject.range()),
         }
     }

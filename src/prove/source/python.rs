@@ -1,37 +1,37 @@
 //! The pieces of Python.
 
-use super::{Node, Place, Plan, Way};
+use super::{Ancestry, Draft, Node, Way};
 
-pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
+pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
     match node.kind() {
-        "if_statement" | "elif_clause" | "while_statement" => Plan::condition(node.field("condition")?),
-        "for_statement" => node.field("right").map(|items| Plan::of(items, [Way::EmptyLoop.at(items)])),
-        "except_clause" => node.field("value").map(|caught| Plan::label(caught.within("as_pattern"))),
+        "if_statement" | "elif_clause" | "while_statement" => Draft::condition(node.field("condition")?),
+        "for_statement" => node.field("right").map(|items| Draft::of(items, [Way::EmptyLoop.at(items)])),
+        "except_clause" => node.field("value").map(|caught| Draft::label(caught.within("as_pattern"))),
         "expression_statement" => statement(node),
-        "return_statement" => Some(node.first().map_or_else(|| omitted(node, node), Plan::value)),
+        "return_statement" => Some(node.first().map_or_else(|| omitted(node, node), Draft::value)),
         "raise_statement" | "break_statement" | "continue_statement" | "delete_statement" => Some(omitted(node, node)),
         "default_parameter" | "typed_default_parameter" => {
-            node.field("value").filter(|value| value.is_literal()).map(Plan::value)
+            node.field("value").filter(|value| value.is_literal()).map(Draft::value)
         }
-        "pair" if place.is_row(node, "dictionary") => node.field("value").map(Plan::value),
-        _ if place.is_row(node, "list set") && !node.is("*_splat") => Some(Plan::value(node)),
-        _ if place.is_in("conditional_expression") && place.in_piece => {
-            let is_condition = place.up(1)?.children().get(1) == Some(&node);
-            if is_condition { Plan::condition(node) } else { Some(Plan::value(node)) }
+        "pair" if ancestry.is_row(node, "dictionary") => node.field("value").map(Draft::value),
+        _ if ancestry.is_row(node, "list set") && !node.is("*_splat") => Some(Draft::value(node)),
+        _ if ancestry.is_in("conditional_expression") && ancestry.in_piece => {
+            let is_condition = ancestry.up(1)?.children().get(1) == Some(&node);
+            if is_condition { Draft::condition(node) } else { Some(Draft::value(node)) }
         }
         _ => None,
     }
 }
 
-fn statement(node: Node) -> Option<Plan> {
+fn statement(node: Node) -> Option<Draft> {
     let inner = node.first()?;
     match inner.kind() {
         "assignment" => {
             let value = std::iter::successors(Some(inner), |it| it.field("right").filter(|_| it.is("assignment")));
             // A first value of None is nearly always replaced before it is read.
-            value.last().filter(|value| !value.is("none assignment ellipsis")).map(Plan::value)
+            value.last().filter(|value| !value.is("none assignment ellipsis")).map(Draft::value)
         }
-        "yield" => inner.first().map(Plan::value),
+        "yield" => inner.first().map(Draft::value),
         "call" | "await" => Some(omitted(node, inner)),
         "augmented_assignment" => Some(omitted(node, inner.field("right")?)),
         _ => None,
@@ -39,11 +39,11 @@ fn statement(node: Node) -> Option<Plan> {
 }
 
 /// A statement can be put under an `if` only at the start of a line.
-fn omitted<'a>(statement: Node<'a>, subject: Node<'a>) -> Plan<'a> {
+fn omitted<'a>(statement: Node<'a>, subject: Node<'a>) -> Draft<'a> {
     match statement.opens_line() {
-        true => Plan::of(subject, [Way::Omit.at(statement)]),
-        false if subject != statement => Plan::of(subject, [Way::Replace("None".into()).at(subject)]),
-        false => Plan::of(subject, []).marked(Way::Mark.at(statement)),
+        true => Draft::of(subject, [Way::Omit.at(statement)]),
+        false if subject != statement => Draft::of(subject, [Way::Replace("None".into()).at(subject)]),
+        false => Draft::of(subject, []).marked(Way::Mark.at(statement)),
     }
 }
 

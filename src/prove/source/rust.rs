@@ -1,95 +1,98 @@
 //! The pieces of Rust. Whether a breakage fits the types is for the compiler to say, so each piece offers several.
 
-use super::{Breakage, Node, Place, Plan, Tongue, Way};
+use super::{Ancestry, Breakage, Draft, Node, Syntax, Way};
 
 const MOST_PARTS: usize = 4;
 const CONTROL: &str = "if_expression match_expression *block loop_expression while_expression for_expression";
 const EFFECTS: &str = "call_expression macro_invocation await_expression try_expression *assignment_expr*";
 const JUMPS: &str = "return_expression break_expression continue_expression";
 
-pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
-    let plan = at_run_time(node, place)?;
+pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+    let draft = at_run_time(node, ancestry)?;
     let is_const_fn =
         |function: Node| function.children().iter().any(|it| it.is("*_modifiers") && it.text().contains("const"));
     let is_constant = node.is("const_item static_item")
-        || place.nearest("const_item static_item const_block").is_some()
-        || place.nearest("function_item").is_some_and(is_const_fn);
-    Some(if is_constant { Plan::constant(plan.subject) } else { plan })
+        || ancestry.nearest("const_item static_item const_block").is_some()
+        || ancestry.nearest("function_item").is_some_and(is_const_fn);
+    Some(if is_constant { Draft::constant(draft.subject) } else { draft })
 }
 
-fn at_run_time<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
-    let marked = |plan: Plan<'a>| plan.marked(Way::Mark.at(node));
+fn at_run_time<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+    let marked = |draft: Draft<'a>| draft.marked(Way::Mark.at(node));
     match node.kind() {
-        "const_item" | "static_item" => node.field("value").map(Plan::value),
+        "const_item" | "static_item" => node.field("value").map(Draft::value),
         "if_expression" | "while_expression" => match node.field("condition")? {
             binding if binding.is("let_chain") => None,
             binding if binding.is("let_condition") => examined(binding.field("value")?),
-            condition => Plan::condition(condition),
+            condition => Draft::condition(condition),
         },
         "match_expression" => examined(node.field("value")?),
         "match_pattern" => match node.field("condition") {
-            Some(guard) => Plan::condition(Some(guard).filter(|it| !it.is("let_*"))?),
-            None => Some(Plan::label(node)),
+            Some(guard) => Draft::condition(Some(guard).filter(|it| !it.is("let_*"))?),
+            None => Some(Draft::label(node)),
         },
-        "for_expression" => node.field("value").map(|items| Plan::of(items, [Way::EmptyLoop.at(items)])),
+        "for_expression" => node.field("value").map(|items| Draft::of(items, [Way::EmptyLoop.at(items)])),
         "let_declaration" => {
             let given = node.field("value").filter(|it| !it.is(CONTROL) && !it.is("closure_expression"))?;
-            Some(marked(Plan::of(given, wrong(given))))
+            Some(marked(Draft::of(given, wrong(given))))
         }
-        "expression_statement" => node.first().and_then(|inner| effect(inner, place)).map(marked),
+        "expression_statement" => node.first().and_then(|inner| effect(inner, ancestry)).map(marked),
         "match_arm" => {
             let given = node.field("value").filter(|it| !it.is(CONTROL) && !it.is("unit_expression"))?;
-            let mut plan = result(given, place)?;
-            let others = place.up(1)?.children().into_iter().filter_map(|arm| arm.field("value"));
+            let mut draft = result(given, ancestry)?;
+            let others = ancestry.up(1)?.children().into_iter().filter_map(|arm| arm.field("value"));
             let other = others.filter(|it| it.is("scoped_identifier") && it.text() != given.text()).take(1);
-            plan.breakages.extend(other.map(|it| Way::Replace(it.text().into()).at(given)));
-            Some(plan.marked(Way::MarkValue.at(given)))
+            draft.breakages.extend(other.map(|it| Way::Replace(it.text().into()).at(given)));
+            Some(draft.marked(Way::MarkValue.at(given)))
         }
-        "field_initializer" if place.is_row(node, "field_initializer_list") => {
-            node.field("value").map(|given| Plan::of(given, wrong(given)))
+        "field_initializer" if ancestry.is_row(node, "field_initializer_list") => {
+            node.field("value").map(|given| Draft::of(given, wrong(given)))
         }
-        _ if place.is_in("block")
+        _ if ancestry.is_in("block")
             && !node.is(CONTROL)
             && !node.is("*_item *_declaration *_statement label macro_definition") =>
         {
-            result(node, place).map(marked)
+            result(node, ancestry).map(marked)
         }
         _ => None,
     }
 }
 
 /// What a `match` or an `if let` looks at. Only a call gives a value that may be moved.
-fn examined(value: Node) -> Option<Plan> {
-    value.is("call_expression").then(|| Plan::of(value, wrong(value)).marked(Way::MarkValue.at(value)))
+fn examined(value: Node) -> Option<Draft> {
+    value.is("call_expression").then(|| Draft::of(value, wrong(value)).marked(Way::MarkValue.at(value)))
 }
 
 /// An expression whose value is dropped.
-fn effect<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
+fn effect<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
     let omit = Way::Omit.at(node);
     match node.kind() {
-        "assignment_expression" => node.field("right").map(|it| Plan::of(it, wrong(it).into_iter().chain([omit]))),
+        "assignment_expression" => node.field("right").map(|it| Draft::of(it, wrong(it).into_iter().chain([omit]))),
         _ if node.is(JUMPS) => {
             let given = node.first().filter(|it| !it.is("label"));
-            let omit = place.is_optional().then_some(omit);
-            Some(Plan::of(given.unwrap_or(node), given.into_iter().flat_map(|it| wrong_result(it, place)).chain(omit)))
+            let omit = ancestry.is_optional().then_some(omit);
+            Some(Draft::of(
+                given.unwrap_or(node),
+                given.into_iter().flat_map(|it| wrong_result(it, ancestry)).chain(omit),
+            ))
         }
-        _ => node.is(EFFECTS).then(|| Plan::of(node, [omit])),
+        _ => node.is(EFFECTS).then(|| Draft::of(node, [omit])),
     }
 }
 
 /// An expression that ends a block or an arm.
-fn result<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
+fn result<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
     if node.is(JUMPS) || node.is("*assignment_expr*") {
-        return effect(node, place);
+        return effect(node, ancestry);
     }
-    let gives_nothing = place.nearest("function_item").is_some_and(|it| it.field("return_type").is_none());
-    let omit = (node.is(EFFECTS) && (gives_nothing || place.is_optional())).then(|| Way::Omit.at(node));
-    (node.text() != "Ok(())").then(|| Plan::of(node, omit.into_iter().chain(wrong_result(node, place))))
+    let gives_nothing = ancestry.nearest("function_item").is_some_and(|it| it.field("return_type").is_none());
+    let omit = (node.is(EFFECTS) && (gives_nothing || ancestry.is_optional())).then(|| Way::Omit.at(node));
+    (node.text() != "Ok(())").then(|| Draft::of(node, omit.into_iter().chain(wrong_result(node, ancestry))))
 }
 
 /// [`wrong`], or else an empty result in place of a call, as for one that gives `Result<()>`.
-fn wrong_result(node: Node, place: &Place) -> Vec<Breakage> {
-    let returned = place.nearest("function_item").and_then(|function| function.field("return_type"));
+fn wrong_result(node: Node, ancestry: &Ancestry) -> Vec<Breakage> {
+    let returned = ancestry.nearest("function_item").and_then(|function| function.field("return_type"));
     let empty =
         returned.map(|it| if it.text().contains("Result") { "Ok(Default::default())" } else { "Default::default()" });
     let makes_nothing = ["::new()", "::default()", "![]"].iter().any(|end| node.text().ends_with(end));
@@ -158,7 +161,7 @@ pub fn without_tests(parent: Node) -> Vec<Node> {
 /// The code of `before`, with the tests of `after` in place of its own.
 pub fn with_tests_of(before: &str, after: &str) -> String {
     let items = |text: &str, of_tests: bool| -> String {
-        let Some(tree) = Tongue::Rust.parse(text) else { return String::new() };
+        let Some(tree) = Syntax::Rust.parse(text) else { return String::new() };
         let picked = attributed(Node::root(&tree, text)).into_iter().filter(|item| is_test(item) == of_tests);
         picked.flatten().flat_map(|node| [node.text(), "\n"]).collect()
     };

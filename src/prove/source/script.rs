@@ -1,47 +1,47 @@
 //! The pieces of JavaScript and TypeScript.
 
-use super::{Node, Place, Plan, Way};
+use super::{Ancestry, Draft, Node, Way};
 
 const WRAPPERS: &str = "parenthesized_expression as_expression satisfies_expression await_expression";
 const DEFINITIONS: &str = "arrow_function function_expression generator_function class";
 
-pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
-    let omitted = |subject| Plan::of(subject, [Way::Omit.at(node)]);
+pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+    let omitted = |subject| Draft::of(subject, [Way::Omit.at(node)]);
     match node.kind() {
-        _ if place.nearest("ambient_declaration enum_declaration decorator").is_some() => None,
+        _ if ancestry.nearest("ambient_declaration enum_declaration decorator").is_some() => None,
         "if_statement" | "while_statement" | "do_statement" | "for_statement" => {
-            Plan::condition(node.field("condition").filter(|it| !it.is("empty_statement"))?)
+            Draft::condition(node.field("condition").filter(|it| !it.is("empty_statement"))?)
         }
-        "switch_case" => node.field("value").map(Plan::value),
-        "for_in_statement" => node.field("right").map(|items| Plan::of(items, [Way::EmptyLoop.at(items)])),
-        "variable_declarator" if place.up(2).is_some_and(|it| it.is("for_statement")) => None,
+        "switch_case" => node.field("value").map(Draft::value),
+        "for_in_statement" => node.field("right").map(|items| Draft::of(items, [Way::EmptyLoop.at(items)])),
+        "variable_declarator" if ancestry.up(2).is_some_and(|it| it.is("for_statement")) => None,
         "variable_declarator" | "public_field_definition" => assigned(node.field("value")?),
         "required_parameter" | "optional_parameter" => {
-            node.field("value").filter(|it| it.is_literal()).map(Plan::value)
+            node.field("value").filter(|it| it.is_literal()).map(Draft::value)
         }
         "export_statement" => assigned(node.field("value").filter(|value| !value.is("identifier"))?),
-        "return_statement" => Some(node.first().map_or_else(|| omitted(node), Plan::value)),
+        "return_statement" => Some(node.first().map_or_else(|| omitted(node), Draft::value)),
         "throw_statement" | "continue_statement" => Some(omitted(node)),
-        "break_statement" => (!place.is_in("switch_*") && !place.up(2)?.is("switch_case")).then(|| omitted(node)),
+        "break_statement" => (!ancestry.is_in("switch_*") && !ancestry.up(2)?.is("switch_case")).then(|| omitted(node)),
         "expression_statement" => match node.first()? {
             inner if inner.is("assignment_expression") && inner.text().starts_with("module.exports") => None,
             inner if inner.is("assignment_expression") => assigned(inner.field("right")?),
             inner if inner.is("string internal_module") || is_import(inner) => None,
             inner => Some(omitted(inner)),
         },
-        "arrow_function" if !place.in_piece => {
+        "arrow_function" if !ancestry.in_piece => {
             let body = node.field("body").filter(|body| !body.is("statement_block") && !body.is(DEFINITIONS))?;
             // A function that is called for its effect returns nothing that anyone reads.
             let of_call = [Way::WrongResult, Way::Replace("undefined".into())].map(|way| way.at(body));
-            Some(if body.is("call_expression") { Plan::of(body, of_call) } else { Plan::value(body) })
+            Some(if body.is("call_expression") { Draft::of(body, of_call) } else { Draft::value(body) })
         }
-        "pair" if place.is_row(node, "object") => assigned(node.field("value")?),
-        _ if place.is_row(node, "array") && !node.is("spread_element") => assigned(node),
-        _ if place.is_in("ternary_expression") && place.in_piece => {
-            if place.up(1)?.field("condition") == Some(node) {
-                Plan::condition(node)
+        "pair" if ancestry.is_row(node, "object") => assigned(node.field("value")?),
+        _ if ancestry.is_row(node, "array") && !node.is("spread_element") => assigned(node),
+        _ if ancestry.is_in("ternary_expression") && ancestry.in_piece => {
+            if ancestry.up(1)?.field("condition") == Some(node) {
+                Draft::condition(node)
             } else {
-                Some(Plan::value(node))
+                Some(Draft::value(node))
             }
         }
         _ => None,
@@ -49,9 +49,9 @@ pub fn plan<'a>(node: Node<'a>, place: &Place<'a>) -> Option<Plan<'a>> {
 }
 
 /// A first value of null is nearly always replaced before it is read.
-fn assigned(value: Node) -> Option<Plan> {
+fn assigned(value: Node) -> Option<Draft> {
     let inner = value.within(WRAPPERS);
-    (!inner.is(DEFINITIONS) && !inner.is("null undefined") && !is_import(inner)).then(|| Plan::value(value))
+    (!inner.is(DEFINITIONS) && !inner.is("null undefined") && !is_import(inner)).then(|| Draft::value(value))
 }
 
 fn is_import(node: Node) -> bool {

@@ -2,7 +2,7 @@ use super::*;
 
 /// The first breakage of each changed piece, and its undoing.
 fn broken(path: &str, before: &str, after: &str) -> Vec<String> {
-    let pieces = changed_pieces(Tongue::of(path).unwrap(), before, after);
+    let pieces = changed_pieces(Syntax::of(path).unwrap(), before, after);
     pieces.iter().flat_map(|it| it.breakages.first().into_iter().chain(&it.undo)).map(|it| it.describe(after)).collect()
 }
 

@@ -3,29 +3,29 @@
 use super::copy::PrivateCopy;
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Fault<'a> {
+pub struct CompileError<'a> {
     /// From wherever the compiler ran.
     file: &'a str,
     line: usize,
     column: usize,
 }
 
-pub fn in_output(output: &str) -> Vec<Fault<'_>> {
+pub fn in_output(output: &str) -> Vec<CompileError<'_>> {
     let mut after_error = false;
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     for line in output.lines() {
-        // Of the places that rustc shows, only the first after the headline is the fault's.
+        // Of the places that rustc shows, only the first after the headline is the error's.
         let place = match line.trim_start().strip_prefix("--> ") {
             Some(place) => std::mem::take(&mut after_error).then_some(place),
             None => line.split_once(": ").map(|(place, _)| place).filter(|it| it.contains(".go:")),
         };
         after_error = line.starts_with("error") || after_error && line.starts_with(' ');
-        faults.extend(place.and_then(Fault::at));
+        errors.extend(place.and_then(CompileError::at));
     }
-    faults
+    errors
 }
 
-impl<'a> Fault<'a> {
+impl<'a> CompileError<'a> {
     fn at(place: &'a str) -> Option<Self> {
         let (rest, column) = place.rsplit_once(':')?;
         let (file, line) = rest.rsplit_once(':')?;
@@ -45,9 +45,9 @@ impl<'a> Fault<'a> {
 }
 
 #[test]
-fn only_errors_are_faults() {
+fn a_warning_or_a_note_is_no_error() {
     let output = "warning: unused\n --> src/a.rs:1:1\nerror[E0277]: no\n  --> src/lib.rs:2:5\nnote: by\n --> src/lib.rs:90:1\n\
                   ./a.go:7:12: undefined: x\n    a_test.go:9: got 1\n";
-    let fault = |file, line, column| Fault { file, line, column };
-    assert_eq!(in_output(output), [fault("src/lib.rs", 2, 5), fault("a.go", 7, 12)]);
+    let error = |file, line, column| CompileError { file, line, column };
+    assert_eq!(in_output(output), [error("src/lib.rs", 2, 5), error("a.go", 7, 12)]);
 }
