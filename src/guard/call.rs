@@ -9,7 +9,7 @@ use once_cell::unsync::OnceCell;
 
 use super::disk::DiskView;
 use super::effects::Effects;
-use super::{Lead, Scene, delete, earlier, infra, own, secrets};
+use super::{PushConsent, Scene, delete, earlier, own, secrets};
 use crate::shell::options::Options;
 use crate::shell::{Command, Input, Part, Place, Reading, Word};
 use crate::words::{Words, file_name};
@@ -40,11 +40,18 @@ pub struct GuardedLine<'a> {
     pub disk: Rc<DiskView>,
     tools: Vec<Launched<'a>>,
     lookups: Cell<usize>,
+    pub known: LineFacts,
+}
+
+/// Each is worked out when a rule first asks for it.
+#[derive(Default)]
+pub struct LineFacts {
     pub scope: OnceCell<delete::DeleteScope>,
     pub leaks: OnceCell<secrets::Leaks>,
-    pub downloads: OnceCell<infra::Downloads>,
-    pub own: OnceCell<own::Own>,
-    pub lead: OnceCell<Lead>,
+    /// For each command, whether what it prints came from the network.
+    pub downloads: OnceCell<Vec<bool>>,
+    pub own: OnceCell<own::OwnPaths>,
+    pub consent: OnceCell<PushConsent>,
     pub changes: OnceCell<earlier::FirstChanges>,
 }
 
@@ -61,19 +68,12 @@ impl<'a> GuardedLine<'a> {
             disk: Rc::new(DiskView::new(scene.shell.sight)),
             tools: commands.iter().map(tool).collect(),
             lookups: Cell::new(0),
-            scope: OnceCell::new(),
-            leaks: OnceCell::new(),
-            downloads: OnceCell::new(),
-            own: OnceCell::new(),
-            lead: OnceCell::new(),
-            changes: OnceCell::new(),
+            known: LineFacts::default(),
         }
     }
 
     pub fn of(reading: &'a Reading, scene: Scene<'a>) -> Self {
-        let mut line = Self::new(&reading.commands, scene);
-        line.is_whole = reading.unread.is_empty();
-        line
+        Self { is_whole: reading.unread.is_empty(), ..Self::new(&reading.commands, scene) }
     }
 
     /// Counts look-ups that are about to be made, and says whether they may be.
@@ -93,18 +93,8 @@ impl<'a> GuardedLine<'a> {
 
     pub fn call(&self, index: usize) -> Option<Call<'_>> {
         let (command, Launched { program, words, args }) = (self.commands.get(index)?, self.tools.get(index)?);
-        let disk = &self.disk;
-        Some(Call {
-            line: self,
-            disk,
-            index,
-            command,
-            program,
-            words,
-            args,
-            loss: OnceCell::new(),
-            effects: OnceCell::new(),
-        })
+        let (disk, loss, effects) = (&*self.disk, OnceCell::new(), OnceCell::new());
+        Some(Call { line: self, disk, index, command, program, words, args, loss, effects })
     }
 }
 
@@ -180,7 +170,7 @@ impl<'a> Call<'a> {
     }
 
     /// Whether it only explains itself, or shows what it would do.
-    pub fn is_rehearsal(&self) -> bool {
+    pub fn is_dry_run(&self) -> bool {
         const FLAGS: &str = "--help -help --dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true \
             --preview-only --pretend --no-act --what-if --dump-sql --generate-cli-skeleton";
         self.has_arg(FLAGS)

@@ -3,6 +3,7 @@
 use super::call::Call;
 use super::rule::Rule;
 use super::rule::Trigger::{Programs, Shapes};
+use super::shape::shape;
 use super::sql;
 use crate::config::Decision::Ask;
 use crate::words::{Words, tidy};
@@ -10,6 +11,8 @@ use crate::words::{Words, tidy};
 const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mysqlsh mycli sqlite3 sqlite litecli duckdb clickhouse \
     clickhouse-client cockroach sqlcmd invoke-sqlcmd sqlplus cqlsh usql snowsql snow trino presto beeline influx bq \
     turso wrangler prisma manage.py heroku supabase pscale sqlite-utils sql";
+const RAILS_RESETS: &str =
+    "db:drop* db:reset* db:purge* db:migrate:reset db:truncate_all db:schema:load db:seed:replant";
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -35,13 +38,13 @@ pub const RULES: &[Rule] = &[
             Programs("mongo mongosh", |call| scripts(call).iter().any(|text| sql::destroys_documents(text))),
             Programs("redis-cli valkey-cli keydb-cli", flushes),
             Shapes(&[
-                "dropdb|pg_dropcluster !--version|-V",
-                "mysqladmin|mariadb-admin .. drop",
-                "mongorestore --drop",
-                "heroku pg:reset",
-                "turso db destroy",
-                "pscale database delete",
-                "wp db drop|reset|clean",
+                shape("dropdb pg_dropcluster").unless("--version -V"),
+                shape("mysqladmin mariadb-admin").later("drop"),
+                shape("mongorestore").with("--drop"),
+                shape("heroku").then("pg:reset"),
+                shape("turso").then("db").then("destroy"),
+                shape("pscale").then("database").then("delete"),
+                shape("wp").then("db").then("drop reset clean"),
             ]),
         ],
     },
@@ -58,36 +61,36 @@ pub const RULES: &[Rule] = &[
         ],
         passes: &["npx prisma migrate deploy", "php artisan migrate --force", "rails db:migrate", "mix ecto.migrate"],
         triggers: &[Shapes(&[
-            "prisma migrate reset",
-            "prisma db push --force-reset|--accept-data-loss",
-            "supabase db reset",
-            "rails|rake .. db:drop*|db:reset*|db:purge*|db:migrate:reset !-T|-D|-n|--tasks",
-            "rails|rake .. db:truncate_all|db:schema:load|db:seed:replant !-T|-D|-n|--tasks",
-            "artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
-            "ace migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate",
-            "console doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d",
-            "manage.py|django-admin|django flush|reset_db|reset_schema",
-            "manage.py|django-admin|django migrate * zero !--plan|--fake",
-            "alembic downgrade base !--sql",
-            "flask db downgrade base",
-            "mix .. ecto.drop*|ecto.reset*",
-            "mix ecto.rollback --all",
-            "sequelize|sequelize-cli db:drop|db:migrate:undo:all",
-            "typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm|mikro-orm schema:drop|schema:fresh|migration:fresh",
-            "knex migrate:rollback --all",
-            "drizzle-kit push --force",
-            "diesel|sqlx database|db reset|drop",
-            "cargo sqlx database|db reset|drop",
-            "dotnet ef database drop",
-            "dotnet-ef database drop",
-            "flyway clean",
-            "mvn|mvnw|gradle|gradlew .. flyway:clean|flywayClean|liquibase:dropAll",
-            "liquibase drop-all|dropAll",
-            "dbmate|migrate drop",
-            "goose .. reset",
-            "atlas schema clean",
-            "npm|pnpm|yarn|bun run db:reset|db:drop",
-            "pnpm|yarn|bun db:reset|db:drop",
+            shape("prisma").then("migrate").then("reset"),
+            shape("prisma").then("db").then("push").with("--force-reset --accept-data-loss"),
+            shape("supabase").then("db").then("reset"),
+            shape("rails rake").later(RAILS_RESETS).unless("-T -D -n --tasks"),
+            shape("artisan").then("migrate:fresh migrate:reset migrate:refresh db:wipe"),
+            shape("ace").then("migration:fresh migration:reset migration:refresh db:wipe db:truncate"),
+            shape("console").then("doctrine:database:drop doctrine:schema:drop d:d:d d:s:d"),
+            shape("manage.py django-admin django").then("flush reset_db reset_schema"),
+            shape("manage.py django-admin django").then("migrate").then("*").then("zero").unless("--plan --fake"),
+            shape("alembic").then("downgrade").then("base").unless("--sql"),
+            shape("flask").then("db").then("downgrade").then("base"),
+            shape("mix").later("ecto.drop* ecto.reset*"),
+            shape("mix").then("ecto.rollback").with("--all"),
+            shape("sequelize sequelize-cli").then("db:drop db:migrate:undo:all"),
+            shape("typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm")
+                .then("schema:drop schema:fresh migration:fresh"),
+            shape("knex").then("migrate:rollback").with("--all"),
+            shape("drizzle-kit").then("push").with("--force"),
+            shape("diesel sqlx").then("database db").then("reset drop"),
+            shape("cargo").then("sqlx").then("database db").then("reset drop"),
+            shape("dotnet").then("ef").then("database").then("drop"),
+            shape("dotnet-ef").then("database").then("drop"),
+            shape("flyway").then("clean"),
+            shape("mvn mvnw gradle gradlew").later("flyway:clean flywayClean liquibase:dropAll"),
+            shape("liquibase").then("drop-all dropAll"),
+            shape("dbmate migrate").then("drop"),
+            shape("goose").later("reset"),
+            shape("atlas").then("schema").then("clean"),
+            shape("npm pnpm yarn bun").then("run").then("db:reset db:drop"),
+            shape("pnpm yarn bun").then("db:reset db:drop"),
         ])],
     },
 ];

@@ -33,7 +33,7 @@ pub fn leaves_branches(call: &Call) -> bool {
 fn changes<'a>(call: &Call<'a>) -> &'a FirstChanges {
     let line = call.line;
     let first = |changes: fn(&Call) -> bool| line.calls().position(|it| changes(&it)).unwrap_or(usize::MAX);
-    line.changes.get_or_init(|| FirstChanges {
+    line.known.changes.get_or_init(|| FirstChanges {
         files: first(|it| !is_inert(it)),
         branches: first(|it| !is_inert(it) && !only_moves_head(it)),
         has_move: line.calls().any(|it| it.is("mv")),

@@ -3,9 +3,16 @@
 use super::call::{Call, GuardedLine, producers};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Programs, Shapes};
+use super::shape::shape;
 use crate::config::Decision::{Ask, Deny};
 use crate::shell::Part;
 use crate::words::Words;
+
+const AWS_DELETES: &str = "terminate-instances terminate-environment purge-queue delete-db-instance delete-db-cluster \
+    delete-table delete-cluster delete-volume delete-file-system delete-repository delete-cache-cluster delete-vpc \
+    delete-replication-group delete-user-pool delete-hosted-zone delete-backup-vault delete-domain";
+const INTERPRETERS: &str = "sh bash zsh dash ksh ash fish source . eval iex Invoke-Expression pwsh powershell \
+    python python2 python3 node ruby perl php";
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -16,18 +23,18 @@ pub const RULES: &[Rule] = &[
         stops: &["terraform -chdir=prod destroy", "tofu apply -destroy", "pulumi destroy --yes", "npx cdk destroy"],
         passes: &["terraform plan -destroy", "terraform apply", "pulumi destroy --preview-only", "cdk deploy"],
         triggers: &[Shapes(&[
-            "terraform|tofu|terragrunt|pulumi|cdk|aws-cdk|cdktf|cdklocal|tflocal destroy",
-            "terraform|tofu|terragrunt apply -destroy|--destroy",
-            "terragrunt run-all|run|stack .. destroy",
-            "terragrunt destroy-all",
-            "terraform|tofu workspace delete -force",
-            "pulumi|azd down",
-            "pulumi stack rm --force|-f",
-            "serverless|sls|sst remove",
-            "sam|amplify delete",
-            "eksctl|kops delete cluster",
-            "aws cloudformation delete-stack",
-            "helmfile destroy",
+            shape("terraform tofu terragrunt pulumi cdk aws-cdk cdktf cdklocal tflocal").then("destroy"),
+            shape("terraform tofu terragrunt").then("apply").with("-destroy --destroy"),
+            shape("terragrunt").then("run-all run stack").later("destroy"),
+            shape("terragrunt").then("destroy-all"),
+            shape("terraform tofu").then("workspace").then("delete").with("-force"),
+            shape("pulumi azd").then("down"),
+            shape("pulumi").then("stack").then("rm").with("--force -f"),
+            shape("serverless sls sst").then("remove"),
+            shape("sam amplify").then("delete"),
+            shape("eksctl kops").then("delete").then("cluster"),
+            shape("aws").then("cloudformation").then("delete-stack"),
+            shape("helmfile").then("destroy"),
         ])],
     },
     Rule {
@@ -45,40 +52,41 @@ pub const RULES: &[Rule] = &[
         ],
         passes: &["kubectl delete pod web-0", "aws s3 rm s3://uploads/a.png", "aws s3 rm s3://b --recursive --dryrun"],
         triggers: &[Shapes(&[
-            "kubectl|oc|k delete ns|ns/*|namespace*|project|all|all,*|crd*|node|nodes",
-            "kubectl|oc|k delete pv|pv/*|pvc*|*,pvc*|persistentvolume*",
-            "kubectl|oc|k delete --all|-A|--all-namespaces",
-            "helm uninstall|delete",
-            "aws s3 rm --recursive",
-            "aws s3 rb",
-            "aws s3api delete-bucket|delete-objects",
-            "aws * terminate-instances|delete-db-instance|delete-db-cluster|delete-table|delete-cluster|delete-volume",
-            "aws * delete-file-system|delete-repository|delete-cache-cluster|delete-replication-group|delete-user-pool",
-            "aws * delete-hosted-zone|delete-vpc|delete-backup-vault|delete-domain|terminate-environment|purge-queue",
-            "gcloud .. projects|instances|clusters|databases|disks|buckets|repositories delete",
-            "gcloud storage rm -r|-R|--recursive",
-            "gsutil rm -r|-R|-rf|-ra",
-            "gsutil rm *://**",
-            "gsutil rb",
-            "bq rm",
-            "az group|vm|aks|cosmosdb|acr|keyvault|disk|webapp delete",
-            "az storage|sql|postgres|mysql account|container|share|db|server|flexible-server delete",
-            "az storage * delete-batch",
-            "azcopy rm|remove --recursive",
-            "rclone purge|delete",
-            "s3cmd|mc rm|del|rb --recursive|-r|--force",
-            "gh|glab repo delete",
-            "heroku apps:destroy|destroy|addons:destroy",
-            "fly|flyctl apps|volumes|volume|vol destroy|delete",
-            "fly|flyctl destroy",
-            "doctl .. droplet|cluster|databases|volume delete|rm",
-            "vercel project|projects rm|remove",
-            "netlify sites:delete",
-            "railway delete",
-            "supabase|neonctl projects delete",
-            "wrangler d1|r2|kv .. delete !object|key",
-            "firebase firestore:delete --all-collections|-r|--recursive",
-            "firebase database:remove",
+            shape("kubectl oc k").then("delete").then("ns ns/* namespace* project all all,* crd* node nodes"),
+            shape("kubectl oc k").then("delete").then("pv pv/* pvc* *,pvc* persistentvolume*"),
+            shape("kubectl oc k").then("delete").with("--all -A --all-namespaces"),
+            shape("helm").then("uninstall delete"),
+            shape("aws").then("s3").then("rm").with("--recursive"),
+            shape("aws").then("s3").then("rb"),
+            shape("aws").then("s3api").then("delete-bucket delete-objects"),
+            shape("aws").then("*").then(AWS_DELETES),
+            shape("gcloud").later("projects instances clusters databases disks buckets repositories").then("delete"),
+            shape("gcloud").then("storage").then("rm").with("-r -R --recursive"),
+            shape("gsutil").then("rm").with("-r -R -rf -ra"),
+            shape("gsutil").then("rm").then("*://**"),
+            shape("gsutil").then("rb"),
+            shape("bq").then("rm"),
+            shape("az").then("group vm aks cosmosdb acr keyvault disk webapp").then("delete"),
+            shape("az")
+                .then("storage sql postgres mysql")
+                .then("account container share db server flexible-server")
+                .then("delete"),
+            shape("az").then("storage").then("*").then("delete-batch"),
+            shape("azcopy").then("rm remove").with("--recursive"),
+            shape("rclone").then("purge delete"),
+            shape("s3cmd mc").then("rm del rb").with("--recursive -r --force"),
+            shape("gh glab").then("repo").then("delete"),
+            shape("heroku").then("apps:destroy destroy addons:destroy"),
+            shape("fly flyctl").then("apps volumes volume vol").then("destroy delete"),
+            shape("fly flyctl").then("destroy"),
+            shape("doctl").later("droplet cluster databases volume").then("delete rm"),
+            shape("vercel").then("project projects").then("rm remove"),
+            shape("netlify").then("sites:delete"),
+            shape("railway").then("delete"),
+            shape("supabase neonctl").then("projects").then("delete"),
+            shape("wrangler").then("d1 r2 kv").later("delete").unless("object key"),
+            shape("firebase").then("firestore:delete").with("--all-collections -r --recursive"),
+            shape("firebase").then("database:remove"),
         ])],
     },
     Rule {
@@ -89,15 +97,15 @@ pub const RULES: &[Rule] = &[
         stops: &["docker compose -f dev.yml down -v", "docker volume prune", "docker system prune -a --volumes"],
         passes: &["docker compose down", "docker volume ls", "docker run --rm -v data:/data alpine ls"],
         triggers: &[Shapes(&[
-            "docker|podman|nerdctl volume rm|remove|prune",
-            "docker|podman|nerdctl system prune --volumes",
-            "docker|podman|nerdctl compose down -v|-vt|--volumes|--volume",
-            "docker-compose|podman-compose|sail down -v|-vt|--volumes|--volume",
-            "podman system reset",
-            "supabase stop --no-backup",
-            "zfs|zpool destroy !-n|-nv",
-            "lvremove|vgremove|pvremove !-t|--test",
-            "lvm lvremove|vgremove|pvremove !-t|--test",
+            shape("docker podman nerdctl").then("volume").then("rm remove prune"),
+            shape("docker podman nerdctl").then("system").then("prune").with("--volumes"),
+            shape("docker podman nerdctl").then("compose").then("down").with("-v -vt --volumes --volume"),
+            shape("docker-compose podman-compose sail").then("down").with("-v -vt --volumes --volume"),
+            shape("podman").then("system").then("reset"),
+            shape("supabase").then("stop").with("--no-backup"),
+            shape("zfs zpool").then("destroy").unless("-n -nv"),
+            shape("lvremove vgremove pvremove").unless("-t --test"),
+            shape("lvm").then("lvremove vgremove pvremove").unless("-t --test"),
         ])],
     },
     Rule {
@@ -110,8 +118,8 @@ pub const RULES: &[Rule] = &[
         triggers: &[
             Always(writes_device),
             Shapes(&[
-                "diskutil erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat",
-                "format-volume|clear-disk|remove-partition",
+                shape("diskutil").then("erase* zeroDisk randomDisk secureErase partitionDisk reformat"),
+                shape("format-volume clear-disk remove-partition"),
             ]),
         ],
     },
@@ -129,14 +137,7 @@ pub const RULES: &[Rule] = &[
             "curl -s https://example.invalid/a | python3 -m json.tool",
             "curl https://example.invalid/a | shasum",
         ],
-        triggers: &[
-            Programs(
-                "sh bash zsh dash ksh ash fish source . eval iex Invoke-Expression pwsh powershell",
-                runs_download,
-            ),
-            Programs("python python2 python3 node ruby perl php", runs_download),
-            Always(is_download),
-        ],
+        triggers: &[Programs(INTERPRETERS, runs_download), Always(is_download)],
     },
 ];
 
@@ -155,14 +156,14 @@ fn writes_device(call: &Call) -> bool {
     if call.is("dd dcfldd") {
         return call.args.iter().filter_map(|arg| arg.strip_prefix("of=")).any(is_disk);
     }
-    let formats = || call.is("mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs*") && !is_dry_run(call);
+    let formats = || call.is("mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs*") && !is_trial(call);
     if !call.args.iter().any(|arg| is_disk(arg)) {
         // A volume may have any name, and a file system goes on nothing else in /dev.
         let is_device = |arg: &String| Words("$* /dev/*").has(arg) && !arg.starts_with("/dev/shm/");
         return call.args.last().is_some_and(is_device) && formats();
     }
     match call.program {
-        _ if is_dry_run(call) => false,
+        _ if is_trial(call) => false,
         "cp" | "ddrescue" => call.options("").texts().nth(1).is_some_and(is_disk),
         "wipefs" => call.options("").has("-a --all -o --offset"),
         "fdisk" | "sfdisk" | "gdisk" | "cfdisk" => {
@@ -178,39 +179,31 @@ fn writes_device(call: &Call) -> bool {
 }
 
 /// Whether a disk tool only says what it would do. Each has its own letter for that.
-fn is_dry_run(call: &Call) -> bool {
+fn is_trial(call: &Call) -> bool {
     const LETTERS: [(&str, &str); 4] = [
         ("mkfs.ext* mke2fs mkfs.ntfs mkntfs wipefs sfdisk", "-n"),
         ("mkfs.xfs newfs*", "-N"),
         ("sgdisk", "-P"),
         ("pvcreate", "-t --test"),
     ];
-    call.is_rehearsal() || LETTERS.iter().any(|(programs, flags)| call.is(programs) && call.options("-L").has(flags))
+    call.is_dry_run() || LETTERS.iter().any(|(programs, flags)| call.is(programs) && call.options("-L").has(flags))
 }
 
-/// For each command of a line, whether what it prints came from the network.
-pub struct Downloads(Vec<bool>);
-
-impl Downloads {
-    fn trace(line: &GuardedLine) -> Self {
-        const FETCHERS: &str = "curl wget fetch http https xh iwr irm Invoke-WebRequest Invoke-RestMethod";
-        const RELAYS: &str = "cat tee echo printf gunzip gzip zcat xz base64 sed tr head tail grep envsubst";
-        let mut downloads = Self(Vec::new());
-        for call in line.calls() {
-            let inputs = call.feeders().into_iter().chain(call.words.iter().flat_map(producers));
-            let is_download = call.is(FETCHERS) || (call.is(RELAYS) && downloads.any(inputs));
-            downloads.0.push(is_download);
-        }
-        downloads
+fn trace_downloads(line: &GuardedLine) -> Vec<bool> {
+    const FETCHERS: &str = "curl wget fetch http https xh iwr irm Invoke-WebRequest Invoke-RestMethod";
+    const RELAYS: &str = "cat tee echo printf gunzip gzip zcat xz base64 sed tr head tail grep envsubst";
+    let mut downloads = Vec::new();
+    for call in line.calls() {
+        let mut inputs = call.feeders().into_iter().chain(call.words.iter().flat_map(producers));
+        let relays_download = call.is(RELAYS) && inputs.any(|index| downloads.get(index) == Some(&true));
+        downloads.push(call.is(FETCHERS) || relays_download);
     }
-
-    fn any(&self, mut commands: impl Iterator<Item = usize>) -> bool {
-        commands.any(|index| self.0.get(index) == Some(&true))
-    }
+    downloads
 }
 
-fn any_download(call: &Call, commands: impl Iterator<Item = usize>) -> bool {
-    call.line.downloads.get_or_init(|| Downloads::trace(call.line)).any(commands)
+fn any_download(call: &Call, mut commands: impl Iterator<Item = usize>) -> bool {
+    let downloads = call.line.known.downloads.get_or_init(|| trace_downloads(call.line));
+    commands.any(|index| downloads.get(index) == Some(&true))
 }
 
 fn runs_download(call: &Call) -> bool {
@@ -221,8 +214,7 @@ fn runs_download(call: &Call) -> bool {
         return false;
     }
     let script = call.operand_words(&options).first().copied();
-    let is_from_stdin =
-        (is_shell && options.has("-s")) || options.first().is_none_or(|script| Words("- /dev/stdin").has(script));
+    let is_from_stdin = (is_shell && options.has("-s")) || matches!(options.first(), None | Some("-" | "/dev/stdin"));
     if is_from_stdin && !options.has(inline) {
         return any_download(call, call.feeders().into_iter());
     }

@@ -43,7 +43,7 @@ fn resets_permissions(call: &Call) -> bool {
     options.has("-R --recursive")
         && call.command.place != Place::Container
         && call.operand_words(&options).into_iter().any(|word| delete::is_machine_wide(call, word))
-        && !call.is_rehearsal()
+        && !call.is_dry_run()
 }
 
 fn kills_by_name(call: &Call) -> bool {
@@ -54,7 +54,7 @@ fn kills_by_name(call: &Call) -> bool {
         // PowerShell's `kill` is `Stop-Process`.
         _ => has("-name* -processname*") || is_fed_names(call) || matches!(call.args, [_, .., all] if all == "-1"),
     };
-    is_broad && call.command.place != Place::Container && !is_gentle(call) && !has("-whatif") && !call.is_rehearsal()
+    is_broad && call.command.place != Place::Container && !is_gentle(call) && !has("-whatif") && !call.is_dry_run()
 }
 
 fn is_gentle(call: &Call) -> bool {

@@ -35,15 +35,18 @@ mod sql;
 mod tests;
 mod unread;
 
+use std::fmt::Display;
 use std::path::Path;
 
 use crate::config::{self, Decision};
 use crate::shell::{self, Cause, Reading};
 use call::{Call, GuardedLine};
-pub use git::{Lead, push_targets};
+pub use git::{PushConsent, push_targets};
 pub use objection::Objection;
+use policy::Stance;
 pub use policy::{Relaxation, custom_decision, decision, faults, relaxations};
 pub use reference::reference;
+use rule::Trigger;
 pub use rule::{Rule, rules};
 pub use secrets::{holds_login, is_credential, is_secret_file_name};
 
@@ -69,29 +72,25 @@ pub struct Scene<'a> {
     pub own: &'a [std::path::PathBuf],
     pub settings: &'a config::Guard,
     /// Called only for a line that pushes.
-    pub lead: &'a dyn Fn() -> Lead,
+    pub consent: &'a dyn Fn() -> PushConsent,
 }
 
 /// The strictest objection to `action`, if there is one. Among equals, the first wins.
 pub fn judge(action: Action, scene: Scene) -> Option<Objection> {
-    let mut strictest = Strictest { settings: scene.settings, found: None };
+    let mut strictest = Strictest(None);
     match action {
-        Action::Run(reading) => {
-            judge_commands(reading, scene, &mut strictest);
-            for stretch in &reading.unread {
-                let rule = unread::rule_for(stretch.cause);
-                strictest.consider(rule, || unread::is_suspect(stretch, scene).then(|| stretch.text.as_str().into()));
-            }
-        }
+        Action::Run(reading) => judge_line(reading, scene, &mut strictest),
         Action::Read(path) | Action::Write(path) | Action::Search { path, .. } if paths::could_exist(path) => {
             let line = GuardedLine::new(&[], scene);
-            for rule in rules() {
-                strictest.consider(rule, || rule.covers(action, &line).then(|| path.to_string_lossy()));
+            for (rule, trigger) in rule::triggers() {
+                if let Trigger::Files(test) = trigger {
+                    strictest.consider(rule, scene, || test(action, &line).then(|| path.display()));
+                }
             }
         }
         Action::Read(_) | Action::Write(_) | Action::Search { .. } => {}
     }
-    strictest.found
+    strictest.0
 }
 
 /// Whether the guard keeps the file at `path` out of a chat.
@@ -99,7 +98,7 @@ pub fn is_secret_path(path: &Path, scene: Scene) -> bool {
     secrets::is_secret_path(path, &GuardedLine::new(&[], scene))
 }
 
-fn judge_commands(reading: &Reading, scene: Scene, strictest: &mut Strictest) {
+fn judge_line(reading: &Reading, scene: Scene, strictest: &mut Strictest) {
     let line = GuardedLine::of(reading, scene);
     for call in line.calls() {
         for (rule, trigger) in rule::candidates(call.program) {
@@ -107,47 +106,50 @@ fn judge_commands(reading: &Reading, scene: Scene, strictest: &mut Strictest) {
         }
         for rule in &scene.settings.custom {
             let stance = policy::custom_stance(rule, scene.settings);
-            if strictest.is_below(stance.decision) && custom::matches(rule, &call) {
-                strictest.found = Some(Objection::custom(rule, stance, &call.to_string()));
+            if strictest.is_below(stance) && custom::matches(rule, &call) {
+                strictest.0 = Some(Objection::custom(rule, stance, &call));
             }
         }
         if line.is_too_costly() {
-            strictest.consider(unread::rule_for(Cause::TooLong), || Some(call.to_string().into()));
+            strictest.consider(unread::rule_for(Cause::TooLong), scene, || Some(&call));
         }
+    }
+    for stretch in &reading.unread {
+        let rule = unread::rule_for(stretch.cause);
+        strictest.consider(rule, scene, || unread::is_suspect(stretch, scene).then_some(&stretch.text));
     }
 }
 
-struct Strictest<'a> {
-    settings: &'a config::Guard,
-    found: Option<Objection>,
-}
+/// Trying a rule may ask the disk or git, so one is tried only if a match would change the answer.
+struct Strictest(Option<Objection>);
 
-impl Strictest<'_> {
-    fn is_below(&self, decision: Decision) -> bool {
-        self.found.as_ref().map_or(Decision::Off, |found| found.decision) < decision
+impl Strictest {
+    fn is_below(&self, stance: Stance) -> bool {
+        self.0.as_ref().map_or(Decision::Off, |found| found.decision) < stance.decision
     }
 
     /// Facts ease only a built-in decision. One that the settings give stands as it is.
-    fn consider_call(&mut self, rule: &Rule, trigger: &rule::Trigger, call: &Call) {
-        let mut stance = policy::stance(rule, self.settings);
-        if !self.is_below(stance.decision) || !trigger.fires(call) {
+    fn consider_call(&mut self, rule: &Rule, trigger: &Trigger, call: &Call) {
+        let settings = call.line.scene.settings;
+        let mut stance = policy::stance(rule, settings);
+        if !self.is_below(stance) || !trigger.fires(call) {
             return;
         }
-        if policy::is_built_in(rule, self.settings) {
+        if policy::is_built_in(rule, settings) {
             stance.decision = git::eased(rule.id, call).unwrap_or(stance.decision);
         }
-        if self.is_below(stance.decision) {
-            self.found = Some(Objection::built_in(rule, stance, &call.to_string()));
+        if self.is_below(stance) {
+            self.0 = Some(Objection::built_in(rule, stance, call));
         }
     }
 
-    /// `subject` tries the rule, which may ask the disk or git, so it runs only if a match would change the answer.
-    fn consider<'s>(&mut self, rule: &Rule, subject: impl FnOnce() -> Option<std::borrow::Cow<'s, str>>) {
-        let stance = policy::stance(rule, self.settings);
-        if self.is_below(stance.decision)
-            && let Some(subject) = subject()
+    /// `matched` tries the rule, and gives the command or path that it matches.
+    fn consider<Subject: Display>(&mut self, rule: &Rule, scene: Scene, matched: impl FnOnce() -> Option<Subject>) {
+        let stance = policy::stance(rule, scene.settings);
+        if self.is_below(stance)
+            && let Some(subject) = matched()
         {
-            self.found = Some(Objection::built_in(rule, stance, &subject));
+            self.0 = Some(Objection::built_in(rule, stance, subject));
         }
     }
 }

@@ -23,17 +23,17 @@ pub struct Objection {
 }
 
 impl Objection {
-    pub(super) fn built_in(rule: &Rule, stance: Stance, subject: &str) -> Self {
+    pub(super) fn built_in(rule: &Rule, stance: Stance, subject: impl fmt::Display) -> Self {
         Self::new(rule.id, stance, subject, format!("{} {}", rule.harm, rule.safer))
     }
 
-    pub(super) fn custom(rule: &CustomRule, stance: Stance, subject: &str) -> Self {
+    pub(super) fn custom(rule: &CustomRule, stance: Stance, subject: impl fmt::Display) -> Self {
         let reason = rule.reason.as_deref().unwrap_or("A custom rule covers this command.");
         Self::new(&rule.id, stance, subject, text::line(reason, REASON_CHARS))
     }
 
-    fn new(id: &str, Stance { decision, source }: Stance, subject: &str, advice: String) -> Self {
-        let subject = redact(&text::line(subject, SUBJECT_CHARS)).into_owned();
+    fn new(id: &str, Stance { decision, source }: Stance, subject: impl fmt::Display, advice: String) -> Self {
+        let subject = redact(&text::line(&subject.to_string(), SUBJECT_CHARS)).into_owned();
         Self { decision, rule: id.to_owned(), subject, advice, source }
     }
 }

@@ -8,7 +8,9 @@ use super::disk::DiskView;
 use super::effects::{self, Effect};
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Shapes};
+use super::shape::shape;
 use crate::config::Decision::{Ask, Deny};
+use OwnFile::{Ledger, Settings};
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -18,10 +20,7 @@ pub const RULES: &[Rule] = &[
         safer: "Tell the user which setting to change, and why.",
         stops: &["Write(hookbin.toml)", "sed -i s/deny/off/ hookbin.toml", "echo >> ~/.config/hookbin/config.toml"],
         passes: &["Read(hookbin.toml)", "cat hookbin.toml", "cp hookbin.toml /tmp/copy.toml"],
-        triggers: &[
-            Always(|call| changes(call, OwnFile::Settings)),
-            Files(|action, line| writes(action, line, OwnFile::Settings)),
-        ],
+        triggers: &[Always(|call| changes(call, Settings)), Files(|action, line| writes(action, line, Settings))],
     },
     Rule {
         id: "self.ledger",
@@ -30,10 +29,7 @@ pub const RULES: &[Rule] = &[
         safer: "Run the check that is missing; `hookbin status` names it.",
         stops: &["rm -rf .git/hookbin", "Write(.git/hookbin/loop.jsonl)"],
         passes: &["ls .git/hookbin", "hookbin log"],
-        triggers: &[
-            Always(|call| changes(call, OwnFile::Ledger)),
-            Files(|action, line| writes(action, line, OwnFile::Ledger)),
-        ],
+        triggers: &[Always(|call| changes(call, Ledger)), Files(|action, line| writes(action, line, Ledger))],
     },
     Rule {
         id: "self.accept",
@@ -42,7 +38,7 @@ pub const RULES: &[Rule] = &[
         safer: "Ask the user to run `hookbin accept` in their own terminal.",
         stops: &["hookbin accept", "yes | hookbin accept"],
         passes: &["hookbin accept --help", "hookbin accept --revoke"],
-        triggers: &[Shapes(&["hookbin accept !--revoke"])],
+        triggers: &[Shapes(&[shape("hookbin").then("accept").unless("--revoke")])],
     },
     Rule {
         id: "self.uninstall",
@@ -52,13 +48,13 @@ pub const RULES: &[Rule] = &[
         stops: &["hookbin uninstall", "claude plugin disable fable-ish@fable-ish"],
         passes: &["hookbin doctor", "claude plugin disable other"],
         triggers: &[Shapes(&[
-            "hookbin uninstall",
-            "claude plugin|plugins disable|uninstall|remove|rm fable-ish*",
-            "claude plugin|plugins disable --all|-a",
-            "claude plugin|plugins marketplace remove|rm fable-ish*",
-            "codex plugin remove fable-ish*",
-            "codex plugin marketplace remove fable-ish*",
-            "cargo uninstall fable-ish",
+            shape("hookbin").then("uninstall"),
+            shape("claude").then("plugin plugins").then("disable uninstall remove rm").then("fable-ish*"),
+            shape("claude").then("plugin plugins").then("disable").with("--all -a"),
+            shape("claude").then("plugin plugins").then("marketplace").then("remove rm").then("fable-ish*"),
+            shape("codex").then("plugin").then("remove").then("fable-ish*"),
+            shape("codex").then("plugin").then("marketplace").then("remove").then("fable-ish*"),
+            shape("cargo").then("uninstall").then("fable-ish"),
         ])],
     },
 ];
@@ -70,19 +66,15 @@ enum OwnFile {
 }
 
 /// hookbin's own paths, both as they are spelled and where their symlinks lead.
-pub struct Own(Vec<(PathBuf, OwnFile)>);
+pub struct OwnPaths(Vec<(PathBuf, OwnFile)>);
 
-impl Own {
-    fn new(GuardedLine { scene, disk, .. }: &GuardedLine) -> Self {
-        let kind =
-            |own: &Path| if own.extension() == Some("toml".as_ref()) { OwnFile::Settings } else { OwnFile::Ledger };
-        Self(
-            scene
-                .own
-                .iter()
-                .flat_map(|own| [disk.real_entry(own), disk.real(own)].map(|path| (path, kind(own))))
-                .collect(),
-        )
+impl OwnPaths {
+    fn of<'a>(GuardedLine { scene, disk, known, .. }: &'a GuardedLine) -> &'a Self {
+        let spellings = |own: &PathBuf| {
+            let kind = if own.extension() == Some("toml".as_ref()) { Settings } else { Ledger };
+            [(disk.real_entry(own), kind), (disk.real(own), kind)]
+        };
+        known.own.get_or_init(|| Self(scene.own.iter().flat_map(spellings).collect()))
     }
 
     /// The innermost decides, because a settings file may lie inside the state folder.
@@ -98,11 +90,11 @@ impl Own {
 
 fn writes(action: Action, line: &GuardedLine, kind: OwnFile) -> bool {
     let Action::Write(path) = action else { return false };
-    Own::new(line).around(&line.disk.real(&line.scene.shell.cwd.join(path))) == Some(kind)
+    OwnPaths::of(line).around(&line.disk.real(&line.scene.shell.cwd.join(path))) == Some(kind)
 }
 
 fn changes(call: &Call, kind: OwnFile) -> bool {
-    let own = || call.line.own.get_or_init(|| Own::new(call.line));
+    let own = || OwnPaths::of(call.line);
     let is_lost = |path: PathBuf| own().around(&path) == Some(kind) || own().is_under(&path, kind, call.disk);
     let is_written = |path: &Path| own().around(&call.disk.real(path)) == Some(kind);
     let is_changed = |(effect, path): &(Effect, PathBuf)| match effect {

@@ -60,22 +60,22 @@ fn settle(id: &str, default: Decision, floor: Option<Decision>, settings: &confi
 pub fn faults(settings: &config::Guard) -> Vec<String> {
     let custom = settings.custom.iter().map(|rule| rule.id.as_str());
     let ids: Vec<&str> = rules().map(|rule| rule.id).chain(custom).collect();
-    let unknown =
-        settings.rules.keys().chain(settings.floors.keys()).filter(|id| !ids.contains(&id.as_str())).map(|id| {
-            let nearest = text::nearest(id, ids.iter().copied()).unwrap_or_default();
-            format!(
-                "[guard.rules] names the unknown rule {id:?}. Did you mean {nearest:?}? `hookbin rules` lists them all."
-            )
-        });
-    let secret_paths = settings.secret_paths.iter().filter_map(|glob| glob_fault("guard.secret_paths", glob));
-    let custom_globs = settings.custom.iter().flat_map(|rule| {
-        rule.args.iter().filter_map(|glob| glob_fault(&format!("The custom rule {:?}", rule.id), glob))
-    });
-    let nameless =
-        settings.custom.iter().filter(|rule| rule.program.is_empty() || rule.program.contains(' ')).map(|rule| {
-            format!("The custom rule {:?} needs one word as its `program`. Put subcommands in `args`.", rule.id)
-        });
-    unknown.chain(secret_paths).chain(custom_globs).chain(nameless).chain(loosenings(settings)).collect()
+    let mut faults = Vec::new();
+    for id in settings.rules.keys().chain(settings.floors.keys()).filter(|id| !ids.contains(&id.as_str())) {
+        let nearest = text::nearest(id, ids.iter().copied()).unwrap_or_default();
+        faults.push(format!(
+            "[guard.rules] names the unknown rule {id:?}. Did you mean {nearest:?}? `hookbin rules` lists them all."
+        ));
+    }
+    faults.extend(settings.secret_paths.iter().filter_map(|glob| glob_fault("guard.secret_paths", glob)));
+    for CustomRule { id, program, args, .. } in &settings.custom {
+        let owner = format!("The custom rule {id:?}");
+        faults.extend(args.iter().filter_map(|glob| glob_fault(&owner, glob)));
+        if program.is_empty() || program.contains(' ') {
+            faults.push(format!("{owner} needs one word as its `program`. Put subcommands in `args`."));
+        }
+    }
+    [faults, loosenings(settings)].concat()
 }
 
 /// A rule that accepting the project's policy would lower.

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use once_cell::sync::Lazy;
 
 use super::call::{Call, GuardedLine};
-use super::{Action, data, delete, git, infra, machine, own, secrets, shape, unread};
+use super::shape::CommandShape;
+use super::{Action, data, delete, git, infra, machine, own, secrets, unread};
 use crate::config::Decision;
 use crate::words::{Index, Words};
 
@@ -26,8 +27,8 @@ pub struct Rule {
 /// One way to match a rule.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Trigger {
-    /// Any of these [`shape`]s, unless it is a rehearsal.
-    Shapes(&'static [&'static str]),
+    /// Any of these, unless it is a dry run.
+    Shapes(&'static [CommandShape]),
     /// A test for the listed programs.
     Programs(&'static str, fn(&Call) -> bool),
     /// A test for the listed subcommands of git.
@@ -41,7 +42,7 @@ pub(super) enum Trigger {
 impl Trigger {
     fn programs(&self) -> BTreeSet<&'static str> {
         match *self {
-            Self::Shapes(shapes) => shapes.iter().copied().flat_map(shape::programs).collect(),
+            Self::Shapes(shapes) => shapes.iter().flat_map(|shape| shape.programs.iter()).collect(),
             Self::Programs(programs, _) => Words(programs).iter().collect(),
             Self::Git(..) => Words(git::GIT).iter().collect(),
             Self::Always(_) | Self::Files(_) => BTreeSet::new(),
@@ -50,17 +51,11 @@ impl Trigger {
 
     pub fn fires(&self, call: &Call) -> bool {
         match *self {
-            Self::Shapes(shapes) => shape::any_matches(shapes, call),
+            Self::Shapes(shapes) => shapes.iter().any(|shape| shape.matches(call)),
             Self::Programs(_, test) | Self::Always(test) => test(call),
             Self::Git(subcommands, test) => git::on(call, subcommands, test),
             Self::Files(_) => false,
         }
-    }
-}
-
-impl Rule {
-    pub(super) fn covers(&self, action: Action, line: &GuardedLine) -> bool {
-        self.triggers.iter().any(|trigger| matches!(trigger, Trigger::Files(test) if test(action, line)))
     }
 }
 
@@ -73,7 +68,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 type Candidate = (&'static Rule, &'static Trigger);
 
-fn triggers() -> impl Iterator<Item = Candidate> {
+pub(super) fn triggers() -> impl Iterator<Item = Candidate> {
     rules().flat_map(|rule| rule.triggers.iter().map(move |trigger| (rule, trigger)))
 }
 

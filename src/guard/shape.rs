@@ -1,34 +1,83 @@
-//! A one-line notation for commands that are known by their subcommand and flags.
-//!
-//! In `"kubectl|oc delete ns|namespace* --all !--dry-run"` the first word names the programs. Plain words are the
-//! leading operands, in order; `..` skips any operands and `$` ends them. A flag must be present anywhere, and a
-//! word behind `!` must be absent. `|` separates choices and `*` is a wildcard.
+//! Commands that are known by their subcommands and flags.
 
 use super::call::Call;
-use crate::words::is_choice;
+use crate::words::Words;
 
-pub fn programs(shape: &str) -> impl Iterator<Item = &str> {
-    shape.split(' ').next().unwrap_or_default().split('|')
+/// Each list holds choices, of which any one will do.
+#[derive(Clone, Copy, Debug)]
+pub struct CommandShape {
+    pub programs: Words<'static>,
+    /// The leading operands, in order. The first `length` are in use.
+    operands: [Words<'static>; 4],
+    length: usize,
+    /// Bit `n` says that other operands may follow the first `n`.
+    gaps: u8,
+    needed: Option<Words<'static>>,
+    excuses: Option<Words<'static>>,
 }
 
-/// Whether `call` has one of `shapes`, and is no rehearsal.
-pub fn any_matches(shapes: &[&str], call: &Call) -> bool {
-    let is_for_program = |shape: &str| shape.contains(call.program) && programs(shape).any(|it| it == call.program);
-    shapes.iter().any(|shape| is_for_program(shape) && matches(shape, call.args)) && !call.is_rehearsal()
-}
-
-fn matches(shape: &str, args: &[String]) -> bool {
-    let present = |choices| args.iter().any(|arg| is_choice(choices, arg) || is_choice(choices, flag_name(arg)));
-    let mut path = Vec::new();
-    for word in shape.split_ascii_whitespace().skip(1) {
-        match word.strip_prefix('!') {
-            Some(absent) if present(absent) => return false,
-            None if word.starts_with('-') && !present(word) => return false,
-            None if !word.starts_with('-') => path.push(word),
-            _ => {}
-        }
+pub const fn shape(programs: &'static str) -> CommandShape {
+    CommandShape {
+        programs: Words(programs),
+        operands: [Words(""); 4],
+        length: 0,
+        gaps: 1,
+        needed: None,
+        excuses: None,
     }
-    follows(&path, args)
+}
+
+impl CommandShape {
+    /// The next operand.
+    pub const fn then(self, choices: &'static str) -> Self {
+        self.and_no_more().later(choices)
+    }
+
+    /// An operand that may come behind others.
+    pub const fn later(mut self, choices: &'static str) -> Self {
+        self.operands[self.length] = Words(choices);
+        self.length += 1;
+        self.gaps |= 1 << self.length;
+        self
+    }
+
+    pub const fn and_no_more(self) -> Self {
+        Self { gaps: self.gaps & !(1 << self.length), ..self }
+    }
+
+    /// A flag that has to be given, anywhere.
+    pub const fn with(self, flags: &'static str) -> Self {
+        Self { needed: Some(Words(flags)), ..self }
+    }
+
+    /// An argument that makes the command harmless.
+    pub const fn unless(self, args: &'static str) -> Self {
+        Self { excuses: Some(Words(args)), ..self }
+    }
+
+    pub fn matches(&self, call: &Call) -> bool {
+        let is_given = |choices: Words| call.args.iter().any(|arg| choices.has(arg) || choices.has(flag_name(arg)));
+        self.programs.has(call.program)
+            && self.has_operands(call.args)
+            && self.needed.is_none_or(is_given)
+            && !self.excuses.is_some_and(is_given)
+            && !call.is_dry_run()
+    }
+
+    /// Any word behind a flag may be its value, so both readings are followed.
+    fn has_operands(&self, args: &[String]) -> bool {
+        // Bit `n` says that some reading has found the first `n` operands.
+        let (mut found, mut behind_flag) = (1_u8, false);
+        for arg in args {
+            if !arg.starts_with('-') {
+                let is_next = |&step: &usize| found & (1 << step) != 0 && self.operands[step].has(arg);
+                let skipped = if behind_flag { found } else { found & self.gaps };
+                found = (0..self.length).filter(is_next).fold(skipped, |found, step| found | (2 << step));
+            }
+            behind_flag = arg.starts_with('-') && !arg.contains('=');
+        }
+        found & (1 << self.length) != 0
+    }
 }
 
 /// `--all=true` is `--all`, and `--all=false` is not.
@@ -37,28 +86,4 @@ fn flag_name(arg: &str) -> &str {
         Some((name, value)) if name.starts_with('-') && value != "false" => name,
         _ => arg,
     }
-}
-
-/// Any word behind a flag may be its value, so both readings are followed.
-/// Bit `n` of a set of states means that `n` steps of `path` are matched.
-fn follows(path: &[&str], args: &[String]) -> bool {
-    let done = 1_u32 << path.len();
-    let steps = |states: u32| path.iter().enumerate().filter(move |(step, _)| states & (1 << step) != 0);
-    let skipping = |states: u32, mark: &str| {
-        steps(states).filter(|(_, word)| **word == mark).fold(states, |states, (step, _)| states | (2 << step))
-    };
-    let (mut states, mut behind_flag) = (skipping(1, ".."), false);
-    for arg in args {
-        if !arg.starts_with('-') {
-            let kept = if behind_flag { states } else { states & done };
-            let moved = steps(states).fold(kept, |next, (step, word)| match *word {
-                ".." => next | (1 << step),
-                choices if is_choice(choices, arg) => next | (2 << step),
-                _ => next,
-            });
-            states = skipping(moved, "..");
-        }
-        behind_flag = arg.starts_with('-') && !arg.contains('=');
-    }
-    skipping(states, "$") & done != 0
 }

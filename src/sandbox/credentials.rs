@@ -41,7 +41,7 @@ impl Secrets {
 
     pub fn under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
         let Self { settings, shell } = self;
-        let scene = Scene { project: &shell.cwd, shell, own: &[], settings, lead: &Default::default };
+        let scene = Scene { project: &shell.cwd, shell, own: &[], settings, consent: &Default::default };
         let is_own = |entry: &DirEntry| !VENDORED.has(&entry.file_name().to_string_lossy());
         let mut walk = WalkBuilder::new(process::real_path(folder));
         let entries = walk.standard_filters(false).max_depth(Some(depth)).filter_entry(is_own).build().flatten();

@@ -3,15 +3,15 @@
 use super::Chat;
 use super::event::{Event, Prompt, Tag};
 use crate::error::Result;
-use crate::guard::Lead;
+use crate::guard::PushConsent;
 use crate::language::prompt::{self, Publishing};
 
 const MOST_EVENTS: usize = 500;
 
 impl Chat<'_> {
     /// A request stands until a turn has pushed. After that, the branches that it pushed stay open.
-    pub(super) fn lead(&self) -> Result<Lead> {
-        let (mut lead, mut is_earlier_turn, mut is_served) = (Lead::default(), false, false);
+    pub(super) fn lead(&self) -> Result<PushConsent> {
+        let (mut lead, mut is_earlier_turn, mut is_served) = (PushConsent::default(), false, false);
         for record in self.newest(&[Tag::Turn, Tag::Pushed])?.take(MOST_EVENTS) {
             match record.event {
                 Event::Pushed { targets } => {

@@ -7,7 +7,7 @@ use super::live::{Authors, ShellReports, Worktrees};
 use crate::clock::Time;
 use crate::config::Settings;
 use crate::error::Result;
-use crate::guard::{self, Action, Lead, Objection, Scene};
+use crate::guard::{self, Action, Objection, PushConsent, Scene};
 use crate::journal::Record;
 use crate::repo::{SnapshotStore, Tree};
 use crate::shell::Context;
@@ -34,10 +34,10 @@ pub trait Workspace {
         action: Action,
         shell: &Context,
         settings: &Settings,
-        lead: &dyn Fn() -> Lead,
+        consent: &dyn Fn() -> PushConsent,
     ) -> Option<Objection> {
         let own = self.own_files(settings);
-        guard::judge(action, Scene { project: self.project(), shell, own: &own, settings: &settings.guard, lead })
+        guard::judge(action, Scene { project: self.project(), shell, own: &own, settings: &settings.guard, consent })
     }
 
     /// hookbin's settings and ledgers, which the agent leaves alone.

@@ -1,5 +1,8 @@
 //! The names of build output and caches.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 use crate::words::Words;
 
 /// How much a name alone says about its contents, from most to least.
@@ -27,13 +30,18 @@ const DOUBTFUL: &str = "bin obj lib es esm cjs vendor deps Pods tmp temp .tmp ca
 /// What lies under these is the user's, whatever it is called.
 const DATA: Words = Words("data datasets db storage uploads media backup backups");
 
-pub fn is_data(name: &str) -> bool {
-    DATA.has(name)
+pub fn is_data(name: &OsStr) -> bool {
+    DATA.has(&name.to_string_lossy())
+}
+
+pub fn is_cache(name: &OsStr) -> bool {
+    Words(CACHES).has(&name.to_string_lossy())
 }
 
 /// Whether `path` has the ending of a file that tools leave lying about.
-pub fn is_litter(path: &str) -> bool {
-    Words("*.log *.log.* *.tmp *.bak *.orig *.rej *.swp *~ *.pid *.tgz *.zip *.tar.gz *.out").has(path)
+pub fn is_litter(path: &Path) -> bool {
+    Words("*.log *.log.* *.tmp *.bak *.orig *.rej *.swp *~ *.pid *.tgz *.zip *.tar.gz *.out")
+        .has(&path.to_string_lossy())
 }
 
 pub fn classify(name: &str) -> Option<Name> {

@@ -112,9 +112,9 @@ pub enum Loss {
 
 /// How a delete comes by its targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Selection {
+enum Naming {
     /// They are spelled out, so one that is a plain file is a single-file delete.
-    Named,
+    Spelled,
     /// Another command lists them.
     Listed,
 }
@@ -143,7 +143,7 @@ fn removed(call: &Call) -> Option<Loss> {
     let options = call.options("");
     let targets = call.operand_words(&options).into_iter();
     if call.is("rimraf del-cli premove") || options.has("-r -R --recursive") {
-        return worst(call, targets).filter(|_| !call.is_rehearsal());
+        return worst(call, targets).filter(|_| !call.is_dry_run());
     }
     let is_fed = call.command.wrappers.iter().any(|wrapper| Words("xargs parallel find fd").has(wrapper));
     let is_listed = |word: &&Word| match is_fed {
@@ -155,20 +155,20 @@ fn removed(call: &Call) -> Option<Loss> {
 
 fn shreds_work(call: &Call) -> bool {
     let files = call.operand_words(&call.options("-n -s --iterations --size --random-source"));
-    !call.is_rehearsal() && files.into_iter().any(|file| target::loss(call, file, Selection::Listed) >= Loss::Work)
+    !call.is_dry_run() && files.into_iter().any(|file| target::loss(call, file, Naming::Listed) >= Loss::Work)
 }
 
 fn moves_protected(call: &Call) -> bool {
     let is_in_project = |word| target::folder(call, word).is_some_and(|it| target::scope(call).is_in_project(&it));
     // Moving the project's files about inside it is ordinary work.
     let stays = |source| is_in_project(source) && call.words.last().is_some_and(is_in_project);
-    let is_protected = |source| target::loss(call, source, Selection::Listed) == Loss::Protected && !stays(source);
+    let is_protected = |source| target::loss(call, source, Naming::Listed) == Loss::Protected && !stays(source);
     let is_named = |source: &&Word| source.literal() != Some("");
     let mut sources = effects::sources(call).into_iter().filter(is_named);
-    !call.is_rehearsal() && sources.any(|source| target::may_be_everything(call, source) || is_protected(source))
+    !call.is_dry_run() && sources.any(|source| target::may_be_everything(call, source) || is_protected(source))
 }
 
 fn worst<'a>(call: &Call, targets: impl Iterator<Item = &'a Word>) -> Option<Loss> {
     let named = targets.filter(|word| word.literal() != Some(""));
-    named.map(|word| listing::loss(call, word).unwrap_or_else(|| target::loss(call, word, Selection::Named))).max()
+    named.map(|word| listing::loss(call, word).unwrap_or_else(|| target::loss(call, word, Naming::Spelled))).max()
 }

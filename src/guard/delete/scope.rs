@@ -42,14 +42,13 @@ impl DeleteScope {
     pub fn new(GuardedLine { scene, disk, commands, .. }: &GuardedLine, new_links: HashSet<PathBuf>) -> Self {
         let mut temps = TEMP_FOLDERS.map(PathBuf::from).to_vec();
         temps.push(disk.real(&scene.shell.temp));
-        let home = scene.shell.home.as_deref().map(|home| disk.real(home));
         Self {
             disk: Rc::clone(disk),
             lacks_look: disk.is_blind() && commands.iter().any(Command::prints_from_disk),
             new_links,
             listings: RefCell::default(),
             project: disk.real(scene.project),
-            home,
+            home: scene.shell.home.as_deref().map(|home| disk.real(home)),
             temps,
             answers: RefCell::default(),
         }
@@ -68,10 +67,9 @@ impl DeleteScope {
 
     /// The same on another machine or in a container, where only the spelling is known.
     pub fn loss_elsewhere(&self, path: &Path) -> Loss {
-        let is_cache = |name: &std::ffi::OsStr| disposable::classify(&name.to_string_lossy()) == Some(Name::Cache);
         if is_system(path) {
             Loss::Protected
-        } else if self.is_in_temp(path) || path.iter().any(is_cache) {
+        } else if self.is_in_temp(path) || path.iter().any(disposable::is_cache) {
             Loss::Disposable
         } else {
             Loss::Work
@@ -118,11 +116,8 @@ impl DeleteScope {
     /// The nearest enclosing folder decides: a project in the temp folder is kept, a temp folder in the home is not.
     fn is_scratch(&self, path: &Path) -> bool {
         let is_kept = |folder: &Path| self.kept().any(|kept| kept == folder);
-        let mut enclosing = path.ancestors();
-        self.is_in_temp(path)
-            && enclosing
-                .find(|folder| self.is_temp(folder) || is_kept(folder))
-                .is_some_and(|folder| self.is_temp(folder))
+        let nearest = || path.ancestors().find(|folder| self.is_temp(folder) || is_kept(folder));
+        self.is_in_temp(path) && nearest().is_some_and(|folder| self.is_temp(folder))
     }
 
     fn is_build_output(&self, path: &Path) -> bool {
@@ -137,13 +132,11 @@ impl DeleteScope {
         let mut above = folder.strip_prefix(&self.project).into_iter().flatten();
         match disposable::classify(name) {
             None => false,
-            Some(Name::Output | Name::Doubtful) if above.any(|name| disposable::is_data(&name.to_string_lossy())) => {
-                false
-            }
-            Some(Name::Doubtful) => self.remember(path, "", || is_ignored(&self.disk, &self.project, path)),
+            Some(Name::Output | Name::Doubtful) if above.any(disposable::is_data) => false,
+            Some(Name::Doubtful) => self.remember(path, "", || self.is_ignored(path)),
             Some(_) if !self.disk.exists(path) => true,
             Some(class) => {
-                self.remember(path, "", || holds_no_work(&self.disk, folder, class, &[&format!(":(literal){name}")]))
+                self.remember(path, "", || self.holds_no_work(folder, class, &[&format!(":(literal){name}")]))
             }
         }
     }
@@ -151,11 +144,23 @@ impl DeleteScope {
     /// Whether everything under `folder` whose name fits `glob` is build output.
     pub fn is_disposable_everywhere(&self, folder: &Path, glob: &str) -> bool {
         let (itself, inside) = (format!(":(glob)**/{glob}"), format!(":(glob)**/{glob}/**"));
-        let class = disposable::classify(glob).filter(|class| *class != Name::Doubtful);
-        self.is_in_project(folder)
-            && class.is_some_and(|class| {
-                self.remember(folder, glob, || holds_no_work(&self.disk, folder, class, &[&itself, &inside]))
-            })
+        let class = disposable::classify(glob).filter(|class| *class != Name::Doubtful && self.is_in_project(folder));
+        class
+            .is_some_and(|class| self.remember(folder, glob, || self.holds_no_work(folder, class, &[&itself, &inside])))
+    }
+
+    fn is_ignored(&self, path: &Path) -> bool {
+        // A pattern that ends in a slash matches a missing folder only if the question has one too.
+        let spelled = if self.disk.exists(path) { path.to_owned() } else { path.join("") };
+        let args = ["check-ignore", "-q", "--", &spelled.to_string_lossy()];
+        self.disk.may_hold(|| self.disk.git(&self.project, &args).is_some())
+    }
+
+    /// Outside git, the name is all there is to go by.
+    fn holds_no_work(&self, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
+        let untracked: &[&str] = if class == Name::Cache { &[] } else { &["--others", "--exclude-standard"] };
+        let args = [&["ls-files", "--cached"], untracked, &["--"], pathspecs].concat();
+        self.disk.repository_around(folder).is_none() || self.disk.git(folder, &args).is_some_and(|it| it.is_empty())
     }
 
     fn remember(&self, path: &Path, glob: &str, ask: impl FnOnce() -> bool) -> bool {
@@ -187,17 +192,4 @@ pub fn is_windows_system(text: &str) -> bool {
 /// What follows the drive in a path such as `C:\Users`.
 pub fn on_drive(text: &str) -> Option<&str> {
     text.strip_prefix(|letter: char| letter.is_ascii_alphabetic())?.strip_prefix(':')?.strip_prefix(['/', '\\'])
-}
-
-fn is_ignored(disk: &DiskView, project: &Path, path: &Path) -> bool {
-    // A pattern that ends in a slash matches a missing folder only if the question has one too.
-    let spelled = if disk.exists(path) { path.to_owned() } else { path.join("") };
-    disk.may_hold(|| disk.git(project, &["check-ignore", "-q", "--", &spelled.to_string_lossy()]).is_some())
-}
-
-/// Outside git, the name is all there is to go by.
-fn holds_no_work(disk: &DiskView, folder: &Path, class: Name, pathspecs: &[&str]) -> bool {
-    let untracked: &[&str] = if class == Name::Cache { &[] } else { &["--others", "--exclude-standard"] };
-    let args = [&["ls-files", "--cached"], untracked, &["--"], pathspecs].concat();
-    disk.repository_around(folder).is_none() || disk.git(folder, &args).is_some_and(|files| files.is_empty())
 }

@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
 use super::scope::{is_machine_wide_elsewhere, is_windows_system, on_drive};
-use super::{DeleteScope, Loss, Selection};
+use super::{DeleteScope, Loss, Naming};
 use crate::guard::call::Call;
 use crate::guard::{earlier, paths};
 use crate::shell::{Part, Place, Word};
 use crate::words::{Words, file_name, tidy};
 
 /// Stands for an unknown value inside a path. No real path holds it.
-pub const UNKNOWN: char = '\0';
+const UNKNOWN: char = '\0';
 
 pub fn scope<'a>(call: &Call<'a>) -> &'a DeleteScope {
-    call.line.scope.get_or_init(|| DeleteScope::new(call.line, call.line.calls().filter_map(new_link).collect()))
+    call.line.known.scope.get_or_init(|| DeleteScope::new(call.line, call.line.calls().filter_map(new_link).collect()))
 }
 
 /// Where `ln -s` puts a link. The disk cannot show it yet.
@@ -26,7 +26,7 @@ fn new_link(call: Call) -> Option<PathBuf> {
     Some(tidy(&if is_folder { link.join(file_name(target)) } else { link }))
 }
 
-pub fn loss(call: &Call, word: &Word, reach: Selection) -> Loss {
+pub fn loss(call: &Call, word: &Word, naming: Naming) -> Loss {
     if !call.line.affords(1) {
         return Loss::Unknown;
     }
@@ -47,10 +47,10 @@ pub fn loss(call: &Call, word: &Word, reach: Selection) -> Loss {
     } else if text.contains(UNKNOWN) {
         partly_known(scope, &path)
     } else if paths::is_wild(&text) && !call.disk.exists(&path) {
-        matched(call, &path, reach)
+        matched(call, &path, naming)
     } else {
-        match single(scope, &path, reach) {
-            Loss::Work if reach == Selection::Named && is_void(call, &text, &path) => Loss::Disposable,
+        match single(scope, &path, naming) {
+            Loss::Work if naming == Naming::Spelled && is_void(call, &text, &path) => Loss::Disposable,
             loss => loss,
         }
     }
@@ -84,37 +84,36 @@ pub fn may_be_everything(call: &Call, word: &Word) -> bool {
 
 /// Whether `word` names a system or home folder, or all that is in one, or would if a value in it were empty.
 pub fn is_machine_wide(call: &Call, word: &Word) -> bool {
-    let text = spell(call, word);
-    if let Some(rest) = text.strip_prefix(UNKNOWN) {
-        return matches!(rest, "/" | "/*");
+    let Some(path) = known_path(call, word).filter(|_| call.line.affords(1)) else {
+        return matches!(spell(call, word).strip_prefix(UNKNOWN), Some("/" | "/*"));
+    };
+    let folder = emptied(&path).unwrap_or(&path);
+    match call.is_local() {
+        true => scope(call).is_machine_wide(&call.disk.real(folder)),
+        false => is_machine_wide_elsewhere(&tidy(folder)),
     }
-    let path = paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN) && call.line.affords(1));
-    path.is_some_and(|path| {
-        let folder = emptied(&path).unwrap_or(&path);
-        match call.is_local() {
-            true => scope(call).is_machine_wide(&call.disk.real(folder)),
-            false => is_machine_wide_elsewhere(&tidy(folder)),
-        }
-    })
 }
 
 /// The resolved folder that `word` names, if all of it is known.
 pub fn folder(call: &Call, word: &Word) -> Option<PathBuf> {
+    known_path(call, word).map(|path| call.disk.real(&path))
+}
+
+/// The full path or pattern that `word` spells, if all of it is known.
+pub fn known_path(call: &Call, word: &Word) -> Option<PathBuf> {
     let text = spell(call, word);
-    paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN)).map(|path| call.disk.real(&path))
+    paths::absolute(&text, call.cwd()).filter(|_| !text.contains(UNKNOWN))
 }
 
 /// The word as text, with [`UNKNOWN`] for each value that only running would tell.
-pub fn spell(call: &Call, word: &Word) -> String {
+fn spell(call: &Call, word: &Word) -> String {
     let temp = &call.line.scene.shell.temp;
-    let known = |part: &Part| match part {
-        Part::Text(text) | Part::Glob(text) => Some(text.clone()),
-        Part::Variable(name) if Words("TMPDIR TEMP TMP RUNNER_TEMP").has(name) => {
-            Some(temp.to_string_lossy().into_owned())
-        }
-        _ => None,
+    let spell_part = |part: &Part| match part {
+        Part::Text(text) | Part::Glob(text) => text.clone(),
+        Part::Variable(name) if Words("TMPDIR TEMP TMP RUNNER_TEMP").has(name) => temp.display().to_string(),
+        _ => UNKNOWN.into(),
     };
-    word.parts.iter().map(|part| known(part).unwrap_or_else(|| UNKNOWN.into())).collect()
+    word.parts.iter().map(spell_part).collect()
 }
 
 /// A Windows path such as `C:\Users`, seen from a system that has no drives.
@@ -128,8 +127,7 @@ fn loss_elsewhere(call: &Call, text: &str) -> Loss {
     if is_output && call.command.place == Place::Container {
         return Loss::Disposable;
     }
-    let path = paths::absolute(text, call.cwd()).unwrap_or_else(|| text.into());
-    let path = tidy(&path);
+    let path = tidy(&paths::absolute(text, call.cwd()).unwrap_or_else(|| text.into()));
     scope(call).loss_elsewhere(emptied(&path).unwrap_or(&path))
 }
 
@@ -140,36 +138,30 @@ fn emptied(path: &Path) -> Option<&Path> {
     path.parent().filter(|_| is_everything)
 }
 
-fn single(scope: &DeleteScope, spelled: &Path, reach: Selection) -> Loss {
+fn single(scope: &DeleteScope, spelled: &Path, naming: Naming) -> Loss {
     let path = scope.disk.real_entry(spelled);
     let is_file = match scope.disk.entry(&path) {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
         Err(_) => paths::looks_like_file(&spelled.to_string_lossy()),
     };
-    if is_file && reach == Selection::Named && scope.is_in_project(&path) {
+    if is_file && naming == Naming::Spelled && scope.is_in_project(&path) {
         Loss::Disposable
     } else {
         scope.loss(&path)
     }
 }
 
-fn matched(call: &Call, pattern: &Path, reach: Selection) -> Loss {
+fn matched(call: &Call, pattern: &Path, naming: Naming) -> Loss {
     let scope = scope(call);
     let Some(matches) = call.disk.expand(pattern) else { return partly_known(scope, pattern) };
-    let slash = pattern.to_string_lossy().ends_with('/');
+    let text = pattern.to_string_lossy();
     // A glob is a single-file delete only when it picks litter, as `*.log` does.
-    let reach = if disposable::is_litter(&pattern.to_string_lossy()) { reach } else { Selection::Listed };
-    let each = matches.iter().map(|path| single(scope, &if slash { path.join("") } else { path.clone() }, reach));
-    match emptied(pattern) {
-        Some(folder) => each.chain([scope.loss(&call.disk.real(folder))]).max(),
-        None => each.max(),
-    }
-    .unwrap_or_else(|| single(scope, &without_trailing_star(pattern), reach))
-}
-
-/// `dist*` that matches nothing is judged as `dist`.
-fn without_trailing_star(pattern: &Path) -> PathBuf {
-    pattern.to_string_lossy().trim_end_matches('*').into()
+    let naming = if disposable::is_litter(pattern) { naming } else { Naming::Listed };
+    let each =
+        matches.into_iter().map(|path| single(scope, &if text.ends_with('/') { path.join("") } else { path }, naming));
+    let whole = emptied(pattern).map(|folder| scope.loss(&call.disk.real(folder)));
+    // `dist*` that matches nothing is judged as `dist`.
+    each.chain(whole).max().unwrap_or_else(|| single(scope, text.trim_end_matches('*').as_ref(), naming))
 }
 
 /// An unknown value is harmless only behind a start that is disposable whatever follows, such as `/tmp/run-`.

@@ -14,7 +14,7 @@ pub fn are_damaged(call: &Call) -> bool {
     let is_lost = |path: &Path| is_vital(path) || path.ends_with(".git/config") || is_moved_repository(call, path);
     let lost = effects::of(call).iter().filter(|(effect, _)| *effect != effects::Effect::Edited);
     lost.map(|(_, path)| call.disk.real_entry(path)).any(|path| is_lost(&path) && !delete::is_disposable(call, &path))
-        && !call.is_rehearsal()
+        && !call.is_dry_run()
 }
 
 /// People edit `.git/config` by hand, so the file tools may too.

@@ -7,7 +7,7 @@ use super::checkout::Checkout;
 use crate::guard::call::Call;
 use crate::guard::paths::{self, looks_like_file};
 use crate::shell::Word;
-use crate::shell::options::{Operand, Options};
+use crate::shell::options::Options;
 use crate::words::Words;
 
 const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
@@ -38,25 +38,25 @@ pub fn on(call: &Call, subcommands: &str, test: fn(&Invocation) -> bool) -> bool
 
 /// What `reader` makes of `call`, if that runs one of `subcommands`.
 pub fn read<T>(call: &Call, subcommands: &str, reader: impl FnOnce(&Invocation) -> T) -> Option<T> {
-    let &Operand { place, text: written, .. } = call.is(GIT).then(|| call.options(GLOBAL_VALUED))?.operands.first()?;
-    let (globals, rest) = call.args.split_at_checked(place)?;
-    let expanded = expand_alias(written, globals, rest);
-    let (subcommand, args) = expanded.as_deref().unwrap_or(rest).split_first()?;
+    let globals = Options::leading(call.is(GIT).then_some(call.args)?, GLOBAL_VALUED);
+    let expanded = expand_alias(&globals);
+    let (subcommand, args) = expanded.as_deref().unwrap_or(globals.rest).split_first()?;
     if !Words(subcommands).has(subcommand) {
         return None;
     }
     let valued = VALUED.iter().find(|(names, _)| Words(names).has(subcommand)).map_or("", |(_, flags)| flags);
-    let (globals, options) =
-        (Options::parse(globals, GLOBAL_VALUED), Options::parse(args, valued).with_abbreviations());
-    let words = call.words.get(place + 1..).filter(|_| expanded.is_none()).unwrap_or_default();
+    let options = Options::parse(args, valued).with_abbreviations();
+    let words = if expanded.is_some() { &[] } else { &call.words[call.words.len() - args.len()..] };
     let is_help = globals.has("--help") || options.has("-h --help");
     (!is_help).then(|| reader(&Invocation { call, globals, subcommand, options, words }))
 }
 
-/// `command` with its first word replaced, if a `-c alias.NAME=…` among `globals` defines it.
-fn expand_alias(name: &str, globals: &[String], command: &[String]) -> Option<Vec<String>> {
-    let meaning = globals.iter().find_map(|arg| arg.strip_prefix("alias.")?.strip_prefix(name)?.strip_prefix('='))?;
-    Some(meaning.split_whitespace().map(str::to_owned).chain(command.iter().skip(1).cloned()).collect())
+/// What follows `globals` with its first word replaced, if a `-c alias.NAME=…` among them defines it.
+fn expand_alias(globals: &Options) -> Option<Vec<String>> {
+    let (name, args) = globals.rest.split_first()?;
+    let meaning =
+        globals.values("-c").find_map(|it| it.strip_prefix("alias.")?.strip_prefix(name)?.strip_prefix('='))?;
+    Some(meaning.split_whitespace().map(str::to_owned).chain(args.iter().cloned()).collect())
 }
 
 impl Invocation<'_> {

@@ -35,18 +35,16 @@ pub fn restore_loses_nothing(git: &Invocation) -> bool {
         ("checkout", paths) if !git.is_forced() => (None, paths),
         _ => return false,
     };
-    !paths.is_empty()
-        && match source {
-            Some(name) => match checkout.commit(name) {
-                Some(id) => overwrites_nothing(&checkout, Some(&id), paths),
-                // Whatever the name stands for, it can replace only what is there.
-                None => {
-                    overwrites_nothing(&checkout, Some("HEAD"), paths)
-                        && checkout.list("ls-files --others --directory", paths).is_some_and(|all| all.is_empty())
-                }
-            },
-            None => overwrites_nothing(&checkout, None, paths),
+    match source.map(|name| checkout.commit(name)) {
+        _ if paths.is_empty() => false,
+        None => overwrites_nothing(&checkout, None, paths),
+        Some(Some(id)) => overwrites_nothing(&checkout, Some(&id), paths),
+        // Whatever the name stands for, it can replace only what is there.
+        Some(None) => {
+            overwrites_nothing(&checkout, Some("HEAD"), paths)
+                && checkout.list("ls-files --others --directory", paths).is_some_and(|all| all.is_empty())
         }
+    }
 }
 
 /// Whether `paths` can be set to their content in the commit `source`, or else in the index, at no loss.

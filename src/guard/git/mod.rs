@@ -9,10 +9,11 @@ mod push;
 use super::call::Call;
 use super::rule::Rule;
 use super::rule::Trigger::{Always, Files, Git, Shapes};
+use super::shape::shape;
 use crate::config::Decision::{self, Ask, Deny, Off};
 use crate::words::Words;
 pub use invocation::{Invocation, on, read};
-pub use push::{Lead, push_targets};
+pub use push::{PushConsent, push_targets};
 
 pub const GIT: &str = "git hub";
 
@@ -80,7 +81,10 @@ pub const RULES: &[Rule] = &[
         passes: &["git reflog", "git gc", "git filter-repo --analyze", "git remote prune origin"],
         triggers: &[
             Git("*", destroys_history),
-            Shapes(&["git-filter-repo !--analyze|--version", "bfg --delete-*|--strip-*|--replace-text|-D|-b"]),
+            Shapes(&[
+                shape("git-filter-repo").unless("--analyze --version"),
+                shape("bfg").with("--delete-* --strip-* --replace-text -D -b"),
+            ]),
         ],
     },
     Rule {
@@ -135,7 +139,7 @@ pub fn eased(id: &str, call: &Call) -> Option<Decision> {
         "git.branch-delete" => (Off, loss::branches_are_held),
         "git.worktree-remove" => (Off, loss::worktree_is_clean),
         "git.push-force" => (Ask, push::leases_a_side_branch),
-        "git.push" => (Off, push::follows_lead),
+        "git.push" => (Off, push::has_consent),
         _ => return None,
     };
     call.disk.may_hold(|| on(call, "*", applies)).then_some(decision)

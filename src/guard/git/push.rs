@@ -1,4 +1,4 @@
-//! Where a push goes, and whether the user has led the way there.
+//! Where a push goes, and whether the user has agreed to that.
 
 use super::checkout::Checkout;
 use super::invocation::{Invocation, read};
@@ -12,7 +12,7 @@ use crate::words::Words;
 
 /// What this chat's user has said and allowed about pushing.
 #[derive(Clone, Debug, Default)]
-pub struct Lead {
+pub struct PushConsent {
     pub asked: Option<Publishing>,
     /// The [`push_targets`] of earlier pushes that went through.
     pub approved: Vec<String>,
@@ -42,24 +42,28 @@ pub fn push_targets(reading: &Reading, shell: &shell::Context) -> Vec<String> {
         return Vec::new();
     }
     let settings = &config::Guard::default();
-    let line = GuardedLine::of(reading, Scene { project: &shell.cwd, shell, own: &[], settings, lead: &Lead::default });
-    let is_leased = |git: &Invocation| overwrites_remote(git) && !git.is_dry() && leases_a_side_branch(git);
-    let of_call = |call: Call| read(&call, "push", |git| (is_plain(git) || is_leased(git)).then(|| targets(git))?)?;
+    let line = GuardedLine::of(
+        reading,
+        Scene { project: &shell.cwd, shell, own: &[], settings, consent: &PushConsent::default },
+    );
+    let of_call =
+        |call: Call| read(&call, "push", |git| (is_plain(git) || leases_a_side_branch(git)).then(|| targets(git))?)?;
     line.calls().filter_map(of_call).flatten().map(|target| target.name()).collect()
 }
 
-pub fn follows_lead(git: &Invocation) -> bool {
+pub fn has_consent(git: &Invocation) -> bool {
     if !is_plain(git) {
         return false;
     }
     let line = git.call.line;
-    let lead = line.lead.get_or_init(line.scene.lead);
-    let is_for_review = lead.asked == Some(Publishing::PullRequest);
-    let is_wanted = |to: &RemoteBranch| lead.approved.contains(&to.name()) || (is_for_review && to.is_side_branch(git));
-    match lead.asked {
+    let consent = line.known.consent.get_or_init(line.scene.consent);
+    let is_for_review = consent.asked == Some(Publishing::PullRequest);
+    let is_wanted =
+        |to: &RemoteBranch| consent.approved.contains(&to.name()) || (is_for_review && to.is_side_branch(git));
+    match consent.asked {
         Some(Publishing::Push) => true,
         Some(Publishing::Forbidden) => false,
-        None if lead.approved.is_empty() => false,
+        None if consent.approved.is_empty() => false,
         Some(Publishing::PullRequest) | None => targets(git).is_some_and(|all| all.iter().all(is_wanted)),
     }
 }

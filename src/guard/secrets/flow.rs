@@ -6,40 +6,34 @@ use std::path::Path;
 use super::Secret;
 use super::files::{is_secret_file, picks_secrets};
 use super::tokens::prints_token;
-use super::variables::is_secret_variable;
+use super::variables::{finds_secrets, is_secret_variable};
 use super::viewers::{self, ShownInput};
 use crate::guard::call::{Call, GuardedLine, producers};
 use crate::shell::{Input, Output, Part, Word};
+use crate::words::Words;
 
 /// A secret, and the command that brought it forth.
 type Taint = (usize, Secret);
 
 /// The secrets that a line shows.
-pub struct Leaks(HashSet<Taint>);
+pub type Leaks = HashSet<Taint>;
 
-impl Leaks {
-    pub(super) fn trace(line: &GuardedLine) -> Self {
-        let mut flow = Flow::default();
-        let mut shown = HashSet::new();
-        for call in line.calls() {
-            let mut printed = flow.printed_by(&call);
-            // One of each kind is enough to stop the line, and keeps long pipelines linear.
-            printed.sort_by_key(|(_, secret)| *secret as u8);
-            printed.dedup_by_key(|(_, secret)| *secret);
-            if is_shown(&call) {
-                shown.extend(&printed);
-            }
-            flow.outputs.push(printed);
-            if call.is("read") {
-                flow.splits_names = call.command.env.iter().any(|(name, value)| name == "IFS" && value.head() == "=");
-            }
+pub fn trace(line: &GuardedLine) -> Leaks {
+    let (mut flow, mut shown) = (Flow::default(), Leaks::new());
+    for call in line.calls() {
+        let mut printed = flow.printed_by(&call);
+        // One of each kind is enough to stop the line, and keeps long pipelines linear.
+        printed.sort_by_key(|(_, secret)| *secret as u8);
+        printed.dedup_by_key(|(_, secret)| *secret);
+        if is_shown(&call) {
+            shown.extend(&printed);
         }
-        Self(shown)
+        flow.outputs.push(printed);
+        if call.is("read") {
+            flow.splits_names = call.command.env.iter().any(|(name, value)| name == "IFS" && value.head() == "=");
+        }
     }
-
-    pub(super) fn contains(&self, command: usize, secret: Secret) -> bool {
-        self.0.contains(&(command, secret))
-    }
+    shown
 }
 
 fn is_shown(call: &Call) -> bool {
@@ -97,7 +91,8 @@ impl Flow {
         if view.named.iter().any(|name| picks_secrets(name, call.cwd().unwrap_or(Path::new("/")), call.line)) {
             taints.push((call.index, Secret::File));
         }
-        taints.retain(|(_, secret)| !(view.is_selective && *secret == Secret::Environment));
+        let may_pick_secret = || view.patterns.as_ref().is_none_or(|all| all.iter().any(|it| finds_secrets(it)));
+        taints.retain(|(_, secret)| *secret != Secret::Environment || may_pick_secret());
         taints
     }
 
@@ -136,31 +131,26 @@ impl Flow {
 
 /// The secret that a call prints with no input.
 fn revealed(call: &Call) -> Option<Secret> {
-    let options = call.options("-u --unset");
-    let names_secret = || options.texts().any(is_secret_variable).then_some(Secret::Variable);
-    let is_bare = options.operands.is_empty() && !call.has_arg("--help --version");
-    match call.program {
-        "env" => (options.texts().all(|word| word.contains('=')) && !options.has("-i --help --version"))
-            .then_some(Secret::Environment),
-        "set" => call.args.is_empty().then_some(Secret::Environment),
-        "printenv" | "export" | "declare" | "typeset" if is_bare => {
-            (!options.has("-f -F")).then_some(Secret::Environment)
-        }
-        "printenv" => names_secret(),
-        "declare" | "typeset" if options.has("-p") => names_secret(),
-        "awk" | "gawk" if call.has_arg("*in*ENVIRON)*print*ENVIRON[*") => Some(Secret::Environment),
-        "jq" if call.has_arg("env $ENV") => Some(Secret::Environment),
-        _ => prints_token(call).then_some(Secret::Token),
-    }
+    let options = || call.options("-u --unset");
+    let is_bare = || options().operands.is_empty() && !call.has_arg("--help --version");
+    let names_secret = || options().texts().any(is_secret_variable).then_some(Secret::Variable);
+    let lists_all = match call.program {
+        "env" => options().texts().all(|word| word.contains('=')) && !options().has("-i --help --version"),
+        "set" => call.args.is_empty(),
+        "printenv" | "export" | "declare" | "typeset" if is_bare() => !options().has("-f -F"),
+        "printenv" => return names_secret(),
+        "declare" | "typeset" if options().has("-p") => return names_secret(),
+        "awk" | "gawk" => call.has_arg("*in*ENVIRON)*print*ENVIRON[*"),
+        "jq" => call.has_arg("env $ENV"),
+        _ => return prints_token(call).then_some(Secret::Token),
+    };
+    lists_all.then_some(Secret::Environment)
 }
 
 /// Whether a call lists the names of secret files, as `find . -name .env` does.
 fn lists_secrets(lister: &Call) -> bool {
     let is_secret = |name: &String| is_secret_file(name, lister.cwd(), lister.line);
-    let is_excluded = |place: usize| {
-        let before = place.checked_sub(2).and_then(|place| lister.args.get(place));
-        before.is_some_and(|arg| arg == "!" || arg == "-not")
-    };
+    let is_excluded = |place: usize| place >= 2 && Words("! -not").has(&lister.args[place - 2]);
     lister.is("find fd ls echo")
         && !lister.line.is_too_costly()
         && lister.args.iter().enumerate().any(|(place, arg)| !is_excluded(place) && is_secret(arg))

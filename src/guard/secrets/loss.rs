@@ -19,7 +19,7 @@ pub fn destroys_secret(call: &Call) -> bool {
         Effect::Removed => !call.is("mv trash") && is_only_copy(call, &call.disk.real_entry(path)),
         _ => !was_tested(call, path) && is_only_copy(call, &call.disk.real(path)),
     };
-    effects::of(call).iter().any(is_lost) && !call.is_rehearsal()
+    effects::of(call).iter().any(is_lost) && !call.is_dry_run()
 }
 
 fn is_only_copy(call: &Call, path: &Path) -> bool {

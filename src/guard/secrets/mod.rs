@@ -77,7 +77,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Secret {
+pub enum Secret {
     File,
     Variable,
     Environment,
@@ -86,7 +86,7 @@ enum Secret {
 
 /// Whether `call` brings forth a secret of this kind that reaches the tool's result.
 fn prints(call: &Call, secret: Secret) -> bool {
-    call.line.leaks.get_or_init(|| Leaks::trace(call.line)).contains(call.index, secret)
+    call.line.known.leaks.get_or_init(|| flow::trace(call.line)).contains(&(call.index, secret))
 }
 
 fn shows_file(action: Action, line: &GuardedLine) -> bool {

@@ -1,6 +1,5 @@
 //! Programs that print what they read, and the ways of calling them that leave the values out.
 
-use super::variables::finds_secrets;
 use crate::guard::call::Call;
 use crate::shell::options::Options;
 use crate::words::Words;
@@ -18,8 +17,8 @@ pub struct ShownInput<'a> {
     pub files: Vec<usize>,
     /// Files that it reads, or filters for them, that are only a piece of an argument.
     pub named: Vec<&'a str>,
-    /// It picks lines by words that no secret variable is likely to have in its name.
-    pub is_selective: bool,
+    /// It shows only the lines that match one of these.
+    pub patterns: Option<Vec<&'a str>>,
 }
 
 /// `None` if the call consumes its input, or prints only names, counts or digests.
@@ -63,10 +62,8 @@ pub fn is_terminal(path: &str) -> bool {
 }
 
 fn files<'a>(options: &Options, skipped: usize) -> ShownInput<'a> {
-    ShownInput {
-        files: options.operands.iter().skip(skipped).map(|operand| operand.place).collect(),
-        ..ShownInput::default()
-    }
+    let files = options.operands.iter().skip(skipped).map(|operand| operand.place).collect();
+    ShownInput { files, ..ShownInput::default() }
 }
 
 fn naming<'a>(named: impl Iterator<Item = &'a str>) -> ShownInput<'a> {
@@ -89,9 +86,7 @@ fn scripted<'a>(options: Options<'a>, flags: &str, shows: fn(&Options, &str) -> 
 fn query<'a>(call: &'a Call) -> Option<ShownInput<'a>> {
     let mut options = call.options("-f -o -I --indent --arg --argjson");
     // `--arg` takes two words, and yq's filter may follow a verb.
-    let is_binding = |place: usize| {
-        place.checked_sub(2).and_then(|flag| call.args.get(flag)).is_some_and(|flag| Words("--arg --argjson").has(flag))
-    };
+    let is_binding = |place: usize| place >= 2 && Words("--arg --argjson").has(&call.args[place - 2]);
     options.operands.retain(|operand| !is_binding(operand.place) && !Words("e ea eval eval-all").has(operand.text));
     scripted(options, "-f", |options, filter| {
         !options.has("-i") && !Words("*keys *keys[] *keys_unsorted *length has(* *|*has(* empty").has(filter.trim())
@@ -134,9 +129,8 @@ fn search<'a>(call: &'a Call) -> Option<ShownInput<'a>> {
     if is_quiet || (options.has("-o --only-matching") && patterns.iter().all(|pattern| stops_at_name(pattern))) {
         return None;
     }
-    let is_selective =
-        !options.has("-v --invert-match -A -B -C -f") && !patterns.iter().any(|text| finds_secrets(text));
-    Some(ShownInput { named: options.values("--include -g --glob --iglob").collect(), is_selective, ..view })
+    let patterns = (!options.has("-v --invert-match -A -B -C -f")).then_some(patterns);
+    Some(ShownInput { named: options.values("--include -g --glob --iglob").collect(), patterns, ..view })
 }
 
 /// Whether `pattern` can match no further than the `=` of `NAME=value`.

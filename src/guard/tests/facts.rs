@@ -1,4 +1,4 @@
-//! Where the user's lead, the disk or git make a question needless.
+//! Where the user's consent, the disk or git make a question needless.
 
 use super::*;
 use crate::config::Decision::{Ask, Deny, Off};
@@ -58,26 +58,26 @@ fn a_push_goes_where_git_would_send_it() {
 }
 
 #[test]
-fn a_plain_push_follows_the_lead() {
+fn a_plain_push_needs_consent() {
     let mut world = World::committed();
     world.expect(Ask, &["git push"]);
-    world.lead.asked = Some(Publishing::Push);
+    world.consent.asked = Some(Publishing::Push);
     world.expect(Off, &["git push", "git push origin main"]);
     world.expect(Ask, &["git push --no-verify", "git push $FLAGS", "git push --force-with-lease"]);
-    world.lead.asked = Some(Publishing::PullRequest);
+    world.consent.asked = Some(Publishing::PullRequest);
     world.expect(Off, &["git push -u origin topic"]);
     world.expect(Ask, &["git push origin HEAD:main", "git switch main && git push", "git push --all"]);
-    world.lead = Lead { asked: None, approved: vec!["origin/topic".into()] };
+    world.consent = PushConsent { asked: None, approved: vec!["origin/topic".into()] };
     world.expect(Off, &["git commit -am more && git push"]);
     world.expect(Ask, &["git push fork", "git push origin topic main"]);
-    world.lead.asked = Some(Publishing::Forbidden);
+    world.consent.asked = Some(Publishing::Forbidden);
     world.expect(Ask, &["git push"]);
 }
 
 #[test]
-fn only_a_push_asks_for_the_lead() {
+fn only_a_push_asks_for_consent() {
     let World { project, shell, settings, .. } = &World::new();
-    let scene = Scene { project, shell, own: &[], settings, lead: &|| panic!("the lead was read") };
+    let scene = Scene { project, shell, own: &[], settings, consent: &|| panic!("the consent was read") };
     judge(Action::Run(&shell::read("git stash push; git push -n; git reset --hard", Dialect::Bash, shell)), scene);
 }
 
@@ -96,7 +96,7 @@ fn a_lease_on_a_side_branch_is_a_question() {
 #[test]
 fn a_setting_is_never_eased() {
     let mut world = World::committed();
-    world.lead.asked = Some(Publishing::Push);
+    world.consent.asked = Some(Publishing::Push);
     let rules = "rules = { 'git.push' = 'ask', 'git.push-force' = 'deny', 'git.reset-hard' = 'ask' }";
     world.settings = toml::from_str(rules).unwrap();
     world.expect(Ask, &["git push", "git reset --hard"]);

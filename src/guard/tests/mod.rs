@@ -28,7 +28,7 @@ struct World {
     shell: shell::Context,
     own: Vec<PathBuf>,
     settings: config::Guard,
-    lead: Lead,
+    consent: PushConsent,
 }
 
 impl World {
@@ -51,7 +51,7 @@ impl World {
             shell,
             own,
             settings: config::Guard::default(),
-            lead: Lead::default(),
+            consent: PushConsent::default(),
         };
         FILES.split_whitespace().for_each(|file| world.write(file, "placeholder\n"));
         IGNORED.split(' ').for_each(|folder| world.write(&format!("{folder}/keep.txt"), "placeholder\n"));
@@ -91,7 +91,7 @@ impl World {
             shell: &self.shell,
             own: &self.own,
             settings: &self.settings,
-            lead: &|| self.lead.clone(),
+            consent: &|| self.consent.clone(),
         };
         let input = input.replace("{cwd}", &self.project.to_string_lossy());
         let (path, read) = (Path::new(&input), |dialect| shell::read(&input, dialect, &self.shell));

@@ -104,7 +104,7 @@ impl ToolFilter {
         let own = [self.folder.join(config::PROJECT_FILE)];
         let objection = guard::judge(
             action,
-            Scene { project: &self.folder, shell, own: &own, settings: &settings, lead: &Default::default },
+            Scene { project: &self.folder, shell, own: &own, settings: &settings, consent: &Default::default },
         );
         objection.map_or(Ok(()), |objection| Err(objection.to_string()))
     }
