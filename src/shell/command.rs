@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::Word;
 
-/// PowerShell cmdlets and deletes inside `python -c` and the like appear as their POSIX twins.
+/// PowerShell cmdlets and deletes inside `python -c` and the like appear as their POSIX equivalents.
 #[derive(Clone, Debug, Default)]
 pub struct Command {
     /// The program's bare name: no folder, `.exe` or `@version`. Empty when it is unknown.

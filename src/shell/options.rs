@@ -76,6 +76,8 @@ pub struct Flag<'a> {
     pub value: Option<&'a str>,
     /// The place of the argument that ends with the value.
     value_place: usize,
+    /// The grammar knows it by this name, so it is not short for another.
+    is_known: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -194,13 +196,13 @@ impl<'a, A: Argument> Options<'a, A> {
 
     fn push(&mut self, name: &'a str, attached: Option<&'a str>, takes: Takes) {
         let value = attached.or_else(|| (takes == Takes::Value).then(|| self.rest.split_off_first())?.map(A::head));
-        self.flags.push(Flag { name, value, value_place: self.place() - 1 });
+        self.flags.push(Flag { name, value, value_place: self.place() - 1, is_known: takes != Takes::Unknown });
     }
 
     fn named(&self, names: &str) -> impl Iterator<Item = &Flag<'a>> {
         let is_short_for = |given: &str| Words(names).iter().any(|name| name.starts_with(given));
-        self.flags.iter().filter(move |Flag { name, .. }| {
-            Words(names).has(name) || (self.abbreviates && name.starts_with("--") && is_short_for(name))
+        self.flags.iter().filter(move |Flag { name, is_known, .. }| {
+            Words(names).has(name) || (self.abbreviates && !is_known && name.starts_with("--") && is_short_for(name))
         })
     }
 
@@ -315,5 +317,6 @@ mod tests {
     fn a_long_flag_is_cut_short_only_on_request() {
         let options = Options::parse(&["--har"], "");
         assert!(!options.has("--hard") && options.with_abbreviations().has("--hard"));
+        assert!(!Options::parse(&["--file=a"], "--file").with_abbreviations().has("--files-with-matches"));
     }
 }

@@ -24,7 +24,8 @@ impl<'a, State> Scanner<'a, State> {
 
     /// Takes the first of `choices` that comes next.
     pub fn eat_any(&mut self, choices: &[&'static str]) -> Option<&'static str> {
-        choices.iter().copied().find(|choice| self.eat(choice))
+        let next = self.rest.bytes().next();
+        choices.iter().copied().find(|choice| choice.bytes().next() == next && self.eat(choice))
     }
 
     pub fn take(&mut self, length: usize) -> &'a str {
@@ -39,6 +40,11 @@ impl<'a, State> Scanner<'a, State> {
 
     pub fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
         self.take(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()))
+    }
+
+    /// Takes all before the next `stop`, or all that is left.
+    pub fn take_until(&mut self, stop: char) -> &'a str {
+        self.take(self.rest.find(stop).unwrap_or(self.rest.len()))
     }
 
     /// Takes all up to and including `close`, and returns what stood before that.

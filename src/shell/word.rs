@@ -29,6 +29,10 @@ pub enum Part<Source = Vec<usize>> {
 }
 
 impl<Source: Clone + Default> Word<Source> {
+    pub fn unknown() -> Self {
+        Part::Unknown.into()
+    }
+
     /// The whole word, when all of it is plain text.
     pub fn literal(&self) -> Option<&str> {
         match self.parts.as_slice() {
@@ -163,6 +167,12 @@ impl<Source> From<Part<Source>> for Word<Source> {
 
 impl<Source> From<&str> for Word<Source> {
     fn from(text: &str) -> Self {
-        Self { parts: vec![Part::Text(text.to_owned())] }
+        text.to_owned().into()
+    }
+}
+
+impl<Source> From<String> for Word<Source> {
+    fn from(text: String) -> Self {
+        Part::Text(text).into()
     }
 }

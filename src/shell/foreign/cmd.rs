@@ -6,7 +6,7 @@ use crate::shell::scanner::Scanner;
 pub fn translate(line: &str) -> String {
     let (mut scanner, mut bash) = (Scanner { rest: line, depth: 0, state: Cmd }, String::new());
     loop {
-        bash += &twin(std::iter::from_fn(|| scanner.word()).filter(|word| !word.parts.is_empty()).collect());
+        bash += &equivalent(std::iter::from_fn(|| scanner.word()).filter(|word| !word.parts.is_empty()).collect());
         match scanner.eat_any(&["&&", "||", "&", "|", "\n"]) {
             Some(link) => bash += if link == "&" { ";" } else { link },
             None => return bash,
@@ -39,7 +39,7 @@ impl Scanner<'_, Cmd> {
     }
 }
 
-fn twin(mut words: Vec<Text>) -> String {
+fn equivalent(mut words: Vec<Text>) -> String {
     let is = |word: Option<&Text>, keyword: &str| word.is_some_and(|word| word.head().eq_ignore_ascii_case(keyword));
     let redirection = words.iter().position(|word| word.head().trim_start_matches(['1', '2']).starts_with('>'));
     let hides = redirection.is_some_and(|at| !words.split_off(at)[0].head().starts_with('2'));

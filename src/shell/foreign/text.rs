@@ -1,5 +1,7 @@
 //! A string value of another language, on its way to being one bash word.
 
+use std::borrow::Borrow;
+
 use crate::shell::syntax::is_name;
 use crate::shell::{Part, Word, quote};
 
@@ -7,10 +9,6 @@ use crate::shell::{Part, Word, quote};
 pub type Text = Word<String>;
 
 impl Text {
-    pub fn unknown() -> Self {
-        Part::Unknown.into()
-    }
-
     pub fn variable(name: &str) -> Self {
         if is_name(name) { Part::Variable(name.to_owned()).into() } else { Self::unknown() }
     }
@@ -65,8 +63,8 @@ impl Text {
 }
 
 /// `program`, which is bash already, with these arguments.
-pub fn command<'t>(program: &str, args: impl IntoIterator<Item = &'t Text>) -> String {
-    args.into_iter().fold(program.to_owned(), |line, arg| line + " " + &arg.bash())
+pub fn command(program: &str, args: impl IntoIterator<Item: Borrow<Text>>) -> String {
+    args.into_iter().fold(program.to_owned(), |line, arg| line + " " + &arg.borrow().bash())
 }
 
 /// The bash that shows these values: a command's output is shown by running it.

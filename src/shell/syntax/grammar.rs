@@ -5,7 +5,7 @@ use std::mem;
 use std::rc::Rc;
 
 use super::lex::ends_word;
-use super::{AndOr, BashParser, Node, Piece, Redirect, bare};
+use super::{AndOr, BashParser, Node, Redirect, Segment, bare};
 use crate::shell::Cause;
 
 const REDIRECTIONS: &[&str] = &["<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">&", ">|", ">"];
@@ -25,7 +25,7 @@ pub struct Pending {
 }
 
 struct Heredoc {
-    body: Rc<OnceCell<Piece>>,
+    body: Rc<OnceCell<Segment>>,
     delimiter: String,
     expands: bool,
     strips_tabs: bool,
@@ -107,7 +107,7 @@ impl<'a> BashParser<'a> {
             return Ok(Node::Not(Box::new(self.nested(Self::pipeline)?)));
         }
         let start = self.rest;
-        // Before a simple command, `time` is read as the wrapper of that name.
+        // Preamble a simple command, `time` is read as the wrapper of that name.
         if self.keyword("time") && (self.peek() == Some('(') || is_opener(self.next_word())) {
             return self.nested(Self::pipeline);
         }
@@ -143,7 +143,7 @@ impl<'a> BashParser<'a> {
             (None, _) => Node::Simple(words),
         };
         if self.rest.starts_with("|&") {
-            redirects.push(Redirect { descriptor: Some(2), operator: ">&", target: vec![Piece::Bare("1".into())] });
+            redirects.push(Redirect { descriptor: Some(2), operator: ">&", target: vec![Segment::Bare("1".into())] });
         }
         Ok(if redirects.is_empty() { node } else { Node::Redirected(Box::new(node), redirects) })
     }
@@ -164,11 +164,8 @@ impl<'a> BashParser<'a> {
             "if" => self.conditional()?,
             "case" => self.case()?,
             "for" | "select" => self.each()?,
-            "while" => Node::While { condition: self.list_before("do")?, body: self.list_before("done")? },
-            "until" => {
-                let condition = Box::new(Node::Not(self.list_before("do")?));
-                Node::While { condition, body: self.list_before("done")? }
-            }
+            "while" => Node::While(self.list_before("do")?, self.list_before("done")?),
+            "until" => Node::While(Box::new(Node::Not(self.list_before("do")?)), self.list_before("done")?),
             "function" => self.word().and_then(|name| self.function(&name))?,
             _ => return Err(Cause::Syntax),
         }))
@@ -180,7 +177,7 @@ impl<'a> BashParser<'a> {
             arms.push((*self.list_before("then")?, self.list()?));
         }
         let otherwise = if self.keyword("else") { Some(Box::new(self.list()?)) } else { None };
-        self.expect("fi").map(|()| Node::If { arms, otherwise })
+        self.expect("fi").map(|()| Node::If(arms, otherwise))
     }
 
     fn each(&mut self) -> Parsed {
@@ -199,7 +196,7 @@ impl<'a> BashParser<'a> {
         self.eat(";");
         self.skip_lines();
         let closer = if self.keyword("{") { "}" } else { self.expect("do").map(|()| "done")? };
-        Ok(Node::For { name, items, body: self.list_before(closer)? })
+        Ok(Node::For(name, items, self.list_before(closer)?))
     }
 
     fn case(&mut self) -> Parsed {
@@ -220,11 +217,11 @@ impl<'a> BashParser<'a> {
             self.eat_any(&[";;&", ";;", ";&"]);
             self.skip_lines();
         }
-        Ok(Node::Case { subject, arms })
+        Ok(Node::Case(subject, arms))
     }
 
     /// What follows a function's name.
-    fn function(&mut self, name: &[Piece]) -> Parsed {
+    fn function(&mut self, name: &[Segment]) -> Parsed {
         self.skip_blanks();
         if self.eat("(") {
             self.skip_blanks();
@@ -232,7 +229,7 @@ impl<'a> BashParser<'a> {
         }
         self.skip_lines();
         let name = bare(name).unwrap_or_default().to_owned();
-        Ok(Node::Function { name, body: Rc::new(self.nested(Self::command)?) })
+        Ok(Node::Function(name, Rc::new(self.nested(Self::command)?)))
     }
 
     /// The words and operators after `[[`.
@@ -242,7 +239,7 @@ impl<'a> BashParser<'a> {
         while !self.keyword("]]") {
             words.push(match self.take_while(|c| "&|<>()".contains(c)) {
                 "" => self.word()?,
-                operator => vec![Piece::Quoted(operator.to_owned())],
+                operator => vec![Segment::Quoted(operator.to_owned())],
             });
             self.skip_lines();
         }
@@ -266,7 +263,7 @@ impl<'a> BashParser<'a> {
         let (body, delimiter) = (Rc::default(), self.since(start).replace(['\'', '"', '\\'], ""));
         let (expands, strips_tabs) = (delimiter == self.since(start), operator == "<<-");
         self.state.heredocs.push(Heredoc { body: Rc::clone(&body), delimiter, expands, strips_tabs });
-        Ok(Some(Redirect { descriptor, operator: "<<<", target: vec![Piece::Heredoc(body)] }))
+        Ok(Some(Redirect { descriptor, operator: "<<<", target: vec![Segment::Heredoc(body)] }))
     }
 
     /// Takes the end of a line, and the bodies of the heredocs that were opened on it.
@@ -276,11 +273,8 @@ impl<'a> BashParser<'a> {
         }
         for heredoc in mem::take(&mut self.state.heredocs) {
             let text = self.heredoc_text(&heredoc);
-            _ = heredoc.body.set(if heredoc.expands {
-                Piece::Double(self.expanding(&text))
-            } else {
-                Piece::Quoted(text)
-            });
+            let body = if heredoc.expands { Segment::Double(self.expanding(&text)) } else { Segment::Quoted(text) };
+            _ = heredoc.body.set(body);
         }
         true
     }
@@ -294,7 +288,7 @@ impl<'a> BashParser<'a> {
                 self.rest = after;
                 break;
             }
-            let line = self.take_while(|c| c != '\n');
+            let line = self.take_until('\n');
             self.eat("\n");
             if line.trim_end_matches('\r') == delimiter {
                 break;
@@ -321,7 +315,7 @@ impl<'a> BashParser<'a> {
     }
 
     fn keyword(&mut self, word: &str) -> bool {
-        let is_next = self.next_word() == word && self.eat(word);
+        let is_next = self.rest.starts_with(word) && self.next_word() == word && self.eat(word);
         self.skip_blanks();
         is_next
     }

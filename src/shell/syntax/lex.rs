@@ -1,6 +1,6 @@
 //! Reads one word: its quotes, parameters and substitutions.
 
-use super::{BashParser, Node, Parameter, Piece, ShellToken, is_name, is_name_part, statements};
+use super::{BashParser, Node, Parameter, Segment, ShellToken, is_name, is_name_part, statements};
 use crate::shell::Cause;
 
 /// Longer operators come before their prefixes.
@@ -27,46 +27,46 @@ impl<'a> BashParser<'a> {
     pub(super) fn skip_blanks(&mut self) {
         while self.eat_any(&[" ", "\t", "\r", "\\\n"]).is_some() {}
         if self.eat("#") {
-            self.take_while(|c| c != '\n');
+            self.take_until('\n');
         }
     }
 
     pub(super) fn word(&mut self) -> Result<ShellToken, Cause> {
-        let token = self.pieces(Enclosure::Word)?;
+        let token = self.segments(Enclosure::Word)?;
         if token.is_empty() { Err(Cause::Syntax) } else { Ok(token) }
     }
 
     /// Text in which only `$`, backticks and backslashes are special.
     pub(super) fn expanding(&self, text: &str) -> ShellToken {
         BashParser { rest: text, depth: self.depth + 1, state: Default::default() }
-            .pieces(Enclosure::Heredoc)
-            .unwrap_or_else(|cause| vec![Piece::Substitution(Box::new(Node::Unread(text.to_owned(), cause)))])
+            .segments(Enclosure::Heredoc)
+            .unwrap_or_else(|cause| vec![Segment::Substitution(Box::new(Node::Unread(text.to_owned(), cause)))])
     }
 
     /// Reads `((…))`, unless the parentheses turn out to be two subshells.
-    pub(super) fn arithmetic(&mut self) -> Option<Piece> {
+    pub(super) fn arithmetic(&mut self) -> Option<Segment> {
         let inner = self.rest.strip_prefix('(').filter(|inner| inner.starts_with('('))?;
         let length = balanced(inner.get(..inner.floor_char_boundary(MAX_ARITHMETIC))?)?;
         inner.get(length..)?.strip_prefix(')')?;
         self.take(length + 2);
-        Some(Piece::Arithmetic(self.expanding(inner.get(1..length - 1)?)))
+        Some(Segment::Arithmetic(self.expanding(inner.get(1..length - 1)?)))
     }
 
-    fn pieces(&mut self, mode: Enclosure) -> Result<ShellToken, Cause> {
+    fn segments(&mut self, mode: Enclosure) -> Result<ShellToken, Cause> {
         let quoted = matches!(mode, Enclosure::Double | Enclosure::Heredoc | Enclosure::Operand { quoted: true });
         let mut token = ShellToken::new();
         loop {
             let start = self.rest;
-            let piece = match (self.next_char(), mode) {
+            let segment = match (self.next_char(), mode) {
                 (None, Enclosure::Word | Enclosure::Heredoc) | (Some('"'), Enclosure::Double) => return Ok(token),
                 (Some('}'), Enclosure::Operand { .. }) | (Some(']'), Enclosure::Subscript) => return Ok(token),
                 (None, _) => return Err(Cause::Syntax),
-                (Some('<'), Enclosure::Word) if self.eat("(") => Piece::ProcessIn(self.substitution()?),
-                (Some('>'), Enclosure::Word) if self.eat("(") => Piece::ProcessOut(self.substitution()?),
+                (Some('<'), Enclosure::Word) if self.eat("(") => Segment::ProcessIn(self.substitution()?),
+                (Some('>'), Enclosure::Word) if self.eat("(") => Segment::ProcessOut(self.substitution()?),
                 (Some('('), Enclosure::Word) if opens_array(&token) => self.nested(Self::array)?,
                 (Some('('), Enclosure::Word) if opens_pattern(&token) => {
                     self.take(balanced(start).ok_or(Cause::Syntax)? - 1);
-                    Piece::Bare(self.since(start).to_owned())
+                    Segment::Bare(self.since(start).to_owned())
                 }
                 (Some(c), Enclosure::Word) if ends_word(c) => {
                     self.rest = start;
@@ -74,35 +74,32 @@ impl<'a> BashParser<'a> {
                 }
                 (Some('\\'), _) if self.eat("\n") => continue,
                 (Some('\\'), _) => self.escape(mode),
-                (Some('\''), _) if !quoted => Piece::Quoted(self.through("'")?.to_owned()),
-                (Some('"'), _) if mode != Enclosure::Heredoc => self.double_quoted()?,
+                (Some('\''), _) if !quoted => Segment::Quoted(self.through("'")?.to_owned()),
+                (Some('"'), _) if mode != Enclosure::Heredoc => Segment::Double(self.segments(Enclosure::Double)?),
                 (Some('`'), _) => self.backticks(mode)?,
                 (Some('$'), _) => self.dollar(quoted)?,
                 _ => {
-                    self.take_while(|c| !ends_word(c) && !matches!(c, '\\' | '\'' | '"' | '`' | '$' | '}' | ']'));
-                    Piece::Bare(self.since(start).to_owned())
+                    let is_special = |c| matches!(c, '\\' | '\'' | '"' | '`' | '$' | '}' | ']');
+                    self.take_while(|c| !is_special(c) && (mode != Enclosure::Word || !ends_word(c)));
+                    Segment::Bare(self.since(start).to_owned())
                 }
             };
-            match (token.last_mut(), piece) {
-                (Some(Piece::Bare(text)), Piece::Bare(more)) => text.push_str(&more),
-                (None, piece) => token = vec![piece],
-                (_, piece) => token.push(piece),
+            match (token.last_mut(), segment) {
+                (Some(Segment::Bare(text)), Segment::Bare(more)) => text.push_str(&more),
+                (None, segment) => token = vec![segment],
+                (_, segment) => token.push(segment),
             }
         }
     }
 
-    fn escape(&mut self, mode: Enclosure) -> Piece {
+    fn escape(&mut self, mode: Enclosure) -> Segment {
         let escapes = match (self.peek(), mode) {
             (None, _) => false,
             (Some(c), Enclosure::Double) => "$`\\\"".contains(c),
             (Some(c), Enclosure::Heredoc) => "$`\\".contains(c),
             _ => true,
         };
-        Piece::Quoted(if escapes { self.take(1) } else { "\\" }.to_owned())
-    }
-
-    fn double_quoted(&mut self) -> Result<Piece, Cause> {
-        self.pieces(Enclosure::Double).map(Piece::Double)
+        Segment::Quoted(if escapes { self.take(1) } else { "\\" }.to_owned())
     }
 
     /// The raw text up to the next `close` that no backslash escapes.
@@ -118,7 +115,7 @@ impl<'a> BashParser<'a> {
         Ok(text)
     }
 
-    fn backticks(&mut self, mode: Enclosure) -> Result<Piece, Cause> {
+    fn backticks(&mut self, mode: Enclosure) -> Result<Segment, Cause> {
         let mut source = String::new();
         let mut chars = self.until(b'`')?.chars().peekable();
         while let Some(c) = chars.next() {
@@ -127,24 +124,24 @@ impl<'a> BashParser<'a> {
             source.push(chars.next_if(escapes).unwrap_or(c));
         }
         let script = self.nested(|parser| Ok(statements(&source, parser.depth).collect()))?;
-        Ok(Piece::Substitution(Box::new(Node::list(script))))
+        Ok(Segment::Substitution(Box::new(Node::list(script))))
     }
 
-    fn dollar(&mut self, quoted: bool) -> Result<Piece, Cause> {
+    fn dollar(&mut self, quoted: bool) -> Result<Segment, Cause> {
         Ok(if let Some(arithmetic) = self.nested(|parser| Ok(parser.arithmetic()))? {
             arithmetic
         } else if self.eat("(") {
-            Piece::Substitution(self.substitution()?)
+            Segment::Substitution(self.substitution()?)
         } else if self.eat("{") {
             self.nested(|parser| parser.parameter(quoted))?
         } else if !quoted && self.eat("'") {
-            Piece::Quoted(unescape(self.until(b'\'')?))
+            Segment::Quoted(unescape(self.until(b'\'')?))
         } else if !quoted && self.eat("\"") {
-            self.double_quoted()?
+            Segment::Double(self.segments(Enclosure::Double)?)
         } else {
             match if self.peek().is_some_and(|c| c.is_ascii_digit()) { self.take(1) } else { self.name() } {
-                "" => Piece::Bare("$".to_owned()),
-                name => Piece::Parameter(Box::new(Parameter { name: name.to_owned(), ..Parameter::default() })),
+                "" => Segment::Bare("$".to_owned()),
+                name => Segment::Parameter(Box::new(Parameter { name: name.to_owned(), ..Parameter::default() })),
             }
         })
     }
@@ -153,21 +150,21 @@ impl<'a> BashParser<'a> {
         self.eat_any(&["@", "*", "#", "?", "$", "!", "-"]).unwrap_or_else(|| self.take_while(is_name_part))
     }
 
-    fn parameter(&mut self, quoted: bool) -> Result<Piece, Cause> {
+    fn parameter(&mut self, quoted: bool) -> Result<Segment, Cause> {
         let prefix = if self.rest.get(1..2) == Some("}") { None } else { self.eat_any(&["#", "!"]) };
         let name = self.name().to_owned();
-        let subscript = if self.eat("[") { Some(self.pieces(Enclosure::Subscript)?) } else { None };
+        let subscript = if self.eat("[") { Some(self.segments(Enclosure::Subscript)?) } else { None };
         let operator = self.eat_any(OPERATORS).unwrap_or_default();
-        let operand = self.pieces(Enclosure::Operand { quoted })?;
-        Ok(Piece::Parameter(Box::new(Parameter { prefix, name, subscript, operator, operand })))
+        let operand = self.segments(Enclosure::Operand { quoted })?;
+        Ok(Segment::Parameter(Box::new(Parameter { prefix, name, subscript, operator, operand })))
     }
 
-    fn array(&mut self) -> Result<Piece, Cause> {
+    fn array(&mut self) -> Result<Segment, Cause> {
         let mut items = Vec::new();
         loop {
             self.skip_blanks();
             if self.eat(")") {
-                return Ok(Piece::Array(items));
+                return Ok(Segment::Array(items));
             } else if !self.eat("\n") {
                 items.push(self.word()?);
             }
@@ -179,13 +176,13 @@ pub fn ends_word(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '<' | '>' | '(' | ')')
 }
 
-fn opens_array(token: &[Piece]) -> bool {
+fn opens_array(token: &[Segment]) -> bool {
     let name = super::bare(token).and_then(|text| text.strip_suffix('='));
     name.is_some_and(|name| is_name(name.trim_end_matches('+')))
 }
 
-fn opens_pattern(token: &[Piece]) -> bool {
-    matches!(token.last(), Some(Piece::Bare(text)) if text.ends_with(['?', '*', '+', '@', '!']))
+fn opens_pattern(token: &[Segment]) -> bool {
+    matches!(token.last(), Some(Segment::Bare(text)) if text.ends_with(['?', '*', '+', '@', '!']))
 }
 
 /// The length of the parenthesised group that `text` opens with.

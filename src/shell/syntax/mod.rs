@@ -13,10 +13,10 @@ pub use lex::unescape;
 type BashParser<'a> = Scanner<'a, grammar::Pending>;
 
 /// One word as written.
-pub type ShellToken = Vec<Piece>;
+pub type ShellToken = Vec<Segment>;
 
 #[derive(Clone, Debug)]
-pub enum Piece {
+pub enum Segment {
     Bare(String),
     Quoted(String),
     Double(ShellToken),
@@ -30,7 +30,7 @@ pub enum Piece {
     /// The `( )` of an array assignment.
     Array(Vec<ShellToken>),
     /// A heredoc's body, which is read only once its line has ended.
-    Heredoc(Rc<OnceCell<Piece>>),
+    Heredoc(Rc<OnceCell<Segment>>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,7 @@ pub enum Node {
     Simple(Vec<ShellToken>),
     /// `[[ ]]` or `(( ))`
     Test(Vec<ShellToken>),
+    /// A compound command with redirections.
     Redirected(Box<Node>, Vec<Redirect>),
     Pipeline(Vec<Node>),
     Sequence(Vec<Node>),
@@ -55,28 +56,15 @@ pub enum Node {
     Background(Box<Node>),
     Not(Box<Node>),
     Subshell(Box<Node>),
-    If {
-        arms: Vec<(Node, Node)>,
-        otherwise: Option<Box<Node>>,
-    },
-    /// `until` is a `while` with a negated condition.
-    While {
-        condition: Box<Node>,
-        body: Box<Node>,
-    },
-    For {
-        name: String,
-        items: Option<Vec<ShellToken>>,
-        body: Box<Node>,
-    },
-    Case {
-        subject: ShellToken,
-        arms: Vec<(Vec<ShellToken>, Node)>,
-    },
-    Function {
-        name: String,
-        body: Rc<Node>,
-    },
+    /// Each condition with its body, and the `else`.
+    If(Vec<(Node, Node)>, Option<Box<Node>>),
+    /// The condition and the body. `until` is a `while` with a negated condition.
+    While(Box<Node>, Box<Node>),
+    /// The variable, the words behind `in`, and the body.
+    For(String, Option<Vec<ShellToken>>, Box<Node>),
+    /// The subject, and each list of patterns with its body.
+    Case(ShellToken, Vec<(Vec<ShellToken>, Node)>),
+    Function(String, Rc<Node>),
     Unread(String, Cause),
 }
 
@@ -108,9 +96,9 @@ pub fn statements(source: &str, depth: usize) -> impl Iterator<Item = Node> {
 }
 
 /// The token's text, when it has no quoting or expansion.
-pub fn bare(token: &[Piece]) -> Option<&str> {
+pub fn bare(token: &[Segment]) -> Option<&str> {
     match token {
-        [Piece::Bare(text)] => Some(text),
+        [Segment::Bare(text)] => Some(text),
         _ => None,
     }
 }

@@ -1,28 +1,28 @@
 //! Brace expansion: `{a,b}` and `{1..3}`.
 
-use crate::shell::syntax::{Piece, ShellToken};
+use crate::shell::syntax::{Segment, ShellToken};
 
 const MAX_WORDS: usize = 1024;
-/// Each word gets a copy of every piece, so there are fewer of them when a piece may be large.
+/// Each word gets a copy of every segment, so there are fewer of them when a segment may be large.
 const MAX_HEAVY_WORDS: usize = 16;
 const MAX_RANGE: u64 = 64;
 const MAX_LENGTH: usize = 2048;
 
-/// While a word is expanded as text, each piece that is not bare is one character of this private-use plane.
-const FIRST_PIECE: u32 = 0x10_0000;
+/// While a word is expanded as text, each segment that is not bare is one character of this private-use plane.
+const FIRST_SEGMENT: u32 = 0x10_0000;
 
-pub fn applies(token: &[Piece]) -> bool {
-    let has = |text: &str| token.iter().any(|piece| matches!(piece, Piece::Bare(bare) if bare.contains(text)));
+pub fn applies(token: &[Segment]) -> bool {
+    let has = |text: &str| token.iter().any(|segment| matches!(segment, Segment::Bare(bare) if bare.contains(text)));
     has("{") && has("}") && (has(",") || has(".."))
 }
 
 /// `None` when there would be too many words.
-pub fn expand(token: &[Piece]) -> Option<Vec<ShellToken>> {
-    let spell = |(piece, mark): (&Piece, u32)| match piece {
-        Piece::Bare(text) => Some(text.clone()),
+pub fn expand(token: &[Segment]) -> Option<Vec<ShellToken>> {
+    let spell = |(segment, mark): (&Segment, u32)| match segment {
+        Segment::Bare(text) => Some(text.clone()),
         _ => char::from_u32(mark).map(String::from),
     };
-    let text = token.iter().zip(FIRST_PIECE..).map(spell).collect::<Option<String>>();
+    let text = token.iter().zip(FIRST_SEGMENT..).map(spell).collect::<Option<String>>();
     let limit = if token.iter().all(is_light) { MAX_WORDS } else { MAX_HEAVY_WORDS };
     let (mut words, mut pending) = (Vec::new(), vec![text.filter(|text| text.chars().count() <= MAX_LENGTH)?]);
     while let Some(text) = pending.pop() {
@@ -39,11 +39,11 @@ pub fn expand(token: &[Piece]) -> Option<Vec<ShellToken>> {
     Some(words)
 }
 
-fn is_light(piece: &Piece) -> bool {
-    match piece {
-        Piece::Bare(text) | Piece::Quoted(text) => text.len() < MAX_LENGTH,
-        Piece::Parameter(parameter) => parameter.operand.is_empty() && parameter.subscript.is_none(),
-        Piece::Double(pieces) => pieces.len() < 8 && pieces.iter().all(is_light),
+fn is_light(segment: &Segment) -> bool {
+    match segment {
+        Segment::Bare(text) | Segment::Quoted(text) => text.len() < MAX_LENGTH,
+        Segment::Parameter(parameter) => parameter.operand.is_empty() && parameter.subscript.is_none(),
+        Segment::Double(segments) => segments.len() < 8 && segments.iter().all(is_light),
         _ => false,
     }
 }
@@ -90,14 +90,14 @@ fn range(text: &str) -> Option<Vec<String>> {
     })
 }
 
-fn assemble(text: &str, pieces: &[Piece]) -> ShellToken {
+fn assemble(text: &str, segments: &[Segment]) -> ShellToken {
     let mut token = ShellToken::new();
     for c in text.chars() {
-        let piece = u32::from(c).checked_sub(FIRST_PIECE).and_then(|index| pieces.get(index as usize));
-        match (token.last_mut(), piece) {
-            (_, Some(piece)) => token.push(piece.clone()),
-            (Some(Piece::Bare(text)), None) => text.push(c),
-            (_, None) => token.push(Piece::Bare(c.to_string())),
+        let segment = u32::from(c).checked_sub(FIRST_SEGMENT).and_then(|index| segments.get(index as usize));
+        match (token.last_mut(), segment) {
+            (_, Some(segment)) => token.push(segment.clone()),
+            (Some(Segment::Bare(text)), None) => text.push(c),
+            (_, None) => token.push(Segment::Bare(c.to_string())),
         }
     }
     token

@@ -50,18 +50,18 @@ impl Walker<'_> {
                     Some(count) if items.iter().take(count).all(|item| !item.head().is_empty()) => {
                         items.drain(..count.min(items.len()));
                     }
-                    _ => items = vec![Part::Unknown.into()],
+                    _ => items = vec![Word::unknown()],
                 }
                 self.state.set(ARGUMENTS, items.into());
             }
-            "unset" => args
-                .iter()
-                .filter(|arg| is_name(arg.head()))
-                .for_each(|arg| self.state.set(arg.head(), Vec::new().into())),
+            "unset" => {
+                let names = args.iter().map(Word::head).filter(|name| is_name(name));
+                names.for_each(|name| self.state.set(name, Vec::new().into()));
+            }
             "read" | "mapfile" | "readarray" => self.read(name, args),
             "printf" if args.first().is_some_and(|flag| flag.head() == "-v") => {
                 if let [_, variable, rest @ ..] = args {
-                    self.state.set(variable.head(), printf(rest).unwrap_or_else(|| Part::Unknown.into()).into());
+                    self.state.set(variable.head(), printf(rest).unwrap_or_else(Word::unknown).into());
                 }
             }
             "trap" => self.trap(args),
@@ -115,13 +115,13 @@ impl Walker<'_> {
     fn change_folder(&mut self, builtin: &str, operand: Option<&Word>, args: &[Word]) {
         let here = path_word(self.state.cwd.as_deref());
         let mut stack = self.state.get(FOLDER_STACK).map(|stack| stack.items.clone()).unwrap_or_default();
-        self.spend(stack.iter().map(Word::weight).sum());
+        self.spend_on(&stack);
         let target = match (builtin, operand) {
-            ("popd", None) => stack.pop().unwrap_or_else(|| Part::Unknown.into()),
+            ("popd", None) => stack.pop().unwrap_or_else(Word::unknown),
             ("cd", None) if args.last().is_some_and(|arg| arg.head() == "-") => self.scalar("OLDPWD"),
             ("cd", None) => self.scalar("HOME"),
             ("cd" | "pushd", Some(target)) if !target.head().starts_with('+') => target.clone(),
-            _ => Part::Unknown.into(),
+            _ => Word::unknown(),
         };
         if builtin == "pushd" {
             stack.push(here.clone());
@@ -158,7 +158,7 @@ impl Walker<'_> {
         if names.is_empty() {
             names.push(if builtin == "read" { "REPLY" } else { "MAPFILE" });
         }
-        let item = if options.has("-u") { Part::Unknown.into() } else { self.input_item() };
+        let item = if options.has("-u") { Word::unknown() } else { self.input_item() };
         for name in names {
             if self.spend(item.weight()) {
                 self.state.set(name, item.clone().into());
@@ -172,9 +172,9 @@ impl Walker<'_> {
             Input::Pipe(sources) => Part::Output(sources.clone()).into(),
             Input::File(Word { parts }) | Input::Text(Word { parts }) => match parts.as_slice() {
                 [Part::Stream(sources) | Part::Output(sources)] => Part::Output(sources.clone()).into(),
-                _ => Part::Unknown.into(),
+                _ => Word::unknown(),
             },
-            Input::Inherited => Part::Unknown.into(),
+            Input::Inherited => Word::unknown(),
         }
     }
 }

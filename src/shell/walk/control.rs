@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::parameter::ARGUMENTS;
 use super::proof::{ExitFlow, ExitProof};
-use super::state::{ShellState, Value};
+use super::state::{ShellState, ShellValue};
 use super::stream::Sink;
-use super::{Function, NODE_COST, Walker};
+use super::{NODE_COST, ShellFunction, Walker};
 use crate::shell::syntax::{AndOr, Node, ShellToken, bare};
 use crate::shell::{Input, Output, Part, Word};
 use crate::words::Words;
@@ -45,12 +45,12 @@ impl Walker<'_> {
                 self.subshell(|walker| walker.block(inner));
                 self.finish_command();
             }
-            Node::If { arms, otherwise } => self.conditional(arms, otherwise.as_deref()),
-            Node::While { condition, body } => self.repeat(Some(condition), body),
-            Node::For { name, items, body } => self.each(name, items.as_deref(), body),
-            Node::Case { subject, arms } => self.case(subject, arms),
-            Node::Function { name, body } => {
-                self.functions.insert(name.clone(), Function { body: Rc::clone(body), called: false, active: 0 });
+            Node::If(arms, otherwise) => self.conditional(arms, otherwise.as_deref()),
+            Node::While(condition, body) => self.repeat(Some(condition), body),
+            Node::For(name, items, body) => self.each(name, items.as_deref(), body),
+            Node::Case(subject, arms) => self.case(subject, arms),
+            Node::Function(name, body) => {
+                self.functions.insert(name.clone(), ShellFunction { body: Rc::clone(body), called: false, active: 0 });
                 self.succeed();
             }
             Node::Unread(text, cause) => self.unread(text, *cause),
@@ -161,7 +161,7 @@ impl Walker<'_> {
             walker.node(node);
         });
         self.process.jobs.push(start..self.reading.commands.len());
-        self.state.set("!", Value { if_zero: self.state.last.zero, ..Word::from(Part::Unknown).into() });
+        self.state.set("!", ShellValue { if_zero: self.state.last.zero, ..Word::unknown().into() });
         self.state.last = ExitFlow::success(entry);
     }
 
@@ -205,7 +205,7 @@ impl Walker<'_> {
             None => self.items(ARGUMENTS),
         };
         if items.len() > 1 && self.reading.commands.len() + items.len() > MAX_UNROLLED {
-            items = vec![Part::Unknown.into()];
+            items = vec![Word::unknown()];
         }
         self.succeed();
         let mut broken = self.state.with(ExitFlow::NEVER);

@@ -2,7 +2,7 @@
 
 use super::stream::Sink;
 use super::{WORD_COST, Walker, brace};
-use crate::shell::syntax::{Node, Piece, ShellToken};
+use crate::shell::syntax::{Node, Segment, ShellToken, bare};
 use crate::shell::{Output, Part, Word};
 
 /// Holes are written as characters of this private-use plane.
@@ -66,6 +66,11 @@ impl SplitWords {
     }
 }
 
+/// Whether a bare word is sure to stay as it is written, which most do.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'/' | b'='))
+}
+
 fn first_glob(text: &str) -> Option<(&str, &str, &str)> {
     const MAX_GROUP: usize = 256;
     let bytes = text.as_bytes();
@@ -88,8 +93,12 @@ impl Walker<'_> {
         let mut fields = SplitWords::default();
         for token in tokens {
             if self.fuel == 0 {
-                fields.push(&Part::Unknown.into(), Quoting::Quoted);
+                fields.push(&Word::unknown(), Quoting::Quoted);
                 break;
+            } else if let Some(text) = bare(token).filter(|text| is_plain(text)) {
+                let word = Word::from(text);
+                self.spend(1 + word.weight());
+                fields.done.push(word);
             } else if !brace::applies(token) {
                 self.expand(token, Quoting::Unquoted, &mut fields);
             } else if let Some(tokens) = self.braces(token) {
@@ -99,7 +108,7 @@ impl Walker<'_> {
                 }
             } else {
                 self.word(token);
-                fields.push(&Part::Unknown.into(), Quoting::Quoted);
+                fields.push(&Word::unknown(), Quoting::Quoted);
             }
             fields.split();
         }
@@ -114,26 +123,22 @@ impl Walker<'_> {
     }
 
     /// One word, neither split nor matched against files, as in an assignment.
-    pub(super) fn word(&mut self, token: &[Piece]) -> Word {
+    pub(super) fn word(&mut self, token: &[Segment]) -> Word {
         let mut fields = SplitWords::default();
         self.expand(token, Quoting::Quoted, &mut fields);
         Word::join(&fields.finish(), " ")
     }
 
-    pub(super) fn path(&mut self, token: &ShellToken) -> Word {
-        Word::join(&self.words(std::slice::from_ref(token)), " ")
-    }
-
-    pub(super) fn expand(&mut self, token: &[Piece], quoting: Quoting, fields: &mut SplitWords) {
+    pub(super) fn expand(&mut self, token: &[Segment], quoting: Quoting, fields: &mut SplitWords) {
         let mut rest = token;
-        if let [Piece::Bare(text), others @ ..] = token
+        if let [Segment::Bare(text), others @ ..] = token
             && let Some((folder, after)) = self.tilde(text, others.is_empty())
         {
             fields.push(&folder, Quoting::Quoted);
             fields.push(&self.restore(after), quoting);
             rest = others;
         }
-        rest.iter().for_each(|piece| self.piece(piece, quoting, fields));
+        rest.iter().for_each(|segment| self.segment(segment, quoting, fields));
     }
 
     fn tilde<'t>(&mut self, text: &'t str, is_whole: bool) -> Option<(Word, &'t str)> {
@@ -143,52 +148,56 @@ impl Walker<'_> {
             "" => self.scalar("HOME"),
             "+" => self.scalar("PWD"),
             "-" => self.scalar("OLDPWD"),
-            _ => Part::Unknown.into(),
+            _ => Word::unknown(),
         };
         Some((folder, after))
     }
 
-    fn piece(&mut self, piece: &Piece, quoting: Quoting, fields: &mut SplitWords) {
+    fn segment(&mut self, segment: &Segment, quoting: Quoting, fields: &mut SplitWords) {
         if !self.spend(1) {
-            return fields.push(&Part::Unknown.into(), quoting);
+            return fields.push(&Word::unknown(), quoting);
         }
-        let (value, quoting) = match piece {
-            Piece::Bare(text) => (self.restore(text), quoting),
-            Piece::Quoted(text) => (self.restore(text), Quoting::Quoted),
-            Piece::Double(pieces) if pieces.is_empty() => (Word::default(), Quoting::Quoted),
-            Piece::Double(pieces) => return pieces.iter().for_each(|piece| self.piece(piece, Quoting::Quoted, fields)),
-            Piece::Parameter(parameter) => return self.deeper(|walker| walker.parameter(parameter, quoting, fields)),
-            Piece::Substitution(script) => (self.substitute(script), quoting),
-            Piece::ProcessIn(script) => {
+        let (value, quoting) = match segment {
+            Segment::Bare(text) => (self.restore(text), quoting),
+            Segment::Quoted(text) => (self.restore(text), Quoting::Quoted),
+            Segment::Double(segments) if segments.is_empty() => (Word::default(), Quoting::Quoted),
+            Segment::Double(segments) => {
+                return segments.iter().for_each(|segment| self.segment(segment, Quoting::Quoted, fields));
+            }
+            Segment::Parameter(parameter) => return self.deeper(|walker| walker.parameter(parameter, quoting, fields)),
+            Segment::Substitution(script) => (self.substitute(script), quoting),
+            Segment::ProcessIn(script) => {
                 let last = self.state.last;
                 let sources = self.capture(script);
                 self.state.last = last;
                 (Part::Stream(sources).into(), quoting)
             }
-            Piece::ProcessOut(script) => {
+            Segment::ProcessOut(script) => {
                 self.aside(|walker| walker.block(script));
                 (Part::Stream(Vec::new()).into(), quoting)
             }
-            Piece::Arithmetic(token) => {
+            Segment::Arithmetic(token) => {
                 self.word(token);
-                (Part::Unknown.into(), quoting)
+                (Word::unknown(), quoting)
             }
-            Piece::Heredoc(body) => return body.get().into_iter().for_each(|body| self.piece(body, quoting, fields)),
-            Piece::Array(tokens) => (Word::join(&self.words(tokens), " "), Quoting::Quoted),
+            Segment::Heredoc(body) => {
+                return body.get().into_iter().for_each(|body| self.segment(body, quoting, fields));
+            }
+            Segment::Array(tokens) => (Word::join(&self.words(tokens), " "), Quoting::Quoted),
         };
         self.spend(value.weight());
-        self.pour(&value, quoting, fields);
+        self.push_paid(&value, quoting, fields);
     }
 
     /// Adds `value` to `fields`, after paying for the words and globs that it may fall into.
-    pub(super) fn pour(&mut self, value: &Word, quoting: Quoting, fields: &mut SplitWords) {
+    pub(super) fn push_paid(&mut self, value: &Word, quoting: Quoting, fields: &mut SplitWords) {
         let cuts = |part: &Part| match (part, quoting) {
             (Part::Text(text), Quoting::Unquoted) => text.bytes().filter(|byte| b" \t\n*?[".contains(byte)).count(),
             _ => 0,
         };
         match self.spend(value.parts.iter().map(cuts).sum::<usize>() * WORD_COST) {
             true => fields.push(value, quoting),
-            false => fields.push(&Part::Unknown.into(), quoting),
+            false => fields.push(&Word::unknown(), quoting),
         }
     }
 

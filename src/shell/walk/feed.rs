@@ -20,7 +20,7 @@ impl Walker<'_> {
         }
         let marker = options.value("-I -J --replace").or(options.has("-i --replace").then_some("{}"));
         let items = match &*self.scope.streams.stdin {
-            _ if options.has("-a --arg-file") => vec![Part::Unknown.into()],
+            _ if options.has("-a --arg-file") => vec![Word::unknown()],
             Input::Text(text) if marker.is_none() && text.literal().is_some() => {
                 text.head().split_whitespace().map(Word::from).collect()
             }

@@ -32,7 +32,7 @@ impl Walker<'_> {
         let is_run = |arg: &Word| matches!(arg.head(), "/c" | "/C" | "//c" | "//C" | "/k" | "/K");
         let Some(start) = args.iter().position(is_run) else { return false };
         let line = self.embed(&Word::join(&args[start + 1..], " "));
-        self.inside("cmd", |walker| walker.new_shell(&cmd::translate(&line).as_str().into(), Dialect::Bash));
+        self.inside("cmd", |walker| walker.new_shell(&cmd::translate(&line).into(), Dialect::Bash));
         true
     }
 

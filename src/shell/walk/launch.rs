@@ -36,16 +36,13 @@ impl Walker<'_> {
     /// Gives the commands from `first` on their caller, if its success proves them.
     fn note_caller(&mut self, words: &[Word], first: usize) {
         const MOST_WORDS: usize = 256;
-        let is_proven = (first..self.reading.commands.len()).any(|index| self.state.last.zero.proves(index));
-        if !is_proven || words.len() > MOST_WORDS || !self.spend(words.iter().map(Word::weight).sum()) {
+        let proof = self.state.last.zero;
+        let mut proven = (first..self.reading.commands.len()).filter(|&index| proof.proves(index)).peekable();
+        if proven.peek().is_none() || words.len() > MOST_WORDS || !self.spend_on(words) {
             return;
         }
         let caller = Rc::new(Caller { words: words.to_vec() });
-        for (index, command) in self.reading.commands.iter_mut().enumerate().skip(first) {
-            if self.state.last.zero.proves(index) {
-                command.caller = Some(Rc::clone(&caller));
-            }
-        }
+        proven.for_each(|index| self.reading.commands[index].caller = Some(Rc::clone(&caller)));
     }
 
     fn start(&mut self, program: &str, path: &Word, args: &[Word], statuses: &[ExitProof]) {

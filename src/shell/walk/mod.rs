@@ -69,7 +69,8 @@ struct CommandScope {
 /// What belongs to one shell process and ends with it.
 #[derive(Default)]
 struct Process {
-    exits: Option<ExitFlow>,
+    /// The statuses with which it has ended early.
+    exits: ExitFlow,
     traps: Vec<(Word, TrapEvent)>,
     /// For each enclosing loop, the states at its `break`s and at its `continue`s.
     loops: Vec<[Option<ShellState>; 2]>,
@@ -87,10 +88,10 @@ enum TrapEvent {
 
 struct FunctionCall {
     returns: Option<ShellState>,
-    shadowed: Vec<(String, Option<Rc<state::Value>>)>,
+    shadowed: Vec<(String, Option<Rc<state::ShellValue>>)>,
 }
 
-struct Function {
+struct ShellFunction {
     body: Rc<Node>,
     called: bool,
     /// How many calls of it are being walked.
@@ -103,7 +104,7 @@ struct Walker<'c> {
     state: ShellState,
     scope: CommandScope,
     process: Process,
-    functions: BTreeMap<String, Function>,
+    functions: BTreeMap<String, ShellFunction>,
     /// What a zero in each item of `PIPESTATUS` proves.
     pipe_status: Vec<ExitProof>,
     /// The commands that write into each pipe or substitution.
@@ -118,13 +119,8 @@ struct Walker<'c> {
 
 impl<'c> Walker<'c> {
     fn new(context: &'c Context) -> Self {
-        let mut state = ShellState {
-            last: ExitFlow::success(ExitProof::NOTHING),
-            cwd: Some(context.cwd.as_path().into()),
-            variables: Rc::default(),
-            errexit: false,
-            pipefail: false,
-        };
+        let (last, cwd) = (ExitFlow::success(ExitProof::NOTHING), Some(context.cwd.as_path().into()));
+        let mut state = ShellState { last, cwd, variables: Rc::default(), errexit: false, pipefail: false };
         state.export("TMPDIR", path_word(Some(&context.temp)));
         if let Some(home) = &context.home {
             state.export("HOME", path_word(Some(home)));
@@ -149,6 +145,11 @@ impl<'c> Walker<'c> {
     fn spend(&mut self, cost: usize) -> bool {
         self.fuel = self.fuel.saturating_sub(cost);
         self.fuel > 0
+    }
+
+    /// Pays for a copy of `words`.
+    fn spend_on(&mut self, words: &[Word]) -> bool {
+        self.spend(words.iter().map(Word::weight).sum())
     }
 
     fn source(&mut self, source: &str, dialect: Dialect) {
@@ -195,7 +196,7 @@ impl<'c> Walker<'c> {
             walker.run_traps();
         });
         self.process = process;
-        self.state = state.with(self.state.last);
+        self.state = ShellState { last: self.state.last, ..state };
     }
 
     /// Walks in a child process whose exit status is lost.
@@ -206,17 +207,17 @@ impl<'c> Walker<'c> {
     }
 
     fn exit(&mut self, outcome: ExitFlow) {
-        self.process.exits = Some(self.process.exits.map_or(outcome, |earlier| earlier.or(outcome)));
+        self.process.exits = self.process.exits.or(outcome);
     }
 
     /// Traps run last, so they see the variables that were set after them. Only an `exit` in one changes the status.
     fn run_traps(&mut self) {
-        let mut status = self.state.last.or(self.process.exits.take().unwrap_or(ExitFlow::NEVER));
+        let mut status = self.state.last.or(mem::take(&mut self.process.exits));
         while let Some((trap, trigger)) = self.process.traps.pop() {
             self.state.last = status;
             self.state.errexit = false;
             self.code(&trap, Dialect::Bash);
-            let exits = self.process.exits.take().unwrap_or(ExitFlow::NEVER);
+            let exits = mem::take(&mut self.process.exits);
             status = match trigger {
                 TrapEvent::Exit if self.state.reached() == ExitProof::Unreachable => exits,
                 TrapEvent::Exit | TrapEvent::Error => status.or(exits),
@@ -242,7 +243,7 @@ impl<'c> Walker<'c> {
             let start = self.reading.commands.len();
             self.aside(|walker| {
                 walker.state.restore(parameter::ARGUMENTS, None);
-                walker.deeper(|walker| walker.node(&body));
+                walker.block(&body);
             });
             let args = self.reading.commands.iter().skip(start).flat_map(|command| &command.args);
             let is_positional = |part: &Part| matches!(part, Part::Variable(name) if !syntax::is_name(name));

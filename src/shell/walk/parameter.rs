@@ -4,7 +4,7 @@ use super::Walker;
 use super::expand::{Quoting, SplitWords};
 use super::proof::ExitProof;
 use super::state::path_word;
-use crate::shell::syntax::{Parameter, Piece, bare};
+use crate::shell::syntax::{Parameter, Segment, bare};
 use crate::shell::{Part, Word};
 
 /// The variable that holds `$1` and the rest.
@@ -13,7 +13,7 @@ pub const ARGUMENTS: &str = "@";
 impl Walker<'_> {
     pub(super) fn items(&mut self, name: &str) -> Vec<Word> {
         let items = self.known(name).unwrap_or_else(|| vec![Part::Variable(name.to_owned()).into()]);
-        if self.spend(items.iter().map(Word::weight).sum()) { items } else { vec![Part::Unknown.into()] }
+        if self.spend_on(&items) { items } else { vec![Word::unknown()] }
     }
 
     pub(super) fn scalar(&mut self, name: &str) -> Word {
@@ -24,7 +24,7 @@ impl Walker<'_> {
         match (name, name.parse::<usize>()) {
             ("PWD", _) => Some(vec![path_word(self.state.cwd.as_deref())]),
             // Only ever digits, so a path that holds one stays in its folder.
-            ("$" | "RANDOM" | "BASHPID", _) => Some(vec![Word::from(format!("${name}").as_str())]),
+            ("$" | "RANDOM" | "BASHPID", _) => Some(vec![format!("${name}").into()]),
             ("?" | "PIPESTATUS" | "#" | "-", _) => Some(unknown()),
             ("*", _) => self.known(ARGUMENTS),
             (_, Ok(position @ 1..)) => Some(select(&self.state.get(ARGUMENTS)?.items, position - 1)),
@@ -73,18 +73,20 @@ impl Walker<'_> {
             if index > 0 {
                 fields.split();
             }
-            self.pour(item, quoting, fields);
+            self.push_paid(item, quoting, fields);
         }
     }
 
     /// What follows if this word is 0.
-    pub(super) fn if_zero(&self, token: &[Piece]) -> ExitProof {
+    pub(super) fn if_zero(&self, token: &[Segment]) -> ExitProof {
         match token {
-            [Piece::Double(inner)] => self.if_zero(inner),
-            [Piece::Bare(text) | Piece::Quoted(text)] if text.parse::<i32>().is_ok_and(|code| code % 256 != 0) => {
+            [Segment::Double(inner)] => self.if_zero(inner),
+            [Segment::Bare(text) | Segment::Quoted(text)] if text.parse::<i32>().is_ok_and(|code| code % 256 != 0) => {
                 ExitProof::Unreachable
             }
-            [Piece::Parameter(parameter)] if parameter.prefix.is_none() && matches!(parameter.operator, "" | ":-") => {
+            [Segment::Parameter(parameter)]
+                if parameter.prefix.is_none() && matches!(parameter.operator, "" | ":-") =>
+            {
                 let index = parameter.subscript.as_deref().map_or(Some(0), |index| bare(index)?.parse().ok());
                 let proof = match parameter.name.as_str() {
                     "?" => Some(self.state.last.zero),
@@ -99,7 +101,7 @@ impl Walker<'_> {
 }
 
 fn unknown() -> Vec<Word> {
-    vec![Part::Unknown.into()]
+    vec![Word::unknown()]
 }
 
 /// An unknown item may stand for any number of items, so every position from it on is that unknown.
@@ -120,7 +122,7 @@ fn apply(operator: &str, value: Word, operand: &Word) -> Word {
         ("%", None) if operand.literal() == Some("/") => return value,
         _ => None,
     };
-    changed.unwrap_or_else(|| Part::Unknown.into())
+    changed.unwrap_or_else(Word::unknown)
 }
 
 /// Whether the `offset:length` of a slice leaves only enough to tell what kind of value it is.

@@ -13,10 +13,10 @@ const SILENT: Words = Words("cd set export local mkdir");
 
 impl Walker<'_> {
     pub(super) fn printed(&self, sources: &[usize]) -> Option<Word> {
-        let mut command = self.only_speaker(sources)?;
+        let mut command = self.only_printer(sources)?;
         for _ in 0..8 {
             match (command.program.as_str(), &command.stdin) {
-                ("cat", Input::Pipe(sources)) if command.args.is_empty() => command = self.only_speaker(sources)?,
+                ("cat", Input::Pipe(sources)) if command.args.is_empty() => command = self.only_printer(sources)?,
                 _ => break,
             }
         }
@@ -53,10 +53,10 @@ impl Walker<'_> {
         }
     }
 
-    fn only_speaker(&self, sources: &[usize]) -> Option<&Command> {
+    fn only_printer(&self, sources: &[usize]) -> Option<&Command> {
         let commands = sources.iter().filter_map(|&index| self.reading.commands.get(index));
-        let mut speakers = commands.filter(|command| !SILENT.has(&command.program));
-        speakers.next().filter(|_| speakers.next().is_none())
+        let mut printers = commands.filter(|command| !SILENT.has(&command.program));
+        printers.next().filter(|_| printers.next().is_none())
     }
 
     /// The template's `X`s stand for the name that will be picked.

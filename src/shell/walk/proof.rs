@@ -4,9 +4,10 @@
 const TRACKED: usize = 512;
 
 /// The commands that passed on every way to some point in the line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ExitProof {
     Passed([u128; TRACKED / 128]),
+    #[default]
     Unreachable,
 }
 
@@ -43,7 +44,7 @@ impl ExitProof {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct ExitFlow {
     pub zero: ExitProof,
     pub nonzero: ExitProof,

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::parameter::ARGUMENTS;
 use super::proof::{ExitFlow, ExitProof};
-use super::state::Value;
+use super::state::ShellValue;
 use super::{FunctionCall, Walker};
-use crate::shell::syntax::{Parameter, Piece, Redirect, ShellToken, bare, is_name};
-use crate::shell::{Cause, Input, MAX_DEPTH, Part, Word, wrapper};
+use crate::shell::syntax::{Parameter, Redirect, Segment, ShellToken, bare, is_name};
+use crate::shell::{Cause, Input, MAX_DEPTH, Word, wrapper};
 use crate::words::Words;
 
 const DECLARATIONS: Words = Words("export local declare typeset readonly");
@@ -22,10 +22,11 @@ enum Assigning {
     Element,
 }
 
-fn split_assignment(token: &[Piece]) -> Option<(&str, Assigning, &str)> {
-    let Piece::Bare(text) = token.first()? else { return None };
+fn split_assignment(token: &[Segment]) -> Option<(&str, Assigning, &str)> {
+    let Segment::Bare(text) = token.first()? else { return None };
     let (name, rest) = text.split_at_checked(text.find(['=', '+', '['])?).filter(|(name, _)| is_name(name))?;
-    let closes = |piece: &Piece| matches!(piece, Piece::Bare(text) if text.contains("]=") || text.contains("]+="));
+    let closes =
+        |segment: &Segment| matches!(segment, Segment::Bare(text) if text.contains("]=") || text.contains("]+="));
     match (rest.strip_prefix('='), rest.strip_prefix("+=")) {
         (Some(value), _) => Some((name, Assigning::Replace, value)),
         (_, Some(value)) => Some((name, Assigning::Append, value)),
@@ -36,7 +37,7 @@ fn split_assignment(token: &[Piece]) -> Option<(&str, Assigning, &str)> {
     }
 }
 
-pub fn is_assignment(token: &[Piece]) -> bool {
+pub fn is_assignment(token: &[Segment]) -> bool {
     split_assignment(token).is_some()
 }
 
@@ -95,23 +96,23 @@ impl Walker<'_> {
         }
     }
 
-    fn assignment<'t>(&mut self, token: &'t [Piece]) -> Option<(&'t str, Value)> {
+    fn assignment<'t>(&mut self, token: &'t [Segment]) -> Option<(&'t str, ShellValue)> {
         let (name, change, head) = split_assignment(token)?;
         let rest = token.get(1..)?;
         let written = match head {
             "" => Cow::Borrowed(rest),
-            _ => Cow::Owned([&[Piece::Bare(head.to_owned())], rest].concat()),
+            _ => Cow::Owned([&[Segment::Bare(head.to_owned())], rest].concat()),
         };
         let if_zero = self.if_zero(&written);
         let (mut items, is_array) = match &*written {
-            [Piece::Array(tokens)] => (self.words(tokens), true),
+            [Segment::Array(tokens)] => (self.words(tokens), true),
             _ => (vec![self.word(&written)], false),
         };
         match change {
-            Assigning::Replace => return Some((name, Value { if_zero, ..items.into() })),
+            Assigning::Replace => return Some((name, ShellValue { if_zero, ..items.into() })),
             Assigning::Append if is_array => items = [self.items(name), items].concat(),
             Assigning::Append => items = vec![Word::join(&[self.scalar(name), Word::join(&items, "")], "")],
-            Assigning::Element => items = vec![Part::Unknown.into()],
+            Assigning::Element => items = vec![Word::unknown()],
         }
         Some((name, items.into()))
     }
@@ -139,8 +140,8 @@ impl Walker<'_> {
                 call.shadowed.push((name.clone(), self.state.variables.get(name.as_str()).cloned()));
             }
             if let Some(value) = value {
-                self.spend(value.items.iter().map(Word::weight).sum());
-                self.state.set(&name, Value { exported, ..value });
+                self.spend_on(&value.items);
+                self.state.set(&name, ShellValue { exported, ..value });
             }
         }
         words
@@ -203,15 +204,15 @@ impl Walker<'_> {
 /// `(( rc != 0 ))` as the three words of a test.
 fn arithmetic_comparison(tokens: &[ShellToken]) -> Option<Vec<ShellToken>> {
     let [token] = tokens else { return None };
-    let [Piece::Arithmetic(pieces)] = token.as_slice() else { return None };
+    let [Segment::Arithmetic(segments)] = token.as_slice() else { return None };
     let mut words = Vec::new();
-    for piece in pieces {
-        match piece {
-            Piece::Bare(text) => words.extend(text.split_whitespace().map(|word| match is_name(word) {
-                true => vec![Piece::Parameter(Box::new(Parameter { name: word.to_owned(), ..Default::default() }))],
-                false => vec![Piece::Bare(word.to_owned())],
+    for segment in segments {
+        match segment {
+            Segment::Bare(text) => words.extend(text.split_whitespace().map(|word| match is_name(word) {
+                true => vec![Segment::Parameter(Box::new(Parameter { name: word.to_owned(), ..Default::default() }))],
+                false => vec![Segment::Bare(word.to_owned())],
             })),
-            _ => words.push(vec![piece.clone()]),
+            _ => words.push(vec![segment.clone()]),
         }
     }
     Some(words)

@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use super::proof::{ExitFlow, ExitProof};
 use crate::process;
-use crate::shell::{Part, Word};
+use crate::shell::Word;
 use crate::words::tidy;
 
 /// Further variables stay unknown, which bounds the cost of a branch.
 const MAX_VARIABLES: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Value {
+pub struct ShellValue {
     /// A scalar is an array of one.
     pub items: Vec<Word>,
     pub exported: bool,
@@ -21,13 +21,13 @@ pub struct Value {
     pub if_zero: ExitProof,
 }
 
-impl From<Vec<Word>> for Value {
+impl From<Vec<Word>> for ShellValue {
     fn from(items: Vec<Word>) -> Self {
         Self { items, exported: false, if_zero: ExitProof::NOTHING }
     }
 }
 
-impl From<Word> for Value {
+impl From<Word> for ShellValue {
     fn from(word: Word) -> Self {
         vec![word].into()
     }
@@ -37,7 +37,7 @@ impl From<Word> for Value {
 pub struct ShellState {
     pub last: ExitFlow,
     pub cwd: Option<Rc<Path>>,
-    pub variables: Rc<BTreeMap<Rc<str>, Rc<Value>>>,
+    pub variables: Rc<BTreeMap<Rc<str>, Rc<ShellValue>>>,
     pub errexit: bool,
     pub pipefail: bool,
 }
@@ -47,11 +47,11 @@ impl ShellState {
         self.last.reached()
     }
 
-    pub fn get(&self, name: &str) -> Option<&Value> {
+    pub fn get(&self, name: &str) -> Option<&ShellValue> {
         self.variables.get(name).map(Rc::as_ref)
     }
 
-    pub fn set(&mut self, name: &str, mut value: Value) {
+    pub fn set(&mut self, name: &str, mut value: ShellValue) {
         let old = self.get(name);
         value.exported |= old.is_some_and(|old| old.exported);
         if old.is_some() || self.variables.len() < MAX_VARIABLES {
@@ -60,10 +60,10 @@ impl ShellState {
     }
 
     pub fn export(&mut self, name: &str, word: Word) {
-        self.set(name, Value { exported: true, ..word.into() });
+        self.set(name, ShellValue { exported: true, ..word.into() });
     }
 
-    pub fn restore(&mut self, name: &str, value: Option<Rc<Value>>) {
+    pub fn restore(&mut self, name: &str, value: Option<Rc<ShellValue>>) {
         let variables = Rc::make_mut(&mut self.variables);
         match value {
             Some(value) => variables.insert(name.into(), value),
@@ -103,18 +103,18 @@ impl ShellState {
             if a.zip(b).is_some_and(|(a, b)| Rc::ptr_eq(a, b)) {
                 continue;
             }
-            let if_zero = |value: Option<&Rc<Value>>| value.map_or(ExitProof::NOTHING, |value| value.if_zero);
+            let if_zero = |value: Option<&Rc<ShellValue>>| value.map_or(ExitProof::NOTHING, |value| value.if_zero);
             let items = match a.zip(b) {
                 Some((a, b)) if a.items == b.items => a.items.clone(),
-                _ => vec![Part::Unknown.into()],
+                _ => vec![Word::unknown()],
             };
-            self.set(name, Value { if_zero: if_zero(a).and(ours).or(if_zero(b).and(theirs)), ..items.into() });
+            self.set(name, ShellValue { if_zero: if_zero(a).and(ours).or(if_zero(b).and(theirs)), ..items.into() });
         }
     }
 
     /// Whether something that `earlier` knew has another value now.
     pub fn contradicts(&self, earlier: &Self) -> bool {
-        let changed = |(name, old): (&Rc<str>, &Rc<Value>)| {
+        let changed = |(name, old): (&Rc<str>, &Rc<ShellValue>)| {
             self.variables.get(name).is_none_or(|new| !Rc::ptr_eq(new, old) && new.items != old.items)
         };
         self.cwd != earlier.cwd || earlier.variables.iter().any(changed)
@@ -130,5 +130,5 @@ fn resolve(base: Option<&Path>, target: &str) -> Option<PathBuf> {
 }
 
 pub fn path_word(path: Option<&Path>) -> Word {
-    path.map_or_else(|| Part::Unknown.into(), |path| Word::from(&*path.to_string_lossy()))
+    path.map_or_else(Word::unknown, |path| Word::from(&*path.to_string_lossy()))
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Walker;
-use crate::shell::syntax::{Piece, Redirect};
+use crate::shell::syntax::{Redirect, Segment};
 use crate::shell::{Input, Output, Word};
 
 #[derive(Clone, Default)]
@@ -42,11 +42,9 @@ impl Streams {
             (Some("/dev/tty"), _) => Sink::default(),
             (Some(number), true) if number.parse::<u32>().is_ok() => Sink::default(),
             _ => {
-                let file = Rc::new(target.clone());
-                self.writes.push(Rc::clone(&file));
-                if !operator.ends_with(">>") && operator != "<>" {
-                    self.truncates.push(Rc::clone(&file));
-                }
+                let empties = !operator.ends_with(">>") && operator != "<>";
+                self.writes.push(Rc::new(target.clone()));
+                self.truncates.extend(self.writes.last().filter(|_| empties).cloned());
                 Sink::new(Output::File(target), None)
             }
         }
@@ -65,7 +63,10 @@ impl Walker<'_> {
 
     pub(super) fn redirect(&mut self, redirects: &[Redirect]) {
         for &Redirect { descriptor, operator, ref target } in redirects {
-            let word = if operator == "<<<" { self.word(target) } else { self.path(target) };
+            let word = match operator {
+                "<<<" => self.word(target),
+                _ => Word::join(&self.words(std::slice::from_ref(target)), " "),
+            };
             let streams = &mut self.scope.streams;
             let sink = match operator {
                 "<<<" | "<" | "<&" if descriptor.is_some_and(|descriptor| descriptor != 0) => continue,
@@ -75,7 +76,7 @@ impl Walker<'_> {
                     continue;
                 }
                 // What `>(tee log)` is given usually comes out again.
-                _ if matches!(target.as_slice(), [Piece::ProcessOut(_)]) => continue,
+                _ if matches!(target.as_slice(), [Segment::ProcessOut(_)]) => continue,
                 _ => streams.open(word, operator),
             };
             let is_both = operator.starts_with('&')

@@ -5,11 +5,11 @@ mod table;
 
 use once_cell::sync::Lazy;
 
-use super::options::Options;
+use super::options::{Grammar, Options, Takes};
 use super::syntax::is_name;
-use super::{Part, Place, Status, Word};
+use super::{Place, Status, Word};
 use crate::words::{Index, Words};
-use spec::{Before, Form, Wrapper};
+use spec::{Form, Preamble, Wrapper};
 
 pub enum Inner {
     Arguments(Vec<Word>),
@@ -33,31 +33,37 @@ pub fn unwrap(program: &str, args: &[Word]) -> Option<Unwrapped> {
     INDEX.get(program).find_map(|wrapper| wrapper.unwrap(args))
 }
 
+impl Grammar for &Wrapper {
+    fn takes(&self, name: &str, value: Option<&str>) -> Takes {
+        let has_role = [self.script, self.chdir, self.package, self.env].iter().any(|flags| Words(flags).has(name));
+        if has_role { Takes::Value } else { self.valued.takes(name, value) }
+    }
+}
+
 impl Wrapper {
     fn unwrap(&self, args: &[Word]) -> Option<Unwrapped> {
-        let valued = [self.valued, self.script, self.chdir, self.package, self.env].join(" ");
-        let mut options = Options::leading(args, valued.as_str());
+        let mut options = Options::leading(args, self);
         for names in self.verbs {
             options.rest.first()?.literal().filter(|name| Words(names).has(name))?;
-            options.skip_operand(valued.as_str());
+            options.skip_operand(self);
         }
         let mut env = Vec::new();
         let mut package = options.word(self.package).map(|name| name.text());
         match self.before {
-            Before::Nothing => {}
-            Before::Assignments => {
+            Preamble::Nothing => {}
+            Preamble::Assignments => {
                 while let Some(pair) = options.rest.first().and_then(assignment) {
                     env.push(pair);
-                    options.skip_operand(valued.as_str());
+                    options.skip_operand(self);
                 }
             }
-            Before::Operand => options.skip_operand(valued.as_str()),
-            Before::Workspace => {
-                package = options.rest.first().map(Word::text);
-                options.rest.get(1).filter(|word| word.head() == "exec")?;
-                options.rest = options.rest.get(2..)?;
+            Preamble::Operand => options.skip_operand(self),
+            Preamble::Workspace => {
+                let [member, verb, command @ ..] = options.rest else { return None };
+                package = Some(member.text());
+                options.rest = (verb.head() == "exec").then_some(command)?;
             }
-            Before::Marker(markers) => {
+            Preamble::Marker(markers) => {
                 let marker = args.iter().position(|word| Words(markers).has(word.head()))?;
                 options.rest = args.get(marker + 1..)?;
             }
@@ -69,7 +75,7 @@ impl Wrapper {
         Some(Unwrapped {
             inner: self.inner(&options)?,
             env,
-            chdir: if self.roams { Some(Part::Unknown.into()) } else { options.word(self.chdir) },
+            chdir: if self.roams { Some(Word::unknown()) } else { options.word(self.chdir) },
             package,
             place: self.place,
             status: if options.has(self.detach) { Status::Detached } else { self.status },

@@ -18,7 +18,7 @@ pub struct Wrapper {
     pub package: &'static str,
     pub env: &'static str,
     pub detach: &'static str,
-    pub before: Before,
+    pub before: Preamble,
     pub form: Form,
     pub place: Place,
     pub status: Status,
@@ -30,7 +30,7 @@ pub struct Wrapper {
 
 /// What stands between the options and the command.
 #[derive(Clone, Copy)]
-pub enum Before {
+pub enum Preamble {
     Nothing,
     Assignments,
     /// A duration, a lock file or a host, which more options may follow.
@@ -67,7 +67,7 @@ pub const fn wrapper(programs: &'static str) -> Wrapper {
         package: "",
         env: "",
         detach: "",
-        before: Before::Nothing,
+        before: Preamble::Nothing,
         form: Form::Arguments,
         place: Place::Here,
         status: Status::Decides,
@@ -113,7 +113,7 @@ impl Wrapper {
         Self { detach, ..self }
     }
 
-    pub const fn before(self, before: Before) -> Self {
+    pub const fn before(self, before: Preamble) -> Self {
         Self { before, ..self }
     }
 

@@ -1,7 +1,7 @@
 //! Every wrapper that is seen through.
 
-use super::spec::Before::{Assignments, Marker, Operand, Workspace};
 use super::spec::Form::{Each, Either, FlagOnly, Joined};
+use super::spec::Preamble::{Assignments, Marker, Operand, Workspace};
 use super::spec::{Wrapper, wrapper};
 use crate::shell::Place::{Container, Remote};
 use crate::shell::Status::{Detached, Masked};

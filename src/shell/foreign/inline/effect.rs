@@ -1,7 +1,8 @@
 //! The calls in inline code that matter: deletes, shell-outs, SQL and printing.
 
-use super::lex::InlineLexeme::{self, Group, Mark, Name};
-use super::{Lexemes, Script, ScriptLanguage, value};
+use super::ScriptLanguage::{JavaScript, Perl, Php, Python, Ruby};
+use super::lex::InlineLexeme::{self, Group, Literal, Mark, Name};
+use super::{Lexemes, Script, value};
 use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command, print};
 use crate::words::Words;
@@ -41,8 +42,7 @@ impl<'t> Script<'t> {
             _ => (name.starts_with("unlink") || owner == "os").then_some("rm")?,
         };
         let arguments = self.arguments(after);
-        let takes_receiver =
-            DELETES_IF_RECURSIVE.has(name) || DELETES.has(name) && self.language == ScriptLanguage::Ruby;
+        let takes_receiver = DELETES_IF_RECURSIVE.has(name) || DELETES.has(name) && self.language == Ruby;
         let first = value::split(arguments).next().filter(|first| !value::is_named(first));
         let target = first.or_else(|| self.option(arguments, "path")).or(receiver.filter(|_| takes_receiver))?;
         Some(command(program, &self.values(target)))
@@ -54,10 +54,10 @@ impl<'t> Script<'t> {
             "system" => matches!(owner, None | Some(Name("os" | "Kernel" | "Bun") | Group('(', _))),
             "execute" => owner == Some(&Name("os")),
             "run" | "call" => self.starts_processes && matches!(owner, None | Some(Name("subprocess" | "sp"))),
-            "exec" | "spawn" if self.language == ScriptLanguage::JavaScript => {
+            "exec" | "spawn" if self.language == JavaScript => {
                 self.starts_processes && owner != Some(&InlineLexeme::Pattern)
             }
-            "exec" | "spawn" => self.language != ScriptLanguage::Python && owner.is_none(),
+            "exec" | "spawn" => self.language != Python && owner.is_none(),
             _ => SHELL_OUTS.has(name),
         }
     }
@@ -65,7 +65,7 @@ impl<'t> Script<'t> {
     fn arguments(&mut self, after: Lexemes<'t>) -> Lexemes<'t> {
         match (after, self.language) {
             ([Group('(', arguments), ..], _) => arguments,
-            (_, ScriptLanguage::Python | ScriptLanguage::JavaScript) => &[],
+            (_, Python | JavaScript) => &[],
             _ => self.until(after, ""),
         }
     }
@@ -79,7 +79,7 @@ impl<'t> Script<'t> {
     fn option(&mut self, arguments: Lexemes<'t>, name: &str) -> Option<Lexemes<'t>> {
         self.spend(arguments.len()).then_some(arguments)?.iter().enumerate().find_map(|(at, token)| match token {
             Group(_, inside) => self.option(inside, name),
-            _ if *token == Name(name) || matches!(token, InlineLexeme::Text(key) if key == name) => {
+            _ if *token == Name(name) || matches!(token, Literal(key) if key == name) => {
                 Some(self.until(arguments.get(at + 2..).unwrap_or_default(), ","))
             }
             _ => None,
@@ -89,9 +89,9 @@ impl<'t> Script<'t> {
     fn shell_out(&mut self, name: &str, after: Lexemes<'t>) -> Option<String> {
         let arguments = Some(self.arguments(after)).filter(|arguments| !arguments.is_empty())?;
         let takes_more = match self.language {
-            ScriptLanguage::JavaScript => !Words("exec execSync").has(name),
-            ScriptLanguage::Ruby | ScriptLanguage::Perl => true,
-            ScriptLanguage::Python | ScriptLanguage::Php => false,
+            JavaScript => !Words("exec execSync").has(name),
+            Ruby | Perl => true,
+            Python | Php => false,
         };
         let given = value::split(arguments).take(if takes_more { usize::MAX } else { 1 });
         let given = given.filter(|argument| !matches!(argument, [Group('{', _), ..] | [_, Mark(":"), ..]));

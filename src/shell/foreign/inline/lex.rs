@@ -4,12 +4,14 @@ use super::ScriptLanguage::{self, JavaScript, Perl, Php, Python, Ruby};
 use crate::shell::Cause;
 use crate::shell::scanner::Scanner;
 use crate::words::Words;
+use InlineLexeme::{Group, Literal, Mark, Name, Pattern};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum InlineLexeme<'a> {
     /// Without the `$` of Perl and PHP.
     Name(&'a str),
-    Text(String),
+    /// A string.
+    Literal(String),
     /// A regular expression.
     Pattern,
     /// `->` and `::` appear as `.`.
@@ -31,18 +33,15 @@ impl<'a> Scanner<'a, ScriptLanguage> {
         let has_slashes = matches!(language, JavaScript | Php);
         while let Some(c) = self.peek() {
             if c == '#' && language != JavaScript || has_slashes && self.eat("//") {
-                self.take_while(|c| c != '\n');
+                self.take_until('\n');
             } else if has_slashes && self.eat("/*") {
                 self.rest = self.rest.split_once("*/").map_or("", |(_, after)| after);
             } else if self.eat_any(&["->", "::", "?."]).is_some() {
-                tokens.push(InlineLexeme::Mark("."));
+                tokens.push(Mark("."));
             } else if let Some(operator) = self.eat_any(&["==", "!=", "=>", "<=", ">=", "||", "??", "+="]) {
-                tokens.push(InlineLexeme::Mark(operator));
+                tokens.push(Mark(operator));
             } else if let Some(close) = self.shell_quote() {
-                tokens.extend([
-                    InlineLexeme::Name("system"),
-                    InlineLexeme::Group('(', vec![self.quoted(close, self.opener(), false)?]),
-                ]);
+                tokens.extend([Name("system"), Group('(', vec![self.quoted(close, Some(self.opener()), false)?])]);
             } else if is_name_part(c) || matches!(c, '\'' | '"' | '`') {
                 tokens.push(self.word()?);
             } else {
@@ -53,7 +52,7 @@ impl<'a> Scanner<'a, ScriptLanguage> {
                         tokens.push(self.pattern('/'))
                     }
                     " " | "\t" | "\r" => {}
-                    mark => tokens.push(InlineLexeme::Mark(mark)),
+                    mark => tokens.push(Mark(mark)),
                 }
             }
         }
@@ -63,8 +62,8 @@ impl<'a> Scanner<'a, ScriptLanguage> {
     /// Only in braces does a line's end end a statement.
     fn group(&mut self, opener: char) -> Result<InlineLexeme<'a>, Cause> {
         let mut inside = self.nested(Self::code)?;
-        inside.retain(|token| opener == '{' || *token != InlineLexeme::Mark("\n"));
-        Ok(InlineLexeme::Group(opener, inside))
+        inside.retain(|token| opener == '{' || *token != Mark("\n"));
+        Ok(Group(opener, inside))
     }
 
     /// Takes the start of a quoted shell line, and returns what will end it.
@@ -96,18 +95,16 @@ impl<'a> Scanner<'a, ScriptLanguage> {
                 JavaScript => close == "`",
                 Ruby | Perl | Php => close != "'",
             };
-            return self.quoted(close, self.opener().filter(|_| interpolates), name.contains('r'));
+            return self.quoted(close, interpolates.then(|| self.opener()), name.contains('r'));
         }
         Ok(match (language, name, self.peek()) {
-            (JavaScript, "require", _) if self.eat_any(&["('rimraf')", "(\"rimraf\")"]).is_some() => {
-                InlineLexeme::Name("rimraf")
-            }
+            (JavaScript, "require", _) if self.eat_any(&["('rimraf')", "(\"rimraf\")"]).is_some() => Name("rimraf"),
             (Perl, "s" | "y" | "tr" | "m" | "qr", Some(delimiter @ ('/' | '|' | '#' | '!'))) => {
                 self.next_char();
                 let pattern = self.pattern(delimiter);
                 if matches!(name, "m" | "qr") { pattern } else { self.pattern(delimiter) }
             }
-            _ => InlineLexeme::Name(name.trim_start_matches('$')),
+            _ => Name(name.trim_start_matches('$')),
         })
     }
 
@@ -120,17 +117,17 @@ impl<'a> Scanner<'a, ScriptLanguage> {
                 _ => {}
             }
         }
-        InlineLexeme::Pattern
+        Pattern
     }
 
     /// What starts code inside a string.
-    fn opener(&self) -> Option<&'static str> {
-        Some(match self.state {
+    fn opener(&self) -> &'static str {
+        match self.state {
             Python => "{",
             JavaScript => "${",
             Ruby => "#{",
             Perl | Php => "$",
-        })
+        }
     }
 
     fn quoted(&mut self, close: &str, opener: Option<&str>, is_raw: bool) -> Result<InlineLexeme<'a>, Cause> {
@@ -139,14 +136,8 @@ impl<'a> Scanner<'a, ScriptLanguage> {
             if opener == Some("{") && self.eat("{{") {
                 text.push('{');
             } else if opener.is_some_and(|opener| self.eat(opener)) {
-                let code =
-                    if opener == Some("$") { InlineLexeme::Group('(', self.variable()) } else { self.group('(')? };
-                sum.extend([
-                    InlineLexeme::Text(std::mem::take(&mut text)),
-                    InlineLexeme::Mark("+"),
-                    code,
-                    InlineLexeme::Mark("+"),
-                ]);
+                let code = if opener == Some("$") { Group('(', self.variable()) } else { self.group('(')? };
+                sum.extend([Literal(std::mem::take(&mut text)), Mark("+"), code, Mark("+")]);
             } else {
                 match self.next_char() {
                     Some('\\') => match self.next_char() {
@@ -159,16 +150,16 @@ impl<'a> Scanner<'a, ScriptLanguage> {
                 }
             }
         }
-        sum.push(InlineLexeme::Text(text));
-        Ok(<[InlineLexeme; 1]>::try_from(sum).map_or_else(|sum| InlineLexeme::Group('(', sum), |[text]| text))
+        sum.push(Literal(text));
+        Ok(<[InlineLexeme; 1]>::try_from(sum).map_or_else(|sum| Group('(', sum), |[text]| text))
     }
 
     /// The `name` or `name{key}` behind a `$` in a string.
     fn variable(&mut self) -> Vec<InlineLexeme<'a>> {
         let is_part = |c: char| c.is_alphanumeric() || c == '_';
-        let mut tokens = vec![InlineLexeme::Name(self.take_while(is_part))];
+        let mut tokens = vec![Name(self.take_while(is_part))];
         if self.eat("{") {
-            tokens.push(InlineLexeme::Group('{', vec![InlineLexeme::Name(self.take_while(is_part))]));
+            tokens.push(Group('{', vec![Name(self.take_while(is_part))]));
             self.eat("}");
         }
         tokens
@@ -178,8 +169,8 @@ impl<'a> Scanner<'a, ScriptLanguage> {
 /// Whether a slash after `tokens` starts a pattern, and does not divide.
 fn expects_value(tokens: &[InlineLexeme]) -> bool {
     match tokens.last() {
-        Some(InlineLexeme::Name(name)) => Words("if unless return and or not split grep when while").has(name),
-        Some(InlineLexeme::Mark(_) | InlineLexeme::Group('{', _)) | None => true,
+        Some(Name(name)) => Words("if unless return and or not split grep when while").has(name),
+        Some(Mark(_) | Group('{', _)) | None => true,
         Some(_) => false,
     }
 }

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use super::text::Text;
 use crate::shell::options::Options;
 use crate::shell::{Cause, MAX_BYTES, Word};
+use ScriptLanguage::{JavaScript, Perl, Php, Python, Ruby};
 use lex::InlineLexeme::{self, Group, Mark, Name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,24 +29,24 @@ pub enum Code {
 /// Where `program` gets its code, if it is an interpreter and the code is not a file.
 pub fn code(program: &str, args: &[Word]) -> Option<(ScriptLanguage, Code)> {
     let (language, inline, valued) = match program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-        "python" | "py" | "pypy" => (ScriptLanguage::Python, "-c", "-c -m -W -X"),
+        "python" | "py" | "pypy" => (Python, "-c", "-c -m -W -X"),
         "node" | "nodejs" | "bun" | "deno" | "tsx" | "ts-node" => {
-            (ScriptLanguage::JavaScript, "-e -p -pe --eval --print", "-e -p -pe --eval --print -r --require --import")
+            (JavaScript, "-e -p -pe --eval --print", "-e -p -pe --eval --print -r --require --import")
         }
-        "ruby" => (ScriptLanguage::Ruby, "-e", "-e -r -I"),
-        "perl" => (ScriptLanguage::Perl, "-e -E", "-e -E -M -m -I"),
-        "php" => (ScriptLanguage::Php, "-r", "-r -d"),
+        "ruby" => (Ruby, "-e", "-e -r -I"),
+        "perl" => (Perl, "-e -E", "-e -E -M -m -I"),
+        "php" => (Php, "-r", "-r -d"),
         // These write calls, strings and named arguments as Python does.
-        "Rscript" | "julia" | "lua" => (ScriptLanguage::Python, "-e", "-e"),
+        "Rscript" | "julia" | "lua" => (Python, "-e", "-e"),
         // Awk spells a shell-out as Perl does, and nothing else in it matters here.
         "awk" | "gawk" | "mawk" => {
             let script = args.iter().find(|arg| arg.head().contains("system("))?;
-            return Some((ScriptLanguage::Perl, Code::Given(script.clone())));
+            return Some((Perl, Code::Given(script.clone())));
         }
         _ => return None,
     };
     let mut options = Options::leading(args, valued);
-    if language == ScriptLanguage::Python && options.rest.get(1).is_some_and(|word| word.head() == "shell") {
+    if language == Python && options.rest.get(1).is_some_and(|word| word.head() == "shell") {
         // Django's `manage.py shell` takes code as Python itself does.
         options = Options::leading(options.rest.get(2..)?, valued);
     }
@@ -59,7 +60,7 @@ pub fn code(program: &str, args: &[Word]) -> Option<(ScriptLanguage, Code)> {
         return (reads_input && !options.has("-m")).then_some((language, Code::OnInput));
     }
     let mut code = Word::join(&lines, "\n");
-    if language == ScriptLanguage::JavaScript && options.has("-p -pe --print") {
+    if language == JavaScript && options.has("-p -pe --print") {
         code = Word::join(&["console.log(".into(), code, ")".into()], "\n");
     }
     Some((language, Code::Given(code)))
@@ -103,7 +104,7 @@ impl<'t> Script<'t> {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
             match token {
                 Name(name) => {
-                    let is_keyword_argument = is_bracketed && self.language == ScriptLanguage::Python;
+                    let is_keyword_argument = is_bracketed && self.language == Python;
                     if before.last() != Some(&Mark(".")) && !(is_keyword_argument && value::is_named(&tokens[at..])) {
                         self.bind(name, after);
                     }
@@ -125,7 +126,7 @@ impl<'t> Script<'t> {
         let end = tokens.iter().position(|token| match token {
             _ if !self.spend(1) => true,
             Mark(mark) => [";", "\n", stop].contains(mark),
-            Name("if" | "unless") => self.language != ScriptLanguage::Python,
+            Name("if" | "unless") => self.language != Python,
             _ => matches!(token, Name("for" | "as")),
         });
         &tokens[..end.unwrap_or(tokens.len())]
@@ -148,7 +149,7 @@ impl<'t> Script<'t> {
             [Mark("+="), ..] => vec![Text::unknown()],
             [Name("in"), items @ ..] => self.value_until(items, ":").into_iter().map(value::item_of).collect(),
             [Name("of"), items @ ..] => self.value_until(items, ":"),
-            [Name("as"), Name(alias), ..] if self.language == ScriptLanguage::Python => {
+            [Name("as"), Name(alias), ..] if self.language == Python => {
                 self.aliases.insert(alias, name);
                 return;
             }
@@ -168,7 +169,7 @@ impl<'t> Script<'t> {
     /// Notes the variable of `[f(x) for x in items]`, which is used before it is named, and of `[…].forEach(x => …)`.
     fn bind_items(&mut self, tokens: Lexemes<'t>) {
         match tokens {
-            [Group(_, inside), ..] if self.language == ScriptLanguage::Python => {
+            [Group(_, inside), ..] if self.language == Python => {
                 let clause = inside.iter().position(|token| *token == Name("for")).map_or(&[][..], |at| &inside[at..]);
                 if let Some(at) = clause.iter().position(|token| *token == Name("in"))
                     && let Some(Name(name)) = clause[..at].last()

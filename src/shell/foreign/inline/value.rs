@@ -1,7 +1,8 @@
 //! The value of an expression, as far as literals, path helpers and the environment tell it.
 
-use super::lex::InlineLexeme::{self, Group, Mark, Name};
-use super::{Lexemes, Script, ScriptLanguage};
+use super::ScriptLanguage::{Perl, Php, Python};
+use super::lex::InlineLexeme::{Group, Literal, Mark, Name};
+use super::{Lexemes, Script};
 use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command};
 use crate::words::Words;
@@ -22,6 +23,7 @@ const READS: Words = Words(
     "open read_text read_bytes readFileSync readFile readTextFileSync readTextFile file_get_contents \
     dotenv_values",
 );
+const MAKES_TEMPORARY: Words = Words("mkdtemp TemporaryDirectory mktmpdir tempdir makeTempDirSync");
 
 fn unknown() -> Vec<Text> {
     vec![Text::unknown()]
@@ -82,12 +84,12 @@ impl<'t> Script<'t> {
         }
         let mut previous = if let Some(Name(name)) = tokens.first() { name } else { "" };
         let mut values = match tokens.split_off_first().filter(|_| self.spend(1)) {
-            Some(InlineLexeme::Text(text)) if self.spend(text.len()) => vec![text.as_str().into()],
+            Some(Literal(text)) if self.spend(text.len()) => vec![text.as_str().into()],
             Some(Group('(' | '[', inside)) => self.items(inside),
             Some(Name(name)) => self.access(None, "", name, tokens),
             _ => return unknown(),
         };
-        let dot_joins = matches!(self.language, ScriptLanguage::Perl | ScriptLanguage::Php);
+        let dot_joins = matches!(self.language, Perl | Php);
         loop {
             values = match *tokens {
                 [Mark("."), Name(name), rest @ ..] if !dot_joins => {
@@ -157,14 +159,12 @@ impl<'t> Script<'t> {
             ("home" | "homedir", _) => Text::variable("HOME"),
             ("gettempdir" | "tmpdir" | "sys_get_temp_dir", _) => Text::variable("TMPDIR"),
             ("mkdtempSync", Some(prefix)) => prefix.then("XXXXXX".into()),
-            ("mkdtemp" | "TemporaryDirectory" | "mktmpdir" | "tempdir" | "makeTempDirSync", _) => {
-                Text::output(TEMPORARY)
-            }
+            _ if MAKES_TEMPORARY.has(name) => Text::output(TEMPORARY),
             ("expanduser" | "expand_path", Some(path)) => path.with_home(),
             ("dotenv_values", None) => Text::output(DOTENV),
             ("Path", None) => ".".into(),
             ("join", _) if is_method => Text::unknown(),
-            ("join", _) => join(args, self.language == ScriptLanguage::Python),
+            ("join", _) => join(args, self.language == Python),
             ("Path" | "joinpath" | "resolve", _) => join(owner.into_iter().chain(args), true),
             ("glob" | "iglob" | "globSync", _) => join(owner.into_iter().chain(args), true).with_wildcards(),
             ("rglob", Some(folder)) => join([folder, "**".into()].into_iter().chain(args), true).with_wildcards(),

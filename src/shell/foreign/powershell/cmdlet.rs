@@ -3,6 +3,7 @@
 use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command, print, windows_variable};
 use crate::words::Words;
+use CmdletArgument::{Block, Flag, Values};
 
 /// Parameters that take a value. They may be shortened, so the order settles what a prefix means.
 const VALUED: &str = "path literalpath lp pspath filepath pattern filter include exclude destination value name \
@@ -16,10 +17,8 @@ pub enum CmdletArgument {
     /// `-Name`, or `-Name:value`.
     Flag(String, Option<Vec<Text>>),
     Values(Vec<Text>),
-    Block {
-        bash: String,
-        first_string: Option<Text>,
-    },
+    /// The bash for `{ … }`, and the first string in it.
+    Block(String, Option<Text>),
 }
 
 pub struct CmdletCall<'a> {
@@ -44,7 +43,7 @@ impl<'a> Bound<'a> {
         let mut pending = None;
         for argument in arguments {
             match (argument, pending.take()) {
-                (CmdletArgument::Flag(flag, value), _) => {
+                (Flag(flag, value), _) => {
                     let written = flag.trim_start_matches('-').to_lowercase();
                     let complete =
                         |names: &'static str| names.split_whitespace().find(|name| name.starts_with(&written));
@@ -56,13 +55,12 @@ impl<'a> Bound<'a> {
                         (switch, ..) => bound.switches.push(switch.map_or(written, str::to_owned)),
                     }
                 }
-                (CmdletArgument::Values(values), Some(name)) => bound.named.push((name, values)),
-                (CmdletArgument::Values(values), None) => match values.first().map(|value| value.head().to_lowercase())
-                {
+                (Values(values), Some(name)) => bound.named.push((name, values)),
+                (Values(values), None) => match values.first().map(|value| value.head().to_lowercase()) {
                     Some(switch) if Words("/s /q /f --recursive --force").has(&switch) => bound.switches.push(switch),
                     _ => bound.positional.push(values),
                 },
-                (CmdletArgument::Block { bash, first_string }, _) => bound.blocks.push((bash, first_string.as_ref())),
+                (Block(bash, first_string), _) => bound.blocks.push((bash, first_string.as_ref())),
             }
         }
         bound
@@ -101,7 +99,7 @@ pub fn path(text: &Text) -> Text {
 }
 
 impl CmdletCall<'_> {
-    pub fn twin(&self, name: &Text) -> String {
+    pub fn equivalent(&self, name: &Text) -> String {
         let mut bound = Bound::new(self.arguments);
         let written = name.literal().unwrap_or_default().to_lowercase();
         let qualified = written.split_once('\\').filter(|(module, _)| module.starts_with("microsoft.powershell."));
@@ -109,13 +107,13 @@ impl CmdletCall<'_> {
         if bound.has("whatif") && (lowercase.contains('-') || Words("rm ri del erase rd rmdir").has(&lowercase)) {
             return ":".to_owned();
         }
-        self.item_twin(&lowercase, &mut bound)
-            .or_else(|| self.stream_twin(&lowercase, &mut bound))
+        self.item_equivalent(&lowercase, &mut bound)
+            .or_else(|| self.stream_equivalent(&lowercase, &mut bound))
             .unwrap_or_else(|| self.native(name, lowercase))
     }
 
     /// Cmdlets that work on files and folders.
-    fn item_twin(&self, name: &str, bound: &mut Bound) -> Option<String> {
+    fn item_equivalent(&self, name: &str, bound: &mut Bound) -> Option<String> {
         Some(match name {
             "remove-item" | "ri" | "rm" | "del" | "erase" | "rd" | "rmdir" => self.remove(bound),
             "get-childitem" | "gci" | "ls" | "dir" => environment(bound).unwrap_or_else(|| self.list(bound)),
@@ -152,7 +150,7 @@ impl CmdletCall<'_> {
     }
 
     /// Cmdlets that make, filter or run text.
-    fn stream_twin(&self, name: &str, bound: &mut Bound) -> Option<String> {
+    fn stream_equivalent(&self, name: &str, bound: &mut Bound) -> Option<String> {
         Some(match name {
             "write-output" | "write-host" | "write" | "echo" | "write-error" | "write-warning" => {
                 let values = bound.named("object inputobject").into_iter().chain(bound.positional.iter().copied());
@@ -202,7 +200,7 @@ impl CmdletCall<'_> {
                     Some(list) => list.split_whitespace().map(Text::from).collect(),
                     None => vec![list.clone()],
                 });
-                format!("{{ {} & }}", command(&command("", &program), &words.collect::<Vec<_>>()))
+                format!("{{ {} & }}", command(&command("", &program), words))
             }
             _ => return None,
         })
@@ -243,19 +241,12 @@ impl CmdletCall<'_> {
         let mut line = if is_plain { Text::from(lowercase.as_str()) } else { name.clone().with_slashes() }.bash();
         let mut blocks = String::new();
         for argument in self.arguments {
-            line = match argument {
-                CmdletArgument::Flag(flag, None) => line + " " + flag,
-                CmdletArgument::Flag(flag, Some(values)) => {
-                    format!("{line} {flag}:{}", command("", values).trim_start())
-                }
-                CmdletArgument::Values(values) => {
-                    line + &command("", &values.iter().map(native_argument).collect::<Vec<_>>())
-                }
-                CmdletArgument::Block { bash, .. } => {
-                    blocks += &format!("\n{bash}");
-                    line
-                }
-            };
+            match argument {
+                Flag(flag, None) => line.extend([" ", flag]),
+                Flag(flag, Some(values)) => line.extend([" ", flag, ":", command("", values).trim_start()]),
+                Values(values) => line += &command("", values.iter().map(native_argument)),
+                Block(bash, _) => blocks.extend(["\n", bash]),
+            }
         }
         if blocks.is_empty() { line } else { format!("{{ {line}{blocks}\n}}") }
     }
@@ -293,7 +284,7 @@ fn environment_name(path: &Text) -> Option<&str> {
 fn environment(bound: &Bound) -> Option<String> {
     Some(match environment_name(bound.all_paths().first()?)? {
         "" | "*" => "env".to_owned(),
-        pattern if pattern.contains('*') => command("env | grep -i", [&pattern.replace('*', "").as_str().into()]),
+        pattern if pattern.contains('*') => command("env | grep -i", [Text::from(pattern.replace('*', ""))]),
         name => print(&[windows_variable(name)]),
     })
 }

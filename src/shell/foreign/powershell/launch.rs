@@ -17,7 +17,7 @@ pub fn script(mut args: &[Word]) -> Option<Word> {
             _ if "command".starts_with(&flag) && rest.first().is_some_and(|script| script.head() == "-") => break,
             _ if "command".starts_with(&flag) => return Some(Word::join(rest, " ")),
             _ if "encodedcommand".starts_with(&flag) || flag == "ec" => {
-                return Some(decode(rest.first()?.literal()?)?.as_str().into());
+                return Some(decode(rest.first()?.literal()?)?.into());
             }
             _ if "file".starts_with(&flag) => return None,
             _ if VALUED.has(&flag) => rest.get(1..)?,

@@ -8,7 +8,8 @@ use super::text::{Text, command, print};
 use crate::shell::Cause;
 use crate::shell::scanner::Scanner;
 use crate::words::Words;
-use cmdlet::{CmdletArgument, CmdletCall};
+use cmdlet::CmdletArgument::{Block, Values};
+use cmdlet::CmdletCall;
 pub use launch::script;
 
 /// Each is held several times over on its way to bash.
@@ -41,7 +42,7 @@ impl PowerShellParser<'_> {
             if self.eat("<#") {
                 self.rest = self.rest.split_once("#>").map_or("", |(_, after)| after);
             } else if self.eat("#") {
-                self.take_while(|c| c != '\n');
+                self.take_until('\n');
             } else if !self.eat("`\n") && !self.eat("`\r\n") {
                 return;
             }
@@ -113,8 +114,7 @@ impl PowerShellParser<'_> {
 
     /// What a condition yields is tested, not shown.
     fn condition(&mut self) -> Bash {
-        let bash = self.group("(", ")")?;
-        Ok(format!("{{ {bash}\n}} >/dev/null"))
+        Ok(format!("{{ {}\n}} >/dev/null", self.group("(", ")")?))
     }
 
     fn statement(&mut self) -> Bash {
@@ -131,7 +131,7 @@ impl PowerShellParser<'_> {
             Some("try") => self.attempt(),
             Some("function" | "filter") => {
                 let name = self.take_while(|c| c.is_alphanumeric() || "-_".contains(c)).to_lowercase();
-                self.take_while(|c| c != '{');
+                self.take_until('{');
                 Ok(format!("function {} {{ {}\n}}", Text::from(name.as_str()).bash(), self.block()?))
             }
             Some("switch") => Ok(format!("{}\nif [[ _ ]]; then {}\nfi", self.condition()?, self.block()?)),
@@ -158,14 +158,14 @@ impl PowerShellParser<'_> {
         self.take_while(|c| c == '(' || c == '$' || c.is_whitespace());
         let name = self.variable_name().ok_or(Cause::Syntax)?;
         self.keyword("in").ok_or(Cause::Syntax)?;
-        let items = self.parenthesised()?.into_iter().map(Text::with_slashes).collect::<Vec<_>>();
-        Ok(format!("{}; do {}\ndone", command(&format!("for {name} in"), &items), self.block()?))
+        let items = self.parenthesised()?.into_iter().map(Text::with_slashes);
+        Ok(format!("{}; do {}\ndone", command(&format!("for {name} in"), items), self.block()?))
     }
 
     fn attempt(&mut self) -> Bash {
         let mut bash = format!("{{ {}\n}}", self.block()?);
         while let Some(keyword) = self.keyword("catch finally") {
-            self.take_while(|c| c != '{');
+            self.take_until('{');
             bash += &format!("{} {{ {}\n}}", if keyword == "catch" { " ||" } else { "\n" }, self.block()?);
         }
         Ok(bash)
@@ -185,10 +185,8 @@ impl PowerShellParser<'_> {
         };
         self.skip_lines();
         let name = if member.is_empty() { &name } else { "_member" };
-        Some(self.nested(Self::yielded).map(|values| {
-            let values: Vec<_> = values.into_iter().map(Text::with_slashes).collect();
-            format!("{name}{operator}({} )", command("", &values))
-        }))
+        let items = self.nested(Self::yielded).map(|values| command("", values.into_iter().map(Text::with_slashes)));
+        Some(items.map(|items| format!("{name}{operator}({items} )")))
     }
 
     /// The values of one statement.
@@ -249,10 +247,10 @@ impl PowerShellParser<'_> {
         }
         let is_piped = self.at_pipe() || self.depth > 0;
         let bash = match arguments.split_first() {
-            Some((CmdletArgument::Values(name), arguments)) => {
-                CmdletCall { arguments, is_fed, is_piped }.twin(name.first().unwrap_or(&Text::unknown()))
+            Some((Values(name), arguments)) => {
+                CmdletCall { arguments, is_fed, is_piped }.equivalent(name.first().unwrap_or(&Text::unknown()))
             }
-            Some((CmdletArgument::Block { bash, .. }, _)) => format!("{{ {bash}\n}}"),
+            Some((Block(bash, _), _)) => format!("{{ {bash}\n}}"),
             _ => ":".to_owned(),
         };
         Ok(bash + &redirections)
@@ -267,13 +265,13 @@ impl PowerShellParser<'_> {
         if !self.at_redirection() {
             return Ok(false);
         }
-        let operator = self.take_while(|c| c != '>').replace('*', "&") + self.take_while(|c| c == '>');
+        let operator = self.take_until('>').replace('*', "&") + self.take_while(|c| c == '>');
         if self.eat("&1") {
             bash.push_str(" 2>&1");
             return Ok(true);
         }
         self.skip_blanks();
-        let target = if self.eat("$null") { "/dev/null".to_owned() } else { cmdlet::path(&self.word()?.0).bash() };
+        let target = if self.eat("$null") { "/dev/null".to_owned() } else { cmdlet::path(&self.word()?[0]).bash() };
         bash.extend([" ", &operator, " ", &target]);
         Ok(true)
     }

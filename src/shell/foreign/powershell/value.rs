@@ -1,11 +1,11 @@
 //! PowerShell's strings, variables, expressions and arguments.
 
-use super::cmdlet::{CmdletArgument, path};
+use super::cmdlet::CmdletArgument::{self, Block, Flag, Values};
+use super::cmdlet::path;
 use super::{PowerShell, PowerShellParser};
-use crate::shell::Cause;
-use crate::shell::Part;
 use crate::shell::foreign::text::{Text, command, windows_variable};
 use crate::shell::syntax::is_name_part;
+use crate::shell::{Cause, Part};
 use crate::words::Words;
 
 /// Members that leave a path or a value as it is.
@@ -27,19 +27,19 @@ impl<'a> PowerShellParser<'a> {
             let joins = self.eat("+");
             self.skip_blanks();
             match self.argument()? {
-                CmdletArgument::Values(more) => {
+                Values(more) => {
                     let mut more = more.into_iter();
                     if let Some(last) = values.last_mut().filter(|_| joins) {
                         last.append(&more.next().unwrap_or_default());
                     }
                     values.extend(more);
                 }
-                CmdletArgument::Flag(flag, _) if flag.eq_ignore_ascii_case("-join") => {}
-                CmdletArgument::Flag(flag, _) => {
+                Flag(flag, _) if flag.eq_ignore_ascii_case("-join") => {}
+                Flag(flag, _) => {
                     is_test = true;
-                    values.push(flag.to_lowercase().as_str().into());
+                    values.push(flag.to_lowercase().into());
                 }
-                CmdletArgument::Block { bash, .. } => blocks += &format!("; {{ {bash}\n}}"),
+                Block(bash, _) => blocks += &format!("; {{ {bash}\n}}"),
             }
         }
         let test = (is_test || !blocks.is_empty()).then(|| format!("{{ {} ]]{blocks}; }}", command("[[ ", &values)));
@@ -51,27 +51,25 @@ impl<'a> PowerShellParser<'a> {
         if self.rest.starts_with('{') {
             let bash = self.block()?;
             let first_string = self.since(start).split(['\'', '"']).nth(1).map(Text::from);
-            return Ok(CmdletArgument::Block { bash, first_string });
+            return Ok(Block(bash, first_string));
         }
         if self.eat("-") {
             let flag = format!("-{}", self.take_while(char::is_alphabetic));
             if flag.len() > 1 && self.eat(":") {
                 self.skip_blanks();
-                return Ok(CmdletArgument::Flag(flag, Some(self.list()?)));
+                return Ok(Flag(flag, Some(self.list()?)));
             } else if flag.len() > 1 && !self.rest.starts_with(|c: char| !c.is_whitespace() && !";|)}(".contains(c)) {
-                return Ok(CmdletArgument::Flag(flag, None));
+                return Ok(Flag(flag, None));
             }
             self.rest = start;
         }
-        self.list().map(CmdletArgument::Values)
+        self.list().map(Values)
     }
 
     fn list(&mut self) -> Result<Vec<Text>, Cause> {
         let mut values = Vec::with_capacity(1);
         loop {
-            let (first, more) = self.word()?;
-            values.push(first);
-            values.extend(more);
+            values.extend(self.word()?);
             self.skip_blanks();
             if !self.eat(",") {
                 return Ok(values);
@@ -80,16 +78,16 @@ impl<'a> PowerShellParser<'a> {
         }
     }
 
-    /// One word, and the further values if it is an array.
-    pub(super) fn word(&mut self) -> Result<(Text, Vec<Text>), Cause> {
+    /// One word, or the items of an array. There is always one at least.
+    pub(super) fn word(&mut self) -> Result<Vec<Text>, Cause> {
         let start = self.rest.len();
         let mut word = Text::default();
         if self.eat("(") || self.eat("@(") {
             let mut values = self.parenthesised()?.into_iter();
             let first = self.members(values.next().unwrap_or_default())?;
-            return Ok((first, values.collect()));
+            return Ok([first].into_iter().chain(values).collect());
         } else if self.eat("@{") {
-            return Ok((Text::unknown().then(Text::output(self.statements("}")?)), Vec::new()));
+            return Ok(vec![Text::unknown().then(Text::output(self.statements("}")?))]);
         } else if ["!$", "!(", "!!"].iter().any(|negation| self.rest.starts_with(negation)) && self.eat("!") {
             return self.truth();
         } else if self.rest.starts_with('[') {
@@ -106,10 +104,10 @@ impl<'a> PowerShellParser<'a> {
             let piece = match c {
                 '@' if self.eat("'") => self.through("\n'@")?.trim_start().into(),
                 '@' if self.eat("\"") => {
-                    PowerShellParser { rest: self.through("\n\"@")?.trim_start(), depth: self.depth, state: PowerShell }
-                        .expanding(None)?
+                    let rest = self.through("\n\"@")?.trim_start();
+                    PowerShellParser { rest, depth: self.depth, state: PowerShell }.expanding(None)?
                 }
-                '@' if self.eat("{") => format!("@{{{}}}", self.through("}")?).as_str().into(),
+                '@' if self.eat("{") => format!("@{{{}}}", self.through("}")?).into(),
                 '\'' => self.verbatim()?,
                 '"' => self.expanding(Some('"'))?,
                 '$' => {
@@ -123,13 +121,12 @@ impl<'a> PowerShellParser<'a> {
             };
             word = word.then(piece);
         }
-        if self.rest.len() == start { Err(Cause::Syntax) } else { Ok((word, Vec::new())) }
+        if self.rest.len() == start { Err(Cause::Syntax) } else { Ok(vec![word]) }
     }
 
     /// A word of which only its truth is left.
-    fn truth(&mut self) -> Result<(Text, Vec<Text>), Cause> {
-        let (value, more) = self.nested(Self::word)?;
-        Ok((unshown(value, more), Vec::new()))
+    fn truth(&mut self) -> Result<Vec<Text>, Cause> {
+        Ok(vec![unshown(self.nested(Self::word)?)])
     }
 
     /// The values up to the closing parenthesis.
@@ -191,7 +188,7 @@ impl<'a> PowerShellParser<'a> {
             };
         }
         if braced {
-            self.take_while(|c| c != '}');
+            self.take_until('}');
             self.eat("}");
         }
         (!name.is_empty()).then_some(name)
@@ -220,24 +217,19 @@ impl<'a> PowerShellParser<'a> {
             ("newguid" | "getrandomfilename", _) => Text::variable("RANDOM"),
             ("combine", [folder, name]) => folder.clone().child(name.clone()),
             _ if TRANSPARENT.has(&name) => owner,
-            _ => unshown(owner, args),
+            _ => unshown(args.into_iter().chain([owner])),
         })
     }
 }
 
 /// An unknown value, for which the commands in these values still run.
-fn unshown(owner: Text, args: Vec<Text>) -> Text {
+fn unshown(values: impl IntoIterator<Item = Text>) -> Text {
     const SILENCE: &str = "\n} >/dev/null";
-    let mut value = Text::unknown();
-    for part in args.into_iter().chain([owner]).flat_map(|value| value.parts) {
-        match part {
-            Part::Output(bash) if bash.ends_with(SILENCE) => value.parts.push(Part::Output(bash)),
-            Part::Output(bash) => value.parts.push(Part::Output(format!("{{ {bash}{SILENCE}"))),
-            _ => {}
-        }
-        if value.parts.len() > 64 {
-            break;
-        }
-    }
-    value
+    const MOST_COMMANDS: usize = 64;
+    let silenced = values.into_iter().flat_map(|value| value.parts).filter_map(|part| match part {
+        Part::Output(bash) if bash.ends_with(SILENCE) => Some(bash),
+        Part::Output(bash) => Some(format!("{{ {bash}{SILENCE}")),
+        _ => None,
+    });
+    silenced.take(MOST_COMMANDS).map(Text::output).fold(Text::unknown(), Text::then)
 }
