@@ -6,6 +6,7 @@ use crate::words::Words;
 
 const PLAIN: &str = "cat tac nl bat batcat less more most view head tail sort uniq rev paste column fold fmt pr expand \
     strings xxd od hexdump hd base64 base32 sdiff colordiff comm join zcat iconv envsubst pv shuf";
+const SED_SCRIPT: &str = "-e -f --expression --file";
 const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack findstr";
 const SEARCH_VALUED: &str = "-e -f -m -A -B -C -g -t --regexp --file --max-count --include --exclude --exclude-dir \
     --glob --iglob --type --context --after-context --before-context --max-depth --type-not -T";
@@ -24,7 +25,7 @@ pub struct ShownInput<'a> {
 /// `None` if the call consumes its input, or prints only names, counts or digests.
 pub fn view<'a>(call: &'a Call) -> Option<ShownInput<'a>> {
     match call.program {
-        "sed" | "gsed" => scripted(call.options("-e -f --expression"), "-e -f --expression", sed_shows),
+        "sed" | "gsed" => scripted(call.options(SED_SCRIPT), SED_SCRIPT, sed_shows),
         "awk" | "gawk" | "mawk" => scripted(call.options("-F -v -f"), "-f", awk_shows),
         "jq" | "yq" => query(call),
         "perl" | "ruby" => {
@@ -125,11 +126,12 @@ fn search<'a>(call: &'a Call) -> Option<ShownInput<'a>> {
     let options = call.options(SEARCH_VALUED);
     let is_quiet = options.has("-q -c -l --quiet --silent --count --files-with-matches --files-without-match")
         || (options.has("-L") && !call.is("rg"));
-    let (patterns, view) = scripts(&options, "-e -f --regexp");
+    let (patterns, view) = scripts(&options, "-e -f --regexp --file");
     if is_quiet || (options.has("-o --only-matching") && patterns.iter().all(|pattern| stops_at_name(pattern))) {
         return None;
     }
-    let patterns = (!options.has("-v --invert-match -A -B -C -f")).then_some(patterns);
+    let shows_others = options.has("-v -A -B -C -f --invert-match --after-context --before-context --context --file");
+    let patterns = (!shows_others).then_some(patterns);
     Some(ShownInput { named: options.values("--include -g --glob --iglob").collect(), patterns, ..view })
 }
 
