@@ -18,16 +18,15 @@ pub fn read(path: &Path) -> Result<String> {
 
 /// [`read`], for bytes that came from elsewhere. `path` names them in an error.
 pub fn decode(bytes: &[u8], path: &Path) -> Result<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)).collect::<Result<String, _>>().ok()
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).ok().map(str::to_owned),
-    };
-    let text = text.ok_or_else(|| Error::cannot(format!("{} is not UTF-8", path.display()), "Save it as UTF-8."))?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    match encoding_rs::UTF_8.decode(bytes) {
+        (.., true) => Err(Error::cannot(format!("{} is not UTF-8", path.display()), "Save it as UTF-8.")),
+        _ => Ok(lossy(bytes)),
+    }
+}
+
+/// [`decode`], where a stray byte becomes U+FFFD.
+pub fn lossy(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The last few megabytes of a program's saved output, where its summary is.

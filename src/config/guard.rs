@@ -1,9 +1,9 @@
 //! The `[guard]` table.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use serde_plain::derive_display_from_serialize;
 use toml::{Table, Value};
 
 use crate::text;
@@ -17,15 +17,7 @@ pub enum Decision {
     Deny,
 }
 
-impl fmt::Display for Decision {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Off => "off",
-            Self::Ask => "ask",
-            Self::Deny => "deny",
-        })
-    }
-}
+derive_display_from_serialize!(Decision);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -100,17 +100,14 @@ pub fn load(folder: &Path) -> Loaded {
 }
 
 /// The user's settings under a project file from anywhere, such as a commit. It can only tighten the guard.
-pub fn load_with(project: Option<Result<Source>>) -> Loaded {
+pub fn load_with(project: Option<Source>) -> Loaded {
     layer(user_file().map(|file| Source::read(&file)), project, None)
 }
 
-fn layer(user: Option<Result<Source>>, project: Option<Result<Source>>, folder: Option<&Path>) -> Loaded {
+fn layer(user: Option<Source>, project: Option<Source>, folder: Option<&Path>) -> Loaded {
     let mut faults = Vec::new();
     let [mut table, project] = [user, project].map(|source| {
-        let (table, fault) = match source {
-            Some(Ok(source)) => source.parse(),
-            unread => (Table::new(), unread.and_then(Result::err)),
-        };
+        let (table, fault) = source.map(Source::parse).unwrap_or_default();
         faults.extend(fault);
         table
     });

@@ -88,20 +88,15 @@ impl Seats {
     /// A quorum: triage, and two more that have its settings wherever they have none of their own.
     pub fn voters(&self) -> [Seat; 3] {
         let triage = self.seat(SeatRole::Triage);
-        let voter = |name: &str, chosen: &SeatTable| Seat {
-            name: name.to_owned(),
-            model: chosen.model_under(env::var(name.to_uppercase()), &triage.model),
-            effort: chosen.effort.or(triage.effort),
-            cap_usd: chosen.cap_usd.unwrap_or(triage.cap_usd),
-            fallback: if chosen.fallback.is_empty() { &triage.fallback } else { &chosen.fallback }.clone(),
-            ..triage.clone()
+        let voter = |name: &str, table: &SeatTable| {
+            table.over(Seat { name: name.to_owned(), ..triage.clone() }, env::var(name.to_uppercase()))
         };
         [triage.clone(), voter("voter2", &self.voter2), voter("voter3", &self.voter3)]
     }
 
     fn seat_given(&self, role: SeatRole, variable: impl Fn(&str) -> Option<String>) -> Seat {
         // The caps add up to less than the default budget of a day.
-        let (name, chosen, model, effort, cap_usd, variables): (_, _, _, _, _, &[&str]) = match role {
+        let (name, table, model, effort, cap_usd, variables): (_, _, _, _, _, &[&str]) = match role {
             SeatRole::Triage => ("triage", &self.triage, "sonnet", None, 0.25, &["CHEAP"]),
             SeatRole::Conductor => {
                 ("conductor", &self.conductor, "opus", Some(Effort::Xhigh), 1.5, &["CONDUCTOR_MODEL"])
@@ -111,24 +106,24 @@ impl Seats {
                 ("verifier", &self.verifier, "opus", Some(Effort::High), 1.0, &["VERIFIER_MODEL", "CONDUCTOR_MODEL"])
             }
         };
-        Seat {
-            name: name.to_owned(),
-            model: chosen.model_under(variables.iter().filter_map(|name| variable(name)), model),
-            effort: chosen.effort.or(effort),
-            cap_usd: chosen.cap_usd.unwrap_or(cap_usd),
-            fallback: chosen.fallback.clone(),
-            billing: self.billing,
-            timeout: Duration::from_secs(self.timeout_secs),
-            idle: Duration::from_secs(self.idle_secs),
-        }
+        let (name, model, billing) = (name.to_owned(), model.to_owned(), self.billing);
+        let [timeout, idle] = [self.timeout_secs, self.idle_secs].map(Duration::from_secs);
+        let usual = Seat { name, model, effort, cap_usd, fallback: Vec::new(), billing, timeout, idle };
+        table.over(usual, variables.iter().filter_map(|name| variable(name)))
     }
 }
 
 impl SeatTable {
-    /// The first that is not blank of the variables' values, this table's model and the default.
-    fn model_under(&self, variables: impl IntoIterator<Item = String>, default: &str) -> String {
-        let mut models = variables.into_iter().chain(self.model.clone());
-        models.find(|model| !model.trim().is_empty()).as_deref().unwrap_or(default).trim().to_owned()
+    /// `usual` with what this table sets. The first of `models` that is not blank beats the table's own.
+    fn over(&self, usual: Seat, models: impl IntoIterator<Item = String>) -> Seat {
+        let model = models.into_iter().chain(self.model.clone()).find(|model| !model.trim().is_empty());
+        Seat {
+            model: model.map_or(usual.model, |model| model.trim().to_owned()),
+            effort: self.effort.or(usual.effort),
+            cap_usd: self.cap_usd.unwrap_or(usual.cap_usd),
+            fallback: if self.fallback.is_empty() { usual.fallback } else { self.fallback.clone() },
+            ..usual
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::{Settings, guard, salvage};
-use crate::error::{At, Error, Result};
+use crate::error::{At, Error};
 use crate::text;
 
 const CONFLICT: &str = "a merge conflict is not yet resolved";
@@ -15,33 +15,32 @@ const CONFLICT: &str = "a merge conflict is not yet resolved";
 pub struct Source {
     path: PathBuf,
     text: String,
-    /// Why `text` is only the part of the file that could be decoded.
-    undecoded: Option<Error>,
+    /// Why `text` is not all of the file.
+    unread: Option<Error>,
 }
 
 impl Source {
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::new(path.to_owned(), &fs::read(path).at("read", path)?)
+    pub fn read(path: &Path) -> Self {
+        match fs::read(path).at("read", path) {
+            Ok(bytes) => Self::new(path.to_owned(), &bytes),
+            Err(error) => Self { path: path.to_owned(), text: String::new(), unread: Some(error) },
+        }
     }
 
-    pub fn new(path: PathBuf, bytes: &[u8]) -> Result<Self> {
-        let (text, undecoded) = match text::decode(bytes, &path) {
-            Ok(text) => (text, None),
-            Err(error) => (String::from_utf8_lossy(bytes).into_owned(), Some(error)),
-        };
-        Ok(Self { path, text, undecoded })
+    pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
+        Self { text: text::lossy(bytes), unread: text::decode(bytes, &path).err(), path }
     }
 
     /// The keys that are sound, and the first fault. One typo must not switch the user's other rules off.
     pub(super) fn parse(self) -> (Table, Option<Error>) {
         let mut table: Table = self.text.parse().unwrap_or_else(|_| salvage::read(&self.text));
-        let Err(error) = toml::from_str::<Settings>(&self.text) else { return (table, self.undecoded) };
+        let Err(error) = toml::from_str::<Settings>(&self.text) else { return (table, self.unread) };
         if let Some(Value::Table(guard)) = table.get_mut("guard") {
             guard::reshape(guard);
         }
         keep_sound(&mut table, &|alone| alone.try_into::<Settings>().is_ok());
         let fault = self.fault(&error);
-        (table, self.undecoded.or(Some(fault)))
+        (table, self.unread.or(Some(fault)))
     }
 
     fn fault(&self, error: &toml::de::Error) -> Error {

@@ -1,48 +1,40 @@
 //! The driver for a chat: the `/deo` skill asks what is ready, dispatches it, and tells what came back.
 
-use super::{AgentJob, Brief, Driver, DueStep, Engine, RunOutcome, RunReport};
+use super::{AgentJob, Brief, Driver, DueStep, Engine, RunOutcome};
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::work::seat::{self, SeatFailure};
 use crate::work::{Fault, Handoff};
 use crate::{process, text};
 
-#[derive(Debug)]
-pub enum Next {
-    /// To be run side by side. A job that was handed out and never answered is among them again.
-    Dispatch(Vec<Brief>),
-    Ended(Box<RunReport>),
-}
-
-/// Takes every step that needs no model, and hands out those that do. After a swap only a resume goes on.
-pub fn next(engine: &Engine) -> Result<Next> {
+/// Takes every step that needs no model, and hands out those that do, to be run side by side. A job that was never
+/// answered is among them again. With none, the run has ended. After a swap only a resume goes on.
+pub fn next(engine: &Engine) -> Result<Vec<Brief>> {
     process::catch_interrupts();
-    let run = engine.store.run()?;
-    if run.ended_as(RunOutcome::Rerouted) {
-        return Ok(Next::Ended(Box::new(RunReport::of(&engine.store, &run, RunOutcome::Unfinished))));
+    if engine.store.run()?.ended_as(RunOutcome::Rerouted) {
+        return Ok(Vec::new());
     }
     engine.take_over()?;
     loop {
         let run = engine.store.run()?;
         let due = engine.due(&run);
-        if let Some(step) = due.iter().find(|step| step.job().is_none()) {
-            engine.perform(&run, step)?;
-        } else if due.is_empty() {
-            return Ok(Next::Ended(Box::new(engine.end(run.conclusion())?)));
-        } else {
-            let briefs = due.iter().filter_map(DueStep::job).map(|job| engine.dispatch(job, Driver::Chat));
-            return briefs.collect::<Result<_>>().map(Next::Dispatch);
+        if due.is_empty() {
+            engine.end(run.conclusion())?;
+        }
+        match due.iter().find(|step| step.job().is_none()) {
+            Some(step) => engine.perform(&run, step)?,
+            None => return due.iter().filter_map(DueStep::job).map(|job| engine.dispatch(job, Driver::Chat)).collect(),
         }
     }
 }
 
-/// Stops the run if another model has answered. `served_since` gives the models that the chat's agents ran on.
-pub fn stop_if_swapped(engine: &Engine, served_since: impl Fn(Time) -> Vec<String>) -> Result<Option<RunReport>> {
+/// Says whether another model has answered, which ends the run. `served_since` gives the models of the chat's agents.
+pub fn stop_if_swapped(engine: &Engine, served_since: impl Fn(Time) -> Vec<String>) -> Result<bool> {
     let run = engine.store.run()?;
-    let asked = &run.terms.model;
-    let other = served_since(run.last_dispatch).into_iter().find(|served| !seat::is_served_by(asked, served));
-    let swap = other.map(|served| Fault::from(SeatFailure::Swapped { asked: asked.clone(), served }));
-    swap.map(|fault| engine.end(fault.into())).transpose()
+    let asked = run.terms.model;
+    let other = served_since(run.last_dispatch).into_iter().find(|served| !seat::is_served_by(&asked, served));
+    let Some(served) = other else { return Ok(false) };
+    engine.end(Fault::from(SeatFailure::Swapped { asked, served }).into()).map(|()| true)
 }
 
 /// The names of the jobs that were handed out and have no answer yet.

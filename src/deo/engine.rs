@@ -58,8 +58,8 @@ impl Engine<'_> {
         Ok(())
     }
 
-    pub(super) fn end(&self, ending: RunEnding) -> Result<RunReport> {
-        Ok(RunReport::of(&self.store, &self.store.record(RunEvent::Ended(ending))?, RunOutcome::Unfinished))
+    pub(super) fn end(&self, ending: RunEnding) -> Result<()> {
+        self.store.record(RunEvent::Ended(ending)).map(drop)
     }
 
     /// Takes a step that needs no model. An agent's is the driver's to hand out.

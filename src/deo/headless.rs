@@ -4,13 +4,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
 use std::thread;
 
-use super::{Agent, AgentJob, Brief, DeoRun, Driver, DueStep, Engine, RunEvent, RunOutcome, RunReport, WorkLocation};
+use super::{Agent, AgentJob, Brief, DeoRun, Driver, DueStep, Engine, RunEvent, RunOutcome, WorkLocation};
 use crate::config::{Seat, SeatRole};
 use crate::error::Result;
 use crate::sandbox::Room;
 use crate::tools::Routines;
-use crate::work::prompt::{HOST_PAGES, data, other_commands, section};
-use crate::work::seat::{Access, Period, SeatCall, SeatFailure};
+use crate::work::prompt::{HOST_PAGES, data, section};
+use crate::work::seat::{Period, SeatCall, SeatFailure};
 use crate::work::worktree::Worktree;
 use crate::work::{Fault, SeatCaller, workbench};
 use crate::{process, text};
@@ -26,7 +26,7 @@ struct Headless<'a> {
     caller: SeatCaller<'a, RunEvent>,
 }
 
-pub fn drive(engine: &Engine, until: Until) -> Result<RunReport> {
+pub fn drive(engine: &Engine, until: Until) -> Result<()> {
     process::catch_interrupts();
     let limit_usd = engine.store.run()?.limits.budget_usd.unwrap_or(engine.settings.deo.budget_usd);
     let caller = SeatCaller::new(&engine.store.journal, limit_usd, Period::Ever, engine.observer);
@@ -101,21 +101,18 @@ impl Headless<'_> {
             ..engine.settings.seats.seat(SeatRole::Worker)
         };
         let folder = copy.as_ref().map_or(engine.location.root(), |copy| copy.path());
-        let (standing, subject) = (self.standing(job)?, Some(format!("{} ({})", brief.description, brief.effort)));
-        let call = SeatCall { seat, access: Access::Read(folder), standing, prompt: brief.prompt, subject };
+        let mut call = SeatCall::new(seat, self.standing(job)?, brief.prompt).reading(folder);
+        call.subject = Some(format!("{} ({})", brief.description, brief.effort));
         Ok(match job {
             AgentJob::Plan => engine.accept_plan(match caller.ask(&call) {
                 Err(Fault { failure: unusable @ SeatFailure::Unusable { .. }, .. }) => Err(unusable.to_string()),
                 plan => Ok(plan?),
             }),
             AgentJob::Execute(task) => {
-                let cell = &engine.sandbox.around(copy.as_ref().map_or_else(|| Room::in_place(folder), Worktree::room));
+                let cell = engine.sandbox.around(copy.as_ref().map_or_else(|| Room::in_place(folder), Worktree::room));
                 let Routines { linters, formatters, test_runners, .. } = workbench::routines(&engine.settings, folder);
-                let (checks, mut others) = (engine.checks(run), [linters, formatters, test_runners].concat());
-                others.retain(|line| !checks.contains(line));
-                let prompt = format!("{}\n\n{}", call.prompt, other_commands(&others));
-                let access = Access::Edit { folder, commands: &[checks, others].concat(), cell };
-                engine.accept_work(task, caller.edit(&SeatCall { access, prompt, ..call })?, copy.as_ref())
+                let call = call.editing(cell, &engine.checks(run), [linters, formatters, test_runners].concat());
+                engine.accept_work(task, caller.edit(&call)?, copy.as_ref())
             }
             AgentJob::Verify(_) | AgentJob::Final => engine.accept_opinion(job, caller.review(&call)?),
         }?)

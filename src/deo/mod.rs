@@ -27,7 +27,6 @@ mod tests;
 
 pub use archive::{Archive, RunStore};
 pub use brief::{Agent, Brief};
-pub use chat::Next;
 pub use effort::{EffortAdvice, EffortLevel};
 pub use engine::{Engine, Observer};
 pub use event::{
@@ -38,7 +37,7 @@ pub use headless::Until;
 pub use limits::Limits;
 pub use location::{OwnFolder, WorkLocation};
 pub use plan::{Plan, PlanTask};
-pub use report::{RunReport, TaskRow, TaskState};
+pub use report::{RunReport, TaskRow};
 pub use run::{DeoRun, TaskStage, TrackedTask};
 pub use schedule::DueStep;
 pub use start::RunRequest;

@@ -5,7 +5,6 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use serde_plain::derive_display_from_serialize;
 
 use super::{
     AgentJob, Artifact, DeoRun, Driver, EffortLevel, RunEnding, RunOutcome, RunStore, TaskStage, TrackedTask,
@@ -13,7 +12,7 @@ use super::{
 };
 use crate::syntax::role;
 use crate::text;
-use crate::work::seat::Denial;
+use crate::work::seat::{Denial, total_usd};
 
 #[derive(Debug, Serialize)]
 pub struct RunReport {
@@ -49,7 +48,7 @@ pub struct TaskRow {
     pub id: String,
     pub title: String,
     pub swarm: Option<String>,
-    pub state: TaskState,
+    pub state: TaskStage,
     /// What it ran at, or else will run at next.
     pub effort: EffortLevel,
     pub failures: usize,
@@ -61,20 +60,6 @@ pub struct TaskRow {
     pub reason: String,
     pub notes: String,
     pub commit: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TaskState {
-    Waiting,
-    Running,
-    Checking,
-    Verifying,
-    /// It was under way when the run stopped.
-    Stopped,
-    Done,
-    Failed,
-    Blocked,
 }
 
 impl RunReport {
@@ -101,14 +86,14 @@ impl RunReport {
             efforts,
             checks: run.whole.iter().flat_map(|proof| proof.checks.clone()).collect(),
             look_at: look_at(run),
-            cost_usd: is_metered(run).then(|| run.spending.total_usd()),
+            cost_usd: is_metered(run).then(|| total_usd(&run.spending.charges)),
             plan: (!run.tasks.is_empty()).then(|| store.plan_file()),
             state: store.state_file(),
         }
     }
 
     pub fn done(&self) -> impl Iterator<Item = &TaskRow> {
-        self.tasks.iter().filter(|row| row.state == TaskState::Done)
+        self.tasks.iter().filter(|row| row.state == TaskStage::Done)
     }
 
     /// `2 of 3 tasks done; effort: 1 low, 2 high`.
@@ -122,16 +107,7 @@ impl RunReport {
 impl TaskRow {
     fn of(run: &DeoRun, tracked: &TrackedTask, is_live: bool) -> Self {
         let TrackedTask { task, stage, setbacks, .. } = tracked;
-        let state = match stage {
-            _ if stage.is_under_way() && !is_live => TaskState::Stopped,
-            TaskStage::Waiting => TaskState::Waiting,
-            TaskStage::Executing => TaskState::Running,
-            TaskStage::Checking => TaskState::Checking,
-            TaskStage::Verifying | TaskStage::Landing => TaskState::Verifying,
-            TaskStage::Done => TaskState::Done,
-            TaskStage::Failed => TaskState::Failed,
-            TaskStage::Blocked => TaskState::Blocked,
-        };
+        let state = if stage.is_under_way() && !is_live { TaskStage::Stopped } else { *stage };
         let jobs = [AgentJob::Execute(task.id.clone()), AgentJob::Verify(task.id.clone())];
         let is_ahead =
             *stage == TaskStage::Waiting || *stage == TaskStage::Executing && !(is_live && run.out.contains(&jobs[0]));
@@ -150,7 +126,7 @@ impl TaskRow {
             state,
             effort: tracked.level.filter(|_| !is_ahead).unwrap_or_else(|| run.next_level(tracked)),
             failures: setbacks.len(),
-            cost_usd: is_metered(run).then(|| charges.fold(0.0, |sum, charge| sum + charge.usage.usd)),
+            cost_usd: is_metered(run).then(|| total_usd(charges)),
             waits_for: run.awaited(tracked).into_iter().map(str::to_owned).collect(),
             artifacts,
             checks,
@@ -164,7 +140,7 @@ impl TaskRow {
     pub fn evidence(&self) -> Vec<String> {
         let artifacts: Vec<String> = self.artifacts.iter().map(Artifact::to_string).collect();
         let reason =
-            if self.state == TaskState::Done { format!("verifier: {}", self.reason) } else { self.reason.clone() };
+            if self.state == TaskStage::Done { format!("verifier: {}", self.reason) } else { self.reason.clone() };
         let lines = [text::some(&artifacts, 8)].into_iter().chain(self.checks.clone()).chain([reason]);
         lines.filter(|line| !line.is_empty()).collect()
     }
@@ -226,8 +202,6 @@ fn look_at(run: &DeoRun) -> Vec<String> {
     }
     points.iter().map(|point| text::line(point, 600)).collect()
 }
-
-derive_display_from_serialize!(TaskState);
 
 /// `report.md (1.2 kB)`.
 impl fmt::Display for Artifact {

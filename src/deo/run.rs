@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+use serde_plain::derive_display_from_serialize;
+
 use super::{
     AgentJob, EffortLevel, EffortScope, Limits, PlanTask, RunBaseline, RunEnding, RunEvent, RunOutcome, RunTerms,
     Setback, WorkEvidence,
@@ -60,14 +63,19 @@ pub struct TrackedTask {
     forgiven: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum TaskStage {
     #[default]
     Waiting,
+    #[serde(rename = "running")]
     Executing,
     Checking,
     Verifying,
+    #[serde(rename = "verifying")]
     Landing,
+    /// How a report shows a task that was under way when the run stopped.
+    Stopped,
     Done,
     Failed,
     Blocked,
@@ -80,6 +88,8 @@ struct Override {
     /// The tasks that have been dispatched since, each with the setbacks that it had by then.
     applied: Vec<(String, usize)>,
 }
+
+derive_display_from_serialize!(TaskStage);
 
 impl TaskStage {
     /// Whether the task holds a job and its files.

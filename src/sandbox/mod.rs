@@ -116,6 +116,10 @@ impl Room {
 }
 
 impl Cell {
+    pub fn folder(&self) -> &Path {
+        &self.room.folder
+    }
+
     /// The lines that get the network: those that the settings name, and the package managers among `commands`.
     pub fn networked(&self, commands: &[String]) -> Vec<String> {
         let installers = commands.iter().filter(|line| network::installs(line));

@@ -1,7 +1,6 @@
 //! The plugin in Codex CLI, through its own commands. Trust in the hooks is the user's to give, and is only read here.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -12,9 +11,10 @@ use serde_json::{Value, json};
 use super::claude::is_folder;
 use super::doctor::Finding;
 use super::{ID, NAME, VERSION, install, plugin};
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::folders;
 use crate::process::{self, Child, ChildEvent};
+use crate::work::files;
 
 const LIMIT: Duration = Duration::from_secs(120);
 pub const HOW_TO_TRUST: &str = "Start `codex`, type /hooks, and trust the hooks of fable-ish.";
@@ -82,9 +82,7 @@ pub fn uninstall() -> Result<CodexSetup> {
     if codex.marketplace().map_or(!folder.exists(), |root| root.is_some_and(|root| is_folder(root, &folder))) {
         codex.plugin(&["marketplace", "remove"], NAME)?;
     }
-    if folder.exists() {
-        fs::remove_dir_all(&folder).at("delete", &folder)?;
-    }
+    files::remove(&folder)?;
     Ok(if was_installed { CodexSetup::Uninstalled } else { CodexSetup::NotInstalled })
 }
 

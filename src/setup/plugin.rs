@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use tempfile::NamedTempFile;
 
-use super::hooks::{self, Hooks};
+use super::hooks;
 use crate::error::{At, Result};
 use crate::{folders, journal, process};
 
@@ -52,11 +52,12 @@ fn binary_path() -> String {
 
 /// Writes the plugin over any earlier one. Each file is swapped whole, so chats that are open keep working.
 pub fn write(folder: &Path) -> Result<()> {
-    let hooks = Hooks::embedded()?.without_launcher(&binary_path()).to_json();
-    let for_codex = Hooks::for_codex(&binary_path());
+    let [for_claude, for_codex] = [hooks::for_claude, hooks::for_codex].map(|file| file(&binary_path()));
     let mut written = vec![binary(folder)];
     copy_program(&process::own_program()?, &binary(folder))?;
-    for &(path, text) in FILES.iter().chain(&[(hooks::FILE, hooks.as_str()), (hooks::CODEX_FILE, for_codex.as_str())]) {
+    for &(path, text) in
+        FILES.iter().chain(&[(hooks::FILE, for_claude.as_str()), (hooks::CODEX_FILE, for_codex.as_str())])
+    {
         journal::write_whole(&folder.join(path), text.as_bytes())?;
         written.push(folder.join(path));
     }

@@ -9,6 +9,7 @@ use super::claude::{self, Claude, Plugin};
 use super::{ID, NAME, plugin};
 use crate::error::{At, Result};
 use crate::upkeep::{Sweep, schedule};
+use crate::work::files;
 use crate::{folders, process};
 
 #[derive(Debug, Serialize)]
@@ -65,11 +66,6 @@ fn unregister(claude: &Claude, folder: &Path) -> Result<bool> {
 fn delete(folder: &Path) -> Result<()> {
     // The link that `install` suggests would be left pointing at nothing.
     let points_here = |link: &PathBuf| fs::read_link(link).is_ok_and(|target| target == plugin::binary(folder));
-    if let Some(link) = process::which("hookbin").filter(points_here) {
-        fs::remove_file(&link).at("delete", &link)?;
-    }
-    if folder.exists() {
-        fs::remove_dir_all(folder).at("delete", folder)?;
-    }
-    Ok(())
+    process::which("hookbin").filter(points_here).iter().try_for_each(|link| files::remove(link))?;
+    files::remove(folder)
 }

@@ -1,5 +1,6 @@
 //! The loop's journal in one repository. Whatever is recorded here reaches the remote state, if there is one.
 
+use std::fmt::Debug;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use super::{Chore, HeldLease, History, Id, LoopEvent, Remote, remote, repo};
 use crate::config::{self, Loaded, Loop, Settings, StateHome};
 use crate::error::{Error, Result};
 use crate::git::{GitTimeout, Repository};
-use crate::journal::{Journal, Lock, write_whole};
+use crate::journal::{Journal, Lock, digest, write_whole};
 use crate::work::worktree::{Fetch, Store};
 use crate::{folders, process};
 
@@ -98,6 +99,25 @@ impl LoopLog {
 
     pub fn write_note(&self, name: &str, note: &impl Serialize) -> Result<()> {
         write_whole(&self.repository.state_dir().join(name), &serde_json::to_vec(note).unwrap_or_default())
+    }
+
+    /// The note `name`, if it was written under the same `conditions`. Otherwise it is learnt, and kept if it `lasts`.
+    pub fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        conditions: impl Debug,
+        learn: impl FnOnce() -> Result<T>,
+        lasts: fn(&T) -> bool,
+    ) -> Result<T> {
+        let key = digest(format!("{conditions:?}").as_bytes());
+        if let Some((_, known)) = self.note::<(String, T)>(name).filter(|(noted, _)| *noted == key) {
+            return Ok(known);
+        }
+        let learnt = learn()?;
+        if lasts(&learnt) {
+            self.write_note(name, &(key, &learnt))?;
+        }
+        Ok(learnt)
     }
 
     pub fn history(&self) -> Result<History> {

@@ -65,7 +65,7 @@ pub use run::{ChoreRuling, ChoreRun, ChoreWork};
 pub use schedule::plan::{Launcher, SchedulePlan};
 pub use schedule::{Schedule, ScheduleAction, ScheduleEntry, Scheduler, Sweep};
 pub use session::LoopSession;
-pub use signals::{BaseHealth, SignalQuery, SignalSource, Signals, Unseen};
+pub use signals::{AuthorFilter, BaseHealth, SignalSource, Signals, Unseen};
 pub use status::audit::{DaySpend, SeatSpend, SpendAudit};
 pub use status::rollout::Bar;
 pub use status::{GoalSummary, LastTick, LoopStatus};

@@ -1,6 +1,6 @@
 //! A repository as the loop sees it: the tip of its default branch, and the settings and rules committed there.
 
-use super::{Forge, LoopLog, Rulebook, SignalQuery};
+use super::{Forge, LoopLog, Rulebook};
 use crate::config::{self, Loaded, PROJECT_FILE, Settings, Source};
 use crate::error::Result;
 use crate::work::Watcher;
@@ -45,12 +45,6 @@ impl LoopRepo {
         if let Some(why) = &self.base.fetch_failure {
             watcher.warn(&format!("{} may be out of date: {why}", self.base_name()));
         }
-    }
-
-    /// Where signals come from, with nothing yet seen.
-    pub fn signal_query<'a>(&'a self, forge: &'a Forge) -> SignalQuery<'a> {
-        let trusted_label = &self.settings.upkeep.trusted_label;
-        SignalQuery { store: &self.store, forge, base: &self.base, since: None, goals: &[], trusted_label }
     }
 
     /// `origin/main`, or `main` where there is no remote.

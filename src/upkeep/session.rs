@@ -3,32 +3,22 @@
 use std::time::Duration;
 
 use once_cell::unsync::OnceCell;
-use serde::{Deserialize, Serialize};
 
 use super::chore::draft;
 use super::{AlertKind, Instructions, LoopEvent, LoopRepo, TickEnding, alert, import, prompt};
 use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::{Error, Result};
-use crate::journal::{Lock, digest};
+use crate::journal::Lock;
 use crate::process::{self, Child, ProcessMark};
 use crate::tools::Project;
 use crate::tools::evidence::{CheckResult, Evidence};
-use crate::work::seat::{self, Access, Period, SeatCall, SeatFailure};
+use crate::work::seat::{self, Period, SeatCall, SeatFailure};
 use crate::work::worktree::Worktree;
 use crate::work::{Fault, SeatCaller, Watcher, Workbench, checks, workbench};
 
 /// What the commands of the last session carried.
 const MARK_NOTE: &str = "loop.mark";
-const BASELINE_NOTE: &str = "baseline.json";
-
-/// What the checks showed on the base, so that a base that was already red is not the skill's fault.
-#[derive(Serialize, Deserialize)]
-struct CachedBaseline {
-    /// Names the commit and the settings that the evidence holds for.
-    key: String,
-    evidence: Vec<Evidence>,
-}
 
 pub struct LoopSession<'a> {
     pub repo: &'a LoopRepo,
@@ -73,7 +63,7 @@ impl<'a> LoopSession<'a> {
         Ok(self.checks.get_or_try_init(|| find_checks(self.repo))?)
     }
 
-    /// The checks are run on the base, unless that is the last commit that they were run for.
+    /// What the checks show on the base, so that a base that was already red is not the skill's fault.
     pub fn baseline(&self) -> Result<&[Evidence]> {
         Ok(self.baseline.get_or_try_init(|| self.learn_baseline())?)
     }
@@ -81,16 +71,11 @@ impl<'a> LoopSession<'a> {
     fn learn_baseline(&self) -> Result<Vec<Evidence>> {
         let (LoopRepo { log, store, base, settings, .. }, checks) = (self.repo, self.checks()?);
         let conditions = (&base.commit, checks, &settings.upkeep.setup, &settings.upkeep.copy, &self.bench.sandbox);
-        let key = digest(format!("{conditions:?}").as_bytes());
-        if let Some(cached) = log.note::<CachedBaseline>(BASELINE_NOTE).filter(|cached| cached.key == key) {
-            return Ok(cached.evidence);
-        }
-        let evidence = checks::baseline(self.bench.run_at("base", store, &base.commit, checks)?)?;
+        let learn = || checks::baseline(self.bench.run_at("base", store, &base.commit, checks)?);
         // Red that names no test may be this machine's passing trouble, so it is looked at afresh.
-        if evidence.iter().all(|seen| seen.outcome == CheckResult::Passed || !seen.failing().is_empty()) {
-            log.write_note(BASELINE_NOTE, &CachedBaseline { key, evidence: evidence.clone() })?;
-        }
-        Ok(evidence)
+        log.cached("baseline.json", conditions, learn, |evidence| {
+            evidence.iter().all(|seen| seen.outcome == CheckResult::Passed || !seen.failing().is_empty())
+        })
     }
 
     /// A fresh copy of `commit`, in which the checks can run.
@@ -106,7 +91,7 @@ impl<'a> LoopSession<'a> {
 
     /// Fails if no model may be called now: the budget is spent, a usage limit holds, or there is no `claude`.
     pub fn may_spend(&self) -> Result<(), Fault> {
-        self.caller.budget.left()??;
+        self.caller.budget.left()?;
         if let Some(until) = self.repo.log.history()?.limited_until.filter(|&until| Time::now() < until) {
             return Err(SeatFailure::UsageLimit { resets: Some(until) }.into());
         }
@@ -114,9 +99,9 @@ impl<'a> LoopSession<'a> {
     }
 
     /// A call to the seat that has these instructions.
-    pub fn call<'c>(&self, instructions: Instructions, access: Access<'c>, prompt: String) -> SeatCall<'c> {
+    pub fn call(&self, instructions: Instructions, prompt: String) -> SeatCall {
         let seat = Seat { name: instructions.name.to_owned(), ..self.repo.settings.seats.seat(instructions.role) };
-        SeatCall { seat, access, standing: prompt::standing(&self.repo.rulebook, instructions), prompt, subject: None }
+        SeatCall::new(seat, prompt::standing(&self.repo.rulebook, instructions), prompt)
     }
 
     /// How the session ends on a fault. That raises its alert, and a usage limit is remembered.

@@ -58,7 +58,7 @@ impl<'a, E: Metered> SeatCaller<'a, E> {
     pub fn ask<A: SeatAnswer>(&self, call: &SeatCall) -> Result<A, Fault> {
         let (name, subject) = (&call.seat.name, call.subject.as_ref());
         let stage = OpenStage::begin(self.watcher, name, subject.unwrap_or(&call.seat.model));
-        let reply = self.budget.call::<A>(call)?;
+        let reply = self.budget.call::<A>(call);
         let (ok, gist) = reply.outcome.as_ref().map_or_else(|failure| (false, failure.to_string()), A::gist);
         let subject = subject.map(|subject| format!("{subject}: ")).unwrap_or_default();
         stage.end_costing(ok, &(subject + &gist), Some(reply.usage.usd));

@@ -4,8 +4,6 @@ use std::fmt::Display;
 
 use serde_json::{Value, json};
 
-use super::seat::housekeeping;
-
 /// What Claude Code reads by itself in a chat, and a seat has to be given.
 pub const HOST_PAGES: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
 
@@ -23,12 +21,6 @@ pub fn data(title: &str, body: impl Display) -> String {
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let lines: String = items.into_iter().map(|item| format!("- {item}\n")).collect();
     if lines.is_empty() { "None.".to_owned() } else { lines }
-}
-
-/// The section that tells a seat which edits what its shell runs besides the checks.
-pub fn other_commands(lines: &[String]) -> String {
-    let housekeeping = format!("For paths in your folder, spelled out: {}", housekeeping::COMMANDS.join(", "));
-    section("Other commands that you may run", list(lines.iter().chain([&housekeeping])))
 }
 
 /// The schema of a flat object that has all of `fields`.

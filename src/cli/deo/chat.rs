@@ -10,7 +10,7 @@ use super::summary::RunSummary;
 use super::transcripts;
 use crate::cli::output::Report;
 use crate::cli::stages::Stages;
-use crate::deo::{Brief, Driver, Engine, Limits, Next, RunRequest, chat, limits, start};
+use crate::deo::{Brief, Driver, Engine, Limits, RunRequest, chat, limits, start};
 use crate::error::{At, Exit, Result};
 use crate::text;
 use crate::work::prompt::{data, section};
@@ -53,8 +53,8 @@ pub fn next(run: Option<&str>, resume: bool) -> Result<ChatAnswer> {
 pub fn record(job: String, run: Option<&str>) -> Result<ChatAnswer> {
     let (said, stages) = (input()?, Stages::new());
     let engine = start::existing(run, Driver::Chat, &stages)?;
-    if let Some(report) = chat::stop_if_swapped(&engine, transcripts::served_since)? {
-        return Ok(ChatAnswer::Ended(Box::new(RunSummary::of_ending(report))));
+    if chat::stop_if_swapped(&engine, transcripts::served_since)? {
+        return ended(&engine);
     }
     chat::record(&engine, &job, &said)?;
     let still_out = chat::still_out(&engine)?;
@@ -62,10 +62,16 @@ pub fn record(job: String, run: Option<&str>) -> Result<ChatAnswer> {
 }
 
 fn advance(engine: &Engine) -> Result<ChatAnswer> {
-    Ok(match chat::next(engine)? {
-        Next::Dispatch(dispatch) => ChatAnswer::Dispatch { run_id: engine.store.id.clone(), dispatch },
-        Next::Ended(report) => ChatAnswer::Ended(Box::new(RunSummary::of_ending(*report))),
-    })
+    let dispatch = chat::next(engine)?;
+    if dispatch.is_empty() {
+        ended(engine)
+    } else {
+        Ok(ChatAnswer::Dispatch { run_id: engine.store.id.clone(), dispatch })
+    }
+}
+
+fn ended(engine: &Engine) -> Result<ChatAnswer> {
+    Ok(ChatAnswer::Ended(Box::new(RunSummary::of_ending(&engine.store)?)))
 }
 
 fn input() -> Result<String> {

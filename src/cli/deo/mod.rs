@@ -101,7 +101,8 @@ fn resume(run_id: Option<&str>, limits: Limits) -> Result<RunSummary> {
 
 fn drive(engine: &Engine, stages: &Stages, until: Until) -> Result<RunSummary> {
     stages.progress.say(&style::strong(format!("DEO run {}", engine.store.id)));
-    headless::drive(engine, until).map(RunSummary::of_ending)
+    headless::drive(engine, until)?;
+    RunSummary::of_ending(&engine.store)
 }
 
 fn find(run_id: Option<String>) -> Result<RunStore> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::cli::output::Report;
 use crate::cli::style;
-use crate::deo::{Driver, RunEnding, RunOutcome, RunReport, RunStore, TaskRow, TaskState};
+use crate::deo::{Driver, RunEnding, RunOutcome, RunReport, RunStore, TaskRow, TaskStage};
 use crate::error::{Exit, Result};
 use crate::{shell, text};
 
@@ -22,9 +22,10 @@ pub struct RunSummary {
 }
 
 impl RunSummary {
-    pub fn of_ending(report: RunReport) -> Self {
+    pub fn of_ending(store: &RunStore) -> Result<Self> {
+        let report = store.report()?;
         let RunEnding { outcome, reason, .. } = &report.ending;
-        Self { error: (*outcome == RunOutcome::Error).then(|| reason.clone()), exit: outcome.exit(), report }
+        Ok(Self { error: (*outcome == RunOutcome::Error).then(|| reason.clone()), exit: outcome.exit(), report })
     }
 
     /// Looking at a run succeeds, however the run went.
@@ -103,10 +104,10 @@ pub fn write_tasks(f: &mut fmt::Formatter<'_>, tasks: &[TaskRow]) -> fmt::Result
 
 fn cells(row: &TaskRow) -> [String; 6] {
     let state = match row.state {
-        TaskState::Done => style::good(row.state),
-        TaskState::Failed | TaskState::Blocked => style::bad(row.state),
-        TaskState::Waiting | TaskState::Stopped => style::dim(row.state),
-        TaskState::Running | TaskState::Checking | TaskState::Verifying => style::caution(row.state),
+        TaskStage::Done => style::good(row.state),
+        TaskStage::Failed | TaskStage::Blocked => style::bad(row.state),
+        TaskStage::Waiting | TaskStage::Stopped => style::dim(row.state),
+        _ => style::caution(row.state),
     };
     let artifacts: Vec<String> = row.artifacts.iter().map(ToString::to_string).collect();
     let remarks = [

@@ -8,7 +8,7 @@ use crate::text;
 use crate::upkeep::history::trust::WINDOW;
 use crate::upkeep::status::COST_DAYS;
 use crate::upkeep::{
-    Bar, DaySpend, GoalStatus, GoalSummary, LastTick, LoopStatus, QueueEntry, QueueKind, Score, TickOutcome,
+    Bar, DaySpend, GoalStatus, GoalSummary, LastTick, LoopStatus, QueueEntry, QueueKind, Score, TickOutcome, TickRecord,
 };
 
 /// A longer list ends with a count of the rest, so that the whole stays one screen.
@@ -41,7 +41,7 @@ impl fmt::Display for LoopStatus {
 }
 
 fn last_tick(tick: Option<&LastTick>) -> Vec<String> {
-    let Some(LastTick { age_secs, scheduled, outcome, reason, .. }) = tick else {
+    let Some(LastTick { age_secs, tick: TickRecord { scheduled, outcome, reason, .. } }) = tick else {
         return vec![style::dim("none yet")];
     };
     let outcome = outcome.map_or_else(|| style::caution("still running, or it died"), TickOutcome::painted);

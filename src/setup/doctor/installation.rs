@@ -9,10 +9,9 @@ use serde_json::{Value, json};
 use super::Finding;
 use crate::error::{Error, Result};
 use crate::setup::claude::{Claude, Plugin};
-use crate::setup::hooks::Hooks;
 use crate::setup::onto_path::OntoPath;
 use crate::setup::rehearsal::{HookReply, Rehearsal};
-use crate::setup::{ID, VERSION, codex, install, plugin};
+use crate::setup::{ID, VERSION, codex, hooks, install, plugin};
 use crate::{process, text};
 
 pub fn examine(folder: &Path) -> Vec<Finding> {
@@ -123,8 +122,9 @@ fn hook(plugin: &Path) -> Finding {
 
 /// Starts the hook exactly as the plugin's own `hooks.json` says.
 fn send_prompt(plugin: &Path) -> Result<HookReply> {
-    let event = "UserPromptSubmit";
-    let hook = Hooks::read(plugin)?.command(event, plugin);
+    let (event, path) = ("UserPromptSubmit", plugin.join(hooks::FILE));
+    let damaged = |error| Error::cannot(format!("{} is damaged: {error}", path.display()), reinstall());
+    let hook = hooks::command(&serde_json::from_str(&text::read(&path)?).map_err(damaged)?, event, plugin);
     let mut hook = hook.ok_or_else(|| Error::cannot(format!("the plugin has no {event} hook"), reinstall()))?;
     Rehearsal::new()?.fire(&mut hook, event, json!({ "prompt": "fix the bug in main.py" }))
 }

@@ -4,22 +4,18 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
-use std::sync::Mutex;
 use std::time::Duration;
 
-use super::{Finding, Health};
+use super::Finding;
 use crate::config::{self, Billing, Settings};
 use crate::error::{Error, Result};
 use crate::process::{self, Finished};
 use crate::redact::redact;
 use crate::sandbox::{self, Sandbox};
-use crate::upkeep::LoopLog;
-use crate::upkeep::LoopRepo;
 use crate::upkeep::tick::preflight;
-use crate::upkeep::{Launcher, SchedulePlan};
+use crate::upkeep::{Launcher, LoopLog, LoopRepo, SchedulePlan};
 use crate::work::seat::login::{self, StoredLogin};
 use crate::work::worktree::{Fetch, Store};
-use crate::work::{StageReport, Watcher};
 use crate::{folders, text};
 
 const LIMIT: Duration = Duration::from_secs(30);
@@ -33,10 +29,11 @@ pub fn examine(folder: &Path) -> Vec<Finding> {
     let Some(log) = LoopLog::unsynced(folder).ok().filter(|log| log.repository.top.join("loop/skills").is_dir()) else {
         return Vec::new();
     };
-    let mut findings = committed(&log);
-    // What waits to be committed says more about the first tick than the defaults do.
-    let is_pending = findings.iter().any(|finding| finding.health == Health::Problem);
-    let settings = if is_pending { config::load(&log.repository.top).settings } else { log.known_settings() };
+    let (mut findings, settings) = match committed(&log) {
+        Ok(findings) => (findings, log.known_settings()),
+        // What waits to be committed says more about the first tick than the defaults do.
+        Err(error) => (vec![Finding::error("loop", &error)], config::load(&log.repository.top).settings),
+    };
     let (schedule, launcher) = match launcher(&log, &settings) {
         Ok(found) => found,
         Err(error) => return vec![Finding::error("schedule", &error)],
@@ -79,26 +76,11 @@ impl Cron<'_> {
     }
 }
 
-fn committed(log: &LoopLog) -> Vec<Finding> {
-    let warnings = Warnings::default();
-    let checked = LoopRepo::open(log.clone(), Fetch::No).and_then(|repo| {
-        preflight::settings_are_committed(&repo, &warnings)?;
-        Ok(format!("its settings and skills are committed on {}", repo.base_name()))
-    });
-    [Finding::of("loop", checked)].into_iter().chain(warnings.0.into_inner().unwrap_or_default()).collect()
-}
-
-#[derive(Default)]
-struct Warnings(Mutex<Vec<Finding>>);
-
-impl Watcher for Warnings {
-    fn begin(&self, _: &str, _: &str) {}
-    fn end(&self, _: StageReport) {}
-    fn warn(&self, warning: &str) {
-        if let Ok(mut findings) = self.0.lock() {
-            findings.push(Finding::warning("loop", warning, "Commit and push what the loop should go by."));
-        }
-    }
+fn committed(log: &LoopLog) -> Result<Vec<Finding>> {
+    let repo = LoopRepo::open(log.clone(), Fetch::No)?;
+    let warning = |detail| Finding::warning("loop", detail, "Commit and push what the loop should go by.");
+    let ok = Finding::ok("loop", format!("its settings and skills are committed on {}", repo.base_name()));
+    Ok([ok].into_iter().chain(preflight::settings_are_committed(&repo)?.into_iter().map(warning)).collect())
 }
 
 fn claude(cron: &Cron, billing: Billing) -> Finding {

@@ -5,7 +5,6 @@ use crate::error::Result;
 use crate::text;
 use crate::upkeep::{ChoreRuling, ChoreRun, ChoreWork, LoopRepo, LoopSession, Order, prompt, rulebook};
 use crate::work::prompt::{data, list, section};
-use crate::work::seat::Access;
 use crate::work::{CheckFinding, Fault, GateRecord, Opinion, Scrutiny, Vote, policy, proving};
 
 /// Puts a frozen tree before each in turn. It records nothing but spend.
@@ -55,7 +54,7 @@ pub fn verify(
     let copy = session.repo.store.create("verify", commit)?;
     let review = |instructions, more: &str| {
         let prompt = section("The order", order) + work + more;
-        session.caller.review(&session.call(instructions, Access::Read(copy.path()), prompt))
+        session.caller.review(&session.call(instructions, prompt).reading(copy.path()))
     };
     let opinion = review(prompt::VERIFIER, "")?;
     let ruling = opinion.objection().map_or(ChoreRuling::Passed, ChoreRuling::Failed);

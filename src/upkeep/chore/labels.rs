@@ -9,12 +9,11 @@ use super::{Attempt, judge};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::upkeep::{
-    ChoreRuling, ChoreRun, ChoreWork, Labelling, LoopRepo, LoopSession, Order, Post, SignalSource, Signals, prompt,
-    signals,
+    AuthorFilter, ChoreRuling, ChoreRun, ChoreWork, Labelling, LoopRepo, LoopSession, Order, Post, Signals, prompt,
 };
 use crate::work::Fault;
 use crate::work::prompt::{data, list, schema, section};
-use crate::work::seat::{Access, SeatAnswer};
+use crate::work::seat::SeatAnswer;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -27,9 +26,10 @@ struct Proposal {
 
 pub(super) fn propose(session: &LoopSession, order: &Order) -> Result<Attempt<ChoreRun>, Fault> {
     let repo = session.repo;
-    let (issues, labels) = (trusted_issues(repo)?, usable_labels(repo)?);
-    let facts = data("The labels", list(&labels)) + &section("The issues", issues.render());
-    let mut call = session.call(prompt::LABELLER, Access::Nothing, section("The order", order) + &facts);
+    let issues = AuthorFilter::new(&repo.forge(), &repo.settings.upkeep.trusted_label).issues().map_err(Error::from)?;
+    let (signals, labels) = (Signals { issues, ..Signals::default() }, usable_labels(repo)?);
+    let facts = data("The labels", list(&labels)) + &section("The issues", signals.render());
+    let mut call = session.call(prompt::LABELLER, section("The order", order) + &facts);
     // It is the order's worker, and its spend is kept as such.
     call.seat.name = prompt::WORKER.name.to_owned();
     let proposal: Proposal = session.caller.ask(&call)?;
@@ -37,7 +37,7 @@ pub(super) fn propose(session: &LoopSession, order: &Order) -> Result<Attempt<Ch
         return Ok(Attempt::Blocked(proposal.reason));
     }
     let run = |proposal| ChoreRun::of(&repo.base.commit, ChoreWork::Labels(proposal));
-    Ok(Attempt::Done(match read(&proposal.labels, &issues.issues, &labels) {
+    Ok(Attempt::Done(match read(&proposal.labels, &signals.issues, &labels) {
         Err(why) => run(Vec::new()).ruled(ChoreRuling::Failed(why)),
         Ok(none) if none.is_empty() => {
             run(none).ruled(ChoreRuling::Void("the worker proposed no new label".to_owned()))
@@ -58,15 +58,6 @@ pub fn apply(repo: &LoopRepo, proposal: &[Labelling]) -> Result<()> {
     }
     let forge = repo.forge();
     Ok(proposal.iter().try_for_each(|Labelling { issue, labels }| forge.add_labels(*issue, labels))?)
-}
-
-/// Signals that hold nothing but the issues that a collaborator stands behind.
-fn trusted_issues(repo: &LoopRepo) -> Result<Signals> {
-    let Signals { issues, unseen, base, .. } = signals::gather(repo.signal_query(&repo.forge()))?;
-    match unseen.into_iter().find(|unseen| unseen.source == SignalSource::Issues) {
-        Some(unseen) => Err(unseen.why.into()),
-        None => Ok(Signals { base, issues, ..Signals::default() }),
-    }
 }
 
 /// A model that could give the trusted label could let any text reach the seats.

@@ -12,8 +12,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::text;
-use crate::work::prompt::{list, other_commands, section};
-use crate::work::seat::Access;
+use crate::work::prompt::{list, section};
 use crate::work::worktree::Diff;
 use crate::work::{Fault, Handoff, checks, policy, workbench};
 
@@ -67,15 +66,11 @@ pub fn edit(
     let red = checks::describe_red(session.baseline()?);
     let copy = session.prepare("work", commit)?;
     let routines = workbench::routines(&session.repo.settings, copy.path());
-    let mut others = [routines.formatters, routines.test_runners].concat();
-    others.retain(|line| !commands.contains(line));
-    others.extend_from_slice(commands);
-    let prompt = task
-        + &section("The project's checks", list(session.checks()?))
-        + &other_commands(&others)
-        + &section("Checks that already fail", list(red));
-    let (commands, cell) = (&[session.checks()?, &others].concat(), &session.bench.sandbox.around(copy.room()));
-    let call = session.call(instructions, Access::Edit { folder: copy.path(), commands, cell }, prompt);
+    let others = [&routines.formatters, &routines.test_runners, commands].concat();
+    let checks = session.checks()?;
+    let prompt =
+        task + &section("The project's checks", list(checks)) + &section("Checks that already fail", list(red));
+    let call = session.call(instructions, prompt).editing(session.bench.sandbox.around(copy.room()), checks, others);
     let Handoff { blocked, notes } = session.caller.edit(&call)?;
     Ok(if blocked { Attempt::Blocked(notes) } else { Attempt::Done(copy.freeze()?) })
 }

@@ -32,8 +32,7 @@ pub fn committed(store: &Store, commit: &str) -> Result<Vec<Goal>> {
             return Ok(Goal { name: name.to_owned(), predicate: Err(flaw), retired: false, on_violation: None });
         };
         // An odd byte in a remark is no reason to stop watching.
-        let text = text::decode(&bytes, Path::new(path)).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
-        Ok(Goal::parse(name, &text, exists))
+        Ok(Goal::parse(name, &text::lossy(&bytes), exists))
     };
     let own = store.list_through_links(commit, rulebook::FOLDER)?;
     own.iter().filter_map(|path| Some((path, name_of(path)?))).map(read).collect()

@@ -34,6 +34,8 @@ pub struct History {
     pub schedules: BTreeMap<Scheduler, Time>,
     /// What the last tick that found nothing to do had seen.
     pub last_quiet: Option<QuietSignals>,
+    /// The base commit at the last spar.
+    pub last_spar: Option<String>,
     pub spending: Spending,
     /// When the last usage limit resets.
     pub limited_until: Option<Time>,
@@ -84,12 +86,15 @@ pub struct RaisedAlert {
     pub delivery: Delivery,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct TickRecord {
+    #[serde(serialize_with = "Time::as_text")]
     pub at: Time,
+    #[serde(skip)]
     pub dry_run: bool,
     pub scheduled: bool,
     /// Whether it found its rules missing or not committed.
+    #[serde(skip)]
     pub lacked_rules: bool,
     /// `None` while it runs, and if it died.
     pub outcome: Option<TickOutcome>,
@@ -149,9 +154,9 @@ impl History {
             }
             LoopEvent::Scheduled { scheduler } => drop(self.schedules.insert(scheduler, at)),
             LoopEvent::Unscheduled { scheduler } => drop(self.schedules.remove(&scheduler)),
-            LoopEvent::Triaged { .. } | LoopEvent::RetroHeld | LoopEvent::Sparred { .. } => {}
+            LoopEvent::Sparred { base } => self.last_spar = Some(base),
             LoopEvent::Imported(Imported::Trust { skill, runs, passes }) => self.trust.inherit(&skill, runs, passes),
-            LoopEvent::Imported(_) => {}
+            LoopEvent::Imported(_) | LoopEvent::Triaged { .. } | LoopEvent::RetroHeld => {}
             LoopEvent::Paused { .. } | LoopEvent::Resumed => {}
             LoopEvent::Notified { id, failure } => {
                 self.alerts.entry(id).and_modify(|raised| raised.delivery = failure.into());

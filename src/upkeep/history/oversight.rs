@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::Serialize;
+
 use crate::clock::{DAY, Time};
 use crate::upkeep::{AlertKind, Id, LoopEvent};
 
@@ -23,8 +25,9 @@ pub struct Oversight {
     alerts: BTreeMap<Id, AlertKind>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Pause {
+    #[serde(serialize_with = "Time::as_text")]
     pub at: Time,
     pub reason: String,
 }

@@ -173,9 +173,7 @@ impl<'a> Importer<'a> {
 
 /// `None` if there is no such file. A stray byte costs its own cell at most.
 fn read(path: &Path) -> Result<Option<String>> {
-    let path = &in_any_case(path);
-    let Some(bytes) = files::read(path)? else { return Ok(None) };
-    text::decode(&bytes, path).or_else(|_| text::decode(String::from_utf8_lossy(&bytes).as_bytes(), path)).map(Some)
+    Ok(files::read(&in_any_case(path))?.as_deref().map(text::lossy))
 }
 
 /// The file that `path` would name on a disk that ignores letter case.

@@ -11,7 +11,7 @@ use crate::upkeep::{
     AlertKind, GoalStatus, History, Id, LoopEvent, LoopSession, TickEnding, TickOutcome, TickReport, alert, prompt,
 };
 use crate::work::prompt::{data, list, schema};
-use crate::work::seat::{Access, SeatAnswer};
+use crate::work::seat::SeatAnswer;
 use crate::work::{Fault, Watcher};
 
 const MOST_PROPOSALS: usize = 3;
@@ -51,7 +51,7 @@ fn reflect(session: &LoopSession, retro: &mut Retro) -> Result<TickEnding, Fault
     let waiting = history.alerts.values().filter(|raised| raised.alert.kind == AlertKind::Proposal);
     let prompt = data("The week's failures, newest first", list(all.iter().rev().take(MOST_FAILURES)))
         + &data("Proposals that already wait", list(waiting.map(|raised| &raised.alert.text)));
-    let Reflection { proposals } = session.caller.ask(&session.call(prompt::RETRO, Access::Nothing, prompt))?;
+    let Reflection { proposals } = session.caller.ask(&session.call(prompt::RETRO, prompt))?;
     let proposals = proposals.iter().map(|proposal| text::excerpt(proposal, 1000));
     retro.proposals = proposals.filter(|proposal| !proposal.is_empty()).take(MOST_PROPOSALS).collect();
     retro.proposals.iter().try_for_each(|proposal| alert::raise(repo, AlertKind::Proposal, proposal))?;

@@ -40,11 +40,7 @@ pub fn run(most_commits: usize, watcher: &dyn Watcher) -> TickReport {
 
 fn recent_changes(repo: &LoopRepo, most: usize) -> Result<Diff> {
     let LoopRepo { store, base, log, .. } = repo;
-    let last = log.journal.read()?.into_iter().rev().find_map(|record| match record.event {
-        LoopEvent::Sparred { base } => Some(base),
-        _ => None,
-    });
-    let commits = store.commits(last.as_deref(), &base.commit, most)?;
+    let commits = store.commits(log.history()?.last_spar.as_deref(), &base.commit, most)?;
     let Some(oldest) = commits.last() else { return Ok(Diff::default()) };
     let empty_tree = || store.git().text(&["mktree"]);
     store.diff(&store.resolve(&format!("{}^", oldest.id))?.map_or_else(empty_tree, Ok)?, &base.commit)

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::clock::Time;
 use crate::error::Result;
 use crate::gate::pipeline::CheckRun;
-use crate::journal::digest;
 use crate::process::Child;
 use crate::sandbox::Network;
 use crate::text;
@@ -16,8 +15,6 @@ use crate::upkeep::{LoopRepo, LoopSession};
 use crate::words::Words;
 use crate::work::worktree::Worktree;
 use crate::work::{OpenStage, checks, workbench};
-
-const NOTE: &str = "health.json";
 
 /// A line for each finding.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -34,12 +31,7 @@ impl BaseHealth {
         let table = &settings.upkeep;
         let conditions =
             (&base.commit, Time::now().day().monday(), &table.lint, &table.outdated, &session.bench.sandbox);
-        let key = digest(format!("{conditions:?}").as_bytes());
-        if let Some((_, health)) = log.note::<(String, Self)>(NOTE).filter(|(noted, _)| *noted == key) {
-            return Ok(health);
-        }
-        let health = Self::learn(session)?;
-        log.write_note(NOTE, &(key, &health)).map(|()| health)
+        log.cached("health.json", conditions, || Self::learn(session), |_| true)
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &String> {

@@ -14,24 +14,10 @@ use once_cell::unsync::OnceCell;
 use super::chore::draft::BRANCH_PREFIX;
 use super::{FailedRun, Forge, ForgeError, ForgeResult, Post};
 use crate::error::{Error, Result};
+use crate::journal;
 use crate::work::worktree::{Base, Commit, Store};
-use crate::{journal, text};
 
 const MOST_COMMITS: usize = 30;
-
-/// Where to look, and from when.
-#[derive(Clone, Copy)]
-pub struct SignalQuery<'a> {
-    pub store: &'a Store,
-    pub forge: &'a Forge,
-    pub base: &'a Base,
-    /// The base commit at the last look.
-    pub since: Option<&'a str>,
-    /// One line for each violated goal.
-    pub goals: &'a [String],
-    /// The label by which a collaborator vouches for an outsider's text. Empty turns that off.
-    pub trusted_label: &'a str,
-}
 
 /// Everything in here may be shown to a model, through [`Signals::render`].
 #[derive(Clone, Debug, Default)]
@@ -51,23 +37,16 @@ pub struct Signals {
     pub unseen: Vec<Unseen>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum SignalSource {
+    #[strum(to_string = "new commits on the remote")]
     Remote,
+    #[strum(to_string = "issues")]
     Issues,
+    #[strum(to_string = "CI runs")]
     Runs,
+    #[strum(to_string = "pull requests")]
     Pulls,
-}
-
-impl SignalSource {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Remote => "new commits on the remote",
-            Self::Issues => "issues",
-            Self::Runs => "CI runs",
-            Self::Pulls => "pull requests",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,19 +55,14 @@ pub struct Unseen {
     pub why: ForgeError,
 }
 
-pub fn gather(watch: SignalQuery) -> Result<Signals> {
-    let SignalQuery { store, forge, base, since, goals, trusted_label } = watch;
-    let mut signals = Signals { base: base.commit.clone(), goals: goals.to_vec(), ..Signals::default() };
-    signals.unseen.extend(
-        base.fetch_failure.clone().map(|why| Unseen { source: SignalSource::Remote, why: ForgeError::Failed(why) }),
-    );
-
-    let mut filter = Filter { forge, trusted_label, collaborators: OnceCell::new(), withheld: 0 };
-    let others = |pulls: Vec<Post>| pulls.into_iter().filter(|pull| !pull.is_from(BRANCH_PREFIX)).collect();
-    signals.issues = signals.note(SignalSource::Issues, forge.issues().and_then(|issues| filter.posts(issues)))?;
+/// `since` is the base commit at the last look. The goals and the base's health are the caller's to add.
+pub fn gather(store: &Store, base: &Base, since: Option<&str>, mut filter: AuthorFilter) -> Result<Signals> {
+    let (mut signals, forge) = (Signals { base: base.commit.clone(), ..Signals::default() }, filter.forge);
+    let unfetched = base.fetch_failure.clone().map(ForgeError::Failed);
+    signals.unseen.extend(unfetched.map(|why| Unseen { source: SignalSource::Remote, why }));
+    signals.issues = signals.note(SignalSource::Issues, filter.issues())?;
     signals.failed_runs = signals.note(SignalSource::Runs, forge.failed_runs(&base.branch))?;
-    signals.pulls =
-        signals.note(SignalSource::Pulls, forge.open_pulls().and_then(|pulls| filter.posts(others(pulls))))?;
+    signals.pulls = signals.note(SignalSource::Pulls, filter.pulls())?;
     signals.commits = filter.commits(store.commits(since, &base.commit, MOST_COMMITS)?);
     signals.withheld = filter.withheld;
     Ok(signals)
@@ -116,8 +90,8 @@ impl Signals {
     /// One line for each cause, such as "could not look at issues, CI runs: `gh` is not installed".
     pub fn blind_spots(&self) -> Vec<String> {
         let line = |alike: &[Unseen]| {
-            let sources: Vec<&str> = alike.iter().map(|unseen| unseen.source.name()).collect();
-            Some(format!("could not look at {}: {}", text::some(&sources, sources.len()), alike.first()?.why))
+            let sources: Vec<String> = alike.iter().map(|unseen| unseen.source.to_string()).collect();
+            Some(format!("could not look at {}: {}", sources.join(", "), alike.first()?.why))
         };
         self.unseen.chunk_by(|a, b| a.why == b.why).filter_map(line).collect()
     }
@@ -134,14 +108,27 @@ impl Signals {
 }
 
 /// Keeps outsiders' text from going any further.
-struct Filter<'a> {
+pub struct AuthorFilter<'a> {
     forge: &'a Forge,
+    /// The label by which a collaborator vouches for an outsider's text. Empty turns that off.
     trusted_label: &'a str,
     collaborators: OnceCell<ForgeResult<HashSet<String>>>,
     withheld: usize,
 }
 
-impl Filter<'_> {
+impl<'a> AuthorFilter<'a> {
+    pub fn new(forge: &'a Forge, trusted_label: &'a str) -> Self {
+        Self { forge, trusted_label, collaborators: OnceCell::new(), withheld: 0 }
+    }
+
+    pub fn issues(&mut self) -> ForgeResult<Vec<Post>> {
+        self.posts(self.forge.issues()?)
+    }
+
+    fn pulls(&mut self) -> ForgeResult<Vec<Post>> {
+        self.posts(self.forge.open_pulls()?.into_iter().filter(|pull| !pull.is_from(BRANCH_PREFIX)).collect())
+    }
+
     fn is_collaborator(&self, login: &str) -> ForgeResult<bool> {
         let logins = self.collaborators.get_or_init(|| self.forge.collaborators()).as_ref();
         Ok(logins.map_err(ForgeError::clone)?.contains(&login.to_ascii_lowercase()))

@@ -2,7 +2,7 @@
 
 use super::Signals;
 use crate::redact::redact;
-use crate::text;
+use crate::text::{self, excerpt};
 use crate::upkeep::{FailedRun, Post};
 use crate::work::worktree::{Commit, short};
 
@@ -14,15 +14,15 @@ const MARKER: &str = "data";
 impl Signals {
     pub fn render(&self) -> String {
         let sections = [
-            section("Violated goals", &self.goals, |goal| line(goal, BODY_CHARACTERS)),
-            section("Failing checks", &self.health.failing, |check| line(check, BODY_CHARACTERS)),
+            section("Violated goals", &self.goals, |goal| excerpt(goal, BODY_CHARACTERS)),
+            section("Failing checks", &self.health.failing, |check| excerpt(check, BODY_CHARACTERS)),
             section("Failed CI runs", &self.failed_runs, run),
             section("Open issues", &self.issues, post),
             section("Open pull requests", &self.pulls, post),
-            section("Lint findings", &self.health.lint, |finding| line(finding, 2 * LINE_CHARACTERS)),
-            section("Outdated dependencies", &self.health.outdated, |row| line(row, LINE_CHARACTERS)),
+            section("Lint findings", &self.health.lint, |finding| excerpt(finding, 2 * LINE_CHARACTERS)),
+            section("Outdated dependencies", &self.health.outdated, |row| excerpt(row, LINE_CHARACTERS)),
             section("Latest commits", &self.commits, commit),
-            section("Could not be looked at", &self.unseen, |unseen| unseen.source.name().to_owned()),
+            section("Could not be looked at", &self.unseen, |unseen| unseen.source.to_string()),
         ];
         let sections: Vec<String> = sections.into_iter().flatten().collect();
         let body = if sections.is_empty() { "Nothing new.".to_owned() } else { sections.join("\n\n") };
@@ -60,23 +60,19 @@ fn section<T>(heading: &str, items: &[T], show: impl Fn(&T) -> String) -> Option
     (!lines.is_empty()).then(|| format!("{heading}:\n- {}", lines.join("\n- ")))
 }
 
-/// Redacting comes first, since half a secret is no longer recognised.
-fn line(text: &str, most: usize) -> String {
-    text::excerpt(text, most)
-}
-
 fn commit(commit: &Commit) -> String {
     let subject = if commit.subject.is_empty() { "(message withheld)" } else { &commit.subject };
-    format!("{} {}", short(&commit.id), line(subject, LINE_CHARACTERS))
+    format!("{} {}", short(&commit.id), excerpt(subject, LINE_CHARACTERS))
 }
 
 fn run(run: &FailedRun) -> String {
-    line(&format!("{} failed at {}: {}", run.workflow, short(&run.commit), run.url), 2 * LINE_CHARACTERS)
+    excerpt(&format!("{} failed at {}: {}", run.workflow, short(&run.commit), run.url), 2 * LINE_CHARACTERS)
 }
 
 fn post(post: &Post) -> String {
     let labels = if post.labels.is_empty() { "no labels".to_owned() } else { text::some(&post.labels, 10) };
-    let (title, body) = (line(&post.title, LINE_CHARACTERS), line(&without_comments(&post.body), BODY_CHARACTERS));
+    let (title, body) =
+        (excerpt(&post.title, LINE_CHARACTERS), excerpt(&without_comments(&post.body), BODY_CHARACTERS));
     format!("#{} {title} [{labels}]\n  {body}", post.number).trim_end().to_owned()
 }
 

@@ -11,7 +11,7 @@ fn look(project: &TestRepo, since: Option<&str>, answers: &[(&str, String)]) -> 
     let owner = ("collaborators", prints(json!([{"login": "owner", "permissions": {"push": true}}])));
     let forge = fake(&project.root, &[answers, &[owner]].concat());
     let (store, base) = (&project.store, project.store.base(Fetch::No).unwrap());
-    gather(SignalQuery { store, forge: &forge, base: &base, since, goals: &[], trusted_label: "trusted" }).unwrap()
+    gather(store, &base, since, AuthorFilter::new(&forge, "trusted")).unwrap()
 }
 
 fn post(number: u64, login: &str, labels: &[&str]) -> Value {

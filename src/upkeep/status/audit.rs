@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::clock::Day;
-use crate::work::seat::{Charge, Spending, Usage};
+use crate::work::seat::{Charge, Spending, Usage, total_usd};
 
 const DAYS: u32 = 7;
 
@@ -45,7 +45,7 @@ impl SpendAudit {
         Self {
             today_usd: spending.usd_on(today),
             week_usd: days.iter().fold(0.0, |sum, day| sum + day.usd),
-            reserved_usd: spending.open.values().fold(0.0, |sum, charge| sum + charge.usage.usd),
+            reserved_usd: total_usd(spending.open.values()),
             seats: seats(today.minus(DAYS - 1), today),
             days,
         }

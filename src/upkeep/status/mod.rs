@@ -6,12 +6,13 @@ pub mod rollout;
 use serde::Serialize;
 
 use super::alert::notify;
-use super::history::goals;
+use super::history::oversight::Pause;
 use super::{
-    BaseRules, Chore, ChoreState, Draft, GoalRecord, History, LoopView, QueueEntry, QueueKind, Scheduler, Score,
-    TickOutcome, TickRecord, optional,
+    BaseRules, Chore, ChoreState, Draft, GoalRecord, GoalStatus, History, LoopView, QueueEntry, QueueKind, Scheduler,
+    Score, TickRecord, optional,
 };
 use crate::clock::{DAY, Time};
+use crate::work::seat::total_usd;
 use audit::SpendAudit;
 use rollout::{Rollout, Setup};
 
@@ -20,7 +21,7 @@ pub const COST_DAYS: u32 = 30;
 
 #[derive(Debug, Serialize)]
 pub struct LoopStatus {
-    pub paused: Option<Paused>,
+    pub paused: Option<Pause>,
     pub last_tick: Option<LastTick>,
     pub schedules: Vec<Scheduler>,
     pub waiting: Vec<QueueEntry>,
@@ -38,26 +39,17 @@ pub struct LoopStatus {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Paused {
-    pub at: String,
-    pub reason: String,
-}
-
-#[derive(Debug, Serialize)]
 pub struct LastTick {
-    pub at: String,
+    #[serde(flatten)]
+    pub tick: TickRecord,
     pub age_secs: u64,
-    pub scheduled: bool,
-    /// `None` while it runs, and if it died.
-    pub outcome: Option<TickOutcome>,
-    pub reason: String,
 }
 
 #[derive(Debug, Serialize)]
 pub struct GoalSummary {
     pub name: String,
     /// `None` before its first check.
-    pub status: Option<goals::GoalStatus>,
+    pub status: Option<GoalStatus>,
     pub first_bad_commit: Option<String>,
 }
 
@@ -69,10 +61,10 @@ impl LoopStatus {
         let warnings = view.warnings.iter().cloned().chain(bare).chain(notify::trouble(history)).collect();
         let (alerts, waiting) = history.queue().into_iter().partition(|entry| entry.kind == QueueKind::Alert);
         let (accepted, spent_usd) = yield_of(history, now);
-        let pause = history.oversight.pause.as_ref();
+        let last_tick = history.ticks.iter().rfind(|tick| !tick.dry_run).cloned();
         Self {
-            paused: pause.map(|pause| Paused { at: pause.at.to_string(), reason: pause.reason.clone() }),
-            last_tick: history.ticks.iter().rfind(|tick| !tick.dry_run).map(|tick| LastTick::of(tick, now)),
+            paused: history.oversight.pause.clone(),
+            last_tick: last_tick.map(|tick| LastTick { age_secs: now.since(tick.at).as_secs(), tick }),
             schedules: history.schedules.keys().copied().collect(),
             waiting,
             alerts,
@@ -88,13 +80,6 @@ impl LoopStatus {
     }
 }
 
-impl LastTick {
-    fn of(tick: &TickRecord, now: Time) -> Self {
-        let TickRecord { at, scheduled, outcome, reason, .. } = tick.clone();
-        Self { at: at.to_string(), age_secs: now.since(at).as_secs(), scheduled, outcome, reason }
-    }
-}
-
 impl BaseRules {
     fn setup(&self, history: &History) -> Setup {
         let lost_skill = |Chore { run, order, .. }: &Chore| {
@@ -102,7 +87,7 @@ impl BaseRules {
         };
         let lost_goal = |(name, GoalRecord { latest, last_pass, .. }): (&String, &GoalRecord)| {
             let ran_here = last_pass.as_ref().is_some_and(|(_, pass)| pass.commit.is_some());
-            ran_here && (latest.status == goals::GoalStatus::Retired || !self.goals.contains(name))
+            ran_here && (latest.status == GoalStatus::Retired || !self.goals.contains(name))
         };
         let has_removed = history.chores.values().any(lost_skill) || history.goals.0.iter().any(lost_goal);
         Setup { is_bare: self.skills.is_empty(), push: self.settings.push, has_removed }
@@ -127,5 +112,5 @@ fn yield_of(history: &History, now: Time) -> (usize, f64) {
     };
     let accepted = history.chores.values().filter(is_accepted).filter(|chore| is_recent(chore.at)).count();
     let charges = history.spending.charges.iter().filter(|charge| is_recent(charge.at));
-    (accepted, charges.map(|charge| charge.usage.usd).sum())
+    (accepted, total_usd(charges))
 }

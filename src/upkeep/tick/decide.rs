@@ -14,7 +14,7 @@ use crate::upkeep::chore::standoff;
 use crate::upkeep::{History, LoopEvent, LoopSession, Order, prompt};
 use crate::work::Fault;
 use crate::work::prompt::{data, list, schema};
-use crate::work::seat::{Access, SeatAnswer, SeatCall};
+use crate::work::seat::{SeatAnswer, SeatCall};
 
 #[derive(Debug)]
 pub enum NextMove {
@@ -62,7 +62,7 @@ pub fn next_move(session: &LoopSession, survey: &Survey, history: &History) -> R
 fn conduct(session: &LoopSession, prompt: String) -> Result<NextMove, Fault> {
     let repo = session.repo;
     let copy = repo.store.create("conduct", &repo.base.commit)?;
-    let call = session.call(prompt::CONDUCTOR, Access::Read(copy.path()), prompt);
+    let call = session.call(prompt::CONDUCTOR, prompt).reading(copy.path());
     let Conducted { action, order: Order { skill, item, spec, done_when }, reason } = session.caller.ask(&call)?;
     // Trust is kept under the folder's name, however the model spelled it.
     let skill = repo.rulebook.skill(skill.trim()).map_or(&skill, |known| &known.name);
@@ -109,9 +109,9 @@ struct Triage {
 /// `None` if there is nothing to act on. Every voter gets the same prompt, so none hears of another's vote.
 fn triage(session: &LoopSession, prompt: &str) -> Result<Option<Vec<String>>, Fault> {
     let settings = &session.repo.settings;
-    let call = session.call(prompt::TRIAGE, Access::Nothing, prompt.to_owned());
     let voters = settings.seats.voters().into_iter().take(if settings.upkeep.quorum { 3 } else { 1 });
-    let vote = |seat| session.caller.ask(&SeatCall { seat, ..call.clone() });
+    let standing = prompt::standing(&session.repo.rulebook, prompt::TRIAGE);
+    let vote = |seat| session.caller.ask(&SeatCall::new(seat, standing.clone(), prompt.to_owned()));
     let votes: Vec<Triage> = voters.map(vote).collect::<Result<_, _>>()?;
 
     let ayes: Vec<&Triage> = votes.iter().filter(|vote| vote.actionable).collect();

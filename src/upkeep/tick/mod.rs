@@ -41,10 +41,10 @@ pub struct TickReport {
 /// Every way for it to go wrong is an outcome.
 pub fn run(TickOptions { dry_run, scheduled }: TickOptions, watcher: &dyn Watcher) -> TickReport {
     let report = TickReport::under_lock(|log, lock, report| {
-        let mut before = log.history()?;
         if !scheduled {
-            before = silence::notice(log, &before)?.unwrap_or(before);
+            silence::notice(log)?;
         }
+        let before = log.history()?;
         if let Some(paused) = pause::ending(&before) {
             report.ending = paused;
         } else {
@@ -102,9 +102,9 @@ impl TickReport {
 
 fn stages(session: &LoopSession, report: &mut TickReport) -> Result<TickEnding, Fault> {
     let repo = session.repo;
-    if let Err(error) = preflight::settings_are_committed(repo, session.watcher) {
-        repo.log.record(LoopEvent::NotSetUp)?;
-        return Err(error.into());
+    match preflight::settings_are_committed(repo) {
+        Ok(warnings) => warnings.iter().for_each(|warning| session.watcher.warn(warning)),
+        Err(error) => return repo.log.record(LoopEvent::NotSetUp).and(Err(error)).map_err(Fault::from),
     }
     if !report.dry_run {
         review::pulls::follow(repo, session.watcher)?;

@@ -3,11 +3,11 @@
 use crate::config::PROJECT_FILE;
 use crate::error::{Error, Result};
 use crate::upkeep::LoopRepo;
-use crate::work::Watcher;
 
 const SKILLS: &str = "loop/skills";
 
-pub fn settings_are_committed(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<()> {
+/// Gives warnings of what does not stop a tick.
+pub fn settings_are_committed(repo: &LoopRepo) -> Result<Vec<String>> {
     let (git, base) = (repo.store.git(), repo.base_name());
     let has_settings = repo.store.read(&repo.base.commit, PROJECT_FILE)?.is_some();
     let has_skills = !repo.rulebook.skills.is_empty();
@@ -37,12 +37,12 @@ pub fn settings_are_committed(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<
     if !has_settings && !has_skills {
         return Err(Error::cannot(format!("the loop is not set up on {base}"), "Run `hookbin loop init`."));
     }
-    if !has_skills {
-        watcher.warn(&format!("{base} has no skill in {SKILLS}, so every order is queued"));
-    }
     let differing = ["diff", "--no-ext-diff", "--name-only", &repo.base.commit, "--", PROJECT_FILE, SKILLS];
-    if is_edited(SKILLS)? || !git.text(&differing)?.is_empty() {
-        watcher.warn(&format!("this checkout's settings or skills differ from {base}'s, which are the ones in force"));
-    }
-    Ok(())
+    let differs = is_edited(SKILLS)? || !git.text(&differing)?.is_empty();
+    let warnings = [
+        (!has_skills).then(|| format!("{base} has no skill in {SKILLS}, so every order is queued")),
+        differs
+            .then(|| format!("this checkout's settings or skills differ from {base}'s, which are the ones in force")),
+    ];
+    Ok(warnings.into_iter().flatten().collect())
 }

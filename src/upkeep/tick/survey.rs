@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::text;
 use crate::upkeep::{
-    BaseHealth, ForgeError, History, LoopEvent, LoopRepo, LoopSession, SignalQuery, SignalSource, Signals, TickEnding,
+    AuthorFilter, BaseHealth, ForgeError, History, LoopEvent, LoopRepo, LoopSession, SignalSource, Signals, TickEnding,
     TickOutcome, Unseen, goal, signals,
 };
 use crate::work::OpenStage;
@@ -17,12 +17,13 @@ pub struct Survey {
 }
 
 pub fn take(session: &LoopSession, history: &History) -> Result<Survey> {
-    let goals = &goal::signals(session, history)?;
+    let goals = goal::signals(session, history)?;
     let (repo, health) = (session.repo, BaseHealth::of(session)?);
     let stage = OpenStage::begin(session.watcher, "signals", &repo.base_name());
     let since = history.last_quiet.as_ref().map(|quiet| quiet.base.as_str());
-    let mut signals = signals::gather(SignalQuery { since, goals, ..repo.signal_query(&repo.forge()) })?;
-    signals.health = health;
+    let forge = repo.forge();
+    let filter = AuthorFilter::new(&forge, &repo.settings.upkeep.trusted_label);
+    let mut signals = Signals { goals, health, ..signals::gather(&repo.store, &repo.base, since, filter)? };
     // A `gh` with no login says so before it looks at the remotes.
     let logged_out = signals.unseen.iter_mut().filter(|unseen| unseen.why == ForgeError::LoggedOut);
     logged_out.filter(|_| is_hosted_elsewhere(repo)).for_each(|unseen| unseen.why = ForgeError::NotGitHub);

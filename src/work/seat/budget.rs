@@ -2,8 +2,7 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::spend::usd;
-use super::{Charge, Metered, SeatAnswer, SeatCall, SeatFailure, SeatReply, Spend, Spending, Usage, run};
+use super::{Charge, Metered, SeatAnswer, SeatCall, SeatFailure, SeatReply, Spend, Spending, Usage, run, total_usd};
 use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::Result;
@@ -42,12 +41,12 @@ impl<'a, E: Metered> Budget<'a, E> {
         Self { journal, limit_usd, period, calls: Mutex::default(), settled: Condvar::new() }
     }
 
-    /// Makes `call`, capped at what is left. An error means that the journal could not be read or written.
-    pub fn call<A: SeatAnswer>(&self, call: &SeatCall) -> Result<SeatReply<A>> {
+    /// Makes `call`, capped at what is left.
+    pub fn call<A: SeatAnswer>(&self, call: &SeatCall) -> SeatReply<A> {
         let (mark, mut call) = (ProcessMark::fresh(), call.clone());
-        call.seat.cap_usd = match self.reserve(&call.seat, &mark)? {
+        call.seat.cap_usd = match self.reserve(&call.seat, &mark) {
             Ok(cap_usd) => cap_usd,
-            Err(spent) => return Ok(SeatReply { outcome: Err(spent), usage: Usage::default(), denied: Vec::new() }),
+            Err(failure) => return SeatReply { outcome: Err(failure), usage: Usage::default(), denied: Vec::new() },
         };
         let reply = run::run(&call, &mark);
         let (seat, usage, denied) = (call.seat.name, reply.usage.clone(), reply.denied.clone());
@@ -56,7 +55,7 @@ impl<'a, E: Metered> Budget<'a, E> {
         calls.running -= 1;
         calls.spent_usd += reply.usage.usd;
         self.settled.notify_all();
-        recorded.map(|()| reply)
+        SeatReply { outcome: recorded.map_err(SeatFailure::from).and(reply.outcome), ..reply }
     }
 
     /// What the calls that were made through it have cost.
@@ -69,13 +68,13 @@ impl<'a, E: Metered> Budget<'a, E> {
     }
 
     /// The dollars that are left after spend and reservations, or [`SeatFailure::BudgetSpent`].
-    pub fn left(&self) -> Result<Result<f64, SeatFailure>> {
+    pub fn left(&self) -> Result<f64, SeatFailure> {
         let Spending { charges, open, .. } = Spending::of(&self.journal.read()?);
         let today = Time::now().day();
         let counts = |charge: &&Charge| self.period == Period::Ever || charge.at.day() == today;
-        let spent_usd = usd(charges.iter().chain(open.values()).filter(counts));
+        let spent_usd = total_usd(charges.iter().chain(open.values()).filter(counts));
         let left = Some(self.limit_usd - spent_usd).filter(|&left| left >= SMALLEST_USD);
-        Ok(left.ok_or(SeatFailure::BudgetSpent { spent_usd, limit_usd: self.limit_usd }))
+        left.ok_or(SeatFailure::BudgetSpent { spent_usd, limit_usd: self.limit_usd })
     }
 
     /// Kills what the seats of a dead run left running, and returns their charges. What they really spent is unknown,
@@ -89,24 +88,26 @@ impl<'a, E: Metered> Budget<'a, E> {
         Ok(open.into_values().collect())
     }
 
-    fn reserve(&self, seat: &Seat, mark: &ProcessMark) -> Result<Result<f64, SeatFailure>> {
+    fn reserve(&self, seat: &Seat, mark: &ProcessMark) -> Result<f64, SeatFailure> {
         let mut calls = self.calls();
         loop {
             let mut writer = self.journal.lock()?;
-            let left = self.left()?;
+            let left = self.left();
             // Most calls hand back most of their reservation, so waiting beats a smaller cap or a refusal.
             if calls.running > 0 && !left.as_ref().is_ok_and(|&left| left >= seat.cap_usd) {
                 drop(writer);
                 calls = self.settled.wait(calls).unwrap_or_else(PoisonError::into_inner);
                 continue;
             }
-            let cap = left.map(|left| left.min(seat.cap_usd).max(SMALLEST_USD));
-            if let Ok(usd) = cap {
-                let (call, model) = (mark.clone(), seat.model.clone());
-                writer.append(E::of_spend(Spend::Reserved { call, seat: seat.name.clone(), model, usd }))?;
-                calls.running += 1;
-            }
-            return Ok(cap);
+            let (call, usd) = (mark.clone(), left?.min(seat.cap_usd).max(SMALLEST_USD));
+            writer.append(E::of_spend(Spend::Reserved {
+                call,
+                seat: seat.name.clone(),
+                model: seat.model.clone(),
+                usd,
+            }))?;
+            calls.running += 1;
+            return Ok(usd);
         }
     }
 }

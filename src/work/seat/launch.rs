@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::login::{self, API_KEYS, StoredLogin};
 use super::tool_filter::TOOLS;
-use super::{Access, SeatCall, SeatFailure, ToolFilter};
+use super::{SeatCall, SeatFailure};
 use crate::config::{Billing, Seat};
 use crate::error::{At, Error, Result};
 use crate::{folders, process};
@@ -66,7 +66,7 @@ pub fn prepare(call: &SeatCall, schema: &Value) -> Result<Launch, SeatFailure> {
     standing.write_all(call.standing.as_bytes()).at("write", standing.path())?;
 
     let mut command = Command::new(program()?);
-    let folder = call.access.folder().map_or_else(empty_folder, |folder| Ok(folder.to_owned()))?;
+    let folder = call.tools.as_ref().map_or_else(empty_folder, |filter| Ok(filter.folder.clone()))?;
     command.current_dir(folder).args(FLAGS).args(["--setting-sources", ""]);
     command.arg("--append-system-prompt-file").arg(standing.path());
     command.arg(format!("--json-schema={schema}"));
@@ -122,15 +122,11 @@ fn is_withheld(name: &str, billing: Billing) -> bool {
 
 /// Gives the `hooks` setting that watches over them, if there are any.
 fn hand_out_tools(command: &mut Command, call: &SeatCall) -> Result<Option<Value>> {
-    let (tools, folder, commands, cell) = match call.access {
-        Access::Nothing => {
-            command.args(["--tools", ""]);
-            return Ok(None);
-        }
-        Access::Read(folder) => (&TOOLS[..3], folder, Vec::new(), None),
-        Access::Edit { folder, commands, cell } => (&TOOLS[..], folder, commands.to_vec(), Some(cell.clone())),
+    let Some(filter) = &call.tools else {
+        command.args(["--tools", ""]);
+        return Ok(None);
     };
-    let filter = ToolFilter { folder: process::real_path(folder), commands, cell };
+    let tools = if filter.cell.is_some() { &TOOLS[..] } else { &TOOLS[..3] };
     // Nothing is approved in advance, so a project's command runs only when the filter lets it through.
     command.args(["--tools", &tools.join(","), "--permission-mode=acceptEdits", "--include-hook-events"]);
     let patience = call.seat.timeout.as_millis().min(i32::MAX as u128).to_string();

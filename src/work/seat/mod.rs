@@ -3,7 +3,7 @@
 mod allowed;
 mod answer;
 mod budget;
-pub mod housekeeping;
+mod housekeeping;
 mod launch;
 pub mod login;
 mod model;
@@ -20,50 +20,56 @@ pub use budget::{Budget, Period};
 pub use launch::program;
 pub use model::is_served_by;
 pub use reply::{Denial, SeatFailure, SeatReply, Tokens, Usage};
-pub use spend::{Charge, Metered, Spend, Spending};
+pub use spend::{Charge, Metered, Spend, Spending, total_usd};
 pub use stream::Stream;
 pub use tool_filter::{SUBCOMMAND, ToolFilter};
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::prompt::{list, section};
 use crate::config::Seat;
 use crate::sandbox::Cell;
-use crate::text;
+use crate::{process, text};
 
 #[derive(Clone, Debug)]
-pub struct SeatCall<'a> {
+pub struct SeatCall {
     pub seat: Seat,
-    pub access: Access<'a>,
     /// What stays the same from call to call: the role, CLAUDE.md, the contract, skills.
     /// It is added to the host's system prompt, ahead of `prompt`, so that it caches.
-    pub standing: String,
-    pub prompt: String,
+    standing: String,
+    prompt: String,
     /// What a watcher is told that it is about, where the seat's name does not say.
     pub subject: Option<String>,
+    tools: Option<ToolFilter>,
 }
 
-/// A seat's tools, and the folder that it runs in. Its file tools reach no further.
-#[derive(Clone, Copy, Debug)]
-pub enum Access<'a> {
-    Nothing,
-    Read(&'a Path),
-    /// The guard is on. Of the shell it has only `commands` and [`housekeeping`], inside `cell`.
-    Edit {
-        folder: &'a Path,
-        commands: &'a [String],
-        cell: &'a Cell,
-    },
-}
+impl SeatCall {
+    /// A call with no tools.
+    pub fn new(seat: Seat, standing: String, prompt: String) -> Self {
+        Self { seat, standing, prompt, subject: None, tools: None }
+    }
 
-impl Access<'_> {
-    pub fn folder(&self) -> Option<&Path> {
-        match self {
-            Self::Nothing => None,
-            Self::Read(folder) | Self::Edit { folder, .. } => Some(folder),
+    /// The seat runs in `folder`, and may read no further.
+    pub fn reading(self, folder: &Path) -> Self {
+        Self {
+            tools: Some(ToolFilter { folder: process::real_path(folder), commands: Vec::new(), cell: None }),
+            ..self
         }
+    }
+
+    /// The seat may edit the folder of `cell`. Of the shell it has only the `checks`, the `others` and housekeeping.
+    pub fn editing(self, cell: Cell, checks: &[String], mut others: Vec<String>) -> Self {
+        let mut seen: HashSet<String> = checks.iter().cloned().collect();
+        others.retain(|line| seen.insert(line.clone()));
+        let housekeeping = format!("For paths in your folder, spelled out: {}", housekeeping::COMMANDS.join(", "));
+        let told = section("Other commands that you may run", list(others.iter().chain([&housekeeping])));
+        let (folder, commands) = (process::real_path(cell.folder()), [checks, &others].concat());
+        let prompt = format!("{}\n\n{told}", self.prompt.trim_end());
+        Self { prompt, tools: Some(ToolFilter { folder, commands, cell: Some(cell) }), ..self }
     }
 }
 

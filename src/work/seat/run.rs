@@ -26,8 +26,7 @@ pub fn run<A: SeatAnswer>(call: &SeatCall, mark: &ProcessMark) -> SeatReply<A> {
         (None, watched) => Err(watched.err().unwrap_or_else(|| ended_early("it gave no result"))),
     };
     let outcome = said.and_then(answer::read);
-    let denied =
-        call.access.folder().into_iter().flat_map(|folder| stream.denied().into_iter().map(|it| it.within(folder)));
+    let denied = call.tools.iter().flat_map(|filter| stream.denied().into_iter().map(|it| it.within(&filter.folder)));
     SeatReply { outcome, usage: stream.usage(), denied: denied.collect() }
 }
 

@@ -74,18 +74,13 @@ impl Spending {
         }
     }
 
-    /// Everything settled.
-    pub fn total_usd(&self) -> f64 {
-        usd(&self.charges)
-    }
-
     /// What was settled for calls that started on `day`.
     pub fn usd_on(&self, day: Day) -> f64 {
-        usd(self.charges.iter().filter(|charge| charge.at.day() == day))
+        total_usd(self.charges.iter().filter(|charge| charge.at.day() == day))
     }
 }
 
 /// Not `sum`, whose total of nothing prints as `-0.00`.
-pub(super) fn usd<'a>(charges: impl IntoIterator<Item = &'a Charge>) -> f64 {
+pub fn total_usd<'a>(charges: impl IntoIterator<Item = &'a Charge>) -> f64 {
     charges.into_iter().fold(0.0, |sum, charge| sum + charge.usage.usd)
 }

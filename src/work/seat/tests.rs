@@ -145,7 +145,7 @@ fn a_call_is_charged_to_the_day_it_started() {
     spending.apply(first, &reserved(&call, 2.0));
     spending.apply(second, &Spend::Settled { call: Some(call), seat: "worker".into(), usage, denied: Vec::new() });
     assert_eq!((spending.usd_on(first.day()), spending.usd_on(second.day())), (0.5, 0.0));
-    assert_eq!((spending.open.len(), spending.total_usd()), (0, 0.5));
+    assert_eq!((spending.open.len(), total_usd(&spending.charges)), (0, 0.5));
 }
 
 #[test]
@@ -156,11 +156,10 @@ fn a_dead_runs_reservation_is_charged_once_and_can_spend_the_budget() {
     let budget = Budget::new(&journal, 5.0, Period::Ever);
     assert!(budget.recover().unwrap()[0].usage.estimated);
     assert!(budget.recover().unwrap().is_empty());
-    assert_eq!(budget.left().unwrap().unwrap(), 3.0);
+    assert_eq!(budget.left().unwrap(), 3.0);
 
-    let (absent, [standing, prompt]) = (folder.path().join("absent"), Default::default());
-    let call = SeatCall { seat: worker(), access: Access::Read(&absent), standing, prompt, subject: None };
-    let reply = Budget::new(&journal, 2.0, Period::Ever).call::<crate::work::Opinion>(&call).unwrap();
+    let call = SeatCall::new(worker(), String::new(), String::new()).reading(&folder.path().join("absent"));
+    let reply = Budget::new(&journal, 2.0, Period::Ever).call::<crate::work::Opinion>(&call);
     assert!(matches!(reply.outcome, Err(SeatFailure::BudgetSpent { .. })));
     assert_eq!(journal.read().unwrap().len(), 2);
 }

@@ -23,7 +23,7 @@ pub const SUBCOMMAND: &str = "tool-filter";
 pub const TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "Edit", "Write", "Bash"];
 
 /// It travels in the hook's arguments, where no worker can edit it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ToolFilter {
     pub(super) folder: PathBuf,
     pub(super) commands: Vec<String>,
