@@ -13,7 +13,7 @@ use crate::guard::{self, Relaxation};
 use crate::{folders, host, text};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct AcceptArgs {
     /// Take back every acceptance for this project
     #[arg(long)]
     revoke: bool,
@@ -30,7 +30,7 @@ pub enum Consent {
     NothingToRevoke,
 }
 
-pub fn run(args: Args) -> Result<Consent> {
+pub fn run(args: AcceptArgs) -> Result<Consent> {
     let here = folders::current()?;
     if args.revoke {
         return Ok(if config::revoke_policies(&here)? { Consent::Revoked } else { Consent::NothingToRevoke });

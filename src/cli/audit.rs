@@ -35,7 +35,7 @@ const GRADES: [Look; 4] = [
 ];
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct AuditArgs {
     /// Stored chats, or folders of them [default: those of Claude Code and Codex]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -59,7 +59,7 @@ fn moment(text: &str) -> Result<Time, &'static str> {
         .ok_or("expected 12h, 30d, 8w, or a date with the year first, such as 2026-01-31")
 }
 
-pub fn run(Args { mut paths, since }: Args) -> Result<Audit> {
+pub fn run(AuditArgs { mut paths, since }: AuditArgs) -> Result<Audit> {
     if paths.is_empty() {
         paths.extend(host::HOSTS.iter().filter_map(|host| host.chats_folder()).filter(|folder| folder.exists()));
     }

@@ -11,7 +11,7 @@ use super::output::Report;
 use crate::error::Result;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct CompletionsArgs {
     /// The shell to write the script for
     shell: Shell,
 }
@@ -22,7 +22,7 @@ pub struct Completions {
     script: String,
 }
 
-pub fn run(Args { shell }: Args) -> Result<Completions> {
+pub fn run(CompletionsArgs { shell }: CompletionsArgs) -> Result<Completions> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut for_people(&Cli::command()), "hookbin", &mut script);
     Ok(Completions { shell: shell.to_string(), script: String::from_utf8_lossy(&script).into_owned() })

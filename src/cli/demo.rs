@@ -6,7 +6,7 @@ use super::output::Report;
 use super::style;
 use crate::error::Exit;
 use crate::setup::HookReply;
-use crate::setup::demo::{Actor, Demo, DemoResult, DemoStep};
+use crate::setup::demo::{Demo, DemoResult, DemoStep};
 use crate::setup::install;
 
 impl Report for Demo {
@@ -30,10 +30,6 @@ impl Display for Demo {
 }
 
 fn rows(step: &DemoStep) -> Vec<[String; 2]> {
-    let actor = match step.actor {
-        Actor::User => "user",
-        Actor::Agent => "agent",
-    };
     let (label, said) = match &step.answer {
         HookReply::Nothing => (String::new(), ""),
         HookReply::Context(text) => (style::dim("context"), text.as_str()),
@@ -42,7 +38,7 @@ fn rows(step: &DemoStep) -> Vec<[String; 2]> {
         HookReply::Notice(text) => (style::good("receipt"), text.as_str()),
     };
     let output = step.output.as_deref().unwrap_or_default();
-    let parts = [(style::strong(actor), step.action.as_str()), (style::dim("output"), output), (label, said)];
+    let parts = [(style::strong(step.actor), step.action.as_str()), (style::dim("output"), output), (label, said)];
     let rows = parts.into_iter().flat_map(|(label, text)| style::labelled(label, text.lines().flat_map(fold)));
     rows.chain([Default::default()]).collect()
 }

@@ -18,7 +18,7 @@ use crate::tools::{CheckInvocation, Kind, Named, Project};
 use crate::{folders, process, text};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct ExplainArgs {
     /// Classify this prompt instead of a command
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["command", "powershell"], allow_hyphen_values = true)]
     prompt: Option<String>,
@@ -67,7 +67,7 @@ pub struct PromptReading {
     reasons: Vec<String>,
 }
 
-pub fn run(args: Args) -> Result<Explanation> {
+pub fn run(args: ExplainArgs) -> Result<Explanation> {
     if let Some(text) = &args.prompt {
         let Request { mode, work, risks, waives_checks, block, reasons, .. } = prompt::classify(text);
         let mode = if block.is_some() { "blocked".to_owned() } else { mode.to_string() };

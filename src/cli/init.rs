@@ -9,13 +9,13 @@ use crate::setup::team::{self, TeamFiles};
 use crate::text;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct InitArgs {
     /// Where clones get the plugin: a GitHub repository or a git address, with an optional `#TAG` [default: where you got it]
     #[arg(long, value_name = "OWNER/REPO")]
     source: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<TeamFiles> {
+pub fn run(args: InitArgs) -> Result<TeamFiles> {
     // Not by clap, whose message would repeat a password.
     let unusable =
         |why| Error::usage(format!("--source cannot be used: {why}"), "Give it as `--source acme/fable-ish`.");

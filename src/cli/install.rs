@@ -12,7 +12,7 @@ use crate::setup::uninstall::{self, Removal, Uninstalled};
 use crate::text;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct InstallArgs {
     /// The agent that has the plugin
     #[arg(long, value_enum, ignore_case = true, default_value = "claude")]
     host: HostName,
@@ -25,14 +25,14 @@ enum HostName {
     Codex,
 }
 
-pub fn add(args: Args, format: Format) -> Exit {
+pub fn add(args: InstallArgs, format: Format) -> Exit {
     match args.host {
         HostName::Claude => format.answer(install::run()),
         HostName::Codex => format.answer(codex::install()),
     }
 }
 
-pub fn remove(args: Args, format: Format) -> Exit {
+pub fn remove(args: InstallArgs, format: Format) -> Exit {
     match args.host {
         HostName::Claude => format.answer(uninstall::run()),
         HostName::Codex => format.answer(codex::uninstall()),

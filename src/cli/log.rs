@@ -13,7 +13,7 @@ use crate::session::{self, Logged};
 use crate::text;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct LogArgs {
     /// How many decisions to show
     #[arg(short = 'n', long, default_value_t = 20, value_name = "N", conflicts_with = "by_rule")]
     limit: usize,
@@ -43,7 +43,7 @@ pub struct RuleCount {
     latest: String,
 }
 
-pub fn run(args: Args) -> Result<LogListing> {
+pub fn run(args: LogArgs) -> Result<LogListing> {
     let chat = args.session.as_deref().map(session::whole_id).transpose()?;
     let decisions = session::recent_decisions(if args.by_rule { usize::MAX } else { args.limit }, chat.as_deref())?;
     Ok(if args.by_rule { LogListing::Rules(count(&decisions)) } else { LogListing::Decisions(decisions) })

@@ -45,35 +45,35 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum TopCommand {
     /// Count how often your agent said "done" without proof, in the chats that it has stored
-    Audit(audit::Args),
+    Audit(audit::AuditArgs),
     /// Add the plugin to Claude Code or Codex, or upgrade it to this version
-    Install(install::Args),
+    Install(install::InstallArgs),
     /// Remove the plugin from Claude Code or Codex
-    Uninstall(install::Args),
+    Uninstall(install::InstallArgs),
     /// Set this project up for a team: name its checks, and have each clone offer the plugin
-    Init(init::Args),
+    Init(init::InitArgs),
     /// Let this project's hookbin.toml loosen your guard; only you can, in a terminal
-    Accept(accept::Args),
+    Accept(accept::AcceptArgs),
     /// Check the install, git, the settings, the state folder and the loop
     Doctor,
     /// Watch the hooks at work on a scripted chat; needs no account
     Demo,
     /// Print a completion script for your shell
-    Completions(completions::Args),
+    Completions(completions::CompletionsArgs),
     /// Show this chat's mode, changes, evidence and verdict
-    Status(status::Args),
+    Status(status::StatusArgs),
     /// Write this chat's receipt as Markdown, fit for a pull request
-    Report(status::Args),
+    Report(status::StatusArgs),
     /// Show what was lately stopped, sent back or verified, in any project
-    Log(log::Args),
+    Log(log::LogArgs),
     /// Run the project's checks, look for weakened ones, and give the verdict
     Verify(verify::Args),
     /// Break your change in small ways, in a private copy, and see whether the checks notice
     Prove(prove::Args),
     /// Show how a command or a prompt is read, without running it
-    Explain(explain::Args),
+    Explain(explain::ExplainArgs),
     /// List the guard's rules
-    Rules(rules::Args),
+    Rules(rules::RulesArgs),
     #[command(hide = true, name = crate::work::seat::SUBCOMMAND)]
     ToolFilter { filter: String },
     #[command(hide = true, name = crate::sandbox::SUBCOMMAND)]

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::{folders, guard, text};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct RulesArgs {
     /// Show this rule alone, with its examples
     id: Option<String>,
     /// Print the reference of the built-in rules as Markdown
@@ -25,7 +25,7 @@ pub struct RuleListing {
     /// Settings that could not take effect.
     faults: Vec<String>,
     #[serde(skip)]
-    args: Args,
+    args: RulesArgs,
 }
 
 #[derive(Serialize)]
@@ -39,7 +39,7 @@ struct RuleEntry {
     passes: &'static [&'static str],
 }
 
-pub fn run(args: Args) -> Result<RuleListing> {
+pub fn run(args: RulesArgs) -> Result<RuleListing> {
     let loaded = config::load(&folders::current()?);
     let settings = &loaded.settings.guard;
     let built_in = guard::rules().map(|rule| RuleEntry::built_in(rule, settings));

@@ -3,15 +3,15 @@
 use std::io::{self, Read, Write};
 
 use crate::error::Exit;
-use crate::sandbox::{Cell, Network};
+use crate::sandbox::{Confinement, Network};
 use crate::work::seat::ToolFilter;
 
 #[derive(Debug, clap::Args)]
 pub struct SandboxArgs {
     #[arg(long)]
     network: bool,
-    #[arg(value_parser = |json: &str| serde_json::from_str::<Cell>(json).map(Box::new))]
-    cell: Box<Cell>,
+    #[arg(value_parser = |json: &str| serde_json::from_str::<Confinement>(json).map(Box::new))]
+    confinement: Box<Confinement>,
     line: String,
 }
 
@@ -23,8 +23,8 @@ pub fn tool_filter(filter: &str) -> Exit {
 }
 
 /// It returns only if the line could not be started.
-pub fn sandboxed(SandboxArgs { network, cell, line }: SandboxArgs) -> Exit {
-    let Err(error) = cell.enter(&line, if network { Network::Open } else { Network::Closed });
+pub fn sandboxed(SandboxArgs { network, confinement, line }: SandboxArgs) -> Exit {
+    let Err(error) = confinement.enter(&line, if network { Network::Open } else { Network::Closed });
     let _ = writeln!(io::stderr(), "hookbin: {}", error.explained());
     error.exit()
 }

@@ -14,7 +14,7 @@ use crate::tools::evidence::CheckResult;
 use crate::{folders, host, process, text};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct StatusArgs {
     /// The chat's id, or the start of it [default: the chat that runs this, or else this project's latest]
     #[arg(long, value_name = "ID")]
     session: Option<String>,
@@ -38,7 +38,7 @@ enum GateMode {
     Off,
 }
 
-pub fn run(args: Args) -> Result<ChatStatus> {
+pub fn run(args: StatusArgs) -> Result<ChatStatus> {
     let here = process::real_path(&folders::current()?);
     let named = args.session.as_deref().map(session::whole_id).transpose()?;
     let found = Located::find(named.or_else(host::calling_chat).as_deref(), &here)?;
@@ -79,7 +79,7 @@ pub struct MarkdownReceipt {
     markdown: String,
 }
 
-pub fn report(args: Args) -> Result<MarkdownReceipt> {
+pub fn report(args: StatusArgs) -> Result<MarkdownReceipt> {
     let status = run(args)?;
     let no_chat =
         || Error::cannot("no chat has been recorded in this project", "`hookbin verify` runs the checks itself.");

@@ -10,12 +10,12 @@ use super::{
 use crate::error::Result;
 use crate::gate::pipeline::CheckRun;
 use crate::git::Repository;
-use crate::sandbox::Room;
+use crate::sandbox::Workplace;
 use crate::text;
 use crate::tools::evidence::{CheckResult, Evidence};
 use crate::tools::{Named, Project};
 use crate::work::worktree::Diff;
-use crate::work::{CheckFinding, Opinion, Scrutiny, Vote, Workbench, checks, policy};
+use crate::work::{CheckDepth, CheckFinding, Opinion, Vote, Workbench, checks, policy};
 
 impl Engine<'_> {
     /// A bench whose commands the next driver can stop, should this one be killed.
@@ -38,7 +38,7 @@ impl Engine<'_> {
             WorkLocation::Branch { store, base } => {
                 let bench = self.bench()?;
                 let copy = bench.prepare(store, "base", base)?;
-                bench.run_in("base", &copy.room(), &checks_at(copy.path()))?
+                bench.run_in("base", &copy.workplace(), &checks_at(copy.path()))?
             }
             WorkLocation::InPlace(folder) => self.run_in_place(folder, "base", &checks_at(&folder.root))?,
         };
@@ -67,7 +67,7 @@ impl Engine<'_> {
         // In place, what a task that was given up has broken stays, and is no fault of the next.
         let given_up = run.at(TaskStage::Failed).filter(|_| run.is_in_place()).filter_map(|it| it.setbacks.last());
         let on_base: Vec<Evidence> = run.on_base().iter().chain(given_up.flat_map(|it| &it.red)).cloned().collect();
-        Ok(match self.judge(run, &format!("checks:{task}"), [from, result], &on_base, Scrutiny::ChecksAndProof)? {
+        Ok(match self.judge(run, &format!("checks:{task}"), [from, result], &on_base, CheckDepth::ChecksAndProof)? {
             Ok(finding) => RunEvent::Checked { task: Some(task), proof: self.proof(result, &diff, &finding) },
             Err(setback) => RunEvent::Rejected { task, setback },
         })
@@ -78,8 +78,8 @@ impl Engine<'_> {
         // The work of a lone task has been proven as a whole already.
         let known =
             if let [only] = &run.tasks[..] { only.proof.as_ref().and_then(|it| it.proven.clone()) } else { None };
-        let scrutiny = if known.is_some() { Scrutiny::Checks } else { Scrutiny::ChecksAndProof };
-        let reason = match self.judge(run, "checks:final", [from, result], run.on_base(), scrutiny)? {
+        let depth = if known.is_some() { CheckDepth::Checks } else { CheckDepth::ChecksAndProof };
+        let reason = match self.judge(run, "checks:final", [from, result], run.on_base(), depth)? {
             Err(setback) => setback.why,
             // One task of several may leave a broken build broken. The whole may not: nothing would vouch for it.
             Ok(CheckFinding { old: Some(old), runs, .. })
@@ -105,21 +105,21 @@ impl Engine<'_> {
         stage: &str,
         [from, result]: [&str; 2],
         on_base: &[Evidence],
-        scrutiny: Scrutiny,
+        depth: CheckDepth,
     ) -> Result<Result<CheckFinding, Setback>> {
         let checks = &self.checks(run);
         let finding = match &self.location {
             WorkLocation::Branch { store, .. } => {
-                self.bench()?.judge(stage, store, [from, result], checks, on_base, scrutiny)?
+                self.bench()?.judge(stage, store, [from, result], checks, on_base, depth)?
             }
             WorkLocation::InPlace(folder @ OwnFolder { snapshots, .. }) => {
                 let runs = self.run_in_place(folder, stage, checks)?;
                 let step = [snapshots.load(from)?, snapshots.load(result)?];
                 let tree = folder.tree()?;
                 let mut finding = CheckFinding::of(&tree, &step, runs, on_base, |id| snapshots.kept_text(id))?;
-                if scrutiny == Scrutiny::ChecksAndProof && finding.is_green() && Repository::at(tree.root()).is_some() {
-                    let (room, changes) = (Room::in_place(tree.root()), tree.changes(&step[0], &step[1])?);
-                    finding.gate.proven = self.bench()?.prove(room, "HEAD", &changes, checks)?;
+                if depth == CheckDepth::ChecksAndProof && finding.is_green() && Repository::at(tree.root()).is_some() {
+                    let (workplace, changes) = (Workplace::in_place(tree.root()), tree.changes(&step[0], &step[1])?);
+                    finding.gate.proven = self.bench()?.prove(workplace, "HEAD", &changes, checks)?;
                 }
                 Ok(finding)
             }
@@ -138,7 +138,7 @@ impl Engine<'_> {
         if let Some((_, runs)) = last.as_ref().filter(|(content, _)| *content == now) {
             return Ok(runs.clone());
         }
-        let runs = self.bench()?.run_in(stage, &Room::in_place(&folder.root), checks)?;
+        let runs = self.bench()?.run_in(stage, &Workplace::in_place(&folder.root), checks)?;
         self.observer.checked_in_place(&folder.root, &now, &runs);
         *last = Some((folder.snapshot()?, runs.clone()));
         Ok(runs)

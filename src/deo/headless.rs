@@ -7,7 +7,7 @@ use std::thread;
 use super::{Agent, AgentJob, Brief, DeoRun, Driver, DueStep, Engine, RunEvent, RunOutcome, WorkLocation};
 use crate::config::{Seat, SeatRole};
 use crate::error::Result;
-use crate::sandbox::Room;
+use crate::sandbox::Workplace;
 use crate::tools::Routines;
 use crate::work::prompt::{HOST_PAGES, data, section};
 use crate::work::seat::{Period, SeatCall, SeatFailure};
@@ -109,9 +109,11 @@ impl Headless<'_> {
                 plan => Ok(plan?),
             }),
             AgentJob::Execute(task) => {
-                let cell = engine.sandbox.around(copy.as_ref().map_or_else(|| Room::in_place(folder), Worktree::room));
+                let confinement = engine
+                    .sandbox
+                    .around(copy.as_ref().map_or_else(|| Workplace::in_place(folder), Worktree::workplace));
                 let Routines { linters, formatters, test_runners, .. } = workbench::routines(&engine.settings, folder);
-                let call = call.editing(cell, &engine.checks(run), [linters, formatters, test_runners].concat());
+                let call = call.editing(confinement, &engine.checks(run), [linters, formatters, test_runners].concat());
                 engine.accept_work(task, caller.edit(&call)?, copy.as_ref())
             }
             AgentJob::Verify(_) | AgentJob::Final => engine.accept_opinion(job, caller.review(&call)?),

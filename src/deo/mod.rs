@@ -4,7 +4,6 @@
 //! model, and briefs and debriefs the agents that take the others. Two drivers turn it: [`headless`] calls seats, and
 //! [`chat`] hands the briefs to a skill.
 
-mod archive;
 mod brief;
 pub mod chat;
 mod checks;
@@ -22,10 +21,10 @@ mod report;
 mod run;
 mod schedule;
 pub mod start;
+mod store;
 #[cfg(test)]
 mod tests;
 
-pub use archive::{Archive, RunStore};
 pub use brief::{Agent, Brief};
 pub use effort::{EffortAdvice, EffortLevel};
 pub use engine::{Engine, Observer};
@@ -41,3 +40,4 @@ pub use report::{RunReport, TaskRow};
 pub use run::{DeoRun, TaskStage, TrackedTask};
 pub use schedule::DueStep;
 pub use start::RunRequest;
+pub use store::{ProjectRuns, RunStore};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::land::BRANCH_PREFIX;
 use super::{
-    Archive, Driver, Engine, Limits, Observer, OwnFolder, Plan, PlanTask, RunEvent, RunOutcome, RunStore, RunTerms,
+    Driver, Engine, Limits, Observer, OwnFolder, Plan, PlanTask, ProjectRuns, RunEvent, RunOutcome, RunStore, RunTerms,
     WorkLocation,
 };
 use crate::config::{self, PROJECT_FILE, Settings, Source};
@@ -30,10 +30,10 @@ pub struct RunRequest {
 /// Everything that can be wrong with the request is found before a run is made of it.
 pub fn new(request: RunRequest, observer: &dyn Observer) -> Result<Engine<'_>> {
     let here = process::real_path(&folders::current()?);
-    let archive = Archive::of(&here)?;
-    let plan = request.plan.as_deref().map(|file| Plan::read(file, &archive.root)).transpose()?;
-    let below = |path: &Path| path.strip_prefix(&archive.root).map(Path::to_owned).ok();
-    let on_branch = archive.repository.as_ref().filter(|_| request.driver == Driver::Headless);
+    let project = ProjectRuns::of(&here)?;
+    let plan = request.plan.as_deref().map(|file| Plan::read(file, &project.root)).transpose()?;
+    let below = |path: &Path| path.strip_prefix(&project.root).map(Path::to_owned).ok();
+    let on_branch = project.repository.as_ref().filter(|_| request.driver == Driver::Headless);
     let mut terms = RunTerms {
         goal: goal(&request.goal, plan.as_ref())?,
         model: String::new(),
@@ -41,22 +41,22 @@ pub fn new(request: RunRequest, observer: &dyn Observer) -> Result<Engine<'_>> {
         asked_in: below(&here).unwrap_or_default(),
         settings_file: config::project_file(&here).as_deref().and_then(below).unwrap_or_else(|| PROJECT_FILE.into()),
         base: on_branch.map(|repository| head(repository, observer)).transpose()?,
-        root: archive.root.clone(),
+        root: project.root.clone(),
     };
-    let on_disk = archive.root.join(&terms.settings_file);
-    let settings = settings(&archive, &terms, &on_disk)?;
+    let on_disk = project.root.join(&terms.settings_file);
+    let settings = settings(&project, &terms, &on_disk)?;
     terms.model = request.model.as_ref().unwrap_or(&settings.deo.model).trim().to_owned();
     if terms.model.is_empty() {
         return Err(Error::usage("the model's name is empty", "Name one, such as `fable`."));
     }
 
-    if archive.repository.is_none() && request.driver == Driver::Headless {
-        let folder = archive.root.display();
+    if project.repository.is_none() && request.driver == Driver::Headless {
+        let folder = project.root.display();
         observer
             .warn(&format!("{folder} is not in a git repository, so tasks change its files in place, with no undo"));
     }
 
-    let store = archive.create()?;
+    let store = project.create()?;
     if terms.base.is_none() && on_disk.exists() {
         // In place an executor can reach the project's own file.
         write_whole(&store.folder.join(PROJECT_FILE), &fs::read(&on_disk).at("read", &on_disk)?)?;
@@ -66,25 +66,25 @@ pub fn new(request: RunRequest, observer: &dyn Observer) -> Result<Engine<'_>> {
     // `Started` makes it a run, so it comes last: one that is cut short here must not go on without its limits or plan.
     store
         .record_all([RunEvent::Limited(request.limits)].into_iter().chain(planned).chain([RunEvent::Started(terms)]))?;
-    engine(&archive, store, lock, settings, request.driver, observer)
+    engine(&project, store, lock, settings, request.driver, observer)
 }
 
 /// The run called `id`, or else the latest, as it stands.
 pub fn existing<'a>(id: Option<&str>, driver: Driver, observer: &'a dyn Observer) -> Result<Engine<'a>> {
-    let archive = Archive::around(&folders::current()?)?;
-    let store = archive.find(id)?;
+    let project = ProjectRuns::around(&folders::current()?)?;
+    let store = project.find(id)?;
     let lock = store.lock()?;
     let terms = store.run()?.terms;
     // In a repository a chat works in the checkout and a headless run never does, so neither can do the other's job.
-    if terms.driver != driver && archive.repository.is_some() {
+    if terms.driver != driver && project.repository.is_some() {
         let (owner, hint) = match terms.driver {
             Driver::Chat => ("belongs to a chat", "Carry it on in Claude Code: /deo resume"),
             Driver::Headless => ("is headless", "Carry it on in a terminal: hookbin deo resume"),
         };
         return Err(Error::cannot(format!("run {} {owner}", store.id), format!("{hint} {}", store.id)));
     }
-    let settings = settings(&archive, &terms, &store.folder.join(PROJECT_FILE))?;
-    engine(&archive, store, lock, settings, driver, observer)
+    let settings = settings(&project, &terms, &store.folder.join(PROJECT_FILE))?;
+    engine(&project, store, lock, settings, driver, observer)
 }
 
 /// [`existing`], at the user's word: what failed gets new tries, and a plan that was left for editing is read again.
@@ -121,8 +121,8 @@ fn head(repository: &Repository, observer: &dyn Observer) -> Result<String> {
 }
 
 /// As the base has them. In place, `file` stands for the base's.
-fn settings(archive: &Archive, terms: &RunTerms, file: &Path) -> Result<Settings> {
-    let source = match (&terms.base, &archive.repository) {
+fn settings(project: &ProjectRuns, terms: &RunTerms, file: &Path) -> Result<Settings> {
+    let source = match (&terms.base, &project.repository) {
         (Some(base), Some(repository)) => {
             let path = terms.settings_file.to_string_lossy().replace('\\', "/");
             Store::open(repository)?.read(base, &path)?.map(|bytes| Source::new(path.into(), &bytes))
@@ -140,7 +140,7 @@ fn settings(archive: &Archive, terms: &RunTerms, file: &Path) -> Result<Settings
 }
 
 fn engine<'a>(
-    archive: &Archive,
+    project: &ProjectRuns,
     store: RunStore,
     lock: Lock,
     settings: Settings,
@@ -148,11 +148,11 @@ fn engine<'a>(
     observer: &'a dyn Observer,
 ) -> Result<Engine<'a>> {
     let RunTerms { base, root, .. } = store.run()?.terms;
-    let location = match (base, &archive.repository) {
+    let location = match (base, &project.repository) {
         (Some(base), Some(repository)) => WorkLocation::Branch { store: Store::open(repository)?, base },
         _ => {
             // Linked working trees share their runs, and a project can be moved.
-            let root = if root.exists() { root } else { archive.root.clone() };
+            let root = if root.exists() { root } else { project.root.clone() };
             WorkLocation::InPlace(OwnFolder { root, snapshots: SnapshotStore::new(store.folder.clone()) })
         }
     };

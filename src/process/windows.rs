@@ -44,7 +44,7 @@ pub(super) fn executable(path: &Path) -> Option<PathBuf> {
     ["exe", "cmd", "bat"].iter().map(|extension| path.with_extension(extension)).find(|path| path.is_file())
 }
 
-/// Git's bash, since the `bash` on PATH is often the door to WSL.
+/// Git's bash, since the `bash` on PATH often starts WSL.
 pub fn shell(line: &str) -> Command {
     let git = super::which("git").unwrap_or_default();
     let bash = git.ancestors().map(|folder| folder.join("bin/bash.exe")).find(|bash| bash.is_file());

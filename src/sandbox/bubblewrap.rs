@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::mounts::{Mount, Mounts};
-use super::{Network, Room, view};
+use super::{Network, Workplace, view};
 use crate::error::{At, Error, Result};
 use crate::{folders, journal, process, text};
 
@@ -50,15 +50,17 @@ impl Bubblewrap {
         let (mut mounts, lower) = (view::system(), scratch.path().join("cache"));
         process::create_private_dir(&lower)?;
         mounts.add(&lower, Mount::Cache);
-        let room = Room { layers: Some(scratch.path().join("layers")), ..Room::in_place(Path::new("/")) };
-        let mut command = self.around(Command::new("/bin/sh").args(["-c", ":"]), &mounts, &room, Network::Closed)?;
+        let workplace =
+            Workplace { layers: Some(scratch.path().join("layers")), ..Workplace::in_place(Path::new("/")) };
+        let mut command =
+            self.around(Command::new("/bin/sh").args(["-c", ":"]), &mounts, &workplace, Network::Closed)?;
         let finished = process::run(&mut command, b"", Duration::from_secs(20));
         // The kernel leaves a folder there that not even its owner may list.
         let _ = process::make_removable(&layer_of(&lower, &scratch.path().join("layers")).join("work/work"));
         finished?.success().map(drop)
     }
 
-    pub fn around(&self, inner: &Command, mounts: &Mounts, room: &Room, network: Network) -> Result<Command> {
+    pub fn around(&self, inner: &Command, mounts: &Mounts, workplace: &Workplace, network: Network) -> Result<Command> {
         let mut command = Command::new(&self.program);
         command.args(ISOLATION).args((network == Network::Open).then_some("--share-net")).args(DEVICES);
         for (path, mount) in mounts.in_order() {
@@ -69,11 +71,11 @@ impl Bubblewrap {
                 Mount::Covered => command.args(["--dev-bind", "/dev/null"]),
                 Mount::Link(target) => command.arg("--symlink").arg(target),
                 Mount::Passage => command.arg("--dir"),
-                Mount::Cache => self.cache(&mut command, path, room.layers.as_deref())?,
+                Mount::Cache => self.cache(&mut command, path, workplace.layers.as_deref())?,
             };
             command.arg(path);
         }
-        command.env("TMPDIR", view::TEMP).arg("--chdir").arg(&room.folder);
+        command.env("TMPDIR", view::TEMP).arg("--chdir").arg(&workplace.folder);
         command.arg("--").arg(inner.get_program()).args(inner.get_args());
         Ok(command)
     }

@@ -25,7 +25,7 @@ use crate::error::{At, Error, Result};
 use crate::{folders, process, shell, text};
 use bubblewrap::Bubblewrap;
 
-/// The hidden subcommand that calls [`Cell::enter`].
+/// The hidden subcommand that calls [`Confinement::enter`].
 pub const SUBCOMMAND: &str = "sandboxed";
 
 const INSTALLED_PROGRAMS: [&str; 2] = [".venv/bin", "node_modules/.bin"];
@@ -46,7 +46,7 @@ pub struct Sandbox {
 /// The folder that commands run in, and what belongs to it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Room {
+pub struct Workplace {
     pub folder: PathBuf,
     /// The user's checkout, of which `folder` is a copy.
     pub checkout: Option<PathBuf>,
@@ -56,11 +56,12 @@ pub struct Room {
     pub layers: Option<PathBuf>,
 }
 
-/// A sandbox around one room.
+/// The sandbox around one workplace.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Cell {
+pub struct Confinement {
     sandbox: Sandbox,
-    room: Room,
+    #[serde(rename = "room")]
+    workplace: Workplace,
 }
 
 impl Sandbox {
@@ -103,21 +104,21 @@ impl Sandbox {
         sandbox
     }
 
-    pub fn around(&self, room: Room) -> Cell {
-        Cell { sandbox: self.clone(), room }
+    pub fn around(&self, workplace: Workplace) -> Confinement {
+        Confinement { sandbox: self.clone(), workplace }
     }
 }
 
-impl Room {
+impl Workplace {
     /// A folder that is no copy, and keeps nothing between commands but its own files.
     pub fn in_place(folder: &Path) -> Self {
         Self { folder: process::real_path(folder), ..Self::default() }
     }
 }
 
-impl Cell {
+impl Confinement {
     pub fn folder(&self) -> &Path {
-        &self.room.folder
+        &self.workplace.folder
     }
 
     /// The lines that get the network: those that the settings name, and the package managers among `commands`.
@@ -126,43 +127,43 @@ impl Cell {
         self.sandbox.network.iter().chain(installers).cloned().collect()
     }
 
-    /// Runs the shell line `line` in the room.
+    /// Runs the shell line `line` in the workplace.
     pub fn command(&self, line: &str, network: Network) -> Result<Command> {
         let mut command = process::shell(line);
         if let Some(bubblewrap) = &self.sandbox.bubblewrap {
-            command = bubblewrap.around(&command, &view::of(self), &self.room, network)?;
+            command = bubblewrap.around(&command, &view::of(self), &self.workplace, network)?;
             network.announce(&mut command);
         }
         for name in credentials::variables() {
             command.env_remove(name);
         }
-        command.envs(self.search_path(network).map(|path| ("PATH", path))).current_dir(&self.room.folder);
+        command.envs(self.search_path(network).map(|path| ("PATH", path))).current_dir(&self.workplace.folder);
         Ok(command)
     }
 
     /// PATH with the programs that are installed in a copy. A worker can write there, so with the network they come last.
     fn search_path(&self, network: Network) -> Option<OsString> {
-        let own = INSTALLED_PROGRAMS.map(|folder| self.room.folder.join(folder));
-        let own = own.into_iter().filter(|folder| self.room.checkout.is_some() && folder.is_dir());
+        let own = INSTALLED_PROGRAMS.map(|folder| self.workplace.folder.join(folder));
+        let own = own.into_iter().filter(|folder| self.workplace.checkout.is_some() && folder.is_dir());
         let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
         let place = if network == Network::Open { folders.len() } else { 0 };
         folders.splice(place..place, own);
         env::join_paths(folders).ok()
     }
 
-    /// [`Cell::command`] as a shell line, for another program to run.
+    /// [`Confinement::command`] as a shell line, for another program to run.
     pub fn line(&self, line: &str, network: Network) -> Result<String> {
-        let cell = serde_json::to_string(self).map_err(|_| {
-            Error::cannot(format!("the path {} is not UTF-8", self.room.folder.display()), "Rename the folder.")
+        let confinement = serde_json::to_string(self).map_err(|_| {
+            Error::cannot(format!("the path {} is not UTF-8", self.workplace.folder.display()), "Rename the folder.")
         })?;
         let program = process::own_program()?;
         let flags: &[&str] = if network == Network::Open { &["--network", "--"] } else { &["--"] };
         let program = program.to_string_lossy();
-        let words = [&[&program, SUBCOMMAND], flags, &[&cell, line]].concat();
+        let words = [&[&program, SUBCOMMAND], flags, &[&confinement, line]].concat();
         Ok(words.into_iter().map(shell::quote).collect::<Vec<_>>().join(" "))
     }
 
-    /// Turns this process into [`Cell::command`].
+    /// Turns this process into [`Confinement::command`].
     pub fn enter(&self, line: &str, network: Network) -> Result<Infallible> {
         let mut command = self.command(line, network)?;
         Err(process::replace_with(&mut command)).at("start", command.get_program())

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::credentials::{self, Secrets};
 use super::mounts::{Mount, Mounts};
 use super::places::{self, locate};
-use super::{Cell, git, toolchains};
+use super::{Confinement, git, toolchains};
 use crate::{folders, process};
 
 pub const TEMP: &str = "/tmp";
@@ -23,39 +23,39 @@ pub fn system() -> Mounts {
     mounts
 }
 
-pub fn of(cell @ Cell { sandbox, room }: &Cell) -> Mounts {
+pub fn of(confinement @ Confinement { sandbox, workplace }: &Confinement) -> Mounts {
     let mut mounts = system();
-    let private: Vec<PathBuf> = folders::home().into_iter().chain(room.checkout.clone()).collect();
+    let private: Vec<PathBuf> = folders::home().into_iter().chain(workplace.checkout.clone()).collect();
     let named_caches: Vec<PathBuf> = sandbox.caches.iter().filter_map(|cache| locate(cache)).collect();
     let caches = places::caches().chain(named_caches.clone());
-    let tools = tools(cell, &private);
+    let tools = tools(confinement, &private);
 
     // These may lie in a system folder.
     private.iter().cloned().chain(places::tool_homes()).for_each(|folder| mounts.add(&folder, Mount::Empty));
-    caches.filter(|cache| !room.folder.starts_with(cache)).for_each(|cache| mounts.add(&cache, Mount::Cache));
+    caches.filter(|cache| !workplace.folder.starts_with(cache)).for_each(|cache| mounts.add(&cache, Mount::Cache));
     tools.iter().for_each(|tool| mounts.add(tool, Mount::ReadOnly));
-    room.git_dirs.iter().flat_map(|it| git::parts(it)).for_each(|part| mounts.add(&part, Mount::ReadOnly));
-    let settings = places::settings().chain(room.git_dirs.iter().map(|it| git::settings(it)));
+    workplace.git_dirs.iter().flat_map(|it| git::parts(it)).for_each(|part| mounts.add(&part, Mount::ReadOnly));
+    let settings = places::settings().chain(workplace.git_dirs.iter().map(|it| git::settings(it)));
     settings.filter(|file| credentials::is_free_of(file)).for_each(|file| mounts.add(&file, Mount::ReadOnly));
-    mounts.add(&room.folder, Mount::Writable);
+    mounts.add(&workplace.folder, Mount::Writable);
 
     let mut searched: Vec<(&Path, usize)> = tools.iter().map(|tool| (tool.as_path(), TOOL_DEPTH)).collect();
     searched.extend([(Path::new("/etc"), SYSTEM_SETTINGS_DEPTH), (Path::new("/opt"), TOOL_DEPTH)]);
     searched.extend(named_caches.iter().filter(|_| sandbox.reuses_caches()).map(|it| (it.as_path(), TOOL_DEPTH)));
-    match room.checkout {
+    match workplace.checkout {
         // Rewritten, the link would point git at settings that run programs.
-        Some(_) => mounts.add(&room.folder.join(".git"), Mount::ReadOnly),
-        None => searched.push((&room.folder, PROJECT_DEPTH)),
+        Some(_) => mounts.add(&workplace.folder.join(".git"), Mount::ReadOnly),
+        None => searched.push((&workplace.folder, PROJECT_DEPTH)),
     }
-    let secrets = Secrets::new(&sandbox.secret_paths, &room.folder);
+    let secrets = Secrets::new(&sandbox.secret_paths, &workplace.folder);
     let secrets = searched.into_iter().flat_map(|(folder, depth)| secrets.under(folder, depth));
     secrets.chain(sockets()).for_each(|path| mounts.add(&path, Mount::Covered));
     mounts
 }
 
 /// The programs and libraries to show. A folder that holds more than a toolchain is not one, even on PATH.
-fn tools(Cell { sandbox, room }: &Cell, private: &[PathBuf]) -> Vec<PathBuf> {
-    let copied = room.checkout.iter().flat_map(|checkout| sandbox.copied.iter().map(|name| checkout.join(name)));
+fn tools(Confinement { sandbox, workplace }: &Confinement, private: &[PathBuf]) -> Vec<PathBuf> {
+    let copied = workplace.checkout.iter().flat_map(|checkout| sandbox.copied.iter().map(|name| checkout.join(name)));
     let named: Vec<PathBuf> = sandbox.readable.iter().filter_map(|it| locate(it)).chain(copied).collect();
     let mut tools = toolchains::behind(process::search_path().into_iter().chain(named.iter().map(|it| it.join("bin"))));
     tools.extend(places::toolchains().chain(named));

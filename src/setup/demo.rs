@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::rehearsal::{HookReply, Rehearsal};
+use super::scripted_chat::{HookReply, ScriptedChat};
 use crate::error::{At, Result};
 use crate::process::{self, Child};
 
@@ -53,9 +53,11 @@ pub enum Actor {
     Agent,
 }
 
+serde_plain::derive_display_from_serialize!(Actor);
+
 pub fn run() -> Result<Demo> {
     process::catch_interrupts();
-    let chat = Rehearsal::new()?;
+    let chat = ScriptedChat::new()?;
     chat.write(SOURCE, BUGGY)?;
     chat.write("test.sh", TEST)?;
     chat.write(crate::config::PROJECT_FILE, &format!("[verify]\nchecks = [\"{CHECK}\"]\n"))?;
@@ -77,7 +79,7 @@ pub fn run() -> Result<Demo> {
 }
 
 /// A scripted user and agent.
-impl Rehearsal {
+impl ScriptedChat {
     fn prompt(&self, prompt: &str) -> Result<DemoStep> {
         let answer = self.send("UserPromptSubmit", json!({ "prompt": prompt }))?;
         Ok(DemoStep { actor: Actor::User, action: format!("\"{prompt}\""), output: None, answer })

@@ -9,11 +9,11 @@ pub mod install;
 mod json_text;
 pub mod onto_path;
 mod plugin;
-mod rehearsal;
+mod scripted_chat;
 pub mod team;
 pub mod uninstall;
 
-pub use rehearsal::HookReply;
+pub use scripted_chat::HookReply;
 
 /// The name of the plugin, and of the marketplace that lists it.
 const NAME: &str = "fable-ish";

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::claude::{self, Claude, Plugin};
 use super::{ID, NAME, plugin};
 use crate::error::{At, Result};
-use crate::upkeep::{Sweep, schedule};
+use crate::upkeep::{RemovedSchedules, schedule};
 use crate::work::files;
 use crate::{folders, process};
 
@@ -16,7 +16,7 @@ use crate::{folders, process};
 pub struct Uninstalled {
     #[serde(flatten)]
     pub outcome: Removal,
-    pub schedules: Sweep,
+    pub schedules: RemovedSchedules,
     /// The user's ledgers and settings, which are theirs to delete.
     pub kept: Vec<PathBuf>,
 }

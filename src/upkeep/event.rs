@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Alert, ChoreRun, Imported, Order, Scheduler, TickOutcome};
+use super::{Alert, ChoreRun, ImportRecord, Order, Scheduler, TickOutcome};
 use crate::clock::Time;
 use crate::journal;
 use crate::work::seat::{Metered, Spend};
@@ -97,7 +97,7 @@ pub enum LoopEvent {
         base: String,
     },
     Spend(Spend),
-    Imported(Imported),
+    Imported(ImportRecord),
     /// No model is called before `until`.
     UsageLimited {
         until: Time,

@@ -87,8 +87,8 @@ impl LoopLog {
     /// `None` if another has it.
     pub fn try_lock(&self) -> Result<Option<Lock>> {
         let Some(lock) = Lock::try_take(&self.repository.state_dir().join("loop.lock"))? else { return Ok(None) };
-        let Some(tenure) = HeldLease::begin(&self.remote)? else { return Ok(None) };
-        let lock = lock.along_with(tenure);
+        let Some(lease) = HeldLease::begin(&self.remote)? else { return Ok(None) };
+        let lock = lock.along_with(lease);
         self.journal.sync().map(|()| Some(lock))
     }
 

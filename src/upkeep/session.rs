@@ -85,7 +85,7 @@ impl<'a> LoopSession<'a> {
 
     /// Starts `script` in `copy`. It is the user's `line` with our own around it, and has that line's network.
     pub fn start(&self, copy: &Worktree, script: &str, line: &str, limit: Duration) -> Result<Child> {
-        let mut command = self.bench.command(copy.room(), script, self.bench.sandbox.network_for(line))?;
+        let mut command = self.bench.command(copy.workplace(), script, self.bench.sandbox.network_for(line))?;
         Child::start(command.env("REPO", copy.path()), limit)
     }
 

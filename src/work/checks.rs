@@ -27,7 +27,7 @@ pub struct GateRecord {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scrutiny {
+pub enum CheckDepth {
     Checks,
     /// Work that passes is also broken on purpose, to see what the checks would miss.
     ChecksAndProof,
@@ -56,20 +56,20 @@ impl Workbench<'_> {
         [base, commit]: [&str; 2],
         checks: &[String],
         on_base: &[Evidence],
-        scrutiny: Scrutiny,
+        depth: CheckDepth,
     ) -> Result<Result<CheckFinding, String>> {
         let mut copy = match self.prepare(store, "gate", commit) {
             Err(Error::Cannot { problem, .. }) if !tells_of_a_full_disk(&problem) => return Ok(Err(problem)),
             copy => copy?,
         };
-        let runs = self.run_in(stage, &copy.room(), checks)?;
+        let runs = self.run_in(stage, &copy.workplace(), checks)?;
         // What the checks wrote has no say in the verdict.
         copy.move_to(commit)?;
         let tree = Tree::open(copy.path(), GitTimeout::WholeTree.limit())?;
         let step = [base, commit].map(Snapshot::of);
         let mut finding = CheckFinding::of(&tree, &step, runs, on_base, |_| None)?;
-        if scrutiny == Scrutiny::ChecksAndProof && finding.is_green() {
-            finding.gate.proven = self.prove(copy.room(), base, &tree.changes(&step[0], &step[1])?, checks)?;
+        if depth == CheckDepth::ChecksAndProof && finding.is_green() {
+            finding.gate.proven = self.prove(copy.workplace(), base, &tree.changes(&step[0], &step[1])?, checks)?;
         }
         Ok(Ok(finding))
     }

@@ -19,7 +19,7 @@ pub mod workbench;
 pub mod worktree;
 
 pub use caller::{Handoff, Opinion, SeatCaller, Vote};
-pub use checks::{CheckFinding, GateRecord, Scrutiny};
+pub use checks::{CheckDepth, CheckFinding, GateRecord};
 pub use fault::Fault;
 pub use watch::{OpenStage, StageReport, Watcher};
 pub use workbench::Workbench;

@@ -9,26 +9,32 @@ use crate::gate::Proven;
 use crate::process;
 use crate::prove::{self, Proofs};
 use crate::repo::Change;
-use crate::sandbox::{Network, Room};
+use crate::sandbox::{Network, Workplace};
 use crate::shell::quote;
 
 impl Workbench<'_> {
-    /// Of the `changes` that `room` holds since the commit `base`, or since its last one.
+    /// Of the `changes` that `workplace` holds since the commit `base`, or since its last one.
     /// It runs project code and writes where that code could, so all of it is inside the sandbox.
-    pub fn prove(&self, room: Room, base: &str, changes: &[Change], checks: &[String]) -> Result<Option<Proven>> {
+    pub fn prove(
+        &self,
+        workplace: Workplace,
+        base: &str,
+        changes: &[Change],
+        checks: &[String],
+    ) -> Result<Option<Proven>> {
         let budget = self.settings.verify.prove_secs;
         if budget == 0 || checks.is_empty() || !changes.iter().any(prove::can_break) {
             return Ok(None);
         }
-        let (program, scratch) = (process::own_program()?, room.layers.as_ref().map(|it| it.join("prove")));
+        let (program, scratch) = (process::own_program()?, workplace.layers.as_ref().map(|it| it.join("prove")));
         let mut words = vec![program.display().to_string(), "prove".into(), "--json".into()];
         words.extend([format!("--base={base}"), format!("--budget={budget}")]);
         words.extend(checks.iter().map(|line| format!("--named={line}")));
         words.extend(scratch.iter().map(|folder| format!("--scratch={}", folder.display())));
         let line = Vec::from_iter(words.iter().map(|word| quote(word))).join(" ");
         let is_online = checks.iter().all(|line| self.sandbox.network_for(line) == Network::Open);
-        let cell = self.sandbox.with_own(&program, scratch.as_deref()).around(room);
-        let mut command = cell.command(&line, if is_online { Network::Open } else { Network::Closed })?;
+        let confinement = self.sandbox.with_own(&program, scratch.as_deref()).around(workplace);
+        let mut command = confinement.command(&line, if is_online { Network::Open } else { Network::Closed })?;
 
         let stage = OpenStage::begin(self.watcher, "prove", "breaking the change");
         let limit = self.limit().saturating_add(Duration::from_secs(budget));

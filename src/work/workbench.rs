@@ -10,7 +10,7 @@ use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::gate::pipeline::CheckRun;
 use crate::process::{self, ProcessMark};
-use crate::sandbox::{Network, Room, Sandbox};
+use crate::sandbox::{Network, Sandbox, Workplace};
 use crate::tools::{Install, Named, Project, Routines, in_folder};
 
 pub struct Workbench<'a> {
@@ -71,7 +71,7 @@ impl<'a> Workbench<'a> {
 
     fn set_up(&self, copy: &mut Worktree, line: &str) -> Result<()> {
         let stage = OpenStage::begin(self.watcher, "setup", line);
-        let result = copy.set_up(line, self.command(copy.room(), line, Network::Open)?, self.limit());
+        let result = copy.set_up(line, self.command(copy.workplace(), line, Network::Open)?, self.limit());
         stage.end(result.is_ok(), line);
         result
     }
@@ -96,15 +96,15 @@ impl<'a> Workbench<'a> {
 
     /// Runs each of `lines` in a fresh copy of `commit`, shown as `stage`.
     pub fn run_at(&self, stage: &str, store: &Store, commit: &str, lines: &[String]) -> Result<Vec<CheckRun>> {
-        self.run_in(stage, &self.prepare(store, stage, commit)?.room(), lines)
+        self.run_in(stage, &self.prepare(store, stage, commit)?.workplace(), lines)
     }
 
-    /// Runs each of `lines` in `room`, shown as `stage`.
-    pub fn run_in(&self, stage: &str, room: &Room, lines: &[String]) -> Result<Vec<CheckRun>> {
+    /// Runs each of `lines` in `workplace`, shown as `stage`.
+    pub fn run_in(&self, stage: &str, workplace: &Workplace, lines: &[String]) -> Result<Vec<CheckRun>> {
         let run_one = |line: &String| {
             let stage = OpenStage::begin(self.watcher, stage, line);
-            let command = self.command(room.clone(), line, self.sandbox.network_for(line))?;
-            let run = CheckRun::run(&room.folder, line, command, self.limit())?;
+            let command = self.command(workplace.clone(), line, self.sandbox.network_for(line))?;
+            let run = CheckRun::run(&workplace.folder, line, command, self.limit())?;
             stage.end(run.passed(), &checks::describe(&run));
             // A check that failed on a full disk says nothing about the code.
             if !run.passed() && checks::tells_of_a_full_disk(&run.excerpt) {
@@ -115,9 +115,9 @@ impl<'a> Workbench<'a> {
         lines.iter().map(run_one).collect()
     }
 
-    /// The shell line `line`, confined to `room`.
-    pub fn command(&self, room: Room, line: &str, network: Network) -> Result<Command> {
-        let mut command = self.sandbox.around(room).command(line, network)?;
+    /// The shell line `line`, confined to `workplace`.
+    pub fn command(&self, workplace: Workplace, line: &str, network: Network) -> Result<Command> {
+        let mut command = self.sandbox.around(workplace).command(line, network)?;
         self.mark.put_on(&mut command);
         Ok(command)
     }

@@ -30,7 +30,7 @@ fn no_environment_in_sight_holds_a_credential() {
     let site = Site::new();
     assert_has_no_credentials(&site);
     let start = r#""$0" sandboxed "$1" 'cat /proc/*/environ'; true"#;
-    let run = site.project.command("sh").args(["-c", start, HOOKBIN, &site.cell().to_string()]).assert();
+    let run = site.project.command("sh").args(["-c", start, HOOKBIN, &site.confinement().to_string()]).assert();
     run.stdout(contains("PLAIN=kept").and(contains(SECRET).not()));
 }
 
@@ -76,7 +76,7 @@ fn what_the_guard_calls_a_secret_is_hidden_in_a_folder_that_shows() {
 #[ignore = "needs bubblewrap"]
 fn work_in_place_does_not_see_the_folders_secrets() {
     let mut site = Site::new();
-    site.room = json!({ "folder": site.project.root });
+    site.workplace = json!({ "folder": site.project.root });
     site.project.write("apps/api/.env", SECRET);
     site.run("cat apps/api/.env a.txt; echo x > new").success().stdout("a\n");
     assert_eq!([site.project.read("apps/api/.env"), site.project.read("new")], [SECRET, "x\n"]);

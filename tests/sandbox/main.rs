@@ -1,4 +1,4 @@
-//! The sandbox and the seats' door, through the real binary. The ignored tests fail unless bubblewrap works.
+//! The sandbox and the seats' filter, through the real binary. The ignored tests fail unless bubblewrap works.
 #![cfg(unix)]
 
 #[path = "../support/mod.rs"]
@@ -24,7 +24,7 @@ struct Site {
     project: Project,
     copy: PathBuf,
     sandbox: Value,
-    room: Value,
+    workplace: Value,
 }
 
 impl Site {
@@ -35,8 +35,8 @@ impl Site {
         project.git(&["worktree", "add", "-q", "--detach", copy.to_str().unwrap()]);
         let git_dir = project.git(&["-C", copy.to_str().unwrap(), "rev-parse", "--absolute-git-dir"]);
         let layers = project.home.join("copies/layers");
-        let room = json!({ "folder": copy, "checkout": checkout, "git_dirs": [git_dir], "layers": layers });
-        Self { project: project.with_env("CHECKOUT", checkout), copy, sandbox: json!({}), room }
+        let workplace = json!({ "folder": copy, "checkout": checkout, "git_dirs": [git_dir], "layers": layers });
+        Self { project: project.with_env("CHECKOUT", checkout), copy, sandbox: json!({}), workplace }
     }
 
     fn new() -> Self {
@@ -56,12 +56,12 @@ impl Site {
         self
     }
 
-    fn cell(&self) -> Value {
-        json!({ "sandbox": self.sandbox, "room": self.room })
+    fn confinement(&self) -> Value {
+        json!({ "sandbox": self.sandbox, "room": self.workplace })
     }
 
     fn run(&self, line: &str) -> Assert {
-        self.project.hookbin().arg("sandboxed").arg(self.cell().to_string()).arg(line).assert()
+        self.project.hookbin().arg("sandboxed").arg(self.confinement().to_string()).arg(line).assert()
     }
 
     fn at_home(&self, path: impl AsRef<Path>, content: &str) {

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use crate::Site;
 
 impl Site {
-    /// What the door answers, or null when it leaves the call to the host.
+    /// What the filter answers, or null when it leaves the call to the host.
     fn knock_with(&self, commands: &[&str], tool: &str, input: Value) -> Value {
-        let door = json!({ "folder": self.copy, "commands": commands, "cell": self.cell() });
+        let filter = json!({ "folder": self.copy, "commands": commands, "cell": self.confinement() });
         let payload = json!({ "tool_name": tool, "tool_input": input });
         let run =
-            self.project.hookbin().arg("tool-filter").arg(door.to_string()).write_stdin(payload.to_string()).assert();
+            self.project.hookbin().arg("tool-filter").arg(filter.to_string()).write_stdin(payload.to_string()).assert();
         serde_json::from_slice::<Value>(&run.success().get_output().stdout).unwrap()["hookSpecificOutput"].take()
     }
 
@@ -19,7 +19,7 @@ impl Site {
         self.knock_with(&["git"], tool, input)
     }
 
-    /// Runs what the door makes of `line`, for a worker that has `commands`.
+    /// Runs what the filter makes of `line`, for a worker that has `commands`.
     pub fn through_the_door(&self, commands: &[&str], line: &str) -> Assert {
         let answer = self.knock_with(commands, "Bash", json!({ "command": line }));
         assert_eq!(answer["permissionDecision"], "allow", "{answer}");
@@ -52,7 +52,7 @@ fn the_door_denies_other_lines_and_what_the_guard_objects_to() {
         assert_eq!(answer["permissionDecision"], "deny", "{line}");
         assert!(answer["permissionDecisionReason"].as_str().unwrap().contains(reason), "{answer}");
     }
-    assert!(!site.project.home.join(".local").exists(), "the door kept a ledger");
+    assert!(!site.project.home.join(".local").exists(), "the filter kept a ledger");
 }
 
 #[test]

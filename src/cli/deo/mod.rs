@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use super::output::Format;
 use super::stages::Stages;
 use super::{record_checks, style};
-use crate::deo::{Archive, Driver, Engine, Limits, Observer, RunReport, RunRequest, RunStore, Until, headless, start};
+use crate::deo::{
+    Driver, Engine, Limits, Observer, ProjectRuns, RunReport, RunRequest, RunStore, Until, headless, start,
+};
 use crate::error::{Exit, Result};
 use crate::folders;
 use crate::gate::pipeline::CheckRun;
@@ -106,7 +108,7 @@ fn drive(engine: &Engine, stages: &Stages, until: Until) -> Result<RunSummary> {
 }
 
 fn find(run_id: Option<String>) -> Result<RunStore> {
-    Archive::around(&folders::current()?)?.find(run_id.as_deref())
+    ProjectRuns::around(&folders::current()?)?.find(run_id.as_deref())
 }
 
 impl Observer for Stages {

@@ -8,7 +8,8 @@ use crate::text;
 use crate::upkeep::history::trust::WINDOW;
 use crate::upkeep::status::COST_DAYS;
 use crate::upkeep::{
-    Bar, DaySpend, GoalStatus, GoalSummary, LastTick, LoopStatus, QueueEntry, QueueKind, Score, TickOutcome, TickRecord,
+    DaySpend, GoalStatus, GoalSummary, LastTick, LoopStatus, QueueEntry, QueueKind, RolloutBar, Score, TickOutcome,
+    TickRecord,
 };
 
 /// A longer list ends with a count of the rest, so that the whole stays one screen.
@@ -111,7 +112,7 @@ fn spend(LoopStatus { spend, daily_budget_usd, accepted, cost_per_accepted_usd, 
 }
 
 fn rollout(LoopStatus { rollout, .. }: &LoopStatus) -> Vec<String> {
-    let row = |&Bar { level, done, needed, met, measure }: &Bar| {
+    let row = |&RolloutBar { level, done, needed, met, measure }: &RolloutBar| {
         let name = match (met, level == rollout.level) {
             (true, _) => format!("{} {level}", style::good("✓")),
             (false, true) => style::strong(format!("▸ {level}")),

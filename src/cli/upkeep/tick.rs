@@ -11,7 +11,7 @@ use crate::cli::stages::{StageLog, Stages};
 use crate::cli::style;
 use crate::clock::Time;
 use crate::error::{Exit, Result};
-use crate::upkeep::{Ratchet, Retro, TickEnding, TickOutcome, TickReport, Try};
+use crate::upkeep::{Ratchet, RatchetTry, Retro, TickEnding, TickOutcome, TickReport};
 
 #[derive(Debug, Serialize)]
 pub struct TickAnswer<D> {
@@ -59,7 +59,7 @@ impl fmt::Display for TickAnswer<Ratchet> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Ratchet { start, tries, goal, .. } = &self.details;
         let number = |value: Option<f64>| value.map_or("-".to_owned(), |value| value.to_string());
-        let row = |(Try { value, reverted }, nth): (&Try, usize)| {
+        let row = |(RatchetTry { value, reverted }, nth): (&RatchetTry, usize)| {
             let fate =
                 reverted.as_ref().map_or(style::good("kept"), |why| format!("{} {why}", style::caution("reverted:")));
             [format!("try {nth}"), number(*value), fate]

@@ -10,7 +10,7 @@ use super::Finding;
 use crate::error::{Error, Result};
 use crate::setup::claude::{Claude, Plugin};
 use crate::setup::onto_path::OntoPath;
-use crate::setup::rehearsal::{HookReply, Rehearsal};
+use crate::setup::scripted_chat::{HookReply, ScriptedChat};
 use crate::setup::{ID, VERSION, codex, hooks, install, plugin};
 use crate::{process, text};
 
@@ -126,5 +126,5 @@ fn send_prompt(plugin: &Path) -> Result<HookReply> {
     let damaged = |error| Error::cannot(format!("{} is damaged: {error}", path.display()), reinstall());
     let hook = hooks::command(&serde_json::from_str(&text::read(&path)?).map_err(damaged)?, event, plugin);
     let mut hook = hook.ok_or_else(|| Error::cannot(format!("the plugin has no {event} hook"), reinstall()))?;
-    Rehearsal::new()?.fire(&mut hook, event, json!({ "prompt": "fix the bug in main.py" }))
+    ScriptedChat::new()?.fire(&mut hook, event, json!({ "prompt": "fix the bug in main.py" }))
 }

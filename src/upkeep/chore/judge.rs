@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::text;
 use crate::upkeep::{ChoreRuling, ChoreRun, ChoreWork, LoopRepo, LoopSession, Order, prompt, rulebook};
 use crate::work::prompt::{data, list, section};
-use crate::work::{CheckFinding, Fault, GateRecord, Opinion, Scrutiny, Vote, policy, proving};
+use crate::work::{CheckDepth, CheckFinding, Fault, GateRecord, Opinion, Vote, policy, proving};
 
 /// Puts a frozen tree before each in turn. It records nothing but spend.
 pub fn tree(session: &LoopSession, order: &Order, tree: &str) -> Result<ChoreRun, Fault> {
@@ -21,7 +21,7 @@ pub fn tree(session: &LoopSession, order: &Order, tree: &str) -> Result<ChoreRun
     }
     run.holds = policy::holds(&diff, &settings.upkeep)?.iter().map(|hold| format!("it {hold}")).collect();
     let commit = store.commit(tree, &[&base.commit], "The work to judge")?;
-    (run.ruling, run.gate) = check(session, &commit, Scrutiny::ChecksAndProof)?;
+    (run.ruling, run.gate) = check(session, &commit, CheckDepth::ChecksAndProof)?;
     if run.ruling != ChoreRuling::Passed {
         return Ok(run);
     }
@@ -30,9 +30,9 @@ pub fn tree(session: &LoopSession, order: &Order, tree: &str) -> Result<ChoreRun
 }
 
 /// Judges the step from the base to `commit` by the checks. They leave no record if the copy could not be set up.
-pub fn check(session: &LoopSession, commit: &str, scrutiny: Scrutiny) -> Result<(ChoreRuling, Option<GateRecord>)> {
+pub fn check(session: &LoopSession, commit: &str, depth: CheckDepth) -> Result<(ChoreRuling, Option<GateRecord>)> {
     let (LoopRepo { store, base, .. }, on_base) = (session.repo, session.baseline()?);
-    Ok(match session.bench.judge("checks", store, [&base.commit, commit], session.checks()?, on_base, scrutiny)? {
+    Ok(match session.bench.judge("checks", store, [&base.commit, commit], session.checks()?, on_base, depth)? {
         Err(why) => (ChoreRuling::Void(why), None),
         Ok(CheckFinding { gate, new: Some(new), .. }) => (ChoreRuling::Failed(new), Some(gate)),
         Ok(CheckFinding { gate, old: Some(old), .. }) => {

@@ -70,7 +70,8 @@ pub fn edit(
     let checks = session.checks()?;
     let prompt =
         task + &section("The project's checks", list(checks)) + &section("Checks that already fail", list(red));
-    let call = session.call(instructions, prompt).editing(session.bench.sandbox.around(copy.room()), checks, others);
+    let call =
+        session.call(instructions, prompt).editing(session.bench.sandbox.around(copy.workplace()), checks, others);
     let Handoff { blocked, notes } = session.caller.edit(&call)?;
     Ok(if blocked { Attempt::Blocked(notes) } else { Attempt::Done(copy.freeze()?) })
 }

@@ -53,7 +53,7 @@ impl fmt::Display for ProjectUrl {
     }
 }
 
-/// `ssh.github.com` is a door to `github.com`.
+/// `ssh.github.com` is another name for `github.com`.
 fn site(host: &str) -> String {
     let host = host.to_ascii_lowercase();
     host.strip_prefix("ssh.").or(host.strip_prefix("www.")).unwrap_or(&host).to_owned()

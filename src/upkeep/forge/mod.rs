@@ -43,8 +43,8 @@ pub enum ForgeError {
 }
 
 impl From<ForgeError> for Error {
-    fn from(blind: ForgeError) -> Self {
-        let hint = match blind {
+    fn from(error: ForgeError) -> Self {
+        let hint = match error {
             ForgeError::Missing => "Install the GitHub CLI, or add its folder to PATH.",
             ForgeError::LoggedOut => "Run `gh auth login`.",
             ForgeError::NotGitHub => {
@@ -53,7 +53,7 @@ impl From<ForgeError> for Error {
             ForgeError::Failed(_) => "Check `gh auth status` and the network, and try again.",
             ForgeError::Interrupted => return Self::Interrupted,
         };
-        Self::cannot(blind.to_string(), hint)
+        Self::cannot(error.to_string(), hint)
     }
 }
 

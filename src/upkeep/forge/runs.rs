@@ -17,10 +17,10 @@ const FIELDS: &str = "workflowName,workflowDatabaseId,headSha,url,conclusion,eve
 /// How many runs one list holds.
 const LISTED: usize = 100;
 
-/// It has no title, which would be a commit message by anyone.
+/// One run of CI. It has no title, which would be a commit message by anyone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct FailedRun {
+pub struct WorkflowRun {
     #[serde(rename = "workflowName")]
     pub workflow: String,
     #[serde(rename = "headSha")]
@@ -33,7 +33,7 @@ pub struct FailedRun {
     created_at: String,
 }
 
-impl FailedRun {
+impl WorkflowRun {
     fn has_failed(&self) -> bool {
         FAILURES.contains(&self.conclusion.as_str())
     }
@@ -49,16 +49,16 @@ impl FailedRun {
 
 impl Forge {
     /// The workflows whose latest verdict on `branch` is a failure.
-    pub fn failed_runs(&self, branch: &str) -> ForgeResult<Vec<FailedRun>> {
+    pub fn failed_runs(&self, branch: &str) -> ForgeResult<Vec<WorkflowRun>> {
         let mut runs = self.runs(branch, &[])?;
         if runs.len() >= LISTED {
             runs.extend(self.buried_runs(branch, &runs)?);
         }
-        Ok(latest_verdicts(runs).filter(FailedRun::has_failed).collect())
+        Ok(latest_verdicts(runs).filter(WorkflowRun::has_failed).collect())
     }
 
     /// The last failure of each workflow that has no verdict among the `recent` runs, and its successes.
-    fn buried_runs(&self, branch: &str, recent: &[FailedRun]) -> ForgeResult<Vec<FailedRun>> {
+    fn buried_runs(&self, branch: &str, recent: &[WorkflowRun]) -> ForgeResult<Vec<WorkflowRun>> {
         let mut failures = Vec::new();
         for status in FAILURES {
             failures.extend(self.runs(branch, &["--status", status])?);
@@ -66,7 +66,7 @@ impl Forge {
         // A workflow that was deleted or disabled keeps its last failure for good. Without the list, none is ruled out.
         let active: Vec<Value> =
             self.rows(&["workflow", "list", "--limit", "1000", "--json", "id"]).unwrap_or_default();
-        let is_open = |run: &FailedRun| {
+        let is_open = |run: &WorkflowRun| {
             (active.is_empty() || active.iter().any(|workflow| workflow["id"] == run.workflow_database_id))
                 && !recent.iter().any(|other| other.workflow == run.workflow && other.is_verdict())
         };
@@ -79,14 +79,14 @@ impl Forge {
         Ok(runs)
     }
 
-    fn runs(&self, branch: &str, filter: &[&str]) -> ForgeResult<Vec<FailedRun>> {
+    fn runs(&self, branch: &str, filter: &[&str]) -> ForgeResult<Vec<WorkflowRun>> {
         self.rows(
             &[&["run", "list", "--branch", branch, "--limit", &LISTED.to_string(), "--json", FIELDS], filter].concat(),
         )
     }
 }
 
-fn latest_verdicts(mut runs: Vec<FailedRun>) -> impl Iterator<Item = FailedRun> {
+fn latest_verdicts(mut runs: Vec<WorkflowRun>) -> impl Iterator<Item = WorkflowRun> {
     runs.sort_by(|one, other| other.created_at.cmp(&one.created_at));
     let mut judged = HashSet::new();
     runs.into_iter().filter(move |run| run.is_verdict() && judged.insert(run.workflow.clone()))

@@ -63,9 +63,6 @@ impl Forge {
 
     /// Gives existing labels to an issue.
     pub fn add_labels(&self, issue: u64, labels: &[impl AsRef<str>]) -> ForgeResult<()> {
-        if labels.is_empty() {
-            return Ok(());
-        }
         // gh reads the value as CSV, so a comma in one name would otherwise make two labels of it.
         let field = |name: &str| {
             if name.contains([',', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name.into() }

@@ -11,7 +11,8 @@ use serde::Serialize;
 use serde_plain::derive_display_from_serialize;
 
 use super::{
-    Alert, AlertKind, ChoreRuling, ChoreRun, Delivery, Draft, Id, Imported, LoopEvent, Order, Scheduler, TickOutcome,
+    Alert, AlertKind, ChoreRuling, ChoreRun, Delivery, Draft, Id, ImportRecord, LoopEvent, Order, Scheduler,
+    TickOutcome,
 };
 use crate::clock::Time;
 use crate::error::{Error, Result};
@@ -155,7 +156,9 @@ impl History {
             LoopEvent::Scheduled { scheduler } => drop(self.schedules.insert(scheduler, at)),
             LoopEvent::Unscheduled { scheduler } => drop(self.schedules.remove(&scheduler)),
             LoopEvent::Sparred { base } => self.last_spar = Some(base),
-            LoopEvent::Imported(Imported::Trust { skill, runs, passes }) => self.trust.inherit(&skill, runs, passes),
+            LoopEvent::Imported(ImportRecord::Trust { skill, runs, passes }) => {
+                self.trust.inherit(&skill, runs, passes)
+            }
             LoopEvent::Imported(_) | LoopEvent::Triaged { .. } | LoopEvent::RetroHeld => {}
             LoopEvent::Paused { .. } | LoopEvent::Resumed => {}
             LoopEvent::Notified { id, failure } => {

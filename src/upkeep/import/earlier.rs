@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::Imported;
+use super::ImportRecord;
 use super::ledgers::{LedgerRow, gist};
 use crate::clock::Time;
 use crate::journal::Record;
@@ -29,7 +29,7 @@ impl EarlierRows {
         for Record { at, event } in journal {
             rows.extend(instant(*at, event).map(|key| EarlierRow { file: None, keys: [key, String::new()] }));
             // It follows the rows that it names.
-            if let LoopEvent::Imported(Imported::Rows { file, names }) = event {
+            if let LoopEvent::Imported(ImportRecord::Rows { file, names }) = event {
                 for (row, name) in rows.iter_mut().rev().zip(names.iter().rev()) {
                     (row.file, row.keys[NAME]) = (Some(file.clone()), name.clone());
                 }

@@ -1,13 +1,13 @@
 //! The old scripts' tables, and the event that each row becomes.
 
-use super::Imported;
+use super::ImportRecord;
 use super::table::{Column, Layout, Problem, TableRow};
 use crate::clock::Time;
 use crate::error::Result;
 use crate::journal::digest;
 use crate::upkeep::order::key;
 use crate::upkeep::{GoalCheck, GoalStatus, LoopEvent};
-use crate::work::seat::{Spend, Tokens, Usage};
+use crate::work::seat::{Spend, TokenCounts, Usage};
 
 const DATE: Column = &["date", "timestamp", "time", "datetime", "when", "ts"];
 const SKILL: Column = &["skill", "skills", "skill-name", "name"];
@@ -69,8 +69,13 @@ pub fn tally(row: &TableRow) -> Result<(String, u64, u64), Problem> {
 
 fn measured(row: &TableRow) -> Result<Usage, Problem> {
     let [input, output, thinking, cache_read] = ["input", "output", "thinking", "cache-read"].map(|it| row.tokens(it));
-    let tokens =
-        Tokens { input: input?, output: output?, thinking: thinking?, cache_read: cache_read?, ..Tokens::default() };
+    let tokens = TokenCounts {
+        input: input?,
+        output: output?,
+        thinking: thinking?,
+        cache_read: cache_read?,
+        ..TokenCounts::default()
+    };
     Ok(Usage { model: row.get("model").unwrap_or_default().to_owned(), tokens, ..Usage::default() })
 }
 
@@ -94,7 +99,7 @@ fn goal_result(row: &TableRow) -> Result<LedgerRow, Problem> {
 
 fn dispatch(row: &TableRow) -> Result<LedgerRow, Problem> {
     let (skill, action) = (row.name("skill")?, row.name("action")?.to_lowercase());
-    entry(row, LoopEvent::Imported(Imported::Dispatch { skill, action }))
+    entry(row, LoopEvent::Imported(ImportRecord::Dispatch { skill, action }))
 }
 
 /// What an event says, the same for every spelling of its row. `None` for one that no row becomes.
@@ -102,7 +107,7 @@ pub fn gist(event: &LoopEvent) -> Option<String> {
     match event {
         LoopEvent::Spend(Spend::Settled { call: None, seat, usage, .. }) => Some(format!("{seat} {}", usage.usd)),
         LoopEvent::GoalChecked(GoalCheck { commit: None, name, status, .. }) => Some(format!("{} {status}", key(name))),
-        LoopEvent::Imported(Imported::Dispatch { skill, action }) => Some(format!("{} {action}", key(skill))),
+        LoopEvent::Imported(ImportRecord::Dispatch { skill, action }) => Some(format!("{} {action}", key(skill))),
         _ => None,
     }
 }

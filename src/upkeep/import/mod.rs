@@ -29,7 +29,7 @@ const STATE: &str = "loop/memory/STATE.md";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Imported {
+pub enum ImportRecord {
     /// A skill's whole record under the old scripts. It replaces any that was imported before.
     Trust {
         skill: String,
@@ -99,7 +99,7 @@ impl<'a> Importer<'a> {
     fn new(top: &'a Path, journal: Vec<Record<LoopEvent>>) -> Self {
         let earlier = EarlierRows::of(&journal);
         let tally = |record: Record<LoopEvent>| match record.event {
-            LoopEvent::Imported(Imported::Trust { skill, runs, passes }) => Some((skill, (runs, passes))),
+            LoopEvent::Imported(ImportRecord::Trust { skill, runs, passes }) => Some((skill, (runs, passes))),
             _ => None,
         };
         let tallies = journal.into_iter().filter_map(tally).collect();
@@ -125,7 +125,7 @@ impl<'a> Importer<'a> {
                 taken.already += 1;
             } else {
                 taken.imported += 1;
-                self.note_down(Imported::Trust { skill, runs, passes });
+                self.note_down(ImportRecord::Trust { skill, runs, passes });
             }
         }
         self.report.files.push(taken);
@@ -149,7 +149,7 @@ impl<'a> Importer<'a> {
         }
         self.report.files.push(ImportedFile { file: path, imported: names.len(), already: readable - names.len() });
         if !names.is_empty() {
-            self.note_down(Imported::Rows { file: (*path).to_owned(), names });
+            self.note_down(ImportRecord::Rows { file: (*path).to_owned(), names });
         }
         Ok(())
     }
@@ -166,7 +166,7 @@ impl<'a> Importer<'a> {
         lines.into_iter().filter_map(keep).collect()
     }
 
-    fn note_down(&mut self, imported: Imported) {
+    fn note_down(&mut self, imported: ImportRecord) {
         self.records.push(Record { at: Time::now(), event: LoopEvent::Imported(imported) });
     }
 }

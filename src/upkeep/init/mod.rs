@@ -150,7 +150,7 @@ fn prove_checks(repo: &LoopRepo, copy: &Worktree, watcher: &dyn Watcher) -> Resu
         Error::Cannot { problem, .. } => Error::cannot(problem, "Name one: `hookbin loop init --check 'make test'`."),
         error => error,
     })?;
-    let mut runs = session.bench.run_in("checks", &copy.room(), checks)?;
+    let mut runs = session.bench.run_in("checks", &copy.workplace(), checks)?;
     if repo.settings.verify.checks.is_empty() {
         checks::leave_out_missing(&mut runs, watcher);
     }

@@ -35,20 +35,20 @@ pub struct RatchetOptions {
 pub struct Ratchet {
     pub start: Option<f64>,
     pub best: Option<f64>,
-    pub tries: Vec<Try>,
+    pub tries: Vec<RatchetTry>,
     /// The command that makes the result a standing goal.
     pub goal: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Try {
+pub struct RatchetTry {
     pub value: Option<f64>,
     /// Why it was thrown away.
     pub reverted: Option<String>,
 }
 
 /// The best work so far, which the next try starts from.
-struct Climb<'a> {
+struct BestSoFar<'a> {
     session: &'a LoopSession<'a>,
     order: &'a Order,
     metric: &'a Metric,
@@ -56,7 +56,7 @@ struct Climb<'a> {
     value: f64,
     /// The last run that passed, or with none, the last that was judged.
     run: Option<ChoreRun>,
-    tries: Vec<Try>,
+    tries: Vec<RatchetTry>,
 }
 
 /// The only error is a name or a line that no goal could have.
@@ -83,10 +83,11 @@ fn improve(session: &LoopSession, options: &RatchetOptions, ratchet: &mut Ratche
     session.baseline()?;
     let chore @ Chore { id, order, .. } = &chore::open(repo, order)?;
     let unchanged = ChoreRun::of(base, ChoreWork::Tree(repo.store.tree_of(base)?));
-    let mut climb = Climb { session, order, metric, commit: base.clone(), value: start, run: None, tries: Vec::new() };
-    // A fault, such as a spent budget, ends the climb and loses none of its gains.
-    let fault = climb.until_stuck(options).err().map(|fault| session.give_up(fault));
-    let Climb { value, run, tries, .. } = climb;
+    let mut best =
+        BestSoFar { session, order, metric, commit: base.clone(), value: start, run: None, tries: Vec::new() };
+    // A fault, such as a spent budget, ends the tries and loses none of their gains.
+    let fault = best.until_stuck(options).err().map(|fault| session.give_up(fault));
+    let BestSoFar { value, run, tries, .. } = best;
     (ratchet.best, ratchet.tries) = (Some(value), tries);
     let last = ratchet.tries.last().and_then(|last| last.reverted.as_deref()).unwrap_or_default();
     let run = run.unwrap_or(unchanged.ruled(ChoreRuling::Void(format!("no try gained anything; the last: {last}"))));
@@ -118,7 +119,7 @@ impl RatchetOptions {
     }
 }
 
-impl Climb<'_> {
+impl BestSoFar<'_> {
     fn until_stuck(&mut self, options: &RatchetOptions) -> Result<(), Fault> {
         while self.tries.len() < options.tries.into() && self.misses() < PATIENCE && !options.is_met_by(self.value) {
             let tried = self.try_once()?;
@@ -131,9 +132,9 @@ impl Climb<'_> {
         self.tries.iter().rev().take_while(|tried| tried.reverted.is_some()).count()
     }
 
-    fn try_once(&mut self) -> Result<Try, Fault> {
+    fn try_once(&mut self) -> Result<RatchetTry, Fault> {
         let (session, metric, base) = (self.session, self.metric, &self.session.repo.base.commit);
-        let revert = |value, why: String| Ok(Try { value, reverted: Some(text::excerpt(&why, 400)) });
+        let revert = |value, why: String| Ok(RatchetTry { value, reverted: Some(text::excerpt(&why, 400)) });
         let tree = match self.work()? {
             Attempt::Done(tree) if tree != session.repo.store.tree_of(&self.commit)? => tree,
             Attempt::Done(_) => return revert(None, "the worker changed nothing".to_owned()),
@@ -156,7 +157,7 @@ impl Climb<'_> {
         if reverted.is_none() || self.commit == *base {
             self.run = Some(run);
         }
-        Ok(Try { value: Some(value), reverted })
+        Ok(RatchetTry { value: Some(value), reverted })
     }
 
     fn work(&self) -> Result<Attempt<String>, Fault> {

@@ -24,7 +24,7 @@ pub struct Retro {
 }
 
 #[derive(Debug, Deserialize)]
-struct Reflection {
+struct RetroAnswer {
     proposals: Vec<String>,
 }
 
@@ -51,7 +51,7 @@ fn reflect(session: &LoopSession, retro: &mut Retro) -> Result<TickEnding, Fault
     let waiting = history.alerts.values().filter(|raised| raised.alert.kind == AlertKind::Proposal);
     let prompt = data("The week's failures, newest first", list(all.iter().rev().take(MOST_FAILURES)))
         + &data("Proposals that already wait", list(waiting.map(|raised| &raised.alert.text)));
-    let Reflection { proposals } = session.caller.ask(&session.call(prompt::RETRO, prompt))?;
+    let RetroAnswer { proposals } = session.caller.ask(&session.call(prompt::RETRO, prompt))?;
     let proposals = proposals.iter().map(|proposal| text::excerpt(proposal, 1000));
     retro.proposals = proposals.filter(|proposal| !proposal.is_empty()).take(MOST_PROPOSALS).collect();
     retro.proposals.iter().try_for_each(|proposal| alert::raise(repo, AlertKind::Proposal, proposal))?;
@@ -85,7 +85,7 @@ fn failure(event: &LoopEvent, history: &History) -> Option<String> {
     Some(text::excerpt(&line, 400))
 }
 
-impl SeatAnswer for Reflection {
+impl SeatAnswer for RetroAnswer {
     fn schema() -> Value {
         schema(json!({ "proposals": { "type": "array", "items": { "type": "string" } } }))
     }

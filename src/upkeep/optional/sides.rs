@@ -6,15 +6,15 @@ use crate::weakening::{self, Edit};
 use crate::work::worktree::{Diff, FileContent, FileDiff};
 
 /// The breaker may only add tests.
-pub fn breakers_foul(diff: &Diff) -> Option<String> {
-    let foul = |change: &FileDiff| {
+pub fn breakers_violation(diff: &Diff) -> Option<String> {
+    let violation = |change: &FileDiff| {
         if !change.paths().all(role::is_test_path) && !weakening::touches_only_tests(&edit(change)) {
             return Some(format!("changes {}, which is not a test", change.path));
         }
         let only_adds = change.before == FileContent::Absent || change.paths().count() == 1 && keeps_every_line(change);
         (!only_adds).then(|| format!("changes what {} already held, and may only add", change.path))
     };
-    diff.changes.iter().find_map(foul).or_else(|| weakened(diff))
+    diff.changes.iter().find_map(violation).or_else(|| weakened(diff))
 }
 
 /// Whether a test ran and failed. Runners report a file that did not load under its path, or with no failed test.
@@ -28,10 +28,10 @@ pub fn really_fails(seen: &Evidence, tests: &Diff) -> bool {
 }
 
 /// The fixer may not touch tests.
-pub fn fixers_foul(diff: &Diff) -> Option<String> {
+pub fn fixers_violation(diff: &Diff) -> Option<String> {
     let touches = |change: &&FileDiff| change.paths().any(role::is_test_path) || !weakening::keeps_tests(&edit(change));
-    let foul = diff.changes.iter().find(touches).map(|change| format!("touches the tests in {}", change.path));
-    foul.or_else(|| weakened(diff))
+    let violation = diff.changes.iter().find(touches).map(|change| format!("touches the tests in {}", change.path));
+    violation.or_else(|| weakened(diff))
 }
 
 /// Imports aside, since a new test may need another name.
@@ -64,7 +64,7 @@ mod tests {
         let (before, after) = (FileContent::Text(before.into()), FileContent::Text(after.into()));
         let change = FileDiff { path: path.into(), renamed_from: None, lines: 2, before, after };
         let diff = Diff { changes: vec![change], ..Diff::default() };
-        (breakers_foul(&diff).is_none(), fixers_foul(&diff).is_none())
+        (breakers_violation(&diff).is_none(), fixers_violation(&diff).is_none())
     }
 
     #[test]

@@ -29,8 +29,8 @@ pub fn run(most_commits: usize, watcher: &dyn Watcher) -> TickReport {
             return Ok(TickOutcome::Quiet.because("no code has changed since the last spar"));
         }
         session.may_spend()?;
-        let ending = bout(session, &recent)?;
-        // After a foul, the same commits are worth another go.
+        let ending = play_round(session, &recent)?;
+        // After a violation, the same commits are worth another go.
         if ending.outcome != TickOutcome::Failed {
             repo.log.record(LoopEvent::Sparred { base: repo.base.commit.clone() })?;
         }
@@ -46,7 +46,7 @@ fn recent_changes(repo: &LoopRepo, most: usize) -> Result<Diff> {
     store.diff(&store.resolve(&format!("{}^", oldest.id))?.map_or_else(empty_tree, Ok)?, &base.commit)
 }
 
-fn bout(session: &LoopSession, recent: &Diff) -> Result<TickEnding, Fault> {
+fn play_round(session: &LoopSession, recent: &Diff) -> Result<TickEnding, Fault> {
     let (repo @ LoopRepo { store, .. }, base) = (session.repo, &session.repo.base.commit);
     let task = data("The recent changes", text::clip(&redact(&recent.patch), MOST_PATCH_CHARACTERS));
     let tree = match chore::edit(session, prompt::BREAKER, base, task, &[])? {
@@ -54,9 +54,9 @@ fn bout(session: &LoopSession, recent: &Diff) -> Result<TickEnding, Fault> {
         _ => return Ok(TickOutcome::Quiet.because("the breaker found no weakness")),
     };
     let tests = store.diff(base, &tree)?;
-    let violation = policy::violations(&tests, &[rulebook::FOLDER]).into_iter().next();
-    if let Some(foul) = violation.or_else(|| sides::breakers_foul(&tests)) {
-        let run = failed(repo, &tree, format!("the breaker {foul}"));
+    let of_policy = policy::violations(&tests, &[rulebook::FOLDER]).into_iter().next();
+    if let Some(violation) = of_policy.or_else(|| sides::breakers_violation(&tests)) {
+        let run = failed(repo, &tree, format!("the breaker {violation}"));
         return chore::settle(session, &chore::open(repo, order(base, &tests))?, run);
     }
     let commit = store.commit(&tree, &[base], "The breaker's tests")?;
@@ -84,8 +84,8 @@ fn fix(session: &LoopSession, order: &Order, broken: &str, tests: &Diff, red: &C
             let why = format!("the fixer left the new test failing, so read it yourself: {why}");
             Ok(failed(repo, &repo.store.tree_of(broken)?, why))
         }
-        Attempt::Done(tree) => match sides::fixers_foul(&repo.store.diff(broken, &tree)?) {
-            Some(foul) => Ok(failed(repo, &tree, format!("the fixer {foul}"))),
+        Attempt::Done(tree) => match sides::fixers_violation(&repo.store.diff(broken, &tree)?) {
+            Some(violation) => Ok(failed(repo, &tree, format!("the fixer {violation}"))),
             None => judge::tree(session, order, &tree),
         },
     }

@@ -67,9 +67,9 @@ impl LeaseState {
 impl HeldLease {
     /// Hold this clone's lock. `None` if another clone has the shared one.
     pub fn begin(remote: &Arc<Remote>) -> Result<Option<Self>> {
-        remote.link().claim = LeaseState::Wanted;
+        remote.connection().lease_state = LeaseState::Wanted;
         let (sender, stopped) = mpsc::channel();
-        let tenure = Self { remote: Arc::clone(remote), _stops_renewing: sender };
+        let lease = Self { remote: Arc::clone(remote), _stops_renewing: sender };
         if !remote.take_wanted_lock()? {
             return Ok(None);
         }
@@ -80,7 +80,7 @@ impl HeldLease {
                 let _ = remote.renew();
             }
         });
-        Ok(Some(tenure))
+        Ok(Some(lease))
     }
 }
 
@@ -94,7 +94,8 @@ impl Drop for HeldLease {
 impl Remote {
     /// Takes the shared lock if this process needs it. `false` if another clone has it.
     pub fn take_wanted_lock(&self) -> Result<bool> {
-        let Connection { refs: Some(refs), claim: claim @ LeaseState::Wanted, expiry, token_file } = &mut *self.link()
+        let Connection { refs: Some(refs), lease_state: lease_state @ LeaseState::Wanted, expiry, token_file } =
+            &mut *self.connection()
         else {
             return Ok(true);
         };
@@ -113,23 +114,23 @@ impl Remote {
             Ok(is_free)
         })?;
         if taken {
-            *claim = LeaseState::Held(token);
+            *lease_state = LeaseState::Held(token);
         }
         Ok(taken)
     }
 
     fn pause(&self) -> Duration {
-        (self.link().expiry / RENEWALS_PER_EXPIRY).max(LEAST_PAUSE)
+        (self.connection().expiry / RENEWALS_PER_EXPIRY).max(LEAST_PAUSE)
     }
 
     fn renew(&self) -> Result<()> {
-        let Connection { refs: Some(refs), claim, expiry, .. } = &mut *self.link() else { return Ok(()) };
-        refs.update(StartFrom::LastSeen, |state| claim.renew(state, *expiry))
+        let Connection { refs: Some(refs), lease_state, expiry, .. } = &mut *self.connection() else { return Ok(()) };
+        refs.update(StartFrom::LastSeen, |state| lease_state.renew(state, *expiry))
     }
 
     fn release(&self) -> Result<()> {
-        let Connection { refs, claim, .. } = &mut *self.link();
-        let (LeaseState::Held(token), Some(refs)) = (std::mem::take(claim), refs) else { return Ok(()) };
+        let Connection { refs, lease_state, .. } = &mut *self.connection();
+        let (LeaseState::Held(token), Some(refs)) = (std::mem::take(lease_state), refs) else { return Ok(()) };
         process::acknowledge_interrupt();
         refs.update(StartFrom::LastSeen, |state| {
             state.lock.take_if(|lease| lease.token == token);

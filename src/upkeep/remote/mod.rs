@@ -26,7 +26,7 @@ pub struct Remote(Mutex<Connection>);
 #[derive(Debug, Default)]
 struct Connection {
     refs: Option<Refs>,
-    claim: LeaseState,
+    lease_state: LeaseState,
     /// How long the lock outlives a holder that has gone silent.
     expiry: Duration,
     /// Where this clone notes the last lock that it took.
@@ -36,36 +36,38 @@ struct Connection {
 impl Remote {
     /// Shares the state from now on, and says whether that is news.
     pub fn connect(&self, store: Store, expiry: Duration, timeout: GitTimeout) -> Result<bool> {
-        let mut link = self.link();
-        if link.refs.is_some() {
+        let mut connection = self.connection();
+        if connection.refs.is_some() {
             return Ok(false);
         }
         let remote = store.remote()?.ok_or_else(|| {
             Error::cannot("`state` is \"remote\", and there is no git remote", "Add one with `git remote add`.")
         })?;
-        link.token_file = store.repository().state_dir().join("loop.lease");
-        (link.refs, link.expiry) = (Some(Refs::new(store, remote, timeout)), expiry);
+        connection.token_file = store.repository().state_dir().join("loop.lease");
+        (connection.refs, connection.expiry) = (Some(Refs::new(store, remote, timeout)), expiry);
         Ok(true)
     }
 
     /// Keeps what is recorded from now on in this clone, until a later run merges it in.
     pub fn disconnect(&self) {
-        self.link().refs = None;
+        self.connection().refs = None;
     }
 
-    fn link(&self) -> MutexGuard<'_, Connection> {
+    fn connection(&self) -> MutexGuard<'_, Connection> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Upstream for Remote {
     fn append(&self, file: &File, path: &Path, lines: &[u8]) -> Result<bool> {
-        let Connection { refs: Some(refs), claim, expiry, .. } = &mut *self.link() else { return Ok(false) };
+        let Connection { refs: Some(refs), lease_state, expiry, .. } = &mut *self.connection() else {
+            return Ok(false);
+        };
         let local = fs::read(path).at("read", path)?;
         // A push finds out by itself whether the last look is stale. With nothing to push, only a fetch can.
         let is_current = !lines.is_empty() && refs.seen().journal.starts_with(&local);
         let fits = refs.update(if is_current { StartFrom::LastSeen } else { StartFrom::Fetch }, |state| {
-            claim.renew(state, *expiry)?;
+            lease_state.renew(state, *expiry)?;
             merge::adopt(state, &local);
             Ok(merge::append(&mut state.journal, &local, lines))
         })?;

@@ -9,7 +9,7 @@ use crate::text;
 use crate::upkeep::chore::judge;
 use crate::upkeep::{Chore, Draft, LoopRepo, LoopSession};
 use crate::work::worktree::{Base, Landing, Merge};
-use crate::work::{Scrutiny, Watcher};
+use crate::work::{CheckDepth, Watcher};
 
 #[derive(Debug, Serialize)]
 pub struct Merged {
@@ -113,7 +113,7 @@ fn check_again(
         Merge::Conflicts(_) => tip.to_owned(),
     };
     let repo = &LoopRepo::at(repo.log.clone(), repo.store.clone(), Base { commit: before, ..repo.base.clone() })?;
-    let (ruling, gate) = judge::check(&LoopSession::unpaid(repo, watcher)?, result, Scrutiny::Checks)?;
+    let (ruling, gate) = judge::check(&LoopSession::unpaid(repo, watcher)?, result, CheckDepth::Checks)?;
     let (into, output) = (repo.base.branch.clone(), gate.map(|gate| gate.output).unwrap_or_default());
     Ok(ruling.failure().map(|reason| Regression { into, reason: reason.to_owned(), output }))
 }

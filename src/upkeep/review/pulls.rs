@@ -24,8 +24,8 @@ pub fn follow(repo: &LoopRepo, watcher: &dyn Watcher) -> Result<()> {
             }
             Ok(Some(PullState::Open) | None) => continue,
             Err(ForgeError::Interrupted) => return Err(ForgeError::Interrupted.into()),
-            Err(blind) => {
-                watcher.warn(&format!("could not look at {url}: {blind}"));
+            Err(error) => {
+                watcher.warn(&format!("could not look at {url}: {error}"));
                 continue;
             }
         };

@@ -86,5 +86,5 @@ fn nest(tag: &str, items: impl IntoIterator<Item = String>) -> String {
 }
 
 fn string(text: &str) -> String {
-    format!("<string>{}</string>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+    format!("<string>{}</string>", quick_xml::escape::partial_escape(text))
 }

@@ -84,15 +84,15 @@ enum Days {
 
 /// What [`remove_all`] did.
 #[derive(Debug, Default, Serialize)]
-pub struct Sweep {
+pub struct RemovedSchedules {
     pub removed: Vec<ScheduleEntry>,
     /// Why some entries may still be there.
     pub faults: Vec<String>,
 }
 
 /// Removes every repository's entries from this machine's schedulers. One that fails does not stop the others.
-pub fn remove_all() -> Sweep {
-    let mut sweep = Sweep::default();
+pub fn remove_all() -> RemovedSchedules {
+    let mut all = RemovedSchedules::default();
     for scheduler in [Scheduler::Cron, Scheduler::Systemd, Scheduler::Launchd] {
         let removals = match scheduler.names() {
             Ok(names) => names.iter().map(|name| scheduler.remove(name)).collect(),
@@ -100,12 +100,12 @@ pub fn remove_all() -> Sweep {
         };
         for removal in removals {
             match removal {
-                Ok(entries) => sweep.removed.extend(entries),
-                Err(error) => sweep.faults.push(error.explained()),
+                Ok(entries) => all.removed.extend(entries),
+                Err(error) => all.faults.push(error.explained()),
             }
         }
     }
-    sweep
+    all
 }
 
 /// With no `scheduler`, it is the one in force on this machine, or else the machine's usual one.

@@ -54,7 +54,7 @@ impl BaseHealth {
         for line in &outdated {
             health.outdated.extend(list_outdated(session, &copy, line)?);
         }
-        for run in session.bench.run_in("lint", &copy.room(), &lint)? {
+        for run in session.bench.run_in("lint", &copy.workplace(), &lint)? {
             match lint_findings(&run) {
                 Some(findings) => health.lint.extend(findings.iter().map(|it| format!("{it} [{}]", run.line))),
                 None => session.watcher.warn(&format!("triage gets no findings from {}", checks::describe(&run))),
@@ -79,7 +79,7 @@ fn lint_findings(run: &CheckRun) -> Option<Vec<String>> {
 /// Many package managers exit 1 when they have something to list, so the status counts only if they list nothing.
 fn list_outdated(session: &LoopSession, copy: &Worktree, line: &str) -> Result<Vec<String>> {
     let stage = OpenStage::begin(session.watcher, "outdated", line);
-    let mut command = session.bench.command(copy.room(), line, Network::Open)?;
+    let mut command = session.bench.command(copy.workplace(), line, Network::Open)?;
     let (status, output) = Child::start(&mut command, session.bench.limit())?.transcript()?;
     let (output, mut seen) = (without_escapes(&output), HashSet::new());
     let rows: Vec<String> = output.lines().filter_map(outdated_row).filter(|row| seen.insert(row.clone())).collect();

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use once_cell::unsync::OnceCell;
 
 use super::chore::draft::BRANCH_PREFIX;
-use super::{FailedRun, Forge, ForgeError, ForgeResult, Post};
+use super::{Forge, ForgeError, ForgeResult, Post, WorkflowRun};
 use crate::error::{Error, Result};
 use crate::journal;
 use crate::work::worktree::{Base, Commit, Store};
@@ -28,7 +28,7 @@ pub struct Signals {
     pub goals: Vec<String>,
     pub health: BaseHealth,
     pub issues: Vec<Post>,
-    pub failed_runs: Vec<FailedRun>,
+    pub failed_runs: Vec<WorkflowRun>,
     /// Without the loop's own.
     pub pulls: Vec<Post>,
     /// How many issues and pull requests were left out because no collaborator stands behind them.

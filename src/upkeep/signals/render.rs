@@ -3,7 +3,7 @@
 use super::Signals;
 use crate::redact::redact;
 use crate::text::{self, excerpt};
-use crate::upkeep::{FailedRun, Post};
+use crate::upkeep::{Post, WorkflowRun};
 use crate::work::worktree::{Commit, short};
 
 const MOST_ITEMS: usize = 30;
@@ -65,7 +65,7 @@ fn commit(commit: &Commit) -> String {
     format!("{} {}", short(&commit.id), excerpt(subject, LINE_CHARACTERS))
 }
 
-fn run(run: &FailedRun) -> String {
+fn run(run: &WorkflowRun) -> String {
     excerpt(&format!("{} failed at {}: {}", run.workflow, short(&run.commit), run.url), 2 * LINE_CHARACTERS)
 }
 

@@ -23,12 +23,12 @@ pub enum RolloutLevel {
 pub struct Rollout {
     /// The first level whose bar is not met, or the last.
     pub level: RolloutLevel,
-    pub levels: [Bar; 4],
+    pub levels: [RolloutBar; 4],
     pub advice: &'static str,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Bar {
+pub struct RolloutBar {
     pub level: RolloutLevel,
     pub done: usize,
     pub needed: usize,
@@ -60,7 +60,7 @@ impl Rollout {
             (RolloutLevel::Ship, unattended, UNATTENDED_DAYS, "days shipping with no intervention"),
             (RolloutLevel::Grow, grown, 2, "a proposal signed, something removed"),
         ];
-        let levels = levels.map(|(level, done, needed, measure)| Bar {
+        let levels = levels.map(|(level, done, needed, measure)| RolloutBar {
             level,
             done: done.min(needed),
             needed,

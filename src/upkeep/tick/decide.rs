@@ -25,7 +25,7 @@ pub enum NextMove {
 }
 
 #[derive(Debug, Deserialize)]
-struct Conducted {
+struct ConductorAnswer {
     action: ConductorAction,
     #[serde(flatten)]
     order: Order,
@@ -63,7 +63,8 @@ fn conduct(session: &LoopSession, prompt: String) -> Result<NextMove, Fault> {
     let repo = session.repo;
     let copy = repo.store.create("conduct", &repo.base.commit)?;
     let call = session.call(prompt::CONDUCTOR, prompt).reading(copy.path());
-    let Conducted { action, order: Order { skill, item, spec, done_when }, reason } = session.caller.ask(&call)?;
+    let ConductorAnswer { action, order: Order { skill, item, spec, done_when }, reason } =
+        session.caller.ask(&call)?;
     // Trust is kept under the folder's name, however the model spelled it.
     let skill = repo.rulebook.skill(skill.trim()).map_or(&skill, |known| &known.name);
     let order = Order::new(skill, &item, &spec, &done_when);
@@ -76,7 +77,7 @@ fn conduct(session: &LoopSession, prompt: String) -> Result<NextMove, Fault> {
     Ok(NextMove::Order { order, doubt })
 }
 
-impl SeatAnswer for Conducted {
+impl SeatAnswer for ConductorAnswer {
     fn schema() -> Value {
         let mut shape = schema(json!({
             "action": { "type": "string", "enum": ["execute", "queue", "stop"] },

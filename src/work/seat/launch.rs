@@ -126,7 +126,7 @@ fn hand_out_tools(command: &mut Command, call: &SeatCall) -> Result<Option<Value
         command.args(["--tools", ""]);
         return Ok(None);
     };
-    let tools = if filter.cell.is_some() { &TOOLS[..] } else { &TOOLS[..3] };
+    let tools = if filter.confinement.is_some() { &TOOLS[..] } else { &TOOLS[..3] };
     // Nothing is approved in advance, so a project's command runs only when the filter lets it through.
     command.args(["--tools", &tools.join(","), "--permission-mode=acceptEdits", "--include-hook-events"]);
     let patience = call.seat.timeout.as_millis().min(i32::MAX as u128).to_string();

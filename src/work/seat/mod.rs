@@ -19,7 +19,7 @@ pub use answer::{LastMessage, from_text};
 pub use budget::{Budget, Period};
 pub use launch::program;
 pub use model::is_served_by;
-pub use reply::{Denial, SeatFailure, SeatReply, Tokens, Usage};
+pub use reply::{Denial, SeatFailure, SeatReply, TokenCounts, Usage};
 pub use spend::{Charge, Metered, Spend, Spending, total_usd};
 pub use stream::Stream;
 pub use tool_filter::{SUBCOMMAND, ToolFilter};
@@ -32,7 +32,7 @@ use serde_json::Value;
 
 use super::prompt::{list, section};
 use crate::config::Seat;
-use crate::sandbox::Cell;
+use crate::sandbox::Confinement;
 use crate::{process, text};
 
 #[derive(Clone, Debug)]
@@ -56,20 +56,20 @@ impl SeatCall {
     /// The seat runs in `folder`, and may read no further.
     pub fn reading(self, folder: &Path) -> Self {
         Self {
-            tools: Some(ToolFilter { folder: process::real_path(folder), commands: Vec::new(), cell: None }),
+            tools: Some(ToolFilter { folder: process::real_path(folder), commands: Vec::new(), confinement: None }),
             ..self
         }
     }
 
-    /// The seat may edit the folder of `cell`. Of the shell it has only the `checks`, the `others` and housekeeping.
-    pub fn editing(self, cell: Cell, checks: &[String], mut others: Vec<String>) -> Self {
+    /// The seat may edit the folder of `confinement`. Of the shell it has only the `checks`, the `others` and housekeeping.
+    pub fn editing(self, confinement: Confinement, checks: &[String], mut others: Vec<String>) -> Self {
         let mut seen: HashSet<String> = checks.iter().cloned().collect();
         others.retain(|line| seen.insert(line.clone()));
         let housekeeping = format!("For paths in your folder, spelled out: {}", housekeeping::COMMANDS.join(", "));
         let told = section("Other commands that you may run", list(others.iter().chain([&housekeeping])));
-        let (folder, commands) = (process::real_path(cell.folder()), [checks, &others].concat());
+        let (folder, commands) = (process::real_path(confinement.folder()), [checks, &others].concat());
         let prompt = format!("{}\n\n{told}", self.prompt.trim_end());
-        Self { prompt, tools: Some(ToolFilter { folder, commands, cell: Some(cell) }), ..self }
+        Self { prompt, tools: Some(ToolFilter { folder, commands, confinement: Some(confinement) }), ..self }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Model names: whether two mean the same model, and roughly what one costs.
 
-use super::Tokens;
+use super::TokenCounts;
 
 /// Dollars for a million input tokens, on the high side. Only a call that was cut short is priced with these.
 const INPUT_PRICES: [(&str, f64); 3] = [("haiku", 1.0), ("sonnet", 3.0), ("opus", 5.0)];
@@ -28,7 +28,7 @@ fn bare(name: &str) -> String {
     words.filter(|word| !is_suffix(word)).collect::<Vec<_>>().join("-")
 }
 
-pub fn estimate_usd(model: &str, tokens: Tokens) -> f64 {
+pub fn estimate_usd(model: &str, tokens: TokenCounts) -> f64 {
     let price =
         INPUT_PRICES.iter().find(|(family, _)| model.contains(family)).map_or(OTHER_INPUT_PRICE, |known| known.1);
     let weighted = [(tokens.input, 1.0), (tokens.output, 5.0), (tokens.cache_read, 0.1), (tokens.cache_write, 2.0)];

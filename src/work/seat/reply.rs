@@ -45,11 +45,9 @@ pub enum SeatFailure {
     Idle { limit: Duration },
     #[error("the hook that guards the seat's tools did not work: {why}")]
     Unguarded { why: String },
-    #[error("interrupted")]
-    Interrupted,
-    /// `claude` is missing, could not start or ended with no result, or something around the call failed.
+    /// `claude` is missing, could not start or ended with no result, or something around the call failed or was interrupted.
     #[error(transparent)]
-    CannotRun(Error),
+    CannotRun(#[from] Error),
 }
 
 impl SeatFailure {
@@ -71,18 +69,8 @@ impl SeatFailure {
             Self::Unguarded { .. } => {
                 "If hookbin was moved or upgraded meanwhile, run it again. Otherwise check that managed settings allow hooks."
             }
-            Self::Interrupted => return None,
             Self::CannotRun(error) => return error.hint(),
         })
-    }
-}
-
-impl From<Error> for SeatFailure {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Interrupted => Self::Interrupted,
-            error => Self::CannotRun(error),
-        }
     }
 }
 
@@ -94,12 +82,12 @@ pub struct Usage {
     pub usd: f64,
     /// The call ended before Claude Code gave its own figure.
     pub estimated: bool,
-    pub tokens: Tokens,
+    pub tokens: TokenCounts,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Tokens {
+pub struct TokenCounts {
     pub input: u64,
     pub output: u64,
     /// Part of `output`.
@@ -108,7 +96,7 @@ pub struct Tokens {
     pub cache_write: u64,
 }
 
-impl Tokens {
+impl TokenCounts {
     pub fn plus(self, more: Self) -> Self {
         self.combine(more, u64::saturating_add)
     }

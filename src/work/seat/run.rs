@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::process::{Child, ChildEvent, ProcessMark};
 
 /// How long Claude Code gets to exit by itself once it has given its result.
-const FAREWELL: Duration = Duration::from_secs(2);
+const EXIT_GRACE: Duration = Duration::from_secs(2);
 const STDERR_BYTES: usize = 8 << 10;
 
 pub fn run<A: SeatAnswer>(call: &SeatCall, mark: &ProcessMark) -> SeatReply<A> {
@@ -51,7 +51,7 @@ fn watch(mut child: Child, stream: &mut Stream, idle: Duration) -> Result<(), Se
                 break;
             }
         }
-        if stream.has_result() && heard.elapsed() > FAREWELL {
+        if stream.has_result() && heard.elapsed() > EXIT_GRACE {
             break;
         }
         if !stream.has_result() && !stream.awaits_tool() && heard.elapsed() > idle {

@@ -5,7 +5,7 @@ use std::mem;
 
 use serde_json::Value;
 
-use super::{Denial, LastMessage, SeatFailure, Tokens, Usage, excerpt, model, tool_filter};
+use super::{Denial, LastMessage, SeatFailure, TokenCounts, Usage, excerpt, model, tool_filter};
 use crate::clock::Time;
 use crate::config::Seat;
 use crate::error::Result;
@@ -21,7 +21,7 @@ pub struct Stream {
     swapped: bool,
     hook: HookHealth,
     /// By message id: one message shows in several events.
-    tokens: BTreeMap<String, Tokens>,
+    tokens: BTreeMap<String, TokenCounts>,
     latest_message: String,
     /// Calls that have no result yet, by id.
     running_tools: BTreeSet<String>,
@@ -89,7 +89,7 @@ impl Stream {
 
     pub fn usage(&self) -> Usage {
         let model = self.served.as_ref().unwrap_or(&self.asked).clone();
-        let seen = self.tokens.values().copied().fold(Tokens::default(), Tokens::plus);
+        let seen = self.tokens.values().copied().fold(TokenCounts::default(), TokenCounts::plus);
         let result = self.result.as_ref().unwrap_or(&Value::Null);
         let (billed, tokens) = (result["total_cost_usd"].as_f64(), tokens_billed(result).latest(seen));
         let usd = billed.unwrap_or_else(|| model::estimate_usd(&model, tokens));
@@ -205,9 +205,9 @@ fn tool_call(name: &Value, input: &Value) -> Denial {
     Denial { tool: excerpt(text(name)), subject: excerpt(subject.unwrap_or_default()) }
 }
 
-fn tokens_in(usage: &Value) -> Tokens {
+fn tokens_in(usage: &Value) -> TokenCounts {
     let count = |value: &Value| value.as_u64().unwrap_or(0);
-    Tokens {
+    TokenCounts {
         input: count(&usage["input_tokens"]),
         output: count(&usage["output_tokens"]),
         thinking: count(&usage["output_tokens_details"]["thinking_tokens"]),
@@ -217,10 +217,10 @@ fn tokens_in(usage: &Value) -> Tokens {
 }
 
 /// A call that went over its cap leaves its last message out of `usage`, but not out of `modelUsage`.
-fn tokens_billed(result: &Value) -> Tokens {
+fn tokens_billed(result: &Value) -> TokenCounts {
     let models = || result["modelUsage"].as_object().into_iter().flat_map(|models| models.values());
     let sum = |key: &str| models().filter_map(|model| model[key].as_u64()).fold(0, u64::saturating_add);
-    let by_model = Tokens {
+    let by_model = TokenCounts {
         input: sum("inputTokens"),
         output: sum("outputTokens"),
         thinking: sum("thinkingTokens"),

@@ -83,7 +83,7 @@ fn a_call_cut_short_keeps_what_was_seen() {
     let denial = json!({ "type": "system", "subtype": "permission_denied", "tool_use_id": "t1" });
     let stream = read(&worker(), &[call.clone(), call, delta, denial]);
     let usage = stream.usage();
-    assert_eq!(usage.tokens, Tokens { input: 1000, output: 100, thinking: 40, cache_read: 500, cache_write: 0 });
+    assert_eq!(usage.tokens, TokenCounts { input: 1000, output: 100, thinking: 40, cache_read: 500, cache_write: 0 });
     assert!(usage.estimated && usage.usd > 0.0);
     assert_eq!(stream.denied(), [Denial { tool: "Write".into(), subject: "/a".into() }]);
     assert!(stream.conclusion().is_none() && stream.awaits_tool());

@@ -12,7 +12,7 @@ use super::housekeeping;
 use crate::error::{Error, Result};
 use crate::guard::{self, Action, Scene};
 use crate::redact::redact;
-use crate::sandbox::{Cell, Network};
+use crate::sandbox::{Confinement, Network};
 use crate::shell::{self, Context, Dialect};
 use crate::{config, process, text};
 
@@ -28,7 +28,8 @@ pub struct ToolFilter {
     pub(super) folder: PathBuf,
     pub(super) commands: Vec<String>,
     /// `None` for a seat that only reads.
-    pub(super) cell: Option<Cell>,
+    #[serde(rename = "cell")]
+    pub(super) confinement: Option<Confinement>,
 }
 
 /// Why a call is denied, as the model is told.
@@ -83,7 +84,7 @@ impl ToolFilter {
         let given = Allowance { lines: &self.commands, context, may_write: &|path| self.may_write(path) };
         // A secret that was renamed could be read.
         let may_touch = |path: &Path| self.may_write(path) && self.guard(Action::Read(path), context).is_ok();
-        let Some(cell) = self.cell.as_ref().filter(|_| given.covers(&reading, may_touch)) else {
+        let Some(confinement) = self.confinement.as_ref().filter(|_| given.covers(&reading, may_touch)) else {
             let commands: Vec<String> = self.commands.iter().map(|line| text::code(line)).collect();
             return Err(format!(
                 "The shell runs only these, with more arguments if you need them: {}. For paths in your folder, spelled \
@@ -93,10 +94,10 @@ impl ToolFilter {
             ));
         };
         // The whole line shares one network, so a test beside an installer leaves both without it.
-        let lines = &cell.networked(&self.commands);
+        let lines = &confinement.networked(&self.commands);
         let is_networked = !lines.is_empty() && Allowance { lines, ..given }.covers_strictly(&reading);
         let network = if is_networked { Network::Open } else { Network::Closed };
-        Ok(json!({ "command": cell.line(line, network).map_err(|error| error.explained())? }))
+        Ok(json!({ "command": confinement.line(line, network).map_err(|error| error.explained())? }))
     }
 
     fn guard(&self, action: Action, shell: &Context) -> Result<(), Reason> {
@@ -119,7 +120,7 @@ impl ToolFilter {
         let is_plain = |part: Component| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
         let real = resolved(path);
         let inside = real.as_deref().and_then(|real| real.strip_prefix(&self.folder).ok());
-        self.cell.is_some() && inside.is_some_and(|inside| inside.components().all(is_plain))
+        self.confinement.is_some() && inside.is_some_and(|inside| inside.components().all(is_plain))
     }
 }
 

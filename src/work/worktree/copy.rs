@@ -11,7 +11,7 @@ use super::{Store, submodules};
 use crate::error::{Error, Result};
 use crate::git::{Git, GitTimeout, Repository};
 use crate::process::{self, Child};
-use crate::sandbox::Room;
+use crate::sandbox::Workplace;
 use crate::text;
 use crate::tools::summary::without_escapes;
 use crate::work::files;
@@ -63,8 +63,8 @@ impl Worktree {
     }
 
     /// The copy as the sandbox needs to know it. What commands write to caches is removed with the copy.
-    pub fn room(&self) -> Room {
-        Room {
+    pub fn workplace(&self) -> Workplace {
+        Workplace {
             folder: self.path.clone(),
             checkout: Some(self.store.repository.top.clone()),
             git_dirs: submodules::git_dirs(&self.slot.path).chain([self.git_dir.clone()]).collect(),

@@ -43,18 +43,18 @@ impl HookReply {
 }
 
 #[derive(Debug)]
-pub struct Rehearsal {
+pub struct ScriptedChat {
     /// The folder around the project.
     pub root: PathBuf,
     _removed_on_drop: TempDir,
 }
 
-impl Rehearsal {
+impl ScriptedChat {
     pub fn new() -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("hookbin-").tempdir().at("create a folder in", env::temp_dir())?;
-        let rehearsal = Self { root: process::real_path(folder.path()), _removed_on_drop: folder };
-        fs::create_dir(rehearsal.project()).at("create", rehearsal.project())?;
-        Ok(rehearsal)
+        let chat = Self { root: process::real_path(folder.path()), _removed_on_drop: folder };
+        fs::create_dir(chat.project()).at("create", chat.project())?;
+        Ok(chat)
     }
 
     pub fn project(&self) -> PathBuf {

@@ -20,7 +20,7 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The runs of one project.
 #[derive(Debug)]
-pub struct Archive {
+pub struct ProjectRuns {
     pub root: PathBuf,
     pub repository: Option<Repository>,
     folder: PathBuf,
@@ -33,7 +33,7 @@ pub struct RunStore {
     pub journal: Journal<RunEvent>,
 }
 
-impl Archive {
+impl ProjectRuns {
     /// Of the repository around `here`, or else of that folder.
     pub fn of(here: &Path) -> Result<Self> {
         let root = Tree::top_of(here, GitTimeout::Quick.limit())?.root().to_owned();
