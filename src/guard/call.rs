@@ -65,7 +65,7 @@ impl<'a> GuardedLine<'a> {
             commands,
             is_whole: false,
             scene,
-            disk: Rc::new(DiskView::new(scene.shell.sight)),
+            disk: Rc::new(DiskView::new(scene.shell.access)),
             tools: commands.iter().map(tool).collect(),
             lookups: Cell::new(0),
             known: LineFacts::default(),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::paths::{self, MAX_PATH_BYTES};
 use crate::git::{Git, Repository};
 use crate::process;
-use crate::shell::Sight;
+use crate::shell::DiskAccess;
 use crate::words::{retrace, tidy};
 
 /// The most folder entries that the globs of one line are compared with.
@@ -26,19 +26,19 @@ thread_local! {
 }
 
 pub struct DiskView {
-    sight: Sight,
+    access: DiskAccess,
     has_refused: Cell<bool>,
     entries: Cell<usize>,
     git_time: Cell<Duration>,
 }
 
 impl DiskView {
-    pub fn new(sight: Sight) -> Self {
-        Self { sight, has_refused: Cell::new(false), entries: Cell::new(0), git_time: Cell::default() }
+    pub fn new(access: DiskAccess) -> Self {
+        Self { access, has_refused: Cell::new(false), entries: Cell::new(0), git_time: Cell::default() }
     }
 
     pub fn is_blind(&self) -> bool {
-        self.sight == Sight::Blind
+        self.access == DiskAccess::Blind
     }
 
     /// Whether `test` holds, or wanted a look that was refused.
@@ -47,7 +47,7 @@ impl DiskView {
         test() || self.has_refused.get()
     }
 
-    fn in_sight<'p>(&self, path: &'p Path) -> io::Result<&'p Path> {
+    fn visible<'p>(&self, path: &'p Path) -> io::Result<&'p Path> {
         if self.is_blind() {
             self.has_refused.set(true);
             return Err(ErrorKind::Unsupported.into());
@@ -63,18 +63,18 @@ impl DiskView {
     /// What git printed, if it succeeded in time.
     pub fn git(&self, folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
         let (left, started) = (GIT_TIME.checked_sub(self.git_time.get())?, Instant::now());
-        let answer = Git::new(self.in_sight(folder).ok()?).within(left).run(args);
+        let answer = Git::new(self.visible(folder).ok()?).within(left).run(args);
         self.git_time.update(|spent| spent + started.elapsed());
         answer.ok()
     }
 
     pub fn repository_around(&self, folder: &Path) -> Option<Repository> {
-        Repository::around(self.in_sight(folder).ok()?).filter(|found| self.in_sight(&found.top.join(".git")).is_ok())
+        Repository::around(self.visible(folder).ok()?).filter(|found| self.visible(&found.top.join(".git")).is_ok())
     }
 
     /// What is at `path` itself, which may be a symlink.
     pub fn entry(&self, path: &Path) -> io::Result<Metadata> {
-        self.in_sight(path)?.symlink_metadata()
+        self.visible(path)?.symlink_metadata()
     }
 
     pub fn exists(&self, path: &Path) -> bool {
@@ -87,7 +87,7 @@ impl DiskView {
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
-        self.in_sight(path).is_ok_and(Path::is_dir)
+        self.visible(path).is_ok_and(Path::is_dir)
     }
 
     fn is_symlink(&self, path: &Path) -> bool {
@@ -97,7 +97,7 @@ impl DiskView {
     /// The first bytes of a plain file, and nothing of anything else.
     pub fn start_of(&self, path: &Path, most: u64) -> String {
         let mut bytes = Vec::new();
-        if self.in_sight(path).is_ok_and(Path::is_file) {
+        if self.visible(path).is_ok_and(Path::is_file) {
             _ = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
         }
         String::from_utf8_lossy(&bytes).into_owned()
@@ -127,7 +127,7 @@ impl DiskView {
     }
 
     fn is_hollow(&self, path: &Path, allowance: &mut impl Iterator) -> bool {
-        let entries = self.in_sight(path).and_then(fs::read_dir);
+        let entries = self.visible(path).and_then(fs::read_dir);
         allowance.next().is_some()
             && !self.is_symlink(path)
             && entries.is_ok_and(|mut all| all.all(|it| it.is_ok_and(|it| self.is_hollow(&it.path(), allowance))))
@@ -148,7 +148,7 @@ impl DiskView {
             self.spend(OPENING * found.len() + glob.len())?;
             let is_match = paths::name_matcher(&glob);
             for folder in std::mem::take(&mut found) {
-                for entry in self.in_sight(&folder).and_then(fs::read_dir).into_iter().flatten().flatten() {
+                for entry in self.visible(&folder).and_then(fs::read_dir).into_iter().flatten().flatten() {
                     self.spend(1)?;
                     found.extend(is_match(&entry.file_name().to_string_lossy()).then(|| entry.path()));
                 }

@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::git;
-use crate::shell::{Sight, Status};
+use crate::shell::{DiskAccess, Status};
 use crate::words::Words;
 
 /// Programs that put no file anywhere, unless they are redirected.
@@ -21,7 +21,7 @@ pub struct FirstChanges {
 pub fn leaves_files(call: &Call) -> bool {
     // In a loop, what is moved after `call` is there for its next round. A command that decides the line is in none.
     let may_follow_move = changes(call).has_move && call.command.status != Status::Decides;
-    let is_steady = call.line.scene.shell.sight != Sight::Unsteady;
+    let is_steady = call.line.scene.shell.access != DiskAccess::Unsteady;
     is_steady && call.line.is_whole && call.index <= changes(call).files && !may_follow_move
 }
 

@@ -36,12 +36,12 @@ pub struct Context {
     pub cwd: PathBuf,
     pub home: Option<PathBuf>,
     pub temp: PathBuf,
-    pub sight: Sight,
+    pub access: DiskAccess,
 }
 
 /// Whether this machine's disk and git can say anything about a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sight {
+pub enum DiskAccess {
     Live,
     /// Other calls may write between the look and the run, so a clean checkout proves nothing.
     Unsteady,
@@ -55,13 +55,13 @@ impl Context {
             cwd: crate::process::real_path(cwd),
             home: crate::folders::home(),
             temp: std::env::temp_dir(),
-            sight: Sight::Live,
+            access: DiskAccess::Live,
         }
     }
 
     /// For a line of another time or place. It is read, and judged, by its words alone.
     pub fn blind(cwd: impl Into<PathBuf>, home: Option<PathBuf>) -> Self {
-        Self { cwd: cwd.into(), home, temp: "/tmp".into(), sight: Sight::Blind }
+        Self { cwd: cwd.into(), home, temp: "/tmp".into(), access: DiskAccess::Blind }
     }
 }
 

@@ -1,12 +1,12 @@
 //! The one option parser: a program's arguments, split into flags and operands.
 //!
 //! It reads `-xf a`, `-fa`, `--name value`, `--name=value`, long flags with one dash as in `go test -run X`, and `--`.
-//! A [`Grammar`] says which flags take a value. For most callers that is a plain list, such as `"-m --message"`.
+//! A [`FlagGrammar`] says which flags take a value. For most callers that is a plain list, such as `"-m --message"`.
 
 use super::Word;
 use crate::words::Words;
 
-/// What a [`Grammar`] knows about a flag.
+/// What a [`FlagGrammar`] knows about a flag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
     Nothing,
@@ -20,13 +20,13 @@ pub enum Takes {
 /// It is asked about a whole word first, so `-run` is one flag if it says so, and about the letters after that. A word
 /// is a bundle only if it knows each letter up to the first that takes a value. It is also asked about `--` and about
 /// words such as `+nightly` and `/?`. Those that it knows are flags like any other, and reading goes on behind them.
-pub trait Grammar {
+pub trait FlagGrammar {
     /// `value` is what the flag would take: the rest of its word, or else the next argument.
     fn takes(&self, name: &str, value: Option<&str>) -> Takes;
 }
 
 /// The flags that take a value, with spaces between them. Any other single letter takes nothing.
-impl Grammar for &str {
+impl FlagGrammar for &str {
     fn takes(&self, name: &str, _: Option<&str>) -> Takes {
         match name.as_bytes() {
             _ if Words(self).has(name) => Takes::Value,
@@ -36,7 +36,7 @@ impl Grammar for &str {
     }
 }
 
-impl<F: Fn(&str, Option<&str>) -> Takes> Grammar for F {
+impl<F: Fn(&str, Option<&str>) -> Takes> FlagGrammar for F {
     fn takes(&self, name: &str, value: Option<&str>) -> Takes {
         self(name, value)
     }
@@ -109,7 +109,7 @@ impl<A> Default for Options<'_, A> {
 
 impl<'a, A: Argument> Options<'a, A> {
     /// Reads every argument. Flags and operands may come in any order.
-    pub fn parse(args: &'a [A], grammar: impl Grammar) -> Self {
+    pub fn parse(args: &'a [A], grammar: impl FlagGrammar) -> Self {
         let mut options = Self { rest: args, args, ..Self::default() };
         let mut doubtful = false;
         while let Some(arg) = options.rest.first() {
@@ -125,14 +125,14 @@ impl<'a, A: Argument> Options<'a, A> {
     }
 
     /// Reads up to the first operand, as a program does that runs another. A lone `-`, as in `env -`, is a flag here.
-    pub fn leading(args: &'a [A], grammar: impl Grammar) -> Self {
+    pub fn leading(args: &'a [A], grammar: impl FlagGrammar) -> Self {
         let mut options = Self { rest: args, args, ..Self::default() };
         options.read_leading(&grammar);
         options
     }
 
     /// Goes on to read the flags behind the first of [`Self::rest`].
-    pub fn skip_operand(&mut self, grammar: impl Grammar) {
+    pub fn skip_operand(&mut self, grammar: impl FlagGrammar) {
         self.rest.split_off_first();
         self.separator = None;
         self.read_leading(&grammar);
@@ -147,12 +147,12 @@ impl<'a, A: Argument> Options<'a, A> {
         self.args.len() - self.rest.len()
     }
 
-    fn read_leading(&mut self, grammar: &impl Grammar) {
+    fn read_leading(&mut self, grammar: &impl FlagGrammar) {
         while self.separator.is_none() && self.read_flag(grammar).is_some() {}
     }
 
     /// Reads the next argument, with its value, unless it is an operand. Says whether it may yet lack a value.
-    fn read_flag(&mut self, grammar: &impl Grammar) -> Option<Takes> {
+    fn read_flag(&mut self, grammar: &impl FlagGrammar) -> Option<Takes> {
         let (arg, behind) = self.rest.split_first().filter(|(arg, _)| arg.head().starts_with(['-', '+', '/']))?;
         let (text, next) = (arg.head(), behind.first().map(A::head));
         let (name, attached) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
@@ -174,7 +174,7 @@ impl<'a, A: Argument> Options<'a, A> {
     }
 
     /// Reads `-xvf` or `-xkNAME` letter by letter, if it is a bundle.
-    fn read_bundle(&mut self, arg: &'a A, grammar: &impl Grammar) -> bool {
+    fn read_bundle(&mut self, arg: &'a A, grammar: &impl FlagGrammar) -> bool {
         let (text, before) = (arg.head(), self.flags.len());
         for (at, letter) in text.bytes().enumerate().skip(1) {
             let (Some(name), Some(tail)) = (short_flag(text, letter), text.get(at + 1..)) else { break };
@@ -264,7 +264,7 @@ mod tests {
     use crate::shell::Part;
 
     /// The flags, a bar, and the operands. A doubtful one ends with `?`.
-    fn read(line: &str, grammar: impl Grammar) -> String {
+    fn read(line: &str, grammar: impl FlagGrammar) -> String {
         let args: Vec<&str> = line.split(' ').collect();
         let options = Options::parse(&args, grammar);
         let flag = |flag: &Flag| flag.value.map_or(flag.name.to_owned(), |value| format!("{}={value}", flag.name));

@@ -109,7 +109,7 @@ impl<'a> ProjectTree<'a> {
     pub fn read_line(&self, line: &str, folder: &str) -> Reading {
         let context = Context {
             temp: std::env::temp_dir(),
-            sight: if self.is_complete() { shell::Sight::Live } else { shell::Sight::Blind },
+            access: if self.is_complete() { shell::DiskAccess::Live } else { shell::DiskAccess::Blind },
             ..Context::blind(self.absolute(folder), None)
         };
         shell::read(line, Dialect::Bash, &context)

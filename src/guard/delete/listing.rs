@@ -1,6 +1,6 @@
 //! What is lost by deleting the files that `find`, `ls` and their kin list.
 
-use super::{Loss, Naming, target};
+use super::{Loss, Picking, target};
 use crate::guard::call::{Call, GuardedLine};
 use crate::shell::{Part, Word};
 use crate::words::{Words, file_name};
@@ -40,15 +40,15 @@ fn listed_by(line: &GuardedLine, index: usize) -> Option<Loss> {
 fn echoed(echo: &Call) -> Option<Loss> {
     let is_one_name = |word: &&Word| !word.head().contains(char::is_whitespace) && !word.head().contains('\\');
     let names = echo.operand_words(&echo.options("")).into_iter().filter(|word| !word.head().starts_with('%'));
-    names.map(|name| if is_one_name(&name) { target::loss(echo, name, Naming::Spelled) } else { Loss::Unknown }).max()
+    names.map(|name| if is_one_name(&name) { target::loss(echo, name, Picking::Spelled) } else { Loss::Unknown }).max()
 }
 
 /// The loss under a lister's operands, of which the first `patterns` are no paths.
 fn under(lister: &Call, valued: &str, patterns: usize) -> Loss {
     let here = Word::from(".");
     let roots = lister.operand_words(&lister.options(valued));
-    let losses = roots.into_iter().skip(patterns).map(|root| target::loss(lister, root, Naming::Listed));
-    losses.max().unwrap_or_else(|| target::loss(lister, &here, Naming::Listed)).min(Loss::Work)
+    let losses = roots.into_iter().skip(patterns).map(|root| target::loss(lister, root, Picking::Listed));
+    losses.max().unwrap_or_else(|| target::loss(lister, &here, Picking::Listed)).min(Loss::Work)
 }
 
 pub fn deletes(find: &Call) -> bool {
@@ -77,7 +77,7 @@ pub fn found(find: &Call) -> Loss {
 }
 
 fn selected(find: &Call, root: &Word, branches: &[Branch]) -> Loss {
-    let whole = target::loss(find, root, Naming::Listed);
+    let whole = target::loss(find, root, Picking::Listed);
     let scope = target::scope(find);
     let folder = target::folder(find, root).filter(|_| find.is_local());
     let is_disposable = |branch: &Branch| {

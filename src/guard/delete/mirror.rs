@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::scope::is_machine_wide_elsewhere;
-use super::{Loss, Naming, target};
+use super::{Loss, Picking, target};
 use crate::guard::call::Call;
 use crate::shell::Word;
 use crate::words::{file_name, tidy};
@@ -19,7 +19,7 @@ pub fn loss(call: &Call) -> Option<Loss> {
     }
     match destination.text().split_once(':') {
         Some((_, path)) => sources.iter().filter_map(|source| remote(source, path)).max(),
-        None => Some(target::loss(call, destination, Naming::Spelled).min(Loss::Work)),
+        None => Some(target::loss(call, destination, Picking::Spelled).min(Loss::Work)),
     }
 }
 

@@ -112,7 +112,7 @@ pub enum Loss {
 
 /// How a delete comes by its targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Naming {
+enum Picking {
     /// They are spelled out, so one that is a plain file is a single-file delete.
     Spelled,
     /// Another command lists them.
@@ -155,14 +155,14 @@ fn removed(call: &Call) -> Option<Loss> {
 
 fn shreds_work(call: &Call) -> bool {
     let files = call.operand_words(&call.options("-n -s --iterations --size --random-source"));
-    !call.is_dry_run() && files.into_iter().any(|file| target::loss(call, file, Naming::Listed) >= Loss::Work)
+    !call.is_dry_run() && files.into_iter().any(|file| target::loss(call, file, Picking::Listed) >= Loss::Work)
 }
 
 fn moves_protected(call: &Call) -> bool {
     let is_in_project = |word| target::folder(call, word).is_some_and(|it| target::scope(call).is_in_project(&it));
     // Moving the project's files about inside it is ordinary work.
     let stays = |source| is_in_project(source) && call.words.last().is_some_and(is_in_project);
-    let is_protected = |source| target::loss(call, source, Naming::Listed) == Loss::Protected && !stays(source);
+    let is_protected = |source| target::loss(call, source, Picking::Listed) == Loss::Protected && !stays(source);
     let is_named = |source: &&Word| source.literal() != Some("");
     let mut sources = effects::sources(call).into_iter().filter(is_named);
     !call.is_dry_run() && sources.any(|source| target::may_be_everything(call, source) || is_protected(source))
@@ -170,5 +170,5 @@ fn moves_protected(call: &Call) -> bool {
 
 fn worst<'a>(call: &Call, targets: impl Iterator<Item = &'a Word>) -> Option<Loss> {
     let named = targets.filter(|word| word.literal() != Some(""));
-    named.map(|word| listing::loss(call, word).unwrap_or_else(|| target::loss(call, word, Naming::Spelled))).max()
+    named.map(|word| listing::loss(call, word).unwrap_or_else(|| target::loss(call, word, Picking::Spelled))).max()
 }

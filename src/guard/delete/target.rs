@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::disposable::{self, Name};
 use super::scope::{is_machine_wide_elsewhere, is_windows_system, on_drive};
-use super::{DeleteScope, Loss, Naming};
+use super::{DeleteScope, Loss, Picking};
 use crate::guard::call::Call;
 use crate::guard::{earlier, paths};
 use crate::shell::{Part, Place, Word};
@@ -26,7 +26,7 @@ fn new_link(call: Call) -> Option<PathBuf> {
     Some(tidy(&if is_folder { link.join(file_name(target)) } else { link }))
 }
 
-pub fn loss(call: &Call, word: &Word, naming: Naming) -> Loss {
+pub fn loss(call: &Call, word: &Word, picking: Picking) -> Loss {
     if !call.line.affords(1) {
         return Loss::Unknown;
     }
@@ -47,10 +47,10 @@ pub fn loss(call: &Call, word: &Word, naming: Naming) -> Loss {
     } else if text.contains(UNKNOWN) {
         partly_known(scope, &path)
     } else if paths::is_wild(&text) && !call.disk.exists(&path) {
-        matched(call, &path, naming)
+        matched(call, &path, picking)
     } else {
-        match single(scope, &path, naming) {
-            Loss::Work if naming == Naming::Spelled && is_void(call, &text, &path) => Loss::Disposable,
+        match single(scope, &path, picking) {
+            Loss::Work if picking == Picking::Spelled && is_void(call, &text, &path) => Loss::Disposable,
             loss => loss,
         }
     }
@@ -138,30 +138,30 @@ fn emptied(path: &Path) -> Option<&Path> {
     path.parent().filter(|_| is_everything)
 }
 
-fn single(scope: &DeleteScope, spelled: &Path, naming: Naming) -> Loss {
+fn single(scope: &DeleteScope, spelled: &Path, picking: Picking) -> Loss {
     let path = scope.disk.real_entry(spelled);
     let is_file = match scope.disk.entry(&path) {
         Ok(metadata) => !metadata.is_dir() && !path.ends_with(".git"),
         Err(_) => paths::looks_like_file(&spelled.to_string_lossy()),
     };
-    if is_file && naming == Naming::Spelled && scope.is_in_project(&path) {
+    if is_file && picking == Picking::Spelled && scope.is_in_project(&path) {
         Loss::Disposable
     } else {
         scope.loss(&path)
     }
 }
 
-fn matched(call: &Call, pattern: &Path, naming: Naming) -> Loss {
+fn matched(call: &Call, pattern: &Path, picking: Picking) -> Loss {
     let scope = scope(call);
     let Some(matches) = call.disk.expand(pattern) else { return partly_known(scope, pattern) };
     let text = pattern.to_string_lossy();
     // A glob is a single-file delete only when it picks litter, as `*.log` does.
-    let naming = if disposable::is_litter(pattern) { naming } else { Naming::Listed };
+    let picking = if disposable::is_litter(pattern) { picking } else { Picking::Listed };
     let each =
-        matches.into_iter().map(|path| single(scope, &if text.ends_with('/') { path.join("") } else { path }, naming));
+        matches.into_iter().map(|path| single(scope, &if text.ends_with('/') { path.join("") } else { path }, picking));
     let whole = emptied(pattern).map(|folder| scope.loss(&call.disk.real(folder)));
     // `dist*` that matches nothing is judged as `dist`.
-    each.chain(whole).max().unwrap_or_else(|| single(scope, text.trim_end_matches('*').as_ref(), naming))
+    each.chain(whole).max().unwrap_or_else(|| single(scope, text.trim_end_matches('*').as_ref(), picking))
 }
 
 /// An unknown value is harmless only behind a start that is disposable whatever follows, such as `/tmp/run-`.

@@ -65,7 +65,8 @@ pub fn is_secret_path(path: &Path, line: &GuardedLine) -> bool {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => line.scene.shell.cwd.join(path),
     };
-    is_secret_name(&path, line) || Some(line.disk.real(&path)).is_some_and(|it| it != path && is_secret_name(&it, line))
+    let real = line.disk.real(&path);
+    is_secret_name(&real, line) || real != path && is_secret_name(&path, line)
 }
 
 /// Whether a search's file filter, such as `.env*` or `*.{pem,key}`, singles out secrets.

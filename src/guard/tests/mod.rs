@@ -42,8 +42,12 @@ impl World {
             project.join("hookbin.toml"),
             project.join(".git/hookbin"),
         ];
-        let shell =
-            shell::Context { cwd: project.clone(), home: Some(home), temp: "/tmp".into(), sight: shell::Sight::Live };
+        let shell = shell::Context {
+            cwd: project.clone(),
+            home: Some(home),
+            temp: "/tmp".into(),
+            access: shell::DiskAccess::Live,
+        };
         let world = Self {
             _folder: folder,
             root,
@@ -210,7 +214,7 @@ fn without_a_look_only_the_words_object() {
         "rm -rf $(realpath src)",
     ];
     assert!(told_by_a_look.iter().all(|line| world.example(line).is_some()));
-    world.shell.sight = shell::Sight::Blind;
+    world.shell.access = shell::DiskAccess::Blind;
     world.expect(Decision::Off, &told_by_a_look);
     world.expect(Decision::Deny, &["rm -rf ~", "rm -rf .git", "git push --force origin main", "cat .env"]);
     world.expect(

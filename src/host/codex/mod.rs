@@ -17,7 +17,7 @@ use crate::audit::StoredChat;
 use crate::error::Result;
 use crate::folders;
 use crate::session::{CallEffect, ChatInput, FileAccess, Finish, Located, Response, Ruling, StopRequest, ToolCall};
-use crate::shell::{Context, Reading, Sight};
+use crate::shell::{Context, DiskAccess, Reading};
 use crate::tools::evidence::Ending;
 
 const PATCH_TOOL: &str = "apply_patch";
@@ -45,7 +45,7 @@ impl Host for Codex {
         let mut hook = Hook { session, project, ..Hook::default() };
         let tool = ToolUse { name: payload.tool_name, id: payload.tool_use_id, input: payload.tool_input };
         // One script can start several calls at once, and type into a running shell with no hook in between.
-        let shell = || Context { sight: Sight::Unsteady, ..Context::here(&folder) };
+        let shell = || Context { access: DiskAccess::Unsteady, ..Context::here(&folder) };
         let call = || call(&tool, shell(), payload.transcript_path.clone());
         match event {
             "SessionStart" => hook.start = Some(ChatStart { is_fork: false, shell_file: None }),

@@ -5,7 +5,7 @@ use std::mem;
 use std::rc::Rc;
 
 use super::lex::ends_word;
-use super::{AndOr, BashParser, Node, Redirect, Segment, bare};
+use super::{AndOr, BashNode, BashParser, Redirect, Segment, bare};
 use crate::shell::Cause;
 
 const REDIRECTIONS: &[&str] = &["<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">&", ">|", ">"];
@@ -14,7 +14,7 @@ const LONG_LIST: usize = 128;
 /// The most commands and redirections in a statement that cannot be cut.
 const MAX_PARTS: usize = 100_000;
 
-type Parsed = Result<Node, Cause>;
+type Parsed = Result<BashNode, Cause>;
 
 #[derive(Default)]
 pub struct Pending {
@@ -32,17 +32,17 @@ struct Heredoc {
 }
 
 impl<'a> BashParser<'a> {
-    pub(super) fn next_statement(&mut self) -> Option<Node> {
+    pub(super) fn next_statement(&mut self) -> Option<BashNode> {
         let start = Some(self.rest).filter(|rest| !rest.is_empty())?;
         self.state.parts = 0;
         Some(self.line().unwrap_or_else(|cause| {
             self.rest = "";
-            Node::Unread(start.to_owned(), cause)
+            BashNode::Unread(start.to_owned(), cause)
         }))
     }
 
     /// The statements after `$(`, up to and including the `)`.
-    pub(super) fn substitution(&mut self) -> Result<Box<Node>, Cause> {
+    pub(super) fn substitution(&mut self) -> Result<Box<BashNode>, Cause> {
         let (waiting, was_inside) = (mem::take(&mut self.state.heredocs), self.state.in_substitution);
         self.state.in_substitution = true;
         let script = self.list_before(")");
@@ -56,7 +56,7 @@ impl<'a> BashParser<'a> {
         while !self.newline() && !self.rest.is_empty() && (items.len() < LONG_LIST || !self.state.heredocs.is_empty()) {
             items.push(self.item()?);
         }
-        Ok(Node::list(items))
+        Ok(BashNode::list(items))
     }
 
     fn list(&mut self) -> Parsed {
@@ -67,11 +67,11 @@ impl<'a> BashParser<'a> {
                 items.push(parser.item()?);
                 parser.skip_lines();
             }
-            Ok(Node::list(items))
+            Ok(BashNode::list(items))
         })
     }
 
-    fn list_before(&mut self, closer: &str) -> Result<Box<Node>, Cause> {
+    fn list_before(&mut self, closer: &str) -> Result<Box<BashNode>, Cause> {
         let list = self.list()?;
         self.expect(closer).map(|()| Box::new(list))
     }
@@ -89,7 +89,7 @@ impl<'a> BashParser<'a> {
             self.skip_lines();
             rest.push((if link == "&&" { AndOr::And } else { AndOr::Or }, self.pipeline()?));
         }
-        let chain = if rest.is_empty() { first } else { Node::Chain(Box::new(first), rest) };
+        let chain = if rest.is_empty() { first } else { BashNode::Chain(Box::new(first), rest) };
         if self.at_list_end() || self.peek() == Some('\n') {
             return Ok(chain);
         }
@@ -99,12 +99,12 @@ impl<'a> BashParser<'a> {
         if separator == "&" && !self.at_list_end() && self.eat(";") {
             self.skip_blanks();
         }
-        Ok(if separator == "&" { Node::Background(Box::new(chain)) } else { chain })
+        Ok(if separator == "&" { BashNode::Background(Box::new(chain)) } else { chain })
     }
 
     fn pipeline(&mut self) -> Parsed {
         if self.keyword("!") {
-            return Ok(Node::Not(Box::new(self.nested(Self::pipeline)?)));
+            return Ok(BashNode::Not(Box::new(self.nested(Self::pipeline)?)));
         }
         let start = self.rest;
         // Preamble a simple command, `time` is read as the wrapper of that name.
@@ -117,7 +117,7 @@ impl<'a> BashParser<'a> {
             self.skip_lines();
             stages.push(self.command()?);
         }
-        Ok(<[Node; 1]>::try_from(stages).map_or_else(Node::Pipeline, |[only]| only))
+        Ok(<[BashNode; 1]>::try_from(stages).map_or_else(BashNode::Pipeline, |[only]| only))
     }
 
     fn command(&mut self) -> Parsed {
@@ -140,32 +140,32 @@ impl<'a> BashParser<'a> {
             (Some(compound), _) => compound,
             (None, [name]) if self.peek() == Some('(') => self.function(name)?,
             (None, []) if redirects.is_empty() => return Err(Cause::Syntax),
-            (None, _) => Node::Simple(words),
+            (None, _) => BashNode::Simple(words),
         };
         if self.rest.starts_with("|&") {
             redirects.push(Redirect { descriptor: Some(2), operator: ">&", target: vec![Segment::Bare("1".into())] });
         }
-        Ok(if redirects.is_empty() { node } else { Node::Redirected(Box::new(node), redirects) })
+        Ok(if redirects.is_empty() { node } else { BashNode::Redirected(Box::new(node), redirects) })
     }
 
-    fn compound(&mut self) -> Result<Option<Node>, Cause> {
+    fn compound(&mut self) -> Result<Option<BashNode>, Cause> {
         if let Some(arithmetic) = self.arithmetic() {
-            return Ok(Some(Node::Test(vec![vec![arithmetic]])));
+            return Ok(Some(BashNode::Test(vec![vec![arithmetic]])));
         } else if self.eat("(") {
-            return Ok(Some(Node::Subshell(self.list_before(")")?)));
+            return Ok(Some(BashNode::Subshell(self.list_before(")")?)));
         }
         let opener = self.next_word();
         if !is_opener(opener) || !self.keyword(opener) {
             return Ok(None);
         }
         Ok(Some(match opener {
-            "{" => Node::Sequence(vec![*self.list_before("}")?]),
+            "{" => BashNode::Sequence(vec![*self.list_before("}")?]),
             "[[" => self.test()?,
             "if" => self.conditional()?,
             "case" => self.case()?,
             "for" | "select" => self.each()?,
-            "while" => Node::While(self.list_before("do")?, self.list_before("done")?),
-            "until" => Node::While(Box::new(Node::Not(self.list_before("do")?)), self.list_before("done")?),
+            "while" => BashNode::While(self.list_before("do")?, self.list_before("done")?),
+            "until" => BashNode::While(Box::new(BashNode::Not(self.list_before("do")?)), self.list_before("done")?),
             "function" => self.word().and_then(|name| self.function(&name))?,
             _ => return Err(Cause::Syntax),
         }))
@@ -177,7 +177,7 @@ impl<'a> BashParser<'a> {
             arms.push((*self.list_before("then")?, self.list()?));
         }
         let otherwise = if self.keyword("else") { Some(Box::new(self.list()?)) } else { None };
-        self.expect("fi").map(|()| Node::If(arms, otherwise))
+        self.expect("fi").map(|()| BashNode::If(arms, otherwise))
     }
 
     fn each(&mut self) -> Parsed {
@@ -196,7 +196,7 @@ impl<'a> BashParser<'a> {
         self.eat(";");
         self.skip_lines();
         let closer = if self.keyword("{") { "}" } else { self.expect("do").map(|()| "done")? };
-        Ok(Node::For(name, items, self.list_before(closer)?))
+        Ok(BashNode::For(name, items, self.list_before(closer)?))
     }
 
     fn case(&mut self) -> Parsed {
@@ -217,7 +217,7 @@ impl<'a> BashParser<'a> {
             self.eat_any(&[";;&", ";;", ";&"]);
             self.skip_lines();
         }
-        Ok(Node::Case(subject, arms))
+        Ok(BashNode::Case(subject, arms))
     }
 
     /// What follows a function's name.
@@ -229,7 +229,7 @@ impl<'a> BashParser<'a> {
         }
         self.skip_lines();
         let name = bare(name).unwrap_or_default().to_owned();
-        Ok(Node::Function(name, Rc::new(self.nested(Self::command)?)))
+        Ok(BashNode::Function(name, Rc::new(self.nested(Self::command)?)))
     }
 
     /// The words and operators after `[[`.
@@ -243,7 +243,7 @@ impl<'a> BashParser<'a> {
             });
             self.skip_lines();
         }
-        Ok(Node::Test(words))
+        Ok(BashNode::Test(words))
     }
 
     fn redirect(&mut self) -> Result<Option<Redirect>, Cause> {

@@ -1,6 +1,6 @@
 //! Reads one word: its quotes, parameters and substitutions.
 
-use super::{BashParser, Node, Parameter, Segment, ShellToken, is_name, is_name_part, statements};
+use super::{BashNode, BashParser, Parameter, Segment, ShellToken, is_name, is_name_part, statements};
 use crate::shell::Cause;
 
 /// Longer operators come before their prefixes.
@@ -40,7 +40,7 @@ impl<'a> BashParser<'a> {
     pub(super) fn expanding(&self, text: &str) -> ShellToken {
         BashParser { rest: text, depth: self.depth + 1, state: Default::default() }
             .segments(Enclosure::Heredoc)
-            .unwrap_or_else(|cause| vec![Segment::Substitution(Box::new(Node::Unread(text.to_owned(), cause)))])
+            .unwrap_or_else(|cause| vec![Segment::Substitution(Box::new(BashNode::Unread(text.to_owned(), cause)))])
     }
 
     /// Reads `((…))`, unless the parentheses turn out to be two subshells.
@@ -124,7 +124,7 @@ impl<'a> BashParser<'a> {
             source.push(chars.next_if(escapes).unwrap_or(c));
         }
         let script = self.nested(|parser| Ok(statements(&source, parser.depth).collect()))?;
-        Ok(Segment::Substitution(Box::new(Node::list(script))))
+        Ok(Segment::Substitution(Box::new(BashNode::list(script))))
     }
 
     fn dollar(&mut self, quoted: bool) -> Result<Segment, Cause> {

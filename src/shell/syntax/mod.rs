@@ -21,11 +21,11 @@ pub enum Segment {
     Quoted(String),
     Double(ShellToken),
     Parameter(Box<Parameter>),
-    Substitution(Box<Node>),
+    Substitution(Box<BashNode>),
     /// `<( )`
-    ProcessIn(Box<Node>),
+    ProcessIn(Box<BashNode>),
     /// `>( )`
-    ProcessOut(Box<Node>),
+    ProcessOut(Box<BashNode>),
     Arithmetic(ShellToken),
     /// The `( )` of an array assignment.
     Array(Vec<ShellToken>),
@@ -44,31 +44,31 @@ pub struct Parameter {
 }
 
 #[derive(Clone, Debug)]
-pub enum Node {
+pub enum BashNode {
     Simple(Vec<ShellToken>),
     /// `[[ ]]` or `(( ))`
     Test(Vec<ShellToken>),
     /// A compound command with redirections.
-    Redirected(Box<Node>, Vec<Redirect>),
-    Pipeline(Vec<Node>),
-    Sequence(Vec<Node>),
-    Chain(Box<Node>, Vec<(AndOr, Node)>),
-    Background(Box<Node>),
-    Not(Box<Node>),
-    Subshell(Box<Node>),
+    Redirected(Box<BashNode>, Vec<Redirect>),
+    Pipeline(Vec<BashNode>),
+    Sequence(Vec<BashNode>),
+    Chain(Box<BashNode>, Vec<(AndOr, BashNode)>),
+    Background(Box<BashNode>),
+    Not(Box<BashNode>),
+    Subshell(Box<BashNode>),
     /// Each condition with its body, and the `else`.
-    If(Vec<(Node, Node)>, Option<Box<Node>>),
+    If(Vec<(BashNode, BashNode)>, Option<Box<BashNode>>),
     /// The condition and the body. `until` is a `while` with a negated condition.
-    While(Box<Node>, Box<Node>),
+    While(Box<BashNode>, Box<BashNode>),
     /// The variable, the words behind `in`, and the body.
-    For(String, Option<Vec<ShellToken>>, Box<Node>),
+    For(String, Option<Vec<ShellToken>>, Box<BashNode>),
     /// The subject, and each list of patterns with its body.
-    Case(ShellToken, Vec<(Vec<ShellToken>, Node)>),
-    Function(String, Rc<Node>),
+    Case(ShellToken, Vec<(Vec<ShellToken>, BashNode)>),
+    Function(String, Rc<BashNode>),
     Unread(String, Cause),
 }
 
-impl Node {
+impl BashNode {
     /// Most lists have one item, and then need no node of their own.
     fn list(items: Vec<Self>) -> Self {
         <[Self; 1]>::try_from(items).map_or_else(Self::Sequence, |[only]| only)
@@ -89,8 +89,8 @@ pub struct Redirect {
     pub target: ShellToken,
 }
 
-/// Never fails: the first statement that cannot be read, and all that follows it, is a [`Node::Unread`].
-pub fn statements(source: &str, depth: usize) -> impl Iterator<Item = Node> {
+/// Never fails: the first statement that cannot be read, and all that follows it, is a [`BashNode::Unread`].
+pub fn statements(source: &str, depth: usize) -> impl Iterator<Item = BashNode> {
     let mut parser = BashParser { rest: source, depth, state: Default::default() };
     std::iter::from_fn(move || parser.next_statement())
 }

@@ -8,7 +8,7 @@ use super::proof::{ExitFlow, ExitProof};
 use super::state::{ShellState, ShellValue};
 use super::stream::Sink;
 use super::{NODE_COST, ShellFunction, Walker};
-use crate::shell::syntax::{AndOr, Node, ShellToken, bare};
+use crate::shell::syntax::{AndOr, BashNode, ShellToken, bare};
 use crate::shell::{Input, Output, Part, Word};
 use crate::words::Words;
 
@@ -19,45 +19,45 @@ const RELIABLE: Words =
     Words("cd pushd popd mkdir mktemp export local declare readonly set echo printf pwd touch rm true :");
 
 impl Walker<'_> {
-    pub(super) fn node(&mut self, node: &Node) {
+    pub(super) fn node(&mut self, node: &BashNode) {
         if !self.spend(NODE_COST + 4 * self.state.variables.len()) {
             return;
         }
         match node {
-            Node::Simple(words) => self.simple(words, &[]),
-            Node::Test(words) => self.bracket_test(words),
-            Node::Redirected(inner, redirects) => match &**inner {
-                Node::Simple(words) => self.simple(words, redirects),
+            BashNode::Simple(words) => self.simple(words, &[]),
+            BashNode::Test(words) => self.bracket_test(words),
+            BashNode::Redirected(inner, redirects) => match &**inner {
+                BashNode::Simple(words) => self.simple(words, redirects),
                 _ => self.scoped(|walker| {
                     walker.redirect(redirects);
                     walker.node(inner);
                 }),
             },
-            Node::Pipeline(stages) => self.pipeline(stages),
-            Node::Sequence(nodes) => nodes.iter().for_each(|node| self.node(node)),
-            Node::Chain(first, rest) => self.chain(first, rest),
-            Node::Background(inner) => self.background(inner),
-            Node::Not(inner) => {
+            BashNode::Pipeline(stages) => self.pipeline(stages),
+            BashNode::Sequence(nodes) => nodes.iter().for_each(|node| self.node(node)),
+            BashNode::Chain(first, rest) => self.chain(first, rest),
+            BashNode::Background(inner) => self.background(inner),
+            BashNode::Not(inner) => {
                 self.tested(inner);
                 self.state.last = self.state.last.negated();
             }
-            Node::Subshell(inner) => {
+            BashNode::Subshell(inner) => {
                 self.subshell(|walker| walker.block(inner));
                 self.finish_command();
             }
-            Node::If(arms, otherwise) => self.conditional(arms, otherwise.as_deref()),
-            Node::While(condition, body) => self.repeat(Some(condition), body),
-            Node::For(name, items, body) => self.each(name, items.as_deref(), body),
-            Node::Case(subject, arms) => self.case(subject, arms),
-            Node::Function(name, body) => {
+            BashNode::If(arms, otherwise) => self.conditional(arms, otherwise.as_deref()),
+            BashNode::While(condition, body) => self.repeat(Some(condition), body),
+            BashNode::For(name, items, body) => self.each(name, items.as_deref(), body),
+            BashNode::Case(subject, arms) => self.case(subject, arms),
+            BashNode::Function(name, body) => {
                 self.functions.insert(name.clone(), ShellFunction { body: Rc::clone(body), called: false, active: 0 });
                 self.succeed();
             }
-            Node::Unread(text, cause) => self.unread(text, *cause),
+            BashNode::Unread(text, cause) => self.unread(text, *cause),
         }
     }
 
-    pub(super) fn block(&mut self, node: &Node) {
+    pub(super) fn block(&mut self, node: &BashNode) {
         self.deeper(|walker| walker.node(node));
     }
 
@@ -74,7 +74,7 @@ impl Walker<'_> {
         }
     }
 
-    fn tested(&mut self, node: &Node) {
+    fn tested(&mut self, node: &BashNode) {
         let outer = mem::replace(&mut self.scope.tested, true);
         self.node(node);
         self.scope.tested = outer;
@@ -87,7 +87,7 @@ impl Walker<'_> {
         failed
     }
 
-    fn pipeline(&mut self, stages: &[Node]) {
+    fn pipeline(&mut self, stages: &[BashNode]) {
         let entry = self.state.last;
         let mut statuses = Vec::new();
         let mut stdin = Rc::clone(&self.scope.streams.stdin);
@@ -112,7 +112,7 @@ impl Walker<'_> {
         self.pipe_status = statuses;
     }
 
-    fn chain(&mut self, first: &Node, rest: &[(AndOr, Node)]) {
+    fn chain(&mut self, first: &BashNode, rest: &[(AndOr, BashNode)]) {
         self.tested(first);
         // The ways on which the links so far were cut short, and whether only reliable commands lead there.
         let mut skipped = self.state.with(ExitFlow::NEVER);
@@ -154,7 +154,7 @@ impl Walker<'_> {
         }
     }
 
-    fn background(&mut self, node: &Node) {
+    fn background(&mut self, node: &BashNode) {
         let (entry, start) = (self.state.reached(), self.reading.commands.len());
         self.subshell(|walker| {
             walker.scope.detached = true;
@@ -165,7 +165,7 @@ impl Walker<'_> {
         self.state.last = ExitFlow::success(entry);
     }
 
-    fn conditional(&mut self, arms: &[(Node, Node)], otherwise: Option<&Node>) {
+    fn conditional(&mut self, arms: &[(BashNode, BashNode)], otherwise: Option<&BashNode>) {
         let mut after = self.state.with(ExitFlow::NEVER);
         for (condition, body) in arms {
             self.deeper(|walker| walker.tested(condition));
@@ -180,7 +180,7 @@ impl Walker<'_> {
         self.state.join(after);
     }
 
-    fn case(&mut self, subject: &ShellToken, arms: &[(Vec<ShellToken>, Node)]) {
+    fn case(&mut self, subject: &ShellToken, arms: &[(Vec<ShellToken>, BashNode)]) {
         let if_zero = self.if_zero(subject);
         self.word(subject);
         self.succeed();
@@ -199,7 +199,7 @@ impl Walker<'_> {
         self.state = after;
     }
 
-    fn each(&mut self, name: &str, items: Option<&[ShellToken]>, body: &Node) {
+    fn each(&mut self, name: &str, items: Option<&[ShellToken]>, body: &BashNode) {
         let mut items = match items {
             Some(items) => self.words(items),
             None => self.items(ARGUMENTS),
@@ -227,7 +227,7 @@ impl Walker<'_> {
     }
 
     /// A body that runs any number of times. If a round changes what the next one starts from, it is read again.
-    fn repeat(&mut self, condition: Option<&Node>, body: &Node) {
+    fn repeat(&mut self, condition: Option<&BashNode>, body: &BashNode) {
         let (commands, unread) = (self.reading.commands.len(), self.reading.unread.len());
         for is_final in [false, true] {
             let entry = self.state.clone();
@@ -259,7 +259,7 @@ impl Walker<'_> {
         }
     }
 
-    fn iteration(&mut self, body: &Node, broken: &mut ShellState) {
+    fn iteration(&mut self, body: &BashNode, broken: &mut ShellState) {
         self.process.loops.push([None, None]);
         self.block(body);
         let [breaks, continues] = self.process.loops.pop().unwrap_or_default();
@@ -268,13 +268,13 @@ impl Walker<'_> {
     }
 }
 
-fn is_reliable(node: &Node) -> bool {
+fn is_reliable(node: &BashNode) -> bool {
     match node {
-        Node::Simple(words) => {
+        BashNode::Simple(words) => {
             let mut rest = words.iter().skip_while(|word| super::simple::is_assignment(word));
             rest.next().is_none_or(|program| bare(program).is_some_and(|program| RELIABLE.has(program)))
         }
-        Node::Redirected(inner, _) => is_reliable(inner),
+        BashNode::Redirected(inner, _) => is_reliable(inner),
         _ => false,
     }
 }

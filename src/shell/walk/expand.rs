@@ -2,7 +2,7 @@
 
 use super::stream::Sink;
 use super::{WORD_COST, Walker, brace};
-use crate::shell::syntax::{Node, Segment, ShellToken, bare};
+use crate::shell::syntax::{BashNode, Segment, ShellToken, bare};
 use crate::shell::{Output, Part, Word};
 
 /// Holes are written as characters of this private-use plane.
@@ -201,7 +201,7 @@ impl Walker<'_> {
         }
     }
 
-    fn substitute(&mut self, script: &Node) -> Word {
+    fn substitute(&mut self, script: &BashNode) -> Word {
         let sources = self.capture(script);
         let Some(mut printed) = self.printed(&sources) else { return Part::Output(sources).into() };
         if let Some(Part::Text(text)) = printed.parts.last_mut() {
@@ -212,7 +212,7 @@ impl Walker<'_> {
     }
 
     /// Walks a substitution, and returns the commands whose output it takes.
-    fn capture(&mut self, script: &Node) -> Vec<usize> {
+    fn capture(&mut self, script: &BashNode) -> Vec<usize> {
         let sink = self.new_sink();
         self.subshell(|walker| {
             walker.scope.streams.stdout = Sink::new(Output::Captured, Some(sink));

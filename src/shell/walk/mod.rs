@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::mem;
 use std::rc::Rc;
 
-use super::syntax::{self, Node};
+use super::syntax::{self, BashNode};
 use super::{
     Cause, Command, Context, Dialect, Input, MAX_BYTES, MAX_DEPTH, Output, Part, Place, Reading, Status, Unread, Word,
 };
@@ -92,7 +92,7 @@ struct FunctionCall {
 }
 
 struct ShellFunction {
-    body: Rc<Node>,
+    body: Rc<BashNode>,
     called: bool,
     /// How many calls of it are being walked.
     active: usize,

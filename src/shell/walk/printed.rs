@@ -6,7 +6,7 @@ use crate::git::Repository;
 use crate::process;
 use crate::shell::options::Options;
 use crate::shell::syntax::unescape;
-use crate::shell::{Command, Input, Part, Sight, Word};
+use crate::shell::{Command, DiskAccess, Input, Part, Word};
 use crate::words::Words;
 
 const SILENT: Words = Words("cd set export local mkdir");
@@ -26,7 +26,7 @@ impl Walker<'_> {
             ("printf", _) => printf(args),
             ("cat", Input::Text(text)) if args.is_empty() => Some(text.clone()),
             ("pwd", _) => Some(path_word(Some(command.cwd.as_deref()?))),
-            _ if self.context.sight == Sight::Blind && command.prints_from_disk() => None,
+            _ if self.context.access == DiskAccess::Blind && command.prints_from_disk() => None,
             ("git", _) if command.prints_from_disk() => repository_top(command),
             ("realpath" | "readlink", _) => real_path(command),
             ("mktemp", _) => self.mktemp(command),

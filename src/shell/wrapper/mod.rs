@@ -5,7 +5,7 @@ mod table;
 
 use once_cell::sync::Lazy;
 
-use super::options::{Grammar, Options, Takes};
+use super::options::{FlagGrammar, Options, Takes};
 use super::syntax::is_name;
 use super::{Place, Status, Word};
 use crate::words::{Index, Words};
@@ -33,7 +33,7 @@ pub fn unwrap(program: &str, args: &[Word]) -> Option<Unwrapped> {
     INDEX.get(program).find_map(|wrapper| wrapper.unwrap(args))
 }
 
-impl Grammar for &Wrapper {
+impl FlagGrammar for &Wrapper {
     fn takes(&self, name: &str, value: Option<&str>) -> Takes {
         let has_role = [self.script, self.chdir, self.package, self.env].iter().any(|flags| Words(flags).has(name));
         if has_role { Takes::Value } else { self.valued.takes(name, value) }
