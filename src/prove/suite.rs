@@ -158,12 +158,11 @@ fn chained(line: &str) -> Vec<String> {
 }
 
 fn purpose_of(text: &str, checks: &[Check]) -> Purpose {
-    let kinds: Vec<Kind> = checks.iter().flat_map(|check| check.kinds.clone()).collect();
     let emits = text.contains("tsc") && !text.contains("--noEmit");
     match text.split(' ').next() {
         Some("cd" | "export" | "source" | "." | "set" | "unset") => Purpose::Setting,
-        _ if kinds.iter().any(|kind| kind.runs_behaviour()) => Purpose::Testing,
-        _ if kinds.is_empty() || kinds.contains(&Kind::Build) || emits => Purpose::Building,
+        _ if checks.iter().any(Check::runs_behaviour) => Purpose::Testing,
+        _ if checks.is_empty() || checks.iter().any(|check| check.is(Kind::Build)) || emits => Purpose::Building,
         _ => Purpose::Reading,
     }
 }

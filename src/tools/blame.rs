@@ -40,8 +40,8 @@ impl Project<'_> {
     /// The files that may hold the test that `failure` calls `name`.
     pub fn files_of_test(&self, failure: &Evidence, name: &str) -> Vec<&str> {
         let tree = &self.tree;
-        let pickers: Vec<_> = failure.check.runs.iter().map(|run| reach::picker(tree, run)).collect();
-        let tests = || tree.files().iter().map(String::as_str).filter(|file| pickers.iter().any(|picks| picks(file)));
+        let is_run = |file: &&str| failure.check.runs.iter().any(|run| reach::picks(tree, run, file));
+        let tests = || self.files().filter(is_run);
         let first = name.split([':', ' ']).next().unwrap_or(name);
         let mut files: Vec<&str> = tests().filter(|file| file.ends_with(first) && role::is_source(first)).collect();
         if files.is_empty() {

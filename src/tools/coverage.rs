@@ -1,27 +1,84 @@
 //! Whether a changed file lies in what a check was pointed at. Whether the check runs its code is for `reach` to say.
 
-use super::Kind;
+use serde::{Deserialize, Serialize};
+
 use super::run::ToolRun;
 use super::tree::{self, ProjectTree};
-use super::{Check, Coverage, data, new_task};
+use super::{Check, Kind, Project, Reach, data, new_task};
 use crate::syntax::role::{self, Language, Part};
 use crate::words::file_name;
 
-pub fn of(tree: &ProjectTree, check: &Check, path: &str) -> Coverage {
-    check.runs.iter().map(|run| of_run(tree, run, path)).max().unwrap_or(Coverage::Uncertain)
+/// How well a check vouches for one changed file. The order is from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Coverage {
+    /// It belongs to another package or language, or its target has no link to the file.
+    Uncertain,
+    /// It runs the file's package.
+    Generic,
+    /// It names the file, or runs its code.
+    Direct,
 }
 
-/// Only files that were typed count as a choice: those in a task's recipe may be all that the project means to run.
-pub fn tests_left_out(tree: &ProjectTree, check: &Check) -> Vec<String> {
-    let is_typed = |target: &String| role::is_test_file(target) && check.command.contains(file_name(target));
-    match check.runs.as_slice() {
-        [run] if !run.targets.is_empty() && run.targets.iter().all(|it| is_typed(it) && !tree::is_pattern(it)) => {
-            let is_beside = |file: &&str| run.targets.iter().any(|target| tree::parent(target) == tree::parent(file));
-            let is_other = |file: &&str| role::is_test_file(file) && !run.targets.iter().any(|target| target == file);
-            tree.files_in("", run.language).filter(is_beside).filter(is_other).map(str::to_owned).collect()
-        }
-        _ => Vec::new(),
+impl Coverage {
+    /// Whether the check bears on the file at all.
+    pub fn counts(self) -> bool {
+        self > Self::Uncertain
     }
+}
+
+impl Project<'_> {
+    /// `path` is from the root, with `/`. It may name a deleted file.
+    pub fn coverage(&self, check: &Check, path: &str) -> Coverage {
+        self.bearing(check, path).0
+    }
+
+    /// [`Self::coverage`] and [`Self::reach`], for the price of one.
+    pub fn bearing(&self, check: &Check, path: &str) -> (Coverage, Option<Reach>) {
+        let reach = self.reach(check, path);
+        match self.coverage_by(reach.as_ref(), check, path) {
+            Coverage::Uncertain if self.answers_for_the_rest(check, path) => (Coverage::Generic, reach),
+            coverage => (coverage, reach),
+        }
+    }
+
+    pub(super) fn coverage_by(&self, reach: Option<&Reach>, check: &Check, path: &str) -> Coverage {
+        match reach {
+            Some(Reach::Through(_)) => Coverage::Direct,
+            Some(_) => of(&self.tree, check, path).max(Coverage::Generic),
+            None if builds_on(&self.tree, check, path) => Coverage::Generic,
+            None => of(&self.tree, check, path),
+        }
+    }
+
+    /// The named checks are by definition enough, so each bears on the files that none of them seems to cover.
+    fn answers_for_the_rest(&self, check: &Check, path: &str) -> bool {
+        match self.named_for(path) {
+            Some(lines) => self.is_among(check, lines),
+            None => self.is_among(check, &self.named.checks) && self.required_for(path).is_empty(),
+        }
+    }
+
+    /// The test files that `check` passes over by naming others.
+    ///
+    /// Only files that were typed count as a choice: a task's recipe may name all that the project means to run.
+    pub fn tests_left_out(&self, check: &Check) -> Vec<String> {
+        let is_typed = |target: &String| role::is_test_file(target) && check.command.contains(file_name(target));
+        match check.runs.as_slice() {
+            [run] if !run.targets.is_empty() && run.targets.iter().all(|it| is_typed(it) && !tree::is_pattern(it)) => {
+                let is_beside =
+                    |file: &&str| run.targets.iter().any(|target| tree::parent(target) == tree::parent(file));
+                let is_other =
+                    |file: &&str| role::is_test_file(file) && !run.targets.iter().any(|target| target == file);
+                self.tree.files_in("", run.language).filter(is_beside).filter(is_other).map(str::to_owned).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+pub fn of(tree: &ProjectTree, check: &Check, path: &str) -> Coverage {
+    check.runs.iter().map(|run| of_run(tree, run, path)).max().unwrap_or(Coverage::Uncertain)
 }
 
 pub fn of_run(tree: &ProjectTree, run: &ToolRun, path: &str) -> Coverage {
@@ -37,7 +94,7 @@ pub fn of_run(tree: &ProjectTree, run: &ToolRun, path: &str) -> Coverage {
 }
 
 /// Whether `path` is a manifest or a lock file of the package that `check` runs in, or of a workspace above it.
-pub fn builds_on(tree: &ProjectTree, check: &Check, path: &str) -> bool {
+fn builds_on(tree: &ProjectTree, check: &Check, path: &str) -> bool {
     let folder = tree::parent(path);
     let is_below = |run: &ToolRun| {
         run.package.as_deref().is_some_and(|package| tree::within(package, folder))
@@ -68,7 +125,7 @@ fn home<'a>(tree: &ProjectTree, run: &ToolRun, path: &'a str) -> Option<&'a str>
     let (language, folder) = (Language::of(path), tree::parent(path));
     let own = tree.package(folder, language);
     let nearest = tree.package(folder, Language::Any).unwrap_or("");
-    if run.language == language || run.language == Language::Any {
+    if run.speaks(language) {
         return Some(own.unwrap_or(nearest));
     }
     let is_foreign = match language {
@@ -81,7 +138,9 @@ fn home<'a>(tree: &ProjectTree, run: &ToolRun, path: &'a str) -> Option<&'a str>
 }
 
 fn of_target(tree: &ProjectTree, run: &ToolRun, target: &str, path: &str, home: &str) -> Coverage {
-    let is_built_from_it = || run.kind == Kind::Smoke && is_binary_newer_than(tree, target, path);
+    // A program that was built before the change says nothing about it.
+    let is_built_from_it =
+        || run.kind == Kind::Smoke && tree.modified(target) >= tree.modified(path) && tree.is_binary(target);
     // Go compiles a package together with all that it imports.
     let is_compiled_with_it = run.language == Language::Go && run.kind == Kind::Build;
     let is_go_asset = target.ends_with("*.go") && !path.ends_with(".go") && tree::within(path, tree::parent(target));
@@ -101,9 +160,4 @@ fn of_target(tree: &ProjectTree, run: &ToolRun, target: &str, path: &str, home: 
     } else {
         Coverage::Uncertain
     }
-}
-
-/// A program that was built before the change says nothing about it.
-fn is_binary_newer_than(tree: &ProjectTree, program: &str, source: &str) -> bool {
-    tree.modified(program) >= tree.modified(source) && tree.text(program).is_some_and(|start| start.contains('\0'))
 }

@@ -58,7 +58,7 @@ fn parsed(tree: &ProjectTree, command: &Command, input: Option<String>) -> Optio
         let quoted = by_call.into_iter().flat_map(|text| text.split(['\'', '"']));
         by_command.flatten().copied().chain(quoted.filter(|file| Words(extensions).has(extension(file))))
     });
-    let files = files.filter_map(|file| call.resolve(tree, file)).filter(|path| is_plain_data(path));
+    let files = files.filter_map(|file| call.resolve(file)).filter(|path| is_plain_data(path));
     of_files(PARSER, Kind::Lint, files.collect()).map(Found::from)
 }
 
@@ -80,7 +80,7 @@ fn loaded(tree: &ProjectTree, command: &Command, input: Option<String>) -> Optio
     let read = call.args.iter().filter_map(|arg| arg.strip_prefix(".read "));
     let files = options.values("-f --file").chain(read).chain(input.as_deref());
     let files = files.filter(|file| extension(file) == "sql" && !swallows);
-    of_files(DATABASE, Kind::Smoke, files.filter_map(|file| call.resolve(tree, file)).collect()).map(Found::from)
+    of_files(DATABASE, Kind::Smoke, files.filter_map(|file| call.resolve(file)).collect()).map(Found::from)
 }
 
 /// The file in `program < FILE` or `cat FILE | program`.

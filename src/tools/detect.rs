@@ -1,7 +1,7 @@
 //! The checks that a project has. A suggestion is kept only if it is recognised and covers the file that it is for.
 
-use std::cell::{LazyCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::installers::{Installer, manager};
@@ -10,7 +10,7 @@ use super::records::TOOLS;
 use super::run::ToolRun;
 use super::tool::{Sign, Tool};
 use super::tree::{self, ProjectTree};
-use super::{Check, Kind, Project, coverage, line, reach};
+use super::{Kind, Project, coverage, in_folder, reach};
 use crate::shell::quote;
 use crate::syntax::role::{self, Language};
 use crate::words::{Words, file_name, folders};
@@ -21,21 +21,27 @@ const TASKS: Words = Words("test test:unit tests check typecheck type-check buil
 const SIDE_PROJECTS: Words =
     Words("bench benches benchmark* perf perf-* demo demos example sample samples playground* sandbox scratch *-tests");
 
-/// The lines that check the whole project, tests first.
-pub fn checks(project: &Project) -> Vec<String> {
-    let mut chosen: Vec<(Kind, String, Vec<Check>)> = Vec::new();
-    for path in samples(&project.tree) {
-        let best_kind = |checks: &[Check]| {
-            let covering = checks.iter().filter(|check| coverage::of(&project.tree, check, path).counts());
-            covering.flat_map(|check| check.kinds.iter().copied()).min()
-        };
-        if chosen.iter().all(|(.., checks)| best_kind(checks).is_none()) {
-            let covering = above(project, path).filter_map(|(line, checks)| Some((best_kind(&checks)?, line, checks)));
-            chosen.extend(covering.min_by_key(|(kind, ..)| *kind != Kind::Test));
+impl Project<'_> {
+    /// The shell lines that check the whole project from its root: the named ones, or else detected ones, tests first.
+    pub fn checks(&self) -> Vec<String> {
+        if !self.named.checks.is_empty() {
+            return self.named.checks.clone();
         }
+        let mut chosen: Vec<(Kind, String)> = Vec::new();
+        for path in samples(&self.tree) {
+            let best_kind = |line: &str| {
+                let checks = self.checks_in(line);
+                let covering = checks.iter().filter(|check| coverage::of(&self.tree, check, path).counts());
+                covering.flat_map(|check| &check.kinds).min().copied()
+            };
+            if chosen.iter().all(|(_, line)| best_kind(line).is_none()) {
+                let covering = above(self, path).filter_map(|line| Some((best_kind(&line)?, line)));
+                chosen.extend(covering.min_by_key(|(kind, _)| *kind != Kind::Test));
+            }
+        }
+        chosen.sort_by_key(|(kind, _)| *kind);
+        chosen.into_iter().map(|(_, line)| line).collect()
     }
-    chosen.sort_by_key(|(kind, ..)| *kind);
-    chosen.into_iter().map(|(_, line, _)| line).collect()
 }
 
 /// One file for each language of each package, outermost first.
@@ -54,26 +60,19 @@ fn samples<'a>(tree: &'a ProjectTree) -> Vec<&'a str> {
     files
 }
 
-/// A line that might check a folder, with the checks that it proves.
-type Suggestion = (String, Vec<Check>);
-
-#[derive(Debug, Default)]
-pub struct Detected(RefCell<HashMap<String, Rc<[Suggestion]>>>);
-
 /// The suggestions for each folder that holds `path`, the nearest first.
-pub fn above(project: &Project, path: &str) -> impl Iterator<Item = Suggestion> {
-    tree::ancestors(tree::parent(path)).flat_map(|folder| in_folder(project, folder).to_vec())
+pub fn above(project: &Project, path: &str) -> impl Iterator<Item = String> {
+    tree::ancestors(tree::parent(path)).flat_map(|folder| suggestions(project, folder).to_vec())
 }
 
-/// The project's own tasks come first.
-pub fn in_folder(project: &Project, folder: &str) -> Rc<[Suggestion]> {
-    let find = || {
+/// The lines that might check `folder`. The project's own tasks come first.
+pub fn suggestions(project: &Project, folder: &str) -> Rc<Vec<String>> {
+    project.suggestions_by_folder.get(folder, || {
         let by_language = TOOLS.chunk_by(|one, next| one.language == next.language);
         let of_tools = by_language.flat_map(|tools| by_signs(&project.tree, folder, tools));
         let lines = own_tasks(&project.tree, folder, TASKS).into_iter().chain(of_tools);
-        lines.map(|line| line::in_folder(folder, &line)).map(|line| (line.clone(), project.checks_in(&line))).collect()
-    };
-    Rc::clone(project.detected.0.borrow_mut().entry(folder.to_owned()).or_insert_with(find))
+        lines.map(|line| in_folder(folder, &line)).collect()
+    })
 }
 
 /// The lines that run those of `tasks` which `folder` has.
@@ -121,10 +120,10 @@ fn by_signs(tree: &ProjectTree, folder: &str, tools: &[Tool]) -> Vec<String> {
     };
     let launcher = (language == Language::Python).then(|| manager(tree, folder, language)?.launcher).flatten();
     let last_word = match sign {
-        Sign::InTest(_) => test_file.as_ref().map(|file| match &tree::parent(file)[folder.len()..] {
-            "" => ".".to_owned(),
-            below => quote(below.trim_start_matches('/')),
-        }),
+        Sign::InTest(_) => {
+            let below = test_file.as_ref().and_then(|file| tree::below(tree::parent(file), folder));
+            below.map(|below| quote(if below.is_empty() { "." } else { below }))
+        }
         _ if language == Language::Rust && tree.mentions(folder, "Cargo.toml", "[workspace") => {
             Some("--workspace".to_owned())
         }

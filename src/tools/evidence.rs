@@ -1,7 +1,6 @@
 //! What a command line showed about its checks: the exit status where it is theirs, and else their own words.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -41,15 +40,19 @@ pub struct Evidence {
     pub ends_quietly: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum CheckResult {
     Passed,
     Failed,
     /// The line hid the status, and the output did not settle it.
+    #[strum(to_string = "result not seen")]
     Unknown,
+    #[strum(to_string = "ran no tests")]
     NoTests,
     /// The command was mistyped, missing or broken off, which is no failure.
+    #[strum(to_string = "could not run")]
     NotRun,
 }
 
@@ -65,11 +68,11 @@ pub enum Ending {
 
 impl Evidence {
     pub fn is(&self, kind: Kind) -> bool {
-        self.check.kinds.contains(&kind)
+        self.check.is(kind)
     }
 
     pub fn runs_behaviour(&self) -> bool {
-        self.check.kinds.iter().any(|kind| kind.runs_behaviour())
+        self.check.runs_behaviour()
     }
 
     /// Whether this run took in all that `earlier` did. As many tests by the same tool are the same tests, however
@@ -77,10 +80,9 @@ impl Evidence {
     pub fn answers(&self, earlier: &Self) -> bool {
         let ran = |seen: &Self| seen.counts().filter(|_| !seen.rough).map(|it| it.passed.saturating_add(it.failed));
         let is_as_many = ran(self).zip(ran(earlier)).is_some_and(|(now, then)| now >= then && then > 1);
-        let takes_in = |ours: &ToolRun, theirs| ours.presumably_includes(theirs) || is_as_many && ours.overlaps(theirs);
-        let is_taken_in = |theirs| self.check.runs.iter().any(|ours| takes_in(ours, theirs));
-        self.check.includes(&earlier.check)
-            || !earlier.check.runs.is_empty() && earlier.check.runs.iter().all(is_taken_in)
+        let takes_in =
+            |ours: &ToolRun, theirs: &_| ours.presumably_includes(theirs) || is_as_many && ours.overlaps(theirs);
+        self.check.includes(&earlier.check) || self.check.answers_each_run(&earlier.check, takes_in)
     }
 
     /// Whether this run, by the same tool, took in each test or file that failed in `earlier`.
@@ -125,18 +127,6 @@ impl Evidence {
         let parts = [(counts.passed, "passed"), (counts.failed, "failed"), (counts.skipped, "skipped")];
         let parts: Vec<String> = parts.iter().filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
         (!parts.is_empty()).then(|| parts.join(", "))
-    }
-}
-
-impl fmt::Display for CheckResult {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Unknown => "result not seen",
-            Self::NoTests => "ran no tests",
-            Self::NotRun => "could not run",
-        })
     }
 }
 
@@ -288,7 +278,7 @@ fn is_shown_test(call: &CheckInvocation) -> bool {
 }
 
 fn is_test(call: &CheckInvocation) -> bool {
-    call.check.kinds.contains(&Kind::Test)
+    call.check.is(Kind::Test)
 }
 
 /// Good news counts only when nothing can have been cut from its end.

@@ -1,16 +1,16 @@
 //! Checks that a line may run without naming them: in a git hook, behind an unknown wrapper, or on a CI service.
 
-use super::recognise::{self, Found, ProgramCall};
+use super::recognise::{Found, ProgramCall};
 use super::run::ToolRun;
 use super::tree::ProjectTree;
-use super::{Kind, effects, installers, names, tool};
+use super::{Kind, effects, installers, names, targets, tool};
 use crate::shell::options::Options;
 use crate::shell::{Command, Input, Output, Place, Status, quote};
 use crate::syntax::role::{self, Language};
 use crate::words::{Words, file_name};
 
 /// A project that has one of these runs checks in its git hooks, through a tool whose settings are not read here.
-const HOOK_MANAGERS: Words = Words(".husky .githooks .pre-commit-config.yaml lefthook.yml .lefthook.yml lefthook.yaml");
+const HOOK_MANAGERS: &str = ".husky .githooks .pre-commit-config.yaml lefthook.yml .lefthook.yml lefthook.yaml";
 /// What these print may be the output of an earlier run.
 const SHOWING: Words = Words("log logs cat tail head read view show diff grep echo attach");
 /// What these print is never taken for a runner's summary.
@@ -38,13 +38,13 @@ pub fn hooks_of(tree: &ProjectTree, command: &Command) -> Option<GitHooks> {
         return None;
     }
     let Some(script) = installed(tree, name) else {
-        let is_opaque = !tree.is_complete() || HOOK_MANAGERS.iter().any(|file| tree.exists(file));
+        let is_opaque = !tree.is_complete() || tree.has_any("", HOOK_MANAGERS);
         return Some(GitHooks { checks: Vec::new(), is_opaque });
     };
     let reading = tree.read_line(&script, "");
     let mut hooks = GitHooks { checks: Vec::new(), is_opaque: !reading.unread.is_empty() };
     for command in reading.commands.into_iter().filter(|command| !effects::is_plumbing(command)).take(16) {
-        let found = recognise::recognise(tree, &ProgramCall::new(tree, &command)).proper();
+        let found = ProgramCall::new(tree, &command).recognise().proper();
         hooks.is_opaque |= found.as_ref().is_none_or(|it| it.runs.iter().any(|run| run.language == Language::Any));
         let is_masked = command.status != Status::Decides;
         hooks.checks.extend(found.map(|found| (command, Found { swallows: found.swallows || is_masked, ..found })));
@@ -75,7 +75,7 @@ pub fn wrapped_in(tree: &ProjectTree, command: &Command) -> Option<Found> {
     own.enumerate().filter(|(_, arg)| is_program(arg)).find_map(|(at, _)| {
         let words: Vec<String> = call.args[at..].iter().map(|arg| quote(arg)).collect();
         let reading = tree.read_line(&words.join(" "), call.folder.as_deref().unwrap_or("/"));
-        recognise::recognise(tree, &ProgramCall::new(tree, reading.commands.first()?)).proper()
+        ProgramCall::new(tree, reading.commands.first()?).recognise().proper()
     })
 }
 
@@ -92,9 +92,8 @@ pub fn suite_behind(tree: &ProjectTree, command: &Command, line: &[Command]) -> 
         return None;
     }
     let mut run = ToolRun::new(&call.path, Kind::Test, Language::Any, None);
-    recognise::settle(tree, &mut run, if command.program == "git" { "" } else { call.folder.as_deref()? });
-    let paths =
-        call.args.iter().filter(|_| command.program != "git").take(16).filter_map(|arg| call.resolve(tree, arg));
+    targets::settle(tree, &mut run, if command.program == "git" { "" } else { call.folder.as_deref()? });
+    let paths = call.args.iter().filter(|_| command.program != "git").take(16).filter_map(|arg| call.resolve(arg));
     run.targets = paths.filter(|path| role::is_test_path(path) && tree.exists(path)).collect();
     Some(run.into())
 }

@@ -3,13 +3,15 @@
 //! An index such as `__init__.py` loads a whole package, but it leads on only to the names that are asked of it.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cache::Cache;
 use super::modules::{self, Modules};
 use super::picked;
+use super::run::ToolRun;
 use super::tree::{self, ProjectTree};
 use crate::syntax::outline::{self, Import, Imported, Outline};
 use crate::syntax::role::{self, Language};
@@ -23,11 +25,15 @@ const GO_PACKAGE: &str = ".";
 /// What is known of the project's files. Each is read once.
 #[derive(Debug, Default)]
 pub struct Links {
-    outlines: RefCell<FxHashMap<String, Rc<Outline>>>,
+    outlines: Cache<Outline>,
     modules: OnceCell<Modules>,
     /// Each folder's test files, by what they are named after.
-    tests: RefCell<FxHashMap<String, FxHashMap<String, Vec<String>>>>,
+    tests: Cache<FxHashMap<String, Vec<String>>>,
     words: OnceCell<FxHashSet<String>>,
+    /// `None` for a run whose tests were not found.
+    pub searches: RefCell<FxHashMap<ToolRun, Option<Search>>>,
+    /// By tool and package.
+    pub standing_options: Cache<Option<String>>,
 }
 
 /// A search from some files. It goes only as far as it is asked to, and goes on from there the next time.
@@ -102,12 +108,11 @@ enum Depth {
 
 impl ProjectTree<'_> {
     pub fn outline(&self, file: &str) -> Rc<Outline> {
-        let read = || Rc::new(outline::read(&self.text(file).unwrap_or_default(), Language::of(file)));
-        Rc::clone(self.links.outlines.borrow_mut().entry(file.to_owned()).or_insert_with(read))
+        self.links.outlines.get(file, || outline::read(&self.text(file).unwrap_or_default(), Language::of(file)))
     }
 
-    fn tests_about(&self, subject: &str, folder: String) -> Vec<String> {
-        let list = |folder: &String| {
+    fn tests_about(&self, subject: &str, folder: &str) -> Vec<String> {
+        let list = || {
             let mut tests: FxHashMap<String, Vec<String>> = FxHashMap::default();
             for file in self.listing(folder).into_iter().filter(|file| role::is_test_file(file)) {
                 let subject = if file.ends_with(".go") { GO_PACKAGE.to_owned() } else { super::names::subject(&file) };
@@ -115,7 +120,7 @@ impl ProjectTree<'_> {
             }
             tests
         };
-        self.links.tests.borrow_mut().entry(folder).or_insert_with_key(list).get(subject).cloned().unwrap_or_default()
+        self.links.tests.get(folder, list).get(subject).cloned().unwrap_or_default()
     }
 
     /// Whether each word of `name` is somewhere in the project's code.
@@ -149,10 +154,7 @@ pub fn used_by(tree: &ProjectTree, file: &str, text: &str) -> Vec<String> {
     if outline.imports.is_empty() {
         return Vec::new();
     }
-    let found: FxHashSet<String> = step(tree, file, &outline).into_iter().map(|(file, _)| file).collect();
-    let mut found = Vec::from_iter(found);
-    found.sort_unstable();
-    found
+    Vec::from_iter(BTreeSet::from_iter(step(tree, file, &outline).into_iter().map(|(file, _)| file)))
 }
 
 /// The files that `file` leads to at first hand.
@@ -184,12 +186,11 @@ fn step(tree: &ProjectTree, file: &str, outline: &Outline) -> Vec<(String, Depth
     }
     for named in outline.strings.iter().flat_map(|text| modules.named_by(file, text, is_test)) {
         // A program that only names a source file is more likely to edit it than to run it.
-        if role::is_template(named) {
+        let is_run = is_test && !Language::of(named).is_compiled() || Language::of(file) == Language::Other;
+        if role::is_template(named) || is_run && role::is_source(named) {
             step.found.push((named.to_owned(), Depth::Runs));
         } else if !role::is_source(named) {
             step.found.push((named.to_owned(), Depth::Loaded));
-        } else if is_test && !Language::of(named).is_compiled() || Language::of(file) == Language::Other {
-            step.found.push((named.to_owned(), Depth::Runs));
         }
     }
     step.found
@@ -248,7 +249,7 @@ pub fn usual_tests(tree: &ProjectTree, path: &str) -> Vec<String> {
     let above = tree::ancestors(tree::parent(path));
     let folders = above.flat_map(|folder| ["tests", "test", "__tests__", "spec"].map(|name| tree::join(folder, name)));
     let subject = if path.ends_with(".go") { GO_PACKAGE.to_owned() } else { super::names::module(path) };
-    let in_folder = |folder: String| tree.tests_about(&subject, folder);
+    let in_folder = |folder: String| tree.tests_about(&subject, &folder);
     let mut tests: Vec<String> = folders.chain([tree::parent(path).to_owned()]).flat_map(in_folder).collect();
     tests.sort_unstable();
     tests

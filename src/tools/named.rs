@@ -1,10 +1,9 @@
 //! The checks that a project's settings name, and the files that each bears on.
 
-use std::cell::OnceCell;
-
-use super::tree::{self, ProjectTree};
+use super::tree;
 use super::{Check, Project, in_folder};
 use crate::config::Settings;
+use crate::syntax::role;
 use crate::words::file_name;
 
 /// Lines and patterns are from the root.
@@ -15,7 +14,6 @@ pub struct Named {
     paths: Vec<(String, Vec<String>)>,
     /// The folder of the settings file.
     folder: String,
-    recognised: OnceCell<Vec<(String, Vec<Check>)>>,
 }
 
 impl Named {
@@ -29,7 +27,7 @@ impl Named {
         let mut paths: Vec<_> =
             settings.verify.paths.iter().map(|(pattern, lines)| (pattern.to_string(), from_root(lines))).collect();
         paths.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.replace('*', "").len()));
-        Self { checks: from_root(&settings.verify.checks), paths, folder, recognised: OnceCell::new() }
+        Self { checks: from_root(&settings.verify.checks), paths, folder }
     }
 
     pub fn of(checks: &[String]) -> Self {
@@ -37,7 +35,7 @@ impl Named {
     }
 
     pub fn with_checks(self, checks: &[String]) -> Self {
-        Self { checks: checks.to_vec(), recognised: OnceCell::new(), ..self }
+        Self { checks: checks.to_vec(), ..self }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &String> {
@@ -52,40 +50,39 @@ impl Named {
         });
         patterns.map(|pattern| tree::join(&self.folder, &pattern))
     }
-
-    /// What the settings say of `path`. A pattern with no `/` fits a name at any depth, and a folder holds its files.
-    pub(super) fn for_path(&self, tree: &ProjectTree, path: &str) -> Option<&[String]> {
-        let path = tree::below(path, &self.folder)?;
-        let fits = |pattern: &str| {
-            tree::ancestors(path).any(|it| tree.fits(pattern, it))
-                || !pattern.contains('/') && tree.fits(pattern, file_name(path))
-        };
-        self.paths.iter().find(|(pattern, _)| fits(pattern)).map(|(_, lines)| lines.as_slice())
-    }
 }
 
 impl Project<'_> {
-    /// The checks that a named line proves.
-    pub fn checks_named(&self, line: &str) -> &[Check] {
-        let recognise = || self.named.lines().map(|line| (line.clone(), self.checks_in(line))).collect();
-        let found = self.named.recognised.get_or_init(recognise).iter().find(|(named, _)| named == line);
-        found.map_or(&[], |(_, checks)| checks)
+    pub fn named_checks(&self) -> &[String] {
+        &self.named.checks
     }
 
     /// The lines that the settings name for `path` itself. An empty list says that it needs no check.
+    ///
+    /// A pattern with no `/` fits a name at any depth, and a folder holds its files.
     pub fn named_for(&self, path: &str) -> Option<&[String]> {
-        self.named.for_path(&self.tree, path)
+        let path = tree::below(path, &self.named.folder)?;
+        let fits = |pattern: &str| {
+            tree::ancestors(path).any(|it| self.tree.fits(pattern, it))
+                || !pattern.contains('/') && self.tree.fits(pattern, file_name(path))
+        };
+        self.named.paths.iter().find(|(pattern, _)| fits(pattern)).map(|(_, lines)| lines.as_slice())
+    }
+
+    /// Prose counts only where the settings name a check for it, and nothing counts where they name none.
+    pub fn counts_as_code(&self, path: &str) -> bool {
+        self.named_for(path).map_or_else(|| role::is_code(path), |lines| !lines.is_empty())
     }
 
     /// The named lines that a change to `path` must pass.
     pub fn required_for(&self, path: &str) -> Vec<&String> {
         let counts = |check: &Check| self.coverage_by(self.reach(check, path).as_ref(), check, path).counts();
-        let bearing = self.named.checks.iter().filter(|line| self.checks_named(line).iter().any(counts));
+        let bearing = self.named.checks.iter().filter(|line| self.checks_in(line).iter().any(counts));
         self.named_for(path).map_or_else(|| bearing.collect(), |lines| lines.iter().collect())
     }
 
     /// Whether `check` runs all that one of `lines` does.
     pub(super) fn is_among(&self, check: &Check, lines: &[String]) -> bool {
-        lines.iter().flat_map(|line| self.checks_named(line)).any(|named| check.includes(named))
+        lines.iter().any(|line| self.checks_in(line).iter().any(|named| check.includes(named)))
     }
 }

@@ -142,9 +142,10 @@ fn unwanted_marks(tree: &ProjectTree, run: &ToolRun) -> Vec<String> {
 fn standing_options(tree: &ProjectTree, run: &ToolRun) -> Option<String> {
     let keys = tool::records(&run.tool).map(|tool| tool.standing_options).find(|keys| !keys.is_empty())?;
     let is_it = |line: &&str| Words(keys).iter().any(|key| line.starts_with(key));
-    let mut texts = settings::texts(tree, run.package.as_deref()?, &run.tool);
-    let read = || texts.find_map(|text| text.lines().find(is_it).map(str::to_owned));
-    tree.searches.standing_options.borrow_mut().entry(run.clone()).or_insert_with(read).clone()
+    let package = run.package.as_deref()?;
+    let read =
+        || settings::texts(tree, package, &run.tool).find_map(|text| text.lines().find(is_it).map(str::to_owned));
+    Option::clone(&tree.links.standing_options.get(&tree::join(&run.tool, package), read))
 }
 
 fn negated(expression: &str) -> impl Iterator<Item = &str> {

@@ -1,16 +1,11 @@
 //! Whether a check runs the code in a file, and through which test.
 
-use std::cell::RefCell;
-
-use rustc_hash::FxHashMap;
-
-use super::Kind;
-use super::coverage;
 use super::links::{self, Route, Search};
 use super::picked::{self, Picked};
 use super::run::ToolRun;
 use super::tool::{self, Quirk};
 use super::tree::{self, ProjectTree};
+use super::{Check, Kind, Project, coverage};
 use crate::syntax::role::{self, Language, Part};
 use crate::words::{Words, extension, stem};
 
@@ -35,71 +30,91 @@ impl Reach {
     }
 }
 
-/// What was worked out for one question, kept for the next.
-#[derive(Debug, Default)]
-pub struct Searches {
-    from_runs: RefCell<FxHashMap<ToolRun, Option<Search>>>,
-    pub standing_options: RefCell<FxHashMap<ToolRun, Option<String>>>,
+impl Project<'_> {
+    /// How `check` runs the code at `path`, if it does. The settings are taken at their word.
+    pub fn reach(&self, check: &Check, path: &str) -> Option<Reach> {
+        let is_program = || role::part_of(path) == Part::Program;
+        let is_named_for_it = self.named_for(path).is_some_and(|lines| self.is_among(check, lines));
+        let is_opaque =
+            || self.named.checks.contains(&check.tool) && check.runs.iter().all(|run| run.language == Language::Any);
+        let reaches = check.runs.iter().filter_map(|run| of(&self.tree, run, path));
+        let traced = reaches.min_by_key(|it| *it == Reach::Untraced);
+        let is_vouched_for = match is_named_for_it {
+            true => !is_program() || check.runs_behaviour(),
+            false => is_opaque() && is_program(),
+        };
+        if is_vouched_for && !matches!(traced, Some(Reach::Through(_))) { Some(Reach::AsAWhole) } else { traced }
+    }
+
+    /// Whether a test that leads to `path` speaks of a version, so that a new number could fail it.
+    pub fn tests_version_in(&self, path: &str) -> bool {
+        let is_version = |name: &String| name.trim_matches('_').eq_ignore_ascii_case("version");
+        let reads_it = |test: &&String| role::is_test_file(test) && self.tree.outline(test).used.iter().any(is_version);
+        let tests: Vec<&str> = self.tree.files().iter().filter(reads_it).map(String::as_str).collect();
+        Search::from(&tests).find(&self.tree, path).is_some()
+    }
 }
 
 pub fn of(tree: &ProjectTree, run: &ToolRun, path: &str) -> Option<Reach> {
     let package = run.package.as_deref().filter(|_| run.kind.runs_behaviour())?;
-    let (part, covers) = (role::part_of(path), || coverage::of_run(tree, run, path).counts());
+    let (part, language, is_test) = (role::part_of(path), Language::of(path), run.kind == Kind::Test);
+    let as_a_whole = |run: &ToolRun| coverage::of_run(tree, run, path).counts().then_some(Reach::AsAWhole);
     if run.targets.iter().any(|target| target == path) && run.filters.is_empty() && !run.heeds_skips {
         return Some(Reach::Through(Route { start: path.into(), steps: 0 }));
     }
     // The tests, and the files between, may be among those that are not known.
-    if !tree.is_complete() && run.kind == Kind::Test {
-        let language = Language::of(path);
-        let may_load = [language, Language::Any].contains(&run.language) || language == Language::Other;
-        return (may_load && (part != Part::Passive || covers())).then_some(Reach::AsAWhole);
+    if !tree.is_complete() && is_test {
+        let may_load = run.speaks(language) || language == Language::Other;
+        return (may_load && (part != Part::Passive || as_a_whole(run).is_some())).then_some(Reach::AsAWhole);
     }
     // Every test of a package depends on its manifest, and would miss a file that is gone.
-    if part == Part::BuildInput || part == Part::Program && !tree.exists(path) {
-        let in_package = ToolRun { targets: Vec::new(), filters: Vec::new(), ..run.clone() };
-        let run = if part == Part::BuildInput && run.kind == Kind::Test { &in_package } else { run };
-        return coverage::of_run(tree, run, path).counts().then_some(Reach::AsAWhole);
+    if part == Part::BuildInput && is_test {
+        return as_a_whole(&ToolRun { targets: Vec::new(), filters: Vec::new(), ..run.clone() });
+    } else if part == Part::BuildInput || part == Part::Program && !tree.exists(path) {
+        return as_a_whole(run);
     }
-    let is_its_program = || {
-        let is_its_language = run.language == Language::of(path) || run.language == Language::Any;
-        part == Part::Program && is_its_language && Language::of(path) != Language::Other && !role::is_test_path(path)
-    };
+    let is_its_program =
+        || part == Part::Program && run.speaks(language) && language != Language::Other && !role::is_test_path(path);
     if is_from_outside(tree, run) && is_its_program() || is_loaded_by_django(tree, run, path) {
-        let in_package = ToolRun { targets: Vec::new(), ..run.clone() };
-        return coverage::of_run(tree, if run.kind == Kind::Test { &in_package } else { run }, path)
-            .counts()
-            .then_some(Reach::AsAWhole);
+        return if is_test { as_a_whole(&ToolRun { targets: Vec::new(), ..run.clone() }) } else { as_a_whole(run) };
     }
-    let mut usual = [path.to_owned()].into_iter().chain(links::usual_tests(tree, path));
-    let runs_whole = |test: &String| matches!(picked::tests_in(tree, run, test), Picked::All);
-    let leads_there = |test: &String| test == path || runs_whole(test) && links::imports_directly(tree, test, path);
-    let picks = picker(tree, run);
-    if let Some(test) = usual.find(|test| picks(test) && leads_there(test)) {
-        return Some(Reach::Through(Route { steps: usize::from(test != path), start: test.into() }));
+    if let Some(route) = by_usual_test(tree, run, path) {
+        return Some(Reach::Through(route));
     }
-    let mut searches = tree.searches.from_runs.borrow_mut();
-    let search = searches.entry(run.clone()).or_insert_with(|| {
-        let files = tree.files().iter().map(String::as_str).filter(|file| tree::within(file, package) && picks(file));
-        let scripts = run.targets.iter().filter(|_| run.kind == Kind::Smoke).map(String::as_str);
-        let script = Some(run.tool.as_str()).filter(|tool| tool.contains(['/', '.']) && tree.exists(tool));
-        let starts: Vec<&str> = files.chain(scripts).collect();
-        let is_whole = run.kind == Kind::Test && run.targets.is_empty() && run.filters.is_empty() && !run.heeds_skips;
-        let is_untraced = is_whole && starts.iter().all(|start| Some(*start) == script);
-        let part_of = |file: &&str| match picked::tests_in(tree, run, file) {
-            Picked::Some(part) => Some(((*file).to_owned(), part)),
-            Picked::All | Picked::None => None,
-        };
-        let parts = starts.iter().filter_map(part_of).collect();
-        (!is_untraced).then(|| Search::from(&[starts, Vec::from_iter(script)].concat()).through(parts))
-    });
-    match search {
+    let mut searches = tree.links.searches.borrow_mut();
+    let in_package = || is_its_program().then(|| as_a_whole(run)).flatten();
+    match searches.entry(run.clone()).or_insert_with(|| search_from(tree, run, package)) {
         Some(search) => search.find(tree, path).map(Reach::Through),
         None if run.language == Language::Any => {
-            let is_named = || Search::from(&[&run.tool]).find(tree, path).map(Reach::Through);
-            (is_its_program() && covers()).then_some(Reach::AsAWhole).or_else(is_named)
+            in_package().or_else(|| Search::from(&[&run.tool]).find(tree, path).map(Reach::Through))
         }
-        None => (is_its_program() && covers()).then_some(Reach::Untraced),
+        None => in_package().and(Some(Reach::Untraced)),
     }
+}
+
+/// The way from the file itself, or from a test that is named after it. That needs no list of the project's files.
+fn by_usual_test(tree: &ProjectTree, run: &ToolRun, path: &str) -> Option<Route> {
+    let runs_whole = |test: &String| matches!(picked::tests_in(tree, run, test), Picked::All);
+    let leads_there = |test: &String| test == path || runs_whole(test) && links::imports_directly(tree, test, path);
+    let mut usual = [path.to_owned()].into_iter().chain(links::usual_tests(tree, path));
+    let test = usual.find(|test| picks(tree, run, test) && leads_there(test))?;
+    Some(Route { steps: usize::from(test != path), start: test.into() })
+}
+
+/// A search from the tests and scripts of `run`. `None` for a whole suite of which no test file is found.
+fn search_from(tree: &ProjectTree, run: &ToolRun, package: &str) -> Option<Search> {
+    let tests = tree.files().iter().filter(|file| tree::within(file, package) && picks(tree, run, file));
+    let scripts = run.targets.iter().filter(|_| run.kind == Kind::Smoke);
+    let starts: Vec<&str> = tests.chain(scripts).map(String::as_str).collect();
+    let script = Some(run.tool.as_str()).filter(|tool| tool.contains(['/', '.']) && tree.exists(tool));
+    let is_whole = run.kind == Kind::Test && run.is_whole() && !run.heeds_skips;
+    let is_untraced = is_whole && starts.iter().all(|start| Some(*start) == script);
+    let part_of = |file: &&str| match picked::tests_in(tree, run, file) {
+        Picked::Some(part) => Some(((*file).to_owned(), part)),
+        Picked::All | Picked::None => None,
+    };
+    let parts = starts.iter().filter_map(part_of).collect();
+    (!is_untraced).then(|| Search::from(&[starts, Vec::from_iter(script)].concat()).through(parts))
 }
 
 /// Django loads these by their names before it runs any test.
@@ -112,25 +127,22 @@ fn is_loaded_by_django(tree: &ProjectTree, run: &ToolRun, path: &str) -> bool {
 
 /// A browser test, a probe, `cargo run`, or a program that has been built.
 fn is_from_outside(tree: &ProjectTree, run: &ToolRun) -> bool {
-    let is_built = |target: &String| tree.text(target).is_some_and(|start| start.contains('\0'));
-    tool::has_quirk(&run.tool, Quirk::FromOutside) || run.kind == Kind::Smoke && run.targets.iter().all(is_built)
+    tool::has_quirk(&run.tool, Quirk::FromOutside)
+        || run.kind == Kind::Smoke && run.targets.iter().all(|it| tree.is_binary(it))
 }
 
-/// Whether a file holds tests that `run` takes in.
-pub fn picker<'a>(tree: &'a ProjectTree, run: &'a ToolRun) -> impl Fn(&str) -> bool + 'a {
-    let targets = &run.targets;
-    move |file| {
-        let is_aimed_at = || targets.iter().any(|target| tree::within(file, target) || tree.fits(target, file));
-        run.kind == Kind::Test
-            && (run.language == Language::of(file)
-                || run.language == Language::Any && role::is_source(file)
-                || extension(file) == "bats")
-            && (targets.is_empty() || is_aimed_at())
-            && holds_tests(tree, run, file)
-            && coverage::is_in_scope(tree, run, file)
-            && !picked::is_excluded(tree, run, file)
-            && !matches!(picked::tests_in(tree, run, file), Picked::None)
-    }
+/// Whether `file` holds tests that `run` takes in.
+pub fn picks(tree: &ProjectTree, run: &ToolRun, file: &str) -> bool {
+    let is_aimed_at = || run.targets.iter().any(|target| tree::within(file, target) || tree.fits(target, file));
+    run.kind == Kind::Test
+        && (run.language == Language::of(file)
+            || run.language == Language::Any && role::is_source(file)
+            || extension(file) == "bats")
+        && (run.targets.is_empty() || is_aimed_at())
+        && holds_tests(tree, run, file)
+        && coverage::is_in_scope(tree, run, file)
+        && !picked::is_excluded(tree, run, file)
+        && !matches!(picked::tests_in(tree, run, file), Picked::None)
 }
 
 pub fn holds_tests(tree: &ProjectTree, run: &ToolRun, file: &str) -> bool {

@@ -6,7 +6,7 @@ use super::reach::{self, Reach};
 use super::run::ToolRun;
 use super::tool::{self, Quirk};
 use super::tree;
-use super::{Check, Project, detect, line};
+use super::{Check, Project, detect, in_folder};
 use crate::syntax::role::{self, Language, Part};
 use crate::words::Words;
 
@@ -24,26 +24,22 @@ pub enum Remedy {
 
 impl Project<'_> {
     pub fn remedy_for(&self, path: &str) -> Option<Remedy> {
-        let named = self.required_for(path).into_iter().map(|line| (line.clone(), self.checks_named(line).to_vec()));
-        let mut lines: Vec<(String, Vec<Check>)> = named.collect();
+        let mut lines: Vec<String> = self.required_for(path).into_iter().cloned().collect();
         if self.named_for(path).is_none() {
             // A test may use a package beside its own, so the suites above the file count too.
             lines.extend(detect::above(self, path));
         }
-        let tests = lines.iter().find_map(|(line, checks)| {
-            let reach =
-                checks.iter().filter_map(|check| self.reach(check, path)).find(|reach| *reach != Reach::Untraced)?;
-            Some(Remedy::Tests { suite: line.clone(), reach })
+        let tests = lines.iter().find_map(|line| {
+            let traced = |check: &Check| self.reach(check, path).filter(|reach| *reach != Reach::Untraced);
+            Some(Remedy::Tests { suite: line.clone(), reach: self.checks_in(line).iter().find_map(traced)? })
         });
         let reads_it = |check: &&Check| {
-            let is_its_language =
-                check.runs.iter().any(|run| [Language::of(path), Language::Any].contains(&run.language));
-            is_its_language && self.coverage(check, path).counts()
+            check.runs.iter().any(|run| run.speaks(Language::of(path))) && self.coverage(check, path).counts()
         };
+        let strongest =
+            |line: &str| self.checks_in(line).iter().filter(reads_it).flat_map(|it| &it.kinds).min().copied();
         let partial = |wanted: Kind| {
-            let strongest =
-                |checks: &[Check]| checks.iter().filter(reads_it).flat_map(|it| it.kinds.first().copied()).min();
-            let (line, _) = lines.iter().find(|(_, checks)| strongest(checks) == Some(wanted))?;
+            let line = lines.iter().find(|line| strongest(line) == Some(wanted))?;
             (role::part_of(path) != Part::Passive).then(|| Remedy::Partial(line.clone()))
         };
         tests.or_else(|| [Kind::Types, Kind::Build, Kind::Lint].into_iter().find_map(partial))
@@ -61,7 +57,7 @@ impl Project<'_> {
         }
         let line = |(suite, files): (&String, Vec<_>)| self.narrowed(suite, &files).unwrap_or_else(|| suite.clone());
         let mut lines: Vec<String> = suites.into_iter().map(line).collect();
-        let checks: Vec<Check> = lines.iter().flat_map(|line| self.checks_in(line)).collect();
+        let checks: Vec<Check> = lines.iter().flat_map(|line| self.checks_in(line).to_vec()).collect();
         let needs_own = |(path, remedy): &(&str, &Remedy)| match remedy {
             Remedy::Partial(line) if !checks.iter().any(|check| self.coverage(check, path).counts()) => {
                 Some(line.clone())
@@ -116,12 +112,10 @@ impl Project<'_> {
         let from =
             |folder| Some((folder, tests.iter().map(|test| tree::below(test, folder)).collect::<Option<Vec<_>>>()?));
         let mut lines = tree::ancestors(tree::parent(tests.first()?)).filter_map(from).flat_map(|(folder, below)| {
-            let suites = detect::in_folder(self, folder);
-            let prefix = line::in_folder(folder, "");
-            let narrow = |(suite, _): &(String, _)| {
-                Some(format!("{prefix}{}", aim::at_files(suite.strip_prefix(&prefix)?, &below)?))
-            };
-            suites.iter().filter_map(narrow).collect::<Vec<_>>()
+            let prefix = in_folder(folder, "");
+            let narrow =
+                |suite: &String| Some(in_folder(folder, &aim::at_files(suite.strip_prefix(&prefix)?, &below)?));
+            detect::suggestions(self, folder).iter().filter_map(narrow).collect::<Vec<_>>()
         });
         lines.find(|line| self.checks_in(line).first().is_some_and(is_narrow))
     }

@@ -64,7 +64,7 @@ pub struct Routines {
 impl Project<'_> {
     /// Those of the root, and of each package that one of [`Self::checks`] runs in.
     pub fn routines(&self) -> Routines {
-        let checks = self.checks().into_iter().flat_map(|line| self.checks_in(&line));
+        let checks = self.checks().into_iter().flat_map(|line| self.checks_in(&line).to_vec());
         let packages = checks.flat_map(|check| check.runs).filter_map(|run| run.package);
         let mut routines = Routines::default();
         for folder in packages.chain([String::new()]).collect::<BTreeSet<_>>() {

@@ -3,10 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
+use super::arguments::{Arguments, Does};
 use super::tool::{self, Job, Tasks, Tool};
 use super::tree::{is_match, within};
 use crate::syntax::role::Language;
 use crate::words::{Words, fits};
+
+/// The tool of a file that is run by itself, or of a program's text.
+pub const SCRIPT: &str = "script";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ToolRun {
@@ -42,6 +46,23 @@ impl ToolRun {
         Self { tool: tool.to_owned(), kind, language, package: package.map(str::to_owned), ..Self::default() }
     }
 
+    /// Whether it is pointed at no file and picks no test by name.
+    pub fn is_whole(&self) -> bool {
+        self.targets.is_empty() && self.filters.is_empty()
+    }
+
+    /// Whether its tool may be one for `language`.
+    pub fn speaks(&self, language: Language) -> bool {
+        self.language == language || self.language == Language::Any
+    }
+
+    /// Takes in the flags that leave something out, or ask for more.
+    pub fn heed(&mut self, arguments: &Arguments) {
+        self.filters.extend(arguments.values(Does::Filter).map(str::to_owned));
+        self.limits.extend(arguments.spelt(&[Does::Limit]));
+        self.extras.extend(arguments.spelt(&[Does::Extra, Does::Floor, Does::Ceiling]));
+    }
+
     pub fn includes(&self, other: &Self) -> bool {
         let subset = |few: &[String], many: &[String]| few.iter().all(|option| many.contains(option));
         self.does_the_job_of(other)
@@ -53,14 +74,13 @@ impl ToolRun {
 
     /// Whether a pass of this is good reason to think that `other` would pass now, although it is no proof.
     pub fn presumably_includes(&self, other: &Self) -> bool {
-        let is_whole = |run: &Self| run.targets.is_empty() && run.filters.is_empty();
         let compiles = |run: &Self| matches!(run.kind, Kind::Build | Kind::Types) && run.language.is_compiled();
         // A test task that cannot be read is taken to build and run all that lies in its folder.
         let is_opaque_suite = (self.kind, self.language) == (Kind::Test, Language::Any)
-            && is_whole(self)
+            && self.is_whole()
             && self.package.as_ref().zip(other.package.as_ref()).is_some_and(|(ours, theirs)| within(theirs, ours));
         let is_same_compiler = compiles(self) && self.language == other.language && self.spans(other);
-        is_opaque_suite && other.kind == Kind::Test && !is_whole(other)
+        is_opaque_suite && other.kind == Kind::Test && !other.is_whole()
             || compiles(other) && (is_opaque_suite || is_same_compiler)
     }
 

@@ -1,11 +1,11 @@
 //! Commands that run the project's own code: scripts, inline programs, `cargo run` and probes of a local service.
 
 use super::arguments::{Arguments, Does};
-use super::recognise::{self, ProgramCall, Recognition};
-use super::run::ToolRun;
+use super::recognise::{ProgramCall, Recognition};
+use super::run::{SCRIPT, ToolRun};
 use super::tool::{self, Tool};
 use super::tree::{self, ProjectTree};
-use super::{Kind, links, names};
+use super::{Kind, links, names, targets};
 use crate::syntax::role;
 use crate::syntax::role::Language::{self, *};
 use crate::syntax::token::{Token, Tokens};
@@ -22,13 +22,13 @@ pub const PROBE: &str = "probe";
 pub const SERVING: Words = Words("runserver serve server dev start watch --watch --reload");
 
 /// A program that has no record for this use may be a script of the project's.
-pub fn unlisted(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
+pub fn unlisted(call: &ProgramCall) -> Recognition {
     let is_file = call.path.contains(['/', '\\']) || Language::of(&call.path) != Other;
-    let is_own = || !tool::is_known(&call.program) || django_command(tree, call).is_some();
-    if is_file && is_own() { script(tree, call) } else { Recognition::Stranger }
+    let is_own = || !tool::is_known(&call.program) || django_command(call).is_some();
+    if is_file && is_own() { script(call) } else { Recognition::Stranger }
 }
 
-pub fn interpreted(tree: &ProjectTree, call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
+pub fn interpreted(call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
     let first = arguments.operands.iter().find(|it| tool.language == Python || !Words("run eval").has(it.text));
     // What follows the first operand is the program's to read.
     let own = Arguments::parse(&call.args[..first.map_or(call.args.len(), |first| first.place)], tool.flags);
@@ -36,26 +36,25 @@ pub fn interpreted(tree: &ProjectTree, call: &ProgramCall, tool: &Tool, argument
     match first.filter(|first| first.text != "-").and_then(|first| call.inner(first.place)) {
         _ if own.has(Does::Idle) => Recognition::Chore,
         _ if own.has(Does::Fix) => Recognition::Stranger,
-        Some(inner) if is_text => inline_program(tree, call, tool.language, &inner.path),
-        Some(inner) if own.has(Does::Module) => module(tree, &inner),
-        Some(inner) => file(tree, &inner),
-        None => inline_program(tree, call, tool.language, call.heredoc.as_deref().unwrap_or_default()),
+        Some(inner) if is_text => inline_program(call, tool.language, &inner.path),
+        Some(inner) if own.has(Does::Module) => module(&inner),
+        Some(inner) => file(&inner),
+        None => inline_program(call, tool.language, call.heredoc.as_deref().unwrap_or_default()),
     }
 }
 
 /// An interpreter's file may be a tool, as in `php artisan test` or `node node_modules/jest/bin/jest.js`.
-fn file(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
+fn file(call: &ProgramCall) -> Recognition {
     let program = if call.path.contains("node_modules") { stem(&call.path) } else { &call.program };
-    let as_tool = || recognise::recognise(tree, &ProgramCall { program: program.to_owned(), ..call.clone() });
-    if tool::is_known(program) { as_tool() } else { script(tree, call) }
+    if tool::is_known(program) { call.recognise_as(program) } else { script(call) }
 }
 
-pub fn module(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
+pub fn module(call: &ProgramCall) -> Recognition {
     let program = if call.program == "build" { "pyproject-build" } else { &call.program };
-    match recognise::recognise(tree, &ProgramCall { program: program.to_owned(), ..call.clone() }) {
-        Recognition::Stranger => match python_module(tree, call, &call.path) {
-            Some(path) if tree.is_folder(&path) => running(tree, call, tree::join(&path, "__main__.py")),
-            Some(path) => running(tree, call, path),
+    match call.recognise_as(program) {
+        Recognition::Stranger => match python_module(call, &call.path) {
+            Some(path) if call.tree.is_folder(&path) => running(call, tree::join(&path, "__main__.py")),
+            Some(path) => running(call, path),
             None => Recognition::Stranger,
         },
         known => known,
@@ -63,31 +62,31 @@ pub fn module(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
 }
 
 /// The file or folder for the longest start of a dotted name that exists.
-pub fn python_module(tree: &ProjectTree, call: &ProgramCall, dotted: &str) -> Option<String> {
+pub fn python_module(call: &ProgramCall, dotted: &str) -> Option<String> {
     let path = dotted.replace('.', "/");
     let is_plausible = |start: &&str| !start.is_empty() && !dotted.contains('/') && !dotted.ends_with(".py");
     let spellings =
         |start| [format!("{start}.py"), format!("src/{start}.py"), format!("{start}/"), format!("src/{start}/")];
     let candidates = tree::ancestors(&path).take(16).filter(is_plausible).flat_map(spellings);
-    candidates.filter_map(|candidate| call.resolve(tree, &candidate)).find(|path| tree.exists(path))
+    candidates.filter_map(|candidate| call.resolve(&candidate)).find(|path| call.tree.exists(path))
 }
 
 /// A program that is named by its path.
-pub fn script(tree: &ProjectTree, call: &ProgramCall) -> Recognition {
+pub fn script(call: &ProgramCall) -> Recognition {
     let path = call.path.rsplit_once(")/").map_or(call.path.trim_start_matches("$PWD/"), |(_, from_root)| from_root);
     let is_installed = |path: &String| path.split('/').any(role::is_dependency_folder);
-    match call.resolve(tree, path) {
+    match call.resolve(path) {
         Some(path) if is_installed(&path) => Recognition::Stranger,
-        Some(path) => running(tree, call, path),
+        Some(path) => running(call, path),
         // A scratch script elsewhere is an inline program that was saved first.
         None if Language::of(path) != Other => {
-            inline_program(tree, call, Language::of(path), &tree.text(path).unwrap_or_default())
+            inline_program(call, Language::of(path), &call.tree.text(path).unwrap_or_default())
         }
         None => Recognition::Stranger,
     }
 }
 
-fn running(tree: &ProjectTree, call: &ProgramCall, path: String) -> Recognition {
+fn running(call: &ProgramCall, path: String) -> Recognition {
     let arguments = Arguments::parse(&call.args, &[]);
     let (first, language) = (arguments.texts().next(), Language::of(&path));
     let is_test_file = language != Other && role::is_test_file(&path) && !Words("test tests").has(stem(&path));
@@ -95,37 +94,37 @@ fn running(tree: &ProjectTree, call: &ProgramCall, path: String) -> Recognition 
     let named = names::kind_of_script(&path).or_else(|| first.filter(|_| is_dispatcher).and_then(names::kind_of_task));
     let named = named.or((is_test_file && role::is_in_test_folder(&path)).then_some(Kind::Test));
     let is_idle = if named.is_some() { arguments.has(Does::Idle) } else { first.is_some_and(|it| SERVING.has(it)) };
-    if is_idle || only_defines_tests(tree, &path) {
+    if is_idle || only_defines_tests(call.tree, &path) {
         return Recognition::Chore;
     }
-    let is_library = || tree.text(&path).is_some_and(|text| text.contains("def ") && only_loads(&text, language));
+    let is_library = || call.tree.text(&path).is_some_and(|text| text.contains("def ") && only_loads(&text, language));
     let only_shows_help = call.args.iter().any(|arg| Words("--help -h --version").has(arg));
     let mut run = match named {
         None if only_shows_help || language == Python && is_library() => {
-            ToolRun::new("script", Kind::Build, language, None)
+            ToolRun::new(SCRIPT, Kind::Build, language, None)
         }
-        None => ToolRun::new("script", Kind::Smoke, if language == Other { Any } else { language }, None),
-        Some(kind) if is_test_file => ToolRun::new("script", kind, language, None),
+        None => ToolRun::new(SCRIPT, Kind::Smoke, if language == Other { Any } else { language }, None),
+        Some(kind) if is_test_file => ToolRun::new(SCRIPT, kind, language, None),
         Some(kind) => ToolRun::new(&path, kind, Any, None),
     };
-    recognise::settle(tree, &mut run, tree::parent(&path));
+    targets::settle(call.tree, &mut run, tree::parent(&path));
     if named.is_some() {
         run.limits = call.args.iter().filter(|arg| !Words("-v -q --verbose --quiet").has(arg)).cloned().collect();
     }
     if named.is_none() || is_test_file {
-        run.targets = django_command(tree, call).into_iter().chain([path]).collect();
+        run.targets = django_command(call).into_iter().chain([path]).collect();
     } else if named == Some(Kind::Test) {
-        let paths = arguments.texts().filter_map(|text| call.resolve(tree, text.split("::").next()?));
-        run.targets = paths.filter(|path| role::is_test_file(path) && tree.exists(path)).collect();
+        let paths = arguments.texts().filter_map(|text| call.resolve(text.split("::").next()?));
+        run.targets = paths.filter(|path| role::is_test_file(path) && call.tree.exists(path)).collect();
     }
     run.into()
 }
 
 /// The project's own file for `manage.py NAME`.
-fn django_command(tree: &ProjectTree, call: &ProgramCall) -> Option<String> {
+fn django_command(call: &ProgramCall) -> Option<String> {
     let name = call.args.first().filter(|_| call.program == "manage.py")?;
     let end = format!("/management/commands/{name}.py");
-    tree.files().iter().find(|file| file.ends_with(&end)).cloned()
+    call.tree.files().iter().find(|file| file.ends_with(&end)).cloned()
 }
 
 /// `python test_calc.py` exits 0 without running a single pytest function.
@@ -135,18 +134,18 @@ fn only_defines_tests(tree: &ProjectTree, path: &str) -> bool {
     is_python_test && tree.text(path).is_some_and(|text| text.contains("def test") && !text.lines().any(starts_them))
 }
 
-fn inline_program(tree: &ProjectTree, call: &ProgramCall, language: Language, text: &str) -> Recognition {
+fn inline_program(call: &ProgramCall, language: Language, text: &str) -> Recognition {
     if TEST_CALLS.iter().any(|test| text.contains(test)) {
-        return call.start(tree, &call.program, Kind::Test, language, &Arguments::default()).into();
+        return call.start(&call.program, Kind::Test, language, &Arguments::default()).into();
     }
     let packed = text.replace(' ', "");
     if text.is_empty() || call.folder.is_none() || WRITE_CALLS.iter().any(|write| packed.contains(write)) {
         return Recognition::Stranger;
     }
     let kind = if only_loads(text, language) { Kind::Build } else { Kind::Smoke };
-    let mut run = call.start(tree, "script", kind, language, &Arguments::default());
+    let mut run = call.start(SCRIPT, kind, language, &Arguments::default());
     let as_file = tree::join(call.folder.as_deref().unwrap_or_default(), &format!("-.{}", language.extension()));
-    run.targets = links::used_by(tree, &as_file, text);
+    run.targets = links::used_by(call.tree, &as_file, text);
     run.targets.truncate(MAX_IMPORTED);
     if run.targets.is_empty() { Recognition::Stranger } else { run.into() }
 }
@@ -166,24 +165,21 @@ fn only_loads(text: &str, language: Language) -> bool {
 }
 
 /// `cargo run` and its like.
-pub fn started(tree: &ProjectTree, call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
+pub fn started(call: &ProgramCall, tool: &Tool, arguments: &Arguments) -> Recognition {
     let first = arguments.operands.first().filter(|first| !first.text.starts_with('.'));
     // `go run example.com/cmd/staticcheck@latest` runs a tool, and none of the project.
     if let Some(inner) = first.filter(|_| tool.language == Go).and_then(|first| call.inner(first.place)) {
-        let program = file_name(&inner.path).split('@').next().unwrap_or_default().to_owned();
-        let is_tool = program != "go" && tool::records(&program).any(|tool| tool.language == Go);
-        if is_tool || inner.path.contains('@') {
-            return if is_tool {
-                recognise::recognise(tree, &ProgramCall { program, ..inner })
-            } else {
-                Recognition::Stranger
-            };
+        let program = file_name(&inner.path).split('@').next().unwrap_or_default();
+        if program != "go" && tool::records(program).any(|tool| tool.language == Go) {
+            return inner.recognise_as(program);
+        } else if inner.path.contains('@') {
+            return Recognition::Stranger;
         }
     }
     let own = Arguments::parse(call.args.split(|arg| arg == "--").next().unwrap_or_default(), tool.flags);
     let name = format!("{} run", call.program);
-    let start = |call: &ProgramCall| call.start(tree, &name, Kind::Smoke, tool.language, &Arguments::default()).into();
-    call.placed(tree, &own).iter().take(1).map(start).collect()
+    let start = |call: &ProgramCall| call.start(&name, Kind::Smoke, tool.language, &Arguments::default()).into();
+    call.placed(&own).iter().take(1).map(start).collect()
 }
 
 pub fn probe(call: &ProgramCall, arguments: &Arguments) -> Recognition {

@@ -1,7 +1,9 @@
 //! A command as it may be stored. Any word could be a password, so a word is kept only for a reason.
 
+use std::collections::BTreeSet;
 use std::iter;
 
+use super::Project;
 use super::effects::is_plumbing;
 use super::tree::{self, ProjectTree};
 use crate::shell::{Command, Part, Reading, Word, quote};
@@ -32,25 +34,29 @@ pub fn of_check(
     })
 }
 
-pub fn of_line(tree: &ProjectTree, reading: &Reading) -> String {
-    let of_command = |command: &Command| {
-        let is_telling = |at: usize, (label, value): (&str, &str)| {
-            let is_verb = at == 0 && !is_plumbing(command) && value.bytes().all(|byte| byte.is_ascii_lowercase());
-            label.is_empty() && (Words("/* ~*").has(value) || is_verb || command.program == "git") && is_name(value)
+impl Project<'_> {
+    /// Enough of a line for a person to know it again: programs, subcommands, flags and files.
+    pub fn outline(&self, reading: &Reading) -> String {
+        let of_command = |command: &Command| {
+            let is_telling = |at: usize, (label, value): (&str, &str)| {
+                let is_verb = at == 0 && !is_plumbing(command) && value.bytes().all(|byte| byte.is_ascii_lowercase());
+                label.is_empty() && (Words("/* ~*").has(value) || is_verb || command.program == "git") && is_name(value)
+            };
+            spell(&self.tree, command, is_telling).join(" ")
         };
-        spell(tree, command, is_telling).join(" ")
-    };
-    reading.commands.iter().take(MOST_TRIED).map(of_command).collect::<Vec<_>>().join("; ")
-}
+        reading.commands.iter().take(MOST_TRIED).map(of_command).collect::<Vec<_>>().join("; ")
+    }
 
-pub fn files_named(tree: &ProjectTree, line: &str, reading: &Reading) -> String {
-    let words = line.split(|letter: char| !letter.is_alphanumeric() && !"_./-".contains(letter));
-    let is_there = |word: &str| reading.commands.first().is_some_and(|command| names_a_path(tree, command, word));
-    let words = words.filter(|word| (2..LONGEST_WORD).contains(&word.len())).take(MOST_LOOKED_UP);
-    let mut names: Vec<&str> = words.filter(|word| role::is_source(word) || is_there(word)).map(file_name).collect();
-    names.sort_unstable();
-    names.dedup();
-    names.join(" ")
+    /// The names of the files that `line` speaks of, also inside a script that it holds.
+    pub fn files_named(&self, line: &str, reading: &Reading) -> String {
+        let words = line.split(|letter: char| !letter.is_alphanumeric() && !"_./-".contains(letter));
+        let is_there =
+            |word: &str| reading.commands.first().is_some_and(|command| names_a_path(&self.tree, command, word));
+        let words = words.filter(|word| (2..LONGEST_WORD).contains(&word.len())).take(MOST_LOOKED_UP);
+        let names: BTreeSet<&str> =
+            words.filter(|word| role::is_source(word) || is_there(word)).map(file_name).collect();
+        Vec::from_iter(names).join(" ")
+    }
 }
 
 /// `keeps` is asked about each argument that is not plainly harmless, by its place, its flag and its value.

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use super::arguments::{Arguments, Does};
 use super::recipes::{ARGUMENTS, Recipes, TaskFile};
-use super::recognise::{self, Found, MAX_DEPTH, ProgramCall, Recognition};
+use super::recognise::{Found, MAX_DEPTH, ProgramCall, Recognition};
 use super::run::ToolRun;
 use super::tool::{self, Operands, Quirk, Tasks, Tool};
-use super::tree::ProjectTree;
 use super::{Kind, effects, names, smoke};
 use crate::shell::options::Operand;
 use crate::shell::{Status, quote};
@@ -86,23 +85,23 @@ impl<'a> TaskRequest<'a> {
     }
 }
 
-pub fn recognise(tree: &ProjectTree, call: &ProgramCall, request: &TaskRequest) -> Recognition {
+pub fn recognise(call: &ProgramCall, request: &TaskRequest) -> Recognition {
     if let Some(at) = call.args.iter().position(|arg| arg == "-m").filter(|_| call.program == "uv") {
-        return call.inner(at + 1).map_or(Recognition::Chore, |inner| smoke::module(tree, &inner));
+        return call.inner(at + 1).map_or(Recognition::Chore, |inner| smoke::module(&inner));
     }
     if let Some(plain) = without_workspace_words(call, &request.operands) {
-        return recognise::recognise(tree, &plain);
+        return plain.recognise();
     }
     // npm has no short form but `test`.
     if request.own.has(Does::Idle) || request.tool.usage == "npm" && request.names() != ["test"] {
         return Recognition::Chore;
     }
-    let each = call.placed(tree, &request.own).into_iter().map(|call| Runner { tree, call, request }.run());
+    let each = call.placed(&request.own).into_iter().map(|call| TaskCall { call, request }.run());
     each.collect::<Recognition>().with(|found| found.swallows |= request.own.has(Does::HideFailure))
 }
 
 /// Respells `yarn workspace ui test`, `yarn workspaces foreach run test` and `nx test ui` with flags.
-fn without_workspace_words(call: &ProgramCall, operands: &[Operand]) -> Option<ProgramCall> {
+fn without_workspace_words<'a>(call: &ProgramCall<'a>, operands: &[Operand]) -> Option<ProgramCall<'a>> {
     let [first, second, ..] = operands else { return None };
     let (start, member): (&[&str], _) = match (call.program.as_str(), first.text) {
         ("yarn", "workspace") => (&[], Some(second.text)),
@@ -115,9 +114,8 @@ fn without_workspace_words(call: &ProgramCall, operands: &[Operand]) -> Option<P
 }
 
 /// A request, in one folder.
-struct Runner<'a> {
-    tree: &'a ProjectTree<'a>,
-    call: ProgramCall,
+struct TaskCall<'a> {
+    call: ProgramCall<'a>,
     request: &'a TaskRequest<'a>,
 }
 
@@ -133,7 +131,7 @@ struct Trail {
     lines: usize,
 }
 
-impl Runner<'_> {
+impl TaskCall<'_> {
     fn run(&self) -> Recognition {
         let (TaskRequest { tasks, own, .. }, call) = (self.request, &self.call);
         let everywhere = own.has(Does::Workspace) || Words("turbo lerna").has(&call.program);
@@ -141,7 +139,7 @@ impl Runner<'_> {
         let settings: Vec<_> = self.request.settings().filter_map(|setting| setting.split_once('=')).collect();
         let file = tasks.file.filter(|_| is_readable && !everywhere);
         let recipes =
-            file.and_then(|file| file.open(self.tree, call.folder.as_deref()?, &settings)).unwrap_or_default();
+            file.and_then(|file| file.open(call.tree, call.folder.as_deref()?, &settings)).unwrap_or_default();
         let mut names = self.request.names();
         let unnamed = names.is_empty();
         names.extend(unnamed.then(|| recipes.first.as_deref().unwrap_or(tasks.default)));
@@ -159,13 +157,14 @@ impl Runner<'_> {
     fn in_members(&self, name: &str) -> Option<Recognition> {
         let language = Some(self.request.tool.language).filter(|language| *language == Language::JavaScript)?;
         let kind = self.request.kind(name)?;
-        let members = self.tree.workspace_members(self.call.folder.as_deref()?).filter(|it| it.len() <= MAX_MEMBERS)?;
+        let members =
+            self.call.tree.workspace_members(self.call.folder.as_deref()?).filter(|it| it.len() <= MAX_MEMBERS)?;
         let args = [&["run".to_owned(), name.to_owned()], &self.call.args[self.request.dashes..]].concat();
-        let npm = ProgramCall { program: "npm".into(), args, depth: self.call.depth + 1, ..ProgramCall::default() };
+        let npm = ProgramCall { program: "npm".into(), args, depth: self.call.depth + 1, ..self.call.clone() };
         let has_script = |member: &String| {
-            TaskFile::Package.open(self.tree, member, &[]).is_some_and(|it| it.by_name.contains_key(name))
+            TaskFile::Package.open(self.call.tree, member, &[]).is_some_and(|it| it.by_name.contains_key(name))
         };
-        let in_member = |member| recognise::recognise(self.tree, &ProgramCall { folder: Some(member), ..npm.clone() });
+        let in_member = |member| ProgramCall { folder: Some(member), ..npm.clone() }.recognise();
         Some(match members.into_iter().filter(has_script).map(in_member).collect() {
             Recognition::Check(found) => Recognition::Check(found),
             _ => ToolRun::new(IDLE_TASK, kind, language, None).into(),
@@ -210,12 +209,12 @@ impl Runner<'_> {
         trail.lines += recipe.lines.len();
         trail.strangers |= trail.lines > MAX_LINES;
         for line in recipe.lines.iter().take(room) {
-            let reading = self.tree.read_line(&line.replace(ARGUMENTS, passed_on), &recipes.folder);
+            let reading = self.call.tree.read_line(&line.replace(ARGUMENTS, passed_on), &recipes.folder);
             trail.strangers |= !reading.unread.is_empty();
             for command in reading.commands.iter().filter(|command| !effects::is_plumbing(command)) {
-                let call = ProgramCall { depth: self.call.depth + 1, ..ProgramCall::new(self.tree, command) };
+                let call = ProgramCall { depth: self.call.depth + 1, ..ProgramCall::new(self.call.tree, command) };
                 let is_masked = command.status != Status::Decides;
-                match recognise::recognise(self.tree, &call) {
+                match call.recognise() {
                     Recognition::Check(found) if !found.is_smoke() || self.request.kind(name).is_none() => {
                         if is_masked || found.swallows { &mut trail.masked } else { &mut trail.found }.absorb(found);
                     }
@@ -231,9 +230,9 @@ impl Runner<'_> {
         let first = self.request.operands.first().filter(|_| tool::has_quirk(&self.call.program, Quirk::RunsPrograms));
         let inner = self.call.inner(first?.place)?;
         if tool::is_known(name) || inner.is_formatter() {
-            return Some(recognise::recognise(self.tree, &inner));
+            return Some(inner.recognise());
         }
-        (Language::of(name) == Language::JavaScript).then(|| smoke::script(self.tree, &inner))
+        (Language::of(name) == Language::JavaScript).then(|| smoke::script(&inner))
     }
 
     fn by_name(&self, name: &str) -> Recognition {
@@ -247,14 +246,12 @@ impl Runner<'_> {
             return Recognition::Chore;
         }
         let tool = format!("{} {name}", request.tool.name());
-        let calls = ProgramCall { member, ..self.call.clone() }.placed(self.tree, &Arguments::default());
+        let calls = ProgramCall { member, ..self.call.clone() }.placed(&Arguments::default());
         let runs = calls.iter().map(|call| {
-            let mut run = call.start(self.tree, &tool, kind, request.tool.language, &request.own);
+            let mut run = call.start(&tool, kind, request.tool.language, &request.own);
             run.members |= has_quirk(Quirk::WholeWorkspace);
-            run.filters.extend(inner.values(Does::Filter).map(str::to_owned));
-            run.limits.extend(inner.spelt(&[Does::Limit]));
+            run.heed(&inner);
             run.limits.extend(inner.texts().chain(request.settings()).map(str::to_owned));
-            run.extras.extend(inner.spelt(&[Does::Extra, Does::Floor, Does::Ceiling]));
             run
         });
         let may_be_missing =

@@ -1,43 +1,33 @@
 //! The project's files and packages. Paths are from the root, with `/`, and the root itself is empty.
 //! A question about one path also takes an absolute one.
 
-use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::cache::Cache;
 use super::files::{EntryKind, Files};
 use super::links::Links;
-use super::reach::Searches;
 use crate::shell::{self, Command, Context, Dialect, Reading};
 use crate::syntax::role::Language;
-use crate::words::{Words, file_name};
+use crate::words::{self, Words, file_name};
 
 #[derive(Debug)]
 pub struct ProjectTree<'a> {
     root: &'a Path,
     source: &'a dyn Files,
     files: OnceCell<Vec<String>>,
-    manifests: RefCell<HashMap<String, Vec<Language>>>,
-    globs: RefCell<HashMap<String, Option<GlobMatcher>>>,
+    manifests: Cache<Vec<Language>>,
+    globs: Cache<Option<GlobMatcher>>,
     pub(super) links: Links,
-    pub(super) searches: Searches,
 }
 
 impl<'a> ProjectTree<'a> {
     pub fn of(source: &'a dyn Files, root: &'a Path) -> Self {
-        Self {
-            root,
-            source,
-            files: OnceCell::new(),
-            manifests: RefCell::default(),
-            globs: RefCell::default(),
-            links: Links::default(),
-            searches: Searches::default(),
-        }
+        let (files, manifests, globs, links) = Default::default();
+        Self { root, source, files, manifests, globs, links }
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
@@ -46,9 +36,11 @@ impl<'a> ProjectTree<'a> {
 
     /// `None` for a path outside the project.
     pub fn relative(&self, path: &Path) -> Option<String> {
-        let path = without_parents(path);
+        // A `.` needs no work, since paths are compared and read by component.
+        let has_parents = path.as_os_str().as_encoded_bytes().windows(2).any(|pair| pair == b"..");
+        let path = if has_parents { &words::tidy(path) } else { path };
         let through_links =
-            || self.source.real_path(&path).strip_prefix(self.source.real_path(self.root)).ok().map(slashed);
+            || self.source.real_path(path).strip_prefix(self.source.real_path(self.root)).ok().map(slashed);
         path.strip_prefix(self.root).ok().map(slashed).or_else(through_links)
     }
 
@@ -92,16 +84,13 @@ impl<'a> ProjectTree<'a> {
         self.text(&join(folder, file)).is_some_and(|text| text.contains(needle))
     }
 
+    pub fn is_binary(&self, path: &str) -> bool {
+        self.mentions("", path, "\0")
+    }
+
     /// Whether `path` is what `pattern` spells, which may be a glob. Each is compiled once.
     pub fn fits(&self, pattern: &str, path: &str) -> bool {
-        let fits_glob = || {
-            let mut globs = self.globs.borrow_mut();
-            globs
-                .entry(pattern.to_owned())
-                .or_insert_with(|| glob(pattern))
-                .as_ref()
-                .is_some_and(|it| it.is_match(path))
-        };
+        let fits_glob = || self.globs.get(pattern, || glob(pattern)).iter().any(|it| it.is_match(path));
         pattern == path || is_pattern(pattern) && fits_glob()
     }
 
@@ -138,8 +127,7 @@ impl<'a> ProjectTree<'a> {
 
     /// Whether `folder` has a manifest of `language`. Any manifest will do for a language that has none.
     pub fn is_package(&self, folder: &str, language: Language) -> bool {
-        let mut manifests = self.manifests.borrow_mut();
-        let found = manifests.entry(folder.to_owned()).or_insert_with(|| {
+        let found = self.manifests.get(folder, || {
             self.listing(folder).iter().filter_map(|path| Language::of_manifest(file_name(path))).collect()
         });
         found.iter().any(|found| *found == language || matches!(language, Language::Any | Language::Other))
@@ -188,35 +176,19 @@ impl<'a> ProjectTree<'a> {
     }
 
     pub fn package_name(&self, manifest: &str) -> Option<String> {
-        let name = match file_name(manifest) {
-            "package.json" => self.json(manifest)?.get("name")?.as_str()?.to_owned(),
+        match file_name(manifest) {
+            "package.json" => self.json(manifest)?.get("name")?.as_str().map(str::to_owned),
             "Cargo.toml" | "pyproject.toml" => {
                 let table: toml::Table = self.text(manifest)?.parse().ok()?;
-                table.get("package").or(table.get("project"))?.get("name")?.as_str()?.to_owned()
+                table.get("package").or(table.get("project"))?.get("name")?.as_str().map(str::to_owned)
             }
-            _ => return None,
-        };
-        Some(name)
+            _ => None,
+        }
     }
 
     pub fn json(&self, path: &str) -> Option<serde_json::Value> {
         serde_json::from_str(&self.text(path)?).ok()
     }
-}
-
-/// `path` with each `..` taken back. A `.` needs no work, since paths are compared and read by component.
-fn without_parents(path: &Path) -> Cow<'_, Path> {
-    if !path.as_os_str().as_encoded_bytes().windows(2).any(|pair| pair == b"..") {
-        return Cow::Borrowed(path);
-    }
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => _ = plain.pop(),
-            other => plain.push(other),
-        }
-    }
-    Cow::Owned(plain)
 }
 
 fn slashed(path: &Path) -> String {

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use super::View;
+use serde::{Deserialize, Serialize};
+
 use super::effects::any_is;
 use super::tool::{self, Quirk};
 use crate::shell::options::Options;
@@ -11,6 +12,25 @@ use crate::shell::{Command, Input, Output, Part, Word};
 const MAX_STAGES: usize = 16;
 /// Each `tee` forks the search, so the words that it looks at are counted. Past them, output counts as hidden.
 const MAX_WORDS: usize = 50_000;
+
+/// The order is from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    Hidden,
+    /// Whatever a filter such as `grep` let through.
+    Filtered,
+    /// Its first lines, or the last of a run whose end may not mention a failure. Shorter output was not cut.
+    Head {
+        lines: usize,
+    },
+    /// Its last lines, also from a log file that the line prints afterwards.
+    Tail {
+        lines: usize,
+    },
+    /// All of it, also through `cat` or `tee`.
+    Whole,
+}
 
 pub fn of(commands: &[Command], index: usize, tool: &str) -> View {
     let Some(command) = commands.get(index) else { return View::Hidden };
@@ -46,20 +66,9 @@ fn follow(commands: &[Command], index: usize, output: &Output, stages: usize, se
     let views = readers.take(if stages < 3 { 4 } else { 1 }).map(|(at, reader)| {
         let logs = reader.args.iter().filter(|_| reader.program == "tee").take(2).map(|log| Output::File(log.clone()));
         let onward = logs.chain([reader.stdout.clone()]).map(|output| follow(commands, at, &output, stages + 1, seen));
-        then(shown_by(reader), best(onward))
+        then(shown_by(reader), onward.max().unwrap_or(View::Hidden))
     });
-    best(views)
-}
-
-fn best(views: impl Iterator<Item = View>) -> View {
-    let rank = |view: &View| match *view {
-        View::Hidden => (0, 0),
-        View::Filtered => (1, 0),
-        View::Head { lines } => (2, lines),
-        View::Tail { lines } => (3, lines),
-        View::Whole => (4, 0),
-    };
-    views.max_by_key(rank).unwrap_or(View::Hidden)
+    views.max().unwrap_or(View::Hidden)
 }
 
 fn then(first: View, second: View) -> View {

@@ -2,7 +2,7 @@
 //!
 //! The line is left as it is. A script that the shell reads first puts a function in front of each check's program.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 use std::rc::Rc;
 
@@ -128,10 +128,7 @@ impl Watched {
             let _ = writeln!(script, "    {pattern}) echo \"{slot} $1\" ;;");
         }
         let _ = writeln!(script, "    esac >>{report}\n}}");
-        let mut programs: Vec<&String> = self.slots.iter().map(|(program, _)| program).collect();
-        programs.sort_unstable();
-        programs.dedup();
-        for program in programs {
+        for program in BTreeSet::from_iter(self.slots.iter().map(|(program, _)| program)) {
             // For a missing program, the shell's own complaint is left as it is.
             let if_found =
                 if self.path_may_move { String::new() } else { format!("command -v {program} >/dev/null && ") };

@@ -1,12 +1,13 @@
 //! Which commands of a line may change the project's code, before a check and after it.
 
-use super::Kind;
 use std::collections::HashSet;
 
-use super::line::MAX_CHECKS;
-use super::recognise::Found;
+use serde::{Deserialize, Serialize};
+
+use super::line::{ChecksAt, MAX_CHECKS};
+use super::run::{SCRIPT, ToolRun};
 use super::tree::{self, ProjectTree};
-use super::{Tidier, effects, smoke};
+use super::{Kind, effects, smoke};
 use crate::shell::{Command, Input, Output, Reading, Word};
 use crate::syntax::role::{self, Language};
 use crate::words::Words;
@@ -14,15 +15,21 @@ use crate::words::Words;
 /// How many of the files that a line edits are known by name.
 const MAX_EDITED: usize = 32;
 
+/// A tool that rewrites source without being meant to change what it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tidier {
+    Formatter,
+    /// A linter that applies its fixes.
+    Fixer,
+}
+
 /// Commands are known by their places in the reading.
 pub struct Writers<'a> {
     tree: &'a ProjectTree<'a>,
     reading: &'a Reading,
+    found: &'a ChecksAt,
     all: Vec<usize>,
-    /// The smoke checks: the project's own programs, which may write but seldom edit.
-    programs: Vec<usize>,
-    /// The checks that rewrite files as they go.
-    fixers: Vec<usize>,
 }
 
 /// The writes on each side of one check, as [`super::CheckInvocation`] keeps them.
@@ -33,19 +40,20 @@ pub struct Around {
 }
 
 impl<'a> Writers<'a> {
-    pub fn new(tree: &'a ProjectTree<'a>, reading: &'a Reading, found: &[(usize, Found)]) -> Self {
-        let those = |keep: fn(&Found) -> bool| found.iter().filter(|(_, it)| keep(it)).map(|(at, _)| *at).collect();
-        let programs = those(|found| {
-            found.runs.iter().all(|run| run.kind == Kind::Smoke || run.tool == "script" && run.kind == Kind::Build)
-        });
-        let (all, fixers) = (writers(tree, &reading.commands, found), those(|found| found.fixes));
-        Self { tree, reading, all, programs, fixers }
+    pub fn new(tree: &'a ProjectTree<'a>, reading: &'a Reading, found: &'a ChecksAt) -> Self {
+        Self { tree, reading, found, all: writers(tree, &reading.commands, found) }
+    }
+
+    /// Whether it is a smoke check: one of the project's own programs, which may write but seldom edit.
+    fn is_program(&self, at: &usize) -> bool {
+        let is_own = |run: &ToolRun| run.kind == Kind::Smoke || run.tool == SCRIPT && run.kind == Kind::Build;
+        self.found.get(at).is_some_and(|found| found.runs.iter().all(is_own))
     }
 
     /// The kind of tool that all of the line's writes are by, if there is one.
-    pub fn tidier(&self, found: &[(usize, Found)]) -> Option<Tidier> {
-        let tidier = |at: &usize| match found.iter().find(|(index, _)| index == at) {
-            Some((_, found)) if found.runs.iter().all(|run| run.kind == Kind::Lint) => Some(Tidier::Fixer),
+    pub fn tidier(&self) -> Option<Tidier> {
+        let tidier = |at: &usize| match self.found.get(at) {
+            Some(found) if found.runs.iter().all(|run| run.kind == Kind::Lint) => Some(Tidier::Fixer),
             None if effects::formats(self.reading.commands.get(*at)?) => Some(Tidier::Formatter),
             _ => None,
         };
@@ -56,13 +64,13 @@ impl<'a> Writers<'a> {
     pub fn around(&self, check: usize) -> Around {
         let command = |at: &usize| self.reading.commands.get(*at);
         let earlier = || self.all.iter().take_while(|at| **at < check);
-        let before = self.fixers.contains(&check) || earlier().next().is_some();
+        let before = self.found.get(&check).is_some_and(|found| found.fixes) || earlier().next().is_some();
         // In `edit && test && python -c …`, what changed is put down to the edit.
-        let is_tryout = |at: &usize| before && self.programs.contains(at) && command(at).is_some_and(is_inline);
+        let is_tryout = |at: &usize| before && self.is_program(at) && command(at).is_some_and(is_inline);
         let later = || self.all.iter().filter(|at| **at > check && !is_tryout(at));
         let is_all_read = self.reading.unread.is_empty();
         let after = !is_all_read || later().next().is_some();
-        let edited = match before && after && is_all_read && later().all(|at| self.programs.contains(at)) {
+        let edited = match before && after && is_all_read && later().all(|at| self.is_program(at)) {
             true => edited_only_by(self.tree, earlier().filter_map(command), later().filter_map(command)),
             false => Vec::new(),
         };
@@ -71,10 +79,10 @@ impl<'a> Writers<'a> {
 }
 
 /// The commands that may change the project's code, in order.
-fn writers(tree: &ProjectTree, commands: &[Command], found: &[(usize, Found)]) -> Vec<usize> {
+fn writers(tree: &ProjectTree, commands: &[Command], found: &ChecksAt) -> Vec<usize> {
     let (mut carriers, mut logs, mut writers) = (HashSet::new(), Vec::new(), Vec::new());
     for (index, command) in commands.iter().enumerate() {
-        let check = found.iter().find(|(at, _)| *at == index).map(|(_, found)| found);
+        let check = found.get(&index);
         let is_fed = matches!(&command.stdin, Input::Pipe(from) if from.iter().any(|at| carriers.contains(at)));
         let is_output = (check.is_some() || is_fed) && carriers.insert(index);
         if let (Output::File(log), true) = (&command.stdout, is_output && logs.len() < MAX_CHECKS) {

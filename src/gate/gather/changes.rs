@@ -64,7 +64,7 @@ impl<'a> Changes<'a> {
             .filter(|it| is_held_to_named(project, it))
             .flat_map(|it| project.required_for(&it.path))
             .collect();
-        let required = |line: &String| Required { line: line.clone(), checks: project.checks_named(line).to_vec() };
+        let required = |line: &String| Required { line: line.clone(), checks: project.checks_in(line).to_vec() };
         let file = |change: Changed| File {
             part: role::part_of(&change.path),
             demand: Demand::Nothing,
