@@ -133,7 +133,7 @@ impl BaseSearch {
                 return Ok(());
             }
             fetch(if self.shallow_commits().is_empty() { &[] } else { &DEPTHS[..1] }, &[&theirs])?;
-            self.spellings.extend(self.answer(&["rev-parse", "--verify", "--quiet", "FETCH_HEAD^{commit}"])?);
+            self.spellings.extend(self.commit("FETCH_HEAD")?);
         }
         for depth in DEPTHS {
             let cuts = self.cuts()?;
@@ -171,16 +171,11 @@ impl BaseSearch {
 
     /// The commits that lie `steps` from the ref, under each of its spellings.
     fn resolve(&self, steps: &str) -> Result<Vec<String>> {
-        let commit = |start: &String| {
-            self.answer(&[
-                "rev-parse",
-                "--verify",
-                "--quiet",
-                "--end-of-options",
-                &format!("{start}{steps}^{{commit}}"),
-            ])
-        };
-        self.spellings.iter().filter_map(|start| commit(start).transpose()).collect()
+        self.spellings.iter().filter_map(|start| self.commit(&format!("{start}{steps}")).transpose()).collect()
+    }
+
+    fn commit(&self, revision: &str) -> Result<Option<String>> {
+        self.answer(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")])
     }
 
     /// What git prints, or `None` if it finds nothing.

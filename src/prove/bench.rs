@@ -56,10 +56,10 @@ impl Bench {
     /// `line`, with its input left open and no switch on.
     pub fn command(&self, line: &str) -> Command {
         let (copy, switches) = (&self.copy, self.copy.switches());
-        let in_copy = |text: &str| moved(text, &copy.checkout().to_string_lossy(), &copy.root().to_string_lossy());
+        let in_copy = |text: &str| moved(text, &copy.checkout.to_string_lossy(), &copy.root.to_string_lossy());
         let own = |name: &str| in_copy(&env::var(name).unwrap_or_default());
         let mut command = process::shell(&in_copy(line));
-        command.current_dir(copy.root()).env(BROKEN, ",").env("TMPDIR", copy.temp.path());
+        command.current_dir(&copy.root).env(BROKEN, ",").env("TMPDIR", copy.temp.path());
         command
             .env("NODE_PATH", own("NODE_PATH"))
             .env("GOFLAGS", own("GOFLAGS") + " -count=1 -vet=off" + &self.go_flags);
@@ -72,7 +72,7 @@ impl Bench {
         if !process::IS_WINDOWS {
             command.env("RUSTC_WORKSPACE_WRAPPER", switches.join("rustc"));
         }
-        if copy.checkout().join(".venv").exists() || env::var_os("UV_PROJECT_ENVIRONMENT").is_some() {
+        if copy.checkout.join(".venv").exists() || env::var_os("UV_PROJECT_ENVIRONMENT").is_some() {
             // A sync would point the user's environment at the copy.
             command.env("UV_NO_SYNC", "1");
         }
@@ -98,7 +98,7 @@ impl Bench {
 
     /// What `ran` shows, as a run of the check `line`.
     pub fn read(&self, line: &str, ran: &Ran) -> CheckRun {
-        CheckRun::of(self.copy.checkout(), line, ran.status, &ran.output, ran.took)
+        CheckRun::of(&self.copy.checkout, line, ran.status, &ran.output, ran.took)
     }
 }
 

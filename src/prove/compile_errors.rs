@@ -34,7 +34,7 @@ impl<'a> CompileError<'a> {
 
     /// Its offset in the copy's file at `path`, if that is the file that it names.
     pub fn offset_in(&self, path: &str, copy: &PrivateCopy) -> Option<usize> {
-        let location = Some(copy.root().join(path)).filter(|location| location.ends_with(self.file))?;
+        let location = Some(copy.root.join(path)).filter(|location| location.ends_with(self.file))?;
         let text = std::fs::read_to_string(location).ok()?;
         let start: usize = text.split_inclusive('\n').take(self.line.checked_sub(1)?).map(str::len).sum();
         let before = self.column.saturating_sub(1);

@@ -18,10 +18,10 @@ const SCRATCH: [&str; 2] = ["copy", "switches"];
 
 #[derive(Debug)]
 pub struct PrivateCopy {
-    checkout: PathBuf,
+    pub checkout: PathBuf,
     /// The same from run to run, since build caches go by paths.
     home: PathBuf,
-    root: PathBuf,
+    pub root: PathBuf,
     /// The ignored files and folders that were too large to copy.
     pub left_out: Vec<String>,
     /// For the tests' temporary files. Its path is short, as that of a socket must be.
@@ -52,14 +52,6 @@ impl PrivateCopy {
             let _ = process::symlink(&copy.cargo_target(), &copy.root.join("target"));
         }
         Ok(copy)
-    }
-
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
-    pub fn checkout(&self) -> &Path {
-        &self.checkout
     }
 
     pub fn cargo_target(&self) -> PathBuf {

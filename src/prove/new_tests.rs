@@ -76,7 +76,7 @@ impl OldCode<'_> {
             return Ok(false);
         };
         let copy = &self.bench.copy;
-        let Ok(text) = std::fs::read_to_string(copy.root().join(&path)) else {
+        let Ok(text) = std::fs::read_to_string(copy.root.join(&path)) else {
             open.into_iter().for_each(|test| test.before = OnOldCode::Fails);
             return Ok(false);
         };
@@ -114,7 +114,7 @@ impl OldCode<'_> {
 
     fn aimed(&self, suite: &Suite, path: &str, names: &[&str]) -> Option<String> {
         let extras = suite.checks().flat_map(|check| &check.runs).flat_map(|run| &run.extras).map(|it| quote(it));
-        let old_project = Project::plain(self.bench.copy.root());
+        let old_project = Project::plain(&self.bench.copy.root);
         let by_language = old_project.line_for_tests(path, names, &Vec::from_iter(extras).join(" "));
         by_language.or_else(|| suite.aimed(&[path], &Pick::Named(names)))
     }

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::process::{ChildStdin, Command};
 use std::time::{Duration, Instant};
 
+use super::TimeBudget;
 use super::bench::{self, Bench};
 use super::suite::{Pick, Suite};
 use super::trace::{Selection, Test};
@@ -24,22 +25,31 @@ pub enum TestsEnded {
     Passed,
     Failed,
     TimedOut,
+    /// The budget ended before they did.
+    OutOfTime,
 }
 
 /// One of these serves each thread.
 pub struct Runner<'a> {
     bench: &'a Bench,
     suites: &'a [Suite],
+    budget: TimeBudget,
     /// By suite. `None` for one that would not start.
     servers: HashMap<usize, Option<PytestServer>>,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(bench: &'a Bench, suites: &'a [Suite]) -> Self {
-        Self { bench, suites, servers: HashMap::new() }
+    pub fn new(bench: &'a Bench, suites: &'a [Suite], budget: TimeBudget) -> Self {
+        Self { bench, suites, budget, servers: HashMap::new() }
     }
 
     pub fn run(&mut self, selection: &Selection, switches: &[usize], limit: Duration) -> Result<TestsEnded> {
+        let Some(left) = self.budget.left() else { return Ok(TestsEnded::OutOfTime) };
+        let ended = self.run_within(selection, switches, limit.min(left))?;
+        Ok(if ended == TestsEnded::TimedOut && left < limit { TestsEnded::OutOfTime } else { ended })
+    }
+
+    fn run_within(&mut self, selection: &Selection, switches: &[usize], limit: Duration) -> Result<TestsEnded> {
         let broken = switches.iter().fold(",".to_owned(), |list, id| format!("{list}{id},"));
         let (suite, tests) = (&self.suites[selection.suite], &selection.tests);
         let names: Vec<&str> = tests.iter().map(Test::name).collect();

@@ -238,11 +238,6 @@ pub fn go_flags(files: &[SourceFile], root: &Path) -> String {
         let minor = value("go ").and_then(|version| version.split('.').nth(1)?.parse::<u32>().ok());
         (minor < Some(18)).then_some(format!(" -gcflags={}/...=-lang=go1.18", value("module ")?.trim_matches('"')))
     };
-    files
-        .iter()
-        .filter(|file| file.syntax == Syntax::Go)
-        .filter_map(of_file)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect()
+    let flags: BTreeSet<String> = files.iter().filter(|file| file.syntax == Syntax::Go).filter_map(of_file).collect();
+    String::from_iter(flags)
 }

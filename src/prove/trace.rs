@@ -47,7 +47,7 @@ impl Test {
                 name,
             });
         }
-        let Ok(file) = Path::new(name).strip_prefix(copy.root()) else {
+        let Ok(file) = Path::new(name).strip_prefix(&copy.root) else {
             return (name.contains("::") && suite.runs("pytest")).then(|| Self::Pytest(name.into()));
         };
         let file = file.to_str().filter(|it| role::is_test_path(it) && !it.contains("node_modules/"))?;

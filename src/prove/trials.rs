@@ -65,7 +65,7 @@ impl Trials<'_> {
     pub fn run(&self, switches: &[&Switch]) -> Result<BTreeMap<usize, Noticed>> {
         let (rewrites, switches): (Vec<&Switch>, Vec<&Switch>) = switches.iter().partition(|it| it.is_rewrite());
         let cores = thread::available_parallelism().map_or(1, usize::from).min(switches.len()).max(1);
-        let mut runners: Vec<Runner> = (0..cores).map(|_| Runner::new(self.bench, self.suites)).collect();
+        let mut runners: Vec<Runner> = (0..cores).map(|_| Runner::new(self.bench, self.suites, self.budget)).collect();
         let dry_run = self.dry_run(&mut runners, &switches)?;
         runners.truncate(if dry_run.crowded.is_some() { 1 } else { cores });
 
@@ -84,7 +84,7 @@ impl Trials<'_> {
             noticed[id] == Noticed::No && !self.selections([*id], &dry_run).iter().all(Selection::is_whole)
         };
         let doubtful: Vec<usize> = noticed.keys().copied().filter(is_in_doubt).collect();
-        self.confirm(&mut runners[0], &doubtful, &dry_run, &mut noticed)?;
+        noticed.extend(self.confirm(&mut runners[0], &doubtful, &dry_run)?);
         for (&id, result) in noticed.iter_mut().filter(|(_, result)| **result == Noticed::No) {
             *result = if trace::has_broken(id, &self.bench.copy) { Noticed::No } else { Noticed::Inactive };
         }
@@ -104,9 +104,7 @@ impl Trials<'_> {
         let mut is_crowded = false;
         while let Some(selection) = waiting.pop().filter(|_| self.budget.left().is_some()) {
             let started = Instant::now();
-            let passes = |runner: &mut Runner| {
-                Ok(self.within_budget(runner, &selection, &[], self.bench.limit)? == Some(TestsEnded::Passed))
-            };
+            let passes = |runner: &mut Runner| Ok(runner.run(&selection, &[], self.bench.limit)? == TestsEnded::Passed);
             let all_passed = side_by_side(&mut runners[..pair], passes)?.into_iter().all(|passed| passed);
             let took = seen.took.entry(selection.suite).or_default();
             *took = started.elapsed().max(*took);
@@ -164,11 +162,11 @@ impl Trials<'_> {
         let unbroken = dry_run.took.get(&tests.suite).copied().unwrap_or_default();
         let usual = if tests.is_whole() { unbroken.max(self.first.took(&self.suites[tests.suite])) } else { unbroken };
         let limit = usual * SLOWDOWN + SLACK;
-        match self.within_budget(runner, tests, on, limit)? {
-            None => return Ok(Noticed::OutOfTime),
-            Some(TestsEnded::Passed) => return Ok(Noticed::No),
-            Some(_) if !on.iter().any(|&id| trace::has_broken(id, &self.bench.copy)) => return Ok(Noticed::Unsteady),
-            Some(_) => {}
+        match runner.run(tests, on, limit)? {
+            TestsEnded::OutOfTime => return Ok(Noticed::OutOfTime),
+            TestsEnded::Passed => return Ok(Noticed::No),
+            _ if !on.iter().any(|&id| trace::has_broken(id, &self.bench.copy)) => return Ok(Noticed::Unsteady),
+            TestsEnded::Failed | TestsEnded::TimedOut => {}
         }
         let passed = || dry_run.passed.lock().unwrap_or_else(PoisonError::into_inner);
         match &dry_run.crowded {
@@ -176,39 +174,31 @@ impl Trials<'_> {
             None if tests.is_whole() || passed().contains(tests) => return Ok(Noticed::Yes),
             None => {}
         }
-        Ok(match self.within_budget(runner, tests, &[], limit)? {
-            None => Noticed::OutOfTime,
-            Some(TestsEnded::Passed) => {
+        Ok(match runner.run(tests, &[], limit)? {
+            TestsEnded::OutOfTime => Noticed::OutOfTime,
+            TestsEnded::Passed => {
                 passed().insert(tests.clone());
                 Noticed::Yes
             }
-            Some(_) => Noticed::Unsteady,
+            TestsEnded::Failed | TestsEnded::TimedOut => Noticed::Unsteady,
         })
     }
 
     /// Gives the whole suites all of `switches` at once, and halves them only if that fails.
-    fn confirm(
-        &self,
-        runner: &mut Runner,
-        switches: &[usize],
-        dry_run: &DryRun,
-        noticed: &mut BTreeMap<usize, Noticed>,
-    ) -> Result<()> {
+    fn confirm(&self, runner: &mut Runner, switches: &[usize], dry_run: &DryRun) -> Result<Vec<(usize, Noticed)>> {
         let selections = self.first.trace.selections(switches.iter().copied());
         for suite in BTreeSet::from_iter(selections.iter().map(|it| it.suite)) {
             (self.progress)("what went unnoticed, with every test");
             match (self.try_on(runner, &Selection::whole(suite), switches, dry_run)?, switches) {
-                (Noticed::No | Noticed::OutOfTime, _) => continue,
-                (settled, [only]) => _ = noticed.insert(*only, settled),
+                (Noticed::No | Noticed::OutOfTime, _) => {}
+                (settled, [only]) => return Ok(vec![(*only, settled)]),
                 _ => {
-                    let halves = switches.split_at(switches.len() / 2);
-                    self.confirm(runner, halves.0, dry_run, noticed)?;
-                    self.confirm(runner, halves.1, dry_run, noticed)?;
+                    let (first, second) = switches.split_at(switches.len() / 2);
+                    return Ok([self.confirm(runner, first, dry_run)?, self.confirm(runner, second, dry_run)?].concat());
                 }
             }
-            break;
         }
-        Ok(())
+        Ok(Vec::new())
     }
 
     /// These come last, since they undo the build that the switches share.
@@ -228,19 +218,6 @@ impl Trials<'_> {
         }
         self.bench.copy.write(&switch.file.path, Some(&switch.file.text))?;
         Ok(noticed)
-    }
-
-    /// `None` if the budget ends first.
-    fn within_budget(
-        &self,
-        runner: &mut Runner,
-        tests: &Selection,
-        on: &[usize],
-        limit: Duration,
-    ) -> Result<Option<TestsEnded>> {
-        let Some(left) = self.budget.left() else { return Ok(None) };
-        let ended = runner.run(tests, on, limit.min(left))?;
-        Ok(Some(ended).filter(|ended| *ended != TestsEnded::TimedOut || limit <= left))
     }
 }
 

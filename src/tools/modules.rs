@@ -106,11 +106,11 @@ impl Modules {
     /// The files of `from`'s language whose module is called `name`, however that is spelt.
     fn called(&self, name: &str, from: &str) -> impl Iterator<Item = &str> + use<'_> {
         let (found, language) = (self.by_module.get(&names::plain(name)), Language::of(from));
-        found
-            .into_iter()
-            .flatten()
-            .map(|&at| self.files[at].as_str())
-            .filter(move |file| Language::of(file) == language)
+        self.files_at(found).filter(move |file| Language::of(file) == language)
+    }
+
+    fn files_at<'a>(&'a self, places: Option<&'a Vec<usize>>) -> impl Iterator<Item = &'a str> {
+        places.into_iter().flatten().map(|&at| self.files[at].as_str())
     }
 
     fn at(&self, path: &str, from: &str) -> Vec<&str> {
@@ -126,17 +126,7 @@ impl Modules {
                 found.chain(self.in_package(tree, from, module)).collect()
             }
             Language::Rust => self.in_crate(tree, from, module),
-            Language::Go => {
-                let root = tree.package(tree::parent(from), Language::Go).unwrap_or_default();
-                let is_meant = |file: &&str| {
-                    let below = tree::parent(file).strip_prefix(root).unwrap_or(tree::parent(file));
-                    module.contains('/') && before(module, below.trim_start_matches('/')).is_some()
-                };
-                let is_own_root = || tree.mentions(root, "go.mod", &format!("module {module}\n"));
-                let found: Vec<&str> = self.called(file_name(module), from).filter(is_meant).collect();
-                let found = if found.is_empty() && is_own_root() { self.at(root, from) } else { found };
-                found.into_iter().filter(|file| !role::is_test_file(file)).collect()
-            }
+            Language::Go => self.in_go_module(tree, from, module),
             _ => self.called(module, from).collect(),
         }
     }
@@ -189,6 +179,18 @@ impl Modules {
         }
     }
 
+    fn in_go_module(&self, tree: &ProjectTree, from: &str, module: &str) -> Vec<&str> {
+        let root = tree.package(tree::parent(from), Language::Go).unwrap_or_default();
+        let is_meant = |file: &&str| {
+            let below = tree::parent(file).strip_prefix(root).unwrap_or(tree::parent(file));
+            module.contains('/') && before(module, below.trim_start_matches('/')).is_some()
+        };
+        let is_own_root = || tree.mentions(root, "go.mod", &format!("module {module}\n"));
+        let found: Vec<&str> = self.called(file_name(module), from).filter(is_meant).collect();
+        let found = if found.is_empty() && is_own_root() { self.at(root, from) } else { found };
+        found.into_iter().filter(|file| !role::is_test_file(file)).collect()
+    }
+
     /// The files whose names `from` may use without importing them, each with what is taken from it.
     pub fn in_scope_of(&self, tree: &ProjectTree, from: &str, outline: &Outline) -> Vec<(&str, Imported)> {
         let (folder, is_test) = (tree::parent(from), role::is_test_path(from));
@@ -196,12 +198,8 @@ impl Modules {
         let whole = match Language::of(from) {
             Language::Go => {
                 let is_in_scope = |file: &&str| *file != from && (is_test || !role::is_test_file(file));
-                return self
-                    .at(folder, from)
-                    .into_iter()
-                    .filter(is_in_scope)
-                    .map(|file| (file, Imported::Any))
-                    .collect();
+                let in_scope = self.at(folder, from).into_iter().filter(is_in_scope);
+                return in_scope.map(|file| (file, Imported::Any)).collect();
             }
             Language::Python if is_test => {
                 let fixtures = self.called("conftest", from).filter(|file| tree::within(from, tree::parent(file)));
@@ -211,10 +209,8 @@ impl Modules {
             Language::Rust if uses("cargo_bin") || tree.mentions("", from, "CARGO_BIN_EXE") => {
                 let package = tree.package(folder, Language::Rust).unwrap_or_default();
                 let is_program = |file: &&str| file.ends_with("/main.rs") || tree::parent(file).ends_with("src/bin");
-                tree.files_in(package, Language::Rust)
-                    .filter(is_program)
-                    .flat_map(|it| self.at(key(it), from))
-                    .collect()
+                let programs = tree.files_in(package, Language::Rust).filter(is_program);
+                programs.flat_map(|it| self.at(key(it), from)).collect()
             }
             // A header stands for the source that is linked with it.
             Language::Native => self.called(stem(from), from).collect(),
@@ -232,7 +228,7 @@ impl Modules {
     /// The files that a string in `from` names. With `modules`, a dotted Python name counts too.
     pub fn named_by(&self, from: &str, text: &str, modules: bool) -> Vec<&str> {
         let end = text.rsplit_once("./").map_or(text, |(_, end)| end).trim_start_matches('/');
-        let found = self.by_file_name.get(file_name(end)).into_iter().flatten().map(|&at| self.files[at].as_str());
+        let found = self.files_at(self.by_file_name.get(file_name(end)));
         let mut found = nearest(from, found.filter(|file| before(file, end).or(before(end, file)).is_some()).collect());
         if modules && found.is_empty() && from.ends_with(".py") {
             let path = text.replace('.', "/");
