@@ -12,7 +12,7 @@ use crate::repo::Snapshot;
 use crate::shell::Reading;
 use crate::syntax::role;
 use crate::tools::evidence::{self, CheckResult, Ending, Evidence};
-use crate::tools::{self, CheckInvocation, Line};
+use crate::tools::{self, CheckInvocation, ExaminedLine};
 use crate::{guard, text, weakening};
 
 /// How many other calls may pass while one runs, in the foreground and in the background.
@@ -52,7 +52,7 @@ impl Chat<'_> {
         self.append(Event::Started(started))
     }
 
-    fn started(&self, call: &ToolCall, line: Line) -> Started {
+    fn started(&self, call: &ToolCall, line: ExaminedLine) -> Started {
         Started {
             call: call.id.clone(),
             checks: line.checks,
@@ -81,7 +81,7 @@ impl Chat<'_> {
         let (began, started, writes) = match self.start_of(&call.id)? {
             Some((began, started, writes)) => (Some(began), started, writes),
             None => match self.examine_afterwards(&call.reading)? {
-                Line { may_write: false, checks, .. } if checks.is_empty() => return Ok(()),
+                ExaminedLine { may_write: false, checks, .. } if checks.is_empty() => return Ok(()),
                 line => (None, self.started(call, line), ConcurrentWrites::Alone),
             },
         };
@@ -177,7 +177,7 @@ impl Chat<'_> {
     }
 
     /// Some commands are checks only of work that is under way: a parser, or a task that it has added.
-    fn examine(&self, reading: &Reading) -> Result<Line> {
+    fn examine(&self, reading: &Reading) -> Result<ExaminedLine> {
         let mut line = self.examine_alone(reading)?;
         let only_parses = !line.checks.is_empty() && line.checks.iter().all(|seen| seen.check.is_of_syntax());
         if only_parses && !line.may_write && self.baseline_state()? == BaselineState::Needed {
@@ -192,12 +192,12 @@ impl Chat<'_> {
     }
 
     /// With no look at the line's start, a check that a write follows ran on something unknown.
-    fn examine_afterwards(&self, reading: &Reading) -> Result<Line> {
+    fn examine_afterwards(&self, reading: &Reading) -> Result<ExaminedLine> {
         let line = self.examine(reading)?;
         if line.checks.iter().any(|seen| seen.write_after) { self.examine_alone(reading) } else { Ok(line) }
     }
 
-    fn examine_alone(&self, reading: &Reading) -> Result<Line> {
+    fn examine_alone(&self, reading: &Reading) -> Result<ExaminedLine> {
         let from = |root: &Path| self.project_at(root).examine(reading);
         let (folder, top) = (self.location(), self.top());
         let line = from(&top);

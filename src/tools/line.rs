@@ -59,7 +59,7 @@ pub enum Doubt {
 
 /// What a command line means to the gate.
 #[derive(Debug, Default)]
-pub struct Line {
+pub struct ExaminedLine {
     pub checks: Vec<CheckInvocation>,
     /// False only when every command in it is known to leave files alone.
     pub may_write: bool,
@@ -70,7 +70,7 @@ pub struct Line {
     pub watched: Watched,
 }
 
-impl Line {
+impl ExaminedLine {
     /// The checks that the line surely holds.
     pub fn sure_checks(&self) -> impl Iterator<Item = &CheckInvocation> {
         self.checks.iter().filter(|seen| seen.doubt.is_none())
@@ -86,11 +86,14 @@ impl Line {
 
 impl Project<'_> {
     /// A line of read-only commands is answered without touching the disk.
-    pub fn examine(&self, reading: &Reading) -> Line {
+    pub fn examine(&self, reading: &Reading) -> ExaminedLine {
         let commands = reading.commands.as_slice();
         let may_write = !reading.unread.is_empty() || !commands.iter().all(effects::only_reads);
-        let mut line =
-            Line { may_write, checks_elsewhere: commands.iter().any(indirect::looks_at_ci), ..Line::default() };
+        let mut line = ExaminedLine {
+            may_write,
+            checks_elsewhere: commands.iter().any(indirect::looks_at_ci),
+            ..ExaminedLine::default()
+        };
         let found = checks_among(self, commands);
         if found.is_empty() && !may_write {
             return line;
@@ -151,7 +154,7 @@ impl Examiner<'_> {
     }
 
     /// Adds the checks that the commands at `places` may run without being one.
-    fn add_indirect(&self, line: &mut Line, places: impl Iterator<Item = usize>) {
+    fn add_indirect(&self, line: &mut ExaminedLine, places: impl Iterator<Item = usize>) {
         let (tree, commands) = (&self.project.tree, &self.reading.commands);
         let mut unnamed = None;
         for index in places {

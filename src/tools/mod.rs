@@ -54,7 +54,7 @@ pub use self::effects::{formats, git_subcommand, is_plumbing, only_shelves, writ
 pub use self::files::{Disk, EntryKind, Files};
 pub use self::installers::Install;
 pub use self::kind::Kind;
-pub use self::line::{CheckInvocation, Doubt, Line, in_folder};
+pub use self::line::{CheckInvocation, Doubt, ExaminedLine, in_folder};
 pub use self::named::Named;
 pub use self::reach::Reach;
 pub use self::recipes::{ARGUMENTS, TaskFile};

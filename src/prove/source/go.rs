@@ -1,30 +1,30 @@
 //! The pieces of Go.
 
-use super::{Ancestry, Breakage, Draft, Node, Way};
+use super::{Ancestry, Breakage, Node, Sketch, Way};
 
 const MOST_ARGUMENTS: usize = 3;
 
-pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+pub fn sketch<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
     match node.kind() {
-        "const_spec" => node.field("value").map(Draft::constant),
+        "const_spec" => node.field("value").map(Sketch::constant),
         "var_spec" => {
             let given = node.field("value")?.first().filter(|it| !it.is("func_literal nil"))?;
             let of_type = node.field("type").map(|it| it.text().to_owned());
-            (node.field("name")?.text() != "_").then(|| Draft::of(given, [Way::WrongValue { of_type }.at(given)]))
+            (node.field("name")?.text() != "_").then(|| Sketch::of(given, [Way::WrongValue { of_type }.at(given)]))
         }
-        "if_statement" => Draft::condition(node.field("condition")?),
+        "if_statement" => Sketch::condition(node.field("condition")?),
         "for_statement" => match node.first().filter(|head| !head.is("block"))? {
-            head if head.is("range_clause") => head.field("right").map(Draft::value),
-            head if head.is("for_clause") => Draft::condition(head.field("condition")?),
-            condition => Draft::condition(condition),
+            head if head.is("range_clause") => head.field("right").map(Sketch::value),
+            head if head.is("for_clause") => Sketch::condition(head.field("condition")?),
+            condition => Sketch::condition(condition),
         },
         "expression_case" if ancestry.up(1)?.field("value").is_none() => {
-            Draft::condition(node.field("value")?.first()?)
+            Sketch::condition(node.field("value")?.first()?)
         }
-        "expression_case" => node.field("value").map(Draft::label),
-        "expression_switch_statement" => node.field("value").map(Draft::value),
+        "expression_case" => node.field("value").map(Sketch::label),
+        "expression_switch_statement" => node.field("value").map(Sketch::value),
         "keyed_element" if ancestry.is_row(node, "literal_value") => {
-            node.field("value")?.first().filter(|it| !it.is("literal_value func_literal nil")).map(Draft::value)
+            node.field("value")?.first().filter(|it| !it.is("literal_value func_literal nil")).map(Sketch::value)
         }
         _ if ancestry.is_in("statement_list block") => {
             statement(node, ancestry).map(|it| it.marked(Way::Mark.at(node)))
@@ -33,7 +33,7 @@ pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
     }
 }
 
-fn statement<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+fn statement<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
     let omit = Way::Omit.at(node);
     match node.kind() {
         "short_var_declaration" | "assignment_statement" => {
@@ -45,21 +45,21 @@ fn statement<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
                 true => Vec::from_iter((!first.is("nil")).then(|| Way::WRONG.at(first))),
                 false => wrong_arguments(first),
             };
-            Some(Draft::of(given, values.into_iter().chain(node.is("assignment_statement").then_some(omit))))
+            Some(Sketch::of(given, values.into_iter().chain(node.is("assignment_statement").then_some(omit))))
         }
         "return_statement" => {
             let values = node.first().map(|given| wrong_results(given, ancestry)).unwrap_or_default();
-            Some(Draft::of(
+            Some(Sketch::of(
                 node.first().unwrap_or(node),
                 values.into_iter().chain(ancestry.is_optional().then_some(omit)),
             ))
         }
         "expression_statement" if node.text().starts_with("panic(") && !ancestry.is_optional() => {
-            Some(Draft::of(node, []))
+            Some(Sketch::of(node, []))
         }
-        "expression_statement" => node.first().map(|call| Draft::of(call, [omit])),
+        "expression_statement" => node.first().map(|call| Sketch::of(call, [omit])),
         "inc_statement" | "dec_statement" | "send_statement" | "go_statement" | "defer_statement"
-        | "break_statement" | "continue_statement" => Some(Draft::of(node, [omit])),
+        | "break_statement" | "continue_statement" => Some(Sketch::of(node, [omit])),
         _ => None,
     }
 }

@@ -61,13 +61,13 @@ impl Syntax {
         parser.parse(text, None)
     }
 
-    fn draft<'a>(self, node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+    fn sketch<'a>(self, node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
         match self {
-            _ if node.is("ERROR") => Some(Draft::of(node, [])),
-            Self::Python => python::draft(node, ancestry),
-            Self::JavaScript | Self::TypeScript | Self::Tsx => script::draft(node, ancestry),
-            Self::Rust => rust::draft(node, ancestry),
-            Self::Go => go::draft(node, ancestry),
+            _ if node.is("ERROR") => Some(Sketch::of(node, [])),
+            Self::Python => python::sketch(node, ancestry),
+            Self::JavaScript | Self::TypeScript | Self::Tsx => script::sketch(node, ancestry),
+            Self::Rust => rust::sketch(node, ancestry),
+            Self::Go => go::sketch(node, ancestry),
         }
     }
 
@@ -104,14 +104,14 @@ pub struct Piece {
 }
 
 /// What a language makes of one node, before it is a [`Piece`].
-struct Draft<'a> {
+struct Sketch<'a> {
     subject: Node<'a>,
     mark: Option<Breakage>,
     breakages: Vec<Breakage>,
     is_label: bool,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Sketch<'a> {
     fn of(subject: Node<'a>, breakages: impl IntoIterator<Item = Breakage>) -> Self {
         Self { subject, mark: None, breakages: breakages.into_iter().collect(), is_label: false }
     }
@@ -194,21 +194,21 @@ struct PieceReader<'a> {
 impl<'a> PieceReader<'a> {
     fn visit(&mut self, node: Node<'a>) {
         let (at, was_in_piece) = (self.found.len(), self.ancestry.in_piece);
-        let draft = self.syntax.draft(node, &self.ancestry);
-        self.ancestry.in_piece = draft.is_some() || was_in_piece && !node.is(BLOCKS);
+        let sketch = self.syntax.sketch(node, &self.ancestry);
+        self.ancestry.in_piece = sketch.is_some() || was_in_piece && !node.is(BLOCKS);
         self.ancestry.above.push(node);
         if self.ancestry.above.len() < MAX_DEPTH {
             self.syntax.code_in(node).into_iter().for_each(|child| self.visit(child));
         }
         self.ancestry.above.pop();
         self.ancestry.in_piece = was_in_piece;
-        if let Some(draft) = draft {
+        if let Some(sketch) = sketch {
             let inner: Vec<Node> = self.found[at..].iter().map(|(_, node)| *node).collect();
-            self.found.insert(at, (self.piece(node, draft, &inner), node));
+            self.found.insert(at, (self.piece(node, sketch, &inner), node));
         }
     }
 
-    fn piece(&self, node: Node, Draft { subject, mark, breakages, is_label }: Draft, inner: &[Node]) -> Piece {
+    fn piece(&self, node: Node, Sketch { subject, mark, breakages, is_label }: Sketch, inner: &[Node]) -> Piece {
         let (words, nested) = own_words(node, inner);
         let [first, last] = node.lines();
         let line_before = |part: &Node| part.lines()[0] - usize::from(part.opens_line());

@@ -1,37 +1,37 @@
 //! The pieces of Python.
 
-use super::{Ancestry, Draft, Node, Way};
+use super::{Ancestry, Node, Sketch, Way};
 
-pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+pub fn sketch<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
     match node.kind() {
-        "if_statement" | "elif_clause" | "while_statement" => Draft::condition(node.field("condition")?),
-        "for_statement" => node.field("right").map(|items| Draft::of(items, [Way::EmptyLoop.at(items)])),
-        "except_clause" => node.field("value").map(|caught| Draft::label(caught.within("as_pattern"))),
+        "if_statement" | "elif_clause" | "while_statement" => Sketch::condition(node.field("condition")?),
+        "for_statement" => node.field("right").map(|items| Sketch::of(items, [Way::EmptyLoop.at(items)])),
+        "except_clause" => node.field("value").map(|caught| Sketch::label(caught.within("as_pattern"))),
         "expression_statement" => statement(node),
-        "return_statement" => Some(node.first().map_or_else(|| omitted(node, node), Draft::value)),
+        "return_statement" => Some(node.first().map_or_else(|| omitted(node, node), Sketch::value)),
         "raise_statement" | "break_statement" | "continue_statement" | "delete_statement" => Some(omitted(node, node)),
         "default_parameter" | "typed_default_parameter" => {
-            node.field("value").filter(|value| value.is_literal()).map(Draft::value)
+            node.field("value").filter(|value| value.is_literal()).map(Sketch::value)
         }
-        "pair" if ancestry.is_row(node, "dictionary") => node.field("value").map(Draft::value),
-        _ if ancestry.is_row(node, "list set") && !node.is("*_splat") => Some(Draft::value(node)),
+        "pair" if ancestry.is_row(node, "dictionary") => node.field("value").map(Sketch::value),
+        _ if ancestry.is_row(node, "list set") && !node.is("*_splat") => Some(Sketch::value(node)),
         _ if ancestry.is_in("conditional_expression") && ancestry.in_piece => {
             let is_condition = ancestry.up(1)?.children().get(1) == Some(&node);
-            if is_condition { Draft::condition(node) } else { Some(Draft::value(node)) }
+            if is_condition { Sketch::condition(node) } else { Some(Sketch::value(node)) }
         }
         _ => None,
     }
 }
 
-fn statement(node: Node) -> Option<Draft> {
+fn statement(node: Node) -> Option<Sketch> {
     let inner = node.first()?;
     match inner.kind() {
         "assignment" => {
             let value = std::iter::successors(Some(inner), |it| it.field("right").filter(|_| it.is("assignment")));
             // A first value of None is nearly always replaced before it is read.
-            value.last().filter(|value| !value.is("none assignment ellipsis")).map(Draft::value)
+            value.last().filter(|value| !value.is("none assignment ellipsis")).map(Sketch::value)
         }
-        "yield" => inner.first().map(Draft::value),
+        "yield" => inner.first().map(Sketch::value),
         "call" | "await" => Some(omitted(node, inner)),
         "augmented_assignment" => Some(omitted(node, inner.field("right")?)),
         _ => None,
@@ -39,11 +39,11 @@ fn statement(node: Node) -> Option<Draft> {
 }
 
 /// A statement can be put under an `if` only at the start of a line.
-fn omitted<'a>(statement: Node<'a>, subject: Node<'a>) -> Draft<'a> {
+fn omitted<'a>(statement: Node<'a>, subject: Node<'a>) -> Sketch<'a> {
     match statement.opens_line() {
-        true => Draft::of(subject, [Way::Omit.at(statement)]),
-        false if subject != statement => Draft::of(subject, [Way::Replace("None".into()).at(subject)]),
-        false => Draft::of(subject, []).marked(Way::Mark.at(statement)),
+        true => Sketch::of(subject, [Way::Omit.at(statement)]),
+        false if subject != statement => Sketch::of(subject, [Way::Replace("None".into()).at(subject)]),
+        false => Sketch::of(subject, []).marked(Way::Mark.at(statement)),
     }
 }
 

@@ -1,52 +1,52 @@
 //! The pieces of Rust. Whether a breakage fits the types is for the compiler to say, so each piece offers several.
 
-use super::{Ancestry, Breakage, Draft, Node, Syntax, Way};
+use super::{Ancestry, Breakage, Node, Sketch, Syntax, Way};
 
 const MOST_PARTS: usize = 4;
 const CONTROL: &str = "if_expression match_expression *block loop_expression while_expression for_expression";
 const EFFECTS: &str = "call_expression macro_invocation await_expression try_expression *assignment_expr*";
 const JUMPS: &str = "return_expression break_expression continue_expression";
 
-pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
-    let draft = at_run_time(node, ancestry)?;
+pub fn sketch<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
+    let sketch = at_run_time(node, ancestry)?;
     let is_const_fn =
         |function: Node| function.children().iter().any(|it| it.is("*_modifiers") && it.text().contains("const"));
     let is_constant = node.is("const_item static_item")
         || ancestry.nearest("const_item static_item const_block").is_some()
         || ancestry.nearest("function_item").is_some_and(is_const_fn);
-    Some(if is_constant { Draft::constant(draft.subject) } else { draft })
+    Some(if is_constant { Sketch::constant(sketch.subject) } else { sketch })
 }
 
-fn at_run_time<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
-    let marked = |draft: Draft<'a>| draft.marked(Way::Mark.at(node));
+fn at_run_time<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
+    let marked = |sketch: Sketch<'a>| sketch.marked(Way::Mark.at(node));
     match node.kind() {
-        "const_item" | "static_item" => node.field("value").map(Draft::value),
+        "const_item" | "static_item" => node.field("value").map(Sketch::value),
         "if_expression" | "while_expression" => match node.field("condition")? {
             binding if binding.is("let_chain") => None,
             binding if binding.is("let_condition") => examined(binding.field("value")?),
-            condition => Draft::condition(condition),
+            condition => Sketch::condition(condition),
         },
         "match_expression" => examined(node.field("value")?),
         "match_pattern" => match node.field("condition") {
-            Some(guard) => Draft::condition(Some(guard).filter(|it| !it.is("let_*"))?),
-            None => Some(Draft::label(node)),
+            Some(guard) => Sketch::condition(Some(guard).filter(|it| !it.is("let_*"))?),
+            None => Some(Sketch::label(node)),
         },
-        "for_expression" => node.field("value").map(|items| Draft::of(items, [Way::EmptyLoop.at(items)])),
+        "for_expression" => node.field("value").map(|items| Sketch::of(items, [Way::EmptyLoop.at(items)])),
         "let_declaration" => {
             let given = node.field("value").filter(|it| !it.is(CONTROL) && !it.is("closure_expression"))?;
-            Some(marked(Draft::of(given, wrong(given))))
+            Some(marked(Sketch::of(given, wrong(given))))
         }
         "expression_statement" => node.first().and_then(|inner| effect(inner, ancestry)).map(marked),
         "match_arm" => {
             let given = node.field("value").filter(|it| !it.is(CONTROL) && !it.is("unit_expression"))?;
-            let mut draft = result(given, ancestry)?;
+            let mut sketch = result(given, ancestry)?;
             let others = ancestry.up(1)?.children().into_iter().filter_map(|arm| arm.field("value"));
             let other = others.filter(|it| it.is("scoped_identifier") && it.text() != given.text()).take(1);
-            draft.breakages.extend(other.map(|it| Way::Replace(it.text().into()).at(given)));
-            Some(draft.marked(Way::MarkValue.at(given)))
+            sketch.breakages.extend(other.map(|it| Way::Replace(it.text().into()).at(given)));
+            Some(sketch.marked(Way::MarkValue.at(given)))
         }
         "field_initializer" if ancestry.is_row(node, "field_initializer_list") => {
-            node.field("value").map(|given| Draft::of(given, wrong(given)))
+            node.field("value").map(|given| Sketch::of(given, wrong(given)))
         }
         _ if ancestry.is_in("block")
             && !node.is(CONTROL)
@@ -59,35 +59,35 @@ fn at_run_time<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>>
 }
 
 /// What a `match` or an `if let` looks at. Only a call gives a value that may be moved.
-fn examined(value: Node) -> Option<Draft> {
-    value.is("call_expression").then(|| Draft::of(value, wrong(value)).marked(Way::MarkValue.at(value)))
+fn examined(value: Node) -> Option<Sketch> {
+    value.is("call_expression").then(|| Sketch::of(value, wrong(value)).marked(Way::MarkValue.at(value)))
 }
 
 /// An expression whose value is dropped.
-fn effect<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+fn effect<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
     let omit = Way::Omit.at(node);
     match node.kind() {
-        "assignment_expression" => node.field("right").map(|it| Draft::of(it, wrong(it).into_iter().chain([omit]))),
+        "assignment_expression" => node.field("right").map(|it| Sketch::of(it, wrong(it).into_iter().chain([omit]))),
         _ if node.is(JUMPS) => {
             let given = node.first().filter(|it| !it.is("label"));
             let omit = ancestry.is_optional().then_some(omit);
-            Some(Draft::of(
+            Some(Sketch::of(
                 given.unwrap_or(node),
                 given.into_iter().flat_map(|it| wrong_result(it, ancestry)).chain(omit),
             ))
         }
-        _ => node.is(EFFECTS).then(|| Draft::of(node, [omit])),
+        _ => node.is(EFFECTS).then(|| Sketch::of(node, [omit])),
     }
 }
 
 /// An expression that ends a block or an arm.
-fn result<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
+fn result<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
     if node.is(JUMPS) || node.is("*assignment_expr*") {
         return effect(node, ancestry);
     }
     let gives_nothing = ancestry.nearest("function_item").is_some_and(|it| it.field("return_type").is_none());
     let omit = (node.is(EFFECTS) && (gives_nothing || ancestry.is_optional())).then(|| Way::Omit.at(node));
-    (node.text() != "Ok(())").then(|| Draft::of(node, omit.into_iter().chain(wrong_result(node, ancestry))))
+    (node.text() != "Ok(())").then(|| Sketch::of(node, omit.into_iter().chain(wrong_result(node, ancestry))))
 }
 
 /// [`wrong`], or else an empty result in place of a call, as for one that gives `Result<()>`.

@@ -1,26 +1,26 @@
 //! The pieces of JavaScript and TypeScript.
 
-use super::{Ancestry, Draft, Node, Way};
+use super::{Ancestry, Node, Sketch, Way};
 
 const WRAPPERS: &str = "parenthesized_expression as_expression satisfies_expression await_expression";
 const DEFINITIONS: &str = "arrow_function function_expression generator_function class";
 
-pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
-    let omitted = |subject| Draft::of(subject, [Way::Omit.at(node)]);
+pub fn sketch<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Sketch<'a>> {
+    let omitted = |subject| Sketch::of(subject, [Way::Omit.at(node)]);
     match node.kind() {
         _ if ancestry.nearest("ambient_declaration enum_declaration decorator").is_some() => None,
         "if_statement" | "while_statement" | "do_statement" | "for_statement" => {
-            Draft::condition(node.field("condition").filter(|it| !it.is("empty_statement"))?)
+            Sketch::condition(node.field("condition").filter(|it| !it.is("empty_statement"))?)
         }
-        "switch_case" => node.field("value").map(Draft::value),
-        "for_in_statement" => node.field("right").map(|items| Draft::of(items, [Way::EmptyLoop.at(items)])),
+        "switch_case" => node.field("value").map(Sketch::value),
+        "for_in_statement" => node.field("right").map(|items| Sketch::of(items, [Way::EmptyLoop.at(items)])),
         "variable_declarator" if ancestry.up(2).is_some_and(|it| it.is("for_statement")) => None,
         "variable_declarator" | "public_field_definition" => assigned(node.field("value")?),
         "required_parameter" | "optional_parameter" => {
-            node.field("value").filter(|it| it.is_literal()).map(Draft::value)
+            node.field("value").filter(|it| it.is_literal()).map(Sketch::value)
         }
         "export_statement" => assigned(node.field("value").filter(|value| !value.is("identifier"))?),
-        "return_statement" => Some(node.first().map_or_else(|| omitted(node), Draft::value)),
+        "return_statement" => Some(node.first().map_or_else(|| omitted(node), Sketch::value)),
         "throw_statement" | "continue_statement" => Some(omitted(node)),
         "break_statement" => (!ancestry.is_in("switch_*") && !ancestry.up(2)?.is("switch_case")).then(|| omitted(node)),
         "expression_statement" => match node.first()? {
@@ -33,15 +33,15 @@ pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
             let body = node.field("body").filter(|body| !body.is("statement_block") && !body.is(DEFINITIONS))?;
             // A function that is called for its effect returns nothing that anyone reads.
             let of_call = [Way::WrongResult, Way::Replace("undefined".into())].map(|way| way.at(body));
-            Some(if body.is("call_expression") { Draft::of(body, of_call) } else { Draft::value(body) })
+            Some(if body.is("call_expression") { Sketch::of(body, of_call) } else { Sketch::value(body) })
         }
         "pair" if ancestry.is_row(node, "object") => assigned(node.field("value")?),
         _ if ancestry.is_row(node, "array") && !node.is("spread_element") => assigned(node),
         _ if ancestry.is_in("ternary_expression") && ancestry.in_piece => {
             if ancestry.up(1)?.field("condition") == Some(node) {
-                Draft::condition(node)
+                Sketch::condition(node)
             } else {
-                Some(Draft::value(node))
+                Some(Sketch::value(node))
             }
         }
         _ => None,
@@ -49,9 +49,9 @@ pub fn draft<'a>(node: Node<'a>, ancestry: &Ancestry<'a>) -> Option<Draft<'a>> {
 }
 
 /// A first value of null is nearly always replaced before it is read.
-fn assigned(value: Node) -> Option<Draft> {
+fn assigned(value: Node) -> Option<Sketch> {
     let inner = value.within(WRAPPERS);
-    (!inner.is(DEFINITIONS) && !inner.is("null undefined") && !is_import(inner)).then(|| Draft::value(value))
+    (!inner.is(DEFINITIONS) && !inner.is("null undefined") && !is_import(inner)).then(|| Sketch::value(value))
 }
 
 fn is_import(node: Node) -> bool {

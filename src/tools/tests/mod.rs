@@ -30,7 +30,7 @@ impl Fixture {
         Project::new(self.root.path(), Named::of(&self.named))
     }
 
-    fn line(&self, line: &str) -> Line {
+    fn line(&self, line: &str) -> ExaminedLine {
         let project = self.project();
         let mut line = project.examine(&project.tree.read_line(line, ""));
         line.checks.retain(|seen| seen.doubt.is_none());
