@@ -45,7 +45,7 @@ impl<'t> Script<'t> {
         let takes_receiver = DELETES_IF_RECURSIVE.has(name) || DELETES.has(name) && self.language == Ruby;
         let first = value::split(arguments).next().filter(|first| !value::is_named(first));
         let target = first.or_else(|| self.option(arguments, "path")).or(receiver.filter(|_| takes_receiver))?;
-        Some(command(program, &self.values(target)))
+        Some(command(program, self.values(target)))
     }
 
     fn is_shell_out(&self, name: &str, before: Lexemes) -> bool {
@@ -99,7 +99,7 @@ impl<'t> Script<'t> {
         let line = command(if words.len() == 1 { "sh -c" } else { "command" }, &words);
         let folder = value::split(arguments).skip(1).find_map(|argument| self.option(argument, "cwd"));
         let Some(folder) = folder else { return Some(line) };
-        Some(format!("( {}; {line} )", command("cd", &self.values(folder))))
+        Some(format!("( {}; {line} )", command("cd", self.values(folder))))
     }
 
     /// Only what comes from the environment or from a file is worth noting.

@@ -86,7 +86,7 @@ impl<'a> Bound<'a> {
     }
 
     fn transfer(&mut self, program: &str) -> String {
-        command(program, &[self.paths(PATH), self.paths("destination")].concat())
+        command(program, [self.paths(PATH), self.paths("destination")].concat())
     }
 
     fn all_paths(&self) -> Vec<Text> {
@@ -121,23 +121,23 @@ impl CmdletCall<'_> {
             "get-content" | "gc" | "cat" | "type" => {
                 environment(bound).unwrap_or_else(|| self.on_paths("cat", &bound.all_paths()))
             }
-            "set-location" | "cd" | "sl" | "chdir" => command("cd", &bound.paths(PATH)),
-            "push-location" | "pushd" => command("pushd", &bound.paths(PATH)),
+            "set-location" | "cd" | "sl" | "chdir" => command("cd", bound.paths(PATH)),
+            "push-location" | "pushd" => command("pushd", bound.paths(PATH)),
             "pop-location" | "popd" => "popd".to_owned(),
             "get-location" | "gl" | "pwd" => "pwd".to_owned(),
-            "test-path" => command("test -e", &bound.paths(PATH)),
+            "test-path" => command("test -e", bound.paths(PATH)),
             "new-temporaryfile" => "mktemp".to_owned(),
             "new-guid" | "get-random" => print(&[Text::variable("RANDOM")]),
             "join-path" => {
                 let parts = [bound.paths(PATH), bound.paths("childpath"), bound.paths("")].concat();
-                command("echo", &parts.into_iter().reduce(Text::child))
+                command("echo", parts.into_iter().reduce(Text::child))
             }
             "copy-item" | "copy" | "cp" | "cpi" => bound.transfer(if bound.has("recurse") { "cp -r" } else { "cp" }),
             "move-item" | "move" | "mv" | "mi" => bound.transfer("mv"),
             "new-item" | "ni" => {
                 let kind = bound.named("itemtype type").and_then(<[Text]>::first);
                 let is_folder = kind.is_some_and(|kind| kind.head().starts_with(['d', 'D']));
-                command(if is_folder { "mkdir -p" } else { "touch" }, &bound.paths(PATH))
+                command(if is_folder { "mkdir -p" } else { "touch" }, bound.paths(PATH))
             }
             "set-content" | "out-file" | "add-content" | "ac" | "clear-content" | "clc" => {
                 let appends = name.starts_with('a') || bound.has("append");
@@ -161,7 +161,7 @@ impl CmdletCall<'_> {
                 let program = if bound.has("quiet") { "grep -q" } else { "grep" };
                 let patterns = bound.take("pattern").iter();
                 let program = patterns.fold(program.to_owned(), |line, pattern| line + " -e " + &pattern.bash());
-                command(&program, &bound.all_paths())
+                command(&program, bound.all_paths())
             }
             "select-object" | "select" => match (bound.named("first"), bound.named("last")) {
                 (Some(count), _) => command("head -n", count),
@@ -184,7 +184,7 @@ impl CmdletCall<'_> {
             }
             "sort-object" | "sort" => "sort".to_owned(),
             "measure-object" | "measure" => "wc".to_owned(),
-            "tee-object" | "tee" => command("tee", &bound.paths(PATH)),
+            "tee-object" | "tee" => command("tee", bound.paths(PATH)),
             "invoke-webrequest" | "iwr" | "invoke-restmethod" | "irm" => {
                 let saved = bound.named("outfile").map_or_else(|| "curl".to_owned(), |file| command("curl -o", file));
                 command(&saved, bound.take("uri"))
