@@ -104,6 +104,15 @@ fn a_fault_loses_none_of_a_ratchets_gains() {
     assert_says(&ends(&repo, RATCHET, "refused")["branch"], "todos-from-5");
 }
 
+#[test]
+fn a_ratchet_that_is_rejected_while_it_works_proposes_no_goal() {
+    let repo = repo_with_todos();
+    let (root, hookbin) = (repo.root.display(), crate::support::HOOKBIN);
+    repo.seat("worker", todos(4).running(&format!("(cd '{root}' && '{hookbin}' loop reject 1) >/dev/null")));
+    let report = ends(&repo, &[RATCHET, &["--tries", "1"]].concat(), "quiet");
+    assert_eq!((&report["goal"], repo.queue()), (&json!(null), Vec::new()));
+}
+
 const RUNS_TESTS: &str = ". ./calc.sh\nfor test in tests/*.sh; do . \"./$test\" || exit 1; done\n";
 const NEW_TEST: (&str, &str) = ("tests/three.sh", "[ \"$(add 1 2 3)\" = 6 ]\n");
 const FIX: (&str, &str) = ("calc.sh", "add() { echo $(($1 + $2 + ${3:-0})); }\n");

@@ -202,11 +202,13 @@ fn approving_neither_waits_for_a_running_tick_nor_disturbs_it() {
 
 #[test]
 fn an_order_that_is_rejected_while_it_is_worked_stays_rejected() {
-    let repo = Project::with_staffed_loop(&[]);
-    let (root, hookbin) = (repo.root.display(), crate::support::HOOKBIN);
-    repo.seat("worker", writes(TIDY).running(&format!("(cd '{root}' && '{hookbin}' loop reject 1) >/dev/null")));
-    assert_says(&repo.tick("quiet")["reason"], "rejected");
-    assert_eq!((repo.queue().len(), repo.loop_branches().len(), repo.record_of("tidy")), (0, 0, (0, 0)));
+    for work in [writes(TIDY), answers(json!({ "blocked": true, "notes": "no access" }))] {
+        let repo = Project::with_staffed_loop(&[]);
+        let (root, hookbin) = (repo.root.display(), crate::support::HOOKBIN);
+        repo.seat("worker", work.running(&format!("(cd '{root}' && '{hookbin}' loop reject 1) >/dev/null")));
+        assert_says(&repo.tick("quiet")["reason"], "rejected");
+        assert_eq!((repo.queue().len(), repo.loop_branches().len(), repo.record_of("tidy")), (0, 0, (0, 0)));
+    }
 }
 
 #[test]

@@ -30,8 +30,16 @@ pub fn open(repo: &LoopRepo, order: Order) -> Result<Chore> {
 
 /// Leaves an order for a person.
 pub fn queue(repo: &LoopRepo, id: Id, why: &str) -> Result<TickEnding> {
+    if let Some(ending) = rejected_meanwhile(repo, id)? {
+        return Ok(ending);
+    }
     let ending = TickOutcome::Queued.because(why).about(id);
     repo.log.record(LoopEvent::Queued { id, why: ending.reason.clone() }).map(|()| ending)
+}
+
+fn rejected_meanwhile(repo: &LoopRepo, id: Id) -> Result<Option<TickEnding>> {
+    let is_rejected = repo.log.chore(id)?.state == ChoreState::Rejected;
+    Ok(is_rejected.then(|| TickOutcome::Quiet.because("the order was rejected while it was being worked").about(id)))
 }
 
 pub fn carry_out(session: &LoopSession, chore: &Chore, skill: &Skill) -> Result<TickEnding, Fault> {
@@ -79,8 +87,8 @@ pub fn edit(
 /// Records a judged run, and makes the draft of one that passed.
 pub fn settle(session: &LoopSession, &Chore { id, ref order, .. }: &Chore, run: ChoreRun) -> Result<TickEnding, Fault> {
     let (repo, run) = (session.repo, ChoreRun { cost_usd: session.caller.budget.spent_usd(), ..run });
-    if repo.log.chore(id)?.state == ChoreState::Rejected {
-        return Ok(TickOutcome::Quiet.because("the order was rejected while it was being worked").about(id));
+    if let Some(ending) = rejected_meanwhile(repo, id)? {
+        return Ok(ending);
     }
     let before = record_for_trust(repo, &order.skill, LoopEvent::Judged { id, run: Box::new(run.clone()) })?;
     if let Some(why) = run.ruling.failure() {

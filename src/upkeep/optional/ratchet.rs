@@ -95,10 +95,12 @@ fn improve(session: &LoopSession, options: &RatchetOptions, ratchet: &mut Ratche
         return fault.map_or_else(|| chore::settle(session, chore, run), Ok);
     }
     let ending = chore::settle(session, chore, run)?;
-    let goal = format!("hookbin loop goals add {} {}", metric.name, shell::quote(&metric.predicate(value)));
-    let proposal = format!("Once draft {id} is merged, keep {} at {value} with: {goal}", metric.name);
-    alert::raise(repo, AlertKind::Proposal, &proposal)?;
-    ratchet.goal = Some(goal);
+    if repo.log.chore(*id)?.draft.is_some() {
+        let goal = format!("hookbin loop goals add {} {}", metric.name, shell::quote(&metric.predicate(value)));
+        let proposal = format!("Once draft {id} is merged, keep {} at {value} with: {goal}", metric.name);
+        alert::raise(repo, AlertKind::Proposal, &proposal)?;
+        ratchet.goal = Some(goal);
+    }
     Ok(fault.unwrap_or(ending).about(*id))
 }
 

@@ -55,13 +55,11 @@ impl SeatCall {
 
     /// The seat runs in `folder`, and may read no further.
     pub fn reading(self, folder: &Path) -> Self {
-        Self {
-            tools: Some(ToolFilter { folder: process::real_path(folder), commands: Vec::new(), confinement: None }),
-            ..self
-        }
+        let folder = process::real_path(folder);
+        Self { tools: Some(ToolFilter { folder, commands: Vec::new(), confinement: None }), ..self }
     }
 
-    /// The seat may edit the folder of `confinement`. Of the shell it has only the `checks`, the `others` and housekeeping.
+    /// The seat may edit the confined folder. Of the shell it has only the `checks`, the `others` and housekeeping.
     pub fn editing(self, confinement: Confinement, checks: &[String], mut others: Vec<String>) -> Self {
         let mut seen: HashSet<String> = checks.iter().cloned().collect();
         others.retain(|line| seen.insert(line.clone()));
