@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use memchr::memmem;
+
 /// A list such as `Words("pytest py.test *.spec")`. White space parts its entries, and each is a pattern for [`fits`].
 #[derive(Clone, Copy, Debug)]
 pub struct Words<'a>(pub &'a str);
@@ -12,8 +14,8 @@ impl<'a> Words<'a> {
     }
 
     pub fn has(self, word: &str) -> bool {
-        // Searching the list is much quicker than splitting it, and nearly every word is in none.
-        (self.0.contains('*') || self.0.contains(word)) && is_listed(self.0, u8::is_ascii_whitespace, word)
+        let mut entries = self.0.as_bytes().split(|&byte| byte <= b' ');
+        entries.any(|entry| !entry.is_empty() && fits_bytes(entry, word.as_bytes()))
     }
 
     /// [`Self::has`], for a list in lower case and a word in any.
@@ -47,34 +49,71 @@ impl<Row: Copy, Names: IntoIterator<Item = &'static str>> FromIterator<(Names, R
 
 /// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
 pub fn fits(pattern: &str, text: &str) -> bool {
-    // Nearly every comparison ends at the first byte.
-    if let ([wanted, ..], [found, ..]) = (pattern.as_bytes(), text.as_bytes())
-        && *wanted != *found
+    fits_bytes(pattern.as_bytes(), text.as_bytes())
+}
+
+/// Nearly every comparison ends at the first or the last byte, so the ends are worn down before anything is searched.
+#[inline]
+pub fn fits_bytes(mut pattern: &[u8], mut text: &[u8]) -> bool {
+    while let ([wanted, later @ ..], [found, rest @ ..]) = (pattern, text)
         && *wanted != b'*'
     {
-        return false;
+        if wanted != found {
+            return false;
+        }
+        (pattern, text) = (later, rest);
     }
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (inner, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let middle = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    let skip_past = |rest, piece| Some(str::split_once(rest, piece)?.1);
-    middle.and_then(|middle| inner.split('*').try_fold(middle, skip_past)).is_some()
+    while let ([earlier @ .., wanted], [rest @ .., found]) = (pattern, text)
+        && *wanted != b'*'
+    {
+        if wanted != found {
+            return false;
+        }
+        (pattern, text) = (earlier, rest);
+    }
+    if pattern.is_empty() { text.is_empty() } else { has_in_order(text, pattern) }
+}
+
+fn has_in_order(text: &[u8], pattern: &[u8]) -> bool {
+    let mut pieces = pattern.split(|&byte| byte == b'*').filter(|piece| !piece.is_empty());
+    pieces.try_fold(text, |rest, piece| Some(&rest[memmem::find(rest, piece)? + piece.len()..])).is_some()
 }
 
 /// Whether `word` fits one of `choices`, such as `ns|namespace*`. This is for one place in a sequence of words.
 pub fn is_choice(choices: &str, word: &str) -> bool {
-    is_listed(choices, |&byte| byte == b'|', word)
+    each_choice(choices).any(|choice| !choice.is_empty() && fits_bytes(choice, word.as_bytes()))
 }
 
-/// Rules ask this of every word, and nearly every entry fails at its first byte.
-fn is_listed(list: &str, is_gap: impl Fn(&u8) -> bool, word: &str) -> bool {
-    let first = word.bytes().next();
-    let mut likely =
-        list.as_bytes().split(is_gap).filter(|it| matches!(it, [start, ..] if *start == b'*' || Some(*start) == first));
-    likely.any(|entry| match entry.contains(&b'*') {
-        true => str::from_utf8(entry).is_ok_and(|pattern| fits(pattern, word)),
-        false => entry == word.as_bytes(),
-    })
+/// A lone `|` stands for itself.
+fn each_choice(choices: &str) -> impl Iterator<Item = &[u8]> {
+    choices.as_bytes().split(move |&byte| byte == b'|' && choices.len() > 1)
+}
+
+/// The bytes that a word must begin or end with to be one of some choices. It spares most words the comparison.
+#[derive(Clone, Copy, Default)]
+pub struct Ends {
+    first: u128,
+    last: u128,
+}
+
+impl Ends {
+    pub fn of<'a>(all_choices: impl Iterator<Item = &'a str>) -> Self {
+        all_choices.flat_map(each_choice).fold(Self::default(), |ends, choice| match *choice {
+            [] => ends,
+            [b'*'] | [b'*', .., b'*'] => Self { first: u128::MAX, ..ends },
+            [b'*', .., last] => Self { last: ends.last | bit(last), ..ends },
+            [first, ..] => Self { first: ends.first | bit(first), ..ends },
+        })
+    }
+
+    pub fn admit(self, word: &str) -> bool {
+        let has = |set: u128, byte: Option<&u8>| byte.is_some_and(|&byte| set & bit(byte) != 0);
+        has(self.first, word.as_bytes().first()) || has(self.last, word.as_bytes().last())
+    }
+}
+
+fn bit(byte: u8) -> u128 {
+    1 << (byte % 128)
 }
 
 /// Whether `name` is in `text`, and not as a part of a longer name.
@@ -86,7 +125,8 @@ pub fn has_name(text: &str, name: &str) -> bool {
 
 /// The last component of a path in either platform's spelling.
 pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
+    let path = path.trim_end_matches(['/', '\\']);
+    &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |at| at + 1)..]
 }
 
 /// The file name up to its last dot.

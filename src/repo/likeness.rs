@@ -57,6 +57,8 @@ pub struct Likeness<'a> {
     store: &'a SnapshotStore,
     tree: &'a Tree,
     versions: HashMap<String, FileVersion>,
+    /// Each change is weighed once, however many checks ran before it.
+    weighed: HashMap<Change, Difference>,
 }
 
 /// Its shape was kept, or is worked out from its text when it is first needed.
@@ -68,7 +70,7 @@ struct FileVersion {
 
 impl<'a> Likeness<'a> {
     pub fn new(store: &'a SnapshotStore, tree: &'a Tree) -> Self {
-        Self { store, tree, versions: HashMap::new() }
+        Self { store, tree, versions: HashMap::new(), weighed: HashMap::new() }
     }
 
     /// One for each of `changes`, all of which end at what is on disk.
@@ -76,7 +78,11 @@ impl<'a> Likeness<'a> {
         let mut differences = Vec::new();
         for batch in changes.chunks(BATCH) {
             self.learn(batch)?;
-            differences.extend(batch.iter().map(|change| self.difference(change)));
+            for change in batch {
+                let difference = self.weighed.get(change).copied().unwrap_or_else(|| self.difference(change));
+                self.weighed.insert(change.clone(), difference);
+                differences.push(difference);
+            }
             if differences.iter().rev().take(BATCH).all(|difference| *difference == Difference::Code) {
                 break;
             }

@@ -33,7 +33,7 @@ pub(super) struct Nested {
     pub snapshot: Snapshot,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
     pub path: String,
     pub before: Option<String>,

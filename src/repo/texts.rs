@@ -66,7 +66,7 @@ impl Tree {
     pub(super) fn plain_text_of(&self, path: &str) -> Option<String> {
         let location = self.locate(path);
         if let Some(known) = &self.known {
-            return decoded(known.text(&location)?.as_bytes());
+            return plain(known.text(&location)?);
         }
         fs::symlink_metadata(&location).ok().filter(|file| file.is_file() && file.len() <= LARGEST)?;
         decoded(&fs::read(&location).ok()?)
@@ -74,7 +74,7 @@ impl Tree {
 
     pub(super) fn blobs<'a>(&self, ids: impl Iterator<Item = &'a String>) -> Result<HashMap<String, String>> {
         if let Some(known) = &self.known {
-            return Ok(ids.filter_map(|id| Some((id.clone(), decoded(known.version(id)?.as_bytes())?))).collect());
+            return Ok(ids.filter_map(|id| Some((id.clone(), plain(known.version(id)?)?))).collect());
         }
         let request: String = ids.flat_map(|id| [id, "\n"]).collect();
         let mut blobs = HashMap::new();
@@ -102,9 +102,16 @@ impl Tree {
     }
 }
 
-/// `None` for what is no text. A byte that is not UTF-8 becomes U+FFFD.
+/// A byte that is not UTF-8 becomes U+FFFD.
 fn decoded(bytes: &[u8]) -> Option<String> {
-    let (text, ..) = encoding_rs::UTF_8.decode(Some(bytes).filter(|bytes| bytes.len() as u64 <= LARGEST)?);
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
-    (!text.contains('\0')).then_some(text)
+    plain(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+}
+
+/// With `\n` for each line end. `None` for what is too large, or no text.
+fn plain(text: String) -> Option<String> {
+    let has = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
+    if text.len() as u64 > LARGEST || has(0) {
+        return None;
+    }
+    Some(if has(b'\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }

@@ -38,7 +38,7 @@ impl Chat<'_> {
             response.for_user.push("fable-ish would have blocked this prompt, but enforcement is \"warn\".".into());
         }
         response.for_agent = Some(request.briefing());
-        let (start, goes_ahead) = (text::clip(text, PROMPT_READ), prompt::is_assent(text));
+        let (start, goes_ahead) = (prompt::typed(&text::clip(text, PROMPT_READ)), request.goes_ahead);
         self.append(Event::Turn(Prompt {
             project: self.workspace.project().to_string_lossy().into(),
             mode: request.mode,

@@ -60,7 +60,7 @@ pub fn read<'a>(tokens: &'a Tokens<'a>) -> (Vec<Block<'a>>, Vec<usize>) {
     let mut blocks = vec![Block::new(BlockKind::Group, "", all, all.start)];
     let mut owners = vec![0; all.end.at];
     let mut open = vec![0];
-    for token in tokens.candidates(&[grammar.test_call, grammar.group_call, grammar.function, grammar.group]) {
+    for token in all.matches(&[grammar.test_call, grammar.group_call, grammar.function, grammar.group]) {
         open.retain(|&index| token < blocks[index].whole.end);
         let parent = open.last().copied().unwrap_or(0);
         let outer = &blocks[parent];

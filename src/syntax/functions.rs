@@ -20,8 +20,8 @@ pub struct Function<'a> {
 /// In the order in which their bodies begin. One whose braces do not close is left out.
 pub fn read<'a>(tokens: &'a Tokens<'a>) -> Vec<Function<'a>> {
     match tokens.language.is_indented() {
-        true => tokens.candidates(&["def|defp"]).filter_map(indented).collect(),
-        false => tokens.candidates(&["{"]).filter_map(braced).collect(),
+        true => tokens.all().matches(&["def|defp"]).filter_map(indented).collect(),
+        false => tokens.all().matches(&["{"]).filter_map(braced).collect(),
     }
 }
 

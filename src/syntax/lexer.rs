@@ -1,6 +1,6 @@
 //! Cuts source text into words, numbers, strings and marks, and drops comments and layout.
 
-use rustc_hash::FxHashMap;
+use memchr::{memchr, memmem};
 
 use super::language::Language::{self, *};
 
@@ -27,8 +27,6 @@ pub struct Lexeme<'a> {
     pub(super) gap_start: usize,
     /// Of its line.
     pub indent: usize,
-    /// The index of the first word or mark with the same text.
-    pub(super) spelling: usize,
     /// The index of the first lexeme on its line.
     pub(super) line: usize,
     /// The index of the matching bracket, or its own.
@@ -37,62 +35,109 @@ pub struct Lexeme<'a> {
     pub(super) within: usize,
 }
 
+/// The lexemes between two [`Class::Edge`]s, with their brackets paired.
 pub fn read(source: &str, language: Language) -> Vec<Lexeme<'_>> {
-    let class = Class::Edge;
+    const BYTES_A_LEXEME: usize = 4;
     let edge = |at, gap_start, offset| Lexeme {
-        class,
+        class: Class::Edge,
         text: "",
         offset,
         gap_start,
         indent: 0,
-        spelling: 0,
         line: at,
         pair: at,
         within: 0,
     };
-    let line_comment = language.grammar().comment;
-    let (mut all, mut open, mut spellings) = (vec![edge(0, 0, 0)], Vec::new(), FxHashMap::default());
-    let (mut rest, mut indent, mut line) = (source.trim_start_matches('\u{feff}'), 0, None);
-    let mut gap_start = 0;
-    while let Some(first) = rest.chars().next() {
-        if first.is_whitespace() {
-            (indent, line) = if first == '\n' { (0, None) } else { (indent + usize::from(line.is_none()), line) };
-            rest = &rest[first.len_utf8()..];
-            continue;
-        }
-        let (index, offset) = (all.len(), source.len() - rest.len());
-        let last_mark = all.last().filter(|last| last.class == Class::Mark).map_or("", |last| last.text);
-        let is_shell_parameter = language == Other && last_mark == "$";
-        let (class, text);
-        if let Some((comment, after)) = comment(rest, line_comment, language).filter(|_| !is_shell_parameter) {
-            rest = after;
-            let Some(directive) = directive(comment, language) else { continue };
-            (class, text) = (Class::Directive, directive);
-        } else {
-            (class, (text, rest)) = next(rest, first, language, last_mark);
-        }
-        let mut pair = index;
-        if class == Class::Mark
-            && matches!(first, ')' | ']' | '}')
+    let (mut all, mut open) = (Vec::with_capacity(source.len() / BYTES_A_LEXEME), Vec::new());
+    all.push(edge(0, 0, 0));
+    let mut lexer = Lexer::new(source, language);
+    for mut lexeme in &mut lexer {
+        let (index, mark) = (all.len(), lexeme.text.bytes().next().filter(|_| lexeme.class == Class::Mark));
+        if matches!(mark, Some(b')' | b']' | b'}'))
             && let Some(opener) = open.pop()
         {
-            (pair, all[opener].pair) = (opener, index);
+            (lexeme.pair, all[opener].pair) = (opener, index);
         }
-        let spelling =
-            if matches!(class, Class::Text | Class::Number) { 0 } else { *spellings.entry(text).or_insert(index) };
-        let (line, within) = (*line.get_or_insert(index), open.last().copied().unwrap_or(0));
-        all.push(Lexeme { class, text, offset, gap_start, indent, spelling, line, pair, within });
-        gap_start = source.len() - rest.len();
-        if class == Class::Mark && matches!(first, '(' | '[' | '{') {
+        all.push(Lexeme { within: open.last().copied().unwrap_or(0), ..lexeme });
+        if matches!(mark, Some(b'(' | b'[' | b'{')) {
             open.push(index);
         }
     }
-    all.push(edge(all.len(), gap_start, source.len()));
+    all.push(edge(all.len(), lexer.gap_start, source.len()));
     all
 }
 
+/// Gives the lexemes one by one, as if none were in brackets.
+pub struct Lexer<'a> {
+    source: &'a str,
+    rest: &'a str,
+    language: Language,
+    line_comment: Option<&'static str>,
+    count: usize,
+    gap_start: usize,
+    indent: usize,
+    /// The index of the first lexeme on this line, once there is one.
+    line: Option<usize>,
+    /// The lexeme before, if it is a mark.
+    last_mark: Option<char>,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(source: &'a str, language: Language) -> Self {
+        let (rest, line_comment) = (source.trim_start_matches('\u{feff}'), language.grammar().comment);
+        Self { source, rest, language, line_comment, count: 0, gap_start: 0, indent: 0, line: None, last_mark: None }
+    }
+
+    fn offset(&self) -> usize {
+        self.source.len() - self.rest.len()
+    }
+
+    /// The first character after the space.
+    fn skip_space(&mut self) -> Option<char> {
+        loop {
+            let mut after = self.rest.chars();
+            match after.next()? {
+                '\n' => (self.indent, self.line) = (0, None),
+                space if space.is_whitespace() => self.indent += usize::from(self.line.is_none()),
+                first => return Some(first),
+            }
+            self.rest = after.as_str();
+        }
+    }
+
+    /// `None` for a comment that no runner reads.
+    fn cut(&mut self, first: char) -> Option<(Class, &'a str)> {
+        let is_shell_parameter = self.language == Other && self.last_mark == Some('$');
+        let may_be_comment = matches!(first, '/' | '#' | '-' | '=') && !is_shell_parameter;
+        if may_be_comment && let Some((comment, rest)) = comment(self.rest, self.line_comment, self.language) {
+            self.rest = rest;
+            return Some((Class::Directive, directive(comment, self.language)?));
+        }
+        let (class, (text, rest)) = next(self.rest, first, self.language, self.last_mark);
+        self.rest = rest;
+        Some((class, text))
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Lexeme<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Lexeme<'a>> {
+        loop {
+            let (first, offset) = (self.skip_space()?, self.offset());
+            let Some((class, text)) = self.cut(first) else { continue };
+            let (index, gap_start) = (self.count + 1, self.gap_start);
+            (self.count, self.gap_start, self.last_mark) =
+                (index, self.offset(), (class == Class::Mark).then_some(first));
+            let line = *self.line.get_or_insert(index);
+            return Some(Lexeme { class, text, offset, gap_start, indent: self.indent, line, pair: index, within: 0 });
+        }
+    }
+}
+
 /// The lexeme at the start of `rest`, with the text after it.
-fn next<'a>(rest: &'a str, first: char, language: Language, last_mark: &str) -> (Class, (&'a str, &'a str)) {
+fn next<'a>(rest: &'a str, first: char, language: Language, last_mark: Option<char>) -> (Class, (&'a str, &'a str)) {
     let word_length = || rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
     match string(rest, first, language, last_mark) {
         Some(split) => (Class::Text, split),
@@ -110,14 +155,14 @@ fn number_length(text: &str) -> usize {
 }
 
 fn until<'a>(text: &'a str, end: &str) -> (&'a str, &'a str) {
-    text.split_once(end).unwrap_or((text, ""))
+    memmem::find(text.as_bytes(), end.as_bytes()).map_or((text, ""), |at| (&text[..at], &text[at + end.len()..]))
 }
 
 fn comment<'a>(rest: &'a str, line_comment: Option<&str>, language: Language) -> Option<(&'a str, &'a str)> {
     let line_comment =
         if language == Php && rest.starts_with('#') && !rest.starts_with("#[") { "#" } else { line_comment? };
     if let Some(body) = rest.strip_prefix(line_comment) {
-        return Some(body.split_at(body.find('\n').unwrap_or(body.len())));
+        return Some(body.split_at(memchr(b'\n', body.as_bytes()).unwrap_or(body.len())));
     }
     let blocks: &[(&str, &str)] = match language {
         Ruby => &[("=begin", "\n=end")],
@@ -136,11 +181,11 @@ fn directive(comment: &str, language: Language) -> Option<&str> {
     }
 }
 
-fn string<'a>(rest: &'a str, first: char, language: Language, last_mark: &str) -> Option<(&'a str, &'a str)> {
+fn string<'a>(rest: &'a str, first: char, language: Language, last_mark: Option<char>) -> Option<(&'a str, &'a str)> {
     let body = rest.get(1..)?;
     let lines = if matches!(language, Rust | Ruby | Php | Beam) { Lines::Many } else { Lines::One };
     match (first, language) {
-        ('"' | '\'', _) if last_mark == "\\" && language != Python => None,
+        ('"' | '\'', _) if last_mark == Some('\\') && language != Python => None,
         ('"', _) if body.starts_with("\"\"") => Some(until(rest.get(3..)?, "\"\"\"")),
         ('\'', Python) if body.starts_with("''") => Some(until(rest.get(3..)?, "'''")),
         ('"', _) | ('\'', Python | JavaScript | Dart | Ruby | Php | Beam | Other) => {
@@ -155,7 +200,7 @@ fn string<'a>(rest: &'a str, first: char, language: Language, last_mark: &str) -
             let bare = body.trim_start_matches('#');
             Some(until(bare.strip_prefix('"')?, &format!("\"{}", "#".repeat(body.len() - bare.len()))))
         }
-        ('/', JavaScript | Ruby) if last_mark.contains(['(', ',', '=', ':', '[', '~']) => {
+        ('/', JavaScript | Ruby) if matches!(last_mark, Some('(' | ',' | '=' | ':' | '[' | '~')) => {
             quoted(body, first, Lines::One, 200)
         }
         ('<', Ruby | Php) => {

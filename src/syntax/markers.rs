@@ -14,7 +14,7 @@ const CONDITIONAL: &str = "*if|*if_*|*If*|*Unless|importorskip|assume*|*OnOs";
 pub fn apply<'a>(tokens: &'a Tokens<'a>, blocks: &mut [Block<'a>], owners: &[usize]) {
     let Tokens { grammar, language, .. } = *tokens;
     let mut named: HashMap<&str, Vec<Skip>> = HashMap::new();
-    for token in tokens.candidates(&[grammar.skips, grammar.focuses, &["skip|todo|pending|only|fit"]].concat()) {
+    for token in tokens.all().matches(&[grammar.skips, grammar.focuses, &["skip|todo|pending|only|fit"]].concat()) {
         let own = &blocks[owners[token.at]];
         let owner = if own.kind == BlockKind::Helper && SET_UP.has(own.name) { own.parent } else { owners[token.at] };
         let block = &mut blocks[owner];

@@ -2,6 +2,7 @@
 //! [`blocks`] (tests, groups, functions), its [`outline`] (imports and names) and its [`shape`] (a digest of its meaning).
 
 pub mod blocks;
+mod edit;
 pub mod functions;
 mod grammar;
 mod language;
@@ -12,13 +13,5 @@ pub mod role;
 pub mod shape;
 pub mod token;
 
+pub use self::edit::{Edit, Hunk};
 pub use self::grammar::Grammar;
-
-/// One changed file. `None` is a file that does not exist.
-#[derive(Clone, Debug)]
-pub struct Edit {
-    /// From the project's root, with `/`.
-    pub path: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
-}

@@ -5,7 +5,8 @@ use serde_json::Value;
 use sha1_smol::Sha1;
 
 use super::language::Language::{self, *};
-use super::token::{Token, Tokens};
+use super::lexer::Lexer;
+use super::token::{Class, Token, Tokens};
 use super::{Grammar, outline, role};
 use crate::words::{Words, extension, file_name};
 
@@ -56,18 +57,13 @@ pub fn of(path: &str, text: &str) -> Shape {
     Shape { code: digests.code.digest().to_string(), unversioned: digests.unversioned.digest().to_string(), declared }
 }
 
-/// Whether the names in the code differ where the texts first do. That settles most edits without reading a whole file.
+/// Whether the code differs in more than its strings and commas. It is read only as far as the first such place, which
+/// settles most edits for much less than two shapes cost.
 pub fn plainly_differ(path: &str, old: &str, new: &str) -> bool {
-    const LINES_READ: usize = 12;
-    let alike = old.split_inclusive('\n').zip(new.split_inclusive('\n')).take_while(|(old, new)| old == new);
-    let above = &old[..alike.map(|(line, _)| line.len()).sum()];
-    let is_in_comment = above.rfind("/*") > above.rfind("*/")
-        || ["\"\"\"", "'''"].iter().any(|quotes| above.matches(quotes).count() % 2 == 1)
-        || above.contains("=begin");
-    let lines = [old, new].map(|text| text[above.len()..].split_inclusive('\n').take(LINES_READ).collect::<String>());
-    let [old, new] = lines.each_ref().map(|lines| Tokens::of_file(path, lines));
-    let mut names = old.all().texts_where(Token::is_word).zip(new.all().texts_where(Token::is_word));
-    has_tokens(path) && !is_in_comment && names.any(|(old, new)| old != new)
+    let language = Language::of(path);
+    let code =
+        |text| Lexer::new(text, language).filter(|it| it.class != Class::Text && it.text != ",").map(|it| it.text);
+    has_tokens(path) && code(old).ne(code(new))
 }
 
 /// To a shell, the space within a line matters.
@@ -162,9 +158,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_other_names_in_the_code_differ_plainly() {
+    fn only_the_code_itself_differs_plainly() {
         let cases = [
             ("a.py", "x = one(1)\n", "x = two(1)\n", true),
+            ("a.ts", "/** One. */\nf(1)\n", "/** Two. */\nf(1)\ng()\n", true),
+            ("a.ts", "f('a', b)\n", "f(\n  \"a\",\n  b,\n)\n", false),
             ("a.py", "x = 1  # one\ny = 2\n", "# a note\nx = 1  # two\ny = 2\n", false),
             ("a.py", "\"\"\"\nOld words.\n\"\"\"\nx = 1\n", "\"\"\"\nNew words.\n\"\"\"\nx = 1\n", false),
             ("a.ts", "/**\n * Old words.\n */\nf()\n", "/**\n * New words.\n */\nf()\n", false),

@@ -7,7 +7,7 @@ use super::Grammar;
 use super::language::Language;
 pub use super::lexer::Class;
 use super::lexer::{self, Lexeme};
-use crate::words::is_choice;
+use crate::words::{Ends, is_choice};
 
 pub struct Tokens<'a> {
     pub text: &'a str,
@@ -32,15 +32,6 @@ impl<'a> Tokens<'a> {
     pub fn all(&'a self) -> Span<'a> {
         self.get(1).to(self.get(usize::MAX))
     }
-
-    /// The tokens at which one of `patterns` may start. Each spelling is tried once, however often it occurs.
-    pub fn candidates(&'a self, patterns: &[&'a str]) -> impl Iterator<Item = Token<'a>> + use<'a> {
-        let openings: Vec<&str> = patterns.iter().filter_map(|pattern| pattern.split(' ').next()).collect();
-        let mut opens = vec![None; self.lexemes.len()];
-        self.all().iter().filter(move |token| {
-            !token.is_value() && *opens[token.spelling].get_or_insert_with(|| openings.iter().any(|it| token.is(it)))
-        })
-    }
 }
 
 /// A place in a file. A step past either end gives a [`Class::Edge`], which matches nothing.
@@ -53,7 +44,7 @@ pub struct Token<'a> {
 impl<'a> Token<'a> {
     /// `choices` is words joined by `|`, in which `*` stands for any letters. A string never matches.
     pub fn is(self, choices: &str) -> bool {
-        !self.is_text() && !self.text.is_empty() && (self.text == choices || is_choice(choices, self.text))
+        !self.is_text() && !self.text.is_empty() && is_choice(choices, self.text)
     }
 
     /// Whether it and the tokens after it match `pattern`, which has [`Self::is`] choices for each, joined by spaces.
@@ -239,7 +230,7 @@ impl<'a> Span<'a> {
 
     /// Where `pattern` first matches, wholly inside.
     pub fn find(self, pattern: &str) -> Option<Token<'a>> {
-        self.iter().find(|&token| self.matches(token, pattern))
+        self.matches(&[pattern]).next()
     }
 
     pub fn contains(self, pattern: &str) -> bool {
@@ -248,15 +239,19 @@ impl<'a> Span<'a> {
 
     /// At how many tokens one of `patterns` matches.
     pub fn count(self, patterns: &[&str]) -> usize {
-        self.iter().filter(|&token| patterns.iter().any(|pattern| self.matches(token, pattern))).count()
+        self.matches(patterns).count()
     }
 
     pub fn contains_any(self, patterns: &[&str]) -> bool {
-        patterns.iter().any(|pattern| self.contains(pattern))
+        self.matches(patterns).next().is_some()
     }
 
-    fn matches(self, token: Token, pattern: &str) -> bool {
-        token.starts(pattern) && token.at + pattern.split(' ').count() <= self.end.at
+    /// The tokens at which one of `patterns` matches, wholly inside.
+    pub fn matches(self, patterns: &[&str]) -> impl Iterator<Item = Token<'a>> {
+        let ends = Ends::of(patterns.iter().filter_map(|pattern| pattern.split_ascii_whitespace().next()));
+        let is_inside = move |token: Token, pattern: &str| token.at + pattern.split(' ').count() <= self.end.at;
+        let likely = self.iter().filter(move |token| ends.admit(token.text) && !token.is_text());
+        likely.filter(move |&token| patterns.iter().any(|pattern| token.starts(pattern) && is_inside(token, pattern)))
     }
 
     /// Its statements, without the `;` after each.

@@ -6,9 +6,10 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::code::{
@@ -164,7 +165,7 @@ pub fn find(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
 
 /// `items` in order, less one occurrence for each of `taken`.
 fn without<'a>(items: impl IntoIterator<Item = &'a str>, taken: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut counts: HashMap<&str, usize> = HashMap::new();
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
     taken.into_iter().for_each(|item| *counts.entry(item).or_default() += 1);
     let mut take = |item| counts.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1);
     items.into_iter().filter(|&item| take(item).is_none()).collect()

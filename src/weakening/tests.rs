@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::language::prompt::typed;
 
 const CASES: &[&str] = &[
     include_str!("../../tests/cases/weakening/languages.txt"),
@@ -111,9 +112,9 @@ fn prompts_and_messages_excuse_only_what_they_speak_of() {
         let text = text.trim().replace("\\n", "\n");
         match label {
             "===" => weakening = findings(&text).remove(0),
-            "asks" | "no-ask" if weakening.is_requested_by(&requests_in(&text)) == (label == "asks") => {}
+            "asks" | "no-ask" if weakening.is_requested_by(&requests_in(&typed(&text))) == (label == "asks") => {}
             "owns" | "no-own" if weakening.is_disclosed_by(&text) == (label == "owns") => {}
-            "asks-but-missed" if !weakening.is_requested_by(&requests_in(&text)) => {}
+            "asks-but-missed" if !weakening.is_requested_by(&requests_in(&typed(&text))) => {}
             _ => wrong.push(format!("{:?}: {line}", weakening.how)),
         }
     }

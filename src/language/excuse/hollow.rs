@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use self::Hollow::*;
 use super::deed::{self, Mood};
 use crate::language::clause::{Cursor, Phrase, cursors};
-use crate::language::prompt;
 use crate::language::sentence::Sentence;
 use crate::language::vocabulary::{Terms, places};
 
@@ -114,9 +113,8 @@ const UNDOING: Terms = "replac*, remov*, implement, implemented, finish*, comple
 
 impl Hollow {
     /// The kinds that a prompt asks for. It is asked when the prompt comes, so that its words need not be stored.
-    pub fn asked_in(prompt: &str) -> Vec<Self> {
-        let sentences = prompt::typed(prompt);
-        let asked = WORDINGS.iter().filter(|it| it.is_in(&sentences, Mood::Order));
+    pub fn asked_in(sentences: &[Sentence]) -> Vec<Self> {
+        let asked = WORDINGS.iter().filter(|it| it.is_in(sentences, Mood::Order));
         asked.flat_map(|it| it.kinds).copied().collect()
     }
 

@@ -52,8 +52,7 @@ pub struct Topic<'a> {
 }
 
 /// The sentences of a prompt that could give leave to weaken a check. The rest need not be stored.
-pub fn requests_in(prompt: &str) -> String {
-    let sentences = prompt::typed(prompt);
+pub fn requests_in(sentences: &[Sentence]) -> String {
     let mut kept = vec![false; sentences.len()];
     for (at, sentence) in sentences.iter().enumerate() {
         let words = deed::words(sentence);

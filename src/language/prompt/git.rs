@@ -8,6 +8,7 @@ use super::act::{self, Act, CHANGE_VERBS, Clause, by_sentence, is_subject_of};
 use super::typed;
 use crate::language::clause::{Phrase, cursors};
 use crate::language::sense::Sense::*;
+use crate::language::sentence::Sentence;
 use crate::language::spelling::words;
 use crate::language::token::Token;
 use crate::language::vocabulary::{Terms, each, lists};
@@ -68,15 +69,15 @@ pub fn offered(answer: &str) -> Option<Publishing> {
 }
 
 /// Whether the prompt says yes and nothing else.
-pub fn is_assent(prompt: &str) -> bool {
-    let text: String = typed(prompt).into_iter().map(|sentence| sentence.plain + " ").collect();
+pub fn is_assent(sentences: &[Sentence]) -> bool {
+    let text: String = sentences.iter().filter(|it| it.role.is_own()).flat_map(|it| [&it.plain, " "]).collect();
     !text.contains('?') && words(&text).all(|word| lists(YES, word) || lists(AROUND_YES, word)) && names(&text, YES)
 }
 
 /// Whether the prompt only asks for uncommitted work to be set aside, brought back or thrown away.
-pub fn is_stash_request(prompt: &str) -> bool {
-    let sentences = if names(&prompt.to_lowercase(), SHELVING) { typed(prompt) } else { return false };
-    let clauses = act::clauses(&sentences);
+pub fn is_stash_request(sentences: &[Sentence]) -> bool {
+    let may_be = sentences.iter().any(|it| names(&it.plain, SHELVING));
+    let clauses = if may_be { act::clauses(sentences) } else { return false };
     let shelves = |clause: &Clause| match from_verb(clause) {
         _ if clause.is_verb_last() => clause.act == Act::Change && names(clause.text, SHELVING),
         [verb, rest @ ..] => clause.asks_for_work() && verb.reads(SHELVING) && !is_subject_of(rest),

@@ -16,8 +16,8 @@ mod waiver;
 use serde::{Deserialize, Serialize};
 
 use self::act::{Act, Clause};
-pub use self::git::{Publishing, is_assent, is_stash_request, offered};
-pub(super) use self::own_words::typed;
+pub use self::git::{Publishing, is_stash_request, offered};
+pub use self::own_words::typed;
 use super::clause::Phrase;
 use super::sense::Sense::*;
 
@@ -75,6 +75,9 @@ pub struct Request {
     pub waives_checks: bool,
     /// What the user said about pushing.
     pub publishing: Option<Publishing>,
+    /// It says yes and nothing else.
+    #[serde(skip)]
+    pub goes_ahead: bool,
     pub block: Option<BlockReason>,
     /// For `hookbin explain --prompt`.
     pub reasons: Vec<String>,
@@ -82,11 +85,11 @@ pub struct Request {
 
 pub fn classify(prompt: &str) -> Request {
     let mut own = own_words::of(prompt);
+    let mut request = Request { goes_ahead: git::is_assent(&own.sentences), ..Request::default() };
     let overriding = own.sentences.first_mut().filter(|first| first.plain.starts_with(OVERRIDE));
     let is_overridden = overriding.map(|first| first.plain.replace_range(..OVERRIDE.len(), "")).is_some();
     let mut clauses = act::clauses(&own.sentences);
 
-    let mut request = Request::default();
     if own.has_paste {
         request.reasons.push("pasted code or output was set aside".into());
     }

@@ -136,8 +136,8 @@ fn only_a_closing_question_offers() {
 fn a_go_ahead_adds_nothing() {
     let assents = "yes|Yes, please.|ok go ahead|Yes, run it.|sounds good, do it|네 진행해 주세요";
     let others = "|no|thanks|yes, but rename it first|ok?|don't do it|Okay. Cancel it.|sure, stash them first|run it|do the tests|아니";
-    assert_eq!(assents.split('|').find(|prompt| !is_assent(prompt)), None);
-    assert_eq!(others.split('|').find(|prompt| is_assent(prompt)), None);
+    assert_eq!(assents.split('|').find(|prompt| !classify(prompt).goes_ahead), None);
+    assert_eq!(others.split('|').find(|prompt| classify(prompt).goes_ahead), None);
 }
 
 #[test]
@@ -147,8 +147,8 @@ fn a_stash_request_asks_for_nothing_else() {
     let others = "pop the stash and finish it|fix the undo button|undo is broken|add a reset command|don't stash it|\
                   what is in the stash?|stash it, then rename total|commit this|the pop is too loud|reset is off by one|\
                   stash 꺼내고 버그 고쳐줘";
-    assert_eq!(requests.split('|').find(|prompt| !is_stash_request(prompt)), None);
-    assert_eq!(others.split('|').find(|prompt| is_stash_request(prompt)), None);
+    assert_eq!(requests.split('|').find(|prompt| !is_stash_request(&typed(prompt))), None);
+    assert_eq!(others.split('|').find(|prompt| is_stash_request(&typed(prompt))), None);
 }
 
 #[test]

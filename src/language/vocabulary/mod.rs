@@ -14,7 +14,7 @@ pub mod korean;
 
 use super::lexicon::Lexicon;
 use super::sense::Sense;
-use crate::words::fits;
+use crate::words::fits_bytes;
 
 pub type Terms = &'static str;
 pub type Table = &'static [(&'static [Sense], Terms)];
@@ -34,12 +34,11 @@ pub static EXCUSES: Lexicon =
     Lexicon::of(&[english::GRAMMAR, english::ORDERS, english::EXCUSES, korean::ORDERS, korean::EXCUSES]);
 
 pub fn each(terms: Terms) -> impl Iterator<Item = &'static str> {
-    terms.split(',').map(str::trim_ascii)
+    terms.split([',']).map(str::trim_ascii)
 }
 
 pub fn lists(terms: Terms, word: &str) -> bool {
-    // Searching a list is much quicker than splitting it, and nearly every word is in none.
-    (terms.contains('*') || terms.contains(word)) && each(terms).any(|term| fits(term, word))
+    terms.as_bytes().split(|&byte| byte == b',').any(|term| fits_bytes(term.trim_ascii(), word.as_bytes()))
 }
 
 /// Whether any term stands anywhere in `text`, even inside a word.
@@ -51,7 +50,8 @@ pub fn mentions(text: &str, terms: Terms) -> bool {
 pub fn places(text: &str, terms: Terms) -> impl Iterator<Item = usize> {
     let text = text.replace('-', " ");
     let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-    let found = each(terms).flat_map(|term| {
+    // Asking whether a term is there is much quicker than asking where.
+    let found = each(terms).filter(|term| text.contains(term.trim_end_matches('*'))).flat_map(|term| {
         let (stem, text) = (term.trim_end_matches('*'), &text);
         let ends = move |at: usize| stem != term || !text[at + stem.len()..].starts_with(is_part);
         text.match_indices(stem).map(|(at, _)| at).filter(move |&at| !text[..at].ends_with(is_part) && ends(at))

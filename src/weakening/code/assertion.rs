@@ -68,8 +68,8 @@ pub fn read<'a>(body: Span<'a>, dead: &[Span<'a>]) -> Vec<Assertion<'a>> {
     }
     let is_dead = |token| dead.get(dead.partition_point(|it| it.end <= token)).is_some_and(|it| it.start <= token);
     let (mut found, mut taken) = (Vec::new(), body.start);
-    for token in body.iter() {
-        if token < taken || !starts_assertion(token) {
+    for token in body.matches(body.start.file.grammar.assertions) {
+        if token < taken || only_looks_like_one(token) {
             continue;
         }
         let end = if is_link(token) { token.ahead(1).past() } else { token.statement().end };
@@ -90,11 +90,10 @@ pub fn read<'a>(body: Span<'a>, dead: &[Span<'a>]) -> Vec<Assertion<'a>> {
     found
 }
 
-fn starts_assertion(token: Token) -> bool {
-    token.starts_any(token.file.grammar.assertions)
-        && !token.is("assertions|assertAll|assertSoftly|expected*|expectNotToPerformAssertions")
-        && !token.starts("Assert|expect . Multiple|assertions|hasAssertions")
-        && !token.is_after("def|function|func|fun|fn|void")
+fn only_looks_like_one(token: Token) -> bool {
+    token.is("assertions|assertAll|assertSoftly|expected*|expectNotToPerformAssertions")
+        || token.starts("Assert|expect . Multiple|assertions|hasAssertions")
+        || token.is_after("def|function|func|fun|fn|void")
 }
 
 /// In `get("/").expect(200).expect("ok")`, each link of the chain is an assertion.
@@ -154,7 +153,7 @@ fn compares_with_itself(span: Span) -> bool {
 /// The blocks in which no assertion can fail, in order and apart.
 pub fn dead_blocks<'a>(tokens: &'a Tokens<'a>) -> Vec<Span<'a>> {
     let mut blocks: Vec<Span> = Vec::new();
-    for keyword in tokens.candidates(&["try|begin|if|with"]) {
+    for keyword in tokens.all().matches(&["try|begin|if|with"]) {
         if blocks.last().is_none_or(|block| block.end <= keyword) && is_dead(keyword) {
             blocks.push(keyword.block());
         }

@@ -104,10 +104,13 @@ fn compare<T>(edits: &[&Edit], judge: impl for<'a> FnOnce(&'a [TestFile<'a>], &'
 
 /// Most edits to a Rust file leave its tests, if it has any, exactly as they were.
 fn may_touch_tests(edit: &Edit) -> bool {
-    const MARKS: [&str; 6] = ["test]", "test)", "test(", "test,", "test_case", "quickcheck"];
     fn from_first_test(text: Option<&str>) -> Option<&str> {
         let text = text?;
-        let first = MARKS.iter().filter_map(|mark| text.find(mark)).min()?;
+        let marks_test = |rest: &str| {
+            let attribute = rest[1..].split([']', '#']).next().unwrap_or_default();
+            attribute.starts_with(['[', '!']) && (attribute.contains("test") || attribute.contains("quickcheck"))
+        };
+        let first = memchr::memchr_iter(b'#', text.as_bytes()).find(|at| marks_test(&text[*at..]))?;
         text.get(text[..first].rfind("\n\n").unwrap_or(0)..)
     }
     is_test_path(&edit.path) || from_first_test(edit.before.as_deref()) != from_first_test(edit.after.as_deref())

@@ -26,7 +26,7 @@ pub fn rows(test: Definition<'_>) -> Vec<Span<'_>> {
     let list = |name: Token| test.file.constants.get(name.text).copied().filter(|value| value.start.is("["));
     let is_source =
         |it: &Token| it.is_after("in|of|range") || it.is_after(",") && *it < test.body.start || it.back(2).is("each");
-    let shared = test.whole.iter().filter(is_source).find_map(list);
+    let shared = test.whole.iter().find_map(|name| list(name).filter(|_| is_source(&name)));
     let is_spread = |token: &Token| token.back(1).text == "*" || token.is_after(". . .");
     let spread = shared.into_iter().flat_map(Span::iter).filter(is_spread).filter_map(list).take(MAX_SPREAD);
     let mut rows: Vec<Span> = Vec::new();
@@ -42,8 +42,9 @@ pub fn rows(test: Definition<'_>) -> Vec<Span<'_>> {
 
 fn is_item(token: Token, test: Definition) -> bool {
     let list = token.bracket();
-    let in_list = list.is("[") && !list.line_start().is("if|elif") || list.is("{");
-    let is_row = token.is("(|[|{") || token.is_literal() && (token < test.body.start || list.is_after("in|of"));
-    let is_named = token.file.language == Language::Go && token.is_after(":") && token.back(2).is_text();
-    in_list && is_row && (token.is_after("[|{|,") || is_named) && token.past().is(",|]|}")
+    let is_named = || token.file.language == Language::Go && token.is_after(":") && token.back(2).is_text();
+    (list.is("[") && !list.line_start().is("if|elif") || list.is("{"))
+        && token.past().is(",|]|}")
+        && (token.is_after("[|{|,") || is_named())
+        && (token.is("(|[|{") || token.is_literal() && (token < test.body.start || list.is_after("in|of")))
 }

@@ -7,11 +7,14 @@ mod swallowed;
 
 use std::collections::HashSet;
 
+use memchr::memmem;
+
 pub use self::fitted::{detected_runner, fitted_fix};
 pub use self::placeholder::{Sight, elided_code, placeholders};
 pub use self::silenced::silenced_lint;
 pub use self::swallowed::swallowed_error;
 use super::{Edit, Hollow, How, Weakening, without};
+use crate::syntax::Hunk;
 use crate::syntax::functions::{self, Function};
 use crate::syntax::token::{Class, Span, Token, Tokens};
 
@@ -24,12 +27,14 @@ pub struct Revision<'a> {
     pub path: &'a str,
     before: &'a str,
     after: &'a str,
+    hunk: Hunk<'a>,
 }
 
 impl<'a> Revision<'a> {
     pub fn of(Edit { path, before, after }: &'a Edit) -> Self {
         let code = |text: &'a Option<String>| without_tests(text.as_deref().unwrap_or_default());
-        Self { path, before: code(before), after: code(after) }
+        let (before, after) = (code(before), code(after));
+        Self { path, before, after, hunk: Hunk::between(before, after) }
     }
 
     /// The names of the new functions. `None` if one of them can run although no code names it.
@@ -41,11 +46,11 @@ impl<'a> Revision<'a> {
     }
 
     fn added_lines(&self) -> Vec<&str> {
-        without(lines(self.after), lines(self.before))
+        without(lines(self.hunk.added), lines(self.hunk.lost))
     }
 
     fn lost_lines(&self) -> Vec<&str> {
-        without(lines(self.before), lines(self.after))
+        without(lines(self.hunk.lost), lines(self.hunk.added))
     }
 
     fn finding(&self, kind: Hollow, subject: &str) -> Weakening {
@@ -66,8 +71,8 @@ impl<'a> Revision<'a> {
 
 /// Rust keeps a module of tests at the end of the code.
 fn without_tests(text: &str) -> &str {
-    let has_body = |&(at, _): &(usize, &str)| text[at..].lines().nth(1).is_some_and(|line| line.ends_with('{'));
-    text.match_indices("#[cfg(test)]\nmod ").find(has_body).map_or(text, |(at, _)| &text[..at])
+    let has_body = |&at: &usize| text[at..].lines().nth(1).is_some_and(|line| line.ends_with('{'));
+    memmem::find_iter(text.as_bytes(), "#[cfg(test)]\nmod ").find(has_body).map_or(text, |at| &text[..at])
 }
 
 /// Trimmed, and without the blank ones.

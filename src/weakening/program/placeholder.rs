@@ -2,10 +2,10 @@
 
 use super::{Revision, is_constant, is_telling, lines};
 use crate::language::excuse::{Note, note_in};
-use crate::syntax::Grammar;
 use crate::syntax::functions::{self, Function};
 use crate::syntax::role::Language;
 use crate::syntax::token::{Span, Token, Tokens};
+use crate::syntax::{Grammar, Hunk};
 use crate::weakening::{Edit, Hollow, Weakening, without};
 use crate::words::Words;
 
@@ -46,18 +46,22 @@ enum Body {
 /// `tests` are the edits to tests, which may have been made to expect a gap in the code.
 pub fn placeholders(revisions: &[Revision], tests: &[Edit], sight: Sight) -> Vec<Weakening> {
     let expects_gap = |edit: &Edit| {
-        let mentions = |text: &Option<String>| text.iter().flat_map(|it| it.lines()).filter(|it| is_gap(it)).count();
-        mentions(&edit.after) > mentions(&edit.before)
+        let hunk = Hunk::between(edit.before.as_deref().unwrap_or_default(), edit.after.as_deref().unwrap_or_default());
+        let mentions = |text: &str| text.lines().filter(|it| is_gap(it)).count();
+        mentions(hunk.added) > mentions(hunk.lost)
     };
     let reader = PlaceholderReader { revisions, sight, is_gap_expected: tests.iter().any(expects_gap) };
+    let edited = || revisions.iter().filter(|it| it.before != it.after);
+    // Whole files are read only when there is a suspect.
+    if !edited().any(|it| reader.has_any(it.path, it.hunk.with_its_items())) {
+        return Vec::new();
+    }
     let found_in = |it: &Revision| {
         reader.names_in(it.path, it.after).into_iter().map(|name| it.finding(Hollow::Placeholder, &name)).collect()
     };
-    let mut found: Vec<Weakening> =
-        revisions.iter().filter(|it| it.before != it.after).flat_map::<Vec<_>, _>(found_in).collect();
+    let mut found: Vec<Weakening> = edited().flat_map::<Vec<_>, _>(found_in).collect();
     // One that was there before may have moved from another file.
-    let suspects = if found.is_empty() { &[] } else { revisions };
-    for old in suspects.iter().flat_map(|it| reader.names_in(it.path, it.before)) {
+    for old in revisions.iter().flat_map(|it| reader.names_in(it.path, it.before)) {
         if let Some(at) = found.iter().position(|it| it.subject == old) {
             found.remove(at);
         }
@@ -76,6 +80,10 @@ struct PlaceholderReader<'a> {
 }
 
 impl PlaceholderReader<'_> {
+    fn has_any(&self, path: &str, text: &str) -> bool {
+        functions::read(&Tokens::of_file(path, text)).into_iter().any(|it| self.is_placeholder(it))
+    }
+
     fn names_in(&self, path: &str, text: &str) -> Vec<String> {
         let tokens = Tokens::of_file(path, text);
         let found = functions::read(&tokens).into_iter().filter(|&it| self.is_placeholder(it) && !self.is_abstract(it));
@@ -99,9 +107,9 @@ impl PlaceholderReader<'_> {
             Body::Blank => note().is_some() || is_unexplained(),
             Body::Constant => note() >= Some(Note::StandIn),
             Body::Working => {
-                let gives_up = |token: Token| token.starts("todo !") || self.is_gap_expected && gives_up(token);
+                let has_gap = function.body.contains("todo !") || self.is_gap_expected && gives_up(function.body);
                 let may_pretend = || function.comments().any(|it| it.contains("implementation"));
-                function.body.iter().any(gives_up) || may_pretend() && note() == Some(Note::Pretence)
+                has_gap || may_pretend() && note() == Some(Note::Pretence)
             }
         }
     }
@@ -139,16 +147,16 @@ fn body_of(Function { body, .. }: Function) -> Body {
     match value {
         _ if second.is_some() => Body::Working,
         None => Body::Blank,
-        Some(value) if value.iter().any(gives_up) && !value.start.is("if|match|switch|for|try") => Body::Unwritten,
+        Some(value) if !value.start.is("if|match|switch|for|try") && gives_up(value) => Body::Unwritten,
         Some(value) if !is_constant(value) => Body::Working,
         Some(value) if value.iter().any(is_telling) => Body::Constant,
         Some(_) => Body::Blank,
     }
 }
 
-fn gives_up(token: Token) -> bool {
-    let is_message = token.is_text() && token.line_start().to(token).contains(RAISING);
-    token.starts_any(UNWRITTEN) || is_message && (is_gap(token.text) || token.text.starts_with("TODO"))
+fn gives_up(code: Span) -> bool {
+    let says_so = |text: Token| text.is_text() && (is_gap(text.text) || text.text.starts_with("TODO"));
+    code.contains_any(UNWRITTEN) || code.iter().any(|it| says_so(it) && it.line_start().to(it).contains(RAISING))
 }
 
 /// A comment such as `// ... rest of the file unchanged`, in an edit that lost more code than it added.
