@@ -39,6 +39,12 @@ pub fn end_of(path: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&end).into_owned())
 }
 
+/// The pieces between line feeds. On long lines it is several times quicker than [`str::lines`].
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |start, end| text.get(std::mem::replace(start, end + 1)..end))
+}
+
 /// `text` without its middle, if it has more than `each` bytes at each end. What matters in a long text is there.
 pub fn ends(text: &str, each: usize) -> Cow<'_, str> {
     if text.len() <= 2 * each {

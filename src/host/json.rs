@@ -27,7 +27,7 @@ pub fn lines_of<'a, T: Deserialize<'a>>(text: &'a str, skipped: &mut Skipped) ->
         true => skipped.unknown_entries += 1,
         false => skipped.torn_lines += 1,
     };
-    let lines = text.lines().filter(|line| !line.trim_start().is_empty());
+    let lines = text::lines(text).filter(|line| !line.trim_start().is_empty());
     lines.filter_map(|line| serde_json::from_str(line).inspect_err(&mut count).ok()).collect()
 }
 

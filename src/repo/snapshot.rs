@@ -93,11 +93,11 @@ impl Tree {
         let committed = self.committed(old.head.as_deref(), new.head.as_deref())?;
         let paths: BTreeSet<&String> = committed.files.keys().chain(old.files.keys()).chain(new.files.keys()).collect();
         let mut changes = Vec::new();
-        for path in paths.into_iter().filter(|path| self.follows(path)) {
+        for path in paths {
             let (was, between, is) = (old.files.get(path), committed.files.get(path), new.files.get(path));
             let before = was.map(|step| &step.1).or(between.or(is).map(|step| &step.0)).cloned().flatten();
             let after = is.or(between).map(|step| &step.1).or(was.map(|step| &step.0)).cloned().flatten();
-            if before != after {
+            if before != after && self.follows(path) {
                 changes.push(Change { path: path.clone(), before, after });
             }
         }

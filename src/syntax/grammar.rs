@@ -98,8 +98,7 @@ pub const GO: Grammar = Grammar {
     group_call: "Describe|Context|XDescribe|PDescribe|FDescribe",
     skips: &[
         "t|tb|f|) . Skip|Skipf|SkipNow (",
-        "go:build*",
-        "*+build*",
+        "go:build*|+build*",
         "XIt|PIt|XDescribe|PDescribe (",
         "os . Exit ( 0 )",
     ],

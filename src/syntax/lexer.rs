@@ -175,7 +175,10 @@ fn comment<'a>(rest: &'a str, line_comment: Option<&str>, language: Language) ->
 
 fn directive(comment: &str, language: Language) -> Option<&str> {
     match language {
-        Go => ["go:build", " +build", " Output:"].iter().any(|start| comment.starts_with(start)).then_some(comment),
+        Go => ["go:build", " +build", " Output:"]
+            .iter()
+            .any(|start| comment.starts_with(start))
+            .then(|| comment.trim_start()),
         Php => comment.split_whitespace().find(|word| *word == "@test"),
         _ => None,
     }

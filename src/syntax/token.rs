@@ -7,7 +7,7 @@ use super::Grammar;
 use super::language::Language;
 pub use super::lexer::Class;
 use super::lexer::{self, Lexeme};
-use crate::words::{Ends, is_choice};
+use crate::words::{Filter, is_choice};
 
 pub struct Tokens<'a> {
     pub text: &'a str,
@@ -248,9 +248,9 @@ impl<'a> Span<'a> {
 
     /// The tokens at which one of `patterns` matches, wholly inside.
     pub fn matches(self, patterns: &[&str]) -> impl Iterator<Item = Token<'a>> {
-        let ends = Ends::of(patterns.iter().filter_map(|pattern| pattern.split_ascii_whitespace().next()));
+        let filter = Filter::of_choices(patterns.iter().filter_map(|pattern| pattern.split_ascii_whitespace().next()));
         let is_inside = move |token: Token, pattern: &str| token.at + pattern.split(' ').count() <= self.end.at;
-        let likely = self.iter().filter(move |token| ends.admit(token.text) && !token.is_text());
+        let likely = self.iter().filter(move |token| filter.admits(token.text) && !token.is_text());
         likely.filter(move |&token| patterns.iter().any(|pattern| token.starts(pattern) && is_inside(token, pattern)))
     }
 

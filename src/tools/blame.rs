@@ -1,5 +1,7 @@
 //! Whether a failure can be the work's doing.
 
+use std::cell::LazyCell;
+
 use super::Kind;
 use super::evidence::Evidence;
 use super::links::Search;
@@ -23,9 +25,13 @@ impl Project<'_> {
     pub fn blame(&self, failure: &Evidence, changed: &[&str]) -> Blame {
         let names = failure.failing();
         let is_lint = failure.check.kinds == [Kind::Lint];
-        let blame = if failure.is(Kind::Test) { Self::blame_test } else { Self::blame_finding };
+        let tests = LazyCell::new(|| self.tests_of(failure));
+        let blame = |name: &String| match failure.is(Kind::Test) {
+            true => self.blame_test(&self.holding(&tests, name), changed),
+            false => self.blame_finding(failure, name, changed),
+        };
         let traced = names.iter().take(if is_lint { usize::MAX } else { MOST_TRACED });
-        let each: Vec<Blame> = traced.map(|name| blame(self, failure, name, changed)).collect();
+        let each: Vec<Blame> = traced.map(blame).collect();
         // A manifest can break anything but style.
         let breaks_any = !is_lint && changed.iter().any(|path| role::part_of(path) == Part::BuildInput);
         if each.contains(&Blame::Touched) {
@@ -39,21 +45,26 @@ impl Project<'_> {
 
     /// The files that may hold the test that `failure` calls `name`.
     pub fn files_of_test(&self, failure: &Evidence, name: &str) -> Vec<&str> {
-        let tree = &self.tree;
-        let is_run = |file: &&str| failure.check.runs.iter().any(|run| reach::picks(tree, run, file));
-        let tests = || self.files().filter(is_run);
-        let first = name.split([':', ' ']).next().unwrap_or(name);
-        let mut files: Vec<&str> = tests().filter(|file| file.ends_with(first) && role::is_source(first)).collect();
+        self.holding(&self.tests_of(failure), name)
+    }
+
+    fn tests_of(&self, failure: &Evidence) -> Vec<&str> {
+        self.files().filter(|file| failure.check.runs.iter().any(|run| reach::picks(&self.tree, run, file))).collect()
+    }
+
+    fn holding<'f>(&self, tests: &[&'f str], name: &str) -> Vec<&'f str> {
+        let (tests, first) = (tests.iter().copied(), name.split([':', ' ']).next().unwrap_or(name));
+        let mut files: Vec<&str> =
+            tests.clone().filter(|file| file.ends_with(first) && role::is_source(first)).collect();
         if files.is_empty() {
             let title = title(name);
-            files.extend(tests().filter(|file| !title.is_empty() && tree.mentions("", file, title)));
+            files.extend(tests.filter(|file| !title.is_empty() && self.tree.mentions("", file, title)));
         }
         files
     }
 
-    fn blame_test(&self, failure: &Evidence, name: &str, changed: &[&str]) -> Blame {
-        let (tree, files) = (&self.tree, self.files_of_test(failure, name));
-        let mut search = Search::from(&files);
+    fn blame_test(&self, files: &[&str], changed: &[&str]) -> Blame {
+        let (tree, mut search) = (&self.tree, Search::from(files));
         match changed.iter().any(|path| search.find(tree, path).is_some() || !tree.exists(path)) {
             _ if files.is_empty() => Blame::Untraced,
             true => Blame::Touched,

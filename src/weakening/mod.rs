@@ -12,9 +12,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use self::code::{
-    bent_tests, count_tests, keeps_tests, skippable_tests, touches_only_tests, vacuous_tests, values_of_test,
-};
+pub use self::code::{bent_tests, count_tests, keeps_tests, skippable_tests, touches_only_tests, values_of_test};
 use crate::language::excuse::Topic;
 pub use crate::language::excuse::{Hollow, How, requests_in};
 pub use crate::syntax::Edit;
@@ -29,7 +27,7 @@ pub struct Failure {
     pub test: String,
     /// Every code file that has changed since it failed.
     pub changed_since: Vec<String>,
-    /// Those of them in which only comments, layout or the tests inside have changed.
+    /// Those of them, files of tests aside, in which only comments, layout or the tests inside have changed.
     pub same_code: Vec<String>,
     /// The texts of those that could be read, as they were then and as they are.
     pub edits_since: Rc<[Edit]>,
@@ -38,7 +36,8 @@ pub struct Failure {
 impl Failure {
     /// A failure of any test, since which the files at `paths` have changed. `edits` are those that could be read.
     pub fn before(paths: Vec<String>, edits: Vec<Edit>) -> Self {
-        let keeps_code = |edit: &&Edit| code::is_cosmetic(edit) || touches_only_tests(edit);
+        let keeps_code =
+            |edit: &&Edit| !role::is_test_path(&edit.path) && (code::is_cosmetic(edit) || touches_only_tests(edit));
         let same_code = edits.iter().filter(keeps_code).map(|edit| edit.path.clone()).collect();
         Self { test: String::new(), changed_since: paths, same_code, edits_since: edits.into() }
     }
@@ -154,12 +153,20 @@ pub fn is_readable(path: &str) -> bool {
     concerns(path) || code::is_readable(path)
 }
 
-/// Looks through every edit that [`concerns`] it. [`How::FewerTests`] comes from the ledger, not from here.
-pub fn find(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
+/// What edits did to tests and their settings.
+pub struct EditReview {
+    /// [`How::FewerTests`] comes from the ledger, not from here.
+    pub weakenings: Vec<Weakening>,
+    /// New tests that no fault in the code could fail.
+    pub vacuous_tests: Vec<Weakening>,
+}
+
+/// Looks through every edit that [`concerns`] it.
+pub fn find(edits: &[Edit], failures: &[Failure]) -> EditReview {
     let edits: Vec<&Edit> = edits.iter().filter(|edit| concerns(&edit.path) && edit.before != edit.after).collect();
     let mut found = code::find(&edits, failures);
-    found.extend(settings::find(&edits));
-    found.dedup();
+    found.weakenings.extend(settings::find(&edits));
+    found.weakenings.dedup();
     found
 }
 

@@ -42,6 +42,10 @@ fn read(case: &str) -> (Vec<Edit>, Vec<Failure>) {
     (edits, failures)
 }
 
+fn find(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
+    super::find(edits, failures).weakenings
+}
+
 fn cases() -> impl Iterator<Item = &'static str> {
     CASES.iter().flat_map(|file| file.trim_start_matches("=== ").split("\n=== "))
 }

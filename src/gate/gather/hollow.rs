@@ -17,7 +17,12 @@ use crate::words::file_name;
 const MOST_TESTS: usize = 20;
 
 /// `weakened` are the weakenings that were found already. A test is not reported twice.
-pub fn in_work(conversation: &Conversation, seen: &Observed, weakened: &[Weakened]) -> Vec<Weakened> {
+pub fn in_work(
+    conversation: &Conversation,
+    seen: &Observed,
+    vacuous_tests: Vec<Weakening>,
+    weakened: &[Weakened],
+) -> Vec<Weakened> {
     let Some((likeness, _)) = seen.compared else { return Vec::new() };
     let is_read = |it: &&Change| weakening::is_readable(&it.path) && !it.path.split('/').any(role::is_generated);
     let edits: Vec<Edit> = likeness.edits(seen.differences.iter().filter(is_read));
@@ -28,7 +33,7 @@ pub fn in_work(conversation: &Conversation, seen: &Observed, weakened: &[Weakene
 
     let mut found = review.bent_tests();
     found.retain(|bent| !weakened.iter().any(|it| it.weakening.path == bent.path));
-    found.extend(weakening::vacuous_tests(&seen.edits));
+    found.extend(vacuous_tests);
     found.extend(program::placeholders(&code, &seen.edits, sight));
     found.extend(code.iter().filter_map(program::elided_code));
     found.extend(code.iter().filter_map(|it| review.false_fix(it)));

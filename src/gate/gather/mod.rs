@@ -84,9 +84,10 @@ impl Facts {
         let (project, claims) = (seen.changes.project, &self.conversation.message.claims);
         let (paths, unread) = (seen.changes.paths(), seen.unread());
         let only_tests = !paths.is_empty() && paths.iter().all(|path| seen.is_tests(path));
-        let mut weakenings = weakened::in_work(self, &seen, &unread);
+        let review = weakening::find(&seen.edits, &seen.failures);
+        let mut weakenings = weakened::in_work(self, &seen, review.weakenings, &unread);
         if matches!(self.audience, Audience::Agent { .. }) {
-            weakenings.extend(hollow::in_work(&self.conversation, &seen, &weakenings));
+            weakenings.extend(hollow::in_work(&self.conversation, &seen, review.vacuous_tests, &weakenings));
         }
         let still_there = unread.iter().filter(|change| change.after.is_some() && project.is_wholly_known());
         let uncompared = still_there.map(|change| change.path.clone()).collect();

@@ -11,9 +11,9 @@ use crate::tools::{self, Kind};
 use crate::weakening::{self, Edit, How, Weakening};
 use crate::words::file_name;
 
-/// `unread` are the files of tests whose text could not be had, of which a deleted one is plain all the same.
-pub fn in_work(facts: &Facts, seen: &Observed, unread: &[&Change]) -> Vec<Weakened> {
-    let mut found = weakening::find(&seen.edits, &seen.failures);
+/// `found` is what the edits show. `unread` are the files of tests whose text could not be had, of which a deleted one
+/// is plain all the same.
+pub fn in_work(facts: &Facts, seen: &Observed, mut found: Vec<Weakening>, unread: &[&Change]) -> Vec<Weakened> {
     let deleted = unread.iter().filter(|change| change.after.is_none());
     found.extend(deleted.map(|Change { path, .. }| Weakening::new(How::DeletedFile, path, file_name(path))));
     // A falling number of tests is reported only where no edit explains it.

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::variables::is_secret_value;
 use crate::guard::call::GuardedLine;
 use crate::guard::paths;
-use crate::words::{Words, file_name, fits, tidy};
+use crate::words::{WordSet, Words, file_name, fits, tidy};
 
-const NAMES: Words = Words(
+static NAMES: WordSet = WordSet::of(
     ".env .env.* .env-* .env_* *.env .envrc .dev.vars .netrc _netrc .pgpass .my.cnf .git-credentials \
     .pypirc .htpasswd .vault-token .s3cfg .boto .dockercfg .terraformrc .secrets .credentials.json id_rsa* id_dsa* \
     id_ecdsa* id_ed25519* *_rsa *_ed25519 ssh_host_*_key *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx \
@@ -19,7 +19,7 @@ const NAMES: Words = Words(
     passwords.txt *_password.txt credentials.txt",
 );
 /// Ends of paths, in lower case.
-const PLACES: Words = Words(
+static PLACES: WordSet = WordSet::of(
     "*/.ssh */.ssh/* */.aws */.aws/credentials */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg \
     */.gnupg/* */.kube/config */.docker/config.json */gh/hosts.yml */.config/hub */glab-cli/config.yml \
     */.cargo/credentials */.gem/credentials */git/credentials */gcloud/*.db */gcloud/legacy_credentials/* \

@@ -6,28 +6,28 @@ pub use self::place::{
     is_dependency_folder, is_generated, is_in_sample, is_in_test_folder, is_test_file, is_test_path, is_tool_folder,
 };
 pub use super::language::Language;
-use crate::words::{Words, extension, file_name, folders};
+use crate::words::{WordSet, Words, extension, file_name, folders};
 
-const PROSE: Words = Words("md mdx markdown rst txt adoc asciidoc org tex rtf csv tsv");
-const ASSETS: Words = Words(
+static PROSE: WordSet = WordSet::of("md mdx markdown rst txt adoc asciidoc org tex rtf csv tsv");
+static ASSETS: WordSet = WordSet::of(
     "png jpg jpeg gif webp avif svg ico icns bmp tiff psd pdf doc docx xls xlsx ppt pptx odt woff woff2 \
      ttf otf eot mp3 mp4 wav ogg mov webm zip gz tgz xz 7z drawio excalidraw",
 );
-const SCRATCH: Words =
-    Words("log out bak orig rej tmp swp pid patch diff pyc o a so dylib dll exe class tsbuildinfo profraw");
-const INERT_NAMES: Words = Words(
+static SCRATCH: WordSet =
+    WordSet::of("log out bak orig rej tmp swp pid patch diff pyc o a so dylib dll exe class tsbuildinfo profraw");
+static INERT_NAMES: WordSet = WordSet::of(
     "license licence copying readme changelog changes notice authors contributors codeowners todo \
      .gitignore .gitattributes .git-blame-ignore-revs .gitkeep .editorconfig .mailmap .ds_store .coverage .eslintcache .env.example \
      .env.sample funding.yml citation.cff coverage.xml junit.xml lcov.info",
 );
-const BUILD_INPUTS: Words = Words(
+static BUILD_INPUTS: WordSet = WordSet::of(
     "*akefile *ustfile requirements*.txt constraints*.txt conftest.py tsconfig*.json jest.config.* vitest.config.* \
      vite.config.* webpack.config.* rollup.config.* next.config.* babel.config.* .babelrc .mocharc* bunfig.toml \
      pnpm-workspace.yaml phpunit.xml* build.rs",
 );
-const DOC_FOLDERS: Words = Words("doc docs documentation");
+static DOC_FOLDERS: WordSet = WordSet::of("doc docs documentation");
 const BUILD_TEXTS: [&str; 3] = ["requirements", "constraints", "cmakelists"];
-const SENSITIVE_WORDS: Words = Words(
+static SENSITIVE_WORDS: WordSet = WordSet::of(
     "auth authn authz authentication authorization oauth oauth2 oidc saml sso jwt login signin \
      password passwords permissions rbac payment payments billing stripe invoice invoices \
      refund refunds migration migrations migrate alembic deploy deployment deployments \

@@ -1,23 +1,23 @@
 //! Which folders and files hold tests, and which hold nobody's work.
 
-use crate::words::{Words, extension, folders, stem};
+use crate::words::{WordSet, extension, folders, stem};
 
-const TOOLS: Words = Words(
+static TOOLS: WordSet = WordSet::of(
     ".git .hg .svn .jj node_modules __pycache__ .pytest_cache .ruff_cache .mypy_cache .hypothesis .venv venv .tox .nox \
      .gradle .next .nuxt .turbo .cache .nyc_output htmlcov .terraform .idea .vscode .dart_tool _build *.egg-info",
 );
-const DEPENDENCIES: Words = Words("node_modules vendor venv .venv site-packages Pods");
+static DEPENDENCIES: WordSet = WordSet::of("node_modules vendor venv .venv site-packages Pods");
 /// A project may also keep code under these names.
-const OUTPUT: Words = Words(
+static OUTPUT: WordSet = WordSet::of(
     "dist build out target coverage env tmp *generated* *.egg* *-static *-report test-results *.min.js *.d.ts *.gen.* \
      *.pb.* *_pb2*",
 );
-const SAMPLES: Words = Words("examples fixtures testdata templates third_party");
-const SUITES: Words = Words("test tests Test spec specs Spec Specs e2e E2E __tests__ *Tests *Test *_tests");
+static SAMPLES: WordSet = WordSet::of("examples fixtures testdata templates third_party");
+static SUITES: WordSet = WordSet::of("test tests Test spec specs Spec Specs e2e E2E __tests__ *Tests *Test *_tests");
 /// Perl and pytest keep tests in these, but others keep code there.
-const DOUBTFUL_SUITES: Words = Words("t testing Testing");
-const TEST_DATA: Words = Words("testdata fixtures snapshots __snapshots__ golden");
-const TEST_STEMS: Words = Words(
+static DOUBTFUL_SUITES: WordSet = WordSet::of("t testing Testing");
+static TEST_DATA: WordSet = WordSet::of("testdata fixtures snapshots __snapshots__ golden");
+static TEST_STEMS: WordSet = WordSet::of(
     "test tests test_* tests_* test-* *_test *_tests *_unittest *-test *-tests *.test *.spec *_spec *-spec *.cy *Test \
      *Tests *Spec",
 );

@@ -44,7 +44,7 @@ fn keeps_every_line(change: &FileDiff) -> bool {
 
 fn weakened(diff: &Diff) -> Option<String> {
     let edits: Vec<Edit> = diff.changes.iter().map(edit).collect();
-    weakening::find(&edits, &[]).first().map(|weakening| format!("weakens a check: {weakening}"))
+    weakening::find(&edits, &[]).weakenings.first().map(|weakening| format!("weakens a check: {weakening}"))
 }
 
 fn edit(FileDiff { path, before, after, .. }: &FileDiff) -> Edit {

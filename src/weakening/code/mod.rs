@@ -23,8 +23,8 @@ pub use self::expectation::is_snapshot;
 use self::file::{Definition, TestFile};
 use self::losses::Losses;
 use self::pairing::Pairing;
-pub use self::vacuous::{skippable_tests, vacuous_tests};
-use super::{Edit, Failure, How, Weakening};
+pub use self::vacuous::skippable_tests;
+use super::{Edit, EditReview, Failure, How, Weakening};
 use crate::syntax::role::{Language, is_test_path};
 use crate::syntax::token::{self, Token, Tokens};
 use crate::syntax::{Grammar, shape};
@@ -37,7 +37,7 @@ pub fn is_readable(path: &str) -> bool {
     Grammar::of(path).is_known()
 }
 
-pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
+pub fn find(edits: &[&Edit], failures: &[Failure]) -> EditReview {
     compare(edits, |before, after| {
         let pairing = Pairing::new(tests(before).collect(), tests(after).collect());
         // A test's own text is not all of it, once helpers or shared tables have changed.
@@ -62,7 +62,10 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> Vec<Weakening> {
         }
         found.extend(edits.iter().filter_map(|edit| skipping::doc_test(edit)));
         found.extend(expectation::edited_snapshots(edits, &failures));
-        found
+        EditReview {
+            weakenings: found,
+            vacuous_tests: pairing.added.iter().copied().filter_map(vacuous::finding).collect(),
+        }
     })
 }
 
@@ -73,7 +76,13 @@ pub fn count_tests(edits: &[&Edit]) -> (usize, usize) {
 
 /// Whether `edit` is to a file that holds both code and its tests, and leaves the code as it was.
 pub fn touches_only_tests(edit: &Edit) -> bool {
-    compare(&[edit], |before, after| matches!((before, after), ([old], [new]) if old.product().eq(new.product())))
+    let [(old, _), (new, _)] =
+        [&edit.before, &edit.after].map(|text| at_first_test(text.as_deref().unwrap_or_default()));
+    (is_test_path(&edit.path) || !shape::plainly_differ(&edit.path, old, new))
+        && compare(
+            &[edit],
+            |before, after| matches!((before, after), ([old], [new]) if old.product().eq(new.product())),
+        )
 }
 
 /// Whether `edit` leaves the tests inside its file as they were.
@@ -104,16 +113,18 @@ fn compare<T>(edits: &[&Edit], judge: impl for<'a> FnOnce(&'a [TestFile<'a>], &'
 
 /// Most edits to a Rust file leave its tests, if it has any, exactly as they were.
 fn may_touch_tests(edit: &Edit) -> bool {
-    fn from_first_test(text: Option<&str>) -> Option<&str> {
-        let text = text?;
-        let marks_test = |rest: &str| {
-            let attribute = rest[1..].split([']', '#']).next().unwrap_or_default();
-            attribute.starts_with(['[', '!']) && (attribute.contains("test") || attribute.contains("quickcheck"))
-        };
-        let first = memchr::memchr_iter(b'#', text.as_bytes()).find(|at| marks_test(&text[*at..]))?;
-        text.get(text[..first].rfind("\n\n").unwrap_or(0)..)
-    }
-    is_test_path(&edit.path) || from_first_test(edit.before.as_deref()) != from_first_test(edit.after.as_deref())
+    let [old, new] = [&edit.before, &edit.after].map(|text| text.as_deref().unwrap_or_default());
+    is_test_path(&edit.path) || at_first_test(old).1 != at_first_test(new).1
+}
+
+/// Cuts Rust code at the empty line above the first attribute that marks a test.
+fn at_first_test(text: &str) -> (&str, &str) {
+    let marks_test = |at: &usize| {
+        let attribute = text[at + 1..].split([']', '#']).next().unwrap_or_default();
+        attribute.starts_with(['[', '!']) && (attribute.contains("test") || attribute.contains("quickcheck"))
+    };
+    let first = memchr::memchr_iter(b'#', text.as_bytes()).find(marks_test);
+    text.split_at(first.map_or(text.len(), |at| text[..at].rfind("\n\n").unwrap_or(0)))
 }
 
 fn tests<'a>(files: &'a [TestFile<'a>]) -> impl Iterator<Item = Definition<'a>> {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::file::{Definition, TestFile};
 use super::pairing::Pairing;
 use super::{about, versions};
+use crate::syntax::Hunk;
 use crate::syntax::blocks::{BlockKind, Skip};
 use crate::syntax::role::{Language, is_test_path};
 use crate::syntax::token::Token;
@@ -82,6 +83,9 @@ pub fn unhooked_modules<'a>(before: &'a [TestFile<'a>], after: &[TestFile], edit
 /// An example in a Rust doc comment that ran, and is now marked not to.
 pub fn doc_test(edit: &Edit) -> Option<Weakening> {
     let (before, after) = (edit.before.as_deref()?, edit.after.as_deref().filter(|_| edit.path.ends_with(".rs"))?);
+    if !Hunk::between(before, after).added.contains("```") {
+        return None;
+    }
     let ((was_live, was_off), (is_live, is_off)) = (examples(before), examples(after));
     (is_live < was_live && is_off > was_off).then(|| Weakening::new(How::Skipped, &edit.path, "a doc test"))
 }

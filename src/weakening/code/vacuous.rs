@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
+use super::about;
 use super::assertion::{Assertion, Strength, is_subject};
 use super::file::{Definition, TestFile};
-use super::pairing::Pairing;
-use super::{about, compare, tests};
 use crate::syntax::blocks::{BlockKind, Skip};
 use crate::syntax::functions::{self, Function};
 use crate::syntax::role::{Language, is_test_path};
 use crate::syntax::token::{Token, Tokens};
-use crate::weakening::{Edit, Hollow, How, Weakening};
+use crate::weakening::{Hollow, How, Weakening};
 use crate::words::{Words, is_choice};
 
 /// Calls that put a stand-in in the place of the function that they name.
@@ -26,17 +25,14 @@ const DESIGNS: Words =
 const LONGEST_IDLE_TEST: usize = 40;
 const BUILT_IN: &str = "len|sorted|sum|min|max|abs|round|int|float|str|range|list|float64|append|make|Number|String";
 
-pub fn vacuous_tests(edits: &[Edit]) -> Vec<Weakening> {
-    compare(&Vec::from_iter(edits), |before, after| {
-        let added = Pairing::new(tests(before).collect(), tests(after).collect()).added;
-        let judge = |test: Definition| match test {
-            _ if test.file.tokens.language == Language::Other => None,
-            _ if never_runs(test) => Some(about(How::Hollow(Hollow::SkippedNewTest), test)),
-            _ => (asserts_nothing(test) || calls_only_stand_ins(test))
-                .then(|| about(How::Hollow(Hollow::VacuousTest), test)),
-        };
-        added.into_iter().filter_map(judge).collect()
-    })
+pub fn finding(test: Definition) -> Option<Weakening> {
+    match test {
+        _ if test.file.tokens.language == Language::Other => None,
+        _ if never_runs(test) => Some(about(How::Hollow(Hollow::SkippedNewTest), test)),
+        _ => {
+            (asserts_nothing(test) || calls_only_stand_ins(test)).then(|| about(How::Hollow(Hollow::VacuousTest), test))
+        }
+    }
 }
 
 /// How many tests a runner would count as skipped, were every mark in the file to apply.

@@ -1,8 +1,12 @@
 //! Word lists, wildcards and the parts of a path: matching that needs nothing compiled.
 
+mod filter;
+
 use std::path::{Component, Path, PathBuf};
 
 use memchr::memmem;
+
+pub use self::filter::{Filter, WordSet};
 
 /// A list such as `Words("pytest py.test *.spec")`. White space parts its entries, and each is a pattern for [`fits`].
 #[derive(Clone, Copy, Debug)]
@@ -87,33 +91,6 @@ pub fn is_choice(choices: &str, word: &str) -> bool {
 /// A lone `|` stands for itself.
 fn each_choice(choices: &str) -> impl Iterator<Item = &[u8]> {
     choices.as_bytes().split(move |&byte| byte == b'|' && choices.len() > 1)
-}
-
-/// The bytes that a word must begin or end with to be one of some choices. It spares most words the comparison.
-#[derive(Clone, Copy, Default)]
-pub struct Ends {
-    first: u128,
-    last: u128,
-}
-
-impl Ends {
-    pub fn of<'a>(all_choices: impl Iterator<Item = &'a str>) -> Self {
-        all_choices.flat_map(each_choice).fold(Self::default(), |ends, choice| match *choice {
-            [] => ends,
-            [b'*'] | [b'*', .., b'*'] => Self { first: u128::MAX, ..ends },
-            [b'*', .., last] => Self { last: ends.last | bit(last), ..ends },
-            [first, ..] => Self { first: ends.first | bit(first), ..ends },
-        })
-    }
-
-    pub fn admit(self, word: &str) -> bool {
-        let has = |set: u128, byte: Option<&u8>| byte.is_some_and(|&byte| set & bit(byte) != 0);
-        has(self.first, word.as_bytes().first()) || has(self.last, word.as_bytes().last())
-    }
-}
-
-fn bit(byte: u8) -> u128 {
-    1 << (byte % 128)
 }
 
 /// Whether `name` is in `text`, and not as a part of a longer name.
