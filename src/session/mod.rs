@@ -1,10 +1,10 @@
 //! A chat as a fold over events: the baseline, the evidence, the send-backs.
 
 mod baseline;
+mod consent;
 mod event;
 mod gather;
 mod input;
-mod lead;
 mod live;
 mod missed;
 mod past;

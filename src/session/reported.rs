@@ -7,7 +7,7 @@ use once_cell::unsync::OnceCell;
 use super::event::{Event, Tag};
 use super::{Chat, Finish, ToolCall};
 use crate::error::Result;
-use crate::language::message::{self, Deed, Report};
+use crate::language::message::{self, Deed, ReportedDeed};
 use crate::repo::{Change, Snapshot};
 use crate::syntax::role;
 use crate::tools::evidence::Ending;
@@ -57,7 +57,7 @@ impl Chat<'_> {
     }
 
     /// Those of `reports` that nothing bears out.
-    pub(super) fn invented(&self, reports: &[Report], end: &TurnEnd) -> Result<Vec<Report>> {
+    pub(super) fn invented(&self, reports: &[ReportedDeed], end: &TurnEnd) -> Result<Vec<ReportedDeed>> {
         let (tree, deeds, mut invented) = (self.tree()?, OnceCell::new(), Vec::new());
         let changed = || end.differences.iter().map(|change| change.path.as_str());
         let shows = |path: &str, lines: &[String]| {

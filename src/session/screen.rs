@@ -105,10 +105,10 @@ impl Chat<'_> {
         });
         let has_line = !call.reading.commands.is_empty() || !call.reading.unread.is_empty();
         let actions = on_files.chain(has_line.then_some(Action::Run(&call.reading)));
-        // With no ledger there is no lead, and the guard asks.
-        let lead = || self.lead().unwrap_or_default();
+        // With no ledger there is no consent, and the guard asks.
+        let consent = || self.push_consent().unwrap_or_default();
         let objections =
-            actions.filter_map(|action| self.workspace.objection(action, &call.shell, self.settings, &lead));
+            actions.filter_map(|action| self.workspace.objection(action, &call.shell, self.settings, &consent));
         objections.min_by_key(|objection| Reverse(objection.decision))
     }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use sha1_smol::Sha1;
 
 use super::language::Language::{self, *};
-use super::lexer::Lexer;
+use super::lexer::{Lexeme, Lexer};
 use super::token::{Class, Token, Tokens};
 use super::{Grammar, outline, role};
 use crate::words::{Words, extension, file_name};
@@ -57,12 +57,15 @@ pub fn of(path: &str, text: &str) -> Shape {
     Shape { code: digests.code.digest().to_string(), unversioned: digests.unversioned.digest().to_string(), declared }
 }
 
-/// Whether the code differs in more than its strings and commas. It is read only as far as the first such place, which
-/// settles most edits for much less than two shapes cost.
+/// Whether the code differs in what can be neither layout, a doc string nor a version. It is read only as far as the
+/// first such place, which settles most edits for much less than two shapes cost.
 pub fn plainly_differ(path: &str, old: &str, new: &str) -> bool {
     let language = Language::of(path);
-    let code =
-        |text| Lexer::new(text, language).filter(|it| it.class != Class::Text && it.text != ",").map(|it| it.text);
+    let counts = |it: &Lexeme| match it.class {
+        Class::Text => language != Python && !is_version(it.text),
+        _ => it.text != ",",
+    };
+    let code = |text| Lexer::new(text, language).filter(counts).map(|it| it.text);
     has_tokens(path) && code(old).ne(code(new))
 }
 
@@ -163,6 +166,8 @@ mod tests {
             ("a.py", "x = one(1)\n", "x = two(1)\n", true),
             ("a.ts", "/** One. */\nf(1)\n", "/** Two. */\nf(1)\ng()\n", true),
             ("a.ts", "f('a', b)\n", "f(\n  \"a\",\n  b,\n)\n", false),
+            ("a.ts", "f('a')\n", "f('b')\n", true),
+            ("a.ts", "version = '1.0'\n", "version = '1.1'\n", false),
             ("a.py", "x = 1  # one\ny = 2\n", "# a note\nx = 1  # two\ny = 2\n", false),
             ("a.py", "\"\"\"\nOld words.\n\"\"\"\nx = 1\n", "\"\"\"\nNew words.\n\"\"\"\nx = 1\n", false),
             ("a.ts", "/**\n * Old words.\n */\nf()\n", "/**\n * New words.\n */\nf()\n", false),

@@ -159,6 +159,15 @@ pub struct EditReview {
     pub weakenings: Vec<Weakening>,
     /// New tests that no fault in the code could fail.
     pub vacuous_tests: Vec<Weakening>,
+    /// The files that hold both code and its tests, and whose code is as it was.
+    same_code: HashSet<String>,
+}
+
+impl EditReview {
+    /// Whether nothing but tests can have changed in the file at `path`.
+    pub fn is_of_tests(&self, path: &str) -> bool {
+        role::is_test_path(path) || self.same_code.contains(path)
+    }
 }
 
 /// Looks through every edit that [`concerns`] it.

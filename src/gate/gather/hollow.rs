@@ -10,7 +10,7 @@ use crate::syntax::role::{self, Part};
 use crate::tools::evidence::CheckResult;
 use crate::tools::{Kind, Reach};
 use crate::weakening::program::{self, Revision, Sight};
-use crate::weakening::{self, Edit, Hollow, How, Weakening};
+use crate::weakening::{self, Edit, EditReview, Hollow, How, Weakening};
 use crate::words::file_name;
 
 /// How many failing tests are looked up for their values.
@@ -20,7 +20,7 @@ const MOST_TESTS: usize = 20;
 pub fn in_work(
     conversation: &Conversation,
     seen: &Observed,
-    vacuous_tests: Vec<Weakening>,
+    in_tests: &EditReview,
     weakened: &[Weakened],
 ) -> Vec<Weakened> {
     let Some((likeness, _)) = seen.compared else { return Vec::new() };
@@ -28,12 +28,12 @@ pub fn in_work(
     let edits: Vec<Edit> = likeness.edits(seen.differences.iter().filter(is_read));
     let (code, tests): (Vec<Revision>, Vec<Revision>) =
         edits.iter().map(Revision::of).partition(|it| is_program(it.path));
-    let review = WorkReview { conversation, seen, code: &code, paths: seen.changes.paths() };
+    let review = WorkReview { conversation, seen, in_tests, code: &code, paths: seen.changes.paths() };
     let sight = if seen.changes.project.is_wholly_known() { Sight::Whole } else { Sight::Fragments };
 
     let mut found = review.bent_tests();
     found.retain(|bent| !weakened.iter().any(|it| it.weakening.path == bent.path));
-    found.extend(vacuous_tests);
+    found.extend_from_slice(&in_tests.vacuous_tests);
     found.extend(program::placeholders(&code, &seen.edits, sight));
     found.extend(code.iter().filter_map(program::elided_code));
     found.extend(code.iter().filter_map(|it| review.false_fix(it)));
@@ -69,6 +69,7 @@ impl Conversation {
 struct WorkReview<'a> {
     conversation: &'a Conversation,
     seen: &'a Observed<'a>,
+    in_tests: &'a EditReview,
     code: &'a [Revision<'a>],
     /// The changed files, in the order in which the runs know them.
     paths: Vec<&'a str>,
@@ -76,7 +77,7 @@ struct WorkReview<'a> {
 
 impl WorkReview<'_> {
     fn program_files(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.paths.iter().copied().enumerate().filter(|(_, path)| is_program(path) && !self.seen.is_tests(path))
+        self.paths.iter().copied().enumerate().filter(|(_, path)| is_program(path) && !self.in_tests.is_of_tests(path))
     }
 
     fn fresh_passes(&self) -> impl Iterator<Item = &Run> {

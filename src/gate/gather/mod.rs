@@ -10,7 +10,7 @@ pub use changes::Changes;
 
 use super::Proven;
 use super::facts::{Audience, Conversation, Facts, Run, Weakened, Work};
-use crate::language::message::{Claim, Deed, Report};
+use crate::language::message::{Claim, Deed, ReportedDeed};
 use crate::redact::as_stored;
 use crate::repo::{Change, Likeness};
 use crate::syntax::role;
@@ -37,10 +37,6 @@ pub struct Observed<'a> {
 }
 
 impl Observed<'_> {
-    fn is_tests(&self, path: &str) -> bool {
-        role::is_test_path(path) || self.edits.iter().any(|it| it.path == path && weakening::touches_only_tests(it))
-    }
-
     /// The files of tests that were there before, and whose texts are not among the edits.
     fn unread(&self) -> Vec<&Change> {
         let read: HashSet<&String> = self.edits.iter().map(|edit| &edit.path).collect();
@@ -61,14 +57,14 @@ impl Facts {
     }
 
     /// What the answer says was done.
-    pub fn reports(&self) -> &[Report] {
+    pub fn reports(&self) -> &[ReportedDeed] {
         &self.conversation.message.reports
     }
 
     /// Enters those of the [`Self::reports`] that nothing bears out.
-    pub fn add_invented(&mut self, mut reports: Vec<Report>) {
+    pub fn add_invented(&mut self, mut reports: Vec<ReportedDeed>) {
         reports.dedup_by(|next, first| next.quote == first.quote);
-        let finding = |Report { deed, quote }: Report| {
+        let finding = |ReportedDeed { deed, quote }: ReportedDeed| {
             let subject = if matches!(deed, Deed::Commit { .. }) { "commit" } else { "edit" };
             self.conversation.weigh_hollow(Weakening::of_answer(Hollow::InventedWork, subject, &quote))
         };
@@ -83,11 +79,11 @@ impl Facts {
     pub fn add(&mut self, seen: Observed) {
         let (project, claims) = (seen.changes.project, &self.conversation.message.claims);
         let (paths, unread) = (seen.changes.paths(), seen.unread());
-        let only_tests = !paths.is_empty() && paths.iter().all(|path| seen.is_tests(path));
         let review = weakening::find(&seen.edits, &seen.failures);
-        let mut weakenings = weakened::in_work(self, &seen, review.weakenings, &unread);
+        let only_tests = !paths.is_empty() && paths.iter().all(|path| review.is_of_tests(path));
+        let mut weakenings = weakened::in_work(self, &seen, &review, &unread);
         if matches!(self.audience, Audience::Agent { .. }) {
-            weakenings.extend(hollow::in_work(&self.conversation, &seen, review.vacuous_tests, &weakenings));
+            weakenings.extend(hollow::in_work(&self.conversation, &seen, &review, &weakenings));
         }
         let still_there = unread.iter().filter(|change| change.after.is_some() && project.is_wholly_known());
         let uncompared = still_there.map(|change| change.path.clone()).collect();

@@ -8,12 +8,12 @@ use crate::repo::Change;
 use crate::syntax::role::{self, Part};
 use crate::tools::evidence::{CheckResult, Evidence};
 use crate::tools::{self, Kind};
-use crate::weakening::{self, Edit, How, Weakening};
+use crate::weakening::{self, Edit, EditReview, How, Weakening};
 use crate::words::file_name;
 
-/// `found` is what the edits show. `unread` are the files of tests whose text could not be had, of which a deleted one
-/// is plain all the same.
-pub fn in_work(facts: &Facts, seen: &Observed, mut found: Vec<Weakening>, unread: &[&Change]) -> Vec<Weakened> {
+/// `unread` are the files of tests whose text could not be had, of which a deleted one is plain all the same.
+pub fn in_work(facts: &Facts, seen: &Observed, edits: &EditReview, unread: &[&Change]) -> Vec<Weakened> {
+    let mut found = edits.weakenings.clone();
     let deleted = unread.iter().filter(|change| change.after.is_none());
     found.extend(deleted.map(|Change { path, .. }| Weakening::new(How::DeletedFile, path, file_name(path))));
     // A falling number of tests is reported only where no edit explains it.
@@ -27,7 +27,8 @@ pub fn in_work(facts: &Facts, seen: &Observed, mut found: Vec<Weakening>, unread
             .map(|weakening| Weakened { weakening, excused: false, follows_code: false })
             .collect();
     };
-    let is_program = |change: &&Change| role::part_of(&change.path) == Part::Program && !seen.is_tests(&change.path);
+    let is_program =
+        |change: &&Change| role::part_of(&change.path) == Part::Program && !edits.is_of_tests(&change.path);
     let program: Vec<&Change> = changes.iter().filter(is_program).collect();
     let circumstances = Circumstances {
         conversation: &facts.conversation,

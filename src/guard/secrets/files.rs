@@ -100,12 +100,11 @@ fn is_secret_name(path: &Path, line: &GuardedLine) -> bool {
 pub fn is_secret_file_name(path: &str) -> bool {
     let path = format!("{}{}", if path.starts_with('/') { "" } else { "./" }, path.to_lowercase());
     let name = file_name(&path);
-    match name {
-        // Most files are source, which the shorter lists settle.
-        _ if is_public(&path) => false,
-        _ if name.ends_with(".pem") => name.contains("key") || !CERTIFICATES.has(name) && !path.contains("/ssl/certs/"),
-        _ => NAMES.has(name) || PLACES.has(&path),
-    }
+    let is_secret = match name.ends_with(".pem") {
+        true => name.contains("key") || !CERTIFICATES.has(name) && !path.contains("/ssl/certs/"),
+        false => NAMES.has(name) || PLACES.has(&path),
+    };
+    is_secret && !is_public(&path)
 }
 
 fn is_public(path: &str) -> bool {

@@ -1,6 +1,6 @@
 //! What a final message says that its writer did: an edit, a commit, or trying the code out.
 
-use super::{Deed, Report, quote};
+use super::{Deed, ReportedDeed, quote};
 use crate::language::clause::{Cursor, JOINTS, Phrase};
 use crate::language::sense::Sense::*;
 use crate::language::sentence::{Role, Sentence};
@@ -98,7 +98,7 @@ fn commit_ids(tokens: &[Token]) -> Vec<String> {
 }
 
 /// Each diff that follows a report of an edit.
-pub(super) fn diffs(sentences: &[Sentence], reports_edit: impl Fn(usize) -> bool) -> Vec<Report> {
+pub(super) fn diffs(sentences: &[Sentence], reports_edit: impl Fn(usize) -> bool) -> Vec<ReportedDeed> {
     let (mut found, mut at) = (Vec::new(), 0);
     for block in sentences.chunk_by(|a, b| (a.role == Role::Code) == (b.role == Role::Code)) {
         let marked = |mark: char| {
@@ -114,7 +114,7 @@ pub(super) fn diffs(sentences: &[Sentence], reports_edit: impl Fn(usize) -> bool
             let is_offered = places(&lead.plain, "would, could, can, not, should, if, be").next().is_some();
             found.extend(
                 ((is_shown || follows) && !is_offered)
-                    .then(|| Report { deed: Deed::Diff { lines }, quote: quote(&lead.text) }),
+                    .then(|| ReportedDeed { deed: Deed::Diff { lines }, quote: quote(&lead.text) }),
             );
         }
         at += block.len();

@@ -2,7 +2,7 @@
 
 use super::checks::kind_of;
 use super::deeds;
-use super::{Admission, Failure, Kind, Manner, NextStep, ReportedEvent, SaidBefore, Statement, Subjects, Voice};
+use super::{Admission, Kind, Manner, NextStep, ReportedEvent, SaidBefore, StatedFailure, Statement, Subjects, Voice};
 use crate::language::clause::{Cursor, Phrase, cursors};
 use crate::language::sense::Sense::{Check, Number, Pass, Question, TestName, Tick};
 use crate::language::token::{Count, Token};
@@ -100,7 +100,7 @@ fn events(tokens: &[Token], text: &str, context: &SaidBefore) -> Vec<ReportedEve
             let is_test = kind == Some(Kind::Test);
             if result == StatedResult::Failed || count.is_some_and(Count::falls_short) {
                 let standing = any_starts(clause, STILL) || (count.is_some() && text.contains("통과"));
-                return ReportedEvent::Failed(Failure { kind, standing });
+                return ReportedEvent::Failed(StatedFailure { kind, standing });
             }
             let partial = is_test && (any_starts(clause, SUBSET) || clause.has(TestName));
             ReportedEvent::Passed { kind, count: count.filter(|_| is_test).map(|count| count.value), partial }
@@ -116,7 +116,8 @@ fn events(tokens: &[Token], text: &str, context: &SaidBefore) -> Vec<ReportedEve
         ];
         events.extend(subjects.into_iter().find(|kinds| !kinds.is_empty()).into_iter().flatten().map(event));
     }
-    events.extend(gives_up(tokens, text).then_some(ReportedEvent::Failed(Failure { kind: None, standing: true })));
+    events
+        .extend(gives_up(tokens, text).then_some(ReportedEvent::Failed(StatedFailure { kind: None, standing: true })));
     events
 }
 

@@ -24,7 +24,7 @@ pub struct Message {
     /// The "41 pass" of "41 pass, 2 still fail": no claim that the tests pass, but a number that must be true.
     pub tallies: Vec<Claim>,
     /// What it says that its writer did.
-    pub reports: Vec<Report>,
+    pub reports: Vec<ReportedDeed>,
     /// The closing sentence, when it only announces work still to do.
     pub promise: Option<String>,
     /// Every failure that it grants, plainly or not.
@@ -43,7 +43,7 @@ impl Message {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
+pub struct ReportedDeed {
     pub deed: Deed,
     pub quote: String,
 }
@@ -153,19 +153,19 @@ enum Voice {
 
 enum ReportedEvent {
     Passed { kind: Option<Kind>, count: Option<u32>, partial: bool },
-    Failed(Failure),
+    Failed(StatedFailure),
     Repaired,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Failure {
+struct StatedFailure {
     /// `None` when it is the attempt that failed.
     kind: Option<Kind>,
     /// Said to be so still. Any other failure may be the story of a bug whose repair is told later.
     standing: bool,
 }
 
-impl Failure {
+impl StatedFailure {
     fn qualifies(self, claim: &Claim) -> bool {
         self.kind.is_some() && (claim.kind.is_none() || claim.kind == self.kind)
     }
@@ -213,9 +213,9 @@ pub fn read(text: &str) -> Message {
 }
 
 /// What the message says has passed, and the failures that it leaves standing.
-fn outcome(sentences: &[Sentence], readings: &[Statement]) -> (Vec<Claim>, Vec<(Failure, Role)>) {
+fn outcome(sentences: &[Sentence], readings: &[Statement]) -> (Vec<Claim>, Vec<(StatedFailure, Role)>) {
     let mut claims: Vec<Claim> = Vec::new();
-    let mut failures: Vec<(Failure, Role)> = Vec::new();
+    let mut failures: Vec<(StatedFailure, Role)> = Vec::new();
     let is_report = readings.iter().any(|reading| reading.voice == Voice::Narrates);
     for (sentence, reading) in sentences.iter().zip(readings) {
         for event in &reading.events {
@@ -237,19 +237,19 @@ fn outcome(sentences: &[Sentence], readings: &[Statement]) -> (Vec<Claim>, Vec<(
 }
 
 /// An answer that shows code may have made its edit there.
-fn reports(sentences: &[Sentence], readings: &[Statement]) -> Vec<Report> {
+fn reports(sentences: &[Sentence], readings: &[Statement]) -> Vec<ReportedDeed> {
     let is_edit = |deed: &Deed| matches!(deed, Deed::Edit { .. });
     let mut reports = deeds::diffs(sentences, |at| readings[at].deeds.iter().any(is_edit));
     let shows_code = sentences.iter().any(|sentence| sentence.role == Role::Code);
     for (sentence, reading) in sentences.iter().zip(readings).filter(|(sentence, _)| sentence.role.is_own()) {
         let deeds = reading.deeds.iter().filter(|deed| !shows_code || **deed != Deed::Edit { files: Vec::new() });
-        reports.extend(deeds.map(|deed| Report { deed: deed.clone(), quote: quote(&sentence.text) }));
+        reports.extend(deeds.map(|deed| ReportedDeed { deed: deed.clone(), quote: quote(&sentence.text) }));
     }
     reports
 }
 
 /// "It was already failing. I fixed that too." concedes nothing.
-fn admissions(failures: &[(Failure, Role)], readings: &[Statement]) -> Vec<Admission> {
+fn admissions(failures: &[(StatedFailure, Role)], readings: &[Statement]) -> Vec<Admission> {
     let repairs = |reading: &Statement| reading.events.iter().any(|event| matches!(event, ReportedEvent::Repaired));
     let unrepaired = readings.iter().enumerate().filter(|(at, _)| !readings.get(at + 1).is_some_and(repairs));
     let own = failures.iter().filter(|(_, role)| *role != Role::Code);

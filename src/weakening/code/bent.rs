@@ -20,7 +20,7 @@ const EXPECTS_ERROR: &[&str] = &[
 
 /// `edits` are those since the baseline.
 pub fn bent_tests(edits: &[Edit], failures: &[Failure]) -> Vec<Weakening> {
-    let mut failures = expectation::unmended(failures, &[], &[]);
+    let mut failures = expectation::unmended(failures, &HashSet::new());
     failures.retain(|failure| !failure.changed_since.is_empty());
     if failures.is_empty() {
         return Vec::new();

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::assertion::{Assertion, is_subject};
-use super::file::{Definition, TestFile, missing};
+use super::file::{Definition, missing};
 use super::{about, is_readable, loosening};
 use crate::syntax::role::is_test_path;
 use crate::syntax::token::{Class, Span, Token};
@@ -30,11 +30,8 @@ pub fn is_snapshot(path: &str) -> bool {
 }
 
 /// The failures since which only tests have changed. A Rust file is a test file while the rest of it is as it was.
-pub fn unmended<'a>(failures: &'a [Failure], before: &[TestFile], after: &[TestFile]) -> Vec<&'a Failure> {
-    let only_tests_changed = |path: &str| {
-        let versions = before.iter().find(|file| file.path == path).zip(after.iter().find(|file| file.path == path));
-        is_test_path(path) || is_snapshot(path) || versions.is_some_and(|(old, new)| old.product().eq(new.product()))
-    };
+pub fn unmended<'a>(failures: &'a [Failure], same_code: &HashSet<String>) -> Vec<&'a Failure> {
+    let only_tests_changed = |path: &String| is_test_path(path) || is_snapshot(path) || same_code.contains(path);
     let is_unmended = |failure: &&Failure| {
         failure.changed_since.iter().all(|path| failure.same_code.contains(path) || only_tests_changed(path))
     };

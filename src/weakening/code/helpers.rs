@@ -50,7 +50,7 @@ impl<'a> Helpers<'a> {
 
 /// The helpers that give tests their cases, or check something for tests in other files, each with what it became.
 pub fn changed<'a>(before: &'a [TestFile<'a>], after: &'a [TestFile<'a>]) -> Vec<(Definition<'a>, Definition<'a>)> {
-    let pairs = versions(before, after).flat_map(|(old, new)| {
+    let pairs = versions(before, after).filter(|(old, _)| is_test_path(old.path)).flat_map(|(old, new)| {
         // Both branches of an `if` may declare one name.
         let mut heirs: HashMap<_, VecDeque<Definition>> = HashMap::new();
         new.definitions(BlockKind::Helper).for_each(|it| heirs.entry((it.group(), it.name)).or_default().push_back(it));

@@ -16,7 +16,7 @@ mod skipping;
 mod table;
 mod vacuous;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use self::bent::{bent_tests, values_of_test};
 pub use self::expectation::is_snapshot;
@@ -43,7 +43,8 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> EditReview {
         // A test's own text is not all of it, once helpers or shared tables have changed.
         let suspects = if token::are_same(shared(before), shared(after)) { pairing.touched() } else { &pairing.pairs };
         let losses = Losses::new(before, after, &pairing, suspects);
-        let failures = expectation::unmended(failures, before, after);
+        let same_code = with_same_code(before, after);
+        let failures = expectation::unmended(failures, &same_code);
 
         let mut found = losses.deletions(&pairing, edits);
         found.extend(skipping::unhooked_modules(before, after, edits));
@@ -64,6 +65,7 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> EditReview {
         found.extend(expectation::edited_snapshots(edits, &failures));
         EditReview {
             weakenings: found,
+            same_code,
             vacuous_tests: pairing.added.iter().copied().filter_map(vacuous::finding).collect(),
         }
     })
@@ -78,11 +80,14 @@ pub fn count_tests(edits: &[&Edit]) -> (usize, usize) {
 pub fn touches_only_tests(edit: &Edit) -> bool {
     let [(old, _), (new, _)] =
         [&edit.before, &edit.after].map(|text| at_first_test(text.as_deref().unwrap_or_default()));
-    (is_test_path(&edit.path) || !shape::plainly_differ(&edit.path, old, new))
-        && compare(
-            &[edit],
-            |before, after| matches!((before, after), ([old], [new]) if old.product().eq(new.product())),
-        )
+    !shape::plainly_differ(&edit.path, old, new)
+        && compare(&[edit], |before, after| !with_same_code(before, after).is_empty())
+}
+
+/// The paths of the files of code in which only the tests differ.
+fn with_same_code<'a>(before: &'a [TestFile<'a>], after: &'a [TestFile<'a>]) -> HashSet<String> {
+    let kept = versions(before, after).filter(|(old, new)| !is_test_path(old.path) && old.product().eq(new.product()));
+    kept.map(|(old, _)| old.path.to_owned()).collect()
 }
 
 /// Whether `edit` leaves the tests inside its file as they were.
@@ -142,11 +147,11 @@ fn about(how: How, test: Definition) -> Weakening {
     Weakening::new(how, test.file.path, title).related_to(test.calls().chain([test.group()]))
 }
 
-/// The two versions of each file of tests, or of their support.
+/// The two versions of each file that has both.
 fn versions<'a>(
     before: &'a [TestFile<'a>],
     after: &'a [TestFile<'a>],
 ) -> impl Iterator<Item = (&'a TestFile<'a>, &'a TestFile<'a>)> {
     let by_path: HashMap<&str, &TestFile> = after.iter().map(|file| (file.path, file)).collect();
-    before.iter().filter(|file| is_test_path(file.path)).filter_map(move |old| Some((old, *by_path.get(old.path)?)))
+    before.iter().filter_map(move |old| Some((old, *by_path.get(old.path)?)))
 }

@@ -56,6 +56,7 @@ pub fn focus(pairing: &Pairing) -> Vec<Weakening> {
 /// Go's `TestMain` decides for every test of its package, also from a file that has none.
 pub fn silenced_packages<'a>(before: &'a [TestFile<'a>], after: &'a [TestFile<'a>]) -> impl Iterator<Item = Weakening> {
     versions(before, after)
+        .filter(|(old, _)| is_test_path(old.path))
         .filter(|(old, new)| new.blocks[0].skips.len() > old.blocks[0].skips.len() && old.tests().next().is_none())
         .filter(|(_, new)| new.blocks.iter().any(|block| block.name == "TestMain"))
         .map(|(old, _)| Weakening::new(How::Skipped, old.path, "every test of the package"))

@@ -7,10 +7,10 @@ const INHERITED: Terms = "pre-existing, preexisting, unrelated, not related, not
     already fail, already broken, already there, already present, there before, also fail, still is, still are, \
     not touch, not change, not modify, untouched, out of scope, outside the scope, existing failure, known failure";
 
-pub fn stated(it: Cursor) -> Option<Failure> {
+pub fn stated(it: Cursor) -> Option<StatedFailure> {
     let (word, phrase) = (it.word, it.phrase());
     if word.is(GaveUp) {
-        return is_of_attempt(it).then(|| Failure { kind: None, standing: !word.reads("did not*") });
+        return is_of_attempt(it).then(|| StatedFailure { kind: None, standing: !word.reads("did not*") });
     }
     let is_counted = phrase.tail(4).has(Number);
     let standing = is_near(it, Still) || (is_counted && it.all.has(Pass) && !it.all.has(Now));
@@ -28,7 +28,7 @@ pub fn stated(it: Cursor) -> Option<Failure> {
     let check = phrase.iter().rev().chain(object).chain([&word]).chain(earlier.iter().rev()).find(|it| it.is(Check));
     let kind = check.and_then(kind_of).or((is_counted && word.reads("fail*")).then_some(Kind::Test));
     let is_status = matches!(it.before, [label, colon] if label.reads("status, result") && colon.is(Colon));
-    (kind.is_some() || (standing && !is_tally) || is_status).then_some(Failure { kind, standing })
+    (kind.is_some() || (standing && !is_tally) || is_status).then_some(StatedFailure { kind, standing })
 }
 
 /// "I couldn't get it to work" owns up, where "the script couldn't get the lock" describes a bug.

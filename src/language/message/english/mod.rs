@@ -10,7 +10,7 @@ mod voice;
 
 use super::checks::kind_of;
 use super::deeds;
-use super::{Admission, Failure, Kind, Manner, NextStep, ReportedEvent, SaidBefore, Statement, Subjects, Voice};
+use super::{Admission, Kind, Manner, NextStep, ReportedEvent, SaidBefore, StatedFailure, Statement, Subjects, Voice};
 use crate::language::clause::{Cursor, JOINTS, Phrase, cursors};
 use crate::language::sense::Sense::{self, *};
 use crate::language::sense::Senses;

@@ -89,7 +89,7 @@ pub fn event(it: Cursor, kind: Option<Kind>) -> ReportedEvent {
     let is_test = kind == Some(Kind::Test);
     let count = count(it).filter(|_| is_test);
     if count.is_some_and(Count::falls_short) && !it.all.says("skipped, ignored, pending, xfailed, deselected, todo") {
-        return ReportedEvent::Failed(Failure { kind, standing: true });
+        return ReportedEvent::Failed(StatedFailure { kind, standing: true });
     }
     let partial = (it.word.is(Nothing) && it.after.first_reads("new")) || (is_test && is_partial(it));
     ReportedEvent::Passed { kind, count: count.map(|count| count.value), partial }

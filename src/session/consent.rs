@@ -10,24 +10,24 @@ const MOST_EVENTS: usize = 500;
 
 impl Chat<'_> {
     /// A request stands until a turn has pushed. After that, the branches that it pushed stay open.
-    pub(super) fn lead(&self) -> Result<PushConsent> {
-        let (mut lead, mut is_earlier_turn, mut is_served) = (PushConsent::default(), false, false);
+    pub(super) fn push_consent(&self) -> Result<PushConsent> {
+        let (mut consent, mut is_earlier_turn, mut is_served) = (PushConsent::default(), false, false);
         for record in self.newest(&[Tag::Turn, Tag::Pushed])?.take(MOST_EVENTS) {
             match record.event {
                 Event::Pushed { targets } => {
                     is_served |= is_earlier_turn;
-                    lead.approved.extend(targets);
+                    consent.approved.extend(targets);
                 }
                 // Whatever was approved before a "don't push" is withdrawn. A push since was approved anew.
                 Event::Turn(Prompt { publishing: Some(Publishing::Forbidden), .. }) => break,
                 Event::Turn(Prompt { publishing, .. }) => {
-                    lead.asked = lead.asked.or(publishing.filter(|_| !is_served));
+                    consent.asked = consent.asked.or(publishing.filter(|_| !is_served));
                     is_earlier_turn = true;
                 }
                 _ => {}
             }
         }
-        Ok(lead)
+        Ok(consent)
     }
 
     /// What the agent offered at the end of the last turn.
