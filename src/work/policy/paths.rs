@@ -8,7 +8,8 @@ use crate::words::{Words, file_name};
 use crate::work::files;
 use crate::work::worktree::{FileContent, FileDiff, Symlink};
 
-const PROTECTED: Words = Words("hookbin.toml claude.md claude.local.md .claude");
+/// What sets the rules for later work, in a chat with either host or unattended.
+const PROTECTED: Words = Words("hookbin.toml claude.md claude.local.md .claude agents.md agents.override.md .codex");
 /// What marks a `loop` folder as a loop's own, and not a module such as `src/loop`.
 const LOOP_CONTENTS: Words = Words("skills goals prompts memory guardrails contract.md rulebook.md");
 const LOCK_FILES: Words = Words(

@@ -30,7 +30,8 @@ fn touch(path: &str) -> Reasons {
 #[test]
 fn the_loops_own_rules_are_out_of_bounds() {
     let paths = "hookbin.toml a/HookBin.TOML loop/x LOOP/skills/a/SKILL.md app/loop/goals/g.md a/b/claude.md \
-                 CLAUDE.local.md .claude/settings.json web/.Claude/a/b CLAUDE.md.";
+                 CLAUDE.local.md .claude/settings.json web/.Claude/a/b CLAUDE.md. \
+                 AGENTS.md web/AGENTS.override.md .codex/hooks.json";
     for path in paths.split_whitespace() {
         assert_eq!(touch(path).violations.len(), 1, "{path}");
     }
@@ -52,7 +53,7 @@ fn a_rename_or_a_link_is_no_way_round() {
     assert_eq!(rule(add("docs/x", FileContent::Link("../loop".into()))).violations.len(), 1);
     assert_eq!(rule(add("docs/x", FileContent::Link("../../x".into()))).holds.len(), 1);
 
-    let links = [("CLAUDE.md", "./AGENTS.md"), ("AGENTS.md", "docs/rules.md"), (".claude/skills", "../skills")];
+    let links = [("CLAUDE.md", "./RULES.md"), ("RULES.md", "docs/rules.md"), (".claude/skills", "../skills")];
     let links = links.map(|(path, target)| Symlink { path: path.into(), target: target.into() }).to_vec();
     let changes = ["docs/rules.md", "skills/a.md", "skills2/a.md"].map(|path| edit(path, "a", "b")).to_vec();
     let violations = violations(&Diff { changes, links, ..Diff::default() }, &[]);
