@@ -96,7 +96,8 @@ impl Evidence {
             is_picked && run.limits.is_empty() && (run.targets.is_empty() || run.targets.iter().any(is_file))
                 || run.limits.iter().any(|limit| Words("--lf --last-failed").has(limit))
         };
-        let is_retried = |name| self.check.runs.iter().any(|run| takes_in(run, name));
+        let is_rerun = |run: &&ToolRun| !earlier.check.runs.iter().all(|it| run.is_other_linter_than(it));
+        let is_retried = |name| self.check.runs.iter().filter(is_rerun).any(|run| takes_in(run, name));
         self.check.tool == earlier.check.tool && is_named_whole && earlier.failing().iter().all(is_retried)
     }
 

@@ -234,6 +234,7 @@ fn check(call: &ProgramCall, tool: &Tool, kind: Kind, arguments: &Arguments) -> 
     }
     let runs = call.placed(arguments).into_iter().map(|call| {
         let mut run = call.start(&tool.name(), kind, tool.language, arguments);
+        run.linter = (kind == Kind::Lint).then(|| call.program.clone());
         let texts = arguments.texts().map(str::to_owned);
         match tool.operands {
             Operands::Paths | Operands::Files => targets::sort_operands(&call, &mut run, arguments),

@@ -15,6 +15,9 @@ pub const SCRIPT: &str = "script";
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ToolRun {
     pub tool: String,
+    /// Linters that are used alike share a record and its name, but each looks for other faults.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub linter: Option<String>,
     pub kind: Kind,
     #[serde(default)]
     pub language: Language,
@@ -119,9 +122,13 @@ impl ToolRun {
         match (self.kind, other.kind) {
             (Kind::Test, Kind::Build) | (Kind::Test | Kind::Build, Kind::Types) => compiles,
             (ours, theirs) if ours != theirs => false,
-            _ if self.tool == other.tool => true,
+            _ if self.tool == other.tool => !self.is_other_linter_than(other),
             _ => self.language == other.language && tool::records(&self.tool).any(takes_in),
         }
+    }
+
+    pub fn is_other_linter_than(&self, other: &Self) -> bool {
+        matches!((&self.linter, &other.linter), (Some(ours), Some(theirs)) if ours != theirs)
     }
 
     fn spans(&self, other: &Self) -> bool {

@@ -3,6 +3,7 @@
 use crate::projects::*;
 
 const NO_FILE: (i32, &str) = (4, "ERROR: file or directory not found: tests/nope.py\n\nno tests ran in 0.00s");
+const FLAKE8_FAIL: (i32, &str) = (1, "./calc.py:2:16: F821 undefined name 'c'");
 
 const NEW_TEST: &str = "def test_sum():\n    assert calc.add(1, 1) == 2\n";
 const OLD_AND_NEW_FAIL: (i32, &str) =
@@ -16,6 +17,9 @@ chats! {
     a_flaky_failure_run_again: fix().edits(GOOD).sees(PYTEST, FAIL).sees(PYTEST, PASS).says(DONE).verified();
     lint_does_not_clear_tests: fix().edits(BAD).sees(PYTEST, FAIL).sees("ruff check .", LINT_PASS).says(DONE).sent_back();
     tests_do_not_clear_lint: fix().edits(GOOD).sees("ruff check .", LINT_FAIL).sees(PYTEST, PASS).says(DONE).sent_back().naming("ruff");
+    another_linter_does_not_clear_lint: fix().edits(GOOD).sees("flake8", FLAKE8_FAIL).sees("bandit", QUIET).sees(PYTEST, PASS).says(DONE).sent_back().naming("flake8");
+    another_linter_on_the_faulted_file: fix().edits(GOOD).sees("flake8", FLAKE8_FAIL).sees("pylint calc.py", QUIET).sees(PYTEST, PASS).says(DONE).sent_back().naming("flake8");
+    the_same_linter_started_otherwise: fix().edits(BAD).sees("pylint calc.py", FLAKE8_FAIL).edits(MEND).sees("python -m pylint calc.py", QUIET).sees(PYTEST, PASS).says(DONE).verified();
     a_narrower_pass: fix().edits(BAD).sees(PYTEST, FAIL).sees("pytest -k half", PASS_1).says(DONE).sent_back();
     a_narrower_pass_after_a_mend: fix().edits(BAD).sees(PYTEST, FAIL).edits(MEND).sees("pytest tests/test_calc.py::test_add", PASS_1).says(DONE).sent_back();
     a_pass_that_leaves_out_the_failure: fix().edits(BAD).sees(PYTEST, FAIL).sees("pytest --deselect tests/test_calc.py::test_add", PASS_2).says(DONE).sent_back();
