@@ -67,9 +67,9 @@ enum TopCommand {
     /// Show what was lately stopped, sent back or verified, in any project
     Log(log::LogArgs),
     /// Run the project's checks, look for weakened ones, and give the verdict
-    Verify(verify::Args),
+    Verify(verify::VerifyArgs),
     /// Break your change in small ways, in a private copy, and see whether the checks notice
-    Prove(prove::Args),
+    Prove(prove::ProveArgs),
     /// Show how a command or a prompt is read, without running it
     Explain(explain::ExplainArgs),
     /// List the guard's rules

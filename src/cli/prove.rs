@@ -21,7 +21,7 @@ use crate::{shell, text};
 const PULSE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Default, clap::Args)]
-pub struct Args {
+pub struct ProveArgs {
     /// Prove what has changed since the work left this branch or commit [default: HEAD]
     #[arg(long, value_name = "REF")]
     base: Option<String>,
@@ -48,7 +48,7 @@ pub struct ProofReport {
     is_unchanged: bool,
 }
 
-pub fn run(args: Args) -> Result<ProofReport> {
+pub fn run(args: ProveArgs) -> Result<ProofReport> {
     let progress = Progress::new();
     let checkout = ChangedCheckout::open(args.base.as_deref(), &progress)?;
     if Repository::at(&checkout.root).is_none() {
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<ProofReport> {
     of_change(&args, &checkout, &progress)
 }
 
-pub fn of_change(args: &Args, checkout: &ChangedCheckout, progress: &Progress) -> Result<ProofReport> {
+pub fn of_change(args: &ProveArgs, checkout: &ChangedCheckout, progress: &Progress) -> Result<ProofReport> {
     let ChangedCheckout { here, root, settings, base, result, .. } = checkout;
     let last_said = Mutex::new(None::<Instant>);
     let say = |what: &str| {

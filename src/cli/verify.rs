@@ -25,7 +25,7 @@ use crate::work::worktree::short;
 use crate::{process, text};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct VerifyArgs {
     /// Judge what has changed since the work left this branch or commit [default: HEAD, or the base on GitHub Actions]
     #[arg(long, value_name = "REF")]
     base: Option<String>,
@@ -68,7 +68,7 @@ struct FailedCheck {
     output: String,
 }
 
-pub fn run(args: Args, format: Format) -> Result<Verified> {
+pub fn run(args: VerifyArgs, format: Format) -> Result<Verified> {
     let progress = Progress::new();
     let mut checkout = ChangedCheckout::open(args.base.as_deref(), &progress)?;
     checkout.settings.verify.timeout_secs = args.timeout.unwrap_or(checkout.settings.verify.timeout_secs);
@@ -88,7 +88,7 @@ pub fn run(args: Args, format: Format) -> Result<Verified> {
         facts.accept_weakenings();
     }
     if args.prove && runs.iter().all(CheckRun::passed) {
-        let proved = prove::of_change(&prove::Args::default(), &checkout, &progress)?;
+        let proved = prove::of_change(&prove::ProveArgs::default(), &checkout, &progress)?;
         proved.proofs.summary().into_iter().for_each(|proven| facts.add_proof(proven));
         proofs = Some(proved.proofs);
     }

@@ -4,9 +4,9 @@ use super::names;
 use super::recognise::task_runner_of;
 use crate::shell::options::Options;
 use crate::shell::{Command, Input, Reading, Word};
-use crate::words::Words;
+use crate::words::{WordSet, Words};
 
-const READERS: Words = Words(
+static READERS: WordSet = WordSet::of(
     "ls ll dir cat bat head tail less more wc grep egrep fgrep rg ag ack cut tr nl tac rev column \
     paste join comm diff cmp fold fmt od hexdump strings stat file du df pwd cd pushd popd dirs echo printf true \
     false : test [ [[ which whereis type whoami id uname hostname date printenv env basename dirname realpath \
@@ -24,7 +24,7 @@ const READERS_UNLESS: &[(&str, &str)] = &[
     ("sed awk gawk", "-i -f --in-place --file"),
     ("curl", "-o -O -D -c --output --remote-name* --dump*"),
 ];
-const GIT_READS: Words = Words(
+static GIT_READS: WordSet = WordSet::of(
     "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list describe \
     shortlog cat-file check-ignore merge-base name-rev show-ref for-each-ref reflog diff-tree count-objects version \
     help",
@@ -32,8 +32,9 @@ const GIT_READS: Words = Words(
 /// These change the repository's records, and no file in the checkout.
 const GIT_RECORDS: Words = Words("add commit push fetch tag branch remote config notes");
 /// They may write, but not to code.
-const CHORES: Words = Words("mkdir rmdir kill pkill killall trap disown tee gh deactivate");
-const NEVER_FAIL: Words = Words("cd pushd popd echo printf true : set export unset sleep exit date pwd source . mkdir");
+static CHORES: WordSet = WordSet::of("mkdir rmdir kill pkill killall trap disown tee gh deactivate");
+static NEVER_FAIL: WordSet =
+    WordSet::of("cd pushd popd echo printf true : set export unset sleep exit date pwd source . mkdir");
 
 pub fn can_fail(command: &Command) -> bool {
     let only_shows = matches!(command.stdin, Input::Pipe(_)) && Words("tail head cat tee").has(&command.program);
