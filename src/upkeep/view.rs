@@ -51,13 +51,14 @@ impl LoopView {
     }
 
     /// Raises the alert for a scheduler that has gone silent. In a stale copy, every scheduler looks silent.
-    pub fn noticing_silence(mut self) -> Result<Self> {
-        if !self.is_stale
-            && let Err(error) = silence::notice(&self.log)
-        {
-            self.warnings.push(format!("the scheduler is silent, and no alert was raised: {error}"));
+    pub fn noticing_silence(mut self) -> Self {
+        if !self.is_stale {
+            match silence::notice(&self.log, &self.history) {
+                Ok(news) => self.history = news.unwrap_or(self.history),
+                Err(error) => self.warnings.push(format!("the scheduler is silent, and no alert was raised: {error}")),
+            }
         }
-        Ok(Self { history: self.log.history()?, ..self })
+        self
     }
 
     /// Of each skill that has run or is committed.

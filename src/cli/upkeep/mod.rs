@@ -101,7 +101,7 @@ pub enum GoalsCommand {
 }
 
 pub fn run(command: LoopCommand, format: Format) -> Exit {
-    let noticing = || LoopView::here().and_then(LoopView::noticing_silence);
+    let noticing = || LoopView::here().map(LoopView::noticing_silence);
     match command {
         LoopCommand::Init(choices) => format.answer(ok(upkeep::init::run(choices, &Stages::new()))),
         LoopCommand::Tick(options) => format.answer(tick::watch(|it| Ok((upkeep::tick::run(options, it), ())))),

@@ -41,10 +41,10 @@ pub struct TickReport {
 /// Every way for it to go wrong is an outcome.
 pub fn run(TickOptions { dry_run, scheduled }: TickOptions, watcher: &dyn Watcher) -> TickReport {
     let report = TickReport::under_lock(|log, lock, report| {
+        let mut before = log.history()?;
         if !scheduled {
-            silence::notice(log)?;
+            before = silence::notice(log, &before)?.unwrap_or(before);
         }
-        let before = log.history()?;
         if let Some(paused) = pause::ending(&before) {
             report.ending = paused;
         } else {
