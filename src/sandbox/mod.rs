@@ -60,7 +60,6 @@ pub struct Workplace {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Confinement {
     sandbox: Sandbox,
-    #[serde(rename = "room")]
     workplace: Workplace,
 }
 

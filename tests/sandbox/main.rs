@@ -57,7 +57,7 @@ impl Site {
     }
 
     fn confinement(&self) -> Value {
-        json!({ "sandbox": self.sandbox, "room": self.workplace })
+        json!({ "sandbox": self.sandbox, "workplace": self.workplace })
     }
 
     fn run(&self, line: &str) -> Assert {

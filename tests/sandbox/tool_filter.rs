@@ -8,7 +8,7 @@ use crate::Site;
 impl Site {
     /// What the filter answers, or null when it leaves the call to the host.
     fn knock_with(&self, commands: &[&str], tool: &str, input: Value) -> Value {
-        let filter = json!({ "folder": self.copy, "commands": commands, "cell": self.confinement() });
+        let filter = json!({ "folder": self.copy, "commands": commands, "confinement": self.confinement() });
         let payload = json!({ "tool_name": tool, "tool_input": input });
         let run =
             self.project.hookbin().arg("tool-filter").arg(filter.to_string()).write_stdin(payload.to_string()).assert();

@@ -28,7 +28,6 @@ pub struct ToolFilter {
     pub(super) folder: PathBuf,
     pub(super) commands: Vec<String>,
     /// `None` for a seat that only reads.
-    #[serde(rename = "cell")]
     pub(super) confinement: Option<Confinement>,
 }
 
