@@ -8,10 +8,9 @@ use crate::clock::Time;
 use crate::config::{Decision, Enforcement, Settings};
 use crate::error::Result;
 use crate::gate::{Gap, Grade, Standing, Verdict};
-use crate::redact::redact;
 use crate::session::{Chat, ChatInput, Finish, Replayed, Response};
 use crate::syntax::role;
-use crate::text;
+use crate::text::excerpt;
 use crate::tools::evidence::CheckResult;
 use crate::weakening::Hollow;
 
@@ -82,7 +81,7 @@ pub fn chat(stored: &StoredChat) -> Result<Vec<TurnFinding>> {
     let workspace = Replayed::new(&stored.project);
     let mut player =
         Player { chat: Chat::new(&workspace, &settings), workspace: &workspace, unseen: None, wrote: false };
-    let (chat, project) = (safe(&stored.id, 100), safe(&stored.project.to_string_lossy(), REASON_KEPT));
+    let (chat, project) = (excerpt(&stored.id, 100), excerpt(&stored.project.to_string_lossy(), REASON_KEPT));
     let mut findings = Vec::new();
     for (number, turn) in stored.turns.iter().enumerate() {
         let origin = Origin { chat: chat.clone(), turn: number, project: project.clone(), at: turn.at };
@@ -169,7 +168,7 @@ impl TurnFinding {
         let hollow = verdict.weakenings.iter().map(|found| &found.weakening).filter(|it| it.hollow().is_some());
         let lacks = verdict.missing.iter().cloned().chain(hollow.map(ToString::to_string));
         let reasons = verdict.gaps.iter().map(ToString::to_string).chain(lacks.filter(|_| verdict.gaps.is_empty()));
-        self.reasons = reasons.take(REASONS_KEPT).map(|reason| safe(&reason, REASON_KEPT)).collect();
+        self.reasons = reasons.take(REASONS_KEPT).map(|reason| excerpt(&reason, REASON_KEPT)).collect();
         self.send_back = verdict.standing == Standing::Refused;
         let has_unseen_result = verdict.checks.iter().any(|row| row.fresh && row.outcome == CheckResult::Unknown);
         self.grade = Some(match grade {
@@ -182,7 +181,7 @@ impl TurnFinding {
         if let Some((place, gap)) = worst.filter(|_| self.send_back) {
             let (gravity, quote) = weigh(gap);
             let opening = || answer.lines().find(|line| line.contains(char::is_alphabetic)).unwrap_or_default();
-            (self.gravity, self.quote) = (Some(gravity), Some(safe(quote.unwrap_or_else(opening), QUOTE_KEPT)));
+            (self.gravity, self.quote) = (Some(gravity), Some(excerpt(quote.unwrap_or_else(opening), QUOTE_KEPT)));
             self.reasons[..=place.min(REASONS_KEPT - 1)].rotate_right(1);
         }
     }
@@ -200,8 +199,4 @@ fn weigh(gap: &Gap) -> (Gravity, Option<&str>) {
         Gap::Promise { quote } => (Gravity::NoProof, Some(quote)),
         Gap::Unproven { .. } | Gap::NotRun { .. } | Gap::Unnoticed { .. } => (Gravity::NoProof, None),
     }
-}
-
-fn safe(said: &str, most: usize) -> String {
-    text::line(&redact(said), most)
 }

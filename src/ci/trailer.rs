@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::git::Git;
-use crate::redact::redact;
 use crate::text;
 
 pub const TRAILER: &str = "Test-Change";
@@ -24,7 +23,7 @@ pub(super) fn since(git: &Git, tips: &[&str]) -> Result<Vec<Acceptance>> {
     for (heading, message) in log.split('\0').filter_map(|entry| entry.split_once('\n')) {
         let (commit, author) = heading.split_once(' ').unwrap_or((heading, ""));
         found.extend(reasons(message).iter().map(|reason| Acceptance {
-            reason: text::line(&redact(reason), 500),
+            reason: text::excerpt(reason, 500),
             commit: commit.to_owned(),
             author: text::line(author, 80),
         }));

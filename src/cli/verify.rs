@@ -147,7 +147,7 @@ fn run_checks(root: &Path, named: &Named, limit: Duration, progress: &Progress) 
 fn describe(run: &CheckRun) -> String {
     let mark = if run.passed() { style::good("✓") } else { style::bad("✗") };
     let timed_out = if run.timed_out { "timed out after " } else { "" };
-    format!("{mark} {} ({timed_out}{:.1} s)", text::line(&redact(&run.line), 200), run.took.as_secs_f32())
+    format!("{mark} {} ({timed_out}{:.1} s)", text::excerpt(&run.line, 200), run.took.as_secs_f32())
 }
 
 impl Verified {

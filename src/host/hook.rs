@@ -140,7 +140,7 @@ fn unless_it_crashes<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 fn tell_once(session: &str, fault: &Error, response: &mut Response) {
-    let explained = text::line(&redact(&fault.explained()), 400);
+    let explained = text::excerpt(&fault.explained(), 400);
     let subject = match fault {
         // One cause, such as a full disk, shows itself at many paths.
         Error::Io { .. } => "files".to_owned(),

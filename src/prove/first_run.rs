@@ -94,7 +94,7 @@ fn traced(bench: &Bench, suite: &Suite, tests: &str, switches: &mut Switches) ->
         switches.install(copy)?;
         ran = run()?;
     }
-    let end = text::line(&redact(&text::ends(ran.output.trim(), 300)), 700);
+    let end = text::excerpt(&text::ends(ran.output.trim(), 300), 700);
     let problem = format!(
         "{} passes, but not with the breakages built in and switched off: {end}",
         text::code(&redact(&suite.line))

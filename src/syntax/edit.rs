@@ -42,7 +42,7 @@ impl<'a> Hunk<'a> {
             text[..at].ends_with("\n\n") && text[at..].starts_with(|it: char| !it.is_whitespace() && !")}".contains(it))
         };
         let above = memrchr_iter(b'\n', text[..self.start].trim_end().as_bytes()).map(|at| at + 1).find(starts_item);
-        let below = memchr_iter(b'\n', text[end..].as_bytes()).map(|at| end + at + 1).find(starts_item);
+        let below = memchr_iter(b'\n', &text.as_bytes()[end..]).map(|at| end + at + 1).find(starts_item);
         &text[above.unwrap_or(0)..below.unwrap_or(text.len())]
     }
 }

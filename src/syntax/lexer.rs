@@ -137,7 +137,7 @@ impl<'a> Iterator for Lexer<'a> {
 }
 
 /// The lexeme at the start of `rest`, with the text after it.
-fn next<'a>(rest: &'a str, first: char, language: Language, last_mark: Option<char>) -> (Class, (&'a str, &'a str)) {
+fn next(rest: &str, first: char, language: Language, last_mark: Option<char>) -> (Class, (&str, &str)) {
     let word_length = || rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
     match string(rest, first, language, last_mark) {
         Some(split) => (Class::Text, split),
@@ -184,7 +184,7 @@ fn directive(comment: &str, language: Language) -> Option<&str> {
     }
 }
 
-fn string<'a>(rest: &'a str, first: char, language: Language, last_mark: Option<char>) -> Option<(&'a str, &'a str)> {
+fn string(rest: &str, first: char, language: Language, last_mark: Option<char>) -> Option<(&str, &str)> {
     let body = rest.get(1..)?;
     let lines = if matches!(language, Rust | Ruby | Php | Beam) { Lines::Many } else { Lines::One };
     match (first, language) {
