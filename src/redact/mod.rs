@@ -10,20 +10,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use self::shapes::{LABELLED, TOKENS};
+use self::shapes::{LABELLED, TOKENS, cued};
 
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let lowercase = text.to_ascii_lowercase();
     // A label needs a value after it, and most text that says "key" has none.
-    let labelled = if text.contains(['=', ':', '-']) || lowercase.contains("bearer ") { &LABELLED[..] } else { &[] };
-    let text = replace(text, TOKENS.iter().chain(labelled).filter_map(|shape| shape.regex_for(&lowercase)));
+    let has_value = text.contains(['=', ':', '-']) || text.to_ascii_lowercase().contains("bearer ");
+    let text = replace(text, cued(text, TOKENS.iter().chain(LABELLED.iter().filter(|_| has_value))));
     if let Cow::Owned(redacted) = random::redact(&text) { redacted.into() } else { text }
 }
 
 /// Takes out only what [`holds_token`] finds, and so leaves commands and settings fit for use.
 pub fn tokens(text: &str) -> Cow<'_, str> {
-    let lowercase = text.to_ascii_lowercase();
-    replace(text, TOKENS.iter().filter_map(|shape| shape.regex_for(&lowercase)))
+    replace(text, cued(text, &TOKENS))
 }
 
 fn replace<'t, 'r>(text: &'t str, regexes: impl Iterator<Item = &'r Regex>) -> Cow<'t, str> {
@@ -54,8 +52,7 @@ fn is_code(label: &str, value: &str) -> bool {
 
 /// Whether `text` holds something that can only be a secret. `password = "x"` may well be a test's.
 pub fn holds_token(text: &str) -> bool {
-    let lowercase = text.to_ascii_lowercase();
-    TOKENS.iter().filter_map(|shape| shape.regex_for(&lowercase)).any(|regex| regex.is_match(text.as_bytes()))
+    cued(text, &TOKENS).any(|regex| regex.is_match(text.as_bytes()))
 }
 
 /// `value` as it would come back from a journal, so that it can be compared with what did.

@@ -107,10 +107,22 @@ pub static LABELLED: [SecretShape; 8] = [
     ),
 ];
 
+/// The patterns of those `shapes` whose cues `text` shows.
+pub fn cued<'s, Shapes>(text: &str, shapes: Shapes) -> impl Iterator<Item = &'s Regex> + use<'s, Shapes>
+where
+    Shapes: IntoIterator<Item = &'s SecretShape>,
+{
+    let (lowercase, mut has_byte) = (text.to_ascii_lowercase(), [false; 256]);
+    lowercase.bytes().for_each(|byte| has_byte[usize::from(byte)] = true);
+    // Most texts are short, and lack a letter of nearly every cue.
+    let shows = move |cue: &&str| cue.bytes().all(|byte| has_byte[usize::from(byte)]) && lowercase.contains(cue);
+    shapes.into_iter().filter(move |shape| shape.cues.iter().any(&shows)).filter_map(SecretShape::regex)
+}
+
 impl SecretShape {
-    pub fn regex_for(&self, lowercase: &str) -> Option<&Regex> {
+    fn regex(&self) -> Option<&Regex> {
         let compile = || RegexBuilder::new(&self.pattern.replace(r"\<", START)).unicode(false).build().ok();
-        self.cues.iter().any(|cue| lowercase.contains(cue)).then(|| self.compiled.get_or_init(compile).as_ref())?
+        self.compiled.get_or_init(compile).as_ref()
     }
 }
 
@@ -121,7 +133,7 @@ mod tests {
     #[test]
     fn every_pattern_compiles() {
         for shape in TOKENS.iter().chain(&LABELLED) {
-            assert!(shape.regex_for(shape.cues[0]).is_some(), "{}", shape.pattern);
+            assert_eq!(cued(shape.cues[0], [shape]).count(), 1, "{}", shape.pattern);
         }
     }
 }
