@@ -26,7 +26,15 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<String> {
 
 /// [`decode`], where a stray byte becomes U+FFFD.
 pub fn lossy(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    with_line_feeds(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+}
+
+/// With `\n` for each line end.
+pub fn with_line_feeds(text: String) -> String {
+    match memchr::memchr(b'\r', text.as_bytes()) {
+        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n"),
+        None => text,
+    }
 }
 
 /// The last few megabytes of a program's saved output, where its summary is.

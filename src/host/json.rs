@@ -65,7 +65,7 @@ pub fn repair(mut input: Vec<u8>) -> String {
         [b'\\', b'u', b'd' | b'D', b'c'..=b'f' | b'C'..=b'F', ..] => Some(Half::Low),
         _ => None,
     };
-    let may_hold_half = [br"\ud", br"\uD"].iter().any(|start| memchr::memmem::find(&input, *start).is_some());
+    let may_hold_half = memchr::memmem::find_iter(&input, br"\u").any(|at| half(input.get(at..)).is_some());
     let mut at = if may_hold_half { 0 } else { input.len() };
     while let Some(found) = input.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
         at += found;

@@ -6,6 +6,7 @@ use std::fs;
 use super::{Change, Tree};
 use crate::error::Result;
 use crate::redact::redact;
+use crate::text::with_line_feeds;
 use crate::tools::Files;
 use crate::weakening::{self, Edit, Failure};
 
@@ -109,9 +110,5 @@ fn decoded(bytes: &[u8]) -> Option<String> {
 
 /// With `\n` for each line end. `None` for what is too large, or no text.
 fn plain(text: String) -> Option<String> {
-    let has = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
-    if text.len() as u64 > LARGEST || has(0) {
-        return None;
-    }
-    Some(if has(b'\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    (text.len() as u64 <= LARGEST && memchr::memchr(0, text.as_bytes()).is_none()).then(|| with_line_feeds(text))
 }

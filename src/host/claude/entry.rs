@@ -75,10 +75,9 @@ pub struct ContentBlock<'a> {
 
 /// The entries of one file that tell of the work, in their order.
 pub fn read<'a>(text: &'a str, skipped: &mut Skipped) -> Vec<Entry<'a>> {
-    let all = json::lines_of(text, skipped).into_iter().map(Entry::unwrapped);
-    let (entries, rest): (Vec<_>, _) =
-        all.partition(|it| matches!(&*it.kind, "user" | "assistant" | "queue-operation"));
-    skipped.unknown_entries += rest.iter().filter(|entry| !IDLE.has(&entry.kind)).count();
+    let mut entries: Vec<Entry> = json::lines_of(text, skipped).into_iter().map(Entry::unwrapped).collect();
+    let rest = entries.extract_if(.., |it| !matches!(&*it.kind, "user" | "assistant" | "queue-operation"));
+    skipped.unknown_entries += rest.filter(|entry| !IDLE.has(&entry.kind)).count();
     entries
 }
 

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::entry;
 use crate::audit::{FileWrite, Original, Replacement};
 use crate::host::json;
+use crate::text::with_line_feeds;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -40,7 +41,7 @@ impl Exchange<'_> {
             (json::or_default(self.input), json::or_default(self.result));
         let before = match result.original_file.or_else(|| last_read?.text_read()) {
             _ if entry::words_in(self.shown).starts_with("File created") => Original::Absent,
-            Some(text) => Original::Text(text.replace("\r\n", "\n")),
+            Some(text) => Original::Text(with_line_feeds(text)),
             None => Original::NotShown,
         };
         let (whole, edits) = (input.content.take(), std::mem::take(&mut input.edits));
