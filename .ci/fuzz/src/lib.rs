@@ -12,7 +12,7 @@ pub mod shell;
 pub mod summary;
 #[path = "../../../src/text.rs"]
 pub mod text;
-#[path = "../../../src/words.rs"]
+#[path = "../../../src/words/mod.rs"]
 pub mod words;
 
 #[path = "../../../src/tools"]
