@@ -152,6 +152,11 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates.into_iter().min_by_key(|candidate| strsim::damerau_levenshtein(&word, &candidate.to_lowercase()))
 }
 
+/// Whether `word` is at most one slip away from `meant`, which is in lower case.
+pub fn is_typo_of(word: &str, meant: &str) -> bool {
+    strsim::damerau_levenshtein(&word.to_lowercase(), meant) <= 1
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -104,8 +104,7 @@ fn reshape_custom(rule: &mut Table) {
 fn respell(table: &mut Table, known: &[&str]) {
     let unknown: Vec<String> = table.keys().filter(|key| !known.contains(&key.as_str())).cloned().collect();
     for key in unknown {
-        let meant = text::nearest(&key, known.iter().copied());
-        let meant = meant.filter(|meant| strsim::damerau_levenshtein(&key.to_lowercase(), meant) <= 1);
+        let meant = known.iter().copied().find(|meant| text::is_typo_of(&key, meant));
         if let Some((meant, value)) = meant.zip(table.remove(&key)) {
             table.entry(meant).or_insert(value);
         }

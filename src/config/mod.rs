@@ -172,6 +172,9 @@ mod tests {
     fn a_mistake_is_named_with_its_line_and_the_nearest_word() {
         assert_eq!(fault("\n[verify]\nChecks = []"), "hookbin.toml:3: unknown key `Checks`; did you mean `checks`?");
         assert_eq!(fault("enforcement = 'wran'"), "hookbin.toml:1: unknown value `wran`; did you mean `warn`?");
+        assert_eq!(fault("enforcement = 'off'"), "hookbin.toml:1: unknown value `off`; it can be `block`, `warn`");
+        let unquoted = fault("[guard.rules]\ngit.push = 'deny'");
+        assert_eq!(unquoted, "hookbin.toml:2: a rule's id needs quotes: `\"git.push\"`");
         assert!(fault("[verify\n").starts_with("hookbin.toml:1: "));
     }
 

@@ -46,21 +46,34 @@ impl Source {
     fn fault(&self, error: &toml::de::Error) -> Error {
         let before = error.span().and_then(|span| self.text.get(..span.start));
         let line = before.map(|before| before.matches('\n').count() + 1);
-        let problem = suggestion(error.message())
-            .or_else(|| self.text.lines().nth(line? - 1)?.starts_with("<<<<<<<").then(|| CONFLICT.to_owned()))
-            .or_else(|| look_alike(self.text.lines().nth(line? - 1)?))
+        let written = line.and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default();
+        let problem = suggestion(error.message(), written)
+            .or_else(|| written.starts_with("<<<<<<<").then(|| CONFLICT.to_owned()))
+            .or_else(|| look_alike(written))
             .unwrap_or_else(|| text::line(&in_plain_words(error.message()), 300));
         Error::Settings { path: self.path.clone(), line, problem }
     }
 }
 
-/// Rewords serde's "unknown field `x`, expected one of `a`, `b`".
-fn suggestion(message: &str) -> Option<String> {
+/// Rewords serde's "unknown field `x`, expected one of `a`, `b`" for the line that was `written`.
+fn suggestion(message: &str, written: &str) -> Option<String> {
     let nouns = [("unknown field", "key"), ("unknown variant", "value")];
-    let (_, noun) = nouns.iter().find(|(start, _)| message.starts_with(start))?;
+    let (_, noun) = *nouns.iter().find(|(start, _)| message.starts_with(start))?;
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let unknown = quoted.next()?;
-    Some(format!("unknown {noun} `{}`; did you mean `{}`?", text::line(unknown, 80), text::nearest(unknown, quoted)?))
+    let (unknown, known): (_, Vec<_>) = (quoted.next()?, quoted.collect());
+    let (shown, meant) = (text::line(unknown, 80), text::nearest(unknown, known.iter().copied())?);
+    let key = written.split('=').next()?.trim();
+    Some(match noun {
+        "value" if key.ends_with(&format!(".{unknown}")) => {
+            let id = text::line(key.trim_start_matches("guard.").trim_start_matches("rules."), 80);
+            format!("a rule's id needs quotes: `\"{id}\"`")
+        }
+        // The nearest value may be the opposite one.
+        "value" if !text::is_typo_of(unknown, meant) => {
+            format!("unknown value `{shown}`; it can be `{}`", known.join("`, `"))
+        }
+        _ => format!("unknown {noun} `{shown}`; did you mean `{meant}`?"),
+    })
 }
 
 /// serde names the type that it expected as Rust does.

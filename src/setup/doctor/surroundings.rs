@@ -33,7 +33,7 @@ pub fn git(folder: &Path) -> Vec<Finding> {
 pub fn settings(folder: &Path) -> Vec<Finding> {
     let loaded = config::load(folder);
     let mut findings: Vec<_> = loaded.faults.iter().map(|fault| Finding::error("settings", fault)).collect();
-    let ignored = |fault| Finding::warning("settings", fault, "Correct it. The guard's other settings still apply.");
+    let ignored = |fault| Finding::warning("settings", fault, "The guard's other settings still apply.");
     findings.extend(guard::faults(&loaded.settings.guard).into_iter().map(ignored));
     if findings.is_empty() {
         let files = config::user_file().into_iter().chain(config::project_file(folder));
