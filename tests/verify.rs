@@ -244,6 +244,15 @@ fn no_run_only_compares_and_needs_no_check() {
 }
 
 #[test]
+fn a_check_that_ran_out_of_time_is_said_to() {
+    let project = Project::repository(&[("hookbin.toml", "[verify]\nchecks = ['sleep 60']\n")]);
+    verify(&project, &["--timeout", "1"]).assert().code(1).stdout(contains("`sleep 60` timed out"));
+    let answer = json_of(&verify(&project, &["--timeout", "1", "--json"]).assert().code(1));
+    assert!(answer["markdown"].as_str().unwrap().contains("`sleep 60` timed out"), "{answer:#}");
+    verify(&project, &["--timeout", "0"]).assert().failure().stderr(contains("--timeout"));
+}
+
+#[test]
 fn a_proof_may_take_longer_than_git_is_given() {
     let server = server();
     server.write("test.sh", "case $PWD in */copy/*) [ -e slept ] || sleep 6; touch slept ;; esac\n");

@@ -55,6 +55,8 @@ struct SeenCheck {
     command: String,
     kinds: Vec<Kind>,
     proves: bool,
+    #[serde(skip)]
+    is_tryout: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -97,6 +99,7 @@ fn explain_line(source: &str, dialect: Dialect) -> Result<LineReading> {
         command: shown(&it.check.command),
         kinds: it.check.kinds.clone(),
         proves: it.proves,
+        is_tryout: it.check.is_tryout(),
     };
     Ok(LineReading {
         decision: match objection.as_ref().map(|objection| objection.decision) {
@@ -145,7 +148,8 @@ impl LineReading {
         let check = |check: &SeenCheck| {
             let kinds: Vec<String> = check.kinds.iter().map(Kind::to_string).collect();
             let status = if check.proves { "exit status 0 proves it" } else { "the line hides its exit status" };
-            format!("{} ({}; {status})", check.command, kinds.join(", "))
+            let condition = if check.is_tryout { ", if it runs changed code" } else { "" };
+            format!("{} ({}{condition}; {status})", check.command, kinds.join(", "))
         };
         vec![
             ("runs", self.commands.clone()),

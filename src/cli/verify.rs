@@ -36,7 +36,7 @@ pub struct VerifyArgs {
     #[arg(long)]
     prove: bool,
     /// Seconds that each check may take [default: verify.timeout_secs, 900]
-    #[arg(long, value_name = "SECS")]
+    #[arg(long, value_name = "SECS", value_parser = clap::value_parser!(u64).range(1..))]
     timeout: Option<u64>,
 }
 
@@ -163,6 +163,14 @@ impl Verified {
         is_refused.then(|| format!("If that is meant, end a commit's message with `{TRAILER}: REASON`{base}."))
     }
 
+    /// The verdict calls a check that ran out of time failed.
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let late = self.failures.iter().filter(|failure| failure.timed_out);
+        let late =
+            late.map(|it| format!("{} timed out. `--timeout` gives it longer.", code(&text::line(&it.command, 200))));
+        late.chain(self.advice())
+    }
+
     fn page(&self) -> String {
         const MOST: usize = 50;
         let mut page = self.verdict.markdown_under(self.label_of_comparison());
@@ -173,7 +181,7 @@ impl Verified {
             let _ = writeln!(page, "- {} ({}, {})", code(reason), short(commit), code(author));
         }
         let compared = self.base.iter().map(|it| format!("Compared with {} at {}.", code(&it.name), short(&it.commit)));
-        page.extend(self.advice().into_iter().chain(compared).map(|line| format!("\n{line}\n")));
+        page.extend(self.notes().chain(compared).map(|line| format!("\n{line}\n")));
         redact(&page).into_owned()
     }
 
@@ -216,7 +224,7 @@ impl Verified {
         for Acceptance { reason, commit, author } in &self.accepted {
             writeln!(f, "{} {reason} ({}, {author})", style::caution("Weakening accepted:"), short(commit))?;
         }
-        self.advice().iter().try_for_each(|advice| writeln!(f, "{}", style::dim(advice)))
+        self.notes().try_for_each(|note| writeln!(f, "{}", style::dim(note)))
     }
 }
 

@@ -28,12 +28,14 @@ use std::time::{Duration, Instant};
 pub use change::can_break;
 pub use report::{OnOldCode, PieceProof, Proofs};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gate::pipeline::CheckRun;
 use crate::redact::{as_stored, redact};
 use crate::repo::{Change, Tree};
 use crate::syntax::role;
+use crate::text;
 use crate::tools::Named;
+use crate::tools::evidence::CheckResult;
 use bench::Bench;
 use change::ChangedCode;
 use copy::PrivateCopy;
@@ -85,6 +87,7 @@ pub fn run(request: ProofRequest) -> Result<(Proofs, Vec<CheckRun>)> {
     if changes.is_empty() || code.files.is_empty() && !code.unread.is_empty() {
         return Ok((Proofs { changes: code.unread, ..Proofs::default() }, Vec::new()));
     }
+    let is_typed = check.is_some();
     let lines = check.map_or_else(|| code.checks(&project), |line| vec![line]);
     let suites: Vec<Suite> = lines.iter().map(|line| Suite::of(line, &project, tree.root())).collect();
     let (mut new_tests, mut switches) = (new_tests::added_by(&code.edits), Switches::of(&code.files));
@@ -94,6 +97,10 @@ pub fn run(request: ProofRequest) -> Result<(Proofs, Vec<CheckRun>)> {
     let first = FirstRun::of(bench, &suites, &mut switches, progress)?;
     if let Some(run) = first.failure() {
         let (command, output) = (redact(&run.line).into_owned(), run.excerpt.clone());
+        if is_typed && run.evidence.iter().all(|seen| seen.outcome == CheckResult::NotRun) {
+            let problem = format!("{} could not run: {}", text::code(&command), text::line(&output, 300));
+            return Err(Error::cannot(problem, "Name a command that runs the tests."));
+        }
         let failure = FailedAsItIs { command, output, left_out: bench.copy.left_out.clone() };
         // It may have failed only for being in the copy, so it is no evidence.
         return Ok((Proofs { failure: Some(failure), ..Proofs::default() }, Vec::new()));

@@ -29,6 +29,14 @@ fn a_kill_leaves_the_checkout_alone_and_nothing_running() {
 }
 
 #[test]
+fn a_mistyped_check_could_not_run() {
+    let project = Project::repository(python::SHOP);
+    project.write("shop.py", "def net(gross):\n    return -1 + gross\n");
+    let run = project.hookbin().args(["prove", "--", "pytst"]).assert().code(4);
+    run.stderr(predicates::str::contains("`pytst` could not run"));
+}
+
+#[test]
 fn another_language_is_never_proven() {
     let project = Project::repository(&[("Calc.java", "class Calc {}\n")]);
     let answer = prove(&project, &[("Calc.java", "class Calc { int one = 1; } // untried\n")], &[]);
