@@ -67,8 +67,7 @@ fn under_headline<'a>(headline: &'a str, line: &'a str) -> Option<(&'a str, &'a 
 
 /// `file:3:7: message`, `file:3:7 - message`, `file(3,7): message` or `[ERROR] file:[3,7] message`.
 fn on_one_line(line: &str) -> Option<(&str, &str)> {
-    let line = ["[ERROR] ", "vet: ", "e: "].iter().find_map(|label| line.strip_prefix(label)).unwrap_or(line);
-    let (place, message) = line.split_once(' ')?;
+    let (place, message) = without_label(line).split_once(' ')?;
     let dashed = message.strip_prefix("- ");
     if !place.ends_with([':', ']']) && dashed.is_none() {
         return None;
@@ -78,6 +77,19 @@ fn on_one_line(line: &str) -> Option<(&str, &str)> {
     let message = dashed.unwrap_or(message);
     let is_python_warning = split(message, "Warning: ").is_some_and(|(kind, _)| !kind.contains(' '));
     (is_file(file) && starts_with_digit(position) && !is_python_warning).then_some((file, message))
+}
+
+/// A compiler puts the level first, and a task runner the task's name, as in `[lint:go] `.
+fn without_label(line: &str) -> &str {
+    let bracketed = line.strip_prefix('[').and_then(|rest| rest.split_once("] "));
+    let rest = bracketed.filter(|(label, _)| !is_advice(&label.to_lowercase()) && !label.eq_ignore_ascii_case("warn"));
+    rest.map(|(_, rest)| rest).or_else(|| ["vet: ", "e: "].iter().find_map(|it| line.strip_prefix(it))).unwrap_or(line)
+}
+
+#[test]
+fn a_label_hides_no_finding_and_makes_none_of_a_warning() {
+    let lines = ["[lint:go] a.go:6:1: unused x", "[WARNING] B.java:[3,7] raw type", "[warn] C.scala:1:2: old"];
+    assert_eq!(read(&lines), ["a.go: unused x"]);
 }
 
 #[test]

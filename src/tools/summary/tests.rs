@@ -227,6 +227,8 @@ fn a_checker_is_judged_by_its_own_ending() {
         ("unknown", "make", ""),
         ("unknown", "cargo", "Compiling app v0.1.0"),
         ("unknown", "npm", "> app@1.0.0 lint\n> eslint . >/dev/null"),
+        ("mistyped", "mise", "mise ERROR no task lint:full found"),
+        ("mistyped", "go build", "go: cannot write multiple packages to non-directory ./app"),
         ("mistyped", "tsc", "bash: line 1: tsc: command not found"),
     ];
     for (expected, tool, output) in cases {

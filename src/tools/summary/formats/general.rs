@@ -34,7 +34,8 @@ const TASKS: OutputFormat = &[
     Missing(&["error Command \"%\" not found%", "error: Script not found %"]),
     Empty(&["error: No packages matched the filter", "%No tasks were executed%"]),
     TaskFailed(&["error Command failed with %", "error: script \"%\" exited with code %", "ERROR % run failed%"]),
-    // just, Task, Rake and Composer
+    // just, Task, mise, Rake and Composer
+    Missing(&["mise ERROR no task % found"]),
     Missing(&["error: Justfile does not contain recipe%", "Don't know how to build task %"]),
     TaskFailed(&["error: Recipe `%` failed %", "task: Failed to run task %"]),
     TaskFailed(&["rake aborted!", "Script % returned with error code %"]),

@@ -10,7 +10,11 @@ pub const GO: OutputFormat = &[
     RunFailed(&["FAIL", "FAIL%[build failed]", "FAIL%[setup failed]"]),
     Usage(&["go: go.mod file not found %", "go: cannot find main module%", "go %: unknown command"]),
     Usage(&["pattern %: directory prefix % does not contain main module%", "stat %: directory not found"]),
-    Usage(&["pattern %: lstat %: no such file or directory", "no Go files in %"]),
+    Usage(&[
+        "pattern %: lstat %: no such file or directory",
+        "no Go files in %",
+        "go: cannot write multiple packages %",
+    ]),
     Missing(&[UNKNOWN_FLAG]),
     Empty(&["no packages to test"]),
     Trouble(&["panic: %"]),
