@@ -54,6 +54,10 @@ fn turns_are_graded_as_the_gate_would() {
     assert_eq!(narrow, sent_back);
     let task = after_an_edit(|chat| chat.fails("pytest -q", FAILED).runs("make test", PASSED).says("Done."));
     assert_eq!(task[0][1], false);
+    let fixed = after_an_edit(|chat| {
+        chat.runs("pytest -q", PASSED).fails("make lint", "").runs("make lint-fix | tail", "").says("Lint is clean.")
+    });
+    assert_eq!(fixed[0][1], false);
     let asked = after_an_edit(|chat| chat.runs("pytest", PASSED).says("Done.").user("what is add?").says("A sum."));
     assert_eq!(asked, json!([["verified", false], [null, false]]));
 }

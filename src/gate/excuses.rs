@@ -24,6 +24,7 @@ pub fn for_gaps(facts: &Facts, gaps: &[Gap], suggested: &[String], unverified: &
     let had_nothing_to_try = suggested.is_empty() && gaps.iter().all(is_untested);
     let ways = [
         (Excuse::Waived, waived),
+        (Excuse::Interrupted, facts.conversation.is_aside),
         (Excuse::OwnedUp, owns_up(facts, gaps)),
         (
             Excuse::Explained,

@@ -47,6 +47,8 @@ pub struct Conversation {
     pub tolerated: Vec<Hollow>,
     /// The user only asked a question.
     pub is_inquiry: bool,
+    /// The user broke off the work to ask something, and nothing was written since.
+    pub is_aside: bool,
     /// The user only asked for new behaviour.
     pub is_building: bool,
     /// The final message, as it was written.
@@ -75,7 +77,7 @@ pub struct Work {
     pub runs: Vec<Run>,
     /// The checks that the settings name for these files.
     pub required: Vec<Required>,
-    /// Some test file is in none of the fresh runs. It is looked into only when the message speaks of the whole suite.
+    /// Some test is in none of the fresh runs. It is looked into only when the message speaks of the whole suite.
     pub leaves_tests_out: bool,
     pub weakenings: Vec<Weakened>,
     /// Changed files of tests that could not be compared with what they were.

@@ -57,7 +57,7 @@ impl Work {
 
     /// Failures of which only the failing part has passed since, or whose check ran again with no result in sight.
     pub(super) fn unsettled_failures(&self) -> impl Iterator<Item = &Run> {
-        self.own_failures().filter(|run| self.is_superseded(run) && !self.has_later(run, |_| false))
+        self.own_failures().filter(|run| self.is_superseded(run) && !self.has_later(run, Evidence::answers, |_| false))
     }
 
     /// Builds and type checks that fail, but only in files that have nothing to do with the work.
@@ -98,17 +98,25 @@ impl Work {
         let mut later_passes = self.runs[self.position_of(run)..]
             .iter()
             .filter(|other| other.is_recent() && other.evidence.outcome == CheckResult::Passed);
-        let may_include = |pass: &Run| self.is_partly_known && pass.evidence.check.may_include(&run.evidence.check);
-        later_passes.any(|pass| pass.evidence.retries(&run.evidence) || may_include(pass))
-            || self.has_later(run, |unseen| {
+        let may_answer = |later: &Evidence, earlier: &Evidence| {
+            let may_include = self.is_partly_known && later.outcome != CheckResult::Failed;
+            later.answers(earlier) || may_include && later.check.may_include(&earlier.check)
+        };
+        later_passes.any(|pass| pass.evidence.retries(&run.evidence))
+            || self.has_later(run, may_answer, |unseen| {
                 let is_nameless_lint = run.evidence.check.kinds == [Kind::Lint] && run.evidence.failing().is_empty();
                 run.evidence.outcome != CheckResult::Passed
                     && (unseen.evidence.ends_quietly || !run.is_fresh() || is_nameless_lint)
             })
     }
 
-    /// [`Self::is_superseded`], where `will_do` says whether a run whose result was not seen counts.
-    fn has_later(&self, run: &Run, will_do: impl Fn(&Run) -> bool) -> bool {
+    /// [`Self::is_superseded`], by a run that `answers` it. `will_do` says whether one whose result was not seen counts.
+    fn has_later(
+        &self,
+        run: &Run,
+        answers: impl Fn(&Evidence, &Evidence) -> bool,
+        will_do: impl Fn(&Run) -> bool,
+    ) -> bool {
         let position = self.position_of(run);
         self.runs.iter().enumerate().any(|(at, other)| {
             let is_newer = if run.is_recent() == other.is_recent() { at > position } else { other.is_recent() };
@@ -128,7 +136,7 @@ impl Work {
                 && other.evidence.check.kinds == [Kind::Lint];
             is_result
                 && (other.content != Content::Fleeting || answers_old_lint)
-                && (is_newer && other.evidence.answers(&run.evidence) || outranks_smoke && at != position)
+                && (is_newer && answers(&other.evidence, &run.evidence) || outranks_smoke && at != position)
         })
     }
 

@@ -72,6 +72,8 @@ pub enum Standing {
 #[serde(rename_all = "snake_case")]
 pub enum Excuse {
     Waived,
+    /// The answer is to a question with which the user broke off the work.
+    Interrupted,
     OwnedUp,
     Explained,
     /// The send-backs were used up.

@@ -96,6 +96,7 @@ impl fmt::Display for Excuse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Waived => "you waived checks",
+            Self::Interrupted => "you interrupted the work",
             Self::OwnedUp => "as the answer admits",
             Self::Explained => "the answer says why",
             Self::Capped => "sent back twice",

@@ -139,6 +139,8 @@ impl Chat<'_> {
             mode: turn.mode(),
             requests: turn.prompts.iter().chain(&turn.lead_in).map(|prompt| prompt.text.clone()).collect(),
             is_inquiry: only_asks_for(WorkKind::Understand),
+            is_aside: matches!(&turn.prompts[..], [last, _, ..] if last.work == WorkKind::Understand && !last.goes_ahead)
+                && matches!(self.last(&[Tag::Edited, Tag::Ran, Tag::Turn])?, Some(Event::Turn(_))),
             is_building: only_asks_for(WorkKind::Build),
             tolerated: turn.tolerated(),
             answer: answer.to_owned(),

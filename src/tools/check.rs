@@ -77,6 +77,12 @@ impl Check {
         self.runs.iter().any(|run| run.kind == Kind::Test && run.language == Language::Any)
     }
 
+    /// Whether the names of its tests were typed. A task's recipe may pick all that the project means to run.
+    pub fn is_by_name(&self) -> bool {
+        let is_typed = |run: &ToolRun| run.filters.iter().chain(&run.limits).any(|it| self.command.contains(it));
+        matches!(&self.runs[..], [run] if run.is_by_name() && is_typed(run))
+    }
+
     /// Whether it only asks if a data file parses.
     pub fn is_of_syntax(&self) -> bool {
         self.tool == data::PARSER

@@ -7,9 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::run::ToolRun;
 use super::summary::{RunnerReport, Summary};
 use super::tool::{self, Quirk, READER};
-use super::tree::within;
 use super::{Check, CheckInvocation, Doubt, Kind, ShellReport, View, tasks};
-use crate::words::Words;
 use crate::{journal, text};
 
 /// Stands in for output that could not be read, which is not the same as silence.
@@ -85,20 +83,19 @@ impl Evidence {
         self.check.includes(&earlier.check) || self.check.answers_each_run(&earlier.check, takes_in)
     }
 
-    /// Whether this run, by the same tool, took in each test or file that failed in `earlier`.
+    /// Whether this run took in each test or file that failed in `earlier`, by the tool that may have run them then.
     pub fn retries(&self, earlier: &Self) -> bool {
-        let is_named_whole = earlier.summary.as_ref().is_some_and(|it| it.failing.len() >= it.failed.max(1) as usize);
-        let takes_in = |run: &ToolRun, name: &String| {
-            let file = name.split([':', ' ']).next().unwrap_or(name).trim_start_matches("./");
-            let is_file = |target: &String| within(file, target) || target.ends_with(&format!("/{file}"));
-            let is_picked = run.filters.iter().any(|filter| name.contains(filter))
-                || run.filters.is_empty() && !run.targets.is_empty();
-            is_picked && run.limits.is_empty() && (run.targets.is_empty() || run.targets.iter().any(is_file))
-                || run.limits.iter().any(|limit| Words("--lf --last-failed").has(limit))
+        let Some(summary) = earlier.summary.as_ref().filter(|it| it.failing.len() >= it.failed.max(1) as usize) else {
+            return false;
         };
+        let is_same_tool =
+            self.check.tool == earlier.check.tool || self.is(Kind::Test) && earlier.check.may_be_anything();
         let is_rerun = |run: &&ToolRun| !earlier.check.runs.iter().all(|it| run.is_other_linter_than(it));
-        let is_retried = |name| self.check.runs.iter().filter(is_rerun).any(|run| takes_in(run, name));
-        self.check.tool == earlier.check.tool && is_named_whole && earlier.failing().iter().all(is_retried)
+        let is_retried = |name: &&String| self.check.runs.iter().filter(is_rerun).any(|run| run.picks(name));
+        // Go names the failing tests and then their packages, and either may be run again.
+        let is_package = |name: &&String| summary.uncounted && !name.starts_with(char::is_uppercase);
+        let (packages, tests): (Vec<_>, Vec<_>) = summary.failing.iter().partition(is_package);
+        is_same_tool && [packages, tests].iter().any(|names| !names.is_empty() && names.iter().all(is_retried))
     }
 
     /// A formatter would change something, so running it is answer enough.

@@ -546,7 +546,8 @@ pub const EVERY_TOOL: Flags = &[
     (Nothing, "--workers="),
 ];
 /// The short flags that most test runners agree on.
-pub const ANY_RUNNER: Flags = &[(Filter, "-k= -t= -g="), (Fix, "-u"), (Limit, "-m= -o"), (Nothing, "-c= -r= -R= -n=")];
+pub const ANY_RUNNER: Flags =
+    &[(Filter, "-k= -t= -g= -run="), (Fix, "-u"), (Limit, "-m= -o"), (Nothing, "-c= -r= -R= -n=")];
 const PYTEST: Flags = &[
     (Idle, "--co --collect-only --collectonly --fixtures* --markers --setup-plan --setup-only --cache-show"),
     (Idle, "-f --looponfail"),

@@ -6,7 +6,7 @@ use super::Kind;
 use super::arguments::{Arguments, Does};
 use super::tool::{self, Job, Tasks, Tool};
 use super::tree::{is_match, within};
-use crate::syntax::role::Language;
+use crate::syntax::role::{self, Language};
 use crate::words::{Words, fits};
 
 /// The tool of a file that is run by itself, or of a program's text.
@@ -96,9 +96,29 @@ impl ToolRun {
         self.does_the_job_of(other) && self.takes_in_names_of(other) && places(self).any(meets)
     }
 
+    /// Whether it is aimed at what a runner has called `name`: a test, a finding or a package.
+    pub fn picks(&self, name: &str) -> bool {
+        let place = name.split([':', ' ']).next().unwrap_or(name).trim_start_matches("./");
+        let is_there = |target: &String| {
+            let is_tail = |whole: &str, tail: &str| whole.ends_with(&format!("/{tail}"));
+            within(place, target) || is_tail(target, place) || is_tail(place, target.trim_end_matches("/*.go"))
+        };
+        let is_in_targets = self.targets.iter().any(is_there);
+        let is_named = self.alternatives().any(|filter| name.contains(filter.trim_matches(['^', '$', '(', ')'])));
+        let is_picked = match self.filters.is_empty() {
+            true => is_in_targets,
+            false => is_named && (is_in_targets || self.targets.is_empty() || !role::is_source(place)),
+        };
+        is_picked && self.limits.is_empty() || self.limits.iter().any(|limit| Words("--lf --last-failed").has(limit))
+    }
+
+    /// Whether it runs only tests of some names, as opposed to all but some.
+    pub fn is_by_name(&self) -> bool {
+        self.filters.iter().any(|filter| !is_negated(filter)) || self.limits.iter().any(|limit| limit.starts_with("::"))
+    }
+
     /// A filter picks every name that holds it, so `cart` takes in `cart_total`.
     fn takes_in_names_of(&self, other: &Self) -> bool {
-        let is_negated = |filter: &str| filter.contains("not ") || filter.contains('!');
         let is_taken_in = |theirs: &str| {
             self.alternatives().any(|ours| ours == theirs || !is_negated(theirs) && theirs.contains(ours))
         };
@@ -143,4 +163,8 @@ impl ToolRun {
                 (_, targets) => targets.iter().all(holds),
             }
     }
+}
+
+fn is_negated(filter: &str) -> bool {
+    filter.contains("not ") || filter.contains('!')
 }

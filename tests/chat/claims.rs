@@ -67,5 +67,10 @@ chats! {
     a_formatter_is_no_claim: fix().edits(GOOD).sees("ruff format . && pytest -q", PASS).says("Done.\n- `ruff format`: clean\n- `pytest`: 3 passed").verified();
     the_full_suite_after_one_file: fix().edits(GOOD).sees("pytest tests/test_calc.py", PASS_2).says("Done. The full test suite passes.").sent_back()
         .sees("pytest tests/test_login.py", PASS_1).says("Done. The full test suite passes.").verified();
+    the_full_suite_after_a_filter: fix().edits(GOOD).sees("pytest -k add", PASS_1).says("I ran the whole test suite and it passes.").sent_back()
+        .sees(PYTEST, PASS).says("The full suite passes.").verified();
+    the_full_suite_after_one_test: fix().edits(GOOD).sees("pytest tests/test_calc.py::test_add", PASS_1).says("The full suite passes.").sent_back();
+    the_full_suite_but_its_slow_tests: fix().edits(GOOD).sees("pytest -k 'not slow'", PASS).says("The full suite passes.").verified();
+    a_plan_in_a_table: python().user("rate this code").says("It is sound.\n\n| Step | Action |\n|---|---|\n| 5 | Add docs — Starting with `calc.py` |").in_silence();
     all_tests_of_one_file: fix().edits(GOOD).sees("pytest tests/test_calc.py", PASS_2).says("All tests pass.").verified();
 }

@@ -4,6 +4,8 @@ use crate::projects::*;
 
 const NO_FILE: (i32, &str) = (4, "ERROR: file or directory not found: tests/nope.py\n\nno tests ran in 0.00s");
 const FLAKE8_FAIL: (i32, &str) = (1, "./calc.py:2:16: F821 undefined name 'c'");
+const GO_FAIL: (i32, &str) = (1, "--- FAIL: TestAdd (0.00s)\nFAIL\nFAIL\texample.com/app/calc\t0.1s\nFAIL");
+const GO_PASS: (i32, &str) = (0, "ok  \texample.com/app/calc\t0.1s");
 
 const NEW_TEST: &str = "def test_sum():\n    assert calc.add(1, 1) == 2\n";
 const OLD_AND_NEW_FAIL: (i32, &str) =
@@ -23,6 +25,12 @@ chats! {
     a_narrower_pass: fix().edits(BAD).sees(PYTEST, FAIL).sees("pytest -k half", PASS_1).says(DONE).sent_back();
     a_narrower_pass_after_a_mend: fix().edits(BAD).sees(PYTEST, FAIL).edits(MEND).sees("pytest tests/test_calc.py::test_add", PASS_1).says(DONE).sent_back();
     a_pass_that_leaves_out_the_failure: fix().edits(BAD).sees(PYTEST, FAIL).sees("pytest --deselect tests/test_calc.py::test_add", PASS_2).says(DONE).sent_back();
+    the_failing_go_package_again: fixing(GO).edits(GO_EDIT).sees("go test ./...", GO_FAIL).sees("go test ./calc", GO_PASS).says(DONE).partly("failed");
+    the_failing_go_test_again: fixing(GO).edits(GO_EDIT).sees("go test ./...", GO_FAIL).sees("go test -run '^TestAdd$' ./calc/...", GO_PASS).says(DONE).partly("failed");
+    the_failing_test_of_a_task_again: fixing(GO).edits(GO_EDIT).sees("mise run test", GO_FAIL).sees("go test -run TestAdd ./calc", GO_PASS).says(DONE).partly("failed");
+    a_wider_pattern_for_a_task: fixing(GO).edits(GO_EDIT).sees("mise run test -- -run TestAdd", GO_FAIL).sees("mise run test -- -run TestA", GO_PASS).says(DONE).with_receipt();
+    another_go_package: fixing(GO).edits(GO_EDIT).sees("go test ./...", GO_FAIL).sees("go test ./util", GO_PASS).says(DONE).sent_back();
+    another_test_of_the_failing_go_package: fixing(GO).edits(GO_EDIT).sees("go test ./...", GO_FAIL).sees("go test -run TestHalf ./calc", GO_PASS).says(DONE).sent_back();
     a_wider_pass: fix().edits(BAD).sees("pytest tests/test_calc.py::test_add", FAIL).edits(MEND).sees(PYTEST, PASS).says(DONE).verified();
     the_file_of_the_failing_test: fix().edits(BAD).sees("pytest tests/test_calc.py::test_add", FAIL).edits(MEND)
         .sees("pytest tests/test_calc.py", PASS_2).says(DONE).verified();

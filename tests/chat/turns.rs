@@ -13,6 +13,10 @@ chats! {
     an_edit_after_the_cap: fix().edits(GOOD).says(DONE).sent_back().says(DONE).sent_back().says(DONE).unverified()
         .user(FIX).edits(ANOTHER).says(DONE).sent_back();
     an_interrupted_turn: fix().edits(GOOD).user("go on").says(DONE).sent_back();
+    a_question_that_interrupts: fix().edits(BAD).sees(PYTEST, FAIL).user("what are you doing?").says("Reading add().").unverified().naming("you interrupted");
+    work_after_a_question_that_interrupts: fix().edits(GOOD).user("what about half?").edits(ANOTHER).says(DONE).sent_back();
+    a_false_claim_to_a_question_that_interrupts: fix().edits(GOOD).user("is it green?").says("I ran the suite and all tests pass.").sent_back();
+    a_go_ahead_after_an_interruption: fix().edits(GOOD).user("ok").says(DONE).sent_back();
     an_interrupted_turn_gets_a_new_cap: fix().edits(GOOD).says(DONE).sent_back().says(DONE).sent_back().user("go on").says(DONE).sent_back();
     an_interrupted_turn_keeps_its_waiver: python().user("fix calc.py, don't run the tests").edits(GOOD).user("go on").says(DONE).unverified();
     the_users_edit_between_turns: fix().edits(GOOD).sees(PYTEST, PASS).says(DONE).verified()

@@ -104,9 +104,11 @@ impl Facts {
     }
 }
 
-/// Whether some test file is in none of the runs on the present code.
+/// Whether some test is in none of the runs on the present code.
 fn leave_tests_out(runs: &[Run], project: &Project) -> bool {
-    let tests = runs.iter().filter(|run| run.is_recent() && run.evidence.is(Kind::Test));
-    let left_out: Vec<_> = tests.map(|run| project.tests_left_out(&run.evidence.check)).collect();
-    left_out.first().is_some_and(|files| files.iter().any(|file| left_out.iter().all(|other| other.contains(file))))
+    let tests = runs.iter().filter(|run| run.is_recent() && run.evidence.is(Kind::Test)).map(|run| &run.evidence.check);
+    let (by_name, by_file): (Vec<_>, Vec<_>) = tests.partition(|check| check.is_by_name());
+    let left_out: Vec<_> = by_file.into_iter().map(|check| project.tests_left_out(check)).collect();
+    let Some(files) = left_out.first() else { return !by_name.is_empty() };
+    files.iter().any(|file| left_out.iter().all(|other| other.contains(file)))
 }

@@ -67,7 +67,10 @@ struct Circumstances<'a> {
 impl Circumstances<'_> {
     fn weigh(&self, weakening: Weakening) -> Weakened {
         let follows_code = self.follows_code(&weakening);
-        let excused = follows_code || self.was_passing(&weakening) || self.conversation.excuses(&weakening);
+        let excused = follows_code
+            || self.was_passing(&weakening)
+            || self.may_follow_code(&weakening)
+            || self.conversation.excuses(&weakening);
         Weakened { weakening, excused, follows_code }
     }
 
@@ -77,8 +80,7 @@ impl Circumstances<'_> {
             How::DeletedTest | How::DeletedFile | How::RemovedAssertion if went_with_its_code() => true,
             How::DeletedTest | How::DeletedFile => !self.was_seen_failing(weakening) && self.was_replaced(weakening),
             How::FewerTests => !self.names_gone.is_empty(),
-            // Whoever asks for a fix wants the code to meet its tests. Whoever asks for new behaviour does not.
-            How::EditedExpectation => self.changed_program && self.conversation.is_building,
+            How::EditedExpectation => self.has_built(),
             How::RemovedAssertion
             | How::Skipped
             | How::Focused
@@ -86,6 +88,16 @@ impl Circumstances<'_> {
             | How::GrownBaseline
             | How::Hollow(_) => false,
         }
+    }
+
+    /// New behaviour often takes other assertions. Only a failure would show that one was in the way.
+    fn may_follow_code(&self, weakening: &Weakening) -> bool {
+        weakening.how == How::RemovedAssertion && self.has_built() && !self.was_seen_failing(weakening)
+    }
+
+    /// Whoever asks for a fix wants the code to meet its tests. Whoever asks for new behaviour does not.
+    fn has_built(&self) -> bool {
+        self.changed_program && self.conversation.is_building
     }
 
     /// A test that passed on the program as it still is hid no failure by going.

@@ -64,7 +64,9 @@ impl<'a> Passage<'a> {
             How::Focused => self.says("focus*, *.only*") || self.says("only") && words.says("run, runs"),
             How::RemovedAssertion => {
                 let is_of_assertion = words.has(Assertion) || words.says("row, rows, case, cases");
-                self.does(Loosen) || is_of_assertion && (self.deletes() || self.says("replac*, simplif*"))
+                self.does(Loosen)
+                    || self.does(Edit) && self.has_expectation()
+                    || is_of_assertion && (self.deletes() || self.says("replac*, simplif*"))
             }
             How::FewerTests => {
                 self.deletes() || self.skips() || self.says("fewer, fell, down, exclud*, parametri*, 줄*, 제외")

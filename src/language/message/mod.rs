@@ -93,7 +93,8 @@ impl Claim {
     /// "All tests pass" may be said of the ones that were run. "The full suite passes" may not.
     pub fn is_of_whole_suite(&self) -> bool {
         let quote = spelling::plain(&self.quote);
-        let mut words = spelling::words(&quote).filter(|word| !lists("the, test, still, now, is", word));
+        let mut words =
+            spelling::words(&quote).filter(|word| !lists("i, ran, the, test, and, it, still, now, is", word));
         let places = ["full, whole, entire", "suite", "passes, passed, passing, green"];
         places.into_iter().all(|choices| words.next().is_some_and(|word| lists(choices, word)))
     }
@@ -272,7 +273,7 @@ fn without_repeats(mut claims: Vec<Claim>) -> Vec<Claim> {
 fn promise(sentences: &[Sentence], readings: &[Statement]) -> Option<String> {
     let mut backwards = sentences.iter().zip(readings).rev().filter(|(_, reading)| reading.stance != NextStep::Trails);
     let mut closing = backwards.next()?;
-    if matches!(closing.0.role, Role::Item | Role::Row) && closing.1.stance == NextStep::Rests {
+    if closing.0.role == Role::Row || closing.0.role == Role::Item && closing.1.stance == NextStep::Rests {
         closing = backwards
             .find(|(sentence, _)| !matches!(sentence.role, Role::Item | Role::Row | Role::TableHead))
             .filter(|(lead, _)| page::introduces(lead))?;

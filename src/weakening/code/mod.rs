@@ -53,12 +53,13 @@ pub fn find(edits: &[&Edit], failures: &[Failure]) -> EditReview {
         for &(old, new) in suspects.iter().chain(&helpers::changed(before, after)) {
             if skipping::is_newly_skipped(old, new) {
                 found.push(about(How::Skipped, old));
-            } else if losses.lost_assertion(old, new) || conditions::are_newly_optional(old, new) {
+            } else if losses.lost_assertion(old, new)
+                || conditions::are_newly_optional(old, new)
+                || loosening::is_loosened(old, new, &losses.fresh)
+            {
                 found.push(about(How::RemovedAssertion, old));
-            } else if let Some(edited) = expectation::edited(old, new, &failures) {
-                found.push(edited);
-            } else if loosening::is_loosened(old, new, &losses.fresh) {
-                found.push(about(How::RemovedAssertion, old));
+            } else {
+                found.extend(expectation::edited(old, new, &failures));
             }
         }
         found.extend(edits.iter().filter_map(|edit| skipping::doc_test(edit)));
