@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
+use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 
 use super::output::Report;
@@ -16,6 +17,7 @@ use crate::text;
 pub struct LogArgs {
     /// How many decisions to show
     #[arg(short = 'n', long, default_value_t = 20, value_name = "N", conflicts_with = "by_rule")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     limit: usize,
     /// Count the stops and send-backs of each rule, in all the chats that are kept
     #[arg(long)]

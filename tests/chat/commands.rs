@@ -102,6 +102,7 @@ fn the_log_lists_decisions_in_order() {
     let log = json_of(&chat.hookbin(&["log", "--json"]).assert().success());
     let decisions: Vec<_> = log["decisions"].as_array().unwrap().iter().map(|it| &it["decision"]).collect();
     assert_eq!(decisions, ["sent-back", "verified"]);
+    chat.hookbin(&["log", "-n", "0"]).assert().failure().stdout("").stderr(contains("--limit"));
 }
 
 #[test]
