@@ -52,11 +52,10 @@ impl LoopView {
 
     /// Raises the alert for a scheduler that has gone silent. In a stale copy, every scheduler looks silent.
     pub fn noticing_silence(mut self) -> Self {
-        if !self.is_stale {
-            match silence::notice(&self.log, &self.history) {
-                Ok(news) => self.history = news.unwrap_or(self.history),
-                Err(error) => self.warnings.push(format!("the scheduler is silent, and no alert was raised: {error}")),
-            }
+        if !self.is_stale
+            && let Err(error) = silence::notice(&self.log, &mut self.history)
+        {
+            self.warnings.push(format!("the scheduler is silent, and no alert was raised: {error}"));
         }
         self
     }

@@ -22,7 +22,7 @@ pub struct CheckedGoals {
 
 pub(super) fn check() -> Result<LoopAnswer<CheckedGoals>> {
     let check = |repo: &LoopRepo, stages: &Stages| {
-        silence::notice(&repo.log, &repo.log.history()?)?;
+        silence::notice(&repo.log, &mut repo.log.history()?)?;
         let goals = goal::check_all(repo, stages)?;
         Ok(CheckedGoals { base: repo.base_name(), commit: repo.base.commit.clone(), goals })
     };

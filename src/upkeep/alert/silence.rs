@@ -9,16 +9,17 @@ use crate::upkeep::{History, LoopLog, Scheduler};
 /// One missed morning is a laptop that was asleep.
 const MISSED_WEEKDAYS: usize = 2;
 
-/// Raises an alert if `history` shows that a scheduler has gone silent, and then gives the history that has it.
-pub fn notice(log: &LoopLog, history: &History) -> Result<Option<History>> {
+/// Raises an alert if `history` shows that a scheduler has gone silent, and then brings `history` up to date.
+pub fn notice(log: &LoopLog, history: &mut History) -> Result<()> {
     let awaited = history.oversight.awaited_since.filter(|_| history.oversight.pause.is_none());
     let Some(since) = awaited.map(Time::day).filter(|&since| is_overdue(since, Time::now().day())) else {
-        return Ok(None);
+        return Ok(());
     };
     let cause = history.schedules.contains_key(&Scheduler::GithubActions).then(|| format!(". {IDLE_LIMIT}"));
     let text = format!("the scheduler has not started a tick since {since}{}", cause.unwrap_or_default());
     super::raise_in(log, &log.known_settings().upkeep, AlertKind::Silence, &text)?;
-    log.history().map(Some)
+    *history = log.history()?;
+    Ok(())
 }
 
 fn is_overdue(since: Day, today: Day) -> bool {

@@ -43,7 +43,7 @@ pub fn run(TickOptions { dry_run, scheduled }: TickOptions, watcher: &dyn Watche
     let report = TickReport::under_lock(|log, lock, report| {
         let mut before = log.history()?;
         if !scheduled {
-            before = silence::notice(log, &before)?.unwrap_or(before);
+            silence::notice(log, &mut before)?;
         }
         if let Some(paused) = pause::ending(&before) {
             report.ending = paused;
