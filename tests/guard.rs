@@ -266,12 +266,8 @@ fn explain_gives_decision_rule_and_evidence() {
     assert_eq!(summary("cat .env"), json!(["deny", "secret.file", "none"]));
     let words = guard.0.hookbin().args(["explain", "--", "sudo", "rm", "-r", "src"]).assert().success();
     words.stdout(contains("rm -r src").and(contains("delete.recursive")));
-    guard
-        .0
-        .hookbin()
-        .args(["explain", "--", "curl localhost:8000"])
-        .assert()
-        .stdout(contains("if it runs changed code"));
+    let tryout = guard.0.hookbin().args(["explain", "--", "curl localhost:8000"]).assert();
+    tryout.stdout(contains("if it runs changed code"));
 }
 
 #[test]
